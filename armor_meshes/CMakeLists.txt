@@ -1,0 +1,6 @@
+broadside_part(armor_meshes
+  SOURCES exact_mesh.cpp
+  PUBLIC broadside::ballistics
+  PRIVATE embree)
+
+add_subdirectory(import)

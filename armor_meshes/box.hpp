@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+
+#include "ballistics/vec3.hpp"
+
+namespace broadside {
+
+struct Segment {
+  Vec3 from_m;
+  Vec3 to_m;
+};
+
+// A stretch of a segment, as shares of its length.
+struct Stretch {
+  double from;
+  double to;
+};
+
+// A box square to the axes. It starts empty.
+struct Box {
+  static constexpr double endless = std::numeric_limits<double>::infinity();
+
+  Vec3 min_m{endless, endless, endless};
+  Vec3 max_m{-endless, -endless, -endless};
+
+  void add(Vec3 point_m) {
+    min_m = {std::min(min_m.x, point_m.x), std::min(min_m.y, point_m.y),
+             std::min(min_m.z, point_m.z)};
+    max_m = {std::max(max_m.x, point_m.x), std::max(max_m.y, point_m.y),
+             std::max(max_m.z, point_m.z)};
+  }
+
+  Vec3 size_m() const { return max_m - min_m; }
+  Vec3 center_m() const { return (min_m + max_m) * 0.5; }
+
+  Box padded(double margin_m) const {
+    const Vec3 margin{margin_m, margin_m, margin_m};
+    return {min_m - margin, max_m + margin};
+  }
+
+  bool holds(Vec3 point_m) const { return overlaps({point_m, point_m}); }
+
+  bool overlaps(const Box& other) const {
+    return other.max_m.x >= min_m.x && other.min_m.x <= max_m.x && other.max_m.z >= min_m.z &&
+           other.min_m.z <= max_m.z && other.max_m.y >= min_m.y && other.min_m.y <= max_m.y;
+  }
+
+  // The stretch of a segment that is inside. An end that is inside comes back as exactly 0 or 1.
+  std::optional<Stretch> clip(const Segment& segment) const {
+    Stretch inside{0, 1};
+    for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
+      const double from = segment.from_m.*axis;
+      const double run = segment.to_m.*axis - from;
+      if (run == 0) {
+        if (from < min_m.*axis || from > max_m.*axis) return std::nullopt;
+        continue;
+      }
+      const double at_min = (min_m.*axis - from) / run;
+      const double at_max = (max_m.*axis - from) / run;
+      inside.from = std::max(inside.from, std::min(at_min, at_max));
+      inside.to = std::min(inside.to, std::max(at_min, at_max));
+    }
+    if (inside.from > inside.to) return std::nullopt;
+    return inside;
+  }
+};
+
+}  // namespace broadside

@@ -1,0 +1,1 @@
+#include "armor_meshes/exact_mesh.hpp"

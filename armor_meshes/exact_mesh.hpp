@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "armor_meshes/box.hpp"
+
+namespace broadside {
+
+// Vertices and the ends of segments are snapped to a grid of this pitch, so that whole numbers can
+// decide every crossing.
+inline constexpr double grid_m = 0x1p-20;
+
+// A larger mesh would overflow those numbers. The limit holds for each axis, and for the distance
+// of any vertex from the origin of the mesh's frame there is the second.
+inline constexpr double mesh_size_max_m = 1000;
+inline constexpr double mesh_reach_max_m = 1e6;
+
+// The grid point nearest to a point.
+Vec3 snap_to_grid(Vec3 point_m);
+
+struct Triangle {
+  std::array<Vec3, 3> corners_m;
+  std::uint32_t plate = 0;  // Whatever the mesh's owner wants to know it by.
+};
+
+// Where a segment passes through a triangle.
+struct Crossing {
+  double along;  // The share of the segment that lies before it.
+  Vec3 point_m;
+  Vec3 normal;  // Of length 1, on the side that the segment comes from.
+  std::uint32_t triangle;
+  std::uint32_t plate;
+};
+
+// Triangles in a bounding volume hierarchy, which finds every crossing of a segment exactly.
+//
+// A path that runs through an edge or a vertex, or has a joint on a triangle, is treated as if all
+// of it lay an infinitesimal to one side. So a chain of segments crosses a closed mesh an odd
+// number of times if, and only if, one of its ends is inside and the other is not.
+//
+// It never changes once built, and any number of threads may query it. Copies share the triangles.
+class ExactMesh {
+ public:
+  // The triangles must be finite, and within the limits above. There may be none.
+  explicit ExactMesh(std::span<const Triangle> triangles = {});
+
+  std::size_t size() const;
+  Triangle triangle(std::size_t index) const;  // As snapped to the grid.
+  const Box& bounds() const { return bounds_; }
+
+  // Replaces `found` with all crossings in order; those at the very same point, by triangle.
+  // Nothing is merged: two triangles that lie on each other give two crossings.
+  void find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
+
+  // Whether a closed mesh holds the point.
+  bool encloses(Vec3 point_m) const;
+
+ private:
+  struct Data;
+  Box bounds_;
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ballistics/vec3.hpp"
+
+namespace broadside {
+
+// The faces of a mesh file that share an object and a material. Either name may be empty.
+struct Surface {
+  std::string object;
+  std::string material;
+  std::optional<double> thickness_mm;  // If the file itself gives one.
+};
+
+struct Face {
+  std::array<std::uint32_t, 3> corners;  // Indices of vertices.
+  std::uint32_t surface;
+};
+
+// A mesh as its file gives it: in the file's units and axes, with every node's transform applied
+// and every polygon cut into triangles. Coordinates are finite, and names are valid UTF-8.
+struct TriangleMesh {
+  std::vector<Vec3> vertices;
+  std::vector<Face> faces;
+  std::vector<Surface> surfaces;
+};
+
+}  // namespace broadside

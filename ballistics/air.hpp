@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+
+#include "ballistics/rules.hpp"
+
+namespace broadside {
+
+// An atmosphere in the form that flight needs: its density as polynomials, which cost a few
+// multiplications where the formula costs a power, and agree with it to one part in ten million.
+struct Air {
+  explicit Air(const Atmosphere& source);
+
+  // The density in one band of heights, as a polynomial in (height − middle_m).
+  struct Layer {
+    double middle_m;
+    std::array<double, 8> coefficients;  // The highest power first.
+  };
+
+  // Below the floor the density stays as it is there. Above the ceiling, where the formula no
+  // longer holds, it is the ceiling's over (1 + thinning_per_m · the excess height)⁴.
+  static constexpr double floor_m = -500;
+  static constexpr double ceiling_m = 20000;
+
+  Atmosphere atmosphere;
+  double boundary_m;  // Between the two layers.
+  Layer lower;
+  Layer upper;
+  double thinning_per_m;
+};
+
+// The density by the atmosphere's own formula.
+double air_density_kg_per_m3(const Atmosphere& atmosphere, double height_m);
+
+}  // namespace broadside

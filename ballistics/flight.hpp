@@ -1,0 +1,77 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <vector>
+
+#include "ballistics/air.hpp"
+#include "ballistics/shell_type.hpp"
+#include "ballistics/vec3.hpp"
+
+// Flight through the air, by the classical Runge-Kutta method. All times are shell time.
+namespace broadside {
+
+struct FlightState {
+  Vec3 position_m;
+  Vec3 velocity_mps;
+};
+
+// How the air slows one type of shell: by area_per_mass · table(Mach) · density · speed².
+struct Drag {
+  double area_per_mass_m2_per_kg = 0;
+  DragTable table = DragTable::none;
+};
+
+Drag drag_of(const ShellType& type, const ShellFigures& figures);
+
+// Shells with more drag than this, thrice a rifle bullet's, lose their speed faster than a step
+// can follow. They are refused.
+inline constexpr double area_per_mass_max_m2_per_kg = 0.0025;
+
+// The longest step from this speed that keeps a whole flight true to about a millimeter.
+double step_max_s(const Drag& drag, double speed_mps);
+
+// One shell, one step on. It gives the same bits as FlightBatch.
+FlightState fly(const Air& air, const Drag& drag, const FlightState& from, double step_s);
+
+// Many shells as a structure of arrays, stepped together with the widest vectors that the CPU has.
+class FlightBatch {
+ public:
+  // Makes room for `count` shells, each of which must then be set.
+  void resize(std::size_t count);
+
+  void set(std::size_t index, const Drag& drag, const FlightState& state, double step_s) {
+    Block& block = blocks_[index / Block::lanes];
+    const std::size_t lane = index % Block::lanes;
+    block.x[lane] = state.position_m.x;
+    block.y[lane] = state.position_m.y;
+    block.z[lane] = state.position_m.z;
+    block.vx[lane] = state.velocity_mps.x;
+    block.vy[lane] = state.velocity_mps.y;
+    block.vz[lane] = state.velocity_mps.z;
+    block.area_per_mass[lane] = drag.area_per_mass_m2_per_kg;
+    block.table[lane] = static_cast<int>(drag.table);
+    block.step_s[lane] = step_s;
+  }
+
+  // Takes every shell on by its own step.
+  void fly(const Air& air);
+
+  FlightState operator[](std::size_t index) const {
+    const Block& block = blocks_[index / Block::lanes];
+    const std::size_t lane = index % Block::lanes;
+    return {{block.x[lane], block.y[lane], block.z[lane]},
+            {block.vx[lane], block.vy[lane], block.vz[lane]}};
+  }
+
+  // As many shells as the widest vector holds.
+  struct alignas(64) Block {
+    static constexpr std::size_t lanes = 8;
+    std::array<double, lanes> x, y, z, vx, vy, vz, area_per_mass, table, step_s;
+  };
+
+ private:
+  std::vector<Block> blocks_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <numbers>
+
+namespace broadside {
+
+constexpr double radians(double angle_deg) { return angle_deg * (std::numbers::pi / 180); }
+constexpr double degrees(double angle_rad) { return angle_rad * (180 / std::numbers::pi); }
+
+// The functions that simulation code uses in place of libm's, whose last bits depend on the CPU.
+// Square roots and the four operations are exact in IEEE 754, and need no stand-in.
+namespace math {
+
+struct SinCos {
+  double sin;
+  double cos;
+};
+
+SinCos sin_cos(double angle_rad);
+double cos(double angle_rad);
+double atan2(double y, double x);
+double exp(double x);
+double expm1(double x);
+double log(double x);
+double log1p(double x);
+double pow(double base, double exponent);
+
+}  // namespace math
+}  // namespace broadside

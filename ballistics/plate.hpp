@@ -1,0 +1,60 @@
+#pragma once
+
+#include <string>
+
+#include "ballistics/shell_model.hpp"
+
+// What a plate does to a shell. Speeds and angles are relative to the plate.
+namespace broadside {
+
+// A two-sided sheet of armor.
+struct Plate {
+  std::string name;
+  double thickness_mm = 0;
+  double quality = 1;
+};
+
+struct Impact {
+  double thickness_mm = 0;
+  double quality = 1;
+  double speed_mps = 0;
+  double obliquity_deg = 0;  // From the plate's normal: 0 is square on.
+  double ricochet_roll = 0;  // Uniform in [0, 1): the shell bounces if its chance is higher.
+};
+
+enum class PlateOutcome { penetrated, ricochet, stopped };
+
+// Which rule decided the outcome.
+enum class PlateReason {
+  beaten,              // Penetrated: the shell had more penetration than the plate took.
+  overmatched,         // Penetrated, at an angle that a thicker plate might have turned.
+  too_thick,           // Stopped.
+  too_oblique,         // Ricochet.
+  no_room_to_turn,     // Stopped: it would have bounced, but had only just passed another plate.
+  too_many_ricochets,  // Stopped.
+};
+
+struct PlateVerdict {
+  PlateOutcome outcome = PlateOutcome::stopped;
+  PlateReason reason = PlateReason::too_thick;
+  double obliquity_deg = 0;
+  double effective_mm = 0;
+  double penetration_mm = 0;
+  double ricochet_chance = 0;
+  double speed_out_mps = 0;
+  bool arms_fuze = false;  // The shell goes on, and bursts after its fuze's delay.
+  bool bursts = false;     // The shell bursts here.
+};
+
+PlateVerdict strike_plate(const ShellModel& shell, Impact impact);
+
+// The thickest plate that the shell gets through, ricochets aside.
+double thickest_beaten_mm(const ShellModel& shell, double speed_mps, double obliquity_deg);
+
+// The chance of a ricochet by the shell's own angles, unless it overmatches the plate.
+double ricochet_chance(const ShellModel& shell, const Impact& impact);
+
+// The angle between a path and a plate's normal, whichever side that is on.
+double obliquity_deg(Vec3 path, Vec3 normal);
+
+}  // namespace broadside

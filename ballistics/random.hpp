@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+
+namespace broadside {
+
+// What numbers are drawn for. The values are part of every match's outcome: never renumber them.
+enum class Purpose : std::uint64_t {
+  dispersion = 1,
+  ricochet = 2,
+  captain = 3,
+};
+
+// A stream of random numbers that is a pure function of its seed, purpose and ids. Each shell has
+// streams of its own, so one more shot never moves another.
+class Random {
+ public:
+  Random(std::uint64_t seed, Purpose purpose, std::initializer_list<std::uint64_t> ids);
+
+  std::uint64_t bits();
+  double uniform();  // From 0 up to, but never, 1.
+  double uniform(double low, double high) { return low + (high - low) * uniform(); }
+  double normal();  // With mean 0 and deviation 1.
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace broadside

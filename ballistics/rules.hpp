@@ -1,0 +1,86 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace broadside {
+
+struct Impact;
+struct PlateVerdict;
+struct Ruleset;
+class ShellModel;
+
+// The air that shells fly through: an ideal gas that cools with height up to the tropopause.
+struct Atmosphere {
+  double gravity_mps2 = 9.80665;
+  double sea_temperature_k = 288.15;
+  double sea_pressure_pa = 101325;
+  double lapse_k_per_m = 0.0065;
+  double gas_constant_j_per_kg_k = 287.05287;
+  double tropopause_m = 11000;
+};
+
+// The physics of a match: a ruleset's formulas, and every constant in them.
+struct Rules {
+  const Ruleset* ruleset = nullptr;
+  Atmosphere atmosphere;
+  std::vector<double> ruleset_constants;  // One value for each of Ruleset::constant_keys.
+
+  double shell_lifetime_s = 180;
+  double obliquity_max_deg = 89.9;
+  // A shell this many times wider than a plate is thick cannot ricochet off it.
+  double overmatch_ratio = 14.3;
+  double ricochet_speed_share = 0.8;
+  // A shell caught between converging plates would bounce for ever; this many, and it is stopped.
+  double ricochets_max = 8;
+  double water_drag_kg_per_m3 = 392.94;
+
+  // How far beyond a plate, or short of it, a shell's compartment is looked up.
+  double compartment_probe_m = 0.01;
+  // The shares of a shell's damage that each class of hit does.
+  double citadel_share = 1;
+  double penetration_share = 0.33;
+  double overpenetration_share = 0.1;
+  // What a penetration does once this much of a compartment's hit points is gone, and once all is.
+  double saturation_threshold = 0.5;
+  double saturated_share = 0.165;
+  double depleted_share = 0.1;
+};
+
+// A number that a file may set, with the values that make sense for it.
+struct NumberKey {
+  std::string_view name;
+  double min;
+  double max;
+  std::optional<double> fallback;  // Without one, the file must give the number.
+};
+
+// What sets one model of flight and penetration apart from another. Each is one file in rulesets/.
+struct Ruleset {
+  std::string_view name;
+  Atmosphere atmosphere;
+
+  // The keys of a shell file's table for this ruleset.
+  bool uses_drag_table;
+  NumberKey drag_factor_key;
+  std::span<const NumberKey> piercing_keys;  // Asked of AP shells alone.
+
+  std::span<const NumberKey> constant_keys;  // The constants of `pierce`.
+
+  // What a plate does to an AP shell.
+  PlateVerdict (*pierce)(const ShellModel& shell, const Impact& impact);
+  // The thickest plate that an AP shell beats, ricochets aside.
+  double (*thickest_beaten_mm)(const ShellModel& shell, double speed_mps, double obliquity_deg);
+};
+
+// All rulesets. The first is the default.
+std::span<const Ruleset* const> rulesets();
+
+// The named ruleset with its own constants, if there is one.
+std::optional<Rules> rules_named(std::string_view name);
+
+Rules default_rules();
+
+}  // namespace broadside

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "ballistics/flight.hpp"
+#include "ballistics/rules.hpp"
+#include "ballistics/shell_type.hpp"
+
+namespace broadside {
+
+// All that it takes to fly a shell. A client can make one from what the server tells it.
+struct FlightModel {
+  Air air;
+  Drag drag;
+  double lifetime_s;
+};
+
+// A type of shell under one set of rules. Both must outlive it, and the type must have figures for
+// the ruleset.
+class ShellModel {
+ public:
+  ShellModel(const ShellType& type, const Rules& rules);
+
+  const ShellType& type() const { return *type_; }
+  const ShellFigures& figures() const { return *figures_; }
+  const Rules& rules() const { return *rules_; }
+  const FlightModel& flight() const { return flight_; }
+
+ private:
+  const ShellType* type_;
+  const ShellFigures* figures_;
+  const Rules* rules_;
+  FlightModel flight_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "ballistics/shell_model.hpp"
+
+// Whole flights that nothing gets in the way of. All times are shell time since the launch.
+namespace broadside {
+
+struct FlightPoint {
+  double time_s = 0;
+  FlightState state;
+};
+
+// Where a shell comes down through the plane through `point_m` whose upper side faces `up`, or
+// where it expires if that is sooner.
+FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
+                         Vec3 up);
+
+inline FlightPoint fly_to_sea(const FlightModel& model, const FlightState& launch) {
+  return fly_to_plane(model, launch, {}, {0, 1, 0});
+}
+
+// A few points of the flight, from the launch to the sea, such that cubic Hermite curves between
+// them stay within half a meter of it. With these a client draws the arc and needs no drag model.
+std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch);
+
+}  // namespace broadside

@@ -1,0 +1,34 @@
+# How everything is compiled.
+
+if(PROJECT_IS_TOP_LEVEL)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+  find_program(BROADSIDE_CCACHE ccache)
+  if(BROADSIDE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # With a base directory, one checkout's objects serve another.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${BROADSIDE_CCACHE})
+  endif()
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+# The same bits on every CPU need arithmetic that is never fused. GCC's SLP vectorizer fuses
+# multiplies and adds even under -ffp-contract=off.
+add_compile_options(-ffp-contract=off -fno-math-errno
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+
+if(BROADSIDE_SANITIZE)
+  add_compile_options(-fsanitize=${BROADSIDE_SANITIZE} -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${BROADSIDE_SANITIZE})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+endif()
+
+# GCC 12 reports overlaps that are not there in std::string's operators, hence -Wno-restrict.
+set(BROADSIDE_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
+    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
+    $<$<BOOL:${BROADSIDE_WERROR}>:-Werror>)

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "ballistics/plate.hpp"
+#include "server/battle/ids.hpp"
+
+// What a match tells. Points and vectors are in the world's frame unless named otherwise, and a
+// shell's speeds are in shell time.
+namespace broadside {
+
+struct ShellFired {
+  ShellId shell_id = 0;
+  std::uint32_t shell_type = 0;  // An index into Catalog::shell_types.
+  ShipId ship_id = no_ship;      // The ship that fired it.
+  Vec3 from_m;
+  Vec3 velocity_mps;
+};
+
+struct PlateHit {
+  ShellId shell_id = 0;
+  ShipId ship_id = no_ship;
+  std::string plate;
+  double thickness_mm = 0;
+  Vec3 point_m;
+  Vec3 ship_point_m;
+  double speed_in_mps = 0;  // Relative to the plate, as the verdict's speed is.
+  PlateVerdict verdict;
+  Vec3 velocity_out_mps;
+  bool fuze_armed = false;  // After the hit.
+};
+
+struct WaterEntered {
+  ShellId shell_id = 0;
+  Vec3 point_m;
+};
+
+enum class EndReason { burst, stopped, splash, expired };
+
+// Exactly one for each shell. The damage that the shell did follows it.
+struct ShellEnded {
+  ShellId shell_id = 0;
+  EndReason reason = EndReason::expired;
+  Vec3 point_m;
+};
+
+enum class DamageClass { citadel, penetration, overpenetration };
+
+struct DamageDealt {
+  ShellId shell_id = 0;
+  ShipId ship_id = no_ship;
+  ShipId attacker_id = no_ship;
+  std::string compartment;
+  DamageClass damage_class = DamageClass::penetration;
+  double amount = 0;                      // No more than the ship had left.
+  std::optional<double> hit_points_left;  // None if the ship cannot sink.
+};
+
+// From the next tick on, shells pass through where the ship was.
+struct ShipSunk {
+  ShipId ship_id = no_ship;
+  ShipId attacker_id = no_ship;
+};
+
+struct Event {
+  std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
+  double time_s = 0;       // Match time.
+  std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk> what;
+};
+
+}  // namespace broadside

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ballistics/vec3.hpp"
+
+namespace broadside {
+
+// Where a ship is and how it lies. It is rolled, then pitched, then yawed.
+struct Pose {
+  Vec3 position_m;
+  double yaw_rad = 0;    // About +Y: at a right angle the bow points to +X. It is never wrapped.
+  double pitch_rad = 0;  // About +X: the bow goes down.
+  double roll_rad = 0;   // About +Z: the port side goes up.
+
+  bool operator==(const Pose&) const = default;
+};
+
+// A pose as a transform between the ship's frame and the world's.
+class Frame {
+ public:
+  explicit Frame(const Pose& pose = {});
+
+  Vec3 origin_m() const { return origin_m_; }
+  Vec3 bow() const { return bow_; }
+
+  Vec3 turn_to_world(Vec3 v) const { return port_ * v.x + up_ * v.y + bow_ * v.z; }
+  Vec3 turn_to_ship(Vec3 v) const { return {dot(port_, v), dot(up_, v), dot(bow_, v)}; }
+  Vec3 world_from_ship(Vec3 point_m) const { return origin_m_ + turn_to_world(point_m); }
+  Vec3 ship_from_world(Vec3 point_m) const { return turn_to_ship(point_m - origin_m_); }
+
+ private:
+  Vec3 origin_m_;
+  Vec3 port_;
+  Vec3 up_;
+  Vec3 bow_;
+};
+
+}  // namespace broadside

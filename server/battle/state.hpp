@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "ballistics/flight.hpp"
+#include "server/battle/commands.hpp"
+
+// All that changes in a match, as plain values. A new field also goes into saved_state.cpp.
+namespace broadside {
+
+struct Ship {
+  ShipId id = no_ship;
+  std::uint32_t ship_class = 0;  // An index into Catalog::ship_classes.
+  std::uint32_t team = 0;
+  Pose pose;
+  std::optional<Drift> drift;
+
+  double throttle = 0;  // As ordered.
+  double rudder = 0;    // As ordered.
+  double rudder_position = 0;
+  double speed_mps = 0;  // Along the keel.
+
+  // The motion of the last tick.
+  Vec3 velocity_mps;
+  double yaw_rate_rad_per_s = 0;
+
+  bool sunk = false;
+  std::optional<double> hit_points;           // None if it cannot sink.
+  std::vector<double> compartment_damage;     // One for each of its class's compartments.
+  std::vector<std::uint32_t> loaded_at_tick;  // One for each of its class's batteries.
+};
+
+enum class Medium : std::uint8_t {
+  air,  // A ship's compartments too, however deep they lie.
+  water,
+  unknown,  // Launched below the sea's level, and not yet looked at.
+};
+
+// The stretch of its path that a shell is on. In air it is the cubic between two steps of its
+// flight. In water it is a straight run from `start`, which has no end.
+struct Leg {
+  double start_s = 0;  // Match time.
+  double end_s = 0;
+  FlightState start;
+  FlightState end;
+};
+
+// The first compartment that a shell entered in one ship.
+struct Entry {
+  ShipId ship_id = no_ship;
+  std::uint32_t compartment = 0;
+};
+
+struct Shell {
+  ShellId id = 0;
+  std::uint32_t shell_type = 0;  // An index into Catalog::shell_types.
+  ShipId owner = no_ship;
+  Medium medium = Medium::air;
+  bool fuze_armed = false;
+  std::uint16_t ricochets = 0;
+  double deadline_s = 0;  // The match time at which it bursts or expires.
+  Leg leg;
+
+  bool bursts_at_deadline = false;
+  std::uint32_t plates_met = 0;
+  double launched_s = 0;
+  FlightState launch;  // With this a latecomer is told of the shell.
+  std::vector<Entry> entries;
+};
+
+struct MatchState {
+  std::uint32_t tick = 0;  // The next to run.
+  ShellId shells_fired = 0;
+  std::vector<Ship> ships;    // In order of id, from 1. The sunk stay.
+  std::vector<Shell> shells;  // Those in flight, in no useful order.
+};
+
+}  // namespace broadside

@@ -1,0 +1,35 @@
+find_package(GTest CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+include(GoogleTest)
+
+# broadside_test(NAME SOURCES files... LIBRARIES targets...)
+#
+# One test program, NAME_tests. Properties run from a fixed seed; to try others, run the program
+# itself with RC_PARAMS unset.
+function(broadside_test name)
+  cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
+  add_executable(${name}_tests ${test_SOURCES})
+  target_compile_options(${name}_tests PRIVATE ${BROADSIDE_WARNINGS} -O1)
+  target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} broadside::test_support
+                        GTest::gmock_main rapidcheck)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+                       PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+endfunction()
+
+add_subdirectory(support)
+
+add_subdirectory(ballistics)
+add_subdirectory(armor_meshes)
+add_subdirectory(armor_meshes/import)
+add_subdirectory(armor_meshes/fleet)
+add_subdirectory(server/battle)
+add_subdirectory(server/content)
+add_subdirectory(server/analysis)
+add_subdirectory(proto)
+add_subdirectory(server/wire)
+add_subdirectory(server/bots)
+add_subdirectory(server/host)
+add_subdirectory(server/net)
+add_subdirectory(server/ops)
+add_subdirectory(server/cli)
+add_subdirectory(end_to_end)

@@ -1,0 +1,1 @@
+broadside_part(test_support SOURCES scratch_dir.cpp)
