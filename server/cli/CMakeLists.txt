@@ -1,0 +1,18 @@
+broadside_part(cli
+  SOURCES
+    command_line.cpp
+    options.cpp
+    output.cpp
+  PRIVATE
+    CLI11::CLI11
+    fmt::fmt)
+
+# Parsing happens once, and unoptimized CLI11 compiles in a third of the time.
+set_source_files_properties(command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O0
+  COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")
+
+add_executable(broadside main.cpp)
+target_compile_options(broadside PRIVATE ${BROADSIDE_WARNINGS})
+target_link_libraries(broadside PRIVATE broadside::cli)
+set_target_properties(broadside PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

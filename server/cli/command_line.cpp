@@ -1,0 +1,78 @@
+#include "server/cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "armor_meshes/input_error.hpp"
+#include "server/cli/output.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t help_column = 30;
+
+void declare(CLI::App& parser, const Options::Option& option) {
+  const Options::Label& label = option.label;
+  CLI::Option* declared = nullptr;
+  if (option.takes_value) {
+    declared = parser.add_option_function<std::string>(label.name, option.set, label.help);
+    declared->option_text(label.placeholder.empty() ? " " : label.placeholder);
+    declared->required(!label.name.starts_with('-'));
+  } else {
+    declared = parser.add_flag_callback(
+        label.name, [&option] { option.set(""); }, label.help);
+  }
+  for (const std::string& other : option.excludes) declared->excludes(other);
+}
+
+// What was wrong with a call, and where to read about the right one.
+std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
+  const std::vector<CLI::App*> chosen = parser.get_subcommands();
+  const std::vector<std::string> unknown = parser.remaining(true);
+  std::string cause = error.what();
+  if (!unknown.empty()) {
+    const std::string& word = unknown.front();
+    const char* what = chosen.empty() ? "unknown command" : "unexpected argument";
+    cause = std::string(word.starts_with('-') ? "unknown option" : what) + " \"" + word + '"';
+  } else if (chosen.empty()) {
+    cause = "no command was given";
+  }
+  const std::string command = chosen.empty() ? "" : chosen.front()->get_name() + ' ';
+  return cause + "; see `broadside " + command + "--help`";
+}
+
+}  // namespace
+
+ExitStatus run_command_line(std::span<const Subcommand> commands, int argc,
+                            const char* const* argv) {
+  CLI::App parser("The authoritative server of a naval game, and its tools.", "broadside");
+  parser.set_help_flag("-h,--help", "Print this help");
+  parser.set_version_flag("--version", "broadside " BROADSIDE_VERSION, "Print the version");
+  parser.require_subcommand(1);
+  parser.get_formatter()->column_width(help_column);
+  parser.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  parser.get_formatter()->label("Positionals", "Arguments");
+  for (const Subcommand& command : commands) {
+    CLI::App* command_parser = parser.add_subcommand(command.name, command.summary);
+    command_parser->group("Commands");
+    for (const Options::Option& option : command.options.all()) declare(*command_parser, option);
+  }
+
+  try {
+    parser.parse(argc, argv);
+  } catch (const CLI::CallForHelp&) {
+    print(parser.help());
+    return ExitStatus::success;
+  } catch (const CLI::CallForVersion& version) {
+    print_line(version.what());
+    return ExitStatus::success;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(complaint(parser, error));
+  }
+
+  const std::string chosen = parser.get_subcommands().front()->get_name();
+  return std::ranges::find(commands, chosen, &Subcommand::name)->run();
+}
+
+}  // namespace broadside

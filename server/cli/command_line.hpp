@@ -1,0 +1,111 @@
+#pragma once
+
+#include <concepts>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// How a command says what it takes. Only command_line.cpp knows the library that parses it.
+namespace broadside {
+
+enum class ExitStatus {
+  success = 0,
+  failed = 1,    // A check, expectation or verification did not hold.
+  unusable = 2,  // A wrong call, input that cannot be used, or output that cannot be written.
+};
+
+// The options of one command, each bound to the variable that receives it.
+//
+// A name such as "--port" makes an option, and one such as "SHELL" an argument that must be given.
+// A variable's value beforehand is the default; a std::optional stays empty unless it is given.
+// The help gains the range and the default, so its own words need only the meaning and the unit.
+class Options {
+ public:
+  struct Label {
+    std::string name;
+    std::string placeholder;  // Stands for an option's value in the help: "FILE", "N".
+    std::string help;
+  };
+
+  struct Option {
+    Label label;
+    bool takes_value;
+    std::function<void(const std::string&)> set;  // Throws InputError.
+    std::vector<std::string> excludes;            // Names of options declared before it.
+  };
+
+  void flag(std::string name, std::string help, bool& given);
+
+  void text(Label label, std::string& value);
+  void text(Label label, std::optional<std::string>& value);
+  void path(Label label, std::filesystem::path& value);
+  void path(Label label, std::optional<std::filesystem::path>& value);
+  void choice(Label label, std::string& value, std::vector<std::string> choices);
+
+  // For a double or any integer. Both ends of the range are allowed.
+  template <class Number>
+  void number(Label label, Number& value, double min, double max) {
+    add_number(std::move(label), {min, max, std::integral<Number>}, static_cast<double>(value),
+               [&value](double given) { value = static_cast<Number>(given); });
+  }
+
+  template <class Number>
+  void number(Label label, std::optional<Number>& value, double min, double max) {
+    add_number(std::move(label), {min, max, std::integral<Number>}, std::nullopt,
+               [&value](double given) { value = static_cast<Number>(given); });
+  }
+
+  // One or more, with commas between them.
+  void numbers(Label label, std::vector<double>& values, double min, double max);
+
+  // Refuses the option that was declared last together with an earlier one.
+  void excludes(std::string name);
+
+  std::span<const Option> all() const { return options_; }
+
+ private:
+  struct Domain {
+    double min;
+    double max;
+    bool whole;
+
+    double parse(std::string_view option, std::string_view given) const;
+  };
+
+  void add(Label label, std::string_view note, std::function<void(const std::string&)> set);
+  void add_number(Label label, Domain domain, std::optional<double> fallback,
+                  std::function<void(double)> set);
+
+  std::vector<Option> options_;
+};
+
+struct Subcommand {
+  std::string name;
+  std::string summary;
+  Options options;
+  std::function<ExitStatus()> run;
+};
+
+// A command from its two halves: `declare` binds options to the fields of an Arguments, and `run`
+// gets it once they are filled in.
+template <class Arguments>
+Subcommand subcommand(std::string name, std::string summary, void (*declare)(Options&, Arguments&),
+                      ExitStatus (*run)(const Arguments&)) {
+  const auto arguments = std::make_shared<Arguments>();
+  Subcommand command{
+      std::move(name), std::move(summary), {}, [arguments, run] { return run(*arguments); }};
+  declare(command.options, *arguments);
+  return command;
+}
+
+// Runs the command that the words name, or prints the help or the version. A wrong call throws
+// InputError.
+ExitStatus run_command_line(std::span<const Subcommand> commands, int argc,
+                            const char* const* argv);
+
+}  // namespace broadside

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "server/cli/command_line.hpp"
+
+// Each command is one file of the same name.
+namespace broadside {
+
+// In the order of the help.
+inline std::vector<Subcommand> all_commands() { return {}; }
+
+}  // namespace broadside
