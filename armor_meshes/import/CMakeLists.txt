@@ -1,2 +1,4 @@
-target_sources(broadside_armor_meshes PRIVATE read_file.cpp text.cpp)
+target_sources(broadside_armor_meshes PRIVATE
+  import_mesh.cpp mesh_builder.cpp obj_reader.cpp plane_points.cpp read_file.cpp text.cpp
+  triangulate.cpp)
 target_link_libraries(broadside_armor_meshes PRIVATE fmt::fmt)

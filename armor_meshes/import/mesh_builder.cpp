@@ -1,0 +1,108 @@
+#include "armor_meshes/import/mesh_builder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/import/text.hpp"
+#include "armor_meshes/import/triangulate.hpp"
+
+namespace broadside {
+namespace {
+
+// Three vertices to each of this many can still be numbered in 32 bits.
+constexpr std::uint64_t triangles_ceiling = 1'000'000'000;
+
+// A name is copied into every surface and event that it is part of.
+constexpr std::size_t name_bytes_max = 1000;
+
+// Loose points and lines have vertices too, which should not trip a low limit on triangles.
+constexpr std::uint64_t spare_vertices = 65'536;
+
+void drop_unused_vertices(TriangleMesh& mesh) {
+  std::vector<bool> used(mesh.vertices.size());
+  for (const Face& face : mesh.faces) {
+    for (const std::uint32_t corner : face.corners) used[corner] = true;
+  }
+  std::vector<std::uint32_t> moved_to(used.size());
+  std::uint32_t kept = 0;
+  for (std::size_t index = 0; index < used.size(); ++index) {
+    if (!used[index]) continue;
+    mesh.vertices[kept] = mesh.vertices[index];
+    moved_to[index] = kept++;
+  }
+  mesh.vertices.resize(kept);
+  for (Face& face : mesh.faces) {
+    for (std::uint32_t& corner : face.corners) corner = moved_to[corner];
+  }
+}
+
+}  // namespace
+
+MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits)
+    : file_(std::move(file)), limits_(limits) {
+  limits_.triangles_max = std::min(limits_.triangles_max, triangles_ceiling);
+}
+
+void MeshBuilder::announce_triangles(std::uint64_t count) {
+  if (count > limits_.triangles_max - triangles_announced_) {
+    refuse_file(file_, fmt::format("has more triangles than the limit of {}; export a simpler "
+                                   "mesh, with only the armor in it",
+                                   limits_.triangles_max));
+  }
+  triangles_announced_ += count;
+}
+
+std::uint32_t MeshBuilder::surface(const Surface& wanted) {
+  for (const std::string* name : {&wanted.object, &wanted.material}) {
+    if (name->size() <= name_bytes_max) continue;
+    refuse_file(file_, fmt::format("the name {} is longer than the limit of {} bytes; shorten it",
+                                   in_quotes(*name), name_bytes_max));
+  }
+  const auto [entry, is_new] =
+      surfaces_.try_emplace({wanted.object, wanted.material, wanted.thickness_mm},
+                            static_cast<std::uint32_t>(mesh_.surfaces.size()));
+  if (is_new) mesh_.surfaces.push_back(wanted);
+  return entry->second;
+}
+
+bool MeshBuilder::add_vertex(Vec3 point) {
+  const auto in_range = [](double value) { return std::abs(value) <= coordinate_max; };
+  if (!in_range(point.x) || !in_range(point.y) || !in_range(point.z)) return false;
+  if (mesh_.vertices.size() >= 3 * limits_.triangles_max + spare_vertices) {
+    refuse_file(file_, fmt::format("has more vertices than the limit of {} triangles allows; "
+                                   "export a simpler mesh, with only the armor in it",
+                                   limits_.triangles_max));
+  }
+  // Adding zero turns -0 into 0, so that equal points have equal bits.
+  mesh_.vertices.push_back(point + Vec3{});
+  return true;
+}
+
+bool MeshBuilder::add_polygon(std::span<const std::uint32_t> corners, std::uint32_t surface) {
+  if (corners.size() == 3) {
+    add_face({{corners[0], corners[1], corners[2]}, surface});
+    return true;
+  }
+  std::vector<Vec3> outline;
+  outline.reserve(corners.size());
+  for (const std::uint32_t corner : corners) outline.push_back(mesh_.vertices[corner]);
+  const auto triangles = triangulate(outline);
+  if (!triangles) return false;
+  for (const auto& [a, b, c] : *triangles)
+    add_face({{corners[a], corners[b], corners[c]}, surface});
+  return true;
+}
+
+TriangleMesh MeshBuilder::finish() && {
+  if (mesh_.faces.empty()) {
+    refuse_file(file_, "has no faces; check that it is whole, and that the export included meshes");
+  }
+  drop_unused_vertices(mesh_);
+  return std::move(mesh_);
+}
+
+}  // namespace broadside

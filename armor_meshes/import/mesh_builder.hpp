@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string_view>
+#include <tuple>
+
+#include "armor_meshes/import/import_mesh.hpp"
+
+namespace broadside {
+
+// Gathers what a reader finds, and holds every format to the same limits and promises.
+class MeshBuilder {
+ public:
+  // Far beyond any ship in any unit, and small enough that products of coordinates stay finite.
+  static constexpr double coordinate_max = 1e30;
+
+  MeshBuilder(std::filesystem::path file, const MeshLimits& limits);
+
+  const std::filesystem::path& file() const { return file_; }
+  const MeshLimits& limits() const { return limits_; }
+  std::uint32_t vertex_count() const { return static_cast<std::uint32_t>(mesh_.vertices.size()); }
+
+  // Counts triangles against the limit. A reader calls it before it spends memory on them.
+  void announce_triangles(std::uint64_t count);
+
+  // The index of the surface that equals this one, which is added if it is new.
+  std::uint32_t surface(const Surface& wanted);
+
+  // False, and nothing is added, if a coordinate is not a number within `coordinate_max`.
+  [[nodiscard]] bool add_vertex(Vec3 point);
+
+  void add_face(const Face& face) { mesh_.faces.push_back(face); }
+
+  // False, and nothing is added, if its outline crosses itself. The vertices must be there already.
+  [[nodiscard]] bool add_polygon(std::span<const std::uint32_t> corners, std::uint32_t surface);
+
+  // Leaves out the vertices that no face uses, and refuses a mesh with no faces.
+  TriangleMesh finish() &&;
+
+ private:
+  std::filesystem::path file_;
+  MeshLimits limits_;
+  std::uint64_t triangles_announced_ = 0;
+  std::map<std::tuple<std::string, std::string, std::optional<double>>, std::uint32_t> surfaces_;
+  TriangleMesh mesh_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "armor_meshes/import/mesh_builder.hpp"
+
+// One reader a format. Each puts the faces in a file's bytes into the builder, or throws
+// InputError.
+namespace broadside {
+
+// A face's object is named by the last `o`, or by the last `g` if no `o` has come.
+void read_obj(std::string bytes, MeshBuilder& builder);
+
+}  // namespace broadside
