@@ -4,6 +4,7 @@ broadside_part(cli
     options.cpp
     output.cpp
   PRIVATE
+    broadside::content
     CLI11::CLI11
     fmt::fmt)
 

@@ -4,6 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
 #include "server/cli/output.hpp"
 
@@ -30,11 +31,11 @@ void declare(CLI::App& parser, const Options::Option& option) {
 std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = parser.get_subcommands();
   const std::vector<std::string> unknown = parser.remaining(true);
-  std::string cause = error.what();
+  std::string cause = printable(error.what());
   if (!unknown.empty()) {
     const std::string& word = unknown.front();
     const char* what = chosen.empty() ? "unknown command" : "unexpected argument";
-    cause = std::string(word.starts_with('-') ? "unknown option" : what) + " \"" + word + '"';
+    cause = std::string(word.starts_with('-') ? "unknown option" : what) + ' ' + in_quotes(word);
   } else if (chosen.empty()) {
     cause = "no command was given";
   }

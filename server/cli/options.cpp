@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
 #include "server/cli/command_line.hpp"
 
@@ -38,8 +39,8 @@ double Options::Domain::parse(std::string_view option, std::string_view given) c
   const auto [rest, error] = std::from_chars(digits.data(), end, value);
   const bool fits = value >= min && value <= max && (!whole || value == std::floor(value));
   if (error != std::errc{} || rest != end || !fits) {
-    throw InputError(fmt::format("{} cannot be \"{}\"; give a {} from {} to {}", option, given,
-                                 whole ? "whole number" : "number", min, max));
+    throw InputError(fmt::format("{} cannot be {}; give a {} from {} to {}", option,
+                                 in_quotes(given), whole ? "whole number" : "number", min, max));
   }
   return value == 0 ? 0 : value;  // Never −0.
 }
@@ -80,7 +81,7 @@ void Options::choice(Label label, std::string& value, std::vector<std::string> c
   auto set = [name = label.name, listed, choices = std::move(choices),
               &value](const std::string& given) {
     if (std::ranges::find(choices, given) == choices.end()) {
-      throw InputError(fmt::format("{} cannot be \"{}\"; give {}", name, given, listed));
+      throw InputError(fmt::format("{} cannot be {}; give {}", name, in_quotes(given), listed));
     }
     value = given;
   };

@@ -1,0 +1,68 @@
+#include "server/content/suggest.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "armor_meshes/import/text.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t word_bytes_max = 100;
+constexpr std::size_t listed_max = 20;
+
+char folded(char letter) {
+  if (letter == '-' || letter == ' ') return '_';
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
+// Levenshtein's, blind to case.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (folded(letter) == folded(b[i - 1]) ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+// Up to half of a word may be wrong. One that lacks only its end, such as a unit, is always near.
+std::optional<std::string_view> nearest(std::string_view word,
+                                        std::span<const std::string_view> known) {
+  if (word.size() > word_bytes_max) return std::nullopt;
+  std::optional<std::string_view> best;
+  std::size_t best_distance = std::string::npos;
+  for (const std::string_view candidate : known) {
+    const bool cut_short = word.size() > 2 && candidate.starts_with(word);
+    const std::size_t distance = cut_short ? 1 : edit_distance(word, candidate);
+    if (distance < best_distance && 2 * distance <= std::max(word.size(), candidate.size())) {
+      best = candidate;
+      best_distance = distance;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+std::string suggest(std::string_view word, std::span<const std::string_view> known) {
+  if (const auto near = nearest(word, known)) return "did you mean " + in_quotes(*near) + '?';
+  if (known.empty()) return "there are none to choose from";
+  std::string cure = "use " + in_quotes(known.front());
+  for (std::size_t i = 1; i < std::min(known.size(), listed_max); ++i) {
+    cure += (i + 1 == known.size() ? " or " : ", ") + in_quotes(known[i]);
+  }
+  if (known.size() > listed_max) {
+    cure += " or one of " + std::to_string(known.size() - listed_max) + " more";
+  }
+  return cure;
+}
+
+}  // namespace broadside

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace broadside {
+
+// The cure for a word that is none of those known: `did you mean "mass_kg"?` if one is near it,
+// else `use "ap", "he" or "sap"`.
+std::string suggest(std::string_view word, std::span<const std::string_view> known);
+
+}  // namespace broadside

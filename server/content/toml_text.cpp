@@ -1,0 +1,102 @@
+#include "server/content/toml_text.hpp"
+
+#include <algorithm>
+
+#include "armor_meshes/import/text.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t shown_line_bytes_max = 200;
+
+// The index of the last character of the string that opens at `start`.
+std::size_t end_of_string(std::string_view text, std::size_t start) {
+  const char quote = text[start];
+  const std::string triple(3, quote);
+  const bool multiline = text.substr(start).starts_with(triple);
+  for (std::size_t i = start + (multiline ? 3 : 1); i < text.size(); ++i) {
+    if (text[i] == '\\' && quote == '"') {
+      ++i;
+    } else if (!multiline && (text[i] == quote || text[i] == '\n')) {
+      return i;
+    } else if (multiline && text.substr(i).starts_with(triple)) {
+      return std::min(text.find_first_not_of(quote, i), text.size()) - 1;
+    }
+  }
+  return text.size();
+}
+
+std::string_view line_of(std::string_view text, std::size_t line) {
+  for (; line > 1 && !text.empty(); --line) {
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+std::string_view likely_cure(std::string_view line) {
+  const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
+  if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes in";
+  if (has("\\")) return "write paths with forward slashes in";
+
+  const std::size_t equals = line.find('=');
+  const std::size_t start = line.find_first_not_of(" \t-+", equals + 1);
+  if (equals == line.npos || start == line.npos) return "write key = value or [table] in place of";
+  const std::string_view value = line.substr(start, line.find('#', start) - start);
+  if (value.empty() || value.find_first_of("\"'[{") != value.npos) return "mend";
+  if (is_digit(value.front()) || value.front() == '.') {
+    return "write a number like 1225 or 0.5, with no unit, comma or space, in";
+  }
+  return "put text in double quotes in";
+}
+
+}  // namespace
+
+std::optional<std::size_t> find_line_too_deep(std::string_view text) {
+  std::size_t brackets = 0;
+  std::size_t dots = 0;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    switch (text[i]) {
+      case '"':
+      case '\'':
+        i = end_of_string(text, i);
+        break;
+      case '#':
+        i = std::min(text.find('\n', i), text.size()) - 1;
+        break;
+      case '[':
+      case '{':
+        ++brackets;
+        break;
+      case ']':
+      case '}':
+        if (brackets > 0) --brackets;
+        break;
+      case '.':
+        ++dots;
+        break;
+      case '\n':
+      case '=':
+      case ',':
+        dots = 0;
+        break;
+      default:
+        break;
+    }
+    if (std::max(brackets, dots) > toml_depth_max) {
+      return 1 + std::ranges::count(text.substr(0, i), '\n');
+    }
+  }
+  return std::nullopt;
+}
+
+std::string syntax_cure(std::string_view text, std::size_t line) {
+  const std::string_view words = line_of(text, line);
+  if (words.empty() || words.size() > shown_line_bytes_max) {
+    return "check the quotes and brackets up to here";
+  }
+  return std::string(likely_cure(words)) + " `" + printable(words) + '`';
+}
+
+}  // namespace broadside
