@@ -1,0 +1,16 @@
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(schema ${CMAKE_CURRENT_SOURCE_DIR}/broadside/v1/broadside.proto)
+file(MAKE_DIRECTORY ${generated})
+add_custom_command(
+  OUTPUT ${generated}/broadside/v1/broadside.pb.cc ${generated}/broadside/v1/broadside.pb.h
+  COMMAND protobuf::protoc --proto_path=${CMAKE_CURRENT_SOURCE_DIR} --cpp_out=${generated} ${schema}
+  DEPENDS ${schema} protobuf::protoc
+  COMMENT "Generating C++ from broadside.proto")
+
+broadside_part(proto
+  SOURCES framing.cpp ${generated}/broadside/v1/broadside.pb.cc
+  PUBLIC protobuf::libprotobuf)
+
+# Generated code is not held to our warnings.
+target_include_directories(broadside_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
+set_source_files_properties(${generated}/broadside/v1/broadside.pb.cc PROPERTIES COMPILE_OPTIONS -w)

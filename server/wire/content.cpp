@@ -1,0 +1,110 @@
+#include "server/wire/content.hpp"
+
+#include "ballistics/flight.hpp"
+#include "server/wire/vectors.hpp"
+
+namespace broadside {
+namespace {
+
+v1::ShellKind to_wire(ShellKind kind) {
+  switch (kind) {
+    case ShellKind::ap:
+      return v1::SHELL_KIND_AP;
+    case ShellKind::he:
+      return v1::SHELL_KIND_HE;
+    case ShellKind::sap:
+      return v1::SHELL_KIND_SAP;
+  }
+  return v1::SHELL_KIND_UNSPECIFIED;
+}
+
+v1::DragTable to_wire(DragTable table) {
+  switch (table) {
+    case DragTable::none:
+      return v1::DRAG_TABLE_NONE;
+    case DragTable::g1:
+      return v1::DRAG_TABLE_G1;
+    case DragTable::g7:
+      return v1::DRAG_TABLE_G7;
+  }
+  return v1::DRAG_TABLE_UNSPECIFIED;
+}
+
+void write_shell_type(const ShellType& type, v1::ShellType& out) {
+  out.set_name(type.name);
+  out.set_kind(to_wire(type.kind));
+  out.set_caliber_mm(type.caliber_mm);
+  out.set_mass_kg(type.mass_kg);
+  out.set_muzzle_speed_mps(type.muzzle_speed_mps);
+  out.set_damage(type.damage);
+  for (const auto& [rules, figures] : type.figures) {
+    const Drag drag = drag_of(type, figures);
+    v1::ShellDrag& drag_out = *out.add_drags();
+    drag_out.set_rules(rules);
+    drag_out.set_area_per_mass_m2_per_kg(drag.area_per_mass_m2_per_kg);
+    drag_out.set_table(to_wire(drag.table));
+  }
+  out.set_extra_json(type.extra_json);
+}
+
+void write_handling(const Handling& handling, v1::Handling& out) {
+  out.set_speed_max_mps(handling.speed_max_mps);
+  out.set_astern_share(handling.astern_share);
+  out.set_acceleration_mps2(handling.acceleration_mps2);
+  out.set_turning_radius_m(handling.turning_radius_m);
+  out.set_rudder_shift_s(handling.rudder_shift_s);
+}
+
+void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& out) {
+  out.set_name(battery.name);
+  for (const std::uint32_t type : battery.shell_types) {
+    out.add_shell_types(catalog.shell_types[type].name);
+  }
+  for (const Vec3 muzzle_m : battery.muzzles_m) write(muzzle_m, out.add_ship_muzzles_m());
+  out.set_reload_s(battery.reload_s);
+  out.set_range_max_m(battery.range_max_m);
+}
+
+void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::ShipClass& out) {
+  out.set_name(ship_class.name);
+  out.set_hit_points(ship_class.hit_points.value_or(0));
+  write(ship_class.armor.bounds().min_m, out.mutable_ship_min_m());
+  write(ship_class.armor.bounds().max_m, out.mutable_ship_max_m());
+  write_handling(ship_class.handling, *out.mutable_handling());
+  for (const Battery& battery : ship_class.batteries) {
+    write_battery(battery, catalog, *out.add_batteries());
+  }
+  out.set_extra_json(ship_class.extra_json);
+}
+
+void write_atmosphere(const Atmosphere& atmosphere, v1::Atmosphere& out) {
+  out.set_gravity_mps2(atmosphere.gravity_mps2);
+  out.set_sea_temperature_k(atmosphere.sea_temperature_k);
+  out.set_sea_pressure_pa(atmosphere.sea_pressure_pa);
+  out.set_lapse_k_per_m(atmosphere.lapse_k_per_m);
+  out.set_gas_constant_j_per_kg_k(atmosphere.gas_constant_j_per_kg_k);
+  out.set_tropopause_m(atmosphere.tropopause_m);
+}
+
+}  // namespace
+
+v1::Content to_wire(const Catalog& catalog) {
+  v1::Content out;
+  for (const ShipClass& ship_class : catalog.ship_classes) {
+    write_ship_class(ship_class, catalog, *out.add_ship_classes());
+  }
+  for (const ShellType& type : catalog.shell_types) write_shell_type(type, *out.add_shell_types());
+  return out;
+}
+
+v1::MatchSettings to_wire(const MatchSettings& settings) {
+  v1::MatchSettings out;
+  out.set_rules(std::string(settings.rules.ruleset->name));
+  out.set_tick_hz(settings.tick_hz);
+  out.set_time_scale(settings.time_scale);
+  write_atmosphere(settings.rules.atmosphere, *out.mutable_atmosphere());
+  out.set_shell_lifetime_s(settings.rules.shell_lifetime_s);
+  return out;
+}
+
+}  // namespace broadside

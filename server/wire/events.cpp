@@ -1,0 +1,173 @@
+#include "server/wire/events.hpp"
+
+#include "ballistics/check.hpp"
+#include "ballistics/trajectory.hpp"
+#include "server/wire/vectors.hpp"
+
+namespace broadside {
+namespace {
+
+v1::PlateOutcome to_wire(PlateOutcome outcome) {
+  switch (outcome) {
+    case PlateOutcome::penetrated:
+      return v1::PLATE_OUTCOME_PENETRATED;
+    case PlateOutcome::ricochet:
+      return v1::PLATE_OUTCOME_RICOCHET;
+    case PlateOutcome::stopped:
+      return v1::PLATE_OUTCOME_STOPPED;
+  }
+  return v1::PLATE_OUTCOME_UNSPECIFIED;
+}
+
+v1::PlateReason to_wire(PlateReason reason) {
+  switch (reason) {
+    case PlateReason::beaten:
+      return v1::PLATE_REASON_BEATEN;
+    case PlateReason::overmatched:
+      return v1::PLATE_REASON_OVERMATCHED;
+    case PlateReason::too_thick:
+      return v1::PLATE_REASON_TOO_THICK;
+    case PlateReason::too_oblique:
+      return v1::PLATE_REASON_TOO_OBLIQUE;
+    case PlateReason::no_room_to_turn:
+      return v1::PLATE_REASON_NO_ROOM_TO_TURN;
+    case PlateReason::too_many_ricochets:
+      return v1::PLATE_REASON_TOO_MANY_RICOCHETS;
+  }
+  return v1::PLATE_REASON_UNSPECIFIED;
+}
+
+v1::EndReason to_wire(EndReason reason) {
+  switch (reason) {
+    case EndReason::burst:
+      return v1::END_REASON_BURST;
+    case EndReason::stopped:
+      return v1::END_REASON_STOPPED;
+    case EndReason::splash:
+      return v1::END_REASON_SPLASH;
+    case EndReason::expired:
+      return v1::END_REASON_EXPIRED;
+  }
+  return v1::END_REASON_UNSPECIFIED;
+}
+
+v1::DamageClass to_wire(DamageClass damage_class) {
+  switch (damage_class) {
+    case DamageClass::citadel:
+      return v1::DAMAGE_CLASS_CITADEL;
+    case DamageClass::penetration:
+      return v1::DAMAGE_CLASS_PENETRATION;
+    case DamageClass::overpenetration:
+      return v1::DAMAGE_CLASS_OVERPENETRATION;
+  }
+  return v1::DAMAGE_CLASS_UNSPECIFIED;
+}
+
+// Measured from the muzzle, floats keep to a few millimeters wherever in the world it is.
+void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::Knot& out) {
+  const Vec3 offset_m = point.state.position_m - muzzle_m;
+  const Vec3 match_velocity_mps = point.state.velocity_mps * time_scale;
+  out.set_after_s(static_cast<float>(point.time_s / time_scale));
+  out.set_x_m(static_cast<float>(offset_m.x));
+  out.set_y_m(static_cast<float>(offset_m.y));
+  out.set_z_m(static_cast<float>(offset_m.z));
+  out.set_vx_mps(static_cast<float>(match_velocity_mps.x));
+  out.set_vy_mps(static_cast<float>(match_velocity_mps.y));
+  out.set_vz_mps(static_cast<float>(match_velocity_mps.z));
+}
+
+struct EventWriter {
+  const Match& match;
+  v1::Event& event;
+
+  void operator()(const ShellFired& fired) const {
+    const ShellModel* const model = match.shell_model(fired.shell_type);
+    BROADSIDE_CHECK(model != nullptr);
+    v1::ShellFired& out = *event.mutable_shell_fired();
+    out.set_shell_id(fired.shell_id);
+    write(fired.from_m, out.mutable_from_m());
+    write(fired.velocity_mps, out.mutable_velocity_mps());
+    out.set_shell_type(model->type().name);
+    out.set_ship_id(fired.ship_id);
+    for (const FlightPoint& knot : arc_knots(model->flight(), {fired.from_m, fired.velocity_mps})) {
+      write_knot(knot, fired.from_m, match.settings().time_scale, *out.add_knots());
+    }
+  }
+
+  void operator()(const PlateHit& hit) const {
+    v1::PlateHit& out = *event.mutable_plate_hit();
+    out.set_shell_id(hit.shell_id);
+    out.set_ship_id(hit.ship_id);
+    out.set_plate(hit.plate);
+    out.set_outcome(to_wire(hit.verdict.outcome));
+    write(hit.point_m, out.mutable_point_m());
+    write(hit.ship_point_m, out.mutable_ship_point_m());
+    out.set_obliquity_deg(hit.verdict.obliquity_deg);
+    out.set_thickness_mm(hit.thickness_mm);
+    out.set_effective_mm(hit.verdict.effective_mm);
+    out.set_penetration_mm(hit.verdict.penetration_mm);
+    out.set_speed_in_mps(hit.speed_in_mps);
+    out.set_speed_out_mps(hit.verdict.speed_out_mps);
+    write(hit.velocity_out_mps, out.mutable_velocity_out_mps());
+    out.set_fuze_armed(hit.fuze_armed);
+    out.set_part("hull");
+    out.set_reason(to_wire(hit.verdict.reason));
+    out.set_ricochet_chance(hit.verdict.ricochet_chance);
+  }
+
+  void operator()(const WaterEntered& entered) const {
+    v1::WaterEntered& out = *event.mutable_water_entered();
+    out.set_shell_id(entered.shell_id);
+    write(entered.point_m, out.mutable_point_m());
+  }
+
+  void operator()(const ShellEnded& ended) const {
+    v1::ShellEnded& out = *event.mutable_shell_ended();
+    out.set_shell_id(ended.shell_id);
+    out.set_reason(to_wire(ended.reason));
+    write(ended.point_m, out.mutable_point_m());
+  }
+
+  void operator()(const DamageDealt& damage) const {
+    v1::DamageDealt& out = *event.mutable_damage_dealt();
+    out.set_shell_id(damage.shell_id);
+    out.set_ship_id(damage.ship_id);
+    out.set_compartment(damage.compartment);
+    out.set_damage_class(to_wire(damage.damage_class));
+    out.set_amount(damage.amount);
+    out.set_cause(v1::DAMAGE_CAUSE_SHELL);
+    out.set_attacker_id(damage.attacker_id);
+    if (damage.hit_points_left) out.set_hit_points_left(*damage.hit_points_left);
+  }
+
+  void operator()(const ShipSunk& sunk) const {
+    v1::ShipSunk& out = *event.mutable_ship_sunk();
+    out.set_ship_id(sunk.ship_id);
+    out.set_attacker_id(sunk.attacker_id);
+  }
+};
+
+// Rounding can leave the product a hair to either side of a tick's start.
+std::uint32_t tick_at(double time_s, const MatchSettings& settings) {
+  const auto tick = static_cast<std::uint32_t>(time_s * settings.tick_hz + 0.5);
+  return settings.time_s(tick) > time_s ? tick - 1 : tick;
+}
+
+}  // namespace
+
+v1::Event to_wire(const Event& event, const Match& match) {
+  v1::Event out;
+  out.set_tick(event.tick);
+  out.set_time_s(event.time_s);
+  std::visit(EventWriter{match, out}, event.what);
+  return out;
+}
+
+v1::Event launch_to_wire(const Shell& shell, const Match& match) {
+  const ShellFired fired{shell.id, shell.shell_type, shell.owner, shell.launch.position_m,
+                         shell.launch.velocity_mps};
+  return to_wire(Event{tick_at(shell.launched_s, match.settings()), shell.launched_s, fired},
+                 match);
+}
+
+}  // namespace broadside

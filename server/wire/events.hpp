@@ -1,0 +1,14 @@
+#pragma once
+
+#include "proto/messages.hpp"
+#include "server/battle/match.hpp"
+
+namespace broadside {
+
+// An event of this match as clients are told it.
+v1::Event to_wire(const Event& event, const Match& match);
+
+// The `shell_fired` of a shell that is still in flight, for a client that was not there.
+v1::Event launch_to_wire(const Shell& shell, const Match& match);
+
+}  // namespace broadside

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ballistics/vec3.hpp"
+#include "proto/messages.hpp"
+
+namespace broadside {
+
+// One match's events in, and one line out for each shell that met a plate:
+//
+//   406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst | Ada hit Bo: …
+//
+// A ship goes by the name in its `ship_joined`, and otherwise as "ship 2".
+class HitFeed {
+ public:
+  enum class Misses { skip, tell };
+
+  struct Line {
+    double time_s;  // When the shell ended.
+    std::uint32_t shell_id;
+    std::string text;  // Safe to print, whatever the names held.
+  };
+
+  explicit HitFeed(const v1::Content& content, Misses misses = Misses::skip);
+
+  void add(const v1::Event& event);
+
+  // The lines of the shells that have ended since the last call. Call it between whole ticks or
+  // batches, because a shell's damage is told after its end.
+  std::vector<Line> take_lines();
+
+ private:
+  struct Victim {
+    std::uint32_t ship_id;
+    std::string damage;
+  };
+
+  struct Story {
+    std::string shell;  // Such as "406 mm AP".
+    std::uint32_t attacker_id = 0;
+    Vec3 from_m;
+    std::optional<double> range_m;  // To the first thing that it met.
+    std::vector<std::string> steps;
+    std::vector<Victim> victims;
+    double ended_s = 0;
+
+    void reach(const v1::Vec3& point_m);
+    Victim& victim(std::uint32_t ship_id);
+  };
+
+  void begin(const v1::ShellFired& fired);
+  Story* find(std::uint32_t shell_id);
+  std::string ship_name(std::uint32_t ship_id) const;
+  std::string tell(const Story& story) const;
+
+  Misses misses_;
+  std::map<std::string, std::string> shell_labels_;  // By the name of the type.
+  std::map<std::uint32_t, std::string> ship_names_;
+  std::map<std::uint32_t, Story> stories_;
+  std::vector<std::uint32_t> ended_;
+};
+
+}  // namespace broadside
