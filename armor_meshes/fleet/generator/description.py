@@ -1,0 +1,141 @@
+"""What a file in descriptions/ says. Lengths are meters in the ship's frame: +x is port, +z is the
+bow, and y = 0 is the waterline. A field named for a plate holds a key of `Ship.plates`."""
+
+import tomllib
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Station(NamedTuple):
+    """The hull at one place along it. Between stations it follows smooth curves."""
+
+    z_m: float
+    waterline: float  # The breadth there, as a share of the beam.
+    deck: float  # The same at the deck. What it has more is flare.
+    deck_m: float
+    keel: float  # The depth, as a share of the draft.
+    fullness: float  # 0 for a sharp bottom, 1 for a box with round bilges.
+
+
+@dataclass(frozen=True)
+class Strake:
+    """A band of plating, from the one above it down to a height."""
+
+    plate: str
+    down_to_m: float
+    lean_deg: float = 0  # Positive if its foot lies inboard of its top.
+
+
+@dataclass(frozen=True)
+class Hull:
+    beam_m: float
+    draft_m: float
+    rake_m: float  # How far the foot of the stem lies abaft its head.
+    stations: list[Station]  # From stern to bow.
+    side: list[Strake]  # Abreast of the citadel, from the deck down. Below them it is "bottom".
+    hit_points: dict[str, float]  # Of "bow", "midships" and "stern".
+
+
+@dataclass(frozen=True)
+class Room:
+    """A length of the citadel, from the room abaft it to `to_m`."""
+
+    name: str
+    kind: str
+    to_m: float
+
+
+@dataclass(frozen=True)
+class Citadel:
+    """A closed box of armor. Its walls stand as far outboard as `clearance_m` lets them."""
+
+    from_m: float
+    roof_m: float
+    clearance_m: float
+    wall: list[Strake]  # From the roof down to the floor.
+    rooms: list[Room]  # From aft forward.
+    decks_m: dict[str, float] = field(default_factory=dict)  # Inside it, each at a strake's foot.
+
+    @property
+    def to_m(self) -> float:
+        return self.rooms[-1].to_m
+
+
+@dataclass(frozen=True)
+class Mount:
+    name: str
+    z_m: float  # Of its pivot, which is on the centerline.
+    floor_m: float
+    faces_aft: bool = False
+
+
+@dataclass(frozen=True)
+class Turrets:
+    radius_m: float  # Of the barbette.
+    overhang_m: float  # Of the gunhouse, behind the barbette.
+    height_m: float
+    guns: int
+    gun_spacing_m: float
+    barrel_m: float  # Its length outside the gunhouse.
+    barrel_radius_m: float
+    mounts: list[Mount]
+
+
+@dataclass(frozen=True)
+class House:
+    """Anything upright on deck: a deckhouse, a tower, a funnel, a mast or a small gunhouse."""
+
+    name: str
+    at_m: list[list[float]]  # Centers as [x, z]. One off the centerline has a twin opposite.
+    size_m: list[float]  # Breadth and length.
+    top_m: float
+    on: str | None = None  # The house that it stands on, if not the deck.
+    roundness: float = 0.4  # At 1 its ends are half circles.
+    taper: float = 1  # The size of its top, as a share.
+    rake_m: float = 0  # How far aft its top is shifted.
+    plate: str = "superstructure"
+    roof: str | None = None  # The plate, if not that of its walls.
+    hit_points: float | None = None  # With these it holds a compartment.
+
+
+@dataclass(frozen=True)
+class Space:
+    """A compartment that is a plain box."""
+
+    name: str
+    kind: str
+    box_m: list[list[float]]
+
+
+@dataclass(frozen=True)
+class Ship:
+    name: str
+    hit_points: float
+    plates: dict[str, float]  # Millimeters.
+    handling: dict[str, Any]  # This and the next go into the ship file as they are.
+    battery: dict[str, Any]
+    hull: Hull
+    citadel: Citadel
+    turrets: Turrets
+    houses: list[House]
+    spaces: list[Space]
+
+
+def read_description(file: Path) -> Ship:
+    """An unknown or missing key raises an error that names it."""
+    ship = tomllib.loads(file.read_text(encoding="utf-8"))
+    hull, citadel, turrets = ship["hull"], ship["citadel"], ship["turrets"]
+    hull["stations"] = [Station(*row) for row in hull["stations"]]
+    hull["side"] = [Strake(**table) for table in hull["side"]]
+    citadel["wall"] = [Strake(**table) for table in citadel["wall"]]
+    citadel["rooms"] = [Room(**table) for table in citadel["rooms"]]
+    turrets["mounts"] = [Mount(**table) for table in turrets["mounts"]]
+    ship.update(
+        hull=Hull(**hull),
+        citadel=Citadel(**citadel),
+        turrets=Turrets(**turrets),
+        houses=[House(**table) for table in ship["houses"]],
+        spaces=[Space(**table) for table in ship["spaces"]],
+    )
+    return Ship(name=file.stem, **ship)
