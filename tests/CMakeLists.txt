@@ -12,6 +12,7 @@ function(broadside_test name)
   target_compile_options(${name}_tests PRIVATE ${BROADSIDE_WARNINGS} -O1)
   target_link_libraries(${name}_tests PRIVATE ${test_LIBRARIES} broadside::test_support
                         GTest::gmock_main rapidcheck)
+  broadside_bundle_content(${CMAKE_CURRENT_BINARY_DIR})
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()

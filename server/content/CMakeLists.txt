@@ -1,4 +1,28 @@
 broadside_part(content
-  SOURCES suggest.cpp toml_table.cpp toml_text.cpp
+  SOURCES
+    library.cpp
+    plate_table.cpp
+    scenario_file.cpp
+    shelf.cpp
+    shell_file.cpp
+    ship_file.cpp
+    ship_mesh.cpp
+    ship_structure.cpp
+    solid.cpp
+    suggest.cpp
+    toml_table.cpp
+    toml_text.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+
+# broadside_bundle_content(DIR)
+#
+# Lets the programs that are built in DIR find the bundled content. Links, unlike copies, show an
+# edited ship with no build in between.
+function(broadside_bundle_content dir)
+  file(MAKE_DIRECTORY ${dir}/share/broadside)
+  foreach(kind ships shells)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/armor_meshes/fleet/${kind} ${dir}/share/broadside/${kind}
+         SYMBOLIC)
+  endforeach()
+endfunction()

@@ -1,22 +1,63 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string_view>
 
 #include "armor_meshes/import/import_mesh.hpp"
+#include "ballistics/rules.hpp"
 #include "server/battle/catalog.hpp"
+#include "server/content/shelf.hpp"
 
+// Finding and loading ships and shells. All of it throws InputError.
 namespace broadside {
+
+// The share/broadside beside the running program, or else beside the directory that holds it.
+std::optional<std::filesystem::path> find_bundled_dir();
 
 // Where ships and shells are looked for by name, and how large they may be.
 struct ContentSource {
   // Its ships/ and shells/ add to the bundled ones, and replace those of the same name.
   std::optional<std::filesystem::path> content_dir;
   MeshLimits mesh_limits;
+  std::optional<std::filesystem::path> bundled_dir = find_bundled_dir();
 };
 
-// Every ship and shell that has a name, ships in order of name. Throws InputError.
-std::shared_ptr<const Catalog> load_catalog(const ContentSource& source);
+// Gathers a catalog. Each file is loaded once, however often and however it is named.
+class Library {
+ public:
+  explicit Library(const ContentSource& source);
+
+  // Each takes a name or a path, from a command line or from a file, and gives an index into the
+  // catalog. A ship brings the shells of its batteries.
+  std::uint32_t add_shell(std::string_view name_or_path);
+  std::uint32_t add_shell(const TomlValue& name_or_path);
+  std::uint32_t add_ship(std::string_view name_or_path);
+  std::uint32_t add_ship(const TomlValue& name_or_path);
+
+  // Adds the shells that have a name, then the ships, each in order of name.
+  void add_all_named();
+
+  // Refuses a shell whose file lacks the ruleset's table.
+  void require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const;
+
+  const Catalog& catalog() const { return catalog_; }
+
+ private:
+  std::uint32_t load_shell(const std::filesystem::path& file);
+  std::uint32_t load_ship(const std::filesystem::path& file);
+
+  MeshLimits mesh_limits_;
+  Shelf shells_;
+  Shelf ships_;
+  Catalog catalog_;
+};
+
+// Every ship and shell that has a name, ships in order of name. Given the ruleset that will be
+// played, it refuses a battery's shell that could not be fired under it.
+std::shared_ptr<const Catalog> load_catalog(const ContentSource& source,
+                                            const Ruleset* ruleset = nullptr);
 
 }  // namespace broadside

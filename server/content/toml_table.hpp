@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "ballistics/vec3.hpp"
@@ -42,6 +43,14 @@ class TomlValue {
   std::size_t choice(const Names& choices) const;  // The index of the one that it is.
   std::filesystem::path path() const;              // Written relative to its file.
   Vec3 vec3(Range each) const;
+
+  // The meaning of the one that it is.
+  template <class Meaning>
+  Meaning choice(const std::vector<std::pair<std::string_view, Meaning>>& choices) const {
+    Names names;
+    for (const auto& [name, meaning] : choices) names.push_back(name);
+    return choices[choice(names)].second;
+  }
 
   std::vector<TomlValue> list() const;
   std::vector<TomlValue> list(std::size_t count_min, std::size_t count_max) const;

@@ -1,0 +1,119 @@
+#include "server/content/library.hpp"
+
+#include <fmt/format.h>
+
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/input_error.hpp"
+#include "server/content/shell_file.hpp"
+#include "server/content/ship_file.hpp"
+
+namespace broadside {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool is_folder(const fs::path& path) {
+  std::error_code error;
+  return fs::is_directory(path, error);
+}
+
+// A content directory that is wrong would otherwise pass unnoticed, with bundled ships in play.
+void check_content_dir(const fs::path& dir) {
+  if (!is_folder(dir)) refuse_file(dir, "no such content directory; check the path");
+  std::error_code error;
+  if (is_folder(dir / "ships") || is_folder(dir / "shells") || fs::is_empty(dir, error)) return;
+  refuse_file(dir, "holds neither ships/ nor shells/; put the files there, or name their parent");
+}
+
+std::vector<fs::path> roots_of(const ContentSource& source) {
+  std::vector<fs::path> roots;
+  if (source.bundled_dir) roots.push_back(*source.bundled_dir);
+  if (source.content_dir) {
+    check_content_dir(*source.content_dir);
+    roots.push_back(*source.content_dir);
+  }
+  return roots;
+}
+
+}  // namespace
+
+std::optional<fs::path> find_bundled_dir() {
+  std::error_code error;
+  const fs::path program_dir = fs::read_symlink("/proc/self/exe", error).parent_path();
+  if (error) return std::nullopt;
+  for (const fs::path& prefix : {program_dir, program_dir.parent_path()}) {
+    if (fs::path dir = prefix / "share/broadside"; is_folder(dir)) return dir;
+  }
+  return std::nullopt;
+}
+
+Library::Library(const ContentSource& source)
+    : mesh_limits_(source.mesh_limits),
+      shells_("shell", roots_of(source)),
+      ships_("ship", roots_of(source)) {}
+
+std::uint32_t Library::add_shell(std::string_view name_or_path) {
+  return load_shell(shells_.locate(name_or_path));
+}
+
+std::uint32_t Library::add_shell(const TomlValue& name_or_path) {
+  return load_shell(shells_.locate(name_or_path));
+}
+
+std::uint32_t Library::add_ship(std::string_view name_or_path) {
+  return load_ship(ships_.locate(name_or_path));
+}
+
+std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
+  return load_ship(ships_.locate(name_or_path));
+}
+
+void Library::add_all_named() {
+  for (const auto& [name, file] : shells_.named()) load_shell(file);
+  for (const auto& [name, file] : ships_.named()) load_ship(file);
+}
+
+std::uint32_t Library::load_shell(const fs::path& file) {
+  return shells_.use(file, [&](std::string name) {
+    catalog_.shell_types.push_back(read_shell_file(file));
+    catalog_.shell_types.back().name = std::move(name);
+  });
+}
+
+std::uint32_t Library::load_ship(const fs::path& file) {
+  return ships_.use(file, [&](std::string name) {
+    const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
+    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, find_shell));
+    catalog_.ship_classes.back().name = std::move(name);
+  });
+}
+
+void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {
+  const ShellType& type = catalog_.shell_types[shell_type];
+  if (type.figures.contains(ruleset.name)) return;
+  refuse_file(shells_.file(shell_type),
+              fmt::format("the shell has no [{0}] table, which the {0} rules need; add one (its "
+                          "keys are {1}), or choose other rules",
+                          ruleset.name, fmt::join(shell_table_keys(ruleset, type.kind), ", ")));
+}
+
+std::shared_ptr<const Catalog> load_catalog(const ContentSource& source, const Ruleset* ruleset) {
+  if (!source.bundled_dir && !source.content_dir) {
+    throw InputError(
+        "the bundled ships are not in share/broadside, beside the program or its directory; keep "
+        "the two together, or name a content directory");
+  }
+  Library library(source);
+  library.add_all_named();
+  if (ruleset != nullptr) {
+    for (const ShipClass& ship : library.catalog().ship_classes) {
+      for (const Battery& battery : ship.batteries) {
+        for (const std::uint32_t shell : battery.shell_types)
+          library.require_figures(shell, *ruleset);
+      }
+    }
+  }
+  return std::make_shared<const Catalog>(library.catalog());
+}
+
+}  // namespace broadside

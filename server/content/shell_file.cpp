@@ -1,0 +1,113 @@
+#include "server/content/shell_file.hpp"
+
+#include <fmt/core.h>
+
+#include "ballistics/flight.hpp"
+#include "ballistics/rules.hpp"
+#include "server/content/ranges.hpp"
+#include "server/content/toml_table.hpp"
+
+namespace broadside {
+namespace {
+
+double read_number(const TomlTable& table, const NumberKey& key) {
+  if (key.fallback && !table.find(key.name)) return *key.fallback;
+  return table.at(key.name).number({key.min, key.max});
+}
+
+ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const ShellType& type) {
+  const TomlTable table = value.table(shell_table_keys(ruleset, ShellKind::ap));
+  ShellFigures figures;
+  if (ruleset.uses_drag_table) {
+    figures.drag_table =
+        table.at("drag_table").choice<DragTable>({{"G1", DragTable::g1}, {"G7", DragTable::g7}});
+  }
+  figures.drag_factor = read_number(table, ruleset.drag_factor_key);
+  for (std::size_t i = 0; i < ruleset.piercing_keys.size(); ++i) {
+    const NumberKey& key = ruleset.piercing_keys[i];
+    if (type.kind == ShellKind::ap || table.find(key.name)) {
+      figures.piercing.at(i) = read_number(table, key);
+    }
+  }
+
+  const double excess =
+      drag_of(type, figures).area_per_mass_m2_per_kg / area_per_mass_max_m2_per_kg;
+  if (excess > 1) {
+    table.refuse(fmt::format(
+        "a shell of {} mm and {} kg with a {} of {} has {:.3g} times the most drag that can be "
+        "flown; check those three and their units",
+        type.caliber_mm, type.mass_kg, ruleset.drag_factor_key.name, figures.drag_factor, excess));
+  }
+  return figures;
+}
+
+// The keys of AP may stay in a file whose kind is changed. The reverse is refused, because a
+// penetration that is stated and not used would mislead.
+void read_effect(const TomlTable& table, ShellType& type) {
+  constexpr Range delay_s{0, 1000};
+  constexpr Range armor_mm{0, thickness_range_mm.max};
+  if (type.kind != ShellKind::ap) {
+    type.penetration_mm = table.at("penetration_mm").number(armor_mm);
+    table.read("fuze_delay_s", delay_s, type.fuze_delay_s);
+    table.read("fuze_threshold_mm", armor_mm, type.fuze_threshold_mm);
+    return;
+  }
+  if (const auto penetration = table.find("penetration_mm")) {
+    penetration->refuse(
+        "penetration_mm is for HE and SAP, and that of AP follows from its speed; remove it, or "
+        "change the kind");
+  }
+  type.fuze_delay_s = table.at("fuze_delay_s").number(delay_s);
+  type.fuze_threshold_mm = table.at("fuze_threshold_mm").number(armor_mm);
+}
+
+std::array<double, 2> read_ricochet_deg(const TomlValue& value) {
+  const std::vector<TomlValue> angles = value.list(2, 2);
+  const std::array<double, 2> angles_deg{angles[0].number({0, 90}), angles[1].number({0, 90})};
+  if (angles_deg[0] > angles_deg[1]) {
+    value.refuse("ricochets cannot be certain before they begin; put the smaller angle first");
+  }
+  return angles_deg;
+}
+
+}  // namespace
+
+std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind kind) {
+  Names keys;
+  if (ruleset.uses_drag_table) keys.emplace_back("drag_table");
+  keys.push_back(ruleset.drag_factor_key.name);
+  if (kind == ShellKind::ap) {
+    for (const NumberKey& key : ruleset.piercing_keys) keys.push_back(key.name);
+  }
+  return keys;
+}
+
+ShellType read_shell_file(const std::filesystem::path& file) {
+  Names keys{
+      "kind",         "caliber_mm",        "mass_kg",        "muzzle_speed_mps", "damage",
+      "fuze_delay_s", "fuze_threshold_mm", "penetration_mm", "ricochet_deg",     "water_drag",
+      "extra"};
+  for (const Ruleset* ruleset : rulesets()) keys.push_back(ruleset->name);
+  const TomlTable table = read_toml(file, keys);
+
+  ShellType type;
+  type.kind = table.at("kind").choice<ShellKind>(
+      {{"ap", ShellKind::ap}, {"he", ShellKind::he}, {"sap", ShellKind::sap}});
+  type.caliber_mm = table.at("caliber_mm").number({1, 10'000});
+  type.mass_kg = table.at("mass_kg").number({0.001, 1e6});
+  type.muzzle_speed_mps = table.at("muzzle_speed_mps").number({1, shell_speed_max_mps});
+  type.damage = table.at("damage").number({0, hit_points_range.max});
+  read_effect(table, type);
+  if (const auto angles = table.find("ricochet_deg"))
+    type.ricochet_deg = read_ricochet_deg(*angles);
+  table.read("water_drag", {0, 1000}, type.water_drag);
+  for (const Ruleset* ruleset : rulesets()) {
+    if (const auto figures = table.find(ruleset->name)) {
+      type.figures.emplace(ruleset->name, read_figures(*figures, *ruleset, type));
+    }
+  }
+  if (const auto extra = table.find("extra")) type.extra_json = extra->json();
+  return type;
+}
+
+}  // namespace broadside

@@ -1,0 +1,86 @@
+#include "server/content/ship_file.hpp"
+
+#include <algorithm>
+
+#include "ballistics/math.hpp"
+#include "server/battle/commands.hpp"
+#include "server/content/ranges.hpp"
+#include "server/content/ship_structure.hpp"
+
+namespace broadside {
+namespace {
+
+// One order fires every gun of a battery, so this bounds the work that an order can make.
+constexpr std::size_t muzzles_max = 256;
+constexpr std::size_t battery_shells_max = 64;
+
+Handling read_handling(const TomlValue& value) {
+  const TomlTable table = value.table(
+      {"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m", "rudder_shift_s"});
+  Handling handling;
+  handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
+  table.read("astern_share", {0, 1}, handling.astern_share);
+  table.read("acceleration_mps2", {0.001, 1000}, handling.acceleration_mps2);
+  // Any tighter, and the ship would turn faster than a match allows.
+  const double radius_min_m = std::ceil(handling.speed_max_mps / radians(yaw_rate_max_dps));
+  table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
+             handling.turning_radius_m);
+  table.read("rudder_shift_s", {0.001, 3600}, handling.rudder_shift_s);
+  return handling;
+}
+
+Dispersion read_dispersion(const TomlValue& value) {
+  const TomlTable table = value.table({"slope", "base_m", "taper_m", "vertical_ratio", "sigma"});
+  Dispersion dispersion;
+  table.read("slope", {0, 1}, dispersion.slope);
+  table.read("base_m", {0, 10'000}, dispersion.base_m);
+  table.read("taper_m", {0, position_max_m}, dispersion.taper_m);
+  table.read("sigma", {0.1, 100}, dispersion.sigma);
+  if (const auto ratios = table.find("vertical_ratio")) {
+    std::ranges::transform(ratios->list(3, 3), dispersion.vertical_ratio.begin(),
+                           [](const TomlValue& ratio) {
+                             return ratio.number({0, 10});
+                           });
+  }
+  return dispersion;
+}
+
+Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
+  const TomlTable table =
+      entry.table({"shells", "reload_s", "range_max_m", "muzzles_m", "dispersion"});
+  Battery battery{std::string(entry.key())};
+  for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
+    battery.shell_types.push_back(find_shell(shell));
+  }
+  for (const TomlValue& muzzle : table.at("muzzles_m").list(1, muzzles_max)) {
+    battery.muzzles_m.push_back(muzzle.vec3({-mesh_size_max_m, mesh_size_max_m}));
+  }
+  battery.reload_s = table.at("reload_s").number({0, 86'400});
+  battery.range_max_m = table.at("range_max_m").number({1, position_max_m});
+  if (const auto dispersion = table.find("dispersion")) {
+    battery.dispersion = read_dispersion(*dispersion);
+  }
+  return battery;
+}
+
+}  // namespace
+
+ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
+                         const ShellFinder& find_shell) {
+  const TomlTable table =
+      read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "hit_points", "plates",
+                       "compartments", "handling", "batteries", "extra"});
+  ShipClass ship;
+  table.read("hit_points", hit_points_range, ship.hit_points);
+  if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
+  if (const auto batteries = table.find("batteries")) {
+    for (const TomlValue& entry : batteries->entries()) {
+      ship.batteries.push_back(read_battery(entry, find_shell));
+    }
+  }
+  if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
+  read_ship_structure(table, limits, ship);  // Last, so that a typing error is reported at once.
+  return ship;
+}
+
+}  // namespace broadside
