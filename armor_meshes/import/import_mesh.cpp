@@ -18,7 +18,8 @@ struct Format {
   void (*read)(std::string bytes, MeshBuilder& builder);
 };
 
-constexpr std::array formats{Format{".obj", read_obj}};
+constexpr std::array formats{Format{".glb", read_gltf}, Format{".gltf", read_gltf},
+                             Format{".obj", read_obj}};
 
 const Format& format_of(const std::filesystem::path& file) {
   std::string extension = file.extension().string();

@@ -8,6 +8,10 @@
 // InputError.
 namespace broadside {
 
+// glTF or GLB, whichever the bytes are. A face's object is named by its node, else by its mesh,
+// else by its nearest ancestor with a name.
+void read_gltf(std::string bytes, MeshBuilder& builder);
+
 // A face's object is named by the last `o`, or by the last `g` if no `o` has come.
 void read_obj(std::string bytes, MeshBuilder& builder);
 

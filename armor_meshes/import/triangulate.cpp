@@ -49,11 +49,12 @@ std::vector<Vec3> normalized(std::span<const Vec3> outline) {
 }
 
 Vec3 facing(std::span<const Vec3> corners) {
+  const Vec3 farthest = std::ranges::max(corners, {}, [](Vec3 corner) { return length(corner); });
   Vec3 sum;
   Vec3 largest;
-  for (std::size_t index = 2; index < corners.size(); ++index) {
-    const Vec3 area = cross(corners[index - 1], corners[index]);
-    sum = sum + area;
+  for (std::size_t index = 1; index < corners.size(); ++index) {
+    sum = sum + cross(corners[index - 1], corners[index]);
+    const Vec3 area = cross(farthest, corners[index]);
     if (dot(area, area) > dot(largest, largest)) largest = area;
   }
   // Where the areas cancel, as in a bow tie, their sum points anywhere.

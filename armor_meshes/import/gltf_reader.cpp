@@ -1,0 +1,279 @@
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+#include <map>
+#include <utility>
+
+#include <fmt/core.h>
+#include <tiny_gltf.h>
+
+#include "armor_meshes/import/gltf_model.hpp"
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/import/readers.hpp"
+#include "armor_meshes/import/text.hpp"
+#include "armor_meshes/import/transform.hpp"
+#include "armor_meshes/import/triangulate.hpp"
+
+namespace broadside {
+namespace {
+
+using Use = GltfAccessor::Use;
+
+// A node with a mesh, and where the scene puts it.
+struct Instance {
+  const tinygltf::Node* node;
+  Transform to_scene;
+  std::string_view name;
+};
+
+// A primitive that has triangles. Any number of instances may share it.
+struct Piece {
+  const tinygltf::Primitive* primitive;
+  const GltfAccessor* positions;
+  const GltfAccessor* indices;  // Without them, the positions are taken in order.
+
+  std::size_t corner_count() const { return (indices != nullptr ? indices : positions)->size(); }
+
+  std::size_t triangle_count() const {
+    if (primitive->mode == TINYGLTF_MODE_TRIANGLES) return corner_count() / 3;
+    return corner_count() - 2;
+  }
+
+  CornerTriple triangle(std::uint32_t n) const {
+    CornerTriple corners{3 * n, 3 * n + 1, 3 * n + 2};
+    if (primitive->mode == TINYGLTF_MODE_TRIANGLE_FAN) corners = {0, n + 1, n + 2};
+    if (primitive->mode == TINYGLTF_MODE_TRIANGLE_STRIP)
+      corners = {n, n + 1 + n % 2, n + 2 - n % 2};
+    if (indices == nullptr) return corners;
+    return {indices->index(corners[0]), indices->index(corners[1]), indices->index(corners[2])};
+  }
+};
+
+std::optional<double> thickness_mm(std::initializer_list<const tinygltf::Value*> extras_in_order) {
+  for (const tinygltf::Value* extras : extras_in_order) {
+    if (extras->Has("thickness_mm")) return extras->Get("thickness_mm").GetNumberAsDouble();
+  }
+  return std::nullopt;
+}
+
+Vec3 vec3_at(const std::vector<double>& numbers, std::size_t first) {
+  return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+class GltfReader {
+ public:
+  GltfReader(const tinygltf::Model& model, MeshBuilder& builder)
+      : model_(model), builder_(builder) {}
+
+  void read() {
+    const std::vector<Instance> instances = find_instances();
+    // A small file can place a large mesh a million times, so all are counted before any is made.
+    for (const Instance& instance : instances) {
+      require_undeformed(instance);
+      for (const Piece& piece : pieces(instance))
+        builder_.announce_triangles(piece.triangle_count());
+    }
+    for (const Instance& instance : instances) {
+      for (const Piece& piece : pieces(instance)) place(piece, instance);
+    }
+  }
+
+ private:
+  [[noreturn]] void refuse_damaged(std::string_view name, std::string_view problem) const {
+    refuse_damaged_gltf(builder_.file(), fmt::format("object {} {}", in_quotes(name), problem));
+  }
+
+  template <typename Item>
+  const Item& item(const std::vector<Item>& items, int index, std::string_view kind) const {
+    if (static_cast<std::size_t>(index) < items.size()) return items[index];
+    refuse_damaged_gltf(builder_.file(), fmt::format("{} {} is used but not there", kind, index));
+  }
+
+  // Those of the default scene, else of the first, else all that have no parent.
+  std::vector<int> root_nodes() const {
+    if (!model_.scenes.empty()) {
+      return item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes;
+    }
+    std::vector<bool> is_child(model_.nodes.size());
+    for (const tinygltf::Node& node : model_.nodes) {
+      for (const int child : node.children) {
+        item(model_.nodes, child, "node");
+        is_child[child] = true;
+      }
+    }
+    std::vector<int> roots;
+    for (int index = 0; std::cmp_less(index, is_child.size()); ++index) {
+      if (!is_child[index]) roots.push_back(index);
+    }
+    return roots;
+  }
+
+  // In the file's order, and with no recursion, since a chain of nodes may be of any depth.
+  std::vector<Instance> find_instances() const {
+    struct Visit {
+      int node;
+      Transform parent_to_scene;
+      std::string_view parent_name;
+    };
+    std::vector<Visit> waiting;
+    const auto wait_for = [&](const std::vector<int>& nodes, const Transform& to_scene,
+                              std::string_view name) {
+      for (std::size_t at = nodes.size(); at-- > 0;) waiting.push_back({nodes[at], to_scene, name});
+    };
+    wait_for(root_nodes(), {}, {});
+
+    std::vector<Instance> instances;
+    std::vector<bool> seen(model_.nodes.size());
+    while (!waiting.empty()) {
+      const Visit visit = waiting.back();
+      waiting.pop_back();
+      const tinygltf::Node& node = item(model_.nodes, visit.node, "node");
+      const std::string_view name = name_of(node, visit.parent_name);
+      if (seen[visit.node]) refuse_damaged(name, "has two parents, or is its own ancestor");
+      seen[visit.node] = true;
+      const Transform to_scene = visit.parent_to_scene.after(to_parent(node, name));
+      if (node.mesh >= 0) instances.push_back({&node, to_scene, name});
+      wait_for(node.children, to_scene, name);
+    }
+    if (model_.scenes.empty() && std::find(seen.begin(), seen.end(), false) != seen.end()) {
+      refuse_damaged_gltf(builder_.file(), "a node is its own ancestor");
+    }
+    return instances;
+  }
+
+  std::string_view name_of(const tinygltf::Node& node, std::string_view parent_name) const {
+    if (!node.name.empty()) return node.name;
+    if (node.mesh < 0) return parent_name;
+    const std::string_view mesh_name = item(model_.meshes, node.mesh, "mesh").name;
+    return mesh_name.empty() ? parent_name : mesh_name;
+  }
+
+  Transform to_parent(const tinygltf::Node& node, std::string_view name) const {
+    if (const std::vector<double>& m = node.matrix; !m.empty()) {
+      if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1) > 1e-5) {
+        refuse_damaged(name, "has a matrix whose last row is not 0, 0, 0, 1");
+      }
+      return {vec3_at(m, 0), vec3_at(m, 4), vec3_at(m, 8), vec3_at(m, 12)};
+    }
+    Transform local;
+    if (!node.rotation.empty())
+      local = Transform::turn(vec3_at(node.rotation, 0), node.rotation[3]);
+    if (!node.scale.empty()) {
+      local = {local.x * node.scale[0], local.y * node.scale[1], local.z * node.scale[2]};
+    }
+    if (!node.translation.empty()) local.origin = vec3_at(node.translation, 0);
+    return local;
+  }
+
+  const GltfAccessor* accessor(int index, Use use) {
+    return &accessors_.try_emplace({index, use}, model_, index, use, builder_.file()).first->second;
+  }
+
+  const std::vector<Piece>& pieces(const Instance& instance) {
+    const tinygltf::Mesh& mesh = item(model_.meshes, instance.node->mesh, "mesh");
+    const auto [entry, is_new] = pieces_by_mesh_.try_emplace(instance.node->mesh);
+    if (is_new) {
+      for (const tinygltf::Primitive& primitive : mesh.primitives) {
+        if (const auto piece = piece_of(primitive, instance.name)) entry->second.push_back(*piece);
+      }
+    }
+    return entry->second;
+  }
+
+  std::optional<Piece> piece_of(const tinygltf::Primitive& primitive, std::string_view name) {
+    if (primitive.mode < TINYGLTF_MODE_TRIANGLES) return std::nullopt;  // Points and lines.
+    if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse_damaged(name, "has an unknown mode");
+    const auto positions = primitive.attributes.find("POSITION");
+    if (positions == primitive.attributes.end()) refuse_damaged(name, "has no positions");
+    const Piece piece{&primitive, accessor(positions->second, Use::positions),
+                      primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
+    if (piece.corner_count() < 3 ||
+        (primitive.mode == TINYGLTF_MODE_TRIANGLES && piece.corner_count() % 3 != 0)) {
+      refuse_damaged(name, "has a count of corners that makes no whole triangles");
+    }
+    return piece;
+  }
+
+  // A viewer would show these somewhere other than where their positions say.
+  void require_undeformed(const Instance& instance) const {
+    const tinygltf::Node& node = *instance.node;
+    const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "mesh");
+    const auto& weights = node.weights.empty() ? mesh.weights : node.weights;
+    const bool morphed = std::ranges::any_of(weights, [](double weight) { return weight != 0; });
+    if (node.skin < 0 && !morphed) return;
+    const std::string_view cause = morphed ? "shape keys (morph targets)" : "a skin (an armature)";
+    refuse_file(builder_.file(),
+                fmt::format("object {} is deformed by {}, which cannot be read; apply the "
+                            "deformation, and export again without it",
+                            in_quotes(instance.name), cause));
+  }
+
+  std::uint32_t surface(const Piece& piece, const Instance& instance) {
+    static const tinygltf::Material no_material;
+    const int index = piece.primitive->material;
+    const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
+    const tinygltf::Node& node = *instance.node;
+    return builder_.surface(
+        {std::string(instance.name), material.name,
+         thickness_mm({&node.extras, &model_.meshes[node.mesh].extras, &material.extras})});
+  }
+
+  // Many small pieces may share one large accessor, so only the positions in use are touched.
+  // Returns their indices, rising, which is the order in which they were added.
+  std::vector<std::uint32_t> add_vertices(const std::vector<CornerTriple>& triangles,
+                                          const GltfAccessor& positions, const Instance& instance) {
+    std::vector<std::uint32_t> used;
+    for (const CornerTriple& corners : triangles)
+      used.insert(used.end(), corners.begin(), corners.end());
+    std::ranges::sort(used);
+    used.erase(std::unique(used.begin(), used.end()), used.end());
+    for (const std::uint32_t index : used) {
+      if (index >= positions.size())
+        refuse_damaged(instance.name, "uses a vertex that is not there");
+      if (!builder_.add_vertex(instance.to_scene.of_point(positions.position(index)))) {
+        refuse_damaged(instance.name, "has a position or transform that is infinite or no number");
+      }
+    }
+    return used;
+  }
+
+  void place(const Piece& piece, const Instance& instance) {
+    std::vector<CornerTriple> triangles;
+    for (std::uint32_t n = 0; n < piece.triangle_count(); ++n) {
+      const auto [a, b, c] = piece.triangle(n);
+      // Strips are joined into one by repeating a corner.
+      if (piece.primitive->mode == TINYGLTF_MODE_TRIANGLE_STRIP && (a == b || b == c || c == a)) {
+        continue;
+      }
+      triangles.push_back(instance.to_scene.mirrors() ? CornerTriple{a, c, b}
+                                                      : CornerTriple{a, b, c});
+    }
+    if (triangles.empty()) return;
+
+    const std::uint32_t first_vertex = builder_.vertex_count();
+    const std::vector<std::uint32_t> used = add_vertices(triangles, *piece.positions, instance);
+    const std::uint32_t on_surface = surface(piece, instance);
+    for (CornerTriple& corners : triangles) {
+      for (std::uint32_t& corner : corners) {
+        const auto rank = std::ranges::lower_bound(used, corner) - used.begin();
+        corner = first_vertex + static_cast<std::uint32_t>(rank);
+      }
+      builder_.add_face({corners, on_surface});
+    }
+  }
+
+  const tinygltf::Model& model_;
+  MeshBuilder& builder_;
+  std::map<std::pair<int, Use>, GltfAccessor> accessors_;
+  std::map<int, std::vector<Piece>> pieces_by_mesh_;
+};
+
+}  // namespace
+
+void read_gltf(std::string bytes, MeshBuilder& builder) {
+  tinygltf::Model model;
+  load_gltf_model(model, std::move(bytes), builder.file(), builder.limits().bytes_max);
+  GltfReader(model, builder).read();
+}
+
+}  // namespace broadside
