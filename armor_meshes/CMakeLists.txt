@@ -1,5 +1,5 @@
 broadside_part(armor_meshes
-  SOURCES exact_mesh.cpp
+  SOURCES bvh.cpp exact_mesh.cpp
   PUBLIC broadside::ballistics
   PRIVATE embree)
 

@@ -1,1 +1,176 @@
 #include "armor_meshes/exact_mesh.hpp"
+
+#include <algorithm>
+
+#include "armor_meshes/bvh.hpp"
+#include "armor_meshes/exact_crossing.hpp"
+#include "ballistics/check.hpp"
+
+namespace broadside {
+namespace {
+
+// Segments are cut off this far outside the mesh, which keeps their numbers small. The cut is
+// where no triangle can be, so a chain of segments stays unbroken wherever it matters.
+constexpr double clip_margin_m = 1;
+
+// Adding and taking away 1.5·2⁵² rounds to a whole number, with no call into libm.
+double round_whole(double value) { return (value + 0x1.8p52) - 0x1.8p52; }
+
+Vec3 to_vec3(exact::Point point) {
+  return {static_cast<double>(point.x), static_cast<double>(point.y), static_cast<double>(point.z)};
+}
+
+struct GridTriangle {
+  std::array<std::array<std::int32_t, 3>, 3> corners;
+  std::uint32_t plate;
+
+  exact::Point corner(int i) const { return {corners[i][0], corners[i][1], corners[i][2]}; }
+};
+
+// The grid, counted from the middle of one mesh.
+struct Grid {
+  Vec3 origin_m;
+
+  exact::Point point(Vec3 point_m) const {
+    const Vec3 units = (snap_to_grid(point_m) - origin_m) / grid_m;
+    return {static_cast<std::int64_t>(units.x), static_cast<std::int64_t>(units.y),
+            static_cast<std::int64_t>(units.z)};
+  }
+};
+
+Box bounds_of(std::span<const Triangle> triangles) {
+  Box bounds;
+  for (const Triangle& triangle : triangles) {
+    for (const Vec3 corner_m : triangle.corners_m) {
+      BROADSIDE_CHECK(is_finite(corner_m));
+      bounds.add(snap_to_grid(corner_m));
+    }
+  }
+  return bounds;
+}
+
+std::vector<GridTriangle> snap_all(std::span<const Triangle> triangles, const Grid& grid) {
+  std::vector<GridTriangle> snapped;
+  snapped.reserve(triangles.size());
+  for (const Triangle& triangle : triangles) {
+    GridTriangle& next = snapped.emplace_back(GridTriangle{.plate = triangle.plate});
+    for (int i = 0; i < 3; ++i) {
+      const auto [x, y, z] = grid.point(triangle.corners_m[i]);
+      next.corners[i] = {static_cast<std::int32_t>(x), static_cast<std::int32_t>(y),
+                         static_cast<std::int32_t>(z)};
+    }
+  }
+  return snapped;
+}
+
+std::vector<Box> boxes_of(std::span<const GridTriangle> triangles) {
+  std::vector<Box> boxes(triangles.size());
+  for (std::size_t i = 0; i < triangles.size(); ++i) {
+    for (int corner = 0; corner < 3; ++corner) {
+      boxes[i].add(to_vec3(triangles[i].corner(corner)) * grid_m);
+    }
+  }
+  return boxes;
+}
+
+struct Found {
+  exact::Crossing crossing;
+  std::uint32_t triangle;
+};
+
+}  // namespace
+
+Vec3 snap_to_grid(Vec3 point_m) {
+  const Vec3 units = point_m / grid_m;
+  return Vec3{round_whole(units.x), round_whole(units.y), round_whole(units.z)} * grid_m;
+}
+
+struct ExactMesh::Data {
+  Data(std::span<const Triangle> source, const Box& bounds)
+      : grid{snap_to_grid(bounds.center_m())},
+        triangles(snap_all(source, grid)),
+        bvh(boxes_of(triangles)) {}
+
+  // All crossings, in order.
+  void find(exact::Point start, exact::Point end, std::vector<Found>& found) const {
+    thread_local std::vector<std::uint32_t> candidates;
+    bvh.find_candidates({to_vec3(start) * grid_m, to_vec3(end) * grid_m}, candidates);
+
+    found.clear();
+    for (const std::uint32_t index : candidates) {
+      const GridTriangle& triangle = triangles[index];
+      if (const auto crossing =
+              exact::find_crossing(end - start, triangle.corner(0) - start,
+                                   triangle.corner(1) - start, triangle.corner(2) - start)) {
+        found.push_back({*crossing, index});
+      }
+    }
+    if (found.size() < 2) return;
+    std::sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
+      const std::strong_ordering order = exact::order(a.crossing, b.crossing);
+      return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
+    });
+    const auto same = [](const Found& a, const Found& b) { return a.triangle == b.triangle; };
+    found.erase(std::unique(found.begin(), found.end(), same), found.end());
+  }
+
+  Grid grid;
+  std::vector<GridTriangle> triangles;
+  Bvh bvh;
+};
+
+ExactMesh::ExactMesh(std::span<const Triangle> triangles) : bounds_(bounds_of(triangles)) {
+  if (triangles.empty()) return;
+  const Vec3 size_m = bounds_.size_m();
+  BROADSIDE_CHECK(std::max({size_m.x, size_m.y, size_m.z}) <= mesh_size_max_m + 2 * grid_m);
+  data_ = std::make_shared<const Data>(triangles, bounds_);
+}
+
+std::size_t ExactMesh::size() const { return data_ ? data_->triangles.size() : 0; }
+
+Triangle ExactMesh::triangle(std::size_t index) const {
+  const GridTriangle& snapped = data_->triangles[index];
+  Triangle triangle{.plate = snapped.plate};
+  for (int i = 0; i < 3; ++i) {
+    triangle.corners_m[i] = data_->grid.origin_m + to_vec3(snapped.corner(i)) * grid_m;
+  }
+  return triangle;
+}
+
+void ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& found) const {
+  found.clear();
+  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));  // Embree would abort less clearly.
+  if (!data_) return;
+  const std::optional<Stretch> near = bounds_.padded(clip_margin_m).clip(segment);
+  if (!near) return;
+
+  const auto grid_point = [&](double share) {
+    return data_->grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
+  };
+  const exact::Point start = grid_point(near->from);
+  const exact::Point end = grid_point(near->to);
+  thread_local std::vector<Found> exact_crossings;
+  data_->find(start, end, exact_crossings);
+
+  double share = 0;
+  for (const auto& [crossing, triangle] : exact_crossings) {
+    // Rounding must not undo the exact order.
+    share = std::max(share,
+                     static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
+    found.push_back(
+        {.along = near->from + (near->to - near->from) * share,
+         .point_m = data_->grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
+         .normal = direction(to_vec3(crossing.normal)),
+         .triangle = triangle,
+         .plate = data_->triangles[triangle].plate});
+  }
+}
+
+bool ExactMesh::encloses(Vec3 point_m) const {
+  if (!bounds_.padded(grid_m).holds(point_m)) return false;
+  thread_local std::vector<Crossing> crossings;
+  find_crossings({point_m, {point_m.x, bounds_.max_m.y + clip_margin_m / 2, point_m.z}}, crossings);
+  return crossings.size() % 2 == 1;
+}
+
+}  // namespace broadside

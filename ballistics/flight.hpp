@@ -28,8 +28,12 @@ Drag drag_of(const ShellType& type, const ShellFigures& figures);
 // can follow. They are refused.
 inline constexpr double area_per_mass_max_m2_per_kg = 0.0025;
 
-// The longest step from this speed that keeps a whole flight true to about a millimeter.
-double step_max_s(const Drag& drag, double speed_mps);
+// The longest step from this speed that keeps a whole flight true to millimeters: half a second, or
+// less for a shell that would lose more than a twentieth of its speed in that time.
+inline double step_max_s(const Drag& drag, double speed_mps) {
+  const double braking_per_s = drag.area_per_mass_m2_per_kg * speed_mps;
+  return braking_per_s <= 0.08 ? 0.5 : 0.04 / braking_per_s;
+}
 
 // One shell, one step on. It gives the same bits as FlightBatch.
 FlightState fly(const Air& air, const Drag& drag, const FlightState& from, double step_s);

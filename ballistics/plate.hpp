@@ -51,8 +51,9 @@ PlateVerdict strike_plate(const ShellModel& shell, Impact impact);
 // The thickest plate that the shell gets through, ricochets aside.
 double thickest_beaten_mm(const ShellModel& shell, double speed_mps, double obliquity_deg);
 
-// The chance of a ricochet by the shell's own angles, unless it overmatches the plate.
-double ricochet_chance(const ShellModel& shell, const Impact& impact);
+// The beginning of a verdict, for rulesets that decide ricochets by the shell's own angles and
+// overmatch. Unless the outcome is a ricochet, the caller goes on to decide it.
+PlateVerdict roll_for_ricochet(const ShellModel& shell, const Impact& impact);
 
 // The angle between a path and a plate's normal, whichever side that is on.
 double obliquity_deg(Vec3 path, Vec3 normal);

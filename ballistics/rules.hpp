@@ -12,14 +12,18 @@ struct PlateVerdict;
 struct Ruleset;
 class ShellModel;
 
-// The air that shells fly through: an ideal gas that cools with height up to the tropopause.
+// What shells fly through: gravity, and an ideal gas that cools with height up to the tropopause.
+// The defaults are the International Standard Atmosphere's.
 struct Atmosphere {
   double gravity_mps2 = 9.80665;
   double sea_temperature_k = 288.15;
   double sea_pressure_pa = 101325;
   double lapse_k_per_m = 0.0065;
+  double pressure_exponent = 5.255876;  // Pressure goes with this power of the temperature.
   double gas_constant_j_per_kg_k = 287.05287;
   double tropopause_m = 11000;
+  double stratosphere_scale_m = 6341.62;  // Higher up, pressure falls by e in this height.
+  double sound_mps_per_root_k = 20.0467;
 };
 
 // The physics of a match: a ruleset's formulas, and every constant in them.

@@ -1,0 +1,29 @@
+#include "ballistics/rules.hpp"
+
+#include <array>
+
+namespace broadside {
+
+// A new ruleset is a file in rulesets/, and its name here.
+extern const Ruleset arcade_ruleset, historical_ruleset;
+
+std::span<const Ruleset* const> rulesets() {
+  static constexpr std::array all{&arcade_ruleset, &historical_ruleset};
+  return all;
+}
+
+std::optional<Rules> rules_named(std::string_view name) {
+  for (const Ruleset* ruleset : rulesets()) {
+    if (ruleset->name != name) continue;
+    Rules rules{.ruleset = ruleset, .atmosphere = ruleset->atmosphere};
+    for (const NumberKey& key : ruleset->constant_keys) {
+      rules.ruleset_constants.push_back(key.fallback.value());
+    }
+    return rules;
+  }
+  return std::nullopt;
+}
+
+Rules default_rules() { return rules_named(rulesets().front()->name).value(); }
+
+}  // namespace broadside

@@ -1,0 +1,74 @@
+#include "ballistics/trajectory.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include "ballistics/arc.hpp"
+
+namespace broadside {
+namespace {
+
+// Half of the meter that is promised; the rest covers the stretches between the points checked.
+constexpr double knot_tolerance_m = 0.5;
+
+// Calls `pass` with each step's end short of the plane, and returns the flight's last point.
+template <class Pass>
+FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 point_m, Vec3 up,
+                      Pass pass) {
+  FlightPoint now{0, launch};
+  if (dot(launch.position_m - point_m, up) < 0) return now;
+  while (true) {
+    const double left_s = model.lifetime_s - now.time_s;
+    const double step_s = std::min(left_s, step_max_s(model.drag, length(now.state.velocity_mps)));
+    const FlightState next = fly(model.air, model.drag, now.state, step_s);
+    if (dot(next.position_m - point_m, up) < 0) {
+      const Arc arc(now.state, next, step_s);
+      const double share = arc.meet_plane(point_m, up, 0, 1);
+      return {now.time_s + share * step_s, arc.state(share)};
+    }
+    if (step_s == left_s) return {model.lifetime_s, next};
+    now = {now.time_s + step_s, next};
+    pass(now);
+  }
+}
+
+bool one_cubic_joins(std::span<const FlightPoint> points) {
+  const double start_s = points.front().time_s;
+  const double duration_s = points.back().time_s - start_s;
+  const Arc arc(points.front().state, points.back().state, duration_s);
+  return std::all_of(points.begin() + 1, points.end() - 1, [&](const FlightPoint& point) {
+    const Vec3 drawn_m = arc.position_m((point.time_s - start_s) / duration_s);
+    return length(drawn_m - point.state.position_m) <= knot_tolerance_m;
+  });
+}
+
+// Adds the knots after the first point, halving the flight until each part is one cubic.
+void add_knots(std::span<const FlightPoint> points, std::vector<FlightPoint>& knots) {
+  if (one_cubic_joins(points)) {
+    knots.push_back(points.back());
+    return;
+  }
+  const std::size_t middle = points.size() / 2;
+  add_knots(points.first(middle + 1), knots);
+  add_knots(points.subspan(middle), knots);
+}
+
+}  // namespace
+
+FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
+                         Vec3 up) {
+  return fly_until(model, launch, point_m, up, [](const FlightPoint&) {});
+}
+
+std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch) {
+  std::vector<FlightPoint> points{{0, launch}};
+  const FlightPoint last = fly_until(model, launch, {}, {0, 1, 0},
+                                     [&](const FlightPoint& point) { points.push_back(point); });
+  if (last.time_s > points.back().time_s) points.push_back(last);
+
+  std::vector<FlightPoint> knots{points.front()};
+  if (points.size() > 1) add_knots(points, knots);
+  return knots;
+}
+
+}  // namespace broadside
