@@ -30,6 +30,7 @@ class GltfAccessor {
   GltfAccessor(const tinygltf::Model& model, int index, Use use, const std::filesystem::path& file);
 
   std::size_t size() const { return size_; }
+  std::size_t sparse_size() const { return sparse_places_.size(); }
 
   Vec3 position(std::size_t element) const;
   std::uint32_t index(std::size_t element) const;

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <initializer_list>
 #include <map>
+#include <set>
 #include <utility>
 
 #include <fmt/core.h>
@@ -166,7 +167,16 @@ class GltfReader {
   }
 
   const GltfAccessor* accessor(int index, Use use) {
-    return &accessors_.try_emplace({index, use}, model_, index, use, builder_.file()).first->second;
+    const auto [entry, is_new] =
+        accessors_.try_emplace({index, use}, model_, index, use, builder_.file());
+    // Any number of accessors may share one long sparse list, and each pays for all of it.
+    if (is_new) sparse_elements_ += entry->second.sparse_size();
+    if (sparse_elements_ > builder_.limits().bytes_max / sizeof(std::uint32_t)) {
+      refuse_file(builder_.file(), fmt::format("its sparse accessors unpack to more than the limit "
+                                               "of {} bytes; export again without them",
+                                               builder_.limits().bytes_max));
+    }
+    return &entry->second;
   }
 
   const std::vector<Piece>& pieces(const Instance& instance) {
@@ -195,11 +205,13 @@ class GltfReader {
   }
 
   // A viewer would show these somewhere other than where their positions say.
-  void require_undeformed(const Instance& instance) const {
+  void require_undeformed(const Instance& instance) {
     const tinygltf::Node& node = *instance.node;
     const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "mesh");
     const auto& weights = node.weights.empty() ? mesh.weights : node.weights;
-    const bool morphed = std::ranges::any_of(weights, [](double weight) { return weight != 0; });
+    const bool checked = node.weights.empty() && !unmorphed_meshes_.insert(node.mesh).second;
+    const bool morphed =
+        !checked && std::ranges::any_of(weights, [](double weight) { return weight != 0; });
     if (node.skin < 0 && !morphed) return;
     const std::string_view cause = morphed ? "shape keys (morph targets)" : "a skin (an armature)";
     refuse_file(builder_.file(),
@@ -265,6 +277,8 @@ class GltfReader {
   const tinygltf::Model& model_;
   MeshBuilder& builder_;
   std::map<std::pair<int, Use>, GltfAccessor> accessors_;
+  std::uint64_t sparse_elements_ = 0;
+  std::set<int> unmorphed_meshes_;
   std::map<int, std::vector<Piece>> pieces_by_mesh_;
 };
 

@@ -1,6 +1,7 @@
 #include <cstring>
 #include <limits>
 #include <numbers>
+#include <numeric>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -261,6 +262,17 @@ TEST_F(Gltf, CountsInstancesBeforeMakingThem) {
               .index_bytes = std::string(3'000'000, '\0')};
   for (int copy = 0; copy < 5000; ++copy) scene.nodes += R"(, {"mesh": 0})";
   EXPECT_THAT(refusal(scene, {.triangles_max = 1'000'000'000}), HasSubstr("more triangles"));
+}
+
+TEST_F(Gltf, SparseDataCountsAgainstTheLimitAsUnpacked) {
+  constexpr std::uint16_t count = 6000;
+  std::vector<std::uint16_t> rising(count);
+  std::iota(rising.begin(), rising.end(), 0);
+  const Scene scene{.indices = R"("bufferView": 1, "componentType": 5121, "count": 6000, "sparse": {
+      "count": 6000, "indices": {"bufferView": 1, "componentType": 5123},
+      "values": {"bufferView": 1}})",
+                    .index_bytes = bytes_of(rising)};
+  EXPECT_THAT(refusal(scene, {.bytes_max = 20'000}), HasSubstr("sparse accessors unpack"));
 }
 
 TEST_F(Gltf, DepthCostsNoStack) {
