@@ -1,0 +1,200 @@
+"""The committed ships are what the generator makes, and their geometry is sound.
+
+It reads the files, not the generator's own data. Points are whole millimeters, so most checks are
+exact.
+"""
+
+import math
+import subprocess
+import sys
+import tempfile
+import tomllib
+import unittest
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+FLEET = Path(__file__).resolve().parents[3] / "armor_meshes" / "fleet"
+CITADEL_KINDS = ("citadel", "magazine", "engine")
+
+Point = tuple[int, int, int]
+Triangle = tuple[Point, Point, Point]
+
+
+class Face(NamedTuple):
+    part: str
+    plate: str
+    corners: Triangle
+
+
+def minus(a: Point, b: Point) -> Point:
+    return (a[0] - b[0], a[1] - b[1], a[2] - b[2])
+
+
+def dot(a: Point, b: Point) -> int:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def cross(a: Point, b: Point) -> Point:
+    return (a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0])
+
+
+def normal(triangle: Triangle) -> Point:
+    a, b, c = triangle
+    return cross(minus(b, a), minus(c, a))
+
+
+def edges(triangles: Iterable[Triangle]) -> list[tuple[Point, Point]]:
+    return [edge for a, b, c in triangles for edge in ((a, b), (b, c), (c, a))]
+
+
+def is_closed(triangles: list[Triangle]) -> bool:
+    """Whether each edge is run once each way."""
+    runs = Counter(edges(triangles))
+    return all(count == 1 and runs[b, a] == 1 for (a, b), count in runs.items())
+
+
+def six_volumes(triangles: Iterable[Triangle]) -> int:
+    return sum(dot(a, cross(b, c)) for a, b, c in triangles)
+
+
+def encloses(triangles: list[Triangle], point: Point) -> bool:
+    """By the solid angle that the triangles fill, as seen from the point."""
+    half_angle = 0.0
+    for triangle in triangles:
+        a, b, c = (minus(corner, point) for corner in triangle)
+        la, lb, lc = math.hypot(*a), math.hypot(*b), math.hypot(*c)
+        half_angle += math.atan2(dot(a, cross(b, c)),
+                                 la * lb * lc + dot(a, b) * lc + dot(b, c) * la + dot(c, a) * lb)
+    return half_angle > math.pi
+
+
+def millimeters(point_m: Iterable[Any]) -> Point:
+    x, y, z = (round(1000 * float(value)) for value in point_m)
+    return (x, y, z)
+
+
+def read_faces(file: Path) -> list[Face]:
+    vertices: list[Point] = []
+    faces = []
+    names: dict[str, str] = {}
+    for line in file.read_text(encoding="utf-8").splitlines():
+        keyword, rest = line.split(" ", 1)
+        names[keyword] = rest
+        if keyword == "v":
+            vertices.append(millimeters(rest.split()))
+        elif keyword == "f":
+            a, b, c = (vertices[int(word) - 1] for word in rest.split())
+            faces.append(Face(names["o"], names["usemtl"], (a, b, c)))
+    return faces
+
+
+class Ship:
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.file = tomllib.loads((FLEET / "ships" / f"{name}.toml").read_text(encoding="utf-8"))
+        self.faces = read_faces(FLEET / "ships" / self.file["mesh"])
+        self.compartments: list[dict[str, Any]] = list(self.file["compartments"].values())
+        not_armor = {compartment.get("object") for compartment in self.compartments}
+        self.armor = [face for face in self.faces if face.part not in not_armor]
+
+    def part(self, name: str) -> list[Triangle]:
+        return [face.corners for face in self.faces if face.part == name]
+
+    def meshed_compartments(self, *kinds: str) -> list[list[Triangle]]:
+        return [self.part(each["object"]) for each in self.compartments
+                if "object" in each and (not kinds or each["kind"] in kinds)]
+
+
+SHIPS = [Ship(file.stem) for file in sorted((FLEET / "ships").glob("*.toml"))]
+
+
+class EveryShip(unittest.TestCase):
+    def test_the_generator_makes_the_committed_files(self) -> None:
+        def contents(directory: Path) -> dict[str, bytes]:
+            return {file.name: file.read_bytes() for file in directory.iterdir()}
+
+        with tempfile.TemporaryDirectory() as scratch:
+            generator = FLEET / "generator" / "generate.py"
+            subprocess.run([sys.executable, "-B", generator, scratch], check=True)
+            self.assertTrue(contents(Path(scratch)) == contents(FLEET / "ships"),
+                            f"the bundled ships are stale; run {generator}")
+
+    def test_it_keeps_to_the_budget_of_triangles(self) -> None:
+        for ship in SHIPS:
+            self.assertGreaterEqual(len(ship.armor), 2000, ship.name)
+            self.assertLessEqual(len(ship.faces), 10_000, ship.name)
+
+    def test_no_face_is_doubled_or_thinner_than_a_centimeter(self) -> None:
+        for ship in SHIPS:
+            counts = Counter(frozenset(face.corners) for face in ship.armor)
+            self.assertEqual([set(face) for face, count in counts.items() if count > 1], [])
+            for face in ship.faces:
+                longest = max(math.dist(a, b) for a, b in edges([face.corners]))
+                self.assertGreater(math.hypot(*normal(face.corners)) / longest, 10, face)
+
+    def test_no_corner_lies_within_two_millimeters_of_an_edge_that_it_does_not_end(self) -> None:
+        for ship in SHIPS:
+            armor = [face.corners for face in ship.armor]
+            corners = sorted({corner for face in armor for corner in face}, key=lambda p: p[2])
+            places = [corner[2] for corner in corners]
+            for a, b in {(min(edge), max(edge)) for edge in edges(armor)}:
+                run = minus(b, a)
+                aft, fore = sorted((a[2], b[2]))
+                for corner in corners[bisect_left(places, aft - 2):bisect_right(places, fore + 2)]:
+                    offset = minus(corner, a)
+                    share = min(1, max(0, dot(offset, run) / dot(run, run)))
+                    gap = math.dist(offset, [share * part for part in run])
+                    self.assertTrue(gap > 2 or corner in (a, b), (ship.name, corner, a, b))
+
+    def test_the_hull_and_the_compartments_are_closed_and_face_outward(self) -> None:
+        for ship in SHIPS:
+            for solid in (ship.part("hull"), *ship.meshed_compartments()):
+                self.assertTrue(is_closed(solid), (ship.name, solid[0]))
+                self.assertGreater(six_volumes(solid), 0)
+
+    def test_compartments_fill_the_hull(self) -> None:
+        for ship in SHIPS:
+            filled = sum(six_volumes(solid) for solid in ship.meshed_compartments("hull"))
+            self.assertEqual(filled, six_volumes(ship.part("hull")), ship.name)
+
+    def test_every_face_of_the_citadel_is_a_face_of_armor(self) -> None:
+        for ship in SHIPS:
+            armor = {frozenset(face.corners) for face in ship.armor}
+            rooms = ship.meshed_compartments(*CITADEL_KINDS)
+            self.assertTrue(rooms)
+            bare = [face for room in rooms for face in room if frozenset(face) not in armor]
+            self.assertEqual(bare, [], ship.name)
+
+    def test_the_citadel_and_the_boxes_are_inside_the_hull(self) -> None:
+        for ship in SHIPS:
+            points = {corner for room in ship.meshed_compartments(*CITADEL_KINDS)
+                      for face in room for corner in face}
+            for low, high in (each["box_m"] for each in ship.compartments if "box_m" in each):
+                points |= {millimeters((x, y, z)) for x in (low[0], high[0])
+                           for y in (low[1], high[1]) for z in (low[2], high[2])}
+            hull = ship.part("hull")
+            self.assertEqual([point for point in points if not encloses(hull, point)], [])
+
+
+class Iowa(unittest.TestCase):
+    """Against the published figures in docs/fleet.md."""
+
+    ship = Ship("iowa")
+
+    def test_length_beam_and_draft(self) -> None:
+        x, y, z = zip(*(corner for face in self.ship.part("hull") for corner in face))
+        self.assertEqual((max(z) - min(z), max(x) - min(x), -min(y)), (270_430, 32_970, 11_330))
+
+    def test_the_belt_leans_out_by_19_degrees_and_is_as_deep_as_published(self) -> None:
+        belt = [face.corners for face in self.ship.armor if "belt" in face.plate]
+        for x, y, _ in map(normal, belt):
+            self.assertAlmostEqual(math.degrees(math.atan2(-y, abs(x))), 19, delta=0.1)
+        heights = [corner[1] for face in belt for corner in face]
+        self.assertEqual(max(heights) - min(heights), 11_730)
+
+
+if __name__ == "__main__":
+    unittest.main()
