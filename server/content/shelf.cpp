@@ -17,8 +17,7 @@ namespace fs = std::filesystem;
 bool ends_in_toml(std::string_view name) {
   constexpr std::string_view extension = ".toml";
   return name.size() > extension.size() &&
-         std::ranges::equal(name.substr(name.size() - extension.size()), extension,
-                            [](char given, char wanted) { return (given | 0x20) == wanted; });
+         same_but_for_case(name.substr(name.size() - extension.size()), extension);
 }
 
 bool is_path(std::string_view text) {

@@ -13,8 +13,7 @@ namespace {
 constexpr std::size_t word_bytes_max = 100;
 constexpr std::size_t listed_max = 20;
 
-char folded(char letter) {
-  if (letter == '-' || letter == ' ') return '_';
+char lowered(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
@@ -25,7 +24,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (folded(letter) == folded(b[i - 1]) ? 0 : 1);
+      const std::size_t replaced = diagonal + (lowered(letter) == lowered(b[i - 1]) ? 0 : 1);
       diagonal = row[i];
       row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
     }
@@ -51,6 +50,10 @@ std::optional<std::string_view> nearest(std::string_view word,
 }
 
 }  // namespace
+
+bool same_but_for_case(std::string_view a, std::string_view b) {
+  return std::ranges::equal(a, b, {}, lowered, lowered);
+}
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
   if (const auto near = nearest(word, known)) return "did you mean " + in_quotes(*near) + '?';

@@ -85,11 +85,10 @@ std::string spelled(std::string_view key) {
   return needs_quotes ? quoted : std::string(key);
 }
 
-void check_finite(const TomlValue& value, const toml::node& node) {
-  if (const auto* decimal = node.as_floating_point(); decimal && !std::isfinite(decimal->get())) {
-    value.refuse(fmt::format("{} is {}, which JSON cannot hold; give a finite number", value.name(),
-                             describe(node)));
-  }
+std::string scalar_json(const toml::node& node) {
+  std::ostringstream text;
+  text << toml::json_formatter(node, toml::format_flags::allow_unicode_strings);
+  return text.str();
 }
 
 }  // namespace
@@ -158,7 +157,8 @@ const std::string& TomlValue::text() const {
 }
 
 std::size_t TomlValue::choice(const Names& choices) const {
-  const auto found = std::ranges::find(choices, text());
+  const auto found = std::ranges::find_if(
+      choices, [this](std::string_view choice) { return same_but_for_case(choice, text()); });
   if (found == choices.end()) {
     refuse(fmt::format("{} cannot be {}; {}", name_, in_quotes(text()), suggest(text(), choices)));
   }
@@ -230,20 +230,26 @@ TomlTable TomlValue::table(const Names& keys) const {
 }
 
 std::string TomlValue::json() const {
-  for (std::vector<TomlValue> unseen = entries(); !unseen.empty();) {
-    const TomlValue value = std::move(unseen.back());
-    unseen.pop_back();
-    const toml::node& node = as_node(value.node_);
-    check_finite(value, node);
-    if (node.is_value()) continue;
-    std::ranges::move(node.is_table() ? value.entries() : value.list(), std::back_inserter(unseen));
+  std::vector<std::string> members;
+  for (const TomlValue& entry : entries()) {
+    members.push_back(scalar_json(toml::value(std::string(entry.key_))) + ':' + entry.any_json());
   }
-  std::ostringstream text;
-  text << toml::json_formatter(as_node(node_), toml::format_flags::allow_unicode_strings);
-  // The formatter always breaks lines. Those within strings are escaped, so none of these matters.
-  std::string json = text.str();
-  std::erase(json, '\n');
-  return json;
+  return fmt::format("{{{}}}", fmt::join(members, ","));
+}
+
+std::string TomlValue::any_json() const {
+  const toml::node& node = as_node(node_);
+  if (node.is_table()) return json();
+  if (node.is_array()) {
+    std::vector<std::string> items;
+    for (const TomlValue& item : list()) items.push_back(item.any_json());
+    return fmt::format("[{}]", fmt::join(items, ","));
+  }
+  if (const auto* decimal = node.as_floating_point()) {
+    if (!std::isfinite(decimal->get())) refuse_as_not("a finite number, which JSON can hold");
+    return fmt::to_string(decimal->get());  // The parser's formatter pads 0.1 to 17 digits.
+  }
+  return scalar_json(node);
 }
 
 std::optional<TomlValue> TomlTable::find(std::string_view key) const {

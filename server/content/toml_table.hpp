@@ -40,7 +40,7 @@ class TomlValue {
   std::int64_t whole(std::int64_t min, std::int64_t max) const;
   bool boolean() const;
   const std::string& text() const;
-  std::size_t choice(const Names& choices) const;  // The index of the one that it is.
+  std::size_t choice(const Names& choices) const;  // Its index among them, in any case.
   std::filesystem::path path() const;              // Written relative to its file.
   Vec3 vec3(Range each) const;
 
@@ -74,6 +74,7 @@ class TomlValue {
             std::string name);
 
   TomlValue child(std::string_view key, const void* node) const;
+  std::string any_json() const;
   [[noreturn]] void refuse_as_not(std::string_view wanted) const;
 
   std::shared_ptr<const TomlDocument> document_;

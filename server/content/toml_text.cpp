@@ -38,6 +38,7 @@ bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
 std::string_view likely_cure(std::string_view line) {
   const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
   if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes in";
+  if (has("\u00a0")) return "replace the no-break spaces with plain ones in";
   if (has("\\")) return "write paths with forward slashes in";
 
   const std::size_t equals = line.find('=');

@@ -1,0 +1,223 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "server/content/library.hpp"
+#include "server/content/plate_table.hpp"
+#include "tests/server/content/fixtures.hpp"
+#include "tests/support/scratch_dir.hpp"
+
+namespace broadside::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+std::string face_obj(std::string_view object, std::string_view material) {
+  return fmt::format("o {}\nusemtl {}\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf -3 -2 -1\n", object, material);
+}
+
+// Each face has vertices of its own, and half of the faces are wound the wrong way.
+std::string box_obj(Vec3 from, Vec3 to) {
+  std::string text;
+  for (int axis = 0; axis < 3; ++axis) {
+    for (const int side : {0, 1}) {
+      for (const int corner : {0b00, 0b01, 0b11, 0b10}) {
+        const int turned = (corner << 1 | side) << axis;
+        const int bits = turned | turned >> 3;
+        text += fmt::format("v {} {} {}\n", (bits & 1 ? to : from).x, (bits & 2 ? to : from).y,
+                            (bits & 4 ? to : from).z);
+      }
+      text += "f -4 -3 -2 -1\n";
+    }
+  }
+  return text;
+}
+
+class ShipFile : public testing::Test {
+ protected:
+  // `toml` starts at the file's second line.
+  ShipClass load(std::string_view obj, std::string_view toml) const {
+    dir.write("hull.obj", obj);
+    dir.write("ap.toml", ap_shell);
+    Library library({});
+    library.add_ship(dir.write("ship.toml", fmt::format("mesh = 'hull.obj'\n{}", toml)).string());
+    return library.catalog().ship_classes.at(0);
+  }
+
+  std::string refusal(std::string_view obj, std::string_view toml) const {
+    return refusal_of([&] { load(obj, toml); });
+  }
+
+  ScratchDir dir;
+};
+
+TEST_F(ShipFile, AThicknessComesFromTheFirstRuleThatFits) {
+  constexpr std::string_view plates = R"([plates]
+belt = 307
+"belt.002" = 200
+deck_50 = 1
+"deck_50.8" = { thickness_mm = 50.8 }
+side = 38
+hull_25mm = 32
+"*" = 19)";
+  struct Case {
+    std::string_view object, material, plate;
+    double thickness_mm;
+  };
+  for (const Case& given : std::vector<Case>{
+           {"side", "belt", "belt", 307},
+           {"side", "belt.001", "belt", 307},
+           {"side", "belt.001.003", "belt", 307},
+           {"side", "belt.002", "belt.002", 200},
+           {"a", "deck_50.8", "deck_50.8", 50.8},
+           {"a", "deck_50.8.001", "deck_50.8", 50.8},
+           {"a", "deck_50.9", "deck_50.9", 19},
+           {"side.004", "paint", "side", 38},
+           {"side", "bow_25mm", "side", 38},
+           {"a", "hull_25mm", "hull_25mm", 32},
+           {"stern_16mm", "bow_25.4mm.001", "bow_25.4mm.001", 25.4},
+           {"stern_2_16mm_port", "paint", "stern_2_16mm_port", 16},
+           {"a", "Roof_50,8_MM", "Roof_50,8_MM", 50.8},
+           {"a", "2mmunition", "2mmunition", 19},
+       }) {
+    const Plate plate = load(face_obj(given.object, given.material), plates).plates.at(0);
+    EXPECT_EQ(plate.name, given.plate) << given.material;
+    EXPECT_EQ(plate.thickness_mm, given.thickness_mm) << given.material;
+  }
+}
+
+TEST_F(ShipFile, TheMeshsOwnThicknessComesAfterEntriesAndBeforeNames) {
+  const PlateTable table(read_toml(
+      dir.write("a.toml", "mesh = ''\nplates = { belt = 307, '*' = 19 }"), {"mesh", "plates"}));
+  EXPECT_EQ(table.plate_of({"a", "belt", 90}).thickness_mm, 307);
+  EXPECT_EQ(table.plate_of({"a", "bow_25mm", 90}).thickness_mm, 90);
+  EXPECT_THAT(refusal_of([&] { table.plate_of({"a", "bow", -1}); }), HasSubstr("-1 mm thick"));
+}
+
+TEST_F(ShipFile, CopiesOfAMaterialAreOnePlate) {
+  const ShipClass ship =
+      load(face_obj("a", "belt") + face_obj("b", "deck") + face_obj("c", "belt.001"),
+           "plates = { belt = { thickness_mm = 307, quality = 0.9 }, deck = 152 }");
+  ASSERT_EQ(ship.plates.size(), 2);
+  EXPECT_EQ(ship.plates[ship.armor.triangle(2).plate].quality, 0.9);
+  EXPECT_EQ(ship.plates[ship.armor.triangle(1).plate].name, "deck");
+}
+
+TEST_F(ShipFile, OtherUnitsAndAxesGiveTheSameShip) {
+  const auto corners = [&](std::string_view vertices, std::string_view keys) {
+    return load(fmt::format("{}f 1 2 3\n", vertices), fmt::format("{}\nplates.'*' = 1", keys))
+        .armor.triangle(0)
+        .corners_m;
+  };
+  const std::array<Vec3, 3> port_deck_bow{{{16, 0, 0}, {0, 7, 0}, {0, 0, 130}}};
+  EXPECT_EQ(corners("v 16 0 0\nv 0 7 0\nv 0 0 130\n", ""), port_deck_bow);
+  EXPECT_EQ(corners("v 1600 0 0\nv 0 700 0\nv 0 0 13000\n", "scale = 0.01"), port_deck_bow);
+  EXPECT_EQ(corners("v 16 0 0\nv 0 0 7\nv 0 -130 0\n", "up = '+z'\nbow = '-y'"), port_deck_bow);
+  EXPECT_EQ(corners("v 0 8 5\nv 0 0 8.5\nv 65 0 5\n",
+                    "up = '+z'\nbow = '+x'\nscale = 2\noffset_m = [0, -10, 0]"),
+            port_deck_bow);
+}
+
+TEST_F(ShipFile, AMeshPastTheLimitsIsRefused) {
+  EXPECT_THAT(refusal("v 1600 0 0\nv 0 700 0\nv 0 0 13000\nf 1 2 3\n", ""),
+              AllOf(HasSubstr("ship.toml:1: the mesh's size is 1600 by 700 by 13000 m"),
+                    HasSubstr("set scale")));
+  EXPECT_THAT(refusal("v 2e6 0 0\nv 2e6 1 0\nv 2e6 0 1\nf 1 2 3\n", ""), HasSubstr("offset_m"));
+  EXPECT_THAT(refusal("v 1e305 0 0\nv 1e305 1 0\nv 1e305 0 1\nf 1 2 3\n", "scale = 1e6"),
+              HasSubstr("ship.toml:1: "));
+  EXPECT_EQ(load("v 0 0 0\nv 1000 0 0\nv 0 1000 1000\nf 1 2 3\n", "plates.'*' = 1").armor.size(),
+            1);
+}
+
+constexpr std::string_view with_room =
+    "plates.belt = 307\n[compartments.room]\nkind = 'engine'\nobject = 'room'\nhit_points = 9";
+
+TEST_F(ShipFile, AClosedObjectIsACompartmentAndNotArmor) {
+  const std::string hollow = box_obj({1, 2, 3}, {5, 7, 9}) + box_obj({2, 3, 4}, {3, 4, 6});
+  const ShipClass ship = load(fmt::format("{}o room\nusemtl air\n{}", wall_obj, hollow), with_room);
+  EXPECT_EQ(ship.armor.size(), 2);
+  const Compartment& room = ship.compartments.at(0);
+  EXPECT_EQ(room.kind, CompartmentKind::engine);
+  EXPECT_EQ(room.hit_points, 9);
+  EXPECT_NEAR(room.volume_m3, 4 * 5 * 6 - 2, 1e-9);
+  EXPECT_EQ(room.box.max_m, (Vec3{5, 7, 9}));
+  EXPECT_TRUE(room.mesh->encloses({4, 6, 8}));
+}
+
+TEST_F(ShipFile, AnObjectThatHoldsNoSpaceIsRefused) {
+  const std::string box = box_obj({0, 0, 0}, {1, 2, 3});
+  const std::string armor = fmt::format("{}o room\n", wall_obj);
+  EXPECT_THAT(refusal(armor + with(box, "f -4 -3 -2 -1\n", ""), with_room),
+              HasSubstr("ship.toml:5: object \"room\" is not closed: it is open along the edge "
+                        "from (0, 0, 0) to (0, 0, 3)"));
+  EXPECT_THAT(refusal(armor + box + box, with_room), HasSubstr("encloses no space"));
+  EXPECT_THAT(refusal("o room\n" + box, with_room), HasSubstr("every object of the mesh"));
+  EXPECT_THAT(refusal(with(armor, "room", "Room") + box, with_room),
+              HasSubstr("no object \"room\"; did you mean \"Room\"?"));
+}
+
+TEST_F(ShipFile, ABoxIsGivenByAnyTwoOppositeCorners) {
+  const Compartment box =
+      load(wall_obj,
+           "plates.belt = 1\ncompartments.a = { kind = 'hull', box_m = [[1, -8, 60], [-1, 2, 0]] }")
+          .compartments.at(0);
+  EXPECT_EQ(box.box.min_m, (Vec3{-1, -8, 0}));
+  EXPECT_EQ(box.volume_m3, 1200);
+}
+
+constexpr std::string_view warship = R"(hit_points = 60000
+plates.belt = 307
+extra.tier = 9
+[handling]
+speed_max_mps = 17
+acceleration_mps2 = 0.4
+turning_radius_m = 740
+rudder_shift_s = 15
+astern_share = 0.3
+[batteries.main]
+shells = ["ap.toml"]
+reload_s = 30
+range_max_m = 23000
+muzzles_m = [[1, 2, 3], [4, 5, 6]]
+dispersion = { slope = 0.01, base_m = 60, taper_m = 4000, sigma = 1.9, vertical_ratio = [1, 2, 3] }
+)";
+
+TEST_F(ShipFile, ReadsHandlingAndBatteries) {
+  using testing::ElementsAre;
+  using testing::FieldsAre;
+  const ShipClass ship = load(wall_obj, warship);
+  EXPECT_EQ(ship.name, "ship");
+  EXPECT_EQ(ship.hit_points, 60000);
+  EXPECT_EQ(ship.extra_json, R"({"tier":9})");
+  EXPECT_THAT(ship.handling, FieldsAre(17, 0.3, 0.4, 740, 15));
+  EXPECT_THAT(ship.batteries.at(0),
+              FieldsAre("main", ElementsAre(0), ElementsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6}), 30,
+                        23000, FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9)));
+}
+
+TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"[plates]\ndeck = 1",
+       R"(ship.toml:2: the faces of object "side" with material "belt" have no thickness; give)"},
+      {"[plates]\nbelt = 0", "ship.toml:3: plates.belt cannot be 0"},
+      {"[plates]\ndeck_50.8 = 50.8", "write \"deck_50.8\""},
+      {"[plates]\nbelt = { thickness = 1 }", "did you mean \"thickness_mm\"?"},
+      {"up = '+z'", "ship.toml:2: up and bow lie on one axis"},
+      {"scale = -1", "scale cannot be -1"},
+      {"[compartments.a]\nkind = 'hull'", "compartments.a has no shape"},
+      {"[compartments.a]\nkind = 'engines'", "did you mean \"engine\"?"},
+      {"[compartments.a]\nkind = 'hull'\nbox_m = [[0, 0, 0], [1, 0, 1]]", "is flat"},
+      {with(warship, "[\"ap.toml\"]", "[]"), "give a list of 1 to 64"},
+      {with(warship, "ap.toml", "he.toml"), "ship.toml:12: there is no shell file"},
+      {with(warship, "[4, 5, 6]", "[4, 5]"), "muzzles_m[2] cannot be a list of 2; give three"},
+      {with(warship, "= 740", "= 1"), "turning_radius_m cannot be 1; give a number from 3"},
+      {with(warship, "sigma = 1.9", "sigma = 0"), "batteries.main.dispersion.sigma cannot be 0"},
+  };
+  for (const auto& [toml, message] : cases)
+    EXPECT_THAT(refusal(wall_obj, toml), HasSubstr(message));
+  EXPECT_THAT(refusal(face_obj("a", "406mm_turret_495mm"), "plates.'*' = 1"),
+              HasSubstr("more than one thickness"));
+}
+
+}  // namespace
+}  // namespace broadside::test
