@@ -3,8 +3,11 @@ broadside_part(cli
     command_line.cpp
     options.cpp
     output.cpp
+    run.cpp
+    table.cpp
   PRIVATE
-    broadside::content
+    broadside::analysis
+    broadside::wire
     CLI11::CLI11
     fmt::fmt)
 

@@ -1,0 +1,84 @@
+#include "server/analysis/range_table.hpp"
+
+#include <fmt/core.h>
+
+#include "armor_meshes/input_error.hpp"
+#include "ballistics/aiming.hpp"
+#include "ballistics/math.hpp"
+#include "ballistics/plate.hpp"
+#include "ballistics/trajectory.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr int round_rows_max = 20;
+
+RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint& landing) {
+  const Vec3 velocity_mps = landing.state.velocity_mps;
+  const double speed_mps = length(velocity_mps);
+  const double fall_deg =
+      degrees(math::atan2(std::abs(velocity_mps.y), level_length(velocity_mps)));
+  return {.elevation_deg = elevation_deg,
+          .range_m = level_length(landing.state.position_m),
+          .time_s = landing.time_s,
+          .fall_deg = fall_deg,
+          .speed_mps = speed_mps,
+          .raw_mm = thickest_beaten_mm(shell, speed_mps, 0),
+          .belt_mm = thickest_beaten_mm(shell, speed_mps, fall_deg),
+          .deck_mm = thickest_beaten_mm(shell, speed_mps, 90 - fall_deg)};
+}
+
+AimSolution aim_along_sea(const ShellModel& shell, double range_m) {
+  return aim_at(shell.flight(), {{}, shell.type().muzzle_speed_mps}, {range_m, 0, 0});
+}
+
+double reach_m(const ShellModel& shell) {
+  return range_max_m(shell.flight(), shell.type().muzzle_speed_mps);
+}
+
+// The least of 1, 2, 5, 10, 20 and so on, in centimeters and up, that is at least this long.
+double round_step_m(double least_m) {
+  for (double decade_cm = 1;; decade_cm *= 10) {
+    for (const double multiple : {1, 2, 5}) {
+      if (const double step_m = multiple * decade_cm / 100; step_m >= least_m) return step_m;
+    }
+  }
+}
+
+}  // namespace
+
+RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg) {
+  const auto [sin, cos] = math::sin_cos(radians(elevation_deg));
+  const FlightState launch{{}, Vec3{cos, sin, 0} * shell.type().muzzle_speed_mps};
+  const FlightPoint landing =
+      elevation_deg > 0 ? fly_to_sea(shell.flight(), launch) : FlightPoint{0, launch};
+  if (landing.time_s >= shell.flight().lifetime_s) {
+    throw InputError(
+        fmt::format("at {}° {} is still in the air when it expires after {} s; ask for a lower "
+                    "elevation",
+                    elevation_deg, shell.type().name, shell.flight().lifetime_s));
+  }
+  return row_of(shell, elevation_deg, landing);
+}
+
+RangeRow row_at_range(const ShellModel& shell, double range_m) {
+  if (range_m == 0) return row_at_elevation(shell, 0);
+  const AimSolution aim = aim_along_sea(shell, range_m);
+  if (!aim.in_range) {
+    throw InputError(fmt::format("{} m is out of reach: {} carries {} m at most; ask for less",
+                                 range_m, shell.type().name, std::floor(reach_m(shell))));
+  }
+  RangeRow row = row_of(shell, aim.elevation_deg, {aim.flight_s, aim.arrival});
+  row.range_m = range_m;  // The solver's last millimeter would only be noise in the table.
+  return row;
+}
+
+std::vector<double> round_ranges_m(const ShellModel& shell) {
+  const double farthest_m = reach_m(shell);
+  const double step_m = round_step_m(farthest_m / (round_rows_max + 1));
+  std::vector<double> ranges_m;
+  for (int row = 1; row * step_m < farthest_m; ++row) ranges_m.push_back(row * step_m);
+  return ranges_m;
+}
+
+}  // namespace broadside

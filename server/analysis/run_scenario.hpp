@@ -1,0 +1,18 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "server/battle/events.hpp"
+#include "server/battle/match.hpp"
+#include "server/content/scenario_file.hpp"
+
+namespace broadside {
+
+// Gets each tick's events, with the match as it is after that tick.
+using TickListener = std::function<void(std::span<const Event>, const Match&)>;
+
+// Runs until every shell has ended. Throws InputError at a shot that the match refuses.
+void run_scenario(const Scenario& scenario, const TickListener& listener);
+
+}  // namespace broadside
