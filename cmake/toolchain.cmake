@@ -28,7 +28,9 @@ if(BROADSIDE_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
 endif()
 
-# GCC 12 reports overlaps that are not there in std::string's operators, hence -Wno-restrict.
 set(BROADSIDE_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>
-    $<$<BOOL:${BROADSIDE_WERROR}>:-Werror>)
+    -Wno-missing-field-initializers $<$<BOOL:${BROADSIDE_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 reports faults that are not there inside std::string and std::variant.
+  list(APPEND BROADSIDE_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+endif()

@@ -38,8 +38,8 @@ class Match {
   const ShellModel* shell_model(std::uint32_t shell_type) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  class Simulation;
+  std::unique_ptr<Simulation> simulation_;
 };
 
 }  // namespace broadside

@@ -33,8 +33,9 @@ struct Ship {
 };
 
 enum class Medium : std::uint8_t {
-  air,  // A ship's compartments too, however deep they lie.
+  air,
   water,
+  dry,      // Below the sea's level, but inside a ship. It flies as in air.
   unknown,  // Launched below the sea's level, and not yet looked at.
 };
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ballistics/shell_model.hpp"
+
+namespace broadside {
+
+// Every type of shell in a catalog under one match's rules. Both must outlive it.
+class Armory {
+ public:
+  Armory(const std::vector<ShellType>& types, const Rules& rules) : air_(rules.atmosphere) {
+    for (const ShellType& type : types) {
+      std::optional<ShellModel>& model = models_.emplace_back();
+      if (type.figures.contains(rules.ruleset->name)) model.emplace(type, rules);
+    }
+  }
+
+  // Null if there is no such type, or it has no figures for the ruleset.
+  const ShellModel* find(std::size_t shell_type) const {
+    return shell_type < models_.size() && models_[shell_type] ? &*models_[shell_type] : nullptr;
+  }
+
+  // For a type that is known to be there, such as that of a shell in flight.
+  const ShellModel& operator[](std::size_t shell_type) const { return *models_[shell_type]; }
+
+  const Air& air() const { return air_; }
+
+ private:
+  Air air_;
+  std::vector<std::optional<ShellModel>> models_;
+};
+
+}  // namespace broadside

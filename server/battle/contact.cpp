@@ -1,0 +1,103 @@
+#include "server/battle/contact.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace broadside {
+namespace {
+
+// How far from a plate's plane the waypoints beside it lie. Snapping moves them by less than one
+// unit of the grid, so they stay on their sides.
+constexpr double clearance_m = 4 * grid_m;
+
+// Snapping parts two faces that lie in one plane by up to this much, and tilts small ones this
+// much.
+constexpr double same_point_m = 2 * grid_m;
+constexpr double same_plane_rad = 1e-4;
+
+bool at_same_point(const Contact& a, const Contact& b) {
+  const Vec3 apart_m = b.crossing.point_m - a.crossing.point_m;
+  return a.body == b.body && std::abs(dot(apart_m, a.crossing.normal)) <= same_point_m &&
+         std::abs(dot(apart_m, b.crossing.normal)) <= same_point_m;
+}
+
+bool is_doubled_face(const Contact& a, const Contact& b) {
+  return a.crossing.plate == b.crossing.plate &&
+         length(cross(a.crossing.normal, b.crossing.normal)) <= same_plane_rad;
+}
+
+// At one point, a plate's doubled faces count once, and plates count thickest first, then by name.
+std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
+  std::vector<Contact> counted;
+  for (auto next = contacts.begin(); next != contacts.end();) {
+    const Contact& first = *next;
+    const auto group = std::ssize(counted);
+    for (; next != contacts.end() && at_same_point(first, *next); ++next) {
+      const auto doubles = [&](const Contact& other) { return is_doubled_face(other, *next); };
+      if (std::none_of(counted.begin() + group, counted.end(), doubles)) counted.push_back(*next);
+    }
+    std::stable_sort(counted.begin() + group, counted.end(),
+                     [](const Contact& a, const Contact& b) {
+                       return std::tie(b.plate().thickness_mm, a.plate().name) <
+                              std::tie(a.plate().thickness_mm, b.plate().name);
+                     });
+  }
+  return counted;
+}
+
+double time_between(const Waypoint& from, const Waypoint& to, double share) {
+  return std::min(to.time_s, from.time_s + (to.time_s - from.time_s) * share);
+}
+
+}  // namespace
+
+std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {
+  thread_local std::vector<Crossing> crossings;
+  std::vector<Contact> found;
+  for (const Body& body : bodies_) {
+    if (body.ship_id() == owner_) continue;
+    const std::optional<Segment> path = body.path_in_ship(from, to);
+    if (!path) continue;
+    body.ship_class().armor.find_crossings(*path, crossings);
+    const auto earlier_ships = std::ssize(found);
+    for (const Crossing& crossing : crossings) {
+      found.push_back({&body, crossing, time_between(from, to, crossing.along)});
+    }
+    std::inplace_merge(
+        found.begin(), found.begin() + earlier_ships, found.end(),
+        [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
+  }
+  return found;
+}
+
+Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
+  const Segment path = first.body->path_in_ship(from, to).value();
+  const Vec3 start_m = snap_to_grid(path.from_m);
+  const Vec3 end_m = snap_to_grid(path.to_m);
+  // A point of the grid comes back from the world's frame unchanged, since rounding there is far
+  // finer than the grid. So the next link starts exactly where this one ends.
+  const auto waypoint = [&](double share) -> Waypoint {
+    if (share <= 0) return from;
+    const double time_s = time_between(from, to, share);
+    if (share >= 1) return to;
+    return {time_s,
+            first.body->frame_at(time_s).world_from_ship(snap_to_grid(mix(start_m, end_m, share)))};
+  };
+  const double closing_m = std::max(clearance_m, dot(start_m - end_m, first.crossing.normal));
+  const double clearance = clearance_m / closing_m;
+
+  // The snapped point is a little off the path, so the way to it may cross a plate that the path
+  // did not. Then it is moved back, as far as the start if need be.
+  Gap gap{.before = from, .after = waypoint(first.crossing.along + clearance)};
+  for (double back = clearance; back < first.crossing.along; back *= 2) {
+    const Waypoint before = waypoint(first.crossing.along - back);
+    if (contacts(from, before).empty()) {
+      gap.before = before;
+      break;
+    }
+  }
+  gap.plates = in_counting_order(contacts(gap.before, gap.after));
+  return gap;
+}
+
+}  // namespace broadside

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/battle/body.hpp"
+
+// Where a shell's path meets armor, and from where it can go on without slipping past any.
+//
+// A path is a chain of waypoints, and every link is tested exactly against every ship, each in its
+// own frame. A shell is never nudged and no triangle is ever ignored: to get off a plate, the path
+// gains two waypoints, one just short of the plate and one just past it.
+namespace broadside {
+
+struct Contact {
+  const Body* body;
+  Crossing crossing;  // In the ship's frame.
+  double time_s;
+
+  const Plate& plate() const { return body->ship_class().plates[crossing.plate]; }
+};
+
+// The few microns of a path around its first contact.
+struct Gap {
+  Waypoint before;  // The path crosses nothing on its way here.
+  Waypoint after;
+  // The plates between the two, in the order in which they count. There may be none.
+  std::vector<Contact> plates;
+};
+
+// The armor that one shell can hit.
+class Obstacles {
+ public:
+  Obstacles(std::span<const Body> bodies, ShipId owner) : bodies_(bodies), owner_(owner) {}
+
+  // Every crossing on a straight piece of path, in order.
+  std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
+
+  // The gap around `first`, which is the first of contacts(from, to).
+  Gap gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const;
+
+ private:
+  std::span<const Body> bodies_;
+  ShipId owner_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "ballistics/shell_model.hpp"
+#include "server/battle/catalog.hpp"
+#include "server/battle/ids.hpp"
+#include "server/battle/pose.hpp"
+
+namespace broadside {
+
+// What a salvo's dispersion is drawn from: each shell's is a function of the seed and its own id.
+struct SalvoKey {
+  std::uint64_t seed;
+  ShellId first_shell_id;
+};
+
+// How each gun's shell leaves its muzzle when a battery fires at a point. Empty if the point is out
+// of range.
+std::vector<FlightState> lay_guns(const Battery& battery, const ShellModel& shell,
+                                  const Frame& ship, Vec3 aim_point_m, SalvoKey key);
+
+}  // namespace broadside

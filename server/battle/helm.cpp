@@ -1,0 +1,41 @@
+#include "server/battle/helm.hpp"
+
+#include <algorithm>
+
+#include "ballistics/math.hpp"
+
+namespace broadside {
+namespace {
+
+double approach(double value, double goal, double change_max) {
+  return std::clamp(goal, value - change_max, value + change_max);
+}
+
+Drift answer_helm(Ship& ship, const Handling& handling, double tick_s) {
+  ship.speed_mps = approach(ship.speed_mps, steady_speed_mps(handling, ship.throttle),
+                            handling.acceleration_mps2 * tick_s);
+  ship.rudder_position =
+      approach(ship.rudder_position, ship.rudder, tick_s / handling.rudder_shift_s);
+  // Yaw turns the bow to port. The heading halfway through the tick keeps the ship on its circle.
+  const double yaw_rate = -ship.rudder_position * ship.speed_mps / handling.turning_radius_m;
+  const math::SinCos heading = math::sin_cos(ship.pose.yaw_rad + yaw_rate * tick_s / 2);
+  return {Vec3{heading.sin, 0, heading.cos} * ship.speed_mps, yaw_rate};
+}
+
+}  // namespace
+
+double steady_speed_mps(const Handling& handling, double throttle) {
+  return handling.speed_max_mps * throttle * (throttle < 0 ? handling.astern_share : 1);
+}
+
+void move_ship(Ship& ship, const Handling& handling, double tick_s) {
+  const Drift motion = ship.sunk    ? Drift{}
+                       : ship.drift ? *ship.drift
+                                    : answer_helm(ship, handling, tick_s);
+  ship.velocity_mps = motion.velocity_mps;
+  ship.yaw_rate_rad_per_s = motion.yaw_rate_rad_per_s;
+  ship.pose.position_m = ship.pose.position_m + motion.velocity_mps * tick_s;
+  ship.pose.yaw_rad += motion.yaw_rate_rad_per_s * tick_s;
+}
+
+}  // namespace broadside

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/battle/catalog.hpp"
+#include "server/battle/state.hpp"
+
+namespace broadside {
+
+// The speed along the keel that a throttle setting comes to in the end.
+double steady_speed_mps(const Handling& handling, double throttle);
+
+// Moves a ship on by one tick, by its throttle and rudder or by its drift.
+void move_ship(Ship& ship, const Handling& handling, double tick_s);
+
+}  // namespace broadside

@@ -1,0 +1,218 @@
+#include "server/battle/hit_finder.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "server/battle/leg.hpp"
+
+namespace broadside {
+namespace {
+
+// Covers the snapping of segments to the armor's grid, and rounding.
+constexpr double slack_m = 1e-3;
+
+// Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
+constexpr std::size_t group_size = 256;
+
+Box world_bounds(const Box& bounds, const Frame& frame) {
+  Box world;
+  for (const double x : {bounds.min_m.x, bounds.max_m.x}) {
+    for (const double y : {bounds.min_m.y, bounds.max_m.y}) {
+      for (const double z : {bounds.min_m.z, bounds.max_m.z}) {
+        world.add(frame.world_from_ship({x, y, z}));
+      }
+    }
+  }
+  return world;
+}
+
+// The earliest time at which a leg that sags this much could be under the sea's level.
+double earliest_splash_s(const Leg& leg, double sag_m) {
+  const double start_m = leg.start.position_m.y - sag_m - slack_m;
+  const double end_m = leg.end.position_m.y - sag_m - slack_m;
+  if (start_m < 0) return leg.start_s;
+  return end_m < 0 ? time_at(leg, start_m / (start_m - end_m)) : Box::endless;
+}
+
+void prefetch(const Shell& shell) {
+  __builtin_prefetch(&shell.id);
+  __builtin_prefetch(&shell.leg.start.velocity_mps);
+  __builtin_prefetch(&shell.leg.end.velocity_mps.z);
+}
+
+}  // namespace
+
+void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
+  bodies_ = bodies;
+  bool surprised = false;
+  double speed_mps = 0;
+  double turn_rad_per_s = 0;
+  for (const Body& body : bodies) {
+    if (last_poses_.size() <= body.ship_id()) last_poses_.resize(body.ship_id() + 1);
+    surprised |= last_poses_[body.ship_id()] != body.before();
+    last_poses_[body.ship_id()] = body.after();
+    speed_mps = std::max(speed_mps, body.speed_max_mps());
+    turn_rad_per_s = std::max(turn_rad_per_s, body.turn_max_rad_per_s());
+  }
+  if (!surprised && speed_mps <= speed_max_mps_ && turn_rad_per_s <= turn_max_rad_per_s_) return;
+
+  // With some room, so that a ship which is gathering way seldom wakes everything.
+  speed_max_mps_ = speed_mps * 1.1 + 3;
+  turn_max_rad_per_s_ = turn_rad_per_s * 1.1 + 0.02;
+  // The margin in look_ahead holds for turns up to this; past it, every shell is near every ship.
+  if (turn_max_rad_per_s_ / slice.per_s() > 0.5) speed_max_mps_ = 1e12;
+  wake_all();
+}
+
+std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, const Armory& armory,
+                                                  const Slice& slice) {
+  eventful_.clear();
+  alarms_.resize(shells.size(), ++now_);
+  if (shells.empty()) return {};
+  place_targets(slice);
+
+  const std::uint8_t* const first = alarms_.data();
+  const std::uint8_t* const last = first + alarms_.size();
+  for (const std::uint8_t* alarm = first; alarm != last;) {
+    awake_.clear();
+    while (awake_.size() < group_size && alarm != last) {
+      const void* const due = std::memchr(alarm, now_, last - alarm);
+      alarm = due != nullptr ? static_cast<const std::uint8_t*>(due) + 1 : last;
+      if (due == nullptr) break;
+      awake_.push_back(static_cast<std::uint32_t>(alarm - 1 - first));
+      prefetch(shells[awake_.back()]);
+    }
+    renew_legs(shells, awake_, armory, slice);
+    for (const std::uint32_t index : awake_) {
+      alarms_[index] = static_cast<std::uint8_t>(now_ + look_ahead(shells[index], index, slice));
+    }
+  }
+  test_approaches();
+
+  std::sort(eventful_.begin(), eventful_.end());
+  eventful_.erase(std::unique(eventful_.begin(), eventful_.end()), eventful_.end());
+  // Their paths may change, and what was worked out for the old ones is void.
+  for (const std::uint32_t index : eventful_) alarms_[index] = static_cast<std::uint8_t>(now_ + 1);
+  return eventful_;
+}
+
+void HitFinder::remove(std::vector<Shell>& shells, std::uint32_t index) {
+  alarms_.resize(shells.size(), static_cast<std::uint8_t>(now_ + 1));
+  std::swap(shells[index], shells.back());
+  alarms_[index] = alarms_.back();
+  shells.pop_back();
+  alarms_.pop_back();
+}
+
+void HitFinder::place_targets(const Slice& slice) {
+  targets_.clear();
+  footprints_.clear();
+  top_m_ = -Box::endless;
+  for (const Body& body : bodies_) {
+    const ExactMesh& armor = body.ship_class().armor;
+    if (armor.size() == 0) continue;
+    const Target& target =
+        targets_.emplace_back(Target{&body, armor.bounds().padded(slack_m),
+                                     body.frame_at(slice.start_s()), body.frame_at(slice.end_s())});
+    const Box world = world_bounds(target.bounds, target.start);
+    footprints_.add(world);
+    top_m_ = std::max(top_m_, world.max_m.y);
+  }
+}
+
+void HitFinder::renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
+                           const Armory& armory, const Slice& slice) {
+  renewed_.clear();
+  for (const std::uint32_t index : awake) {
+    const Shell& shell = shells[index];
+    if (shell.medium == Medium::air && shell.leg.end_s < slice.end_s()) renewed_.push_back(index);
+  }
+  batch_.resize(renewed_.size());
+  for (std::size_t i = 0; i < renewed_.size(); ++i) {
+    Shell& shell = shells[renewed_[i]];
+    const Drag& drag = armory[shell.shell_type].flight().drag;
+    const double step_s = begin_next_leg(shell.leg, drag, slice);
+    batch_.set(i, drag, shell.leg.start, step_s);
+  }
+  batch_.fly(armory.air());
+  for (std::size_t i = 0; i < renewed_.size(); ++i) shells[renewed_[i]].leg.end = batch_[i];
+}
+
+// Notes what the shell may meet in this slice, and returns how many slices on it must next be
+// looked at.
+int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice) {
+  const Leg& leg = shell.leg;
+  if (leg.start_s >= slice.end_s()) return 1;  // It is launched later in the tick.
+  if (shell.medium != Medium::air || shell.deadline_s <= slice.end_s()) {
+    eventful_.push_back(index);
+    return 1;
+  }
+
+  const Arc arc = arc_of(leg, slice.time_scale());
+  const Vec3 sag_m = arc.sag_m();
+  double danger_s = std::min(shell.deadline_s, earliest_splash_s(leg, sag_m.y));
+  if (danger_s <= slice.end_s() && arc.position_m(share_of(leg, slice.end_s())).y < 0) {
+    eventful_.push_back(index);
+    return 1;
+  }
+
+  // Seen from a ship held still where it is now, a segment that hits lies within this of the
+  // armor, and the chord does: the ship moves on, its frame turns under the segment, the arc sags.
+  const Segment chord{leg.start.position_m, leg.end.position_m};
+  const double margin_m = 1.25 * speed_max_mps_ * (leg.end_s - slice.start_s()) +
+                          0.5 * turn_max_rad_per_s_ * (slice.end_s() - slice.start_s()) *
+                              length(chord.to_m - chord.from_m) +
+                          sag_m.x + sag_m.y + sag_m.z;
+  Box reach;
+  reach.add(chord.from_m);
+  reach.add(chord.to_m);
+  if (reach.min_m.y - margin_m <= top_m_) {
+    for (const std::uint32_t near : footprints_.overlapping(reach.padded(margin_m))) {
+      const Target& target = targets_[near];
+      if (target.body->ship_id() == shell.owner) continue;
+      const std::optional<Stretch> close = target.bounds.padded(margin_m).clip(
+          {target.start.ship_from_world(chord.from_m), target.start.ship_from_world(chord.to_m)});
+      if (!close || time_at(leg, close->to) < slice.start_s()) continue;
+      const double close_s = time_at(leg, close->from);
+      danger_s = std::min(danger_s, close_s);
+      if (close_s <= slice.end_s()) approach(shell, index, target, slice);
+    }
+  }
+
+  // A leg ends where a slice starts, so that count is rounded; danger is met a hair early.
+  const double slices = std::min((leg.end_s - slice.start_s()) * slice.per_s() + 0.5,
+                                 (danger_s - slice.start_s()) * slice.per_s() - 1e-4);
+  return static_cast<int>(std::clamp(slices, 1.0, 255.0));
+}
+
+void HitFinder::approach(const Shell& shell, std::uint32_t index, const Target& target,
+                         const Slice& slice) {
+  const Leg& leg = shell.leg;
+  const Arc arc = arc_of(leg, slice.time_scale());
+  const Vec3 from_m =
+      leg.start_s > slice.start_s()
+          ? target.body->frame_at(leg.start_s).ship_from_world(leg.start.position_m)
+          : target.start.ship_from_world(arc.position_m(share_of(leg, slice.start_s())));
+  const Segment path{from_m,
+                     target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
+  if (target.bounds.clip(path)) {
+    approaches_.push_back({path, &target.body->ship_class().armor, index});
+  }
+}
+
+void HitFinder::test_approaches() {
+  segments_tested_ += approaches_.size();
+  // One hierarchy at a time, so that it stays in cache.
+  for (auto rest = approaches_.begin(); rest != approaches_.end();) {
+    const ExactMesh* const armor = rest->armor;
+    const auto others = std::partition(rest, approaches_.end(),
+                                       [&](const Approach& next) { return next.armor == armor; });
+    for (; rest != others; ++rest) {
+      armor->find_crossings(rest->path_in_ship, crossings_);
+      if (!crossings_.empty()) eventful_.push_back(rest->shell);
+    }
+  }
+  approaches_.clear();
+}
+
+}  // namespace broadside

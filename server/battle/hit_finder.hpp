@@ -1,0 +1,85 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/battle/armory.hpp"
+#include "server/battle/body.hpp"
+#include "server/battle/footprints.hpp"
+#include "server/battle/slice.hpp"
+#include "server/battle/state.hpp"
+
+namespace broadside {
+
+// Flies all shells, and picks out the few to which something happens.
+//
+// For most of its flight a shell is near nothing. So each leg of its path is held against the sea
+// and against where ships could get to, and the shell sleeps until the first slice in which it
+// might touch either. Only then is its segment cut and tested against the armor.
+//
+// Nothing here is part of the match's state: waking every shell in every slice gives the same bits.
+class HitFinder {
+ public:
+  // Call once for each tick, before its slices. The bodies must last through them.
+  void watch(std::span<const Body> bodies, const Slice& slice);
+
+  // Takes the shells through the next slice. Returns the indices, rising, of those whose segment
+  // crosses a plate or the sea, whose time runs out, or that are not in the air.
+  std::span<const std::uint32_t> advance(std::vector<Shell>& shells, const Armory& armory,
+                                         const Slice& slice);
+
+  // Takes a shell out, and puts the last in its place. Others may be added between slices.
+  void remove(std::vector<Shell>& shells, std::uint32_t index);
+
+  void wake_all() { alarms_.clear(); }
+
+  // How many segments have come within the bounds of some ship's armor.
+  std::uint64_t segments_tested() const { return segments_tested_; }
+
+ private:
+  // A ship during one slice.
+  struct Target {
+    const Body* body;
+    Box bounds;  // In its own frame.
+    Frame start;
+    Frame end;
+  };
+
+  // A shell's segment in the frame of a ship that it may hit.
+  struct Approach {
+    Segment path_in_ship;
+    const ExactMesh* armor;
+    std::uint32_t shell;
+  };
+
+  void place_targets(const Slice& slice);
+  void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
+                  const Armory& armory, const Slice& slice);
+  int look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice);
+  void approach(const Shell& shell, std::uint32_t index, const Target& target, const Slice& slice);
+  void test_approaches();
+
+  std::span<const Body> bodies_;
+  std::vector<Target> targets_;
+  Footprints footprints_;
+  double top_m_ = 0;  // Of the tallest ship.
+
+  // What sleeping shells rely on: no ship moves faster than this, jumps, or appears.
+  double speed_max_mps_ = 0;
+  double turn_max_rad_per_s_ = 0;
+  std::vector<std::optional<Pose>> last_poses_;  // By ship id.
+
+  // Slices are counted modulo 256, and each shell has the count at which it wakes.
+  std::uint8_t now_ = 0;
+  std::vector<std::uint8_t> alarms_;
+
+  std::vector<std::uint32_t> awake_;
+  std::vector<std::uint32_t> renewed_;
+  FlightBatch batch_;
+  std::vector<Approach> approaches_;
+  std::vector<Crossing> crossings_;
+  std::vector<std::uint32_t> eventful_;
+  std::uint64_t segments_tested_ = 0;
+};
+
+}  // namespace broadside

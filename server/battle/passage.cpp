@@ -1,0 +1,282 @@
+#include "server/battle/passage.hpp"
+
+#include <algorithm>
+
+#include "ballistics/random.hpp"
+#include "ballistics/water.hpp"
+#include "server/battle/contact.hpp"
+#include "server/battle/leg.hpp"
+
+namespace broadside {
+namespace {
+
+// A segment is not halved below this share of a tick.
+constexpr double shortest_segment_ticks = 1.0 / 256;
+
+class Passage {
+ public:
+  Passage(Shell& shell, const ShellModel& model, const Scene& scene)
+      : shell_(shell),
+        model_(model),
+        rules_(model.rules()),
+        scene_(scene),
+        time_scale_(scene.settings.time_scale),
+        obstacles_(scene.bodies, shell.owner) {}
+
+  Fate run() {
+    const double start_s = std::max(scene_.slice.start_s(), shell_.leg.start_s);
+    if (start_s >= scene_.slice.end_s()) return Fate::flies_on;
+    here_ = waypoint_at(start_s);
+    if (shell_.medium == Medium::unknown) judge_medium(here_.point_m);
+    while (!ended_) {
+      if (here_.time_s >= shell_.deadline_s) {
+        run_out_of_time();
+      } else if (here_.time_s < scene_.slice.end_s()) {
+        fly_one_segment();
+      } else {
+        return Fate::flies_on;
+      }
+    }
+    return Fate::ended;
+  }
+
+ private:
+  // The path.
+
+  FlightState state_at(double time_s) const {
+    const Leg& leg = shell_.leg;
+    if (shell_.medium != Medium::water)
+      return arc_of(leg, time_scale_).state(share_of(leg, time_s));
+    return WaterRun(model_, leg.start).state((time_s - leg.start_s) * time_scale_);
+  }
+
+  Waypoint waypoint_at(double time_s) const { return {time_s, state_at(time_s).position_m}; }
+
+  void go_on_from(const Waypoint& at, Vec3 velocity_mps) {
+    here_ = at;
+    shell_.leg = leg_from(at.time_s, {at.point_m, velocity_mps});
+  }
+
+  void fly_one_segment() {
+    if (shell_.medium == Medium::dry && here_.point_m.y > 0) shell_.medium = Medium::air;
+    if (shell_.medium != Medium::water && shell_.leg.end_s <= here_.time_s) {
+      const FlightModel& flight = model_.flight();
+      const double step_s = begin_next_leg(shell_.leg, flight.drag, scene_.slice);
+      shell_.leg.end = fly(flight.air, flight.drag, shell_.leg.start, step_s);
+    }
+    const Waypoint end = waypoint_at(std::min(scene_.slice.end_s(), shell_.deadline_s));
+    const std::optional<Waypoint> surface = surface_before(end);
+    if (!fly_to(surface.value_or(end)) || !surface) return;
+
+    Vec3 velocity_mps = state_at(here_.time_s).velocity_mps;
+    const bool rising = shell_.medium == Medium::water;
+    if (!rising) velocity_mps.y = std::min(velocity_mps.y, 0.0);  // Whatever rounding says.
+    go_on_from(here_, velocity_mps);
+    if (rising) {
+      shell_.medium = Medium::air;
+    } else {
+      go_below(here_.point_m);
+    }
+  }
+
+  // Returns whether the shell got there with nothing in its way.
+  bool fly_to(const Waypoint& goal) {
+    const double shortest_s = shortest_segment_ticks / scene_.settings.tick_hz;
+    for (Waypoint to = goal;; to = waypoint_at((here_.time_s + to.time_s) / 2)) {
+      const std::vector<Contact> contacts = obstacles_.contacts(here_, to);
+      if (contacts.empty()) {
+        here_ = to;
+        return to.time_s == goal.time_s;
+      }
+      // Just after a glancing blow, the chord can dip back through a plate that the arc is leaving.
+      if (to.time_s - here_.time_s > shortest_s && is_leaving(contacts.front())) continue;
+      cross_gap(obstacles_.gap_around(contacts.front(), here_, to));
+      return false;
+    }
+  }
+
+  bool is_leaving(const Contact& contact) const {
+    const Vec3 relative_mps =
+        state_at(here_.time_s).velocity_mps - contact.body->velocity_mps(here_) / time_scale_;
+    const Vec3 normal = contact.body->frame_at(here_.time_s).turn_to_world(contact.crossing.normal);
+    return dot(relative_mps, normal) > 0;
+  }
+
+  // Plates.
+
+  struct Hit {
+    PlateVerdict verdict;
+    Waypoint at;
+    Vec3 probe_m;  // A short step along the way that the shell came, relative to the plate.
+    Vec3 velocity_out_mps;
+  };
+
+  void cross_gap(const Gap& gap) {
+    if (gap.plates.empty()) return go_on_from(gap.after, state_at(gap.after.time_s).velocity_mps);
+
+    Hit hit{.velocity_out_mps = state_at(gap.plates.front().time_s).velocity_mps};
+    for (const Contact& contact : gap.plates) {
+      hit = strike(contact, hit.velocity_out_mps, &contact == &gap.plates.front());
+      const Vec3 beyond_m = hit.at.point_m + hit.probe_m;
+      const EndReason reason = hit.verdict.bursts ? EndReason::burst : EndReason::stopped;
+      switch (hit.verdict.outcome) {
+        case PlateOutcome::ricochet:
+          ++shell_.ricochets;
+          return go_on_from(gap.before, hit.velocity_out_mps);
+        case PlateOutcome::stopped:
+          return end(reason, hit.at, hit.at.point_m - hit.probe_m);
+        case PlateOutcome::penetrated:
+          note_entry(*contact.body, {hit.at.time_s, beyond_m});
+          if (hit.verdict.bursts) return end(reason, hit.at, beyond_m);
+      }
+    }
+    go_on_from(gap.after, hit.velocity_out_mps);
+    judge_medium(hit.at.point_m + hit.probe_m);
+  }
+
+  Hit strike(const Contact& contact, Vec3 velocity_mps, bool has_room_to_turn) {
+    const Frame frame = contact.body->frame_at(contact.time_s);
+    const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
+    const Vec3 normal = frame.turn_to_world(contact.crossing.normal);
+    const Vec3 plate_mps = contact.body->velocity_mps(at) / time_scale_;
+    const Vec3 relative_mps = velocity_mps - plate_mps;
+    const double speed_mps = length(relative_mps);
+    const Plate& plate = contact.plate();
+
+    Random random(scene_.settings.seed, Purpose::ricochet, {shell_.id, shell_.plates_met++});
+    PlateVerdict verdict =
+        strike_plate(model_, {plate.thickness_mm, plate.quality, speed_mps,
+                              obliquity_deg(relative_mps, normal), random.uniform()});
+    Vec3 heading = direction(relative_mps);
+    const Vec3 probe_m = heading * rules_.compartment_probe_m;
+    if (verdict.outcome == PlateOutcome::ricochet) {
+      heading = heading - normal * (2 * std::min(0.0, dot(heading, normal)));
+      if (!has_room_to_turn || shell_.ricochets >= rules_.ricochets_max) {
+        verdict.outcome = PlateOutcome::stopped;
+        verdict.reason =
+            has_room_to_turn ? PlateReason::too_many_ricochets : PlateReason::no_room_to_turn;
+        verdict.speed_out_mps = 0;
+      }
+    }
+    if (verdict.arms_fuze) arm_fuze(at.time_s);
+
+    const Vec3 velocity_out_mps = plate_mps + heading * verdict.speed_out_mps;
+    tell(at.time_s, PlateHit{shell_.id, contact.body->ship_id(), plate.name, plate.thickness_mm,
+                             at.point_m, contact.crossing.point_m, speed_mps, verdict,
+                             velocity_out_mps, shell_.fuze_armed});
+    return {verdict, at, probe_m, velocity_out_mps};
+  }
+
+  void arm_fuze(double time_s) {
+    if (shell_.fuze_armed) return;
+    shell_.fuze_armed = true;
+    const double burst_s = time_s + model_.type().fuze_delay_s / time_scale_;
+    shell_.bursts_at_deadline = burst_s <= shell_.deadline_s;
+    shell_.deadline_s = std::min(shell_.deadline_s, burst_s);
+  }
+
+  // The sea.
+
+  // Where the path itself, not its chord, goes into the sea or out of it.
+  std::optional<Waypoint> surface_before(const Waypoint& end) const {
+    const Leg& leg = shell_.leg;
+    double time_s = 0;
+    if (shell_.medium == Medium::water) {
+      time_s = leg.start_s + WaterRun(model_, leg.start).surfaces_s() / time_scale_;
+      if (time_s > end.time_s) return std::nullopt;
+    } else {
+      if (shell_.medium == Medium::dry || end.point_m.y >= 0) return std::nullopt;
+      if (here_.point_m.y < 0) return here_;
+      time_s = time_at(leg, arc_of(leg, time_scale_)
+                                .meet_plane({}, {0, 1, 0}, share_of(leg, here_.time_s),
+                                            share_of(leg, end.time_s)));
+    }
+    if (time_s <= here_.time_s) return here_;
+    Waypoint surface = waypoint_at(std::min(time_s, end.time_s));
+    surface.point_m.y = 0;
+    return surface;
+  }
+
+  // Both of these take the medium from `probe_m`. The shell must be at the start of a leg.
+  void judge_medium(Vec3 probe_m) {
+    if (probe_m.y < 0) return go_below(probe_m);
+    shell_.medium = Medium::air;
+  }
+
+  void go_below(Vec3 probe_m) {
+    const auto holds_it = [&](const Body& body) {
+      return body.ship_id() != shell_.owner && body.compartment_at({here_.time_s, probe_m});
+    };
+    const bool was_in_water = shell_.medium == Medium::water;
+    const bool is_dry = std::any_of(scene_.bodies.begin(), scene_.bodies.end(), holds_it);
+    shell_.medium = is_dry ? Medium::dry : Medium::water;
+    if (is_dry || was_in_water) return;
+
+    tell(here_.time_s, WaterEntered{shell_.id, here_.point_m});
+    if (model_.type().kind != ShellKind::ap) return end(EndReason::splash, here_, probe_m);
+    arm_fuze(here_.time_s);
+  }
+
+  // The end.
+
+  void note_entry(const Body& body, const Waypoint& beyond_plate) {
+    if (entry_into(body) != nullptr) return;
+    if (const auto compartment = body.compartment_at(beyond_plate)) {
+      shell_.entries.push_back({body.ship_id(), *compartment});
+    }
+  }
+
+  const Entry* entry_into(const Body& body) const {
+    const auto found = std::find_if(shell_.entries.begin(), shell_.entries.end(),
+                                    [&](const Entry& e) { return e.ship_id == body.ship_id(); });
+    return found != shell_.entries.end() ? &*found : nullptr;
+  }
+
+  void run_out_of_time() {
+    const EndReason in_air = shell_.bursts_at_deadline ? EndReason::burst : EndReason::expired;
+    end(shell_.medium == Medium::water ? EndReason::splash : in_air, here_, here_.point_m);
+  }
+
+  // The shell does its damage as if it were at `resting_m`.
+  void end(EndReason reason, const Waypoint& at, Vec3 resting_m) {
+    ended_ = true;
+    tell(at.time_s, ShellEnded{shell_.id, reason, at.point_m});
+    for (const Body& body : scene_.bodies) {
+      if (body.ship_id() == shell_.owner) continue;
+      const auto deal = [&](std::uint32_t compartment, DamageClass damage_class) {
+        scene_.blows.push_back({told_s_, shell_.id, shell_.owner, body.ship_id(), compartment,
+                                damage_class, model_.type().damage});
+      };
+      if (const auto holder = body.compartment_at({at.time_s, resting_m})) {
+        deal(*holder, damage_class_in(body.ship_class().compartments[*holder].kind));
+      } else if (const Entry* entry = entry_into(body)) {
+        deal(entry->compartment, DamageClass::overpenetration);
+      }
+    }
+  }
+
+  // A ricochet goes on from a moment before its hit, but a shell's story never runs backward.
+  void tell(double time_s, decltype(Event::what) what) {
+    told_s_ = std::max(told_s_, time_s);
+    scene_.events.push_back({scene_.tick, told_s_, std::move(what)});
+  }
+
+  Shell& shell_;
+  const ShellModel& model_;
+  const Rules& rules_;
+  const Scene& scene_;
+  double time_scale_;
+  Obstacles obstacles_;
+
+  Waypoint here_;
+  double told_s_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace
+
+Fate pass_through_slice(Shell& shell, const ShellModel& model, const Scene& scene) {
+  return Passage(shell, model, scene).run();
+}
+
+}  // namespace broadside
