@@ -11,17 +11,12 @@ namespace broadside {
 namespace {
 
 [[noreturn]] void refuse_shot(const Shot& shot, Refusal refusal, const MatchSettings& settings) {
-  if (refusal == Refusal::too_many_shells) {
-    throw InputError(
-        fmt::format("{}: this shot would pass the limit of {} shells in flight; spread the shots "
-                    "over time with at_s",
-                    shot.place, settings.shells_max));
-  }
   // Reading the file has ruled out every other reason.
-  BROADSIDE_CHECK(refusal == Refusal::sunk);
+  BROADSIDE_CHECK(refusal == Refusal::too_many_shells);
   throw InputError(
-      fmt::format("{}: ship {} has sunk before this shot; fire it sooner, or leave out its owner",
-                  shot.place, shot.launch.owner));
+      fmt::format("{}: this shot would pass the limit of {} shells in flight; spread the shots "
+                  "over time with at_s",
+                  shot.place, settings.shells_max));
 }
 
 // Takes the shots that are fired before a time from the front of those waiting.

@@ -49,14 +49,14 @@ class Options {
 
   // For a double or any integer. Both ends of the range are allowed.
   template <class Number>
-  void number(Label label, Number& value, double min, double max) {
-    add_number(std::move(label), {min, max, std::integral<Number>}, static_cast<double>(value),
+  void number(const Label& label, Number& value, double min, double max) {
+    add_number(label, {min, max, std::integral<Number>}, static_cast<double>(value),
                [&value](double given) { value = static_cast<Number>(given); });
   }
 
   template <class Number>
-  void number(Label label, std::optional<Number>& value, double min, double max) {
-    add_number(std::move(label), {min, max, std::integral<Number>}, std::nullopt,
+  void number(const Label& label, std::optional<Number>& value, double min, double max) {
+    add_number(label, {min, max, std::integral<Number>}, std::nullopt,
                [&value](double given) { value = static_cast<Number>(given); });
   }
 

@@ -12,7 +12,7 @@ broadside_part(content
     suggest.cpp
     toml_table.cpp
     toml_text.cpp
-  PUBLIC broadside::armor_meshes
+  PUBLIC broadside::battle
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 
 # broadside_bundle_content(DIR)

@@ -1,0 +1,1 @@
+broadside_test(analysis SOURCES analysis_test.cpp LIBRARIES broadside::analysis)

@@ -1,0 +1,6 @@
+broadside_test(cli SOURCES program_test.cpp LIBRARIES broadside::armor_meshes fmt::fmt)
+add_dependencies(cli_tests broadside)
+target_compile_definitions(cli_tests PRIVATE
+  BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"
+  BROADSIDE_VERSION="${PROJECT_VERSION}"
+  BROADSIDE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
