@@ -1,1 +1,1 @@
-broadside_part(test_support SOURCES scratch_dir.cpp)
+broadside_part(test_support SOURCES raw_socket.cpp scratch_dir.cpp)

@@ -1,0 +1,1 @@
+broadside_test(client SOURCES client_test.cpp LIBRARIES broadside::client)
