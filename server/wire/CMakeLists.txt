@@ -1,4 +1,4 @@
 broadside_part(wire
-  SOURCES content.cpp event_json.cpp events.cpp hit_feed.cpp
-  PUBLIC $<TARGET_NAME_IF_EXISTS:broadside::battle> broadside::armor_meshes broadside::proto
+  SOURCES client_input.cpp content.cpp event_json.cpp events.cpp hit_feed.cpp ship_state.cpp
+  PUBLIC broadside::battle broadside::proto
   PRIVATE fmt::fmt)

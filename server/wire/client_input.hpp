@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "proto/messages.hpp"
+#include "server/battle/catalog.hpp"
+#include "server/battle/state.hpp"
+
+// The one place where what clients send is validated. What no working client could send is a
+// violation, and costs the connection. What a player could cause is refused, and costs the order.
+namespace broadside {
+
+inline constexpr std::size_t name_bytes_max = 64;
+
+struct Violation {
+  v1::CloseReason reason;
+  std::string detail;  // It holds none of the client's own text.
+};
+
+// With no violation, `message` is of a known kind, has all that it must have, and holds only finite
+// numbers, known enum values and printable text.
+std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientMessage& message);
+
+// What an order that has passed `read_client_message` asks of a ship.
+std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
+                                              const Catalog& catalog);
+
+v1::Refusal to_wire(Refusal refusal);
+
+}  // namespace broadside

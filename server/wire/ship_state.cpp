@@ -1,0 +1,40 @@
+#include "server/wire/ship_state.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ballistics/math.hpp"
+
+namespace broadside {
+namespace {
+
+// Protobuf leaves out 0 but not −0, which would cost five bytes a field.
+float compact(double value) { return static_cast<float>(value) + 0.0F; }
+
+}  // namespace
+
+void write_outward_state(const Ship& ship, v1::ShipState& out) {
+  out.set_ship_id(ship.id);
+  out.set_x_m(compact(ship.pose.position_m.x));
+  out.set_y_m(compact(ship.pose.position_m.y));
+  out.set_z_m(compact(ship.pose.position_m.z));
+  out.set_yaw_deg(compact(std::remainder(degrees(ship.pose.yaw_rad), 360)));
+  out.set_pitch_deg(compact(degrees(ship.pose.pitch_rad)));
+  out.set_roll_deg(compact(degrees(ship.pose.roll_rad)));
+  out.set_vx_mps(compact(ship.velocity_mps.x));
+  out.set_vz_mps(compact(ship.velocity_mps.z));
+  out.set_yaw_rate_dps(compact(degrees(ship.yaw_rate_rad_per_s)));
+  out.set_hit_points(compact(ship.hit_points.value_or(0)));
+  out.set_sunk(ship.sunk);
+}
+
+void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out) {
+  out.set_throttle(compact(ship.throttle));
+  out.set_rudder(compact(ship.rudder));
+  for (const std::uint32_t loaded_at_tick : ship.loaded_at_tick) {
+    const std::uint32_t ticks_left = loaded_at_tick - std::min(loaded_at_tick, match.state().tick);
+    out.add_loaded_in_s(compact(ticks_left / match.settings().tick_hz));
+  }
+}
+
+}  // namespace broadside
