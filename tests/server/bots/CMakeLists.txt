@@ -1,0 +1,3 @@
+broadside_test(bots
+  SOURCES bots_test.cpp
+  LIBRARIES broadside::load_driver broadside::host broadside::ops)

@@ -1,0 +1,1 @@
+broadside_test(net SOURCES net_test.cpp LIBRARIES broadside::net)

@@ -1,0 +1,1 @@
+broadside_test(ops SOURCES ops_test.cpp LIBRARIES broadside::ops)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+
+namespace broadside {
+
+// Durations to a tenth of a millisecond, in memory that does not grow with their number.
+class Latencies {
+ public:
+  void add(double duration_s);
+
+  // The least duration that this share of them does not exceed; 0 if there are none.
+  double percentile_ms(double share) const;
+
+ private:
+  std::map<std::int64_t, std::uint64_t> counts_;  // By tenths of a millisecond.
+  std::uint64_t total_ = 0;
+};
+
+// What a run's clients really received.
+struct LoadReport {
+  std::uint32_t clients = 0;
+  std::uint32_t welcomed = 0;
+  std::uint32_t joined = 0;  // Clients that had a seat at least once.
+  std::uint32_t closed = 0;  // Clients whose connection ended before the run did.
+  std::string close_cause;   // Of the first of those.
+  std::uint64_t matches = 0;
+
+  // Each event counts once, not once for each client that heard it.
+  std::uint64_t shells_fired = 0;
+  std::uint64_t plate_hits = 0;
+
+  std::uint64_t lost_events = 0;
+  std::uint64_t refused_orders = 0;
+  double bytes_per_client_s = 0;
+  Latencies acks;  // From an order to its result.
+};
+
+// Each is one line, with no newline.
+std::string to_json(const LoadReport& report);
+std::string to_text(const LoadReport& report);
+
+}  // namespace broadside

@@ -1,0 +1,65 @@
+#include "server/host/host.hpp"
+
+#include <atomic>
+
+#include "server/host/session.hpp"
+#include "server/wire/content.hpp"
+
+namespace broadside {
+namespace {
+
+v1::Welcome make_welcome(const HostSettings& settings, const Catalog& catalog) {
+  v1::Welcome welcome;
+  welcome.set_protocol_version(protocol_version);
+  welcome.set_server_version(BROADSIDE_VERSION);
+  welcome.set_tick_hz(settings.match.tick_hz);
+  welcome.set_flush_hz(settings.flush_hz);
+  v1::Limits& limits = *welcome.mutable_limits();
+  limits.set_frame_bytes_max(settings.limits.frame_bytes);
+  limits.set_name_bytes_max(name_bytes_max);
+  limits.set_orders_per_tick_max(settings.limits.orders_per_tick);
+  limits.set_outbox_bytes_max(settings.limits.outbox_bytes);
+  limits.set_seats_per_match(settings.seats);
+  limits.set_position_max_m(position_max_m);
+  *welcome.mutable_content() = to_wire(catalog);
+  return welcome;
+}
+
+}  // namespace
+
+struct Host::Parts {
+  Parts(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
+        Environment given)
+      : environment(given),
+        lobby(settings, catalog, given),
+        context{settings.limits, make_welcome(settings, *catalog), lobby, given.log} {}
+
+  const Environment environment;
+  Lobby lobby;
+  const Session::Context context;
+  std::atomic<ClientId> clients_seen = 0;
+};
+
+Host::Host(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
+           Environment environment)
+    : parts_(std::make_unique<Parts>(settings, catalog, environment)) {}
+
+Host::~Host() = default;
+
+std::shared_ptr<Inlet> Host::connect(std::shared_ptr<Link> link, std::string_view peer) {
+  const Environment& environment = parts_->environment;
+  const ClientId client_id = ++parts_->clients_seen;
+  environment.log.write(LogLevel::info, {.client_id = client_id},
+                        "connected from " + std::string(peer));
+
+  auto session = std::make_shared<Session>(client_id, std::move(link), parts_->context);
+  const Instant deadline = environment.clock.now() + from_seconds(parts_->context.limits.hello_s);
+  environment.executor.run_at(deadline, [weak = std::weak_ptr(session)] {
+    if (const auto waiting = weak.lock()) waiting->close_unless_greeted();
+  });
+  return session;
+}
+
+std::size_t Host::match_count() const { return parts_->lobby.match_count(); }
+
+}  // namespace broadside

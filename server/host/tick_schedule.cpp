@@ -1,0 +1,48 @@
+#include "server/host/tick_schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace broadside {
+namespace {
+
+// Multiples of the golden ratio spread evenly round a circle, however many there are.
+Instant staggered_origin(double flush_hz, MatchId match_id, Instant now) {
+  const double flushes =
+      match_id * std::numbers::phi - to_seconds(now.time_since_epoch()) * flush_hz;
+  return now + from_seconds((flushes - std::floor(flushes)) / flush_hz);
+}
+
+}  // namespace
+
+TickSchedule::TickSchedule(const HostSettings& settings, MatchId match_id, Instant now)
+    : tick_hz_(settings.match.tick_hz),
+      flush_hz_(settings.flush_hz),
+      origin_(staggered_origin(flush_hz_, match_id, now)) {}
+
+Instant TickSchedule::due(std::uint32_t tick) const {
+  return origin_.load() + from_seconds((tick + 1.0) / tick_hz_);
+}
+
+bool TickSchedule::flushes_after(std::uint32_t tick) const {
+  const auto flushes_in = [&](double ticks) {
+    return std::floor(ticks * (flush_hz_ / tick_hz_) + 1e-6);
+  };
+  return flushes_in(tick + 1.0) > flushes_in(tick);
+}
+
+double TickSchedule::give_up_lost_time(std::uint32_t tick, Instant now) {
+  const double late_s = to_seconds(now - due(tick));
+  if (late_s <= lateness_max_s) return 0;
+  // By whole flushes, so that matches which were held up together stay out of step.
+  const double lost_s = std::ceil(late_s * flush_hz_) / flush_hz_;
+  origin_ = origin_.load() + from_seconds(lost_s);
+  return lost_s;
+}
+
+double TickSchedule::match_time_s(Instant now) const {
+  return std::max(0.0, to_seconds(now - origin_.load()));
+}
+
+}  // namespace broadside

@@ -1,0 +1,56 @@
+#include "server/net/outbox.hpp"
+
+namespace broadside {
+
+void Outbox::send(std::string_view frames, std::string_view snapshot) {
+  const std::scoped_lock lock(mutex_);
+  if (state_ != State::open) return;
+  if (bytes_.size() > bytes_max_) {
+    state_ = State::overflowed;
+    bytes_.clear();
+    raise_alert();
+    return;
+  }
+  bytes_ += frames;
+  if (!snapshot.empty()) {
+    bytes_.erase(snapshot_at_, snapshot_size_);
+    snapshot_at_ = bytes_.size();
+    snapshot_size_ = snapshot.size();
+    bytes_ += snapshot;
+  }
+  if (awaited_) raise_alert();
+}
+
+void Outbox::close(std::string_view last_frame) {
+  const std::scoped_lock lock(mutex_);
+  if (state_ == State::closed) return;
+  state_ = State::closed;
+  bytes_ += last_frame;
+  raise_alert();
+}
+
+void Outbox::set_alert(std::function<void()> alert) {
+  const std::scoped_lock lock(mutex_);
+  alert_ = std::move(alert);
+}
+
+Outbox::State Outbox::take(std::string& bytes) {
+  bytes.clear();
+  const std::scoped_lock lock(mutex_);
+  bytes.swap(bytes_);
+  snapshot_at_ = snapshot_size_ = 0;
+  awaited_ = bytes.empty();
+  return state_;
+}
+
+Outbox::State Outbox::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+void Outbox::raise_alert() {
+  awaited_ = false;
+  if (alert_) alert_();
+}
+
+}  // namespace broadside

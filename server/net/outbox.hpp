@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <string>
+
+#include "server/host/transport.hpp"
+
+namespace broadside {
+
+// The bytes that wait for one client. Matches fill it from their threads, and a connection empties
+// it from its own. It may outlive the connection.
+class Outbox final : public Link {
+ public:
+  enum class State {
+    open,
+    overflowed,  // It has dropped what it held, and takes nothing more but the last frame.
+    closed,
+  };
+
+  // One send may be of any size, but none is taken while more than this waits.
+  explicit Outbox(std::size_t bytes_max) : bytes_max_(bytes_max) {}
+
+  void send(std::string_view frames, std::string_view snapshot) override;
+  void close(std::string_view last_frame) override;
+
+  // `alert` is called, under the lock and on any thread, when the state changes, and when bytes
+  // come after a `take` that found none.
+  void set_alert(std::function<void()> alert);
+
+  // Replaces `bytes` with all that waits.
+  State take(std::string& bytes);
+
+  State state() const;
+
+ private:
+  void raise_alert();
+
+  const std::size_t bytes_max_;
+
+  mutable std::mutex mutex_;
+  State state_ = State::open;
+  std::string bytes_;
+  std::size_t snapshot_at_ = 0;
+  std::size_t snapshot_size_ = 0;
+  bool awaited_ = false;
+  std::function<void()> alert_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "server/host/host.hpp"
+#include "tests/proto/text_messages.hpp"
+
+namespace broadside::test {
+
+// Time that passes only when told to, and tasks that run on the caller's thread.
+class FakeWorld final : public Clock, public Executor, public Log {
+ public:
+  Environment environment() { return {*this, *this, *this}; }
+
+  Instant now() const override { return now_; }
+  void run_at(Instant due, std::function<void()> task) override {
+    tasks_.emplace(due, std::move(task));
+  }
+  void write(LogLevel /*level*/, LogSubject /*subject*/, std::string_view text) override {
+    log_ += std::string(text) + "\n";
+  }
+
+  void advance(double seconds) {
+    const Instant end = now_ + from_seconds(seconds);
+    while (!tasks_.empty() && tasks_.begin()->first <= end) {
+      const auto task = tasks_.extract(tasks_.begin());
+      now_ = std::max(now_, task.key());
+      task.mapped()();
+    }
+    now_ = end;
+  }
+
+  // As when the machine is busy with something else.
+  void stall(double seconds) { now_ += from_seconds(seconds); }
+
+  const std::string& log() const { return log_; }
+  std::size_t tasks_waiting() const { return tasks_.size(); }
+
+ private:
+  Instant now_{std::chrono::hours(1000)};
+  std::multimap<Instant, std::function<void()>> tasks_;
+  std::string log_;
+};
+
+// Keeps all that it is sent.
+struct FakeLink : Link {
+  void send(std::string_view frames, std::string_view snapshot) override {
+    if (closed) return;
+    ++sends;
+    snapshot_bytes = snapshot.size();
+    for (auto& message : server_messages(std::string(frames) + std::string(snapshot))) {
+      messages.push_back(std::move(message));
+    }
+  }
+
+  void close(std::string_view last_frame) override {
+    send(last_frame, {});
+    closed = true;
+  }
+
+  std::vector<v1::ServerMessage> messages;
+  int sends = 0;
+  std::size_t snapshot_bytes = 0;
+  bool closed = false;
+};
+
+}  // namespace broadside::test

@@ -1,0 +1,133 @@
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
+#include <gtest/gtest.h>
+
+#include "server/bots/captain.hpp"
+#include "server/net/task_pool.hpp"
+#include "tests/server/host/fakes.hpp"
+#include "tests/server/wire/barge.hpp"
+#include "tests/support/raw_socket.hpp"
+
+namespace broadside {
+namespace {
+
+// A captain who answers each flush before the next tick, so that its orders are the same in every
+// run. It leaves after a minute.
+class ScriptedPlayer final : public test::FakeLink {
+ public:
+  // Those that the task on this thread has sent something to.
+  static inline thread_local std::vector<ScriptedPlayer*> addressed;
+
+  void send(std::string_view frames, std::string_view snapshot) override {
+    FakeLink::send(frames, snapshot);
+    if (!snapshot.empty()) addressed.push_back(this);
+  }
+
+  void begin(Inlet& inlet) {
+    inlet_ = &inlet;
+    inlet.receive(test::client_bytes("hello { protocol_version: 1 }"));
+    inlet.receive(test::client_bytes("join { role: ROLE_PLAYER }"));
+  }
+
+  void answer() {
+    for (const v1::ServerMessage& message : std::exchange(messages, {})) {
+      if (message.has_welcome()) content_ = message.welcome().content();
+      if (message.has_joined()) captain_.emplace(content_, message.joined());
+      for (const v1::Event& event : message.recap().events()) captain_->hear(event);
+      if (message.has_snapshot()) act_on(message.snapshot());
+    }
+  }
+
+ private:
+  void act_on(const v1::Snapshot& snapshot) {
+    if (snapshot.time_s() > 60) return inlet_->disconnect();
+    for (const v1::Order& order : captain_->command(snapshot)) {
+      v1::ClientMessage message;
+      *message.mutable_order() = order;
+      message.mutable_order()->set_order_id(++orders_);
+      inlet_->receive(message.SerializeAsString());
+    }
+  }
+
+  Inlet* inlet_ = nullptr;
+  v1::Content content_;
+  std::optional<Captain> captain_;
+  std::uint32_t orders_ = 0;
+};
+
+// Runs a host's tasks on the real pool as fast as it can, and keeps the last words of each match.
+class Hurry final : public Clock, public Executor, public Log {
+ public:
+  explicit Hurry(unsigned threads) : pool_(threads) {}
+
+  Instant now() const override { return {}; }
+
+  void run_at(Instant due, std::function<void()> task) override {
+    made.emplace(due, std::move(task));
+  }
+
+  void write(LogLevel /*level*/, LogSubject subject, std::string_view text) override {
+    if (!text.starts_with("ended")) return;
+    const std::scoped_lock lock(mutex_);
+    endings_[subject.match_id] = text;
+    ended_.notify_all();
+  }
+
+  std::map<MatchId, std::string> run(std::size_t matches) {
+    release();
+    std::unique_lock lock(mutex_);
+    ended_.wait_for(lock, std::chrono::seconds(test::patience_s),
+                    [&] { return endings_.size() == matches; });
+    lock.unlock();
+    pool_.stop();
+    return endings_;
+  }
+
+ private:
+  // Tasks that this thread has made, held back until the players have had their say.
+  static inline thread_local std::multimap<Instant, std::function<void()>> made;
+
+  void release() {
+    for (ScriptedPlayer* player : std::exchange(ScriptedPlayer::addressed, {})) player->answer();
+    for (auto& [due, task] : std::exchange(made, {})) {
+      pool_.run_at(due - std::chrono::hours(1), [this, work = std::move(task)] {
+        work();
+        release();
+      });
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable ended_;
+  std::map<MatchId, std::string> endings_;
+  TaskPool pool_;
+};
+
+std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches) {
+  const HostSettings settings{.seats = 6, .spawn_distance_m = 9000, .abandoned_after_s = 1};
+  Hurry hurry(threads);
+  Host host(settings, test::barge_catalog(), {hurry, hurry, hurry});
+  std::vector<std::shared_ptr<Inlet>> inlets;
+  while (inlets.size() < matches * settings.seats) {
+    const auto player = std::make_shared<ScriptedPlayer>();
+    player->begin(*inlets.emplace_back(host.connect(player, "a test")));
+  }
+  return hurry.run(matches);
+}
+
+TEST(HostThreads, MatchesReachTheSameStateOnOneThreadAndOnFour) {
+  const auto alone = endings_on(1, 8);
+  std::set<std::string> different;
+  for (const auto& [match_id, ending] : alone) {
+    EXPECT_NE(ending.find("state hash"), std::string::npos);
+    EXPECT_EQ(ending.find("abandoned"), std::string::npos) << "the captains should have fought";
+    different.insert(ending);
+  }
+  EXPECT_EQ(different.size(), 8U);
+  EXPECT_EQ(endings_on(4, 8), alone);
+}
+
+}  // namespace
+}  // namespace broadside
