@@ -1,12 +1,21 @@
 broadside_part(cli
   SOURCES
+    bot_run.cpp
+    bots.cpp
     command_line.cpp
+    demo.cpp
     options.cpp
     output.cpp
     run.cpp
+    running_server.cpp
+    serve.cpp
     table.cpp
   PRIVATE
     broadside::analysis
+    broadside::host
+    broadside::load_driver
+    broadside::net
+    broadside::ops
     broadside::wire
     CLI11::CLI11
     fmt::fmt)

@@ -7,10 +7,15 @@
 // Each command is one file of the same name.
 namespace broadside {
 
+Subcommand bots_command();
+Subcommand demo_command();
 Subcommand run_command();
+Subcommand serve_command();
 Subcommand table_command();
 
 // In the order of the help.
-inline std::vector<Subcommand> all_commands() { return {run_command(), table_command()}; }
+inline std::vector<Subcommand> all_commands() {
+  return {demo_command(), serve_command(), bots_command(), run_command(), table_command()};
+}
 
 }  // namespace broadside

@@ -1,0 +1,102 @@
+#include <cstdio>
+
+#include <fmt/format.h>
+
+#include "server/cli/bot_run.hpp"
+#include "server/cli/commands.hpp"
+#include "server/cli/output.hpp"
+#include "server/cli/running_server.hpp"
+#include "server/ops/console_log.hpp"
+#include "server/wire/hit_feed.hpp"
+
+namespace broadside {
+namespace {
+
+struct Arguments {
+  BotRun run;
+  std::uint16_t port = Config{}.port;
+};
+
+void declare(Options& options, Arguments& arguments) {
+  declare_bot_run(options, arguments.run);
+  options.number({"--port", "N", "The TCP port to try first; if it is busy, a free one is taken"},
+                 arguments.port, 0, 65535);
+}
+
+std::string_view color_of(std::uint32_t team) { return team == 1 ? "Blue" : "Red"; }
+
+// A name such as "Red 4" shows whose side a ship is on, which a bot's own name cannot.
+v1::Event in_team_colors(v1::Event event) {
+  if (!event.has_ship_joined()) return event;
+  v1::ShipJoined& ship = *event.mutable_ship_joined();
+  ship.set_player_name(fmt::format("{} {}", color_of(ship.team()), (ship.ship_id() + 1) / 2));
+  return event;
+}
+
+// Prints the battle as one client hears it.
+class Commentary {
+ public:
+  void hear(const v1::ServerMessage& message) {
+    if (message.has_welcome()) content_ = message.welcome().content();
+    if (message.has_joined()) {
+      feed_.emplace(content_);
+      say(0, fmt::format("Battle {} begins. The first shells are seconds away.",
+                         message.joined().match_id()));
+    }
+    if (message.has_recap()) follow(message.recap().events());
+    if (message.has_event_batch()) follow(message.event_batch().events());
+  }
+
+ private:
+  void follow(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
+    for (const v1::Event& event : events) feed_->add(in_team_colors(event));
+    for (const HitFeed::Line& line : feed_->take_lines()) say(line.time_s, line.text);
+    for (const v1::Event& event : events) {
+      if (!event.has_match_ended()) continue;
+      const std::uint32_t winner = event.match_ended().winning_team();
+      say(event.time_s(), winner == 0 ? "A draw." : fmt::format("{} has won.", color_of(winner)));
+    }
+  }
+
+  static void say(double time_s, std::string_view text) {
+    const auto seconds = static_cast<long>(time_s);
+    print_line(fmt::format("{:2}:{:02}  {}", seconds / 60, seconds % 60, text));
+    flush_output();
+  }
+
+  v1::Content content_;
+  std::optional<HitFeed> feed_;
+};
+
+std::unique_ptr<RunningServer> start_server(Config config, Log& log) {
+  const auto catalog = load_catalog(config.content);
+  try {
+    return std::make_unique<RunningServer>(config, catalog, log);
+  } catch (const PortInUse&) {
+    config.port = 0;
+    return std::make_unique<RunningServer>(config, catalog, log);
+  }
+}
+
+ExitStatus demo(const Arguments& arguments) {
+  const Config config{.port = arguments.port};
+  StopSignals stop;
+  ConsoleLog log(LogLevel::warning);
+  const auto server = start_server(config, log);
+  fmt::print(stderr,
+             "Serving on {}. {} bots connect over TCP and fight, Blue against Red, {:.0f} km "
+             "apart.\nEach line is one shell, plate by plate. Ctrl-C stops.\n",
+             server->tcp().address(), arguments.run.clients, config.host.spawn_distance_m / 1000);
+
+  Commentary commentary;
+  return run_bots(arguments.run, {config.bind, server->tcp().port()}, stop,
+                  [&](const v1::ServerMessage& message) { commentary.hear(message); });
+}
+
+}  // namespace
+
+Subcommand demo_command() {
+  return subcommand("demo", "Watch bots fight a battle on a server of its own", declare, demo);
+}
+
+}  // namespace broadside
