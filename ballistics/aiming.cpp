@@ -78,7 +78,10 @@ class Solver {
     const auto [sin, cos] = math::sin_cos(lift_rad);
     const Vec3 velocity_mps = (sight_ * cos + up_ * sin) * speed_mps_;
     const FlightPoint end = fly_to_plane(model_, {muzzle_m_, velocity_mps}, muzzle_m_, up_);
-    return {lift_rad, dot(end.state.position_m - muzzle_m_, sight_), velocity_mps, end};
+    // A shot that expires in the air carries nowhere, and the more so the higher it is laid.
+    const bool expired = end.time_s >= model_.lifetime_s;
+    return {lift_rad, expired ? -1 - lift_rad : dot(end.state.position_m - muzzle_m_, sight_),
+            velocity_mps, end};
   }
 
   double vacuum_lift_rad() const {
@@ -126,7 +129,7 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
   const Solver solver(model, gun, level_m, offset_m.y);
   const Trial shot = solver.solve();
   const Vec3 foot_m{gun.muzzle_m.x, 0, gun.muzzle_m.z};
-  return {.in_range = solver.hits(shot) && shot.end.time_s < model.lifetime_s,
+  return {.in_range = solver.hits(shot),
           .aim_point_m = target_m,
           .velocity_mps = to_world(shot.velocity_mps),
           .elevation_deg = degrees(math::atan2(shot.velocity_mps.y, shot.velocity_mps.x)),

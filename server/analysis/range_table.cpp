@@ -12,7 +12,6 @@ namespace broadside {
 namespace {
 
 constexpr int round_rows_max = 20;
-constexpr double reach_tolerance_m = 0.001;
 
 RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint& landing) {
   const Vec3 velocity_mps = landing.state.velocity_mps;
@@ -33,15 +32,8 @@ AimSolution aim_along_sea(const ShellModel& shell, double range_m) {
   return aim_at(shell.flight(), {{}, shell.type().muzzle_speed_mps}, {range_m, 0, 0});
 }
 
-// A very fast shell expires above its farthest point, so the solver has the last word.
 double reach_m(const ShellModel& shell) {
-  double reached_m = 0;
-  double beyond_m = range_max_m(shell.flight(), shell.type().muzzle_speed_mps);
-  while (beyond_m - reached_m > reach_tolerance_m) {
-    const double middle_m = (reached_m + beyond_m) / 2;
-    (aim_along_sea(shell, middle_m).in_range ? reached_m : beyond_m) = middle_m;
-  }
-  return reached_m;
+  return range_max_m(shell.flight(), shell.type().muzzle_speed_mps);
 }
 
 // The least of 1, 2, 5, 10, 20 and so on, in centimeters and up, that is at least this long.

@@ -61,7 +61,7 @@ void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
   turn_max_rad_per_s_ = turn_rad_per_s * 1.1 + 0.02;
   // The margin in look_ahead holds for turns up to this; past it, every shell is near every ship.
   if (turn_max_rad_per_s_ / slice.per_s() > 0.5) speed_max_mps_ = 1e12;
-  wake_all();
+  alarms_.clear();  // A shell without an alarm is awake.
 }
 
 std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, const Armory& armory,
@@ -96,12 +96,13 @@ std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, co
   return eventful_;
 }
 
-void HitFinder::remove(std::vector<Shell>& shells, std::uint32_t index) {
-  alarms_.resize(shells.size(), static_cast<std::uint8_t>(now_ + 1));
-  std::swap(shells[index], shells.back());
-  alarms_[index] = alarms_.back();
-  shells.pop_back();
-  alarms_.pop_back();
+void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices) {
+  for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
+    if (*index + 1 < shells.size()) shells[*index] = std::move(shells.back());
+    alarms_[*index] = alarms_.back();
+    shells.pop_back();
+    alarms_.pop_back();
+  }
 }
 
 void HitFinder::place_targets(const Slice& slice) {
@@ -153,7 +154,6 @@ int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& 
   double danger_s = std::min(shell.deadline_s, earliest_splash_s(leg, sag_m.y));
   if (danger_s <= slice.end_s() && arc.position_m(share_of(leg, slice.end_s())).y < 0) {
     eventful_.push_back(index);
-    return 1;
   }
 
   // Seen from a ship held still where it is now, a segment that hits lies within this of the
@@ -209,7 +209,9 @@ void HitFinder::test_approaches() {
                                        [&](const Approach& next) { return next.armor == armor; });
     for (; rest != others; ++rest) {
       armor->find_crossings(rest->path_in_ship, crossings_);
-      if (!crossings_.empty()) eventful_.push_back(rest->shell);
+      if (crossings_.empty()) continue;
+      eventful_.push_back(rest->shell);
+      ++segments_hit_;
     }
   }
   approaches_.clear();

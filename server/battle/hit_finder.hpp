@@ -28,13 +28,13 @@ class HitFinder {
   std::span<const std::uint32_t> advance(std::vector<Shell>& shells, const Armory& armory,
                                          const Slice& slice);
 
-  // Takes a shell out, and puts the last in its place. Others may be added between slices.
-  void remove(std::vector<Shell>& shells, std::uint32_t index);
+  // Takes out the shells at these indices, which must rise, and fills their places from the back.
+  // Call it straight after `advance`. Between slices, shells may be added at the back.
+  void remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices);
 
-  void wake_all() { alarms_.clear(); }
-
-  // How many segments have come within the bounds of some ship's armor.
+  // How many segments have come within the bounds of a ship's armor, and how many crossed it.
   std::uint64_t segments_tested() const { return segments_tested_; }
+  std::uint64_t segments_hit() const { return segments_hit_; }
 
  private:
   // A ship during one slice.
@@ -80,6 +80,7 @@ class HitFinder {
   std::vector<Crossing> crossings_;
   std::vector<std::uint32_t> eventful_;
   std::uint64_t segments_tested_ = 0;
+  std::uint64_t segments_hit_ = 0;
 };
 
 }  // namespace broadside

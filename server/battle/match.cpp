@@ -149,9 +149,7 @@ class Match::Simulation {
         const Fate fate = pass_through_slice(shell, armory_[shell.shell_type], scene);
         if (fate == Fate::ended) ended_.push_back(index);
       }
-      for (auto index = ended_.rbegin(); index != ended_.rend(); ++index) {
-        finder_.remove(state_.shells, *index);
-      }
+      finder_.remove(state_.shells, ended_);
     }
   }
 

@@ -27,7 +27,10 @@ class Passage {
     const double start_s = std::max(scene_.slice.start_s(), shell_.leg.start_s);
     if (start_s >= scene_.slice.end_s()) return Fate::flies_on;
     here_ = waypoint_at(start_s);
-    if (shell_.medium == Medium::unknown) judge_medium(here_.point_m);
+    if (shell_.medium == Medium::unknown || is_stranded()) {
+      go_on_from(here_, state_at(start_s).velocity_mps);
+      judge_medium(here_.point_m);
+    }
     while (!ended_) {
       if (here_.time_s >= shell_.deadline_s) {
         run_out_of_time();
@@ -88,8 +91,10 @@ class Passage {
         here_ = to;
         return to.time_s == goal.time_s;
       }
-      // Just after a glancing blow, the chord can dip back through a plate that the arc is leaving.
-      if (to.time_s - here_.time_s > shortest_s && is_leaving(contacts.front())) continue;
+      // A long chord misleads in two cases. Just after a glancing blow, it can dip back through a
+      // plate that the arc is leaving. In water, it hides how fast the shell slows along it.
+      const bool misleads = shell_.medium == Medium::water || is_leaving(contacts.front());
+      if (misleads && to.time_s - here_.time_s > shortest_s) continue;
       cross_gap(obstacles_.gap_around(contacts.front(), here_, to));
       return false;
     }
@@ -195,6 +200,13 @@ class Passage {
     Waypoint surface = waypoint_at(std::min(time_s, end.time_s));
     surface.point_m.y = 0;
     return surface;
+  }
+
+  // A shell can be left dry in the open sea: its ship sank, or had no plate where it came out.
+  bool is_stranded() const {
+    return shell_.medium == Medium::dry &&
+           std::none_of(scene_.bodies.begin(), scene_.bodies.end(),
+                        [&](const Body& body) { return body.surrounds(here_); });
   }
 
   // Both of these take the medium from `probe_m`. The shell must be at the start of a leg.

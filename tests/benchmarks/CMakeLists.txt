@@ -1,0 +1,7 @@
+pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
+
+# It sits beside the program, where the bundled ships are found.
+add_executable(bench_tick tick/main.cpp tick/scene.cpp tick/broadside.cpp tick/bullet.cpp tick/embree.cpp)
+set_target_properties(bench_tick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(bench_tick PRIVATE ${BROADSIDE_WARNINGS})
+target_link_libraries(bench_tick PRIVATE broadside::content embree fmt::fmt PkgConfig::bullet)

@@ -1,0 +1,205 @@
+// One scripted battle, whose every bit is pinned. If a change to the rules is meant to alter it,
+// pin the new hash; nothing else may.
+
+#include <barrier>
+#include <bit>
+#include <thread>
+
+#include <gmock/gmock.h>
+#include <hwy/targets.h>
+
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/input_error.hpp"
+#include "server/battle/saved_state.hpp"
+#include "tests/support/firing_range.hpp"
+
+namespace broadside::test {
+namespace {
+
+constexpr std::uint32_t ticks = 2400;
+constexpr ShipId ships = 8;
+
+struct Pin {
+  const char* ruleset;
+  std::uint64_t hash;
+};
+constexpr std::array<Pin, 2> pins{
+    {{"arcade", 0xbca6d5930e3cfe54}, {"historical", 0x839a6768da48e506}}};
+
+const std::shared_ptr<const Catalog>& catalog() {
+  static const auto shared = [] {
+    Random random = seeded(6);
+    const Triangles hull = lumpy_hull({18, 14, 130}, 16, 0.9, random);
+    Compartment inside =
+        box_compartment("hull", CompartmentKind::hull, {-18, -14, -130}, {18, 14, 130});
+    inside.mesh = ExactMesh(hull);
+    inside.hit_points = 60000;
+    const ShipClass ship{
+        .hit_points = 250000,
+        .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1)),
+        .plates = {{"hull", 32}, {"citadel", 480}},
+        .compartments = {inside, box_compartment("citadel", CompartmentKind::citadel,
+                                                 {-10, -4, -60}, {10, 4, 60})},
+        .handling = {.speed_max_mps = 17},
+        .batteries = {{.shell_types = {0, 1, 2},
+                       .muzzles_m = {{0, 15, 60}, {3, 15, 60}, {0, 15, -60}, {3, 15, -60}},
+                       .reload_s = 2,
+                       .range_max_m = 23000,
+                       .dispersion = {.slope = 0.004, .base_m = 20}}}};
+    return std::make_shared<const Catalog>(Catalog{
+        {ship}, {ap_shell(), bursting_shell(ShellKind::he), bursting_shell(ShellKind::sap)}});
+  }();
+  return shared;
+}
+
+std::vector<Command> script(const MatchState& state) {
+  std::vector<Command> commands;
+  Random random(7, Purpose::captain, {state.tick});
+  if (state.tick == 0) {
+    for (ShipId i = 0; i < ships; ++i) {
+      commands.emplace_back(
+          SpawnShip{.team = i % 2,
+                    .pose = {{i % 2 * 7000.0, 0, i * 500.0}, random.uniform(0, 6)},
+                    .throttle = 1});
+    }
+  } else if (state.tick % 4 == 0) {
+    const auto id = static_cast<ShipId>(1 + random.bits() % ships);
+    const Ship& target = state.ships[id % ships];
+    commands.emplace_back(Steer{id, random.uniform(), random.uniform(-1, 1)});
+    commands.emplace_back(
+        FireSalvo{id, 0, static_cast<std::uint32_t>(random.bits() % 6 % 4 % 3),
+                  target.pose.position_m + target.velocity_mps * 3.7 + Vec3{0, 2, 0}});
+  }
+  return commands;
+}
+
+class Battle {
+ public:
+  explicit Battle(const char* ruleset)
+      : match_({.rules = rules_named(ruleset).value(), .time_scale = 2.75, .seed = 8}, catalog()) {}
+
+  void step() {
+    for (const Event& event : match_.step(script(match_.state())).events) {
+      absorb(std::bit_cast<std::uint64_t>(event.time_s) + event.what.index());
+      if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
+        absorb(std::bit_cast<std::uint64_t>(length(hit->point_m + hit->velocity_out_mps)));
+      }
+      story_.events.push_back(event);
+    }
+    absorb(hash_state(match_.state()));
+  }
+
+  void save_and_restore() {
+    match_ = Match(match_.settings(), catalog(), restore_state(save_state(match_.state())));
+  }
+
+  Battle& run_to(std::uint32_t tick) {
+    while (match_.state().tick < tick) step();
+    return *this;
+  }
+
+  std::uint64_t hash() const { return hash_; }
+  const Story& story() const { return story_; }
+  const MatchState& state() const { return match_.state(); }
+
+ private:
+  void absorb(std::uint64_t bits) { hash_ = Random(hash_, Purpose::captain, {bits}).bits(); }
+
+  Match match_;
+  Story story_;
+  std::uint64_t hash_ = 0;
+};
+
+TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance) {
+  for (const Pin& pin : pins) {
+    Battle battle(pin.ruleset);
+    const Story& story = battle.run_to(ticks).story();
+    for (const char* words :
+         {"citadel through", "citadel stopped", "ricochet", "water, hull", "burst", "splash"}) {
+      EXPECT_THAT(story.outline(), testing::HasSubstr(words));
+    }
+    EXPECT_FALSE(story.all<ShipSunk>().empty());
+
+    std::vector<int> endings(battle.state().shells_fired);
+    for (const ShellEnded& end : story.all<ShellEnded>()) ++endings.at(end.shell_id - 1);
+    for (const Shell& shell : battle.state().shells) ++endings.at(shell.id - 1);
+    EXPECT_THAT(endings, testing::Each(1));
+
+    std::vector<double> left(ships, 250000);
+    for (const DamageDealt& dealt : story.all<DamageDealt>())
+      left.at(dealt.ship_id - 1) -= dealt.amount;
+    for (const Ship& ship : battle.state().ships) EXPECT_EQ(ship.hit_points, left[ship.id - 1]);
+    EXPECT_TRUE(std::is_sorted(story.events.begin(), story.events.end(),
+                               [](const Event& a, const Event& b) { return a.time_s < b.time_s; }));
+  }
+}
+
+TEST(Repeatability, OnEveryInstructionSet) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const Pin& pin : pins) {
+      const std::uint64_t hash = Battle(pin.ruleset).run_to(ticks).hash();
+      EXPECT_EQ(hash, pin.hash) << pin.ruleset << " on " << hwy::TargetName(target) << ": 0x"
+                                << std::hex << hash;
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// A restored match wakes all its shells, so doing it often also shows that their sleep changes
+// nothing.
+TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
+  for (const Pin& pin : pins) {
+    for (const std::uint32_t interval : {ticks / 2, 1U}) {
+      Battle battle(pin.ruleset);
+      for (std::uint32_t tick = interval; tick <= ticks; tick += interval)
+        battle.run_to(tick).save_and_restore();
+      EXPECT_EQ(battle.hash(), pin.hash);
+    }
+  }
+}
+
+// Four matches share their meshes, and each moves to another thread every few ticks.
+TEST(Repeatability, OnOneThreadOrFour) {
+  for (const std::size_t threads : {1, 4}) {
+    std::vector<Battle> battles;
+    for (const Pin& pin : {pins[0], pins[1], pins[0], pins[1]}) battles.emplace_back(pin.ruleset);
+    std::barrier round(static_cast<std::ptrdiff_t>(threads));
+    std::vector<std::jthread> pool;
+    for (std::size_t thread = 0; thread < threads; ++thread) {
+      pool.emplace_back([&, thread] {
+        for (std::uint32_t turn = 1; turn <= ticks / 20; ++turn) {
+          for (std::size_t i = thread; i < 4; i += threads)
+            battles[(i + turn) % 4].run_to(turn * 20);
+          round.arrive_and_wait();
+        }
+      });
+    }
+    pool.clear();
+    for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(battles[i].hash(), pins[i % 2].hash);
+  }
+}
+
+TEST(SavedState, TheSampleOfVersion1Opens) {
+  const std::string sample = read_file(SAMPLES_DIR "/state_v1.bin", 1 << 20);
+  const MatchState state = restore_state(sample);
+  EXPECT_EQ(state.tick, 10);
+  ASSERT_EQ(state.ships.size(), ships);
+  EXPECT_EQ(state.ships[7].hit_points, 250000);
+  ASSERT_EQ(state.shells.size(), 8);
+  EXPECT_NEAR(length(state.shells[7].launch.velocity_mps), 762, 1e-9);
+  EXPECT_EQ(save_state(state), sample);
+}
+
+TEST(SavedState, AnyDamageIsRefused) {
+  const std::string saved = save_state(Battle("arcade").run_to(10).state());
+  for (std::size_t i = 0; i < saved.size(); ++i) {
+    std::string damaged = saved;
+    damaged[i] = static_cast<char>(~damaged[i]);
+    EXPECT_THROW(restore_state(damaged), InputError);
+    EXPECT_THROW(restore_state(saved.substr(0, i)), InputError);
+  }
+}
+
+}  // namespace
+}  // namespace broadside::test
