@@ -19,6 +19,7 @@ endfunction()
 
 add_subdirectory(support)
 
+add_subdirectory(layout)
 add_subdirectory(ballistics)
 add_subdirectory(armor_meshes)
 add_subdirectory(armor_meshes/import)

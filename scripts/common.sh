@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# What the scripts share: the Debian 12 packages for each job, and how to install and build.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build_dir=$root/build
+
+server_packages=(
+  ccache cmake g++ ninja-build pkgconf protobuf-compiler
+  libboost1.81-dev libcli11-dev libembree-dev libfmt-dev libhwy-dev libprotobuf-dev libsleef-dev
+  libspdlog-dev libtinygltf-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+)
+
+# install_packages [PACKAGE...]: installs what is missing of the server's packages and these.
+install_packages() {
+  local package missing=() as_root=()
+  if ! grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; then
+    echo "This is not Debian 12, so nothing is installed. It needs: ${server_packages[*]} $*" >&2
+    return
+  fi
+  for package in "${server_packages[@]}" "$@"; do
+    if [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]]; then
+      missing+=("$package")
+    fi
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing ${missing[*]}" >&2
+  ((EUID == 0)) || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq >&2
+  if ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends --no-remove "${missing[@]}" >&2; then
+    cat >&2 <<TEXT
+The packages could not be installed. These scripts never remove one, and Boost 1.81 conflicts with
+Debian's default Boost. If you can do without that, run this and try again:
+  sudo apt-get install ${missing[*]}
+TEXT
+    exit 2
+  fi
+}
+
+# configure [CMAKE_OPTION...]: sets up an optimized build, keeping any options that it already has.
+configure() {
+  local generator=(-G Ninja)
+  [[ ! -f $build_dir/CMakeCache.txt ]] || generator=()
+  cmake -S "$root" -B "$build_dir" "${generator[@]}" --log-level=WARNING \
+    -DCMAKE_BUILD_TYPE=Release "$@" >&2
+}
+
+# build TARGET...
+build() {
+  cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" >&2
+}
