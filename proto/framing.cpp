@@ -1,9 +1,6 @@
 #include "proto/framing.hpp"
 
-#include <cstdint>
-
 #include <google/protobuf/io/coded_stream.h>
-#include <google/protobuf/message_lite.h>
 
 namespace broadside {
 namespace {
@@ -13,19 +10,12 @@ constexpr std::size_t length_bytes_max = 5;
 
 }  // namespace
 
-void append_frame(const google::protobuf::MessageLite& message, std::string& bytes) {
+std::uint8_t* append_frame_of_size(std::size_t size, std::string& bytes) {
   using google::protobuf::io::CodedOutputStream;
-  const auto size = static_cast<std::uint32_t>(message.ByteSizeLong());
   const std::size_t start = bytes.size();
-  bytes.resize(start + CodedOutputStream::VarintSize32(size) + size);
-  auto* const frame = reinterpret_cast<std::uint8_t*>(bytes.data() + start);
-  message.SerializeWithCachedSizesToArray(CodedOutputStream::WriteVarint32ToArray(size, frame));
-}
-
-std::string to_frame(const google::protobuf::MessageLite& message) {
-  std::string bytes;
-  append_frame(message, bytes);
-  return bytes;
+  bytes.resize(start + CodedOutputStream::VarintSize64(size) + size);
+  return CodedOutputStream::WriteVarint64ToArray(size,
+                                                 reinterpret_cast<std::uint8_t*>(&bytes[start]));
 }
 
 void FrameReader::feed(std::string_view bytes) {

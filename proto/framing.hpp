@@ -1,19 +1,27 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
-
-namespace google::protobuf {
-class MessageLite;
-}
 
 // Messages on a stream of bytes, each behind its length as a varint.
 namespace broadside {
 
-void append_frame(const google::protobuf::MessageLite& message, std::string& bytes);
+// Adds a length to `bytes` and room for a message of that size, and returns where the room is.
+std::uint8_t* append_frame_of_size(std::size_t size, std::string& bytes);
 
-std::string to_frame(const google::protobuf::MessageLite& message);
+template <class Message>
+void append_frame(const Message& message, std::string& bytes) {
+  message.SerializeWithCachedSizesToArray(append_frame_of_size(message.ByteSizeLong(), bytes));
+}
+
+template <class Message>
+std::string to_frame(const Message& message) {
+  std::string bytes;
+  append_frame(message, bytes);
+  return bytes;
+}
 
 // Cuts a stream into messages, however it was split on the way.
 class FrameReader {

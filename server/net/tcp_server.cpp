@@ -103,7 +103,10 @@ class TcpServer::Listener {
   }
 
   void stop() {
-    asio::post(acceptor_.get_executor(), [this] { acceptor_.close(); });
+    asio::post(acceptor_.get_executor(), [this] {
+      boost::system::error_code ignored;
+      acceptor_.close(ignored);
+    });
     for (Worker& worker : workers_) worker.join();
   }
 
@@ -149,6 +152,7 @@ class TcpServer::Listener {
 TcpServer::TcpServer(const TcpSettings& settings, Service& service, Log& log)
     : listener_(std::make_unique<Listener>(settings, service, log)) {}
 
+// NOLINTNEXTLINE(bugprone-exception-escape): threads that cannot be stopped must end the process.
 TcpServer::~TcpServer() { listener_->stop(); }
 
 std::uint16_t TcpServer::port() const { return listener_->port(); }

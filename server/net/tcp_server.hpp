@@ -30,7 +30,7 @@ class TcpServer {
   TcpServer(const TcpSettings& settings, Service& service, Log& log);
 
   // Hangs up on every client, and gives them a moment to hear why.
-  ~TcpServer();
+  ~TcpServer();  // NOLINT(bugprone-exception-escape)
 
   std::uint16_t port() const;
   std::string address() const;  // Such as "127.0.0.1:7400" or "[::1]:7400".

@@ -1,5 +1,7 @@
 #include "server/wire/events.hpp"
 
+#include <cmath>
+
 #include "ballistics/check.hpp"
 #include "ballistics/trajectory.hpp"
 #include "server/wire/vectors.hpp"
@@ -149,7 +151,7 @@ struct EventWriter {
 
 // Rounding can leave the product a hair to either side of a tick's start.
 std::uint32_t tick_at(double time_s, const MatchSettings& settings) {
-  const auto tick = static_cast<std::uint32_t>(time_s * settings.tick_hz + 0.5);
+  const auto tick = static_cast<std::uint32_t>(std::llround(time_s * settings.tick_hz));
   return settings.time_s(tick) > time_s ? tick - 1 : tick;
 }
 

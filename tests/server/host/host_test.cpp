@@ -22,10 +22,10 @@ struct Peer {
   void say(const std::string& text) const { inlet->receive(test::client_bytes(text)); }
 
   v1::ServerMessage last(Kind kind) const {
-    for (auto message = link->messages.rbegin(); message != link->messages.rend(); ++message) {
-      if (message->kind_case() == kind) return *message;
-    }
-    return {};
+    const auto& all = link->messages;
+    const auto found =
+        std::ranges::find(all.rbegin(), all.rend(), kind, &v1::ServerMessage::kind_case);
+    return found != all.rend() ? *found : v1::ServerMessage{};
   }
 
   v1::Joined joined() const { return last(Kind::kJoined).joined(); }
