@@ -45,10 +45,9 @@ class Worker {
  private:
   // One slow round for all costs far less than a timer set and canceled for every write.
   asio::awaitable<void> watch() {
-    asio::steady_timer timer(context_);
     while (!stopping_ || !connections_.empty()) {
-      timer.expires_after(std::chrono::milliseconds(100));
-      co_await timer.async_wait(with_error);
+      timer_.expires_after(std::chrono::milliseconds(100));
+      co_await timer_.async_wait(with_error);
       std::erase_if(connections_, [](const auto& connection) { return connection->is_over(); });
       const Instant now = std::chrono::steady_clock::now();
       for (const auto& connection : connections_) connection->enforce_deadlines(now);
@@ -56,6 +55,8 @@ class Worker {
   }
 
   asio::io_context context_{1};
+  // Making it opens the context's own descriptors, now, before clients can have taken them all.
+  asio::steady_timer timer_{context_};
   std::vector<std::shared_ptr<net::Connection>> connections_;
   bool stopping_ = false;
   std::thread thread_;
