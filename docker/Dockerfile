@@ -15,7 +15,7 @@ RUN bash -ec 'source scripts/common.sh; configure; build broadside' \
 FROM ${BASE}
 RUN apt-get update -qq \
  && apt-get install -qq --no-install-recommends libembree3-3 libfmt9 libhwy1 libprotobuf32 \
-      libsleef3 libspdlog1.10 libtinygltf3d libtomlplusplus3 libxxhash0 \
+      libsleef3 libspdlog1.10 libtinygltf2d libtomlplusplus3 libxxhash0 \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /image /usr/local
 USER 65534:65534
