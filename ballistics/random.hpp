@@ -10,6 +10,9 @@ enum class Purpose : std::uint64_t {
   dispersion = 1,
   ricochet = 2,
   captain = 3,
+  fragments = 4,
+  fire = 5,
+  detonation = 6,
 };
 
 // A stream of random numbers that is a pure function of its seed, purpose and ids. Each shell has

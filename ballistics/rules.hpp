@@ -51,6 +51,37 @@ struct Rules {
   double saturation_threshold = 0.5;
   double saturated_share = 0.165;
   double depleted_share = 0.1;
+
+  // A burst's fragments. Their reach and penetration grow with the shell's caliber.
+  double fragments = 16;
+  double fragment_reach_calibers = 50;
+  double fragment_penetration_calibers = 0.0625;
+  // The shares of a shell's damage by which a fragment, and a shell that ends there, harm a module.
+  double fragment_harm_share = 0.02;
+  double direct_harm_share = 0.33;
+  // A module takes this share of its ship's hit points, unless it has a number of its own.
+  double module_hit_points_share = 0.2;
+  // Harm puts a module out of action for this long times the share of its hit points that it took.
+  double module_outage_s = 60;
+  double detonation_chance = 0.5;  // When a magazine is destroyed.
+  double engines_out_speed_share = 0.2;
+
+  double fire_damage_share_per_s = 0.003;
+  // Heat runs from 0 to a fire's 1. It spreads to cooler neighbors, and fades.
+  double heat_spread_per_s = 0.02;
+  double heat_fade_per_s = 0.01;
+  double ignition_heat = 0.6;
+  // Water runs from 0 to 1, which is full to the waterline.
+  double dousing_water = 0.25;
+  double hole_calibers = 4;  // How wide a hole is, with the torn plating around it.
+  double water_seep_per_s = 0.002;
+  double water_pumped_per_s = 0.005;
+  // Each percent of its displacement that a ship has taken in costs this many percent of its speed.
+  double flooding_slowdown = 3;
+  double metacentric_height_beams = 0.08;
+  double list_max_deg = 15;
+  double list_rate_dps = 0.5;
+  double repair_cooldown_s = 80;
 };
 
 // A number that a file may set, with the values that make sense for it.

@@ -30,6 +30,7 @@ struct ShellType {
   double fuze_delay_s = 0;                     // AP
   double fuze_threshold_mm = 0;                // AP
   double penetration_mm = 0;                   // HE and SAP
+  double fire_chance = 0;                      // HE
   std::array<double, 2> ricochet_deg{45, 60};  // Where ricochets begin, and where they are certain.
   double water_drag = 1;
   std::map<std::string, ShellFigures, std::less<>> figures;  // By the name of the ruleset.

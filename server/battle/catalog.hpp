@@ -19,10 +19,16 @@ enum class CompartmentKind { citadel, magazine, engine, steering, hull, superstr
 struct Compartment {
   std::string name;
   CompartmentKind kind = CompartmentKind::hull;
-  Box box;                           // The space itself, or the bounds of `mesh`.
-  std::optional<ExactMesh> mesh;     // Closed.
-  double volume_m3 = 0;              // Where compartments overlap, the smallest counts.
-  std::optional<double> hit_points;  // With these it saturates.
+  Box box;                                  // The space itself, or the bounds of `mesh`.
+  std::optional<ExactMesh> mesh;            // Closed.
+  double volume_m3 = 0;                     // Where compartments overlap, the smallest counts.
+  std::optional<double> hit_points;         // With these it saturates.
+  std::optional<double> module_hit_points;  // Without these, the rules give it some.
+
+  bool is_module() const {
+    return kind == CompartmentKind::turret || kind == CompartmentKind::engine ||
+           kind == CompartmentKind::steering || kind == CompartmentKind::magazine;
+  }
 };
 
 // How a ship answers throttle and rudder. With the defaults it does not move.
@@ -44,6 +50,16 @@ struct Battery {
   Dispersion dispersion;
 };
 
+// Some guns of a battery, which fall silent together.
+struct Turret {
+  std::string name;
+  Vec3 pivot_m;
+  std::uint32_t battery = 0;
+  std::uint32_t first_gun = 0;  // An index into the battery's muzzles.
+  std::uint32_t guns = 0;
+  std::optional<std::uint32_t> module;  // An index into the ship's compartments.
+};
+
 struct ShipClass {
   std::string name;
   std::optional<double> hit_points;  // Without them it cannot sink.
@@ -52,6 +68,9 @@ struct ShipClass {
   std::vector<Compartment> compartments;
   Handling handling;
   std::vector<Battery> batteries;
+  std::vector<Turret> turrets;
+  double fire_duration_s = 60;
+  std::optional<double> displacement_t;  // Without it, it is judged from the ship's size.
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
 };
 

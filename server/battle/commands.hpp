@@ -53,7 +53,12 @@ struct LaunchShell {
   double at_s = 0;    // Match time, within the tick; an earlier time means the tick's start.
 };
 
-using Command = std::variant<SpawnShip, Steer, FireSalvo, LaunchShell>;
+// Puts out every fire, plugs every hole, and restores every module that is not destroyed.
+struct Repair {
+  ShipId ship_id = no_ship;
+};
+
+using Command = std::variant<SpawnShip, Steer, FireSalvo, LaunchShell, Repair>;
 
 enum class Refusal {
   unknown_ship,
@@ -64,6 +69,8 @@ enum class Refusal {
   reloading,
   out_of_range,
   too_many_shells,
+  out_of_action,  // Every turret of the battery is.
+  repair_not_ready,
 };
 
 // What came of a command.

@@ -70,6 +70,10 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
   return found;
 }
 
+std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to) const {
+  return in_counting_order(contacts(from, to));
+}
+
 Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
   const Segment path = first.body->path_in_ship(from, to).value();
   const Vec3 start_m = snap_to_grid(path.from_m);
@@ -96,7 +100,7 @@ Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Wayp
       break;
     }
   }
-  gap.plates = in_counting_order(contacts(gap.before, gap.after));
+  gap.plates = plates(gap.before, gap.after);
   return gap;
 }
 

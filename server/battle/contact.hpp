@@ -36,6 +36,9 @@ class Obstacles {
   // Every crossing on a straight piece of path, in order.
   std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
 
+  // The same as they count: at one point, doubled faces once and the thickest plate first.
+  std::vector<Contact> plates(const Waypoint& from, const Waypoint& to) const;
+
   // The gap around `first`, which is the first of contacts(from, to).
   Gap gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const;
 

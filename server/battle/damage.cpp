@@ -1,10 +1,57 @@
 #include "server/battle/damage.hpp"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
+
+#include "server/battle/fire.hpp"
+#include "server/battle/flooding.hpp"
+#include "server/battle/modules.hpp"
 
 namespace broadside {
 namespace {
+
+void land(const Blow& blow, const Books& books) {
+  Ship& ship = books.state.ships[blow.ship_id - 1];
+  const Occasion occasion{blow.time_s, blow.shell_id, blow.attacker_id};
+  const Rules& rules = books.rules();
+  double& taken = ship.compartments[blow.compartment].damage;
+  const double share = share_of_damage(
+      blow.damage_class, books.class_of(ship).compartments[blow.compartment], taken, rules);
+  taken += books.deal(ship, blow.compartment, occasion,
+                      {.shell_id = blow.shell_id,
+                       .damage_class = blow.damage_class,
+                       .amount = blow.shell_damage * share});
+
+  const bool went_on = blow.damage_class == DamageClass::overpenetration;
+  const double harm =
+      blow.shell_damage * (went_on ? rules.overpenetration_share : rules.direct_harm_share);
+  if (!ship.sunk) harm_module(ship, blow.compartment, harm, occasion, books);
+}
+
+void land(const Mishap& mishap, const Books& books) {
+  Ship& ship = books.state.ships[mishap.ship_id - 1];
+  if (ship.sunk) return;
+  const Occasion occasion{mishap.time_s, mishap.shell_id, mishap.attacker_id};
+  if (const auto* fragments = std::get_if<Mishap::Fragments>(&mishap.what)) {
+    harm_module(ship, mishap.compartment, fragments->harm, occasion, books);
+  } else if (const auto* hole = std::get_if<Mishap::Hole>(&mishap.what)) {
+    open_hole(ship, mishap.compartment, *hole, occasion, books);
+  } else {
+    start_fire(ship, mishap.compartment, occasion, books);
+  }
+}
+
+constexpr auto is_earlier = [](const auto& a, const auto& b) {
+  return std::pair(a.time_s, a.shell_id) < std::pair(b.time_s, b.shell_id);
+};
+
+}  // namespace
+
+DamageClass damage_class_in(CompartmentKind kind) {
+  const bool vital = kind == CompartmentKind::citadel || kind == CompartmentKind::magazine ||
+                     kind == CompartmentKind::engine;
+  return vital ? DamageClass::citadel : DamageClass::penetration;
+}
 
 double share_of_damage(DamageClass damage_class, const Compartment& compartment,
                        double taken_so_far, const Rules& rules) {
@@ -16,39 +63,17 @@ double share_of_damage(DamageClass damage_class, const Compartment& compartment,
   return saturated ? rules.saturated_share : rules.penetration_share;
 }
 
-}  // namespace
-
-DamageClass damage_class_in(CompartmentKind kind) {
-  const bool vital = kind == CompartmentKind::citadel || kind == CompartmentKind::magazine ||
-                     kind == CompartmentKind::engine;
-  return vital ? DamageClass::citadel : DamageClass::penetration;
-}
-
-void deal_damage(std::vector<Blow>& blows, const Catalog& catalog, const Rules& rules,
-                 MatchState& state, std::vector<Event>& events) {
-  std::sort(blows.begin(), blows.end(), [](const Blow& a, const Blow& b) {
-    return std::tie(a.time_s, a.shell_id, a.ship_id) < std::tie(b.time_s, b.shell_id, b.ship_id);
-  });
+void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books) {
+  std::stable_sort(blows.begin(), blows.end(), is_earlier);
+  std::stable_sort(mishaps.begin(), mishaps.end(), is_earlier);
+  auto mishap = mishaps.begin();
   for (const Blow& blow : blows) {
-    Ship& ship = state.ships[blow.ship_id - 1];
-    if (ship.sunk) continue;
-    const Compartment& compartment =
-        catalog.ship_classes[ship.ship_class].compartments[blow.compartment];
-    double& taken = ship.compartment_damage[blow.compartment];
-    double amount =
-        blow.shell_damage * share_of_damage(blow.damage_class, compartment, taken, rules);
-    if (ship.hit_points) {
-      amount = std::min(amount, *ship.hit_points);
-      *ship.hit_points -= amount;
-      ship.sunk = *ship.hit_points == 0;
-    }
-    taken += amount;
-    events.push_back({state.tick, blow.time_s,
-                      DamageDealt{blow.shell_id, ship.id, blow.attacker_id, compartment.name,
-                                  blow.damage_class, amount, ship.hit_points}});
-    if (ship.sunk) events.push_back({state.tick, blow.time_s, ShipSunk{ship.id, blow.attacker_id}});
+    for (; mishap != mishaps.end() && is_earlier(*mishap, blow); ++mishap) land(*mishap, books);
+    land(blow, books);
   }
+  for (; mishap != mishaps.end(); ++mishap) land(*mishap, books);
   blows.clear();
+  mishaps.clear();
 }
 
 }  // namespace broadside

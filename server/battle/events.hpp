@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
 #include "ballistics/plate.hpp"
 #include "server/battle/ids.hpp"
@@ -45,18 +46,39 @@ struct ShellEnded {
   ShellId shell_id = 0;
   EndReason reason = EndReason::expired;
   Vec3 point_m;
+  std::vector<Vec3> fragments_m;  // Of a burst: where each fragment ended.
 };
 
 enum class DamageClass { citadel, penetration, overpenetration };
 
+enum class DamageCause { shell, fire, detonation };
+
 struct DamageDealt {
-  ShellId shell_id = 0;
+  ShellId shell_id = 0;  // Only if a shell is the cause, and then there is a damage class too.
   ShipId ship_id = no_ship;
   ShipId attacker_id = no_ship;
   std::string compartment;
   DamageClass damage_class = DamageClass::penetration;
   double amount = 0;                      // No more than the ship had left.
   std::optional<double> hit_points_left;  // None if the ship cannot sink.
+  DamageCause cause = DamageCause::shell;
+};
+
+enum class Change {
+  fire_started,
+  fire_ended,
+  flooding_started,
+  flooding_ended,  // Its holes are plugged. The water takes longer to pump out.
+  module_disabled,
+  module_destroyed,
+  module_restored,
+};
+
+struct CompartmentChanged {
+  ShipId ship_id = no_ship;
+  std::string compartment;
+  Change change = Change::fire_started;
+  ShellId shell_id = 0;  // The shell that caused it, if one did.
 };
 
 // From the next tick on, shells pass through where the ship was.
@@ -68,7 +90,9 @@ struct ShipSunk {
 struct Event {
   std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
   double time_s = 0;       // Match time.
-  std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk> what;
+  std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
+               CompartmentChanged>
+      what;
 };
 
 }  // namespace broadside

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "ballistics/shell_model.hpp"
@@ -15,9 +16,10 @@ struct SalvoKey {
   ShellId first_shell_id;
 };
 
-// How each gun's shell leaves its muzzle when a battery fires at a point. Empty if the point is out
-// of range.
-std::vector<FlightState> lay_guns(const Battery& battery, const ShellModel& shell,
-                                  const Frame& ship, Vec3 aim_point_m, SalvoKey key);
+// How each shell leaves its muzzle when these guns of a battery fire at a point. Empty if the point
+// is out of range.
+std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
+                                  const ShellModel& shell, const Frame& ship, Vec3 aim_point_m,
+                                  SalvoKey key);
 
 }  // namespace broadside

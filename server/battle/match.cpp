@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "server/battle/damage_control.hpp"
 #include "server/battle/gunnery.hpp"
 #include "server/battle/helm.hpp"
 #include "server/battle/hit_finder.hpp"
 #include "server/battle/leg.hpp"
+#include "server/battle/modules.hpp"
 #include "server/battle/passage.hpp"
 
 namespace broadside {
@@ -23,9 +25,10 @@ class Match::Simulation {
     report_.receipts.clear();
     report_.events.clear();
     obey(commands);
+    spread_fire_and_water();
     move_ships();
     fly_shells();
-    deal_damage(blows_, *catalog_, settings_.rules, state_, report_.events);
+    deal_damage(blows_, mishaps_, books_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     ++state_.tick;
@@ -36,6 +39,10 @@ class Match::Simulation {
 
   double tick_start_s() const { return settings_.time_s(state_.tick); }
   double tick_end_s() const { return settings_.time_s(state_.tick + 1); }
+
+  std::uint32_t tick_after(double wait_s) const {
+    return state_.tick + static_cast<std::uint32_t>(std::ceil(wait_s * settings_.tick_hz - 1e-9));
+  }
 
   void obey(std::span<const Command> commands) {
     for (const Command& command : commands) {
@@ -55,7 +62,7 @@ class Match::Simulation {
          .throttle = spawn.throttle,
          .speed_mps = steady_speed_mps(ship_class.handling, spawn.throttle),
          .hit_points = ship_class.hit_points,
-         .compartment_damage = std::vector<double>(ship_class.compartments.size()),
+         .compartments = std::vector<CompartmentState>(ship_class.compartments.size()),
          .loaded_at_tick = std::vector<std::uint32_t>(ship_class.batteries.size())});
     return {.id = state_.ships.back().id};
   }
@@ -71,7 +78,7 @@ class Match::Simulation {
   Receipt apply(const FireSalvo& salvo) {
     if (const auto refusal = refusal_to_command(salvo.ship_id)) return {refusal};
     Ship& ship = state_.ships[salvo.ship_id - 1];
-    const std::vector<Battery>& batteries = catalog_->ship_classes[ship.ship_class].batteries;
+    const std::vector<Battery>& batteries = books_.class_of(ship).batteries;
     if (salvo.battery >= batteries.size()) return {Refusal::unknown_battery};
     const Battery& battery = batteries[salvo.battery];
     const ShellModel* model = armory_.find(salvo.shell_type);
@@ -79,16 +86,19 @@ class Match::Simulation {
       return {Refusal::unknown_shell_type};
     }
     if (state_.tick < ship.loaded_at_tick[salvo.battery]) return {Refusal::reloading};
-    if (!has_room_for(battery.muzzles_m.size())) return {Refusal::too_many_shells};
+    const std::vector<Vec3> muzzles_m =
+        working_muzzles_m(ship, books_.class_of(ship), salvo.battery);
+    if (muzzles_m.empty()) return {Refusal::out_of_action};
+    if (!has_room_for(muzzles_m.size())) return {Refusal::too_many_shells};
 
     const ShellId first_id = state_.shells_fired + 1;
     const std::vector<FlightState> launches =
-        lay_guns(battery, *model, Frame(ship.pose), salvo.aim_point_m, {settings_.seed, first_id});
+        lay_guns(battery, muzzles_m, *model, Frame(ship.pose), salvo.aim_point_m,
+                 {settings_.seed, first_id});
     if (launches.empty()) return {Refusal::out_of_range};
     for (const FlightState& from : launches)
       launch(salvo.shell_type, ship.id, from, tick_start_s());
-    const double reload_ticks = std::ceil(battery.reload_s * settings_.tick_hz - 1e-9);
-    ship.loaded_at_tick[salvo.battery] = state_.tick + static_cast<std::uint32_t>(reload_ticks);
+    ship.loaded_at_tick[salvo.battery] = tick_after(battery.reload_s);
     return {.id = first_id};
   }
 
@@ -99,6 +109,15 @@ class Match::Simulation {
     launch(shot.shell_type, shot.owner, {shot.from_m, shot.velocity_mps},
            std::clamp(shot.at_s, tick_start_s(), tick_end_s()));
     return {.id = state_.shells_fired};
+  }
+
+  Receipt apply(const Repair& order) {
+    if (const auto refusal = refusal_to_command(order.ship_id)) return {refusal};
+    Ship& ship = state_.ships[order.ship_id - 1];
+    if (state_.tick < ship.repair_at_tick) return {Refusal::repair_not_ready};
+    ship.repair_at_tick = tick_after(settings_.rules.repair_cooldown_s);
+    repair(ship, books_);
+    return {};
   }
 
   std::optional<Refusal> refusal_to_command(ShipId ship_id) const {
@@ -127,12 +146,16 @@ class Match::Simulation {
          ShellFired{id, shell_type, owner, from.position_m, from.velocity_mps}});
   }
 
+  void spread_fire_and_water() {
+    for (Ship& ship : state_.ships) tend(ship, books_);
+  }
+
   void move_ships() {
     bodies_.clear();
     for (Ship& ship : state_.ships) {
-      const ShipClass& ship_class = catalog_->ship_classes[ship.ship_class];
+      const ShipClass& ship_class = books_.class_of(ship);
       const Pose before = ship.pose;
-      move_ship(ship, ship_class.handling, 1 / settings_.tick_hz);
+      move_ship(ship, ship_class, settings_.rules, 1 / settings_.tick_hz);
       if (ship.sunk) continue;
       bodies_.emplace_back(ship.id, ship_class, before, ship.pose, tick_start_s(), tick_end_s());
     }
@@ -141,7 +164,7 @@ class Match::Simulation {
   void fly_shells() {
     Slice slice(settings_, state_.tick);
     finder_.watch(bodies_, slice);
-    const Scene scene{settings_, state_.tick, slice, bodies_, report_.events, blows_};
+    const Scene scene{settings_, state_.tick, slice, bodies_, report_.events, blows_, &mishaps_};
     for (; slice.start_s() < tick_end_s(); slice.next()) {
       ended_.clear();
       for (const std::uint32_t index : finder_.advance(state_.shells, armory_, slice)) {
@@ -162,8 +185,10 @@ class Match::Simulation {
   HitFinder finder_;
   std::vector<Body> bodies_;
   std::vector<Blow> blows_;
+  std::vector<Mishap> mishaps_;
   std::vector<std::uint32_t> ended_;
   TickReport report_;
+  Books books_{*catalog_, settings_, state_, report_.events};
 };
 
 Match::Match(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)

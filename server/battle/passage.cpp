@@ -6,6 +6,7 @@
 #include "ballistics/water.hpp"
 #include "server/battle/contact.hpp"
 #include "server/battle/leg.hpp"
+#include "server/battle/mishaps.hpp"
 
 namespace broadside {
 namespace {
@@ -124,6 +125,10 @@ class Passage {
       hit = strike(contact, hit.velocity_out_mps, &contact == &gap.plates.front());
       const Vec3 beyond_m = hit.at.point_m + hit.probe_m;
       const EndReason reason = hit.verdict.bursts ? EndReason::burst : EndReason::stopped;
+      if (scene_.mishaps != nullptr) {
+        note_plate_mishaps(culprit(), *contact.body, hit.verdict, {told_s_, hit.at.point_m},
+                           hit.probe_m, *scene_.mishaps);
+      }
       switch (hit.verdict.outcome) {
         case PlateOutcome::ricochet:
           ++shell_.ricochets;
@@ -252,7 +257,12 @@ class Passage {
   // The shell does its damage as if it were at `resting_m`.
   void end(EndReason reason, const Waypoint& at, Vec3 resting_m) {
     ended_ = true;
-    tell(at.time_s, ShellEnded{shell_.id, reason, at.point_m});
+    ShellEnded ended{shell_.id, reason, at.point_m};
+    if (reason == EndReason::burst && scene_.mishaps != nullptr) {
+      ended.fragments_m = throw_fragments(
+          culprit(), scene_.bodies, {std::max(told_s_, at.time_s), resting_m}, *scene_.mishaps);
+    }
+    tell(at.time_s, std::move(ended));
     for (const Body& body : scene_.bodies) {
       if (body.ship_id() == shell_.owner) continue;
       const auto deal = [&](std::uint32_t compartment, DamageClass damage_class) {
@@ -266,6 +276,8 @@ class Passage {
       }
     }
   }
+
+  Culprit culprit() const { return {shell_, model_, scene_.settings.seed}; }
 
   // A ricochet goes on from a moment before its hit, but a shell's story never runs backward.
   void tell(double time_s, decltype(Event::what) what) {

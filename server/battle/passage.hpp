@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "server/battle/blow.hpp"
 #include "server/battle/body.hpp"
 #include "server/battle/damage.hpp"
 #include "server/battle/slice.hpp"
@@ -17,6 +18,7 @@ struct Scene {
   std::span<const Body> bodies;
   std::vector<Event>& events;
   std::vector<Blow>& blows;
+  std::vector<Mishap>* mishaps = nullptr;  // Null where only direct damage matters.
 };
 
 enum class Fate { flies_on, ended };

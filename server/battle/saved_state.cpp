@@ -24,9 +24,9 @@ constexpr std::uint32_t version = 1;
 template <class Value, class Visit>
 void visit_fields(Value& value, Visit& visit) {
   using Type = std::remove_const_t<Value>;
-  if constexpr (std::same_as<Type, Vec3>) {
-    auto& [x, y, z] = value;
-    visit(x, y, z);
+  if constexpr (std::same_as<Type, Vec3> || std::same_as<Type, Fire>) {
+    auto& [first, second, third] = value;
+    visit(first, second, third);
   } else if constexpr (std::same_as<Type, FlightState> || std::same_as<Type, Drift> ||
                        std::same_as<Type, Entry>) {
     auto& [first, second] = value;
@@ -37,11 +37,18 @@ void visit_fields(Value& value, Visit& visit) {
   } else if constexpr (std::same_as<Type, Leg>) {
     auto& [start_s, end_s, start, end] = value;
     visit(start_s, end_s, start, end);
+  } else if constexpr (std::same_as<Type, CompartmentState>) {
+    auto& [damage, module_state, harm, disabled_until, fire, burnt_out, heat, water, inflow,
+           holes_x] = value;
+    visit(damage, module_state, harm, disabled_until, fire, burnt_out, heat, water, inflow,
+          holes_x);
   } else if constexpr (std::same_as<Type, Ship>) {
     auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, velocity,
-           yaw_rate, sunk, hit_points, compartment_damage, loaded_at_tick] = value;
+           yaw_rate, sunk, hit_points, compartments, loaded_at_tick, repair_at_tick, flooded,
+           list_goal, list] = value;
     visit(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, velocity,
-          yaw_rate, sunk, hit_points, compartment_damage, loaded_at_tick);
+          yaw_rate, sunk, hit_points, compartments, loaded_at_tick, repair_at_tick, flooded,
+          list_goal, list);
   } else if constexpr (std::same_as<Type, Shell>) {
     auto& [id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
            plates_met, launched, launch, entries] = value;

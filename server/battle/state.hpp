@@ -10,6 +10,30 @@
 // All that changes in a match, as plain values. A new field also goes into saved_state.cpp.
 namespace broadside {
 
+enum class ModuleState : std::uint8_t { working, disabled, destroyed };
+
+struct Fire {
+  ShipId attacker_id = no_ship;
+  double billed_to_s = 0;  // Its damage has been dealt up to this time.
+  double ends_s = 0;
+};
+
+struct CompartmentState {
+  double damage = 0;  // By shells.
+
+  ModuleState module = ModuleState::working;
+  double module_harm = 0;
+  double disabled_until_s = 0;
+
+  std::optional<Fire> fire;
+  bool burnt_out = false;  // Heat alone cannot light it again.
+  double heat = 0;
+
+  double water = 0;
+  double inflow_m3_per_s = 0;  // Through its holes, while it is empty.
+  double holes_x_m = 0;        // How far to port of its middle they lie, on average.
+};
+
 struct Ship {
   ShipId id = no_ship;
   std::uint32_t ship_class = 0;  // An index into Catalog::ship_classes.
@@ -27,9 +51,15 @@ struct Ship {
   double yaw_rate_rad_per_s = 0;
 
   bool sunk = false;
-  std::optional<double> hit_points;           // None if it cannot sink.
-  std::vector<double> compartment_damage;     // One for each of its class's compartments.
-  std::vector<std::uint32_t> loaded_at_tick;  // One for each of its class's batteries.
+  std::optional<double> hit_points;            // None if it cannot sink.
+  std::vector<CompartmentState> compartments;  // One for each of its class's compartments.
+  std::vector<std::uint32_t> loaded_at_tick;   // One for each of its class's batteries.
+  std::uint32_t repair_at_tick = 0;
+
+  // What the water in it comes to.
+  double flooded_share = 0;  // Of its displacement.
+  double list_goal_rad = 0;
+  double list_rad = 0;  // The part of its roll that is list.
 };
 
 enum class Medium : std::uint8_t {

@@ -23,6 +23,12 @@ constexpr double look_ahead_s = 6;
 
 double wrapped_deg(double angle_deg) { return std::remainder(angle_deg, 360); }
 
+// A repair is saved for flooding, or for more than one trouble at a time.
+bool wants_repair(const v1::ShipState& own) {
+  return own.repair_in_s() == 0 &&
+         (own.flooding_size() > 0 || own.burning_size() + own.disabled_size() > 1);
+}
+
 // Multiples of the golden ratio spread a fleet's salvos evenly over the reload, whatever its size.
 double share_of_first_reload(std::uint32_t seat_id) {
   return std::fmod((seat_id - 1) * std::numbers::phi, 1);
@@ -67,6 +73,7 @@ std::vector<v1::Order> Captain::command(const v1::Snapshot& snapshot) {
   if (snapshot.time_s() >= next_steer_s_) {
     next_steer_s_ = snapshot.time_s() + steer_interval_s;
     if (auto order = steer(*own, *target)) orders.push_back(std::move(*order));
+    if (wants_repair(*own)) orders.emplace_back().mutable_repair();
   }
   for (Station& station : stations_) {
     if (auto order = fire(station, *own, *target, snapshot.time_s())) {

@@ -18,8 +18,11 @@ Atmosphere from_wire(const v1::Atmosphere& air) {
           .sea_temperature_k = air.sea_temperature_k(),
           .sea_pressure_pa = air.sea_pressure_pa(),
           .lapse_k_per_m = air.lapse_k_per_m(),
+          .pressure_exponent = air.pressure_exponent(),
           .gas_constant_j_per_kg_k = air.gas_constant_j_per_kg_k(),
-          .tropopause_m = air.tropopause_m()};
+          .tropopause_m = air.tropopause_m(),
+          .stratosphere_scale_m = air.stratosphere_scale_m(),
+          .sound_mps_per_root_k = air.sound_mps_per_root_k()};
 }
 
 Drag from_wire(const v1::ShellDrag& drag) {

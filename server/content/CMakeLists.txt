@@ -2,6 +2,7 @@ broadside_part(content
   SOURCES
     library.cpp
     plate_table.cpp
+    rules_table.cpp
     scenario_file.cpp
     shelf.cpp
     shell_file.cpp

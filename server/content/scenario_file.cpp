@@ -7,6 +7,7 @@
 
 #include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "server/content/rules_table.hpp"
 
 namespace broadside {
 namespace {
@@ -20,12 +21,7 @@ constexpr double shot_time_max_s = 86'400;
 constexpr double speed_rounding_share = 1e-9;
 
 MatchSettings read_settings(const TomlTable& table) {
-  MatchSettings settings;
-  if (const auto rules = table.find("rules")) {
-    Names names;
-    for (const Ruleset* ruleset : rulesets()) names.push_back(ruleset->name);
-    settings.rules = *rules_named(names[rules->choice(names)]);
-  }
+  MatchSettings settings{.rules = read_rules(table)};
   table.read("tick_hz", {tick_hz_min, tick_hz_max}, settings.tick_hz);
   table.read("time_scale", {time_scale_min, time_scale_max}, settings.time_scale);
   if (const auto seed = table.find("seed")) {
@@ -96,7 +92,7 @@ Shot read_shot(const TomlValue& value, const Scenario& scenario, Library& librar
 
 Scenario read_scenario_file(const std::filesystem::path& file, const ContentSource& source) {
   const TomlTable table =
-      read_toml(file, {"rules", "tick_hz", "time_scale", "seed", "ship", "shot"});
+      read_toml(file, {"rules", "constants", "tick_hz", "time_scale", "seed", "ship", "shot"});
   Library library(source);
   Scenario scenario{.settings = read_settings(table)};
   if (const auto ships = table.find("ship")) {

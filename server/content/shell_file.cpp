@@ -1,5 +1,7 @@
 #include "server/content/shell_file.hpp"
 
+#include <algorithm>
+
 #include <fmt/core.h>
 
 #include "ballistics/flight.hpp"
@@ -83,10 +85,9 @@ std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind
 }
 
 ShellType read_shell_file(const std::filesystem::path& file) {
-  Names keys{
-      "kind",         "caliber_mm",        "mass_kg",        "muzzle_speed_mps", "damage",
-      "fuze_delay_s", "fuze_threshold_mm", "penetration_mm", "ricochet_deg",     "water_drag",
-      "extra"};
+  Names keys{"kind",         "caliber_mm",   "mass_kg",           "muzzle_speed_mps",
+             "damage",       "fuze_delay_s", "fuze_threshold_mm", "penetration_mm",
+             "ricochet_deg", "water_drag",   "fire_chance",       "extra"};
   for (const Ruleset* ruleset : rulesets()) keys.push_back(ruleset->name);
   const TomlTable table = read_toml(file, keys);
 
@@ -100,6 +101,9 @@ ShellType read_shell_file(const std::filesystem::path& file) {
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))
     type.ricochet_deg = read_ricochet_deg(*angles);
+  // Unless it says otherwise, an HE shell starts a fire in one hit of ten at 120 mm, and so on up.
+  if (type.kind == ShellKind::he) type.fire_chance = std::min(1.0, type.caliber_mm / 1200);
+  table.read("fire_chance", {0, 1}, type.fire_chance);
   table.read("water_drag", {0, 1000}, type.water_drag);
   for (const Ruleset* ruleset : rulesets()) {
     if (const auto figures = table.find(ruleset->name)) {

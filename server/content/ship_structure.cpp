@@ -103,7 +103,8 @@ void shape_as_object(const TomlValue& name, Objects& objects, Compartment& compa
 }
 
 Compartment read_compartment(const TomlValue& entry, Objects& objects) {
-  const TomlTable table = entry.table({"kind", "box_m", "object", "hit_points"});
+  const TomlTable table =
+      entry.table({"kind", "box_m", "object", "hit_points", "module_hit_points"});
   Compartment compartment{std::string(entry.key())};
   using enum CompartmentKind;
   compartment.kind = table.at("kind").choice<CompartmentKind>({{"citadel", citadel},
@@ -114,6 +115,13 @@ Compartment read_compartment(const TomlValue& entry, Objects& objects) {
                                                                {"superstructure", superstructure},
                                                                {"turret", turret}});
   table.read("hit_points", hit_points_range, compartment.hit_points);
+  table.read("module_hit_points", hit_points_range, compartment.module_hit_points);
+  if (compartment.module_hit_points && !compartment.is_module()) {
+    table.at("module_hit_points")
+        .refuse(
+            "only a turret, engine, steering or magazine is a module; remove module_hit_points, or "
+            "change the kind");
+  }
 
   const auto box = table.find("box_m");
   const auto object = table.find("object");

@@ -9,7 +9,7 @@
 
 #include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/content/rules_table.hpp"
 
 namespace broadside {
 namespace {
@@ -47,16 +47,10 @@ void read_network(const TomlValue& value, Config& config) {
   read_whole(table, "threads", 1, threads_max, config.network_threads);
 }
 
-Rules read_rules(const TomlValue& value) {
-  Names names;
-  for (const Ruleset* const ruleset : rulesets()) names.push_back(ruleset->name);
-  return rules_named(names[value.choice(names)]).value();
-}
-
 void read_match(const TomlValue& value, Config& config) {
   const TomlTable table =
-      value.table({"ship", "seats", "spawn_distance_m", "rules", "time_scale", "seed", "tick_hz",
-                   "flush_hz", "abandoned_after_s", "threads"});
+      value.table({"ship", "seats", "spawn_distance_m", "rules", "constants", "time_scale", "seed",
+                   "tick_hz", "flush_hz", "abandoned_after_s", "threads"});
   HostSettings& host = config.host;
   if (const auto ship = table.find("ship")) {
     config.ship = ship->text();
@@ -64,7 +58,7 @@ void read_match(const TomlValue& value, Config& config) {
   }
   read_whole(table, "seats", 2, 240, host.seats);
   table.read("spawn_distance_m", {100, 100'000}, host.spawn_distance_m);
-  if (const auto rules = table.find("rules")) host.match.rules = read_rules(*rules);
+  host.match.rules = read_rules(table);
   table.read("time_scale", {time_scale_min, time_scale_max}, host.match.time_scale);
   read_whole(table, "seed", 0, std::numeric_limits<std::int64_t>::max(), config.seed);
   table.read("tick_hz", {tick_hz_min, tick_hz_max}, host.match.tick_hz);

@@ -62,6 +62,8 @@ std::optional<Violation> check(const v1::Order& order) {
       return check(order.steer());
     case v1::Order::kFire:
       return check(order.fire());
+    case v1::Order::kRepair:
+      return std::nullopt;
     case v1::Order::KIND_NOT_SET:
       break;
   }
@@ -119,6 +121,7 @@ std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientM
 
 std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
                                               const Catalog& catalog) {
+  if (order.has_repair()) return Repair{ship.id};
   return order.has_steer() ? steer_command(order.steer(), ship)
                            : fire_command(order.fire(), ship, catalog);
 }
@@ -140,6 +143,10 @@ v1::Refusal to_wire(Refusal refusal) {
       return v1::REFUSAL_OUT_OF_RANGE;
     case Refusal::too_many_shells:
       return v1::REFUSAL_TOO_MANY_SHELLS;
+    case Refusal::out_of_action:
+      return v1::REFUSAL_OUT_OF_ACTION;
+    case Refusal::repair_not_ready:
+      return v1::REFUSAL_REPAIR_NOT_READY;
   }
   return v1::REFUSAL_NO_SHIP;
 }

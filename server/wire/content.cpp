@@ -30,6 +30,26 @@ v1::DragTable to_wire(DragTable table) {
   return v1::DRAG_TABLE_UNSPECIFIED;
 }
 
+v1::CompartmentKind to_wire(CompartmentKind value) {
+  switch (value) {
+    case CompartmentKind::citadel:
+      return v1::COMPARTMENT_KIND_CITADEL;
+    case CompartmentKind::magazine:
+      return v1::COMPARTMENT_KIND_MAGAZINE;
+    case CompartmentKind::engine:
+      return v1::COMPARTMENT_KIND_ENGINE;
+    case CompartmentKind::steering:
+      return v1::COMPARTMENT_KIND_STEERING;
+    case CompartmentKind::hull:
+      return v1::COMPARTMENT_KIND_HULL;
+    case CompartmentKind::superstructure:
+      return v1::COMPARTMENT_KIND_SUPERSTRUCTURE;
+    case CompartmentKind::turret:
+      return v1::COMPARTMENT_KIND_TURRET;
+  }
+  return v1::COMPARTMENT_KIND_UNSPECIFIED;
+}
+
 void write_shell_type(const ShellType& type, v1::ShellType& out) {
   out.set_name(type.name);
   out.set_kind(to_wire(type.kind));
@@ -75,6 +95,12 @@ void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::S
     write_battery(battery, catalog, *out.add_batteries());
   }
   out.set_extra_json(ship_class.extra_json);
+  for (const Compartment& compartment : ship_class.compartments) {
+    v1::Compartment& space = *out.add_compartments();
+    space.set_name(compartment.name);
+    space.set_kind(to_wire(compartment.kind));
+    write(compartment.box.center_m(), space.mutable_ship_center_m());
+  }
 }
 
 void write_atmosphere(const Atmosphere& atmosphere, v1::Atmosphere& out) {
@@ -84,6 +110,9 @@ void write_atmosphere(const Atmosphere& atmosphere, v1::Atmosphere& out) {
   out.set_lapse_k_per_m(atmosphere.lapse_k_per_m);
   out.set_gas_constant_j_per_kg_k(atmosphere.gas_constant_j_per_kg_k);
   out.set_tropopause_m(atmosphere.tropopause_m);
+  out.set_pressure_exponent(atmosphere.pressure_exponent);
+  out.set_stratosphere_scale_m(atmosphere.stratosphere_scale_m);
+  out.set_sound_mps_per_root_k(atmosphere.sound_mps_per_root_k);
 }
 
 }  // namespace

@@ -65,6 +65,38 @@ v1::DamageClass to_wire(DamageClass damage_class) {
   return v1::DAMAGE_CLASS_UNSPECIFIED;
 }
 
+v1::DamageCause to_wire(DamageCause value) {
+  switch (value) {
+    case DamageCause::shell:
+      return v1::DAMAGE_CAUSE_SHELL;
+    case DamageCause::fire:
+      return v1::DAMAGE_CAUSE_FIRE;
+    case DamageCause::detonation:
+      return v1::DAMAGE_CAUSE_DETONATION;
+  }
+  return v1::DAMAGE_CAUSE_UNSPECIFIED;
+}
+
+v1::CompartmentChange to_wire(Change value) {
+  switch (value) {
+    case Change::fire_started:
+      return v1::COMPARTMENT_CHANGE_FIRE_STARTED;
+    case Change::fire_ended:
+      return v1::COMPARTMENT_CHANGE_FIRE_ENDED;
+    case Change::flooding_started:
+      return v1::COMPARTMENT_CHANGE_FLOODING_STARTED;
+    case Change::flooding_ended:
+      return v1::COMPARTMENT_CHANGE_FLOODING_ENDED;
+    case Change::module_disabled:
+      return v1::COMPARTMENT_CHANGE_MODULE_DISABLED;
+    case Change::module_destroyed:
+      return v1::COMPARTMENT_CHANGE_MODULE_DESTROYED;
+    case Change::module_restored:
+      return v1::COMPARTMENT_CHANGE_MODULE_RESTORED;
+  }
+  return v1::COMPARTMENT_CHANGE_UNSPECIFIED;
+}
+
 // Measured from the muzzle, floats keep to a few millimeters wherever in the world it is.
 void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::Knot& out) {
   const Vec3 offset_m = point.state.position_m - muzzle_m;
@@ -128,6 +160,11 @@ struct EventWriter {
     out.set_shell_id(ended.shell_id);
     out.set_reason(to_wire(ended.reason));
     write(ended.point_m, out.mutable_point_m());
+    for (const Vec3 end_m : ended.fragments_m) {
+      const auto [x, y, z] = (end_m - ended.point_m) * 100;
+      for (const double cm : {x, y, z})
+        out.add_fragments_cm(static_cast<std::int32_t>(std::lround(cm)));
+    }
   }
 
   void operator()(const DamageDealt& damage) const {
@@ -135,11 +172,19 @@ struct EventWriter {
     out.set_shell_id(damage.shell_id);
     out.set_ship_id(damage.ship_id);
     out.set_compartment(damage.compartment);
-    out.set_damage_class(to_wire(damage.damage_class));
+    if (damage.cause == DamageCause::shell) out.set_damage_class(to_wire(damage.damage_class));
     out.set_amount(damage.amount);
-    out.set_cause(v1::DAMAGE_CAUSE_SHELL);
+    out.set_cause(to_wire(damage.cause));
     out.set_attacker_id(damage.attacker_id);
     if (damage.hit_points_left) out.set_hit_points_left(*damage.hit_points_left);
+  }
+
+  void operator()(const CompartmentChanged& changed) const {
+    v1::CompartmentChanged& out = *event.mutable_compartment_changed();
+    out.set_ship_id(changed.ship_id);
+    out.set_compartment(changed.compartment);
+    out.set_change(to_wire(changed.change));
+    out.set_shell_id(changed.shell_id);
   }
 
   void operator()(const ShipSunk& sunk) const {

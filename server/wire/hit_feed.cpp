@@ -82,6 +82,20 @@ std::string describe(const v1::DamageDealt& damage) {
                      printable(damage.compartment()), damage.amount(), sunk ? ", sunk" : "");
 }
 
+std::string describe(const v1::CompartmentChanged& changed) {
+  const std::string name = printable(changed.compartment());
+  switch (changed.change()) {
+    case v1::COMPARTMENT_CHANGE_FIRE_STARTED:
+      return name + " on fire";
+    case v1::COMPARTMENT_CHANGE_FLOODING_STARTED:
+      return name + " flooding";
+    case v1::COMPARTMENT_CHANGE_MODULE_DESTROYED:
+      return name + " destroyed";
+    default:
+      return name + " out of action";
+  }
+}
+
 std::string describe_range(double range_m) {
   return range_m < 999.5 ? fmt::format("{:.0f} m", range_m)
                          : fmt::format("{:.1f} km", range_m / 1000);
@@ -132,6 +146,11 @@ void HitFeed::add(const v1::Event& event) {
     ended_.push_back(event.shell_ended().shell_id());
   } else if (Story* const telling = find(event.damage_dealt().shell_id())) {
     telling->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
+  } else if (Story* const cause = find(event.compartment_changed().shell_id())) {
+    const v1::CompartmentChanged& changed = event.compartment_changed();
+    cause->victim(changed.ship_id()).aftermath += ", " + describe(changed);
+  } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
+    note_other_damage(event);
   }
 }
 
@@ -144,7 +163,20 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
     }
   }
   ended_.clear();
+  lines.insert(lines.end(), losses_.begin(), losses_.end());
+  losses_.clear();
+  std::ranges::stable_sort(lines, {}, &Line::time_s);
   return lines;
+}
+
+// Fires burn in silence, unless one is the end of a ship.
+void HitFeed::note_other_damage(const v1::Event& event) {
+  const v1::DamageDealt& damage = event.damage_dealt();
+  if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
+  const bool blew_up = damage.cause() == v1::DAMAGE_CAUSE_DETONATION;
+  losses_.push_back({event.time_s(), 0,
+                     fmt::format("{} sinks: {} {}", ship_name(damage.ship_id()),
+                                 printable(damage.compartment()), blew_up ? "blew up" : "burned")});
 }
 
 void HitFeed::begin(const v1::ShellFired& fired) {
@@ -172,7 +204,8 @@ std::string HitFeed::tell(const Story& story) const {
                                  fmt::join(story.steps, ", "));
   const std::string attacker = story.attacker_id != 0 ? ship_name(story.attacker_id) + " " : "";
   for (const Victim& victim : story.victims) {
-    text += fmt::format(" | {}hit {}: {}", attacker, ship_name(victim.ship_id), victim.damage);
+    text += fmt::format(" | {}hit {}: {}{}", attacker, ship_name(victim.ship_id), victim.damage,
+                        victim.aftermath);
   }
   return text;
 }

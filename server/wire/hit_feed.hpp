@@ -21,9 +21,9 @@ class HitFeed {
   enum class Misses { skip, tell };
 
   struct Line {
-    double time_s;  // When the shell ended.
-    std::uint32_t shell_id;
-    std::string text;  // Safe to print, whatever the names held.
+    double time_s;           // When the shell ended.
+    std::uint32_t shell_id;  // 0 on the line for a ship that fire or a magazine sank.
+    std::string text;        // Safe to print, whatever the names held.
   };
 
   explicit HitFeed(const v1::Content& content, Misses misses = Misses::skip);
@@ -38,6 +38,7 @@ class HitFeed {
   struct Victim {
     std::uint32_t ship_id;
     std::string damage;
+    std::string aftermath;  // Such as ", bow on fire".
   };
 
   struct Story {
@@ -54,6 +55,7 @@ class HitFeed {
   };
 
   void begin(const v1::ShellFired& fired);
+  void note_other_damage(const v1::Event& event);
   Story* find(std::uint32_t shell_id);
   std::string ship_name(std::uint32_t ship_id) const;
   std::string tell(const Story& story) const;
@@ -63,6 +65,7 @@ class HitFeed {
   std::map<std::uint32_t, std::string> ship_names_;
   std::map<std::uint32_t, Story> stories_;
   std::vector<std::uint32_t> ended_;
+  std::vector<Line> losses_;  // Of ships, to causes other than a shell.
 };
 
 }  // namespace broadside

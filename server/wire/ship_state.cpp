@@ -26,14 +26,25 @@ void write_outward_state(const Ship& ship, v1::ShipState& out) {
   out.set_yaw_rate_dps(compact(degrees(ship.yaw_rate_rad_per_s)));
   out.set_hit_points(compact(ship.hit_points.value_or(0)));
   out.set_sunk(ship.sunk);
+  for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
+    if (ship.compartments[i].fire) out.add_burning(i);
+  }
 }
 
 void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out) {
   out.set_throttle(compact(ship.throttle));
   out.set_rudder(compact(ship.rudder));
-  for (const std::uint32_t loaded_at_tick : ship.loaded_at_tick) {
-    const std::uint32_t ticks_left = loaded_at_tick - std::min(loaded_at_tick, match.state().tick);
-    out.add_loaded_in_s(compact(ticks_left / match.settings().tick_hz));
+  const auto wait_s = [&](std::uint32_t until_tick) {
+    return compact((until_tick - std::min(until_tick, match.state().tick)) /
+                   match.settings().tick_hz);
+  };
+  for (const std::uint32_t tick : ship.loaded_at_tick) out.add_loaded_in_s(wait_s(tick));
+  out.set_repair_in_s(wait_s(ship.repair_at_tick));
+  for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
+    const CompartmentState& compartment = ship.compartments[i];
+    if (compartment.inflow_m3_per_s > 0) out.add_flooding(i);
+    if (compartment.module == ModuleState::disabled) out.add_disabled(i);
+    if (compartment.module == ModuleState::destroyed) out.add_destroyed(i);
   }
 }
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <variant>
+
+#include "server/battle/events.hpp"
+
+// What shells do to ships, as noted while they fly. It takes effect at the end of the tick, in
+// order of time, when it is known what each ship has left to lose.
+namespace broadside {
+
+// A shell's direct damage to one ship.
+struct Blow {
+  double time_s = 0;
+  ShellId shell_id = 0;
+  ShipId attacker_id = no_ship;
+  ShipId ship_id = no_ship;
+  std::uint32_t compartment = 0;
+  DamageClass damage_class = DamageClass::penetration;
+  double shell_damage = 0;
+};
+
+// Whatever else a shell does to a compartment.
+struct Mishap {
+  struct Fragments {
+    double harm;
+  };
+  struct Spark {};
+  struct Hole {
+    double inflow_m3_per_s;
+    double ship_x_m;
+  };
+
+  double time_s = 0;
+  ShellId shell_id = 0;
+  ShipId attacker_id = no_ship;
+  ShipId ship_id = no_ship;
+  std::uint32_t compartment = 0;
+  std::variant<Fragments, Spark, Hole> what;
+};
+
+}  // namespace broadside

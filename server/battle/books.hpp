@@ -1,0 +1,42 @@
+#pragma once
+
+#include <vector>
+
+#include "server/battle/catalog.hpp"
+#include "server/battle/events.hpp"
+#include "server/battle/settings.hpp"
+#include "server/battle/state.hpp"
+
+namespace broadside {
+
+// When something happens to a ship, and who is to blame.
+struct Occasion {
+  double time_s = 0;
+  ShellId shell_id = 0;
+  ShipId attacker_id = no_ship;
+};
+
+// Where harm to ships is written down. Hit points are lost here alone, so the damage that is told
+// always adds up to them.
+struct Books {
+  const Catalog& catalog;
+  const MatchSettings& settings;
+  MatchState& state;
+  std::vector<Event>& events;
+
+  const Rules& rules() const { return settings.rules; }
+  const ShipClass& class_of(const Ship& ship) const {
+    return catalog.ship_classes[ship.ship_class];
+  }
+  double tick_start_s() const { return settings.time_s(state.tick); }
+
+  // Takes as much of `damage.amount` as the ship has left, and returns how much that was. It fills
+  // in the ship, the compartment, the attacker and what is left.
+  double deal(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+              DamageDealt damage) const;
+
+  void tell(const Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+            Change change) const;
+};
+
+}  // namespace broadside

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "server/battle/books.hpp"
+
+namespace broadside {
+
+// What the start of each tick does to a ship's damage: fires burn out and modules come back, and
+// about once a second fire and water spread. In a ship that has sunk, they end.
+void tend(Ship& ship, const Books& books);
+
+// Carries out a Repair.
+void repair(Ship& ship, const Books& books);
+
+}  // namespace broadside
