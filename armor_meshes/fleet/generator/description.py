@@ -35,6 +35,7 @@ class Hull:
     stations: list[Station]  # From stern to bow.
     side: list[Strake]  # Abreast of the citadel, from the deck down. Below them it is "bottom".
     hit_points: dict[str, float]  # Of "bow", "midships" and "stern".
+    bulb_m: float = 0  # How far a bulb stands out from the foot of the stem.
 
 
 @dataclass(frozen=True)
@@ -44,14 +45,23 @@ class Room:
     name: str
     kind: str
     to_m: float
+    bulkhead: str = "partition"  # The plate at its fore end.
+    instead: dict[str, str] = field(default_factory=dict)  # Abreast of it, one plate for another.
+
+    def plate_for(self, usual: str) -> str:
+        return self.instead.get(usual, usual)
 
 
 @dataclass(frozen=True)
 class Citadel:
-    """A closed box of armor. Its walls stand as far outboard as `clearance_m` lets them."""
+    """A closed box of plates round the engines and magazines, however thin. Its walls stand as far
+    outboard as `clearance_m` and the slope of the shelf let them."""
 
     from_m: float
+    bulkhead: str  # The plate at its aft end.
+    roof: str
     roof_m: float
+    shelf: Strake  # The deck from the roof's edge to the ship's side: level, or sloping down.
     clearance_m: float
     wall: list[Strake]  # From the roof down to the floor.
     rooms: list[Room]  # From aft forward.
@@ -80,6 +90,17 @@ class Turrets:
     barrel_m: float  # Its length outside the gunhouse.
     barrel_radius_m: float
     mounts: list[Mount]
+    bevel_m: float = 0  # The height of a sloping band between the walls and the roof.
+    rangefinder_m: float = 0  # Its span, if it stands out from the walls.
+    barbette: list[str] = field(default_factory=lambda: 3 * ["barbette"])  # Ends, quarters, sides.
+
+
+@dataclass(frozen=True)
+class Barrels:
+    """Small guns, which are there to be seen and hit, and do not fire."""
+
+    count: int
+    length_m: float  # From the middle of their house. Negative if they point aft.
 
 
 @dataclass(frozen=True)
@@ -91,9 +112,12 @@ class House:
     size_m: list[float]  # Breadth and length.
     top_m: float
     on: str | None = None  # The house that it stands on, if not the deck.
+    floor_m: float | None = None  # For one that overhangs, such as a platform, in place of `on`.
     roundness: float = 0.4  # At 1 its ends are half circles.
     taper: float = 1  # The size of its top, as a share.
     rake_m: float = 0  # How far aft its top is shifted.
+    droop_m: float = 0  # How much lower its top is aft than forward.
+    barrels: Barrels | None = None
     plate: str = "superstructure"
     roof: str | None = None  # The plate, if not that of its walls.
     hit_points: float | None = None  # With these it holds a compartment.
@@ -112,6 +136,8 @@ class Space:
 class Ship:
     name: str
     hit_points: float
+    displacement_t: float
+    fire_duration_s: float
     plates: dict[str, float]  # Millimeters.
     handling: dict[str, Any]  # This and the next go into the ship file as they are.
     battery: dict[str, Any]
@@ -129,8 +155,12 @@ def read_description(file: Path) -> Ship:
     hull["stations"] = [Station(*row) for row in hull["stations"]]
     hull["side"] = [Strake(**table) for table in hull["side"]]
     citadel["wall"] = [Strake(**table) for table in citadel["wall"]]
+    citadel["shelf"] = Strake(**citadel["shelf"])
     citadel["rooms"] = [Room(**table) for table in citadel["rooms"]]
     turrets["mounts"] = [Mount(**table) for table in turrets["mounts"]]
+    for house in ship["houses"]:
+        if "barrels" in house:
+            house["barrels"] = Barrels(**house["barrels"])
     ship.update(
         hull=Hull(**hull),
         citadel=Citadel(**citadel),

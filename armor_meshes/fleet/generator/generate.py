@@ -6,11 +6,13 @@ import json
 from pathlib import Path
 from typing import Any
 
+from citadel import add_citadel
 from description import Ship, read_description
-from hull import add_hull
+from houses import add_houses
+from hull import add_hull, hull_sections
 from model import Model
 from shapes import Point, Triangle
-from upperworks import add_upperworks
+from turrets import add_turrets
 
 DESCRIPTIONS = Path(__file__).resolve().parent / "descriptions"
 SHIPS = DESCRIPTIONS.parent.parent / "ships"
@@ -18,8 +20,11 @@ SHIPS = DESCRIPTIONS.parent.parent / "ships"
 
 def build(ship: Ship) -> Model:
     model = Model()
-    add_hull(model, ship)
-    add_upperworks(model, ship)
+    hull = hull_sections(ship)
+    add_hull(model, ship, hull)
+    add_citadel(model, ship, hull)
+    add_turrets(model, ship)
+    add_houses(model, ship)
     unmatched = {plate for part in model.armor.values() for plate in part} ^ set(ship.plates)
     if unmatched:
         raise ValueError(f"{ship.name}: plates without faces or a thickness: {sorted(unmatched)}")
@@ -60,8 +65,6 @@ def obj_text(ship: Ship, model: Model) -> str:
 def toml_value(value: Any) -> str:
     if isinstance(value, dict):
         return "{ " + ", ".join(toml_entries(value)) + " }"
-    if isinstance(value, list) and len(json.dumps(value)) > 80:
-        return "[\n" + "".join(f"  {json.dumps(item)},\n" for item in value) + "]"
     return json.dumps(value)
 
 
@@ -73,9 +76,15 @@ def toml_entries(table: dict[str, Any]) -> list[str]:
 def ship_text(ship: Ship, model: Model) -> str:
     tables: dict[str, dict[str, Any]] = {
         "handling": ship.handling,
-        "batteries.main": {**ship.battery, "muzzles_m": model.muzzles},
-        "plates": ship.plates,
+        "batteries.main": ship.battery,
     }
+    for name, turret in model.turrets.items():
+        tables[f"turrets.{name}"] = {
+            "battery": "main",
+            "pivot_m": turret.pivot,
+            "muzzles_m": turret.muzzles,
+        }
+    tables["plates"] = ship.plates
     for name, compartment in model.compartments.items():
         tables[f"compartments.{name}"] = {
             "kind": compartment.kind,
@@ -86,7 +95,13 @@ def ship_text(ship: Ship, model: Model) -> str:
         tables[f"compartments.{space.name}"] = {"kind": space.kind, "box_m": space.box_m}
 
     lines = [heading(ship)]
-    lines += toml_entries({"format": 1, "mesh": f"{ship.name}.obj", "hit_points": ship.hit_points})
+    lines += toml_entries({
+        "format": 1,
+        "mesh": f"{ship.name}.obj",
+        "hit_points": ship.hit_points,
+        "displacement_t": ship.displacement_t,
+        "fire_duration_s": ship.fire_duration_s,
+    })
     for name, table in tables.items():
         lines += ["", f"[{name}]", *toml_entries(table)]
     return "\n".join(lines) + "\n"

@@ -1,16 +1,19 @@
-"""The hull and the citadel inside it. Both are lofted through the same cuts, so that they join."""
+"""The hull, lofted through cuts across the ship."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from description import Ship, Station
+from description import Room, Ship, Station
 from model import Compartment, Model
-from shapes import Point, Section, bulkhead, closed_loft, deck, flipped, point, sides
+from shapes import Section, bulkhead, closed_loft, deck, flipped, point, sides
 
 CUTS = 44
 DEPTH_SHARES = (1, 0.94, 0.82, 0.62, 0.35, 0)  # Closest together where the bilge turns.
 FREEBOARD_SHARES = (1 / 3, 2 / 3, 1)
+
+# Sections from aft forward, each by the place of its cut.
+Loft = dict[float, Section]
 
 
 def smooth(knots: Sequence[tuple[float, float]], at: float) -> float:
@@ -49,7 +52,8 @@ def cuts_m(ship: Ship) -> list[float]:
 
 def levels_m(ship: Ship) -> list[float]:
     """The heights amidships of those rows of the hull that do not follow the sheer."""
-    needed = [ship.citadel.roof_m, *(strake.down_to_m for strake in ship.hull.side)]
+    needed = [strake.down_to_m for strake in (ship.citadel.shelf, *ship.hull.side)]
+    needed.append(ship.citadel.roof_m)
     return merged(needed, [-ship.hull.draft_m * share for share in DEPTH_SHARES], gap=0.3)
 
 
@@ -65,42 +69,39 @@ def half_breadth_m(ship: Ship, station: Station, y_m: float) -> float:
     return share * ship.hull.beam_m / 2
 
 
+def stem_setback_m(ship: Ship, drop: float) -> float:
+    """How far the stem lies abaft its head, at a share of the way down to the keel."""
+    bulb = smooth([(0, 0), (0.55, 0), (0.85, 1), (1, 0.3)], drop)
+    return ship.hull.rake_m * (1 - math.pow(1 - drop, 2.5)) - ship.hull.bulb_m * bulb
+
+
 def hull_section(ship: Ship, z_m: float) -> Section:
     station = station_at(ship, z_m)
     heights = [y_m * station.keel if y_m < 0 else y_m for y_m in levels_m(ship)]
     heights += [heights[-1] + (station.deck_m - heights[-1]) * share for share in FREEBOARD_SHARES]
 
     # Ahead of the citadel the cuts lean more and more, until the last one is the stem.
-    bow = ship.hull.stations[-1]
-    rake_m = ship.hull.rake_m * max(0, z_m - ship.citadel.to_m) / (bow.z_m - ship.citadel.to_m)
-    drops = [(station.deck_m - y_m) / (station.deck_m - heights[0]) for y_m in heights]
+    lean = max(0, z_m - ship.citadel.to_m) / (ship.hull.stations[-1].z_m - ship.citadel.to_m)
+    drops = [max(0, station.deck_m - y_m) / (station.deck_m - heights[0]) for y_m in heights]
     return [
-        point(half_breadth_m(ship, station, y_m), y_m, z_m - rake_m * (1 - (1 - drop)**2.5))
+        point(half_breadth_m(ship, station, y_m), y_m, z_m - lean * stem_setback_m(ship, drop))
         for y_m, drop in zip(heights, drops)
     ]
 
 
-def x_at(section: Section, y_m: float) -> float:
-    for low, high in pairwise(section):
-        if low.y <= y_m <= high.y:
-            return low.x + (high.x - low.x) * (y_m - low.y) / (high.y - low.y)
-    raise ValueError(f"at z = {section[0].z} m, the citadel's y = {y_m} m is outside the hull")
+def hull_sections(ship: Ship) -> Loft:
+    return {z_m: hull_section(ship, z_m) for z_m in cuts_m(ship)}
 
 
-def citadel_section(ship: Ship, hull: Section) -> Section:
-    wall = [Point(0, ship.citadel.roof_m, hull[0].z)]
-    for strake in ship.citadel.wall:
-        top = wall[0]
-        inset_m = (top.y - strake.down_to_m) * math.tan(math.radians(strake.lean_deg))
-        wall.insert(0, Point(top.x - inset_m, strake.down_to_m, top.z))
-
-    heights = [corner.y for corner in (*wall, *hull) if wall[0].y <= corner.y <= wall[-1].y]
-    shift_m = min(x_at(hull, y_m) - x_at(wall, y_m) for y_m in heights) - ship.citadel.clearance_m
-    return [point(corner.x + shift_m, corner.y, corner.z) for corner in wall]
+def between(loft: Loft, from_m: float, to_m: float) -> list[Section]:
+    return [section for z_m, section in loft.items() if from_m <= z_m <= to_m]
 
 
-def between(sections: dict[float, Section], from_m: float, to_m: float) -> list[Section]:
-    return [section for z_m, section in sections.items() if from_m <= z_m <= to_m]
+def by_room(ship: Ship, loft: Loft) -> Iterator[tuple[Room, list[Section]]]:
+    from_m = ship.citadel.from_m
+    for room in ship.citadel.rooms:
+        yield room, between(loft, from_m, room.to_m)
+        from_m = room.to_m
 
 
 def side_plate(ship: Ship, row: int) -> str:
@@ -109,53 +110,21 @@ def side_plate(ship: Ship, row: int) -> str:
     return next((strake.plate for strake in ship.hull.side if strake.down_to_m <= foot_m), "bottom")
 
 
-def add_skin(model: Model, ship: Ship, hull: dict[float, Section]) -> None:
+def add_hull(model: Model, ship: Ship, hull: Loft) -> None:
     lengths = {
         "stern": between(hull, -math.inf, ship.citadel.from_m),
         "midships": between(hull, ship.citadel.from_m, ship.citadel.to_m),
         "bow": between(hull, ship.citadel.to_m, math.inf),
     }
+    for row in range(len(lengths["stern"][0]) - 1):
+        for end in ("stern", "bow"):
+            model.add_armor("hull", end, sides(lengths[end], row))
+        for room, sections in by_room(ship, hull):
+            model.add_armor("hull", room.plate_for(side_plate(ship, row)), sides(sections, row))
     for name, sections in lengths.items():
-        for row in range(len(sections[0]) - 1):
-            plate = side_plate(ship, row) if name == "midships" else name
-            model.add_armor("hull", plate, sides(sections, row))
         model.add_armor("hull", "deck" if name == "midships" else name, deck(sections, -1))
         model.add_armor("hull", "bottom", flipped(deck(sections, 0)))
         # The citadel's rooms lie within "midships", and count before it because they are smaller.
         model.compartments[name] = Compartment(
             "hull", closed_loft(sections), ship.hull.hit_points[name])
     model.add_armor("hull", "stern", flipped(bulkhead(lengths["stern"][0])))
-
-
-def add_citadel(model: Model, ship: Ship, hull: dict[float, Section]) -> None:
-    citadel = ship.citadel
-    skin = between(hull, citadel.from_m, citadel.to_m)
-    box = [citadel_section(ship, section) for section in skin]
-    for row, strake in enumerate(reversed(citadel.wall)):
-        model.add_armor("citadel", strake.plate, sides(box, row))
-    model.add_armor("citadel", "armor deck", deck(box, -1))
-    model.add_armor("citadel", "inner bottom", flipped(deck(box, 0)))
-    model.add_armor("citadel", "bulkhead", bulkhead(box[-1]) + flipped(bulkhead(box[0])))
-    for plate, y_m in citadel.decks_m.items():
-        model.add_armor("citadel", plate, deck(box, [corner.y for corner in box[0]].index(y_m)))
-
-    # The deck runs on from the citadel's widest row to the ship's side, if that row is the roof.
-    if citadel.wall[0].lean_deg >= 0:
-        roof_row = levels_m(ship).index(citadel.roof_m)
-        shelf = [[outer[roof_row], inner[-1]] for outer, inner in zip(skin, box)]
-        model.add_armor("citadel", "armor deck", sides(shelf, 0))
-
-    by_cut = {section[0].z: section for section in box}
-    from_m = citadel.from_m
-    for room in citadel.rooms:
-        sections = between(by_cut, round(from_m, 3), round(room.to_m, 3))
-        model.compartments[room.name] = Compartment(room.kind, closed_loft(sections))
-        if room.to_m != citadel.to_m:
-            model.add_armor("citadel", "partition", bulkhead(sections[-1]))
-        from_m = room.to_m
-
-
-def add_hull(model: Model, ship: Ship) -> None:
-    hull = {z_m: hull_section(ship, z_m) for z_m in cuts_m(ship)}
-    add_skin(model, ship, hull)
-    add_citadel(model, ship, hull)

@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 
 from shapes import Point, Triangle
 
+# A wall reaches this far through the deck that it meets, so that no gap opens between them.
+FOOTING_M = 0.1
+
 
 @dataclass(frozen=True)
 class Compartment:
@@ -12,11 +15,17 @@ class Compartment:
     hit_points: float | None = None
 
 
+@dataclass(frozen=True)
+class Turret:
+    pivot: Point
+    muzzles: list[Point]
+
+
 @dataclass
 class Model:
     armor: dict[str, dict[str, list[Triangle]]] = field(default_factory=dict)  # By part and plate.
     compartments: dict[str, Compartment] = field(default_factory=dict)
-    muzzles: list[Point] = field(default_factory=list)
+    turrets: dict[str, Turret] = field(default_factory=dict)
 
     def add_armor(self, part: str, plate: str, triangles: list[Triangle]) -> None:
         if triangles:

@@ -3,6 +3,7 @@
 Points are rounded as they are made, so faces that are built on the same ones meet exactly.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -74,12 +75,39 @@ def bulkhead(section: Section) -> list[Triangle]:
     ]
 
 
+def wings(inner: Section, outer: Section) -> list[Triangle]:
+    """Between two sections at the same place, on both sides, facing forward."""
+    steps = sorted((corner.y, side, corner)
+                   for side, section in enumerate((inner, outer)) for corner in section[1:])
+    rung = [inner[0], outer[0]]
+    triangles = []
+    for _, side, corner in steps:
+        triangles += polygon(*rung, corner)
+        rung[side] = corner
+    return with_twins(triangles)
+
+
 def closed_loft(sections: Sequence[Section]) -> list[Triangle]:
     triangles = deck(sections, -1) + bulkhead(sections[-1])
     triangles += flipped(deck(sections, 0) + bulkhead(sections[0]))
     for row in range(len(sections[0]) - 1):
         triangles += sides(sections, row)
     return triangles
+
+
+def circle(radius_m: float, corners: int) -> list[tuple[float, float]]:
+    angles = [math.tau * index / corners for index in range(corners)]
+    return [(radius_m * math.cos(angle), radius_m * math.sin(angle)) for angle in angles]
+
+
+def barrel(breech: Point, length_m: float, radius_m: float, corners: int) -> list[Triangle]:
+    """Level and tapering. It points forward, or aft if its length is negative."""
+    sign = math.copysign(1, length_m)
+    return closed_tube(*(
+        [point(breech.x + sign * x_m, breech.y + y_m, z_m)
+         for x_m, y_m in circle(radius_m * share, corners)]
+        for z_m, share in ((breech.z, 1), (breech.z + length_m, 0.55))
+    ))
 
 
 def panel(low: Ring, high: Ring, index: int) -> list[Triangle]:

@@ -103,6 +103,11 @@ class Ship:
     def part(self, name: str) -> list[Triangle]:
         return [face.corners for face in self.faces if face.part == name]
 
+    def plates_like(self, word: str) -> list[Triangle]:
+        faces = [face.corners for face in self.armor if word in face.plate]
+        assert faces, (self.name, word)
+        return faces
+
     def meshed_compartments(self, *kinds: str) -> list[list[Triangle]]:
         return [self.part(each["object"]) for each in self.compartments
                 if "object" in each and (not kinds or each["kind"] in kinds)]
@@ -155,6 +160,20 @@ class EveryShip(unittest.TestCase):
                 self.assertTrue(is_closed(solid), (ship.name, solid[0]))
                 self.assertGreater(six_volumes(solid), 0)
 
+    def test_it_has_every_kind_of_module(self) -> None:
+        for ship in SHIPS:
+            kinds = {compartment["kind"] for compartment in ship.compartments}
+            self.assertLessEqual({"turret", "engine", "steering", "magazine"}, kinds, ship.name)
+
+    def test_each_turret_is_a_part_that_stands_on_its_pivot(self) -> None:
+        for ship in SHIPS:
+            for name, turret in ship.file["turrets"].items():
+                x, y, z = millimeters(turret["pivot_m"])
+                module = ship.part(ship.file["compartments"][name]["object"])
+                for height in (y - 1000, y + 1000):
+                    self.assertTrue(encloses(module, (x, height, z)), (ship.name, name))
+                self.assertEqual(min(corner[1] for face in ship.part(name) for corner in face), y)
+
     def test_compartments_fill_the_hull(self) -> None:
         for ship in SHIPS:
             filled = sum(six_volumes(solid) for solid in ship.meshed_compartments("hull"))
@@ -179,21 +198,44 @@ class EveryShip(unittest.TestCase):
             self.assertEqual([point for point in points if not encloses(hull, point)], [])
 
 
-class Iowa(unittest.TestCase):
-    """Against the published figures in docs/fleet.md."""
-
-    ship = Ship("iowa")
+class PublishedFigures(unittest.TestCase):
+    """Against those in docs/fleet.md."""
 
     def test_length_beam_and_draft(self) -> None:
-        x, y, z = zip(*(corner for face in self.ship.part("hull") for corner in face))
-        self.assertEqual((max(z) - min(z), max(x) - min(x), -min(y)), (270_430, 32_970, 11_330))
+        sizes = {}
+        for ship in SHIPS:
+            x, y, z = zip(*(corner for face in ship.part("hull") for corner in face))
+            sizes[ship.name] = (max(z) - min(z), max(x) - min(x), -min(y))
+        self.assertEqual(sizes, {
+            "baltimore": (205_260, 21_590, 8180),
+            "bismarck": (250_500, 36_000, 9300),
+            "fletcher": (114_760, 11_990, 4090),
+            "iowa": (270_430, 32_970, 11_330),
+            "yamato": (263_000, 38_900, 10_400),
+        })
 
-    def test_the_belt_leans_out_by_19_degrees_and_is_as_deep_as_published(self) -> None:
-        belt = [face.corners for face in self.ship.armor if "belt" in face.plate]
-        for x, y, _ in map(normal, belt):
-            self.assertAlmostEqual(math.degrees(math.atan2(-y, abs(x))), 19, delta=0.1)
-        heights = [corner[1] for face in belt for corner in face]
-        self.assertEqual(max(heights) - min(heights), 11_730)
+    def test_the_guns_of_each_turret(self) -> None:
+        guns = {ship.name: [len(turret["muzzles_m"]) for turret in ship.file["turrets"].values()]
+                for ship in SHIPS}
+        self.assertEqual(guns, {"baltimore": 3 * [3], "bismarck": 4 * [2], "fletcher": 5 * [1],
+                                "iowa": 3 * [3], "yamato": 3 * [3]})
+
+    def test_inclined_armor_leans_as_published(self) -> None:
+        for name, plate, lean_deg, delta in (("iowa", "belt", 19, 0.1), ("yamato", "belt", 20, 0.1),
+                                             ("bismarck", "deck slope", 22 - 90, 1)):
+            for x, y, _ in map(normal, Ship(name).plates_like(plate)):
+                self.assertAlmostEqual(math.degrees(math.atan2(-y, abs(x))), lean_deg, delta=delta)
+
+    def test_the_extent_of_belts(self) -> None:
+        def extent(faces: list[Triangle], axis: int) -> int:
+            places = [corner[axis] for face in faces for corner in face]
+            return max(places) - min(places)
+
+        self.assertEqual(extent(Ship("iowa").plates_like("belt"), 1), 11_730)
+        self.assertAlmostEqual(extent(Ship("yamato").plates_like("belt"), 2), 0.535 * 256_000,
+                               delta=100)
+        belt = [face.corners for face in Ship("bismarck").armor if face.plate == "belt"]
+        self.assertEqual((extent(belt, 2), extent(belt, 1)), (170_700, 4800))
 
 
 if __name__ == "__main__":

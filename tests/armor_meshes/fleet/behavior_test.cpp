@@ -1,0 +1,254 @@
+// The bundled ships under fire, and the bundled shells in flight.
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "ballistics/aiming.hpp"
+#include "ballistics/math.hpp"
+#include "ballistics/trajectory.hpp"
+#include "server/content/library.hpp"
+#include "tests/support/firing_range.hpp"
+
+namespace broadside::test {
+namespace {
+
+using testing::AnyOf;
+using testing::Each;
+using testing::ElementsAre;
+using testing::Field;
+using testing::Not;
+
+constexpr std::array battleship_shells{"iowa_ap", "yamato_ap", "bismarck_ap"};
+
+const std::shared_ptr<const Catalog>& fleet() {
+  static const std::shared_ptr<const Catalog> catalog = load_catalog({});
+  return catalog;
+}
+
+template <class Named>
+std::uint32_t index_of(const std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  if (found == all.end()) throw std::out_of_range(fmt::format("{} is not bundled", name));
+  return static_cast<std::uint32_t>(found - all.begin());
+}
+
+const ShellType& shell_named(std::string_view name) {
+  return fleet()->shell_types[index_of(fleet()->shell_types, name)];
+}
+
+// Shots from starboard, at points spread along a ship's side.
+struct Trial {
+  std::string_view shell;
+  std::string_view ship;
+  double range_m = 0;
+  double angle_deg = 0;  // At 0 the ship is broadside on, and at 90 bow on.
+  std::vector<double> heights_m;
+  double from_z_m = 0;
+  double to_z_m = 0;
+
+  std::string describe(Vec3 aim_m) const {
+    return fmt::format("{} at {} from {} m and {} degrees, aimed at y = {:.1f}, z = {:.1f}", shell,
+                       ship, range_m, angle_deg, aim_m.y, aim_m.z);
+  }
+
+  std::vector<Vec3> aim_points_m() const {
+    constexpr int steps = 24;
+    const ExactMesh& armor = fleet()->ship_classes[index_of(fleet()->ship_classes, ship)].armor;
+    std::vector<Vec3> points_m;
+    for (const double y_m : heights_m) {
+      for (int step = 0; step <= steps; ++step) {
+        const double z_m = from_z_m + (to_z_m - from_z_m) * step / steps;
+        points_m.push_back(side_at(armor, y_m, z_m));
+      }
+    }
+    return points_m;
+  }
+
+  static Vec3 side_at(const ExactMesh& armor, double y_m, double z_m) {
+    std::vector<Crossing> crossings;
+    armor.find_crossings({{-100, y_m, z_m}, {0, y_m, z_m}}, crossings);
+    return crossings.at(0).point_m;
+  }
+};
+
+bool reached_citadel(const Story& story) {
+  return std::ranges::any_of(story.all<DamageDealt>(), [](const DamageDealt& damage) {
+    return damage.damage_class == DamageClass::citadel;
+  });
+}
+
+std::vector<PlateOutcome> outcomes_on_belt(const Story& story) {
+  std::vector<PlateOutcome> outcomes;
+  for (const PlateHit& hit : story.all<PlateHit>()) {
+    if (hit.plate == "belt") outcomes.push_back(hit.verdict.outcome);
+  }
+  return outcomes;
+}
+
+class Fleet : public testing::TestWithParam<const Ruleset*> {
+ protected:
+  // Fires each shot at a fresh ship, so that none meets the damage of another.
+  template <class Judge>
+  void fire(const Trial& trial, Judge judge) const {
+    const ShellModel shell(shell_named(trial.shell), settings_.rules);
+    const auto [ahead, abeam] = math::sin_cos(radians(trial.angle_deg));
+    for (const Vec3 aim_m : trial.aim_points_m()) {
+      const Gun gun{{aim_m.x - abeam * trial.range_m, 10, aim_m.z + ahead * trial.range_m},
+                    shell.type().muzzle_speed_mps};
+      const AimSolution aim = aim_at(shell.flight(), gun, aim_m);
+      ASSERT_TRUE(aim.in_range) << trial.describe(aim_m);
+      const Story story = play(trial, gun.muzzle_m, aim.velocity_mps);
+      SCOPED_TRACE(trial.describe(aim_m) + ": " + story.outline());
+      judge(story);
+    }
+  }
+
+ private:
+  Story play(const Trial& trial, Vec3 from_m, Vec3 velocity_mps) const {
+    Match match(settings_, fleet());
+    std::vector<Command> commands{
+        SpawnShip{.ship_class = index_of(fleet()->ship_classes, trial.ship)},
+        LaunchShell{.shell_type = index_of(fleet()->shell_types, trial.shell),
+                    .from_m = from_m,
+                    .velocity_mps = velocity_mps}};
+    Story story;
+    do {
+      const TickReport& report = match.step(commands);
+      story.events.insert(story.events.end(), report.events.begin(), report.events.end());
+      commands.clear();
+    } while (!match.state().shells.empty());
+    return story;
+  }
+
+  MatchSettings settings_{.rules = rules_named(GetParam()->name).value_or(Rules{})};
+};
+
+INSTANTIATE_TEST_SUITE_P(EachRuleset, Fleet,
+                         testing::ValuesIn(rulesets().begin(), rulesets().end()),
+                         [](const auto& test) { return std::string(test.param->name); });
+
+TEST_P(Fleet, BattleshipApPassesCleanThroughFletcher) {
+  for (const char* shell : battleship_shells) {
+    for (const double range_m : {3000, 8000, 15000}) {
+      for (const double angle_deg : {0, 30}) {
+        fire({shell, "fletcher", range_m, angle_deg, {0.3, 1.2, 2.4}, -52, 48},
+             [](const Story& story) {
+               EXPECT_THAT(story.all<PlateHit>(),
+                           Each(Field(&PlateHit::verdict,
+                                      Field(&PlateVerdict::outcome, PlateOutcome::penetrated))));
+               EXPECT_THAT(
+                   story.all<DamageDealt>(),
+                   ElementsAre(Field(&DamageDealt::damage_class, DamageClass::overpenetration)));
+             });
+      }
+    }
+  }
+}
+
+TEST_P(Fleet, BaltimoreCannotReachYamatosCitadelThroughTheBeltFromBeyond5Km) {
+  for (const double range_m : {5000, 7000, 10000, 14000, 18000, 22000}) {
+    for (const double angle_deg : {-15, 0, 15}) {
+      int belt_hits = 0;
+      fire({"baltimore_ap", "yamato", range_m, angle_deg, {-3, -1, 0.3, 1.5, 3}, -72, 57},
+           [&](const Story& story) {
+             EXPECT_FALSE(reached_citadel(story));
+             EXPECT_THAT(outcomes_on_belt(story), Each(Not(PlateOutcome::penetrated)));
+             belt_hits += outcomes_on_belt(story).empty() ? 0 : 1;
+           });
+      EXPECT_GE(belt_hits, 50) << range_m;
+    }
+  }
+}
+
+// The outer plating of an inner belt may turn the shell before the belt can.
+TEST_P(Fleet, ABeltAngledAt65DegreesBounces) {
+  const auto expect_bounces = [&](const char* shell, const char* ship) {
+    for (const double range_m : {4000, 9000, 14000}) {
+      fire({shell, ship, range_m, 65, {0.9, 1.5}, -32, 5}, [](const Story& story) {
+        const std::vector<PlateHit> hits = story.all<PlateHit>();
+        const auto turned = std::ranges::find_if(hits, [](const PlateHit& hit) {
+          return hit.verdict.outcome != PlateOutcome::penetrated;
+        });
+        ASSERT_NE(turned, hits.end());
+        EXPECT_EQ(turned->verdict.outcome, PlateOutcome::ricochet);
+        EXPECT_THAT(turned->plate, AnyOf("belt", "hull"));
+        EXPECT_THAT(outcomes_on_belt(story), Each(PlateOutcome::ricochet));
+        EXPECT_FALSE(reached_citadel(story));
+      });
+    }
+  };
+  for (const char* ship : {"iowa", "yamato", "bismarck"}) {
+    for (const char* shell : battleship_shells) expect_bounces(shell, ship);
+    expect_bounces("baltimore_ap", ship);
+  }
+  expect_bounces("baltimore_ap", "baltimore");
+}
+
+TEST_P(Fleet, ABroadsideShipIsHitInTheCitadelByItsOwnGuns) {
+  for (const std::string ship : {"iowa", "yamato", "baltimore"}) {
+    fire({ship + "_ap", ship, 8000, 0, {0.9, 1.5}, -32, 5},
+         [](const Story& story) { EXPECT_TRUE(reached_citadel(story)); });
+  }
+}
+
+// The historical rules have no angle at which a shell must bounce, and there the slope is too thin.
+TEST_P(Fleet, WhatBeatsBismarcksBeltAtShortRangeMeetsItsSlopedDeck) {
+  const bool bounces = GetParam()->name == "arcade";
+  for (const char* shell : battleship_shells) {
+    fire({shell, "bismarck", 6000, 0, {0.2, 0.8}, -42, 38}, [&](const Story& story) {
+      EXPECT_THAT(story.outline(),
+                  testing::StartsWith(bounces ? "belt through, deck slope ricochet"
+                                              : "belt through, deck slope through"));
+      EXPECT_EQ(reached_citadel(story), !bounces);
+    });
+  }
+}
+
+TEST_P(Fleet, SapGetsThroughPlatingThatShattersHe) {
+  const auto expect_outcome = [&](const char* shell, PlateOutcome outcome) {
+    fire({shell, "iowa", 8000, 0, {3.5}, -60, 30}, [&](const Story& story) {
+      ASSERT_EQ(story.all<PlateHit>().size(), 1);
+      EXPECT_EQ(story.all<PlateHit>()[0].verdict.outcome, outcome);
+    });
+  };
+  expect_outcome("baltimore_he", PlateOutcome::stopped);
+  expect_outcome("baltimore_sap", PlateOutcome::penetrated);
+}
+
+TEST_P(Fleet, EveryBatteryHasApAndHeThatCarryToItsFullRange) {
+  const Rules rules = rules_named(GetParam()->name).value_or(Rules{});
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    const Battery& battery = ship.batteries.at(0);
+    std::vector<ShellKind> kinds;
+    for (const std::uint32_t index : battery.shell_types) {
+      const ShellType& type = fleet()->shell_types[index];
+      kinds.push_back(type.kind);
+      EXPECT_GT(range_max_m(ShellModel(type, rules).flight(), type.muzzle_speed_mps),
+                battery.range_max_m)
+          << type.name;
+    }
+    EXPECT_THAT(kinds, testing::IsSupersetOf({ShellKind::ap, ShellKind::he})) << ship.name;
+  }
+}
+
+TEST(FleetShells, ApHasThePublishedArcadeFigures) {
+  const Rules rules = default_rules();
+  for (const ArcadeGun& gun : arcade_guns) {
+    std::string name = fmt::format("{}_ap", gun.name);
+    name[0] = static_cast<char>(std::tolower(name[0]));
+    const ShellModel shell(shell_named(name), rules);
+    const ArcadeFlight& expected = gun.flights[3];
+    const auto [up, out] = math::sin_cos(radians(expected.elevation_deg));
+    const FlightState end =
+        fly_to_sea(shell.flight(), {{}, Vec3{out, up, 0} * shell.type().muzzle_speed_mps}).state;
+    EXPECT_NEAR(end.position_m.x, expected.range_m, arcade_tolerance.range_m) << name;
+    EXPECT_NEAR(thickest_beaten_mm(shell, length(end.velocity_mps), 0), expected.raw_mm, 0.05)
+        << name;
+  }
+}
+
+}  // namespace
+}  // namespace broadside::test
