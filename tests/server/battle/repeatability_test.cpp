@@ -3,6 +3,7 @@
 
 #include <barrier>
 #include <bit>
+#include <set>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -24,7 +25,7 @@ struct Pin {
   std::uint64_t hash;
 };
 constexpr std::array<Pin, 2> pins{
-    {{"arcade", 0xbca6d5930e3cfe54}, {"historical", 0x839a6768da48e506}}};
+    {{"arcade", 0x8040ee3069dec09c}, {"historical", 0x57074d3a9feeb2b9}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
@@ -38,16 +39,19 @@ const std::shared_ptr<const Catalog>& catalog() {
         .hit_points = 250000,
         .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1)),
         .plates = {{"hull", 32}, {"citadel", 480}},
-        .compartments = {inside, box_compartment("citadel", CompartmentKind::citadel,
-                                                 {-10, -4, -60}, {10, 4, 60})},
+        .compartments =
+            {inside, box_compartment("turret", CompartmentKind::turret, {-12, 5, 20}, {12, 12, 70}),
+             box_compartment("engine", CompartmentKind::engine, {-10, -4, -60}, {10, 4, 60})},
         .handling = {.speed_max_mps = 17},
         .batteries = {{.shell_types = {0, 1, 2},
                        .muzzles_m = {{0, 15, 60}, {3, 15, 60}, {0, 15, -60}, {3, 15, -60}},
                        .reload_s = 2,
                        .range_max_m = 23000,
                        .dispersion = {.slope = 0.004, .base_m = 20}}}};
-    return std::make_shared<const Catalog>(Catalog{
-        {ship}, {ap_shell(), bursting_shell(ShellKind::he), bursting_shell(ShellKind::sap)}});
+    ShellType incendiary = bursting_shell(ShellKind::he);
+    incendiary.fire_chance = 0.3;
+    return std::make_shared<const Catalog>(
+        Catalog{{ship}, {ap_shell(), incendiary, bursting_shell(ShellKind::sap)}});
   }();
   return shared;
 }
@@ -65,6 +69,7 @@ std::vector<Command> script(const MatchState& state) {
   } else if (state.tick % 4 == 0) {
     const auto id = static_cast<ShipId>(1 + random.bits() % ships);
     const Ship& target = state.ships[id % ships];
+    if (state.tick % 100 == 0) commands.emplace_back(Repair{id});
     commands.emplace_back(Steer{id, random.uniform(), random.uniform(-1, 1)});
     commands.emplace_back(
         FireSalvo{id, 0, static_cast<std::uint32_t>(random.bits() % 6 % 4 % 3),
@@ -83,6 +88,9 @@ class Battle {
       absorb(std::bit_cast<std::uint64_t>(event.time_s) + event.what.index());
       if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
         absorb(std::bit_cast<std::uint64_t>(length(hit->point_m + hit->velocity_out_mps)));
+      } else if (const auto* end = std::get_if<ShellEnded>(&event.what)) {
+        for (const Vec3 end_m : end->fragments_m)
+          absorb(std::bit_cast<std::uint64_t>(length(end_m)));
       }
       story_.events.push_back(event);
     }
@@ -119,6 +127,10 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance)
       EXPECT_THAT(story.outline(), testing::HasSubstr(words));
     }
     EXPECT_FALSE(story.all<ShipSunk>().empty());
+    std::set<Change> changes;
+    for (const CompartmentChanged& one : story.all<CompartmentChanged>())
+      changes.insert(one.change);
+    EXPECT_GE(changes.size(), 6);
 
     std::vector<int> endings(battle.state().shells_fired);
     for (const ShellEnded& end : story.all<ShellEnded>()) ++endings.at(end.shell_id - 1);

@@ -195,6 +195,26 @@ TEST_F(ShipFile, ReadsHandlingAndBatteries) {
                         23000, FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9)));
 }
 
+constexpr std::string_view turret = R"([turrets.fore]
+battery = "main"
+pivot_m = [0, 1, 9]
+muzzles_m = [[7, 8, 9]]
+[compartments.fore]
+kind = "turret"
+box_m = [[-1, 0, 8], [1, 2, 10]]
+module_hit_points = 900
+)";
+
+TEST_F(ShipFile, ATurretAddsGunsToItsBatteryAndIsSilencedByItsCompartment) {
+  const ShipClass ship = load(
+      wall_obj, fmt::format("fire_duration_s = 30\ndisplacement_t = 2900\n{}{}", warship, turret));
+  EXPECT_EQ(ship.fire_duration_s, 30);
+  EXPECT_EQ(ship.displacement_t, 2900);
+  EXPECT_EQ(ship.batteries.at(0).muzzles_m.at(2), (Vec3{7, 8, 9}));
+  EXPECT_THAT(ship.turrets.at(0), testing::FieldsAre("fore", Vec3{0, 1, 9}, 0, 2, 1, 0));
+  EXPECT_EQ(ship.compartments.at(0).module_hit_points, 900);
+}
+
 TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"[plates]\ndeck = 1",
@@ -210,6 +230,9 @@ TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
       {with(warship, "[\"ap.toml\"]", "[]"), "give a list of 1 to 64"},
       {with(warship, "ap.toml", "he.toml"), "ship.toml:12: there is no shell file"},
       {with(warship, "[4, 5, 6]", "[4, 5]"), "muzzles_m[2] cannot be a list of 2; give three"},
+      {with(warship, "muzzles_m", "# "), "batteries.main has no guns"},
+      {std::string(warship) + with(turret, "main", "mains"), "did you mean \"main\"?"},
+      {std::string(warship) + with(turret, "\"turret\"", "'hull'"), "is a module; remove"},
       {with(warship, "= 740", "= 1"), "turning_radius_m cannot be 1; give a number from 3"},
       {with(warship, "sigma = 1.9", "sigma = 0"), "batteries.main.dispersion.sigma cannot be 0"},
   };

@@ -69,6 +69,7 @@ TEST(ClientInput, OrdersGoToTheSeatsOwnShip) {
       command_of("fire { shell_type: 'heavy_ap' aim_point_m { x: 1 y: 2 z: 3 } }")));
   EXPECT_EQ(fire.ship_id, 5U);
   EXPECT_EQ(fire.aim_point_m, (Vec3{1, 2, 3}));
+  EXPECT_EQ(std::get<Repair>(std::get<Command>(command_of("repair {}"))).ship_id, 5U);
 }
 
 TEST(ClientInput, WhatAPlayerCouldCauseIsOnlyRefused) {

@@ -6,6 +6,7 @@
 #include "server/wire/content.hpp"
 #include "server/wire/event_json.hpp"
 #include "server/wire/hit_feed.hpp"
+#include "server/wire/ship_state.hpp"
 #include "server/wire/vectors.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/server/wire/barge.hpp"
@@ -111,6 +112,35 @@ TEST(Events, AShipThatCannotSinkIsNotToldAsHavingNothingLeft) {
               HasSubstr(R"("hit_points_left":0)"));
 }
 
+TEST(Events, FireFragmentsAndCompartmentsHaveTheirFields) {
+  const Match match = duel(1000, 1);
+  EXPECT_THAT(
+      event_json({0, 0, DamageDealt{.cause = DamageCause::fire}}, match),
+      HasSubstr(
+          R"("damage_class":"DAMAGE_CLASS_UNSPECIFIED","amount":0,"cause":"DAMAGE_CAUSE_FIRE")"));
+  EXPECT_THAT(event_json({0, 0, ShellEnded{1, EndReason::burst, {5, 5, 5}, {{6, 4.5, 5}}}}, match),
+              HasSubstr(R"("fragments_cm":[100,-50,0])"));
+  EXPECT_THAT(
+      event_json({0, 0, CompartmentChanged{2, "bow", Change::flooding_started, 9}}, match),
+      HasSubstr(
+          R"({"ship_id":2,"compartment":"bow","change":"COMPARTMENT_CHANGE_FLOODING_STARTED","shell_id":9})"));
+}
+
+TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyInward) {
+  const Match match = duel(1000, 1);
+  const Ship ship{.compartments = {{.module = ModuleState::destroyed},
+                                   {.fire = Fire{}},
+                                   {.inflow_m3_per_s = 1},
+                                   {.module = ModuleState::disabled}},
+                  .repair_at_tick = 61};
+  v1::ShipState state;
+  write_outward_state(ship, state);
+  EXPECT_EQ(state.ShortDebugString(), "burning: 1");
+  write_inward_state(ship, match, state);
+  EXPECT_EQ(state.ShortDebugString(),
+            "burning: 1 flooding: 2 disabled: 3 destroyed: 0 repair_in_s: 2");
+}
+
 std::vector<std::string> feed_lines(const std::vector<std::string>& events,
                                     HitFeed::Misses misses = HitFeed::Misses::skip) {
   HitFeed feed(to_wire(*test::barge_catalog()), misses);
@@ -136,6 +166,17 @@ TEST(HitFeed, TellsAShellPlateByPlate) {
                   "  damage_class: DAMAGE_CLASS_CITADEL hit_points_left: 0 }"}),
       ElementsAre("406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst"
                   " | Ada hit ship 2: citadel in engines, 13500 damage, sunk"));
+}
+
+TEST(HitFeed, TellsWhatElseAShellDidAndOfAShipThatBlowsUp) {
+  EXPECT_THAT(feed_lines({"compartment_changed { shell_id: 7 ship_id: 2 compartment: 'bow' change: "
+                          "COMPARTMENT_CHANGE_FIRE_STARTED }",
+                          "shell_ended { shell_id: 7 reason: END_REASON_BURST }",
+                          "damage_dealt { ship_id: 1 cause: DAMAGE_CAUSE_FIRE hit_points_left: 5 }",
+                          "damage_dealt { ship_id: 1 compartment: 'magazine' cause: "
+                          "DAMAGE_CAUSE_DETONATION hit_points_left: 0 }"}),
+              ElementsAre("406 mm AP, 0 m: burst | Ada hit ship 2: no damage, bow on fire",
+                          "Ada sinks: magazine blew up"));
 }
 
 TEST(HitFeed, TellsOfWaterAndKeepsNamesFromSteeringATerminal) {
