@@ -3,12 +3,18 @@ project(broadside VERSION 0.1.0 LANGUAGES C CXX)
 
 option(BROADSIDE_TESTS "Build the tests" OFF)
 option(BROADSIDE_BENCHMARKS "Build the benchmarks" OFF)
+option(BROADSIDE_FUZZ "Build the fuzzers and nothing else; needs Clang" OFF)
 option(BROADSIDE_WERROR "Treat compiler warnings as errors" OFF)
 set(BROADSIDE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/toolchain.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/part.cmake)
+
+if(BROADSIDE_FUZZ)
+  add_subdirectory(tests/fuzz)
+  return()
+endif()
 
 # Each part uses only those above it. tests/layout holds the includes to the same order.
 add_subdirectory(ballistics)

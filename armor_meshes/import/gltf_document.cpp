@@ -45,6 +45,9 @@ constexpr std::string_view kept_shape = R"({
   "buffers": [{"uri": "text", "byteLength": "whole"}]
 })";
 
+// Two bytes of text can make a value that takes a hundred of memory.
+constexpr std::ptrdiff_t json_values_max = 10'000'000;
+
 struct RefusedExtension {
   std::string_view name;
   std::string_view cure;
@@ -96,6 +99,12 @@ Chunks split_glb(std::string_view bytes, const fs::path& file) {
 }
 
 json parse_json(std::string bytes, const fs::path& file) {
+  const auto precedes_value = [](char mark) { return mark == ',' || mark == '[' || mark == '{'; };
+  if (std::ranges::count_if(bytes, precedes_value) > json_values_max) {
+    refuse_file(file, fmt::format("its JSON has more values than the limit of {}; join its "
+                                  "objects, or export only the armor",
+                                  json_values_max));
+  }
   try {
     return json::parse(decode_text(std::move(bytes), file));
   } catch (const json::exception& error) {

@@ -9,31 +9,76 @@
 #include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/readers.hpp"
 #include "armor_meshes/import/text.hpp"
+#include "armor_meshes/input_error.hpp"
 
 namespace broadside {
 namespace {
 
 struct Format {
+  std::string_view name;
   std::string_view extension;
-  void (*read)(std::string bytes, MeshBuilder& builder);
+  std::string_view signature;  // How its files begin, if that gives them away.
+  void (*read)(std::string bytes, MeshBuilder& builder) = nullptr;
 };
 
-constexpr std::array formats{Format{".glb", read_gltf}, Format{".gltf", read_gltf},
-                             Format{".obj", read_obj}};
+// Those that cannot be read are here to be refused by name.
+constexpr auto formats = std::to_array<Format>({
+    {"GLB", ".glb", "glTF", read_gltf},
+    {"glTF", ".gltf", "", read_gltf},
+    {"OBJ", ".obj", "", read_obj},
+    {"STL", ".stl", "solid ", read_stl},
+    {"FBX", ".fbx", "Kaydara FBX", read_fbx},
+    {"PLY", ".ply", "ply"},
+    {"Blender", ".blend", "BLENDER"},
+    {"Collada", ".dae"},
+    {"3D Studio", ".3ds"},
+    {"3ds Max", ".max"},
+    {"Maya", ".ma", "//Maya"},
+    {"Maya", ".mb"},
+    {"3MF", ".3mf"},
+    {"USD", ".usd"},
+    {"USD", ".usda", "#usda"},
+    {"USD", ".usdc", "PXR-USDC"},
+    {"USD", ".usdz"},
+    {"Alembic", ".abc", "Ogawa"},
+    {"STEP", ".step", "ISO-10303"},
+    {"STEP", ".stp"},
+    {"SketchUp", ".skp"},
+    {"Rhino", ".3dm", "3D Geometry File"},
+});
+
+constexpr std::string_view export_cure =
+    "export the mesh as .glb (in Blender: File > Export > glTF 2.0), .gltf, .obj, .stl or .fbx";
+
+[[noreturn]] void refuse_format(const std::filesystem::path& file, const Format& format) {
+  refuse_file(
+      file, fmt::format("is in the {} format, which cannot be read; {}", format.name, export_cure));
+}
 
 const Format& format_of(const std::filesystem::path& file) {
   std::string extension = file.extension().string();
   for (char& letter : extension) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
   }
-  std::string known;
-  for (const Format& format : formats) {
-    if (format.extension == extension) return format;
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", format.extension);
+  const auto* format = std::ranges::find(formats, extension, &Format::extension);
+  if (format == formats.end()) {
+    refuse_file(file, fmt::format("the extension {} names no mesh format that can be read; {}",
+                                  in_quotes(extension), export_cure));
   }
-  refuse_file(file, fmt::format("the extension {} names no mesh format that can be read; export "
-                                "the mesh as one of {}",
-                                in_quotes(extension), known));
+  if (format->read == nullptr) refuse_format(file, *format);
+  return *format;
+}
+
+// Asked only once a reader has failed, since a binary STL file may begin with anything.
+void refuse_if_misnamed(const std::filesystem::path& file, std::string_view start,
+                        const Format& named) {
+  for (const Format& format : formats) {
+    if (format.signature.empty() || !start.starts_with(format.signature)) continue;
+    if (format.read == named.read) return;
+    if (format.read == nullptr) refuse_format(file, format);
+    refuse_file(file, fmt::format("is {}, not {}; end its name in {}", format.name, named.name,
+                                  format.extension));
+  }
 }
 
 }  // namespace
@@ -46,7 +91,13 @@ TriangleMesh import_mesh(const std::filesystem::path& file, const MeshLimits& li
     refuse_file(file, "is a Git LFS pointer, not the mesh itself; run `git lfs pull`");
   }
   MeshBuilder builder(file, limits);
-  format.read(std::move(bytes), builder);
+  const std::string start = bytes.substr(0, 32);
+  try {
+    format.read(std::move(bytes), builder);
+  } catch (const InputError&) {
+    refuse_if_misnamed(file, start, format);
+    throw;
+  }
   return std::move(builder).finish();
 }
 

@@ -22,6 +22,8 @@ constexpr std::size_t name_bytes_max = 1000;
 // Loose points and lines have vertices too, which should not trip a low limit on triangles.
 constexpr std::uint64_t spare_vertices = 65'536;
 
+}  // namespace
+
 void drop_unused_vertices(TriangleMesh& mesh) {
   std::vector<bool> used(mesh.vertices.size());
   for (const Face& face : mesh.faces) {
@@ -40,28 +42,33 @@ void drop_unused_vertices(TriangleMesh& mesh) {
   }
 }
 
-}  // namespace
-
 MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits)
     : file_(std::move(file)), limits_(limits) {
   limits_.triangles_max = std::min(limits_.triangles_max, triangles_ceiling);
 }
 
-void MeshBuilder::announce_triangles(std::uint64_t count) {
+void MeshBuilder::check_triangles(std::uint64_t count) const {
   if (count > limits_.triangles_max - triangles_announced_) {
     refuse_file(file_, fmt::format("has more triangles than the limit of {}; export a simpler "
                                    "mesh, with only the armor in it",
                                    limits_.triangles_max));
   }
+}
+
+void MeshBuilder::announce_triangles(std::uint64_t count) {
+  check_triangles(count);
   triangles_announced_ += count;
 }
 
+void MeshBuilder::check_name(std::string_view name) const {
+  if (name.size() <= name_bytes_max) return;
+  refuse_file(file_, fmt::format("the name {} is longer than the limit of {} bytes; shorten it",
+                                 in_quotes(name), name_bytes_max));
+}
+
 std::uint32_t MeshBuilder::surface(const Surface& wanted) {
-  for (const std::string* name : {&wanted.object, &wanted.material}) {
-    if (name->size() <= name_bytes_max) continue;
-    refuse_file(file_, fmt::format("the name {} is longer than the limit of {} bytes; shorten it",
-                                   in_quotes(*name), name_bytes_max));
-  }
+  check_name(wanted.object);
+  check_name(wanted.material);
   const auto [entry, is_new] =
       surfaces_.try_emplace({wanted.object, wanted.material, wanted.thickness_mm},
                             static_cast<std::uint32_t>(mesh_.surfaces.size()));

@@ -11,6 +11,8 @@
 
 namespace broadside {
 
+void drop_unused_vertices(TriangleMesh& mesh);
+
 // Gathers what a reader finds, and holds every format to the same limits and promises.
 class MeshBuilder {
  public:
@@ -23,8 +25,14 @@ class MeshBuilder {
   const MeshLimits& limits() const { return limits_; }
   std::uint32_t vertex_count() const { return static_cast<std::uint32_t>(mesh_.vertices.size()); }
 
+  // Refuses the file if this many more triangles would pass the limit.
+  void check_triangles(std::uint64_t count) const;
+
   // Counts triangles against the limit. A reader calls it before it spends memory on them.
   void announce_triangles(std::uint64_t count);
+
+  // Refuses an object's or a material's name that is too long.
+  void check_name(std::string_view name) const;
 
   // The index of the surface that equals this one, which is added if it is new.
   std::uint32_t surface(const Surface& wanted);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -10,7 +9,7 @@
 #include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/readers.hpp"
 #include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "armor_meshes/import/words.hpp"
 
 namespace broadside {
 namespace {
@@ -24,22 +23,7 @@ constexpr auto skipped_keywords = std::to_array<std::string_view>(
      "shadow_obj", "trace_obj", "cstype", "deg",    "bmat",  "step",     "curv",
      "curv2",      "parm",      "end",    "ctech",  "stech"});
 
-bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\f'; }
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
-
-// Takes the first word off the text. It is empty if there is none.
-std::string_view take_word(std::string_view& text) {
-  text = trimmed(text);
-  const auto word = text.substr(0, std::ranges::find_if(text, is_blank) - text.begin());
-  text.remove_prefix(word.size());
-  return word;
-}
 
 // A name may hold a # that starts no comment: "plate#2", or 3ds Max's "Material #25".
 std::string_view without_comment(std::string_view line) {
@@ -56,35 +40,24 @@ std::string_view without_comment(std::string_view line) {
   return line.substr(0, hash);
 }
 
-template <typename Number>
-std::optional<Number> parse(std::string_view word) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-  return value;
-}
-
-// Whether the comma could be there to group thousands, as in 1,250.
-bool could_group_thousands(std::string_view word) {
-  if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
-  const std::size_t comma = word.find(',');
-  return comma >= 1 && comma <= 3 && word.size() == comma + 4 && word.front() != '0';
+// Each makes a triangle or more.
+std::uint64_t count_plain_faces(std::string_view text) {
+  std::uint64_t count = 0;
+  for (auto at = text.find("\nf "); at != npos; at = text.find("\nf ", at + 1)) ++count;
+  return count;
 }
 
 class ObjReader {
  public:
   ObjReader(std::string_view text, MeshBuilder& builder)
-      : rest_(text), ends_mid_line_(!text.ends_with('\n')), builder_(builder) {}
+      : rest_(text),
+        ends_mid_line_(!text.ends_with('\n')),
+        builder_(builder),
+        decimals_(builder.file()) {}
 
   void read() {
     while (!rest_.empty()) read_statement(take_statement());
-    if (saw_decimal_point_ && doubtful_comma_line_ != 0) {
-      line_ = doubtful_comma_line_;
-      refuse(
-          "a comma here may mark decimals or thousands, since other numbers have points; "
-          "write all decimals with a point");
-    }
+    decimals_.finish();
     add_polygons();
   }
 
@@ -97,7 +70,7 @@ class ObjReader {
   };
 
   [[noreturn]] void refuse(std::string_view problem) const {
-    throw InputError(printable(fmt::format("{}:{}: {}", builder_.file().string(), line_, problem)));
+    refuse_line(builder_.file(), line_, problem);
   }
 
   std::string_view take_line() {
@@ -148,23 +121,11 @@ class ObjReader {
     surface_.reset();
   }
 
-  double read_number(std::string_view word) {
-    std::optional<double> value = parse<double>(word);
-    if (value) {
-      saw_decimal_point_ = saw_decimal_point_ || word.find('.') != npos;
-    } else if (const std::size_t comma = word.find(','); comma < word.size() - 1) {
-      value = parse<double>(std::string(word).replace(comma, 1, "."));
-      if (could_group_thousands(word)) doubtful_comma_line_ = line_;
-    }
-    if (!value) refuse(fmt::format("{} is not a number; write one like -2.5", in_quotes(word)));
-    return *value;
-  }
-
   void read_vertex(std::string_view words) {
     std::array<double, 4> values{};
     std::size_t count = 0;
     for (auto word = take_word(words); !word.empty(); word = take_word(words), ++count) {
-      const double value = read_number(word);
+      const double value = decimals_.read(word, line_);
       if (count < values.size()) values[count] = value;
     }
     // After x, y and z may come a weight, or a color of three or four numbers.
@@ -185,7 +146,7 @@ class ObjReader {
   // One of v, v/vt, v//vn and v/vt/vn.
   std::uint32_t read_corner(std::string_view word) const {
     const std::size_t slash = std::min(word.find('/'), word.size());
-    const auto number = parse<std::int64_t>(word.substr(0, slash));
+    const auto number = parse_number<std::int64_t>(word.substr(0, slash));
     if (!number || word.find_first_not_of("0123456789+-/", slash) != npos ||
         std::ranges::count(word, '/') > 2) {
       refuse(fmt::format("{} is not a corner; write one like 7 or 7/2/3", in_quotes(word)));
@@ -247,13 +208,11 @@ class ObjReader {
   std::string_view rest_;
   bool ends_mid_line_;
   MeshBuilder& builder_;
+  DecimalReader decimals_;
 
   std::size_t lines_taken_ = 0;
   std::size_t line_ = 0;  // Where the statement at hand began.
   std::string joined_;
-
-  bool saw_decimal_point_ = false;
-  std::size_t doubtful_comma_line_ = 0;
 
   Surface names_;
   bool in_named_object_ = false;
@@ -267,6 +226,8 @@ class ObjReader {
 
 void read_obj(std::string bytes, MeshBuilder& builder) {
   const std::string text = decode_text(std::move(bytes), builder.file());
+  // The vertices come first, and would take more memory than the text does.
+  builder.check_triangles(count_plain_faces(text));
   ObjReader(text, builder).read();
 }
 

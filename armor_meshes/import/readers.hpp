@@ -15,4 +15,11 @@ void read_gltf(std::string bytes, MeshBuilder& builder);
 // A face's object is named by the last `o`, or by the last `g` if no `o` has come.
 void read_obj(std::string bytes, MeshBuilder& builder);
 
+// Text or binary, whichever the bytes are. Text names a face's object by its solid.
+void read_stl(std::string bytes, MeshBuilder& builder);
+
+// Text or binary. What comes out is in meters, with the file's up axis turned to +Y and its front
+// to +Z. A face's object is named by its node.
+void read_fbx(std::string bytes, MeshBuilder& builder);
+
 }  // namespace broadside

@@ -122,9 +122,10 @@ void find_turret_modules(ShipClass& ship) {
 
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
                          const ShellFinder& find_shell) {
-  const TomlTable table = read_toml(
-      file, {"mesh", "scale", "up", "bow", "offset_m", "hit_points", "plates", "compartments",
-             "handling", "batteries", "turrets", "fire_duration_s", "displacement_t", "extra"});
+  const TomlTable table =
+      read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
+                       "compartments", "handling", "batteries", "turrets", "fire_duration_s",
+                       "displacement_t", "extra"});
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);

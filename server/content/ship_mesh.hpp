@@ -1,12 +1,16 @@
 #pragma once
 
+#include <vector>
+
 #include "armor_meshes/import/import_mesh.hpp"
 #include "server/content/toml_table.hpp"
 
 namespace broadside {
 
-// The mesh that a ship file names, in meters in the ship's frame. Any of its faces together are
-// within the limits of an ExactMesh. Throws InputError.
-TriangleMesh read_ship_mesh(const TomlTable& ship, const MeshLimits& limits);
+// The mesh that a ship file names, without the objects that it excludes, in meters in the ship's
+// frame. Any of its faces together are within the limits of an ExactMesh. The patterns of `exclude`
+// that match no object are added to `idle_patterns`. Throws InputError.
+TriangleMesh read_ship_mesh(const TomlTable& ship, const MeshLimits& limits,
+                            std::vector<TomlValue>* idle_patterns = nullptr);
 
 }  // namespace broadside

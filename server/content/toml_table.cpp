@@ -53,6 +53,12 @@ void check_depth(const std::filesystem::path& file, const toml::node& node, std:
 toml::table parse(const std::filesystem::path& file) {
   const std::string text = read_text_file(file, toml_bytes_max);
   if (const auto line = find_line_too_deep(text)) refuse_depth(file, *line);
+  if (const auto line = find_line_too_slow(text)) {
+    throw InputError(fmt::format(
+        "{}: too many tables are made by dotted names: their number times that of headers and dots "
+        "is past the limit of {}; write a = {{ b = 1 }} in place of a.b = 1",
+        place_in(file, *line), toml_search_max));
+  }
   try {
     toml::table root = toml::parse(text);
     check_depth(file, root, 0);

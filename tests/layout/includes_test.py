@@ -26,6 +26,7 @@ USES = {
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.
 CONFINED = {
+    "assimp/": ("armor_meshes/import/fbx_reader.cpp",),
     "embree": ("armor_meshes/bvh.cpp",),
     "sleef": ("ballistics/math.cpp",),
     "tiny_gltf": ("armor_meshes/import/",),

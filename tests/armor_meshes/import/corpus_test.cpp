@@ -7,10 +7,14 @@
 #include <iomanip>
 #include <sstream>
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "armor_meshes/box.hpp"
+#include "server/content/plate_table.hpp"
+#include "server/content/ship_mesh.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
+#include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
 namespace {
@@ -68,17 +72,70 @@ TEST_F(Corpus, EachFileLoadsWithItsFigures) {
   while (std::getline(manifest, line)) {
     const Row row = parse_row(line);
     SCOPED_TRACE(row.file);
-    const fs::path extension = row.file.extension();
-    if (extension != ".obj" && extension != ".gltf" && extension != ".glb") continue;
-    if (row.file.filename() == "Box_Draco.glb") {
+    if (row.file.filename() == "Box_Draco.glb" || row.file.extension() == ".ply") {
       EXPECT_THAT(refusal_from([&] { import_mesh(folder / row.file); }),
-                  testing::HasSubstr("Draco compression off"));
+                  testing::ContainsRegex("(KHR_draco|PLY).*cannot be read; export"));
       continue;
     }
-    expect_figures(import_mesh(folder / row.file), row);
+    TriangleMesh mesh = import_mesh(folder / row.file);
+    // The figures are in the file's own axes.
+    if (row.file.string().find("z_up") != std::string::npos) {
+      for (Vec3& vertex : mesh.vertices) vertex = {vertex.x, -vertex.z, vertex.y};
+    }
+    expect_figures(mesh, row);
     ++loaded;
   }
   EXPECT_GT(loaded, 0);
+}
+
+TEST_F(Corpus, AZUpFbxComesOutLikeItsYUpTwin) {
+  for (const char* name : {"blender/plates_{}_up.fbx", "ufbx/blender_340_{}_up_7400_binary.fbx"}) {
+    const TriangleMesh y_up = import_mesh(folder / fmt::format(fmt::runtime(name), 'y'));
+    const TriangleMesh z_up = import_mesh(folder / fmt::format(fmt::runtime(name), 'z'));
+    EXPECT_EQ(names_of(y_up), names_of(z_up));
+    ASSERT_EQ(y_up.vertices.size(), z_up.vertices.size());
+    for (std::size_t index = 0; index < y_up.vertices.size(); ++index) {
+      EXPECT_LT(length(y_up.vertices[index] - z_up.vertices[index]), 1e-4) << name;
+    }
+  }
+}
+
+TEST_F(Corpus, EachExportOfOneSceneIsTheSameShip) {
+  const ScratchDir dir;
+  const std::map<std::string, std::pair<double, double>> thickness_mm_and_area_m2{
+      {"belt_stbd", {305, 500}},
+      {"belt_port", {150, 500}},
+      {"deck", {50.8, 1500}},
+      {"half_bulkhead", {305, 100}},
+      {"turret_face", {400, 8}}};
+  for (const std::string name : {"plates.obj", "plates_with_extras.glb", "plates_y_up.fbx",
+                                 "plates_z_up.fbx", "plates_default_export.glb"}) {
+    SCOPED_TRACE(name);
+    const TomlTable ship =
+        read_toml(dir.write("ship.toml",
+                            fmt::format("mesh = '{}'\nexclude = ['hidden*']\n"
+                                        "plates = {{ belt = 305, 'belt.001' = 150, turret = 400 }}",
+                                        fs::absolute(folder / "blender" / name).string())),
+                  {"mesh", "exclude", "plates"});
+    const TriangleMesh mesh = read_ship_mesh(ship, {});
+    const std::vector<Corners> corners = corners_of(mesh);
+    std::map<std::string, double> areas_m2;
+    Box bounds;
+    for (std::size_t index = 0; index < corners.size(); ++index) {
+      const Surface& surface = mesh.surfaces[mesh.faces[index].surface];
+      EXPECT_EQ(PlateTable(ship).plate_of(surface).thickness_mm,
+                thickness_mm_and_area_m2.at(surface.object).first);
+      areas_m2[surface.object] += length(area_vector(corners[index]));
+      for (const Vec3 corner : corners[index]) bounds.add(corner);
+    }
+    // Blender's defaults leave out the modifier that mirrors the bulkhead.
+    if (name == "plates_default_export.glb") areas_m2["half_bulkhead"] *= 2;
+    for (const auto& [object, figures] : thickness_mm_and_area_m2) {
+      EXPECT_NEAR(areas_m2[object], figures.second, 1e-3) << object;
+    }
+    EXPECT_LT(length(bounds.min_m - Vec3{-10, -2, -50}), 1e-4);
+    EXPECT_LT(length(bounds.max_m - Vec3{10, 5, 50}), 1e-4);
+  }
 }
 
 TEST_F(Corpus, BlendersCustomPropertiesGiveThicknesses) {

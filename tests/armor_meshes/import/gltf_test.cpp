@@ -1,4 +1,3 @@
-#include <cstring>
 #include <limits>
 #include <numbers>
 #include <numeric>
@@ -6,6 +5,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "tests/armor_meshes/import/fixtures.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
 #include "tests/support/scratch_dir.hpp"
 
@@ -15,51 +15,6 @@ namespace {
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-template <typename Number>
-std::string bytes_of(const std::vector<Number>& numbers) {
-  std::string bytes(numbers.size() * sizeof(Number), '\0');
-  std::memcpy(bytes.data(), numbers.data(), bytes.size());
-  return bytes;
-}
-
-// A unit square in the plane z = 0, facing +z. A test replaces the parts that it is about.
-struct Scene {
-  std::string rest = R"("scenes": [{"nodes": [0]}])";
-  std::string nodes = R"({"name": "plate", "mesh": 0})";
-  std::string mesh = R"("name": "square")";
-  std::string primitives = R"({"attributes": {"POSITION": 0}, "indices": 1, "material": 0})";
-  std::string material = R"("name": "belt")";
-  std::string positions = R"("bufferView": 0, "componentType": 5126, "count": 4)";
-  std::string indices = R"("bufferView": 1, "componentType": 5121, "count": 6)";
-  std::string position_view;
-  std::string position_bytes = bytes_of<float>({0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 1, 0});
-  std::string index_bytes = bytes_of<std::uint8_t>({0, 1, 2, 0, 2, 3});
-
-  std::string buffer() const { return position_bytes + index_bytes; }
-
-  std::string json(std::string_view uri) const {
-    return fmt::format(
-        R"({{"asset": {{"version": "2.0"}}, {}, "nodes": [{}],
-            "meshes": [{{{}, "primitives": [{}]}}], "materials": [{{{}}}],
-            "accessors": [{{"type": "VEC3", {}}}, {{"type": "SCALAR", {}}}],
-            "bufferViews": [{{"buffer": 0, "byteLength": {}{}}},
-                            {{"buffer": 0, "byteOffset": {}, "byteLength": {}}}],
-            "buffers": [{{{} "byteLength": {}}}]}})",
-        rest, nodes, mesh, primitives, material, positions, indices, position_bytes.size(),
-        position_view, position_bytes.size(), index_bytes.size(),
-        uri.empty() ? "" : fmt::format(R"("uri": "{}",)", uri), buffer().size());
-  }
-
-  std::string glb() const {
-    const auto number = [](std::size_t value) {
-      return bytes_of<std::uint32_t>({static_cast<std::uint32_t>(value)});
-    };
-    const std::string chunks = number(json("").size()) + "JSON" + json("") +
-                               number(buffer().size()) + "BIN" + '\0' + buffer();
-    return "glTF" + number(2) + number(12 + chunks.size()) + chunks;
-  }
-};
 
 class Gltf : public testing::Test {
  protected:

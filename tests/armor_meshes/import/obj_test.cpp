@@ -104,8 +104,8 @@ TEST_F(Obj, HoldsToTheLimits) {
 
 TEST_F(Obj, TheExtensionPicksTheFormatInAnyCase) {
   EXPECT_EQ(area_of(import_mesh(dir.write("HULL.OBJ", vertices + "f 1 2 3 4\n"))), 2.5);
-  EXPECT_THAT(refusal_from([&] { import_mesh(dir.write("hull.ply", "ply\n")); }),
-              AllOf(HasSubstr("\".ply\""), HasSubstr("export the mesh as one of .glb")));
+  EXPECT_THAT(refusal_from([&] { import_mesh(dir.write("hull.xyz", "0 0 0\n")); }),
+              AllOf(HasSubstr("\".xyz\""), HasSubstr("export the mesh as .glb")));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "server/content/toml_table.hpp"
 
+#include <fmt/core.h>
 #include <gmock/gmock.h>
 
 #include "ballistics/random.hpp"
@@ -58,6 +59,7 @@ TEST_F(Toml, AMistakeIsToldWithItsLineCauseAndCure) {
       {"mass_kg = 2,5", "with no unit, comma or space, in `mass_kg = 2,5`"},
       {"x = “ap”", "use straight quotes"},
       {"x\u00a0= 1", "replace the no-break spaces"},
+      {"```toml\nx = 1\n```", "delete the code fence"},
       {"x = ap", "put text in double quotes"},
       {R"(x = "c:\ships")", "forward slashes"},
       {"x = 1\nx = 2", "give it only once"},
@@ -100,6 +102,22 @@ TEST_F(Toml, StringsAndCommentsAreNotNesting) {
                            "\\', \"\"\"\n\"" + deep + "\"\"\"\", '''" + deep + "''''']\n";
   EXPECT_EQ(read(text).at("x").list().size(), 4);
   EXPECT_EQ(find_line_too_deep(text + "extra = " + deep), 4);
+}
+
+TEST_F(Toml, OnlyWhatWouldStallTheParserIsRefused) {
+  const auto numbered = [](std::string_view lines) {
+    std::string text;
+    for (int n = 0; n < 100'000; ++n) text += fmt::format(fmt::runtime(lines), n);
+    return text;
+  };
+  for (const char* slow : {"x.a{}.b = 1\n", "[x.a{}.b]\n", "[[a{}]]\n", "[[x]]\na.b = {}\n",
+                           "[[x]]\n[['x'.a]] # {}\n", "a{} = [{{ b.c = 1, b.d = 1 }}]\n"}) {
+    EXPECT_THAT(refusal(numbered(slow)), HasSubstr("past the limit of 1000000000")) << slow;
+  }
+  for (const char* quick : {"x.a{} = {{ b = 1.5 }}\n", "[x.a{}]\nb = [\n[1.5]]\n",
+                            "[[x]]\n'a.{}' = 0.5 # b.c = 1\n", "[[x.a]]\nb = {}.5\n"}) {
+    EXPECT_EQ(find_line_too_slow(numbered(quick)), std::nullopt) << quick;
+  }
 }
 
 TEST_F(Toml, AFileOverTheLimitIsRefused) {

@@ -1,0 +1,123 @@
+// Assimp only decodes. None of its later steps is asked for: they merge materials that look alike,
+// and so plates, and their triangles can cover a concave polygon's notch.
+
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include <assimp/Importer.hpp>
+#include <assimp/config.h>
+#include <assimp/scene.h>
+#include <fmt/core.h>
+
+#include "armor_meshes/import/fbx_records.hpp"
+#include "armor_meshes/import/fbx_screen.hpp"
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/import/readers.hpp"
+#include "armor_meshes/import/text.hpp"
+
+namespace broadside {
+namespace {
+
+Transform transform_of(const aiMatrix4x4& m) {
+  return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
+}
+
+class FbxReader {
+ public:
+  FbxReader(const aiScene& scene, MeshBuilder& builder) : scene_(scene), builder_(builder) {}
+
+  // Returns how many triangles the polygons are good for.
+  std::uint64_t read(const Transform& centimeters_from_file) {
+    // The root's own transform is left out, since later versions of Assimp put the axes there.
+    read_children(*scene_.mRootNode, centimeters_from_file);
+    return triangles_;
+  }
+
+ private:
+  void read_children(const aiNode& parent, const Transform& centimeters_from_parent) {
+    for (const aiNode* node : std::span(parent.mChildren, parent.mNumChildren)) {
+      const Transform to_centimeters =
+          centimeters_from_parent.after(transform_of(node->mTransformation));
+      for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
+        const aiMesh& mesh = *scene_.mMeshes[index];
+        place(mesh, {name_of(node->mName), material_of(mesh)}, to_centimeters);
+      }
+      read_children(*node, to_centimeters);
+    }
+  }
+
+  std::string name_of(const aiString& given) const {
+    const std::string name = given.C_Str();
+    return is_valid_utf8(name) ? name : decode_text(name, builder_.file());
+  }
+
+  std::string material_of(const aiMesh& mesh) const {
+    aiString name;
+    scene_.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_NAME, name);
+    return name == aiString(AI_DEFAULT_MATERIAL_NAME) ? "" : name_of(name);
+  }
+
+  void place(const aiMesh& mesh, const Surface& names, const Transform& to_centimeters) {
+    std::optional<std::uint32_t> surface;
+    std::vector<std::uint32_t> corners;
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      if (face.mNumIndices < 3) continue;
+      if (!surface) surface = builder_.surface(names);
+      corners.clear();
+      for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+        const aiVector3D& point = mesh.mVertices[index];
+        corners.push_back(builder_.vertex_count());
+        if (!builder_.add_vertex(to_centimeters.of_point({point.x, point.y, point.z}) / 100)) {
+          refuse(names, "has a position or transform that is infinite or no number; mend it");
+        }
+      }
+      if (to_centimeters.mirrors()) std::reverse(corners.begin() + 1, corners.end());
+      if (!builder_.add_polygon(corners, *surface)) {
+        refuse(names,
+               "has a face whose outline crosses itself, so its inside is unclear; untangle it, or "
+               "export with faces triangulated");
+      }
+      triangles_ += corners.size() - 2;
+    }
+  }
+
+  [[noreturn]] void refuse(const Surface& names, std::string_view problem) const {
+    refuse_file(builder_.file(), fmt::format("object {} {}", in_quotes(names.object), problem));
+  }
+
+  const aiScene& scene_;
+  MeshBuilder& builder_;
+  std::uint64_t triangles_ = 0;
+};
+
+}  // namespace
+
+void read_fbx(std::string bytes, MeshBuilder& builder) {
+  const FbxDocument document = screen_fbx(std::move(bytes), builder);
+  if (document.triangles == 0) return;
+
+  Assimp::Importer importer;
+  for (const char* unwanted :
+       {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
+        AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES,
+        AI_CONFIG_IMPORT_FBX_READ_WEIGHTS}) {
+    importer.SetPropertyBool(unwanted, false);
+  }
+  const aiScene* scene =
+      importer.ReadFileFromMemory(document.bytes.data(), document.bytes.size(), 0, "fbx");
+  if (scene == nullptr) {
+    const std::string_view cause = importer.GetErrorString();
+    if (cause.find("bad_alloc") != cause.npos) throw std::bad_alloc();
+    refuse_damaged_fbx(builder.file(), cause.substr(0, 200));
+  }
+  // Assimp leaves out an object that it cannot read, and reports success.
+  const std::uint64_t found = FbxReader(*scene, builder).read(document.centimeters_from_file);
+  if (found != document.triangles) {
+    refuse_damaged_fbx(builder.file(), fmt::format("{} of its {} triangles could be read", found,
+                                                   document.triangles));
+  }
+}
+
+}  // namespace broadside

@@ -1,0 +1,223 @@
+#include "armor_meshes/import/fbx_screen.hpp"
+
+#include <cmath>
+#include <map>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/import/fbx_records.hpp"
+#include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/import/text.hpp"
+#include "armor_meshes/import/words.hpp"
+
+namespace broadside {
+namespace {
+
+using Id = std::int64_t;
+
+// Assimp recurses for each generation.
+constexpr int ancestors_max = 256;
+
+// FBX's InheritType. Assimp takes every node to have the second, as glTF's do.
+enum class Inheritance { scale_after_turning, whole_transform, no_scale };
+
+// Anything under Objects: a Model, which is a node, a Geometry, a Material and so on.
+struct Object {
+  std::string kind;
+  std::string name;
+  std::uint64_t triangles = 0;
+
+  const Object* parent = nullptr;
+  Vec3 scale{1, 1, 1};
+  bool is_turned = false;
+  Inheritance inheritance = Inheritance::scale_after_turning;
+  std::vector<Id> materials;
+
+  const Object* first_user = nullptr;  // Of a Geometry.
+};
+
+// Binary has "belt\0\1Model", and text "Model::belt".
+std::string_view bare_name(std::string_view name) {
+  if (const std::size_t end = name.find('\0'); end != name.npos) return name.substr(0, end);
+  const std::size_t colons = name.find("::");
+  return colons == name.npos ? name : name.substr(colons + 2);
+}
+
+bool differ(Vec3 a, Vec3 b) { return length(a - b) > 1e-5 * length(a); }
+
+class Screen {
+ public:
+  explicit Screen(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
+    objects_[0] = {"Model"};
+  }
+
+  void look_at(const FbxRecord& record) {
+    const std::string_view path = record.path;
+    if (path == "FBXHeaderExtension/FBXVersion" && number(record, 0) < 7100) {
+      refuse_file(file_,
+                  "is older than FBX 2011, which cannot be read; export it again as a newer "
+                  "FBX, or as .glb");
+    } else if (path == "GlobalSettings/Properties70/P") {
+      if (const auto found = settings_.find(record.value(0)); found != settings_.end()) {
+        found->second = number(record, 4);
+      }
+    } else if (path.starts_with("Objects/") && path.rfind('/') == path.find('/')) {
+      add_object(record);
+    } else if (path == "Objects/Geometry/PolygonVertexIndex" && latest_ != nullptr) {
+      latest_->triangles += record.triangles;
+    } else if (path == "Objects/Model/Properties70/P" && latest_ != nullptr) {
+      read_property(record, *latest_);
+    } else if (path == "Objects/Deformer/DeformPercent" && number(record, 0) != 0) {
+      refuse_deformed("shape keys (blend shapes)");
+    } else if (path == "Connections/C" && record.value(0) != "OP" && record.value(0) != "PP") {
+      links_.emplace_back(id(record, 1), id(record, 2));
+    }
+  }
+
+  FbxDocument finish(std::string bytes) {
+    std::vector<std::pair<Object*, const Object*>> instances;
+    for (const auto& [from, to] : links_) {
+      const auto part = objects_.find(from);
+      const auto model = objects_.find(to);
+      if (part == objects_.end() || model == objects_.end()) continue;
+      if (model->second.kind != "Model") continue;
+      if (part->second.kind == "Model") adopt(model->second, part->second);
+      if (part->second.kind == "Material") model->second.materials.push_back(from);
+      if (part->second.kind == "Geometry") instances.emplace_back(&part->second, &model->second);
+    }
+    for (const auto& [object_id, object] : objects_) require_plain_ancestry(object);
+
+    FbxDocument document{std::move(bytes), centimeters_from_file()};
+    for (const auto& [geometry, model] : instances) {
+      require_same_materials(*geometry, *model);
+      builder_.announce_triangles(geometry->triangles);
+      document.triangles += geometry->triangles;
+    }
+    return document;
+  }
+
+ private:
+  template <typename Number>
+  Number parsed(const FbxRecord& record, std::size_t index) const {
+    if (const auto value = parse_number<Number>(record.value(index))) return *value;
+    refuse_damaged_fbx(file_, fmt::format("{} has {} in place of a number", in_quotes(record.path),
+                                          in_quotes(record.value(index))));
+  }
+  double number(const FbxRecord& record, std::size_t index) const {
+    return parsed<double>(record, index);
+  }
+  Id id(const FbxRecord& record, std::size_t index) const { return parsed<Id>(record, index); }
+
+  [[noreturn]] void refuse_deformed(std::string_view cause) const {
+    refuse_file(file_, fmt::format("a mesh is deformed by {}, which cannot be read; apply the "
+                                   "deformation, and export again without it",
+                                   cause));
+  }
+
+  void add_object(const FbxRecord& record) {
+    Object object{record.path.substr(record.path.find('/') + 1),
+                  std::string(bare_name(record.value(1)))};
+    const std::string_view type = record.value(2);
+    if (object.kind == "Deformer" && type == "Skin") refuse_deformed("a skin (an armature)");
+    if (object.kind == "Geometry" &&
+        (type.ends_with("NurbsSurface") || type == "Nurbs" || type == "Patch")) {
+      refuse_file(file_,
+                  "has free-form (NURBS) surfaces, which cannot be read; convert them to a "
+                  "mesh and export again");
+    }
+    if (object.kind == "Model" || object.kind == "Material") builder_.check_name(object.name);
+    const auto [entry, is_new] = objects_.try_emplace(id(record, 0), std::move(object));
+    if (!is_new) refuse_damaged_fbx(file_, fmt::format("two objects have the id {}", entry->first));
+    latest_ = &entry->second;
+  }
+
+  void read_property(const FbxRecord& record, Object& model) const {
+    const std::string_view name = record.value(0);
+    const auto vector = [&] {
+      return Vec3{number(record, 4), number(record, 5), number(record, 6)};
+    };
+    if (name == "Lcl Scaling") model.scale = vector();
+    if (name == "Lcl Rotation" || name == "PreRotation" || name == "PostRotation") {
+      model.is_turned = model.is_turned || vector() != Vec3{};
+    }
+    if (name == "InheritType" && id(record, 4) != 0) {
+      model.inheritance = id(record, 4) == 1 ? Inheritance::whole_transform : Inheritance::no_scale;
+    }
+  }
+
+  void adopt(const Object& parent, Object& child) const {
+    if (std::exchange(child.parent, &parent) == nullptr) return;
+    refuse_damaged_fbx(file_, fmt::format("object {} has two parents", in_quotes(child.name)));
+  }
+
+  void require_plain_ancestry(const Object& model) const {
+    bool is_misplaced = model.inheritance == Inheritance::no_scale && model.parent != nullptr &&
+                        differ({1, 1, 1}, model.parent->scale);
+    int count = 0;
+    for (const Object* above = model.parent; above != nullptr; above = above->parent) {
+      if (++count > ancestors_max) {
+        refuse_file(file_, fmt::format("object {} is its own ancestor, or has more than the limit "
+                                       "of {}; clear its parent, and export again",
+                                       in_quotes(model.name), ancestors_max));
+      }
+      const bool is_uneven = differ(above->scale, Vec3{1, 1, 1} * above->scale.x);
+      if (is_uneven && model.is_turned && model.inheritance != Inheritance::whole_transform) {
+        is_misplaced = true;
+      }
+    }
+    if (!is_misplaced) return;
+    refuse_file(file_, fmt::format("object {} inherits its parents' scale in a way that cannot be "
+                                   "read; apply (freeze) their scale, and export again",
+                                   in_quotes(model.name)));
+  }
+
+  // Assimp gives every instance the materials of the first, and with them its thicknesses.
+  void require_same_materials(Object& geometry, const Object& model) const {
+    if (geometry.first_user == nullptr) geometry.first_user = &model;
+    if (geometry.first_user == &model || geometry.first_user->materials == model.materials) return;
+    refuse_file(file_, fmt::format("objects {} and {} share a mesh but not its materials, which "
+                                   "cannot be read; give each its own mesh, or export as .glb",
+                                   in_quotes(geometry.first_user->name), in_quotes(model.name)));
+  }
+
+  Vec3 axis(const std::string& name) const {
+    const double which = settings_.at(name);
+    const double sign = settings_.at(name + "Sign") < 0 ? -1 : 1;
+    return {which == 0 ? sign : 0, which == 1 ? sign : 0, which == 2 ? sign : 0};
+  }
+
+  Transform centimeters_from_file() const {
+    const Vec3 side = axis("CoordAxis");
+    const Vec3 up = axis("UpAxis");
+    const Vec3 front = axis("FrontAxis");
+    const double unit_cm = settings_.at("UnitScaleFactor");
+    if (dot(side, cross(up, front)) == 0) refuse_damaged_fbx(file_, "its axes are not three");
+    if (!(unit_cm > 0) || std::isinf(unit_cm)) refuse_damaged_fbx(file_, "its unit has no length");
+    return {Vec3{side.x, up.x, front.x} * unit_cm, Vec3{side.y, up.y, front.y} * unit_cm,
+            Vec3{side.z, up.z, front.z} * unit_cm};
+  }
+
+  MeshBuilder& builder_;
+  const std::filesystem::path& file_;
+  std::map<std::string, double, std::less<>> settings_{
+      {"CoordAxis", 0}, {"CoordAxisSign", 1}, {"UpAxis", 1},         {"UpAxisSign", 1},
+      {"FrontAxis", 2}, {"FrontAxisSign", 1}, {"UnitScaleFactor", 1}};
+  std::map<Id, Object> objects_;
+  Object* latest_ = nullptr;
+  std::vector<std::pair<Id, Id>> links_;  // From a part to what it belongs to.
+};
+
+}  // namespace
+
+FbxDocument screen_fbx(std::string bytes, MeshBuilder& builder) {
+  if (!is_binary_fbx(bytes)) bytes = decode_text(std::move(bytes), builder.file());
+  Screen screen(builder);
+  visit_fbx_records(bytes, builder.file(), builder.limits().bytes_max,
+                    [&](const FbxRecord& record) { screen.look_at(record); });
+  return screen.finish(std::move(bytes));
+}
+
+}  // namespace broadside

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "armor_meshes/import/mesh_builder.hpp"
+#include "armor_meshes/import/transform.hpp"
+
+namespace broadside {
+
+// An FBX file, made safe to hand to Assimp, which would otherwise allocate whatever a count claims,
+// recurse without end, and pass over what it cannot read.
+struct FbxDocument {
+  std::string bytes;
+  Transform centimeters_from_file;  // With the file's up axis turned to +Y, and its front to +Z.
+  std::uint64_t triangles = 0;      // Of every instance.
+};
+
+// Announces the triangles to the builder, and adds nothing to it. Throws InputError.
+FbxDocument screen_fbx(std::string bytes, MeshBuilder& builder);
+
+}  // namespace broadside

@@ -1,0 +1,30 @@
+set(fuzzers fbx gltf obj stl)
+
+if(NOT BROADSIDE_FUZZ)
+  # Never built, but clang-tidy needs to know how they would be.
+  list(TRANSFORM fuzzers APPEND _fuzzer.cpp)
+  add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers} write_seeds.cpp)
+  target_link_libraries(fuzz_sources PRIVATE broadside::armor_meshes PkgConfig::tinygltf)
+  return()
+endif()
+
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+
+set(readers fbx_records fbx_screen gltf_document gltf_model gltf_reader mesh_builder obj_reader
+    plane_points read_file stl_reader text triangulate words)
+list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/armor_meshes/import/\\0.cpp")
+broadside_part(readers
+  SOURCES ${readers} ${PROJECT_SOURCE_DIR}/ballistics/check.cpp
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tinygltf PkgConfig::zlib)
+target_compile_options(broadside_readers PUBLIC -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+                       -fsanitize=fuzzer-no-link ${sanitizers})
+
+foreach(name ${fuzzers})
+  add_executable(fuzz_${name} ${name}_fuzzer.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE broadside::readers)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer ${sanitizers})
+endforeach()
+
+add_executable(write_seeds write_seeds.cpp)
+target_include_directories(write_seeds PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(write_seeds PRIVATE fmt::fmt PkgConfig::zlib)

@@ -1,0 +1,13 @@
+#include "armor_meshes/import/fbx_screen.hpp"
+#include "tests/fuzz/promises.hpp"
+
+// Our screen alone: Assimp, which comes after it, is not built with the sanitizers.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const auto screen = [](std::string bytes, broadside::MeshBuilder& builder) {
+    const broadside::FbxDocument document = screen_fbx(std::move(bytes), builder);
+    BROADSIDE_CHECK(document.triangles <= builder.limits().triangles_max);
+  };
+  broadside::test::hold_to_promises(screen, {data, data + size});
+  return 0;
+}
