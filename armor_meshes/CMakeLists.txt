@@ -3,4 +3,6 @@ broadside_part(armor_meshes
   PUBLIC broadside::ballistics
   PRIVATE embree)
 
+add_subdirectory(checks)
+add_subdirectory(export)
 add_subdirectory(import)

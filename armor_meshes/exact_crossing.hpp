@@ -42,6 +42,7 @@ struct Crossing {
   Wide before;   // From 0 to `across`.
   Wide across;   // Above 0.
   Point normal;  // On the side that the segment comes from.
+  bool from_front;
 };
 
 // Which way a line from the origin along `run` passes the edge from a to b; 0 if they are parallel.
@@ -64,8 +65,9 @@ constexpr std::optional<Crossing> find_crossing(Point run, Point a, Point b, Poi
     return height == 0 ? leading_sign(normal) > 0 : height > 0;
   };
   if (is_above(start_height) == is_above(end_height)) return std::nullopt;
-  if (is_above(start_height)) return Crossing{start_height, start_height - end_height, normal};
-  return Crossing{-start_height, end_height - start_height, Point{} - normal};
+  if (is_above(start_height))
+    return Crossing{start_height, start_height - end_height, normal, true};
+  return Crossing{-start_height, end_height - start_height, Point{} - normal, false};
 }
 
 // The product of two numbers that are not negative, as its high and low 128 bits.

@@ -91,8 +91,8 @@ struct ExactMesh::Data {
         triangles(snap_all(source, grid)),
         bvh(boxes_of(triangles)) {}
 
-  // All crossings, in order.
-  void find(exact::Point start, exact::Point end, std::vector<Found>& found) const {
+  // All crossings, in order. Returns the number of candidates.
+  std::size_t find(exact::Point start, exact::Point end, std::vector<Found>& found) const {
     thread_local std::vector<std::uint32_t> candidates;
     bvh.find_candidates({to_vec3(start) * grid_m, to_vec3(end) * grid_m}, candidates);
 
@@ -105,13 +105,14 @@ struct ExactMesh::Data {
         found.push_back({*crossing, index});
       }
     }
-    if (found.size() < 2) return;
+    if (found.size() < 2) return candidates.size();
     std::sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
       const std::strong_ordering order = exact::order(a.crossing, b.crossing);
       return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
     });
     const auto same = [](const Found& a, const Found& b) { return a.triangle == b.triangle; };
     found.erase(std::unique(found.begin(), found.end(), same), found.end());
+    return candidates.size();
   }
 
   Grid grid;
@@ -137,12 +138,12 @@ Triangle ExactMesh::triangle(std::size_t index) const {
   return triangle;
 }
 
-void ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& found) const {
+std::size_t ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& found) const {
   found.clear();
   BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));  // Embree would abort less clearly.
-  if (!data_) return;
+  if (!data_) return 0;
   const std::optional<Stretch> near = bounds_.padded(clip_margin_m).clip(segment);
-  if (!near) return;
+  if (!near) return 0;
 
   const auto grid_point = [&](double share) {
     return data_->grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
@@ -150,7 +151,7 @@ void ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& fo
   const exact::Point start = grid_point(near->from);
   const exact::Point end = grid_point(near->to);
   thread_local std::vector<Found> exact_crossings;
-  data_->find(start, end, exact_crossings);
+  const std::size_t tested = data_->find(start, end, exact_crossings);
 
   double share = 0;
   for (const auto& [crossing, triangle] : exact_crossings) {
@@ -162,8 +163,10 @@ void ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& fo
          .point_m = data_->grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
          .normal = direction(to_vec3(crossing.normal)),
          .triangle = triangle,
-         .plate = data_->triangles[triangle].plate});
+         .plate = data_->triangles[triangle].plate,
+         .from_front = crossing.from_front});
   }
+  return tested;
 }
 
 bool ExactMesh::encloses(Vec3 point_m) const {

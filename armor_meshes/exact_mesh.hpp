@@ -34,6 +34,7 @@ struct Crossing {
   Vec3 normal;  // Of length 1, on the side that the segment comes from.
   std::uint32_t triangle;
   std::uint32_t plate;
+  bool from_front;  // From the side on which the corners run counterclockwise.
 };
 
 // Triangles in a bounding volume hierarchy, which finds every crossing of a segment exactly.
@@ -54,7 +55,8 @@ class ExactMesh {
 
   // Replaces `found` with all crossings in order; those at the very same point, by triangle.
   // Nothing is merged: two triangles that lie on each other give two crossings.
-  void find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
+  // Returns how many triangles it had to test, which is its cost and may differ between CPUs.
+  std::size_t find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
 
   // Whether a closed mesh holds the point.
   bool encloses(Vec3 point_m) const;

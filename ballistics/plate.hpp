@@ -12,6 +12,7 @@ struct Plate {
   std::string name;
   double thickness_mm = 0;
   double quality = 1;
+  bool solid = false;  // A closed slab, its faces' fronts outward, that counts where it is entered.
 };
 
 struct Impact {

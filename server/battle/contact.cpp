@@ -23,7 +23,19 @@ bool at_same_point(const Contact& a, const Contact& b) {
 
 bool is_doubled_face(const Contact& a, const Contact& b) {
   return a.crossing.plate == b.crossing.plate &&
-         length(cross(a.crossing.normal, b.crossing.normal)) <= same_plane_rad;
+         (a.plate().solid || length(cross(a.crossing.normal, b.crossing.normal)) <= same_plane_rad);
+}
+
+// A slab counts where a path enters it, unless the path leaves as much of that plate there: then it
+// only passes from one slab of the plate into the next.
+bool counts(const Contact& contact, std::span<const Contact> at_its_point) {
+  if (!contact.plate().solid) return true;
+  int entries = 0;
+  for (const Contact& other : at_its_point) {
+    if (other.crossing.plate == contact.crossing.plate)
+      entries += other.crossing.from_front ? 1 : -1;
+  }
+  return contact.crossing.from_front && entries > 0;
 }
 
 // At one point, a plate's doubled faces count once, and plates count thickest first, then by name.
@@ -32,7 +44,11 @@ std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
   for (auto next = contacts.begin(); next != contacts.end();) {
     const Contact& first = *next;
     const auto group = std::ssize(counted);
-    for (; next != contacts.end() && at_same_point(first, *next); ++next) {
+    const std::span<const Contact> here(
+        next, std::find_if_not(next + 1, contacts.end(),
+                               [&](const Contact& other) { return at_same_point(first, other); }));
+    for (const auto end = next + std::ssize(here); next != end; ++next) {
+      if (!counts(*next, here)) continue;
       const auto doubles = [&](const Contact& other) { return is_doubled_face(other, *next); };
       if (std::none_of(counted.begin() + group, counted.end(), doubles)) counted.push_back(*next);
     }

@@ -2,6 +2,7 @@ broadside_part(cli
   SOURCES
     bot_run.cpp
     bots.cpp
+    check.cpp
     command_line.cpp
     demo.cpp
     options.cpp

@@ -8,6 +8,7 @@
 namespace broadside {
 
 Subcommand bots_command();
+Subcommand check_command();
 Subcommand demo_command();
 Subcommand run_command();
 Subcommand serve_command();
@@ -15,7 +16,8 @@ Subcommand table_command();
 
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-  return {demo_command(), serve_command(), bots_command(), run_command(), table_command()};
+  return {demo_command(), serve_command(), bots_command(),
+          run_command(),  table_command(), check_command()};
 }
 
 }  // namespace broadside

@@ -1,6 +1,7 @@
 broadside_part(content
   SOURCES
     library.cpp
+    plate_list.cpp
     plate_table.cpp
     rules_table.cpp
     scenario_file.cpp

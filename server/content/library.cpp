@@ -68,6 +68,11 @@ std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
   return load_ship(ships_.locate(name_or_path));
 }
 
+ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspection) {
+  const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
+  return read_ship_file(ships_.locate(name_or_path), mesh_limits_, find_shell, &inspection);
+}
+
 void Library::add_all_named() {
   for (const auto& [name, file] : shells_.named()) load_shell(file);
   for (const auto& [name, file] : ships_.named()) load_ship(file);

@@ -9,6 +9,7 @@
 #include "armor_meshes/import/import_mesh.hpp"
 #include "ballistics/rules.hpp"
 #include "server/battle/catalog.hpp"
+#include "server/content/inspection.hpp"
 #include "server/content/shelf.hpp"
 
 // Finding and loading ships and shells. All of it throws InputError.
@@ -36,6 +37,9 @@ class Library {
   std::uint32_t add_shell(const TomlValue& name_or_path);
   std::uint32_t add_ship(std::string_view name_or_path);
   std::uint32_t add_ship(const TomlValue& name_or_path);
+
+  // Loads a ship for a report on it, and leaves it out of the catalog.
+  ShipClass inspect_ship(std::string_view name_or_path, Inspection& inspection);
 
   // Adds the shells that have a name, then the ships, each in order of name.
   void add_all_named();

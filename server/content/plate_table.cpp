@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
+#include <set>
 #include <vector>
 
 #include <fmt/core.h>
 
 #include "armor_meshes/import/text.hpp"
+#include "armor_meshes/input_error.hpp"
 #include "server/content/ranges.hpp"
+#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
@@ -45,21 +48,11 @@ std::vector<double> thicknesses_in_name_mm(std::string name) {
   return found_mm;
 }
 
-const std::string& name_of(const Surface& surface) {
-  return surface.material.empty() ? surface.object : surface.material;
-}
-
 std::string describe(const Surface& surface) {
   return fmt::format(
       "the faces of {} with {}",
       surface.object.empty() ? "an unnamed object" : "object " + in_quotes(surface.object),
       surface.material.empty() ? "no material" : "material " + in_quotes(surface.material));
-}
-
-std::string entry_cure(const Surface& surface) {
-  const std::string& name = name_of(surface);
-  if (name.empty()) return "give their thickness in mm under [plates], as in `\"*\" = 19`";
-  return fmt::format("give their thickness in mm under [plates], as in `{} = 19`", in_quotes(name));
 }
 
 Plate read_entry(const TomlValue& entry) {
@@ -74,37 +67,59 @@ Plate read_entry(const TomlValue& entry) {
                               in_quotes(fmt::format("{}.{}", entry.key(), part.key()))));
     }
   }
-  const TomlTable table = entry.table({"thickness_mm", "quality"});
+  const TomlTable table = entry.table({"thickness_mm", "quality", "solid"});
   plate.thickness_mm = table.at("thickness_mm").number(thickness_range_mm);
   table.read("quality", {0.01, 100}, plate.quality);
+  if (const auto solid = table.find("solid")) plate.solid = solid->boolean();
   return plate;
 }
 
 }  // namespace
 
+const std::string& plate_name_of(const Surface& surface) {
+  return surface.material.empty() ? surface.object : surface.material;
+}
+
 PlateTable::PlateTable(const TomlTable& ship)
-    : blamed_(ship.find("plates").value_or(ship.at("mesh"))) {
+    : place_(ship.find("plates").value_or(ship.at("mesh")).place()), where_("under [plates]") {
   if (const auto plates = ship.find("plates")) {
-    for (const TomlValue& entry : plates->entries())
-      entries_.emplace(entry.key(), read_entry(entry));
+    for (const TomlValue& entry : plates->entries()) {
+      entries_.emplace(entry.key(), Entry{read_entry(entry), entry.place()});
+    }
   }
 }
 
-const Plate* PlateTable::find_entry(std::string_view name) const {
+PlateTable::PlateTable(const std::filesystem::path& mesh_file)
+    : place_(printable(mesh_file.string())),
+      where_("with --thickness-mm, or under [plates] in a ship file") {}
+
+void PlateTable::refuse(const Surface& surface, std::string_view problem) const {
+  const std::string& name = plate_name_of(surface);
+  throw InputError(fmt::format("{}: {}; give their thickness in mm {}, as in `{} = 19`", place_,
+                               problem, where_, in_quotes(name.empty() ? every_other : name)));
+}
+
+const Plate* PlateTable::use_entry(std::string_view name) {
   for (std::optional tried = name; tried && !tried->empty(); tried = original_of_copy(*tried)) {
-    if (const auto found = entries_.find(*tried); found != entries_.end()) return &found->second;
+    const auto found = entries_.find(*tried);
+    if (found == entries_.end()) continue;
+    found->second.used = true;
+    return &found->second.plate;
   }
   return nullptr;
 }
 
-std::optional<Plate> PlateTable::plate_from_mesh(const Surface& surface) const {
-  if (surface.thickness_mm) return checked(surface, {name_of(surface), *surface.thickness_mm});
+std::optional<SourcedPlate> PlateTable::plate_from_mesh(const Surface& surface) const {
+  if (surface.thickness_mm) {
+    return SourcedPlate{checked(surface, {plate_name_of(surface), *surface.thickness_mm}),
+                        ThicknessSource::extras};
+  }
   for (const std::string* name : {&surface.material, &surface.object}) {
     const std::vector<double> found_mm = thicknesses_in_name_mm(*name);
-    if (found_mm.size() == 1) return checked(surface, {*name, found_mm.front()});
+    if (found_mm.size() == 1)
+      return SourcedPlate{checked(surface, {*name, found_mm.front()}), ThicknessSource::name};
     if (found_mm.size() > 1) {
-      blamed_.refuse(fmt::format("{} have more than one thickness in their name; {}",
-                                 describe(surface), entry_cure(surface)));
+      refuse(surface, describe(surface) + " have more than one thickness in their name");
     }
   }
   return std::nullopt;
@@ -113,23 +128,44 @@ std::optional<Plate> PlateTable::plate_from_mesh(const Surface& surface) const {
 Plate PlateTable::checked(const Surface& surface, Plate plate) const {
   const auto [min_mm, max_mm] = thickness_range_mm;
   if (!(plate.thickness_mm >= min_mm && plate.thickness_mm <= max_mm)) {
-    blamed_.refuse(fmt::format("the mesh makes {} {} mm thick, which is not from {} to {}; {}",
-                               describe(surface), plate.thickness_mm, min_mm, max_mm,
-                               entry_cure(surface)));
+    refuse(surface, fmt::format("the mesh makes {} {} mm thick, which is not from {} to {}",
+                                describe(surface), plate.thickness_mm, min_mm, max_mm));
   }
   return plate;
 }
 
-Plate PlateTable::plate_of(const Surface& surface) const {
-  if (const Plate* entry = find_entry(surface.material)) return *entry;
-  if (const Plate* entry = find_entry(surface.object)) return *entry;
+SourcedPlate PlateTable::plate_of(const Surface& surface, std::optional<double> fallback_mm) {
+  if (const Plate* entry = use_entry(surface.material)) return {*entry, ThicknessSource::table};
+  if (const Plate* entry = use_entry(surface.object)) return {*entry, ThicknessSource::table};
   if (auto plate = plate_from_mesh(surface)) return std::move(*plate);
-  if (const Plate* entry = find_entry(every_other)) {
+  if (const Plate* entry = use_entry(every_other)) {
     Plate plate = *entry;
-    if (!name_of(surface).empty()) plate.name = name_of(surface);
-    return plate;
+    if (!plate_name_of(surface).empty()) plate.name = plate_name_of(surface);
+    return {plate, ThicknessSource::wildcard};
   }
-  blamed_.refuse(fmt::format("{} have no thickness; {}", describe(surface), entry_cure(surface)));
+  if (!fallback_mm) refuse(surface, describe(surface) + " have no thickness");
+  const std::string& name = plate_name_of(surface);
+  return {{name.empty() ? std::string(every_other) : name, *fallback_mm}, ThicknessSource::option};
+}
+
+void PlateTable::warn_of_unused_entries(std::span<const Surface> surfaces,
+                                        Problems& problems) const {
+  std::set<std::string_view> distinct;
+  for (const Surface& surface : surfaces) distinct.insert({surface.material, surface.object});
+  distinct.erase("");
+  const Names names(distinct.begin(), distinct.end());
+  for (const auto& [key, entry] : entries_) {
+    if (entry.used || key == every_other) continue;
+    constexpr std::string_view kind = "unused_entry";
+    if (problems.skips(kind)) continue;
+    const std::string cure =
+        names.empty() ? "the mesh has no names, so use \"*\""
+        : distinct.contains(key)
+            ? "the faces of that name are a compartment, or have an entry for their material"
+            : suggest(key, names);
+    problems.warn(kind, fmt::format("{}: the entry {} under [plates] matches no armor; {}",
+                                    entry.place, in_quotes(key), cure));
+  }
 }
 
 }  // namespace broadside

@@ -121,7 +121,7 @@ void find_turret_modules(ShipClass& ship) {
 }  // namespace
 
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
-                         const ShellFinder& find_shell) {
+                         const ShellFinder& find_shell, Inspection* inspection) {
   const TomlTable table =
       read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
                        "compartments", "handling", "batteries", "turrets", "fire_duration_s",
@@ -133,7 +133,8 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   table.read("displacement_t", {0.001, 1e9}, ship.displacement_t);
   read_guns(table, find_shell, ship);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
-  read_ship_structure(table, limits, ship);  // Last, so that a typing error is reported at once.
+  // Last, so that a typing error is reported at once.
+  read_ship_structure(table, limits, ship, inspection);
   find_turret_modules(ship);
   return ship;
 }

@@ -6,6 +6,7 @@
 
 #include "armor_meshes/import/import_mesh.hpp"
 #include "server/battle/catalog.hpp"
+#include "server/content/inspection.hpp"
 #include "server/content/toml_table.hpp"
 
 namespace broadside {
@@ -15,6 +16,6 @@ using ShellFinder = std::function<std::uint32_t(const TomlValue&)>;
 
 // What a ship file says, all but the name. Throws InputError.
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
-                         const ShellFinder& find_shell);
+                         const ShellFinder& find_shell, Inspection* inspection = nullptr);
 
 }  // namespace broadside

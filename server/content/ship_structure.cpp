@@ -1,12 +1,11 @@
 #include "server/content/ship_structure.hpp"
 
 #include <map>
-#include <tuple>
 
 #include <fmt/core.h>
 
 #include "armor_meshes/import/text.hpp"
-#include "server/content/plate_table.hpp"
+#include "server/content/plate_list.hpp"
 #include "server/content/ranges.hpp"
 #include "server/content/ship_mesh.hpp"
 #include "server/content/solid.hpp"
@@ -14,9 +13,6 @@
 
 namespace broadside {
 namespace {
-
-// A cubic millimeter. What is flat comes to far less, and may not come to exactly nothing.
-constexpr double volume_min_m3 = 1e-9;
 
 // A mesh's faces by object. Compartments take theirs, and what is left is armor.
 class Objects {
@@ -71,10 +67,6 @@ class Objects {
   std::vector<Object*> of_surface_;
 };
 
-std::string describe(Vec3 point_m) {
-  return fmt::format("({:.6g}, {:.6g}, {:.6g})", point_m.x, point_m.y, point_m.z);
-}
-
 void shape_as_box(const TomlValue& corners, Compartment& compartment) {
   for (const TomlValue& corner : corners.list(2, 2)) {
     compartment.box.add(corner.vec3(ship_frame_range_m));
@@ -86,23 +78,24 @@ void shape_as_box(const TomlValue& corners, Compartment& compartment) {
   }
 }
 
-void shape_as_object(const TomlValue& name, Objects& objects, Compartment& compartment) {
-  const ExactMesh& mesh = compartment.mesh.emplace(objects.take(name));
-  if (const auto edge = find_open_edge(mesh)) {
+void shape_as_object(const TomlValue& name, const ExactMesh& mesh, Compartment& compartment) {
+  compartment.mesh = mesh;
+  compartment.box = mesh.bounds();
+  const Solid solid(mesh);
+  if (const auto edge = solid.find_open_edge()) {
     name.refuse(fmt::format(
         "object {} is not closed: it is open along the edge from {} to {}; fill the hole, or use "
         "box_m",
-        in_quotes(name.text()), describe(edge->from_m), describe(edge->to_m)));
+        in_quotes(name.text()), coordinates(edge->from_m), coordinates(edge->to_m)));
   }
-  compartment.box = mesh.bounds();
-  compartment.volume_m3 = enclosed_volume_m3(mesh);
+  compartment.volume_m3 = solid.volume_m3();
   if (compartment.volume_m3 < volume_min_m3) {
     name.refuse(fmt::format("object {} encloses no space; see that it is not flat or doubled",
                             in_quotes(name.text())));
   }
 }
 
-Compartment read_compartment(const TomlValue& entry, Objects& objects) {
+Compartment read_compartment(const TomlValue& entry, Objects& objects, Inspection* inspection) {
   const TomlTable table =
       entry.table({"kind", "box_m", "object", "hit_points", "module_hit_points"});
   Compartment compartment{std::string(entry.key())};
@@ -130,46 +123,53 @@ Compartment read_compartment(const TomlValue& entry, Objects& objects) {
                              box ? "two shapes" : "no shape"));
   }
   if (box) shape_as_box(*box, compartment);
-  if (object) shape_as_object(*object, objects, compartment);
+  if (object) {
+    const ExactMesh mesh = objects.take(*object);
+    mendable(inspection, "compartment", [&] { shape_as_object(*object, mesh, compartment); });
+  }
   return compartment;
 }
 
-// Surfaces that come to the same plate share its index, so that their doubled faces count once.
-void build_armor(const Objects& objects, const PlateTable& table, ShipClass& ship) {
-  const TriangleMesh& mesh = objects.mesh();
-  std::map<std::tuple<std::string, double, double>, std::uint32_t> indices;
-  const auto index_of = [&](Plate plate) {
-    const auto [found, is_new] =
-        indices.try_emplace({plate.name, plate.thickness_mm, plate.quality},
-                            static_cast<std::uint32_t>(indices.size()));
-    if (is_new) ship.plates.push_back(std::move(plate));
-    return found->second;
-  };
-
-  std::vector<std::optional<std::uint32_t>> plate_of_surface(mesh.surfaces.size());
+ExactMesh build_armor(const Objects& objects, PlateList& plates) {
   std::vector<Triangle> triangles;
-  triangles.reserve(mesh.faces.size());
-  for (const Face& face : mesh.faces) {
-    if (objects.is_taken(face)) continue;
-    std::optional<std::uint32_t>& plate = plate_of_surface[face.surface];
-    if (!plate) plate = index_of(table.plate_of(mesh.surfaces[face.surface]));
-    triangles.push_back(objects.triangle_of(face, *plate));
+  triangles.reserve(objects.mesh().faces.size());
+  for (const Face& face : objects.mesh().faces) {
+    if (!objects.is_taken(face))
+      triangles.push_back(objects.triangle_of(face, plates.index_of(face)));
   }
-  ship.armor = ExactMesh(triangles);
+  plates.turn_slabs_outward(triangles);
+  return ExactMesh(triangles);
+}
+
+void warn_of_idle_patterns(std::span<const TomlValue> patterns, Problems& problems) {
+  for (const TomlValue& pattern : patterns) {
+    problems.warn(
+        "unused_entry",
+        fmt::format("{}: the pattern {} in exclude matches no object; mend it, or remove it",
+                    pattern.place(), in_quotes(pattern.text())));
+  }
 }
 
 }  // namespace
 
-void read_ship_structure(const TomlTable& file, const MeshLimits& limits, ShipClass& ship) {
-  const PlateTable plates(file);
-  const TriangleMesh mesh = read_ship_mesh(file, limits);
+void read_ship_structure(const TomlTable& file, const MeshLimits& limits, ShipClass& ship,
+                         Inspection* inspection) {
+  PlateTable table(file);
+  std::vector<TomlValue> idle_patterns;
+  const TriangleMesh mesh = read_ship_mesh(file, limits, &idle_patterns);
   Objects objects(mesh);
   if (const auto compartments = file.find("compartments")) {
     for (const TomlValue& entry : compartments->entries()) {
-      ship.compartments.push_back(read_compartment(entry, objects));
+      ship.compartments.push_back(read_compartment(entry, objects, inspection));
     }
   }
-  build_armor(objects, plates, ship);
+  PlateList plates(mesh, table, inspection);
+  ship.armor = build_armor(objects, plates);
+  ship.plates = plates.all();
+  if (inspection != nullptr) {
+    table.warn_of_unused_entries(mesh.surfaces, inspection->problems);
+    warn_of_idle_patterns(idle_patterns, inspection->problems);
+  }
   if (ship.plates.empty()) {
     file.at("mesh").refuse(
         "every object of the mesh is a compartment, and those are not armor; add an object for the "

@@ -1,17 +1,32 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "armor_meshes/exact_mesh.hpp"
 
-// A mesh as the surface of a space. Neither the winding of its faces nor the numbering of its
-// vertices matters.
 namespace broadside {
 
-// An edge on the rim of a hole, if there is a hole.
-std::optional<Segment> find_open_edge(const ExactMesh& mesh);
+// A cubic millimeter. What is flat comes to far less, and may not come to exactly nothing.
+inline constexpr double volume_min_m3 = 1e-9;
 
-// The volume of all points that a closed mesh encloses.
-double enclosed_volume_m3(const ExactMesh& mesh);
+// A mesh as the surface of a space. Neither the winding of its faces nor the numbering of its
+// vertices matters.
+class Solid {
+ public:
+  explicit Solid(const ExactMesh& mesh);
+
+  // An edge on the rim of a hole. The rest means something only if there is none.
+  std::optional<Segment> find_open_edge() const { return open_edge_; }
+
+  double volume_m3() const { return volume_m3_; }
+  bool faces_inward(std::size_t triangle) const { return inward_[triangle]; }
+
+ private:
+  std::optional<Segment> open_edge_;
+  double volume_m3_ = 0;
+  std::vector<bool> inward_;
+};
 
 }  // namespace broadside

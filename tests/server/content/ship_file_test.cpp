@@ -87,11 +87,14 @@ hull_25mm = 32
 }
 
 TEST_F(ShipFile, TheMeshsOwnThicknessComesAfterEntriesAndBeforeNames) {
-  const PlateTable table(read_toml(
-      dir.write("a.toml", "mesh = ''\nplates = { belt = 307, '*' = 19 }"), {"mesh", "plates"}));
-  EXPECT_EQ(table.plate_of({"a", "belt", 90}).thickness_mm, 307);
-  EXPECT_EQ(table.plate_of({"a", "bow_25mm", 90}).thickness_mm, 90);
-  EXPECT_THAT(refusal_of([&] { table.plate_of({"a", "bow", -1}); }), HasSubstr("-1 mm thick"));
+  PlateTable table(read_toml(dir.write("a.toml", "mesh = ''\nplates = { belt = 307, '*' = 19 }"),
+                             {"mesh", "plates"}));
+  EXPECT_EQ(table.plate_of({"a", "belt", 90}, {}).plate.thickness_mm, 307);
+  EXPECT_EQ(table.plate_of({"a", "bow_25mm", 90}, {}).plate.thickness_mm, 90);
+  EXPECT_THAT(refusal_of([&] {
+                table.plate_of({"a", "bow", -1}, {}).plate;
+              }),
+              HasSubstr("-1 mm thick"));
 }
 
 TEST_F(ShipFile, CopiesOfAMaterialAreOnePlate) {

@@ -1,0 +1,64 @@
+#include "armor_meshes/checks/box_tree.hpp"
+
+#include <algorithm>
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t leaf_items_max = 8;
+
+}  // namespace
+
+Box BoxTree::Item::box() const {
+  Box box;
+  box.add(segment.from_m);
+  box.add(segment.to_m);
+  return box;
+}
+
+BoxTree::BoxTree(std::vector<Item> items) : items_(std::move(items)) { build(0, 0, items_.size()); }
+
+void BoxTree::build(std::size_t node, std::size_t first, std::size_t end) {
+  Box bounds;
+  Box middles;
+  for (std::size_t i = first; i < end; ++i) {
+    const auto& [from_m, to_m] = items_[i].segment;
+    bounds.add(from_m);
+    bounds.add(to_m);
+    middles.add((from_m + to_m) / 2);
+  }
+  if (nodes_.size() <= node) nodes_.resize(node + 1);
+  nodes_[node] = bounds;
+  if (end - first <= leaf_items_max) return;
+
+  const Vec3 size_m = middles.size_m();
+  const auto axis = std::max({&Vec3::x, &Vec3::y, &Vec3::z},
+                             [&](auto a, auto b) { return size_m.*a < size_m.*b; });
+  const std::size_t half = (first + end) / 2;
+  std::ranges::nth_element(
+      items_.data() + first, items_.data() + half, items_.data() + end, {},
+      [axis](const Item& item) { return item.segment.from_m.*axis + item.segment.to_m.*axis; });
+  build(2 * node + 1, first, half);
+  build(2 * node + 2, half, end);
+}
+
+std::size_t BoxTree::find(const Box& box, std::vector<const Item*>& found) const {
+  found.clear();
+  return find(box, 0, 0, items_.size(), found);
+}
+
+std::size_t BoxTree::find(const Box& box, std::size_t node, std::size_t first, std::size_t end,
+                          std::vector<const Item*>& found) const {
+  if (!nodes_[node].overlaps(box)) return 1;
+  if (end - first > leaf_items_max) {
+    const std::size_t half = (first + end) / 2;
+    const std::size_t looked_at = find(box, 2 * node + 1, first, half, found);
+    return 1 + looked_at + find(box, 2 * node + 2, half, end, found);
+  }
+  for (std::size_t i = first; i < end; ++i) {
+    if (items_[i].box().overlaps(box)) found.push_back(&items_[i]);
+  }
+  return 1 + end - first;
+}
+
+}  // namespace broadside

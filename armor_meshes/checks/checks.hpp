@@ -1,0 +1,50 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "armor_meshes/checks/problems.hpp"
+#include "armor_meshes/checks/topology.hpp"
+#include "ballistics/plate.hpp"
+
+// The searches for faults in a ship's armor. Each takes time in step with the mesh's size, and
+// warns if that was too little to finish.
+namespace broadside {
+
+// Closer than this, two things are meant to touch: it is more than a float's rounding on any ship.
+inline constexpr double touching_m = 5e-5;
+
+struct Armor {
+  const ExactMesh& mesh;
+  std::span<const Plate> plates;
+  Topology topology{mesh};
+
+  // For a message: `plate "belt"`, or `plates "belt" and "deck"`.
+  std::string name_plates(std::uint32_t face, std::uint32_t other_face) const;
+  std::string name_plate(std::uint32_t face) const { return name_plates(face, face); }
+
+  // The unit vector that leads out of a face across one of its sides, in its plane.
+  Vec3 outward(const Side& side) const;
+};
+
+// A closed space that armor should shield from every side.
+struct Vitals {
+  std::string name;
+  ExactMesh mesh;
+};
+
+void check_degenerate_faces(const Armor& armor, Problems& problems);
+void check_doubled_faces(const Armor& armor, Problems& problems);
+void check_slabs(const Armor& armor, Problems& problems);
+
+// Cracks and T-junctions. Returns points that lie in the cracks.
+std::vector<Vec3> check_seams(const Armor& armor, Problems& problems);
+
+void check_ways_in(const Armor& armor, std::span<const Vitals> vitals,
+                   std::span<const Vec3> cracks_m, Problems& problems);
+
+// `sought` is in the plural: "doubled faces".
+void warn_of_unfinished_search(std::string_view sought, Vec3 near_m, Problems& problems);
+
+}  // namespace broadside

@@ -1,0 +1,93 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "armor_meshes/exact_mesh.hpp"
+
+namespace broadside {
+
+// Square to the triangle, toward its front, and as long as its area.
+inline Vec3 area_vector_m2(const Triangle& triangle) {
+  const auto& [a, b, c] = triangle.corners_m;
+  return cross(b - a, c - a) / 2;
+}
+
+inline Vec3 normal_of(const Triangle& triangle) { return direction(area_vector_m2(triangle)); }
+
+inline Vec3 middle_of(const Triangle& triangle) {
+  const auto& [a, b, c] = triangle.corners_m;
+  return (a + b + c) / 3;
+}
+
+// Some of the faces, evenly spread over their area. A large one may come more than once.
+std::vector<std::uint32_t> sample_by_area(const ExactMesh& mesh,
+                                          std::span<const std::uint32_t> faces, int count);
+
+// An edge, as one of its faces has it.
+struct Side {
+  std::uint32_t low;  // The numbers of its two vertices.
+  std::uint32_t high;
+  std::uint32_t face;
+  bool rising;  // Whether the face runs along it from `low` to `high`.
+};
+
+// How a mesh's faces hang together. Corners at one point of the grid are one vertex, whatever
+// their file said. Faces have the numbers of the mesh's triangles.
+class Topology {
+ public:
+  explicit Topology(const ExactMesh& mesh);
+
+  std::size_t face_count() const { return originals_.size(); }
+  std::size_t vertex_count() const { return vertices_m_.size(); }
+  Segment segment(const Side& side) const {
+    return {vertices_m_[side.low], vertices_m_[side.high]};
+  }
+
+  // The first face that has the same three vertices, in any order.
+  std::uint32_t original(std::uint32_t face) const { return originals_[face]; }
+
+  // Calls `visit` with the sides of each edge. A face with two corners in one has no sides.
+  template <class Visit>
+  void for_each_edge(Visit visit) const {
+    for (auto first = sides_.begin(); first != sides_.end();) {
+      const auto end = std::find_if(first, sides_.end(), [&](const Side& side) {
+        return side.low != first->low || side.high != first->high;
+      });
+      visit(std::span<const Side>(first, end));
+      first = end;
+    }
+  }
+
+ private:
+  std::vector<Vec3> vertices_m_;
+  std::vector<std::uint32_t> originals_;
+  std::vector<Side> sides_;
+};
+
+// Numbers from 0, joined into groups.
+class Groups {
+ public:
+  explicit Groups(std::size_t count) : parents_(count) {
+    std::iota(parents_.begin(), parents_.end(), 0);
+  }
+
+  // The least member of its group.
+  std::uint32_t leader(std::uint32_t member) {
+    while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
+    return member;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    const auto [low, high] = std::minmax({leader(a), leader(b)});
+    parents_[high] = low;
+  }
+
+ private:
+  std::vector<std::uint32_t> parents_;
+};
+
+}  // namespace broadside

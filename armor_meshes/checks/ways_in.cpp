@@ -1,0 +1,231 @@
+#include <map>
+#include <numbers>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/checks/checks.hpp"
+#include "armor_meshes/checks/probe.hpp"
+#include "armor_meshes/import/text.hpp"
+#include "ballistics/math.hpp"
+#include "ballistics/random.hpp"
+
+// Lines are tried against the exact crossing test, so each way that is reported is real. A fan from
+// within finds the wide ones. A narrow one is bounded by edges, so the rest are aimed just past
+// those.
+namespace broadside {
+namespace {
+
+// A way counts once it is this deep in the space, whose surface often lies on the armor itself.
+constexpr double depth_m = 0.01;
+
+constexpr int fan_lines = 20'000;
+constexpr int target_tries = 4096;
+constexpr std::size_t aimed_lines_min = 40'000;
+constexpr std::size_t aimed_lines_max = 600'000;
+constexpr std::size_t lines_per_rim = 48;
+
+// Where faces turn by more than about 25°, a slot may lie beside their edge, as between two slabs.
+constexpr double cos_crease = 0.9;
+
+// An edge that a line can pass, or a point in a crack.
+struct Rim {
+  Segment edge;
+  Vec3 outward;  // Away from its faces.
+  Vec3 normal;   // Of one of them.
+};
+
+std::vector<Rim> find_rims(const Armor& armor, std::span<const Vec3> cracks_m) {
+  std::vector<Rim> rims;
+  for (const Vec3 crack_m : cracks_m) rims.push_back({{crack_m, crack_m}});
+  armor.topology.for_each_edge([&](std::span<const Side> sides) {
+    const Vec3 first = armor.outward(sides.front());
+    const auto widest = std::ranges::min(
+        sides, {}, [&](const Side& side) { return dot(first, armor.outward(side)); });
+    const Vec3 second = armor.outward(widest);
+    if (dot(first, second) < -cos_crease) return;
+    const auto add = [&](const Side& side) {
+      rims.push_back({armor.topology.segment(side), direction(first + second),
+                      normal_of(armor.mesh.triangle(side.face))});
+    };
+    add(sides.front());
+    if (widest.face != sides.front().face) add(widest);
+  });
+  return rims;
+}
+
+// Evenly over the sphere, along a spiral that turns by the golden angle.
+Vec3 fan_direction(int line) {
+  const double y = 1 - (2.0 * line + 1) / fan_lines;
+  const auto [sin, cos] = math::sin_cos(line * 2 * std::numbers::pi * (2 - std::numbers::phi));
+  return Vec3{cos, 0, sin} * std::sqrt(1 - y * y) + Vec3{0, y, 0};
+}
+
+bool is_deep_in(const ExactMesh& space, Vec3 point_m) {
+  const auto holds_both = [&](Vec3 step_m) {
+    return space.encloses(point_m + step_m) && space.encloses(point_m - step_m);
+  };
+  return holds_both({depth_m, 0, 0}) && holds_both({0, depth_m, 0}) && holds_both({0, 0, depth_m});
+}
+
+struct Way {
+  Segment path;               // From outside the ship.
+  std::optional<Vec3> gap_m;  // Where it passes an edge.
+  double gap_to_space_m = 0;
+};
+
+class WayFinder {
+ public:
+  WayFinder(const Armor& armor, std::span<const Vitals> vitals)
+      : vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
+    for (const Vitals& space : vitals) {
+      bounds_.add(space.mesh.bounds().min_m);
+      bounds_.add(space.mesh.bounds().max_m);
+      space_probes_.emplace_back(space.mesh);
+      choose_targets(space.mesh);
+    }
+    bounds_ = bounds_.padded(1);
+  }
+
+  // Returns the point at which it had to give up, if it did.
+  std::optional<Vec3> search(std::span<const Rim> rims) {
+    if (targets_m_.empty()) return std::nullopt;
+    for (int line = 0; line < fan_lines; ++line) {
+      const Vec3 target_m = any_of(targets_m_);
+      follow(target_m, fan_direction(line), false);
+      if (is_spent_) return target_m;
+    }
+    if (rims.empty()) return std::nullopt;
+    const std::size_t lines =
+        std::clamp(lines_per_rim * rims.size(), aimed_lines_min, aimed_lines_max);
+    for (std::size_t line = 0; line < lines; ++line) {
+      const Rim& rim = rims[line % rims.size()];
+      const Vec3 gap_m = point_past(rim);
+      follow(gap_m, direction(choose_way(rim, gap_m, rims, line / rims.size())), true);
+      if (is_spent_) return gap_m;
+    }
+    if (lines < rims.size()) return rims[lines].edge.from_m;
+    return std::nullopt;
+  }
+
+  // By the index of the space.
+  const std::map<std::size_t, Way>& ways() const { return ways_; }
+
+ private:
+  template <class Items>
+  const typename Items::value_type& any_of(const Items& items) {
+    return items[random_.bits() % items.size()];
+  }
+
+  void choose_targets(const ExactMesh& space) {
+    const auto [low_m, high_m] = space.bounds();
+    const std::size_t wanted = targets_m_.size() + 64;
+    for (int tries = 0; tries < target_tries && targets_m_.size() < wanted; ++tries) {
+      const Vec3 point_m{random_.uniform(low_m.x, high_m.x), random_.uniform(low_m.y, high_m.y),
+                         random_.uniform(low_m.z, high_m.z)};
+      if (space.encloses(point_m)) targets_m_.push_back(point_m);
+    }
+  }
+
+  Vec3 point_past(const Rim& rim) {
+    return mix(rim.edge.from_m, rim.edge.to_m, random_.uniform()) + rim.outward * touching_m;
+  }
+
+  // The nearest of a few.
+  template <class Draw>
+  static Vec3 near(Vec3 point_m, int draws, Draw draw) {
+    Vec3 nearest_m = draw();
+    for (int i = 1; i < draws; ++i) {
+      const Vec3 next_m = draw();
+      if (length(next_m - point_m) < length(nearest_m - point_m)) nearest_m = next_m;
+    }
+    return nearest_m;
+  }
+
+  Vec3 choose_way(const Rim& rim, Vec3 gap_m, std::span<const Rim> rims, std::size_t round) {
+    const int draws = random_.bits() % 2 == 0 ? 1 : 12;
+    const Vec3 inward_m = near(gap_m, draws, [&] { return any_of(targets_m_); }) - gap_m;
+    switch (round % 4) {
+      case 1:  // Along the face, for a slot with deep walls.
+        return inward_m - rim.normal * dot(inward_m, rim.normal);
+      case 2: {  // Past a second edge, for slots in two layers and for plates that overlap.
+        const Vec3 across_m = near(gap_m, draws, [&] { return point_past(any_of(rims)); }) - gap_m;
+        return dot(across_m, inward_m) < 0 ? -across_m : across_m;
+      }
+      default:
+        return inward_m;
+    }
+  }
+
+  // Comes in from outside along the line through a point, as far as the first armor.
+  void follow(Vec3 through_m, Vec3 way, bool is_gap) {
+    if (way == Vec3{}) return;
+    const Vec3 reach_m = way * length(bounds_.size_m());
+    const Segment line{through_m - reach_m, through_m + reach_m};
+    const auto& armor = probe_.crossings(line);
+    const double free = armor.empty() ? 1 : armor.front().along;
+    const Segment open{line.from_m, mix(line.from_m, line.to_m, free)};
+    is_spent_ |= probe_.is_spent();
+    for (std::size_t space = 0; space < vitals_.size(); ++space) {
+      const auto known = ways_.find(space);
+      if (known != ways_.end() && !is_gap) continue;
+      if (!vitals_[space].mesh.bounds().clip(open)) continue;
+      const auto inside = find_stretch_in(space, open);
+      if (!inside) continue;
+      // A line that was aimed at one edge may well get in by another hole; the nearer, the less so.
+      const double gap_to_space_m = is_gap ? length(inside->from_m - through_m) : Box::endless;
+      if (known != ways_.end() && known->second.gap_to_space_m <= gap_to_space_m) continue;
+      const Vec3 end_m = mix(inside->from_m, inside->to_m, 0.5);
+      if (!is_deep_in(vitals_[space].mesh, end_m)) continue;
+      const Vec3 start_m =
+          mix(line.from_m, line.to_m, bounds_.clip(line).value_or(Stretch{0, 1}).from);
+      const bool passes_gap = is_gap && dot(end_m - through_m, way) > 0;
+      if (passes_gap || known == ways_.end()) {
+        ways_[space] = passes_gap ? Way{{start_m, end_m}, through_m, gap_to_space_m}
+                                  : Way{{start_m, end_m}, {}, Box::endless};
+      }
+    }
+  }
+
+  // The first stretch of a path from outside that is in a space, if it is not too short to count.
+  std::optional<Segment> find_stretch_in(std::size_t space, const Segment& path) {
+    const auto& crossings = space_probes_[space].crossings(path);
+    is_spent_ |= space_probes_[space].is_spent();
+    if (crossings.empty()) return std::nullopt;
+    const Segment inside{crossings[0].point_m,
+                         crossings.size() > 1 ? crossings[1].point_m : path.to_m};
+    if (length(inside.to_m - inside.from_m) < depth_m) return std::nullopt;
+    return inside;
+  }
+
+  std::span<const Vitals> vitals_;
+  Probe probe_;
+  std::vector<Probe> space_probes_;
+  bool is_spent_ = false;
+  Box bounds_;
+  Random random_{1, Purpose::dispersion, {}};
+  std::vector<Vec3> targets_m_;  // Within the spaces.
+  std::map<std::size_t, Way> ways_;
+};
+
+}  // namespace
+
+void check_ways_in(const Armor& armor, std::span<const Vitals> vitals,
+                   std::span<const Vec3> cracks_m, Problems& problems) {
+  if (vitals.empty()) return;
+  WayFinder finder(armor, vitals);
+  const std::optional<Vec3> gave_up_m = finder.search(find_rims(armor, cracks_m));
+  if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
+  for (const auto& [space, way] : finder.ways()) {
+    problems.warn(
+        "way_in",
+        fmt::format(
+            "a straight way into the citadel meets no armor: from {}{} to {} in compartment {}; "
+            "close the gap, or keep the compartment within the armor",
+            coordinates(way.path.from_m),
+            way.gap_m ? " past the edge at " + coordinates(*way.gap_m) : "",
+            coordinates(way.path.to_m), in_quotes(vitals[space].name)),
+        way.gap_m.value_or(way.path.to_m));
+  }
+}
+
+}  // namespace broadside

@@ -1,0 +1,1 @@
+target_sources(broadside_armor_meshes PRIVATE write_file.cpp)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <string>
+
+#include "server/analysis/ship_check.hpp"
+
+namespace broadside {
+
+// For a terminal. Each line ends in a line feed.
+std::string check_as_text(const ShipCheck& check);
+
+// One object, on one line.
+std::string check_as_json(const ShipCheck& check);
+
+}  // namespace broadside

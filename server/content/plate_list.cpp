@@ -1,0 +1,67 @@
+#include "server/content/plate_list.hpp"
+
+#include <fmt/core.h>
+
+#include "armor_meshes/import/text.hpp"
+#include "server/content/solid.hpp"
+
+namespace broadside {
+
+PlateList::PlateList(const TriangleMesh& mesh, PlateTable& table, Inspection* inspection)
+    : mesh_(mesh), table_(table), inspection_(inspection), by_surface_(mesh.surfaces.size()) {}
+
+std::uint32_t PlateList::index_of(const Face& face) {
+  std::optional<std::uint32_t>& index = by_surface_[face.surface];
+  if (!index) index = add(mesh_.surfaces[face.surface]);
+  return *index;
+}
+
+std::uint32_t PlateList::add(const Surface& surface) {
+  SourcedPlate found{{plate_name_of(surface)}};
+  mendable(inspection_, "thickness", [&] {
+    found =
+        table_.plate_of(surface, inspection_ != nullptr ? inspection_->fallback_mm : std::nullopt);
+  });
+  const Plate& plate = found.plate;
+  const auto [entry, is_new] =
+      by_figures_.try_emplace({plate.name, plate.thickness_mm, plate.quality, plate.solid},
+                              static_cast<std::uint32_t>(plates_.size()));
+  if (is_new) {
+    plates_.push_back(plate);
+    if (inspection_ != nullptr) inspection_->sources.push_back(found.source);
+  }
+  return entry->second;
+}
+
+void PlateList::turn_slabs_outward(std::span<Triangle> triangles) const {
+  std::map<std::uint32_t, std::vector<Triangle*>> by_plate;
+  for (Triangle& triangle : triangles) {
+    if (plates_[triangle.plate].solid) by_plate[triangle.plate].push_back(&triangle);
+  }
+  for (const auto& slab : by_plate) {
+    mendable(inspection_, "open_slab", [&] { turn_outward(plates_[slab.first], slab.second); });
+  }
+}
+
+void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> faces) const {
+  const auto refuse = [&](std::string_view problem) {
+    throw InputError(fmt::format("{}: plate {} is marked solid, but {}, or take solid = true away",
+                                 table_.place(), in_quotes(plate.name), problem));
+  };
+  std::vector<Triangle> triangles;
+  triangles.reserve(faces.size());
+  for (const Triangle* face : faces) triangles.push_back(*face);
+  const Solid solid{ExactMesh(triangles)};
+  if (const auto edge = solid.find_open_edge()) {
+    refuse(fmt::format(
+        "it is open along the edge from {} to {}; close it with faces of the same plate",
+        coordinates(edge->from_m), coordinates(edge->to_m)));
+  }
+  if (solid.volume_m3() < volume_min_m3)
+    refuse("it encloses no space; see that it is not flat or doubled");
+  for (std::size_t i = 0; i < faces.size(); ++i) {
+    if (solid.faces_inward(i)) std::swap(faces[i]->corners_m[1], faces[i]->corners_m[2]);
+  }
+}
+
+}  // namespace broadside
