@@ -1,4 +1,4 @@
-// The bundled ships under fire, and the bundled shells in flight.
+// The bundled ships as checked and under fire, and the bundled shells in flight.
 
 #include <algorithm>
 #include <cctype>
@@ -9,6 +9,7 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
+#include "server/analysis/ship_check.hpp"
 #include "server/content/library.hpp"
 #include "tests/support/firing_range.hpp"
 
@@ -232,6 +233,17 @@ TEST_P(Fleet, EveryBatteryHasApAndHeThatCarryToItsFullRange) {
     }
     EXPECT_THAT(kinds, testing::IsSupersetOf({ShellKind::ap, ShellKind::he})) << ship.name;
   }
+}
+
+TEST(FleetShips, AllFivePassTheCheckWithNoWarning) {
+  std::vector<std::string> names;
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    names.push_back(ship.name);
+    for (const Problem& problem : check_ship(ship.name, {}, std::nullopt).problems) {
+      ADD_FAILURE() << ship.name << ": " << problem.message;
+    }
+  }
+  EXPECT_THAT(names, ElementsAre("baltimore", "bismarck", "fletcher", "iowa", "yamato"));
 }
 
 TEST(FleetShells, ApHasThePublishedArcadeFigures) {
