@@ -26,17 +26,6 @@ constexpr int depth_max = 32;
 constexpr std::size_t values_kept = 8;
 constexpr std::size_t name_bytes_kept = 255;
 
-// The last corner of each polygon is negative.
-struct PolygonTally {
-  std::uint64_t triangles = 0;
-  std::uint64_t corners = 0;
-
-  void add(bool is_last) {
-    if (++corners >= 3) ++triangles;
-    if (is_last) corners = 0;
-  }
-};
-
 // What the two encodings share.
 class Walk {
  protected:
@@ -167,19 +156,17 @@ class BinaryWalk : Walk {
                                      "a simpler mesh, with only the armor in it",
                                      bytes_max_));
     }
-    PolygonTally tally;
     std::uint64_t seen = 0;
     const auto look_at = [&](std::string_view bytes) {
       // The sign of a 32-bit number is in its fourth byte.
       for (std::size_t at = 3 - seen % 4; element_bytes == 4 && at < bytes.size(); at += 4) {
-        tally.add((bytes[at] & 0x80) != 0);
+        record.array.add((bytes[at] & 0x80) != 0);
       }
       seen += bytes.size();
       require_true_count(seen <= size);
     };
     is_packed ? unpack(stored, look_at) : look_at(stored);
     require_true_count(seen == size);
-    record.triangles += tally.triangles;
   }
 
   // A piece at a time, so that memory does not depend on what the file claims.
@@ -247,7 +234,7 @@ class TextWalk : Walk {
     FbxRecord record = begin_record(within, token_.substr(0, token_.size() - 1), depth);
     advance();
     if (token_.starts_with('*')) {
-      record.triangles = read_array().triangles;
+      record.array = read_array();
       return visit_(record);
     }
     for (; is_at_value(); advance()) {
@@ -261,16 +248,15 @@ class TextWalk : Walk {
     advance();
   }
 
-  PolygonTally read_array() {
+  FbxArrayTally read_array() {
     const auto promised = parse_number<std::uint64_t>(token_.substr(1));
     advance();
     pass("{");
     if (token_ == "a:") advance();
-    PolygonTally tally;
-    std::uint64_t count = 0;
-    for (; is_at_value(); advance(), ++count) tally.add(token_.starts_with('-'));
+    FbxArrayTally tally;
+    for (; is_at_value(); advance()) tally.add(token_.starts_with('-'));
     pass("}");
-    require_true_count(promised == count);
+    require_true_count(promised == tally.elements);
     return tally;
   }
 

@@ -9,11 +9,27 @@
 
 namespace broadside {
 
+// An array, counted as if it held polygons' corners, of which each polygon's last is negative.
+struct FbxArrayTally {
+  std::uint64_t elements = 0;
+  std::uint64_t polygons = 0;
+  std::uint64_t triangles = 0;
+  std::uint64_t open_corners = 0;
+
+  void add(bool is_negative) {
+    ++elements;
+    if (++open_corners >= 3) ++triangles;
+    if (!is_negative) return;
+    ++polygons;
+    open_corners = 0;
+  }
+};
+
 // One record of an FBX file, binary or text, without its bulk.
 struct FbxRecord {
   std::string path;                 // Its name after those it is in: "Objects/Geometry/Vertices".
   std::vector<std::string> values;  // The first few, as text would have them, but with no quotes.
-  std::uint64_t triangles = 0;      // That its array makes, if that is one of polygons' corners.
+  FbxArrayTally array;              // Of its 32-bit numbers, in a binary file.
 
   // Empty if there is none.
   std::string_view value(std::size_t index) const {

@@ -21,6 +21,8 @@ using Id = std::int64_t;
 // Assimp recurses for each generation.
 constexpr int ancestors_max = 256;
 
+constexpr std::string_view in_geometry = "Objects/Geometry/";
+
 // FBX's InheritType. Assimp takes every node to have the second, as glTF's do.
 enum class Inheritance { scale_after_turning, whole_transform, no_scale };
 
@@ -28,15 +30,19 @@ enum class Inheritance { scale_after_turning, whole_transform, no_scale };
 struct Object {
   std::string kind;
   std::string name;
-  std::uint64_t triangles = 0;
 
+  // Of a Model.
   const Object* parent = nullptr;
   Vec3 scale{1, 1, 1};
   bool is_turned = false;
   Inheritance inheritance = Inheritance::scale_after_turning;
   std::vector<Id> materials;
 
-  const Object* first_user = nullptr;  // Of a Geometry.
+  // Of a Geometry.
+  FbxArrayTally corners;
+  bool has_material_list = false;
+  std::uint64_t material_list_size = 0;
+  const Object* first_user = nullptr;
 };
 
 // Binary has "belt\0\1Model", and text "Model::belt".
@@ -66,8 +72,8 @@ class Screen {
       }
     } else if (path.starts_with("Objects/") && path.rfind('/') == path.find('/')) {
       add_object(record);
-    } else if (path == "Objects/Geometry/PolygonVertexIndex" && latest_ != nullptr) {
-      latest_->triangles += record.triangles;
+    } else if (path.starts_with(in_geometry) && latest_ != nullptr) {
+      read_geometry(record, *latest_);
     } else if (path == "Objects/Model/Properties70/P" && latest_ != nullptr) {
       read_property(record, *latest_);
     } else if (path == "Objects/Deformer/DeformPercent" && number(record, 0) != 0) {
@@ -92,9 +98,10 @@ class Screen {
 
     FbxDocument document{std::move(bytes), centimeters_from_file()};
     for (const auto& [geometry, model] : instances) {
+      require_whole_material_list(*geometry, *model);
       require_same_materials(*geometry, *model);
-      builder_.announce_triangles(geometry->triangles);
-      document.triangles += geometry->triangles;
+      builder_.announce_triangles(geometry->corners.triangles);
+      document.triangles += geometry->corners.triangles;
     }
     return document;
   }
@@ -134,6 +141,23 @@ class Screen {
     latest_ = &entry->second;
   }
 
+  void read_geometry(const FbxRecord& record, Object& geometry) const {
+    const std::string_view part = std::string_view(record.path).substr(in_geometry.size());
+    if (part == "PolygonVertexIndex") {
+      if (geometry.corners.elements > 0) refuse_damaged_fbx(file_, "a mesh has two lists of faces");
+      geometry.corners = record.array;
+    } else if (part == "LayerElementMaterial/MappingInformationType") {
+      geometry.has_material_list = record.value(0) == "ByPolygon";
+    } else if (part == "LayerElementMaterial/Materials") {
+      geometry.material_list_size = record.array.elements;
+    } else if (part.starts_with("Layer") &&
+               (part.find('/') == part.npos || part.ends_with("/TypedIndex"))) {
+      // Assimp uses a layer's number without seeing that it is there, or not negative.
+      if (parsed<std::int32_t>(record, 0) < 0)
+        refuse_damaged_fbx(file_, "a layer's number is negative");
+    }
+  }
+
   void read_property(const FbxRecord& record, Object& model) const {
     const std::string_view name = record.value(0);
     const auto vector = [&] {
@@ -171,6 +195,15 @@ class Screen {
     if (!is_misplaced) return;
     refuse_file(file_, fmt::format("object {} inherits its parents' scale in a way that cannot be "
                                    "read; apply (freeze) their scale, and export again",
+                                   in_quotes(model.name)));
+  }
+
+  // Assimp gives the first material to the polygons past its end.
+  void require_whole_material_list(const Object& geometry, const Object& model) const {
+    if (model.materials.size() < 2 || !geometry.has_material_list) return;
+    if (geometry.material_list_size >= geometry.corners.polygons) return;
+    refuse_damaged_fbx(file_,
+                       fmt::format("object {} has more faces than its list of their materials",
                                    in_quotes(model.name)));
   }
 

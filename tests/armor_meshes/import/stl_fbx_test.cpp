@@ -231,6 +231,18 @@ TEST_F(Fbx, RefusesAFileThatContradictsItself) {
   expect_refused(scene, "its unit has no length");
 }
 
+TEST_F(Fbx, RefusesDamagedLayers) {
+  const std::string text = FbxScene().text();
+  EXPECT_THAT(refusal(with(text, "Layer: 0", "Layer:")), HasSubstr("in place of a number"));
+  EXPECT_THAT(refusal(with(text, "Material: 0", "Material:")), HasSubstr("in place of a number"));
+  EXPECT_THAT(refusal(with(text, "TypedIndex: 0", "TypedIndex: -9")), HasSubstr("is negative"));
+
+  FbxScene scene;
+  scene.add_material(4, "deck", 1);
+  scene.corners = {0, 1, ~2, 0, 2, ~3};
+  expect_refused(scene, "more faces than its list of their materials");
+}
+
 TEST_F(Fbx, ACountThatLiesIsRefused) {
   const std::string packed = 'i' + FbxBinary::word(4);
   for (const int count : {3, 5, 100'000'000}) {
