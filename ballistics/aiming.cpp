@@ -59,7 +59,7 @@ class Solver {
     double high_rad = lift_max_rad_;
     Trial left = shoot(high_rad * (1 - share));
     Trial right = shoot(high_rad * share);
-    for (int attempt = 0; attempt < 20; ++attempt) {
+    for (int attempt = 0; attempt < 28; ++attempt) {
       if (left.carry_m < right.carry_m) {
         low_rad = left.lift_rad;
         left = right;

@@ -72,8 +72,8 @@ TEST(Aiming, KnowsTheEdgeOfItsReachToAMeter) {
 TEST(Aiming, AShellReachesNoFartherThanItFliesBeforeItExpires) {
   const FlightModel vacuum{Air(default_rules().atmosphere), {}, 180};
   const double reach_m = 180 * std::sqrt(3000 * 3000 - 882 * 882);  // It must climb at 90 s · g.
-  EXPECT_NEAR(range_max_m(vacuum, 3000), reach_m, 200);
-  EXPECT_TRUE(aim_at(vacuum, {{}, 3000}, {reach_m - 200, 0, 0}).in_range);
+  EXPECT_NEAR(range_max_m(vacuum, 3000), reach_m, 1);
+  EXPECT_TRUE(aim_at(vacuum, {{}, 3000}, {reach_m - 1, 0, 0}).in_range);
   EXPECT_FALSE(aim_at(vacuum, {{}, 3000}, {reach_m + 1, 0, 0}).in_range);
 }
 
