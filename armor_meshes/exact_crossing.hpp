@@ -45,19 +45,27 @@ struct Crossing {
   bool from_front;
 };
 
-// Which way a line from the origin along `run` passes the edge from a to b; 0 if they are parallel.
-constexpr int side_of_edge(Point run, Point a, Point b) {
-  const Wide volume = dot(run, cross(a, b));
-  if (volume == 0) return leading_sign(cross(a - b, run));
-  return volume > 0 ? 1 : -1;
+// Whether the line from the origin along `run` passes all three edges on the same side.
+constexpr bool line_meets_triangle(Point run, Point a, Point b, Point c) {
+  // Each is run · (one corner × the next). Most triangles are ruled out by one branch on all three,
+  // which is far easier to predict than a branch on each.
+  const Point past_a = cross(run, a);
+  const std::array volumes{dot(past_a, b), dot(cross(run, b), c), -dot(past_a, c)};
+  const Wide any_negative = volumes[0] | volumes[1] | volumes[2];
+  const Wide any_positive = -volumes[0] | -volumes[1] | -volumes[2];
+  if ((any_negative & any_positive) < 0) return false;
+
+  const auto side = [&](Wide volume, Point edge) {
+    if (volume == 0) return leading_sign(cross(edge, run));  // Still 0 if they are parallel.
+    return volume > 0 ? 1 : -1;
+  };
+  const int first = side(volumes[0], a - b);
+  return first != 0 && side(volumes[1], b - c) == first && side(volumes[2], c - a) == first;
 }
 
 // The segment starts at the origin, and the corners are given from there.
 constexpr std::optional<Crossing> find_crossing(Point run, Point a, Point b, Point c) {
-  const int side = side_of_edge(run, a, b);
-  if (side == 0 || side_of_edge(run, b, c) != side || side_of_edge(run, c, a) != side) {
-    return std::nullopt;
-  }
+  if (!line_meets_triangle(run, a, b, c)) return std::nullopt;
   const Point normal = cross(b - a, c - a);
   const Wide start_height = -dot(normal, a);
   const Wide end_height = start_height + dot(normal, run);
