@@ -40,13 +40,6 @@ std::string_view without_comment(std::string_view line) {
   return line.substr(0, hash);
 }
 
-// Each makes a triangle or more.
-std::uint64_t count_plain_faces(std::string_view text) {
-  std::uint64_t count = 0;
-  for (auto at = text.find("\nf "); at != npos; at = text.find("\nf ", at + 1)) ++count;
-  return count;
-}
-
 class ObjReader {
  public:
   ObjReader(std::string_view text, MeshBuilder& builder)
@@ -227,7 +220,7 @@ class ObjReader {
 void read_obj(std::string bytes, MeshBuilder& builder) {
   const std::string text = decode_text(std::move(bytes), builder.file());
   // The vertices come first, and would take more memory than the text does.
-  builder.check_triangles(count_plain_faces(text));
+  builder.check_triangles(count_of("\nf ", text));
   ObjReader(text, builder).read();
 }
 

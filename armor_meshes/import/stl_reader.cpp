@@ -184,6 +184,8 @@ void read_stl(std::string bytes, MeshBuilder& builder) {
   if (is_whole_binary(bytes)) return read_binary(bytes, builder);
   if (!is_text(bytes)) refuse_binary_size(bytes, builder.file());
   const std::string text = decode_text(std::move(bytes), builder.file());
+  // Before memory is spent on the facets that are within the limit.
+  builder.check_triangles(count_of("endfacet", text));
   TextReader(text, builder).read();
 }
 

@@ -62,6 +62,7 @@ TEST_F(UnderAMemoryCap, TooManyTrianglesAreRefused) {
   EXPECT_THAT(refusal("a.obj", "v 0 0 0\nf 1 1" + repeated(" 1", count)), too_many);
   EXPECT_THAT(refusal("a.stl", std::string(80, ' ') + bytes_of<unsigned>({count}), 84 + 50 * count),
               too_many);
+  EXPECT_THAT(refusal("a.stl", "solid\n" + repeated("endfacet\n", count)), too_many);
 
   Scene gltf{.rest = R"("extras": 0)", .nodes = repeated(R"({"mesh": 0},)", 5000) + "{}"};
   gltf.index_bytes.resize(3003);
