@@ -15,6 +15,8 @@ struct Surface {
   std::string object;
   std::string material;
   std::optional<double> thickness_mm;  // If the file itself gives one.
+  double quality = 1;                  // This and the next come with that thickness.
+  bool solid = false;
 };
 
 struct Face {

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "armor_meshes/checks/box_tree.hpp"
 #include "armor_meshes/checks/checks.hpp"
 #include "armor_meshes/checks/probe.hpp"
 #include "armor_meshes/import/text.hpp"
@@ -23,6 +24,7 @@ constexpr int target_tries = 4096;
 constexpr std::size_t aimed_lines_min = 40'000;
 constexpr std::size_t aimed_lines_max = 600'000;
 constexpr std::size_t lines_per_rim = 48;
+constexpr std::size_t neighbors = 24;
 
 // Where faces turn by more than about 25°, a slot may lie beside their edge, as between two slabs.
 constexpr double cos_crease = 0.9;
@@ -32,12 +34,34 @@ struct Rim {
   Segment edge;
   Vec3 outward;  // Away from its faces.
   Vec3 normal;   // Of one of them.
+
+  Vec3 point_past(double share) const {
+    return mix(edge.from_m, edge.to_m, share) + outward * touching_m;
+  }
+
+  double share_nearest(Vec3 point_m) const {
+    const Vec3 run_m = edge.to_m - edge.from_m;
+    if (run_m == Vec3{}) return 0;
+    return std::clamp(dot(point_m - edge.from_m, run_m) / dot(run_m, run_m), 0.0, 1.0);
+  }
 };
+
+std::vector<Rim> with_neighbors_together(const std::vector<Rim>& rims) {
+  std::vector<BoxTree::Item> items;
+  items.reserve(rims.size());
+  for (std::uint32_t i = 0; i < rims.size(); ++i) items.push_back({rims[i].edge, i});
+  const BoxTree tree(std::move(items));
+  std::vector<Rim> ordered;
+  ordered.reserve(rims.size());
+  for (const BoxTree::Item& item : tree.items()) ordered.push_back(rims[item.number]);
+  return ordered;
+}
 
 std::vector<Rim> find_rims(const Armor& armor, std::span<const Vec3> cracks_m) {
   std::vector<Rim> rims;
   for (const Vec3 crack_m : cracks_m) rims.push_back({{crack_m, crack_m}});
   armor.topology.for_each_edge([&](std::span<const Side> sides) {
+    if (rims.size() > aimed_lines_max) return;  // The search will say that it is unfinished.
     const Vec3 first = armor.outward(sides.front());
     const auto widest = std::ranges::min(
         sides, {}, [&](const Side& side) { return dot(first, armor.outward(side)); });
@@ -50,7 +74,7 @@ std::vector<Rim> find_rims(const Armor& armor, std::span<const Vec3> cracks_m) {
     add(sides.front());
     if (widest.face != sides.front().face) add(widest);
   });
-  return rims;
+  return with_neighbors_together(rims);
 }
 
 // Evenly over the sphere, along a spiral that turns by the golden angle.
@@ -99,8 +123,9 @@ class WayFinder {
         std::clamp(lines_per_rim * rims.size(), aimed_lines_min, aimed_lines_max);
     for (std::size_t line = 0; line < lines; ++line) {
       const Rim& rim = rims[line % rims.size()];
-      const Vec3 gap_m = point_past(rim);
-      follow(gap_m, direction(choose_way(rim, gap_m, rims, line / rims.size())), true);
+      const Vec3 gap_m = rim.point_past(random_.uniform());
+      follow(gap_m, direction(choose_way(rims, line % rims.size(), gap_m, line / rims.size())),
+             true);
       if (is_spent_) return gap_m;
     }
     if (lines < rims.size()) return rims[lines].edge.from_m;
@@ -126,33 +151,33 @@ class WayFinder {
     }
   }
 
-  Vec3 point_past(const Rim& rim) {
-    return mix(rim.edge.from_m, rim.edge.to_m, random_.uniform()) + rim.outward * touching_m;
-  }
-
-  // The nearest of a few.
-  template <class Draw>
-  static Vec3 near(Vec3 point_m, int draws, Draw draw) {
-    Vec3 nearest_m = draw();
-    for (int i = 1; i < draws; ++i) {
-      const Vec3 next_m = draw();
-      if (length(next_m - point_m) < length(nearest_m - point_m)) nearest_m = next_m;
+  // Any of them, or as often the nearest of a few.
+  Vec3 choose_target(Vec3 gap_m) {
+    Vec3 nearest_m = any_of(targets_m_);
+    for (int draws = random_.bits() % 2 == 0 ? 0 : 12; draws > 0; --draws) {
+      const Vec3 next_m = any_of(targets_m_);
+      if (length(next_m - gap_m) < length(nearest_m - gap_m)) nearest_m = next_m;
     }
     return nearest_m;
   }
 
-  Vec3 choose_way(const Rim& rim, Vec3 gap_m, std::span<const Rim> rims, std::size_t round) {
-    const int draws = random_.bits() % 2 == 0 ? 1 : 12;
-    const Vec3 inward_m = near(gap_m, draws, [&] { return any_of(targets_m_); }) - gap_m;
+  Vec3 choose_way(std::span<const Rim> rims, std::size_t index, Vec3 gap_m, std::size_t round) {
+    const Vec3 inward_m = choose_target(gap_m) - gap_m;
+    const auto inward_past = [&](Vec3 other_gap_m) {
+      return dot(other_gap_m - gap_m, inward_m) < 0 ? gap_m - other_gap_m : other_gap_m - gap_m;
+    };
     switch (round % 4) {
-      case 1:  // Along the face, for a slot with deep walls.
-        return inward_m - rim.normal * dot(inward_m, rim.normal);
-      case 2: {  // Past a second edge, for slots in two layers and for plates that overlap.
-        const Vec3 across_m = near(gap_m, draws, [&] { return point_past(any_of(rims)); }) - gap_m;
-        return dot(across_m, inward_m) < 0 ? -across_m : across_m;
-      }
-      default:
+      case 0:
         return inward_m;
+      case 1:  // Along the face, for a slot with deep walls.
+        return inward_m - rims[index].normal * dot(inward_m, rims[index].normal);
+      case 2: {  // Straight across to a neighbor, for a slot under a lip.
+        const std::size_t first = index - std::min(index, neighbors / 2);
+        const Rim& other = rims[first + random_.bits() % std::min(neighbors, rims.size() - first)];
+        return inward_past(other.point_past(other.share_nearest(gap_m)));
+      }
+      default:  // For slots in two layers.
+        return inward_past(any_of(rims).point_past(random_.uniform()));
     }
   }
 

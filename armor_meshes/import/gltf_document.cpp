@@ -29,11 +29,13 @@ constexpr std::string_view kept_shape = R"({
   "scenes": [{"nodes": ["whole"]}],
   "nodes": [{"name": "text", "mesh": "whole", "skin": "whole", "children": ["whole"],
              "matrix": 16, "translation": 3, "rotation": 4, "scale": 3, "weights": ["number"],
-             "extras": {"thickness_mm": "thickness"}}],
-  "meshes": [{"name": "text", "weights": ["number"], "extras": {"thickness_mm": "thickness"},
+             "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"}}],
+  "meshes": [{"name": "text", "weights": ["number"],
+              "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"},
               "primitives": [{"attributes": {"POSITION": "whole"}, "indices": "whole",
                               "material": "whole", "mode": "whole"}]}],
-  "materials": [{"name": "text", "extras": {"thickness_mm": "thickness"}}],
+  "materials": [{"name": "text",
+                 "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"}}],
   "accessors": [{"bufferView": "whole", "byteOffset": "whole", "componentType": "whole",
                  "normalized": "flag", "count": "whole", "type": "text",
                  "sparse": {"count": "whole",
@@ -187,6 +189,8 @@ class Screen {
   json object(const json& given, const json& shape, const std::string& place) const {
     json kept = json::object();
     require(given.is_object() || place.ends_with(".extras"), place, "an object");
+    // Without a thickness beside them, such common words may be some other program's.
+    if (place.ends_with(".extras") && !given.contains("thickness_mm")) return kept;
     if (const auto extensions = given.find("extensions"); extensions != given.end()) {
       for (const auto& extension : extensions->items()) refuse_if_unreadable(extension.key());
     }
@@ -204,6 +208,10 @@ class Screen {
   }
 
   json scalar(const json& given, std::string_view type, const std::string& place) const {
+    if (type == "switch") {  // Blender saves true as 1.
+      require(given.is_boolean() || given == 0 || given == 1, place, "true or false");
+      return given == true || given == 1;
+    }
     if (type == "text" || type == "flag") {
       require(type == "text" ? given.is_string() : given.is_boolean(), place,
               type == "text" ? "a string" : "true or false");

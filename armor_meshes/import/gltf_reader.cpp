@@ -50,11 +50,16 @@ struct Piece {
   }
 };
 
-std::optional<double> thickness_mm(std::initializer_list<const tinygltf::Value*> extras_in_order) {
+Surface with_figures(Surface surface,
+                     std::initializer_list<const tinygltf::Value*> extras_in_order) {
   for (const tinygltf::Value* extras : extras_in_order) {
-    if (extras->Has("thickness_mm")) return extras->Get("thickness_mm").GetNumberAsDouble();
+    if (!extras->Has("thickness_mm")) continue;
+    surface.thickness_mm = extras->Get("thickness_mm").GetNumberAsDouble();
+    if (extras->Has("quality")) surface.quality = extras->Get("quality").GetNumberAsDouble();
+    surface.solid = extras->Has("solid") && extras->Get("solid").Get<bool>();
+    break;
   }
-  return std::nullopt;
+  return surface;
 }
 
 Vec3 vec3_at(const std::vector<double>& numbers, std::size_t first) {
@@ -226,8 +231,8 @@ class GltfReader {
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
     const tinygltf::Node& node = *instance.node;
     return builder_.surface(
-        {std::string(instance.name), material.name,
-         thickness_mm({&node.extras, &model_.meshes[node.mesh].extras, &material.extras})});
+        with_figures({std::string(instance.name), material.name},
+                     {&node.extras, &model_.meshes[node.mesh].extras, &material.extras}));
   }
 
   // Many small pieces may share one large accessor, so only the positions in use are touched.

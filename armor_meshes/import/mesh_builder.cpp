@@ -69,9 +69,9 @@ void MeshBuilder::check_name(std::string_view name) const {
 std::uint32_t MeshBuilder::surface(const Surface& wanted) {
   check_name(wanted.object);
   check_name(wanted.material);
-  const auto [entry, is_new] =
-      surfaces_.try_emplace({wanted.object, wanted.material, wanted.thickness_mm},
-                            static_cast<std::uint32_t>(mesh_.surfaces.size()));
+  const auto [entry, is_new] = surfaces_.try_emplace(
+      {wanted.object, wanted.material, wanted.thickness_mm, wanted.quality, wanted.solid},
+      static_cast<std::uint32_t>(mesh_.surfaces.size()));
   if (is_new) mesh_.surfaces.push_back(wanted);
   return entry->second;
 }

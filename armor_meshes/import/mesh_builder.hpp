@@ -52,7 +52,8 @@ class MeshBuilder {
   std::filesystem::path file_;
   MeshLimits limits_;
   std::uint64_t triangles_announced_ = 0;
-  std::map<std::tuple<std::string, std::string, std::optional<double>>, std::uint32_t> surfaces_;
+  std::map<std::tuple<std::string, std::string, std::optional<double>, double, bool>, std::uint32_t>
+      surfaces_;
   TriangleMesh mesh_;
 };
 

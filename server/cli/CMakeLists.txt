@@ -5,6 +5,7 @@ broadside_part(cli
     check.cpp
     command_line.cpp
     demo.cpp
+    export.cpp
     options.cpp
     output.cpp
     run.cpp

@@ -10,14 +10,15 @@ namespace broadside {
 Subcommand bots_command();
 Subcommand check_command();
 Subcommand demo_command();
+Subcommand export_command();
 Subcommand run_command();
 Subcommand serve_command();
 Subcommand table_command();
 
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-  return {demo_command(), serve_command(), bots_command(),
-          run_command(),  table_command(), check_command()};
+  return {demo_command(),  serve_command(), bots_command(),  run_command(),
+          table_command(), check_command(), export_command()};
 }
 
 }  // namespace broadside

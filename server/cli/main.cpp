@@ -1,3 +1,4 @@
+#include <csignal>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -15,6 +16,7 @@ ExitStatus give_up(const char* message) {
 }
 
 ExitStatus run_program(int argc, const char* const* argv) {
+  std::signal(SIGXFSZ, SIG_IGN);  // A write past `ulimit -f` then fails like any other.
   try {
     const ExitStatus status = run_command_line(all_commands(), argc, argv);
     flush_output();

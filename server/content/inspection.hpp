@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,7 @@ enum class ThicknessSource { none, table, extras, name, wildcard, option };
 struct Inspection {
   std::optional<double> fallback_mm;  // Serves the plates that have no thickness.
 
+  std::filesystem::path mesh_file;
   std::vector<ThicknessSource> sources;  // One for each plate.
   Problems problems;
 };

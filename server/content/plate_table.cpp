@@ -16,6 +16,7 @@ namespace broadside {
 namespace {
 
 constexpr std::string_view every_other = "*";
+constexpr Range quality_range{0.01, 100};
 constexpr std::string_view digits = "0123456789";
 
 bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -69,7 +70,7 @@ Plate read_entry(const TomlValue& entry) {
   }
   const TomlTable table = entry.table({"thickness_mm", "quality", "solid"});
   plate.thickness_mm = table.at("thickness_mm").number(thickness_range_mm);
-  table.read("quality", {0.01, 100}, plate.quality);
+  table.read("quality", quality_range, plate.quality);
   if (const auto solid = table.find("solid")) plate.solid = solid->boolean();
   return plate;
 }
@@ -111,7 +112,8 @@ const Plate* PlateTable::use_entry(std::string_view name) {
 
 std::optional<SourcedPlate> PlateTable::plate_from_mesh(const Surface& surface) const {
   if (surface.thickness_mm) {
-    return SourcedPlate{checked(surface, {plate_name_of(surface), *surface.thickness_mm}),
+    return SourcedPlate{checked(surface, {plate_name_of(surface), *surface.thickness_mm,
+                                          surface.quality, surface.solid}),
                         ThicknessSource::extras};
   }
   for (const std::string* name : {&surface.material, &surface.object}) {
@@ -130,6 +132,11 @@ Plate PlateTable::checked(const Surface& surface, Plate plate) const {
   if (!(plate.thickness_mm >= min_mm && plate.thickness_mm <= max_mm)) {
     refuse(surface, fmt::format("the mesh makes {} {} mm thick, which is not from {} to {}",
                                 describe(surface), plate.thickness_mm, min_mm, max_mm));
+  }
+  if (plate.quality < quality_range.min || plate.quality > quality_range.max) {
+    refuse(surface,
+           fmt::format("the mesh gives {} the quality {}, which is not from {} to {}",
+                       describe(surface), plate.quality, quality_range.min, quality_range.max));
   }
   return plate;
 }

@@ -167,6 +167,7 @@ void read_ship_structure(const TomlTable& file, const MeshLimits& limits, ShipCl
   ship.armor = build_armor(objects, plates);
   ship.plates = plates.all();
   if (inspection != nullptr) {
+    inspection->mesh_file = file.at("mesh").path();
     table.warn_of_unused_entries(mesh.surfaces, inspection->problems);
     warn_of_idle_patterns(idle_patterns, inspection->problems);
   }

@@ -1,1 +1,1 @@
-broadside_test(analysis SOURCES analysis_test.cpp LIBRARIES broadside::analysis)
+broadside_test(analysis SOURCES analysis_test.cpp ship_check_test.cpp LIBRARIES broadside::analysis fmt::fmt)

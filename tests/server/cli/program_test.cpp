@@ -71,6 +71,53 @@ TEST_F(Program, TellsItsVersionAndItsOptions) {
       AllOf(HasSubstr("broadside table"), HasSubstr("default arcade"), HasSubstr("0 to 90")));
 }
 
+TEST_F(Program, CheckTellsWarningsFromErrorsAndFromUnusableInput) {
+  EXPECT_EQ(lines("check wall.toml").back(), "No problems.");
+  dir.write("odd.toml", "mesh = 'wall.obj'\nplates = { belt = 307, blet = 9 }");
+  EXPECT_THAT(lines("check odd.toml").back(), StartsWith("warning: odd.toml:2"));
+  EXPECT_THAT(
+      lines("check wall.obj --thickness-mm 5 --json"),
+      ElementsAre(
+          AllOf(StartsWith(R"({"triangles":2,"area_m2":400.0,"bounds_m":{"min":[0.0,0.0,-10.0],)"),
+                HasSubstr(R"("plates":[{"name":"belt","thickness_mm":5.0,"area_m2":400.0,)"),
+                HasSubstr(R"("problems":[]})"))));
+
+  const Result bare = call("check wall.obj --json");
+  EXPECT_EQ(bare.status, 1);
+  EXPECT_THAT(bare.output,
+              AllOf(HasSubstr(R"("thickness_mm":null)"), HasSubstr(R"("severity":"error")")));
+  const Result missing = call("check none.obj --json");
+  EXPECT_EQ(missing.status, 2);
+  EXPECT_THAT(missing.output, AllOf(StartsWith(R"({"triangles":0,)"), HasSubstr("none.obj")));
+  EXPECT_THAT(missing.messages, HasSubstr("none.obj"));
+}
+
+TEST_F(Program, WritesNeitherOverWhatMattersNorHalfAFile) {
+  const auto bytes_of = [&](const char* name) { return read_file(dir.path() / name, INT32_MAX); };
+  EXPECT_EQ(call("check wall.obj --write-ship new.toml").status, 0);
+  EXPECT_THAT(call("check wall.obj --write-ship wall.toml").messages, HasSubstr("there already"));
+  EXPECT_THAT(bytes_of("wall.toml"), HasSubstr("307"));
+
+  EXPECT_THAT(lines("export wall.toml a.glb --scenario shot.toml"),
+              ElementsAre(HasSubstr("shell paths: 1")));
+  const std::string before = bytes_of("a.glb");
+  dir.write("again.toml", "mesh = 'a.glb'");
+  EXPECT_THAT(call("export again.toml a.glb").messages, HasSubstr("own mesh"));
+  EXPECT_THAT(call("export iowa b.glb --scenario shot.toml").messages, HasSubstr("has no ship"));
+  EXPECT_EQ(call("export wall.toml wall.obj").status, 2);
+  EXPECT_EQ(call("export wall.toml nowhere/a.glb").status, 2);
+
+  const auto files = [&] {
+    return std::ranges::distance(std::filesystem::directory_iterator(dir.path()));
+  };
+  const auto files_before = files();
+  const Result full = call("-c \"ulimit -f 8; '" BROADSIDE_PROGRAM "' export iowa a.glb\"", "sh");
+  EXPECT_EQ(full.status, 2);
+  EXPECT_THAT(full.messages, HasSubstr("cannot be written"));
+  EXPECT_EQ(bytes_of("a.glb"), before);
+  EXPECT_EQ(files(), files_before);
+}
+
 TEST_F(Program, AWrongCallExitsWithTwoAndOnlyAMessage) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "no command was given; see `broadside --help`"},

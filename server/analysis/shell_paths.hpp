@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "armor_meshes/export/armor_glb.hpp"
+#include "server/content/scenario_file.hpp"
+
+namespace broadside {
+
+// Paths are cut off this far from the armor: an arc of 20 km would dwarf the ship.
+inline constexpr double path_margin_m = 100;
+
+// The first of a scenario's ships that has this armor.
+std::optional<ShipId> find_ship_with(const ExactMesh& armor, const Scenario& scenario);
+
+// Runs a scenario, and gives the path of each shell that came near a ship, in that ship's frame: so
+// a path meets a moving ship's plates where the shell did. Throws InputError as run_scenario does.
+std::vector<Trace> trace_shells(const Scenario& scenario, ShipId ship_id);
+
+}  // namespace broadside
