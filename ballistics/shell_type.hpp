@@ -35,6 +35,7 @@ struct ShellType {
   double water_drag = 1;
   std::map<std::string, ShellFigures, std::less<>> figures;  // By the name of the ruleset.
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+  std::string speed_place;  // "file:line" of the muzzle speed, for a message about its reach.
 };
 
 // Faster shells are refused: a segment of their path would outgrow the exact crossing test.

@@ -17,7 +17,12 @@ void declare(CLI::App& parser, const Options::Option& option) {
   const Options::Label& label = option.label;
   CLI::Option* declared = nullptr;
   if (option.takes_value) {
-    declared = parser.add_option_function<std::string>(label.name, option.set, label.help);
+    const auto set_each = [&option](const CLI::results_t& words) {
+      for (const std::string& word : words) option.set(word);
+      return true;
+    };
+    declared = parser.add_option(label.name, set_each, label.help);
+    if (option.repeats) declared->expected(1, -1)->allow_extra_args();
     declared->option_text(label.placeholder.empty() ? " " : label.placeholder);
     declared->required(!label.name.starts_with('-'));
   } else {

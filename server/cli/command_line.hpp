@@ -37,6 +37,7 @@ class Options {
     bool takes_value;
     std::function<void(const std::string&)> set;  // Throws InputError.
     std::vector<std::string> excludes;            // Names of options declared before it.
+    bool repeats = false;                         // `set` is called for each of several words.
   };
 
   void flag(std::string name, std::string help, bool& given);
@@ -45,6 +46,7 @@ class Options {
   void text(Label label, std::optional<std::string>& value);
   void path(Label label, std::filesystem::path& value);
   void path(Label label, std::optional<std::filesystem::path>& value);
+  void paths(Label label, std::vector<std::filesystem::path>& values);  // One or more words.
   void choice(Label label, std::string& value, std::vector<std::string> choices);
 
   // For a double or any integer. Both ends of the range are allowed.

@@ -76,6 +76,14 @@ void Options::path(Label label, std::optional<std::filesystem::path>& value) {
   add(std::move(label), "", set);
 }
 
+void Options::paths(Label label, std::vector<std::filesystem::path>& values) {
+  const auto set = [label, &values](const std::string& given) {
+    set_unless_empty(label, values.emplace_back())(given);
+  };
+  add(std::move(label), "", set);
+  options_.back().repeats = true;
+}
+
 void Options::choice(Label label, std::string& value, std::vector<std::string> choices) {
   const std::string listed = fmt::format("{}", fmt::join(choices, " or "));
   auto set = [name = label.name, listed, choices = std::move(choices),

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "armor_meshes/import/read_file.hpp"
+#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
 #include "server/content/shell_file.hpp"
 #include "server/content/ship_file.hpp"
@@ -96,10 +97,11 @@ std::uint32_t Library::load_ship(const fs::path& file) {
 void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {
   const ShellType& type = catalog_.shell_types[shell_type];
   if (type.figures.contains(ruleset.name)) return;
-  refuse_file(shells_.file(shell_type),
-              fmt::format("the shell has no [{0}] table, which the {0} rules need; add one (its "
-                          "keys are {1}), or choose other rules",
-                          ruleset.name, fmt::join(shell_table_keys(ruleset, type.kind), ", ")));
+  throw InputError(fmt::format(
+      "{0}:1: the shell has no [{1}] table, which the {1} rules need; add one (its keys are {2}), "
+      "or choose other rules",
+      printable(shells_.file(shell_type).string()), ruleset.name,
+      fmt::join(shell_table_keys(ruleset, type.kind), ", ")));
 }
 
 std::shared_ptr<const Catalog> load_catalog(const ContentSource& source, const Ruleset* ruleset) {

@@ -20,10 +20,6 @@ bool ends_in_toml(std::string_view name) {
          same_but_for_case(name.substr(name.size() - extension.size()), extension);
 }
 
-bool is_path(std::string_view text) {
-  return ends_in_toml(text) || text.find_first_of("/\\") != text.npos;
-}
-
 // Names go out to clients and into logs.
 std::string stem_of(const fs::path& file) { return printable(file.stem().string()); }
 
@@ -35,6 +31,10 @@ fs::path identity_of(const fs::path& file) {
 }
 
 }  // namespace
+
+bool is_path(std::string_view text) {
+  return ends_in_toml(text) || text.find_first_of("/\\") != text.npos;
+}
 
 Shelf::Shelf(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
   for (const fs::path& root : roots) list(root / (kind_ + 's'));

@@ -13,6 +13,9 @@
 
 namespace broadside {
 
+// Whether a word for a ship or a shell is the path of a file, and not a name.
+bool is_path(std::string_view text);
+
 // The files of one kind of content, such as ships: those that have a name, and those in use.
 class Shelf {
  public:

@@ -97,6 +97,7 @@ ShellType read_shell_file(const std::filesystem::path& file) {
   type.caliber_mm = table.at("caliber_mm").number({1, 10'000});
   type.mass_kg = table.at("mass_kg").number({0.001, 1e6});
   type.muzzle_speed_mps = table.at("muzzle_speed_mps").number({1, shell_speed_max_mps});
+  type.speed_place = table.at("muzzle_speed_mps").place();
   type.damage = table.at("damage").number({0, hit_points_range.max});
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))

@@ -134,7 +134,7 @@ TEST_F(Program, AWrongCallExitsWithTwoAndOnlyAMessage) {
       {"table ap.toml --ranges-m 10km", "cannot be \"10km\""},
       {"table ap.toml --ranges-m 1000,90000", "90000 m is out of reach: ap carries 3"},
       {"table ap.toml --rules real", "give arcade or historical"},
-      {"table ap.toml --rules historical", "ap.toml: the shell has no [historical] table"},
+      {"table ap.toml --rules historical", "ap.toml:1: the shell has no [historical] table"},
       {"table iowa_pa", "did you mean \"iowa_"},
       {"run nothing.toml", "nothing.toml: no such file"},
       {"run ap.toml", "unknown key"},

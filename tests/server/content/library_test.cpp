@@ -117,7 +117,7 @@ TEST_F(Content, AFileIsLoadedOnceAndNoTwoShareAName) {
 
 TEST_F(Content, AGunMustBeAbleToFireUnderTheRulesInPlay) {
   EXPECT_THAT(refusal_of([&] { load_catalog(source, rules_named("historical")->ruleset); }),
-              AllOf(HasSubstr("ap.toml: the shell has no [historical] table"),
+              AllOf(HasSubstr("ap.toml:1: the shell has no [historical] table"),
                     HasSubstr("drag_table, form_factor")));
 }
 
