@@ -34,7 +34,7 @@ struct ShellType {
   std::array<double, 2> ricochet_deg{45, 60};  // Where ricochets begin, and where they are certain.
   double water_drag = 1;
   std::map<std::string, ShellFigures, std::less<>> figures;  // By the name of the ruleset.
-  std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+  std::string extra_json;   // The studio's own [extra] table, for clients; empty if it has none.
   std::string speed_place;  // "file:line" of the muzzle speed, for a message about its reach.
 };
 

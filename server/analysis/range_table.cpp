@@ -11,8 +11,6 @@
 namespace broadside {
 namespace {
 
-constexpr int round_rows_max = 20;
-
 RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint& landing) {
   const Vec3 velocity_mps = landing.state.velocity_mps;
   const double speed_mps = length(velocity_mps);
@@ -32,17 +30,8 @@ AimSolution aim_along_sea(const ShellModel& shell, double range_m) {
   return aim_at(shell.flight(), {{}, shell.type().muzzle_speed_mps}, {range_m, 0, 0});
 }
 
-double reach_m(const ShellModel& shell) {
-  return range_max_m(shell.flight(), shell.type().muzzle_speed_mps);
-}
-
-// The least of 1, 2, 5, 10, 20 and so on, in centimeters and up, that is at least this long.
-double round_step_m(double least_m) {
-  for (double decade_cm = 1;; decade_cm *= 10) {
-    for (const double multiple : {1, 2, 5}) {
-      if (const double step_m = multiple * decade_cm / 100; step_m >= least_m) return step_m;
-    }
-  }
+std::string place_of(const ShellType& type) {
+  return type.speed_place.empty() ? "" : type.speed_place + ": ";
 }
 
 }  // namespace
@@ -53,10 +42,10 @@ RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg) {
   const FlightPoint landing =
       elevation_deg > 0 ? fly_to_sea(shell.flight(), launch) : FlightPoint{0, launch};
   if (landing.time_s >= shell.flight().lifetime_s) {
-    throw InputError(
-        fmt::format("at {}° {} is still in the air when it expires after {} s; ask for a lower "
-                    "elevation",
-                    elevation_deg, shell.type().name, shell.flight().lifetime_s));
+    throw InputError(fmt::format(
+        "{}at {}° {} is still in the air when it expires after {} s; ask for a lower "
+        "elevation",
+        place_of(shell.type()), elevation_deg, shell.type().name, shell.flight().lifetime_s));
   }
   return row_of(shell, elevation_deg, landing);
 }
@@ -64,18 +53,34 @@ RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg) {
 RangeRow row_at_range(const ShellModel& shell, double range_m) {
   if (range_m == 0) return row_at_elevation(shell, 0);
   const AimSolution aim = aim_along_sea(shell, range_m);
-  if (!aim.in_range) {
-    throw InputError(fmt::format("{} m is out of reach: {} carries {} m at most; ask for less",
-                                 range_m, shell.type().name, std::floor(reach_m(shell))));
-  }
+  if (!aim.in_range) refuse_range(shell, range_m);
   RangeRow row = row_of(shell, aim.elevation_deg, {aim.flight_s, aim.arrival});
   row.range_m = range_m;  // The solver's last millimeter would only be noise in the table.
   return row;
 }
 
-std::vector<double> round_ranges_m(const ShellModel& shell) {
-  const double farthest_m = reach_m(shell);
-  const double step_m = round_step_m(farthest_m / (round_rows_max + 1));
+double reach_m(const ShellModel& shell) {
+  return range_max_m(shell.flight(), shell.type().muzzle_speed_mps);
+}
+
+void refuse_range(const ShellModel& shell, double range_m) {
+  const ShellType& type = shell.type();
+  throw InputError(fmt::format(
+      "{}{} m is out of reach: {} carries {} m at most under the {} rules; ask for less, or raise "
+      "muzzle_speed_mps",
+      place_of(type), range_m, type.name, std::floor(reach_m(shell)), shell.rules().ruleset->name));
+}
+
+double round_step(double least) {
+  for (double hundredths = 1;; hundredths *= 10) {
+    for (const double multiple : {1, 2, 5}) {
+      if (const double step = multiple * hundredths / 100; step >= least) return step;
+    }
+  }
+}
+
+std::vector<double> round_ranges_m(double farthest_m, int count_max) {
+  const double step_m = round_step(farthest_m / (count_max + 1));
   std::vector<double> ranges_m;
   for (int row = 1; row * step_m < farthest_m; ++row) ranges_m.push_back(row * step_m);
   return ranges_m;

@@ -25,7 +25,16 @@ RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg);
 // On the low arc. Throws InputError if the range is out of reach.
 RangeRow row_at_range(const ShellModel& shell, double range_m);
 
-// Up to 20 round ranges at even steps, as far as the shell reaches.
-std::vector<double> round_ranges_m(const ShellModel& shell);
+// The farthest that the shell carries.
+double reach_m(const ShellModel& shell);
+
+// Throws the InputError for a range that the shell cannot reach.
+[[noreturn]] void refuse_range(const ShellModel& shell, double range_m);
+
+// The least of 1, 2, 5, 10, 20 and so on, from 0.01 up, that is at least this much.
+double round_step(double least);
+
+// Up to `count_max` round ranges at even steps, short of the farthest.
+std::vector<double> round_ranges_m(double farthest_m, int count_max);
 
 }  // namespace broadside

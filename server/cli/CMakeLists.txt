@@ -8,10 +8,19 @@ broadside_part(cli
     export.cpp
     options.cpp
     output.cpp
+    progress_bar.cpp
     run.cpp
     running_server.cpp
+    save_shot.cpp
     serve.cpp
+    shot.cpp
+    svg.cpp
+    sweep.cpp
+    sweep_chart.cpp
     table.cpp
+    table_chart.cpp
+    text_table.cpp
+    tool_options.cpp
   PRIVATE
     broadside::analysis
     broadside::host

@@ -22,6 +22,11 @@ void print_line(std::string_view text) {
   print("\n");
 }
 
+void print_message(std::string_view text) {
+  flush_output();
+  std::fprintf(stderr, "%.*s\n", static_cast<int>(text.size()), text.data());
+}
+
 void flush_output() {
   if (std::fflush(stdout) != 0) fail(errno);
   if (std::ferror(stdout) != 0) fail(EIO);

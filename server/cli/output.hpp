@@ -9,6 +9,9 @@ namespace broadside {
 void print(std::string_view text);
 void print_line(std::string_view text);
 
+// A line on standard error, after all the results so far.
+void print_message(std::string_view text);
+
 // For output that someone is watching. The program also does this as it ends.
 void flush_output();
 

@@ -1,32 +1,31 @@
 #include <array>
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include "server/analysis/range_table.hpp"
-#include "server/battle/commands.hpp"
+#include "server/cli/charts.hpp"
 #include "server/cli/commands.hpp"
-#include "server/cli/content_options.hpp"
 #include "server/cli/output.hpp"
+#include "server/cli/text_table.hpp"
+#include "server/cli/tool_options.hpp"
 
 namespace broadside {
 namespace {
 
-struct Arguments {
-  std::string shell;
-  std::string rules{default_rules().ruleset->name};
+constexpr int round_rows_max = 20;
+
+struct Arguments : ShellArguments {
   std::vector<double> elevations_deg;
   std::vector<double> ranges_m;
-  bool csv = false;
-  ContentSource content;
+  FormatArguments format;
 };
 
-struct Column {
+struct Field {
   std::string_view name;
   double RangeRow::*value;
-  int decimals;  // In the aligned table.
+  int decimals;
 };
 
-constexpr auto columns = std::to_array<Column>({
+constexpr auto fields = std::to_array<Field>({
     {"elevation_deg", &RangeRow::elevation_deg, 2},
     {"range_m", &RangeRow::range_m, 1},
     {"time_s", &RangeRow::time_s, 2},
@@ -37,37 +36,19 @@ constexpr auto columns = std::to_array<Column>({
     {"deck_mm", &RangeRow::deck_mm, 1},
 });
 
-constexpr int csv_decimals = 6;
-
-// A column's heading and values. In the aligned table they are padded to one width.
-std::vector<std::string> cells_of(const Column& column, std::span<const RangeRow> rows, bool csv) {
-  std::vector<std::string> cells{std::string(column.name)};
-  std::size_t width = column.name.size();
-  for (const RangeRow& row : rows) {
-    cells.push_back(
-        fmt::format("{:.{}f}", row.*column.value, csv ? csv_decimals : column.decimals));
-    width = std::max(width, cells.back().size());
+std::vector<NumberColumn> columns_of(std::span<const RangeRow> rows) {
+  std::vector<NumberColumn> columns;
+  for (const Field& field : fields) {
+    columns.push_back({std::string(field.name), field.decimals});
+    for (const RangeRow& row : rows) columns.back().values.push_back(row.*field.value);
   }
-  if (csv) return cells;
-  for (std::string& cell : cells) cell.insert(0, width - cell.size(), ' ');
-  return cells;
-}
-
-void print_rows(std::span<const RangeRow> rows, bool csv) {
-  std::vector<std::string> lines(rows.size() + 1);
-  for (const Column& column : columns) {
-    const std::vector<std::string> cells = cells_of(column, rows, csv);
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-      if (!lines[i].empty()) lines[i] += csv ? "," : "  ";
-      lines[i] += cells[i];
-    }
-  }
-  for (const std::string& line : lines) print_line(line);
+  return columns;
 }
 
 std::vector<RangeRow> rows_asked_for(const ShellModel& shell, const Arguments& arguments) {
   const bool asked = !arguments.elevations_deg.empty() || !arguments.ranges_m.empty();
-  const std::vector<double> ranges_m = asked ? arguments.ranges_m : round_ranges_m(shell);
+  const std::vector<double> ranges_m =
+      asked ? arguments.ranges_m : round_ranges_m(reach_m(shell), round_rows_max);
   std::vector<RangeRow> rows;
   rows.reserve(arguments.elevations_deg.size() + ranges_m.size());
   for (const double elevation_deg : arguments.elevations_deg) {
@@ -80,18 +61,13 @@ std::vector<RangeRow> rows_asked_for(const ShellModel& shell, const Arguments& a
 }
 
 void declare(Options& options, Arguments& arguments) {
-  std::vector<std::string> rules;
-  for (const Ruleset* ruleset : rulesets()) rules.emplace_back(ruleset->name);
-
-  options.text({"SHELL", "", "A shell's name, or the path of its .toml file"}, arguments.shell);
-  options.choice({"--rules", "NAME", "The ruleset"}, arguments.rules, rules);
+  declare_shell(options, arguments);
   options.numbers({"--elevations-deg", "A,B,...", "A row for each elevation"},
                   arguments.elevations_deg, 0, 90);
   options.numbers({"--ranges-m", "A,B,...", "A row for each range; by default, round ones"},
                   arguments.ranges_m, 0, position_max_m);
   options.excludes("--elevations-deg");
-  options.flag("--csv", "Print CSV", arguments.csv);
-  declare_content_dir(options, arguments.content);
+  declare_format(options, arguments.format, "a chart");
 }
 
 ExitStatus run(const Arguments& arguments) {
@@ -100,7 +76,13 @@ ExitStatus run(const Arguments& arguments) {
   const std::uint32_t shell_type = library.add_shell(arguments.shell);
   library.require_figures(shell_type, *rules.ruleset);
   const ShellModel shell(library.catalog().shell_types[shell_type], rules);
-  print_rows(rows_asked_for(shell, arguments), arguments.csv);
+  const std::vector<RangeRow> rows = rows_asked_for(shell, arguments);
+  if (arguments.format.svg) {
+    print(
+        table_chart(fmt::format("{}, {} rules", shell_title(shell.type()), arguments.rules), rows));
+  } else {
+    (arguments.format.csv ? print_csv : print_aligned)(columns_of(rows));
+  }
   return ExitStatus::success;
 }
 

@@ -1,5 +1,6 @@
 broadside_part(content
   SOURCES
+    expectation.cpp
     library.cpp
     plate_list.cpp
     plate_table.cpp

@@ -77,7 +77,8 @@ std::uint32_t read_shell(const TomlValue& value, const Rules& rules, Library& li
 }
 
 Shot read_shot(const TomlValue& value, const Scenario& scenario, Library& library) {
-  const TomlTable table = value.table({"shell", "from_m", "velocity_mps", "at_s", "owner"});
+  const TomlTable table =
+      value.table({"shell", "from_m", "velocity_mps", "at_s", "owner", "expect"});
   LaunchShell launch;
   launch.shell_type = read_shell(table.at("shell"), scenario.settings.rules, library);
   launch.from_m = table.at("from_m").vec3(position_range_m);
@@ -85,15 +86,29 @@ Shot read_shot(const TomlValue& value, const Scenario& scenario, Library& librar
   table.read("at_s", {0, shot_time_max_s}, launch.at_s);
   if (const auto owner = table.find("owner"))
     launch.owner = read_owner(*owner, scenario.ships.size());
-  return {launch, value.place()};
+  Shot shot{launch, value.place()};
+  if (const auto expect = table.find("expect")) shot.expectation = read_expectation(*expect);
+  return shot;
+}
+
+// The caller's content directory wins, so that one suite can be tried against other content.
+Library open_library(const TomlTable& table, ContentSource source) {
+  const auto dir = table.find("content_dir");
+  if (!dir || source.content_dir) return Library(source);
+  source.content_dir = dir->path();
+  try {
+    return Library(source);
+  } catch (const InputError& error) {
+    dir->refuse(error.what());
+  }
 }
 
 }  // namespace
 
 Scenario read_scenario_file(const std::filesystem::path& file, const ContentSource& source) {
-  const TomlTable table =
-      read_toml(file, {"rules", "constants", "tick_hz", "time_scale", "seed", "ship", "shot"});
-  Library library(source);
+  const TomlTable table = read_toml(
+      file, {"rules", "constants", "tick_hz", "time_scale", "seed", "content_dir", "ship", "shot"});
+  Library library = open_library(table, source);
   Scenario scenario{.settings = read_settings(table)};
   if (const auto ships = table.find("ship")) {
     for (const TomlValue& ship : ships->list()) scenario.ships.push_back(read_ship(ship, library));

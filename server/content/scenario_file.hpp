@@ -7,6 +7,7 @@
 
 #include "server/battle/commands.hpp"
 #include "server/battle/settings.hpp"
+#include "server/content/expectation.hpp"
 #include "server/content/library.hpp"
 
 namespace broadside {
@@ -14,6 +15,7 @@ namespace broadside {
 struct Shot {
   LaunchShell launch;
   std::string place;  // "file:line", for a message about it.
+  std::optional<Expectation> expectation;
 };
 
 // Ships on set courses, and shells fired at set times.

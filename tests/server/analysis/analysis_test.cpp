@@ -58,7 +58,7 @@ TEST(RangeTable, EveryRoundRangeIsInReach) {
   for (const double speed_mps : {1, 70, 762, 1300, 3000}) {
     const ShellType type = shell_in_vacuum(speed_mps);
     const ShellModel shell(type, rules);
-    const std::vector<double> ranges_m = round_ranges_m(shell);
+    const std::vector<double> ranges_m = round_ranges_m(reach_m(shell), 20);
     EXPECT_GE(ranges_m.size(), 8) << speed_mps;
     EXPECT_LE(ranges_m.size(), 20) << speed_mps;
     for (const double range_m : ranges_m) EXPECT_LE(row_at_range(shell, range_m).elevation_deg, 45);

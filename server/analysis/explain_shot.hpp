@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "server/analysis/engagement.hpp"
+#include "server/analysis/shot_record.hpp"
+
+namespace broadside {
+
+// The flight to the aim point, as it would be with nothing in the way.
+struct ArcSummary {
+  double elevation_deg;
+  double apex_m;
+  double time_s;  // Shell time.
+  double fall_deg;
+  double speed_mps;
+};
+
+// One thing that happened to the shell.
+struct ShotStep {
+  Event event;        // A PlateHit, WaterEntered, ShellEnded or DamageDealt.
+  Vec3 ship_point_m;  // Where the shell then was, in the ship's frame.
+  std::string why;    // Whole sentences, with no name from a file in them.
+};
+
+struct ShotExplanation {
+  SpawnShip target;  // With the launch, all that a scenario needs to repeat it.
+  LaunchShell launch;
+  ArcSummary arc;
+  std::vector<ShotStep> steps;
+  std::vector<CompartmentChanged> changes;  // The fires, leaks and harm to modules that it caused.
+  double detonation_damage = 0;             // Of magazines that it blew up.
+  ShotRecord record;
+};
+
+// Fires one shell with no dispersion, in a match of its own. Throws InputError if the aim point is
+// out of reach.
+ShotExplanation explain_shot(const Engagement& engagement, double range_m, double angle_deg);
+
+// Why a plate did what it did, in a sentence.
+std::string explain_verdict(const ShellModel& shell, const PlateHit& hit);
+
+}  // namespace broadside

@@ -1,0 +1,124 @@
+#include "server/analysis/immunity_zone.hpp"
+
+#include <numbers>
+
+#include "ballistics/math.hpp"
+#include "server/analysis/proving_ground.hpp"
+#include "server/analysis/range_table.hpp"
+#include "server/battle/damage.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr int ranges_max = 100;
+constexpr std::uint32_t probes_per_range = 2000;
+
+// A probe starts this far outside the ship's bounds, and above the sea.
+constexpr double clearance_m = 0.1;
+
+void add_corners(const Box& box, const Frame& ship, std::vector<Vec3>& corners_m) {
+  for (const double x : {box.min_m.x, box.max_m.x}) {
+    for (const double y : {box.min_m.y, box.max_m.y}) {
+      for (const double z : {box.min_m.z, box.max_m.z}) {
+        corners_m.push_back(ship.world_from_ship({x, y, z}));
+      }
+    }
+  }
+}
+
+// The ship as it lies in the world.
+struct Target {
+  std::vector<Vec3> vital_corners_m;
+  Box bounds;
+};
+
+Target measure(const ShipClass& ship, const Frame& frame) {
+  Target target;
+  for (const Compartment& compartment : ship.compartments) {
+    if (damage_class_in(compartment.kind) != DamageClass::citadel) continue;
+    add_corners(compartment.box, frame, target.vital_corners_m);
+  }
+  std::vector<Vec3> corners_m = target.vital_corners_m;
+  add_corners(ship.armor.bounds(), frame, corners_m);
+  for (const Vec3 corner_m : corners_m) target.bounds.add(corner_m);
+  target.bounds = target.bounds.padded(clearance_m);
+  return target;
+}
+
+// Parallel shots over the rectangle that holds the vitals as the shell sees them. They form a
+// Fibonacci lattice, in which no two share a height or a station: a grid could straddle a long
+// slit.
+std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arrival) {
+  const auto [sin, cos] = math::sin_cos(radians(arrival.fall_deg));
+  const Vec3 path{cos, -sin, 0};
+  const Vec3 upward{sin, cos, 0};
+  Box outline;
+  for (const Vec3 corner_m : target.vital_corners_m) {
+    outline.add({0, dot(corner_m, upward), corner_m.z});
+  }
+
+  std::vector<FlightState> probes;
+  probes.reserve(probes_per_range);
+  for (std::uint32_t i = 0; i < probes_per_range; ++i) {
+    const double across = (i + 0.5) / probes_per_range;
+    const double up = std::fmod((i + 0.5) * std::numbers::phi, 1.0);
+    const Vec3 point_m = upward * (outline.min_m.y + up * outline.size_m().y) +
+                         Vec3{0, 0, outline.min_m.z + across * outline.size_m().z};
+    const double to_bounds_m = std::max((target.bounds.min_m.x - point_m.x) / cos,
+                                        (point_m.y - target.bounds.max_m.y) / sin);
+    const double to_sea_m = (point_m.y - clearance_m) / sin;
+    probes.push_back({point_m + path * std::min(to_bounds_m, to_sea_m), path * arrival.speed_mps});
+  }
+  return probes;
+}
+
+// How the vitals can be reached at one range.
+enum class Danger { none, diving, direct };
+
+Danger danger_of(const Volley& volley, const ProvingGround& ground,
+                 const std::vector<Ship>& ships) {
+  Danger danger = Danger::none;
+  for (const Shell& probe : volley.shells) {
+    const ShotRecord record = ground.finish(probe, volley.tick, ships);
+    if (record.damage_class() != DamageClass::citadel) continue;
+    if (!record.entered_water) return Danger::direct;
+    danger = Danger::diving;
+  }
+  return danger;
+}
+
+std::vector<ImmunityZone::Band> bands_below(Danger limit, std::span<const Danger> dangers,
+                                            std::span<const double> ranges_m) {
+  std::vector<ImmunityZone::Band> bands;
+  for (std::size_t i = 0; i < ranges_m.size(); ++i) {
+    if (dangers[i] >= limit) continue;
+    if (i == 0 || dangers[i - 1] >= limit) bands.push_back({.from_m = ranges_m[i]});
+    bands.back().to_m = ranges_m[i];
+  }
+  return bands;
+}
+
+}  // namespace
+
+std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, double angle_deg,
+                                               const Effort& effort) {
+  const Target target = measure(engagement.ship(), Frame(engagement.target(angle_deg).pose));
+  const ShellModel shell = engagement.shell();
+  const std::vector<double> ranges_m = round_ranges_m(reach_m(shell), ranges_max);
+  if (target.vital_corners_m.empty() || ranges_m.empty()) return std::nullopt;
+
+  const ProvingGround ground(engagement);
+  const std::vector<Ship> ships = ground.place_target(angle_deg);
+  std::vector<Danger> dangers(ranges_m.size());
+  for_each_index(ranges_m.size(), effort, [&](std::uint64_t i) {
+    const std::vector<FlightState> probes = spread_probes(target, row_at_range(shell, ranges_m[i]));
+    dangers[i] = danger_of(ground.approach(probes, 1), ground, ships);
+  });
+  return ImmunityZone{.angle_deg = angle_deg,
+                      .step_m = ranges_m.front(),
+                      .farthest_m = ranges_m.back(),
+                      .direct = bands_below(Danger::direct, dangers, ranges_m),
+                      .total = bands_below(Danger::diving, dangers, ranges_m)};
+}
+
+}  // namespace broadside

@@ -1,0 +1,46 @@
+#include "server/analysis/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <system_error>
+#include <thread>
+#include <vector>
+
+namespace broadside {
+
+void for_each_index(std::uint64_t count, const Effort& effort,
+                    const std::function<void(std::uint64_t)>& job) {
+  std::atomic<std::uint64_t> next = 0;
+  std::mutex mutex;
+  std::uint64_t done = 0;
+  std::exception_ptr failure;
+  const auto work = [&] {
+    try {
+      for (std::uint64_t index = next++; index < count; index = next++) {
+        job(index);
+        if (!effort.progress) continue;
+        const std::lock_guard lock(mutex);
+        effort.progress(static_cast<double>(++done) / static_cast<double>(count));
+      }
+    } catch (...) {
+      next = count;
+      const std::lock_guard lock(mutex);
+      if (!failure) failure = std::current_exception();
+    }
+  };
+
+  std::vector<std::jthread> others;
+  try {
+    while (others.size() + 1 < std::min<std::uint64_t>(effort.threads, count)) {
+      others.emplace_back(work);
+    }
+  } catch (const std::system_error&) {
+    // The system allows no more threads, and fewer give the same result.
+  }
+  work();
+  others.clear();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace broadside

@@ -1,0 +1,139 @@
+#include "server/analysis/sweep.hpp"
+
+#include <mutex>
+#include <numeric>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/import/text.hpp"
+#include "armor_meshes/input_error.hpp"
+#include "server/analysis/proving_ground.hpp"
+#include "server/analysis/range_table.hpp"
+#include "server/battle/gunnery.hpp"
+
+namespace broadside {
+namespace {
+
+// Enough to fill the vectors of flight and share the cost of a tick, and few enough to stay in
+// cache.
+constexpr std::uint32_t volley_size = 128;
+
+struct TypicalGun {
+  double caliber_from_mm;
+  std::string_view ship;
+  double slope;
+  double base_m;
+};
+
+constexpr auto typical_guns = std::to_array<TypicalGun>({
+    {280, "battleship", 0.010, 60},
+    {140, "cruiser", 0.0069, 33},
+    {0, "destroyer", 0.0075, 15},
+});
+
+// A battery with all its guns at one point, laid as a ship's are.
+std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter& scatter,
+                                    double range_m, ShellId first_id, std::uint32_t count) {
+  // Past its full range a gun would refuse to fire; here its ellipse keeps the shape it had there.
+  const Battery battery{.range_max_m = std::max(scatter.full_range_m, range_m),
+                        .dispersion = scatter.dispersion};
+  return lay_guns(battery, std::vector<Vec3>(count), engagement.shell(),
+                  Frame({Engagement::muzzle_m(range_m)}), engagement.aim_in_world_m(),
+                  {engagement.settings.seed, first_id});
+}
+
+std::vector<SweepCell> empty_cells(const Engagement& engagement, const SweepPlan& plan) {
+  if (plan.ranges_m.size() * plan.angles_deg.size() > sweep_cells_max) {
+    throw InputError(fmt::format("{} ranges by {} angles pass the limit of {} cells; ask for fewer",
+                                 plan.ranges_m.size(), plan.angles_deg.size(), sweep_cells_max));
+  }
+  std::vector<SweepCell> cells;
+  for (const double range_m : plan.ranges_m) {
+    engagement.true_shot(range_m);
+    for (const double angle_deg : plan.angles_deg) cells.push_back({range_m, angle_deg});
+  }
+  return cells;
+}
+
+}  // namespace
+
+ShotOutcome outcome_of(const ShotRecord& record) {
+  const std::optional<DamageClass> damage_class = record.damage_class();
+  if (damage_class == DamageClass::citadel) return ShotOutcome::citadel;
+  if (damage_class == DamageClass::penetration) return ShotOutcome::penetration;
+  if (damage_class == DamageClass::overpenetration) return ShotOutcome::overpenetration;
+  for (auto hit = record.plates.rbegin(); hit != record.plates.rend(); ++hit) {
+    if (hit->verdict.outcome == PlateOutcome::ricochet) return ShotOutcome::ricochet;
+    if (hit->verdict.outcome == PlateOutcome::stopped) return ShotOutcome::stopped;
+  }
+  return record.plates.empty() ? ShotOutcome::miss : ShotOutcome::passed;
+}
+
+std::optional<Scatter> battery_scatter(const Catalog& catalog, std::uint32_t shell_type) {
+  for (const ShipClass& ship : catalog.ship_classes) {
+    for (const Battery& battery : ship.batteries) {
+      if (std::ranges::count(battery.shell_types, shell_type) == 0) continue;
+      return Scatter{battery.dispersion, battery.range_max_m,
+                     fmt::format("battery {} of {}", in_quotes(battery.name), ship.name)};
+    }
+  }
+  return std::nullopt;
+}
+
+Scatter typical_scatter(const ShellModel& shell) {
+  const TypicalGun& gun = *std::ranges::find_if(typical_guns, [&](const TypicalGun& typical) {
+    return shell.type().caliber_mm >= typical.caliber_from_mm;
+  });
+  return {{.slope = gun.slope, .base_m = gun.base_m},
+          reach_m(shell),
+          fmt::format("a typical {}", gun.ship)};
+}
+
+void Tally::add(const ShotRecord& record) {
+  ++by_outcome[static_cast<std::size_t>(outcome_of(record))];
+  if (record.damage) ++by_damage[record.damage->amount];
+}
+
+void Tally::add(const Tally& other) {
+  for (std::size_t i = 0; i < by_outcome.size(); ++i) by_outcome[i] += other.by_outcome[i];
+  for (const auto& [amount, count] : other.by_damage) by_damage[amount] += count;
+}
+
+std::uint64_t Tally::shots() const { return std::reduce(by_outcome.begin(), by_outcome.end()); }
+
+double Tally::share(std::size_t outcome) const {
+  return static_cast<double>(by_outcome[outcome]) / static_cast<double>(shots());
+}
+
+double Tally::mean_damage() const {
+  double total = 0;
+  for (const auto& [amount, count] : by_damage) total += amount * static_cast<double>(count);
+  return total / static_cast<double>(shots());
+}
+
+std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan,
+                             const Effort& effort) {
+  std::vector<SweepCell> cells = empty_cells(engagement, plan);
+  const ProvingGround ground(engagement);
+  const std::uint64_t volleys = (std::uint64_t{plan.shots} + volley_size - 1) / volley_size;
+  std::mutex mutex;
+  for_each_index(plan.ranges_m.size() * volleys, effort, [&](std::uint64_t index) {
+    const std::size_t row = index / volleys;
+    const auto fired = static_cast<std::uint32_t>(index % volleys * volley_size);
+    const std::uint32_t count = std::min(volley_size, plan.shots - fired);
+    const Volley volley = ground.approach(
+        lay_volley(engagement, plan.scatter, plan.ranges_m[row], fired + 1, count), fired + 1);
+
+    for (std::size_t column = 0; column < plan.angles_deg.size(); ++column) {
+      const std::vector<Ship> ships = ground.place_target(plan.angles_deg[column]);
+      Tally tally;
+      tally.by_outcome[static_cast<std::size_t>(ShotOutcome::miss)] = count - volley.shells.size();
+      for (const Shell& shell : volley.shells) tally.add(ground.finish(shell, volley.tick, ships));
+      const std::lock_guard lock(mutex);
+      cells[row * plan.angles_deg.size() + column].tally.add(tally);
+    }
+  });
+  return cells;
+}
+
+}  // namespace broadside

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "server/analysis/range_table.hpp"
+#include "server/analysis/sweep.hpp"
+
+// Results as SVG documents. No meaning rests on hue alone.
+namespace broadside {
+
+// Penetration, speed, angles and time against range.
+std::string table_chart(std::string_view title, std::vector<RangeRow> rows);
+
+// A heat map of mean damage and one of each outcome's share, under a title and lines of notes.
+std::string sweep_chart(std::string_view title, std::span<const std::string> notes,
+                        const SweepPlan& plan, std::span<const SweepCell> cells);
+
+}  // namespace broadside

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+namespace broadside {
+
+// A bar on standard error, if that is a terminal. It leaves nothing behind.
+class ProgressBar {
+ public:
+  explicit ProgressBar(std::string label);
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(double share_done);
+
+ private:
+  std::string label_;
+  bool on_terminal_;
+  int percent_ = -1;
+  std::size_t width_ = 0;
+};
+
+}  // namespace broadside

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace broadside {
+
+// A drawing on white, in pixels from its top left corner. Whatever text it is given stays text.
+class Svg {
+ public:
+  static constexpr std::string_view ink = "#1a1a1a";
+  static constexpr std::string_view faint_ink = "#555555";
+
+  struct Point {
+    double x;
+    double y;
+  };
+
+  struct Font {
+    double size = 12;
+    std::string_view anchor = "start";  // Or "middle" or "end".
+    std::string_view color = ink;
+    bool bold = false;
+  };
+
+  struct Pen {
+    std::string_view color;
+    double width = 1;
+    std::string_view dashes = "none";
+  };
+
+  // The title heads the drawing, and names it to a screen reader.
+  Svg(Point size, std::string_view title);
+
+  void text(Point baseline, std::string_view words, const Font& font);
+  void box(Point corner, Point size, std::string_view color);
+  void dot(Point center, double radius, std::string_view color);
+  void line(std::span<const Point> points, const Pen& pen);
+  void line(Point from, Point to, const Pen& pen);
+
+  std::string document() const { return body_ + "</svg>\n"; }
+
+ private:
+  std::string body_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,79 @@
+#include "server/cli/tool_options.hpp"
+
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/input_error.hpp"
+#include "server/cli/content_options.hpp"
+
+namespace broadside {
+namespace {
+
+// Far past any ship, and near enough that the target stays within a scenario's positions.
+constexpr double aim_max_m = 100'000;
+
+}  // namespace
+
+void declare_shell(Options& options, ShellArguments& arguments) {
+  std::vector<std::string> rules;
+  for (const Ruleset* ruleset : rulesets()) rules.emplace_back(ruleset->name);
+  options.text({"SHELL", "", "A shell's name, or the path of its .toml file"}, arguments.shell);
+  options.choice({"--rules", "NAME", "The ruleset"}, arguments.rules, rules);
+  declare_content_dir(options, arguments.content);
+}
+
+void declare_engagement(Options& options, EngagementArguments& arguments) {
+  declare_shell(options, arguments);
+  options.text({"SHIP", "", "The target's name, or the path of its .toml file"}, arguments.ship);
+  options.numbers({"--aim-m", "X,Y,Z",
+                   "The aim point in the ship's frame: to port, up, forward; by default amidships, "
+                   "1 m above the waterline"},
+                  arguments.aim_m, -aim_max_m, aim_max_m);
+  options.number({"--seed", "N", "Decides all that is left to chance"}, arguments.seed, 0,
+                 std::numeric_limits<std::uint32_t>::max());
+}
+
+void declare_format(Options& options, FormatArguments& arguments, const std::string& picture) {
+  options.flag("--csv", "Print CSV", arguments.csv);
+  options.flag("--svg", "Print " + picture + " as SVG", arguments.svg);
+  options.excludes("--csv");
+}
+
+Engagement load_engagement(const EngagementArguments& arguments) {
+  const std::vector<double>& aim_m = arguments.aim_m;
+  if (!aim_m.empty() && aim_m.size() != 3) {
+    throw InputError(
+        fmt::format("--aim-m takes three numbers, not {}; give it as X,Y,Z", aim_m.size()));
+  }
+  Engagement engagement{.settings = {.rules = *rules_named(arguments.rules)}};
+  engagement.settings.seed = arguments.seed;
+
+  // In a scenario's order, so that files with one stem get the names that they would get there.
+  Library library(arguments.content);
+  engagement.ship_class = library.add_ship(arguments.ship);
+  engagement.shell_type = library.add_shell(arguments.shell);
+  library.require_figures(engagement.shell_type, *engagement.settings.rules.ruleset);
+  engagement.catalog = std::make_shared<const Catalog>(library.catalog());
+  engagement.aim_in_ship_m =
+      aim_m.empty() ? amidships_m(engagement.ship()) : Vec3{aim_m[0], aim_m[1], aim_m[2]};
+  return engagement;
+}
+
+std::string shell_title(const ShellType& type) {
+  const char* kind = type.kind == ShellKind::ap ? "AP" : type.kind == ShellKind::he ? "HE" : "SAP";
+  return fmt::format("{} ({:g} mm {})", type.name, type.caliber_mm, kind);
+}
+
+std::string engagement_title(const Engagement& engagement) {
+  return fmt::format("{} against {}, {} rules", shell_title(engagement.shell().type()),
+                     engagement.ship().name, engagement.settings.rules.ruleset->name);
+}
+
+std::string point_text(Vec3 point_m) {
+  const auto rounded = [](double value_m) { return std::round(value_m * 100) / 100 + 0.0; };
+  return fmt::format("{:.2f},{:.2f},{:.2f}", rounded(point_m.x), rounded(point_m.y),
+                     rounded(point_m.z));
+}
+
+}  // namespace broadside
