@@ -52,7 +52,8 @@ TEST_F(Content, AShellHasFiguresForEachRulesetThatItHasATableFor) {
             "[historical]\ndrag_table = 'G7'\nform_factor = 1.097\n[extra]\nicon = 'ap.png'");
   using testing::FieldsAre;
   EXPECT_THAT(type, FieldsAre("", ShellKind::ap, 406, 1225, 762, 13500, 0.033, 68, 0, 0,
-                              ElementsAre(50, 70), 2, testing::SizeIs(2), R"({"icon":"ap.png"})"));
+                              ElementsAre(50, 70), 2, testing::SizeIs(2), R"({"icon":"ap.png"})",
+                              testing::EndsWith(":6")));
   EXPECT_THAT(type.figures.at("arcade"),
               FieldsAre(DragTable::none, 0.352, ElementsAre(2520, 6, 0, 0)));
   EXPECT_THAT(type.figures.at("historical"),
