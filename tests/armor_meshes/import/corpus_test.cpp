@@ -123,7 +123,7 @@ TEST_F(Corpus, EachExportOfOneSceneIsTheSameShip) {
     Box bounds;
     for (std::size_t index = 0; index < corners.size(); ++index) {
       const Surface& surface = mesh.surfaces[mesh.faces[index].surface];
-      EXPECT_EQ(PlateTable(ship).plate_of(surface).thickness_mm,
+      EXPECT_EQ(PlateTable(ship).plate_of(surface, {}).plate.thickness_mm,
                 thickness_mm_and_area_m2.at(surface.object).first);
       areas_m2[surface.object] += length(area_vector(corners[index]));
       for (const Vec3 corner : corners[index]) bounds.add(corner);
