@@ -25,7 +25,8 @@ struct Face {
 };
 
 // A mesh as its file gives it: in the file's units and axes, with every node's transform applied
-// and every polygon cut into triangles. Coordinates are finite, and names are valid UTF-8.
+// and every polygon cut into triangles. Coordinates are finite, and names are valid UTF-8,
+// with their accents composed.
 struct TriangleMesh {
   std::vector<Vec3> vertices;
   std::vector<Face> faces;

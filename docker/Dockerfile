@@ -15,7 +15,8 @@ RUN bash -ec 'source scripts/common.sh; configure; build broadside' \
 FROM ${BASE}
 RUN apt-get update -qq \
  && apt-get install -qq --no-install-recommends libassimp5 libembree3-3 libfmt9 libhwy1 \
-      libprotobuf32 libsleef3 libspdlog1.10 libtinygltf2d libtomlplusplus3 libxxhash0 zlib1g \
+      libprotobuf32 libsleef3 libspdlog1.10 libtinygltf2d libtomlplusplus3 libutf8proc2 \
+      libxxhash0 zlib1g \
  && rm -rf /var/lib/apt/lists/*
 COPY --from=build /image /usr/local
 USER 65534:65534

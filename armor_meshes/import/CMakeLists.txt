@@ -3,4 +3,5 @@ target_sources(broadside_armor_meshes PRIVATE
   import_mesh.cpp mesh_builder.cpp obj_reader.cpp plane_points.cpp read_file.cpp stl_reader.cpp
   text.cpp triangulate.cpp words.cpp)
 target_link_libraries(broadside_armor_meshes PRIVATE
-  fmt::fmt nlohmann_json::nlohmann_json PkgConfig::assimp PkgConfig::tinygltf PkgConfig::zlib)
+  fmt::fmt nlohmann_json::nlohmann_json PkgConfig::assimp PkgConfig::tinygltf PkgConfig::utf8proc
+  PkgConfig::zlib)

@@ -69,10 +69,13 @@ void MeshBuilder::check_name(std::string_view name) const {
 std::uint32_t MeshBuilder::surface(const Surface& wanted) {
   check_name(wanted.object);
   check_name(wanted.material);
+  Surface named = wanted;
+  named.object = composed(wanted.object);
+  named.material = composed(wanted.material);
   const auto [entry, is_new] = surfaces_.try_emplace(
-      {wanted.object, wanted.material, wanted.thickness_mm, wanted.quality, wanted.solid},
+      {named.object, named.material, named.thickness_mm, named.quality, named.solid},
       static_cast<std::uint32_t>(mesh_.surfaces.size()));
-  if (is_new) mesh_.surfaces.push_back(wanted);
+  if (is_new) mesh_.surfaces.push_back(std::move(named));
   return entry->second;
 }
 

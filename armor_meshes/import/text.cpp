@@ -1,9 +1,13 @@
 #include "armor_meshes/import/text.hpp"
 
 #include <array>
+#include <cstdlib>
+#include <memory>
+#include <new>
 #include <optional>
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 namespace broadside {
 namespace {
@@ -67,6 +71,19 @@ void append_utf8(std::string& text, char32_t code_point) {
   for (int left = following - 1; left >= 0; --left) {
     text += static_cast<char>(0x80 | (code_point >> (6 * left) & 0x3f));
   }
+}
+
+std::string composed(std::string_view name) {
+  // No mesh has so long a name, and sorting a run of accents takes quadratic time.
+  constexpr std::size_t bytes_max = 4000;
+  if (name.empty() || name.size() > bytes_max || !is_valid_utf8(name)) return std::string(name);
+  utf8proc_uint8_t* bytes = nullptr;
+  const utf8proc_ssize_t size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name), &bytes,
+                   static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE));
+  if (size < 0) throw std::bad_alloc();
+  const std::unique_ptr<void, void (*)(void*)> guard(bytes, std::free);
+  return {bytes, bytes + size};
 }
 
 std::string printable(std::string_view text) {

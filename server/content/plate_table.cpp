@@ -57,7 +57,7 @@ std::string describe(const Surface& surface) {
 }
 
 Plate read_entry(const TomlValue& entry) {
-  Plate plate{std::string(entry.key())};
+  Plate plate{composed(entry.key())};
   if (!entry.is_table()) {
     plate.thickness_mm = entry.number(thickness_range_mm);
     return plate;
@@ -85,7 +85,11 @@ PlateTable::PlateTable(const TomlTable& ship)
     : place_(ship.find("plates").value_or(ship.at("mesh")).place()), where_("under [plates]") {
   if (const auto plates = ship.find("plates")) {
     for (const TomlValue& entry : plates->entries()) {
-      entries_.emplace(entry.key(), Entry{read_entry(entry), entry.place()});
+      if (!entries_.emplace(composed(entry.key()), Entry{read_entry(entry), entry.place()})
+               .second) {
+        entry.refuse(entry.name() +
+                     " is given twice, with its accents stored in two ways; remove one");
+      }
     }
   }
 }

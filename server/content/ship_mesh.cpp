@@ -8,6 +8,7 @@
 
 #include "armor_meshes/exact_mesh.hpp"
 #include "armor_meshes/import/mesh_builder.hpp"
+#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
 #include "server/content/ranges.hpp"
 
@@ -86,7 +87,7 @@ void remove_surfaces(TriangleMesh& mesh, const std::vector<bool>& unwanted) {
 void exclude(TriangleMesh& mesh, const TomlValue& patterns, std::vector<TomlValue>* idle_patterns) {
   std::vector<bool> unwanted(mesh.surfaces.size());
   for (const TomlValue& pattern : patterns.list(0, patterns_max)) {
-    const std::string& text = pattern.text();
+    const std::string text = composed(pattern.text());
     bool is_idle = true;
     for (std::size_t index = 0; index < unwanted.size(); ++index) {
       if (!matches(text, mesh.surfaces[index].object)) continue;

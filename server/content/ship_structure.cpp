@@ -23,7 +23,7 @@ class Objects {
   }
 
   ExactMesh take(const TomlValue& name) {
-    const auto found = by_name_.find(name.text());
+    const auto found = by_name_.find(composed(name.text()));
     if (found == by_name_.end()) {
       name.refuse(fmt::format("the mesh has no object {}; {}", in_quotes(name.text()),
                               suggest(name.text(), names())));

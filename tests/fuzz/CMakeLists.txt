@@ -15,7 +15,8 @@ set(readers fbx_records fbx_screen gltf_document gltf_model gltf_reader mesh_bui
 list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/armor_meshes/import/\\0.cpp")
 broadside_part(readers
   SOURCES ${readers} ${PROJECT_SOURCE_DIR}/ballistics/check.cpp
-  PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tinygltf PkgConfig::zlib)
+  PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tinygltf PkgConfig::utf8proc
+         PkgConfig::zlib)
 target_compile_options(broadside_readers PUBLIC -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
                        -fsanitize=fuzzer-no-link ${sanitizers})
 

@@ -176,6 +176,23 @@ TEST_F(MeshCases, ThicknessesAreTheSameWithAndWithoutTheMtl) {
   EXPECT_EQ(hit_at(ship, {0, 5, 0}, {1, 0, 0}).thickness_mm, 307);
 }
 
+TEST_F(MeshCases, ANameMatchesHoweverItsAccentsAreStored) {
+  const std::array<std::string_view, 2> spellings{"G\u00fcrtel", "Gu\u0308rtel"};
+  for (const std::string_view in_mesh : spellings) {
+    const std::string obj = with(wall_obj, "belt", in_mesh) +
+                            polygon_obj(in_mesh, "", {{1, 0, -9}, {1, 20, 0}, {1, 0, 9}});
+    for (const std::string_view key : spellings) {
+      const std::vector<PlateHit> found =
+          hits({"a.obj", obj,
+                fmt::format("exclude = ['{0}']\nplates = {{ '{0}' = 30, '*' = 19 }}", key)},
+               {0, 5, 0}, {1, 0, 0});
+      ASSERT_EQ(found.size(), 1);
+      EXPECT_EQ(found[0].plate, spellings[0]);
+      EXPECT_EQ(found[0].thickness_mm, 30);
+    }
+  }
+}
+
 TEST_F(MeshCases, AShellMeetsTheThicknessInGltfExtras) {
   const std::string extras = R"("extras": {"thickness_mm": 50.8})";
   for (const Scene& scene : {Scene{.nodes = R"({"mesh": 0, )" + extras + '}'},
