@@ -88,11 +88,4 @@ std::optional<std::uint32_t> Body::compartment_at(const Waypoint& at) const {
   return smallest;
 }
 
-bool Body::surrounds(const Waypoint& at) const {
-  const Vec3 point_m = frame_at(at.time_s).ship_from_world(at.point_m);
-  return ship_class_->armor.bounds().holds(point_m) ||
-         std::ranges::any_of(ship_class_->compartments,
-                             [&](const Compartment& one) { return one.box.holds(point_m); });
-}
-
 }  // namespace broadside

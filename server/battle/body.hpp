@@ -42,9 +42,6 @@ class Body {
   // The index of the smallest compartment that holds a point in the world.
   std::optional<std::uint32_t> compartment_at(const Waypoint& at) const;
 
-  // Whether a point in the world is within the bounds of its armor or of a compartment.
-  bool surrounds(const Waypoint& at) const;
-
  private:
   Pose pose_at(double time_s) const;
 

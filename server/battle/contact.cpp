@@ -16,13 +16,24 @@ constexpr double same_point_m = 2 * grid_m;
 constexpr double same_plane_rad = 1e-4;
 
 bool at_same_point(const Contact& a, const Contact& b) {
-  const Vec3 apart_m = b.crossing.point_m - a.crossing.point_m;
-  return a.body == b.body && std::abs(dot(apart_m, a.crossing.normal)) <= same_point_m &&
-         std::abs(dot(apart_m, b.crossing.normal)) <= same_point_m;
+  Crossing other = b.crossing;  // In the frame of a's ship.
+  if (a.body != b.body) {
+    const Frame own = a.body->frame_at(a.time_s);
+    const Frame foreign = b.body->frame_at(b.time_s);
+    other.point_m = own.ship_from_world(foreign.world_from_ship(other.point_m));
+    other.normal = own.turn_to_ship(foreign.turn_to_world(other.normal));
+  }
+  const Vec3 apart_m = other.point_m - a.crossing.point_m;
+  return std::abs(dot(apart_m, a.crossing.normal)) <= same_point_m &&
+         std::abs(dot(apart_m, other.normal)) <= same_point_m;
+}
+
+bool on_same_plate(const Contact& a, const Contact& b) {
+  return a.body == b.body && a.crossing.plate == b.crossing.plate;
 }
 
 bool is_doubled_face(const Contact& a, const Contact& b) {
-  return a.crossing.plate == b.crossing.plate &&
+  return on_same_plate(a, b) &&
          (a.plate().solid || length(cross(a.crossing.normal, b.crossing.normal)) <= same_plane_rad);
 }
 
@@ -32,8 +43,7 @@ bool counts(const Contact& contact, std::span<const Contact> at_its_point) {
   if (!contact.plate().solid) return true;
   int entries = 0;
   for (const Contact& other : at_its_point) {
-    if (other.crossing.plate == contact.crossing.plate)
-      entries += other.crossing.from_front ? 1 : -1;
+    if (on_same_plate(other, contact)) entries += other.crossing.from_front ? 1 : -1;
   }
   return contact.crossing.from_front && entries > 0;
 }

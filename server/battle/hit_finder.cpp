@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "server/battle/leg.hpp"
 
@@ -97,9 +98,9 @@ std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, co
 }
 
 void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices) {
-  for (auto index = indices.rbegin(); index != indices.rend(); ++index) {
-    if (*index + 1 < shells.size()) shells[*index] = std::move(shells.back());
-    alarms_[*index] = alarms_.back();
+  for (const std::uint32_t index : std::views::reverse(indices)) {
+    if (index + 1 < shells.size()) shells[index] = std::move(shells.back());
+    alarms_[index] = alarms_.back();
     shells.pop_back();
     alarms_.pop_back();
   }

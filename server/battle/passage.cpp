@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ballistics/math.hpp"
 #include "ballistics/random.hpp"
 #include "ballistics/water.hpp"
 #include "server/battle/contact.hpp"
@@ -13,6 +14,20 @@ namespace {
 
 // A segment is not halved below this share of a tick.
 constexpr double shortest_segment_ticks = 1.0 / 256;
+
+// A shell has gone into the sea once it is this far down. So a deck at the sea's very level is met
+// first, and a compartment that ends there is already around it.
+constexpr double sea_skin_m = 2 * grid_m;
+
+// The direction after a ricochet: mirrored, and on the normal's side. It is never flatter than the
+// greatest obliquity, or a shell that skims a plate would hit the same spot again.
+Vec3 mirrored(Vec3 heading, Vec3 normal, const Rules& rules) {
+  const double toward = dot(heading, normal);
+  const Vec3 along = heading - normal * toward;
+  const math::SinCos flattest = math::sin_cos(radians(rules.obliquity_max_deg));
+  if (std::abs(toward) >= flattest.cos) return along + normal * std::abs(toward);
+  return direction(along) * flattest.sin + normal * flattest.cos;
+}
 
 class Passage {
  public:
@@ -28,7 +43,7 @@ class Passage {
     const double start_s = std::max(scene_.slice.start_s(), shell_.leg.start_s);
     if (start_s >= scene_.slice.end_s()) return Fate::flies_on;
     here_ = waypoint_at(start_s);
-    if (shell_.medium == Medium::unknown || is_stranded()) {
+    if (shell_.medium == Medium::unknown || is_dry_in_a_sunken_ship()) {
       go_on_from(here_, state_at(start_s).velocity_mps);
       judge_medium(here_.point_m);
     }
@@ -160,7 +175,7 @@ class Passage {
     Vec3 heading = direction(relative_mps);
     const Vec3 probe_m = heading * rules_.compartment_probe_m;
     if (verdict.outcome == PlateOutcome::ricochet) {
-      heading = heading - normal * (2 * std::min(0.0, dot(heading, normal)));
+      heading = mirrored(heading, normal, rules_);
       if (!has_room_to_turn || shell_.ricochets >= rules_.ricochets_max) {
         verdict.outcome = PlateOutcome::stopped;
         verdict.reason =
@@ -190,28 +205,31 @@ class Passage {
   // Where the path itself, not its chord, goes into the sea or out of it.
   std::optional<Waypoint> surface_before(const Waypoint& end) const {
     const Leg& leg = shell_.leg;
-    double time_s = 0;
+    const auto at_height = [&](double time_s, double y_m) {
+      Waypoint at = time_s > here_.time_s ? waypoint_at(std::min(time_s, end.time_s)) : here_;
+      at.point_m.y = y_m;
+      return at;
+    };
     if (shell_.medium == Medium::water) {
-      time_s = leg.start_s + WaterRun(model_, leg.start).surfaces_s() / time_scale_;
-      if (time_s > end.time_s) return std::nullopt;
-    } else {
-      if (shell_.medium == Medium::dry || end.point_m.y >= 0) return std::nullopt;
-      if (here_.point_m.y < 0) return here_;
-      time_s = time_at(leg, arc_of(leg, time_scale_)
-                                .meet_plane({}, {0, 1, 0}, share_of(leg, here_.time_s),
-                                            share_of(leg, end.time_s)));
+      const double up_s = leg.start_s + WaterRun(model_, leg.start).surfaces_s() / time_scale_;
+      if (up_s > end.time_s) return std::nullopt;
+      return at_height(up_s, std::max(0.0, here_.point_m.y));
     }
-    if (time_s <= here_.time_s) return here_;
-    Waypoint surface = waypoint_at(std::min(time_s, end.time_s));
-    surface.point_m.y = 0;
-    return surface;
+    if (shell_.medium == Medium::dry || end.point_m.y >= 0) return std::nullopt;
+    if (here_.point_m.y < 0) {
+      // It was judged to be in the air just beyond a plate, and may still be on its way there.
+      if (state_at(here_.time_s).velocity_mps.y > 0) return std::nullopt;
+      return at_height(here_.time_s, std::min(-sea_skin_m, here_.point_m.y));
+    }
+    const double down =
+        arc_of(leg, time_scale_)
+            .meet_plane({}, {0, 1, 0}, share_of(leg, here_.time_s), share_of(leg, end.time_s));
+    return at_height(time_at(leg, down), -sea_skin_m);
   }
 
-  // A shell can be left dry in the open sea: its ship sank, or had no plate where it came out.
-  bool is_stranded() const {
+  bool is_dry_in_a_sunken_ship() const {
     return shell_.medium == Medium::dry &&
-           std::none_of(scene_.bodies.begin(), scene_.bodies.end(),
-                        [&](const Body& body) { return body.surrounds(here_); });
+           std::ranges::find(scene_.bodies, shell_.dry_in, &Body::ship_id) == scene_.bodies.end();
   }
 
   // Both of these take the medium from `probe_m`. The shell must be at the start of a leg.
@@ -225,12 +243,16 @@ class Passage {
       return body.ship_id() != shell_.owner && body.compartment_at({here_.time_s, probe_m});
     };
     const bool was_in_water = shell_.medium == Medium::water;
-    const bool is_dry = std::any_of(scene_.bodies.begin(), scene_.bodies.end(), holds_it);
+    const auto shelter = std::ranges::find_if(scene_.bodies, holds_it);
+    const bool is_dry = shelter != scene_.bodies.end();
     shell_.medium = is_dry ? Medium::dry : Medium::water;
+    shell_.dry_in = is_dry ? shelter->ship_id() : no_ship;
     if (is_dry || was_in_water) return;
 
-    tell(here_.time_s, WaterEntered{shell_.id, here_.point_m});
-    if (model_.type().kind != ShellKind::ap) return end(EndReason::splash, here_, probe_m);
+    Waypoint entry = here_;
+    if (entry.point_m.y == -sea_skin_m) entry.point_m.y = 0;
+    tell(entry.time_s, WaterEntered{shell_.id, entry.point_m});
+    if (model_.type().kind != ShellKind::ap) return end(EndReason::splash, entry, probe_m);
     arm_fuze(here_.time_s);
   }
 

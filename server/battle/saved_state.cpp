@@ -51,9 +51,9 @@ void visit_fields(Value& value, Visit& visit) {
           list_goal, list);
   } else if constexpr (std::same_as<Type, Shell>) {
     auto& [id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
-           plates_met, launched, launch, entries] = value;
+           dry_in, plates_met, launched, launch, entries] = value;
     visit(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
-          plates_met, launched, launch, entries);
+          dry_in, plates_met, launched, launch, entries);
   } else {
     static_assert(std::same_as<Type, MatchState>);
     auto& [tick, shells_fired, ships, shells] = value;

@@ -95,6 +95,7 @@ struct Shell {
   Leg leg;
 
   bool bursts_at_deadline = false;
+  ShipId dry_in = no_ship;  // The ship around it, while its medium is dry.
   std::uint32_t plates_met = 0;
   double launched_s = 0;
   FlightState launch;  // With this a latecomer is told of the shell.

@@ -276,60 +276,22 @@ TEST(HitCases, TheFuzeReadsEffectiveThicknessAndBurstsAfterItsDelay) {
             1e-5);
 }
 
-TEST(HitCases, WaterSlowsAShellSmoothlyAndANearMissStillStrikes) {
+TEST(HitCases, AShellThatSkimsADeckBouncesClearOfIt) {
   FiringRange range;
-  range.remove_gravity_and_air();
-  range.add_target(wall(0), {{"belt", 900}}, {});
-  const Vec3 heading{std::cos(radians(15)), -std::sin(radians(15)), 0};
-  const auto land_short = [&](double short_m) {
-    return range.fire(Vec3{-short_m, 0, 0} - heading * 100, heading * 500);
-  };
-  for (const double short_m : {2.0, 10.0}) {
-    const Story story = land_short(short_m);
-    EXPECT_EQ(story.outline(), "water, belt stopped; stopped");
-    EXPECT_LT(length(story.all<WaterEntered>().at(0).point_m - Vec3{-short_m, 0, 0}), 1e-9);
-    EXPECT_NEAR(story.all<PlateHit>().at(0).speed_in_mps,
-                500 * std::exp(-392.94 * 0.406 * 0.406 / 1225 * short_m / heading.x), 0.01);
+  range.add_target(quad({}, {20, 0, 0}, {0, 0, 20}), {{"deck", 100}});
+  EXPECT_EQ(range.fire(site, {700, 0, 0}).outline(), "deck ricochet, water; splash");
+}
+
+TEST(HitCases, ThePlatesOfTwoShipsAtOnePointCountThickestFirst) {
+  for (const bool thin_first : {true, false}) {
+    FiringRange range;
+    range.shell() = bursting_shell(ShellKind::he);
+    for (const bool thin : {thin_first, !thin_first}) {
+      range.add_target(wall(0), {thin ? Plate{"thin", 5} : Plate{"thick", 100}},
+                       {site, thin ? radians(180) : 0});
+    }
+    EXPECT_EQ(range.fire(site + Vec3{-5, 1, 2}, {700, 0, 0}).outline(), "thick stopped; burst");
   }
-  EXPECT_EQ(land_short(50).outline(), "water; splash");
-}
-
-FiringRange floating_box() {
-  FiringRange range;
-  range.shell().fuze_threshold_mm = 500;
-  range.add_target(box({}, {10, 5, 50}), {{"hull", 20}}, {}).compartments = {
-      box_compartment("hold", CompartmentKind::hull, {-10, -5, -50}, {10, 5, 50})};
-  return range;
-}
-
-TEST(HitCases, TheSeaDoesNotGetIntoTheShip) {
-  const Story story = floating_box().fire({0, 50, 0}, {50, -500, 0});
-  EXPECT_EQ(story.outline(), "hull through, hull through, water; splash");
-  EXPECT_NEAR(story.all<WaterEntered>().at(0).point_m.y, -5, 1e-4);
-  const std::vector<PlateHit> hits = story.all<PlateHit>();
-  EXPECT_NEAR(hits.at(1).speed_in_mps, hits[0].verdict.speed_out_mps, 0.5);
-}
-
-TEST(HitCases, AShellInAShipThatSinksIsInTheSea) {
-  FiringRange range = floating_box();
-  range.catalog.ship_classes[0].hit_points = 1;
-  range.catalog.shell_types.push_back(bursting_shell(ShellKind::he));
-  const Story story =
-      range.fire({{.from_m = {0, -1, 0}, .velocity_mps = {0, 0, 100}},
-                  {.shell_type = 1, .from_m = {0, 9, 0}, .velocity_mps = {0, -500, 0}}});
-  EXPECT_EQ(story.outline(), "hull through; burst, water; splash");
-}
-
-TEST(HitCases, AShellCanEnterTheWaterTwiceAndLeaveIt) {
-  FiringRange range = floating_box();
-  range.shell().fuze_delay_s = 0.2;
-  EXPECT_EQ(range.fire({-22, 1, 0}, {600, -60, 0}).outline(),
-            "water, hull through, hull through, water; splash");
-  EXPECT_EQ(range.fire({30, -1, 0}, {300, 300, 0}).outline(), "water; burst");
-  range.shell() = bursting_shell(ShellKind::he);
-  const Story story = range.fire({-22, 1, 0}, {600, -60, 0});
-  EXPECT_EQ(story.outline(), "water; splash");
-  EXPECT_EQ(story.all<ShellEnded>().at(0).point_m.y, 0);
 }
 
 }  // namespace

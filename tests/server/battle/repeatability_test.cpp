@@ -25,7 +25,7 @@ struct Pin {
   std::uint64_t hash;
 };
 constexpr std::array<Pin, 2> pins{
-    {{"arcade", 0x8040ee3069dec09c}, {"historical", 0x57074d3a9feeb2b9}}};
+    {{"arcade", 0xf429fde93ffd0be3}, {"historical", 0x28c52ff1b6d7fa4d}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
