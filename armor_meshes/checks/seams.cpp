@@ -25,7 +25,7 @@ constexpr double cos_parallel = 0.985;
 constexpr std::size_t seams_max = 20'000;
 
 // In boxes looked at.
-constexpr std::size_t budget_base = 50'000'000;
+constexpr std::size_t budget_base = 200'000'000;
 constexpr std::size_t budget_per_edge = 200;
 constexpr std::size_t cost_of_pair = 8;
 
@@ -106,9 +106,11 @@ class SeamFinder {
     std::vector<Seam> seams;
     std::vector<const BoxTree::Item*> near;
     std::size_t spent = 0;
+    std::size_t budget = budget_base;
     for (const BoxTree::Item& item : tree.items()) {
       spent += tree.find(item.box().padded(crack_width_max_m + touching_m), near);
       spent += cost_of_pair * near.size();
+      budget += budget_per_edge;
       for (const BoxTree::Item* other : near) {
         if (other->number <= item.number) continue;
         const auto overlap = find_overlap(item.segment, other->segment);
@@ -118,7 +120,7 @@ class SeamFinder {
         if (seams.size() == seams_max) return seams;
         if (probe_.is_spent()) break;
       }
-      if (spent > budget_base + budget_per_edge * sides.size() || probe_.is_spent()) {
+      if (spent > budget || probe_.is_spent()) {
         warn_of_unfinished_search("cracks and T-junctions", item.segment.from_m, problems);
         break;
       }
