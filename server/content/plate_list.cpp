@@ -6,6 +6,11 @@
 #include "server/content/solid.hpp"
 
 namespace broadside {
+namespace {
+
+constexpr std::uint32_t no_plate = UINT32_MAX;
+
+}  // namespace
 
 PlateList::PlateList(const TriangleMesh& mesh, PlateTable& table, Inspection* inspection)
     : mesh_(mesh), table_(table), inspection_(inspection), by_surface_(mesh.surfaces.size()) {}
@@ -33,7 +38,7 @@ std::uint32_t PlateList::add(const Surface& surface) {
   return entry->second;
 }
 
-void PlateList::turn_slabs_outward(std::span<Triangle> triangles) const {
+void PlateList::turn_slabs_outward(std::vector<Triangle>& triangles) const {
   std::map<std::uint32_t, std::vector<Triangle*>> by_plate;
   for (Triangle& triangle : triangles) {
     if (plates_[triangle.plate].solid) by_plate[triangle.plate].push_back(&triangle);
@@ -41,6 +46,7 @@ void PlateList::turn_slabs_outward(std::span<Triangle> triangles) const {
   for (const auto& slab : by_plate) {
     mendable(inspection_, "open_slab", [&] { turn_outward(plates_[slab.first], slab.second); });
   }
+  std::erase_if(triangles, [](const Triangle& triangle) { return triangle.plate == no_plate; });
 }
 
 void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> faces) const {
@@ -60,7 +66,9 @@ void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> face
   if (solid.volume_m3() < volume_min_m3)
     refuse("it encloses no space; see that it is not flat or doubled");
   for (std::size_t i = 0; i < faces.size(); ++i) {
-    if (solid.faces_inward(i)) std::swap(faces[i]->corners_m[1], faces[i]->corners_m[2]);
+    if (solid.facing(i) == Facing::wall) faces[i]->plate = no_plate;
+    if (solid.facing(i) == Facing::inward)
+      std::swap(faces[i]->corners_m[1], faces[i]->corners_m[2]);
   }
 }
 

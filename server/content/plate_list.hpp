@@ -20,8 +20,9 @@ class PlateList {
   std::uint32_t index_of(const Face& face);
   const std::vector<Plate>& all() const { return plates_; }
 
-  // Orders the corners of each solid plate's triangles so that their fronts are its outside.
-  void turn_slabs_outward(std::span<Triangle> triangles) const;
+  // Orders the corners of each solid plate's triangles so that their fronts are its outside, and
+  // removes the walls between its slabs.
+  void turn_slabs_outward(std::vector<Triangle>& triangles) const;
 
  private:
   std::uint32_t add(const Surface& surface);

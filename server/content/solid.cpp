@@ -81,19 +81,23 @@ class Patches {
   std::vector<bool> reversed_;
 };
 
-// 1 if a face has the inside behind it, −1 if before it, and 0 if on both sides or neither.
-int vote(const Triangle& triangle, const Box& bounds, Probe& probe) {
+Facing ask_facing(const ExactMesh& mesh, std::uint32_t face, Probe& probe) {
+  if (probe.is_spent()) return Facing::unknown;
   const auto is_inside = [&](Vec3 point_m) {
-    return static_cast<int>(
-        probe.crossings({point_m, {point_m.x, bounds.max_m.y + 1, point_m.z}}).size() % 2);
+    return probe.crossings({point_m, {point_m.x, mesh.bounds().max_m.y + 1, point_m.z}}).size() %
+               2 ==
+           1;
   };
+  const Triangle triangle = mesh.triangle(face);
   const Vec3 step = normal_of(triangle) * step_m;
-  return is_inside(middle_of(triangle) - step) - is_inside(middle_of(triangle) + step);
+  const bool has_it_behind = is_inside(middle_of(triangle) - step);
+  if (is_inside(middle_of(triangle) + step)) return has_it_behind ? Facing::wall : Facing::inward;
+  return has_it_behind ? Facing::outward : Facing::unknown;
 }
 
 }  // namespace
 
-Solid::Solid(const ExactMesh& mesh) : inward_(mesh.size()) {
+Solid::Solid(const ExactMesh& mesh) : facings_(mesh.size()) {
   const Topology topology(mesh);
   open_edge_ = first_open_edge(topology);
   if (open_edge_) return;
@@ -112,14 +116,21 @@ Solid::Solid(const ExactMesh& mesh) : inward_(mesh.size()) {
     }
     int votes = 0;
     for (const std::uint32_t face : sample_by_area(mesh, faces, voters)) {
-      if (!probe.is_spent())
-        votes += sign_of(face) * vote(mesh.triangle(face), mesh.bounds(), probe);
+      const Facing facing = ask_facing(mesh, face, probe);
+      if (facing == Facing::outward) votes += sign_of(face);
+      if (facing == Facing::inward) votes -= sign_of(face);
     }
-    if (votes == 0 && !probe.is_spent()) continue;  // A wall between two parts of the space.
+    if (votes == 0 && !probe.is_spent()) continue;
     // In a mesh too tangled to ask, a patch is taken for a body by itself.
     const bool inward = votes != 0 ? votes < 0 : cones_m3 < 0;
     volume_m3_ += inward ? -cones_m3 : cones_m3;
-    for (const std::uint32_t face : faces) inward_[face] = inward != patches.is_reversed(face);
+    for (const std::uint32_t face : faces) {
+      facings_[face] = inward != patches.is_reversed(face) ? Facing::inward : Facing::outward;
+    }
+  }
+  for (std::uint32_t face = 0; face < mesh.size(); ++face) {
+    if (facings_[face] == Facing::unknown && ask_facing(mesh, face, probe) == Facing::wall)
+      facings_[face] = Facing::wall;
   }
 }
 

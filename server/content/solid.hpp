@@ -11,6 +11,9 @@ namespace broadside {
 // A cubic millimeter. What is flat comes to far less, and may not come to exactly nothing.
 inline constexpr double volume_min_m3 = 1e-9;
 
+// Where a triangle's front looks. A wall has the space on both sides, as where two slabs touch.
+enum class Facing : std::uint8_t { unknown, outward, inward, wall };
+
 // A mesh as the surface of a space. Neither the winding of its faces nor the numbering of its
 // vertices matters.
 class Solid {
@@ -21,12 +24,12 @@ class Solid {
   std::optional<Segment> find_open_edge() const { return open_edge_; }
 
   double volume_m3() const { return volume_m3_; }
-  bool faces_inward(std::size_t triangle) const { return inward_[triangle]; }
+  Facing facing(std::size_t triangle) const { return facings_[triangle]; }
 
  private:
   std::optional<Segment> open_edge_;
   double volume_m3_ = 0;
-  std::vector<bool> inward_;
+  std::vector<Facing> facings_;
 };
 
 }  // namespace broadside

@@ -65,6 +65,14 @@ Triangles tilted(Triangles triangles) {
   return triangles;
 }
 
+Triangles wound_anyhow(Triangles triangles, int seed) {
+  Random random = seeded(seed);
+  for (Triangle& face : triangles) {
+    if (random.bits() % 2 == 0) std::swap(face.corners_m[0], face.corners_m[1]);
+  }
+  return triangles;
+}
+
 class Check : public testing::Test {
  protected:
   std::string write_ship(std::string_view obj, std::string_view toml) const {
@@ -271,12 +279,8 @@ TEST_F(Check, AShieldedCitadelHasNoWayIn) {
 constexpr std::string_view solid_belt = "plates.belt = { thickness_mm = 30, solid = true }";
 
 TEST_F(Check, ASlabCountsOnceFromEitherSideHoweverItIsWound) {
-  Random random = seeded(1);
   for (int trial = 0; trial < 8; ++trial) {
-    Triangles slab = box({}, {0.15, 5, 10});
-    for (Triangle& face : slab) {
-      if (random.bits() % 2 == 0) std::swap(face.corners_m[0], face.corners_m[1]);
-    }
+    const Triangles slab = wound_anyhow(box({}, {0.15, 5, 10}), trial);
     EXPECT_THAT(kinds(check(object("belt", slab), solid_belt)), IsEmpty());
     EXPECT_THAT(hits_x_m(1, trial), ElementsAre(0.15));
     EXPECT_THAT(hits_x_m(-1, trial), ElementsAre(-0.15));
@@ -286,8 +290,12 @@ TEST_F(Check, ASlabCountsOnceFromEitherSideHoweverItIsWound) {
 }
 
 TEST_F(Check, SlabsThatTouchAreOneAndAHollowOneIsTwoWalls) {
-  for (const double height_m : {5, 3}) {
-    write_ship(object("belt", box({0, 0, -5}, {0.15, 5, 5}) + box({0, 0, 5}, {0.15, height_m, 5})),
+  for (int trial = 0; trial < 12; ++trial) {
+    // The second slab's end is the first's, or is that cut the other way, or is smaller.
+    const double height_m = std::array{5, -5, 3}[trial % 3];
+    write_ship(object("belt", wound_anyhow(box({0, 0, -5}, {0.15, 5, 5}) +
+                                               box({0, 0, 5}, {0.15, height_m, 5}),
+                                           trial)),
                solid_belt);
     for (const double drift_mps : {-200, 0, 200})
       EXPECT_THAT(hits_x_m(1, 0, drift_mps), ElementsAre(0.15));
