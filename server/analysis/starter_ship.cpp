@@ -34,7 +34,7 @@ std::string path_between(const fs::path& file, const fs::path& mesh_file) {
   std::error_code error;
   const fs::path folder =
       fs::proximate(fs::absolute(mesh_file).parent_path(), fs::absolute(file).parent_path(), error);
-  const std::string path = (folder / mesh_file.filename()).lexically_normal().string();
+  std::string path = (folder / mesh_file.filename()).lexically_normal().string();
   if (error || !is_valid_utf8(path) || path != printable(path) || path.find('\\') != path.npos) {
     refuse_file(mesh_file, "its path cannot be written in a ship file; give it a plainer name");
   }

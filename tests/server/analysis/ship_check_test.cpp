@@ -91,6 +91,7 @@ class Check : public testing::Test {
 
   static std::vector<std::string_view> kinds(const ShipCheck& check) {
     std::vector<std::string_view> found;
+    found.reserve(check.problems.size());
     for (const Problem& problem : check.problems) found.push_back(problem.kind);
     return found;
   }
