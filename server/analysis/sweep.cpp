@@ -2,6 +2,7 @@
 
 #include <mutex>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -62,9 +63,9 @@ ShotOutcome outcome_of(const ShotRecord& record) {
   if (damage_class == DamageClass::citadel) return ShotOutcome::citadel;
   if (damage_class == DamageClass::penetration) return ShotOutcome::penetration;
   if (damage_class == DamageClass::overpenetration) return ShotOutcome::overpenetration;
-  for (auto hit = record.plates.rbegin(); hit != record.plates.rend(); ++hit) {
-    if (hit->verdict.outcome == PlateOutcome::ricochet) return ShotOutcome::ricochet;
-    if (hit->verdict.outcome == PlateOutcome::stopped) return ShotOutcome::stopped;
+  for (const PlateHit& hit : std::views::reverse(record.plates)) {
+    if (hit.verdict.outcome == PlateOutcome::ricochet) return ShotOutcome::ricochet;
+    if (hit.verdict.outcome == PlateOutcome::stopped) return ShotOutcome::stopped;
   }
   return record.plates.empty() ? ShotOutcome::miss : ShotOutcome::passed;
 }

@@ -91,10 +91,7 @@ TEST_F(ShipFile, TheMeshsOwnThicknessComesAfterEntriesAndBeforeNames) {
                              {"mesh", "plates"}));
   EXPECT_EQ(table.plate_of({"a", "belt", 90}, {}).plate.thickness_mm, 307);
   EXPECT_EQ(table.plate_of({"a", "bow_25mm", 90}, {}).plate.thickness_mm, 90);
-  EXPECT_THAT(refusal_of([&] {
-                table.plate_of({"a", "bow", -1}, {}).plate;
-              }),
-              HasSubstr("-1 mm thick"));
+  EXPECT_THAT(refusal_of([&] { table.plate_of({"a", "bow", -1}, {}); }), HasSubstr("-1 mm thick"));
 }
 
 TEST_F(ShipFile, CopiesOfAMaterialAreOnePlate) {
