@@ -53,10 +53,17 @@ void give_bounds(const RTCBoundsFunctionArguments* arguments) {
                           .upper_z = static_cast<float>(high.z)};
 }
 
+// ThreadSanitizer cannot see how Embree's own threads synchronize, and takes their work for races.
+#ifdef __SANITIZE_THREAD__
+constexpr const char* device_options = "threads=1";
+#else
+constexpr const char* device_options = nullptr;
+#endif
+
 // Scenes keep their device alive, so it need not outlive them here.
 RTCDevice device() {
-  static const std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> shared(rtcNewDevice(nullptr),
-                                                                        rtcReleaseDevice);
+  static const std::unique_ptr<RTCDeviceTy, void (*)(RTCDevice)> shared(
+      rtcNewDevice(device_options), rtcReleaseDevice);
   BROADSIDE_CHECK(shared != nullptr);
   return shared.get();
 }

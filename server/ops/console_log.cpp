@@ -70,7 +70,10 @@ ConsoleLog::ConsoleLog(LogLevel level) : level_(level), parts_(std::make_unique<
 
 // spdlog waits without end for its thread, which a full pipe can hold for ever.
 ConsoleLog::~ConsoleLog() {
-  std::packaged_task<void()> drain([parts = std::move(parts_)]() mutable { parts.reset(); });
+  std::packaged_task<void()> drain([parts = std::move(parts_)]() mutable {
+    parts->writer.reset();  // First, so that its thread has ended before the logger goes.
+    parts.reset();
+  });
   const std::future<void> drained = drain.get_future();
   std::thread drainer(std::move(drain));
   if (drained.wait_for(last_lines_wait) == std::future_status::ready) {

@@ -1,5 +1,5 @@
 broadside_test(end_to_end
   SOURCES process.cpp server_test.cpp
-  LIBRARIES broadside::client fmt::fmt)
+  LIBRARIES broadside::client fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(end_to_end_tests PRIVATE BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>")
 add_dependencies(end_to_end_tests broadside)

@@ -4,8 +4,7 @@
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <google/protobuf/struct.pb.h>
-#include <google/protobuf/util/json_util.h>
+#include <nlohmann/json.hpp>
 
 #include "clients/cpp/client.hpp"
 #include "clients/cpp/tcp_network.hpp"
@@ -49,22 +48,9 @@ struct Player {
   Client client;
 };
 
-// The numbers in the last line of a program's output.
-class Report {
- public:
-  explicit Report(const std::string& output) {
-    const std::string line = output.substr(output.rfind('\n', output.size() - 2) + 1);
-    EXPECT_TRUE(google::protobuf::util::JsonStringToMessage(line, &object_).ok()) << line;
-  }
-
-  double operator[](const char* key) const { return object_.fields().at(key).number_value(); }
-  double ack_ms(const char* key) const {
-    return object_.fields().at("ack_ms").struct_value().fields().at(key).number_value();
-  }
-
- private:
-  google::protobuf::Struct object_;
-};
+nlohmann::json last_line_of(const std::string& output) {
+  return nlohmann::json::parse(output.substr(output.rfind('\n', output.size() - 2) + 1));
+}
 
 class EndToEnd : public testing::Test {
  protected:
@@ -237,17 +223,17 @@ TEST_F(EndToEnd, BotsFillSeveralMatchesAtOnce) {
   bots.signal(SIGINT);
   ASSERT_EQ(exit_status(bots), 0) << bots.errors();
 
-  const Report report(bots.output());
-  EXPECT_EQ(report["clients"], 71);
-  EXPECT_EQ(report["joined"], 71);
-  EXPECT_EQ(report["matches"], 3);
-  EXPECT_GE(report["shells_fired"], 27);
-  EXPECT_GT(report["plate_hits"], 0);
-  EXPECT_EQ(report["lost_events"], 0);
-  EXPECT_EQ(report["resumes"], 0);
-  EXPECT_GT(report["bytes_per_client_s"], 0);
-  EXPECT_GT(report.ack_ms("p50"), 0);
-  EXPECT_GE(report.ack_ms("p99"), report.ack_ms("p50"));
+  const nlohmann::json report = last_line_of(bots.output());
+  EXPECT_EQ(report.at("clients"), 71);
+  EXPECT_EQ(report.at("joined"), 71);
+  EXPECT_EQ(report.at("matches"), 3);
+  EXPECT_GE(report.at("shells_fired"), 27);
+  EXPECT_GT(report.at("plate_hits"), 0);
+  EXPECT_EQ(report.at("lost_events"), 0);
+  EXPECT_EQ(report.at("resumes"), 0);
+  EXPECT_GT(report.at("bytes_per_client_s"), 0);
+  EXPECT_GT(report.at("ack_ms").at("p50"), 0);
+  EXPECT_GE(report.at("ack_ms").at("p99"), report.at("ack_ms").at("p50"));
 }
 
 TEST_F(EndToEnd, BotsSayWhenNoServerAnswersAndWhenItGoesAway) {
@@ -269,17 +255,17 @@ TEST_F(EndToEnd, TheDemoTakesAFreePortAndTellsOfHitsUntilInterrupted) {
   demo.signal(SIGINT);
   ASSERT_EQ(exit_status(demo), 0) << demo.errors();
   EXPECT_THAT(demo.output(), testing::ContainsRegex("406 mm AP, 1[12]\\.[0-9] km: .* mm"));
-  const Report report(demo.output());
-  EXPECT_EQ(report["joined"], 24);
-  EXPECT_EQ(report["matches"], 1);
-  EXPECT_GT(report["plate_hits"], 0);
-  EXPECT_EQ(report["lost_events"], 0);
+  const nlohmann::json report = last_line_of(demo.output());
+  EXPECT_EQ(report.at("joined"), 24);
+  EXPECT_EQ(report.at("matches"), 1);
+  EXPECT_GT(report.at("plate_hits"), 0);
+  EXPECT_EQ(report.at("lost_events"), 0);
 }
 
 TEST_F(EndToEnd, TheDemoStopsByItself) {
   Process demo({"demo", "--json", "--port", "0", "--seconds", "3"});
   ASSERT_EQ(exit_status(demo), 0) << demo.errors();
-  EXPECT_EQ(Report(demo.output())["clients"], 24);
+  EXPECT_EQ(last_line_of(demo.output()).at("clients"), 24);
 }
 
 }  // namespace

@@ -197,6 +197,9 @@ TEST_F(TcpServerTest, StoppingTellsEvenAClientThatDoesNotClose) {
 }
 
 TEST_F(TcpServerTest, RunningOutOfDescriptorsOnlyDelaysAClient) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer's check of virtual calls itself needs a free descriptor";
+#endif
   const std::uint16_t port = start();
   const int lowest_free = open("/dev/null", O_RDONLY);
   close(lowest_free);
