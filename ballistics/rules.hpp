@@ -82,6 +82,25 @@ struct Rules {
   double list_max_deg = 15;
   double list_rate_dps = 0.5;
   double repair_cooldown_s = 80;
+
+  double on_target_deg = 2;  // A turret fires when it bears this near to its aim point.
+  // A ship's screws drive water past its rudder: it turns as if at this share of its ordered speed.
+  double steerage_share = 0.3;
+  double border_zone_m = 200;  // This near to the border, a ship is turned back.
+
+  // Slower contact than this is a nudge. A ship whose speed a collision changes by the fatal speed
+  // loses all of its hit points, and less goes with the square.
+  double ramming_min_mps = 1;
+  double ramming_fatal_mps = 15;
+  double sway_fade_per_s = 0.3;
+
+  double lookout_interval_s = 0.2;
+  double struck_spotting_s = 2;
+  double flash_spotting_s = 20;  // For this long after a salvo, a ship is seen from its guns' range.
+
+  // A director's pose that is farther than either from the last is a teleport.
+  double teleport_m = 25;
+  double teleport_deg = 20;
 };
 
 // A number that a file may set, with the values that make sense for it.

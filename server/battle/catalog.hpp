@@ -9,6 +9,7 @@
 #include "ballistics/dispersion.hpp"
 #include "ballistics/plate.hpp"
 #include "ballistics/shell_type.hpp"
+#include "server/battle/map.hpp"
 
 // What ships and shells are, as opposed to what they are doing. Positions are in the ship's frame.
 namespace broadside {
@@ -24,6 +25,7 @@ struct Compartment {
   double volume_m3 = 0;                     // Where compartments overlap, the smallest counts.
   std::optional<double> hit_points;         // With these it saturates.
   std::optional<double> module_hit_points;  // Without these, the rules give it some.
+  std::optional<std::uint32_t> turret;      // The index of the turret that it turns with.
 
   bool is_module() const {
     return kind == CompartmentKind::turret || kind == CompartmentKind::engine ||
@@ -38,46 +40,66 @@ struct Handling {
   double acceleration_mps2 = 0.5;
   double turning_radius_m = 800;  // At full rudder.
   double rudder_shift_s = 10;     // From amidships to hard over.
+  double turn_speed_loss = 0;     // The share of its speed that full rudder costs.
+  double heel_deg = 0;            // Outward, at full speed and full rudder.
 };
 
-// Guns that are laid, fired and reloaded together.
+// Turrets that are aimed and fired together.
 struct Battery {
   std::string name;
   std::vector<std::uint32_t> shell_types;  // Indices into Catalog::shell_types; at least one.
-  std::vector<Vec3> muzzles_m;
   double reload_s = 0;
   double range_max_m = 0;  // It will not fire farther, and this is its dispersion's full range.
   Dispersion dispersion;
 };
 
-// Some guns of a battery, which fall silent together.
+// The turns about +Y, from its rest, between which a turret can be trained.
+struct TurretArc {
+  double from_rad = 0;  // 0 or less.
+  double to_rad = 0;    // 0 or more.
+};
+
+// Guns that turn together, about the upright line through the pivot. All of it is given at rest.
 struct Turret {
   std::string name;
+  std::uint32_t battery = 0;  // An index into the ship's batteries.
   Vec3 pivot_m;
-  std::uint32_t battery = 0;
-  std::uint32_t first_gun = 0;  // An index into the battery's muzzles.
-  std::uint32_t guns = 0;
+  std::vector<Vec3> muzzles_m;
+  double rest_rad = 0;  // The bearing of its guns: 0 is ahead, and a right angle is to port.
+  double traverse_dps = 10;
+  std::optional<TurretArc> arc;         // Without one, it turns freely.
   std::optional<std::uint32_t> module;  // An index into the ship's compartments.
+  ExactMesh armor;                      // What turns with it. There may be none.
 };
 
 struct ShipClass {
   std::string name;
   std::optional<double> hit_points;  // Without them it cannot sink.
-  ExactMesh armor;                   // Each triangle's `plate` is an index into `plates`.
-  std::vector<Plate> plates;
+  ExactMesh armor;                   // The hull's: all that does not turn.
+  std::vector<Plate> plates;         // What each triangle's `plate` is an index into.
   std::vector<Compartment> compartments;
   Handling handling;
   std::vector<Battery> batteries;
   std::vector<Turret> turrets;
+  Outline outline;  // What it collides with. Without one, it never does.
+  double detection_m = 1e6;
   double fire_duration_s = 60;
   std::optional<double> displacement_t;  // Without it, it is judged from the ship's size.
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
 };
 
+// All of a ship's armor with its turrets at rest: the bounds, and a new mesh of it, in which the
+// hull's triangles come first.
+Box armor_bounds(const ShipClass& ship);
+ExactMesh whole_armor(const ShipClass& ship);
+
+double mass_t(const ShipClass& ship);
+
 // All that a match may use. It never changes, and matches share it.
 struct Catalog {
   std::vector<ShipClass> ship_classes;
   std::vector<ShellType> shell_types;
+  std::vector<Map> maps;
 };
 
 }  // namespace broadside

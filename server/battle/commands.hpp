@@ -16,7 +16,11 @@ inline constexpr double position_max_m = 1e6;
 inline constexpr double ship_speed_max_mps = 1000;
 inline constexpr double yaw_rate_max_dps = 360;
 
-// Motion that ignores the helm.
+inline constexpr double speed_scale_max = 10;
+inline constexpr double reload_scale_min = 0.01;
+inline constexpr double reload_scale_max = 100;
+
+// Motion that ignores the helm. Nothing pushes a ship that has it: not ships, land or the border.
 struct Drift {
   Vec3 velocity_mps;  // In the world's frame; it does not turn with the ship.
   double yaw_rate_rad_per_s = 0;
@@ -24,10 +28,11 @@ struct Drift {
 
 struct SpawnShip {
   std::uint32_t ship_class = 0;  // An index into Catalog::ship_classes.
-  std::uint32_t team = 0;
+  Team team = no_team;
   Pose pose;
   double throttle = 0;  // It starts at the speed that this gives.
   std::optional<Drift> drift;
+  bool at_team_spawn = false;  // In place of `pose`: clear water at one of its team's spawns.
 };
 
 struct Steer {
@@ -36,10 +41,17 @@ struct Steer {
   double rudder = 0;    // From -1, hard to port, to 1.
 };
 
-// Fires every gun of a battery at a point, with dispersion.
+// Turns a battery's turrets toward a point in the world, and keeps them on it.
+struct AimBattery {
+  ShipId ship_id = no_ship;
+  std::uint32_t battery = 0;  // An index into ShipClass::batteries.
+  Vec3 aim_point_m;
+};
+
+// Aims a battery, and fires those of its turrets that are loaded and on target, with dispersion.
 struct FireSalvo {
   ShipId ship_id = no_ship;
-  std::uint32_t battery = 0;     // An index into ShipClass::batteries.
+  std::uint32_t battery = 0;
   std::uint32_t shell_type = 0;  // An index into Catalog::shell_types, and one of the battery's.
   Vec3 aim_point_m;
 };
@@ -58,19 +70,57 @@ struct Repair {
   ShipId ship_id = no_ship;
 };
 
-using Command = std::variant<SpawnShip, Steer, FireSalvo, LaunchShell, Repair>;
+// Moves a ship to a pose by the tick's end, sweeping what is on the way; or, if that is farther
+// than the rules' `teleport_m` or `teleport_deg`, puts it there at once.
+struct PoseShip {
+  ShipId ship_id = no_ship;
+  Pose pose;
+  Drift drift;  // How it goes on afterward. A ship that answers a helm goes on by that.
+  bool teleport = false;
+  std::vector<double> turret_turns_rad;  // One for each turret, or none.
+};
+
+struct RemoveShip {
+  ShipId ship_id = no_ship;
+};
+
+struct DamageShip {
+  ShipId ship_id = no_ship;
+  double amount = 0;  // 0 or more.
+  ShipId attacker_id = no_ship;
+};
+
+struct HealShip {
+  ShipId ship_id = no_ship;
+  double amount = 0;  // 0 or more.
+};
+
+enum class Visibility : std::uint8_t { normal, revealed, hidden };
+
+struct TuneShip {
+  ShipId ship_id = no_ship;
+  std::optional<Visibility> visibility;
+  std::optional<double> speed_scale;
+  std::optional<double> reload_scale;  // Of the time; loading that has begun is scaled too.
+};
+
+using Command = std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip,
+                             RemoveShip, DamageShip, HealShip, TuneShip>;
 
 enum class Refusal {
-  unknown_ship,
+  unknown_ship,  // Also one that has been removed.
   unknown_ship_class,
   unknown_battery,
   unknown_shell_type,  // Also one that the battery lacks, or that has no figures for the ruleset.
   sunk,
   reloading,
+  not_on_target,
   out_of_range,
   too_many_shells,
+  too_many_ships,
   out_of_action,  // Every turret of the battery is.
   repair_not_ready,
+  wrong_turret_count,
 };
 
 // What came of a command.

@@ -32,6 +32,7 @@ struct PlateHit {
   PlateVerdict verdict;
   Vec3 velocity_out_mps;
   bool fuze_armed = false;  // After the hit.
+  std::string turret;       // The one that carries the plate; empty for the hull.
 };
 
 struct WaterEntered {
@@ -39,7 +40,7 @@ struct WaterEntered {
   Vec3 point_m;
 };
 
-enum class EndReason { burst, stopped, splash, expired };
+enum class EndReason { burst, stopped, splash, expired, terrain };
 
 // Exactly one for each shell. The damage that the shell did follows it.
 struct ShellEnded {
@@ -51,7 +52,7 @@ struct ShellEnded {
 
 enum class DamageClass { citadel, penetration, overpenetration };
 
-enum class DamageCause { shell, fire, detonation };
+enum class DamageCause { shell, fire, detonation, ramming, director };
 
 struct DamageDealt {
   ShellId shell_id = 0;  // Only if a shell is the cause, and then there is a damage class too.
@@ -87,12 +88,37 @@ struct ShipSunk {
   ShipId attacker_id = no_ship;
 };
 
+// A team begins or ceases to see a ship of another. These come only under fog of war.
+struct ShipSighted {
+  ShipId ship_id = no_ship;
+  Team team = no_team;
+  bool is_seen = false;
+};
+
+struct ShipsCollided {
+  ShipId ship_id = no_ship;
+  ShipId other_ship_id = no_ship;  // A higher id, or none for land.
+  Vec3 point_m;
+  double closing_mps = 0;
+};
+
+struct ShipHealed {
+  ShipId ship_id = no_ship;
+  double amount = 0;
+  double hit_points_left = 0;
+};
+
+struct ShipRemoved {
+  ShipId ship_id = no_ship;
+};
+
 struct Event {
   std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
   double time_s = 0;       // Match time.
   std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
-               CompartmentChanged>
+               CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved>
       what;
+  Teams known_to = Teams::all();  // Any other team would learn of a ship that it does not see.
 };
 
 }  // namespace broadside

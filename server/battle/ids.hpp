@@ -10,4 +10,24 @@ using ShellId = std::uint32_t;
 
 inline constexpr ShipId no_ship = 0;
 
+// Teams count from 1. A ship of no team is a stranger to both.
+using Team = std::uint32_t;
+
+inline constexpr Team no_team = 0;
+inline constexpr Team team_count = 2;
+
+// Some of the teams.
+struct Teams {
+  std::uint8_t bits = 0;
+
+  static constexpr Teams all() { return {(1U << team_count) - 1}; }
+  static constexpr Teams only(Team team) { return {static_cast<std::uint8_t>((1U << team) >> 1)}; }
+
+  constexpr bool has(Team team) const { return (bits & only(team).bits) != 0; }
+  constexpr Teams operator|(Teams other) const {
+    return {static_cast<std::uint8_t>(bits | other.bits)};
+  }
+  bool operator==(const Teams&) const = default;
+};
+
 }  // namespace broadside

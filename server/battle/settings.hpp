@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "ballistics/rules.hpp"
 
@@ -18,6 +19,9 @@ struct MatchSettings {
   double time_scale = 1;  // Seconds of shell time to each second of the match.
   std::uint64_t seed = 1;
   std::uint32_t shells_max = 100'000;  // In flight at once. Further shots are refused.
+  std::uint32_t ships_max = 10'000;    // In all: even a removed ship keeps its place in the state.
+  std::optional<std::uint32_t> map;    // An index into Catalog::maps. Without one, an endless sea.
+  bool fog_of_war = false;             // Without it, every team sees every ship.
 
   // The match time at which a tick begins.
   double time_s(std::uint32_t tick) const { return tick / tick_hz; }

@@ -34,10 +34,33 @@ struct CompartmentState {
   double holes_x_m = 0;        // How far to port of its middle they lie, on average.
 };
 
+struct TurretState {
+  double turn_rad = 0;       // From its rest, about +Y. It is never wrapped.
+  double last_turn_rad = 0;  // As the last tick began.
+  std::uint32_t loaded_at_tick = 0;
+};
+
+// How a ship shows to the other teams.
+struct Exposure {
+  Teams seen_by;  // Its own team is always among them.
+  Visibility visibility = Visibility::normal;
+  double struck_until_s = 0;  // A hit or a collision shows it to all.
+  double flash_m = 0;         // Its guns' flash shows it from this far,
+  double flash_until_s = 0;   // for this long.
+};
+
+// What a ship has done. What it did to its own team does not count.
+struct Score {
+  double damage_dealt = 0;
+  std::uint32_t ships_sunk = 0;
+  std::uint32_t shells_fired = 0;
+  std::uint32_t shells_hit = 0;
+};
+
 struct Ship {
   ShipId id = no_ship;
   std::uint32_t ship_class = 0;  // An index into Catalog::ship_classes.
-  std::uint32_t team = 0;
+  Team team = no_team;
   Pose pose;
   std::optional<Drift> drift;
 
@@ -45,21 +68,30 @@ struct Ship {
   double rudder = 0;    // As ordered.
   double rudder_position = 0;
   double speed_mps = 0;  // Along the keel.
+  double sway_mps = 0;   // To port, after a collision.
+  double heel_rad = 0;   // The part of its roll that comes of turning.
+  double speed_scale = 1;
+  double reload_scale = 1;
 
   // The motion of the last tick.
   Vec3 velocity_mps;
   double yaw_rate_rad_per_s = 0;
 
   bool sunk = false;
-  std::optional<double> hit_points;            // None if it cannot sink.
-  std::vector<CompartmentState> compartments;  // One for each of its class's compartments.
-  std::vector<std::uint32_t> loaded_at_tick;   // One for each of its class's batteries.
+  bool removed = false;                           // Then it is sunk too, and its lists are empty.
+  std::optional<double> hit_points;               // None if it cannot sink.
+  std::vector<CompartmentState> compartments;     // One for each of its class's compartments.
+  std::vector<TurretState> turrets;               // One for each of its class's turrets.
+  std::vector<std::optional<Vec3>> aim_points_m;  // One for each of its class's batteries.
   std::uint32_t repair_at_tick = 0;
 
   // What the water in it comes to.
   double flooded_share = 0;  // Of its displacement.
   double list_goal_rad = 0;
   double list_rad = 0;  // The part of its roll that is list.
+
+  Exposure exposure;
+  Score score;
 };
 
 enum class Medium : std::uint8_t {
@@ -105,7 +137,7 @@ struct Shell {
 struct MatchState {
   std::uint32_t tick = 0;  // The next to run.
   ShellId shells_fired = 0;
-  std::vector<Ship> ships;    // In order of id, from 1. The sunk stay.
+  std::vector<Ship> ships;    // In order of id, from 1. The sunk and the removed stay.
   std::vector<Shell> shells;  // Those in flight, in no useful order.
 };
 

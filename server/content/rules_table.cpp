@@ -64,6 +64,17 @@ constexpr auto rule_constants = std::to_array<Constant<Rules>>({
     {"list_max_deg", &Rules::list_max_deg, {0, 80}},
     {"list_rate_dps", &Rules::list_rate_dps, {0.001, 30}},
     {"repair_cooldown_s", &Rules::repair_cooldown_s, {0, 86400}},
+    {"on_target_deg", &Rules::on_target_deg, {0.01, 180}},
+    {"steerage_share", &Rules::steerage_share, {0, 1}},
+    {"border_zone_m", &Rules::border_zone_m, {0, 100000}},
+    {"ramming_min_mps", &Rules::ramming_min_mps, {0.1, 10000}},
+    {"ramming_fatal_mps", &Rules::ramming_fatal_mps, {0.1, 1e9}},
+    {"sway_fade_per_s", &Rules::sway_fade_per_s, {0.001, 5}},
+    {"lookout_interval_s", &Rules::lookout_interval_s, {0, 10}},
+    {"struck_spotting_s", &Rules::struck_spotting_s, {0, 86400}},
+    {"flash_spotting_s", &Rules::flash_spotting_s, {0, 86400}},
+    {"teleport_m", &Rules::teleport_m, {0, 200}},
+    {"teleport_deg", &Rules::teleport_deg, {0, 90}},
 });
 
 template <class Holder>

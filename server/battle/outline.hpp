@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "armor_meshes/exact_mesh.hpp"
+
+// Shapes as seen from above. Their points have y = 0.
+namespace broadside {
+
+// The corners of a convex polygon, each edge of which has the inside to its left as one walks it
+// with +Y up: ahead along the starboard side, and aft along the port side. Two corners are a line.
+using Outline = std::vector<Vec3>;
+
+// A polygon of at most 32 of these points, which is within half a percent of their convex hull.
+Outline outline_of(std::span<const Vec3> points_m);
+Outline outline_of(const ExactMesh& mesh);
+
+Box bounds_of(std::span<const Vec3> outline_m);
+
+// The least move that parts two outlines.
+struct Overlap {
+  Vec3 normal;  // The way that the first must go.
+  double depth_m = 0;
+  Vec3 point_m;  // The middle of where they touch.
+};
+
+std::optional<Overlap> find_overlap(std::span<const Vec3> first_m, std::span<const Vec3> second_m);
+
+}  // namespace broadside
