@@ -2,26 +2,24 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numbers>
 
-#include "ballistics/math.hpp"
 #include "ballistics/random.hpp"
+#include "server/bots/compass.hpp"
+#include "server/bots/tactics.hpp"
 
 namespace broadside {
 namespace {
 
-constexpr double steer_interval_s = 1;
+// Each is a little short of a round time, so that the snapshot at that time is not just missed.
+constexpr double thought_interval_s = 0.49;
+constexpr double steer_interval_s = 0.98;
 
-// A snapshot can be older than the last order, so guns that still show as loaded get time to fire.
-constexpr double fire_interval_s = 1;
+// A ship that has turned away comes back at this many times the range that it likes.
+constexpr double opened_range_ratio = 1.6;
 
-// A ship this far off its heading gets full rudder. It steers by where it will point in a few
-// seconds, or the rudder's lag would make it weave.
-constexpr double full_rudder_deg = 25;
-constexpr double look_ahead_s = 6;
-
-double wrapped_deg(double angle_deg) { return std::remainder(angle_deg, 360); }
+// In action, the angle of its armor matters more to a ship than its place in the flock.
+constexpr double pull_in_action = 0.2;
 
 // A repair is saved for flooding, or for more than one trouble at a time.
 bool wants_repair(const v1::ShipState& own) {
@@ -29,118 +27,79 @@ bool wants_repair(const v1::ShipState& own) {
          (own.flooding_size() > 0 || own.burning_size() + own.disabled_size() > 1);
 }
 
-// Multiples of the golden ratio spread a fleet's salvos evenly over the reload, whatever its size.
-double share_of_first_reload(std::uint32_t seat_id) {
-  return std::fmod((seat_id - 1) * std::numbers::phi, 1);
-}
+// Multiples of the golden ratio spread a fleet's salvos evenly over the reload, and its captains'
+// work over the ticks, whatever its size.
+double stagger(std::uint32_t seat_id) { return std::fmod((seat_id - 1) * std::numbers::phi, 1); }
 
 }  // namespace
 
 Captain::Captain(const v1::Content& content, v1::Joined joined)
-    : content_(content), joined_(std::move(joined)) {}
+    : content_(content),
+      joined_(std::move(joined)),
+      lookout_(content, joined_),
+      search_(lookout_.picture().chart),
+      liked_range_share_(
+          Random(joined_.match_id(), Purpose::captain, {joined_.seat_id()}).uniform(0.2, 0.35)) {}
 
-void Captain::hear(const v1::Event& event) {
-  if (!event.has_ship_joined()) return;
-  const v1::ShipJoined& ship = event.ship_joined();
-  teams_[ship.ship_id()] = ship.team();
-  if (ship.ship_id() != joined_.ship_id()) return;
-  for (const v1::ShipClass& ship_class : content_.ship_classes()) {
-    if (ship_class.name() == ship.ship_class()) take_command(ship_class, event.time_s());
-  }
-}
-
-void Captain::take_command(const v1::ShipClass& ship_class, double time_s) {
-  for (int index = 0; index < ship_class.batteries_size(); ++index) {
-    const v1::Battery& battery = ship_class.batteries(index);
-    if (const auto gunner = Gunner::for_battery(battery, content_, joined_.settings())) {
-      const double delay_s = share_of_first_reload(joined_.seat_id()) * battery.reload_s();
-      stations_.push_back({static_cast<std::uint32_t>(index), *gunner, time_s + delay_s});
-      reach_m_ = std::max(reach_m_, battery.range_max_m());
-    }
-  }
-  Random temper(joined_.match_id(), Purpose::captain, {joined_.seat_id()});
-  liked_range_m_ = reach_m_ * temper.uniform(0.35, 0.55);
-  angling_deg_ = temper.uniform(10, 40);
-}
+void Captain::hear(const v1::Event& event) { lookout_.hear(event); }
 
 std::vector<v1::Order> Captain::command(const v1::Snapshot& snapshot) {
-  const auto own = std::ranges::find(snapshot.ships(), joined_.ship_id(), &v1::ShipState::ship_id);
-  if (own == snapshot.ships().end() || own->sunk()) return {};
-  const v1::ShipState* const target = nearest_enemy(snapshot, *own);
-  if (target == nullptr) return {};
+  const double time_s = snapshot.time_s();
+  if (next_thought_s_ && time_s < *next_thought_s_) return {};
+  const v1::ShipState* const own = lookout_.look(snapshot);
+  if (own == nullptr) return {};
+  const double delay = next_thought_s_ ? 0 : stagger(joined_.seat_id());
+  if (!next_thought_s_) take_command(*lookout_.own_class(), time_s);
+  next_thought_s_ = time_s + thought_interval_s * (1 + delay);
 
   std::vector<v1::Order> orders;
-  if (snapshot.time_s() >= next_steer_s_) {
-    next_steer_s_ = snapshot.time_s() + steer_interval_s;
-    if (auto order = steer(*own, *target)) orders.push_back(std::move(*order));
+  if (time_s >= next_steer_s_) {
+    next_steer_s_ = time_s + steer_interval_s;
+    steer(*own, orders);
     if (wants_repair(*own)) orders.emplace_back().mutable_repair();
   }
-  for (Station& station : stations_) {
-    if (auto order = fire(station, *own, *target, snapshot.time_s())) {
-      orders.push_back(std::move(*order));
-    }
-  }
+  for (bots::Gunner& gunner : gunners_) gunner.command(lookout_.picture(), *own, goal_m_, orders);
   return orders;
 }
 
-const v1::ShipState* Captain::nearest_enemy(const v1::Snapshot& snapshot,
-                                            const v1::ShipState& own) const {
-  const v1::ShipState* nearest = nullptr;
-  double nearest_m = std::numeric_limits<double>::infinity();
-  for (const v1::ShipState& ship : snapshot.ships()) {
-    const auto team = teams_.find(ship.ship_id());
-    if (ship.sunk() || team == teams_.end() || team->second == joined_.team()) continue;
-    const double range_m = level_length(position_m(ship) - position_m(own));
-    if (range_m < nearest_m) {
-      nearest = &ship;
-      nearest_m = range_m;
-    }
+void Captain::take_command(const v1::ShipClass& ship_class, double time_s) {
+  for (int battery = 0; battery < ship_class.batteries_size(); ++battery) {
+    const double delay_s = stagger(joined_.seat_id()) * ship_class.batteries(battery).reload_s();
+    gunners_.emplace_back(content_, joined_.settings(), ship_class, battery, time_s + delay_s);
   }
-  return nearest;
 }
 
-// How far off the bow the target should lie. It is never abeam, where the belt is weakest.
-double Captain::wanted_bearing_deg(double range_m) {
-  if (range_m > reach_m_) return 0;
-  if (range_m > liked_range_m_ * 1.15) closing_ = true;
-  if (range_m < liked_range_m_ * 0.85) closing_ = false;
-  return closing_ ? 90 - angling_deg_ : 90 + angling_deg_;
+// The enemy that the guns have a clear shot at, if any.
+const bots::Vessel* Captain::quarry() const {
+  const std::vector<bots::Vessel>& enemies = lookout_.picture().enemies;
+  for (const bots::Gunner& gunner : gunners_) {
+    const auto target = std::ranges::find(enemies, gunner.target_id(), &bots::Vessel::id);
+    if (target != enemies.end()) return &*target;
+  }
+  return nullptr;
 }
 
-std::optional<v1::Order> Captain::steer(const v1::ShipState& own, const v1::ShipState& target) {
-  const Vec3 to_target_m = position_m(target) - position_m(own);
-  const double to_port_deg =
-      wrapped_deg(degrees(math::atan2(to_target_m.x, to_target_m.z)) - own.yaw_deg());
-  const double wanted_deg =
-      std::copysign(wanted_bearing_deg(level_length(to_target_m)), to_port_deg);
-  const double turn_to_port_deg = to_port_deg - wanted_deg - own.yaw_rate_dps() * look_ahead_s;
-
-  // In steps, so that a ship on its course is left alone.
-  const double rudder =
-      std::round(std::clamp(-turn_to_port_deg / full_rudder_deg, -1.0, 1.0) * 8) / 8;
-  if (rudder == own.rudder() && own.throttle() == 1) return std::nullopt;
-  v1::Order order;
-  order.mutable_steer()->set_throttle(1);
-  order.mutable_steer()->set_rudder(rudder);
-  return order;
+double Captain::choose_heading_deg() {
+  const bots::Picture& picture = lookout_.picture();
+  if (!picture.enemies.empty()) search_.start_over();
+  const bots::Vessel* const target = quarry();
+  if (target == nullptr) {
+    goal_m_ = search_.goal_m(picture);
+    return flocking_heading_deg(picture, bots::heading_deg(goal_m_ - picture.own.position_m), 1);
+  }
+  goal_m_ = target->position_m;
+  const double liked_m = liked_range_share_ * picture.own.profile->reach_m;
+  closing_ = picture.range_m(goal_m_) > liked_m * (closing_ ? 1 : opened_range_ratio);
+  return flocking_heading_deg(picture, fighting_heading_deg(picture, *target, closing_),
+                              pull_in_action);
 }
 
-std::optional<v1::Order> Captain::fire(Station& station, const v1::ShipState& own,
-                                       const v1::ShipState& target, double time_s) {
-  const auto battery = static_cast<int>(station.battery);
-  const bool loaded = battery < own.loaded_in_s_size() && own.loaded_in_s(battery) == 0;
-  if (!loaded || time_s < station.hold_until_s) return std::nullopt;
-  station.hold_until_s = time_s + fire_interval_s;
-
-  const std::optional<Vec3> aim_m = station.gunner.lead(own, target);
-  if (!aim_m) return std::nullopt;
-  v1::Order order;
-  order.mutable_fire()->set_battery(station.battery);
-  v1::Vec3& aim_point_m = *order.mutable_fire()->mutable_aim_point_m();
-  aim_point_m.set_x(aim_m->x);
-  aim_point_m.set_y(aim_m->y);
-  aim_point_m.set_z(aim_m->z);
-  return order;
+void Captain::steer(const v1::ShipState& own, std::vector<v1::Order>& orders) {
+  const bots::Helm helm = pilot_.steer(lookout_.picture(), choose_heading_deg());
+  if (helm.throttle == own.throttle() && helm.rudder == own.rudder()) return;
+  v1::Steer& order = *orders.emplace_back().mutable_steer();
+  order.set_throttle(helm.throttle);
+  order.set_rudder(helm.rudder);
 }
 
 }  // namespace broadside

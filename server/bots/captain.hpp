@@ -1,17 +1,18 @@
 #pragma once
 
-#include <cstdint>
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "proto/messages.hpp"
 #include "server/bots/gunner.hpp"
+#include "server/bots/lookout.hpp"
+#include "server/bots/pilot.hpp"
+#include "server/bots/search.hpp"
 
 namespace broadside {
 
 // Fights one ship through one match: a player's view in, orders out. The same view gives the same
-// orders. It keeps the nearest enemy at a range that it likes, with its belt angled.
+// orders. It thinks twice a second, and passes over the snapshots in between.
 class Captain {
  public:
   // The content must outlive it.
@@ -24,28 +25,22 @@ class Captain {
   std::vector<v1::Order> command(const v1::Snapshot& snapshot);
 
  private:
-  struct Station {
-    std::uint32_t battery;
-    Gunner gunner;
-    double hold_until_s;
-  };
-
   void take_command(const v1::ShipClass& ship_class, double time_s);
-  const v1::ShipState* nearest_enemy(const v1::Snapshot& snapshot, const v1::ShipState& own) const;
-  double wanted_bearing_deg(double range_m);
-  std::optional<v1::Order> steer(const v1::ShipState& own, const v1::ShipState& target);
-  static std::optional<v1::Order> fire(Station& station, const v1::ShipState& own,
-                                       const v1::ShipState& target, double time_s);
+  const bots::Vessel* quarry() const;
+  double choose_heading_deg();
+  void steer(const v1::ShipState& own, std::vector<v1::Order>& orders);
 
   const v1::Content& content_;
   const v1::Joined joined_;
-  std::map<std::uint32_t, std::uint32_t> teams_;  // By ship.
-  std::vector<Station> stations_;
+  bots::Lookout lookout_;
+  bots::Search search_;
+  bots::Pilot pilot_;
+  std::vector<bots::Gunner> gunners_;
 
-  double reach_m_ = 0;
-  double liked_range_m_ = 0;
-  double angling_deg_ = 0;
+  double liked_range_share_;  // Of its guns' reach.
   bool closing_ = true;
+  Vec3 goal_m_;  // Where the enemy is, or is looked for.
+  std::optional<double> next_thought_s_;
   double next_steer_s_ = 0;
 };
 

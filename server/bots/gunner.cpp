@@ -2,16 +2,26 @@
 
 #include <algorithm>
 
-#include "ballistics/aiming.hpp"
+#include "proto/messages.hpp"
+#include "server/bots/compass.hpp"
 
-namespace broadside {
+namespace broadside::bots {
 namespace {
 
-// Just above the waterline is where the belt is, and the citadel behind it.
-constexpr double aim_height_m = 2;
+// A snapshot can be older than the last order, so guns that still show as loaded get time to fire.
+constexpr double fire_interval_s = 1;
 
-// The ships move on while the order is on its way.
-constexpr double range_margin_m = 100;
+// The ship turns on while an order is on its way, so only part of the server's tolerance is used.
+constexpr double on_target_share = 0.6;
+
+// How far the guns may point off their mark before that is worth an order: while they load, and
+// while there is nothing to fire at.
+constexpr double loading_slack_deg = 8;
+constexpr double idle_slack_deg = 30;
+constexpr std::uint32_t nearly_loaded_ms = 2500;
+
+// Only so many enemies are tried for a clear shot, which bounds the work.
+constexpr std::size_t targets_tried_max = 6;
 
 Atmosphere from_wire(const v1::Atmosphere& air) {
   return {.gravity_mps2 = air.gravity_mps2(),
@@ -32,39 +42,137 @@ Drag from_wire(const v1::ShellDrag& drag) {
   return {drag.area_per_mass_m2_per_kg(), table};
 }
 
+void set(v1::Vec3& wire, Vec3 point_m) {
+  wire.set_x(point_m.x);
+  wire.set_y(point_m.y);
+  wire.set_z(point_m.z);
+}
+
+// A turret's module is the compartment that has its name.
+std::optional<std::uint32_t> module_of(const v1::Turret& turret, const v1::ShipClass& ship_class) {
+  const auto& compartments = ship_class.compartments();
+  const auto module = std::ranges::find(compartments, turret.name(), &v1::Compartment::name);
+  if (module == compartments.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(module - compartments.begin());
+}
+
+bool is_out_of_action(std::optional<std::uint32_t> module, const v1::ShipState& own) {
+  return module && (std::ranges::count(own.disabled(), *module) > 0 ||
+                    std::ranges::count(own.destroyed(), *module) > 0);
+}
+
 }  // namespace
 
-std::optional<Gunner> Gunner::for_battery(const v1::Battery& battery, const v1::Content& content,
-                                          const v1::MatchSettings& settings) {
-  if (battery.shell_types().empty() || battery.ship_muzzles_m().empty()) return std::nullopt;
-  for (const v1::ShellType& shell : content.shell_types()) {
-    if (shell.name() != battery.shell_types(0)) continue;
-    for (const v1::ShellDrag& drag : shell.drags()) {
-      if (drag.rules() != settings.rules()) continue;
-      const FlightModel flight{Air(from_wire(settings.atmosphere())), from_wire(drag),
-                               settings.shell_lifetime_s()};
-      return Gunner(flight, shell.muzzle_speed_mps(), battery, settings.time_scale());
+Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
+               const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s)
+    : battery_(battery),
+      reach_m_(ship_class.batteries(static_cast<int>(battery)).range_max_m()),
+      on_target_deg_(settings.on_target_deg() * on_target_share),
+      hold_until_s_(first_salvo_s) {
+  for (int index = 0; index < ship_class.turrets_size(); ++index) {
+    const v1::Turret& turret = ship_class.turrets(index);
+    if (turret.battery() != battery || turret.ship_muzzles_m().empty()) continue;
+    mounts_.push_back({&turret, index, module_of(turret, ship_class)});
+  }
+  if (mounts_.empty()) return;
+  for (const std::string& name : ship_class.batteries(static_cast<int>(battery)).shell_types()) {
+    const auto shell = std::ranges::find(content.shell_types(), name, &v1::ShellType::name);
+    if (shell == content.shell_types().end()) continue;
+    const auto drag = std::ranges::find(shell->drags(), settings.rules(), &v1::ShellDrag::rules);
+    if (drag == shell->drags().end()) continue;
+    const FlightModel flight{Air(from_wire(settings.atmosphere())), from_wire(*drag),
+                             settings.shell_lifetime_s()};
+    loads_.push_back(
+        {&*shell, Marksman({.flight = flight,
+                            .muzzle_speed_mps = shell->muzzle_speed_mps(),
+                            .muzzle_height_m = mounts_[0].turret->ship_muzzles_m(0).y(),
+                            .range_max_m = reach_m_,
+                            .time_scale = settings.time_scale()})});
+  }
+}
+
+void Gunner::command(const Picture& picture, const v1::ShipState& own, Vec3 expected_m,
+                     std::vector<v1::Order>& orders) {
+  if (loads_.empty()) return;
+  const std::optional<Shot> shot = best_shot(picture);
+  target_id_ = shot ? shot->target_id : 0;
+  if (!shot) return train(picture, expected_m, idle_slack_deg, orders);
+
+  bool ready = false;
+  bool nearly_loaded = false;
+  for (const Mount& mount : mounts_) {
+    if (mount.index >= own.loaded_in_ms_size() || is_out_of_action(mount.module, own)) continue;
+    const std::uint32_t wait_ms = own.loaded_in_ms(mount.index);
+    nearly_loaded = nearly_loaded || wait_ms < nearly_loaded_ms;
+    ready = ready || (wait_ms == 0 && is_on_target(mount, own, shot->aim_point_m));
+  }
+  if (!ready || picture.time_s < hold_until_s_) {
+    const double slack_deg = nearly_loaded ? on_target_deg_ : loading_slack_deg;
+    return train(picture, shot->aim_point_m, slack_deg, orders);
+  }
+  v1::Fire& fire = *orders.emplace_back().mutable_fire();
+  fire.set_battery(battery_);
+  fire.set_shell_type(shot->shell->name());
+  set(*fire.mutable_aim_point_m(), shot->aim_point_m);
+  aim_point_m_ = shot->aim_point_m;
+  hold_until_s_ = picture.time_s + fire_interval_s;
+}
+
+std::optional<Gunner::Shot> Gunner::best_shot(const Picture& picture) {
+  std::vector<std::pair<double, std::size_t>> ranking;
+  for (std::size_t index = 0; index < picture.enemies.size(); ++index) {
+    const Vessel& enemy = picture.enemies[index];
+    if (picture.range_m(enemy.position_m) > reach_m_) continue;
+    ranking.emplace_back(-appeal(picture, enemy), index);
+  }
+  std::ranges::sort(ranking);
+  ranking.resize(std::min(ranking.size(), targets_tried_max));
+  for (const auto& [rank, index] : ranking) {
+    const Vessel& target = picture.enemies[index];
+    Load& load = load_for(picture, target);
+    const std::optional<Vec3> aim_point_m = load.marksman.lead(picture.own.position_m, target);
+    if (aim_point_m && load.marksman.is_clear(picture, *aim_point_m)) {
+      return Shot{target.id, load.shell, *aim_point_m};
     }
   }
   return std::nullopt;
 }
 
-Gunner::Gunner(const FlightModel& flight, double muzzle_speed_mps, const v1::Battery& battery,
-               double time_scale)
-    : flight_(flight),
-      muzzle_speed_mps_(muzzle_speed_mps),
-      muzzle_height_m_(battery.ship_muzzles_m(0).y()),
-      range_max_m_(std::max(battery.range_max_m() - range_margin_m, battery.range_max_m() / 2)),
-      time_scale_(time_scale) {}
-
-std::optional<Vec3> Gunner::lead(const v1::ShipState& own, const v1::ShipState& target) const {
-  const Gun gun{position_m(own) + Vec3{0, muzzle_height_m_, 0}, muzzle_speed_mps_};
-  const AimSolution aim = aim_ahead(flight_, gun, position_m(target) + Vec3{0, aim_height_m, 0},
-                                    {target.vx_mps(), 0, target.vz_mps()}, time_scale_);
-  if (!aim.in_range || level_length(aim.aim_point_m - gun.muzzle_m) > range_max_m_) {
-    return std::nullopt;
-  }
-  return aim.aim_point_m;
+// Near and battered ships come first. Turrets are slow, so the present target has an edge.
+double Gunner::appeal(const Picture& picture, const Vessel& target) const {
+  return (target.id == target_id_ ? 1.4 : 1) /
+         ((1 + target.health) * std::max(picture.range_m(target.position_m), 1.0));
 }
 
-}  // namespace broadside
+Gunner::Load& Gunner::load_for(const Picture& picture, const Vessel& target) {
+  const bool piercing =
+      calls_for_piercing(loads_[0].shell->caliber_mm(), reach_m_, picture.own.position_m, target);
+  const auto suited = std::ranges::find(loads_, piercing ? v1::SHELL_KIND_AP : v1::SHELL_KIND_HE,
+                                        [](const Load& load) { return load.shell->kind(); });
+  return suited != loads_.end() ? *suited : loads_[0];
+}
+
+bool Gunner::is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const {
+  if (mount.index >= own.turret_turn_ddeg_size()) return false;
+  const Vec3 ahead = unit(own.yaw_deg());
+  const Vec3 pivot_m = Vec3{own.x_m(), 0, own.z_m()} + ahead * mount.turret->ship_pivot_m().z() +
+                       Vec3{ahead.z, 0, -ahead.x} * mount.turret->ship_pivot_m().x();
+  const double guns_deg =
+      own.yaw_deg() + mount.turret->rest_deg() + own.turret_turn_ddeg(mount.index) / 10.0;
+  return std::abs(wrapped_deg(heading_deg(aim_point_m - pivot_m) - guns_deg)) <= on_target_deg_;
+}
+
+void Gunner::train(const Picture& picture, Vec3 point_m, double slack_deg,
+                   std::vector<v1::Order>& orders) {
+  const auto bearing_deg = [&](Vec3 to_m) { return heading_deg(to_m - picture.own.position_m); };
+  if (aim_point_m_ &&
+      std::abs(wrapped_deg(bearing_deg(point_m) - bearing_deg(*aim_point_m_))) < slack_deg) {
+    return;
+  }
+  v1::Aim& aim = *orders.emplace_back().mutable_aim();
+  aim.set_battery(battery_);
+  set(*aim.mutable_aim_point_m(), point_m);
+  aim_point_m_ = point_m;
+}
+
+}  // namespace broadside::bots

@@ -1,34 +1,71 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
+#include <vector>
 
-#include "ballistics/shell_model.hpp"
-#include "proto/messages.hpp"
+#include "server/bots/marksman.hpp"
 
-namespace broadside {
+namespace broadside::v1 {
+class Content;
+class MatchSettings;
+class Order;
+class ShellType;
+class ShipClass;
+class ShipState;
+class Turret;
+}  // namespace broadside::v1
 
-inline Vec3 position_m(const v1::ShipState& ship) { return {ship.x_m(), ship.y_m(), ship.z_m()}; }
+namespace broadside::bots {
 
-// Works out where one battery must aim, from what the server has told a player.
+// Fights one battery: picks its target and its shell, keeps it trained, and fires.
 class Gunner {
  public:
-  // None if the battery's first shell cannot be used under the match's rules.
-  static std::optional<Gunner> for_battery(const v1::Battery& battery, const v1::Content& content,
-                                           const v1::MatchSettings& settings);
+  // The content must outlive it. It holds its fire until `first_salvo_s`.
+  Gunner(const v1::Content& content, const v1::MatchSettings& settings,
+         const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s);
 
-  // Where the target will be when the shells get there, if it holds its course. None if that is
-  // out of range.
-  std::optional<Vec3> lead(const v1::ShipState& own, const v1::ShipState& target) const;
+  // Adds at most one order. With nothing to fire at, it trains the guns toward `expected_m`.
+  void command(const Picture& picture, const v1::ShipState& own, Vec3 expected_m,
+               std::vector<v1::Order>& orders);
+
+  // The ship that it last had a clear shot at, or 0 if it had none.
+  std::uint32_t target_id() const { return target_id_; }
 
  private:
-  Gunner(const FlightModel& flight, double muzzle_speed_mps, const v1::Battery& battery,
-         double time_scale);
+  struct Load {
+    const v1::ShellType* shell;
+    Marksman marksman;
+  };
 
-  FlightModel flight_;
-  double muzzle_speed_mps_;
-  double muzzle_height_m_;
-  double range_max_m_;
-  double time_scale_;
+  struct Mount {
+    const v1::Turret* turret;
+    int index;                            // Among the ship's turrets.
+    std::optional<std::uint32_t> module;  // Among its compartments.
+  };
+
+  struct Shot {
+    std::uint32_t target_id;
+    const v1::ShellType* shell;
+    Vec3 aim_point_m;
+  };
+
+  std::optional<Shot> best_shot(const Picture& picture);
+  Load& load_for(const Picture& picture, const Vessel& target);
+  double appeal(const Picture& picture, const Vessel& target) const;
+  bool is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const;
+  void train(const Picture& picture, Vec3 point_m, double slack_deg,
+             std::vector<v1::Order>& orders);
+
+  std::uint32_t battery_;
+  double reach_m_;
+  double on_target_deg_;
+  std::vector<Load> loads_;
+  std::vector<Mount> mounts_;
+
+  std::uint32_t target_id_ = 0;
+  std::optional<Vec3> aim_point_m_;  // As last ordered.
+  double hold_until_s_;
 };
 
-}  // namespace broadside
+}  // namespace broadside::bots

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "server/bots/chart.hpp"
+
+// What a captain knows of its battle, as plain values. Positions are at the sea's level.
+namespace broadside::bots {
+
+// The bearings from the bow, growing to port, between which a turret can be trained.
+struct FiringArc {
+  double from_deg = -180;
+  double to_deg = 180;
+
+  bool holds(double bearing_deg) const {
+    const double beyond_deg = bearing_deg - from_deg;
+    return beyond_deg - 360 * std::floor(beyond_deg / 360) <= to_deg - from_deg;
+  }
+};
+
+// What matters of a ship's class.
+struct Profile {
+  double length_m = 0;
+  double beam_m = 0;
+  double height_m = 0;
+  double speed_max_mps = 0;
+  double turning_radius_m = 0;
+  double rudder_shift_s = 0;
+  double caliber_mm = 0;  // Of its largest guns, which the next two are also about.
+  double reach_m = 0;
+  std::vector<FiringArc> arcs;
+};
+
+// A ship afloat and in sight.
+struct Vessel {
+  std::uint32_t id = 0;
+  const Profile* profile = nullptr;
+  Vec3 position_m;
+  Vec3 velocity_mps;
+  double yaw_deg = 0;
+  double yaw_rate_dps = 0;
+  double health = 1;  // The share of its hit points that it has left.
+};
+
+// Where an enemy was last seen, or fired from.
+struct Trace {
+  Vec3 position_m;
+  double time_s = 0;
+};
+
+struct Picture {
+  Chart chart;
+  double time_s = 0;
+  Vessel own;
+  std::vector<Vessel> friends;
+  std::vector<Vessel> enemies;
+  std::vector<Vessel> neutrals;
+  std::map<std::uint32_t, Trace> traces;  // By ship.
+
+  double range_m(Vec3 point_m) const { return level_length(point_m - own.position_m); }
+};
+
+}  // namespace broadside::bots

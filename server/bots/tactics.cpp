@@ -1,0 +1,100 @@
+#include "server/bots/tactics.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "server/bots/compass.hpp"
+
+namespace broadside::bots {
+namespace {
+
+// Shells that come from within this angle of the keel glance off a belt.
+constexpr double safe_angle_deg = 30;
+
+// A turret at the very end of its arc would lose the target with every yaw.
+constexpr double arc_margin_deg = 4;
+
+// What a heading is worth. All turrets bearing is worth 1.
+constexpr double full_broadside_cost = 1.2;
+constexpr double range_worth = 0.5;
+constexpr double about_turn_cost = 0.5;
+
+constexpr double elbow_room_lengths = 3;
+constexpr double neighborhood_m = 4000;
+constexpr double apart_weight = 1.5;
+constexpr double heading_weight = 0.3;
+constexpr double together_weight = 0.4;
+
+double share_bearing(const Profile& profile, double bearing_deg) {
+  const auto bears = [&](const FiringArc& arc) {
+    return arc.holds(bearing_deg - arc_margin_deg) && arc.holds(bearing_deg + arc_margin_deg);
+  };
+  return static_cast<double>(std::ranges::count_if(profile.arcs, bears)) /
+         std::max(1.0, static_cast<double>(profile.arcs.size()));
+}
+
+// From 0 at a safe angle to 1 broadside on.
+double exposure(double bearing_deg) {
+  const double off_keel_deg = 90 - std::abs(90 - std::abs(wrapped_deg(bearing_deg)));
+  return std::max(0.0, (off_keel_deg - safe_angle_deg) / (90 - safe_angle_deg));
+}
+
+}  // namespace
+
+const Vessel* worst_threat(const Picture& picture) {
+  const Vessel* worst = nullptr;
+  double worst_menace = 0;
+  for (const Vessel& enemy : picture.enemies) {
+    const double range_m = picture.range_m(enemy.position_m);
+    const double menace = enemy.profile->caliber_mm / std::max(range_m, 1.0);
+    if (range_m < enemy.profile->reach_m && menace > worst_menace) {
+      worst = &enemy;
+      worst_menace = menace;
+    }
+  }
+  return worst;
+}
+
+double fighting_heading_deg(const Picture& picture, const Vessel& target, bool closing) {
+  const Vessel& own = picture.own;
+  const Vessel* const threat = worst_threat(picture);
+  const double target_deg = heading_deg(target.position_m - own.position_m);
+  const double threat_deg =
+      threat != nullptr ? heading_deg(threat->position_m - own.position_m) : 0;
+  double best_deg = target_deg;
+  double best_worth = -std::numeric_limits<double>::infinity();
+  for (int bearing_deg = -175; bearing_deg <= 180; bearing_deg += 5) {
+    const double yaw_deg = target_deg - bearing_deg;
+    const double approach = 1 - std::abs(bearing_deg) / 90.0;
+    const double worth =
+        share_bearing(*own.profile, bearing_deg) + range_worth * (closing ? approach : -approach) -
+        (threat != nullptr ? full_broadside_cost * exposure(threat_deg - yaw_deg) : 0) -
+        about_turn_cost * std::abs(wrapped_deg(yaw_deg - own.yaw_deg)) / 180;
+    if (worth > best_worth) {
+      best_deg = yaw_deg;
+      best_worth = worth;
+    }
+  }
+  return wrapped_deg(best_deg);
+}
+
+double flocking_heading_deg(const Picture& picture, double wanted_deg, double pull) {
+  const Vessel& own = picture.own;
+  Vec3 apart;
+  Vec3 headings;
+  Vec3 to_middle_m;
+  for (const Vessel& other : picture.friends) {
+    const Vec3 offset_m = other.position_m - own.position_m;
+    const double range_m = level_length(offset_m);
+    const double room_m =
+        elbow_room_lengths * (own.profile->length_m + other.profile->length_m) / 2;
+    if (range_m < room_m) apart = apart - direction(offset_m) * (1 - range_m / room_m);
+    if (range_m < neighborhood_m) headings = headings + direction(other.velocity_mps);
+    to_middle_m = to_middle_m + offset_m / static_cast<double>(picture.friends.size());
+  }
+  const Vec3 together = to_middle_m / std::max(neighborhood_m, level_length(to_middle_m));
+  return heading_deg(unit(wanted_deg) + apart * apart_weight +
+                     (direction(headings) * heading_weight + together * together_weight) * pull);
+}
+
+}  // namespace broadside::bots
