@@ -138,11 +138,14 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
                       to_world(shot.end.state.velocity_mps)}};
 }
 
-// Each round shrinks the error by about the ratio of the target's speed to the shell's.
+// Each round shrinks the error by about the ratio of the target's speed to the shell's. A round
+// out of range costs ten in range, and one such says nearly all that more would.
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale) {
   AimSolution solution = aim_at(model, gun, target_m);
+  int misses = 0;
   for (int round = 0; round < 40; ++round) {
+    if (!solution.in_range && ++misses == 3) break;
     const Vec3 ahead_m = target_m + target_velocity_mps * (solution.flight_s / time_scale);
     if (length(ahead_m - solution.aim_point_m) < 10 * tolerance_m) return solution;
     solution = aim_at(model, gun, ahead_m);
