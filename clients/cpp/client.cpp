@@ -8,8 +8,9 @@
 namespace broadside {
 namespace {
 
-// Room for a recap of 100,000 shells.
-constexpr std::size_t message_bytes_max = 64 << 20;
+// A recap of 100,000 shells on high arcs nears 100 MB, and a server may allow more shells. Memory
+// is taken only as the bytes come.
+constexpr std::size_t message_bytes_max = 1 << 30;
 constexpr double ping_interval_s = 2;
 
 v1::ClientMessage join_message(v1::Role role, std::uint32_t match_id) {
@@ -30,9 +31,16 @@ Client::Client(Network& network, const Address& server, const std::string& playe
   send(message);
 }
 
-void Client::play(std::uint32_t match_id) { send(join_message(v1::ROLE_PLAYER, match_id)); }
+void Client::play(std::uint32_t match_id, std::uint32_t team, const std::string& ship_class) {
+  v1::ClientMessage message = join_message(v1::ROLE_PLAYER, match_id);
+  message.mutable_join()->set_team(team);
+  message.mutable_join()->set_ship_class(ship_class);
+  send(message);
+}
 
 void Client::spectate(std::uint32_t match_id) { send(join_message(v1::ROLE_SPECTATOR, match_id)); }
+
+void Client::direct(std::uint32_t match_id) { send(join_message(v1::ROLE_DIRECTOR, match_id)); }
 
 std::uint32_t Client::give(v1::Order order) {
   order.set_order_id(++last_order_id_);
@@ -40,6 +48,15 @@ std::uint32_t Client::give(v1::Order order) {
   *message.mutable_order() = std::move(order);
   send(message);
   return last_order_id_;
+}
+
+void Client::send(const v1::ClientMessage& message) {
+  if (stream_) stream_->write(to_frame(message));
+}
+
+std::optional<double> Client::match_time_s() const {
+  if (match_id_ == 0) return std::nullopt;
+  return stepped_time_s_ ? stepped_time_s_ : clock_.match_time_s(network_.now_s());
 }
 
 void Client::on_bytes(std::string_view bytes) {
@@ -74,16 +91,19 @@ void Client::receive(std::string_view bytes) {
 }
 
 void Client::note(const v1::ServerMessage& message) {
-  if (message.has_snapshot()) {
+  if (message.has_snapshot() && stepped_time_s_) {
+    stepped_time_s_ = message.snapshot().time_s();
+  } else if (message.has_snapshot()) {
     ping_if_due();
   } else if (message.has_event_batch()) {
     count(message.event_batch());
   } else if (message.has_pong() && message.pong().match_id() == match_id_) {
     clock_.add(message.pong().client_time_s(), message.pong().time_s(), network_.now_s());
   } else if (message.has_joined()) {
-    match_id_ = message.joined().match_id();
-    clock_ = {};
-    next_ping_s_ = network_.now_s();
+    const v1::Joined& joined = message.joined();
+    enter(joined.match_id(), joined.settings().kind() == v1::MATCH_KIND_STEPPED);
+  } else if (message.has_left_match()) {
+    enter(0, false);
   } else if (message.has_recap()) {
     next_event_number_ = message.recap().next_event_number();
   } else if (message.has_closing()) {
@@ -112,8 +132,12 @@ void Client::ping_if_due() {
   send(message);
 }
 
-void Client::send(const v1::ClientMessage& message) {
-  if (stream_) stream_->write(to_frame(message));
+void Client::enter(std::uint32_t match_id, bool stepped) {
+  match_id_ = match_id;
+  clock_ = {};
+  next_ping_s_ = network_.now_s();
+  stepped_time_s_.reset();
+  if (stepped) stepped_time_s_ = 0;
 }
 
 }  // namespace broadside

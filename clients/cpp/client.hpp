@@ -41,15 +41,20 @@ class Client final : private Stream::Reader {
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
 
-  // Each asks to join, and need not wait for the welcome. Match 0 is any.
-  void play(std::uint32_t match_id = 0);
+  // Each asks to join, and need not wait for the welcome. 0 or empty leaves it to the server.
+  void play(std::uint32_t match_id = 0, std::uint32_t team = 0, const std::string& ship_class = {});
   void spectate(std::uint32_t match_id = 0);
+  void direct(std::uint32_t match_id);
 
-  // Gives the order the next id, and returns that.
+  // Gives a player's or a director's order the next id, and returns that.
   std::uint32_t give(v1::Order order);
 
-  // None until a ping has been answered in the present match.
-  std::optional<double> match_time_s() const { return clock_.match_time_s(network_.now_s()); }
+  // For all else: to list, create and leave matches, and for queries and notes.
+  void send(const v1::ClientMessage& message);
+
+  // None outside a match, and until a ping has been answered in it. In a stepped match it is the
+  // time of the last snapshot.
+  std::optional<double> match_time_s() const;
 
   const Counts& counts() const { return counts_; }
 
@@ -64,7 +69,7 @@ class Client final : private Stream::Reader {
   void note(const v1::ServerMessage& message);
   void count(const v1::EventBatch& batch);
   void ping_if_due();
-  void send(const v1::ClientMessage& message);
+  void enter(std::uint32_t match_id, bool stepped);
 
   Network& network_;
   Handler handler_;
@@ -77,6 +82,7 @@ class Client final : private Stream::Reader {
   std::uint64_t next_event_number_ = 1;
   MatchClock clock_;
   double next_ping_s_ = 0;
+  std::optional<double> stepped_time_s_;  // Only in a stepped match.
 
   std::unique_ptr<Stream> stream_;
 };

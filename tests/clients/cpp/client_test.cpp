@@ -54,6 +54,22 @@ TEST_F(ClientTest, SaysHelloAndNumbersItsOrders) {
                                  client_frame("order { order_id: 2 steer {} }"));
 }
 
+TEST_F(ClientTest, AsksForARoleATeamAndAShip) {
+  network.written.clear();
+  client.play(4, 2, "iowa");
+  client.send(test::parse<v1::ClientMessage>("leave {}"));
+  client.direct(4);
+  EXPECT_EQ(network.written,
+            client_frame("join { role: ROLE_PLAYER match_id: 4 team: 2 ship_class: 'iowa' }") +
+                client_frame("leave {}") +
+                client_frame("join { role: ROLE_DIRECTOR match_id: 4 }"));
+}
+
+TEST_F(ClientTest, WaitsForTheRestOfARecapOf128MiB) {
+  network.reader->on_bytes("\x80\x80\x80\x40");
+  EXPECT_FALSE(client.end());
+}
+
 TEST_F(ClientTest, CountsLostAndUnknownEventsAndGoesOn) {
   network.say("recap { next_event_number: 50 }");
   network.say("event_batch { first_number: 50 events { ship_sunk {} } events { tick: 9 } }");
@@ -82,6 +98,17 @@ TEST_F(ClientTest, KeepsTheMatchsTimeByItsQuickestPing) {
 
   network.say("joined { match_id: 2 }");
   network.say("pong { client_time_s: 103 match_id: 1 time_s: 10 }");
+  EXPECT_FALSE(client.match_time_s());
+}
+
+TEST_F(ClientTest, TimeStandsStillBetweenStepsAndIsUnknownAfterLeaving) {
+  network.say("joined { match_id: 1 settings { kind: MATCH_KIND_STEPPED } }");
+  network.say("snapshot { tick: 60 time_s: 2 }");
+  network.time_s += 50;
+  EXPECT_EQ(client.match_time_s(), 2);
+
+  network.say("left_match {}");
+  network.say("pong { client_time_s: 150 }");
   EXPECT_FALSE(client.match_time_s());
 }
 
