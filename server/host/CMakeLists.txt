@@ -1,6 +1,7 @@
 broadside_part(host
   SOURCES
     audience.cpp broadcast.cpp door.cpp host.cpp lobby.cpp room.cpp session.cpp tick_schedule.cpp
+    queries.cpp
   PUBLIC broadside::wire Threads::Threads
   PRIVATE fmt::fmt)
 

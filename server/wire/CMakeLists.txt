@@ -1,4 +1,6 @@
 broadside_part(wire
-  SOURCES client_input.cpp content.cpp event_json.cpp events.cpp hit_feed.cpp ship_state.cpp
+  SOURCES
+    answers.cpp
+    client_input.cpp content.cpp event_json.cpp events.cpp hit_feed.cpp ship_state.cpp
   PUBLIC broadside::battle broadside::proto
   PRIVATE fmt::fmt)

@@ -1,3 +1,3 @@
 broadside_test(host
-  SOURCES host_test.cpp threads_test.cpp
+  SOURCES host_test.cpp queries_test.cpp threads_test.cpp
   LIBRARIES broadside::host broadside::net broadside::captains fmt::fmt)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "server/battle/catalog.hpp"
+#include "server/battle/settings.hpp"
+#include "server/host/environment.hpp"
+#include "server/host/transport.hpp"
+
+namespace broadside {
+namespace v1 {
+class Query;
+}
+
+// Answers clients' queries on threads that run no ticks. Any thread may ask, and it may be
+// destroyed while queries wait.
+class Queries {
+ public:
+  // Of all clients together. With the bound on one query's work, it bounds the wait for an answer.
+  static constexpr std::size_t waiting_max = 256;
+
+  Queries(std::shared_ptr<const Catalog> catalog, Executor& workers);
+
+  // Sends the link an answer later, or returns false if too many queries wait. The query's numbers
+  // must be finite.
+  bool ask(const v1::Query& query, const MatchSettings& settings, std::shared_ptr<Link> link);
+
+ private:
+  struct Desk;
+  std::shared_ptr<Desk> desk_;
+  Executor& workers_;
+};
+
+}  // namespace broadside
