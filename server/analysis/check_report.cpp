@@ -6,6 +6,7 @@
 #include <nlohmann/json.hpp>
 
 #include "armor_meshes/import/text.hpp"
+#include "ballistics/math.hpp"
 
 namespace broadside {
 namespace {
@@ -116,6 +117,26 @@ Row compartment_row(const Compartment& space) {
                       coordinates(space.box.min_m), coordinates(space.box.max_m))};
 }
 
+double bearing_deg(const Turret& turret, double turn_rad) {
+  return degrees(turret.rest_rad + turn_rad);
+}
+
+Row turret_row(const Turret& turret) {
+  return {turret.name,
+          fmt::format("{:>4}  {:>9}  {:>7.1f}  {}", turret.muzzles_m.size(), turret.armor.size(),
+                      bearing_deg(turret, 0),
+                      turret.arc ? fmt::format("{:.1f} to {:.1f}",
+                                               bearing_deg(turret, turret.arc->from_rad),
+                                               bearing_deg(turret, turret.arc->to_rad))
+                                 : "free")};
+}
+
+Row island_row(const Island& island, std::size_t number) {
+  return {std::to_string(number),
+          fmt::format("{:>9}  {} to {}", island.triangles().size(),
+                      coordinates(island.bounds().min_m), coordinates(island.bounds().max_m))};
+}
+
 std::string problem_lines(const std::vector<Problem>& problems) {
   if (problems.empty()) return "\nNo problems.\n";
   std::string text = "\n";
@@ -150,6 +171,26 @@ Json to_json(const Compartment& space) {
           {"bounds_m", to_json(space.box)}};
 }
 
+Json to_json(const Turret& turret) {
+  return {{"name", turret.name},
+          {"guns", turret.muzzles_m.size()},
+          {"triangles", turret.armor.size()},
+          {"rest_deg", bearing_deg(turret, 0)},
+          {"arc_deg", turret.arc ? Json{bearing_deg(turret, turret.arc->from_rad),
+                                        bearing_deg(turret, turret.arc->to_rad)}
+                                 : Json()}};
+}
+
+Json to_json(const Spawn& spawn) {
+  return {{"team", spawn.team},
+          {"position_m", to_json(spawn.pose.position_m)},
+          {"yaw_deg", degrees(spawn.pose.yaw_rad)}};
+}
+
+Json to_json(const Island& island) {
+  return {{"triangles", island.triangles().size()}, {"bounds_m", to_json(island.bounds())}};
+}
+
 Json to_json(const Problem& problem) {
   Json json{{"severity", word_for(problem.severity)},
             {"kind", problem.kind},
@@ -173,6 +214,8 @@ std::string check_as_text(const ShipCheck& check) {
                plate_row) +
          table({"Compartment", fmt::format("{:<14}  {:>10}  Bounds", "Kind", "m³")},
                check.compartments, compartment_row) +
+         table({"Turret", "Guns  Triangles  At rest  Arc, in degrees to port"}, check.turrets,
+               turret_row) +
          problem_lines(check.problems);
 }
 
@@ -182,6 +225,29 @@ std::string check_as_json(const ShipCheck& check) {
                   {"bounds_m", to_json(check.bounds)},
                   {"plates", list_of(check.plates)},
                   {"compartments", list_of(check.compartments)},
+                  {"turrets", list_of(check.turrets)},
+                  {"problems", list_of(check.problems)}};
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+std::string check_as_text(const MapCheck& check) {
+  const Map& map = check.map;
+  std::string text = fmt::format("A map of {} by {} m\n", map.size_x_m, map.size_z_m);
+  for (Team team = 1; team <= team_count; ++team) {
+    text += fmt::format("Team {}: {}\n", team,
+                        counted(std::ranges::count(map.spawns, team, &Spawn::team), "spawn"));
+  }
+  std::size_t number = 0;
+  return text +
+         table({"Island", "Triangles  Bounds"}, map.islands,
+               [&](const Island& island) { return island_row(island, ++number); }) +
+         problem_lines(check.problems);
+}
+
+std::string check_as_json(const MapCheck& check) {
+  const Json json{{"size_m", {check.map.size_x_m, check.map.size_z_m}},
+                  {"spawns", list_of(check.map.spawns)},
+                  {"islands", list_of(check.map.islands)},
                   {"problems", list_of(check.problems)}};
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }

@@ -8,8 +8,10 @@ namespace broadside {
 
 // For a terminal. Each line ends in a line feed.
 std::string check_as_text(const ShipCheck& check);
+std::string check_as_text(const MapCheck& check);
 
 // One object, on one line.
 std::string check_as_json(const ShipCheck& check);
+std::string check_as_json(const MapCheck& check);
 
 }  // namespace broadside

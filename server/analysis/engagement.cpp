@@ -27,7 +27,7 @@ AimSolution Engagement::true_shot(double range_m) const {
 
 Vec3 amidships_m(const ShipClass& ship) {
   constexpr double height_m = 1;
-  const Box& bounds = ship.armor.bounds();
+  const Box bounds = armor_bounds(ship);
   Vec3 middle_m = bounds.center_m();
   if (bounds.min_m.y < height_m && height_m < bounds.max_m.y) middle_m.y = height_m;
   return middle_m;
@@ -36,10 +36,11 @@ Vec3 amidships_m(const ShipClass& ship) {
 Vec3 side_amidships_m(const ShipClass& ship, double angle_deg) {
   const Vec3 middle_m = amidships_m(ship);
   if (std::abs(angle_deg) == 90) return middle_m;
-  const double outside_m = ship.armor.bounds().size_m().x + 1;
+  const ExactMesh armor = whole_armor(ship);
+  const double outside_m = armor.bounds().size_m().x + 1;
   const Vec3 from_m = middle_m + Vec3{std::abs(angle_deg) < 90 ? -outside_m : outside_m, 0, 0};
   std::vector<Crossing> crossings;
-  ship.armor.find_crossings({from_m, middle_m}, crossings);
+  armor.find_crossings({from_m, middle_m}, crossings);
   return crossings.empty() ? middle_m : Vec3{crossings.front().point_m.x, middle_m.y, middle_m.z};
 }
 

@@ -106,6 +106,7 @@ class Narrator {
     if (burst_on_plate_) return "HE and SAP burst on the first plate that does not turn them.";
     if (ended.reason == EndReason::stopped) return "It goes no farther than that plate.";
     if (ended.reason == EndReason::splash) return "It ends in the sea.";
+    if (ended.reason == EndReason::terrain) return "It ends on land.";
     if (ended.reason == EndReason::burst && armed_at_m_) {
       return fmt::format("The fuze ran its {:g} s, and the shell is {:.1f} m from where it armed.",
                          shell_.type().fuze_delay_s, length(point_m_ - *armed_at_m_));

@@ -39,7 +39,7 @@ Target measure(const ShipClass& ship, const Frame& frame) {
     add_corners(compartment.box, frame, target.vital_corners_m);
   }
   std::vector<Vec3> corners_m = target.vital_corners_m;
-  add_corners(ship.armor.bounds(), frame, corners_m);
+  add_corners(armor_bounds(ship), frame, corners_m);
   for (const Vec3 corner_m : corners_m) target.bounds.add(corner_m);
   target.bounds = target.bounds.padded(clearance_m);
   return target;

@@ -7,7 +7,7 @@ namespace {
 
 double radius_about_m(const ShipClass& ship, Vec3 center_m) {
   constexpr double margin_m = 1;
-  Box bounds = ship.armor.bounds();
+  Box bounds = armor_bounds(ship);
   for (const Compartment& compartment : ship.compartments) {
     bounds.add(compartment.box.min_m);
     bounds.add(compartment.box.max_m);

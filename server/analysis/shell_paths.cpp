@@ -38,7 +38,7 @@ class Tracer {
       : ship_id_(ship_id),
         pose_(scenario.ships[ship_id - 1].pose),
         ship_class_(scenario.catalog->ship_classes[scenario.ships[ship_id - 1].ship_class]),
-        near_(ship_class_.armor.bounds().padded(path_margin_m)) {}
+        near_(armor_bounds(ship_class_).padded(path_margin_m)) {}
 
   void add_tick(std::span<const Event> events, const Match& match) {
     const MatchSettings& settings = match.settings();
@@ -97,7 +97,7 @@ class Tracer {
 std::optional<ShipId> find_ship_with(const ExactMesh& armor, const Scenario& scenario) {
   std::vector<bool> has_it;
   for (const ShipClass& ship_class : scenario.catalog->ship_classes)
-    has_it.push_back(is_same_shape(armor, ship_class.armor));
+    has_it.push_back(is_same_shape(armor, whole_armor(ship_class)));
   for (std::size_t i = 0; i < scenario.ships.size(); ++i) {
     if (has_it[scenario.ships[i].ship_class]) return static_cast<ShipId>(i + 1);
   }

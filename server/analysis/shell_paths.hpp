@@ -11,7 +11,7 @@ namespace broadside {
 // Paths are cut off this far from the armor: an arc of 20 km would dwarf the ship.
 inline constexpr double path_margin_m = 100;
 
-// The first of a scenario's ships that has this armor.
+// The first of a scenario's ships whose whole armor is this.
 std::optional<ShipId> find_ship_with(const ExactMesh& armor, const Scenario& scenario);
 
 // Runs a scenario, and gives the path of each shell that came near a ship, in that ship's frame: so

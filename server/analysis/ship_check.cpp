@@ -174,8 +174,9 @@ ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm) {
   Inspection inspection{fallback_mm};
   const ShipClass ship = Library(source).inspect_ship(name_or_path, inspection);
-  const ExactMesh& armor = ship.armor;
-  ShipCheck check{.triangles = armor.size(), .compartments = ship.compartments};
+  const ExactMesh armor = whole_armor(ship);
+  ShipCheck check{
+      .triangles = armor.size(), .compartments = ship.compartments, .turrets = ship.turrets};
   measure([&](std::size_t i) { return armor.triangle(i); }, ship.plates, inspection, check);
   check_bounds(check.bounds, inspection.problems);
   check_armor({armor, ship.plates}, ship.compartments, inspection.problems);
@@ -199,6 +200,12 @@ ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits
   }
   check.problems = inspection.problems.list();
   return check;
+}
+
+MapCheck check_map(std::string_view name_or_path, const ContentSource& source) {
+  Inspection inspection;
+  Map map = Library(source).inspect_map(name_or_path, inspection);
+  return {std::move(map), inspection.problems.list()};
 }
 
 double likely_scale(const Box& bounds) {

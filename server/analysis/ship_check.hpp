@@ -11,6 +11,11 @@
 
 namespace broadside {
 
+// Of a list in which errors come first.
+inline bool has_an_error(const std::vector<Problem>& problems) {
+  return !problems.empty() && problems.front().severity == Severity::error;
+}
+
 struct CheckedPlate {
   Plate plate;
   ThicknessSource source = ThicknessSource::none;
@@ -25,22 +30,29 @@ struct ShipCheck {
   Box bounds;
   std::vector<CheckedPlate> plates;  // Thickest first.
   std::vector<Compartment> compartments;
+  std::vector<Turret> turrets;
   std::vector<Problem> problems;
 
-  bool has_errors() const {
-    return !problems.empty() && problems.front().severity == Severity::error;
-  }
+  bool has_errors() const { return has_an_error(problems); }
+};
+
+struct MapCheck {
+  Map map;
+  std::vector<Problem> problems;
+
+  bool has_errors() const { return has_an_error(problems); }
 };
 
 // Whether a word of a command line means a mesh file, and not a ship's name or file.
 bool names_a_mesh(std::string_view word);
 
-// `fallback_mm` serves the plates that have no thickness. Both throw InputError if there is nothing
+// `fallback_mm` serves the plates that have no thickness. All throw InputError if there is nothing
 // to report on.
 ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm);
 ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits,
                      std::optional<double> fallback_mm);
+MapCheck check_map(std::string_view name_or_path, const ContentSource& source);
 
 // The scale that would make a ship of a mesh that is past the limit of size; else 1.
 double likely_scale(const Box& bounds);

@@ -48,7 +48,8 @@ ShipCheck check_subject(const Arguments& arguments) {
 }
 
 void declare(Options& options, Arguments& arguments) {
-  options.text({"SHIP|MESH", "", "A ship's name or .toml file, or a mesh file"}, arguments.subject);
+  options.text({"SHIP|MAP|MESH", "", "The name or .toml file of a ship or a map, or a mesh file"},
+               arguments.subject);
   options.number({"--thickness-mm", "T", "Serves the plates that have no thickness"},
                  arguments.thickness_mm, thickness_range_mm.min, thickness_range_mm.max);
   options.path(
@@ -58,14 +59,24 @@ void declare(Options& options, Arguments& arguments) {
   declare_content_dir(options, arguments.content);
 }
 
+template <class Check>
+ExitStatus report(const Check& check, const Arguments& arguments) {
+  print(arguments.json ? check_as_json(check) + '\n' : check_as_text(check));
+  return check.has_errors() ? ExitStatus::failed : ExitStatus::success;
+}
+
 ExitStatus run(const Arguments& arguments) {
   try {
-    const ShipCheck check = check_subject(arguments);
-    print(arguments.json ? check_as_json(check) + '\n' : check_as_text(check));
-    return check.has_errors() ? ExitStatus::failed : ExitStatus::success;
+    const std::string& subject = arguments.subject;
+    if (!arguments.starter && !names_a_mesh(subject) &&
+        Library(arguments.content).means_a_map(subject)) {
+      return report(check_map(subject, arguments.content), arguments);
+    }
+    return report(check_subject(arguments), arguments);
   } catch (const InputError& error) {
     if (arguments.json)
-      print_line(check_as_json({.problems = {{Severity::error, "unusable", error.what()}}}));
+      print_line(
+          check_as_json(ShipCheck{.problems = {{Severity::error, "unusable", error.what()}}}));
     throw;
   }
 }
@@ -73,7 +84,7 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Subcommand check_command() {
-  return subcommand("check", "Report what a ship or mesh loads as, and what is wrong with it",
+  return subcommand("check", "Report what a ship, map or mesh loads as, and what is wrong with it",
                     declare, run);
 }
 

@@ -7,7 +7,7 @@ namespace broadside {
 
 inline void declare_content_dir(Options& options, ContentSource& source) {
   options.path(
-      {"--content-dir", "DIR", "Its ships/ and shells/ add to and replace the bundled ones"},
+      {"--content-dir", "DIR", "Its ships/, shells/ and maps/ add to and replace the bundled ones"},
       source.content_dir);
 }
 

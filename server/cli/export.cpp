@@ -38,10 +38,10 @@ ShipClass load_ship(const Arguments& arguments) {
   return ship;
 }
 
-std::vector<Trace> load_paths(const Arguments& arguments, const ShipClass& ship) {
+std::vector<Trace> load_paths(const Arguments& arguments, const ExactMesh& armor) {
   if (!arguments.scenario) return {};
   const Scenario scenario = read_scenario_file(*arguments.scenario, arguments.content);
-  const std::optional<ShipId> ship_id = find_ship_with(ship.armor, scenario);
+  const std::optional<ShipId> ship_id = find_ship_with(armor, scenario);
   if (!ship_id) {
     refuse_file(*arguments.scenario,
                 fmt::format("has no ship with the armor of {}; export a ship that is in it",
@@ -63,10 +63,11 @@ ExitStatus run(const Arguments& arguments) {
     refuse_file(arguments.out, "is no name for the export; end it in .glb");
   }
   const ShipClass ship = load_ship(arguments);
-  const std::vector<Trace> paths = load_paths(arguments, ship);
-  write_file(arguments.out, armor_as_glb(ship.armor, ship.plates, paths), IfExists::replace);
+  const ExactMesh armor = whole_armor(ship);
+  const std::vector<Trace> paths = load_paths(arguments, armor);
+  write_file(arguments.out, armor_as_glb(armor, ship.plates, paths), IfExists::replace);
   print_line(fmt::format("Wrote {} (triangles: {}, plates: {}, shell paths: {})",
-                         printable(arguments.out.string()), ship.armor.size(), ship.plates.size(),
+                         printable(arguments.out.string()), armor.size(), ship.plates.size(),
                          paths.size()));
   return ExitStatus::success;
 }

@@ -26,12 +26,12 @@ void print_arc(const ArcSummary& arc, double muzzle_speed_mps) {
 std::string plate_lines(const PlateHit& hit, int number, const std::string& where) {
   const PlateVerdict& verdict = hit.verdict;
   return fmt::format(
-      "Plate {}: {}, {}, at {}\n"
+      "Plate {}: {}{}, {}, at {}\n"
       "  angle {:.1f}°, nominal {:g} mm, effective {:.1f} mm, penetration {:.1f} mm, "
       "speed {:.1f} to {:.1f} m/s",
-      number, printable(hit.plate), word_for(verdict.outcome), where, verdict.obliquity_deg,
-      hit.thickness_mm, verdict.effective_mm, verdict.penetration_mm, hit.speed_in_mps,
-      verdict.speed_out_mps);
+      number, printable(hit.plate), hit.turret.empty() ? "" : " on " + printable(hit.turret),
+      word_for(verdict.outcome), where, verdict.obliquity_deg, hit.thickness_mm,
+      verdict.effective_mm, verdict.penetration_mm, hit.speed_in_mps, verdict.speed_out_mps);
 }
 
 std::string damage_line(const DamageDealt& dealt) {

@@ -2,6 +2,10 @@ broadside_part(content
   SOURCES
     expectation.cpp
     library.cpp
+    map_file.cpp
+    map_islands.cpp
+    mesh_keys.cpp
+    mesh_objects.cpp
     plate_list.cpp
     plate_table.cpp
     rules_table.cpp
@@ -11,6 +15,7 @@ broadside_part(content
     ship_file.cpp
     ship_mesh.cpp
     ship_structure.cpp
+    ship_turrets.cpp
     solid.cpp
     suggest.cpp
     toml_table.cpp
@@ -24,8 +29,9 @@ broadside_part(content
 # edited ship with no build in between.
 function(broadside_bundle_content dir)
   file(MAKE_DIRECTORY ${dir}/share/broadside)
-  foreach(kind ships shells)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/armor_meshes/fleet/${kind} ${dir}/share/broadside/${kind}
+  foreach(folder fleet/ships fleet/shells seas/maps)
+    cmake_path(GET folder FILENAME kind)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/armor_meshes/${folder} ${dir}/share/broadside/${kind}
          SYMBOLIC)
   endforeach()
 endfunction()

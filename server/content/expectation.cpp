@@ -20,7 +20,8 @@ Words<EndReason> end_words() {
   return {{"burst", EndReason::burst},
           {"stopped", EndReason::stopped},
           {"splash", EndReason::splash},
-          {"expired", EndReason::expired}};
+          {"expired", EndReason::expired},
+          {"terrain", EndReason::terrain}};
 }
 
 Words<std::optional<DamageClass>> damage_words() {

@@ -5,6 +5,7 @@
 #include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
+#include "server/content/map_file.hpp"
 #include "server/content/shell_file.hpp"
 #include "server/content/ship_file.hpp"
 
@@ -22,8 +23,11 @@ bool is_folder(const fs::path& path) {
 void check_content_dir(const fs::path& dir) {
   if (!is_folder(dir)) refuse_file(dir, "no such content directory; check the path");
   std::error_code error;
-  if (is_folder(dir / "ships") || is_folder(dir / "shells") || fs::is_empty(dir, error)) return;
-  refuse_file(dir, "holds neither ships/ nor shells/; put the files there, or name their parent");
+  for (const char* kind : {"ships", "shells", "maps"}) {
+    if (is_folder(dir / kind)) return;
+  }
+  if (fs::is_empty(dir, error)) return;
+  refuse_file(dir, "holds no ships/, shells/ or maps/; put the files there, or name their parent");
 }
 
 std::vector<fs::path> roots_of(const ContentSource& source) {
@@ -51,7 +55,8 @@ std::optional<fs::path> find_bundled_dir() {
 Library::Library(const ContentSource& source)
     : mesh_limits_(source.mesh_limits),
       shells_("shell", roots_of(source)),
-      ships_("ship", roots_of(source)) {}
+      ships_("ship", roots_of(source)),
+      maps_("map", roots_of(source)) {}
 
 std::uint32_t Library::add_shell(std::string_view name_or_path) {
   return load_shell(shells_.locate(name_or_path));
@@ -69,6 +74,23 @@ std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
   return load_ship(ships_.locate(name_or_path));
 }
 
+std::uint32_t Library::add_map(std::string_view name_or_path) {
+  return load_map(maps_.locate(name_or_path));
+}
+
+std::uint32_t Library::add_map(const TomlValue& name_or_path) {
+  return load_map(maps_.locate(name_or_path));
+}
+
+bool Library::means_a_map(std::string_view name_or_path) const {
+  if (is_path(name_or_path)) return is_map_file(name_or_path);
+  return maps_.named().contains(name_or_path) && !ships_.named().contains(name_or_path);
+}
+
+Map Library::inspect_map(std::string_view name_or_path, Inspection& inspection) const {
+  return read_map_file(maps_.locate(name_or_path), mesh_limits_, &inspection);
+}
+
 ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspection) {
   const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
   return read_ship_file(ships_.locate(name_or_path), mesh_limits_, find_shell, &inspection);
@@ -77,6 +99,7 @@ ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspe
 void Library::add_all_named() {
   for (const auto& [name, file] : shells_.named()) load_shell(file);
   for (const auto& [name, file] : ships_.named()) load_ship(file);
+  for (const auto& [name, file] : maps_.named()) load_map(file);
 }
 
 std::uint32_t Library::load_shell(const fs::path& file) {
@@ -91,6 +114,13 @@ std::uint32_t Library::load_ship(const fs::path& file) {
     const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
     catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, find_shell));
     catalog_.ship_classes.back().name = std::move(name);
+  });
+}
+
+std::uint32_t Library::load_map(const fs::path& file) {
+  return maps_.use(file, [&](std::string name) {
+    catalog_.maps.push_back(read_map_file(file, mesh_limits_));
+    catalog_.maps.back().name = std::move(name);
   });
 }
 

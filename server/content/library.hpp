@@ -12,15 +12,15 @@
 #include "server/content/inspection.hpp"
 #include "server/content/shelf.hpp"
 
-// Finding and loading ships and shells. All of it throws InputError.
+// Finding and loading ships, shells and maps. All of it throws InputError.
 namespace broadside {
 
 // The share/broadside beside the running program, or else beside the directory that holds it.
 std::optional<std::filesystem::path> find_bundled_dir();
 
-// Where ships and shells are looked for by name, and how large they may be.
+// Where ships, shells and maps are looked for by name, and how large they may be.
 struct ContentSource {
-  // Its ships/ and shells/ add to the bundled ones, and replace those of the same name.
+  // Its ships/, shells/ and maps/ add to the bundled ones, and replace those of the same name.
   std::optional<std::filesystem::path> content_dir;
   MeshLimits mesh_limits;
   std::optional<std::filesystem::path> bundled_dir = find_bundled_dir();
@@ -37,11 +37,17 @@ class Library {
   std::uint32_t add_shell(const TomlValue& name_or_path);
   std::uint32_t add_ship(std::string_view name_or_path);
   std::uint32_t add_ship(const TomlValue& name_or_path);
+  std::uint32_t add_map(std::string_view name_or_path);
+  std::uint32_t add_map(const TomlValue& name_or_path);
 
-  // Loads a ship for a report on it, and leaves it out of the catalog.
+  // Whether a word that may mean a ship or a map means a map. A name that both have is the ship's.
+  bool means_a_map(std::string_view name_or_path) const;
+
+  // Each loads one for a report on it, and leaves it out of the catalog.
   ShipClass inspect_ship(std::string_view name_or_path, Inspection& inspection);
+  Map inspect_map(std::string_view name_or_path, Inspection& inspection) const;
 
-  // Adds the shells that have a name, then the ships, each in order of name.
+  // Adds the shells that have a name, then the ships, then the maps, each in order of name.
   void add_all_named();
 
   // Refuses a shell whose file lacks the ruleset's table.
@@ -52,14 +58,16 @@ class Library {
  private:
   std::uint32_t load_shell(const std::filesystem::path& file);
   std::uint32_t load_ship(const std::filesystem::path& file);
+  std::uint32_t load_map(const std::filesystem::path& file);
 
   MeshLimits mesh_limits_;
   Shelf shells_;
   Shelf ships_;
+  Shelf maps_;
   Catalog catalog_;
 };
 
-// Every ship and shell that has a name, ships in order of name. Given the ruleset that will be
+// Every ship, shell and map that has a name, in order of name. Given the ruleset that will be
 // played, it refuses a battery's shell that could not be fired under it.
 std::shared_ptr<const Catalog> load_catalog(const ContentSource& source,
                                             const Ruleset* ruleset = nullptr);

@@ -10,5 +10,6 @@ namespace broadside {
 inline constexpr Range thickness_range_mm{0.001, 1e6};
 inline constexpr Range hit_points_range{0.001, 1e12};
 inline constexpr Range ship_frame_range_m{-mesh_reach_max_m, mesh_reach_max_m};
+inline constexpr Range map_range_m{-200'000, 200'000};
 
 }  // namespace broadside

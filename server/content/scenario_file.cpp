@@ -7,6 +7,7 @@
 
 #include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "server/content/mesh_keys.hpp"
 #include "server/content/rules_table.hpp"
 
 namespace broadside {
@@ -42,10 +43,8 @@ Vec3 read_velocity_mps(const TomlValue& value, double speed_max_mps) {
 SpawnShip read_ship(const TomlValue& value, Library& library) {
   const TomlTable table =
       value.table({"class", "position_m", "yaw_deg", "velocity_mps", "yaw_rate_dps"});
-  SpawnShip ship{.ship_class = library.add_ship(table.at("class"))};
-  table.read("position_m", position_range_m, ship.pose.position_m);
-  if (const auto yaw = table.find("yaw_deg"))
-    ship.pose.yaw_rad = radians(yaw->number({-3600, 3600}));
+  SpawnShip ship{.ship_class = library.add_ship(table.at("class")),
+                 .pose = read_pose(table, position_range_m)};
 
   Drift& drift = ship.drift.emplace();
   if (const auto velocity = table.find("velocity_mps")) {
@@ -106,10 +105,11 @@ Library open_library(const TomlTable& table, ContentSource source) {
 }  // namespace
 
 Scenario read_scenario_file(const std::filesystem::path& file, const ContentSource& source) {
-  const TomlTable table = read_toml(
-      file, {"rules", "constants", "tick_hz", "time_scale", "seed", "content_dir", "ship", "shot"});
+  const TomlTable table = read_toml(file, {"rules", "constants", "tick_hz", "time_scale", "seed",
+                                           "content_dir", "map", "ship", "shot"});
   Library library = open_library(table, source);
   Scenario scenario{.settings = read_settings(table)};
+  if (const auto map = table.find("map")) scenario.settings.map = library.add_map(*map);
   if (const auto ships = table.find("ship")) {
     for (const TomlValue& ship : ships->list()) scenario.ships.push_back(read_ship(ship, library));
   }

@@ -13,7 +13,7 @@
 
 namespace broadside {
 
-// Whether a word for a ship or a shell is the path of a file, and not a name.
+// Whether a word for a ship, a shell or a map is the path of a file, and not a name.
 bool is_path(std::string_view text);
 
 // The files of one kind of content, such as ships: those that have a name, and those in use.

@@ -13,15 +13,12 @@
 namespace broadside {
 namespace {
 
-// One order fires every gun of a battery, so this bounds the work that an order can make.
-constexpr std::size_t muzzles_max = 256;
 constexpr std::size_t battery_shells_max = 64;
 
-constexpr Range gun_range_m{-mesh_size_max_m, mesh_size_max_m};
-
 Handling read_handling(const TomlValue& value) {
-  const TomlTable table = value.table(
-      {"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m", "rudder_shift_s"});
+  const TomlTable table =
+      value.table({"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m",
+                   "rudder_shift_s", "turn_speed_loss", "heel_deg"});
   Handling handling;
   handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
   table.read("astern_share", {0, 1}, handling.astern_share);
@@ -31,6 +28,8 @@ Handling read_handling(const TomlValue& value) {
   table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
              handling.turning_radius_m);
   table.read("rudder_shift_s", {0.001, 3600}, handling.rudder_shift_s);
+  table.read("turn_speed_loss", {0, 0.9}, handling.turn_speed_loss);
+  table.read("heel_deg", {-45, 45}, handling.heel_deg);
   return handling;
 }
 
@@ -50,24 +49,12 @@ Dispersion read_dispersion(const TomlValue& value) {
   return dispersion;
 }
 
-void add_muzzles(const TomlValue& muzzles, Battery& battery) {
-  for (const TomlValue& muzzle : muzzles.list(1, muzzles_max)) {
-    battery.muzzles_m.push_back(muzzle.vec3(gun_range_m));
-  }
-  if (battery.muzzles_m.size() > muzzles_max) {
-    muzzles.refuse(fmt::format("battery {} has more than {} guns; split it",
-                               in_quotes(battery.name), muzzles_max));
-  }
-}
-
 Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
-  const TomlTable table =
-      entry.table({"shells", "reload_s", "range_max_m", "muzzles_m", "dispersion"});
+  const TomlTable table = entry.table({"shells", "reload_s", "range_max_m", "dispersion"});
   Battery battery{std::string(entry.key())};
   for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
     battery.shell_types.push_back(find_shell(shell));
   }
-  if (const auto muzzles = table.find("muzzles_m")) add_muzzles(*muzzles, battery);
   battery.reload_s = table.at("reload_s").number({0, 86'400});
   battery.range_max_m = table.at("range_max_m").number({1, position_max_m});
   if (const auto dispersion = table.find("dispersion")) {
@@ -76,46 +63,19 @@ Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
   return battery;
 }
 
-Turret read_turret(const TomlValue& entry, std::vector<Battery>& batteries) {
-  const TomlTable table = entry.table({"battery", "pivot_m", "muzzles_m"});
-  if (batteries.empty())
-    entry.refuse("a turret belongs to a battery, and there is none; add [batteries.main]");
-  Names names;
-  for (const Battery& battery : batteries) names.push_back(battery.name);
-  Turret turret{.name = std::string(entry.key()),
-                .pivot_m = table.at("pivot_m").vec3(gun_range_m),
-                .battery = static_cast<std::uint32_t>(table.at("battery").choice(names))};
-  Battery& battery = batteries[turret.battery];
-  turret.first_gun = static_cast<std::uint32_t>(battery.muzzles_m.size());
-  add_muzzles(table.at("muzzles_m"), battery);
-  turret.guns = static_cast<std::uint32_t>(battery.muzzles_m.size()) - turret.first_gun;
-  return turret;
-}
-
-void read_guns(const TomlTable& file, const ShellFinder& find_shell, ShipClass& ship) {
-  const auto entries = [&](std::string_view key) {
-    const std::optional<TomlValue> table = file.find(key);
-    return table ? table->entries() : std::vector<TomlValue>();
-  };
-  const std::vector<TomlValue> batteries = entries("batteries");
+std::vector<TurretObjects> read_guns(const TomlTable& file, const ShellFinder& find_shell,
+                                     ShipClass& ship) {
+  std::vector<TomlValue> batteries;
+  if (const auto table = file.find("batteries")) batteries = table->entries();
   for (const TomlValue& entry : batteries)
     ship.batteries.push_back(read_battery(entry, find_shell));
-  for (const TomlValue& entry : entries("turrets"))
-    ship.turrets.push_back(read_turret(entry, ship.batteries));
-  for (std::size_t i = 0; i < batteries.size(); ++i) {
-    if (!ship.batteries[i].muzzles_m.empty()) continue;
-    batteries[i].refuse(batteries[i].name() +
-                        " has no guns; give it muzzles_m, or name it in a turret");
+  std::vector<TurretObjects> turrets = read_turrets(file, ship);
+  for (std::uint32_t i = 0; i < batteries.size(); ++i) {
+    if (std::ranges::find(ship.turrets, i, &Turret::battery) != ship.turrets.end()) continue;
+    batteries[i].refuse(fmt::format("{} has no guns; add a [turrets.NAME] with battery = {}",
+                                    batteries[i].name(), in_quotes(batteries[i].key())));
   }
-}
-
-// A turret's module is the compartment of its name.
-void find_turret_modules(ShipClass& ship) {
-  for (Turret& turret : ship.turrets) {
-    const auto found = std::ranges::find(ship.compartments, turret.name, &Compartment::name);
-    if (found != ship.compartments.end())
-      turret.module = static_cast<std::uint32_t>(found - ship.compartments.begin());
-  }
+  return turrets;
 }
 
 }  // namespace
@@ -125,17 +85,17 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   const TomlTable table =
       read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
                        "compartments", "handling", "batteries", "turrets", "fire_duration_s",
-                       "displacement_t", "extra"});
+                       "displacement_t", "detection_m", "extra"});
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
   table.read("fire_duration_s", {0, 86'400}, ship.fire_duration_s);
   table.read("displacement_t", {0.001, 1e9}, ship.displacement_t);
-  read_guns(table, find_shell, ship);
+  table.read("detection_m", {0, position_max_m}, ship.detection_m);
+  const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
   // Last, so that a typing error is reported at once.
-  read_ship_structure(table, limits, ship, inspection);
-  find_turret_modules(ship);
+  read_ship_structure(table, turrets, limits, ship, inspection);
   return ship;
 }
 

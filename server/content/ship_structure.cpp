@@ -1,71 +1,18 @@
 #include "server/content/ship_structure.hpp"
 
-#include <map>
+#include <algorithm>
 
 #include <fmt/core.h>
 
 #include "armor_meshes/import/text.hpp"
+#include "server/content/mesh_objects.hpp"
 #include "server/content/plate_list.hpp"
 #include "server/content/ranges.hpp"
 #include "server/content/ship_mesh.hpp"
 #include "server/content/solid.hpp"
-#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
-
-// A mesh's faces by object. Compartments take theirs, and what is left is armor.
-class Objects {
- public:
-  explicit Objects(const TriangleMesh& mesh) : mesh_(mesh) {
-    for (const Surface& surface : mesh.surfaces) of_surface_.push_back(&by_name_[surface.object]);
-    for (const Face& face : mesh.faces) of_surface_[face.surface]->faces.push_back(&face);
-  }
-
-  ExactMesh take(const TomlValue& name) {
-    const auto found = by_name_.find(composed(name.text()));
-    if (found == by_name_.end()) {
-      name.refuse(fmt::format("the mesh has no object {}; {}", in_quotes(name.text()),
-                              suggest(name.text(), names())));
-    }
-    Object& object = found->second;
-    if (object.taken) {
-      name.refuse(fmt::format("object {} is already a compartment; give each its own",
-                              in_quotes(name.text())));
-    }
-    object.taken = true;
-    std::vector<Triangle> triangles;
-    triangles.reserve(object.faces.size());
-    for (const Face* face : object.faces) triangles.push_back(triangle_of(*face, 0));
-    return ExactMesh(triangles);
-  }
-
-  bool is_taken(const Face& face) const { return of_surface_[face.surface]->taken; }
-  const TriangleMesh& mesh() const { return mesh_; }
-
-  Triangle triangle_of(const Face& face, std::uint32_t plate) const {
-    const auto [a, b, c] = face.corners;
-    return {{mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c]}, plate};
-  }
-
- private:
-  struct Object {
-    std::vector<const Face*> faces;
-    bool taken = false;
-  };
-
-  Names names() const {
-    Names all;
-    for (const auto& [name, object] : by_name_) {
-      if (!name.empty()) all.push_back(name);
-    }
-    return all;
-  }
-
-  const TriangleMesh& mesh_;
-  std::map<std::string_view, Object> by_name_;
-  std::vector<Object*> of_surface_;
-};
 
 void shape_as_box(const TomlValue& corners, Compartment& compartment) {
   for (const TomlValue& corner : corners.list(2, 2)) {
@@ -95,7 +42,7 @@ void shape_as_object(const TomlValue& name, const ExactMesh& mesh, Compartment& 
   }
 }
 
-Compartment read_compartment(const TomlValue& entry, Objects& objects, Inspection* inspection) {
+Compartment read_compartment(const TomlValue& entry, MeshObjects& objects, Inspection* inspection) {
   const TomlTable table =
       entry.table({"kind", "box_m", "object", "hit_points", "module_hit_points"});
   Compartment compartment{std::string(entry.key())};
@@ -124,57 +71,82 @@ Compartment read_compartment(const TomlValue& entry, Objects& objects, Inspectio
   }
   if (box) shape_as_box(*box, compartment);
   if (object) {
-    const ExactMesh mesh = objects.take(*object);
+    const ExactMesh mesh = objects.take_for_compartment(*object);
     mendable(inspection, "compartment", [&] { shape_as_object(*object, mesh, compartment); });
   }
   return compartment;
 }
 
-ExactMesh build_armor(const Objects& objects, PlateList& plates) {
-  std::vector<Triangle> triangles;
-  triangles.reserve(objects.mesh().faces.size());
-  for (const Face& face : objects.mesh().faces) {
-    if (!objects.is_taken(face))
-      triangles.push_back(objects.triangle_of(face, plates.index_of(face)));
+// A turret's module is the compartment of its name.
+void find_turret_modules(ShipClass& ship) {
+  for (std::uint32_t index = 0; index < ship.turrets.size(); ++index) {
+    Turret& turret = ship.turrets[index];
+    const auto found = std::ranges::find(ship.compartments, turret.name, &Compartment::name);
+    if (found == ship.compartments.end()) continue;
+    turret.module = static_cast<std::uint32_t>(found - ship.compartments.begin());
+    found->turret = index;
   }
-  plates.turn_slabs_outward(triangles);
-  return ExactMesh(triangles);
 }
 
-void warn_of_idle_patterns(std::span<const TomlValue> patterns, Problems& problems) {
-  for (const TomlValue& pattern : patterns) {
-    problems.warn(
-        "unused_entry",
-        fmt::format("{}: the pattern {} in exclude matches no object; mend it, or remove it",
-                    pattern.place(), in_quotes(pattern.text())));
+// Slabs are closed part by part, since a turret's leave the hull's when it turns.
+void build_armor(const MeshObjects& objects, PlateList& plates, ShipClass& ship) {
+  const std::size_t hull = ship.turrets.size();
+  std::vector<std::vector<Triangle>> parts(hull + 1);
+  for (const Face& face : objects.mesh().faces) {
+    if (objects.is_compartment(face)) continue;
+    parts[objects.turret_of(face).value_or(hull)].push_back(
+        objects.triangle_of(face, plates.index_of(face)));
+  }
+  for (std::size_t part = 0; part <= hull; ++part) {
+    plates.turn_slabs_outward(parts[part]);
+    (part == hull ? ship.armor : ship.turrets[part].armor) = ExactMesh(parts[part]);
+  }
+  ship.plates = plates.all();
+}
+
+void warn_of_bare_turrets(std::span<const TurretObjects> turrets, const MeshObjects& objects,
+                          const ShipClass& ship, Problems& problems) {
+  constexpr std::string_view kind = "bare_turret";
+  for (std::size_t index = 0; index < turrets.size(); ++index) {
+    if (ship.turrets[index].armor.size() > 0 || problems.skips(kind)) continue;
+    const TomlValue& entry = turrets[index].entry;
+    problems.warn(kind,
+                  fmt::format("{}: no armor turns with {}, as none is an object of that name; "
+                              "rename it, or list its objects: {}",
+                              entry.place(), entry.name(), objects.suggest_left(entry.key())),
+                  ship.turrets[index].pivot_m);
   }
 }
 
 }  // namespace
 
-void read_ship_structure(const TomlTable& file, const MeshLimits& limits, ShipClass& ship,
-                         Inspection* inspection) {
+void read_ship_structure(const TomlTable& file, std::span<const TurretObjects> turrets,
+                         const MeshLimits& limits, ShipClass& ship, Inspection* inspection) {
   PlateTable table(file);
-  std::vector<TomlValue> idle_patterns;
-  const TriangleMesh mesh = read_ship_mesh(file, limits, &idle_patterns);
-  Objects objects(mesh);
+  const TriangleMesh mesh =
+      read_ship_mesh(file, limits, inspection ? &inspection->problems : nullptr);
+  MeshObjects objects(mesh);
   if (const auto compartments = file.find("compartments")) {
     for (const TomlValue& entry : compartments->entries()) {
       ship.compartments.push_back(read_compartment(entry, objects, inspection));
     }
   }
+  find_turret_modules(ship);
+  for (std::size_t index = 0; index < turrets.size(); ++index) {
+    mendable(inspection, "turret", [&] { objects.take_for_turret(turrets, index); });
+  }
   PlateList plates(mesh, table, inspection);
-  ship.armor = build_armor(objects, plates);
-  ship.plates = plates.all();
+  build_armor(objects, plates, ship);
+  if (ship.armor.size() == 0) {
+    file.at("mesh").refuse(
+        "every object of the mesh is a compartment or turns with a turret; add an object for the "
+        "hull's plates");
+  }
+  ship.outline = outline_of(ship.armor);
   if (inspection != nullptr) {
     inspection->mesh_file = file.at("mesh").path();
     table.warn_of_unused_entries(mesh.surfaces, inspection->problems);
-    warn_of_idle_patterns(idle_patterns, inspection->problems);
-  }
-  if (ship.plates.empty()) {
-    file.at("mesh").refuse(
-        "every object of the mesh is a compartment, and those are not armor; add an object for the "
-        "plates");
+    warn_of_bare_turrets(turrets, objects, ship, inspection->problems);
   }
 }
 

@@ -301,4 +301,9 @@ TomlTable read_toml(const std::filesystem::path& file, const Names& keys) {
   return top.table(allowed);
 }
 
+bool toml_has_any(const std::filesystem::path& file, const Names& keys) {
+  const toml::table root = parse(file);
+  return std::ranges::any_of(keys, [&](std::string_view key) { return root.contains(key); });
+}
+
 }  // namespace broadside

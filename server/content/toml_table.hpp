@@ -106,4 +106,7 @@ class TomlTable {
 // A file's top table. Besides `keys` it may state `format = 1`.
 TomlTable read_toml(const std::filesystem::path& file, const Names& keys);
 
+// Whether a file's top table has one of these keys, whatever else it holds.
+bool toml_has_any(const std::filesystem::path& file, const Names& keys);
+
 }  // namespace broadside
