@@ -77,6 +77,7 @@ class Mount:
     name: str
     z_m: float  # Of its pivot, which is on the centerline.
     floor_m: float
+    train_deg: float  # How far it turns to either side.
     faces_aft: bool = False
 
 
@@ -89,6 +90,7 @@ class Turrets:
     gun_spacing_m: float
     barrel_m: float  # Its length outside the gunhouse.
     barrel_radius_m: float
+    traverse_dps: float
     mounts: list[Mount]
     bevel_m: float = 0  # The height of a sloping band between the walls and the roof.
     rangefinder_m: float = 0  # Its span, if it stands out from the walls.
@@ -138,6 +140,7 @@ class Ship:
     hit_points: float
     displacement_t: float
     fire_duration_s: float
+    detection_m: float
     plates: dict[str, float]  # Millimeters.
     handling: dict[str, Any]  # This and the next go into the ship file as they are.
     battery: dict[str, Any]

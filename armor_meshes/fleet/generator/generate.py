@@ -83,6 +83,8 @@ def ship_text(ship: Ship, model: Model) -> str:
             "battery": "main",
             "pivot_m": turret.pivot,
             "muzzles_m": turret.muzzles,
+            "traverse_dps": ship.turrets.traverse_dps,
+            "arc_deg": turret.arc_deg,
         }
     tables["plates"] = ship.plates
     for name, compartment in model.compartments.items():
@@ -101,6 +103,7 @@ def ship_text(ship: Ship, model: Model) -> str:
         "hit_points": ship.hit_points,
         "displacement_t": ship.displacement_t,
         "fire_duration_s": ship.fire_duration_s,
+        "detection_m": ship.detection_m,
     })
     for name, table in tables.items():
         lines += ["", f"[{name}]", *toml_entries(table)]

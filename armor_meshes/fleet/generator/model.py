@@ -19,6 +19,7 @@ class Compartment:
 class Turret:
     pivot: Point
     muzzles: list[Point]
+    arc_deg: tuple[float, float]
 
 
 @dataclass

@@ -1,5 +1,7 @@
 """The main turrets, each a part of its own on a fixed barbette."""
 
+import math
+
 from description import Mount, Ship, Turrets
 from model import FOOTING_M, Compartment, Model, Turret
 from shapes import (Point, Ring, barrel, circle, closed_tube, flipped, panel, point, polygon, tube,
@@ -8,6 +10,7 @@ from shapes import (Point, Ring, barrel, circle, closed_tube, flipped, panel, po
 # Panel by panel, from dead ahead round by the port side. The numbers index `Turrets.barbette`.
 BARBETTE_PLATES = 2 * [0, 1, 1, 2, 2, 2, 2, 1, 1, 0]
 GUNHOUSE_PLATES = ["turret face", *3 * ["turret side"], *3 * ["turret rear"], *3 * ["turret side"]]
+CLEARANCE_M = 0.005  # More than the rounding of a corner.
 
 
 def on_mount(mount: Mount, x_m: float, y_m: float, z_m: float) -> Point:
@@ -16,14 +19,14 @@ def on_mount(mount: Mount, x_m: float, y_m: float, z_m: float) -> Point:
     return point(sign * x_m, mount.floor_m + y_m, mount.z_m + sign * z_m)
 
 
-def barbette_rings(ship: Ship, mount: Mount, footing_m: float) -> list[Ring]:
-    plan = circle(ship.turrets.radius_m, len(BARBETTE_PLATES))
+def barbette_rings(ship: Ship, mount: Mount, radius_m: float, footing_m: float) -> list[Ring]:
+    plan = circle(radius_m, len(BARBETTE_PLATES))
     return [[point(x_m, y_m, mount.z_m + z_m) for z_m, x_m in plan]
             for y_m in (ship.citadel.roof_m - footing_m, mount.floor_m + footing_m)]
 
 
 def add_barbette(model: Model, ship: Ship, mount: Mount) -> None:
-    low, high = barbette_rings(ship, mount, FOOTING_M)
+    low, high = barbette_rings(ship, mount, ship.turrets.radius_m, FOOTING_M)
     for index, plate in enumerate(BARBETTE_PLATES):
         model.add_armor(f"{mount.name}_barbette", ship.turrets.barbette[plate],
                         panel(low, high, index))
@@ -59,7 +62,10 @@ def add_gunhouse(model: Model, ship: Ship, mount: Mount) -> None:
     model.add_armor(mount.name, "turret floor", bottom)
 
     # The module takes in the barbette, so that a burst among the hoists silences the guns too.
-    inside = tube(floor, eaves) + top + bottom + closed_tube(*barbette_rings(ship, mount, 0))
+    # It turns and the barbette does not, so its corners must clear the middles of the panels.
+    radius_m = ship.turrets.radius_m * math.cos(math.pi / len(BARBETTE_PLATES)) - CLEARANCE_M
+    hoists = closed_tube(*barbette_rings(ship, mount, radius_m, 0))
+    inside = tube(floor, eaves) + top + bottom + hoists
     model.compartments[mount.name] = Compartment("turret", inside)
 
 
@@ -84,7 +90,9 @@ def add_guns(model: Model, turrets: Turrets, mount: Mount) -> None:
         model.add_armor(mount.name, "gun barrel",
                         barrel(breech, muzzle.z - breech.z, turrets.barrel_radius_m, corners=8))
         muzzles.append(muzzle)
-    model.turrets[mount.name] = Turret(on_mount(mount, 0, 0, 0), muzzles)
+    rest_deg = 180 if mount.faces_aft else 0
+    model.turrets[mount.name] = Turret(on_mount(mount, 0, 0, 0), muzzles,
+                                       (rest_deg - mount.train_deg, rest_deg + mount.train_deg))
 
 
 def add_turrets(model: Model, ship: Ship) -> None:
