@@ -68,4 +68,27 @@ struct Box {
   }
 };
 
+// The box around two. Either may be empty.
+inline Box joined(Box box, const Box& other) {
+  if (other.min_m.x > other.max_m.x) return box;
+  box.add(other.min_m);
+  box.add(other.max_m);
+  return box;
+}
+
+// What two boxes that overlap have in common.
+inline Box shared(const Box& a, const Box& b) {
+  return {{std::max(a.min_m.x, b.min_m.x), std::max(a.min_m.y, b.min_m.y),
+           std::max(a.min_m.z, b.min_m.z)},
+          {std::min(a.max_m.x, b.max_m.x), std::min(a.max_m.y, b.max_m.y),
+           std::min(a.max_m.z, b.max_m.z)}};
+}
+
+// How far from the origin a box reaches; 0 if it is empty.
+inline double radius_m(const Box& box) {
+  const auto [low, high] = box;
+  if (low.x > high.x) return 0;
+  return length({std::max(-low.x, high.x), std::max(-low.y, high.y), std::max(-low.z, high.z)});
+}
+
 }  // namespace broadside

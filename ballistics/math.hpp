@@ -1,11 +1,22 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <numbers>
 
 namespace broadside {
 
 constexpr double radians(double angle_deg) { return angle_deg * (std::numbers::pi / 180); }
 constexpr double degrees(double angle_rad) { return angle_rad * (180 / std::numbers::pi); }
+
+// The same direction as `angle_rad`, within half a turn of `near_rad`.
+inline double nearest_turn_rad(double angle_rad, double near_rad) {
+  return angle_rad + radians(360) * std::round((near_rad - angle_rad) / radians(360));
+}
+
+constexpr double approach(double value, double goal, double change_max) {
+  return std::clamp(goal, value - change_max, value + change_max);
+}
 
 // The functions that simulation code uses in place of libm's, whose last bits depend on the CPU.
 // Square roots and the four operations are exact in IEEE 754, and need no stand-in.

@@ -5,16 +5,13 @@
 namespace broadside {
 namespace {
 
-double radius_m(const ExactMesh& armor) {
-  if (armor.size() == 0) return 0;
-  const auto [low, high] = armor.bounds();
-  return length({std::max(-low.x, high.x), std::max(-low.y, high.y), std::max(-low.z, high.z)});
-}
+// Covers the snapping of segments to the armor's grid, and rounding.
+constexpr double slack_m = 1e-3;
 
 }  // namespace
 
 Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
-           double start_s, double end_s)
+           double start_s, double end_s, std::span<const TurretState> turrets)
     : ship_id_(ship_id),
       ship_class_(&ship_class),
       before_(before),
@@ -23,7 +20,14 @@ Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, cons
       end_s_(end_s),
       start_frame_(before),
       end_frame_(after),
-      radius_m_(radius_m(ship_class.armor)) {}
+      turrets_(turrets),
+      hull_bounds_(ship_class.armor.bounds().padded(slack_m)) {
+  for (const Turret& turret : ship_class.turrets) {
+    turret_bounds_ = joined(turret_bounds_, swept_bounds(turret).padded(slack_m));
+  }
+  bounds_ = joined(hull_bounds_, turret_bounds_);
+  radius_m_ = radius_m(bounds_);
+}
 
 Pose Body::pose_at(double time_s) const {
   const double share = (time_s - start_s_) / (end_s_ - start_s_);
@@ -34,34 +38,79 @@ Pose Body::pose_at(double time_s) const {
           angle_rad(&Pose::pitch_rad), angle_rad(&Pose::roll_rad)};
 }
 
-Frame Body::frame_at(double time_s) const {
+double Body::swing_rad(std::uint32_t turret) const {
+  return turrets_.empty() ? 0 : turrets_[turret].turn_rad - turrets_[turret].last_turn_rad;
+}
+
+double Body::turn_at_rad(std::uint32_t turret, double time_s) const {
+  if (turrets_.empty()) return 0;
+  if (time_s >= end_s_) return turrets_[turret].turn_rad;
+  const double share = std::max(0.0, (time_s - start_s_) / (end_s_ - start_s_));
+  return turrets_[turret].last_turn_rad + swing_rad(turret) * share;
+}
+
+Frame Body::frame_at(double time_s, Part part) const {
+  if (part) {
+    return frame_at(time_s).turned(ship_class_->turrets[*part].pivot_m, turn_at_rad(*part, time_s));
+  }
   if (time_s <= start_s_) return start_frame_;
   if (time_s >= end_s_) return end_frame_;
   return Frame(pose_at(time_s));
 }
 
-Vec3 Body::velocity_mps(const Waypoint& at) const {
+Vec3 Body::velocity_mps(const Waypoint& at, Part part) const {
   const Frame frame = frame_at(at.time_s);
   const Vec3 yaw_axis{0, 1, 0};
   const Vec3 pitch_axis = direction(cross(yaw_axis, frame.bow()));
   const Vec3 turn_rad = yaw_axis * (after_.yaw_rad - before_.yaw_rad) +
                         pitch_axis * (after_.pitch_rad - before_.pitch_rad) +
                         frame.bow() * (after_.roll_rad - before_.roll_rad);
-  const Vec3 travel_m =
+  Vec3 travel_m =
       after_.position_m - before_.position_m + cross(turn_rad, at.point_m - frame.origin_m());
+  if (part) {
+    const Vec3 arm_m = at.point_m - frame.world_from_ship(ship_class_->turrets[*part].pivot_m);
+    travel_m = travel_m + cross(frame.up() * swing_rad(*part), arm_m);
+  }
   return travel_m / (end_s_ - start_s_);
 }
 
+double Body::hull_turn_rad() const {
+  return std::abs(after_.yaw_rad - before_.yaw_rad) +
+         std::abs(after_.pitch_rad - before_.pitch_rad) +
+         std::abs(after_.roll_rad - before_.roll_rad);
+}
+
 double Body::turn_max_rad_per_s() const {
-  return (std::abs(after_.yaw_rad - before_.yaw_rad) +
-          std::abs(after_.pitch_rad - before_.pitch_rad) +
-          std::abs(after_.roll_rad - before_.roll_rad)) /
-         (end_s_ - start_s_);
+  double swing_max_rad = 0;
+  for (std::uint32_t turret = 0; turret < turrets_.size(); ++turret) {
+    swing_max_rad = std::max(swing_max_rad, std::abs(swing_rad(turret)));
+  }
+  return (hull_turn_rad() + swing_max_rad) / (end_s_ - start_s_);
 }
 
 double Body::speed_max_mps() const {
-  return length(after_.position_m - before_.position_m) / (end_s_ - start_s_) +
-         turn_max_rad_per_s() * radius_m_;
+  double swing_max_m = 0;
+  for (std::uint32_t turret = 0; turret < turrets_.size(); ++turret) {
+    if (swing_rad(turret) == 0) continue;
+    const double reach_m = swept_bounds(ship_class_->turrets[turret]).size_m().x / 2;
+    swing_max_m = std::max(swing_max_m, std::abs(swing_rad(turret)) * reach_m);
+  }
+  return (length(after_.position_m - before_.position_m) + hull_turn_rad() * radius_m_ +
+          swing_max_m) /
+         (end_s_ - start_s_);
+}
+
+bool Body::is_within(double distance_m, Vec3 point_m) const {
+  if (!reach_m_) {
+    reach_m_ = radius_m_;
+    for (const Compartment& compartment : ship_class_->compartments) {
+      const Part part = compartment.turret;
+      const double pivot_m = part ? length(ship_class_->turrets[*part].pivot_m) : 0;
+      reach_m_ = std::max(*reach_m_, radius_m(compartment.box) + 2 * pivot_m);
+    }
+  }
+  return length(point_m - before_.position_m) <=
+         distance_m + length(after_.position_m - before_.position_m) + *reach_m_ + slack_m;
 }
 
 std::optional<Segment> Body::path_in_ship(const Waypoint& from, const Waypoint& to) const {
@@ -74,13 +123,38 @@ std::optional<Segment> Body::path_in_ship(const Waypoint& from, const Waypoint& 
                  frame_at(to.time_s).ship_from_world(to.point_m)};
 }
 
+Segment Body::path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const {
+  if (!part) return path_in_ship;
+  static const Frame ship;
+  const auto in_turret = [&](Vec3 point_m, double time_s) {
+    return ship.turned(ship_class_->turrets[*part].pivot_m, turn_at_rad(*part, time_s))
+        .ship_from_world(point_m);
+  };
+  return {in_turret(path_in_ship.from_m, from_s), in_turret(path_in_ship.to_m, to_s)};
+}
+
+bool Body::may_touch(std::uint32_t turret, const Segment& path_in_ship) const {
+  if (armor(turret).size() == 0) return false;
+  const Box swept = swept_bounds(ship_class_->turrets[turret]);
+  // In a frame that turns, a segment cuts the corner. This covers that for swings up to a radian.
+  const double swing = std::abs(swing_rad(turret));
+  const double corner_m =
+      swing * (length(path_in_ship.to_m - path_in_ship.from_m) + swept.size_m().x);
+  return swing > 1 || swept.padded(slack_m + corner_m).clip(path_in_ship);
+}
+
 std::optional<std::uint32_t> Body::compartment_at(const Waypoint& at) const {
   const std::vector<Compartment>& compartments = ship_class_->compartments;
-  if (compartments.empty()) return std::nullopt;
-  const Vec3 point_m = frame_at(at.time_s).ship_from_world(at.point_m);
+  if (!is_within(0, at.point_m)) return std::nullopt;
+  const Vec3 in_ship_m = frame_at(at.time_s).ship_from_world(at.point_m);
   std::optional<std::uint32_t> smallest;
   for (std::uint32_t i = 0; i < compartments.size(); ++i) {
     const Compartment& compartment = compartments[i];
+    // No turn changes a height, and that rules out most points with no need to turn them.
+    if (in_ship_m.y < compartment.box.min_m.y || in_ship_m.y > compartment.box.max_m.y) continue;
+    const Vec3 point_m = compartment.turret
+                             ? frame_at(at.time_s, compartment.turret).ship_from_world(at.point_m)
+                             : in_ship_m;
     if (!compartment.box.holds(point_m)) continue;
     if (smallest && compartments[*smallest].volume_m3 <= compartment.volume_m3) continue;
     if (!compartment.mesh || compartment.mesh->encloses(point_m)) smallest = i;

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 
 #include "server/battle/catalog.hpp"
-#include "server/battle/ids.hpp"
-#include "server/battle/pose.hpp"
+#include "server/battle/state.hpp"
 
 namespace broadside {
 
@@ -14,36 +14,73 @@ struct Waypoint {
   Vec3 point_m;
 };
 
+// A rigid piece of a ship: a turret, by its index, or else the hull. A turret's frame is the ship's
+// turned with it, so that its armor is always where it was modeled.
+using Part = std::optional<std::uint32_t>;
+
+inline constexpr Part hull_part;
+
 // A ship as shells see it during one tick: armor and compartments that move evenly from one pose to
-// another. It has a frame for every moment, and at the tick's end exactly the next tick's first.
+// another. Each part has a frame for every moment, and at the tick's end exactly the next tick's
+// first.
 class Body {
  public:
+  // The turrets' states must outlive it. Without them, its turrets are at rest.
   Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
-       double start_s, double end_s);
+       double start_s, double end_s, std::span<const TurretState> turrets = {});
 
   ShipId ship_id() const { return ship_id_; }
   const ShipClass& ship_class() const { return *ship_class_; }
   const Pose& before() const { return before_; }
   const Pose& after() const { return after_; }
 
-  Frame frame_at(double time_s) const;
+  // Around all of its armor, however the turrets turn.
+  const Box& bounds() const { return bounds_; }
 
-  // The velocity, in match time, of a point in the world that moves with the ship.
-  Vec3 velocity_mps(const Waypoint& at) const;
+  const ExactMesh& armor(Part part) const {
+    return part ? ship_class_->turrets[*part].armor : ship_class_->armor;
+  }
+
+  Frame frame_at(double time_s, Part part = hull_part) const;
+
+  // The velocity, in match time, of a point in the world that moves with a part.
+  Vec3 velocity_mps(const Waypoint& at, Part part = hull_part) const;
 
   // Bounds on its motion: how fast it turns, and how fast any point of its armor moves.
   double turn_max_rad_per_s() const;
   double speed_max_mps() const;
 
+  // False if all of its armor and compartments stay farther than this from a point in the world.
+  bool is_within(double distance_m, Vec3 point_m) const;
+
   // A piece of path in the ship's frame, each end by the pose of its own moment; or nothing, if it
   // is plainly too far away to touch the armor.
   std::optional<Segment> path_in_ship(const Waypoint& from, const Waypoint& to) const;
+
+  // Such a piece, which runs between these times, in the frame of one part.
+  Segment path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const;
+
+  // Calls `visit` with each part that such a piece may touch, and the piece in that part's frame.
+  template <class Visit>
+  void visit_parts(const Segment& path_in_ship, double from_s, double to_s, Visit visit) const {
+    if (hull_bounds_.clip(path_in_ship)) visit(hull_part, path_in_ship);
+    const auto [low_m, high_m] = std::minmax(path_in_ship.from_m.y, path_in_ship.to_m.y);
+    if (low_m > turret_bounds_.max_m.y || high_m < turret_bounds_.min_m.y) return;
+    for (std::uint32_t turret = 0; turret < ship_class_->turrets.size(); ++turret) {
+      if (may_touch(turret, path_in_ship))
+        visit(turret, path_in(turret, path_in_ship, from_s, to_s));
+    }
+  }
 
   // The index of the smallest compartment that holds a point in the world.
   std::optional<std::uint32_t> compartment_at(const Waypoint& at) const;
 
  private:
   Pose pose_at(double time_s) const;
+  double hull_turn_rad() const;
+  double turn_at_rad(std::uint32_t turret, double time_s) const;
+  double swing_rad(std::uint32_t turret) const;  // In the whole tick.
+  bool may_touch(std::uint32_t turret, const Segment& path_in_ship) const;
 
   ShipId ship_id_;
   const ShipClass* ship_class_;
@@ -53,7 +90,13 @@ class Body {
   double end_s_;
   Frame start_frame_;
   Frame end_frame_;
-  double radius_m_;  // Of its armor, about its origin.
+  std::span<const TurretState> turrets_;
+
+  Box hull_bounds_;
+  Box turret_bounds_;
+  Box bounds_;
+  double radius_m_;                        // Of its armor, about its origin.
+  mutable std::optional<double> reach_m_;  // Of its compartments too. Most ticks never need it.
 };
 
 }  // namespace broadside

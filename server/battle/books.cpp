@@ -3,8 +3,22 @@
 #include <algorithm>
 
 namespace broadside {
+namespace {
 
-double Books::deal(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+void keep_score(Ship& attacker, const Ship& victim, const DamageDealt& damage) {
+  if (attacker.team == victim.team && victim.team != no_team) return;
+  attacker.score.damage_dealt += damage.amount;
+  if (damage.cause == DamageCause::shell) ++attacker.score.shells_hit;
+  if (victim.sunk) ++attacker.score.ships_sunk;
+}
+
+}  // namespace
+
+std::uint32_t Books::tick_after(double wait_s) const {
+  return state.tick + static_cast<std::uint32_t>(std::ceil(wait_s * settings.tick_hz - 1e-9));
+}
+
+double Books::deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
                    DamageDealt damage) const {
   if (ship.sunk) return 0;
   if (ship.hit_points) {
@@ -14,11 +28,13 @@ double Books::deal(Ship& ship, std::uint32_t compartment, const Occasion& occasi
   }
   damage.ship_id = ship.id;
   damage.attacker_id = occasion.attacker_id;
-  damage.compartment = class_of(ship).compartments[compartment].name;
+  if (compartment) damage.compartment = class_of(ship).compartments[*compartment].name;
   damage.hit_points_left = ship.hit_points;
   events.push_back({state.tick, occasion.time_s, damage});
   if (ship.sunk)
     events.push_back({state.tick, occasion.time_s, ShipSunk{ship.id, occasion.attacker_id}});
+  if (occasion.attacker_id != no_ship)
+    keep_score(state.ships[occasion.attacker_id - 1], ship, damage);
   return damage.amount;
 }
 

@@ -28,11 +28,16 @@ struct Books {
   const ShipClass& class_of(const Ship& ship) const {
     return catalog.ship_classes[ship.ship_class];
   }
+  const Map* map() const { return settings.map ? &catalog.maps[*settings.map] : nullptr; }
+
+  double tick_s() const { return 1 / settings.tick_hz; }
   double tick_start_s() const { return settings.time_s(state.tick); }
+  double tick_end_s() const { return settings.time_s(state.tick + 1); }
+  std::uint32_t tick_after(double wait_s) const;
 
   // Takes as much of `damage.amount` as the ship has left, and returns how much that was. It fills
-  // in the ship, the compartment, the attacker and what is left.
-  double deal(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+  // in the ship, the compartment, the attacker and what is left, and keeps the attacker's score.
+  double deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
               DamageDealt damage) const;
 
   void tell(const Ship& ship, std::uint32_t compartment, const Occasion& occasion,

@@ -41,7 +41,7 @@ struct Handling {
   double turning_radius_m = 800;  // At full rudder.
   double rudder_shift_s = 10;     // From amidships to hard over.
   double turn_speed_loss = 0;     // The share of its speed that full rudder costs.
-  double heel_deg = 0;            // Outward, at full speed and full rudder.
+  double heel_deg = 0;            // Outward, at full throttle and full rudder.
 };
 
 // Turrets that are aimed and fired together.
@@ -92,6 +92,15 @@ struct ShipClass {
 // hull's triangles come first.
 Box armor_bounds(const ShipClass& ship);
 ExactMesh whole_armor(const ShipClass& ship);
+
+// The box around all that a turret's armor can reach as it turns, and around that and the hull's.
+Box swept_bounds(const Turret& turret);
+Box swept_bounds(const ShipClass& ship);
+
+// The box around the hull's armor and the compartments.
+Box hull_bounds(const ShipClass& ship);
+
+inline constexpr double sea_water_t_per_m3 = 1.025;
 
 double mass_t(const ShipClass& ship);
 

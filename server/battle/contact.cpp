@@ -16,10 +16,10 @@ constexpr double same_point_m = 2 * grid_m;
 constexpr double same_plane_rad = 1e-4;
 
 bool at_same_point(const Contact& a, const Contact& b) {
-  Crossing other = b.crossing;  // In the frame of a's ship.
-  if (a.body != b.body) {
-    const Frame own = a.body->frame_at(a.time_s);
-    const Frame foreign = b.body->frame_at(b.time_s);
+  Crossing other = b.crossing;  // In the frame of a's part.
+  if (!a.shares_part_with(b)) {
+    const Frame own = a.frame();
+    const Frame foreign = b.frame();
     other.point_m = own.ship_from_world(foreign.world_from_ship(other.point_m));
     other.normal = own.turn_to_ship(foreign.turn_to_world(other.normal));
   }
@@ -29,7 +29,7 @@ bool at_same_point(const Contact& a, const Contact& b) {
 }
 
 bool on_same_plate(const Contact& a, const Contact& b) {
-  return a.body == b.body && a.crossing.plate == b.crossing.plate;
+  return a.shares_part_with(b) && a.crossing.plate == b.crossing.plate;
 }
 
 bool is_doubled_face(const Contact& a, const Contact& b) {
@@ -84,14 +84,16 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
     if (body.ship_id() == owner_) continue;
     const std::optional<Segment> path = body.path_in_ship(from, to);
     if (!path) continue;
-    body.ship_class().armor.find_crossings(*path, crossings);
-    const auto earlier_ships = std::ssize(found);
-    for (const Crossing& crossing : crossings) {
-      found.push_back({&body, crossing, time_between(from, to, crossing.along)});
-    }
-    std::inplace_merge(
-        found.begin(), found.begin() + earlier_ships, found.end(),
-        [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
+    body.visit_parts(*path, from.time_s, to.time_s, [&](Part part, const Segment& path_in_part) {
+      body.armor(part).find_crossings(path_in_part, crossings);
+      const auto earlier_parts = std::ssize(found);
+      for (const Crossing& crossing : crossings) {
+        found.push_back({&body, part, crossing, time_between(from, to, crossing.along)});
+      }
+      std::inplace_merge(
+          found.begin(), found.begin() + earlier_parts, found.end(),
+          [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
+    });
   }
   return found;
 }
@@ -101,7 +103,8 @@ std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to)
 }
 
 Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
-  const Segment path = first.body->path_in_ship(from, to).value();
+  const Segment path = first.body->path_in(first.part, first.body->path_in_ship(from, to).value(),
+                                           from.time_s, to.time_s);
   const Vec3 start_m = snap_to_grid(path.from_m);
   const Vec3 end_m = snap_to_grid(path.to_m);
   // A point of the grid comes back from the world's frame unchanged, since rounding there is far
@@ -110,8 +113,8 @@ Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Wayp
     if (share <= 0) return from;
     const double time_s = time_between(from, to, share);
     if (share >= 1) return to;
-    return {time_s,
-            first.body->frame_at(time_s).world_from_ship(snap_to_grid(mix(start_m, end_m, share)))};
+    return {time_s, first.body->frame_at(time_s, first.part)
+                        .world_from_ship(snap_to_grid(mix(start_m, end_m, share)))};
   };
   const double closing_m = std::max(clearance_m, dot(start_m - end_m, first.crossing.normal));
   const double clearance = clearance_m / closing_m;

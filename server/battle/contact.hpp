@@ -7,15 +7,21 @@
 
 // Where a shell's path meets armor, and from where it can go on without slipping past any.
 //
-// A path is a chain of waypoints, and every link is tested exactly against every ship, each in its
-// own frame. A shell is never nudged and no triangle is ever ignored: to get off a plate, the path
-// gains two waypoints, one just short of the plate and one just past it.
+// A path is a chain of waypoints, and every link is tested exactly against every hull and turret,
+// each in its own frame. A shell is never nudged and no triangle is ever ignored: to get off a
+// plate, the path gains two waypoints, one just short of the plate and one just past it.
 namespace broadside {
 
 struct Contact {
   const Body* body;
-  Crossing crossing;  // In the ship's frame.
+  Part part;
+  Crossing crossing;  // In the part's frame.
   double time_s;
+
+  Frame frame() const { return body->frame_at(time_s, part); }
+  bool shares_part_with(const Contact& other) const {
+    return body == other.body && part == other.part;
+  }
 
   const Plate& plate() const { return body->ship_class().plates[crossing.plate]; }
 };

@@ -12,6 +12,7 @@ namespace {
 
 void land(const Blow& blow, const Books& books) {
   Ship& ship = books.state.ships[blow.ship_id - 1];
+  if (ship.sunk) return;
   const Occasion occasion{blow.time_s, blow.shell_id, blow.attacker_id};
   const Rules& rules = books.rules();
   double& taken = ship.compartments[blow.compartment].damage;

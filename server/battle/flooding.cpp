@@ -8,11 +8,6 @@
 namespace broadside {
 namespace {
 
-constexpr double sea_water_t_per_m3 = 1.025;
-
-// How much of the box around its underwater part a warship's hull fills.
-constexpr double block_coefficient = 0.6;
-
 // What a compartment holds up to the waterline. A list can put a hole under water in one that is
 // wholly above it, so each holds something.
 double capacity_m3(const Compartment& compartment) {
@@ -42,26 +37,20 @@ std::vector<double> seepage_m3_per_s(const Ship& ship, const std::vector<Compart
 // A weight off the centerline heels a ship until tan(list) = moment / (displacement · metacentric
 // height). The water lies halfway between its compartment's middle and the holes.
 void weigh_water(Ship& ship, const ShipClass& ship_class, const Rules& rules) {
-  Box hull = ship_class.armor.bounds();
   double water_m3 = 0;
   double moment_m4 = 0;
   for (std::size_t i = 0; i < ship.compartments.size(); ++i) {
     const Compartment& compartment = ship_class.compartments[i];
-    hull.add(compartment.box.min_m);
-    hull.add(compartment.box.max_m);
     const double held_m3 = ship.compartments[i].water * capacity_m3(compartment);
     water_m3 += held_m3;
     moment_m4 += held_m3 * (compartment.box.center_m().x + ship.compartments[i].holes_x_m / 2);
   }
-  const Vec3 size_m = hull.size_m();
-  const double draft_m = std::max(-hull.min_m.y, size_m.y / 10);
-  const double displaced_m3 = ship_class.displacement_t
-                                  ? *ship_class.displacement_t / sea_water_t_per_m3
-                                  : block_coefficient * size_m.x * size_m.z * draft_m;
+  const double displaced_m3 = mass_t(ship_class) / sea_water_t_per_m3;
+  const double beam_m = hull_bounds(ship_class).size_m().x;
   ship.flooded_share = water_m3 / displaced_m3;
   // Water to port takes that side down, which is a negative roll.
   const double list_rad =
-      math::atan2(-moment_m4, displaced_m3 * rules.metacentric_height_beams * size_m.x);
+      math::atan2(-moment_m4, displaced_m3 * rules.metacentric_height_beams * beam_m);
   ship.list_goal_rad =
       std::clamp(list_rad, -radians(rules.list_max_deg), radians(rules.list_max_deg));
 }

@@ -1,25 +1,17 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "ballistics/shell_model.hpp"
-#include "server/battle/catalog.hpp"
-#include "server/battle/ids.hpp"
-#include "server/battle/pose.hpp"
+#include "server/battle/books.hpp"
 
+// Putting shells in the air.
 namespace broadside {
 
-// What a salvo's dispersion is drawn from: each shell's is a function of the seed and its own id.
-struct SalvoKey {
-  std::uint64_t seed;
-  ShellId first_shell_id;
-};
+bool has_room_for_shells(std::size_t count, const Books& books);
 
-// How each shell leaves its muzzle when these guns of a battery fire at a point. Empty if the point
-// is out of range.
-std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
-                                  const ShellModel& shell, const Frame& ship, Vec3 aim_point_m,
-                                  SalvoKey key);
+ShellId launch(const LaunchShell& shot, const Books& books);
+
+// Fires each turret of the battery that works, is loaded and bears on the aim point. The battery
+// must be the ship's, and the shell one of the battery's.
+Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell, const Books& books);
 
 }  // namespace broadside

@@ -43,6 +43,16 @@ void prefetch(const Shell& shell) {
 
 }  // namespace
 
+void HitFinder::watch_land(std::span<const Island> islands) {
+  for (const Island& island : islands) {
+    for (const Island::Tile& tile : island.tiles()) {
+      tiles_.push_back(&tile);
+      tile_footprints_.add(tile.bounds);
+      land_top_m_ = std::max(land_top_m_, tile.bounds.max_m.y);
+    }
+  }
+}
+
 void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
   bodies_ = bodies;
   bool surprised = false;
@@ -111,12 +121,10 @@ void HitFinder::place_targets(const Slice& slice) {
   footprints_.clear();
   top_m_ = -Box::endless;
   for (const Body& body : bodies_) {
-    const ExactMesh& armor = body.ship_class().armor;
-    if (armor.size() == 0) continue;
-    const Target& target =
-        targets_.emplace_back(Target{&body, armor.bounds().padded(slack_m),
-                                     body.frame_at(slice.start_s()), body.frame_at(slice.end_s())});
-    const Box world = world_bounds(target.bounds, target.start);
+    if (radius_m(body.bounds()) == 0) continue;
+    const Target& target = targets_.emplace_back(
+        Target{&body, body.frame_at(slice.start_s()), body.frame_at(slice.end_s())});
+    const Box world = world_bounds(body.bounds(), target.start);
     footprints_.add(world);
     top_m_ = std::max(top_m_, world.max_m.y);
   }
@@ -171,7 +179,7 @@ int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& 
     for (const std::uint32_t near : footprints_.overlapping(reach.padded(margin_m))) {
       const Target& target = targets_[near];
       if (target.body->ship_id() == shell.owner) continue;
-      const std::optional<Stretch> close = target.bounds.padded(margin_m).clip(
+      const std::optional<Stretch> close = target.body->bounds().padded(margin_m).clip(
           {target.start.ship_from_world(chord.from_m), target.start.ship_from_world(chord.to_m)});
       if (!close || time_at(leg, close->to) < slice.start_s()) continue;
       const double close_s = time_at(leg, close->from);
@@ -180,40 +188,61 @@ int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& 
     }
   }
 
+  if (reach.min_m.y - sag_m.y <= land_top_m_) {
+    danger_s = std::min(danger_s, look_for_land(shell, index, slice));
+  }
+
   // A leg ends where a slice starts, so that count is rounded; danger is met a hair early.
   const double slices = std::min((leg.end_s - slice.start_s()) * slice.per_s() + 0.5,
                                  (danger_s - slice.start_s()) * slice.per_s() - 1e-4);
   return static_cast<int>(std::clamp(slices, 1.0, 255.0));
 }
 
+// Returns the earliest time at which the shell's leg could meet land.
+double HitFinder::look_for_land(const Shell& shell, std::uint32_t index, const Slice& slice) {
+  const Leg& leg = shell.leg;
+  const Arc arc = arc_of(leg, slice.time_scale());
+  const Segment chord{leg.start.position_m, leg.end.position_m};
+  const double margin_m = dot(arc.sag_m(), {1, 1, 1}) + slack_m;
+  const Box reach = bounds_of(std::array{chord.from_m, chord.to_m}).padded(margin_m);
+  double danger_s = Box::endless;
+  for (const std::uint32_t near : tile_footprints_.overlapping(reach)) {
+    const std::optional<Stretch> close = tiles_[near]->bounds.padded(margin_m).clip(chord);
+    if (!close || time_at(leg, close->to) < slice.start_s()) continue;
+    danger_s = std::min(danger_s, time_at(leg, close->from));
+    if (time_at(leg, close->from) > slice.end_s()) continue;
+    const Segment path{arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
+                       arc.position_m(share_of(leg, slice.end_s()))};
+    approaches_.push_back({path, &tiles_[near]->mesh, index});
+  }
+  return danger_s;
+}
+
 void HitFinder::approach(const Shell& shell, std::uint32_t index, const Target& target,
                          const Slice& slice) {
   const Leg& leg = shell.leg;
+  const Body& body = *target.body;
   const Arc arc = arc_of(leg, slice.time_scale());
   const Vec3 from_m =
       leg.start_s > slice.start_s()
-          ? target.body->frame_at(leg.start_s).ship_from_world(leg.start.position_m)
+          ? body.frame_at(leg.start_s).ship_from_world(leg.start.position_m)
           : target.start.ship_from_world(arc.position_m(share_of(leg, slice.start_s())));
-  const Segment path{from_m,
-                     target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
-  if (target.bounds.clip(path)) {
-    approaches_.push_back({path, &target.body->ship_class().armor, index});
-  }
+  const Vec3 to_m = target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())));
+  body.visit_parts({from_m, to_m}, std::max(leg.start_s, slice.start_s()), slice.end_s(),
+                   [&](Part part, const Segment& path) {
+                     approaches_.push_back({path, &body.armor(part), index});
+                   });
 }
 
 void HitFinder::test_approaches() {
   segments_tested_ += approaches_.size();
-  // One hierarchy at a time, so that it stays in cache.
-  for (auto rest = approaches_.begin(); rest != approaches_.end();) {
-    const ExactMesh* const armor = rest->armor;
-    const auto others = std::partition(rest, approaches_.end(),
-                                       [&](const Approach& next) { return next.armor == armor; });
-    for (; rest != others; ++rest) {
-      armor->find_crossings(rest->path_in_ship, crossings_);
-      if (crossings_.empty()) continue;
-      eventful_.push_back(rest->shell);
-      ++segments_hit_;
-    }
+  // One hierarchy at a time, so that it stays in cache. No result depends on their order.
+  std::ranges::sort(approaches_, std::less{}, &Approach::armor);
+  for (const Approach& next : approaches_) {
+    next.armor->find_crossings(next.path, crossings_);
+    if (crossings_.empty()) continue;
+    eventful_.push_back(next.shell);
+    ++segments_hit_;
   }
   approaches_.clear();
 }

@@ -13,18 +13,21 @@ namespace broadside {
 
 // Flies all shells, and picks out the few to which something happens.
 //
-// For most of its flight a shell is near nothing. So each leg of its path is held against the sea
-// and against where ships could get to, and the shell sleeps until the first slice in which it
-// might touch either. Only then is its segment cut and tested against the armor.
+// For most of its flight a shell is near nothing. So each leg of its path is held against the sea,
+// the land and where ships could get to, and the shell sleeps until the first slice in which it
+// might touch any. Only then is its segment cut and tested against the armor.
 //
 // Nothing here is part of the match's state: waking every shell in every slice gives the same bits.
 class HitFinder {
  public:
+  // Call before the first tick, if at all. The islands must outlive it.
+  void watch_land(std::span<const Island> islands);
+
   // Call once for each tick, before its slices. The bodies must last through them.
   void watch(std::span<const Body> bodies, const Slice& slice);
 
   // Takes the shells through the next slice. Returns the indices, rising, of those whose segment
-  // crosses a plate or the sea, whose time runs out, or that are not in the air.
+  // crosses a plate, land or the sea, whose time runs out, or that are not in the air.
   std::span<const std::uint32_t> advance(std::vector<Shell>& shells, const Armory& armory,
                                          const Slice& slice);
 
@@ -40,14 +43,13 @@ class HitFinder {
   // A ship during one slice.
   struct Target {
     const Body* body;
-    Box bounds;  // In its own frame.
     Frame start;
     Frame end;
   };
 
-  // A shell's segment in the frame of a ship that it may hit.
+  // A shell's segment in the frame of a mesh that it may hit.
   struct Approach {
-    Segment path_in_ship;
+    Segment path;
     const ExactMesh* armor;
     std::uint32_t shell;
   };
@@ -56,6 +58,7 @@ class HitFinder {
   void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
                   const Armory& armory, const Slice& slice);
   int look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice);
+  double look_for_land(const Shell& shell, std::uint32_t index, const Slice& slice);
   void approach(const Shell& shell, std::uint32_t index, const Target& target, const Slice& slice);
   void test_approaches();
 
@@ -64,10 +67,14 @@ class HitFinder {
   Footprints footprints_;
   double top_m_ = 0;  // Of the tallest ship.
 
+  std::vector<const Island::Tile*> tiles_;
+  Footprints tile_footprints_;
+  double land_top_m_ = -Box::endless;
+
   // What sleeping shells rely on: no ship moves faster than this, jumps, or appears.
   double speed_max_mps_ = 0;
   double turn_max_rad_per_s_ = 0;
-  std::vector<std::optional<Pose>> last_poses_;  // By ship id.
+  std::vector<std::optional<Pose>> last_poses_;  // By ship id. A turret stays in its swept bounds.
 
   // Slices are counted modulo 256, and each shell has the count at which it wakes.
   std::uint8_t now_ = 0;

@@ -31,16 +31,19 @@ Vec3 any_direction(Random& random) {
   return Vec3{round.cos, 0, round.sin} * std::sqrt(1 - y * y) + Vec3{0, y, 0};
 }
 
+double reach_m(const Culprit& culprit) {
+  return culprit.model.rules().fragment_reach_calibers * culprit.model.type().caliber_mm / 1000;
+}
+
 // Each plate takes its effective thickness from the fragment's penetration, until one takes it all.
 Vec3 fragment_end_m(const Culprit& culprit, const Obstacles& obstacles, const Waypoint& burst,
                     Vec3 heading) {
   const Rules& rules = culprit.model.rules();
   const double caliber_mm = culprit.model.type().caliber_mm;
-  const Vec3 spent_m =
-      burst.point_m + heading * (rules.fragment_reach_calibers * caliber_mm / 1000);
+  const Vec3 spent_m = burst.point_m + heading * reach_m(culprit);
   double penetration_mm = rules.fragment_penetration_calibers * caliber_mm;
   for (const Contact& contact : obstacles.plates(burst, {burst.time_s, spent_m})) {
-    const Vec3 normal = contact.body->frame_at(burst.time_s).turn_to_world(contact.crossing.normal);
+    const Vec3 normal = contact.frame().turn_to_world(contact.crossing.normal);
     penetration_mm -=
         contact.plate().thickness_mm * contact.plate().quality / std::abs(dot(heading, normal));
     if (penetration_mm > 0) continue;
@@ -61,15 +64,22 @@ bool reaches(const Segment& path_in_ship, const Compartment& compartment) {
 
 void note_modules_reached(const Culprit& culprit, const Body& body, const Waypoint& burst,
                           std::span<const Vec3> ends_m, std::vector<Mishap>& mishaps) {
-  const Frame frame = body.frame_at(burst.time_s);
-  const Vec3 burst_m = frame.ship_from_world(burst.point_m);
-  Box cloud{burst_m, burst_m};
-  for (const Vec3 end_m : ends_m) cloud.add(frame.ship_from_world(end_m));
+  const Frame ship = body.frame_at(burst.time_s);
+  const auto cloud_in = [&](const Frame& frame) {
+    Box cloud;
+    cloud.add(frame.ship_from_world(burst.point_m));
+    for (const Vec3 end_m : ends_m) cloud.add(frame.ship_from_world(end_m));
+    return cloud;
+  };
+  const Box cloud = cloud_in(ship);
 
   const std::vector<Compartment>& compartments = body.ship_class().compartments;
   for (std::uint32_t index = 0; index < compartments.size(); ++index) {
     const Compartment& compartment = compartments[index];
-    if (!compartment.is_module() || !compartment.box.overlaps(cloud)) continue;
+    if (!compartment.is_module()) continue;
+    const Frame frame = compartment.turret ? body.frame_at(burst.time_s, compartment.turret) : ship;
+    if (!compartment.box.overlaps(compartment.turret ? cloud_in(frame) : cloud)) continue;
+    const Vec3 burst_m = frame.ship_from_world(burst.point_m);
     const auto count = std::ranges::count_if(ends_m, [&](Vec3 end_m) {
       return reaches({burst_m, frame.ship_from_world(end_m)}, compartment);
     });
@@ -118,8 +128,9 @@ std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> 
   for (Vec3& end_m : ends_m)
     end_m = fragment_end_m(culprit, obstacles, burst, any_direction(random));
   for (const Body& body : bodies) {
-    if (body.ship_id() != culprit.shell.owner)
-      note_modules_reached(culprit, body, burst, ends_m, mishaps);
+    if (body.ship_id() == culprit.shell.owner || !body.is_within(reach_m(culprit), burst.point_m))
+      continue;
+    note_modules_reached(culprit, body, burst, ends_m, mishaps);
   }
   return ends_m;
 }

@@ -64,19 +64,4 @@ double working_share(const Ship& ship, const ShipClass& ship_class, CompartmentK
   return all > 0 ? working / all : 1;
 }
 
-std::vector<Vec3> working_muzzles_m(const Ship& ship, const ShipClass& ship_class,
-                                    std::uint32_t battery) {
-  const std::vector<Vec3>& all_m = ship_class.batteries[battery].muzzles_m;
-  std::vector<Vec3> working_m;
-  for (std::uint32_t gun = 0; gun < all_m.size(); ++gun) {
-    const auto silences_it = [&](const Turret& turret) {
-      return turret.battery == battery && gun >= turret.first_gun &&
-             gun < turret.first_gun + turret.guns && turret.module &&
-             ship.compartments[*turret.module].module != ModuleState::working;
-    };
-    if (std::ranges::none_of(ship_class.turrets, silences_it)) working_m.push_back(all_m[gun]);
-  }
-  return working_m;
-}
-
 }  // namespace broadside

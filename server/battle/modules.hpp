@@ -17,8 +17,4 @@ void restore_module(Ship& ship, std::uint32_t compartment, const Books& books);
 // The share of a ship's modules of one kind that work; 1 if it has none.
 double working_share(const Ship& ship, const ShipClass& ship_class, CompartmentKind kind);
 
-// The muzzles of a battery, but for those of turrets that are out of action.
-std::vector<Vec3> working_muzzles_m(const Ship& ship, const ShipClass& ship_class,
-                                    std::uint32_t battery);
-
 }  // namespace broadside

@@ -13,7 +13,7 @@ namespace broadside {
 // with +Y up: ahead along the starboard side, and aft along the port side. Two corners are a line.
 using Outline = std::vector<Vec3>;
 
-// A polygon of at most 32 of these points, which is within half a percent of their convex hull.
+// A polygon of at most 32 of these points, which is close to their convex hull.
 Outline outline_of(std::span<const Vec3> points_m);
 Outline outline_of(const ExactMesh& mesh);
 

@@ -103,6 +103,8 @@ class Passage {
     const double shortest_s = shortest_segment_ticks / scene_.settings.tick_hz;
     for (Waypoint to = goal;; to = waypoint_at((here_.time_s + to.time_s) / 2)) {
       const std::vector<Contact> contacts = obstacles_.contacts(here_, to);
+      if (runs_ashore(to, contacts.empty() ? Box::endless : contacts.front().crossing.along))
+        return false;
       if (contacts.empty()) {
         here_ = to;
         return to.time_s == goal.time_s;
@@ -116,10 +118,22 @@ class Passage {
     }
   }
 
+  // Ends the shell if it meets land sooner than this share of the way.
+  bool runs_ashore(const Waypoint& to, double share_max) {
+    if (scene_.map == nullptr) return false;
+    const std::optional<double> along = scene_.map->first_land({here_.point_m, to.point_m});
+    if (!along || *along >= share_max) return false;
+    const Waypoint at{std::min(to.time_s, here_.time_s + (to.time_s - here_.time_s) * *along),
+                      mix(here_.point_m, to.point_m, *along)};
+    end(shell_.medium == Medium::water ? EndReason::splash : EndReason::terrain, at, at.point_m);
+    return true;
+  }
+
   bool is_leaving(const Contact& contact) const {
-    const Vec3 relative_mps =
-        state_at(here_.time_s).velocity_mps - contact.body->velocity_mps(here_) / time_scale_;
-    const Vec3 normal = contact.body->frame_at(here_.time_s).turn_to_world(contact.crossing.normal);
+    const Vec3 relative_mps = state_at(here_.time_s).velocity_mps -
+                              contact.body->velocity_mps(here_, contact.part) / time_scale_;
+    const Vec3 normal =
+        contact.body->frame_at(here_.time_s, contact.part).turn_to_world(contact.crossing.normal);
     return dot(relative_mps, normal) > 0;
   }
 
@@ -160,10 +174,10 @@ class Passage {
   }
 
   Hit strike(const Contact& contact, Vec3 velocity_mps, bool has_room_to_turn) {
-    const Frame frame = contact.body->frame_at(contact.time_s);
+    const Frame frame = contact.frame();
     const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
     const Vec3 normal = frame.turn_to_world(contact.crossing.normal);
-    const Vec3 plate_mps = contact.body->velocity_mps(at) / time_scale_;
+    const Vec3 plate_mps = contact.body->velocity_mps(at, contact.part) / time_scale_;
     const Vec3 relative_mps = velocity_mps - plate_mps;
     const double speed_mps = length(relative_mps);
     const Plate& plate = contact.plate();
@@ -186,9 +200,14 @@ class Passage {
     if (verdict.arms_fuze) arm_fuze(at.time_s);
 
     const Vec3 velocity_out_mps = plate_mps + heading * verdict.speed_out_mps;
-    tell(at.time_s, PlateHit{shell_.id, contact.body->ship_id(), plate.name, plate.thickness_mm,
-                             at.point_m, contact.crossing.point_m, speed_mps, verdict,
-                             velocity_out_mps, shell_.fuze_armed});
+    PlateHit hit{shell_.id,        contact.body->ship_id(),  plate.name, plate.thickness_mm,
+                 at.point_m,       contact.crossing.point_m, speed_mps,  verdict,
+                 velocity_out_mps, shell_.fuze_armed};
+    if (contact.part) {
+      hit.ship_point_m = contact.body->frame_at(at.time_s).ship_from_world(at.point_m);
+      hit.turret = contact.body->ship_class().turrets[*contact.part].name;
+    }
+    tell(at.time_s, std::move(hit));
     return {verdict, at, probe_m, velocity_out_mps};
   }
 

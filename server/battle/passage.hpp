@@ -19,6 +19,7 @@ struct Scene {
   std::vector<Event>& events;
   std::vector<Blow>& blows;
   std::vector<Mishap>* mishaps = nullptr;  // Null where only direct damage matters.
+  const Map* map = nullptr;
 };
 
 enum class Fate { flies_on, ended };

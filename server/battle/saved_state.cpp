@@ -24,7 +24,11 @@ constexpr std::uint32_t version = 1;
 template <class Value, class Visit>
 void visit_fields(Value& value, Visit& visit) {
   using Type = std::remove_const_t<Value>;
-  if constexpr (std::same_as<Type, Vec3> || std::same_as<Type, Fire>) {
+  if constexpr (std::same_as<Type, Teams>) {
+    auto& [bits] = value;
+    visit(bits);
+  } else if constexpr (std::same_as<Type, Vec3> || std::same_as<Type, Fire> ||
+                       std::same_as<Type, TurretState>) {
     auto& [first, second, third] = value;
     visit(first, second, third);
   } else if constexpr (std::same_as<Type, FlightState> || std::same_as<Type, Drift> ||
@@ -42,13 +46,19 @@ void visit_fields(Value& value, Visit& visit) {
            holes_x] = value;
     visit(damage, module_state, harm, disabled_until, fire, burnt_out, heat, water, inflow,
           holes_x);
+  } else if constexpr (std::same_as<Type, Exposure>) {
+    auto& [seen_by, visibility, struck_until, flash, flash_until] = value;
+    visit(seen_by, visibility, struck_until, flash, flash_until);
+  } else if constexpr (std::same_as<Type, Score>) {
+    auto& [damage_dealt, ships_sunk, shells_fired, shells_hit] = value;
+    visit(damage_dealt, ships_sunk, shells_fired, shells_hit);
   } else if constexpr (std::same_as<Type, Ship>) {
-    auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, velocity,
-           yaw_rate, sunk, hit_points, compartments, loaded_at_tick, repair_at_tick, flooded,
-           list_goal, list] = value;
-    visit(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, velocity,
-          yaw_rate, sunk, hit_points, compartments, loaded_at_tick, repair_at_tick, flooded,
-          list_goal, list);
+    auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
+           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
+           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score] = value;
+    visit(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
+          speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
+          turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);
   } else if constexpr (std::same_as<Type, Shell>) {
     auto& [id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
            dry_in, plates_met, launched, launch, entries] = value;

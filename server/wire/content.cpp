@@ -1,6 +1,7 @@
 #include "server/wire/content.hpp"
 
 #include "ballistics/flight.hpp"
+#include "ballistics/math.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -73,6 +74,8 @@ void write_handling(const Handling& handling, v1::Handling& out) {
   out.set_acceleration_mps2(handling.acceleration_mps2);
   out.set_turning_radius_m(handling.turning_radius_m);
   out.set_rudder_shift_s(handling.rudder_shift_s);
+  out.set_turn_speed_loss(handling.turn_speed_loss);
+  out.set_heel_deg(handling.heel_deg);
 }
 
 void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& out) {
@@ -80,20 +83,34 @@ void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& 
   for (const std::uint32_t type : battery.shell_types) {
     out.add_shell_types(catalog.shell_types[type].name);
   }
-  for (const Vec3 muzzle_m : battery.muzzles_m) write(muzzle_m, out.add_ship_muzzles_m());
   out.set_reload_s(battery.reload_s);
   out.set_range_max_m(battery.range_max_m);
+}
+
+void write_turret(const Turret& turret, v1::Turret& out) {
+  out.set_name(turret.name);
+  out.set_battery(turret.battery);
+  write(turret.pivot_m, out.mutable_ship_pivot_m());
+  for (const Vec3 muzzle_m : turret.muzzles_m) write(muzzle_m, out.add_ship_muzzles_m());
+  const double rest_deg = degrees(turret.rest_rad);
+  out.set_rest_deg(rest_deg);
+  out.set_traverse_dps(turret.traverse_dps);
+  out.set_arc_from_deg(rest_deg + (turret.arc ? degrees(turret.arc->from_rad) : -180));
+  out.set_arc_to_deg(rest_deg + (turret.arc ? degrees(turret.arc->to_rad) : 180));
 }
 
 void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::ShipClass& out) {
   out.set_name(ship_class.name);
   out.set_hit_points(ship_class.hit_points.value_or(0));
-  write(ship_class.armor.bounds().min_m, out.mutable_ship_min_m());
-  write(ship_class.armor.bounds().max_m, out.mutable_ship_max_m());
+  const Box bounds = armor_bounds(ship_class);
+  write(bounds.min_m, out.mutable_ship_min_m());
+  write(bounds.max_m, out.mutable_ship_max_m());
   write_handling(ship_class.handling, *out.mutable_handling());
   for (const Battery& battery : ship_class.batteries) {
     write_battery(battery, catalog, *out.add_batteries());
   }
+  for (const Turret& turret : ship_class.turrets) write_turret(turret, *out.add_turrets());
+  out.set_detection_m(ship_class.detection_m);
   out.set_extra_json(ship_class.extra_json);
   for (const Compartment& compartment : ship_class.compartments) {
     v1::Compartment& space = *out.add_compartments();
@@ -101,6 +118,21 @@ void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::S
     space.set_kind(to_wire(compartment.kind));
     write(compartment.box.center_m(), space.mutable_ship_center_m());
   }
+}
+
+void write_map(const Map& map, v1::Map& out) {
+  out.set_name(map.name);
+  out.set_size_x_m(map.size_x_m);
+  out.set_size_z_m(map.size_z_m);
+  for (const Island& island : map.islands) {
+    v1::Island& land = *out.add_islands();
+    for (const Vec3 corner_m : island.outline()) {
+      land.add_outline_m(static_cast<float>(corner_m.x));
+      land.add_outline_m(static_cast<float>(corner_m.z));
+    }
+    land.set_height_m(static_cast<float>(island.bounds().max_m.y));
+  }
+  out.set_extra_json(map.extra_json);
 }
 
 void write_atmosphere(const Atmosphere& atmosphere, v1::Atmosphere& out) {
@@ -123,16 +155,21 @@ v1::Content to_wire(const Catalog& catalog) {
     write_ship_class(ship_class, catalog, *out.add_ship_classes());
   }
   for (const ShellType& type : catalog.shell_types) write_shell_type(type, *out.add_shell_types());
+  for (const Map& map : catalog.maps) out.add_maps(map.name);
+  for (const Ruleset* ruleset : rulesets()) out.add_rulesets(std::string(ruleset->name));
   return out;
 }
 
-v1::MatchSettings to_wire(const MatchSettings& settings) {
+v1::MatchSettings to_wire(const MatchSettings& settings, const Catalog& catalog) {
   v1::MatchSettings out;
   out.set_rules(std::string(settings.rules.ruleset->name));
   out.set_tick_hz(settings.tick_hz);
   out.set_time_scale(settings.time_scale);
   write_atmosphere(settings.rules.atmosphere, *out.mutable_atmosphere());
   out.set_shell_lifetime_s(settings.rules.shell_lifetime_s);
+  if (settings.map) write_map(catalog.maps[*settings.map], *out.mutable_map());
+  out.set_fog_of_war(settings.fog_of_war);
+  out.set_on_target_deg(settings.rules.on_target_deg);
   return out;
 }
 

@@ -49,6 +49,8 @@ v1::EndReason to_wire(EndReason reason) {
       return v1::END_REASON_SPLASH;
     case EndReason::expired:
       return v1::END_REASON_EXPIRED;
+    case EndReason::terrain:
+      return v1::END_REASON_TERRAIN;
   }
   return v1::END_REASON_UNSPECIFIED;
 }
@@ -73,6 +75,10 @@ v1::DamageCause to_wire(DamageCause value) {
       return v1::DAMAGE_CAUSE_FIRE;
     case DamageCause::detonation:
       return v1::DAMAGE_CAUSE_DETONATION;
+    case DamageCause::ramming:
+      return v1::DAMAGE_CAUSE_RAMMING;
+    case DamageCause::director:
+      return v1::DAMAGE_CAUSE_DIRECTOR;
   }
   return v1::DAMAGE_CAUSE_UNSPECIFIED;
 }
@@ -144,7 +150,7 @@ struct EventWriter {
     out.set_speed_out_mps(hit.verdict.speed_out_mps);
     write(hit.velocity_out_mps, out.mutable_velocity_out_mps());
     out.set_fuze_armed(hit.fuze_armed);
-    out.set_part("hull");
+    out.set_part(hit.turret.empty() ? "hull" : hit.turret);
     out.set_reason(to_wire(hit.verdict.reason));
     out.set_ricochet_chance(hit.verdict.ricochet_chance);
   }
@@ -191,6 +197,32 @@ struct EventWriter {
     v1::ShipSunk& out = *event.mutable_ship_sunk();
     out.set_ship_id(sunk.ship_id);
     out.set_attacker_id(sunk.attacker_id);
+  }
+
+  void operator()(const ShipSighted& sighted) const {
+    v1::ShipSighted& out =
+        sighted.is_seen ? *event.mutable_ship_spotted() : *event.mutable_ship_lost();
+    out.set_ship_id(sighted.ship_id);
+    out.set_team(sighted.team);
+  }
+
+  void operator()(const ShipsCollided& collided) const {
+    v1::ShipsCollided& out = *event.mutable_ships_collided();
+    out.set_ship_id(collided.ship_id);
+    out.set_other_ship_id(collided.other_ship_id);
+    write(collided.point_m, out.mutable_point_m());
+    out.set_closing_mps(collided.closing_mps);
+  }
+
+  void operator()(const ShipHealed& healed) const {
+    v1::ShipHealed& out = *event.mutable_ship_healed();
+    out.set_ship_id(healed.ship_id);
+    out.set_amount(healed.amount);
+    out.set_hit_points_left(healed.hit_points_left);
+  }
+
+  void operator()(const ShipRemoved& removed) const {
+    event.mutable_ship_removed()->set_ship_id(removed.ship_id);
   }
 };
 

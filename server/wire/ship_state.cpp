@@ -26,6 +26,10 @@ void write_outward_state(const Ship& ship, v1::ShipState& out) {
   out.set_yaw_rate_dps(compact(degrees(ship.yaw_rate_rad_per_s)));
   out.set_hit_points(compact(ship.hit_points.value_or(0)));
   out.set_sunk(ship.sunk);
+  for (const TurretState& turret : ship.turrets) {
+    const double turn_deg = std::remainder(degrees(turret.turn_rad), 360);
+    out.add_turret_turn_ddeg(static_cast<std::int32_t>(std::lround(10 * turn_deg)));
+  }
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
     if (ship.compartments[i].fire) out.add_burning(i);
   }
@@ -35,11 +39,14 @@ void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out
   out.set_throttle(compact(ship.throttle));
   out.set_rudder(compact(ship.rudder));
   const auto wait_s = [&](std::uint32_t until_tick) {
-    return compact((until_tick - std::min(until_tick, match.state().tick)) /
-                   match.settings().tick_hz);
+    return (until_tick - std::min(until_tick, match.state().tick)) / match.settings().tick_hz;
   };
-  for (const std::uint32_t tick : ship.loaded_at_tick) out.add_loaded_in_s(wait_s(tick));
-  out.set_repair_in_s(wait_s(ship.repair_at_tick));
+  for (const TurretState& turret : ship.turrets) {
+    const double wait_ms =
+        std::min<double>(std::ceil(1000 * wait_s(turret.loaded_at_tick)), UINT32_MAX);
+    out.add_loaded_in_ms(static_cast<std::uint32_t>(wait_ms));
+  }
+  out.set_repair_in_s(compact(wait_s(ship.repair_at_tick)));
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
     const CompartmentState& compartment = ship.compartments[i];
     if (compartment.inflow_m3_per_s > 0) out.add_flooding(i);

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/battle/books.hpp"
+#include "server/battle/broad_phase.hpp"
+#include "server/battle/hull.hpp"
+
+namespace broadside {
+
+// Keeps ships out of each other and off the land. Nothing here is part of the match's state.
+class Collisions {
+ public:
+  // Takes the ships from the poses that they had as the tick began, one for each ship of the match,
+  // toward those that they have now, and leaves them where they get to.
+  void resolve(std::span<const Pose> starts, const Books& books);
+
+ private:
+  // The hardest contact between two hulls in this tick.
+  struct Crash {
+    double closing_mps = 0;
+    Vec3 point_m;
+
+    void note(const Crash& contact) {
+      if (contact.closing_mps > closing_mps) *this = contact;
+    }
+  };
+
+  // A hull that may touch something in this tick.
+  struct Party {
+    Hull hull;
+    std::vector<Segment> shore;
+    Crash grounding;
+  };
+
+  struct Meeting {
+    std::size_t first;  // An index into the parties, as is the next.
+    std::size_t second;
+    Crash crash;
+  };
+
+  void gather(std::span<const Pose> starts, const Books& books);
+  bool part(Meeting& meeting);
+  static bool refloat(Party& party);
+  void settle(const Books& books);
+
+  BroadPhase broad_phase_;
+  std::vector<Ship*> solids_;
+  std::vector<Disc> discs_;  // One for each of those, around all that it may touch.
+  std::vector<Party> parties_;
+  std::vector<Meeting> meetings_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,68 @@
+#include "server/battle/hull.hpp"
+
+namespace broadside {
+namespace {
+
+// A target that is a single sheet has no width and no mass of its own.
+constexpr double step_min_m = 0.25;
+constexpr double mass_min_t = 1e-3;
+
+}  // namespace
+
+Hull::Hull(Ship& ship, const ShipClass& ship_class, const Pose& start)
+    : ship_(&ship),
+      shape_m_(&ship_class.outline),
+      mass_t_(std::max(mass_min_t, broadside::mass_t(ship_class))),
+      give_per_t_(ship.drift ? 0 : 1 / mass_t_),
+      travel_m_(ship.pose.position_m - start.position_m),
+      turn_rad_(ship.pose.yaw_rad - start.yaw_rad),
+      position_m_(start.position_m),
+      yaw_rad_(start.yaw_rad),
+      velocity_mps_(ship.velocity_mps) {
+  const Vec3 size_m = bounds_of(*shape_m_).size_m();
+  gyration_m2_ = dot(size_m, size_m) / 12;  // That of an even slab.
+  step_max_m_ = std::max(step_min_m, std::min(size_m.x, size_m.z) / 5);
+}
+
+double Hull::travel_max_m() const {
+  return level_length(travel_m_) + std::abs(turn_rad_) * radius_m(bounds_of(*shape_m_));
+}
+
+double Hull::give_per_t(Vec3 point_m, Vec3 normal) const {
+  const double arm_m = cross(point_m - position_m_, normal).y;
+  return give_per_t_ * (1 + arm_m * arm_m / gyration_m2_);
+}
+
+void Hull::advance(double share_of_tick) {
+  position_m_ = position_m_ + travel_m_ * share_of_tick;
+  yaw_rad_ += turn_rad_ * share_of_tick;
+  place();
+}
+
+void Hull::jolt(Vec3 impulse_t_mps) { velocity_mps_ = velocity_mps_ + impulse_t_mps * give_per_t_; }
+
+void Hull::shove(Vec3 point_m, Vec3 shove_t_m) {
+  if (give_per_t_ == 0) return;
+  was_touched_ = true;
+  yaw_rad_ += cross(point_m - position_m_, shove_t_m).y * give_per_t_ / gyration_m2_;
+  position_m_ = position_m_ + shove_t_m * give_per_t_;
+  place();
+}
+
+void Hull::finish() const {
+  if (!was_touched_) return;
+  ship_->pose.position_m = position_m_;
+  ship_->pose.yaw_rad = yaw_rad_;
+  const Vec3 own_mps = Frame({.yaw_rad = yaw_rad_}).turn_to_ship(velocity_mps_);
+  ship_->speed_mps = own_mps.z;
+  ship_->sway_mps = own_mps.x;
+}
+
+void Hull::place() {
+  const Frame frame({{position_m_.x, 0, position_m_.z}, yaw_rad_});
+  outline_m_.clear();
+  for (const Vec3 corner_m : *shape_m_) outline_m_.push_back(frame.world_from_ship(corner_m));
+  bounds_ = bounds_of(outline_m_);
+}
+
+}  // namespace broadside
