@@ -66,7 +66,8 @@ def corners(island: Island) -> list[Point]:
 
     def ground(ring: int, bearing_rad: float) -> Point:
         out = ring / SHORE_RING
-        reach = out * (1 + out * sum(size * math.sin(n * bearing_rad + at) for n, size, at in waves))
+        bulge = sum(size * math.sin(n * bearing_rad + at) for n, size, at in waves)
+        reach = out * (1 + out * bulge)
         x_m = reach * math.sin(bearing_rad) * island.breadth_m / 2
         z_m = reach * math.cos(bearing_rad) * island.length_m / 2
         if out > 1:
@@ -82,7 +83,8 @@ def corners(island: Island) -> list[Point]:
 
 def obj_lines(island: Island) -> list[str]:
     lines = [f"o {island.name}"]
-    lines += ["v " + " ".join(f"{round(10 * m) / 10:g}" for m in point) for point in corners(island)]
+    lines += ["v " + " ".join(f"{round(10 * m) / 10:g}" for m in point)
+              for point in corners(island)]
     lines += [f"f {a + 1} {b + 1} {c + 1}"
               for ring in range(1, RINGS + 1) for a, b, c in ring_faces(ring)]
     return lines

@@ -27,7 +27,8 @@ Spawn read_spawn(const TomlValue& entry) {
   const TomlTable table = entry.table({"team", "position_m", "yaw_deg"});
   Spawn spawn{.team = static_cast<Team>(table.at("team").whole(1, team_count)),
               .pose = read_pose(table, map_range_m)};
-  if (const TomlValue position = table.at("position_m"); spawn.pose.position_m.y != 0) {
+  const TomlValue position = table.at("position_m");
+  if (spawn.pose.position_m.y != 0) {
     position.refuse(position.name() + " is not at the sea's level; y is up, so write [x, 0, z]");
   }
   return spawn;

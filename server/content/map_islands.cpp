@@ -63,13 +63,13 @@ class Surveyor {
     std::error_code error;
     const std::filesystem::path real = std::filesystem::canonical(name.path(), error);
     const auto [entry, is_new] = meshes_.try_emplace(error ? name.path() : real);
-    if (!is_new) return entry->second;
-    entry->second = import_named(name, limits_);
-    triangles_read_ += entry->second.faces.size();
-    if (triangles_read_ > limits_.triangles_max) {
+    if (is_new) entry->second = import_named(name, limits_);
+    triangles_seen_ += entry->second.faces.size();
+    if (triangles_seen_ > limits_.triangles_max) {
       name.refuse(
-          fmt::format("with this file the map's meshes pass the limit of {} triangles, "
-                      "excluded ones and all; export only the land",
+          fmt::format("the islands' meshes pass the limit of {} triangles, where each counts "
+                      "whole each time it is placed; give each island a file of its own, without "
+                      "what it excludes",
                       limits_.triangles_max));
     }
     return entry->second;
@@ -110,7 +110,7 @@ class Surveyor {
   MeshLimits limits_;
   Problems* problems_;
   std::map<std::filesystem::path, TriangleMesh> meshes_;
-  std::uint64_t triangles_read_ = 0;
+  std::uint64_t triangles_seen_ = 0;
   double pieces_ = 0;
   double tiles_ = 0;
 };

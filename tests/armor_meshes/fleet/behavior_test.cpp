@@ -57,7 +57,8 @@ struct Trial {
 
   std::vector<Vec3> aim_points_m() const {
     constexpr int steps = 24;
-    const ExactMesh& armor = fleet()->ship_classes[index_of(fleet()->ship_classes, ship)].armor;
+    const ExactMesh armor =
+        whole_armor(fleet()->ship_classes[index_of(fleet()->ship_classes, ship)]);
     std::vector<Vec3> points_m;
     for (const double y_m : heights_m) {
       for (int step = 0; step <= steps; ++step) {
@@ -244,6 +245,49 @@ TEST(FleetShips, AllFivePassTheCheckWithNoWarning) {
     }
   }
   EXPECT_THAT(names, ElementsAre("baltimore", "bismarck", "fletcher", "iowa", "yamato"));
+}
+
+Vec3 turned_m(const Turret& turret, double turn_rad, Vec3 point_m) {
+  return Frame({turret.pivot_m, turn_rad}).world_from_ship(point_m - turret.pivot_m);
+}
+
+TEST(FleetShips, NoBarrelMeetsTheShipAndNoArcEndsInTheSuperstructure) {
+  std::vector<Crossing> crossings;
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    for (const Turret& turret : ship.turrets) {
+      const auto [from_rad, to_rad] = turret.arc.value();
+      for (int step = 0; step <= 300; ++step) {
+        const double turn_rad = from_rad + (to_rad - from_rad) * step / 300;
+        // Along the keel, guns fire over the bow or a crane.
+        const double clear_m = std::abs(turn_rad) < radians(20) ? 0 : 300;
+        for (const Vec3 muzzle_m : turret.muzzles_m) {
+          const Vec3 breech_m{muzzle_m.x, muzzle_m.y, turret.pivot_m.z};
+          const Vec3 far_m = muzzle_m + direction(muzzle_m - breech_m) * clear_m;
+          ship.armor.find_crossings(
+              {turned_m(turret, turn_rad, breech_m), turned_m(turret, turn_rad, far_m)}, crossings);
+          ASSERT_EQ(crossings.size(), 0)
+              << ship.name << ' ' << turret.name << " at " << degrees(turn_rad);
+        }
+      }
+    }
+  }
+}
+
+// Or a shell that a barbette stops could end inside the module.
+TEST(FleetShips, ATurretsModuleStaysWithinItsBarbetteAsItTurns) {
+  std::vector<Crossing> crossings;
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    for (const Turret& turret : ship.turrets) {
+      const ExactMesh& module = ship.compartments.at(turret.module.value()).mesh.value();
+      const Vec3 axis_m = turret.pivot_m - Vec3{0, 0.05, 0};
+      for (int turn_deg = 0; turn_deg < 360; ++turn_deg) {
+        module.find_crossings({axis_m, axis_m + Vec3{0, 0, 50}}, crossings);
+        const Vec3 corner_m = turned_m(turret, radians(turn_deg), crossings.at(0).point_m);
+        ship.armor.find_crossings({axis_m, corner_m}, crossings);
+        ASSERT_EQ(crossings.size(), 0) << ship.name << ' ' << turret.name << " at " << turn_deg;
+      }
+    }
+  }
 }
 
 TEST(FleetShells, ApHasThePublishedArcadeFigures) {

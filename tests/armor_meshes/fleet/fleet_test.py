@@ -1,4 +1,4 @@
-"""The committed ships are what the generator makes, and their geometry is sound.
+"""The committed ships and maps are what the generators make, and the ships' geometry is sound.
 
 It reads the files, not the generator's own data. Points are whole millimeters, so most checks are
 exact.
@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 FLEET = Path(__file__).resolve().parents[3] / "armor_meshes" / "fleet"
+SEAS = FLEET.parent / "seas"
 CITADEL_KINDS = ("citadel", "magazine", "engine")
 
 Point = tuple[int, int, int]
@@ -116,17 +117,20 @@ class Ship:
 SHIPS = [Ship(file.stem) for file in sorted((FLEET / "ships").glob("*.toml"))]
 
 
-class EveryShip(unittest.TestCase):
-    def test_the_generator_makes_the_committed_files(self) -> None:
+class Generators(unittest.TestCase):
+    def test_they_make_the_committed_files(self) -> None:
         def contents(directory: Path) -> dict[str, bytes]:
             return {file.name: file.read_bytes() for file in directory.iterdir()}
 
-        with tempfile.TemporaryDirectory() as scratch:
-            generator = FLEET / "generator" / "generate.py"
-            subprocess.run([sys.executable, "-B", generator, scratch], check=True)
-            self.assertTrue(contents(Path(scratch)) == contents(FLEET / "ships"),
-                            f"the bundled ships are stale; run {generator}")
+        for generator, made in ((FLEET / "generator" / "generate.py", FLEET / "ships"),
+                                (SEAS / "generate_maps.py", SEAS / "maps")):
+            with tempfile.TemporaryDirectory() as scratch:
+                subprocess.run([sys.executable, "-B", generator, scratch], check=True)
+                self.assertTrue(contents(Path(scratch)) == contents(made),
+                                f"the bundled {made.name} are stale; run {generator}")
 
+
+class EveryShip(unittest.TestCase):
     def test_it_keeps_to_the_budget_of_triangles(self) -> None:
         for ship in SHIPS:
             self.assertGreaterEqual(len(ship.armor), 2000, ship.name)

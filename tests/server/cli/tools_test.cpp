@@ -96,6 +96,43 @@ TEST_F(Program, ShotTellsTheArcEachPlateTheBurstAndTheDamage) {
               HasSubstr("It missed the ship."));
 }
 
+TEST_F(Program, TheToolsTakeInTheTurrets) {
+  EXPECT_THAT(call("shot iowa_ap iowa --range-m 9000 --aim-m 0,12,40").output,
+              HasSubstr("Plate 1: turret side on turret_2, "));
+
+  dir.write("gun.obj",
+            fmt::format("{}o Mount\nv 0 20 0\nv 0 30 0\nv 0 20 5\nf -3 -2 -1\n", wall_obj));
+  const std::string ship =
+      "mesh = 'gun.obj'\nplates.belt = 9\n"
+      "batteries.main = { shells = ['ap.toml'], reload_s = 1, range_max_m = 1 }\n"
+      "turrets.Mount = { battery = 'main', pivot_m = [0, 20, 0], muzzles_m = [[0, 21, -4]], "
+      "arc_deg = [30, 330] }";
+  dir.write("gun.toml", ship);
+  EXPECT_THAT(call("check gun.toml").output,
+              AllOf(StartsWith("3 triangles"), HasSubstr("to 30.000 (the sea"),
+                    HasSubstr("180.0  30.0 to 330.0"), Not(HasSubstr("no armor turns"))));
+  dir.write("run.toml", with(read_file(dir.path() / "shot.toml", INT32_MAX), "wall", "gun"));
+  EXPECT_THAT(call("export gun.toml gun.glb --scenario run.toml").output,
+              HasSubstr("triangles: 3, plates: 1, shell paths: 1"));
+
+  dir.write("gun.toml", with(ship, "Mount", "mount"));
+  EXPECT_THAT(
+      lines("check gun.toml"),
+      testing::Contains(AllOf(StartsWith("warning: gun.toml:4: no armor turns with turrets.mount"),
+                              HasSubstr("did you mean \"Mount\"?"))));
+}
+
+TEST_F(Program, CheckReportsOnAMap) {
+  EXPECT_THAT(
+      call("check archipelago").output,
+      AllOf(StartsWith("A map of 20000 by 20000 m\nTeam 1: 12 spawns"), HasSubstr("No problems.")));
+  dir.write("pond.toml", "size_m = [500, 600]\nspawn = [{ team = 1, position_m = [1, 0, 2] }]");
+  const Result result = call("check pond.toml --json");
+  EXPECT_EQ(result.status, 1);
+  EXPECT_THAT(result.output, AllOf(StartsWith(R"({"size_m":[500.0,600.0],"spawns":[{"team":1,)"),
+                                   HasSubstr("team 2 has nowhere to start")));
+}
+
 TEST_F(Program, ASavedShotIsRepeatedFromAnotherDirectory) {
   dir.write("own/shells/own_ap.toml", with(ap_shell, "762", "700"));
   dir.write("own/ships/own.toml", "mesh = '../../wall.obj'\nplates.belt = 100");

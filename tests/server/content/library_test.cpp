@@ -31,7 +31,8 @@ class Content : public testing::Test {
     dir.write("bundled/ships/wall.obj", wall_obj);
     dir.write("bundled/ships/wall.toml",
               "mesh = 'wall.obj'\nplates.belt = 307\nbatteries.main = { shells = ['ap'], "
-              "reload_s = 1, range_max_m = 1, muzzles_m = [[0, 0, 0]] }");
+              "reload_s = 1, range_max_m = 1 }\n"
+              "turrets.a = { battery = 'main', pivot_m = [0, 0, 0], muzzles_m = [[0, 0, 1]] }");
   }
 
   ShellType shell(std::string_view text) const {
@@ -103,7 +104,7 @@ TEST_F(Content, AWrongContentDirectoryIsRefused) {
   source.content_dir = dir.path() / "nowhere";
   EXPECT_THAT(refusal_of([&] { load_catalog(source); }), HasSubstr("no such content directory"));
   source.content_dir = dir.path() / "bundled/ships";
-  EXPECT_THAT(refusal_of([&] { load_catalog(source); }), HasSubstr("neither ships/ nor shells/"));
+  EXPECT_THAT(refusal_of([&] { load_catalog(source); }), HasSubstr("no ships/, shells/ or maps/"));
 }
 
 TEST_F(Content, AFileIsLoadedOnceAndNoTwoShareAName) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "ballistics/math.hpp"
 #include "server/content/library.hpp"
 #include "server/content/plate_table.hpp"
 #include "tests/server/content/fixtures.hpp"
@@ -174,12 +175,17 @@ acceleration_mps2 = 0.4
 turning_radius_m = 740
 rudder_shift_s = 15
 astern_share = 0.3
+turn_speed_loss = 0.25
+heel_deg = 6
 [batteries.main]
 shells = ["ap.toml"]
 reload_s = 30
 range_max_m = 23000
-muzzles_m = [[1, 2, 3], [4, 5, 6]]
 dispersion = { slope = 0.01, base_m = 60, taper_m = 4000, sigma = 1.9, vertical_ratio = [1, 2, 3] }
+[turrets.fore]
+battery = "main"
+pivot_m = [0, 1, 9]
+muzzles_m = [[-1, 2, 13], [1, 2, 13]]
 )";
 
 TEST_F(ShipFile, ReadsHandlingAndBatteries) {
@@ -189,30 +195,118 @@ TEST_F(ShipFile, ReadsHandlingAndBatteries) {
   EXPECT_EQ(ship.name, "ship");
   EXPECT_EQ(ship.hit_points, 60000);
   EXPECT_EQ(ship.extra_json, R"({"tier":9})");
-  EXPECT_THAT(ship.handling, FieldsAre(17, 0.3, 0.4, 740, 15));
+  EXPECT_THAT(ship.handling, FieldsAre(17, 0.3, 0.4, 740, 15, 0.25, 6));
   EXPECT_THAT(ship.batteries.at(0),
-              FieldsAre("main", ElementsAre(0), ElementsAre(Vec3{1, 2, 3}, Vec3{4, 5, 6}), 30,
-                        23000, FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9)));
+              FieldsAre("main", ElementsAre(0), 30, 23000,
+                        FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9)));
 }
 
-constexpr std::string_view turret = R"([turrets.fore]
-battery = "main"
-pivot_m = [0, 1, 9]
-muzzles_m = [[7, 8, 9]]
-[compartments.fore]
+constexpr std::string_view gunhouse = R"([compartments.fore]
 kind = "turret"
 box_m = [[-1, 0, 8], [1, 2, 10]]
 module_hit_points = 900
 )";
 
-TEST_F(ShipFile, ATurretAddsGunsToItsBatteryAndIsSilencedByItsCompartment) {
+std::string turret_toml(std::string_view name, std::string_view muzzles = "[0, 0, 1]") {
+  return fmt::format("[turrets.{}]\nbattery = 'main'\npivot_m = [0, 0, 0]\nmuzzles_m = [{}]\n",
+                     name, muzzles);
+}
+
+TEST_F(ShipFile, ATurretHasGunsAndTheCompartmentOfItsName) {
   const ShipClass ship = load(
-      wall_obj, fmt::format("fire_duration_s = 30\ndisplacement_t = 2900\n{}{}", warship, turret));
+      wall_obj, fmt::format("fire_duration_s = 30\ndisplacement_t = 2900\ndetection_m = 7000\n{}"
+                            "traverse_dps = 4\n[compartments.a]\nkind = 'hull'\n"
+                            "box_m = [[0, 0, 0], [1, 1, 1]]\n{}",
+                            warship, gunhouse));
   EXPECT_EQ(ship.fire_duration_s, 30);
   EXPECT_EQ(ship.displacement_t, 2900);
-  EXPECT_EQ(ship.batteries.at(0).muzzles_m.at(2), (Vec3{7, 8, 9}));
-  EXPECT_THAT(ship.turrets.at(0), testing::FieldsAre("fore", Vec3{0, 1, 9}, 0, 2, 1, 0));
-  EXPECT_EQ(ship.compartments.at(0).module_hit_points, 900);
+  EXPECT_EQ(ship.detection_m, 7000);
+  EXPECT_THAT(ship.turrets.at(0),
+              testing::FieldsAre("fore", 0, Vec3{0, 1, 9},
+                                 testing::ElementsAre(Vec3{-1, 2, 13}, Vec3{1, 2, 13}), 0, 4,
+                                 std::nullopt, 1, testing::Property(&ExactMesh::size, 0)));
+  EXPECT_EQ(ship.compartments.at(0).turret, std::nullopt);
+  EXPECT_EQ(ship.compartments.at(1).turret, 0);
+  EXPECT_EQ(ship.compartments.at(1).module_hit_points, 900);
+}
+
+TEST_F(ShipFile, AnArcOfBearingsBecomesTurnsFromTheRest) {
+  struct Case {
+    std::string_view muzzles;
+    std::string_view arc;
+    double from_deg;
+    double to_deg;
+  };
+  for (const auto& [muzzles, arc, from_deg, to_deg] :
+       std::vector<Case>{{"[0, 0, 5]", "-150, 120", -150, 120},
+                         {"[0, 0, 5]", "210, 510", -150, 150},
+                         {"[0, 5, 0]", "-10, 20", -10, 20},
+                         {"[1, 0, -5], [-1, 0, -5]", "30, 320", -150, 140},
+                         {"[-1e-9, 0, -5]", "30, 320", -150, 140},
+                         {"[0, 0, -5]", "-330, -40", -150, 140},
+                         {"[5, 0, 0]", "10, 160", -80, 70},
+                         {"[-5, 0, 0]", "190, 340", -80, 70},
+                         {"[0, 0, 5]", "0, 360", 0, 360},
+                         {"[2.499, 0, 4.33]", "30, 30", 0, 0}}) {
+    const TurretArc turns =
+        load(wall_obj, fmt::format("{}{}arc_deg = [{}]", warship, turret_toml("b", muzzles), arc))
+            .turrets.at(1)
+            .arc.value();
+    EXPECT_NEAR(degrees(turns.from_rad), from_deg, 1e-6) << muzzles << " in " << arc;
+    EXPECT_NEAR(degrees(turns.to_rad), to_deg, 1e-6) << muzzles << " in " << arc;
+  }
+}
+
+TEST_F(ShipFile, ATurretTakesItsObjectsOutOfTheHull) {
+  const std::string obj = fmt::format("{}o fore\n{}{}{}o gun_room\n{}", wall_obj,
+                                      box_obj({-3, 20, 0}, {3, 23, 5}), face_obj("gun_1", "belt"),
+                                      face_obj("gun_2", "belt"), box_obj({0, 0, 0}, {1, 1, 1}));
+  const std::string toml =
+      fmt::format("compartments.a = {{ kind = 'hull', object = 'gun_room' }}\n{}", warship);
+  const ShipClass ship = load(obj, toml + "objects = ['gun_*', 'fore']");
+  EXPECT_EQ(ship.armor.size(), 2);
+  EXPECT_EQ(ship.turrets.at(0).armor.size(), 12 + 2);
+  EXPECT_EQ(ship.plates.size(), 1);
+  EXPECT_EQ(armor_bounds(ship).max_m, (Vec3{3, 23, 10}));
+  EXPECT_EQ(bounds_of(ship.outline).size_m(), (Vec3{0, 0, 20}));
+  EXPECT_EQ(load(obj, toml).turrets.at(0).armor.size(), 12);
+
+  EXPECT_THAT(refusal(obj, toml + "objects = ['gun1']"),
+              HasSubstr("ship.toml:23: the pattern \"gun1\" matches no object that is armor; did "
+                        "you mean \"gun_1\"?"));
+  EXPECT_THAT(refusal(obj, toml + "objects = ['gun_room']"), HasSubstr("no object that is armor"));
+  EXPECT_THAT(refusal(obj, toml + "objects = ['gun_*']\n" + turret_toml("gun_2")),
+              HasSubstr("\"gun_2\" would turn with both turrets.fore and turrets.gun_2"));
+  EXPECT_THAT(refusal(obj, toml + "objects = ['*']"), HasSubstr("add an object for the hull"));
+}
+
+TEST_F(ShipFile, ASlabIsClosedWithinItsOwnPart) {
+  const std::string toml = with(warship, "307", "{ thickness_mm = 307, solid = true }");
+  const std::string hull = "o side\nusemtl belt\n" + box_obj({0, 0, 0}, {1, 1, 1});
+  // The face that the two share is no wall, for the turret will turn away from it.
+  const std::string obj = hull + "o fore\n" + box_obj({0, 1, 0}, {1, 2, 1});
+  const ShipClass ship = load(obj, toml);
+  for (const ExactMesh& part : {ship.armor, ship.turrets.at(0).armor}) {
+    ASSERT_EQ(part.size(), 12);
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      const auto [a, b, c] = part.triangle(i).corners_m;
+      EXPECT_GT(dot(cross(b - a, c - a), a - part.bounds().center_m()), 0);
+    }
+  }
+  EXPECT_THAT(refusal(with(hull, "f -4 -3 -2 -1\n", "f -4 -3 -2 -1\no fore\n"), toml),
+              HasSubstr("it is open along"));
+}
+
+TEST_F(ShipFile, TurretsAndGunsAreBounded) {
+  std::string toml(warship);
+  for (int i = 1; i < 64; ++i) toml += turret_toml(std::to_string(i));
+  EXPECT_EQ(load(wall_obj, toml).turrets.size(), 64);
+  EXPECT_THAT(refusal(wall_obj, toml + turret_toml("x")), HasSubstr("may have 64 turrets"));
+  std::string muzzles;
+  for (int i = 0; i < 254; ++i) muzzles += "[0, 0, 1], ";
+  toml = std::string(warship) + turret_toml("b", muzzles);
+  EXPECT_EQ(load(wall_obj, toml).turrets.at(1).muzzles_m.size(), 254);
+  EXPECT_THAT(refusal(wall_obj, toml + turret_toml("x")), HasSubstr("256 guns, and turrets.x"));
 }
 
 TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
@@ -228,11 +322,18 @@ TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
       {"[compartments.a]\nkind = 'engines'", "did you mean \"engine\"?"},
       {"[compartments.a]\nkind = 'hull'\nbox_m = [[0, 0, 0], [1, 0, 1]]", "is flat"},
       {with(warship, "[\"ap.toml\"]", "[]"), "give a list of 1 to 64"},
-      {with(warship, "ap.toml", "he.toml"), "ship.toml:12: there is no shell file"},
-      {with(warship, "[4, 5, 6]", "[4, 5]"), "muzzles_m[2] cannot be a list of 2; give three"},
-      {with(warship, "muzzles_m", "# "), "batteries.main has no guns"},
-      {std::string(warship) + with(turret, "main", "mains"), "did you mean \"main\"?"},
-      {std::string(warship) + with(turret, "\"turret\"", "'hull'"), "is a module; remove"},
+      {with(warship, "ap.toml", "he.toml"), "ship.toml:14: there is no shell file"},
+      {with(warship, "[1, 2, 13]", "[4, 5]"), "muzzles_m[2] cannot be a list of 2; give three"},
+      {std::string(warship.substr(0, warship.find("[turrets"))), "batteries.main has no guns"},
+      {turret_toml("a"), "add [batteries.main]"},
+      {with(warship, "\"main\"", "'mains'"), "did you mean \"main\"?"},
+      {with(warship, "fore", "hull"), "ship.toml:18: turrets.hull has a name that"},
+      {std::string(warship) + "arc_deg = [30, 330]",
+       "ship.toml:22: turrets.fore.arc_deg leaves out 0.0°"},
+      {std::string(warship) + "arc_deg = [150, -150]", "must rise by 0 to 360 degrees"},
+      {std::string(warship) + "arc_deg = [-200, 200]", "must rise by 0 to 360 degrees"},
+      {std::string(warship) + "traverse_dps = 0", "traverse_dps cannot be 0"},
+      {std::string(warship) + with(gunhouse, "\"turret\"", "'hull'"), "is a module; remove"},
       {with(warship, "= 740", "= 1"), "turning_radius_m cannot be 1; give a number from 3"},
       {with(warship, "sigma = 1.9", "sigma = 0"), "batteries.main.dispersion.sigma cannot be 0"},
   };
