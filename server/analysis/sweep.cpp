@@ -38,9 +38,8 @@ std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter&
   // Past its full range a gun would refuse to fire; here its ellipse keeps the shape it had there.
   const Battery battery{.range_max_m = std::max(scatter.full_range_m, range_m),
                         .dispersion = scatter.dispersion};
-  return lay_guns(battery, std::vector<Vec3>(count), engagement.shell(),
-                  Frame({Engagement::muzzle_m(range_m)}), engagement.aim_in_world_m(),
-                  {engagement.settings.seed, first_id});
+  return lay_guns(battery, std::vector(count, Engagement::muzzle_m(range_m)), engagement.shell(),
+                  engagement.aim_in_world_m(), range_m, {engagement.settings.seed, first_id});
 }
 
 std::vector<SweepCell> empty_cells(const Engagement& engagement, const SweepPlan& plan) {

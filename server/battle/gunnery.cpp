@@ -32,28 +32,6 @@ std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
                        : Refusal::out_of_action;
 }
 
-// How each shell leaves its muzzle. Empty if the point is out of reach. A shell's dispersion is a
-// function of the seed and its own id.
-std::vector<FlightState> lay_guns(std::span<const Vec3> muzzles_m, Vec3 aim_point_m,
-                                  const Ellipse& ellipse, double sigma, const ShellModel& shell,
-                                  const Books& books) {
-  const double speed_mps = shell.type().muzzle_speed_mps;
-  const AimSolution true_shot = aim_at(shell.flight(), {muzzles_m[0], speed_mps}, aim_point_m);
-  if (!true_shot.in_range) return {};
-  std::vector<FlightState> launches;
-  for (const Vec3 muzzle_m : muzzles_m) {
-    Random random(books.settings.seed, Purpose::dispersion,
-                  {books.state.shells_fired + 1 + launches.size()});
-    const Vec3 offset_m =
-        dispersion_offset_m(ellipse, sigma, true_shot.arrival.velocity_mps, random);
-    // At the very limit of its reach, a gun sends its shell as near to this point as it can.
-    launches.push_back(
-        {muzzle_m,
-         aim_at(shell.flight(), {muzzle_m, speed_mps}, aim_point_m + offset_m).velocity_mps});
-  }
-  return launches;
-}
-
 void show_flash(Exposure& exposure, double range_m, const Books& books) {
   const double now_s = books.tick_start_s();
   exposure.flash_m = std::max(range_m, now_s < exposure.flash_until_s ? exposure.flash_m : 0);
@@ -61,6 +39,26 @@ void show_flash(Exposure& exposure, double range_m, const Books& books) {
 }
 
 }  // namespace
+
+std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
+                                  const ShellModel& shell, Vec3 aim_point_m, double range_m,
+                                  SalvoKey key) {
+  const double speed_mps = shell.type().muzzle_speed_mps;
+  const AimSolution true_shot = aim_at(shell.flight(), {muzzles_m[0], speed_mps}, aim_point_m);
+  if (!true_shot.in_range) return {};
+  const Ellipse ellipse = dispersion_ellipse(battery.dispersion, range_m, battery.range_max_m);
+  std::vector<FlightState> launches;
+  for (const Vec3 muzzle_m : muzzles_m) {
+    Random random(key.seed, Purpose::dispersion, {key.first_shell_id + launches.size()});
+    const Vec3 offset_m = dispersion_offset_m(ellipse, battery.dispersion.sigma,
+                                              true_shot.arrival.velocity_mps, random);
+    // At the very limit of its reach, a gun sends its shell as near to this point as it can.
+    launches.push_back(
+        {muzzle_m,
+         aim_at(shell.flight(), {muzzle_m, speed_mps}, aim_point_m + offset_m).velocity_mps});
+  }
+  return launches;
+}
 
 bool has_room_for_shells(std::size_t count, const Books& books) {
   return books.state.shells.size() + count <= books.settings.shells_max;
@@ -106,13 +104,11 @@ Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
     }
   }
   if (!has_room_for_shells(muzzles_m.size(), books)) return {Refusal::too_many_shells};
-  const std::vector<FlightState> launches =
-      lay_guns(muzzles_m, salvo.aim_point_m,
-               dispersion_ellipse(battery.dispersion, range_m, battery.range_max_m),
-               battery.dispersion.sigma, shell, books);
+  const ShellId first_id = books.state.shells_fired + 1;
+  const std::vector<FlightState> launches = lay_guns(battery, muzzles_m, shell, salvo.aim_point_m,
+                                                     range_m, {books.settings.seed, first_id});
   if (launches.empty()) return {Refusal::out_of_range};
 
-  const ShellId first_id = books.state.shells_fired + 1;
   for (const auto& [muzzle_m, velocity_mps] : launches) {
     launch({salvo.shell_type, ship.id, muzzle_m, velocity_mps}, books);
   }

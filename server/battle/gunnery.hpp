@@ -6,6 +6,18 @@
 // Putting shells in the air.
 namespace broadside {
 
+// A shell's dispersion is a function of the seed and its own id.
+struct SalvoKey {
+  std::uint64_t seed = 0;
+  ShellId first_shell_id = 0;
+};
+
+// How each shell leaves its muzzle, of which there is at least one, in the world's frame. Empty if
+// the point is out of reach.
+std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
+                                  const ShellModel& shell, Vec3 aim_point_m, double range_m,
+                                  SalvoKey key);
+
 bool has_room_for_shells(std::size_t count, const Books& books);
 
 ShellId launch(const LaunchShell& shot, const Books& books);

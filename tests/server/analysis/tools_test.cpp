@@ -146,8 +146,8 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       SCOPED_TRACE(testing::Message()
                    << shell << ' ' << rules << ' ' << cell.range_m << ' ' << cell.angle_deg);
       const std::vector<FlightState> launches =
-          lay_guns(battery, std::vector<Vec3>(shots), engagement.shell(),
-                   Frame(Pose{{-cell.range_m, 0, 0}}), engagement.aim_in_world_m(), {1, 1});
+          lay_guns(battery, std::vector(shots, Vec3{-cell.range_m, 0, 0}), engagement.shell(),
+                   engagement.aim_in_world_m(), cell.range_m, {1, 1});
       std::vector<ShotRecord> records;
       Tally tally;
       for (ShellId id = 1; id <= shots; ++id) {
