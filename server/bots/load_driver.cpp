@@ -17,9 +17,8 @@ constexpr double rejoin_after_refusal_s = 1;
 
 class LoadDriver::Bot {
  public:
-  Bot(LoadDriver& driver, const Address& server, const std::string& name, Client::Handler watcher)
+  Bot(LoadDriver& driver, const Address& server, const std::string& name)
       : driver_(driver),
-        watcher_(std::move(watcher)),
         client_(driver.network_, server, name,
                 [this](const v1::ServerMessage& message) { receive(message); }) {
     client_.play();
@@ -39,7 +38,6 @@ class LoadDriver::Bot {
   double now_s() const { return driver_.network_.now_s(); }
 
   void receive(const v1::ServerMessage& message) {
-    if (watcher_) watcher_(message);
     if (message.has_welcome() && !content_) {
       content_ = message.welcome().content();
     } else if (message.has_joined() && content_) {
@@ -47,6 +45,9 @@ class LoadDriver::Bot {
       driver_.matches_.try_emplace(match_id_);
       tally_ = {};
       captain_.emplace(*content_, message.joined());
+      if (driver_.spectator_ && this == driver_.bots_.front().get()) {
+        driver_.spectator_->spectate(match_id_);
+      }
     } else if (message.has_join_refused()) {
       rejoin_at_s_ = now_s() + rejoin_after_refusal_s;
     } else if (message.has_order_result()) {
@@ -87,7 +88,6 @@ class LoadDriver::Bot {
   }
 
   LoadDriver& driver_;
-  Client::Handler watcher_;
   std::optional<v1::Content> content_;
   std::optional<Captain> captain_;
   std::uint32_t match_id_ = 0;
@@ -100,9 +100,9 @@ class LoadDriver::Bot {
 LoadDriver::LoadDriver(Network& network, const Address& server, std::uint32_t clients,
                        Client::Handler watcher)
     : network_(network), began_s_(network.now_s()) {
+  if (watcher) spectator_.emplace(network, server, "watcher", std::move(watcher));
   for (std::uint32_t number = 1; number <= clients; ++number) {
-    bots_.push_back(std::make_unique<Bot>(*this, server, fmt::format("bot-{:02}", number),
-                                          std::exchange(watcher, {})));
+    bots_.push_back(std::make_unique<Bot>(*this, server, fmt::format("bot-{:02}", number)));
   }
 }
 

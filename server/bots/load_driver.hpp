@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "clients/cpp/client.hpp"
@@ -13,7 +14,8 @@ namespace broadside {
 // Captains, each on a connection of its own. They join any match, and another when that has ended.
 class LoadDriver {
  public:
-  // `watcher`, if given, also gets every message of the first client.
+  // `watcher`, if given, gets every message of one more client, which is not in the report: a
+  // spectator of the first bot's matches.
   LoadDriver(Network& network, const Address& server, std::uint32_t clients,
              Client::Handler watcher = {});
   ~LoadDriver();
@@ -36,6 +38,7 @@ class LoadDriver {
   std::map<std::uint32_t, Tally> matches_;  // The most that any one client heard in each.
   std::uint64_t refused_orders_ = 0;
   Latencies acks_;
+  std::optional<Client> spectator_;
   std::vector<std::unique_ptr<Bot>> bots_;
 };
 

@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -25,21 +26,14 @@ void declare(Options& options, Arguments& arguments) {
 
 std::string_view color_of(std::uint32_t team) { return team == 1 ? "Blue" : "Red"; }
 
-// A name such as "Red 4" shows whose side a ship is on, which a bot's own name cannot.
-v1::Event in_team_colors(v1::Event event) {
-  if (!event.has_ship_joined()) return event;
-  v1::ShipJoined& ship = *event.mutable_ship_joined();
-  ship.set_player_name(fmt::format("{} {}", color_of(ship.team()), (ship.ship_id() + 1) / 2));
-  return event;
-}
-
-// Prints the battle as one client hears it.
+// Prints the battle as a spectator hears it.
 class Commentary {
  public:
   void hear(const v1::ServerMessage& message) {
     if (message.has_welcome()) content_ = message.welcome().content();
     if (message.has_joined()) {
       feed_.emplace(content_);
+      ships_by_team_.clear();
       say(0, fmt::format("Battle {} begins. The first shells are seconds away.",
                          message.joined().match_id()));
     }
@@ -48,6 +42,15 @@ class Commentary {
   }
 
  private:
+  // A name such as "Red 4 (iowa)" shows whose side a ship is on, which a bot's own name cannot.
+  v1::Event in_team_colors(v1::Event event) {
+    if (!event.has_ship_joined()) return event;
+    v1::ShipJoined& ship = *event.mutable_ship_joined();
+    ship.set_player_name(fmt::format("{} {} ({})", color_of(ship.team()),
+                                     ++ships_by_team_[ship.team()], ship.ship_class()));
+    return event;
+  }
+
   void follow(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
     for (const v1::Event& event : events) feed_->add(in_team_colors(event));
     for (const HitFeed::Line& line : feed_->take_lines()) say(line.time_s, line.text);
@@ -66,6 +69,7 @@ class Commentary {
 
   v1::Content content_;
   std::optional<HitFeed> feed_;
+  std::map<std::uint32_t, int> ships_by_team_;
 };
 
 std::unique_ptr<RunningServer> start_server(Config config, Log& log) {
@@ -84,9 +88,9 @@ ExitStatus demo(const Arguments& arguments) {
   ConsoleLog log(LogLevel::warning);
   const auto server = start_server(config, log);
   fmt::print(stderr,
-             "Serving on {}. {} bots connect over TCP and fight, Blue against Red, {:.0f} km "
-             "apart.\nEach line is one shell, plate by plate. Ctrl-C stops.\n",
-             server->tcp().address(), arguments.run.clients, config.host.spawn_distance_m / 1000);
+             "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n"
+             "Each line is one shell, plate by plate. Ctrl-C stops.\n",
+             server->tcp().address(), arguments.run.clients);
 
   Commentary commentary;
   return run_bots(arguments.run, {config.bind, server->tcp().port()}, stop,

@@ -43,7 +43,7 @@ std::string_view word_for(v1::EndReason reason) {
     case v1::END_REASON_SPLASH:
       return "splash";
     case v1::END_REASON_TERRAIN:
-      return "aground";
+      return "struck land";
     case v1::END_REASON_EXPIRED:
       return "expired";
     default:
@@ -93,6 +93,21 @@ std::string describe(const v1::CompartmentChanged& changed) {
       return name + " destroyed";
     default:
       return name + " out of action";
+  }
+}
+
+std::string cause_of_loss(const v1::DamageDealt& damage) {
+  switch (damage.cause()) {
+    case v1::DAMAGE_CAUSE_FIRE:
+      return ": " + printable(damage.compartment()) + " burned";
+    case v1::DAMAGE_CAUSE_DETONATION:
+      return ": " + printable(damage.compartment()) + " blew up";
+    case v1::DAMAGE_CAUSE_RAMMING:
+      return " after the collision";
+    case v1::DAMAGE_CAUSE_DIRECTOR:
+      return " by the director's order";
+    default:
+      return "";
   }
 }
 
@@ -149,6 +164,8 @@ void HitFeed::add(const v1::Event& event) {
   } else if (Story* const cause = find(event.compartment_changed().shell_id())) {
     const v1::CompartmentChanged& changed = event.compartment_changed();
     cause->victim(changed.ship_id()).aftermath += ", " + describe(changed);
+  } else if (event.has_ships_collided()) {
+    note_collision(event);
   } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
     note_other_damage(event);
   }
@@ -163,8 +180,8 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
     }
   }
   ended_.clear();
-  lines.insert(lines.end(), losses_.begin(), losses_.end());
-  losses_.clear();
+  lines.insert(lines.end(), mishaps_.begin(), mishaps_.end());
+  mishaps_.clear();
   std::ranges::stable_sort(lines, {}, &Line::time_s);
   return lines;
 }
@@ -173,10 +190,18 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
 void HitFeed::note_other_damage(const v1::Event& event) {
   const v1::DamageDealt& damage = event.damage_dealt();
   if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
-  const bool blew_up = damage.cause() == v1::DAMAGE_CAUSE_DETONATION;
-  losses_.push_back({event.time_s(), 0,
-                     fmt::format("{} sinks: {} {}", ship_name(damage.ship_id()),
-                                 printable(damage.compartment()), blew_up ? "blew up" : "burned")});
+  mishaps_.push_back(
+      {event.time_s(), 0, ship_name(damage.ship_id()) + " sinks" + cause_of_loss(damage)});
+}
+
+void HitFeed::note_collision(const v1::Event& event) {
+  const v1::ShipsCollided& collision = event.ships_collided();
+  const std::string what = collision.other_ship_id() == 0
+                               ? "runs aground"
+                               : "collides with " + ship_name(collision.other_ship_id());
+  mishaps_.push_back({event.time_s(), 0,
+                      fmt::format("{} {} at {:.0f} m/s", ship_name(collision.ship_id()), what,
+                                  collision.closing_mps())});
 }
 
 void HitFeed::begin(const v1::ShellFired& fired) {

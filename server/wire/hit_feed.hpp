@@ -15,14 +15,15 @@ namespace broadside {
 //
 //   406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst | Ada hit Bo: …
 //
-// A ship goes by the name in its `ship_joined`, and otherwise as "ship 2".
+// Collisions, and sinkings by other causes, get a line each. A ship goes by the name in its
+// `ship_joined`, and otherwise as "ship 2".
 class HitFeed {
  public:
   enum class Misses { skip, tell };
 
   struct Line {
     double time_s;           // When the shell ended.
-    std::uint32_t shell_id;  // 0 on the line for a ship that fire or a magazine sank.
+    std::uint32_t shell_id;  // 0 on a line that is not about a shell.
     std::string text;        // Safe to print, whatever the names held.
   };
 
@@ -56,6 +57,7 @@ class HitFeed {
 
   void begin(const v1::ShellFired& fired);
   void note_other_damage(const v1::Event& event);
+  void note_collision(const v1::Event& event);
   Story* find(std::uint32_t shell_id);
   std::string ship_name(std::uint32_t ship_id) const;
   std::string tell(const Story& story) const;
@@ -65,7 +67,7 @@ class HitFeed {
   std::map<std::uint32_t, std::string> ship_names_;
   std::map<std::uint32_t, Story> stories_;
   std::vector<std::uint32_t> ended_;
-  std::vector<Line> losses_;  // Of ships, to causes other than a shell.
+  std::vector<Line> mishaps_;  // The lines that are not about a shell.
 };
 
 }  // namespace broadside

@@ -179,6 +179,16 @@ TEST(HitFeed, TellsWhatElseAShellDidAndOfAShipThatBlowsUp) {
                           "Ada sinks: magazine blew up"));
 }
 
+TEST(HitFeed, TellsOfCollisionsAndOfWhatElseSinksAShip) {
+  EXPECT_THAT(
+      feed_lines({"ships_collided { ship_id: 1 closing_mps: 4.2 }",
+                  "ships_collided { ship_id: 1 other_ship_id: 2 closing_mps: 17 }",
+                  "damage_dealt { ship_id: 2 cause: DAMAGE_CAUSE_RAMMING hit_points_left: 0 }",
+                  "damage_dealt { ship_id: 1 cause: DAMAGE_CAUSE_DIRECTOR hit_points_left: 0 }"}),
+      ElementsAre("Ada runs aground at 4 m/s", "Ada collides with ship 2 at 17 m/s",
+                  "ship 2 sinks after the collision", "Ada sinks by the director's order"));
+}
+
 TEST(HitFeed, TellsOfWaterAndKeepsNamesFromSteeringATerminal) {
   EXPECT_THAT(feed_lines({"water_entered { shell_id: 7 point_m { z: 950 } }",
                           R"(plate_hit { shell_id: 7 ship_id: 2 plate: '\033[2J' thickness_mm: 50.8
