@@ -9,7 +9,7 @@ namespace broadside::bots {
 namespace {
 
 // A trial run is long enough to turn away from whatever it finds at its end.
-constexpr double trial_radii = 2.5;
+constexpr double trial_radii = 3;
 constexpr int trial_steps = 16;
 constexpr int trial_spacing_deg = 15;
 
@@ -25,8 +25,10 @@ constexpr double danger_cost_deg = 400;
 constexpr double port_cost_deg = 5;
 constexpr double wavering_cost = 0.4;  // For each degree from the last course.
 
-constexpr double full_rudder_deg = 16;
-constexpr double rudder_steps = 4;
+// The rudder moves in steps, and only once it is most of a step out, or it would never rest.
+constexpr double full_rudder_deg = 10;
+constexpr double rudder_step = 0.5;
+constexpr double rudder_slack = 0.4;
 
 constexpr double stopped_mps = 1;
 constexpr double jammed_after_s = 8;
@@ -122,7 +124,7 @@ class Waters {
       const Vec3 run_m = unit(course_deg - to_go_deg + turned_deg / 2) * step_m_;
       const double crowding = std::max(shore_crowding(from_m + run_m),
                                        traffic_crowding(from_m, run_m, step * step_s, step_s));
-      trial.danger += crowding * crowding * (trial_steps - step) / trial_steps;
+      trial.danger += crowding * crowding * (1 - 0.5 * step / trial_steps);
       trial.strikes = trial.strikes || (crowding > 1 && step < trial_steps / 2);
       to_go_deg -= turned_deg;
       from_m = from_m + run_m;
@@ -159,11 +161,12 @@ class Waters {
   std::vector<const Vessel*> traffic_;
 };
 
-double rudder_toward(const Vessel& ship, double course_deg) {
+double rudder_toward(const Vessel& ship, double course_deg, double last_rudder) {
   const double to_port_deg =
       wrapped_deg(course_deg - ship.yaw_deg) + ship.yaw_deg - settled_yaw_deg(ship);
-  return std::round(std::clamp(-to_port_deg / full_rudder_deg, -1.0, 1.0) * rudder_steps) /
-         rudder_steps;
+  const double rudder = std::clamp(-to_port_deg / full_rudder_deg, -1.0, 1.0);
+  if (std::abs(rudder - last_rudder) < rudder_slack) return last_rudder;
+  return std::round(rudder / rudder_step) * rudder_step;
 }
 
 }  // namespace
@@ -185,9 +188,9 @@ Helm Pilot::steer(const Picture& picture, double wanted_deg) {
     stopped_since_s_.reset();
   }
 
-  const double rudder = rudder_toward(picture.own, course.course_deg);
-  if (backing_since_s_) return {-1, -rudder};
-  return {course.strikes ? 0.5 : 1, rudder};
+  rudder_ = rudder_toward(picture.own, course.course_deg, rudder_);
+  if (backing_since_s_) return {-1, -rudder_};
+  return {course.strikes ? 0.5 : 1, rudder_};
 }
 
 // A ship that gathers way, or changes from astern to ahead, is slow for less long than this.

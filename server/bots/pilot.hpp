@@ -22,6 +22,7 @@ class Pilot {
   bool is_jammed(const Picture& picture);
 
   std::optional<double> course_deg_;  // As last chosen.
+  double rudder_ = 0;                 // As it would be when going ahead.
   std::optional<double> stopped_since_s_;
   std::optional<double> backing_since_s_;
 };

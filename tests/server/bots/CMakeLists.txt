@@ -1,6 +1,6 @@
 broadside_test(captains
-  SOURCES captain_test.cpp
-  LIBRARIES broadside::captains)
+  SOURCES captain_test.cpp fleet_action.cpp fleet_action_test.cpp
+  LIBRARIES broadside::captains broadside::content broadside::wire)
 
 broadside_test(bots
   SOURCES bots_test.cpp

@@ -79,7 +79,7 @@ TEST(Pilot, SettlesOnAHeadingWithFewOrders) {
     if (helm.rudder != last.rudder) ++changes;
     sail(picture.own, last = helm);
   }
-  EXPECT_NEAR(picture.own.yaw_deg, 100, 3);
+  EXPECT_NEAR(picture.own.yaw_deg, 100, 4);
   EXPECT_LE(changes, 10);
 }
 
