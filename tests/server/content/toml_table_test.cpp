@@ -16,6 +16,8 @@ using testing::HasSubstr;
 class Toml : public testing::Test {
  protected:
   TomlTable read(std::string_view text) const {
+    // Some file systems wait for the disk when a file is overwritten, and not when it is new.
+    std::filesystem::remove(dir.path() / "a.toml");
     return read_toml(dir.write("a.toml", text), {"mass_kg", "x", "extra"});
   }
 
