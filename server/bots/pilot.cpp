@@ -20,6 +20,10 @@ constexpr double passing_room_m = 120;
 // Other ships do not hold their courses for longer than this.
 constexpr double traffic_horizon_s = 70;
 
+// Crossing another ship's keel counts as this crowded. Otherwise a ship that is already too close
+// would cut through, to have it over with.
+constexpr double crossing_crowding = 5;
+
 // Costs, in degrees off the wanted heading. Ships that meet head on both prefer starboard.
 constexpr double danger_cost_deg = 400;
 constexpr double port_cost_deg = 5;
@@ -52,6 +56,14 @@ double closest_approach_m(Vec3 offset_m, Vec3 motion_m) {
   return level_length(offset_m + motion_m * std::clamp(share, 0.0, 1.0));
 }
 
+// Whether a motion from an offset crosses a keel that reaches this far each way from the origin.
+bool crosses_keel(Vec3 offset_m, Vec3 motion_m, Vec3 keel, double reach_m) {
+  const double before_m = cross(offset_m, keel).y;
+  const double after_m = cross(offset_m + motion_m, keel).y;
+  if (before_m * after_m >= 0) return false;
+  return std::abs(dot(offset_m + motion_m * (before_m / (before_m - after_m)), keel)) < reach_m;
+}
+
 // The waters round one ship at one moment.
 class Waters {
  public:
@@ -61,13 +73,13 @@ class Waters {
         half_length_m_(own_.profile->length_m / 2),
         radius_m_(std::max(own_.profile->turning_radius_m, 1.0)),
         speed_mps_(
-            std::max({level_length(own_.velocity_mps), own_.profile->speed_max_mps / 2, 1.0})),
+            std::max({level_length(own_.velocity_mps), own_.profile->speed_max_mps / 4, 1.0})),
         step_m_((trial_radii * radius_m_ + half_length_m_) / trial_steps) {
     for (const auto* ships : {&picture.friends, &picture.enemies, &picture.neutrals}) {
       for (const Vessel& ship : *ships) {
         const double reach_m = (speed_mps_ + level_length(ship.velocity_mps)) * traffic_horizon_s;
         if (picture.range_m(ship.position_m) < reach_m + touching_m(ship)) {
-          traffic_.push_back(&ship);
+          traffic_.push_back({&ship, unit(ship.yaw_deg)});
         }
       }
     }
@@ -94,8 +106,9 @@ class Waters {
   }
 
   bool is_anything_alongside() const {
-    const auto touches = [&](const Vessel* ship) {
-      return level_length(ship->position_m - own_.position_m) < touching_m(*ship) + passing_room_m;
+    const auto touches = [&](const Passer& passer) {
+      return level_length(passer.ship->position_m - own_.position_m) <
+             touching_m(*passer.ship) + passing_room_m;
     };
     return chart_.clearance_m(own_.position_m, half_length_m_ + sea_room_m) <
                half_length_m_ + sea_room_m ||
@@ -103,6 +116,11 @@ class Waters {
   }
 
  private:
+  struct Passer {
+    const Vessel* ship;
+    Vec3 keel;
+  };
+
   double touching_m(const Vessel& other) const {
     return half_length_m_ + other.profile->length_m / 2;
   }
@@ -141,10 +159,11 @@ class Waters {
   double traffic_crowding(Vec3 from_m, Vec3 run_m, double after_s, double step_s) const {
     double most = 0;
     if (after_s > traffic_horizon_s) return most;
-    for (const Vessel* ship : traffic_) {
-      const double closest_m =
-          closest_approach_m(ship->position_m + ship->velocity_mps * after_s - from_m,
-                             ship->velocity_mps * step_s - run_m);
+    for (const auto& [ship, keel] : traffic_) {
+      const Vec3 offset_m = from_m - (ship->position_m + ship->velocity_mps * after_s);
+      const Vec3 motion_m = run_m - ship->velocity_mps * step_s;
+      if (crosses_keel(offset_m, motion_m, keel, touching_m(*ship))) return crossing_crowding;
+      const double closest_m = closest_approach_m(offset_m, motion_m);
       // Hulls are narrow, so ships whose middles pass at half of `touching_m` seldom touch.
       const double half_m = touching_m(*ship) / 2;
       most = std::max(most, 1 - (closest_m - half_m) / (half_m + passing_room_m));
@@ -158,7 +177,7 @@ class Waters {
   double radius_m_;
   double speed_mps_;
   double step_m_;
-  std::vector<const Vessel*> traffic_;
+  std::vector<Passer> traffic_;
 };
 
 double rudder_toward(const Vessel& ship, double course_deg, double last_rudder) {

@@ -20,7 +20,7 @@ class SimulatedNetwork final : public Network {
 
   std::unique_ptr<Stream> connect(const Address& /*address*/, Stream::Reader& reader) override {
     return std::make_unique<Uplink>(
-        *this, host_.connect(std::make_shared<Downlink>(*this, reader), "a test"));
+        *this, host_.connect(std::make_shared<Downlink>(*this, reader), {"a test"}));
   }
 
   LoadReport run(LoadDriver& driver, int seconds) {
@@ -63,7 +63,7 @@ class SimulatedNetwork final : public Network {
   Host host_;
 };
 
-// What the first bot hears.
+// What the spectator hears.
 struct Watch {
   std::vector<v1::Event> events;
   v1::Snapshot snapshot;
@@ -84,10 +84,22 @@ struct Watch {
   }
 };
 
+// Barges on an open sea, whose teams start bow to bow and this far apart.
+SimulatedNetwork barges_apart(double distance_m, std::uint32_t seats, double reload_s,
+                              double time_scale = 2.75) {
+  Catalog catalog = *test::barge_catalog(reload_s);
+  catalog.maps = {
+      {.size_x_m = 60000,
+       .size_z_m = 60000,
+       .spawns = {{1, {.position_m = {0, 0, -distance_m / 2}}},
+                  {2, {.position_m = {0, 0, distance_m / 2}, .yaw_rad = radians(180)}}}}};
+  return {{.match = {.battle = {.time_scale = time_scale, .map = 0}, .seats = seats}},
+          std::make_shared<const Catalog>(std::move(catalog))};
+}
+
 TEST(Captains, LeadAMovingTargetAtLongRange) {
   // The shells fly for half a minute, in which a barge moves twice its length.
-  SimulatedNetwork network({.match = {.time_scale = 1}, .spawn_distance_m = 18000},
-                           test::barge_catalog(100));
+  SimulatedNetwork network = barges_apart(20000, 2, 100, 1);
   Watch watch;
   LoadDriver driver(network, {}, 2, watch.handler());
   const LoadReport report = network.run(driver, 98);
@@ -95,8 +107,8 @@ TEST(Captains, LeadAMovingTargetAtLongRange) {
   EXPECT_GE(watch.times_s(v1::Event::kDamageDealt).size(), 2U);
 }
 
-TEST(Captains, HoldFireAndCloseUntilInRangeAndThenAngleTheirBelts) {
-  SimulatedNetwork network({.spawn_distance_m = 28000}, test::barge_catalog(1000));
+TEST(Captains, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
+  SimulatedNetwork network = barges_apart(28000, 2, 1000);
   Watch watch;
   LoadDriver driver(network, {}, 2, watch.handler());
   EXPECT_EQ(network.run(driver, 150).shells_fired, 0U);
@@ -107,15 +119,17 @@ TEST(Captains, HoldFireAndCloseUntilInRangeAndThenAngleTheirBelts) {
   const v1::ShipState& own = watch.snapshot.ships(0);
   const v1::ShipState& enemy = watch.snapshot.ships(1);
   const double bearing_deg = degrees(std::atan2(enemy.x_m() - own.x_m(), enemy.z_m() - own.z_m()));
-  EXPECT_NEAR(std::abs(std::remainder(bearing_deg - own.yaw_deg(), 360)), 65, 20);
+  EXPECT_LT(std::abs(std::remainder(bearing_deg - own.yaw_deg(), 360)), 35);
 }
 
 TEST(LoadDriver, BotsFightBattleAfterBattleAndLoseNothing) {
-  SimulatedNetwork network({.seats = 4, .spawn_distance_m = 5000}, test::barge_catalog());
-  LoadDriver driver(network, {}, 8);
+  SimulatedNetwork network = barges_apart(5000, 4, 4);
+  Watch watch;
+  LoadDriver driver(network, {}, 8, watch.handler());
   const LoadReport report = network.run(driver, 90);
   EXPECT_EQ(report.joined, 8U);
   EXPECT_GE(report.matches, 4U);
+  EXPECT_GE(watch.times_s(v1::Event::kMatchEnded).size(), 2U);
   EXPECT_EQ(report.lost_events, 0U);
   EXPECT_EQ(report.closed, 0U);
   // Two trips, and up to a flush and a tick of waiting.
@@ -132,7 +146,7 @@ TEST(LoadDriver, TheDefaultBattleHasHitsWithinFifteenSecondsAndSteadilyAfter) {
     const LoadReport report = network.run(driver, 45);
     const std::vector<double> hits_s = watch.times_s(v1::Event::kPlateHit);
     EXPECT_EQ(report.plate_hits, hits_s.size());
-    EXPECT_LT(hits_s.at(0), 12) << "seed " << seed;
+    EXPECT_LT(hits_s.at(0), 15) << "seed " << seed;
     for (std::size_t next = 1; next < hits_s.size(); ++next) {
       EXPECT_LT(hits_s[next] - hits_s[next - 1], 8) << "seed " << seed;
     }

@@ -43,12 +43,13 @@ Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
 
 // One second under a helm, at a steady speed and with a rudder that takes its time.
 void sail(Vessel& ship, Helm helm) {
-  const double rate_max_dps = degrees(ship.profile->speed_max_mps / ship.profile->turning_radius_m);
+  const double speed_mps = length(ship.velocity_mps);
+  const double rate_max_dps = degrees(speed_mps / ship.profile->turning_radius_m);
   const double change_dps = rate_max_dps / ship.profile->rudder_shift_s;
   ship.yaw_rate_dps = std::clamp(-helm.rudder * rate_max_dps, ship.yaw_rate_dps - change_dps,
                                  ship.yaw_rate_dps + change_dps);
   ship.yaw_deg += ship.yaw_rate_dps;
-  ship.velocity_mps = unit(ship.yaw_deg) * ship.profile->speed_max_mps;
+  ship.velocity_mps = unit(ship.yaw_deg) * speed_mps;
   ship.position_m = ship.position_m + ship.velocity_mps;
 }
 
@@ -125,6 +126,22 @@ TEST(Pilot, TwoShipsOnACollisionCoursePassClearFromAnyAngle) {
       sail(ships[1], second);
       ASSERT_GT(length(ships[0].position_m - ships[1].position_m), 200) << other_deg;
     }
+  }
+}
+
+TEST(Pilot, DoesNotCutThroughAShipAlongside) {
+  Profile nimble = destroyer;
+  nimble.speed_max_mps = 19;
+  nimble.turning_radius_m = 480;
+  nimble.rudder_shift_s = 4;
+  Random random(1, Purpose::captain, {});
+  for (int trial = 0; trial < 200; ++trial) {
+    const Vec3 beside_m{random.uniform(50, 90), 0, random.uniform(-60, 60)};
+    Picture picture{.own = ship_at({}, random.uniform(10, 20), nimble),
+                    .friends = {ship_at(beside_m, 0)}};
+    picture.own.velocity_mps = unit(picture.own.yaw_deg) * 5;
+    picture.friends[0].velocity_mps = {0, 0, 6};
+    EXPECT_GT(Pilot().steer(picture, random.uniform(45, 135)).rudder, 0) << trial;
   }
 }
 

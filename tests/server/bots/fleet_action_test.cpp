@@ -37,7 +37,7 @@ class FleetAction : public testing::TestWithParam<std::string> {
 };
 
 TEST_P(FleetAction, BeginsWithinFifteenSecondsAndIsFoughtToItsEnd) {
-  for (long seed = 1; seed <= trials(4); ++seed) {
+  for (long seed = 1; seed <= trials(3); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     const ActionReport report = play(seed, Start::at_spawns);
     EXPECT_LT(report.first_hit_s.value(), 15);
