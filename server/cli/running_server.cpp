@@ -14,7 +14,7 @@ unsigned half_of_the_cores() { return std::max(2U, std::thread::hardware_concurr
 RunningServer::RunningServer(const Config& config, const std::shared_ptr<const Catalog>& catalog,
                              Log& log)
     : pool_(config.match_threads.value_or(half_of_the_cores())),
-      host_(host_settings(config, *catalog), catalog, {clock_, pool_, log}),
+      host_(host_settings(config, *catalog), catalog, {clock_, pool_, workers_, log}),
       tcp_(TcpSettings{.bind = config.bind,
                        .port = config.port,
                        .threads = config.network_threads.value_or(half_of_the_cores()),
@@ -22,7 +22,10 @@ RunningServer::RunningServer(const Config& config, const std::shared_ptr<const C
                        .stall_s = config.stall_s},
            host_, log) {}
 
-// The pool goes before the host, whose matches its tasks refer to.
-RunningServer::~RunningServer() { pool_.stop(); }
+// The pools go before the host, whose parts their tasks refer to.
+RunningServer::~RunningServer() {
+  pool_.stop();
+  workers_.stop();
+}
 
 }  // namespace broadside

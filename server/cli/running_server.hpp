@@ -21,6 +21,7 @@ class RunningServer {
  private:
   SteadyClock clock_;
   TaskPool pool_;
+  TaskPool workers_{1};
   Host host_;
   TcpServer tcp_;
 };

@@ -1,8 +1,8 @@
 broadside_part(host
   SOURCES
-    audience.cpp broadcast.cpp door.cpp host.cpp lobby.cpp room.cpp session.cpp tick_schedule.cpp
-    queries.cpp
-  PUBLIC broadside::wire Threads::Threads
+    agenda.cpp audience.cpp broadcast.cpp chronicle.cpp crews.cpp door.cpp ending.cpp host.cpp
+    lobby.cpp orders.cpp plan.cpp queries.cpp room.cpp seating.cpp session.cpp tick_schedule.cpp
+  PUBLIC broadside::wire broadside::captains Threads::Threads
   PRIVATE fmt::fmt)
 
 set_source_files_properties(host.cpp PROPERTIES

@@ -4,17 +4,21 @@
 
 namespace broadside {
 
-Telling tell(Audience audience, const Match& match, std::span<const v1::Event> events) {
+Telling tell(Audience audience, const Match& match, std::span<const Notice> notices) {
+  const auto is_among = [&](Teams teams) {
+    return audience.sees_all() || teams.has(audience.team);
+  };
   Telling telling;
-  telling.events.Add(events.begin(), events.end());
+  for (const Notice& notice : notices) {
+    if (is_among(notice.known_to)) telling.events.emplace_back(*notice.bytes);
+  }
   telling.snapshot.set_tick(match.state().tick);
   telling.snapshot.set_time_s(match.settings().time_s(match.state().tick));
   for (const Ship& ship : match.state().ships) {
+    if (ship.removed || !is_among(ship.exposure.seen_by)) continue;
     v1::ShipState& out = *telling.snapshot.add_ships();
     write_outward_state(ship, out);
-    if (audience.is_spectators() || audience.team == ship.team) {
-      write_inward_state(ship, match, out);
-    }
+    if (is_among(Teams::only(ship.team))) write_inward_state(ship, match, out);
   }
   return telling;
 }

@@ -1,28 +1,39 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "proto/messages.hpp"
 #include "server/battle/match.hpp"
-#include "server/host/seat.hpp"
 
 namespace broadside {
 
-// Clients who are told the very same: one team, or the spectators.
+// Clients who are told the very same: one team, or else the spectators and directors.
 struct Audience {
-  std::uint32_t team = no_team;
+  Team team = no_team;
 
-  bool is_spectators() const { return team == no_team; }
+  bool sees_all() const { return team == no_team; }
+};
+
+// An event, encoded once for all who will ever hear of it.
+struct Notice {
+  explicit Notice(const v1::Event& event, Teams teams = Teams::all())
+      : bytes(std::make_shared<const std::string>(event.SerializeAsString())), known_to(teams) {}
+
+  std::shared_ptr<const std::string> bytes;
+  Teams known_to;
 };
 
 struct Telling {
-  google::protobuf::RepeatedPtrField<v1::Event> events;
+  std::vector<std::string_view> events;  // Encoded. They last as long as their notices.
   v1::Snapshot snapshot;
 };
 
-// What an audience is told of a match as it stands, and of these events. All that a client learns
-// of a match passes through here, the recap for a newcomer included.
-Telling tell(Audience audience, const Match& match, std::span<const v1::Event> events);
+// What an audience is told of a match as it stands, and of these events. All that a client or a bot
+// learns of a battle passes through here, the recap for a newcomer included.
+Telling tell(Audience audience, const Match& match, std::span<const Notice> notices);
 
 }  // namespace broadside

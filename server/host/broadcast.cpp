@@ -1,28 +1,13 @@
 #include "server/host/broadcast.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "proto/framing.hpp"
+#include "server/wire/event_frames.hpp"
 
 namespace broadside {
 namespace {
-
-using Events = google::protobuf::RepeatedPtrField<v1::Event>;
-
-std::string batch_frame(std::uint64_t first_number, Events events) {
-  if (events.empty()) return {};
-  v1::ServerMessage message;
-  message.mutable_event_batch()->set_first_number(first_number);
-  *message.mutable_event_batch()->mutable_events() = std::move(events);
-  return to_frame(message);
-}
-
-std::string recap_frame(std::uint64_t next_event_number, Events events) {
-  v1::ServerMessage message;
-  message.mutable_recap()->set_next_event_number(next_event_number);
-  *message.mutable_recap()->mutable_events() = std::move(events);
-  return to_frame(message);
-}
 
 std::string snapshot_frame(v1::Snapshot snapshot) {
   v1::ServerMessage message;
@@ -30,60 +15,91 @@ std::string snapshot_frame(v1::Snapshot snapshot) {
   return to_frame(message);
 }
 
+std::string joined_frame(v1::Joined joined) {
+  v1::ServerMessage message;
+  *message.mutable_joined() = std::move(joined);
+  return to_frame(message);
+}
+
+bool is_addressed(const Member& member, const v1::Note& note) {
+  if (member.role != v1::ROLE_PLAYER) return false;
+  if (note.seat_id() != no_seat) return member.seat_id == note.seat_id();
+  return note.team() == no_team || member.audience.team == note.team();
+}
+
 }  // namespace
 
-void Broadcast::add(ClientId client_id, std::shared_ptr<Link> link, Audience audience) {
-  channels_[audience.team].members.push_back({client_id, std::move(link)});
-}
-
-void Broadcast::remove(ClientId client_id) {
-  for (Channel& channel : channels_) {
-    std::erase_if(channel.members,
-                  [&](const Member& member) { return member.client_id == client_id; });
-  }
-}
-
-bool Broadcast::has_players() const {
-  return std::any_of(channels_.begin() + 1, channels_.end(),
-                     [](const Channel& team) { return !team.members.empty(); });
+bool Broadcast::has_player_or_director() const {
+  return std::ranges::any_of(
+      members_, [](const auto& entry) { return entry.second.role != v1::ROLE_SPECTATOR; });
 }
 
 void Broadcast::reply(ClientId client_id, const v1::ServerMessage& message) {
-  for (Channel& channel : channels_) {
-    const auto member = std::ranges::find(channel.members, client_id, &Member::client_id);
-    if (member != channel.members.end()) append_frame(message, member->frames);
+  const auto found = members_.find(client_id);
+  if (found != members_.end()) append_frame(message, found->second.replies);
+}
+
+bool Broadcast::pass_on(const Member& sender, const v1::Note& note) {
+  const bool is_from_player = sender.role == v1::ROLE_PLAYER;
+  v1::ServerMessage message;
+  message.mutable_note()->set_payload(note.payload());
+  message.mutable_note()->set_seat_id(is_from_player ? sender.seat_id : note.seat_id());
+  message.mutable_note()->set_team(is_from_player ? sender.audience.team : note.team());
+  const std::string frame = to_frame(message);
+
+  bool has_recipient = false;
+  for (auto& [client_id, member] : members_) {
+    if (is_from_player ? member.role == v1::ROLE_DIRECTOR : is_addressed(member, note)) {
+      member.replies += frame;
+      has_recipient = true;
+    }
+  }
+  return has_recipient;
+}
+
+void Broadcast::flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
+                      EventNumbers& next_numbers) {
+  for (Team team = 0; team < next_numbers.size(); ++team) {
+    flush_to({team}, match, news, briefing, next_numbers[team]);
   }
 }
 
-void Broadcast::flush(const Match& match, std::span<const v1::Event> news, const Recap& recap) {
-  std::vector<v1::Event> past;
-  if (std::ranges::any_of(channels_, &Channel::has_newcomer)) past = recap();
-  for (std::uint32_t team = 0; team < channels_.size(); ++team) {
-    channels_[team].flush({team}, match, news, past);
-  }
-}
-
-bool Broadcast::Channel::has_newcomer() const {
-  return std::ranges::any_of(members, &Member::is_new);
-}
-
-void Broadcast::Channel::flush(Audience audience, const Match& match,
-                               std::span<const v1::Event> news, std::span<const v1::Event> past) {
-  // An audience's events are numbered whether or not anyone is there to hear them.
+void Broadcast::flush_to(Audience audience, const Match& match, std::span<const Notice> news,
+                         const Briefing& briefing, std::uint64_t& next_number) {
   Telling telling = tell(audience, match, news);
-  const std::uint64_t first_number = next_event_number;
-  next_event_number += telling.events.size();
-  if (members.empty()) return;
+  const std::uint64_t first_number = next_number;
+  next_number += telling.events.size();
+  const auto is_listening = [&](const auto& entry) {
+    return entry.second.audience.team == audience.team;
+  };
+  if (std::ranges::none_of(members_, is_listening)) return;
 
-  const std::string batch = batch_frame(first_number, std::move(telling.events));
+  const std::string batch = batch_frames(first_number, telling.events);
   const std::string snapshot = snapshot_frame(std::move(telling.snapshot));
-  const std::string recap =
-      has_newcomer() ? recap_frame(next_event_number, tell(audience, match, past).events) : "";
-  for (Member& member : members) {
-    member.frames += member.is_new ? recap : batch;
-    member.link->send(member.frames, snapshot);
-    member.frames.clear();
-    member.is_new = false;
+  std::string recap;
+  for (auto& [client_id, member] : members_) {
+    if (member.audience.team != audience.team) continue;
+    const std::string replies = std::exchange(member.replies, {});
+    if (std::exchange(member.is_new, false)) {
+      if (recap.empty()) {
+        recap = recap_frames(next_number, tell(audience, match, briefing.recap()).events);
+      }
+      send(member, joined_frame(briefing.joined(member)).append(recap).append(replies), snapshot);
+    } else if (replies.empty()) {
+      send(member, batch, snapshot);
+    } else {
+      send(member, replies + batch, snapshot);
+    }
+  }
+}
+
+// A few flushes of this size would fill the outbox of a client that reads as fast as it can.
+void Broadcast::send(Member& member, std::string_view frames, std::string_view snapshot) const {
+  const bool is_large = frames.size() + snapshot.size() > limits_.outbox_bytes / 4;
+  if (is_large || member.role == v1::ROLE_DIRECTOR) {
+    member.link->send_burst(frames, snapshot, limits_.burst_bytes);
+  } else {
+    member.link->send(frames, snapshot);
   }
 }
 

@@ -1,54 +1,68 @@
 #pragma once
 
-#include <array>
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
-#include <vector>
 
 #include "server/host/audience.hpp"
-#include "server/host/environment.hpp"
+#include "server/host/room_state.hpp"
+#include "server/host/settings.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {
 
-// Who is listening to one match, and what they are sent at each flush. Events and snapshots are
-// encoded once for each audience.
+// A client in a match.
+struct Member {
+  std::shared_ptr<Link> link;
+  v1::Role role = v1::ROLE_SPECTATOR;
+  SeatId seat_id = no_seat;
+  Audience audience;
+  std::uint32_t last_order_id = 0;  // A director's. A player's is kept by its seat.
+
+  bool is_new = true;
+  std::string replies;  // Frames that wait for the next flush.
+};
+
+// Who is listening to one match, and what they are sent at each flush. Frames of events and
+// snapshots are made once for each audience.
 class Broadcast {
  public:
-  // The past events that a newcomer needs. It is asked only if there is one.
-  using Recap = std::function<std::vector<v1::Event>()>;
+  // What a newcomer needs. It is asked only if there is one.
+  struct Briefing {
+    std::function<v1::Joined(const Member&)> joined;
+    std::function<std::span<const Notice>()> recap;
+  };
 
-  void add(ClientId client_id, std::shared_ptr<Link> link, Audience audience);
-  void remove(ClientId client_id);
-  bool has_players() const;
+  explicit Broadcast(const HostLimits& limits) : limits_(limits) {}
+
+  void add(ClientId client_id, Member member) { members_[client_id] = std::move(member); }
+  void remove(ClientId client_id) { members_.erase(client_id); }
+  Member& at(ClientId client_id) { return members_.at(client_id); }
+
+  bool is_empty() const { return members_.empty(); }
+  bool has_player_or_director() const;
 
   // Keeps a message for one client until the next flush. It is dropped if the client has gone.
   void reply(ClientId client_id, const v1::ServerMessage& message);
 
+  // Keeps a player's note for the directors, or a director's for the players that it names.
+  // Returns whether there is any such.
+  bool pass_on(const Member& sender, const v1::Note& note);
+
   // Sends each client, at one go, its replies, the news (or a recap, the first time) and a
-  // snapshot.
-  void flush(const Match& match, std::span<const v1::Event> news, const Recap& recap);
+  // snapshot. An audience's events are numbered whether or not anyone is there to hear them.
+  void flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
+             EventNumbers& next_numbers);
 
  private:
-  struct Member {
-    ClientId client_id;
-    std::shared_ptr<Link> link;
-    bool is_new = true;
-    std::string frames;
-  };
+  void flush_to(Audience audience, const Match& match, std::span<const Notice> news,
+                const Briefing& briefing, std::uint64_t& next_number);
+  void send(Member& member, std::string_view frames, std::string_view snapshot) const;
 
-  struct Channel {
-    std::uint64_t next_event_number = 1;
-    std::vector<Member> members;
-
-    bool has_newcomer() const;
-    void flush(Audience audience, const Match& match, std::span<const v1::Event> news,
-               std::span<const v1::Event> past);
-  };
-
-  std::array<Channel, team_count + 1> channels_;  // By Audience::team.
+  const HostLimits limits_;
+  std::map<ClientId, Member> members_;
 };
 
 }  // namespace broadside

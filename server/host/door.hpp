@@ -1,74 +1,99 @@
 #pragma once
 
+#include <deque>
+#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
+#include <variant>
 
 #include "proto/messages.hpp"
-#include "server/host/environment.hpp"
-#include "server/host/seat.hpp"
+#include "server/host/room_state.hpp"
+#include "server/host/settings.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {
 
+// A client that asks to be in a match.
 struct Guest {
   ClientId client_id = 0;
-  std::string name;
   std::shared_ptr<Link> link;
+  std::string name;
+  v1::Role role = v1::ROLE_SPECTATOR;
+  Team team = no_team;                      // A player's wish, until the door has given it one.
+  std::optional<std::uint32_t> ship_class;  // A player's wish.
 };
 
-// A guest's right to be in one match.
-struct Ticket {
+// One thing that a client has for a match.
+struct Letter {
+  struct Departure {};
+
   ClientId client_id = 0;
-  SeatId seat_id = no_seat;  // A spectator has none.
+  std::shared_ptr<Link> link;
+  std::variant<Guest, v1::Order, v1::Note, Departure> content;
 };
 
-// All that came for a match since its last tick.
-struct Mail {
-  struct Arrival {
-    Guest guest;
-    SeatId seat_id;
-  };
-  struct Order {
-    Ticket from;
-    v1::Order order;
-  };
-
-  std::vector<Arrival> arrivals;
-  std::vector<Order> orders;
-  std::vector<Ticket> departures;
-};
+using Mail = std::deque<Letter>;  // In order of coming.
 
 // Where clients' threads meet a match's. All that waits here is bounded, and the lock is never held
-// for more than a push or a swap, so no client can hold up a tick.
+// for long, so no client can hold up a tick.
 class Door {
  public:
-  explicit Door(const HostSettings& settings);
+  // The plan must outlive it.
+  Door(const MatchPlan& plan, const HostLimits& limits) : plan_(plan), limits_(limits) {}
 
-  // For clients. Each has no ticket, or a refusal, if there is no room or the door has closed.
-  std::optional<Ticket> enter(const Guest& guest, v1::Role role);
-  std::optional<v1::Refusal> submit(Ticket from, v1::Order order);
-  void leave(Ticket ticket);
+  // For clients. Each gives the refusal, if there is one. Only those who have entered and not left
+  // may submit or leave.
+  std::optional<v1::Refusal> enter(Guest guest);
+  std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
+  std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
+  void leave(ClientId client_id);
+
   bool is_closed() const;
+  bool has_seated(ClientId client_id) const;
+  void write_attendance(v1::MatchInfo& info) const;
 
   // For the match.
   Mail collect();
+  void write_off(SeatCounts lost);
+  Mail close();  // For good. It gives up the last mail.
 
-  // Closes for good and gives up the last mail, unless a player has been promised a seat and has
-  // not had it yet.
-  std::optional<Mail> close();
+  // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
+  void wait(std::function<void()> wake);
+  void knock();
 
  private:
-  const std::uint32_t seats_max_;
+  struct Visitor {
+    std::shared_ptr<Link> link;  // Null once it has left.
+    v1::Role role = v1::ROLE_SPECTATOR;
+
+    // Since the last collection.
+    bool has_arrived = false;
+    std::uint32_t orders = 0;
+    std::uint32_t notes = 0;
+  };
+
+  std::optional<v1::Refusal> choose_team(Guest& player) const;
+  std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
+  std::uint32_t free_seats(Team team) const;
+  std::uint32_t players_in(Team team) const;
+  void post(Letter letter);
+  void wake_up();
+
+  const MatchPlan& plan_;
   const HostLimits limits_;
 
   mutable std::mutex mutex_;
   bool closed_ = false;
-  std::uint32_t spectators_ = 0;
-  std::vector<std::uint32_t> orders_waiting_;  // One count for each seat given out.
+  // One that has left keeps its place until the next collection, or coming and going could fill the
+  // mail without end.
+  std::map<ClientId, Visitor> visitors_;
+  std::map<ClientId, Team> seated_;  // All who have ever had a seat.
+  SeatCounts lost_{};
   Mail mail_;
+  std::function<void()> wake_;
 };
 
 }  // namespace broadside

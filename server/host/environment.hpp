@@ -53,7 +53,8 @@ class Log {
 
 struct Environment {
   const Clock& clock;
-  Executor& executor;
+  Executor& executor;  // For ticks.
+  Executor& workers;   // For all that must not hold a tick up.
   Log& log;
 };
 

@@ -1,15 +1,18 @@
 #include "server/host/room.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 
+#include "armor_meshes/import/text.hpp"
 #include "ballistics/check.hpp"
+#include "proto/framing.hpp"
 #include "server/battle/saved_state.hpp"
-#include "server/wire/client_input.hpp"
-#include "server/wire/content.hpp"
-#include "server/wire/events.hpp"
+#include "server/host/ending.hpp"
+#include "server/host/orders.hpp"
+#include "server/host/plan.hpp"
+#include "server/host/replies.hpp"
+#include "server/host/seating.hpp"
 
 namespace broadside {
 namespace {
@@ -17,208 +20,266 @@ namespace {
 // An overloaded server loses time in every match, several times a second.
 constexpr double warning_interval_s = 10;
 
-MatchSettings with_own_seed(MatchSettings settings, MatchId match_id) {
-  settings.seed += match_id - 1;
-  return settings;
-}
+// Telling of a launch means flying the shell to its end for the knots, and a director can fire tens
+// of thousands in a tick. This many take a few milliseconds.
+constexpr std::size_t events_per_turn = 256;
 
-v1::Event event_at(std::uint32_t tick, double time_s) {
-  v1::Event event;
-  event.set_tick(tick);
-  event.set_time_s(time_s);
-  return event;
-}
-
-v1::Event ship_joined(const Seat& seat, std::uint32_t tick, const Match& match) {
-  const Ship& ship = match.state().ships[seat.ship_id - 1];
-  v1::Event event = event_at(tick, match.settings().time_s(tick));
-  v1::ShipJoined& joined = *event.mutable_ship_joined();
-  joined.set_ship_id(ship.id);
-  joined.set_ship_class(match.catalog().ship_classes[ship.ship_class].name);
-  joined.set_team(ship.team);
-  joined.set_player_name(seat.player_name);
-  return event;
-}
-
-// The winner, or no_team for a draw, once a team that had ships has none afloat.
-std::optional<std::uint32_t> winner_by_sinking(std::span<const Ship> ships) {
-  std::array<bool, team_count + 1> came{};
-  std::array<bool, team_count + 1> afloat{};
-  for (const Ship& ship : ships) {
-    came[ship.team] = true;
-    if (!ship.sunk) afloat[ship.team] = true;
+void turn_away(const Letter& letter) {
+  const auto send = [&](const v1::ServerMessage& message) {
+    letter.link->send(to_frame(message), {});
+  };
+  if (const auto* const order = std::get_if<v1::Order>(&letter.content)) {
+    send(order_refused(order->order_id(), refusal_without_match(*order)));
+  } else if (std::holds_alternative<Guest>(letter.content)) {
+    send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
+  } else if (std::holds_alternative<v1::Note>(letter.content)) {
+    send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
-  if (came == afloat) return std::nullopt;
-  const auto* const survivor = std::ranges::find(afloat, true);
-  return survivor != afloat.end() ? static_cast<std::uint32_t>(survivor - afloat.begin()) : no_team;
 }
 
-std::string describe(const v1::MatchEnded& ending) {
-  if (ending.reason() == v1::MATCH_END_REASON_ABANDONED) return "abandoned";
-  return ending.winning_team() == no_team ? "drawn"
-                                          : fmt::format("won by team {}", ending.winning_team());
+std::string place_of(const Member& member) {
+  if (member.role == v1::ROLE_PLAYER) return fmt::format("in seat {}", member.seat_id);
+  return member.role == v1::ROLE_DIRECTOR ? "as a director" : "as a spectator";
 }
 
 }  // namespace
 
-Room::Room(MatchId id, const HostSettings& settings, std::shared_ptr<const Catalog> catalog,
-           Environment environment)
+Room::Room(MatchId id, MatchPlan plan, const Context& context)
     : id_(id),
-      settings_(settings),
-      environment_(environment),
-      door_(settings),
-      schedule_(settings, id, environment.clock.now()),
-      match_(with_own_seed(settings.match, id), std::move(catalog)) {}
+      plan_(std::move(plan)),
+      context_(context),
+      door_(plan_, context.limits),
+      schedule_(plan_, id, context.environment.clock.now()),
+      match_(plan_.battle, context.catalog),
+      broadcast_(context.limits),
+      crews_(context.content) {}
 
-bool Room::tick() {
-  open(door_.collect());
-  step();
-  if (const auto end = ending(); end && try_to_end(*end)) return false;
-  if (schedule_.flushes_after(match_.state().tick - 1)) flush();
-  keep_pace();
-  return true;
+double Room::time_s() const {
+  return is_stepped() ? plan_.battle.time_s(ticks_run_)
+                      : schedule_.match_time_s(context_.environment.clock.now());
 }
 
-void Room::open(Mail mail) {
-  for (Mail::Arrival& arrival : mail.arrivals) admit(std::move(arrival));
-  for (const Mail::Order& order : mail.orders) take_order(order.from, order.order);
-  for (const Ticket& departure : mail.departures) broadcast_.remove(departure.client_id);
-  ticks_deserted_ = broadcast_.has_players() ? 0 : ticks_deserted_ + 1;
+v1::MatchInfo Room::info() const {
+  v1::MatchInfo info;
+  info.set_match_id(id_);
+  info.set_name(plan_.name);
+  if (plan_.battle.map) info.set_map(context_.catalog->maps[*plan_.battle.map].name);
+  info.set_rules(std::string(plan_.battle.rules.ruleset->name));
+  info.set_seats(plan_.seats);
+  info.set_time_s(time_s());
+  info.set_duration_s(plan_.duration_s);
+  info.set_allows_spectators(plan_.allows_spectators);
+  door_.write_attendance(info);
+  return info;
 }
 
-void Room::admit(Mail::Arrival arrival) {
-  const Ticket ticket{arrival.guest.client_id, arrival.seat_id};
-  if (ticket.seat_id == no_seat) {
-    broadcast_.add(ticket.client_id, std::move(arrival.guest.link), {no_team});
-    greet(ticket);
-    return;
+// A match that is behind waits its turn after those that are due already.
+Instant Room::next_turn_due() const {
+  const Instant now = context_.environment.clock.now();
+  return is_stepped() || !untold_.empty() ? now : std::max(now, schedule_.due(match_.state().tick));
+}
+
+Room::Next Room::take_turn() {
+  if (untold_.empty()) {
+    if (!is_stepped()) {
+      for (const Letter& letter : door_.collect()) open(letter);
+      // Bots wait for someone to play against, or to watch them.
+      if (plan_.bots && !broadcast_.is_empty()) seat_bots(plan_, state_.seats, agenda_);
+    } else if (steps_owed_ == 0) {
+      return begin_step();
+    }
+    step();
   }
-  const SpawnShip spawn = spawn_of(ticket.seat_id, settings_);
-  seats_.push_back({ticket.seat_id, std::move(arrival.guest.name), spawn.team});
-  broadcast_.add(ticket.client_id, std::move(arrival.guest.link), {spawn.team});
-  commands_.emplace_back(spawn);
-  requests_.push_back({ticket});
+  return write_chronicle() ? finish_tick() : Next::turn;
 }
 
-void Room::take_order(Ticket from, const v1::Order& order) {
-  Seat& seat = seats_[from.seat_id - 1];
-  const std::uint32_t order_id = order.order_id();
-  if (order_id <= seat.last_order_id) return refuse(from.client_id, order_id, v1::REFUSAL_STALE_ID);
-  seat.last_order_id = order_id;
-  if (seat.ship_id == no_ship) return refuse(from.client_id, order_id, v1::REFUSAL_NO_SHIP);
-
-  const auto outcome = to_command(order, match_.state().ships[seat.ship_id - 1], match_.catalog());
-  if (const auto* const refusal = std::get_if<v1::Refusal>(&outcome)) {
-    return refuse(from.client_id, order_id, *refusal);
+// One letter at a time, so that what an order does never depends on when the next one came.
+Room::Next Room::begin_step() {
+  if (inbox_.empty()) inbox_ = door_.collect();
+  if (inbox_.empty()) {
+    if (!is_abandoned()) return Next::mail;
+    state_.ending = Ending{Ending::Reason::abandoned};
+    return end();
   }
-  commands_.push_back(std::get<Command>(outcome));
-  requests_.push_back({from, order_id});
+  open(inbox_.front());
+  inbox_.pop_front();
+  if (steps_owed_ == 0) flush();
+  return Next::turn;
+}
+
+Room::Next Room::finish_tick() {
+  if (!state_.ending) state_.ending = judge(plan_, match_);
+  if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
+  if (state_.ending) return end();
+  if (is_stepped()) {
+    if (--steps_owed_ == 0) flush();
+  } else {
+    if (schedule_.flushes_after(match_.state().tick - 1)) flush();
+    keep_pace();
+  }
+  return Next::turn;
+}
+
+void Room::open(const Letter& letter) {
+  if (const auto* const guest = std::get_if<Guest>(&letter.content)) {
+    admit(*guest);
+  } else if (const auto* const order = std::get_if<v1::Order>(&letter.content)) {
+    take_order(letter.client_id, *order);
+  } else if (const auto* const note = std::get_if<v1::Note>(&letter.content)) {
+    if (broadcast_.pass_on(broadcast_.at(letter.client_id), *note)) return;
+    broadcast_.reply(letter.client_id, note_refused(v1::REFUSAL_NO_RECIPIENT));
+  } else {
+    see_off(letter.client_id);
+  }
+}
+
+void Room::admit(const Guest& guest) {
+  Member member{.link = guest.link, .role = guest.role};
+  if (guest.role == v1::ROLE_PLAYER) {
+    Seat& seat = seat_player({guest.client_id, guest.name, guest.team, guest.ship_class}, plan_,
+                             match_.state(), state_.seats, agenda_);
+    seat.is_manned = true;
+    member.seat_id = seat.id;
+    member.audience = {seat.team};
+  }
+  if (guest.role != v1::ROLE_SPECTATOR) deserted_since_.reset();
+  context_.environment.log.write(
+      LogLevel::info, {id_, guest.client_id},
+      fmt::format("{} joined {}", in_quotes(guest.name), place_of(member)));
+  broadcast_.add(guest.client_id, std::move(member));
+}
+
+void Room::take_order(ClientId client_id, const v1::Order& order) {
+  Member& member = broadcast_.at(client_id);
+  Seat* const seat = member.seat_id != no_seat ? &state_.seats[member.seat_id - 1] : nullptr;
+  std::uint32_t& last_id = seat != nullptr ? seat->last_order_id : member.last_order_id;
+  if (order.order_id() <= last_id) {
+    return broadcast_.reply(client_id, order_refused(order.order_id(), v1::REFUSAL_STALE_ID));
+  }
+  last_id = order.order_id();
+
+  Agenda::Promise promise{client_id, order.order_id(), seat == nullptr};
+  if (seat != nullptr) {
+    promise.items = {broadside::take_order(order, *seat, match_, agenda_)};
+  } else {
+    promise.items = take_batch(order.direct(), plan_, match_, agenda_, state_.ending);
+    if (is_stepped()) steps_owed_ = std::max(order.direct().step_ticks(), 1U);
+  }
+  agenda_.promise(std::move(promise));
+}
+
+void Room::see_off(ClientId client_id) {
+  const SeatId seat_id = broadcast_.at(client_id).seat_id;
+  if (seat_id != no_seat) state_.seats[seat_id - 1].is_manned = false;
+  broadcast_.remove(client_id);
 }
 
 void Room::step() {
   const std::uint32_t tick = match_.state().tick;
-  const TickReport& report = match_.step(commands_);
-  for (std::size_t index = 0; index < requests_.size(); ++index) {
-    settle(requests_[index], report.receipts[index], tick);
-  }
-  for (const Event& event : report.events) news_.push_back(to_wire(event, match_));
-  commands_.clear();
-  requests_.clear();
-}
-
-void Room::settle(const Request& request, const Receipt& receipt, std::uint32_t tick) {
-  if (!request.order_id) {
-    BROADSIDE_CHECK(!receipt.refusal);
-    Seat& seat = seats_[request.from.seat_id - 1];
-    seat.ship_id = receipt.id;
-    news_.push_back(record_.emplace_back(ship_joined(seat, tick, match_)));
-    greet(request.from);
-  } else if (receipt.refusal) {
-    refuse(request.from.client_id, *request.order_id, to_wire(*receipt.refusal));
-  } else {
+  const TickReport& report = match_.step(agenda_.commands());
+  ticks_run_ = match_.state().tick;
+  write_roster(tick, report);
+  for (const Agenda::Promise& promise : agenda_.promises()) {
     v1::ServerMessage message;
-    message.mutable_order_result()->set_order_id(*request.order_id);
-    message.mutable_order_result()->set_tick(tick);
-    message.mutable_order_result()->set_first_shell_id(receipt.id);
-    broadcast_.reply(request.from.client_id, message);
+    *message.mutable_order_result() = promise.result(tick, report.receipts);
+    broadcast_.reply(promise.client_id, message);
+  }
+  agenda_ = {};
+  untold_ = report.events;
+}
+
+// Before any of the tick's own events, which may name these ships.
+void Room::write_roster(std::uint32_t tick, const TickReport& report) {
+  for (const Agenda::Enlistment& enlistment : agenda_.enlistments()) {
+    const Receipt& receipt = report.receipts[enlistment.command];
+    const SeatId seat_id = enlistment.line.seat_id;
+    BROADSIDE_CHECK(!receipt.refusal || seat_id == no_seat);
+    if (receipt.refusal) continue;
+    if (seat_id != no_seat) state_.seats[seat_id - 1].ship_id = receipt.id;
+    RosterLine& line = state_.roster.emplace_back(enlistment.line);
+    line.joined_tick = tick;
+    chronicle_.add_joining(receipt.id, line, match_);
+  }
+  for (const Event& event : report.events) {
+    if (const auto* const removed = std::get_if<ShipRemoved>(&event.what)) {
+      state_.roster[removed->ship_id - 1].removed_tick = tick;
+    } else if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
+      if (fired->ship_id != no_ship) state_.roster[fired->ship_id - 1].has_fired = true;
+    }
   }
 }
 
-void Room::greet(Ticket ticket) {
-  v1::ServerMessage message;
-  v1::Joined& joined = *message.mutable_joined();
-  joined.set_match_id(id_);
-  joined.set_role(v1::ROLE_SPECTATOR);
-  *joined.mutable_settings() = to_wire(match_.settings());
-  if (ticket.seat_id != no_seat) {
-    const Seat& seat = seats_[ticket.seat_id - 1];
-    joined.set_role(v1::ROLE_PLAYER);
-    joined.set_seat_id(seat.id);
-    joined.set_team(seat.team);
-    joined.set_ship_id(seat.ship_id);
-  }
-  broadcast_.reply(ticket.client_id, message);
-}
-
-void Room::refuse(ClientId client_id, std::uint32_t order_id, v1::Refusal refusal) {
-  v1::ServerMessage message;
-  message.mutable_order_result()->set_order_id(order_id);
-  message.mutable_order_result()->set_refusal(refusal);
-  broadcast_.reply(client_id, message);
-}
-
-std::optional<v1::MatchEnded> Room::ending() const {
-  v1::MatchEnded ending;
-  if (const auto winner = winner_by_sinking(match_.state().ships)) {
-    ending.set_reason(v1::MATCH_END_REASON_SUNK);
-    ending.set_winning_team(*winner);
-  } else if (ticks_deserted_ > settings_.abandoned_after_s * settings_.match.tick_hz) {
-    ending.set_reason(v1::MATCH_END_REASON_ABANDONED);
-  } else {
-    return std::nullopt;
-  }
-  return ending;
-}
-
-bool Room::try_to_end(const v1::MatchEnded& ending) {
-  std::optional<Mail> last = door_.close();
-  if (!last) return false;
-  for (Mail::Arrival& spectator : last->arrivals) admit(std::move(spectator));
-  for (const Mail::Order& late : last->orders) {
-    refuse(late.from.client_id, late.order.order_id(), v1::REFUSAL_NO_SHIP);
-  }
-
-  const MatchState& state = match_.state();
-  v1::Event event = event_at(state.tick - 1, match_.settings().time_s(state.tick));
-  *event.mutable_match_ended() = ending;
-  news_.push_back(record_.emplace_back(std::move(event)));
-  flush();
-  environment_.log.write(LogLevel::info, {id_},
-                         fmt::format("ended after {} ticks, {}; state hash {:016x}", state.tick,
-                                     describe(ending), hash_state(state)));
-  return true;
+// Returns whether it has caught up with the battle.
+bool Room::write_chronicle() {
+  const std::size_t count = std::min(untold_.size(), events_per_turn);
+  for (const Event& event : untold_.first(count)) chronicle_.add(event, match_);
+  untold_ = untold_.subspan(count);
+  return untold_.empty();
 }
 
 void Room::flush() {
-  broadcast_.flush(match_, news_, [this] { return recap(); });
-  news_.clear();
+  if (plan_.bots) door_.write_off(seats_lost(state_.seats, match_.state()));
+  std::optional<std::vector<Notice>> past;
+  const auto recap = [&]() -> std::span<const Notice> {
+    if (!past) past = chronicle_.recap(state_, match_);
+    return *past;
+  };
+  const auto greet = [&](const Member& member) { return joined(member.role, member.seat_id); };
+  broadcast_.flush(match_, chronicle_.news(), {greet, recap}, state_.next_event_numbers);
+
+  // A captain draws its temper from the match's id. The seed stands in, so that it decides all.
+  const auto brief = [&](const Seat& seat) {
+    v1::Joined post = joined(v1::ROLE_PLAYER, seat.id);
+    post.set_match_id(static_cast<MatchId>(plan_.battle.seed));
+    return post;
+  };
+  if (plan_.bots) crews_.command(state_.seats, match_, chronicle_.news(), {brief, recap}, agenda_);
+  chronicle_.forget_news();
 }
 
-std::vector<v1::Event> Room::recap() const {
-  std::vector<v1::Event> events = record_;
-  for (const Shell& shell : match_.state().shells) events.push_back(launch_to_wire(shell, match_));
-  std::ranges::stable_sort(events, {}, [](const v1::Event& event) {
-    return std::pair(event.time_s(), event.shell_fired().shell_id());
-  });
-  return events;
+v1::Joined Room::joined(v1::Role role, SeatId seat_id) const {
+  v1::Joined out;
+  out.set_match_id(id_);
+  out.set_role(role);
+  *out.mutable_settings() = to_wire(plan_, match_.catalog());
+  if (seat_id != no_seat) {
+    const Seat& seat = state_.seats[seat_id - 1];
+    out.set_seat_id(seat.id);
+    out.set_team(seat.team);
+    out.set_ship_id(seat.ship_id);
+  }
+  return out;
+}
+
+// A match with a clock of its own goes by that, so that its end does not depend on the machine.
+bool Room::is_abandoned() {
+  if (broadcast_.has_player_or_director()) return false;
+  const Instant now = is_stepped() ? context_.environment.clock.now()
+                                   : Instant(from_seconds(plan_.battle.time_s(ticks_run_)));
+  if (!deserted_since_) deserted_since_ = now;
+  return to_seconds(now - *deserted_since_) >= plan_.abandoned_after_s;
+}
+
+Room::Next Room::end() {
+  const Mail last = door_.close();
+  chronicle_.add_ending(*state_.ending, match_);
+  flush();
+  for (const Letter& letter : inbox_) turn_away(letter);
+  for (const Letter& letter : last) turn_away(letter);
+  const MatchState& battle = match_.state();
+  context_.environment.log.write(
+      LogLevel::info, {id_},
+      fmt::format("ended after {} ticks, {}; state hash {:016x}", battle.tick,
+                  describe(*state_.ending), hash_state(battle)));
+  return Next::nothing;
 }
 
 void Room::keep_pace() {
-  const Instant now = environment_.clock.now();
+  const Instant now = context_.environment.clock.now();
   const double lost_s = schedule_.give_up_lost_time(match_.state().tick, now);
   if (lost_s == 0 || now < next_warning_) return;
   next_warning_ = now + from_seconds(warning_interval_s);
-  environment_.log.write(
+  context_.environment.log.write(
       LogLevel::warning, {id_},
       fmt::format("fell {:.1f} s behind, and gave that time up; the machine is overloaded",
                   lost_s));

@@ -1,68 +1,88 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
-#include <optional>
 #include <span>
-#include <vector>
 
 #include "server/battle/match.hpp"
+#include "server/host/agenda.hpp"
 #include "server/host/broadcast.hpp"
+#include "server/host/chronicle.hpp"
+#include "server/host/crews.hpp"
 #include "server/host/door.hpp"
 #include "server/host/tick_schedule.hpp"
 
 namespace broadside {
 
-// One match, and the people in it.
+// One match, and the people in it. It works in short turns, between which other matches have
+// theirs.
 class Room {
  public:
-  Room(MatchId id, const HostSettings& settings, std::shared_ptr<const Catalog> catalog,
-       Environment environment);
+  // What all rooms share. It must outlive them.
+  struct Context {
+    HostLimits limits;
+    std::shared_ptr<const Catalog> catalog;
+    v1::Content content;
+    Environment environment;
+  };
+
+  enum class Next {
+    turn,  // At `next_turn_due`.
+    mail,  // A stepped match has nothing to do until some comes.
+    nothing,
+  };
+
+  Room(MatchId id, MatchPlan plan, const Context& context);
 
   // Any thread may call these.
   MatchId id() const { return id_; }
+  const MatchPlan& plan() const { return plan_; }
   Door& door() { return door_; }
-  double time_s() const { return schedule_.match_time_s(environment_.clock.now()); }
+  double time_s() const;
+  v1::MatchInfo info() const;
 
-  // One thread at a time may call these. `tick` returns false once the match has ended.
-  Instant next_tick_due() const { return schedule_.due(match_.state().tick); }
-  bool tick();
+  // One thread at a time may call these.
+  Next take_turn();
+  Instant next_turn_due() const;
 
  private:
-  // Whom a command's receipt is for.
-  struct Request {
-    Ticket from;
-    std::optional<std::uint32_t> order_id;  // A spawn has none.
-  };
+  bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
+  Next begin_step();
+  Next finish_tick();
 
-  void open(Mail mail);
-  void admit(Mail::Arrival arrival);
-  void take_order(Ticket from, const v1::Order& order);
+  void open(const Letter& letter);
+  void admit(const Guest& guest);
+  void take_order(ClientId client_id, const v1::Order& order);
+  void see_off(ClientId client_id);
+
   void step();
-  void settle(const Request& request, const Receipt& receipt, std::uint32_t tick);
-  void greet(Ticket ticket);
-  void refuse(ClientId client_id, std::uint32_t order_id, v1::Refusal refusal);
-
-  std::optional<v1::MatchEnded> ending() const;
-  bool try_to_end(const v1::MatchEnded& ending);
+  void write_roster(std::uint32_t tick, const TickReport& report);
+  bool write_chronicle();
   void flush();
-  std::vector<v1::Event> recap() const;
+  v1::Joined joined(v1::Role role, SeatId seat_id) const;
+
+  bool is_abandoned();
+  Next end();
   void keep_pace();
 
   const MatchId id_;
-  const HostSettings settings_;
-  const Environment environment_;
+  const MatchPlan plan_;
+  const Context& context_;
   Door door_;
   TickSchedule schedule_;
+  std::atomic<std::uint32_t> ticks_run_ = 0;
 
   Match match_;
-  std::vector<Seat> seats_;  // In order of id.
-  Broadcast broadcast_;
+  RoomState state_;
 
-  std::vector<Command> commands_;
-  std::vector<Request> requests_;  // One for each command.
-  std::vector<v1::Event> news_;    // Since the last flush.
-  std::vector<v1::Event> record_;  // What every newcomer is told: who joined, and how it ended.
-  std::uint32_t ticks_deserted_ = 0;
+  Mail inbox_;
+  Agenda agenda_;
+  std::uint32_t steps_owed_ = 0;   // In a stepped match, for the order in hand.
+  std::span<const Event> untold_;  // Of the last tick, and not yet in the chronicle.
+  Chronicle chronicle_;
+  Broadcast broadcast_;
+  Crews crews_;
+  std::optional<Instant> deserted_since_;
   Instant next_warning_;
 };
 

@@ -16,9 +16,9 @@ Instant staggered_origin(double flush_hz, MatchId match_id, Instant now) {
 
 }  // namespace
 
-TickSchedule::TickSchedule(const HostSettings& settings, MatchId match_id, Instant now)
-    : tick_hz_(settings.match.tick_hz),
-      flush_hz_(settings.flush_hz),
+TickSchedule::TickSchedule(const MatchPlan& plan, MatchId match_id, Instant now)
+    : tick_hz_(plan.battle.tick_hz),
+      flush_hz_(plan.flush_hz),
       origin_(staggered_origin(flush_hz_, match_id, now)) {}
 
 Instant TickSchedule::due(std::uint32_t tick) const {

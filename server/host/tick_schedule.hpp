@@ -16,7 +16,7 @@ class TickSchedule {
   static constexpr double lateness_max_s = 0.25;
 
   // It begins within one flush of `now`, out of step with the matches of neighboring ids.
-  TickSchedule(const HostSettings& settings, MatchId match_id, Instant now);
+  TickSchedule(const MatchPlan& plan, MatchId match_id, Instant now);
 
   // A tick runs when the span that it covers is over, so that no event lies in the future.
   Instant due(std::uint32_t tick) const;

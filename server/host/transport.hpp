@@ -16,6 +16,13 @@ class Link {
   // `snapshot` follows them, and takes the place of an earlier one that has not left yet.
   virtual void send(std::string_view frames, std::string_view snapshot) = 0;
 
+  // The same, for frames of a size that may take even a good client a while. Until it has caught
+  // up, this many bytes may wait, if that is more than usual.
+  virtual void send_burst(std::string_view frames, std::string_view snapshot,
+                          std::size_t /*backlog_bytes_max*/) {
+    send(frames, snapshot);
+  }
+
   // Sends what it holds and then this, and ends. Whatever it is given afterwards is dropped.
   virtual void close(std::string_view last_frame) = 0;
 };
@@ -38,12 +45,18 @@ class Inlet {
   virtual void disconnect() = 0;
 };
 
+// Where a client is.
+struct Remote {
+  std::string_view address;  // For the log.
+  bool is_loopback = false;
+};
+
 class Service {
  public:
   virtual ~Service() = default;
 
-  // Any thread may call it. `peer` says where the client is, for the log.
-  virtual std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, std::string_view peer) = 0;
+  // Any thread may call it.
+  virtual std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) = 0;
 };
 
 }  // namespace broadside

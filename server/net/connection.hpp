@@ -38,6 +38,14 @@ inline std::string to_text(const tcp::endpoint& endpoint) {
          std::to_string(endpoint.port());
 }
 
+// A listener on "::" sees IPv4 clients under addresses of their own kind.
+inline bool is_loopback(const asio::ip::address& address) {
+  if (address.is_v6() && address.to_v6().is_v4_mapped()) {
+    return asio::ip::make_address_v4(asio::ip::v4_mapped, address.to_v6()).is_loopback();
+  }
+  return address.is_loopback();
+}
+
 // One client's socket, with a coroutine for each direction. All of it runs on one thread.
 //
 // Closing a socket that has unread input sends a reset, which can destroy the last message before
@@ -60,7 +68,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
         if (const auto self = weak.lock()) self->heed_outbox();
       });
     });
-    inlet_ = service.connect(outbox_, to_text(socket_.remote_endpoint(ignored)));
+    const tcp::endpoint peer = socket_.remote_endpoint(ignored);
+    inlet_ = service.connect(outbox_, {to_text(peer), is_loopback(peer.address())});
     run(read_all());
     run(write_all());
   }

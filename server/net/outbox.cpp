@@ -1,11 +1,19 @@
 #include "server/net/outbox.hpp"
 
+#include <algorithm>
+
 namespace broadside {
 
 void Outbox::send(std::string_view frames, std::string_view snapshot) {
+  send_burst(frames, snapshot, 0);
+}
+
+void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
+                        std::size_t backlog_bytes_max) {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::open) return;
-  if (bytes_.size() > bytes_max_) {
+  burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
+  if (bytes_.size() > std::max(bytes_max_, burst_bytes_max_)) {
     state_ = State::overflowed;
     bytes_.clear();
     raise_alert();
@@ -40,6 +48,7 @@ Outbox::State Outbox::take(std::string& bytes) {
   bytes.swap(bytes_);
   snapshot_at_ = snapshot_size_ = 0;
   awaited_ = bytes.empty();
+  if (bytes.empty()) burst_bytes_max_ = 0;
   return state_;
 }
 

@@ -22,6 +22,8 @@ class Outbox final : public Link {
   explicit Outbox(std::size_t bytes_max) : bytes_max_(bytes_max) {}
 
   void send(std::string_view frames, std::string_view snapshot) override;
+  void send_burst(std::string_view frames, std::string_view snapshot,
+                  std::size_t backlog_bytes_max) override;
   void close(std::string_view last_frame) override;
 
   // `alert` is called, under the lock and on any thread, when the state changes, and when bytes
@@ -43,6 +45,7 @@ class Outbox final : public Link {
   std::string bytes_;
   std::size_t snapshot_at_ = 0;
   std::size_t snapshot_size_ = 0;
+  std::size_t burst_bytes_max_ = 0;  // Until a `take` finds nothing.
   bool awaited_ = false;
   std::function<void()> alert_;
 };

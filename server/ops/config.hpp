@@ -4,12 +4,19 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "server/content/library.hpp"
 #include "server/host/environment.hpp"
 #include "server/host/settings.hpp"
 
 namespace broadside {
+
+// A name that can be looked up only when the content has been loaded.
+struct ContentName {
+  std::string text;
+  std::string place;  // "file:line", if a file gave it.
+};
 
 // All that can be set about a server. docs/server.md describes each key.
 struct Config {
@@ -23,11 +30,12 @@ struct Config {
   std::optional<unsigned> network_threads;
   std::optional<unsigned> match_threads;
 
-  // Its seed and its ship class are filled in by `host_settings`.
+  // Its seed, ships and map are filled in by `host_settings`.
   HostSettings host;
   std::optional<std::uint64_t> seed;
-  std::string ship = "iowa";
-  std::string ship_place;  // "file:line", if a file named the ship.
+  std::vector<ContentName> ships{{"iowa"},     {"baltimore"}, {"yamato"},
+                                 {"fletcher"}, {"bismarck"},  {"baltimore"}};
+  ContentName map{"archipelago"};
 
   LogLevel log_level = LogLevel::info;
 };
@@ -36,7 +44,8 @@ struct Config {
 Config read_config(const std::filesystem::path& file);
 
 // What the config asks of a host with this content. Without a seed in the config, it draws one that
-// no player can guess. Throws InputError if the ship is missing or cannot fight under the rules.
+// no player can guess. Throws InputError if the map or a ship is missing, or a ship cannot fight
+// under the rules.
 HostSettings host_settings(const Config& config, const Catalog& catalog);
 
 }  // namespace broadside

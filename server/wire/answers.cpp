@@ -7,6 +7,7 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
 #include "server/battle/commands.hpp"
+#include "server/wire/client_input.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -18,13 +19,6 @@ constexpr std::size_t land_triangles_max = 1750;
 constexpr std::size_t armor_triangles_max = 1150;
 constexpr std::size_t plates_bytes_max = 16'000;
 constexpr std::size_t plate_bytes_without_name = 24;
-
-template <class Item>
-std::optional<std::size_t> index_named(const std::vector<Item>& items, const std::string& name) {
-  const auto found = std::ranges::find(items, name, &Item::name);
-  if (found == items.end()) return std::nullopt;
-  return found - items.begin();
-}
 
 bool is_within(Vec3 vector, double limit) {
   return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)}) <= limit;

@@ -1,19 +1,14 @@
 #include "server/wire/client_input.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "server/wire/vectors.hpp"
+#include "server/wire/directives.hpp"
+#include "server/wire/input_checks.hpp"
 
 namespace broadside {
 namespace {
 
-Violation bad_message(std::string detail) {
-  return {v1::CLOSE_REASON_BAD_MESSAGE, std::move(detail)};
-}
+using namespace input;
 
 bool parse(std::string_view bytes, v1::ClientMessage& message) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
@@ -23,7 +18,7 @@ bool parse(std::string_view bytes, v1::ClientMessage& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 
-std::optional<Violation> check(const v1::Hello& hello) {
+Finding check(const v1::Hello& hello) {
   if (hello.protocol_version() != protocol_version) {
     return Violation{v1::CLOSE_REASON_WRONG_VERSION,
                      fmt::format("hello asks for protocol version {}; this server speaks {}",
@@ -34,45 +29,42 @@ std::optional<Violation> check(const v1::Hello& hello) {
     return bad_message(
         fmt::format("player_name has {} bytes; the limit is {}", name.size(), name_bytes_max));
   }
-  if (printable(name) != name) return bad_message("player_name has a control character");
-  return std::nullopt;
+  return plain_text("player_name", name);
 }
 
-std::optional<Violation> check(const v1::Join& join) {
-  if (join.role() == v1::ROLE_PLAYER || join.role() == v1::ROLE_SPECTATOR) return std::nullopt;
-  return bad_message(fmt::format("join has role {}; give ROLE_PLAYER or ROLE_SPECTATOR",
-                                 static_cast<int>(join.role())));
+Finding check(const v1::Join& join) {
+  if (join.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(join.role())) return std::nullopt;
+  return bad_message(
+      fmt::format("join has role {}; give ROLE_PLAYER, ROLE_SPECTATOR or ROLE_DIRECTOR",
+                  static_cast<int>(join.role())));
 }
 
-std::optional<Violation> check(const v1::Steer& steer) {
-  if (std::isfinite(steer.throttle()) && std::isfinite(steer.rudder())) return std::nullopt;
-  return bad_message("throttle and rudder must be finite, not NaN or infinite");
+Finding check(const v1::CreateMatch& match) {
+  return first_of({plain_text("name", match.name()),
+                   known("kind", match.kind(), v1::MatchKind_IsValid),
+                   known("bots", match.bots(), v1::Choice_IsValid),
+                   known("fog_of_war", match.fog_of_war(), v1::Choice_IsValid),
+                   known("allows_spectators", match.allows_spectators(), v1::Choice_IsValid),
+                   finite("duration_s", match.duration_s()), finite("tick_hz", match.tick_hz()),
+                   finite("time_scale", match.time_scale())});
 }
 
-std::optional<Violation> check(const v1::Fire& fire) {
-  if (!fire.has_aim_point_m()) return bad_message("fire has no aim_point_m");
-  if (is_finite(from_wire(fire.aim_point_m()))) return std::nullopt;
-  return bad_message("aim_point_m must be finite, not NaN or infinite");
-}
-
-std::optional<Violation> check(const v1::Order& order) {
-  if (order.order_id() == 0) return bad_message("order_id is 0; ids count from 1");
-  switch (order.kind_case()) {
-    case v1::Order::kSteer:
-      return check(order.steer());
-    case v1::Order::kFire:
-      return check(order.fire());
-    case v1::Order::kRepair:
-      return std::nullopt;
-    case v1::Order::KIND_NOT_SET:
-      break;
+Finding check(const v1::Query& query) {
+  if (query.kind_case() == v1::Query::KIND_NOT_SET) {
+    return bad_message("the query is empty, or of a kind that this server does not know");
   }
-  return bad_message("the order is empty, or of a kind that this server does not know");
+  if (!query.has_aim()) return std::nullopt;
+  const v1::AimQuery& aim = query.aim();
+  return first_of({required("from_m", aim.has_from_m(), aim.from_m()),
+                   required("target_m", aim.has_target_m(), aim.target_m()),
+                   finite("target_velocity_mps", aim.target_velocity_mps())});
 }
 
-std::optional<Violation> check(const v1::Ping& ping) {
-  if (std::isfinite(ping.client_time_s())) return std::nullopt;
-  return bad_message("client_time_s must be finite, not NaN or infinite");
+Finding check(const v1::Direct& batch) {
+  for (const v1::Directive& directive : batch.directives()) {
+    if (Finding finding = check_directive(directive)) return finding;
+  }
+  return std::nullopt;
 }
 
 std::variant<Command, v1::Refusal> steer_command(const v1::Steer& steer, const Ship& ship) {
@@ -82,17 +74,19 @@ std::variant<Command, v1::Refusal> steer_command(const v1::Steer& steer, const S
   return Steer{ship.id, steer.throttle(), steer.rudder()};
 }
 
+std::variant<Command, v1::Refusal> aim_command(const v1::Aim& aim, const Ship& ship) {
+  if (!is_in_world(aim.aim_point_m())) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return AimBattery{ship.id, aim.battery(), from_wire(aim.aim_point_m())};
+}
+
 std::variant<Command, v1::Refusal> fire_command(const v1::Fire& fire, const Ship& ship,
                                                 const Catalog& catalog) {
-  const Vec3 aim_m = from_wire(fire.aim_point_m());
-  if (std::max({std::abs(aim_m.x), std::abs(aim_m.y), std::abs(aim_m.z)}) > position_max_m) {
-    return v1::REFUSAL_OUT_OF_BOUNDS;
-  }
+  if (!is_in_world(fire.aim_point_m())) return v1::REFUSAL_OUT_OF_BOUNDS;
   const std::vector<Battery>& batteries = catalog.ship_classes[ship.ship_class].batteries;
   if (fire.battery() >= batteries.size()) return v1::REFUSAL_UNKNOWN_BATTERY;
   for (const std::uint32_t type : batteries[fire.battery()].shell_types) {
     if (fire.shell_type().empty() || fire.shell_type() == catalog.shell_types[type].name) {
-      return FireSalvo{ship.id, fire.battery(), type, aim_m};
+      return FireSalvo{ship.id, fire.battery(), type, from_wire(fire.aim_point_m())};
     }
   }
   return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
@@ -110,27 +104,64 @@ std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientM
     case v1::ClientMessage::kJoin:
       return check(message.join());
     case v1::ClientMessage::kOrder:
-      return check(message.order());
+      if (message.order().order_id() == 0) return bad_message("order_id is 0; ids count from 1");
+      return check_order(message.order());
     case v1::ClientMessage::kPing:
-      return check(message.ping());
+      return finite("client_time_s", message.ping().client_time_s());
+    case v1::ClientMessage::kCreateMatch:
+      return check(message.create_match());
+    case v1::ClientMessage::kQuery:
+      return check(message.query());
+    case v1::ClientMessage::kListMatches:
+    case v1::ClientMessage::kLeave:
+    case v1::ClientMessage::kNote:
+      return std::nullopt;
     case v1::ClientMessage::KIND_NOT_SET:
       break;
   }
   return bad_message("the message is empty, or of a kind that this server does not know");
 }
 
+std::optional<Violation> check_order(const v1::Order& order) {
+  switch (order.kind_case()) {
+    case v1::Order::kSteer:
+      return first_of(
+          {finite("throttle", order.steer().throttle()), finite("rudder", order.steer().rudder())});
+    case v1::Order::kAim:
+      return required("aim_point_m", order.aim().has_aim_point_m(), order.aim().aim_point_m());
+    case v1::Order::kFire:
+      return required("aim_point_m", order.fire().has_aim_point_m(), order.fire().aim_point_m());
+    case v1::Order::kRepair:
+      return std::nullopt;
+    case v1::Order::kDirect:
+      return check(order.direct());
+    case v1::Order::KIND_NOT_SET:
+      break;
+  }
+  return bad_message("the order is empty, or of a kind that this server does not know");
+}
+
 std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
                                               const Catalog& catalog) {
+  if (order.has_steer()) return steer_command(order.steer(), ship);
+  if (order.has_aim()) return aim_command(order.aim(), ship);
+  if (order.has_fire()) return fire_command(order.fire(), ship, catalog);
   if (order.has_repair()) return Repair{ship.id};
-  return order.has_steer() ? steer_command(order.steer(), ship)
-                           : fire_command(order.fire(), ship, catalog);
+  return v1::REFUSAL_NOT_ALLOWED;
 }
 
 v1::Refusal to_wire(Refusal refusal) {
   switch (refusal) {
     case Refusal::unknown_ship:
-    case Refusal::unknown_ship_class:
       return v1::REFUSAL_NO_SHIP;
+    case Refusal::unknown_ship_class:
+      return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
+    case Refusal::not_on_target:
+      return v1::REFUSAL_NOT_ON_TARGET;
+    case Refusal::too_many_ships:
+      return v1::REFUSAL_TOO_MANY_SHIPS;
+    case Refusal::wrong_turret_count:
+      return v1::REFUSAL_OUT_OF_BOUNDS;
     case Refusal::unknown_battery:
       return v1::REFUSAL_UNKNOWN_BATTERY;
     case Refusal::unknown_shell_type:

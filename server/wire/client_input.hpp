@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "proto/messages.hpp"
 #include "server/battle/catalog.hpp"
@@ -25,10 +27,21 @@ struct Violation {
 // numbers, known enum values and printable text.
 std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientMessage& message);
 
-// What an order that has passed `read_client_message` asks of a ship.
+// The part of that which concerns what an order says, whoever gave it.
+std::optional<Violation> check_order(const v1::Order& order);
+
+// What a player's order that has passed `check_order` asks of its ship.
 std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
                                               const Catalog& catalog);
 
 v1::Refusal to_wire(Refusal refusal);
+
+// Which of a catalog's ship classes, shell types or maps a client means.
+template <class Named>
+std::optional<std::uint32_t> index_named(const std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  if (found == all.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - all.begin());
+}
 
 }  // namespace broadside

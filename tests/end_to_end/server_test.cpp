@@ -48,6 +48,22 @@ struct Player {
   Client client;
 };
 
+struct Onlooker {
+  Onlooker(Network& network, std::uint16_t port)
+      : client(network, {"127.0.0.1", port}, "", [this](const auto& message) { hear(message); }) {}
+
+  void say(const std::string& text) { client.send(test::parse<v1::ClientMessage>(text)); }
+
+  void hear(const v1::ServerMessage& message) {
+    if (message.has_snapshot()) ++snapshots;
+    shells += message.recap().events_size() + message.event_batch().events_size();
+  }
+
+  int snapshots = 0;
+  int shells = 0;  // In a match where nothing else happens.
+  Client client;
+};
+
 nlohmann::json last_line_of(const std::string& output) {
   return nlohmann::json::parse(output.substr(output.rfind('\n', output.size() - 2) + 1));
 }
@@ -56,13 +72,13 @@ class EndToEnd : public testing::Test {
  protected:
   // Keeps the players reading while it waits.
   void await(std::string_view what, const std::function<bool()>& has_happened) {
-    const double give_up_s = network_.now_s() + test::patience_s;
+    const double give_up_s = network.now_s() + test::patience_s;
     while (!has_happened()) {
-      if (network_.now_s() > give_up_s) {
+      if (network.now_s() > give_up_s) {
         throw std::runtime_error(fmt::format("gave up waiting for {}; the server said:\n{}", what,
                                              server ? server->errors() : ""));
       }
-      network_.run_for(0.01);
+      network.run_for(0.01);
     }
   }
 
@@ -73,10 +89,13 @@ class EndToEnd : public testing::Test {
 
   // Shells cross the 3 km in half a second. The file's own port must lose to the flag.
   void serve(const std::string& more = "") {
+    files.write("content/maps/pond.toml", R"(size_m = [30000, 30000]
+      spawn = [{ team = 1, position_m = [-1500, 0, 0] }, { team = 2, position_m = [1500, 0, 0] }])");
     const auto config = files.write(
-        "server.toml", fmt::format("network.port = {}\nmatch.time_scale = "
-                                   "10\nmatch.spawn_distance_m = 3000\nmatch.seed = 1\n{}",
-                                   busy_port, more));
+        "server.toml",
+        fmt::format("content_dir = 'content'\nnetwork.port = {}\nmatch.time_scale = 10\n"
+                    "match.map = 'pond'\nmatch.seed = 1\nmatch.constants.on_target_deg = 180\n{}",
+                    busy_port, more));
     server.emplace(std::vector<std::string>{"serve", "--config", config, "--port", "0"});
     await("the server to listen", [&] { return server->output().ends_with('\n'); });
     const std::string said = server->output();
@@ -85,7 +104,7 @@ class EndToEnd : public testing::Test {
   }
 
   Player& join() {
-    Player& player = players_.emplace_back(network_, port);
+    Player& player = players_.emplace_back(network, port);
     await("a seat", [&] { return player.snapshot.ships_size() > 0; });
     return player;
   }
@@ -127,8 +146,9 @@ class EndToEnd : public testing::Test {
   std::optional<Process> server;
   std::uint16_t port = 0;
 
+  TcpNetwork network;
+
  private:
-  TcpNetwork network_;
   std::deque<Player> players_;
 };
 
@@ -165,6 +185,48 @@ TEST_F(EndToEnd, EachOffenderIsToldWhyAndClosedWhileTheOthersPlayOn) {
   }
   expect_both_to_see_the_same_hit(first, second);
   EXPECT_THAT(server->errors(), testing::Not(HasSubstr("libprotobuf")));
+}
+
+TEST_F(EndToEnd, OnlyTheConfigSaysWhetherLoopbackMayDirect) {
+  const std::string create = hello + client_frame("create_match { kind: MATCH_KIND_STEPPED }");
+  for (const auto& [access, refusal] : {std::pair("", v1::REFUSAL_UNSPECIFIED),
+                                        {"access.directors = 'nobody'", v1::REFUSAL_NOT_ALLOWED}}) {
+    serve(access);
+    const RawSocket socket;
+    socket.connect(port);
+    socket.write(create + hello);
+    const v1::ServerMessage answer = test::server_messages(socket.read_to_end()).at(1);
+    EXPECT_TRUE(answer.has_match_created());
+    EXPECT_EQ(answer.match_created().refusal(), refusal);
+  }
+}
+
+TEST_F(EndToEnd, AHundredThousandShellsReachTheirDirectorAndANewcomer) {
+  serve("limits.orders_per_tick = 40");
+  Player& first = join();
+  Player& second = join();
+  Onlooker director(network, port);
+  director.say("create_match { kind: MATCH_KIND_STEPPED time_scale: 0.1 }");
+  director.say("join { role: ROLE_DIRECTOR match_id: 2 }");
+  await("the director to join", [&] { return director.snapshots > 0; });
+
+  v1::Order batch;
+  const auto shot = test::parse<v1::Directive>(
+      "fire_shell { shell_type: 'iowa_ap' from_m { y: 20 } velocity_mps { x: 700 y: 10 } }");
+  while (batch.direct().directives_size() < 4000) *batch.mutable_direct()->add_directives() = shot;
+  for (int order = 0; order < 25; ++order) director.client.give(batch);
+  expect_both_to_see_the_same_hit(first, second);
+  await("the launches", [&] { return director.shells == 100'000; });
+
+  Onlooker newcomer(network, port);
+  newcomer.say("join { role: ROLE_SPECTATOR match_id: 2 }");
+  await("the recap", [&] {
+    newcomer.say("ping {}");
+    return newcomer.snapshots > 0;
+  });
+  EXPECT_EQ(newcomer.shells, 100'000);
+  EXPECT_EQ(director.client.counts().lost_events, 0U);
+  EXPECT_FALSE(director.client.end() || newcomer.client.end());
 }
 
 TEST_F(EndToEnd, AClientThatNeverSpeaksIsClosed) {
@@ -254,7 +316,7 @@ TEST_F(EndToEnd, TheDemoTakesAFreePortAndTellsOfHitsUntilInterrupted) {
   await("a hit", [&] { return holds(demo.output(), " hit Red ") || demo.status(); });
   demo.signal(SIGINT);
   ASSERT_EQ(exit_status(demo), 0) << demo.errors();
-  EXPECT_THAT(demo.output(), testing::ContainsRegex("406 mm AP, 1[12]\\.[0-9] km: .* mm"));
+  EXPECT_THAT(demo.output(), testing::ContainsRegex("[0-9]+ mm [A-Z]+, [.0-9]+ km: .* mm"));
   const nlohmann::json report = last_line_of(demo.output());
   EXPECT_EQ(report.at("joined"), 24);
   EXPECT_EQ(report.at("matches"), 1);

@@ -1,3 +1,3 @@
 broadside_test(host
-  SOURCES host_test.cpp queries_test.cpp threads_test.cpp
+  SOURCES director_test.cpp fog_test.cpp host_test.cpp lobby_test.cpp queries_test.cpp threads_test.cpp
   LIBRARIES broadside::host broadside::net broadside::captains fmt::fmt)

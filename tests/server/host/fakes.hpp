@@ -13,7 +13,7 @@ namespace broadside::test {
 // Time that passes only when told to, and tasks that run on the caller's thread.
 class FakeWorld final : public Clock, public Executor, public Log {
  public:
-  Environment environment() { return {*this, *this, *this}; }
+  Environment environment() { return {*this, *this, *this, *this}; }
 
   Instant now() const override { return now_; }
   void run_at(Instant due, std::function<void()> task) override {
@@ -31,6 +31,13 @@ class FakeWorld final : public Clock, public Executor, public Log {
       task.mapped()();
     }
     now_ = end;
+  }
+
+  // Runs the next task alone, whenever it is due.
+  void run_one() {
+    const auto task = tasks_.extract(tasks_.begin());
+    now_ = std::max(now_, task.key());
+    task.mapped()();
   }
 
   // As when the machine is busy with something else.
@@ -56,6 +63,12 @@ struct FakeLink : Link {
     }
   }
 
+  void send_burst(std::string_view frames, std::string_view snapshot,
+                  std::size_t /*backlog_bytes_max*/) override {
+    ++bursts;
+    send(frames, snapshot);
+  }
+
   void close(std::string_view last_frame) override {
     send(last_frame, {});
     closed = true;
@@ -63,6 +76,7 @@ struct FakeLink : Link {
 
   std::vector<v1::ServerMessage> messages;
   int sends = 0;
+  int bursts = 0;
   std::size_t snapshot_bytes = 0;
   bool closed = false;
 };

@@ -7,7 +7,7 @@
 #include "server/bots/captain.hpp"
 #include "server/net/task_pool.hpp"
 #include "tests/server/host/fakes.hpp"
-#include "tests/server/wire/barge.hpp"
+#include "tests/server/host/harbor.hpp"
 #include "tests/support/raw_socket.hpp"
 
 namespace broadside {
@@ -36,6 +36,7 @@ class ScriptedPlayer final : public test::FakeLink {
       if (message.has_welcome()) content_ = message.welcome().content();
       if (message.has_joined()) captain_.emplace(content_, message.joined());
       for (const v1::Event& event : message.recap().events()) captain_->hear(event);
+      for (const v1::Event& event : message.event_batch().events()) captain_->hear(event);
       if (message.has_snapshot()) act_on(message.snapshot());
     }
   }
@@ -106,13 +107,18 @@ class Hurry final : public Clock, public Executor, public Log {
 };
 
 std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches) {
-  const HostSettings settings{.seats = 6, .spawn_distance_m = 9000, .abandoned_after_s = 1};
+  HostSettings settings = test::harbor_settings();
+  settings.match.seats = 6;
+
+  settings.match.abandoned_after_s = 1;
+  Catalog catalog = *test::harbor_catalog(9000);
+  catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;  // So that the seed matters.
   Hurry hurry(threads);
-  Host host(settings, test::barge_catalog(), {hurry, hurry, hurry});
+  Host host(settings, std::make_shared<const Catalog>(catalog), {hurry, hurry, hurry, hurry});
   std::vector<std::shared_ptr<Inlet>> inlets;
-  while (inlets.size() < matches * settings.seats) {
+  while (inlets.size() < matches * settings.match.seats) {
     const auto player = std::make_shared<ScriptedPlayer>();
-    player->begin(*inlets.emplace_back(host.connect(player, "a test")));
+    player->begin(*inlets.emplace_back(host.connect(player, {"a test"})));
   }
   return hurry.run(matches);
 }

@@ -51,6 +51,17 @@ TEST(Outbox, PastItsLimitItKeepsOnlyTheLastFrame) {
   EXPECT_EQ(take(outbox), "bye");
 }
 
+TEST(Outbox, ABurstRaisesTheLimitUntilTheClientHasCaughtUp) {
+  Outbox outbox(10);
+  outbox.send_burst(std::string(50, 'x'), "", 100);
+  EXPECT_EQ(take(outbox).size(), 50U);
+  for (int flush = 0; flush < 9; ++flush) outbox.send("0123456789", "");
+  EXPECT_EQ(take(outbox).size(), 90U);
+  EXPECT_EQ(take(outbox), "");
+  for (int flush = 0; flush < 3; ++flush) outbox.send("0123456789", "");
+  EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
+}
+
 TEST(Outbox, AlertsOnlyAWriterThatWaits) {
   Outbox outbox(100);
   int alerts = 0;
@@ -101,7 +112,7 @@ TEST(TaskPool, ALongTaskHoldsUpNoOther) {
 // Answers "big" with 100 KB, "flood" with more than an outbox holds, and the rest in kind.
 class Echo final : public Service, public Log {
  public:
-  std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, std::string_view /*peer*/) override {
+  std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote /*remote*/) override {
     return std::make_shared<EchoInlet>(std::move(link), *this);
   }
 

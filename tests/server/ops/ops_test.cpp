@@ -7,7 +7,7 @@
 #include "armor_meshes/input_error.hpp"
 #include "server/ops/config.hpp"
 #include "server/ops/console_log.hpp"
-#include "tests/server/wire/barge.hpp"
+#include "tests/server/host/harbor.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside {
@@ -16,7 +16,7 @@ namespace {
 using testing::HasSubstr;
 
 std::string complaint_about(std::string_view text,
-                            const Catalog& catalog = *test::barge_catalog()) {
+                            const Catalog& catalog = *test::harbor_catalog()) {
   const test::ScratchDir directory;
   try {
     host_settings(read_config(directory.write("server.toml", text)), catalog);
@@ -32,11 +32,16 @@ TEST(Config, EveryKeyReachesItsSetting) {
   const Config config = read_config(directory.write("server.toml", R"(
     content_dir = "mine"
     network = { bind = "::1", port = 1, threads = 2 }
+    access = { directors = "nobody" }
     log = { level = "warning" }
     [match]
-    ship = "barge"
+    map = "isles"
+    ships = ["scout", "barge"]
     seats = 3
-    spawn_distance_m = 400
+    duration_s = 400
+    bots = true
+    fog_of_war = false
+    allows_spectators = false
     rules = "arcade"
     time_scale = 5
     seed = 6
@@ -54,31 +59,52 @@ TEST(Config, EveryKeyReachesItsSetting) {
     stall_s = 17
     hello_s = 18
     mesh_bytes = 19
-    mesh_triangles = 20)"));
-  const HostSettings host = host_settings(config, *test::barge_catalog());
+    mesh_triangles = 20
+    matches_per_client = 21
+    seats_per_match = 22
+    directors_per_match = 23
+    ships_per_match = 2400
+    director_frame_bytes = 2500
+    step_ticks = 26
+    note_bytes = 27
+    queries_per_s = 28
+    burst_bytes = 290000)"));
+  const HostSettings host = host_settings(config, *test::harbor_catalog());
   EXPECT_EQ(config.content.content_dir, directory.path() / "mine");
   EXPECT_EQ(config.bind, "::1");
   EXPECT_EQ(config.log_level, LogLevel::warning);
-  EXPECT_EQ(std::tuple(config.port, *config.network_threads, host.seats, host.spawn_distance_m,
-                       host.match.time_scale, host.match.seed, host.match.tick_hz, host.flush_hz,
-                       host.abandoned_after_s, *config.match_threads),
+  EXPECT_EQ(host.directors, Directors::nobody);
+  const MatchPlan& plan = host.match;
+  EXPECT_THAT(plan.ships, testing::ElementsAre(1, 0));
+  EXPECT_EQ(std::tuple(*plan.battle.map, plan.bots, plan.battle.fog_of_war, plan.allows_spectators),
+            std::tuple(1U, true, false, false));
+  EXPECT_EQ(std::tuple(config.port, *config.network_threads, plan.seats, plan.duration_s,
+                       plan.battle.time_scale, plan.battle.seed, plan.battle.tick_hz, plan.flush_hz,
+                       plan.abandoned_after_s, *config.match_threads),
             std::tuple(1, 2U, 3U, 400, 5, 6U, 70, 8, 9, 10U));
   const HostLimits& limits = host.limits;
-  EXPECT_EQ(std::tuple(limits.matches, limits.spectators_per_match, host.match.shells_max,
+  EXPECT_EQ(std::tuple(limits.matches, limits.spectators_per_match, plan.battle.shells_max,
                        limits.frame_bytes, limits.orders_per_tick, limits.outbox_bytes,
                        config.stall_s, limits.hello_s, config.content.mesh_limits.bytes_max,
                        config.content.mesh_limits.triangles_max),
             std::tuple(11U, 12U, 13U, 1400U, 15U, 160000U, 17, 18, 19U, 20U));
+  EXPECT_EQ(
+      std::tuple(limits.matches_per_client, limits.seats_per_match, limits.directors_per_match,
+                 plan.battle.ships_max, limits.director_frame_bytes, limits.step_ticks,
+                 limits.note_bytes, limits.queries_per_s, limits.burst_bytes),
+      std::tuple(21U, 22U, 23U, 2400U, 2500U, 26U, 27U, 28, 290000U));
 }
 
 TEST(Config, DefaultsAreSafeAndFitASlowTick) {
   const test::ScratchDir directory;
-  const Config config =
-      read_config(directory.write("a.toml", "match = { tick_hz = 5, ship = 'barge' }"));
+  const Config config = read_config(
+      directory.write("a.toml", "match = { tick_hz = 5, ships = ['barge'], map = 'pond' }"));
   EXPECT_EQ(config.bind, "127.0.0.1");
-  EXPECT_EQ(config.host.flush_hz, 5);
-  const auto catalog = test::barge_catalog();
-  EXPECT_NE(host_settings(config, *catalog).match.seed, host_settings(config, *catalog).match.seed);
+  EXPECT_EQ(config.host.directors, Directors::loopback);
+  EXPECT_EQ(config.host.match.flush_hz, 5);
+  const auto catalog = test::harbor_catalog();
+  EXPECT_NE(host_settings(config, *catalog).match.battle.seed,
+            host_settings(config, *catalog).match.battle.seed);
 }
 
 TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {
@@ -90,7 +116,11 @@ TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {
       {"[match]\nflush_hz = 31", "30"},
       {"[match]\ntime_scale = nan", "0.1"},
       {"[match]\nrules = 'chess'", "arcade"},
-      {"[match]\nship = 'brage'", "one of: barge"},
+      {"[match]\nships = ['barge', 'brage']", "one of: barge"},
+      {"[match]\nships = []", "120"},
+      {"[match]\nmap = 'lake'\nships = ['barge']", "one of: pond"},
+      {"[match]\nseats = 9\n[limits]\nseats_per_match = 8", "8"},
+      {"[access]\ndirectors = 'all'", "anyone"},
       {"[limits]\nmatches = 0", "100000"},
       {"[log]\nlevel = 'loud'", "warning"},
   };
@@ -100,9 +130,9 @@ TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {
 }
 
 TEST(Config, AShipThatCouldNeverFireIsRefused) {
-  Catalog catalog = *test::barge_catalog();
+  Catalog catalog = *test::harbor_catalog();
   catalog.shell_types[0].figures.clear();
-  EXPECT_THAT(complaint_about("match.ship = 'barge'", catalog), HasSubstr("no [arcade] table"));
+  EXPECT_THAT(complaint_about("match.ships = ['barge']", catalog), HasSubstr("no [arcade] table"));
 }
 
 TEST(ConsoleLog, ALineNamesItsSubjectAndStaysOneLine) {

@@ -53,9 +53,14 @@ inline std::shared_ptr<const Catalog> barge_catalog(double reload_s = 4) {
                         .handling = {.speed_max_mps = 15},
                         .batteries = {{.name = "main",
                                        .shell_types = {0},
-                                       .muzzles_m = {{0, 22, 30}, {0, 22, -30}},
+
                                        .reload_s = reload_s,
                                        .range_max_m = 23000}},
+                        .turrets = {{.name = "A",
+                                     .pivot_m = {0, 22, 0},
+                                     .muzzles_m = {{-3, 22, 10}, {3, 22, 10}},
+                                     .traverse_dps = 90,
+                                     .armor = ExactMesh()}},
                         .extra_json = R"({"nation":"none"})"};
   return std::make_shared<const Catalog>(Catalog{{barge}, {heavy_ap()}});
 }

@@ -1,9 +1,12 @@
 #include "server/wire/client_input.hpp"
 
+#include <functional>
 #include <random>
 
 #include <gmock/gmock.h>
 
+#include "ballistics/math.hpp"
+#include "server/wire/directives.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/server/wire/barge.hpp"
 
@@ -27,6 +30,97 @@ std::variant<Command, v1::Refusal> command_of(const std::string& order) {
   return to_command(test::parse<v1::Order>(order), Ship{.id = 5}, *test::barge_catalog());
 }
 
+std::string batch_of(const std::string& directive) {
+  return client_bytes("order { order_id: 1 direct { directives { " + directive + " } } }");
+}
+
+Direction direction_of(const std::string& directive) {
+  return to_direction(test::parse<v1::Directive>(directive), Match({}, test::barge_catalog()));
+}
+
+// Puts NaN in each number of a message in turn, at any depth, and calls `check` each time.
+void spoil_each_number(google::protobuf::Message& message,
+                       const std::function<void(const std::string&)>& check) {
+  using Field = google::protobuf::FieldDescriptor;
+  const auto& reflection = *message.GetReflection();
+  for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
+    const Field* const field = message.GetDescriptor()->field(index);
+    const std::string before = message.SerializeAsString();
+    if (field->type() == Field::TYPE_DOUBLE) {
+      if (field->is_repeated()) {
+        reflection.AddDouble(&message, field, std::nan(""));
+      } else {
+        reflection.SetDouble(&message, field, std::nan(""));
+      }
+      check(field->full_name());
+    } else if (field->type() == Field::TYPE_MESSAGE) {
+      spoil_each_number(field->is_repeated() ? *reflection.AddMessage(&message, field)
+                                             : *reflection.MutableMessage(&message, field),
+                        check);
+    }
+    message.ParseFromString(before);
+  }
+}
+
+// Gives a message every submessage that it must have, so that no complaint is of those.
+void complete(google::protobuf::Message& message) {
+  const auto& reflection = *message.GetReflection();
+  for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
+    const auto* const field = message.GetDescriptor()->field(index);
+    if (field->message_type() == nullptr) continue;
+    if (field->is_repeated()) {
+      for (auto at = reflection.FieldSize(message, field); at-- > 0;)
+        complete(*reflection.MutableRepeatedMessage(&message, field, at));
+    } else if (field->containing_oneof() == nullptr || reflection.HasField(message, field)) {
+      complete(*reflection.MutableMessage(&message, field));
+    }
+  }
+}
+
+TEST(ClientInput, NoNumberInTheSchemaMayBeNaN) {
+  v1::ClientMessage message;
+  int numbers = 0;
+  spoil_each_number(message, [&](const std::string& field) {
+    v1::ClientMessage whole = message;
+    if (whole.has_order()) whole.mutable_order()->set_order_id(1);
+    complete(whole);
+    EXPECT_THAT(complaint_about(whole.SerializeAsString()), HasSubstr("NaN")) << field;
+    ++numbers;
+  });
+  EXPECT_GT(numbers, 50);
+}
+
+TEST(ClientInput, ADirectiveOutOfBoundsIsOnlyRefused) {
+  for (const char* directive :
+       {"spawn_ship { team: 3 }", "spawn_ship { pose { position_m { z: 1000001 } } }",
+        "pose_ship { pose { velocity_mps { x: 800 z: 800 } } }",
+        "pose_ship { pose { roll_deg: 1e300 } }", "pose_ship { pose { yaw_rate_dps: -361 } }",
+        "pose_ship { turret_turn_deg: [0, 1e9] }", "fire_shell { velocity_mps { x: 3001 } }",
+        "fire_shell { velocity_mps { x: 1e200 } }", "fire_shell { from_m { y: -2e6 } }",
+        "fire_shell { after_s: -0.001 }", "damage_ship { amount: -1 }",
+        "heal_ship { amount: 1e300 }", "tune_ship { speed_scale: 10.1 }",
+        "tune_ship { reload_scale: 0 }", "end_match { winning_team: 3 }"}) {
+    EXPECT_EQ(std::get<v1::Refusal>(direction_of(directive)), v1::REFUSAL_OUT_OF_BOUNDS)
+        << directive;
+  }
+  EXPECT_EQ(std::get<v1::Refusal>(direction_of("spawn_ship {}")), v1::REFUSAL_UNKNOWN_SHIP_CLASS);
+  EXPECT_EQ(std::get<v1::Refusal>(direction_of("fire_shell {}")), v1::REFUSAL_UNKNOWN_SHELL_TYPE);
+}
+
+TEST(ClientInput, DirectivesComeInTheBattlesUnits) {
+  const auto pose = std::get<PoseShip>(std::get<Command>(direction_of(
+      "pose_ship { pose { yaw_deg: 90 roll_deg: 359 yaw_rate_dps: 3 } turret_turn_deg: 45 }")));
+  EXPECT_EQ(pose.pose, (Pose{{}, radians(90), 0, radians(-1)}));
+  EXPECT_EQ(pose.drift.yaw_rate_rad_per_s, radians(3));
+  EXPECT_THAT(pose.turret_turns_rad, testing::ElementsAre(radians(45)));
+  const auto tune =
+      std::get<TuneShip>(std::get<Command>(direction_of("tune_ship { speed_scale: 0 }")));
+  EXPECT_EQ(tune.speed_scale, 0);
+  EXPECT_FALSE(tune.reload_scale || tune.visibility);
+  const auto shot = direction_of("fire_shell { shell_type: 'heavy_ap' after_s: 9 }");
+  EXPECT_EQ(std::get<LaunchShell>(std::get<Command>(shot)).at_s, 1.0 / 30);
+}
+
 TEST(ClientInput, EachViolationIsNamed) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"", "empty"},
@@ -48,6 +142,18 @@ TEST(ClientInput, EachViolationIsNamed) {
       {client_bytes("order { order_id: 1 fire {} }"), "no aim_point_m"},
       {client_bytes("order { order_id: 1 fire { aim_point_m { y: nan } } }"), "NaN"},
       {client_bytes("ping { client_time_s: inf }"), "NaN"},
+      {client_bytes("order { order_id: 1 aim {} }"), "no aim_point_m"},
+      {client_bytes(R"(create_match { name: 'a\tb' })"), "control"},
+      {client_bytes("create_match { kind: 9 }"), "kind is 9"},
+      {client_bytes("create_match { fog_of_war: 3 }"), "fog_of_war is 3"},
+      {client_bytes("query {}"), "empty"},
+      {client_bytes("query { aim { target_m {} } }"), "no from_m"},
+      {client_bytes("query { aim { from_m {} } }"), "no target_m"},
+      {batch_of(""), "empty"},
+      {batch_of("pose_ship {}"), "no pose"},
+      {batch_of("fire_shell { from_m {} }"), "no velocity_mps"},
+      {batch_of(R"(spawn_ship { name: '\n' })"), "control"},
+      {batch_of("tune_ship { visibility: 4 }"), "visibility is 4"},
   };
   for (const auto& [bytes, word] : cases) EXPECT_THAT(complaint_about(bytes), HasSubstr(word));
 }

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "proto/messages.hpp"
+#include "server/battle/match.hpp"
+#include "server/host/room_state.hpp"
+#include "server/host/settings.hpp"
+
+namespace broadside {
+
+// How the battle has ended by sinking or on time, if it has.
+std::optional<Ending> judge(const MatchPlan& plan, const Match& match);
+
+// The `match_ended` of a match that has run its last tick.
+v1::Event to_wire(const Ending& ending, const Match& match);
+
+std::string describe(const Ending& ending);
+
+}  // namespace broadside

@@ -1,0 +1,187 @@
+#include "server/wire/directives.hpp"
+
+#include "ballistics/math.hpp"
+#include "server/wire/input_checks.hpp"
+
+namespace broadside {
+namespace {
+
+using namespace input;
+
+// An angle may have been wound up by turning, but far beyond this it has lost its precision.
+constexpr double angle_max_deg = 1e6;
+
+// So that no sum in a scoreboard can overflow.
+constexpr double amount_max = 1e12;
+
+Finding check(const v1::Pose& pose) {
+  return first_of({finite("position_m", pose.position_m()), finite("yaw_deg", pose.yaw_deg()),
+                   finite("pitch_deg", pose.pitch_deg()), finite("roll_deg", pose.roll_deg()),
+                   finite("velocity_mps", pose.velocity_mps()),
+                   finite("yaw_rate_dps", pose.yaw_rate_dps())});
+}
+
+Finding check(const v1::PoseShip& order) {
+  for (const double turn_deg : order.turret_turn_deg()) {
+    if (Finding finding = finite("turret_turn_deg", turn_deg)) return finding;
+  }
+  return first_of({required("pose", order.has_pose()), check(order.pose())});
+}
+
+Finding check(const v1::FireShell& shot) {
+  return first_of({required("from_m", shot.has_from_m(), shot.from_m()),
+                   required("velocity_mps", shot.has_velocity_mps(), shot.velocity_mps()),
+                   finite("after_s", shot.after_s())});
+}
+
+Finding check(const v1::TuneShip& tune) {
+  return first_of({known("visibility", tune.visibility(), v1::Visibility_IsValid),
+                   finite("speed_scale", tune.speed_scale()),
+                   finite("reload_scale", tune.reload_scale())});
+}
+
+bool is_angle(double angle_deg) { return std::abs(angle_deg) <= angle_max_deg; }
+bool is_amount(double amount) { return amount >= 0 && amount <= amount_max; }
+
+bool is_in_bounds(const v1::Pose& pose) {
+  return is_in_world(pose.position_m()) && is_angle(pose.yaw_deg()) && is_angle(pose.pitch_deg()) &&
+         is_angle(pose.roll_deg()) && is_no_faster(pose.velocity_mps(), ship_speed_max_mps) &&
+         std::abs(pose.yaw_rate_dps()) <= yaw_rate_max_dps;
+}
+
+// Some engines give a slight roll to starboard as 359 degrees.
+Pose pose_of(const v1::Pose& pose) {
+  return {from_wire(pose.position_m()), radians(pose.yaw_deg()),
+          radians(std::remainder(pose.pitch_deg(), 360)),
+          radians(std::remainder(pose.roll_deg(), 360))};
+}
+
+Drift drift_of(const v1::Pose& pose) {
+  return {from_wire(pose.velocity_mps()), radians(pose.yaw_rate_dps())};
+}
+
+Direction direct(const v1::SpawnShip& spawn, const Catalog& catalog) {
+  if (spawn.team() > team_count || spawn.name().size() > name_bytes_max ||
+      !is_in_bounds(spawn.pose())) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  const auto ship_class = index_named(catalog.ship_classes, spawn.ship_class());
+  if (!ship_class) return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
+  return SpawnShip{.ship_class = *ship_class,
+                   .team = spawn.team(),
+                   .pose = pose_of(spawn.pose()),
+                   .drift = drift_of(spawn.pose())};
+}
+
+Direction direct(const v1::PoseShip& order) {
+  if (!is_in_bounds(order.pose()) || !std::ranges::all_of(order.turret_turn_deg(), is_angle)) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  PoseShip command{order.ship_id(), pose_of(order.pose()), drift_of(order.pose()),
+                   order.teleport()};
+  for (const double turn_deg : order.turret_turn_deg()) {
+    command.turret_turns_rad.push_back(radians(turn_deg));
+  }
+  return command;
+}
+
+Direction direct(const v1::FireShell& shot, const Match& match) {
+  if (!is_in_world(shot.from_m()) || !is_no_faster(shot.velocity_mps(), shell_speed_max_mps) ||
+      shot.after_s() < 0) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  const auto shell_type = index_named(match.catalog().shell_types, shot.shell_type());
+  if (!shell_type) return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+  const std::uint32_t tick = match.state().tick;
+  const double at_s =
+      std::min(match.settings().time_s(tick) + shot.after_s(), match.settings().time_s(tick + 1));
+  return LaunchShell{*shell_type, shot.ship_id(), from_wire(shot.from_m()),
+                     from_wire(shot.velocity_mps()), at_s};
+}
+
+Direction direct(const v1::DamageShip& damage) {
+  if (!is_amount(damage.amount())) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return DamageShip{damage.ship_id(), damage.amount(), damage.attacker_id()};
+}
+
+Direction direct(const v1::HealShip& heal) {
+  if (!is_amount(heal.amount())) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return HealShip{heal.ship_id(), heal.amount()};
+}
+
+std::optional<Visibility> visibility_of(v1::Visibility visibility) {
+  if (visibility == v1::VISIBILITY_NORMAL) return Visibility::normal;
+  if (visibility == v1::VISIBILITY_REVEALED) return Visibility::revealed;
+  if (visibility == v1::VISIBILITY_HIDDEN) return Visibility::hidden;
+  return std::nullopt;
+}
+
+Direction direct(const v1::TuneShip& tune) {
+  TuneShip command{tune.ship_id(), visibility_of(tune.visibility())};
+  if (tune.has_speed_scale()) command.speed_scale = tune.speed_scale();
+  if (tune.has_reload_scale()) command.reload_scale = tune.reload_scale();
+  const double speed = command.speed_scale.value_or(1);
+  const double reload = command.reload_scale.value_or(1);
+  if (speed < 0 || speed > speed_scale_max || reload < reload_scale_min ||
+      reload > reload_scale_max) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  return command;
+}
+
+Direction direct(const v1::EndMatch& end) {
+  if (end.winning_team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return EndMatch{end.winning_team()};
+}
+
+}  // namespace
+
+std::optional<Violation> check_directive(const v1::Directive& directive) {
+  switch (directive.kind_case()) {
+    case v1::Directive::kSpawnShip:
+      return first_of({plain_text("name", directive.spawn_ship().name()),
+                       check(directive.spawn_ship().pose())});
+    case v1::Directive::kPoseShip:
+      return check(directive.pose_ship());
+    case v1::Directive::kFireShell:
+      return check(directive.fire_shell());
+    case v1::Directive::kDamageShip:
+      return finite("amount", directive.damage_ship().amount());
+    case v1::Directive::kHealShip:
+      return finite("amount", directive.heal_ship().amount());
+    case v1::Directive::kTuneShip:
+      return check(directive.tune_ship());
+    case v1::Directive::kRemoveShip:
+    case v1::Directive::kEndMatch:
+      return std::nullopt;
+    case v1::Directive::KIND_NOT_SET:
+      break;
+  }
+  return bad_message("a directive is empty, or of a kind that this server does not know");
+}
+
+Direction to_direction(const v1::Directive& directive, const Match& match) {
+  switch (directive.kind_case()) {
+    case v1::Directive::kSpawnShip:
+      return direct(directive.spawn_ship(), match.catalog());
+    case v1::Directive::kPoseShip:
+      return direct(directive.pose_ship());
+    case v1::Directive::kRemoveShip:
+      return RemoveShip{directive.remove_ship().ship_id()};
+    case v1::Directive::kFireShell:
+      return direct(directive.fire_shell(), match);
+    case v1::Directive::kDamageShip:
+      return direct(directive.damage_ship());
+    case v1::Directive::kHealShip:
+      return direct(directive.heal_ship());
+    case v1::Directive::kTuneShip:
+      return direct(directive.tune_ship());
+    case v1::Directive::kEndMatch:
+      return direct(directive.end_match());
+    case v1::Directive::KIND_NOT_SET:
+      break;
+  }
+  return v1::REFUSAL_NOT_ALLOWED;
+}
+
+}  // namespace broadside
