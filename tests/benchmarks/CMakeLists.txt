@@ -5,3 +5,8 @@ add_executable(bench_tick tick/main.cpp tick/scene.cpp tick/broadside.cpp tick/b
 set_target_properties(bench_tick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_options(bench_tick PRIVATE ${BROADSIDE_WARNINGS})
 target_link_libraries(bench_tick PRIVATE broadside::content embree fmt::fmt PkgConfig::bullet)
+
+add_executable(bench_ships ships.cpp)
+set_target_properties(bench_ships PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(bench_ships PRIVATE ${BROADSIDE_WARNINGS})
+target_link_libraries(bench_ships PRIVATE broadside::content fmt::fmt)

@@ -35,7 +35,7 @@ Compartment box_compartment(std::string name, CompartmentKind kind, Vec3 min_m, 
 
 std::string Story::outline() const {
   static constexpr std::array outcomes{" through", " ricochet", " stopped"};
-  static constexpr std::array endings{"burst", "stopped", "splash", "expired"};
+  static constexpr std::array endings{"burst", "stopped", "splash", "expired", "terrain"};
   std::string text;
   const auto add = [&](const char* separator, const std::string& words) {
     text += (text.empty() ? "" : separator) + words;

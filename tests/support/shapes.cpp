@@ -56,6 +56,26 @@ Triangles lumpy_hull(Vec3 half_m, int rings, double dent, Random& random) {
   return hull;
 }
 
+Triangles mountain(Vec3 center_m, double radius_m, double height_m, Random& random) {
+  constexpr int spokes = 12;
+  std::vector<Vec3> feet_m;
+  std::vector<Vec3> shoulders_m;
+  for (int spoke = 0; spoke < spokes; ++spoke) {
+    const auto [sin, cos] = math::sin_cos(radians(360) * spoke / spokes);
+    const Vec3 out_m = Vec3{sin, 0, cos} * (radius_m * random.uniform(0.7, 1));
+    feet_m.push_back(center_m + out_m + Vec3{0, -20, 0});
+    shoulders_m.push_back(center_m + out_m / 2 + Vec3{0, height_m * random.uniform(0.3, 0.7), 0});
+  }
+  Triangles land;
+  for (int spoke = 0; spoke < spokes; ++spoke) {
+    const int next = (spoke + 1) % spokes;
+    land.push_back({{feet_m[spoke], feet_m[next], shoulders_m[next]}});
+    land.push_back({{feet_m[spoke], shoulders_m[next], shoulders_m[spoke]}});
+    land.push_back({{shoulders_m[spoke], shoulders_m[next], center_m + Vec3{0, height_m, 0}}});
+  }
+  return land;
+}
+
 Vec3 point_on_a_seam(const ExactMesh& mesh, Random& random) {
   const auto corners = mesh.triangle(random.bits() % mesh.size()).corners_m;
   const std::size_t first = random.bits() % 3;

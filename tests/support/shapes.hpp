@@ -24,6 +24,10 @@ Triangles box(Vec3 center_m, Vec3 half_m, std::uint32_t plate = 0);
 // the origin.
 Triangles lumpy_hull(Vec3 half_m, int rings, double dent, Random& random);
 
+// A rough cone of land with its foot 20 m under the sea, open below. Its shore is within
+// `radius_m`.
+Triangles mountain(Vec3 center_m, double radius_m, double height_m, Random& random);
+
 // A corner of some triangle, or a point on one of its edges: often the middle.
 Vec3 point_on_a_seam(const ExactMesh& mesh, Random& random);
 

@@ -33,7 +33,7 @@ class Bullet final : public ObviousDesign {
   explicit Bullet(const Scene& scene) : ObviousDesign(scene) {
     for (const Body& body : scene.bodies(0)) {
       const Shape& shape =
-          shapes_.try_emplace(&body.ship_class(), body.ship_class().armor).first->second;
+          shapes_.try_emplace(&body.ship_class(), whole_armor(body.ship_class())).first->second;
       btCollisionObject& ship = ships_.emplace_back();
       ship.setCollisionShape(shape.bvh.get());
       place(ship, body.before());

@@ -18,7 +18,7 @@ class Embree final : public ObviousDesign {
   explicit Embree(const Scene& scene) : ObviousDesign(scene) {
     std::map<const ShipClass*, RTCScene> classes;
     for (const ShipClass& ship_class : scene.catalog().ship_classes)
-      classes[&ship_class] = build(ship_class.armor);
+      classes[&ship_class] = build(whole_armor(ship_class));
     for (const Body& body : scene.bodies(0)) {
       RTCGeometry instance = rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE);
       rtcSetGeometryInstancedScene(instance, classes[&body.ship_class()]);

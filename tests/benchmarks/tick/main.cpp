@@ -1,12 +1,12 @@
 // Hit finding for 100,000 shells and 24 ships, beside two baselines. See docs/performance.md.
 
 #include <array>
-#include <ctime>
 #include <string>
 
 #include <fmt/core.h>
 
 #include "server/content/library.hpp"
+#include "tests/benchmarks/cpu_time.hpp"
 #include "tests/benchmarks/tick/scene.hpp"
 
 namespace broadside::bench {
@@ -23,12 +23,6 @@ struct Plan {
 };
 
 constexpr std::array<Plan, 2> plans{{{"battle", 4, 0, 150, 120}, {"melee", 0.02, 10, 5, 20}}};
-
-double thread_cpu_ns() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
-}
 
 // How many shells to launch in each tick: the sky fills evenly, and is then kept full. All
 // contenders get these same shells.

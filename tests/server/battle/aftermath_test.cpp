@@ -171,9 +171,10 @@ TEST_F(Aftermath, WithoutSteeringTheRudderStaysPutUntilARepair) {
 TEST_F(Aftermath, ATurretThatIsOutDoesNotFire) {
   barge->compartments[0].kind = barge->compartments[2].kind = CompartmentKind::turret;
   barge->batteries = {{.shell_types = {ap},
-                       .muzzles_m = {{0, 9, -40}, {1, 9, -40}, {0, 9, 40}},
+
                        .range_max_m = 9000}};
-  barge->turrets = {{.guns = 2, .module = 0}, {.first_gun = 2, .guns = 1, .module = 2}};
+  barge->turrets = {{.muzzles_m = {{0, 9, -40}, {1, 9, -40}}, .rest_rad = radians(90), .module = 0},
+                    {.muzzles_m = {{0, 9, 40}}, .rest_rad = radians(90), .module = 2}};
   shoot(ap, 4, -45);
   EXPECT_EQ(order(FireSalvo{1, 0, ap, {5000, 0, 0}}), std::nullopt);
   ASSERT_EQ(story.all<ShellFired>().size(), 2);

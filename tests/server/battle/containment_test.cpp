@@ -19,6 +19,7 @@ struct Trial {
   std::uint64_t seed = 0;
   double thin_share = 0;          // Of the triangles. These let a shell through; the rest turn it.
   std::vector<Drift> drifts{{}};  // One hull for each, all about the same point.
+  double traverse_dps = 0;        // If it is set, each hull is a turret that turns all the while.
 };
 
 // Shells bounce about inside rough hulls, each first aimed at an edge or a corner.
@@ -34,12 +35,21 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
     for (Triangle& triangle : hull) triangle.plate = random.uniform() < trial.thin_share ? 1 : 0;
     range.add_target(hull, {{"thick", 400}, {"thin", 2}}, {FiringRange::site_m}, drift);
   }
-  const std::vector<ShipClass>& hulls = range.catalog.ship_classes;
-
+  std::vector<ExactMesh> hulls;
   std::vector<Command> commands = range.ships;
+  const Vec3 pivot_m{1, 0, 2};
+  for (ShipClass& ship : range.catalog.ship_classes) {
+    hulls.push_back(ship.armor);
+    if (trial.traverse_dps == 0) continue;
+    ship.batteries.emplace_back();
+    ship.turrets = {{.pivot_m = pivot_m,
+                     .traverse_dps = trial.traverse_dps,
+                     .armor = std::exchange(ship.armor, ExactMesh())}};
+    commands.emplace_back(AimBattery{static_cast<ShipId>(hulls.size()), 0, {1e3, 0, -1e5}});
+  }
   for (long i = 0; i < shells; ++i) {
     // Half start close to a seam, to come at it from every angle and before the hull has moved.
-    const Vec3 seam_m = point_on_a_seam(hulls[0].armor, random);
+    const Vec3 seam_m = point_on_a_seam(hulls[0], random);
     const Vec3 from_m = i % 2 == 0 ? point_within({1, 1, 3}, random)
                                    : seam_m + point_within({0.1, 0.1, 0.1}, random);
     const double speed_mps = random.uniform(100, 900);
@@ -57,7 +67,7 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
     for (const Event& event : match.step(commands).events) {
       if (const auto* fired = std::get_if<ShellFired>(&event.what)) {
         for (std::size_t h = 0; h < hulls.size(); ++h) {
-          inside[h][fired->shell_id] = hulls[h].armor.encloses(fired->from_m - FiringRange::site_m);
+          inside[h][fired->shell_id] = hulls[h].encloses(fired->from_m - FiringRange::site_m);
         }
       } else if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
         ++tally.hits;
@@ -77,10 +87,11 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
     commands.clear();
     const double now_s = range.settings.time_s(match.state().tick);
     for (const Ship& ship : match.state().ships) {
-      const Frame frame(ship.pose);
+      const Frame frame =
+          Frame(ship.pose).turned(pivot_m, ship.turrets.empty() ? 0 : ship.turrets[0].turn_rad);
       for (const Shell& shell : match.state().shells) {
         const Vec3 at_m = arc_of(shell.leg, 1).position_m(share_of(shell.leg, now_s));
-        const bool enclosed = hulls[ship.id - 1].armor.encloses(frame.ship_from_world(at_m));
+        const bool enclosed = hulls[ship.id - 1].encloses(frame.ship_from_world(at_m));
         tally.on_the_wrong_side += enclosed != inside[ship.id - 1][shell.id] ? 1 : 0;
       }
     }
@@ -115,6 +126,13 @@ TEST(Containment, EveryChangeOfSidesIsAPenetration) {
     const Tally tally = bounce_in_many_hulls({.thin_share = 0.4, .drifts = {drift}});
     EXPECT_GT(tally.penetrations, 1000);
     EXPECT_EQ(tally.on_the_wrong_side, 0);
+  }
+}
+
+TEST(Containment, HoldsForATurretThatTurnsOnAShipUnderWay) {
+  for (const double thin_share : {0.0, 0.4}) {
+    const Trial trial{.thin_share = thin_share, .drifts = {under_way}, .traverse_dps = 35};
+    EXPECT_EQ(bounce_in_many_hulls(trial).on_the_wrong_side, 0);
   }
 }
 

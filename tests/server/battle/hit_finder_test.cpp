@@ -17,23 +17,39 @@ struct Wanderer {
   Pose pose;
   Vec3 velocity_mps;
   Vec3 turn_rad_per_s;
+  std::array<TurretState, 1> turrets;
+  double traverse_rad_per_s = 0;
 
   Body step(ShipId id, const ShipClass& ship_class, double start_s, double end_s, Random& random) {
     if (random.uniform() < 0.02) {
       const double zeal = random.uniform() < 0.1 ? 15 : 1;
       velocity_mps = point_within({20, 1, 20}, random) * zeal;
       turn_rad_per_s = point_within({0.02, 0.2, 0.05}, random) * zeal;
+      traverse_rad_per_s = random.uniform(-0.4, 0.4) * zeal;
     }
     if (random.uniform() < 0.003) pose.position_m = point_within({150, 0, 150}, random);
     const Pose before = pose;
     const double tick_s = end_s - start_s;
     pose = {pose.position_m + velocity_mps * tick_s, pose.yaw_rad + turn_rad_per_s.y * tick_s,
             pose.pitch_rad + turn_rad_per_s.x * tick_s, pose.roll_rad + turn_rad_per_s.z * tick_s};
-    return {id, ship_class, before, pose, start_s, end_s};
+    turrets[0] = {turrets[0].turn_rad + traverse_rad_per_s * tick_s, turrets[0].turn_rad};
+    return {id, ship_class, before, pose, start_s, end_s, turrets};
   }
 };
 
-bool is_eventful(const Shell& shell, std::span<const Body> bodies, const Slice& slice) {
+// With no culling at all.
+bool meets_armor(const Body& body, const Waypoint& from, const Waypoint& to) {
+  std::vector<Crossing> crossings;
+  return std::ranges::any_of(std::array<Part, 2>{hull_part, 0}, [&](Part part) {
+    body.armor(part).find_crossings({body.frame_at(from.time_s, part).ship_from_world(from.point_m),
+                                     body.frame_at(to.time_s, part).ship_from_world(to.point_m)},
+                                    crossings);
+    return !crossings.empty();
+  });
+}
+
+bool is_eventful(const Shell& shell, std::span<const Body> bodies, const Island& island,
+                 const Slice& slice) {
   const Leg& leg = shell.leg;
   if (leg.start_s >= slice.end_s()) return false;
   const auto at = [&](double time_s) {
@@ -41,8 +57,12 @@ bool is_eventful(const Shell& shell, std::span<const Body> bodies, const Slice& 
   };
   const Waypoint from = at(std::max(leg.start_s, slice.start_s()));
   const Waypoint to = at(slice.end_s());
-  return shell.deadline_s <= to.time_s || to.point_m.y < 0 ||
-         !Obstacles(bodies, shell.owner).contacts(from, to).empty();
+  const bool hits = std::ranges::any_of(bodies, [&](const Body& body) {
+    return body.ship_id() != shell.owner && meets_armor(body, from, to);
+  });
+  RC_ASSERT(hits != Obstacles(bodies, shell.owner).contacts(from, to).empty());
+  return hits || shell.deadline_s <= to.time_s || to.point_m.y < 0 ||
+         island.first_crossing({from.point_m, to.point_m});
 }
 
 RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::uint64_t seed)) {
@@ -51,12 +71,16 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
                                .time_scale = std::exp(random.uniform(-1, 2))};
   const std::vector<ShellType> types{ap_shell(), ap_shell(arcade_guns[4])};
   const Armory armory(types, settings.rules);
-  static const ShipClass ship_class{.armor = ExactMesh(box({0, 8, 30}, {15, 15, 100}))};
+  static const ShipClass ship_class{
+      .armor = ExactMesh(box({0, 8, 30}, {15, 15, 100})),
+      .turrets = {{.pivot_m = {0, 0, 60}, .armor = ExactMesh(box({0, 30, 80}, {4, 6, 40}))}}};
+  const Island island(mountain({500, 0, 300}, 300, 50, random));
   std::vector<Wanderer> ships(5);
   for (Wanderer& ship : ships)
     ship.pose = {point_within({400, 0, 400}, random), random.uniform(0, 7)};
 
   HitFinder finder;
+  finder.watch_land({&island, 1});
   std::vector<Shell> shells;
   std::vector<Body> bodies;
   for (std::uint32_t tick = 0; tick < 120; ++tick) {
@@ -83,7 +107,7 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
       const auto picked = finder.advance(shells, armory, slice);
       std::vector<std::uint32_t> expected;
       for (std::uint32_t i = 0; i < shells.size(); ++i) {
-        if (is_eventful(shells[i], bodies, slice)) expected.push_back(i);
+        if (is_eventful(shells[i], bodies, island, slice)) expected.push_back(i);
       }
       RC_ASSERT(std::vector(picked.begin(), picked.end()) == expected);
       finder.remove(shells, expected);

@@ -56,14 +56,16 @@ struct Warship : testing::Test {
     ShipClass& ship = range.add_target(box({}, {15, 10, 120}), {{"hull", 30}});
     ship.handling = {.speed_max_mps = 16, .acceleration_mps2 = 0.5, .turning_radius_m = 700};
     ship.batteries = {{.shell_types = {0},
-                       .muzzles_m = {{0, 12, 50}, {3, 12, -50}},
+
                        .reload_s = 2,
                        .range_max_m = 20000},
                       {.shell_types = {0},
-                       .muzzles_m = {{0, 12, 0}},
+
                        .reload_s = 0,
                        .range_max_m = 90000,
                        .dispersion = {.slope = 0.01, .base_m = 60}}};
+    ship.turrets = {{.muzzles_m = {{0, 12, 50}, {3, 12, -50}}, .rest_rad = radians(90)},
+                    {.battery = 1, .muzzles_m = {{0, 12, 0}}, .rest_rad = radians(90)}};
     Match begun = range.begin();
     begun.step(std::vector<Command>{SpawnShip{}});
     return begun;
@@ -111,6 +113,8 @@ TEST_F(Warship, TurnsToStarboardOnItsCircle) {
 
 TEST_F(Warship, EveryGunOfASalvoIsLaidOnTheAimPoint) {
   const Vec3 aim_m{12000, 0, -5000};
+  order(AimBattery{1, 0, aim_m});
+  wait(90);
   EXPECT_EQ(order(FireSalvo{1, 0, 0, aim_m}), std::nullopt);
   const std::vector<WaterEntered> splashes = wait(900).all<WaterEntered>();
   ASSERT_EQ(splashes.size(), 2);

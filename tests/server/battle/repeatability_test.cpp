@@ -35,23 +35,36 @@ const std::shared_ptr<const Catalog>& catalog() {
         box_compartment("hull", CompartmentKind::hull, {-18, -14, -130}, {18, 14, 130});
     inside.mesh = ExactMesh(hull);
     inside.hit_points = 60000;
-    const ShipClass ship{
-        .hit_points = 250000,
-        .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1)),
-        .plates = {{"hull", 32}, {"citadel", 480}},
-        .compartments =
-            {inside, box_compartment("turret", CompartmentKind::turret, {-12, 5, 20}, {12, 12, 70}),
-             box_compartment("engine", CompartmentKind::engine, {-10, -4, -60}, {10, 4, 60})},
-        .handling = {.speed_max_mps = 17},
-        .batteries = {{.shell_types = {0, 1, 2},
-                       .muzzles_m = {{0, 15, 60}, {3, 15, 60}, {0, 15, -60}, {3, 15, -60}},
-                       .reload_s = 2,
-                       .range_max_m = 23000,
-                       .dispersion = {.slope = 0.004, .base_m = 20}}}};
+    ShipClass ship{.hit_points = 250000,
+                   .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1)),
+                   .plates = {{"hull", 32}, {"citadel", 480}},
+                   .compartments = {inside,
+                                    box_compartment("turret", CompartmentKind::turret, {-12, 5, 20},
+                                                    {12, 12, 70}),
+                                    box_compartment("engine", CompartmentKind::engine,
+                                                    {-10, -4, -60}, {10, 4, 60})},
+                   .handling = {.speed_max_mps = 17, .turn_speed_loss = 0.2, .heel_deg = 4},
+                   .batteries = {{.shell_types = {0, 1, 2},
+
+                                  .reload_s = 2,
+                                  .range_max_m = 23000,
+                                  .dispersion = {.slope = 0.004, .base_m = 20}}}};
+    for (const double z_m : {45, -45}) {
+      ship.turrets.push_back({.name = "turret",
+                              .pivot_m = {0, 12, z_m},
+                              .muzzles_m = {{0, 15, z_m + 15}, {3, 15, z_m + 15}},
+                              .traverse_dps = 40,
+                              .armor = ExactMesh(box({0, 15, z_m}, {6, 3, 9}, 1))});
+    }
+    ship.compartments[1].turret = 0;
+    ship.outline = outline_of(ship.armor);
+    ship.detection_m = 7100;
+    Map map{.size_x_m = 15000, .size_z_m = 9000};
+    map.islands.emplace_back(mountain({6300, 0, 1300}, 300, 150, random));
     ShellType incendiary = bursting_shell(ShellKind::he);
     incendiary.fire_chance = 0.3;
     return std::make_shared<const Catalog>(
-        Catalog{{ship}, {ap_shell(), incendiary, bursting_shell(ShellKind::sap)}});
+        Catalog{{ship}, {ap_shell(), incendiary, bursting_shell(ShellKind::sap)}, {map}});
   }();
   return shared;
 }
@@ -62,8 +75,8 @@ std::vector<Command> script(const MatchState& state) {
   if (state.tick == 0) {
     for (ShipId i = 0; i < ships; ++i) {
       commands.emplace_back(
-          SpawnShip{.team = i % 2,
-                    .pose = {{i % 2 * 7000.0, 0, i * 500.0}, random.uniform(0, 6)},
+          SpawnShip{.team = 1 + i % 2,
+                    .pose = {{i % 2 * 7000.0, 0, i * 170.0}, random.uniform(0, 6)},
                     .throttle = 1});
     }
   } else if (state.tick % 4 == 0) {
@@ -81,11 +94,16 @@ std::vector<Command> script(const MatchState& state) {
 class Battle {
  public:
   explicit Battle(const char* ruleset)
-      : match_({.rules = rules_named(ruleset).value(), .time_scale = 2.75, .seed = 8}, catalog()) {}
+      : match_({.rules = rules_named(ruleset).value(),
+                .time_scale = 2.75,
+                .seed = 8,
+                .map = 0,
+                .fog_of_war = true},
+               catalog()) {}
 
   void step() {
     for (const Event& event : match_.step(script(match_.state())).events) {
-      absorb(std::bit_cast<std::uint64_t>(event.time_s) + event.what.index());
+      absorb(std::bit_cast<std::uint64_t>(event.time_s) + event.what.index() + event.known_to.bits);
       if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
         absorb(std::bit_cast<std::uint64_t>(length(hit->point_m + hit->velocity_out_mps)));
       } else if (const auto* end = std::get_if<ShellEnded>(&event.what)) {
@@ -122,11 +140,15 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance)
   for (const Pin& pin : pins) {
     Battle battle(pin.ruleset);
     const Story& story = battle.run_to(ticks).story();
-    for (const char* words :
-         {"citadel through", "citadel stopped", "ricochet", "water, hull", "burst", "splash"}) {
+    for (const char* words : {"citadel through", "citadel stopped", "ricochet", "water, hull",
+                              "burst", "splash", "terrain"}) {
       EXPECT_THAT(story.outline(), testing::HasSubstr(words));
     }
     EXPECT_FALSE(story.all<ShipSunk>().empty());
+    EXPECT_FALSE(story.all<ShipsCollided>().empty());
+    EXPECT_FALSE(story.all<ShipSighted>().empty());
+    EXPECT_THAT(story.all<PlateHit>(),
+                testing::Contains(testing::Field(&PlateHit::turret, "turret")));
     std::set<Change> changes;
     for (const CompartmentChanged& one : story.all<CompartmentChanged>())
       changes.insert(one.change);
