@@ -69,7 +69,7 @@ struct Turret {
   double traverse_dps = 10;
   std::optional<TurretArc> arc;         // Without one, it turns freely.
   std::optional<std::uint32_t> module;  // An index into the ship's compartments.
-  ExactMesh armor;                      // What turns with it. There may be none.
+  ExactMesh armor = ExactMesh();        // What turns with it. There may be none.
 };
 
 struct ShipClass {

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "server/battle/border.hpp"
+
 namespace broadside {
 namespace {
 
@@ -59,7 +61,10 @@ void Collisions::resolve(std::span<const Pose> starts, const Books& books) {
     for (int round = 0; pushed && round < rounds_max; ++round) {
       pushed = false;
       for (Meeting& meeting : meetings_) pushed |= part(meeting);
-      for (Party& party : parties_) pushed |= refloat(party);
+      for (Party& party : parties_) {
+        pushed |= fence_in(party.hull, books.map());
+        pushed |= refloat(party);
+      }
     }
   }
   settle(books);
@@ -143,6 +148,14 @@ bool Collisions::refloat(Party& party) {
     party.grounding.note({closing_mps, point_m});
   }
   hull.shove(point_m, normal * ((depth_m + Hull::gap_m) / hull.give_per_t(point_m, normal)));
+  return true;
+}
+
+// So that a ship which is pressed against the border pushes back.
+bool Collisions::fence_in(Hull& hull, const Map* map) {
+  const Vec3 place_m = hull.position_m();
+  if (map == nullptr || hull.give_per_t() == 0 || map->holds(place_m)) return false;
+  hull.shove(place_m, (within_border(*map, place_m) - place_m) / hull.give_per_t());
   return true;
 }
 

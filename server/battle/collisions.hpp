@@ -43,6 +43,7 @@ class Collisions {
   void gather(std::span<const Pose> starts, const Books& books);
   bool part(Meeting& meeting);
   static bool refloat(Party& party);
+  static bool fence_in(Hull& hull, const Map* map);
   void settle(const Books& books);
 
   BroadPhase broad_phase_;

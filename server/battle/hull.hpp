@@ -16,6 +16,7 @@ class Hull {
 
   Ship& ship() const { return *ship_; }
   double mass_t() const { return mass_t_; }
+  Vec3 position_m() const { return position_m_; }
   const Outline& outline_m() const { return outline_m_; }  // In the world.
   const Box& bounds() const { return bounds_; }
   Vec3 velocity_mps() const { return velocity_mps_; }

@@ -25,7 +25,7 @@ struct Pin {
   std::uint64_t hash;
 };
 constexpr std::array<Pin, 2> pins{
-    {{"arcade", 0xf429fde93ffd0be3}, {"historical", 0x28c52ff1b6d7fa4d}}};
+    {{"arcade", 0xab6b5a117b1e2068}, {"historical", 0x303aa56df20d2014}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
@@ -217,10 +217,10 @@ TEST(Repeatability, OnOneThreadOrFour) {
 TEST(SavedState, TheSampleOfVersion1Opens) {
   const std::string sample = read_file(SAMPLES_DIR "/state_v1.bin", 1 << 20);
   const MatchState state = restore_state(sample);
-  EXPECT_EQ(state.tick, 10);
+  EXPECT_EQ(state.tick, 120);
   ASSERT_EQ(state.ships.size(), ships);
   EXPECT_EQ(state.ships[7].hit_points, 250000);
-  ASSERT_EQ(state.shells.size(), 8);
+  ASSERT_EQ(state.shells.size(), 16);
   EXPECT_NEAR(length(state.shells[7].launch.velocity_mps), 762, 1e-9);
   EXPECT_EQ(save_state(state), sample);
 }

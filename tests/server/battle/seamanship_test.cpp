@@ -197,7 +197,8 @@ TEST_F(Seamanship, ACrowdInAPondNeverOverlapsGroundsOrLeavesAndAllGetFree) {
       const Vec3 place_m = ship(a).pose.position_m;
       ASSERT_TRUE(level_length(place_m) > 500 || !is_aground(a)) << a << " in tick " << tick;
       for (ShipId b = 1; b < a; ++b) {
-        if (length(place_m - ship(b).pose.position_m) < 270) ASSERT_LT(overlap_m(a, b), 1) << tick;
+        if (length(place_m - ship(b).pose.position_m) > 270) continue;
+        ASSERT_LT(overlap_m(a, b), 1) << tick;
       }
     }
   }

@@ -153,6 +153,7 @@ TEST_F(Sight, ADirectorHidesAndRevealsAtOnce) {
 TEST_F(Sight, FragmentsThatAShipStopsShowIt) {
   range.shell() = bursting_shell(ShellKind::he);
   range.settings.rules.fragments = 64;
+  ship_class().plates[0].thickness_mm = 100;
   step({SpawnShip{.team = 2, .drift = Drift{}},
         SpawnShip{.team = 2, .pose = {{-34, 0, 0}}, .drift = Drift{}},
         SpawnShip{.team = 2, .pose = {{300, 0, 0}}, .drift = Drift{}},
@@ -186,7 +187,8 @@ RC_GTEST_PROP(Spotting, AgreesWithBruteForce, (std::uint64_t seed)) {
   trial.range.settings.fog_of_war = true;
   trial.map().islands = islands;
   trial.ship_class(SeaTrial::destroyer).detection_m = random.uniform(0, 30'000);
-  trial.step(scattered_fleets(2 + random.bits() % 20, random.uniform(3000, 20'000), random));
+  trial.step(scattered_fleets(static_cast<ShipId>(2 + random.bits() % 20),
+                              random.uniform(3000, 20'000), random));
 
   const std::vector<Ship>& ships = trial.match->state().ships;
   for (const Ship& ship : ships) {

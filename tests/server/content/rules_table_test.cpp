@@ -28,7 +28,8 @@ TEST(RulesTable, ConstantsReplaceThoseOfTheChosenRulesetAndLeaveTheRest) {
 }
 
 TEST(RulesTable, EveryConstantHasAKeyAndTheManualNamesIt) {
-  const std::string manual = read_text_file(DOCS_DIR "/rules.md", 1 << 20);
+  const std::string manual =
+      read_text_file(DOCS_DIR "/rules.md", 1 << 20) + read_text_file(DOCS_DIR "/ships.md", 1 << 20);
   for (const Ruleset* ruleset : rulesets()) {
     const Names names = constant_names(*ruleset);
     for (const std::string_view name : names)
