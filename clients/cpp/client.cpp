@@ -8,9 +8,8 @@
 namespace broadside {
 namespace {
 
-// A recap of 100,000 shells on high arcs nears 100 MB, and a server may allow more shells. Memory
-// is taken only as the bytes come.
-constexpr std::size_t message_bytes_max = 1 << 30;
+// Far above what a server sends: it cuts even a recap into frames of about 1 MiB.
+constexpr std::size_t message_bytes_max = 64 << 20;
 constexpr double ping_interval_s = 2;
 
 v1::ClientMessage join_message(v1::Role role, std::uint32_t match_id) {

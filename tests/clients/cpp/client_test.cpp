@@ -65,8 +65,8 @@ TEST_F(ClientTest, AsksForARoleATeamAndAShip) {
                 client_frame("join { role: ROLE_DIRECTOR match_id: 4 }"));
 }
 
-TEST_F(ClientTest, WaitsForTheRestOfARecapOf128MiB) {
-  network.reader->on_bytes("\x80\x80\x80\x40");
+TEST_F(ClientTest, WaitsForTheRestOfAFrameOf32MiB) {
+  network.reader->on_bytes("\x80\x80\x80\x10");
   EXPECT_FALSE(client.end());
 }
 
