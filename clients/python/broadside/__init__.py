@@ -1,0 +1,19 @@
+"""A client for the Broadside naval game server. `v1` holds the protocol's messages."""
+
+from . import v1
+from .arcs import arc_position_m
+from .client import Client
+from .errors import BroadsideError, Closed, ConnectionLost, Refused
+from .match import Match, Update
+
+__all__ = [
+    "BroadsideError",
+    "Client",
+    "Closed",
+    "ConnectionLost",
+    "Match",
+    "Refused",
+    "Update",
+    "arc_position_m",
+    "v1",
+]

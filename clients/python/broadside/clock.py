@@ -1,0 +1,22 @@
+"""A match's time, estimated from pings."""
+
+from collections import deque
+
+# Few, because an overloaded server lets its match time slip.
+SAMPLES_MAX = 5
+
+
+class MatchClock:
+    """Trusts the shortest recent round trip, which cannot be wrong by more than half of itself."""
+
+    def __init__(self) -> None:
+        self._trips_and_offsets_s: deque[tuple[float, float]] = deque(maxlen=SAMPLES_MAX)
+
+    def add(self, sent_s: float, match_time_s: float, received_s: float) -> None:
+        offset_s = match_time_s - (sent_s + received_s) / 2
+        self._trips_and_offsets_s.append((received_s - sent_s, offset_s))
+
+    def match_time_s(self, local_s: float) -> float | None:
+        if not self._trips_and_offsets_s:
+            return None
+        return local_s + min(self._trips_and_offsets_s)[1]

@@ -1,0 +1,42 @@
+"""Messages on a stream of bytes, each behind its length as a varint."""
+
+from collections.abc import Iterator
+
+# Far above what a server sends: it cuts even a recap into frames of about 1 MiB.
+MESSAGE_BYTES_MAX = 64 << 20
+LENGTH_BYTES_MAX = 5
+
+
+def to_frame(message: bytes) -> bytes:
+    length = bytearray()
+    rest = len(message)
+    while rest > 0x7F:
+        length.append(rest & 0x7F | 0x80)
+        rest >>= 7
+    length.append(rest)
+    return bytes(length) + message
+
+
+class FrameReader:
+    """Cuts a stream into messages, however it was split on the way."""
+
+    def __init__(self) -> None:
+        self._unread = bytearray()
+
+    def feed(self, data: bytes) -> Iterator[bytes]:
+        """Yields the messages that are now whole. Raises ValueError if a length is none."""
+        self._unread += data
+        while (span := self._next_span()) and span.stop <= len(self._unread):
+            message = bytes(self._unread[span])
+            del self._unread[:span.stop]
+            yield message
+
+    def _next_span(self) -> slice | None:
+        size = 0
+        for index, byte in enumerate(self._unread[:LENGTH_BYTES_MAX], 1):
+            size |= (byte & 0x7F) << 7 * (index - 1)
+            if size > MESSAGE_BYTES_MAX or (byte > 0x7F and index == LENGTH_BYTES_MAX):
+                raise ValueError("a frame's length is too large")
+            if byte <= 0x7F:
+                return slice(index, index + size)
+        return None

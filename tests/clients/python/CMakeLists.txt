@@ -1,0 +1,16 @@
+# Debian's Python packages serve only Debian's own interpreter, which need not be first on PATH.
+find_program(BROADSIDE_PYTHON python3 HINTS /usr/bin REQUIRED
+             DOC "A Python with pip, setuptools, wheel, protobuf and mypy")
+set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
+
+add_test(NAME Python.Installs
+         COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/install.py ${site})
+set_tests_properties(Python.Installs PROPERTIES FIXTURES_SETUP python_client)
+
+foreach(name client director examples lobby manual)
+  add_test(NAME Python.${name}
+           COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+  set_tests_properties(Python.${name} PROPERTIES
+    FIXTURES_REQUIRED python_client TIMEOUT 300
+    ENVIRONMENT "PYTHONPATH=${site};BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>")
+endforeach()

@@ -1,0 +1,75 @@
+"""A test case with the real server on a free port."""
+
+import os
+import subprocess
+import tempfile
+import unittest
+from contextlib import contextmanager
+from pathlib import Path
+
+from broadside import Client, Refused, v1
+
+ROOT = Path(__file__).resolve().parents[3]
+PATIENCE_S = 60
+
+
+def kinds(events):
+    return [event.WhichOneof("kind") for event in events]
+
+
+def only(kind, events):
+    return [getattr(event, kind) for event in events if event.HasField(kind)]
+
+
+def xyz(vector):
+    return vector.x, vector.y, vector.z
+
+
+def vec(x, y, z):
+    return v1.Vec3(x=x, y=y, z=z)
+
+
+class Served(unittest.TestCase):
+    """The tests of a class share one server."""
+
+    config = ""
+
+    @classmethod
+    def setUpClass(cls):
+        config = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "server.toml")
+        config.write_text(cls.config)
+        command = [os.environ["BROADSIDE_PROGRAM"], "serve", "--port", "0", "--config", config]
+        cls.server = cls.enterClassContext(
+            subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=config.parent)
+        )
+        cls.addClassCleanup(cls.server.terminate)
+        cls.port = int(cls.server.stdout.readline().rpartition(":")[2])
+
+    def connect(self, name=""):
+        return self.enterContext(Client(port=self.port, name=name, timeout_s=PATIENCE_S))
+
+    def enter(self, match_id, name="", **wish):
+        client = self.connect(name)
+        return client, client.join(match_id, **wish)
+
+    def direct(self, **wish):
+        """A director in a new match."""
+        client = self.connect()
+        match_id = client.create_match(v1.CreateMatch(**wish))
+        return client, client.join(match_id, role=v1.ROLE_DIRECTOR)
+
+    def until(self, client, find):
+        """What `find` first finds in an update. Match time measures the wait, by the flushes."""
+        for _ in range(PATIENCE_S * 10):
+            if found := find(client.update()):
+                return found
+        self.fail("it never came")
+
+    def until_event(self, client, kind):
+        return self.until(client, lambda update: only(kind, update.events))[0]
+
+    @contextmanager
+    def refused(self, refusal):
+        with self.assertRaises(Refused) as caught:
+            yield
+        self.assertEqual(v1.Refusal.Name(caught.exception.refusal), f"REFUSAL_{refusal}")
