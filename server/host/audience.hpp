@@ -3,11 +3,11 @@
 #include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "proto/messages.hpp"
 #include "server/battle/match.hpp"
+#include "server/wire/event_frames.hpp"
 
 namespace broadside {
 
@@ -23,12 +23,12 @@ struct Notice {
   explicit Notice(const v1::Event& event, Teams teams = Teams::all())
       : bytes(std::make_shared<const std::string>(event.SerializeAsString())), known_to(teams) {}
 
-  std::shared_ptr<const std::string> bytes;
+  EncodedEvent bytes;
   Teams known_to;
 };
 
 struct Telling {
-  std::vector<std::string_view> events;  // Encoded. They last as long as their notices.
+  std::vector<EncodedEvent> events;
   v1::Snapshot snapshot;
 };
 

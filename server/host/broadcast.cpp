@@ -4,10 +4,12 @@
 #include <utility>
 
 #include "proto/framing.hpp"
-#include "server/wire/event_frames.hpp"
 
 namespace broadside {
 namespace {
+
+// A recap of 100,000 shells is 40 MB for each newcomer. This much takes a few milliseconds.
+constexpr std::size_t bytes_per_turn = 2 << 20;
 
 std::string snapshot_frame(v1::Snapshot snapshot) {
   v1::ServerMessage message;
@@ -67,39 +69,67 @@ void Broadcast::flush(const Match& match, std::span<const Notice> news, const Br
 void Broadcast::flush_to(Audience audience, const Match& match, std::span<const Notice> news,
                          const Briefing& briefing, std::uint64_t& next_number) {
   Telling telling = tell(audience, match, news);
-  const std::uint64_t first_number = next_number;
   next_number += telling.events.size();
-  const auto is_listening = [&](const auto& entry) {
-    return entry.second.audience.team == audience.team;
-  };
-  if (std::ranges::none_of(members_, is_listening)) return;
 
-  const std::string batch = batch_frames(first_number, telling.events);
-  const std::string snapshot = snapshot_frame(std::move(telling.snapshot));
-  std::string recap;
+  Dispatch batch{false, next_number};
+  Dispatch recap{true, next_number};
   for (auto& [client_id, member] : members_) {
     if (member.audience.team != audience.team) continue;
-    const std::string replies = std::exchange(member.replies, {});
+    const bool is_director = member.role == v1::ROLE_DIRECTOR;
+    std::string replies = std::exchange(member.replies, {});
     if (std::exchange(member.is_new, false)) {
-      if (recap.empty()) {
-        recap = recap_frames(next_number, tell(audience, match, briefing.recap()).events);
-      }
-      send(member, joined_frame(briefing.joined(member)).append(recap).append(replies), snapshot);
-    } else if (replies.empty()) {
-      send(member, batch, snapshot);
+      recap.recipients.push_back(
+          {member.link, is_director, joined_frame(briefing.joined(member)), std::move(replies)});
     } else {
-      send(member, replies + batch, snapshot);
+      batch.recipients.push_back({member.link, is_director, std::move(replies)});
     }
   }
+  if (batch.recipients.empty() && recap.recipients.empty()) return;
+
+  batch.snapshot = snapshot_frame(std::move(telling.snapshot));
+  batch.events = std::move(telling.events);
+  if (!recap.recipients.empty()) {
+    recap.snapshot = batch.snapshot;
+    recap.events = tell(audience, match, briefing.recap()).events;
+    dispatches_.push_back(std::move(recap));
+  }
+  if (!batch.recipients.empty()) dispatches_.push_back(std::move(batch));
+}
+
+void Broadcast::send_some() {
+  for (std::size_t bytes = 0; bytes < bytes_per_turn && is_sending();) bytes += send_next();
+}
+
+// One frame of events to one client. Returns the bytes that it sent.
+std::size_t Broadcast::send_next() {
+  Dispatch& dispatch = dispatches_.front();
+  if (dispatch.next_recipient == 0) {
+    auto rest = std::span<const EncodedEvent>(dispatch.events).subspan(dispatch.events_framed);
+    dispatch.frame = dispatch.is_recap ? take_recap_frame(rest, dispatch.next_number)
+                                       : take_batch_frame(rest, dispatch.next_number);
+    dispatch.events_framed = dispatch.events.size() - rest.size();
+  }
+  const bool is_last = dispatch.events_framed == dispatch.events.size();
+  Recipient& recipient = dispatch.recipients[dispatch.next_recipient];
+  std::string frames = std::exchange(recipient.before, {}) + dispatch.frame;
+  if (is_last) frames += recipient.after;
+  const std::string_view snapshot = is_last ? dispatch.snapshot : std::string_view();
+  send(recipient, frames, snapshot);
+
+  const std::size_t bytes = frames.size() + snapshot.size();
+  dispatch.next_recipient = (dispatch.next_recipient + 1) % dispatch.recipients.size();
+  if (is_last && dispatch.next_recipient == 0) dispatches_.pop_front();
+  return bytes;
 }
 
 // A few flushes of this size would fill the outbox of a client that reads as fast as it can.
-void Broadcast::send(Member& member, std::string_view frames, std::string_view snapshot) const {
+void Broadcast::send(const Recipient& recipient, std::string_view frames,
+                     std::string_view snapshot) const {
   const bool is_large = frames.size() + snapshot.size() > limits_.outbox_bytes / 4;
-  if (is_large || member.role == v1::ROLE_DIRECTOR) {
-    member.link->send_burst(frames, snapshot, limits_.burst_bytes);
+  if (is_large || recipient.is_director) {
+    recipient.link->send_burst(frames, snapshot, limits_.burst_bytes);
   } else {
-    member.link->send(frames, snapshot);
+    recipient.link->send(frames, snapshot);
   }
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <map>
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "server/host/audience.hpp"
 #include "server/host/room_state.hpp"
@@ -51,18 +53,44 @@ class Broadcast {
   // Returns whether there is any such.
   bool pass_on(const Member& sender, const v1::Note& note);
 
-  // Sends each client, at one go, its replies, the news (or a recap, the first time) and a
-  // snapshot. An audience's events are numbered whether or not anyone is there to hear them.
+  // Makes ready for each client its replies, the news (or a recap, the first time) and a snapshot.
+  // An audience's events are numbered whether or not anyone is there to hear them.
   void flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
              EventNumbers& next_numbers);
 
+  // Sends a few megabytes of that. Unless it is more than a frame, each client gets it at one go.
+  void send_some();
+  bool is_sending() const { return !dispatches_.empty(); }
+
  private:
+  struct Recipient {
+    std::shared_ptr<Link> link;
+    bool is_director = false;
+    std::string before;  // Frames of its own, to go before the events.
+    std::string after;
+  };
+
+  // Events and a snapshot, on their way to some of an audience one frame at a time.
+  struct Dispatch {
+    bool is_recap = false;
+    std::uint64_t next_number = 0;
+    std::string snapshot;
+    std::vector<EncodedEvent> events;
+    std::vector<Recipient> recipients;
+
+    std::size_t events_framed = 0;
+    std::string frame;
+    std::size_t next_recipient = 0;  // Of that frame.
+  };
+
   void flush_to(Audience audience, const Match& match, std::span<const Notice> news,
                 const Briefing& briefing, std::uint64_t& next_number);
-  void send(Member& member, std::string_view frames, std::string_view snapshot) const;
+  std::size_t send_next();
+  void send(const Recipient& recipient, std::string_view frames, std::string_view snapshot) const;
 
   const HostLimits limits_;
   std::map<ClientId, Member> members_;
+  std::deque<Dispatch> dispatches_;
 };
 
 }  // namespace broadside

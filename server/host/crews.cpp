@@ -33,8 +33,8 @@ void Crews::command(std::span<const Seat> seats, const Match& match, std::span<c
 
 void Crews::hear(const Telling& telling, std::span<const Post> posts) {
   v1::Event event;
-  for (const std::string_view bytes : telling.events) {
-    event.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  for (const EncodedEvent& bytes : telling.events) {
+    event.ParseFromString(*bytes);
     for (const Post& post : posts) post.captain->hear(event);
   }
 }

@@ -24,6 +24,9 @@ constexpr double warning_interval_s = 10;
 // of thousands in a tick. This many take a few milliseconds.
 constexpr std::size_t events_per_turn = 256;
 
+// The same for taking directives from the mail: about one full frame.
+constexpr int directives_per_turn = 4000;
+
 void turn_away(const Letter& letter) {
   const auto send = [&](const v1::ServerMessage& message) {
     letter.link->send(to_frame(message), {});
@@ -76,18 +79,15 @@ v1::MatchInfo Room::info() const {
 // A match that is behind waits its turn after those that are due already.
 Instant Room::next_turn_due() const {
   const Instant now = context_.environment.clock.now();
-  return is_stepped() || !untold_.empty() ? now : std::max(now, schedule_.due(match_.state().tick));
+  const bool has_work = is_stepped() || !untold_.empty() || broadcast_.is_sending();
+  return has_work ? now : std::max(now, schedule_.due(match_.state().tick));
 }
 
 Room::Next Room::take_turn() {
+  if (broadcast_.is_sending()) return send_some();
   if (untold_.empty()) {
-    if (!is_stepped()) {
-      for (const Letter& letter : door_.collect()) open(letter);
-      // Bots wait for someone to play against, or to watch them.
-      if (plan_.bots && !broadcast_.is_empty()) seat_bots(plan_, state_.seats, agenda_);
-    } else if (steps_owed_ == 0) {
-      return begin_step();
-    }
+    if (is_stepped() && steps_owed_ == 0) return begin_step();
+    if (!is_stepped() && !open_mail()) return Next::turn;
     step();
   }
   return write_chronicle() ? finish_tick() : Next::turn;
@@ -103,21 +103,31 @@ Room::Next Room::begin_step() {
   }
   open(inbox_.front());
   inbox_.pop_front();
-  if (steps_owed_ == 0) flush();
-  return Next::turn;
+  return steps_owed_ == 0 ? flush() : Next::turn;
 }
 
 Room::Next Room::finish_tick() {
   if (!state_.ending) state_.ending = judge(plan_, match_);
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   if (state_.ending) return end();
-  if (is_stepped()) {
-    if (--steps_owed_ == 0) flush();
-  } else {
-    if (schedule_.flushes_after(match_.state().tick - 1)) flush();
-    keep_pace();
+  if (is_stepped()) return --steps_owed_ == 0 ? flush() : Next::turn;
+  keep_pace();
+  return schedule_.flushes_after(match_.state().tick - 1) ? flush() : Next::turn;
+}
+
+// Returns whether it has opened all that had come when the tick fell due.
+bool Room::open_mail() {
+  if (inbox_.empty()) inbox_ = door_.collect();
+  for (int directives = 0; !inbox_.empty(); inbox_.pop_front()) {
+    if (directives >= directives_per_turn) return false;
+    open(inbox_.front());
+    if (const auto* const order = std::get_if<v1::Order>(&inbox_.front().content)) {
+      directives += order->direct().directives_size();
+    }
   }
-  return Next::turn;
+  // Bots wait for someone to play against, or to watch them.
+  if (plan_.bots && !broadcast_.is_empty()) seat_bots(plan_, state_.seats, agenda_);
+  return true;
 }
 
 void Room::open(const Letter& letter) {
@@ -217,7 +227,7 @@ bool Room::write_chronicle() {
   return untold_.empty();
 }
 
-void Room::flush() {
+Room::Next Room::flush() {
   if (plan_.bots) door_.write_off(seats_lost(state_.seats, match_.state()));
   std::optional<std::vector<Notice>> past;
   const auto recap = [&]() -> std::span<const Notice> {
@@ -235,6 +245,14 @@ void Room::flush() {
   };
   if (plan_.bots) crews_.command(state_.seats, match_, chronicle_.news(), {brief, recap}, agenda_);
   chronicle_.forget_news();
+  return send_some();
+}
+
+Room::Next Room::send_some() {
+  broadcast_.send_some();
+  if (broadcast_.is_sending() || !state_.ending) return Next::turn;
+  for (const Letter& letter : inbox_) turn_away(letter);
+  return Next::nothing;
 }
 
 v1::Joined Room::joined(v1::Role role, SeatId seat_id) const {
@@ -261,17 +279,14 @@ bool Room::is_abandoned() {
 }
 
 Room::Next Room::end() {
-  const Mail last = door_.close();
+  for (Letter& letter : door_.close()) inbox_.push_back(std::move(letter));
   chronicle_.add_ending(*state_.ending, match_);
-  flush();
-  for (const Letter& letter : inbox_) turn_away(letter);
-  for (const Letter& letter : last) turn_away(letter);
   const MatchState& battle = match_.state();
   context_.environment.log.write(
       LogLevel::info, {id_},
       fmt::format("ended after {} ticks, {}; state hash {:016x}", battle.tick,
                   describe(*state_.ending), hash_state(battle)));
-  return Next::nothing;
+  return flush();
 }
 
 void Room::keep_pace() {

@@ -50,6 +50,7 @@ class Room {
   Next begin_step();
   Next finish_tick();
 
+  bool open_mail();
   void open(const Letter& letter);
   void admit(const Guest& guest);
   void take_order(ClientId client_id, const v1::Order& order);
@@ -58,7 +59,8 @@ class Room {
   void step();
   void write_roster(std::uint32_t tick, const TickReport& report);
   bool write_chronicle();
-  void flush();
+  Next flush();
+  Next send_some();
   v1::Joined joined(v1::Role role, SeatId seat_id) const;
 
   bool is_abandoned();

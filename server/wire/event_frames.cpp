@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include <google/protobuf/io/coded_stream.h>
 
@@ -12,7 +13,7 @@ namespace broadside {
 namespace {
 
 using google::protobuf::io::CodedOutputStream;
-using Events = std::span<const std::string_view>;
+using Events = std::span<const EncodedEvent>;
 
 // The tags here all take one byte.
 enum class WireType : std::uint8_t { varint = 0, delimited = 2 };
@@ -27,44 +28,38 @@ void append_field(int field, WireType type, std::uint64_t value, std::string& by
 std::string take_events(int field, Events& events) {
   std::string bytes;
   while (!events.empty() &&
-         (bytes.empty() || bytes.size() + events.front().size() < event_bytes_per_frame)) {
-    append_field(field, WireType::delimited, events.front().size(), bytes);
-    bytes += events.front();
+         (bytes.empty() || bytes.size() + events.front()->size() < event_bytes_per_frame)) {
+    append_field(field, WireType::delimited, events.front()->size(), bytes);
+    bytes += *events.front();
     events = events.subspan(1);
   }
   return bytes;
 }
 
-void append_server_message(int field, const std::string& body, std::string& frames) {
+std::string server_frame(int field, const std::string& body) {
   std::string head;
   append_field(field, WireType::delimited, body.size(), head);
-  std::uint8_t* const room = append_frame_of_size(head.size() + body.size(), frames);
-  std::ranges::copy(body, std::ranges::copy(head, room).out);
+  std::string frame;
+  std::uint8_t* const room = append_frame_of_size(head.size() + body.size(), frame);
+  std::memcpy(std::ranges::copy(head, room).out, body.data(), body.size());
+  return frame;
 }
 
 }  // namespace
 
-std::string batch_frames(std::uint64_t first_number, Events events) {
-  const std::uint64_t end_number = first_number + events.size();
-  std::string frames;
-  while (!events.empty()) {
-    std::string body;
-    append_field(v1::EventBatch::kFirstNumberFieldNumber, WireType::varint,
-                 end_number - events.size(), body);
-    body += take_events(v1::EventBatch::kEventsFieldNumber, events);
-    append_server_message(v1::ServerMessage::kEventBatchFieldNumber, body, frames);
-  }
-  return frames;
+std::string take_batch_frame(Events& events, std::uint64_t next_number) {
+  if (events.empty()) return {};
+  std::string body;
+  append_field(v1::EventBatch::kFirstNumberFieldNumber, WireType::varint,
+               next_number - events.size(), body);
+  body += take_events(v1::EventBatch::kEventsFieldNumber, events);
+  return server_frame(v1::ServerMessage::kEventBatchFieldNumber, body);
 }
 
-std::string recap_frames(std::uint64_t next_event_number, Events events) {
-  std::string frames;
-  while (frames.empty() || !events.empty()) {
-    std::string body = take_events(v1::Recap::kEventsFieldNumber, events);
-    append_field(v1::Recap::kNextEventNumberFieldNumber, WireType::varint, next_event_number, body);
-    append_server_message(v1::ServerMessage::kRecapFieldNumber, body, frames);
-  }
-  return frames;
+std::string take_recap_frame(Events& events, std::uint64_t next_number) {
+  std::string body = take_events(v1::Recap::kEventsFieldNumber, events);
+  append_field(v1::Recap::kNextEventNumberFieldNumber, WireType::varint, next_number, body);
+  return server_frame(v1::ServerMessage::kRecapFieldNumber, body);
 }
 
 }  // namespace broadside

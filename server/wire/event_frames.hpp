@@ -1,20 +1,21 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
-#include <string_view>
 
-// Frames round events that are encoded already. However many there are, no frame holds more than
-// `event_bytes_per_frame` of them, unless one event does: the rest go in further frames.
+// Frames round events that are encoded already. Each function takes events off the front of
+// `events`: up to `event_bytes_per_frame` of them, but at least one if there is any.
 namespace broadside {
+
+using EncodedEvent = std::shared_ptr<const std::string>;
 
 inline constexpr std::size_t event_bytes_per_frame = 1 << 20;
 
-// No frame, if there is no event.
-std::string batch_frames(std::uint64_t first_number, std::span<const std::string_view> events);
+// Empty if there is no event. The number is that of the event after the last of `events`.
+std::string take_batch_frame(std::span<const EncodedEvent>& events, std::uint64_t next_number);
 
-// At least one frame.
-std::string recap_frames(std::uint64_t next_event_number, std::span<const std::string_view> events);
+std::string take_recap_frame(std::span<const EncodedEvent>& events, std::uint64_t next_number);
 
 }  // namespace broadside

@@ -211,9 +211,11 @@ TEST_F(DirectorTest, ALongStepOrAGreatSalvoTakesTurnsWithOtherMatches) {
     EXPECT_GE(player.snapshot().tick() - tick, 9U);
   }
   EXPECT_THAT(world.log(), testing::Not(HasSubstr("overloaded")));
+  world.advance(0);
 
   const Peer late = join("role: ROLE_SPECTATOR match_id: 2");
-  EXPECT_EQ(late.link->bursts, 1);
+  EXPECT_GT(late.link->bursts, 0);
+  EXPECT_TRUE(late.link->messages.back().has_snapshot());
   std::vector<std::string> recapped;
   for (const v1::ServerMessage& message : late.all(Kind::kRecap)) {
     EXPECT_LT(message.ByteSizeLong(), event_bytes_per_frame + 32);

@@ -21,7 +21,9 @@ using testing::Not;
 
 // Two barges that lie still, broadside to broadside.
 Match duel(double range_m, double time_scale, Vec3 origin_m = {}) {
-  Match match({.time_scale = time_scale}, test::barge_catalog());
+  MatchSettings settings{.time_scale = time_scale};
+  settings.rules.on_target_deg = 180;
+  Match match(settings, test::barge_catalog());
   const Vec3 target_m = origin_m + Vec3{range_m, 0, 0};
   match.step(std::vector<Command>{SpawnShip{.pose = {origin_m}}, SpawnShip{.pose = {target_m}}});
   return match;
