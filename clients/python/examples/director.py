@@ -29,8 +29,8 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(port=arguments.port) as client:
-        match_id = client.create_match(v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, seed=1))
-        match = client.join(match_id, role=v1.ROLE_DIRECTOR)
+        wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, map="open_sea", seed=1)
+        match = client.join(client.create_match(wish), role=v1.ROLE_DIRECTOR)
         [ship] = client.direct(v1.SpawnShip(ship_class="iowa", pose=v1.Pose()))
 
         aim = client.aim(v1.AimQuery(shell_type="iowa_ap", from_m=MUZZLE_M, target_m=TARGET_M))

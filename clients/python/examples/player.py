@@ -1,4 +1,4 @@
-"""Plays a match against bots: closes on the nearest enemy in sight, leads it and fires."""
+"""Plays a duel against a bot: closes on the nearest enemy in sight, leads it and fires."""
 
 import argparse
 import math
@@ -65,7 +65,9 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(port=arguments.port, name="Ada") as client:
-        wish = v1.CreateMatch(seats=2, bots=v1.CHOICE_YES, duration_s=arguments.seconds)
+        wish = v1.CreateMatch(
+            map="open_sea", seats=2, bots=v1.CHOICE_YES, duration_s=arguments.seconds
+        )
         match = client.join(client.create_match(wish))
         play(client, match)
         assert match.ended

@@ -10,7 +10,7 @@ from served import PATIENCE_S, ROOT, Served
 
 
 class Examples(Served):
-    config = "[match]\nmap = 'open_sea'\ntime_scale = 10\n"
+    config = "[match]\ntime_scale = 10\n"
 
     def start(self, name, *arguments):
         example = ROOT / "clients/python/examples" / name

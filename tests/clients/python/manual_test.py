@@ -48,7 +48,7 @@ def plus(a, b, times=1):
 
 class Drawing(Served):
     def test_a_turrets_roof_is_hit_where_it_is_drawn(self):
-        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED)
+        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map="open_sea")
         [iowa] = [each for each in client.welcome.content.ship_classes if each.name == "iowa"]
         pose = v1.Pose(position_m=vec(500, 1, -700), yaw_deg=130, pitch_deg=4, roll_deg=-9)
         [ship] = client.direct(v1.SpawnShip(ship_class="iowa", pose=pose))
