@@ -96,7 +96,7 @@ struct Rules {
 
   double lookout_interval_s = 0.2;
   double struck_spotting_s = 2;
-  double flash_spotting_s = 20;  // For this long after a salvo, a ship is seen from its guns' range.
+  double flash_spotting_s = 20;  // So long after a salvo, a ship is seen from its guns' range.
 
   // A director's pose that is farther than either from the last is a teleport.
   double teleport_m = 25;

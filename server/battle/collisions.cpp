@@ -1,6 +1,6 @@
 #include "server/battle/collisions.hpp"
 
-#include <array>
+#include <utility>
 
 #include "server/battle/border.hpp"
 
@@ -21,16 +21,6 @@ Disc reach_of(const Ship& ship, const ShipClass& ship_class, const Pose& start) 
   const Vec3 travel_m = ship.pose.position_m - start.position_m;
   return {start.position_m + travel_m / 2,
           radius_m(ship_class.armor.bounds()) + level_length(travel_m) / 2 + push_margin_m};
-}
-
-std::vector<Segment> shore_within(const Disc& disc, const Map* map) {
-  std::vector<Segment> shore;
-  if (map == nullptr) return shore;
-  const Vec3 center_m{disc.center_m.x, 0, disc.center_m.z};
-  for (const Island& island : map->islands) {
-    island.find_shore(Box{center_m, center_m}.padded(disc.radius_m), shore);
-  }
-  return shore;
 }
 
 void ram(Ship& ship, ShipId attacker_id, double jolt_mps, const Books& books) {
@@ -56,15 +46,12 @@ void Collisions::resolve(std::span<const Pose> starts, const Books& books) {
   }
   const int steps = static_cast<int>(std::clamp(std::ceil(travel_max_m / step_m), 1.0, steps_max));
   for (int step = 0; step < steps; ++step) {
-    for (Party& party : parties_) party.hull.advance(1.0 / steps);
-    bool pushed = true;
-    for (int round = 0; pushed && round < rounds_max; ++round) {
-      pushed = false;
-      for (Meeting& meeting : meetings_) pushed |= part(meeting);
-      for (Party& party : parties_) {
-        pushed |= fence_in(party.hull, books.map());
-        pushed |= refloat(party);
-      }
+    for (Party& party : parties_) {
+      party.hull.advance(1.0 / steps);
+      party.has_moved = true;
+    }
+    for (int round = 0; round < rounds_max; ++round) {
+      if (!push_apart(books.map())) break;
     }
   }
   settle(books);
@@ -96,20 +83,37 @@ void Collisions::gather(std::span<const Pose> starts, const Books& books) {
     if (solids_[first]->drift && solids_[second]->drift) continue;
     meetings_.push_back({party_of(first), party_of(second)});
   }
+  if (books.map() == nullptr) return;
+  if (!coast_) coast_.emplace(books.map()->islands);
   for (std::size_t solid = 0; solid < solids_.size(); ++solid) {
     if (solids_[solid]->drift) continue;
-    std::vector<Segment> shore = shore_within(discs_[solid], books.map());
+    std::vector<Segment> shore = coast_->within(discs_[solid]);
     if (shore.empty()) continue;
     const std::size_t party = party_of(solid);
     parties_[party].shore = std::move(shore);
   }
 }
 
+// One round over the hulls that have moved since the last. Returns whether it moved any.
+bool Collisions::push_apart(const Map* map) {
+  for (Party& party : parties_) party.is_due = std::exchange(party.has_moved, false);
+  for (Meeting& meeting : meetings_) {
+    Party& first = parties_[meeting.first];
+    Party& second = parties_[meeting.second];
+    if ((first.is_due || second.is_due) && part(meeting)) first.has_moved = second.has_moved = true;
+  }
+  for (Party& party : parties_) {
+    if (!party.is_due && !party.has_moved) continue;
+    party.has_moved |= fence_in(party.hull, map);
+    party.has_moved |= refloat(party);
+  }
+  return std::ranges::any_of(parties_, &Party::has_moved);
+}
+
 bool Collisions::part(Meeting& meeting) {
   Hull& first = parties_[meeting.first].hull;
   Hull& second = parties_[meeting.second].hull;
-  if (!first.bounds().overlaps(second.bounds())) return false;
-  const std::optional<Overlap> overlap = find_overlap(first.outline_m(), second.outline_m());
+  const std::optional<Overlap> overlap = first.overlap_with(second);
   if (!overlap) return false;
   const auto [normal, depth_m, point_m] = *overlap;
 
@@ -135,8 +139,7 @@ bool Collisions::refloat(Party& party) {
   Hull& hull = party.hull;
   Overlap deepest;
   for (const Segment& piece : party.shore) {
-    if (!hull.bounds().clip(piece)) continue;
-    const auto overlap = find_overlap(hull.outline_m(), std::array{piece.from_m, piece.to_m});
+    const std::optional<Overlap> overlap = hull.overlap_with(piece);
     if (overlap && overlap->depth_m > deepest.depth_m) deepest = *overlap;
   }
   const auto [normal, depth_m, point_m] = deepest;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/battle/books.hpp"
-#include "server/battle/broad_phase.hpp"
+#include "server/battle/coast.hpp"
 #include "server/battle/hull.hpp"
 
 namespace broadside {
@@ -32,6 +32,8 @@ class Collisions {
     Hull hull;
     std::vector<Segment> shore;
     Crash grounding;
+    bool has_moved = false;  // In this round.
+    bool is_due = false;     // It moved in the last.
   };
 
   struct Meeting {
@@ -41,12 +43,14 @@ class Collisions {
   };
 
   void gather(std::span<const Pose> starts, const Books& books);
+  bool push_apart(const Map* map);
   bool part(Meeting& meeting);
   static bool refloat(Party& party);
   static bool fence_in(Hull& hull, const Map* map);
   void settle(const Books& books);
 
   BroadPhase broad_phase_;
+  std::optional<Coast> coast_;
   std::vector<Ship*> solids_;
   std::vector<Disc> discs_;  // One for each of those, around all that it may touch.
   std::vector<Party> parties_;

@@ -1,5 +1,7 @@
 #include "server/battle/hull.hpp"
 
+#include <array>
+
 namespace broadside {
 namespace {
 
@@ -12,6 +14,7 @@ constexpr double mass_min_t = 1e-3;
 Hull::Hull(Ship& ship, const ShipClass& ship_class, const Pose& start)
     : ship_(&ship),
       shape_m_(&ship_class.outline),
+      shape_bounds_(bounds_of(*shape_m_)),
       mass_t_(std::max(mass_min_t, broadside::mass_t(ship_class))),
       give_per_t_(ship.drift ? 0 : 1 / mass_t_),
       travel_m_(ship.pose.position_m - start.position_m),
@@ -19,13 +22,13 @@ Hull::Hull(Ship& ship, const ShipClass& ship_class, const Pose& start)
       position_m_(start.position_m),
       yaw_rad_(start.yaw_rad),
       velocity_mps_(ship.velocity_mps) {
-  const Vec3 size_m = bounds_of(*shape_m_).size_m();
+  const Vec3 size_m = shape_bounds_.size_m();
   gyration_m2_ = dot(size_m, size_m) / 12;  // That of an even slab.
   step_max_m_ = std::max(step_min_m, std::min(size_m.x, size_m.z) / 5);
 }
 
 double Hull::travel_max_m() const {
-  return level_length(travel_m_) + std::abs(turn_rad_) * radius_m(bounds_of(*shape_m_));
+  return level_length(travel_m_) + std::abs(turn_rad_) * radius_m(shape_bounds_);
 }
 
 double Hull::give_per_t(Vec3 point_m, Vec3 normal) const {
@@ -59,10 +62,36 @@ void Hull::finish() const {
 }
 
 void Hull::place() {
-  const Frame frame({{position_m_.x, 0, position_m_.z}, yaw_rad_});
+  frame_ = Frame({{position_m_.x, 0, position_m_.z}, yaw_rad_});
   outline_m_.clear();
-  for (const Vec3 corner_m : *shape_m_) outline_m_.push_back(frame.world_from_ship(corner_m));
-  bounds_ = bounds_of(outline_m_);
+}
+
+const Outline& Hull::outline_m() {
+  if (outline_m_.empty()) {
+    for (const Vec3 corner_m : *shape_m_) outline_m_.push_back(frame_.world_from_ship(corner_m));
+  }
+  return outline_m_;
+}
+
+bool Hull::box_reaches(const Hull& other) const {
+  Box there;
+  for (const double x_m : {shape_bounds_.min_m.x, shape_bounds_.max_m.x}) {
+    for (const double z_m : {shape_bounds_.min_m.z, shape_bounds_.max_m.z}) {
+      there.add(other.frame_.ship_from_world(frame_.world_from_ship({x_m, 0, z_m})));
+    }
+  }
+  return there.overlaps(other.shape_bounds_);
+}
+
+std::optional<Overlap> Hull::overlap_with(Hull& other) {
+  if (!box_reaches(other) || !other.box_reaches(*this)) return std::nullopt;
+  return find_overlap(outline_m(), other.outline_m());
+}
+
+std::optional<Overlap> Hull::overlap_with(const Segment& shore) {
+  const Segment in_ship{frame_.ship_from_world(shore.from_m), frame_.ship_from_world(shore.to_m)};
+  if (!shape_bounds_.clip(in_ship)) return std::nullopt;
+  return find_overlap(outline_m(), std::array{shore.from_m, shore.to_m});
 }
 
 }  // namespace broadside

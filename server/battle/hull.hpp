@@ -17,9 +17,11 @@ class Hull {
   Ship& ship() const { return *ship_; }
   double mass_t() const { return mass_t_; }
   Vec3 position_m() const { return position_m_; }
-  const Outline& outline_m() const { return outline_m_; }  // In the world.
-  const Box& bounds() const { return bounds_; }
   Vec3 velocity_mps() const { return velocity_mps_; }
+
+  // The way that this one must go to be clear of the other.
+  std::optional<Overlap> overlap_with(Hull& other);
+  std::optional<Overlap> overlap_with(const Segment& shore);
 
   double travel_max_m() const;  // Of any of its points, in the whole tick.
   double step_max_m() const { return step_max_m_; }
@@ -37,9 +39,12 @@ class Hull {
 
  private:
   void place();
+  bool box_reaches(const Hull& other) const;
+  const Outline& outline_m();
 
   Ship* ship_;
   const Outline* shape_m_;
+  Box shape_bounds_;
   double mass_t_;
   double give_per_t_;
   double gyration_m2_;
@@ -51,8 +56,8 @@ class Hull {
   double yaw_rad_;
   Vec3 velocity_mps_;
   bool was_touched_ = false;
-  Outline outline_m_;
-  Box bounds_;
+  Frame frame_;
+  Outline outline_m_;  // In the world; empty until it is needed there.
 };
 
 }  // namespace broadside

@@ -95,9 +95,9 @@ Island::Island(std::vector<Triangle> triangles) : triangles_(std::move(triangles
 }
 
 std::optional<double> Island::first_crossing(const Segment& segment) const {
-  if (tiles_.empty() || !bounds_.padded(overlap_m).clip(segment)) return std::nullopt;
+  const Box reach = bounds_of(std::array{segment.from_m, segment.to_m}).padded(grid_m);
+  if (!bounds_.overlaps(reach) || !bounds_.padded(overlap_m).clip(segment)) return std::nullopt;
   thread_local std::vector<Crossing> crossings;
-  const Box reach = bounds_of(std::array{segment.from_m, segment.to_m});
   std::optional<double> first;
   for (const Tile& tile : tiles_) {
     if (!tile.bounds.overlaps(reach) || !tile.bounds.clip(segment)) continue;
@@ -107,13 +107,10 @@ std::optional<double> Island::first_crossing(const Segment& segment) const {
   return first;
 }
 
-void Island::find_shore(const Box& box, std::vector<Segment>& found) const {
-  if (!bounds_.overlaps(box)) return;
-  for (const Tile& tile : tiles_) {
-    if (!tile.bounds.overlaps(box)) continue;
-    for (const Segment& piece : tile.shore) {
-      if (bounds_of(std::array{piece.from_m, piece.to_m}).overlaps(box)) found.push_back(piece);
-    }
+void Island::Tile::find_shore(const Box& box, std::vector<Segment>& found) const {
+  if (!bounds.overlaps(box)) return;
+  for (const Segment& piece : shore) {
+    if (bounds_of(std::array{piece.from_m, piece.to_m}).overlaps(box)) found.push_back(piece);
   }
 }
 

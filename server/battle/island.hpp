@@ -20,6 +20,9 @@ class Island {
     ExactMesh mesh;
     Box bounds;                  // Of what lies in its cube, with some to spare.
     std::vector<Segment> shore;  // Where its triangles cross the sea's level.
+
+    // Adds to `found` the pieces of that which may reach into a box.
+    void find_shore(const Box& box, std::vector<Segment>& found) const;
   };
 
   // The triangles must be finite. Time and memory grow with their number and with their area.
@@ -32,9 +35,6 @@ class Island {
 
   // The share of a segment that lies before its first crossing, if it has one.
   std::optional<double> first_crossing(const Segment& segment) const;
-
-  // Adds to `found` the pieces of shore that may reach into a box, some perhaps more than once.
-  void find_shore(const Box& box, std::vector<Segment>& found) const;
 
  private:
   std::vector<Triangle> triangles_;

@@ -14,7 +14,8 @@ bool Map::is_near_land(Vec3 point_m, double distance_m) const {
   for (const Island& island : islands) {
     const double top_m = island.bounds().max_m.y;
     if (top_m > 0 && island.first_crossing({point_m, point_m + Vec3{0, top_m + 1, 0}})) return true;
-    island.find_shore(around, shore);
+    if (!island.bounds().overlaps(around)) continue;
+    for (const Island::Tile& tile : island.tiles()) tile.find_shore(around, shore);
   }
   return std::ranges::any_of(shore,
                              [&](const Segment& piece) { return around.clip(piece).has_value(); });

@@ -13,11 +13,15 @@ std::optional<Overlap> shortest_way_out(std::span<const Vec3> walls_m,
   Overlap shortest{.depth_m = Box::endless};
   Vec3 from_m = walls_m.back();
   for (const Vec3 to_m : walls_m) {
-    const Vec3 outward = direction({from_m.z - to_m.z, 0, to_m.x - from_m.x});
-    double depth_m = 0;
-    for (const Vec3 corner_m : other_m) depth_m = std::max(depth_m, dot(outward, to_m - corner_m));
-    if (depth_m == 0) return std::nullopt;
-    if (depth_m < shortest.depth_m) shortest = {outward, depth_m};
+    const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // As long as the edge.
+    double depth_m2 = 0;
+    for (const Vec3 corner_m : other_m) {
+      depth_m2 =
+          std::max(depth_m2, outward.x * (to_m.x - corner_m.x) + outward.z * (to_m.z - corner_m.z));
+    }
+    if (depth_m2 == 0) return std::nullopt;
+    const double edge_m = level_length(outward);
+    if (depth_m2 < shortest.depth_m * edge_m) shortest = {outward / edge_m, depth_m2 / edge_m};
     from_m = to_m;
   }
   return shortest;
@@ -69,12 +73,6 @@ Outline outline_of(const ExactMesh& mesh) {
     for (const Vec3 corner_m : mesh.triangle(i).corners_m) points_m.push_back(corner_m);
   }
   return outline_of(points_m);
-}
-
-Box bounds_of(std::span<const Vec3> outline_m) {
-  Box bounds;
-  for (const Vec3 corner_m : outline_m) bounds.add(corner_m);
-  return bounds;
 }
 
 std::optional<Overlap> find_overlap(std::span<const Vec3> first_m, std::span<const Vec3> second_m) {

@@ -17,7 +17,11 @@ using Outline = std::vector<Vec3>;
 Outline outline_of(std::span<const Vec3> points_m);
 Outline outline_of(const ExactMesh& mesh);
 
-Box bounds_of(std::span<const Vec3> outline_m);
+inline Box bounds_of(std::span<const Vec3> points_m) {
+  Box bounds;
+  for (const Vec3 point_m : points_m) bounds.add(point_m);
+  return bounds;
+}
 
 // The least move that parts two outlines.
 struct Overlap {

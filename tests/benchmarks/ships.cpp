@@ -13,10 +13,31 @@ namespace {
 constexpr std::uint32_t ticks = 9000;
 constexpr std::uint32_t ticks_between_orders = 600;
 
-// Both fleets start at the archipelago's spawns and steer at random, with their guns on the middle.
+// The archipelago, `copies` times in a row with no border between.
+std::shared_ptr<const Catalog> with_one_map(Catalog catalog, int copies) {
+  const Map one = *std::ranges::find(catalog.maps, "archipelago", &Map::name);
+  Map all{.size_x_m = one.size_x_m * copies, .size_z_m = one.size_z_m};
+  for (int copy = 0; copy < copies; ++copy) {
+    const Vec3 shift_m{one.size_x_m * (copy - (copies - 1) / 2.0), 0, 0};
+    for (Spawn spawn : one.spawns) {
+      spawn.pose.position_m = spawn.pose.position_m + shift_m;
+      all.spawns.push_back(spawn);
+    }
+    for (const Island& island : one.islands) {
+      std::vector<Triangle> triangles(island.triangles().begin(), island.triangles().end());
+      for (Triangle& triangle : triangles) {
+        for (Vec3& corner_m : triangle.corners_m) corner_m = corner_m + shift_m;
+      }
+      all.islands.emplace_back(std::move(triangles));
+    }
+  }
+  catalog.maps = {all};
+  return std::make_shared<const Catalog>(std::move(catalog));
+}
+
+// Both fleets start at their spawns and steer at random, with their guns on the middle.
 double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships) {
-  const auto map = std::ranges::find(catalog->maps, "archipelago", &Map::name);
-  Match match({.map = map - catalog->maps.begin(), .fog_of_war = true}, catalog);
+  Match match({.map = 0, .fog_of_war = true}, catalog);
   std::vector<Command> commands;
   for (ShipId id = 1; id <= ships; ++id) {
     const auto ship_class = static_cast<std::uint32_t>((id - 1) / 2 % catalog->ship_classes.size());
@@ -44,13 +65,19 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships) {
 int main(int argc, char** argv) try {
   using namespace broadside;
   const auto catalog = load_catalog({});
-  const double few_us = bench::tick_us(catalog, 24);
-  const double many_us = bench::tick_us(catalog, 240);
-  fmt::print("ships: a tick takes {:.1f} µs for 24, and {:.1f} µs for 240: {:.1f}x\n", few_us,
-             many_us, many_us / few_us);
+  const double few_us = bench::tick_us(bench::with_one_map(*catalog, 1), 24);
+  const double many_us = bench::tick_us(bench::with_one_map(*catalog, 10), 240);
+  const double crowd_us = bench::tick_us(bench::with_one_map(*catalog, 1), 240);
+  fmt::print("ships: µs a tick, with no shells\n");
+  for (const auto& [name, us] : {std::pair{"24 in the archipelago", few_us},
+                                 {"240 in ten of them", many_us},
+                                 {"240 crowded into one", crowd_us}}) {
+    fmt::print("  {:<24}{:>8.1f}{:>9.1f}x\n", name, us, us / few_us);
+  }
   if (argc > 1 && std::string_view(argv[1]) == "--json") {
-    fmt::print("{{\"ships\": {{\"tick_24_us\": {:.2f}, \"tick_240_us\": {:.2f}}}}}\n", few_us,
-               many_us);
+    fmt::print(R"({{"ships": {{"few_us": {:.2f}, "many_us": {:.2f}, "crowd_us": {:.2f}}}}})"
+               "\n",
+               few_us, many_us, crowd_us);
   }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bench_ships: %s\n", error.what());

@@ -219,7 +219,8 @@ TEST_P(BundledMap, EveryChannelIsWideEnoughToTurnIn) {
         const Box around = Box{shore.from_m, shore.from_m}.padded(channel_m);
         std::vector<Segment> near;
         for (const Island& other : map.islands) {
-          if (&other != &island) other.find_shore(around, near);
+          if (&other == &island) continue;
+for (const Island::Tile& tile : other.tiles()) tile.find_shore(around, near);
         }
         for (const Segment& far : near) ASSERT_GT(length(far.from_m - shore.from_m), channel_m);
       }
