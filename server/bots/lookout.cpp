@@ -12,9 +12,10 @@ constexpr double searched_m = 1500;
 constexpr double trace_life_s = 300;
 
 Chart chart_of(const v1::MatchSettings& settings) {
-  if (!settings.has_map()) return {};
-  Chart chart{.corner_m = Vec3{settings.map().size_x_m() / 2, 0, settings.map().size_z_m() / 2}};
-  for (const v1::Island& island : settings.map().islands()) {
+  if (!settings.has_sea_map()) return {};
+  Chart chart{.corner_m =
+                  Vec3{settings.sea_map().size_x_m() / 2, 0, settings.sea_map().size_z_m() / 2}};
+  for (const v1::Island& island : settings.sea_map().islands()) {
     std::vector<Vec3> corners_m;
     for (int index = 0; index + 1 < island.outline_m_size(); index += 2) {
       corners_m.push_back({island.outline_m(index), 0, island.outline_m(index + 1)});

@@ -76,8 +76,8 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, 
   if (!is_in_bounds(request, settings.limits)) return v1::REFUSAL_OUT_OF_BOUNDS;
   MatchPlan plan = with_numbers_and_choices(request, settings.match);
 
-  if (!request.map().empty()) {
-    plan.battle.map = index_named(catalog.maps, request.map());
+  if (!request.map_name().empty()) {
+    plan.battle.map = index_named(catalog.maps, request.map_name());
     if (!plan.battle.map) return v1::REFUSAL_UNKNOWN_MAP;
   }
   // The server's own ruleset keeps the constants that its config gave it.

@@ -66,7 +66,7 @@ v1::MatchInfo Room::info() const {
   v1::MatchInfo info;
   info.set_match_id(id_);
   info.set_name(plan_.name);
-  if (plan_.battle.map) info.set_map(context_.catalog->maps[*plan_.battle.map].name);
+  if (plan_.battle.map) info.set_map_name(context_.catalog->maps[*plan_.battle.map].name);
   info.set_rules(std::string(plan_.battle.rules.ruleset->name));
   info.set_seats(plan_.seats);
   info.set_time_s(time_s());

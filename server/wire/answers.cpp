@@ -163,7 +163,7 @@ void Answers::answer_armor(const v1::ArmorQuery& query, v1::Answer& out) const {
 }
 
 void Answers::answer_land(const v1::LandQuery& query, v1::Answer& out) const {
-  const auto index = index_named(catalog_->maps, query.map());
+  const auto index = index_named(catalog_->maps, query.map_name());
   if (!index) return out.set_refusal(v1::REFUSAL_UNKNOWN_MAP);
   const std::vector<Island>& islands = catalog_->maps[*index].islands;
   const Pages& pages = land_pages_[*index];

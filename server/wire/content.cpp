@@ -167,7 +167,7 @@ v1::MatchSettings to_wire(const MatchSettings& settings, const Catalog& catalog)
   out.set_time_scale(settings.time_scale);
   write_atmosphere(settings.rules.atmosphere, *out.mutable_atmosphere());
   out.set_shell_lifetime_s(settings.rules.shell_lifetime_s);
-  if (settings.map) write_map(catalog.maps[*settings.map], *out.mutable_map());
+  if (settings.map) write_map(catalog.maps[*settings.map], *out.mutable_sea_map());
   out.set_fog_of_war(settings.fog_of_war);
   out.set_on_target_deg(settings.rules.on_target_deg);
   return out;

@@ -145,9 +145,9 @@ class Client:
 
     def land(self, map_name: str) -> v1.MeshPage:
         """All pages of a map's land, as one."""
-        whole = self._ask(v1.LandQuery(map=map_name)).land
+        whole = self._ask(v1.LandQuery(map_name=map_name)).land
         while (first := len(whole.corners_m) // 9) < whole.triangles_in_all:
-            whole.MergeFrom(self._ask(v1.LandQuery(map=map_name, first_triangle=first)).land)
+            whole.MergeFrom(self._ask(v1.LandQuery(map_name=map_name, first_triangle=first)).land)
         whole.first_triangle = 0
         return whole
 

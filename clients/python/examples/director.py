@@ -29,7 +29,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(port=arguments.port) as client:
-        wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, map="open_sea", seed=1)
+        wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", seed=1)
         match = client.join(client.create_match(wish), role=v1.ROLE_DIRECTOR)
         [ship] = client.direct(v1.SpawnShip(ship_class="iowa", pose=v1.Pose()))
 

@@ -66,7 +66,7 @@ def main() -> None:
 
     with Client(port=arguments.port, name="Ada") as client:
         wish = v1.CreateMatch(
-            map="open_sea", seats=2, bots=v1.CHOICE_YES, duration_s=arguments.seconds
+            map_name="open_sea", seats=2, bots=v1.CHOICE_YES, duration_s=arguments.seconds
         )
         match = client.join(client.create_match(wish))
         play(client, match)

@@ -16,15 +16,15 @@ class Lobby(Served):
         return listed[0] if listed else None
 
     def test_players_choose_a_match_a_team_and_a_ship(self):
-        match_id = self.create(name="Skagerrak ⚓", map="archipelago", rules="historical", seats=3)
+        match_id = self.create(name="Åland ⚓", map_name="archipelago", rules="historical", seats=3)
         _, ada = self.enter(match_id, "Ada", team=2, ship_class="fletcher")
         info = self.info(match_id)
         self.assertEqual(
-            (info.name, info.map, info.rules, list(info.free_seats), info.players),
-            ("Skagerrak ⚓", "archipelago", "historical", [2, 0], 1),
+            (info.name, info.map_name, info.rules, list(info.free_seats), info.players),
+            ("Åland ⚓", "archipelago", "historical", [2, 0], 1),
         )
         self.assertEqual(ada.joined.team, 2)
-        self.assertTrue(ada.joined.settings.map.islands)
+        self.assertTrue(ada.joined.settings.sea_map.islands)
 
         client = self.connect("Bo")
         with self.refused("MATCH_FULL"):
@@ -41,7 +41,7 @@ class Lobby(Served):
 
     def test_a_match_that_cannot_be_is_refused(self):
         for refusal, wish in [
-            ("UNKNOWN_MAP", {"map": "moon"}),
+            ("UNKNOWN_MAP", {"map_name": "moon"}),
             ("UNKNOWN_RULES", {"rules": "chess"}),
             ("OUT_OF_BOUNDS", {"seats": 1}),
             ("OUT_OF_BOUNDS", {"duration_s": -1}),
@@ -85,7 +85,7 @@ class Lobby(Served):
         self.assertIsNone(client.join(self.create()).ended)
 
     def test_turrets_must_bear_and_load_before_they_fire(self):
-        client, match = self.enter(self.create(map="open_sea"), team=1, ship_class="fletcher")
+        client, match = self.enter(self.create(map_name="open_sea"), team=1, ship_class="fletcher")
         own = match.ships[match.joined.ship_id]
         fire = v1.Fire(shell_type="fletcher_he", aim_point_m=vec(own.x_m + 1000, 0, own.z_m + 4000))
         with self.refused("NOT_ON_TARGET"):
@@ -128,10 +128,11 @@ class Queries(Served):
             client.armor("ark")
 
     def test_a_shell_dropped_on_the_highest_land_ends_there(self):
-        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map="archipelago")
+        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map_name="archipelago")
         corners_m = list(client.land("archipelago").corners_m)
         x, y, z = max(zip(*[iter(corners_m)] * 3), key=lambda corner: corner[1])
-        self.assertEqual(y, max(island.height_m for island in match.joined.settings.map.islands))
+        islands = match.joined.settings.sea_map.islands
+        self.assertEqual(y, max(island.height_m for island in islands))
         above_m, down_mps = vec(x, y + 5, z), vec(0, -500, 0)
         client.direct(v1.FireShell(shell_type="iowa_ap", from_m=above_m, velocity_mps=down_mps))
         [ended] = only("shell_ended", client.update().events)

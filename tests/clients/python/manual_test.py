@@ -48,7 +48,7 @@ def plus(a, b, times=1):
 
 class Drawing(Served):
     def test_a_turrets_roof_is_hit_where_it_is_drawn(self):
-        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map="open_sea")
+        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea")
         [iowa] = [each for each in client.welcome.content.ship_classes if each.name == "iowa"]
         pose = v1.Pose(position_m=vec(500, 1, -700), yaw_deg=130, pitch_deg=4, roll_deg=-9)
         [ship] = client.direct(v1.SpawnShip(ship_class="iowa", pose=pose))
@@ -83,7 +83,7 @@ class Drawing(Served):
         self.assertLess(math.dist(xyz(hit.point_m), target_m), 0.001)
 
     def test_an_arc_passes_through_its_aim_point_and_its_splash(self):
-        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map="open_sea", time_scale=4)
+        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", time_scale=4)
         from_m, target_m = vec(-9000, 10, 300), vec(8000, 1500, -2000)
         aim = client.aim(v1.AimQuery(shell_type="iowa_ap", from_m=from_m, target_m=target_m))
         shot = v1.FireShell(shell_type="iowa_ap", from_m=from_m, velocity_mps=aim.velocity_mps)

@@ -99,14 +99,15 @@ TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
 
 TEST_F(HostTest, ACreatedMatchIsListedAndJoinedAsItWasAskedFor) {
   const Peer creator = greet(false);
-  EXPECT_EQ(creator
-                .create("name: 'Ours' map: 'isles' seats: 5 duration_s: 60 fog_of_war: CHOICE_YES "
-                        "allows_spectators: CHOICE_NO")
-                .match_id(),
-            1U);
+  EXPECT_EQ(
+      creator
+          .create("name: 'Ours' map_name: 'isles' seats: 5 duration_s: 60 fog_of_war: CHOICE_YES "
+                  "allows_spectators: CHOICE_NO")
+          .match_id(),
+      1U);
   const v1::Joined joined = join("role: ROLE_PLAYER team: 2 ship_class: 'scout'").joined();
   EXPECT_EQ(joined.team(), 2U);
-  EXPECT_EQ(joined.settings().map().islands_size(), 3);
+  EXPECT_EQ(joined.settings().sea_map().islands_size(), 3);
   EXPECT_EQ(joined.settings().duration_s(), 60);
   EXPECT_EQ(joined.settings().kind(), v1::MATCH_KIND_PLAYERS);
   EXPECT_TRUE(joined.settings().fog_of_war());
@@ -115,7 +116,7 @@ TEST_F(HostTest, ACreatedMatchIsListedAndJoinedAsItWasAskedFor) {
   EXPECT_NEAR(info.time_s(), 0.15, 0.06);
   info.clear_time_s();
   EXPECT_EQ(info.ShortDebugString(),
-            R"(match_id: 1 name: "Ours" map: "isles" rules: "arcade" seats: 5 free_seats: 3 )"
+            R"(match_id: 1 name: "Ours" map_name: "isles" rules: "arcade" seats: 5 free_seats: 3 )"
             "free_seats: 1 players: 1 duration_s: 60");
   EXPECT_THAT(roster_of(join()), ElementsAre("2 scout Ada", "1 barge Ada"));
   EXPECT_EQ(join("role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
@@ -126,7 +127,7 @@ TEST_F(HostTest, EachRefusedMatchOrChoiceSaysWhy) {
   settings.limits.matches_per_client = 1;
   const Peer peer = greet(false);
   for (const auto& [request, refusal] : std::vector<std::pair<std::string, v1::Refusal>>{
-           {"map: 'lake'", v1::REFUSAL_UNKNOWN_MAP},
+           {"map_name: 'lake'", v1::REFUSAL_UNKNOWN_MAP},
            {"rules: 'chess'", v1::REFUSAL_UNKNOWN_RULES},
            {"rules: 'historical'", v1::REFUSAL_UNKNOWN_RULES},
            {"seats: 1", v1::REFUSAL_OUT_OF_BOUNDS},

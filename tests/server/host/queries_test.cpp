@@ -207,7 +207,7 @@ TEST_F(QueriesTest, PagesAddUpToAMapsIslands) {
   for (const Island& island : range.catalog.maps[1].islands) {
     for (const Triangle& triangle : island.triangles()) append_corners(triangle, corners_m);
   }
-  v1::Query asked = query("land { map: 'isles' }");
+  v1::Query asked = query("land { map_name: 'isles' }");
   v1::MeshPage all;
   for (int page = 0; page < 3; ++page) {
     asked.mutable_land()->set_first_triangle(all.corners_m_size() / 9);
@@ -215,7 +215,7 @@ TEST_F(QueriesTest, PagesAddUpToAMapsIslands) {
   }
   EXPECT_EQ(all.triangles_in_all(), corners_m.size() / 9);
   EXPECT_TRUE(std::ranges::equal(all.corners_m(), corners_m));
-  EXPECT_EQ(ask(query("land { map: 'sea' }")).ShortDebugString(), "land { }");
+  EXPECT_EQ(ask(query("land { map_name: 'sea' }")).ShortDebugString(), "land { }");
 }
 
 TEST_F(QueriesTest, RefusesWhatItDoesNotKnowOrAllow) {
@@ -235,8 +235,8 @@ TEST_F(QueriesTest, RefusesWhatItDoesNotKnowOrAllow) {
            {"armor { ship_class: 'none' }", v1::REFUSAL_UNKNOWN_SHIP_CLASS},
            {"armor { ship_class: 'ship' first_triangle: 1 }", v1::REFUSAL_OUT_OF_BOUNDS},
            {"armor { ship_class: 'ship' first_triangle: 4600 }", v1::REFUSAL_OUT_OF_BOUNDS},
-           {"land { map: 'none' }", v1::REFUSAL_UNKNOWN_MAP},
-           {"land { map: 'sea' first_triangle: 4294967295 }", v1::REFUSAL_OUT_OF_BOUNDS},
+           {"land { map_name: 'none' }", v1::REFUSAL_UNKNOWN_MAP},
+           {"land { map_name: 'sea' first_triangle: 4294967295 }", v1::REFUSAL_OUT_OF_BOUNDS},
            {"", v1::REFUSAL_OUT_OF_BOUNDS}}) {
     const v1::Answer answer = ask(query("query_id: 7 " + text));
     EXPECT_EQ(answer.query_id(), 7U);
