@@ -117,7 +117,7 @@ TEST_F(Corpus, EachExportOfOneSceneIsTheSameShip) {
                                         "plates = {{ belt = 305, 'belt.001' = 150, turret = 400 }}",
                                         fs::absolute(folder / "blender" / name).string())),
                   {"mesh", "exclude", "plates"});
-    const TriangleMesh mesh = read_ship_mesh(ship, {});
+    const TriangleMesh mesh = read_ship_mesh(ship, {}, nullptr);
     const std::vector<Corners> corners = corners_of(mesh);
     std::map<std::string, double> areas_m2;
     Box bounds;

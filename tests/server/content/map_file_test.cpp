@@ -220,7 +220,7 @@ TEST_P(BundledMap, EveryChannelIsWideEnoughToTurnIn) {
         std::vector<Segment> near;
         for (const Island& other : map.islands) {
           if (&other == &island) continue;
-for (const Island::Tile& tile : other.tiles()) tile.find_shore(around, near);
+          for (const Island::Tile& theirs : other.tiles()) theirs.find_shore(around, near);
         }
         for (const Segment& far : near) ASSERT_GT(length(far.from_m - shore.from_m), channel_m);
       }
