@@ -19,7 +19,7 @@ class RunningServer {
   const TcpServer& tcp() const { return tcp_; }
 
  private:
-  SteadyClock clock_;
+  SystemClock clock_;
   TaskPool pool_;
   TaskPool workers_{1};
   Host host_;

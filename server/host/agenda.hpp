@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "proto/messages.hpp"
+#include "server/base/room_state.hpp"
 #include "server/battle/match.hpp"
-#include "server/host/room_state.hpp"
 
 namespace broadside {
 

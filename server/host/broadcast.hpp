@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "server/base/room_state.hpp"
 #include "server/host/audience.hpp"
-#include "server/host/room_state.hpp"
 #include "server/host/settings.hpp"
 #include "server/host/transport.hpp"
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "server/base/room_state.hpp"
 #include "server/host/audience.hpp"
-#include "server/host/room_state.hpp"
 
 namespace broadside {
 

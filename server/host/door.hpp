@@ -10,7 +10,7 @@
 #include <variant>
 
 #include "proto/messages.hpp"
-#include "server/host/room_state.hpp"
+#include "server/base/room_state.hpp"
 #include "server/host/settings.hpp"
 #include "server/host/transport.hpp"
 

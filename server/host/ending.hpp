@@ -4,8 +4,8 @@
 #include <string>
 
 #include "proto/messages.hpp"
+#include "server/base/room_state.hpp"
 #include "server/battle/match.hpp"
-#include "server/host/room_state.hpp"
 #include "server/host/settings.hpp"
 
 namespace broadside {

@@ -2,26 +2,49 @@
 
 #include <memory>
 
+#include "server/base/environment.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/host/environment.hpp"
 #include "server/host/settings.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {
 
-// The whole server but for its sockets and threads: messages and time in, bytes out.
+struct HostStatus {
+  std::size_t clients = 0;
+  std::size_t matches = 0;  // That are running.
+  std::size_t shells = 0;   // In flight.
+  std::uint64_t matches_begun = 0;
+  std::uint64_t matches_ended = 0;  // Of those that were begun or recovered.
+  bool is_ticking = false;  // The tick threads answer, and no match has stood still for seconds.
+  bool is_draining = false;
+  bool is_full = false;  // No more matches may begin.
+};
+
+// The whole server but for its sockets and threads: messages and time in, bytes out. Any thread may
+// call it.
 //
 // Before it is destroyed, the executor of ticks must have stopped and every inlet must be out of
 // use.
 class Host final : public Service {
  public:
+  // With a journal, it takes up the unfinished matches there before it returns.
   Host(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
        Environment environment);
   ~Host() override;
 
   std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) override;
 
-  std::size_t match_count() const;
+  // Matches that begin from now on have these, and every client has the limits. Running matches
+  // keep their content, their settings and the limits on what they hold.
+  void reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog);
+
+  // No match begins from now on, and each is saved and dropped once it has no player or director.
+  void drain();
+
+  // Drains, and has every match saved and dropped at once. It is done when none is running.
+  void save_all();
+
+  HostStatus status() const;
 
  private:
   struct Parts;

@@ -3,9 +3,9 @@
 #include <cstddef>
 #include <memory>
 
+#include "server/base/environment.hpp"
 #include "server/battle/catalog.hpp"
 #include "server/battle/settings.hpp"
-#include "server/host/environment.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {

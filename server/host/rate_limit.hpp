@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "server/host/environment.hpp"
+#include "server/base/environment.hpp"
 
 namespace broadside {
 

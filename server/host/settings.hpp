@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "server/base/match_plan.hpp"
+#include "server/base/rights.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/battle/settings.hpp"
-#include "server/host/rights.hpp"
 
 namespace broadside {
 
@@ -29,25 +29,11 @@ struct HostLimits {
   std::uint32_t outbox_bytes = 256 * 1024;  // The transport enforces it; the welcome tells of it.
   std::uint32_t burst_bytes = 256 * 1024 * 1024;  // The same, after a large flush.
   double hello_s = 5;
-};
-
-enum class MatchKind { players, directed, stepped };
-
-// All that is fixed when a match begins.
-struct MatchPlan {
-  std::string name;
-  MatchKind kind = MatchKind::players;
-  MatchSettings battle{.time_scale = 2.75, .fog_of_war = true};
-  double flush_hz = 10;  // No higher than the tick rate.
-
-  std::uint32_t seats = 24;
-  // Indices into Catalog::ship_classes, at least one. Each team's seats are dealt them in turn.
-  std::vector<std::uint32_t> ships{0};
-  bool bots = false;
-  bool allows_spectators = true;
-
-  double duration_s = 1200;       // 0 for no limit.
-  double abandoned_after_s = 30;  // How long it goes on with no player or director connected.
+  double idle_s = 30;
+  double messages_per_s = 200;  // A director's are bounded by its orders instead.
+  double resume_s =
+      30;  // How long events are kept for a client that has dropped, even past the end.
+  double resumes_per_minute = 30;  // Of one seat.
 };
 
 // The first of a ship's default shells that has no figures for the rules, or null if it can fight.
@@ -64,6 +50,7 @@ struct HostSettings {
   // For whatever a match's creator leaves open. The seed is the first match's, and each later one
   // has the next.
   MatchPlan match;
+  std::string secret;  // With one, every client needs a token.
   Directors directors = Directors::loopback;
   HostLimits limits;
 };

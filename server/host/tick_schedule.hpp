@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstdint>
 
-#include "server/host/environment.hpp"
+#include "server/base/environment.hpp"
 #include "server/host/settings.hpp"
 
 namespace broadside {

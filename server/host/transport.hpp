@@ -28,7 +28,13 @@ class Link {
 };
 
 // Why a transport cannot go on with a client that is still there.
-enum class Hangup { malformed_frame, frame_too_large, too_slow, server_stopping };
+enum class Hangup {
+  malformed_frame,
+  frame_too_large,
+  too_slow,
+  too_many_connections,
+  server_stopping
+};
 
 // The way in from one client. One thread at a time calls it.
 class Inlet {

@@ -6,13 +6,16 @@
 #include <thread>
 #include <vector>
 
-#include "server/host/environment.hpp"
+#include "server/base/environment.hpp"
 
 namespace broadside {
 
-class SteadyClock final : public Clock {
+class SystemClock final : public Clock {
  public:
   Instant now() const override { return std::chrono::steady_clock::now(); }
+  double unix_s() const override {
+    return to_seconds(std::chrono::system_clock::now().time_since_epoch());
+  }
 };
 
 // Threads that run tasks when they fall due, the earliest first. They never touch a socket, so

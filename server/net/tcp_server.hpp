@@ -5,7 +5,7 @@
 #include <string>
 
 #include "armor_meshes/input_error.hpp"
-#include "server/host/environment.hpp"
+#include "server/base/environment.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "server/base/environment.hpp"
 #include "server/content/library.hpp"
-#include "server/host/environment.hpp"
 #include "server/host/settings.hpp"
 
 namespace broadside {

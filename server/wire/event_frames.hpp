@@ -1,15 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
+
+#include "server/base/notice.hpp"
 
 // Frames round events that are encoded already. Each function takes events off the front of
 // `events`: up to `event_bytes_per_frame` of them, but at least one if there is any.
 namespace broadside {
-
-using EncodedEvent = std::shared_ptr<const std::string>;
 
 inline constexpr std::size_t event_bytes_per_frame = 1 << 20;
 

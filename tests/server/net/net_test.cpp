@@ -80,12 +80,12 @@ TEST(TaskPool, RunsTasksInOrderAndNoneEarly) {
   std::latch done(3);
   TaskPool pool(1);
   pool.run_at({}, [&] { queued.wait(); });
-  pool.run_at(SteadyClock().now() + 1h, [&] { order.push_back(-1); });
-  const Instant start = SteadyClock().now();
+  pool.run_at(SystemClock().now() + 1h, [&] { order.push_back(-1); });
+  const Instant start = SystemClock().now();
   for (const int delay_ms : {30, 10, 20}) {
     const Instant due = start + std::chrono::milliseconds(delay_ms);
     pool.run_at(due, [&, due, delay_ms] {
-      EXPECT_GE(SteadyClock().now(), due);
+      EXPECT_GE(SystemClock().now(), due);
       order.push_back(delay_ms);
       done.count_down();
     });
@@ -100,7 +100,7 @@ TEST(TaskPool, ALongTaskHoldsUpNoOther) {
   std::promise<void> second;
   std::promise<bool> overtaken;
   TaskPool pool(2);
-  const Instant now = SteadyClock().now();
+  const Instant now = SystemClock().now();
   pool.run_at(now + 10ms, [&] {
     const auto waited = second.get_future().wait_for(std::chrono::seconds(test::patience_s));
     overtaken.set_value(waited == std::future_status::ready);

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "server/base/environment.hpp"
 #include "server/battle/ids.hpp"
-#include "server/host/environment.hpp"
 
 // All that changes in a match besides the battle itself, as plain values.
 namespace broadside {
@@ -16,6 +16,12 @@ using SeatId = std::uint32_t;  // From 1 within a match.
 
 inline constexpr SeatId no_seat = 0;
 
+// Who a client is, from one connection to the next: a digest of its resume key, or of its token's
+// player. Neither can be worked out from it. All zero is nobody.
+using Identity = std::array<std::uint64_t, 2>;
+
+inline constexpr Identity nobody{};
+
 // A place in a team. It goes to one player at most, for good, and outlives the connection: so no
 // coming and going can bring a team more ships than it has seats for players.
 struct Seat {
@@ -23,9 +29,18 @@ struct Seat {
   Team team = no_team;
   std::uint32_t ship_class = 0;     // An index into Catalog::ship_classes.
   ShipId ship_id = no_ship;         // None until the tick in which its ship is spawned.
-  ClientId owner = 0;               // None while it has had only a bot.
-  bool is_manned = false;           // Whether the owner is in the match.
+  Identity owner = nobody;          // Nobody while it has had only a bot.
   std::uint32_t last_order_id = 0;  // No order of the owner's with this id or a lower one applies.
+
+  bool operator==(const Seat&) const = default;
+};
+
+// The same for a director, who has no seat.
+struct DirectorPost {
+  Identity director = nobody;
+  std::uint32_t last_order_id = 0;
+
+  bool operator==(const DirectorPost&) const = default;
 };
 
 // What both teams know of a ship, beyond its class and its team.
@@ -36,6 +51,8 @@ struct RosterLine {
   std::uint32_t joined_tick = 0;
   std::optional<std::uint32_t> removed_tick;
   bool has_fired = false;
+
+  bool operator==(const RosterLine&) const = default;
 };
 
 struct Ending {
@@ -43,16 +60,30 @@ struct Ending {
 
   Reason reason = Reason::abandoned;
   Team winner = no_team;
+
+  bool operator==(const Ending&) const = default;
 };
 
 using SeatCounts = std::array<std::uint32_t, team_count>;        // By team, less 1.
 using EventNumbers = std::array<std::uint64_t, team_count + 1>;  // By Audience::team.
 
+// One server's stretch of a match. Events that it sent past the end of the recording never were.
+struct Epoch {
+  std::uint64_t id = 0;
+  EventNumbers first_numbers{1, 1, 1};
+
+  bool operator==(const Epoch&) const = default;
+};
+
 struct RoomState {
-  std::vector<Seat> seats;         // In order of id.
-  std::vector<RosterLine> roster;  // One for each of the battle's ships.
+  std::vector<Seat> seats;              // In order of id.
+  std::vector<DirectorPost> directors;  // A bounded number.
+  std::vector<RosterLine> roster;       // One for each of the battle's ships.
+  std::vector<Epoch> epochs;            // The last few, oldest first.
   EventNumbers next_event_numbers{1, 1, 1};
   std::optional<Ending> ending;
+
+  bool operator==(const RoomState&) const = default;
 };
 
 }  // namespace broadside

@@ -5,6 +5,8 @@
 #include <functional>
 #include <string_view>
 
+#include "server/base/meter.hpp"
+
 // What the host is handed in place of an operating system, so that a simulator can drive it too.
 // Any thread may call any of it.
 namespace broadside {
@@ -25,6 +27,7 @@ class Clock {
  public:
   virtual ~Clock() = default;
   virtual Instant now() const = 0;
+  virtual double unix_s() const = 0;  // By the calendar, which may jump.
 };
 
 class Executor {
@@ -51,11 +54,22 @@ class Log {
   virtual void write(LogLevel level, LogSubject subject, std::string_view text) = 0;
 };
 
+class Entropy {
+ public:
+  virtual ~Entropy() = default;
+  virtual std::uint64_t draw() = 0;  // That nobody can guess.
+};
+
+class Journal;
+
 struct Environment {
   const Clock& clock;
   Executor& executor;  // For ticks.
   Executor& workers;   // For all that must not hold a tick up.
   Log& log;
+  Meter& meter;
+  Entropy& entropy;
+  Journal* journal = nullptr;  // Without one, nothing is recorded.
 };
 
 }  // namespace broadside

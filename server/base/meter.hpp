@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+namespace broadside {
+
+enum class Counter {
+  ticks,
+  tick_overruns,  // Ticks that ended after the next one was due.
+  shells_fired,
+  plate_hits,
+  matches_begun,
+  matches_ended,
+  matches_recovered,
+  recovery_failures,
+  resumes,
+  bytes_received,
+  bytes_sent,
+  journal_bytes,
+  journal_stalls,    // Flushes that went out before the disk had taken them.
+  journal_failures,  // Anything that could not be written.
+};
+
+// Where a server's work is counted. Ticks call it, from any thread, so it must never wait. This
+// one keeps nothing.
+class Meter {
+ public:
+  virtual ~Meter() = default;
+
+  virtual void count(Counter /*counter*/, std::uint64_t /*amount*/) {}
+  virtual void note_tick(double /*work_s*/, double /*lateness_s*/) {}
+
+  // The reason is a CloseReason in lower case, such as "too_slow", or else "client_left".
+  virtual void note_close(std::string_view /*reason*/) {}
+};
+
+}  // namespace broadside

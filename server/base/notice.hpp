@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/battle/ids.hpp"
+
+namespace broadside {
+
+using EncodedEvent = std::shared_ptr<const std::string>;  // A v1::Event.
+
+// An event, encoded once for all who will ever hear of it.
+struct Notice {
+  EncodedEvent bytes;
+  Teams known_to = Teams::all();
+};
+
+}  // namespace broadside

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "server/base/environment.hpp"
+#include "server/battle/ids.hpp"
+
+namespace broadside {
+
+// What one client may do. A match can still turn it away.
+struct Rights {
+  bool play = true;
+  bool spectate = true;
+  bool create_matches = true;
+  bool direct = false;
+
+  // What a token has fixed. Each is 0 or empty if the client may choose.
+  MatchId match_id = 0;
+  std::string match_key;  // See MatchPlan::key.
+  Team team = no_team;
+  std::string ship_class;
+
+  bool operator==(const Rights&) const = default;
+};
+
+// Who may be a director on a server that takes no tokens.
+enum class Directors { nobody, loopback, anyone };
+
+inline Rights rights_of(Directors directors, bool is_loopback) {
+  return {.direct =
+              directors == Directors::anyone || (directors == Directors::loopback && is_loopback)};
+}
+
+}  // namespace broadside

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "armor_meshes/input_error.hpp"
+
+namespace broadside {
+
+// It names the file and the cause.
+class DiskError : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// A data directory, or a simulator's stand-in for one. Paths are relative to it, such as
+// "replays/7.bsr". Any thread may call it, and each call may wait, and may throw DiskError.
+class Disk {
+ public:
+  // One thread at a time uses it. It stays the same file if its path is renamed over or removed.
+  class File {
+   public:
+    virtual ~File() = default;
+
+    virtual std::uint64_t size() const = 0;
+    virtual std::string read(std::uint64_t offset, std::size_t size) const = 0;  // Or what is left.
+    virtual void append(std::string_view bytes) = 0;  // If it throws, some may have been written.
+    virtual void truncate(std::uint64_t size) = 0;
+    virtual void sync() = 0;
+  };
+
+  struct Entry {
+    std::string name;
+    std::uint64_t size = 0;
+    double changed_unix_s = 0;
+  };
+
+  enum class Mode { read, append };  // To append makes the file and its folder, if need be.
+
+  virtual ~Disk() = default;
+
+  virtual std::unique_ptr<File> open(const std::string& path, Mode mode) = 0;
+  virtual std::vector<Entry> list(const std::string& folder) = 0;  // Empty if there is none.
+  virtual void rename(const std::string& from, const std::string& to) = 0;  // It replaces `to`.
+  virtual void remove(const std::string& path) = 0;
+};
+
+}  // namespace broadside

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/base/environment.hpp"
+#include "server/base/match_plan.hpp"
+#include "server/base/notice.hpp"
+#include "server/base/room_state.hpp"
+#include "server/battle/match.hpp"
+#include "server/journal/disk.hpp"
+
+namespace broadside {
+
+// Writes one match's recording. The match's owner thread calls it, and no call waits or throws.
+// Destroying it leaves the recording as it is, with what it was given still on its way there.
+class Recorder {
+ public:
+  // Called once, on any thread but never within the call that it was given to, when all so far has
+  // been written or has failed to be.
+  using Done = std::function<void()>;
+
+  virtual ~Recorder() = default;
+
+  // After each tick, with all of its commands, the refused included.
+  virtual void note_tick(std::span<const Command> commands, const Match& match) = 0;
+
+  // Before a flush goes out, with its events, and the state in which it leaves the room. A
+  // recording is rebuilt up to its last whole flush. If the room has an ending, the recording is
+  // finished.
+  virtual void flush(std::span<const Notice> news, const RoomState& room, const Match& match,
+                     Done done) = 0;
+
+  // Straight after a flush, for a match that is put aside unfinished. It adds a checkpoint, from
+  // which even a server whose rules have changed can go on.
+  virtual void save(const RoomState& room, const Match& match, Done done) = 0;
+
+  // Whether the disk is taking what it is given. Once a write has failed it never is again.
+  virtual bool is_recording() const = 0;
+};
+
+// A match as its recording leaves it.
+struct Rebuilt {
+  struct Flush {
+    double time_s = 0;  // Match time.
+    std::vector<Notice> news;
+  };
+
+  MatchId id = 0;
+  MatchPlan plan;
+  std::shared_ptr<const Catalog> catalog;
+  MatchState battle;
+  RoomState room;
+  std::vector<Flush> last_flushes;     // In order, up to the very last.
+  std::unique_ptr<Recorder> recorder;  // None if the match has ended.
+};
+
+// What is deleted, oldest first. Only finished matches ever are.
+struct Retention {
+  std::optional<double> days;
+  std::optional<double> gigabytes;
+};
+
+// A server's recordings, with the content that they need and the results of their matches. Any
+// thread may call it. It must outlive its recorders, and its executors must stop before it goes.
+class Journal {
+ public:
+  struct Surroundings {
+    Disk& disk;
+    Executor& writer;  // One thread, which only appends.
+    Executor& chores;  // One thread, which compresses and deletes.
+    const Clock& clock;
+    Log& log;
+    Meter& meter;
+  };
+
+  Journal(Surroundings surroundings, Retention retention);
+  ~Journal();
+
+  // Call it once, first. It rebuilds each unfinished match, and each that ended in the last
+  // `recent_s`, with at least the flushes of its own last `recent_s`. One that cannot be rebuilt is
+  // kept and reported. A match whose content is that of `catalog` shares it.
+  std::vector<Rebuilt> recover(const std::shared_ptr<const Catalog>& catalog, double recent_s);
+
+  // No match in the data directory has, or ever had, a higher id.
+  MatchId last_match_id() const;
+
+  // Does what is dear for a catalog, so that `begin` need not. Call it before a catalog's first
+  // match.
+  void prepare(const std::shared_ptr<const Catalog>& catalog);
+
+  std::unique_ptr<Recorder> begin(MatchId id, const MatchPlan& plan,
+                                  const std::shared_ptr<const Catalog>& catalog);
+
+  // How many running matches have lost their recording.
+  std::size_t unrecorded_matches() const;
+
+  // Waits until all that it has been given is on the disk, or this long. Returns which it was.
+  bool wait_until_idle(double timeout_s);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace broadside
