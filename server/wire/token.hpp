@@ -4,13 +4,16 @@
 #include <string>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 #include "server/base/rights.hpp"
+#include "server/wire/secret.hpp"
 
 // Join tokens: JSON Web Tokens signed with HS256. docs/access.md lists their claims.
 namespace broadside {
 
-inline constexpr std::size_t secret_bytes_min = 32;
+inline constexpr std::size_t token_bytes_max = 3072;  // So that it fits in a hello.
+inline constexpr double token_leeway_s = 5;           // For a matchmaker whose clock differs.
 
 // What a good token says of its bearer.
 struct Pass {
@@ -25,5 +28,21 @@ struct BadToken {
 
 std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
                                           double now_unix_s);
+
+// What a token is to say. Whatever is empty or 0 is left out, but for the first two.
+struct Claims {
+  std::string player;
+  double expires_unix_s = 0;
+  std::string role = "player";      // Or "spectator" or "director".
+  std::vector<std::string> rights;  // "create_matches", "spectate", "play" or "direct".
+  std::string name;
+  MatchId match_id = 0;
+  std::string match_key;  // In place of an id.
+  Team team = no_team;
+  std::string ship_class;
+};
+
+// Throws InputError if `verify_token` would refuse these claims at any time.
+std::string mint_token(const Claims& claims, std::string_view secret);
 
 }  // namespace broadside

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+namespace broadside {
+
+struct NetLimits {
+  std::size_t connections = 10'000;
+  std::size_t connections_per_address = 64;  // IPv6 counts by /64. Loopback is exempt.
+  std::size_t outbox_bytes = std::size_t{1} << 20;
+  double stall_s = 10;  // A client that takes no byte of a write for this long is too slow.
+};
+
+using IpAddress = std::array<std::uint8_t, 16>;  // IPv4 as IPv6 maps it: ::ffff:a.b.c.d.
+
+bool is_loopback(const IpAddress& address);
+
+// The limits that several ports share, and the count of their connections. Any thread may call it.
+// It must outlive the servers that use it.
+class Gate {
+ public:
+  // Telling a client that there is no room takes a descriptor for a moment. While this many are
+  // being told, any more are closed without a word.
+  static constexpr std::size_t refusals_max = 256;
+
+  // One connection's place, for as long as it lives.
+  class Ticket {
+   public:
+    Ticket(Gate& gate, bool admits, std::optional<IpAddress> network)
+        : gate_(gate), admits_(admits), network_(network) {}
+    Ticket(const Ticket&) = delete;
+    Ticket& operator=(const Ticket&) = delete;
+    ~Ticket();
+
+    bool admits() const { return admits_; }  // If not, it is good only for being told so.
+
+   private:
+    Gate& gate_;
+    const bool admits_;
+    const std::optional<IpAddress> network_;
+  };
+
+  explicit Gate(const NetLimits& limits) : limits_(limits) {}
+
+  // The outbox and stall limits reach open connections too. A lower count closes none of them.
+  void set_limits(const NetLimits& limits);
+  NetLimits limits() const;
+
+  std::size_t connections() const;  // That were admitted.
+
+  std::unique_ptr<Ticket> enter(const IpAddress& address);  // Null past `refusals_max`.
+
+ private:
+  mutable std::mutex mutex_;
+  NetLimits limits_;
+  std::size_t connections_ = 0;
+  std::size_t refusals_ = 0;
+  std::map<IpAddress, std::size_t> by_network_;
+};
+
+}  // namespace broadside
