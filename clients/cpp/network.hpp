@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -30,6 +31,12 @@ class Stream {
   virtual void write(std::string_view bytes) = 0;
 };
 
+// A call that is yet to be made. Destroying it cancels that, and the call itself may do so.
+class Timer {
+ public:
+  virtual ~Timer() = default;
+};
+
 class Network {
  public:
   virtual ~Network() = default;
@@ -39,6 +46,12 @@ class Network {
 
   // Returns at once, and never calls the reader from within.
   virtual std::unique_ptr<Stream> connect(const Address& address, Stream::Reader& reader) = 0;
+
+  // Makes the call once, when `now_s` has reached that time, and never from within.
+  virtual std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) = 0;
+
+  // From 0 to 1. It keeps clients that dropped together from coming back together.
+  virtual double random_share() = 0;
 };
 
 }  // namespace broadside

@@ -2,12 +2,14 @@
 
 #include <array>
 #include <chrono>
+#include <random>
 #include <utility>
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
 namespace broadside {
@@ -108,12 +110,33 @@ class TcpStream final : public Stream {
   std::shared_ptr<Socket> socket_;
 };
 
+std::chrono::microseconds duration_of(double seconds) {
+  return std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(seconds));
+}
+
+class AsioTimer final : public Timer {
+ public:
+  AsioTimer(asio::io_context& context, double after_s, std::function<void()> call)
+      : timer_(context, duration_of(after_s)),
+        call_(std::make_shared<std::function<void()>>(std::move(call))) {
+    // A wait that is already due cannot be cancelled, so it asks whether the call is still wanted.
+    timer_.async_wait([wanted = std::weak_ptr(call_)](Error /*error*/) {
+      if (const auto due = wanted.lock()) (*due)();
+    });
+  }
+
+ private:
+  asio::steady_timer timer_;
+  std::shared_ptr<std::function<void()>> call_;
+};
+
 }  // namespace
 
 struct TcpNetwork::Parts {
   asio::io_context context{1};
   // Or the context would stop whenever it had no connection.
   asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
+  std::minstd_rand random{std::random_device{}()};
 };
 
 TcpNetwork::TcpNetwork() : parts_(std::make_unique<Parts>()) {}
@@ -130,10 +153,15 @@ std::unique_ptr<Stream> TcpNetwork::connect(const Address& address, Stream::Read
   return std::make_unique<TcpStream>(socket);
 }
 
+std::unique_ptr<Timer> TcpNetwork::call_at(double time_s, std::function<void()> call) {
+  return std::make_unique<AsioTimer>(parts_->context, time_s - now_s(), std::move(call));
+}
+
+double TcpNetwork::random_share() { return std::uniform_real_distribution<>()(parts_->random); }
+
 void TcpNetwork::run_for(double seconds) {
   if (seconds > 0) {
-    parts_->context.run_for(
-        std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(seconds)));
+    parts_->context.run_for(duration_of(seconds));
   } else {
     parts_->context.poll();
   }

@@ -14,9 +14,11 @@ class TcpNetwork final : public Network {
 
   double now_s() const override;
   std::unique_ptr<Stream> connect(const Address& address, Stream::Reader& reader) override;
+  std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) override;
+  double random_share() override;
 
-  // Moves bytes, and calls readers, for this long. With 0 it does only what is ready, as a game
-  // would once a frame.
+  // Moves bytes, and calls readers and timers, for this long. With 0 it does only what is ready, as
+  // a game would once a frame.
   void run_for(double seconds);
 
  private:

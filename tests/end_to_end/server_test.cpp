@@ -256,7 +256,7 @@ TEST_F(EndToEnd, ASignalStopsTheServerCleanlyAndTheClientsAreTold) {
     const Player& second = join();
     server->signal(signal);
     EXPECT_EQ(exit_status(*server), 0);
-    await("the ends", [&] { return first.client.end() && second.client.end(); });
+    await("the ends", [&] { return first.client.away() && second.client.away(); });
     EXPECT_EQ(first.closing.reason(), v1::CLOSE_REASON_SERVER_STOPPING);
     EXPECT_EQ(second.closing.reason(), v1::CLOSE_REASON_SERVER_STOPPING);
     EXPECT_THAT(server->errors(), testing::EndsWith("info stopped\n"));

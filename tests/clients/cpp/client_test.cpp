@@ -1,5 +1,7 @@
 #include "clients/cpp/client.hpp"
 
+#include <map>
+
 #include <gmock/gmock.h>
 
 #include "clients/cpp/tcp_network.hpp"
@@ -10,22 +12,59 @@ namespace broadside {
 namespace {
 
 using test::client_frame;
+using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Optional;
+using testing::Pair;
 
 // Plays the server for one client.
 struct ScriptedNetwork final : Network {
   struct Pipe final : Stream {
-    explicit Pipe(std::string& into) : written(into) {}
-    void write(std::string_view bytes) override { written += bytes; }
-    std::string& written;
+    explicit Pipe(ScriptedNetwork& of) : network(of) {}
+    ~Pipe() override { network.reader = nullptr; }
+    void write(std::string_view bytes) override { network.written += bytes; }
+    ScriptedNetwork& network;
+  };
+
+  struct Alarm final : Timer {
+    std::shared_ptr<std::function<void()>> call;
   };
 
   double now_s() const override { return time_s; }
+  double random_share() override { return share; }
 
   std::unique_ptr<Stream> connect(const Address& /*address*/, Stream::Reader& given) override {
     reader = &given;
-    return std::make_unique<Pipe>(written);
+    written.clear();
+    return std::make_unique<Pipe>(*this);
+  }
+
+  std::unique_ptr<Timer> call_at(double due_s, std::function<void()> call) override {
+    auto alarm = std::make_unique<Alarm>();
+    alarm->call = std::make_shared<std::function<void()>>(std::move(call));
+    calls.emplace(due_s, alarm->call);
+    return alarm;
+  }
+
+  void make_next_call() {
+    const auto next = calls.extract(calls.begin());
+    if (const auto call = next.mapped().lock()) {
+      time_s = std::max(time_s, next.key());
+      (*call)();
+    }
+  }
+
+  void pass(double seconds) {
+    const double end_s = time_s + seconds;
+    while (!calls.empty() && calls.begin()->first <= end_s) make_next_call();
+    time_s = end_s;
+  }
+
+  // Returns how long it took the client to dial.
+  double await_dial() {
+    const double began_s = time_s;
+    while (reader == nullptr && !calls.empty()) make_next_call();
+    return time_s - began_s;
   }
 
   void say(const std::string& text) const {
@@ -33,15 +72,89 @@ struct ScriptedNetwork final : Network {
       reader->on_bytes({&byte, 1});
   }
 
+  // What the client has written since the last call, but for pings.
+  std::string take() {
+    FrameReader frames;
+    frames.feed(std::exchange(written, {}));
+    std::string text;
+    for (auto frame = frames.next(1000); !frame.message.empty(); frame = frames.next(1000)) {
+      v1::ClientMessage message;
+      message.ParseFromString(std::string(frame.message));
+      if (!message.has_ping()) text += message.ShortDebugString() + ";";
+    }
+    return text;
+  }
+
   double time_s = 100;
+  double share = 1;
   Stream::Reader* reader = nullptr;
   std::string written;
+  std::multimap<double, std::weak_ptr<std::function<void()>>> calls;
 };
 
 struct ClientTest : testing::Test {
+  void hear(const v1::ServerMessage& message) {
+    ++messages;
+    if (message.has_join_refused()) ++refusals;
+    for (const v1::Event& event : message.event_batch().events()) ticks.push_back(event.tick());
+  }
+
   ScriptedNetwork network;
   int messages = 0;
-  Client client{network, {}, "Ada", [this](const v1::ServerMessage& /*message*/) { ++messages; }};
+  int refusals = 0;
+  int tokens = 0;
+  std::vector<std::uint32_t> ticks;
+  std::vector<std::pair<ClientNotice::Kind, std::uint32_t>> notices;
+  Client client{network,
+                {},
+                "Ada",
+                [this](const v1::ServerMessage& message) { hear(message); },
+                {.token = [this] { return std::string(tokens++, 't'); },
+                 .on_notice =
+                     [this](const ClientNotice& notice) {
+                       notices.emplace_back(notice.kind, notice.order_id);
+                     },
+                 .give_up_s = 10,
+                 .waiting_max = 8}};
+};
+
+// A player in match 7, who lacks the events from 50 on.
+struct ResumeTest : ClientTest {
+  using enum ClientNotice::Kind;
+
+  ResumeTest() {
+    client.play();
+    network.say(welcome);
+    network.say(joined(""));
+    network.say("recap { next_event_number: 50 }");
+    network.say("snapshot {}");
+    network.take();
+  }
+
+  static std::string joined(const std::string& fields) {
+    return "joined { match_id: 7 role: ROLE_PLAYER epoch: 9 settings { tick_hz: 10 } " + fields +
+           "}";
+  }
+
+  // Returns what the client says after its hello.
+  std::string reconnect() {
+    if (network.reader != nullptr) network.reader->on_end("reset");
+    network.await_dial();
+    network.take();
+    network.say(welcome);
+    return network.take();
+  }
+
+  std::uint32_t repair() { return client.give(test::parse<v1::Order>("repair {}")); }
+
+  static std::string repairs(std::initializer_list<int> ids) {
+    std::string text;
+    for (const int id : ids) text += "order { order_id: " + std::to_string(id) + " repair { } };";
+    return text;
+  }
+
+  const std::string welcome =
+      "welcome { resume_key: 'key' limits { orders_per_tick_max: 4 idle_s_max: 3 } }";
 };
 
 TEST_F(ClientTest, SaysHelloAndNumbersItsOrders) {
@@ -71,16 +184,18 @@ TEST_F(ClientTest, WaitsForTheRestOfAFrameOf32MiB) {
 }
 
 TEST_F(ClientTest, CountsLostAndUnknownEventsAndGoesOn) {
+  network.say("joined { match_id: 1 }");
   network.say("recap { next_event_number: 50 }");
   network.say("event_batch { first_number: 50 events { ship_sunk {} } events { tick: 9 } }");
   network.say("");
   network.say("event_batch { first_number: 55 events { ship_sunk {} } }");
+  network.say("joined { match_id: 2 }");
   network.say("recap { next_event_number: 90 }");
   network.say("event_batch { first_number: 90 events { ship_sunk {} } }");
   EXPECT_EQ(client.counts().events, 4U);
   EXPECT_EQ(client.counts().lost_events, 3U);
   EXPECT_EQ(client.counts().unknown_events, 1U);
-  EXPECT_EQ(messages, 6);
+  EXPECT_EQ(messages, 8);
   EXPECT_FALSE(client.end());
 }
 
@@ -123,6 +238,113 @@ TEST_F(ClientTest, EndsOnWhatIsNoMessage) {
   network.reader->on_bytes("\2\x0a\x7f");
   EXPECT_THAT(client.end(), Optional(HasSubstr("cannot be read")));
   EXPECT_EQ(messages, 0);
+}
+
+TEST_F(ResumeTest, ComesBackWithItsKeyAndAFreshTokenAndHearsEachEventOnce) {
+  network.say("event_batch { first_number: 50 events { tick: 1 } }");
+  network.reader->on_bytes("\x20half a frame");
+  network.reader->on_end("reset");
+  EXPECT_TRUE(client.away());
+  network.await_dial();
+  EXPECT_THAT(network.take(), HasSubstr(R"(token: "t" resume_key: "key")"));
+  network.say(welcome);
+  EXPECT_EQ(network.take(),
+            "join { role: ROLE_PLAYER match_id: 7 resume { epoch: 9 next_event_number: 51 } };");
+  network.say(joined("resumption: RESUMPTION_CONTINUED"));
+  network.say("event_batch { first_number: 50 events { tick: 1 } events { tick: 2 } }");
+  EXPECT_THAT(ticks, ElementsAre(1, 2));
+  EXPECT_THAT(notices, ElementsAre(Pair(dropped, 0), Pair(resumed, 0)));
+  EXPECT_EQ(client.counts().lost_events, 0U);
+  EXPECT_EQ(client.counts().resumes, 1U);
+}
+
+TEST_F(ResumeTest, CountsWhatAFreshStateSkipsAndTrustsNoHalfRecap) {
+  reconnect();
+  network.say(joined("resumption: RESUMPTION_FRESH"));
+  network.say("recap { next_event_number: 60 }");
+  EXPECT_THAT(reconnect(), HasSubstr("resume { epoch: 9 }"));
+  network.say(joined("resumption: RESUMPTION_FRESH"));
+  network.say("recap { next_event_number: 75 }");
+  network.say("snapshot {}");
+  EXPECT_EQ(client.counts().lost_events, 25U);
+  EXPECT_THAT(reconnect(), HasSubstr("next_event_number: 75"));
+}
+
+TEST_F(ResumeTest, SendsAgainOnlyTheOrdersThatNeverArrivedAndPacesThem) {
+  for (int order = 1; order <= 4; ++order) repair();
+  network.say("order_result { order_id: 1 }");
+  network.reader->on_end("reset");
+  for (std::uint32_t id = 5; id <= 9; ++id) EXPECT_EQ(repair(), id);
+  EXPECT_EQ(repair(), 0U);
+  reconnect();
+  network.say(joined("resumption: RESUMPTION_CONTINUED last_order_id: 2"));
+  EXPECT_THAT(notices, ElementsAre(Pair(dropped, 0), Pair(resumed, 0), Pair(result_lost, 2)));
+  EXPECT_EQ(repair(), 10U);
+  for (const auto& burst : {repairs({3, 4}), repairs({5, 6}), repairs({7, 8}), repairs({9, 10})}) {
+    EXPECT_EQ(network.take(), burst);
+    network.pass(0.101);
+  }
+  repair();
+  EXPECT_EQ(network.take(), repairs({11}));
+}
+
+TEST_F(ResumeTest, AsksAgainForAJoinThatWasNeverAnsweredAndKeepsOldOrdersOutOfIt) {
+  repair();
+  network.say("event_batch { first_number: 50 events { match_ended {} } }");
+  client.play(0, 2);
+  repair();
+  EXPECT_EQ(reconnect(), "join { role: ROLE_PLAYER team: 2 };");
+  network.say("joined { match_id: 8 }");
+  EXPECT_EQ(network.take(), repairs({2}));
+  EXPECT_THAT(notices, testing::Contains(Pair(result_lost, 1)));
+}
+
+TEST_F(ResumeTest, TriesLaterIfToldToAndIsStillOfUseWhenTheMatchIsGone) {
+  for (const std::string refusal : {"REFUSAL_DRAINING", "REFUSAL_TOO_MANY_RESUMES"}) {
+    EXPECT_THAT(reconnect(), HasSubstr("resume"));
+    network.say("join_refused { refusal: " + refusal + " }");
+  }
+  repair();
+  EXPECT_THAT(reconnect(), HasSubstr("resume"));
+  network.say("join_refused { refusal: REFUSAL_NO_SUCH_MATCH }");
+  EXPECT_EQ(refusals, 1);
+  EXPECT_THAT(notices, ElementsAre(Pair(dropped, 0), Pair(match_gone, 0), Pair(resumed, 0),
+                                   Pair(order_unsent, 1)));
+  client.play();
+  EXPECT_EQ(network.take(), "join { role: ROLE_PLAYER };");
+}
+
+TEST_F(ResumeTest, BacksOffWithJitterAndGivesUp) {
+  network.share = 0;
+  for (const double wait_s : {0.05, 0.2, 0.4, 0.8, 1.5, 1.5}) {
+    network.reader->on_end("refused");
+    EXPECT_NEAR(network.await_dial(), wait_s, 1e-9);
+    network.share = 1;
+  }
+  while (!client.end()) {
+    network.reader->on_end("refused");
+    network.await_dial();
+  }
+  EXPECT_EQ(network.time_s, 110);
+  EXPECT_EQ(client.end(), "gave up trying to resume: refused");
+}
+
+TEST_F(ResumeTest, PingsWithinTheIdleLimitAndHangsUpOnSilence) {
+  network.pass(1.5);
+  EXPECT_EQ(network.written, client_frame("ping { client_time_s: 101 }"));
+  network.pass(4.4);
+  EXPECT_FALSE(client.away());
+  network.pass(1.2);
+  EXPECT_TRUE(client.away());
+}
+
+TEST_F(ResumeTest, ComesBackAfterAStopButNotOnceReplaced) {
+  network.say("closing { reason: CLOSE_REASON_SERVER_STOPPING }");
+  EXPECT_THAT(reconnect(), HasSubstr("resume"));
+  network.say("closing { reason: CLOSE_REASON_REPLACED detail: 'replaced' }");
+  network.pass(5);
+  EXPECT_EQ(network.reader, nullptr);
+  EXPECT_EQ(client.end(), "replaced");
 }
 
 TEST(TcpNetwork, ARefusedConnectionEndsWithItsCause) {

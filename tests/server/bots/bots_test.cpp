@@ -23,6 +23,19 @@ class SimulatedNetwork final : public Network {
         *this, host_.connect(std::make_shared<Downlink>(*this, reader), {"a test"}));
   }
 
+  std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) override {
+    auto timer = std::make_unique<Alarm>();
+    timer->call = std::make_shared<std::function<void()>>(std::move(call));
+    world_.run_at(world_.now() + std::chrono::ceil<std::chrono::microseconds>(
+                                     std::chrono::duration<double>(time_s - now_s())),
+                  [wanted = std::weak_ptr(timer->call)] {
+                    if (const auto due = wanted.lock()) (*due)();
+                  });
+    return timer;
+  }
+
+  double random_share() override { return 0.5; }
+
   LoadReport run(LoadDriver& driver, int seconds) {
     for (int second = 0; second < seconds && driver.tend(); ++second) world_.advance(1);
     return driver.report();
@@ -32,6 +45,10 @@ class SimulatedNetwork final : public Network {
   void later(std::function<void()> task) {
     world_.run_at(world_.now() + std::chrono::milliseconds(20), std::move(task));
   }
+
+  struct Alarm final : Timer {
+    std::shared_ptr<std::function<void()>> call;
+  };
 
   struct Downlink final : Link {
     Downlink(SimulatedNetwork& over, Stream::Reader& to) : network(over), reader(to) {}

@@ -1,0 +1,143 @@
+#include "clients/cpp/client_link.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+
+#include "proto/messages.hpp"
+
+namespace broadside {
+namespace {
+
+// Far above what a server sends: it cuts even a recap into frames of about 1 MiB.
+constexpr std::size_t message_bytes_max = 64 << 20;
+
+constexpr double beat_s_min = 0.01;
+constexpr double beat_s_max = 2;
+constexpr double backoff_s_min = 0.1;
+constexpr double backoff_s_max = 1.5;
+
+// Two pings in a row may then be late without either side losing patience.
+double beat_within_s(double patience_s) {
+  return std::clamp(patience_s / 3, beat_s_min, beat_s_max);
+}
+
+bool may_resume_after(v1::CloseReason reason) {
+  return reason == v1::CLOSE_REASON_HELLO_TIMEOUT || reason == v1::CLOSE_REASON_TOO_SLOW ||
+         reason == v1::CLOSE_REASON_SERVER_STOPPING || reason == v1::CLOSE_REASON_IDLE ||
+         reason == v1::CLOSE_REASON_TOO_MANY_CONNECTIONS;
+}
+
+}  // namespace
+
+ClientLink::ClientLink(Network& network, Address server, std::string player_name,
+                       const ClientOptions& options, Owner& owner)
+    : network_(network),
+      server_(std::move(server)),
+      player_name_(std::move(player_name)),
+      options_(options),
+      owner_(owner),
+      beat_s_(beat_within_s(options.silence_s)) {
+  dial();
+}
+
+void ClientLink::write(std::string_view frame) {
+  if (stream_) stream_->write(frame);
+}
+
+void ClientLink::ping() {
+  v1::ClientMessage message;
+  message.mutable_ping()->set_client_time_s(network_.now_s());
+  write(to_frame(message));
+}
+
+void ClientLink::drop(const std::string& cause) {
+  if (!stream_) return;
+  if (!resume_key_ || options_.give_up_s <= 0) return finish(cause);
+  const double now_s = network_.now_s();
+  if (!give_up_at_s_) give_up_at_s_ = now_s + options_.give_up_s;
+  if (now_s >= *give_up_at_s_) return finish("gave up trying to resume: " + cause);
+
+  stream_.reset();
+  backoff_s_ = std::clamp(2 * backoff_s_, backoff_s_min, backoff_s_max);
+  const double wait_s = backoff_s_ * (1 + network_.random_share()) / 2;
+  timer_ = network_.call_at(std::min(now_s + wait_s, *give_up_at_s_), [this] { dial(); });
+  owner_.on_drop(cause);
+}
+
+void ClientLink::settle() {
+  give_up_at_s_.reset();
+  backoff_s_ = 0;
+}
+
+void ClientLink::on_bytes(std::string_view bytes) {
+  bytes_received_ += bytes.size();
+  silent_s_ = 0;
+  frames_.feed(bytes);
+  while (stream_) {
+    const auto [status, message] = frames_.next(message_bytes_max);
+    if (status == FrameReader::Status::incomplete) return;
+    if (status == FrameReader::Status::complete) {
+      receive(message);
+    } else {
+      finish("the server sent a frame that cannot be read");
+    }
+  }
+}
+
+void ClientLink::on_end(std::string_view cause) { drop(std::string(cause)); }
+
+void ClientLink::dial() {
+  v1::ClientMessage message;
+  v1::Hello& hello = *message.mutable_hello();
+  hello.set_protocol_version(protocol_version);
+  hello.set_player_name(player_name_);
+  if (options_.token) hello.set_token(options_.token());
+  if (resume_key_) hello.set_resume_key(*resume_key_);
+
+  frames_ = {};
+  silent_s_ = 0;
+  stream_ = network_.connect(server_, *this);
+  write(to_frame(message));
+  await_beat();
+}
+
+void ClientLink::receive(std::string_view bytes) {
+  // A snapshot fits in this block, and so is read without one allocation for each ship.
+  alignas(std::max_align_t) std::array<char, 16384> block;
+  google::protobuf::Arena arena(block.data(), block.size());
+  v1::ServerMessage& message = *v1::ServerMessage::default_instance().New(&arena);
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
+    return finish("the server sent a message that cannot be read");
+  }
+  if (message.has_welcome()) {
+    resume_key_ = message.welcome().resume_key();
+    const double idle_s_max = message.welcome().limits().idle_s_max();
+    if (idle_s_max > 0) beat_s_ = beat_within_s(std::min(idle_s_max, options_.silence_s));
+    await_beat();
+  } else if (message.has_closing() && may_resume_after(message.closing().reason())) {
+    drop(message.closing().detail());
+  } else if (message.has_closing()) {
+    finish(message.closing().detail());
+  }
+  owner_.on_message(message);
+}
+
+void ClientLink::await_beat() {
+  timer_ = network_.call_at(network_.now_s() + beat_s_, [this] { beat(); });
+}
+
+void ClientLink::beat() {
+  if (silent_s_ >= options_.silence_s) return drop("the server has gone silent");
+  silent_s_ += beat_s_;
+  await_beat();
+  ping();
+}
+
+void ClientLink::finish(std::string cause) {
+  end_ = std::move(cause);
+  stream_.reset();
+  timer_.reset();
+}
+
+}  // namespace broadside

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "clients/cpp/client_link.hpp"
+
+namespace broadside {
+
+// Keeps each order until it is answered, so that it can be sent again. Orders go at once, unless
+// others are waiting: a backlog goes at a pace that the server accepts.
+class OrderQueue {
+ public:
+  struct Pace {
+    std::size_t orders = 1;
+    double every_s = 0.1;
+  };
+
+  OrderQueue(Network& network, ClientLink& link) : network_(network), link_(link) {}
+
+  void add(std::uint32_t order_id, std::string frame);
+  void answer(std::uint32_t order_id);
+  std::size_t waiting() const { return waiting_.size(); }
+
+  // From a drop until `release`, orders wait.
+  void hold();
+
+  // Each returns a notice for each order that it gives up on.
+  [[nodiscard]] std::vector<ClientNotice> release(std::uint32_t last_received_id, Pace pace);
+  [[nodiscard]] std::vector<ClientNotice> end_match();
+
+ private:
+  struct Order {
+    std::uint32_t id;
+    std::string frame;
+    bool ever_sent = false;
+  };
+
+  void send(Order order);
+  void send_backlog(Pace pace);
+
+  Network& network_;
+  ClientLink& link_;
+  std::deque<Order> sent_;  // On this connection. They are older than any that wait.
+  std::deque<Order> waiting_;
+  std::uint32_t last_id_ = 0;
+  std::uint32_t last_bygone_id_ = 0;  // Up to here they were meant for an earlier match.
+  bool held_ = false;
+  std::unique_ptr<Timer> timer_;
+};
+
+}  // namespace broadside
