@@ -20,6 +20,7 @@ broadside_part(cli
     table.cpp
     table_chart.cpp
     text_table.cpp
+    token.cpp
     tool_options.cpp
   PRIVATE
     broadside::analysis

@@ -16,11 +16,12 @@ Subcommand serve_command();
 Subcommand shot_command();
 Subcommand sweep_command();
 Subcommand table_command();
+Subcommand token_command();
 
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-  return {demo_command(),  serve_command(), bots_command(),  run_command(),   shot_command(),
-          table_command(), sweep_command(), check_command(), export_command()};
+  return {demo_command(), serve_command(), bots_command(),  token_command(), run_command(),
+          shot_command(), table_command(), sweep_command(), check_command(), export_command()};
 }
 
 }  // namespace broadside
