@@ -20,11 +20,11 @@ struct AgonesSettings {
   std::chrono::milliseconds period{2'000};
 };
 
-// Speaks for the server to its Agones sidecar, on threads of its own. Make it once the server
+// Speaks for the server to its Agones sidecar, on a thread of its own. Make it once the server
 // listens and before any client is served; the sidecar need not be there yet.
 class Agones {
  public:
-  // Both functions are called on one of its threads, until it is destroyed. `begin_draining` is
+  // Both functions are called on its thread, until it has been destroyed. `begin_draining` is
   // called at most once, when the Fleet wants this server gone, and must not wait for the end.
   Agones(const AgonesSettings& settings, std::function<HostStatus()> status,
          std::function<void()> begin_draining, Log& log);

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+#include "server/base/environment.hpp"
+
+namespace broadside {
+
+// No whole answer came in time. What was asked may have been done all the same.
+class SidecarSilent : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct SidecarAnswer {
+  unsigned status = 0;
+  std::string body;
+};
+
+// Blocking HTTP to one port of loopback, for one thread. It keeps its connection, so that health is
+// still reported while the process is out of file descriptors.
+class SidecarConnection {
+ public:
+  explicit SidecarConnection(std::uint16_t port) : port_(port) {}
+  SidecarConnection(const SidecarConnection&) = delete;
+  SidecarConnection& operator=(const SidecarConnection&) = delete;
+  ~SidecarConnection();
+
+  // Sends the request at most once, and returns or throws SidecarSilent within a second.
+  SidecarAnswer ask(std::string_view method, std::string_view path, std::string_view json);
+
+ private:
+  void connect();
+  void send(std::string_view bytes, Instant deadline) const;
+  SidecarAnswer receive(Instant deadline);
+  void wait_for(short events, Instant deadline) const;
+  void close();
+
+  std::uint16_t port_;
+  int socket_ = -1;
+};
+
+}  // namespace broadside
