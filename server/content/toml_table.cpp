@@ -1,7 +1,9 @@
 #include "server/content/toml_table.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <map>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -18,6 +20,7 @@ namespace broadside {
 struct TomlDocument {
   std::filesystem::path file;
   toml::table root;
+  std::map<const toml::node*, std::string> origins;  // Of what is not from the file.
 };
 
 namespace {
@@ -97,6 +100,59 @@ std::string scalar_json(const toml::node& node) {
   return text.str();
 }
 
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
+  return text.substr(0, text.find_last_not_of(space) + 1);
+}
+
+// What is no number or truth stays text, for its reader to refuse.
+toml::node& put_plain(toml::table& table, std::string_view key, std::string_view written) {
+  const auto put = [&](auto value) -> toml::node& {
+    return table.insert_or_assign(key, value).first->second;
+  };
+  const auto reads_as = [written](auto& number) {
+    const char* const end = written.data() + written.size();
+    const auto [rest, error] = std::from_chars(written.data(), end, number);
+    return error == std::errc{} && rest == end;
+  };
+  if (std::int64_t whole = 0; reads_as(whole)) return put(whole);
+  if (double decimal = 0; reads_as(decimal)) return put(decimal);
+  if (same_but_for_case(written, "true")) return put(true);
+  if (same_but_for_case(written, "false")) return put(false);
+  return put(std::string(written));
+}
+
+toml::node& put(toml::table& table, std::string_view key, const TomlOverride& given) {
+  const std::string_view written = trimmed(given.written);
+  if (given.kind == TomlOverride::Kind::plain) return put_plain(table, key, written);
+  if (given.kind == TomlOverride::Kind::text) {
+    return table.insert_or_assign(key, std::string(written)).first->second;
+  }
+  toml::array items;
+  for (std::size_t start = 0; start <= written.size();) {
+    const std::size_t end = std::min(written.find(',', start), written.size());
+    items.push_back(std::string(trimmed(written.substr(start, end - start))));
+    start = end + 1;
+  }
+  return table.insert_or_assign(key, std::move(items)).first->second;
+}
+
+void lay_over(TomlDocument& document, const TomlOverride& given) {
+  toml::table* table = &document.root;
+  std::string_view key = given.key;
+  for (std::size_t dot = key.find('.'); dot != key.npos; dot = key.find('.')) {
+    table = table->emplace<toml::table>(key.substr(0, dot)).first->second.as_table();
+    if (table == nullptr) return;  // The file's own mistake, which its reader will report.
+    key.remove_prefix(dot + 1);
+  }
+  const toml::node& node = put(*table, key, given);
+  document.origins[&node] = given.origin;
+  if (const toml::array* items = node.as_array()) {
+    for (const toml::node& item : *items) document.origins[&item] = given.origin;
+  }
+}
+
 }  // namespace
 
 TomlValue::TomlValue(std::shared_ptr<const TomlDocument> document, const void* node,
@@ -108,6 +164,8 @@ TomlValue TomlValue::child(std::string_view key, const void* node) const {
 }
 
 std::string TomlValue::place() const {
+  const auto origin = document_->origins.find(&as_node(node_));
+  if (origin != document_->origins.end()) return origin->second;
   return place_in(document_->file, as_node(node_).source().begin.line);
 }
 
@@ -177,6 +235,7 @@ std::filesystem::path TomlValue::path() const {
   if (written.empty() || std::ranges::any_of(written, is_control)) {
     refuse_as_not("a path, with forward slashes");
   }
+  if (document_->origins.contains(&as_node(node_))) return written;
   std::ranges::replace(written, '\\', '/');  // As written on Windows.
   return document_->file.parent_path() / written;
 }
@@ -285,7 +344,14 @@ void TomlTable::read(std::string_view key, Range each, Vec3& value) const {
 }
 
 TomlTable read_toml(const std::filesystem::path& file, const Names& keys) {
-  const auto document = std::make_shared<const TomlDocument>(TomlDocument{file, parse(file)});
+  return read_toml(file, {}, keys);
+}
+
+TomlTable read_toml(const std::optional<std::filesystem::path>& file,
+                    const std::vector<TomlOverride>& overrides, const Names& keys) {
+  const auto document = std::make_shared<TomlDocument>();
+  if (file) *document = {*file, parse(*file)};
+  for (const TomlOverride& given : overrides) lay_over(*document, given);
   const toml::node* root = &document->root;
   const TomlValue top(document, root, "", "");
 

@@ -30,6 +30,20 @@ struct Range {
 
 using Names = std::vector<std::string_view>;
 
+// A value from outside a file, such as a variable of the environment, that takes a key's place.
+struct TomlOverride {
+  enum class Kind {
+    text,   // As it stands. A path is relative to the working directory.
+    list,   // Of texts, with commas between them.
+    plain,  // A number, true or false.
+  };
+
+  std::string key;  // With its tables: "network.port".
+  Kind kind = Kind::text;
+  std::string written;
+  std::string origin;  // It stands in messages where a file and line would.
+};
+
 struct TomlDocument;
 class TomlTable;
 
@@ -68,7 +82,7 @@ class TomlValue {
 
  private:
   friend class TomlTable;
-  friend TomlTable read_toml(const std::filesystem::path& file, const Names& keys);
+  friend TomlTable read_toml(const std::optional<std::filesystem::path>& file, const std::vector<TomlOverride>& overrides, const Names& keys);
 
   TomlValue(std::shared_ptr<const TomlDocument> document, const void* node, std::string_view key,
             std::string name);
@@ -105,6 +119,10 @@ class TomlTable {
 
 // A file's top table. Besides `keys` it may state `format = 1`.
 TomlTable read_toml(const std::filesystem::path& file, const Names& keys);
+
+// The same, with each override laid over the file, if there is one, and over those before it.
+TomlTable read_toml(const std::optional<std::filesystem::path>& file,
+                    const std::vector<TomlOverride>& overrides, const Names& keys);
 
 // Whether a file's top table has one of these keys, whatever else it holds.
 bool toml_has_any(const std::filesystem::path& file, const Names& keys);
