@@ -13,6 +13,7 @@ broadside_part(cli
     running_server.cpp
     save_shot.cpp
     serve.cpp
+    server_setup.cpp
     shot.cpp
     svg.cpp
     sweep.cpp

@@ -7,7 +7,6 @@
 #include "server/cli/commands.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/running_server.hpp"
-#include "server/ops/console_log.hpp"
 #include "server/wire/hit_feed.hpp"
 
 namespace broadside {
@@ -15,7 +14,7 @@ namespace {
 
 struct Arguments {
   BotRun run;
-  std::uint16_t port = Config{}.port;
+  std::uint16_t port = Config{}.game.port;
 };
 
 void declare(Options& options, Arguments& arguments) {
@@ -72,28 +71,20 @@ class Commentary {
   std::map<std::uint32_t, int> ships_by_team_;
 };
 
-std::unique_ptr<RunningServer> start_server(Config config, Log& log) {
-  const auto catalog = load_catalog(config.content);
-  try {
-    return std::make_unique<RunningServer>(config, catalog, log);
-  } catch (const PortInUse&) {
-    config.port = 0;
-    return std::make_unique<RunningServer>(config, catalog, log);
-  }
-}
-
 ExitStatus demo(const Arguments& arguments) {
-  const Config config{.port = arguments.port};
+  Config config;
+  config.game.port = arguments.port;
+  if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
   StopSignals stop;
-  ConsoleLog log(LogLevel::warning);
-  const auto server = start_server(config, log);
+  ServerLog log({.level = LogLevel::warning});
+  const RunningServer server(set_up(config, ""), log, BusyPort::take_a_free_one);
   fmt::print(stderr,
              "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n"
              "Each line is one shell, plate by plate. Ctrl-C stops.\n",
-             server->tcp().address(), arguments.run.clients);
+             server.game().address(), arguments.run.clients);
 
   Commentary commentary;
-  return run_bots(arguments.run, {config.bind, server->tcp().port()}, stop,
+  return run_bots(arguments.run, {config.game.bind, server.game().port()}, stop,
                   [&](const v1::ServerMessage& message) { commentary.hear(message); });
 }
 

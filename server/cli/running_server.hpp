@@ -2,28 +2,46 @@
 
 #include <memory>
 
+#include "server/cli/server_setup.hpp"
 #include "server/host/host.hpp"
-#include "server/net/task_pool.hpp"
+#include "server/net/http_server.hpp"
 #include "server/net/tcp_server.hpp"
-#include "server/ops/config.hpp"
+#include "server/ops/server_log.hpp"
 
 namespace broadside {
+
+enum class BusyPort { refuse, take_a_free_one };
 
 // The parts of a server, put together and listening. Destroying it stops it and tells the clients.
 class RunningServer {
  public:
-  // Throws InputError, before it listens.
-  RunningServer(const Config& config, const std::shared_ptr<const Catalog>& catalog, Log& log);
+  // It takes up the matches in the data directory first. Throws InputError.
+  RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort if_busy = BusyPort::refuse);
   ~RunningServer();
 
-  const TcpServer& tcp() const { return tcp_; }
+  const TcpServer& game() const { return *game_; }
+  const HttpServer& web() const { return *web_; }
+  const HttpServer& admin() const { return *admin_; }
+
+  Host& host();
+
+  // If it throws InputError, nothing has changed.
+  void reload(const ServerSetup& setup);
+  void note_reload(bool was_good);
+
+  // Puts every match aside, waits for the disk, and tells the clients. Returns false if the ticks
+  // or the disk would not finish; to destroy the server might then take for ever.
+  bool stop();
 
  private:
-  SystemClock clock_;
-  TaskPool pool_;
-  TaskPool workers_{1};
-  Host host_;
-  TcpServer tcp_;
+  struct Core;
+
+  HttpResponse answer_admin(const HttpRequest& request) const;
+
+  std::unique_ptr<Core> core_;
+  std::unique_ptr<HttpServer> admin_;
+  std::unique_ptr<HttpServer> web_;
+  std::unique_ptr<TcpServer> game_;
 };
 
 }  // namespace broadside

@@ -82,7 +82,8 @@ class TomlValue {
 
  private:
   friend class TomlTable;
-  friend TomlTable read_toml(const std::optional<std::filesystem::path>& file, const std::vector<TomlOverride>& overrides, const Names& keys);
+  friend TomlTable read_toml(const std::optional<std::filesystem::path>& file,
+                             const std::vector<TomlOverride>& overrides, const Names& keys);
 
   TomlValue(std::shared_ptr<const TomlDocument> document, const void* node, std::string_view key,
             std::string name);

@@ -163,7 +163,8 @@ std::optional<std::size_t> find_line_too_slow(std::string_view text) {
 
 std::string syntax_cure(std::string_view text, std::size_t line) {
   const std::string_view words = line_of(text, line);
-  if (words.empty() || words.size() > shown_line_bytes_max) {
+  const bool is_secret = words.find("secret") != words.npos;  // The message may be logged.
+  if (words.empty() || words.size() > shown_line_bytes_max || is_secret) {
     return "check the quotes and brackets up to here";
   }
   return std::string(likely_cure(words)) + " `" + printable(words) + '`';

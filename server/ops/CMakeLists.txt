@@ -1,7 +1,22 @@
 broadside_part(ops
-  SOURCES config.cpp console_log.cpp process.cpp
+  SOURCES
+    admin.cpp
+    config.cpp
+    config_checks.cpp
+    config_keys.cpp
+    metrics.cpp
+    process.cpp
+    server_log.cpp
   PUBLIC broadside::content
-  PRIVATE fmt::fmt spdlog::spdlog Threads::Threads)
+  PRIVATE
+    broadside::proto
+    fmt::fmt
+    nlohmann_json::nlohmann_json
+    PkgConfig::prometheus
+    spdlog::spdlog
+    Threads::Threads)
+set_source_files_properties(metrics.cpp PROPERTIES
+  COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")
 
 broadside_part(agones
   SOURCES agones.cpp agones_rooms.cpp agones_sidecar.cpp

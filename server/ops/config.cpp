@@ -1,8 +1,8 @@
 #include "server/ops/config.hpp"
 
 #include <algorithm>
+#include <array>
 #include <limits>
-#include <random>
 
 #include <arpa/inet.h>
 #include <fmt/format.h>
@@ -10,11 +10,14 @@
 #include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
 #include "server/content/rules_table.hpp"
+#include "server/ops/config_keys.hpp"
+#include "server/wire/secret.hpp"
 
 namespace broadside {
 namespace {
 
 constexpr std::int64_t threads_max = 256;
+constexpr std::size_t names_max = 100;
 
 template <class Whole>
 void read_whole(const TomlTable& table, std::string_view key, std::int64_t min, std::int64_t max,
@@ -34,30 +37,63 @@ bool is_ip_address(const std::string& text) {
                                                   inet_pton(AF_INET6, text.c_str(), &parsed) == 1);
 }
 
-void read_network(const TomlValue& value, Config& config) {
-  const TomlTable table = value.table({"bind", "port", "threads"});
-  if (const auto bind = table.find("bind")) {
-    config.bind = bind->text();
-    if (!is_ip_address(config.bind)) {
-      bind->refuse(fmt::format("{} cannot be {}; give an IP address, such as 127.0.0.1 or 0.0.0.0",
-                               bind->name(), in_quotes(config.bind)));
-    }
-  }
-  read_whole(table, "port", 0, 65535, config.port);
-  read_whole(table, "threads", 1, threads_max, config.network_threads);
-}
-
 void read_flag(const TomlTable& table, std::string_view key, bool& value) {
   if (const auto given = table.find(key)) value = given->boolean();
 }
 
+void read_path(const TomlTable& table, std::string_view key,
+               std::optional<std::filesystem::path>& value) {
+  if (const auto given = table.find(key)) value = given->path();
+}
+
+void read_texts(const TomlTable& table, std::string_view key, std::vector<std::string>& texts) {
+  if (const auto given = table.find(key)) {
+    for (const TomlValue& item : given->list(0, names_max)) texts.push_back(item.text());
+  }
+}
+
+void read_port(const TomlTable& table, PortConfig& port) {
+  if (const auto bind = table.find("bind")) {
+    port.bind = bind->text();
+    if (!is_ip_address(port.bind)) {
+      bind->refuse(fmt::format("{} cannot be {}; give an IP address, such as 127.0.0.1 or 0.0.0.0",
+                               bind->name(), in_quotes(port.bind)));
+    }
+  }
+  read_whole(table, "port", 0, 65535, port.port);
+  read_texts(table, "hosts", port.hosts);
+  read_texts(table, "origins", port.origins);
+}
+
+// Whoever asks for a free port is running beside other servers, so the other ports follow suit.
+void read_network(const TomlTable& table, Config& config) {
+  read_port(table, config.game);
+  read_whole(table, "threads", 1, threads_max, config.network_threads);
+  config.web.bind = config.game.bind;
+  if (config.game.port == 0) config.web.port = config.admin.port = 0;
+}
+
+void read_web(const TomlTable& table, Config& config) { read_port(table, config.web); }
+void read_admin(const TomlTable& table, Config& config) { read_port(table, config.admin); }
+
+void read_tls(const TomlTable& table, Config& config) {
+  read_path(table, "certificate_file", config.certificate_file);
+  read_path(table, "key_file", config.key_file);
+  if (config.certificate_file.has_value() != config.key_file.has_value()) {
+    config.refuse(
+        config.key_file ? "tls.key_file" : "tls.certificate_file",
+        "TLS needs both tls.certificate_file and tls.key_file; they may be the same file");
+  }
+}
+
+void read_retention(const TomlTable& table, Config& config) {
+  table.read("days", {0.001, 100'000}, config.retention.days);
+  table.read("gigabytes", {0.001, 1e6}, config.retention.gigabytes);
+}
+
 ContentName name_in(const TomlValue& value) { return {value.text(), value.place()}; }
 
-// The limits must have been read.
-void read_match(const TomlValue& value, Config& config) {
-  const TomlTable table = value.table(
-      {"map", "ships", "seats", "bots", "fog_of_war", "allows_spectators", "duration_s", "rules",
-       "constants", "time_scale", "seed", "tick_hz", "flush_hz", "abandoned_after_s", "threads"});
+void read_match(const TomlTable& table, Config& config) {
   MatchPlan& plan = config.host.match;
   if (const auto map = table.find("map")) config.map = name_in(*map);
   if (const auto ships = table.find("ships")) {
@@ -81,20 +117,31 @@ void read_match(const TomlValue& value, Config& config) {
   read_whole(table, "threads", 1, threads_max, config.match_threads);
 }
 
-void read_access(const TomlValue& value, Config& config) {
-  if (const auto directors = value.table({"directors"}).find("directors")) {
+void read_access(const TomlTable& table, Config& config) {
+  read_path(table, "secret_file", config.secret_file);
+  read_flag(table, "open", config.is_open);
+  if (const auto directors = table.find("directors")) {
     config.host.directors = directors->choice<Directors>({{"nobody", Directors::nobody},
                                                           {"loopback", Directors::loopback},
                                                           {"anyone", Directors::anyone}});
   }
 }
 
-void read_limits(const TomlValue& value, Config& config) {
-  const TomlTable table = value.table(
-      {"matches", "matches_per_client", "seats_per_match", "spectators_per_match",
-       "directors_per_match", "shells_per_match", "ships_per_match", "frame_bytes",
-       "director_frame_bytes", "orders_per_tick", "step_ticks", "note_bytes", "queries_per_s",
-       "outbox_bytes", "burst_bytes", "stall_s", "hello_s", "mesh_bytes", "mesh_triangles"});
+void read_connection_limits(const TomlTable& table, Config& config) {
+  HostLimits& limits = config.host.limits;
+  read_whole(table, "connections", 1, 1'000'000, config.connections);
+  read_whole(table, "connections_per_address", 1, 1'000'000, config.connections_per_address);
+  table.read("handshake_s", {0.1, 3600}, config.handshake_s);
+  table.read("hello_s", {0.1, 3600}, limits.hello_s);
+  table.read("idle_s", {1, 86'400}, limits.idle_s);
+  table.read("stall_s", {0.1, 3600}, config.stall_s);
+  table.read("messages_per_s", {1, 1'000'000}, limits.messages_per_s);
+  table.read("resume_s", {0, 3600}, limits.resume_s);
+  table.read("resumes_per_minute", {1, 100'000}, limits.resumes_per_minute);
+}
+
+void read_limits(const TomlTable& table, Config& config) {
+  read_connection_limits(table, config);
   HostLimits& limits = config.host.limits;
   MatchPlan& plan = config.host.match;
   read_whole(table, "matches", 1, 100'000, limits.matches);
@@ -113,75 +160,79 @@ void read_limits(const TomlValue& value, Config& config) {
   table.read("queries_per_s", {1, 100'000}, limits.queries_per_s);
   read_whole(table, "outbox_bytes", 1 << 14, 1 << 30, limits.outbox_bytes);
   read_whole(table, "burst_bytes", 1 << 14, 4'000'000'000, limits.burst_bytes);
-  table.read("stall_s", {0.1, 3600}, config.stall_s);
-  table.read("hello_s", {0.1, 3600}, limits.hello_s);
   read_whole(table, "mesh_bytes", 1, 4'000'000'000, config.content.mesh_limits.bytes_max);
   read_whole(table, "mesh_triangles", 1, 100'000'000, config.content.mesh_limits.triangles_max);
 }
 
-void read_log(const TomlValue& value, Config& config) {
-  if (const auto level = value.table({"level"}).find("level")) {
-    config.log_level = static_cast<LogLevel>(level->choice({"debug", "info", "warning", "error"}));
+void read_log(const TomlTable& table, Config& config) {
+  LogSettings& log = config.log;
+  if (const auto level = table.find("level")) {
+    log.level = static_cast<LogLevel>(level->choice({"debug", "info", "warning", "error"}));
+  }
+  if (const auto format = table.find("format")) {
+    log.format = static_cast<LogFormat>(format->choice({"text", "json"}));
+  }
+  read_path(table, "file", log.file);
+  read_whole(table, "file_bytes", 4096, 1'000'000'000'000, log.file_bytes);
+  read_whole(table, "old_files", 1, 1000, log.old_files);
+}
+
+// A file is copied, shown and checked in. Its reader would take this for a misspelling.
+void refuse_a_secret_in(const TomlValue& access) {
+  for (const TomlValue& entry : access.entries()) {
+    if (entry.key() != "secret") continue;
+    entry.refuse(
+        fmt::format("a secret does not belong in the config; put it in a file of its own "
+                    "that access.secret_file names, or in {}",
+                    secret_variable));
   }
 }
 
-[[noreturn]] void refuse(const ContentName& name, const std::string& message) {
-  throw InputError(name.place.empty() ? message : name.place + ": " + message);
-}
+// In this order: the ports follow the network, and a match's seats the limits.
+constexpr auto sections =
+    std::to_array<std::pair<std::string_view, void (*)(const TomlTable&, Config&)>>({
+        {"network", read_network},
+        {"web", read_web},
+        {"admin", read_admin},
+        {"tls", read_tls},
+        {"access", read_access},
+        {"retention", read_retention},
+        {"limits", read_limits},
+        {"match", read_match},
+        {"log", read_log},
+    });
 
-template <class Named>
-std::uint32_t look_up(const ContentName& name, const std::vector<Named>& all, std::string_view kind,
-                      std::string_view key) {
-  std::vector<std::string> names;
-  for (const Named& one : all) {
-    if (one.name == name.text) return static_cast<std::uint32_t>(names.size());
-    names.push_back(printable(one.name));
+void note_places(const TomlTable& table, std::string_view name, Config& config) {
+  for (const std::string_view key : keys_in(name)) {
+    if (const auto given = table.find(key)) config.places[given->name()] = given->place();
   }
-  refuse(name, fmt::format("there is no {} named {}; in {}, give one of: {}", kind,
-                           in_quotes(name.text), key, fmt::join(names, ", ")));
-}
-
-std::uint32_t look_up_ship(const ContentName& name, const Rules& rules, const Catalog& catalog) {
-  const std::uint32_t index = look_up(name, catalog.ship_classes, "ship", "match.ships");
-  if (const ShellType* const shell = unusable_shell(catalog.ship_classes[index], rules, catalog)) {
-    refuse(name, fmt::format("ship {} fires shell {}, which has no [{}] table; add one, or change "
-                             "match.rules",
-                             in_quotes(name.text), in_quotes(shell->name), rules.ruleset->name));
-  }
-  return index;
-}
-
-std::uint64_t unguessable_seed() {
-  std::random_device device;
-  return std::uniform_int_distribution<std::uint64_t>()(device);
 }
 
 }  // namespace
 
-Config read_config(const std::filesystem::path& file) {
-  const TomlTable table =
-      read_toml(file, {"content_dir", "network", "access", "match", "limits", "log"});
-  Config config;
-  if (const auto directory = table.find("content_dir"))
-    config.content.content_dir = directory->path();
-  if (const auto network = table.find("network")) read_network(*network, config);
-  if (const auto access = table.find("access")) read_access(*access, config);
-  if (const auto limits = table.find("limits")) read_limits(*limits, config);
-  if (const auto match = table.find("match")) read_match(*match, config);
-  if (const auto log = table.find("log")) read_log(*log, config);
-  return config;
+void Config::refuse(std::string_view key, std::string_view message) const {
+  const auto place = places.find(key);
+  throw InputError(place == places.end() ? std::string(message)
+                                         : fmt::format("{}: {}", place->second, message));
 }
 
-HostSettings host_settings(const Config& config, const Catalog& catalog) {
-  HostSettings settings = config.host;
-  MatchPlan& plan = settings.match;
-  plan.battle.seed = config.seed ? *config.seed : unguessable_seed();
-  plan.ships.clear();
-  for (const ContentName& ship : config.ships) {
-    plan.ships.push_back(look_up_ship(ship, plan.battle.rules, catalog));
+Config read_config(const std::optional<std::filesystem::path>& file,
+                   const std::vector<TomlOverride>& overrides) {
+  const TomlTable top = read_toml(file, overrides, keys_in(""));
+  Config config;
+  note_places(top, "", config);
+  read_path(top, "content_dir", config.content.content_dir);
+  read_path(top, "data_dir", config.data_dir);
+  top.read("drain_s", {0, 86'400}, config.drain_s);
+  if (const auto access = top.find("access")) refuse_a_secret_in(*access);
+  for (const auto& [name, read] : sections) {
+    const auto section = top.find(name);
+    if (!section) continue;
+    const TomlTable table = section->table(keys_in(name));
+    note_places(table, name, config);
+    read(table, config);
   }
-  plan.battle.map = look_up(config.map, catalog.maps, "map", "match.map");
-  return settings;
+  return config;
 }
 
 }  // namespace broadside

@@ -1,26 +1,87 @@
 #include "server/ops/process.hpp"
 
+#include <cmath>
+#include <ctime>
+#include <filesystem>
+#include <fstream>
+
 #include <sys/resource.h>
+#include <unistd.h>
+
+#include "ballistics/check.hpp"
 
 namespace broadside {
+namespace {
 
-StopSignals::StopSignals() {
-  sigemptyset(&signals_);
-  sigaddset(&signals_, SIGTERM);
-  sigaddset(&signals_, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+sigset_t block(std::initializer_list<int> numbers) {
+  sigset_t signals;
+  sigemptyset(&signals);
+  for (const int number : numbers) sigaddset(&signals, number);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
 }
 
-std::string_view StopSignals::wait() const {
-  int signal = 0;
-  sigwait(&signals_, &signal);
-  return signal == SIGINT ? "SIGINT" : "SIGTERM";
+std::uint64_t resident_bytes() {
+  std::uint64_t mapped_pages = 0;
+  std::uint64_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> mapped_pages >> resident_pages;
+  return resident_pages * sysconf(_SC_PAGESIZE);
 }
+
+// To list them takes one more, which is not counted, and may be one too many.
+std::uint64_t open_files(std::uint64_t limit) {
+  std::error_code error;
+  const std::filesystem::directory_iterator all("/proc/self/fd", error);
+  if (error) return error == std::errc::too_many_files_open ? limit : 0;
+  return std::distance(begin(all), end(all)) - 1;
+}
+
+}  // namespace
+
+StopSignals::StopSignals() : signals_(block({SIGTERM, SIGINT})) {}
 
 bool StopSignals::poll() {
   const timespec no_wait{};
   came_ = came_ || sigtimedwait(&signals_, nullptr, &no_wait) > 0;
   return came_;
+}
+
+std::string_view name_of(Signal signal) {
+  if (signal == Signal::hang_up) return "SIGHUP";
+  return signal == Signal::interrupt ? "SIGINT" : "SIGTERM";
+}
+
+ServerSignals::ServerSignals() : signals_(block({SIGTERM, SIGINT, SIGHUP})) {}
+
+std::optional<Signal> ServerSignals::wait(double timeout_s) const {
+  const timespec timeout{static_cast<time_t>(timeout_s),
+                         static_cast<long>(std::fmod(timeout_s, 1) * 1e9)};
+  const int number = sigtimedwait(&signals_, nullptr, &timeout);
+  if (number < 0) return std::nullopt;
+  if (number == SIGHUP) return Signal::hang_up;
+  return number == SIGINT ? Signal::interrupt : Signal::terminate;
+}
+
+std::uint64_t SystemEntropy::draw() {
+  std::uint64_t bits = 0;
+  BROADSIDE_CHECK(getentropy(&bits, sizeof bits) == 0);
+  return bits;
+}
+
+std::vector<std::string> environment_variables() {
+  std::vector<std::string> variables;
+  for (char** variable = environ; *variable != nullptr; ++variable)
+    variables.emplace_back(*variable);
+  return variables;
+}
+
+ProcessUsage process_usage() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return {.cpu_s = static_cast<double>(std::clock()) / CLOCKS_PER_SEC,
+          .resident_bytes = resident_bytes(),
+          .open_files = open_files(limit.rlim_cur),
+          .open_files_max = limit.rlim_cur};
 }
 
 void survive_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }

@@ -1,7 +1,13 @@
 #pragma once
 
 #include <csignal>
+#include <cstdint>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
+
+#include "server/base/environment.hpp"
 
 // What a long-running command needs of the operating system.
 namespace broadside {
@@ -12,9 +18,6 @@ class StopSignals {
  public:
   StopSignals();
 
-  // Waits for one, and returns its name.
-  std::string_view wait() const;
-
   // Whether one has come.
   bool poll();
 
@@ -22,6 +25,37 @@ class StopSignals {
   sigset_t signals_{};
   bool came_ = false;
 };
+
+enum class Signal { terminate, interrupt, hang_up };
+
+std::string_view name_of(Signal signal);
+
+// The same for a server, which takes SIGHUP too, and tells one signal from the next.
+class ServerSignals {
+ public:
+  ServerSignals();
+
+  std::optional<Signal> wait(double timeout_s) const;
+
+ private:
+  sigset_t signals_;
+};
+
+class SystemEntropy final : public Entropy {
+ public:
+  std::uint64_t draw() override;
+};
+
+std::vector<std::string> environment_variables();  // Each "NAME=value".
+
+struct ProcessUsage {
+  double cpu_s = 0;
+  std::uint64_t resident_bytes = 0;
+  std::uint64_t open_files = 0;
+  std::uint64_t open_files_max = 0;
+};
+
+ProcessUsage process_usage();
 
 // A reader of the log that goes away must not take the server with it.
 void survive_broken_pipes();

@@ -93,14 +93,15 @@ class EndToEnd : public testing::Test {
       spawn = [{ team = 1, position_m = [-1500, 0, 0] }, { team = 2, position_m = [1500, 0, 0] }])");
     const auto config = files.write(
         "server.toml",
-        fmt::format("content_dir = 'content'\nnetwork.port = {}\nmatch.time_scale = 10\n"
-                    "match.map = 'pond'\nmatch.seed = 1\nmatch.constants.on_target_deg = 180\n{}",
-                    busy_port, more));
+        fmt::format(
+            "content_dir = 'content'\ndrain_s = 0\nnetwork.port = {}\nmatch.time_scale = 10\n"
+            "match.map = 'pond'\nmatch.seed = 1\nmatch.constants.on_target_deg = 180\n{}",
+            busy_port, more));
     server.emplace(std::vector<std::string>{"serve", "--config", config, "--port", "0"});
     await("the server to listen", [&] { return server->output().ends_with('\n'); });
     const std::string said = server->output();
     ASSERT_THAT(said, testing::StartsWith("listening on 127.0.0.1:"));
-    port = static_cast<std::uint16_t>(std::stoi(said.substr(said.rfind(':') + 1)));
+    port = static_cast<std::uint16_t>(std::stoi(said.substr(said.find(':') + 1)));
   }
 
   Player& join() {

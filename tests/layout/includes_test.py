@@ -34,6 +34,7 @@ CONFINED = {
     "tiny_gltf": ("armor_meshes/import/",),
     "toml++": ("server/content/toml_",),
     "CLI/": ("server/cli/command_line.cpp",),
+    "prometheus/": ("server/ops/metrics.cpp",),
     "spdlog/": ("server/ops/",),
     "boost/asio": ("server/net/", "clients/cpp/tcp_network.cpp"),
     "broadside/v1": ("proto/",),

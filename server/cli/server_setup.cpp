@@ -1,0 +1,139 @@
+#include "server/cli/server_setup.hpp"
+
+#include <algorithm>
+#include <array>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "server/ops/config_keys.hpp"
+#include "server/wire/secret.hpp"
+
+namespace broadside {
+namespace {
+
+// Half of the cores for matches and half for sockets, which is about how the work divides.
+unsigned half_of_the_cores() { return std::max(2U, std::thread::hardware_concurrency() / 2); }
+
+template <class Work>
+auto blaming(const Config& config, std::string_view key, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    config.refuse(key, error.what());
+  }
+}
+
+void check_reach(const Config& config, std::string_view key, const std::string& bind,
+                 bool has_secret) {
+  if (has_secret || config.is_open || is_loopback_bind(bind)) return;
+  config.refuse(key, fmt::format("other machines can reach {}, so it needs a secret for join "
+                                 "tokens; set access.secret_file or {}, or let anyone in with "
+                                 "access.open = true or {}=true",
+                                 bind, secret_variable, variable_for("access.open")));
+}
+
+bool clash(const PortConfig& a, const PortConfig& b) {
+  const auto is_any = [](const std::string& bind) { return bind == "0.0.0.0" || bind == "::"; };
+  return a.port != 0 && a.port == b.port && (a.bind == b.bind || is_any(a.bind) || is_any(b.bind));
+}
+
+void check_ports_differ(const Config& config) {
+  const std::array ports{std::pair("network.port", &config.game),
+                         std::pair("web.port", &config.web),
+                         std::pair("admin.port", &config.admin)};
+  for (std::size_t later = 1; later < ports.size(); ++later) {
+    for (std::size_t earlier = 0; earlier < later; ++earlier) {
+      const auto [key, port] = ports.at(later);
+      const auto [other_key, other] = ports.at(earlier);
+      if (!clash(*port, *other)) continue;
+      config.refuse(config.places.contains(key) ? key : other_key,
+                    fmt::format("{} and {} are both {}; give each a port of its own", other_key,
+                                key, port->port));
+    }
+  }
+}
+
+void check_names(const Config& config) {
+  blaming(config, "web.hosts", [&] { check_http_settings({.hosts = config.web.hosts}); });
+  blaming(config, "web.origins", [&] { check_http_settings({.origins = config.web.origins}); });
+  blaming(config, "admin.hosts", [&] { check_http_settings({.hosts = config.admin.hosts}); });
+}
+
+std::vector<std::string> warnings_about(const Config& config, bool has_secret) {
+  std::vector<std::string> warnings;
+  const auto warn_if = [&warnings](bool applies, const char* text) {
+    if (applies) warnings.emplace_back(text);
+  };
+  const bool is_public = !is_loopback_bind(config.game.bind) || !is_loopback_bind(config.web.bind);
+  warn_if(is_public && !has_secret,
+          "access.open is set: anyone who can reach the server can create, join and watch matches");
+  warn_if(has_secret && config.is_open,
+          "access.open does nothing: there is a secret, so every client needs a token");
+  warn_if(has_secret && config.places.contains("access.directors"),
+          "access.directors does nothing: there is a secret, so tokens say who may direct");
+  warn_if(is_public && has_secret && !config.key_file,
+          "tokens travel in the clear unless a proxy encrypts them; [tls] would");
+  warn_if(!is_loopback_bind(config.admin.bind),
+          "the admin port asks for no token; keep it from the public");
+  warn_if(!config.data_dir && (config.retention.days || config.retention.gigabytes),
+          "[retention] does nothing without data_dir");
+  return warnings;
+}
+
+}  // namespace
+
+std::optional<TlsFiles> ServerSetup::tls_files() const {
+  if (!config.certificate_file || !config.key_file) return std::nullopt;
+  return TlsFiles{*config.certificate_file, *config.key_file};
+}
+
+NetLimits ServerSetup::net_limits() const {
+  return {.connections = config.connections,
+          .connections_per_address = config.connections_per_address,
+          .outbox_bytes = host.limits.outbox_bytes,
+          .stall_s = config.stall_s};
+}
+
+HttpSettings ServerSetup::port_settings(const PortConfig& port) const {
+  return {.listen = {.bind = port.bind,
+                     .port = port.port,
+                     .threads = config.network_threads.value_or(half_of_the_cores()),
+                     .handshake_s = config.handshake_s},
+          .hosts = port.hosts,
+          .origins = port.origins};
+}
+
+unsigned ServerSetup::match_threads() const {
+  return config.match_threads.value_or(half_of_the_cores());
+}
+
+std::string secret_for(const Config& config) {
+  std::error_code unknown;
+  if (config.secret_file && !std::filesystem::exists(*config.secret_file, unknown)) {
+    config.refuse("access.secret_file",
+                  "access.secret_file names no file that can be found (it is not shown here, in "
+                  "case it is the secret itself); give the path of a file that holds the secret");
+  }
+  return blaming(config, "access.secret_file",
+                 [&] { return read_secret(config.secret_file).value_or(""); });
+}
+
+ServerSetup set_up(const Config& config, const std::string& secret) {
+  check_reach(config, "network.bind", config.game.bind, !secret.empty());
+  check_reach(config, "web.bind", config.web.bind, !secret.empty());
+  check_ports_differ(config);
+  check_names(config);
+  check_paths(config);
+
+  ServerSetup setup{.config = config, .warnings = warnings_about(config, !secret.empty())};
+  if (const auto files = setup.tls_files()) {
+    blaming(config, "tls.certificate_file", [&] { const Tls trial(*files); });
+  }
+  setup.catalog = blaming(config, "content_dir", [&] { return load_catalog(config.content); });
+  setup.host = host_settings(config, *setup.catalog);
+  setup.host.secret = secret;
+  return setup;
+}
+
+}  // namespace broadside

@@ -1,0 +1,56 @@
+#include "server/ops/admin.hpp"
+
+#include <charconv>
+
+#include <fmt/format.h>
+
+#include "server/journal/results.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::uint32_t results_usual = 100;
+constexpr std::uint32_t results_max = 1000;
+constexpr std::string_view json = "application/json";
+
+std::optional<std::uint32_t> whole_number(std::string_view word) {
+  std::uint32_t number = 0;
+  const char* const end = word.data() + word.size();
+  const auto [rest, error] = std::from_chars(word.data(), end, number);
+  return error == std::errc{} && rest == end ? std::optional(number) : std::nullopt;
+}
+
+AdminPage nothing_is_kept() { return {404, "this server keeps no results; set data_dir\n"}; }
+
+}  // namespace
+
+AdminPage health_page(const HostStatus& status) {
+  if (!status.is_ticking) return {503, "ticks have stopped\n"};
+  return {200, "ok\n"};
+}
+
+// A full server stays ready: its players must be able to come back.
+AdminPage readiness_page(const HostStatus& status) {
+  if (status.is_draining) return {503, "draining\n"};
+  return health_page(status);
+}
+
+AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count) {
+  if (disk == nullptr) return nothing_is_kept();
+  const std::optional<std::uint32_t> wanted = count ? whole_number(*count) : results_usual;
+  if (!wanted || *wanted < 1 || *wanted > results_max) {
+    return {400, fmt::format("count must be a whole number from 1 to {}\n", results_max)};
+  }
+  return {200, fmt::format("[{}]\n", fmt::join(latest_results(*disk, *wanted), ",\n")), json};
+}
+
+AdminPage result_page(Disk* disk, std::string_view match_id) {
+  if (disk == nullptr) return nothing_is_kept();
+  const std::optional<MatchId> id = whole_number(match_id);
+  if (!id) return {404, "a match's id is a whole number, as in /results/7\n"};
+  const std::optional<std::string> result = find_result(*disk, *id);
+  if (!result) return {404, fmt::format("match {} has no result here\n", *id)};
+  return {200, *result + '\n', json};
+}
+
+}  // namespace broadside

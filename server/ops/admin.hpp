@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/host/host.hpp"
+#include "server/journal/disk.hpp"
+
+// What the admin port says. It knows nothing of sockets.
+namespace broadside {
+
+struct AdminPage {
+  unsigned status = 200;
+  std::string body;
+  std::string_view content_type = "text/plain; charset=utf-8";
+};
+
+AdminPage health_page(const HostStatus& status);
+AdminPage readiness_page(const HostStatus& status);
+
+// Each reads the disk, which is null on a server that has no data directory. The words are the
+// caller's own, unchecked.
+AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count);
+AdminPage result_page(Disk* disk, std::string_view match_id);
+
+}  // namespace broadside

@@ -1,0 +1,206 @@
+#include "server/ops/config_keys.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include <fmt/format.h>
+
+#include "armor_meshes/import/text.hpp"
+#include "armor_meshes/input_error.hpp"
+#include "server/content/suggest.hpp"
+#include "server/wire/secret.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr auto text = TomlOverride::Kind::text;
+constexpr auto list = TomlOverride::Kind::list;
+
+constexpr auto keys = std::to_array<ConfigKey>({
+    {"content_dir", text},
+    {"data_dir", text},
+    {"drain_s"},
+    {"network.bind", text},
+    {"network.port"},
+    {"network.threads"},
+    {"web.bind", text},
+    {"web.port"},
+    {"web.hosts", list},
+    {"web.origins", list},
+    {"admin.bind", text},
+    {"admin.port"},
+    {"admin.hosts", list},
+    {"tls.certificate_file", text},
+    {"tls.key_file", text},
+    {"access.secret_file", text},
+    {"access.open"},
+    {"access.directors", text},
+    {"retention.days"},
+    {"retention.gigabytes"},
+    {"log.level", text},
+    {"log.format", text},
+    {"log.file", text},
+    {"log.file_bytes"},
+    {"log.old_files"},
+    {"match.threads"},
+    {"match.map", text},
+    {"match.ships", list},
+    {"match.seats"},
+    {"match.bots"},
+    {"match.fog_of_war"},
+    {"match.allows_spectators"},
+    {"match.duration_s"},
+    {"match.rules", text},
+    {"match.time_scale"},
+    {"match.seed"},
+    {"match.tick_hz"},
+    {"match.flush_hz"},
+    {"match.abandoned_after_s"},
+    {"limits.connections"},
+    {"limits.connections_per_address"},
+    {"limits.handshake_s"},
+    {"limits.hello_s"},
+    {"limits.idle_s"},
+    {"limits.stall_s"},
+    {"limits.messages_per_s"},
+    {"limits.resume_s"},
+    {"limits.resumes_per_minute"},
+    {"limits.matches"},
+    {"limits.matches_per_client"},
+    {"limits.seats_per_match"},
+    {"limits.spectators_per_match"},
+    {"limits.directors_per_match"},
+    {"limits.ships_per_match"},
+    {"limits.shells_per_match"},
+    {"limits.orders_per_tick"},
+    {"limits.step_ticks"},
+    {"limits.note_bytes"},
+    {"limits.queries_per_s"},
+    {"limits.frame_bytes"},
+    {"limits.director_frame_bytes"},
+    {"limits.outbox_bytes"},
+    {"limits.burst_bytes"},
+    {"limits.mesh_bytes"},
+    {"limits.mesh_triangles"},
+});
+
+constexpr std::string_view prefix = "BROADSIDE_";
+constexpr std::string_view constants_prefix = "BROADSIDE_MATCH_CONSTANTS_";
+
+std::string lowered(std::string_view name) {
+  std::string lower(name);
+  for (char& letter : lower) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+  return lower;
+}
+
+// For each Service, say broadside-admin, Kubernetes sets BROADSIDE_ADMIN_SERVICE_HOST,
+// BROADSIDE_ADMIN_PORT=tcp://10.0.0.1:7402, BROADSIDE_ADMIN_PORT_7402_TCP_ADDR and more. Docker's
+// links do much the same.
+bool is_from_an_orchestrator(std::string_view name, std::string_view value) {
+  const auto has = [name](std::string_view part) { return name.find(part) != name.npos; };
+  const bool is_address =
+      value.starts_with("tcp://") || value.starts_with("udp://") || value.starts_with("sctp://");
+  return has("_SERVICE_") || has("_ENV_") || (name.ends_with("_PORT") && is_address) ||
+         (has("_PORT_") && (has("_TCP") || has("_UDP") || has("_SCTP")));
+}
+
+std::string letters_of(std::string_view name) {
+  std::string letters = lowered(name);
+  std::erase_if(letters, [](char mark) { return mark == '_' || mark == '.'; });
+  return letters;
+}
+
+// The variable that was meant by one that lacks only its table or an underscore: BROADSIDE_BIND.
+std::optional<std::string> spelled_out(std::string_view word) {
+  const std::string letters = letters_of(word);
+  if (letters == "accesssecret") return secret_variable;
+  for (const ConfigKey& key : keys) {
+    const std::string_view own_name = key.name.substr(key.name.find('.') + 1);
+    if (letters == letters_of(key.name) || letters == letters_of(own_name)) {
+      return variable_for(key.name);
+    }
+  }
+  return std::nullopt;
+}
+
+// Other programs have their own uses for the prefix. A word counts as ours if its first part is
+// one of ours but for a last letter, or if all the rest is ours and the first part is much alike.
+bool resembles(std::string_view word, std::string_view known) {
+  const std::string_view own_head = word.substr(0, word.find('_'));
+  const std::string_view head = known.substr(0, known.find('_'));
+  const auto [shorter, longer] =
+      std::minmax(own_head, head, [](auto a, auto b) { return a.size() < b.size(); });
+  if (shorter.size() < 3 || longer.size() > shorter.size() + 1) return false;
+  const std::string_view tail = known.substr(head.size());
+  return longer.starts_with(shorter) ||
+         (!tail.empty() && word.substr(own_head.size()) == tail && word.front() == known.front());
+}
+
+void refuse_if_meant_as_a_key(std::string_view name) {
+  const std::string_view word = name.substr(prefix.size());
+  std::vector<std::string> known{std::string(secret_variable).substr(prefix.size())};
+  for (const ConfigKey& key : keys) known.push_back(variable_for(key.name).substr(prefix.size()));
+
+  std::string cure;
+  if (const auto meant = spelled_out(word)) {
+    cure = fmt::format("did you mean {}?", in_quotes(*meant));
+  } else {
+    std::erase_if(known, [word](const std::string& one) { return !resembles(word, one); });
+    if (known.empty()) return;
+    for (std::string& one : known) one.insert(0, prefix);
+    cure = suggest(name, Names(known.begin(), known.end()));
+  }
+  throw InputError(fmt::format("the variable {} sets nothing; {}", in_quotes(name), cure));
+}
+
+std::optional<TomlOverride> override_in(const std::string& name, const std::string& value) {
+  for (const ConfigKey& key : keys) {
+    if (variable_for(key.name) == name) return {{std::string(key.name), key.kind, value, name}};
+  }
+  if (name.starts_with(constants_prefix)) {
+    const std::string constant = lowered(name.substr(constants_prefix.size()));
+    return {{"match.constants." + constant, TomlOverride::Kind::plain, value, printable(name)}};
+  }
+  refuse_if_meant_as_a_key(name);
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::span<const ConfigKey> config_keys() { return keys; }
+
+Names keys_in(std::string_view table) {
+  Names names;
+  for (const ConfigKey& key : keys) {
+    const std::string_view head = key.name.substr(0, key.name.find('.'));
+    if (head == table) names.push_back(key.name.substr(head.size() + 1));
+    if (table.empty() && (names.empty() || names.back() != head)) names.push_back(head);
+  }
+  if (table == "match") names.emplace_back("constants");
+  return names;
+}
+
+std::string variable_for(std::string_view key) {
+  std::string name(prefix);
+  for (const char letter : key)
+    name += letter == '.' ? '_' : static_cast<char>(std::toupper(letter));
+  return name;
+}
+
+std::vector<TomlOverride> overrides_in(const std::vector<std::string>& variables) {
+  std::vector<TomlOverride> overrides;
+  for (const std::string& variable : variables) {
+    const std::size_t equals = variable.find('=');
+    if (!variable.starts_with(prefix) || equals == variable.npos) continue;
+    const std::string name = variable.substr(0, equals);
+    const std::string value = variable.substr(equals + 1);
+    if (value.empty() || name == secret_variable || is_from_an_orchestrator(name, value)) continue;
+    if (auto given = override_in(name, value)) overrides.push_back(std::move(*given));
+  }
+  return overrides;
+}
+
+}  // namespace broadside

@@ -1,0 +1,174 @@
+#include "server/ops/metrics.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cctype>
+
+#include <prometheus/counter.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include "proto/messages.hpp"
+#include "server/ops/process.hpp"
+
+namespace broadside {
+namespace {
+
+using prometheus::MetricFamily;
+using prometheus::MetricType;
+
+struct Caption {
+  const char* name = nullptr;
+  const char* help = nullptr;
+};
+
+// A switch, so that the compiler tells of a counter that has none.
+constexpr Caption caption_of(Counter counter) {
+  switch (counter) {
+    case Counter::ticks:
+      return {"broadside_ticks_total", "Ticks run, in all matches."};
+    case Counter::tick_overruns:
+      return {"broadside_tick_overruns_total", "Ticks that ended after the next one was due."};
+    case Counter::shells_fired:
+      return {"broadside_shells_fired_total", "Shells fired."};
+    case Counter::plate_hits:
+      return {"broadside_plate_hits_total", "Plates that shells have met."};
+    case Counter::matches_begun:
+      return {"broadside_matches_begun_total", "Matches begun."};
+    case Counter::matches_ended:
+      return {"broadside_matches_ended_total", "Matches ended."};
+    case Counter::matches_recovered:
+      return {"broadside_matches_recovered_total", "Matches rebuilt from their recordings."};
+    case Counter::recovery_failures:
+      return {"broadside_recovery_failures_total", "Recordings that could not be rebuilt."};
+    case Counter::resumes:
+      return {"broadside_resumes_total", "Clients that came back to their match."};
+    case Counter::bytes_received:
+      return {"broadside_received_bytes_total", "Bytes of messages from clients."};
+    case Counter::bytes_sent:
+      return {"broadside_sent_bytes_total", "Bytes of messages to clients."};
+    case Counter::journal_bytes:
+      return {"broadside_journal_written_bytes_total", "Bytes appended to recordings."};
+    case Counter::journal_stalls:
+      return {"broadside_journal_stalls_total", "Flushes sent before the disk had taken them."};
+    case Counter::journal_failures:
+      return {"broadside_journal_failures_total", "Writes to the data directory that failed."};
+  }
+  return {};
+}
+
+// From a quiet tick to one that has given time up, with an edge at a tick of 30 Hz.
+const prometheus::Histogram::BucketBoundaries tick_buckets_s{
+    0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.0333, 0.1, 0.25, 1};
+
+prometheus::Family<prometheus::Counter>& counters(prometheus::Registry& registry, Caption caption) {
+  return prometheus::BuildCounter().Name(caption.name).Help(caption.help).Register(registry);
+}
+
+prometheus::Histogram& tick_histogram(prometheus::Registry& registry, Caption caption) {
+  auto& family =
+      prometheus::BuildHistogram().Name(caption.name).Help(caption.help).Register(registry);
+  return family.Add({}, tick_buckets_s);
+}
+
+std::vector<std::string> close_reasons() {
+  constexpr std::string_view prefix = "CLOSE_REASON_";
+  std::vector<std::string> reasons{"client_left"};
+  for (int reason = v1::CloseReason_MIN + 1; reason <= v1::CloseReason_MAX; ++reason) {
+    std::string& name = reasons.emplace_back(v1::CloseReason_Name(reason).substr(prefix.size()));
+    std::ranges::transform(name, name.begin(), [](char letter) { return std::tolower(letter); });
+  }
+  return reasons;
+}
+
+template <class Number>
+MetricFamily reading(Caption caption, Number value, MetricType type = MetricType::Gauge) {
+  prometheus::ClientMetric metric;
+  metric.gauge.value = metric.counter.value = static_cast<double>(value);
+  return {caption.name, caption.help, type, {metric}};
+}
+
+std::vector<MetricFamily> server_families(const Readings& readings) {
+  const HostStatus& host = readings.host;
+  MetricFamily build = reading({"broadside_build_info", "Always 1, with the version."}, 1);
+  build.metric.front().label = {{"version", BROADSIDE_VERSION}};
+  return {
+      build,
+      reading({"broadside_clients", "Clients connected."}, host.clients),
+      reading({"broadside_matches", "Matches running."}, host.matches),
+      reading({"broadside_shells_in_flight", "Shells in flight."}, host.shells),
+      reading({"broadside_draining", "1 once the server has begun to stop."}, host.is_draining),
+      reading({"broadside_unrecorded_matches", "Running matches that have lost their recording."},
+              readings.unrecorded_matches),
+      reading({"broadside_log_dropped_lines_total", "Lines that the log could not keep up with."},
+              readings.log_lines_dropped, MetricType::Counter),
+  };
+}
+
+// These have the names that every Prometheus client gives them.
+std::vector<MetricFamily> process_families(double start_unix_s) {
+  const ProcessUsage usage = process_usage();
+  return {
+      reading({"process_cpu_seconds_total", "User and system CPU time."}, usage.cpu_s,
+              MetricType::Counter),
+      reading({"process_resident_memory_bytes", "Resident memory."}, usage.resident_bytes),
+      reading({"process_open_fds", "Open file descriptors."}, usage.open_files),
+      reading({"process_max_fds", "The limit on open file descriptors."}, usage.open_files_max),
+      reading({"process_start_time_seconds", "When the server started, in Unix time."},
+              start_unix_s),
+  };
+}
+
+}  // namespace
+
+struct Metrics::Parts {
+  prometheus::Registry registry;
+  std::vector<prometheus::Counter*> by_counter;
+  prometheus::Family<prometheus::Counter>& closes =
+      counters(registry, {"broadside_closes_total", "Connections that ended, by reason."});
+  prometheus::Histogram& work =
+      tick_histogram(registry, {"broadside_tick_duration_seconds", "How long a tick took."});
+  prometheus::Histogram& lateness = tick_histogram(
+      registry, {"broadside_tick_lateness_seconds", "How long after its time a tick began."});
+  std::atomic<bool> last_reload_was_good = true;
+  double start_unix_s = to_seconds(std::chrono::system_clock::now().time_since_epoch());
+};
+
+// Every series is there from the start, or Prometheus would miss its first rise.
+Metrics::Metrics() : parts_(std::make_unique<Parts>()) {
+  for (int index = 0; caption_of(static_cast<Counter>(index)).name != nullptr; ++index) {
+    const Caption caption = caption_of(static_cast<Counter>(index));
+    parts_->by_counter.push_back(&counters(parts_->registry, caption).Add({}));
+  }
+  for (const std::string& reason : close_reasons()) parts_->closes.Add({{"reason", reason}});
+}
+
+Metrics::~Metrics() = default;
+
+void Metrics::count(Counter counter, std::uint64_t amount) {
+  parts_->by_counter[static_cast<std::size_t>(counter)]->Increment(static_cast<double>(amount));
+}
+
+void Metrics::note_tick(double work_s, double lateness_s) {
+  parts_->work.Observe(work_s);
+  parts_->lateness.Observe(std::max(lateness_s, 0.0));
+}
+
+void Metrics::note_close(std::string_view reason) {
+  parts_->closes.Add({{"reason", std::string(reason)}}).Increment();
+}
+
+void Metrics::note_reload(bool was_good) { parts_->last_reload_was_good = was_good; }
+
+std::string Metrics::page(const Readings& readings) const {
+  const MetricFamily reload =
+      reading({"broadside_reload_failed", "1 if the last reload was refused."},
+              !parts_->last_reload_was_good);
+  const prometheus::TextSerializer text;
+  return text.Serialize(server_families(readings)) + text.Serialize({reload}) +
+         text.Serialize(parts_->registry.Collect()) +
+         text.Serialize(process_families(parts_->start_unix_s));
+}
+
+}  // namespace broadside

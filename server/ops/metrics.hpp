@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "server/base/meter.hpp"
+#include "server/host/host.hpp"
+
+namespace broadside {
+
+// What is asked for when the metrics are, in place of being counted as it happens.
+struct Readings {
+  HostStatus host;
+  std::size_t unrecorded_matches = 0;
+  std::uint64_t log_lines_dropped = 0;
+};
+
+// A meter for Prometheus. docs/operations.md describes each metric.
+class Metrics final : public Meter {
+ public:
+  Metrics();
+  ~Metrics() override;
+
+  void count(Counter counter, std::uint64_t amount) override;
+  void note_tick(double work_s, double lateness_s) override;
+  void note_close(std::string_view reason) override;
+  void note_reload(bool was_good);
+
+  // In Prometheus's text format, with the process's own use of the machine.
+  std::string page(const Readings& readings) const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace broadside
