@@ -1,4 +1,6 @@
 broadside_part(net
-  SOURCES outbox.cpp task_pool.cpp tcp_server.cpp
+  SOURCES
+    gate.cpp http_rules.cpp http_server.cpp outbox.cpp task_pool.cpp tcp_server.cpp tls.cpp
+    tls_session.cpp
   PUBLIC broadside::armor_meshes Threads::Threads
-  PRIVATE broadside::proto Boost::headers)
+  PRIVATE broadside::proto Boost::headers OpenSSL::SSL)

@@ -37,6 +37,11 @@ void Outbox::close(std::string_view last_frame) {
   raise_alert();
 }
 
+void Outbox::set_bytes_max(std::size_t bytes_max) {
+  const std::scoped_lock lock(mutex_);
+  bytes_max_ = bytes_max;
+}
+
 void Outbox::set_alert(std::function<void()> alert) {
   const std::scoped_lock lock(mutex_);
   alert_ = std::move(alert);

@@ -26,6 +26,8 @@ class Outbox final : public Link {
                   std::size_t backlog_bytes_max) override;
   void close(std::string_view last_frame) override;
 
+  void set_bytes_max(std::size_t bytes_max);
+
   // `alert` is called, under the lock and on any thread, when the state changes, and when bytes
   // come after a `take` that found none.
   void set_alert(std::function<void()> alert);
@@ -38,9 +40,8 @@ class Outbox final : public Link {
  private:
   void raise_alert();
 
-  const std::size_t bytes_max_;
-
   mutable std::mutex mutex_;
+  std::size_t bytes_max_;
   State state_ = State::open;
   std::string bytes_;
   std::size_t snapshot_at_ = 0;

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "server/net/http_server.hpp"
+
+// What our HTTP servers decide, apart from any socket.
+namespace broadside::net {
+
+// Empty if the target is not a path with an optional query, or breaks HttpRequest's promises.
+std::optional<HttpRequest> parse_target(std::string_view target);
+
+// Who a request says it is from and for.
+struct Provenance {
+  std::string_view host;
+  std::optional<std::string_view> origin;
+  bool came_by_loopback = false;
+  bool came_by_tls = false;
+};
+
+// Why it is forbidden, if it is. A browser lets any page open a WebSocket, and names the page in
+// Origin. A page can also point its own name at 127.0.0.1, and then that name is in Host.
+std::optional<std::string> objection_to(const Provenance& request, const HttpSettings& settings);
+
+// Whether its status and headers can be sent without breaking the stream.
+bool is_sendable(const HttpResponse& response);
+
+// The status line and the headers, up to where the body begins.
+std::string head_of(const HttpResponse& response, std::string_view reason, bool keeps_alive);
+
+inline bool has_body(unsigned status) { return status != 204 && status != 304; }
+
+}  // namespace broadside::net

@@ -1,0 +1,225 @@
+#include "server/net/http_server.hpp"
+
+#include <atomic>
+
+#include <boost/beast/core/flat_buffer.hpp>
+#include <boost/beast/http/parser.hpp>
+#include <boost/beast/http/read.hpp>
+
+#include "server/net/http_rules.hpp"
+#include "server/net/listener.hpp"
+#include "server/net/task_pool.hpp"
+#include "server/net/websocket.hpp"
+
+namespace broadside {
+namespace {
+
+namespace asio = net::asio;
+namespace beast = net::beast;
+namespace http = net::http;
+using net::Guest;
+using net::with_error;
+using Parser = http::request_parser<http::empty_body>;
+using Request = Parser::value_type;
+
+// Browsers send every cookie of "localhost" to each of its ports.
+constexpr std::uint32_t head_bytes_max = 16 * 1024;
+
+// A response has the time of a handshake, and a second more for each so many bytes.
+constexpr double slowest_bytes_per_s = 16 * 1024;
+
+constexpr NetLimits admin_limits{.connections = 128, .connections_per_address = 32};
+
+HttpResponse refusal(unsigned status, const std::string& cause) {
+  return {.status = status, .body = cause + "\n"};
+}
+
+std::optional<HttpResponse> refusal_of_unread(net::error_code error) {
+  if (error == http::error::header_limit || error == http::error::buffer_overflow) {
+    return refusal(431, "a request may have " + std::to_string(head_bytes_max) + " bytes");
+  }
+  const bool has_gone = error == http::error::end_of_stream ||
+                        error.category() != make_error_code(http::error::bad_method).category();
+  if (has_gone) return std::nullopt;
+  return refusal(400, "this port speaks HTTP, and that was none: " + error.message());
+}
+
+std::optional<std::string_view> origin_of(const Request& request) {
+  const auto found = request.find(http::field::origin);
+  if (found == request.end()) return std::nullopt;
+  return found->value();
+}
+
+const HttpSettings& checked(const HttpSettings& settings) {
+  check_http_settings(settings);
+  return settings;
+}
+
+}  // namespace
+
+class HttpServer::Site {
+ public:
+  Site(const HttpSettings& settings, HttpHandler handler, const std::optional<GameAccess>& game,
+       Log& log)
+      : settings_(checked(settings)),
+        handler_(std::move(handler)),
+        game_(game),
+        log_(log),
+        handlers_(settings.handler_threads),
+        listener_(settings.listen, {game ? game->gate : own_gate_, game ? game->meter : no_meter_,
+                                    game ? game->tls : nullptr, log,
+                                    [this](Guest& guest) { return serve(guest); }}) {}
+
+  // Guests wait for handlers, and handlers post to the listener's threads.
+  ~Site() {  // NOLINT(bugprone-exception-escape)
+    stopping_ = true;
+    listener_.stop();
+    handlers_.stop();
+  }
+
+  const net::tcp::endpoint& endpoint() const { return listener_.endpoint(); }
+
+ private:
+  asio::awaitable<void> serve(Guest& guest) {
+    beast::flat_buffer input(head_bytes_max);
+    for (bool goes_on = true; goes_on;) {
+      goes_on = co_await serve_request(guest, input);
+      if (goes_on) guest.allow(from_seconds(settings_.listen.handshake_s));
+    }
+  }
+
+  // Returns whether another may follow.
+  asio::awaitable<bool> serve_request(Guest& guest, beast::flat_buffer& input) {
+    Parser parser;
+    parser.header_limit(head_bytes_max);
+    parser.body_limit(std::numeric_limits<std::uint64_t>::max());  // None is ever read.
+    const auto [error, size] =
+        co_await http::async_read_header(guest.stream, input, parser, with_error);
+    const Request& request = parser.get();
+    std::optional<HttpRequest> call = net::parse_target(request.target());
+    std::optional<HttpResponse> response =
+        error ? refusal_of_unread(error) : refusal_of(guest, parser, call, input.size());
+    if (response) co_await send(guest, request, *response, false);
+    if (response || error) co_return false;
+
+    if (is_for_websocket(*call)) {
+      const auto connection = std::make_shared<net::WebSocketConnection>(guest, *game_);
+      const bool accepted = co_await connection->accept(request);
+      if (accepted) co_await connection->run();
+      co_return false;
+    }
+    call->authorization = request[http::field::authorization];
+    response = co_await call_handler(guest, *call);
+    if (const auto origin = origin_of(request)) {
+      response->headers.emplace_back("Access-Control-Allow-Origin", *origin);
+    }
+    if (!settings_.origins.empty()) response->headers.emplace_back("Vary", "Origin");
+    const bool sent = co_await send(guest, request, *response, request.keep_alive());
+    co_return sent&& request.keep_alive();
+  }
+
+  bool is_for_websocket(const HttpRequest& call) const {
+    return game_ && call.path == websocket_path;
+  }
+
+  std::optional<HttpResponse> refusal_of(const Guest& guest, const Parser& parser,
+                                         const std::optional<HttpRequest>& call,
+                                         std::size_t bytes_after) const {
+    const Request& request = parser.get();
+    const net::Provenance provenance{request[http::field::host], origin_of(request),
+                                     is_loopback(net::ip_of(guest.local)),
+                                     game_ && game_->tls != nullptr};
+    if (request.count(http::field::host) > 1 || request.count(http::field::origin) > 1) {
+      return refusal(400, "a request may have one Host and one Origin");
+    }
+    if (const auto objection = net::objection_to(provenance, settings_)) {
+      return refusal(403, *objection);
+    }
+    if (request.method() != http::verb::get && request.method() != http::verb::head) {
+      return HttpResponse{
+          .status = 405, .body = "use GET or HEAD\n", .headers = {{"Allow", "GET, HEAD"}}};
+    }
+    if (!parser.is_done()) return refusal(400, "a request may have no body");
+    if (!call) return refusal(400, "the path or the query is malformed");
+    if (is_for_websocket(*call)) return refusal_of_upgrade(request, bytes_after);
+    if (!guest.ticket->admits()) return refusal(503, "too many connections; try again later");
+    return std::nullopt;
+  }
+
+  // One too many is upgraded all the same: a page cannot read why a handshake failed.
+  static std::optional<HttpResponse> refusal_of_upgrade(const Request& request,
+                                                        std::size_t bytes_after) {
+    if (!net::websocket::is_upgrade(request)) {
+      return HttpResponse{.status = 426,
+                          .body = "open this as a WebSocket\n",
+                          .headers = {{"Upgrade", "websocket"}}};
+    }
+    if (bytes_after > 0) return refusal(400, "wait for the handshake's answer before sending");
+    return std::nullopt;
+  }
+
+  // The guest keeps its ticket until the handler is done, which bounds the handlers' queue.
+  asio::awaitable<HttpResponse> call_handler(Guest& guest, const HttpRequest& call) {
+    guest.deadline = Instant::max();
+    HttpResponse response;
+    asio::steady_timer answered(guest.stream.get_executor(), Instant::max());
+    handlers_.run_at(Instant(), [&, executor = answered.get_executor()] {
+      response = answer(call);
+      asio::post(executor, [&answered] { answered.cancel(); });
+    });
+    co_await answered.async_wait(with_error);
+    co_return response;
+  }
+
+  HttpResponse answer(const HttpRequest& call) const {
+    if (stopping_) return refusal(503, "the server is stopping");
+    std::string fault = "its status or one of its headers is malformed";
+    try {
+      HttpResponse response = handler_(call);
+      if (net::is_sendable(response)) return response;
+    } catch (const std::exception& exception) {
+      fault = printable(exception.what());
+    }
+    log_.write(LogLevel::error, {}, "cannot answer " + in_quotes(call.path) + ": " + fault);
+    return refusal(500, "the server failed to answer; its log says why");
+  }
+
+  asio::awaitable<bool> send(Guest& guest, const Request& request, const HttpResponse& response,
+                             bool keeps_alive) const {
+    const std::string head = net::head_of(
+        response, http::obsolete_reason(http::int_to_status(response.status)), keeps_alive);
+    std::string_view body = response.body;
+    if (request.method() == http::verb::head || !net::has_body(response.status)) body = {};
+    if (guest.ticket->admits()) {
+      guest.allow(from_seconds(settings_.listen.handshake_s +
+                               static_cast<double>(body.size()) / slowest_bytes_per_s));
+    }
+    bool sent = co_await guest.stream.write_all(head);
+    if (sent) sent = co_await guest.stream.write_all(body);
+    co_return sent;
+  }
+
+  const HttpSettings settings_;
+  const HttpHandler handler_;
+  const std::optional<GameAccess> game_;
+  Log& log_;
+  Gate own_gate_{admin_limits};
+  Meter no_meter_;
+  std::atomic<bool> stopping_ = false;
+  TaskPool handlers_;
+  net::Listener listener_;
+};
+
+HttpServer::HttpServer(const HttpSettings& settings, HttpHandler handler, Log& log)
+    : site_(std::make_unique<Site>(settings, std::move(handler), std::nullopt, log)) {}
+
+HttpServer::HttpServer(const HttpSettings& settings, HttpHandler handler, const GameAccess& game,
+                       Log& log)
+    : site_(std::make_unique<Site>(settings, std::move(handler), game, log)) {}
+
+HttpServer::~HttpServer() = default;
+
+std::uint16_t HttpServer::port() const { return site_->endpoint().port(); }
+std::string HttpServer::address() const { return net::to_text(site_->endpoint()); }
+
+}  // namespace broadside

@@ -1,0 +1,218 @@
+#pragma once
+
+#include <csignal>
+#include <deque>
+#include <functional>
+#include <list>
+#include <thread>
+
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/steady_timer.hpp>
+
+#include "armor_meshes/import/text.hpp"
+#include "server/net/guest.hpp"
+#include "server/net/port.hpp"
+
+namespace broadside::net {
+
+// How a port receives its guests.
+struct Reception {
+  Gate& gate;
+  Meter& meter;
+  const Tls* tls;
+  Log& log;
+
+  // Speaks to a guest, once TLS is up. The deadline for its handshake is still running.
+  std::function<asio::awaitable<void>(Guest&)> serve;
+};
+
+// One thread, and the guests that live on it.
+class Worker {
+ public:
+  Worker(const Reception& reception, double handshake_s)
+      : reception_(reception), handshake_(from_seconds(handshake_s)) {}
+
+  asio::io_context& context() { return context_; }
+
+  void start() {
+    asio::co_spawn(context_, watch(), rethrow);
+    thread_ = std::thread([this] {
+      block_sigpipe();
+      context_.run();
+    });
+  }
+
+  // Any thread may call these three.
+  void adopt(std::unique_ptr<Gate::Ticket> ticket, tcp::socket socket, const tcp::endpoint& peer) {
+    asio::post(
+        context_, [this, ticket = std::move(ticket), socket = std::move(socket), peer]() mutable {
+          error_code ignored;
+          const tcp::endpoint local = socket.local_endpoint(ignored);
+          guests_.push_front(
+              {std::move(ticket), peer, local, Stream(std::move(socket), reception_.meter)});
+          asio::co_spawn(context_, receive(guests_.front()),
+                         [this, guest = guests_.begin()](const std::exception_ptr& exception) {
+                           rethrow(exception);
+                           guests_.erase(guest);
+                         });
+        });
+  }
+
+  void stop() {
+    asio::post(context_, [this] {
+      stopping_ = true;
+      timer_.cancel();
+    });
+  }
+
+  void join() {
+    if (thread_.joinable()) thread_.join();
+  }
+
+ private:
+  // OpenSSL writes to sockets in a way that raises it when the client has gone.
+  static void block_sigpipe() {
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGPIPE);
+    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  }
+
+  asio::awaitable<void> receive(Guest& guest) {
+    guest.allow(handshake_);
+    if (!guest.ticket->admits()) guest.allow_at_most(linger);
+    bool is_ready = true;
+    if (reception_.tls != nullptr) is_ready = co_await guest.stream.begin_tls(*reception_.tls);
+    if (is_ready) co_await reception_.serve(guest);
+    if (const char* const failure = guest.stream.tls_failure()) {
+      reception_.log.write(LogLevel::debug, {},
+                           "TLS with " + to_text(guest.peer) + " failed: " + failure);
+    }
+    guest.allow_at_most(linger);
+    co_await guest.stream.part_gently();
+  }
+
+  // One slow round for all costs far less than a timer set and canceled for every write.
+  asio::awaitable<void> watch() {
+    while (!stopping_ || !guests_.empty()) {
+      timer_.expires_after(std::chrono::milliseconds(stopping_ ? 10 : 100));
+      co_await timer_.async_wait(with_error);
+      const Instant now = std::chrono::steady_clock::now();
+      const NetLimits limits = reception_.gate.limits();
+      for (Guest& guest : guests_) inspect(guest, limits, now);
+    }
+  }
+
+  void inspect(Guest& guest, const NetLimits& limits, Instant now) const {
+    if (now > guest.deadline || (stopping_ && guest.conversation == nullptr)) guest.stream.close();
+    if (guest.conversation == nullptr) return;
+    if (stopping_) guest.conversation->say_server_is_stopping();
+    guest.conversation->enforce(limits, now);
+  }
+
+  const Reception& reception_;
+  const Instant::duration handshake_;
+  asio::io_context context_{1};
+  // Making it opens the context's own descriptors, now, before clients can have taken them all.
+  asio::steady_timer timer_{context_};
+  std::list<Guest> guests_;
+  bool stopping_ = false;
+  std::thread thread_;
+};
+
+inline tcp::endpoint endpoint_of(const PortSettings& settings) {
+  error_code error;
+  const asio::ip::address address = asio::ip::make_address(settings.bind, error);
+  if (error) {
+    throw InputError("cannot listen on " + in_quotes(settings.bind) +
+                     "; give an IP address, such as 127.0.0.1 or 0.0.0.0");
+  }
+  return {address, settings.port};
+}
+
+// A port: it accepts sockets, and deals them to its workers in turn.
+class Listener {
+ public:
+  // It is listening when this returns. Throws InputError.
+  Listener(const PortSettings& settings, Reception reception)
+      : reception_(std::move(reception)),
+        workers_(hire(settings)),
+        acceptor_(listen_on(workers_.front().context(), endpoint_of(settings))),
+        endpoint_(acceptor_.local_endpoint()) {
+    asio::co_spawn(acceptor_.get_executor(), accept_all(), rethrow);
+    for (Worker& worker : workers_) worker.start();
+  }
+
+  // NOLINTNEXTLINE(bugprone-exception-escape): threads that cannot be stopped must end the process.
+  ~Listener() { stop(); }
+
+  // Returns once every guest has gone.
+  void stop() {
+    asio::post(acceptor_.get_executor(), [this] {
+      error_code ignored;
+      acceptor_.close(ignored);
+    });
+    for (Worker& worker : workers_) worker.join();
+  }
+
+  const tcp::endpoint& endpoint() const { return endpoint_; }
+
+ private:
+  std::deque<Worker> hire(const PortSettings& settings) const {
+    std::deque<Worker> workers;
+    while (workers.size() < settings.threads)
+      workers.emplace_back(reception_, settings.handshake_s);
+    return workers;
+  }
+
+  static tcp::acceptor listen_on(asio::io_context& context, const tcp::endpoint& endpoint) {
+    try {
+      return {context, endpoint};
+    } catch (const boost::system::system_error& failure) {
+      const std::string cause =
+          "cannot listen on " + to_text(endpoint) + ": " + failure.code().message();
+      if (failure.code() == asio::error::address_in_use) {
+        throw PortInUse(cause + "; choose another port, or 0 for any that is free");
+      }
+      throw InputError(cause + "; choose an address of this machine, and a port above 1023");
+    }
+  }
+
+  asio::awaitable<void> accept_all() {
+    for (std::size_t turn = 0; acceptor_.is_open(); ++turn) {
+      Worker& worker = workers_[turn % workers_.size()];
+      tcp::socket socket(worker.context());
+      tcp::endpoint peer;
+      const auto [error] = co_await acceptor_.async_accept(socket, peer, with_error);
+      if (error) {
+        if (acceptor_.is_open()) co_await back_off(error.message());
+      } else if (auto ticket = reception_.gate.enter(ip_of(peer))) {
+        worker.adopt(std::move(ticket), std::move(socket), peer);
+      }
+    }
+    // From here, so that no guest is adopted by a worker that has stopped.
+    for (Worker& worker : workers_) worker.stop();
+  }
+
+  // Out of file descriptors, the client stays in the queue, and trying again at once would spin.
+  asio::awaitable<void> back_off(std::string cause) {
+    const Instant now = std::chrono::steady_clock::now();
+    if (now >= next_complaint_) {
+      next_complaint_ = now + std::chrono::seconds(10);
+      reception_.log.write(LogLevel::error, {},
+                           "cannot accept a connection on " + to_text(endpoint_) +
+                               ", and will keep trying: " + cause);
+    }
+    asio::steady_timer pause(acceptor_.get_executor(), std::chrono::milliseconds(100));
+    co_await pause.async_wait(with_error);
+  }
+
+  const Reception reception_;
+  std::deque<Worker> workers_;
+  tcp::acceptor acceptor_;
+  const tcp::endpoint endpoint_;
+  Instant next_complaint_;
+};
+
+}  // namespace broadside::net

@@ -1,0 +1,201 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include <boost/asio/any_completion_handler.hpp>
+#include <boost/asio/as_tuple.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <netinet/tcp.h>
+
+#include "server/base/environment.hpp"
+#include "server/net/tls_session.hpp"
+
+// The headers that include Asio are private to tcp_server.cpp and http_server.cpp, and hold their
+// own code so that Asio is compiled only twice.
+namespace broadside::net {
+
+namespace asio = boost::asio;
+using asio::ip::tcp;
+using boost::system::error_code;
+
+// Makes an operation yield its error, where it would otherwise throw.
+inline constexpr auto with_error = asio::as_tuple(asio::use_awaitable);
+
+// One client's bytes, in the clear or through TLS. It is one type for both, and forgets the types
+// of its handlers, so that what is built on it is compiled once. One read and one write may be
+// under way together, all on one thread, and it must outlive them.
+class Stream {
+ public:
+  using executor_type = tcp::socket::executor_type;
+
+  Stream(tcp::socket socket, Meter& meter) : socket_(std::move(socket)), meter_(meter) {
+    error_code ignored;  // A client that has gone already shows at the first read.
+    socket_.set_option(tcp::no_delay(true), ignored);
+    limit_unsent_bytes(unsent_bytes_max);
+  }
+
+  executor_type get_executor() { return socket_.get_executor(); }
+  bool is_open() const { return socket_.is_open(); }
+
+  // Null, unless TLS was begun and itself went wrong.
+  const char* tls_failure() const { return tls_ ? tls_->failure() : nullptr; }
+
+  // When the write that is under way began.
+  std::optional<Instant> writing_since() const { return writing_since_; }
+
+  asio::awaitable<bool> begin_tls(const Tls& tls) {
+    error_code ignored;
+    socket_.non_blocking(true, ignored);
+    tls_.emplace(tls, socket_.native_handle());
+    while (is_open()) {
+      const TlsSession::Status status = tls_->shake_hands().status;
+      if (!must_wait(status)) co_return status == TlsSession::Status::done;
+      co_await socket_.async_wait(wait_for(status), with_error);
+    }
+    co_return false;
+  }
+
+  template <class Buffers, class Token>
+  auto async_read_some(const Buffers& buffers, Token&& token) {
+    return asio::async_initiate<Token, void(error_code, std::size_t)>(
+        [this](Done done, asio::mutable_buffer room) { read(room, std::move(done)); }, token,
+        first_room(buffers));
+  }
+
+  template <class Buffers, class Token>
+  auto async_write_some(const Buffers& buffers, Token&& token) {
+    return asio::async_initiate<Token, void(error_code, std::size_t)>(
+        [this](Done done, asio::const_buffer bytes) { write(bytes, std::move(done)); }, token,
+        joined(buffers));
+  }
+
+  asio::awaitable<bool> write_all(std::string_view bytes) {
+    while (!bytes.empty()) {
+      const auto [error, size] = co_await async_write_some(asio::buffer(bytes), with_error);
+      if (error) co_return false;
+      bytes.remove_prefix(size);
+    }
+    co_return true;
+  }
+
+  // Lets the kernel have all that is left, so that even a client that reads much later gets it.
+  void stop_holding_back() { limit_unsent_bytes(std::numeric_limits<int>::max()); }
+
+  void stop_writing() {
+    if (!is_open() || std::exchange(output_ended_, true)) return;
+    if (tls_) tls_->say_goodbye();
+    error_code ignored;
+    socket_.shutdown(tcp::socket::shutdown_send, ignored);
+  }
+
+  // Closing a socket that has unread input sends a reset, which can destroy the last message before
+  // the client has read it. This returns once the client has closed too, or `close` is called.
+  asio::awaitable<void> part_gently() {
+    stop_writing();
+    tls_.reset();
+    std::array<char, 4096> discarded{};
+    while (!input_ended_) co_await async_read_some(asio::buffer(discarded), with_error);
+  }
+
+  void close() {
+    error_code ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  using Done = asio::any_completion_handler<void(error_code, std::size_t)>;
+
+  // Left to itself the kernel would take megabytes for a client that never reads, all of them out
+  // of the reach of the outbox's limit and of a newer snapshot.
+  static constexpr int unsent_bytes_max = 16 * 1024;
+  static constexpr std::size_t joined_bytes_max = std::size_t{16} * 1024;  // A TLS record's worth.
+
+  template <class Buffers>
+  static asio::mutable_buffer first_room(const Buffers& buffers) {
+    const auto end = asio::buffer_sequence_end(buffers);
+    for (auto each = asio::buffer_sequence_begin(buffers); each != end; ++each) {
+      if (const asio::mutable_buffer room = *each; room.size() > 0) return room;
+    }
+    return {};
+  }
+
+  // A WebSocket frame's head and body come apart, and should leave in one packet.
+  template <class Buffers>
+  asio::const_buffer joined(const Buffers& buffers) {
+    if constexpr (std::is_convertible_v<Buffers, asio::const_buffer>) {
+      return buffers;
+    } else {
+      joined_.resize(std::min(asio::buffer_size(buffers), joined_bytes_max));
+      asio::buffer_copy(asio::buffer(joined_), buffers);
+      return asio::buffer(joined_);
+    }
+  }
+
+  void read(asio::mutable_buffer room, Done done) {
+    auto finish = [this, done = std::move(done)](error_code error, std::size_t size) mutable {
+      if (error) input_ended_ = true;
+      meter_.count(Counter::bytes_received, size);
+      done(error, size);
+    };
+    if (!tls_) return socket_.async_read_some(room, std::move(finish));
+    persist([this, room] { return tls_->read(room.data(), room.size()); }, std::move(finish));
+  }
+
+  void write(asio::const_buffer bytes, Done done) {
+    writing_since_ = std::chrono::steady_clock::now();
+    auto finish = [this, done = std::move(done)](error_code error, std::size_t size) mutable {
+      writing_since_.reset();
+      meter_.count(Counter::bytes_sent, size);
+      done(error, size);
+    };
+    if (!tls_) return socket_.async_write_some(bytes, std::move(finish));
+    persist([this, bytes] { return tls_->write(bytes.data(), bytes.size()); }, std::move(finish));
+  }
+
+  // Once the socket is closed, its descriptor may be another client's, and TLS must not touch it.
+  template <class Attempt, class Finish>
+  void persist(Attempt attempt, Finish finish) {
+    const auto step = is_open() ? attempt() : TlsSession::Step{TlsSession::Status::ended};
+    if (must_wait(step.status)) {
+      socket_.async_wait(wait_for(step.status),
+                         [this, attempt, finish = std::move(finish)](error_code /*error*/) mutable {
+                           persist(attempt, std::move(finish));
+                         });
+      return;
+    }
+    asio::post(get_executor(), [step, finish = std::move(finish)]() mutable {
+      const bool ended = step.status == TlsSession::Status::ended;
+      finish(ended ? error_code(asio::error::eof) : error_code(), step.bytes);
+    });
+  }
+
+  static bool must_wait(TlsSession::Status status) {
+    return status == TlsSession::Status::await_readable ||
+           status == TlsSession::Status::await_writable;
+  }
+
+  static tcp::socket::wait_type wait_for(TlsSession::Status status) {
+    return status == TlsSession::Status::await_readable ? tcp::socket::wait_read
+                                                        : tcp::socket::wait_write;
+  }
+
+  void limit_unsent_bytes(int bytes) {
+    ::setsockopt(socket_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &bytes, sizeof bytes);
+  }
+
+  tcp::socket socket_;
+  Meter& meter_;
+  std::optional<TlsSession> tls_;
+  std::string joined_;
+  std::optional<Instant> writing_since_;
+  bool input_ended_ = false;
+  bool output_ended_ = false;
+};
+
+}  // namespace broadside::net

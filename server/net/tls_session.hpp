@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "server/net/tls.hpp"
+
+struct ssl_st;  // NOLINT(readability-identifier-naming): OpenSSL's.
+
+namespace broadside::net {
+
+// The server's end of TLS on a socket that never blocks. Its thread must have SIGPIPE blocked.
+class TlsSession {
+ public:
+  // After `await_readable` or `await_writable`, the same call must be made again.
+  enum class Status { done, await_readable, await_writable, ended };
+
+  struct Step {
+    Status status;
+    std::size_t bytes = 0;
+  };
+
+  TlsSession(const Tls& tls, int descriptor);
+
+  Step shake_hands();
+  Step read(void* data, std::size_t size);
+  Step write(const void* data, std::size_t size);
+
+  void say_goodbye();  // If the socket has room for it.
+
+  const char* failure() const { return failure_; }  // Null unless TLS itself went wrong.
+
+ private:
+  Step step_of(int result, std::size_t bytes);
+
+  std::unique_ptr<ssl_st, void (*)(ssl_st*)> ssl_;
+  const char* failure_ = nullptr;
+};
+
+}  // namespace broadside::net

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <limits>
+#include <string>
+
+#include <boost/beast/http/empty_body.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "proto/framing.hpp"
+#include "server/net/connection.hpp"
+
+namespace broadside::net {
+
+namespace beast = boost::beast;
+namespace http = beast::http;
+namespace websocket = beast::websocket;
+
+// Beast finds these two by their names. The guest's own parting waits for the client.
+inline void beast_close_socket(Stream& stream) { stream.close(); }
+
+template <class Handler>
+void async_teardown(beast::role_type /*role*/, Stream& stream, Handler&& handler) {
+  stream.stop_writing();
+  asio::post(stream.get_executor(),
+             [handler = std::forward<Handler>(handler)]() mutable { handler(error_code()); });
+}
+
+// Each message is one binary message of WebSocket's, with no length before it.
+class WebSocketConnection final : public Connection {
+ public:
+  WebSocketConnection(Guest& guest, const GameAccess& game)
+      : Connection(guest, game), socket_(guest.stream) {
+    socket_.binary(true);
+    socket_.auto_fragment(false);
+    socket_.read_message_max(0);  // We keep the limit ourselves, so that the client is told why.
+    socket_.control_callback([this](auto /*kind*/, auto /*payload*/) { count_control_frame(); });
+    socket_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
+      response.set(http::field::server, "broadside");
+    }));
+  }
+
+  // A request that is no proper handshake is answered here too.
+  asio::awaitable<bool> accept(const http::request<http::empty_body>& request) {
+    const auto [error] = co_await socket_.async_accept(request, with_error);
+    co_return !error;
+  }
+
+ private:
+  // Pings are answered below the host, so its limit on the rate of messages never sees them.
+  static constexpr int control_frames_per_s_max = 100;
+
+  asio::awaitable<void> read_all() override {
+    std::array<char, 4096> buffer{};
+    for (;;) {
+      const auto [error, size] = co_await socket_.async_read_some(asio::buffer(buffer), with_error);
+      if (error) break;
+      if (!is_closing()) deliver({buffer.data(), size});
+    }
+  }
+
+  void deliver(std::string_view part) {
+    if (!socket_.got_binary()) return hang_up(Hangup::malformed_frame);
+    message_ += part;
+    if (message_.size() > inlet().message_bytes_max()) return hang_up(Hangup::frame_too_large);
+    if (!socket_.is_message_done()) return;
+    inlet().receive(message_);
+    message_.clear();
+  }
+
+  void count_control_frame() {
+    const Instant now = std::chrono::steady_clock::now();
+    if (now >= second_ends_) {
+      second_ends_ = now + std::chrono::seconds(1);
+      control_frames_ = 0;
+    }
+    if (++control_frames_ > control_frames_per_s_max) hang_up(Hangup::malformed_frame);
+  }
+
+  asio::awaitable<bool> write(std::string_view frames) override {
+    FrameReader reader;
+    reader.feed(frames);
+    for (;;) {
+      const FrameReader::Result frame = reader.next(frames.size());
+      if (frame.status != FrameReader::Status::complete) co_return true;
+      const auto [error, size] =
+          co_await socket_.async_write(asio::buffer(frame.message), with_error);
+      if (error) co_return false;
+    }
+  }
+
+  asio::awaitable<void> stop_writing() override {
+    if (socket_.is_open()) co_await socket_.async_close(websocket::close_code::normal, with_error);
+  }
+
+  websocket::stream<Stream&, false> socket_;  // Without compression, which costs memory and time.
+  std::string message_;
+  Instant second_ends_;
+  int control_frames_ = 0;
+};
+
+}  // namespace broadside::net
