@@ -2,6 +2,10 @@ find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 include(GoogleTest)
 
+# Debian's Python packages serve only Debian's own interpreter, which need not be first on PATH.
+find_program(BROADSIDE_PYTHON python3 HINTS /usr/bin REQUIRED
+             DOC "A Python with pip, setuptools, wheel, protobuf, PyJWT and mypy")
+
 # broadside_test(NAME SOURCES files... LIBRARIES targets...)
 #
 # One test program, NAME_tests. Properties run from a fixed seed; to try others, run the program

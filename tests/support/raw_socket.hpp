@@ -31,6 +31,8 @@ class RawSocket {
   // In place of connecting: holds a free port, where connections are refused, and returns it.
   std::uint16_t hold_port() const;
 
+  int descriptor() const { return descriptor_; }
+
  private:
   int descriptor_;
 };

@@ -1,6 +1,3 @@
-# Debian's Python packages serve only Debian's own interpreter, which need not be first on PATH.
-find_program(BROADSIDE_PYTHON python3 HINTS /usr/bin REQUIRED
-             DOC "A Python with pip, setuptools, wheel, protobuf and mypy")
 set(site ${CMAKE_CURRENT_BINARY_DIR}/site)
 
 add_test(NAME Python.Installs

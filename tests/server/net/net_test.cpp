@@ -2,23 +2,18 @@
 #include <future>
 #include <latch>
 
-#include <fcntl.h>
+#include <arpa/inet.h>
 #include <gmock/gmock.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
+#include "server/net/gate.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/task_pool.hpp"
-#include "server/net/tcp_server.hpp"
 #include "tests/support/raw_socket.hpp"
 
 namespace broadside {
 namespace {
 
-using test::RawSocket;
 using testing::ElementsAre;
-using testing::EndsWith;
-using testing::HasSubstr;
 using namespace std::chrono_literals;
 
 std::string take(Outbox& outbox) {
@@ -109,129 +104,40 @@ TEST(TaskPool, ALongTaskHoldsUpNoOther) {
   EXPECT_TRUE(overtaken.get_future().get());
 }
 
-// Answers "big" with 100 KB, "flood" with more than an outbox holds, and the rest in kind.
-class Echo final : public Service, public Log {
- public:
-  std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote /*remote*/) override {
-    return std::make_shared<EchoInlet>(std::move(link), *this);
-  }
+IpAddress ip(const char* text) {
+  IpAddress address{};
+  EXPECT_EQ(inet_pton(AF_INET6, text, address.data()), 1);
+  return address;
+}
 
-  void write(LogLevel /*level*/, LogSubject /*subject*/, std::string_view text) override {
-    const std::scoped_lock lock(mutex_);
-    notes_ += text;
-    noted_.notify_all();
-  }
-
-  bool await(std::string_view note) {
-    std::unique_lock lock(mutex_);
-    return noted_.wait_for(lock, std::chrono::seconds(test::patience_s),
-                           [&] { return notes_.find(note) != std::string::npos; });
-  }
-
- private:
-  struct EchoInlet final : Inlet {
-    EchoInlet(std::shared_ptr<Link> given, Log& notes) : link(std::move(given)), log(notes) {}
-
-    std::size_t message_bytes_max() const override { return 100; }
-
-    void receive(std::string_view message) override {
-      const bool is_large = message == "big" || message == "flood";
-      link->send(is_large ? std::string(100'000, '.') : std::string(message), {});
-      if (message == "flood") link->send("more", {});
-    }
-
-    void hang_up(Hangup cause) override {
-      const std::array words{"malformed", "too large", "too slow", "stopping"};
-      link->close(words.at(static_cast<std::size_t>(cause)));
-    }
-
-    void disconnect() override { log.write(LogLevel::info, {}, "disconnected"); }
-
-    std::shared_ptr<Link> link;
-    Log& log;
+TEST(Gate, CountsIpv4ByAddressAndIpv6ByNetworkAndSparesLoopback) {
+  Gate gate({.connections_per_address = 1});
+  std::vector<std::unique_ptr<Gate::Ticket>> tickets;
+  const auto admits = [&](const char* address) {
+    return tickets.emplace_back(gate.enter(ip(address)))->admits();
   };
-
-  std::mutex mutex_;
-  std::condition_variable noted_;
-  std::string notes_;
-};
-
-class TcpServerTest : public testing::Test {
- protected:
-  std::uint16_t start(double stall_s = 600) {
-    return server
-        .emplace(TcpSettings{.threads = 2, .outbox_bytes = 1000, .stall_s = stall_s}, echo, echo)
-        .port();
+  for (const char* address :
+       {"::ffff:192.0.2.1", "::ffff:192.0.2.2", "2001:db8:0:1::1", "2001:db8:0:2::1", "::1", "::1",
+        "::ffff:127.0.0.9", "::ffff:127.0.0.9"}) {
+    EXPECT_TRUE(admits(address)) << address;
   }
-
-  Echo echo;
-  std::optional<TcpServer> server;
-  RawSocket client;
-};
-
-TEST_F(TcpServerTest, AClientThatStopsSendingStillGetsItsAnswers) {
-  client.connect(start());
-  client.write("\3one\3t");
-  client.write("wo");
-  client.stop_writing();
-  EXPECT_EQ(client.read_to_end(), "onetwo");
-  EXPECT_TRUE(echo.await("disconnected"));
+  EXPECT_FALSE(admits("::ffff:192.0.2.1"));
+  EXPECT_FALSE(admits("2001:db8:0:1:ffff::2"));
+  EXPECT_EQ(gate.connections(), 8U);
+  tickets.clear();
+  EXPECT_EQ(gate.connections(), 0U);
+  EXPECT_TRUE(admits("::ffff:192.0.2.1"));
 }
 
-TEST_F(TcpServerTest, TheReasonArrivesThoughMuchInputIsUnread) {
-  client.connect(start());
-  client.write("\2hi\x7f" + std::string(100'000, '.'));
-  EXPECT_EQ(client.read_to_end(), "hitoo large");
-}
-
-TEST_F(TcpServerTest, AClientWhoseOutboxOverflowsIsTooSlow) {
-  client.connect(start());
-  client.write("\5flood");
-  EXPECT_EQ(client.read_to_end(), "too slow");
-}
-
-TEST_F(TcpServerTest, AClientThatNeverReadsIsDroppedAndCanStillLearnWhy) {
-  client.shrink_receive_buffer();
-  client.connect(start(0.1));
-  client.write("\3big");
-  ASSERT_TRUE(echo.await("disconnected"));
-  const std::string bytes = client.read_to_end();
-  EXPECT_THAT(bytes.substr(bytes.size() - 20), EndsWith("too slow"));
-}
-
-TEST_F(TcpServerTest, StoppingTellsEvenAClientThatDoesNotClose) {
-  client.connect(start());
-  client.write("\2hi");
-  ASSERT_EQ(client.read(), "hi");
-  server.reset();
-  EXPECT_EQ(client.read_to_end(), "stopping");
-}
-
-TEST_F(TcpServerTest, RunningOutOfDescriptorsOnlyDelaysAClient) {
-#ifdef __SANITIZE_ADDRESS__
-  GTEST_SKIP() << "the sanitizer's check of virtual calls itself needs a free descriptor";
-#endif
-  const std::uint16_t port = start();
-  const int lowest_free = open("/dev/null", O_RDONLY);
-  close(lowest_free);
-  rlimit usual{};
-  getrlimit(RLIMIT_NOFILE, &usual);
-  const rlimit used_up{static_cast<rlim_t>(lowest_free), usual.rlim_max};
-  setrlimit(RLIMIT_NOFILE, &used_up);
-  client.connect(port);
-  client.write("\2hi");
-  const bool complained = echo.await("cannot accept");
-  setrlimit(RLIMIT_NOFILE, &usual);
-  EXPECT_TRUE(complained);
-  EXPECT_EQ(client.read(), "hi");
-}
-
-TEST_F(TcpServerTest, ABusyPortAndABadAddressAreExplained) {
-  const std::uint16_t port = start();
-  EXPECT_THAT([&] { const TcpServer second({.port = port}, echo, echo); },
-              testing::ThrowsMessage<PortInUse>(HasSubstr(server->address())));
-  EXPECT_THAT([&] { const TcpServer second({.bind = "127.0.0"}, echo, echo); },
-              testing::ThrowsMessage<InputError>(HasSubstr("give an IP address")));
+TEST(Gate, OnlySoManyAreToldThatThereIsNoRoom) {
+  Gate gate({.connections = 1});
+  std::vector<std::unique_ptr<Gate::Ticket>> tickets;
+  while (auto ticket = gate.enter(ip("::1"))) tickets.push_back(std::move(ticket));
+  EXPECT_EQ(tickets.size(), 1 + Gate::refusals_max);
+  tickets.pop_back();
+  EXPECT_FALSE(gate.enter(ip("::1"))->admits());
+  gate.set_limits({.connections = 2});
+  EXPECT_TRUE(gate.enter(ip("::1"))->admits());
 }
 
 }  // namespace

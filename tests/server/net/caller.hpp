@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <openssl/ssl.h>
+
+#include "tests/support/raw_socket.hpp"
+
+namespace broadside::test {
+
+// In PEM: a new key, and a certificate for it that it signed itself.
+struct Credentials {
+  explicit Credentials(const std::string& name);
+
+  std::string certificate;
+  std::string key;
+  std::string locked_key;  // Behind a passphrase.
+};
+
+// A client that has nothing in common with the server's code. It speaks framed TCP until it is
+// upgraded.
+class Caller {
+ public:
+  RawSocket socket;
+
+  // Returns the name in the server's certificate, or nothing if the handshake fails.
+  std::optional<std::string> begin_tls(int version_max = TLS1_3_VERSION);
+
+  void write(std::string_view bytes);
+  std::string read(std::size_t size);  // Fewer at the end of the stream.
+  std::string read_http_head();
+
+  // Returns the head of the response. Each of `headers` ends in CRLF.
+  std::string upgrade(const std::string& headers = "Host: localhost\r\n");
+
+  static std::string websocket_frame(unsigned first_byte, std::string_view payload);
+
+  std::string encoded(std::string_view message) const;
+  void send(std::string_view message) { write(encoded(message)); }
+  std::optional<std::string> receive();  // Nothing at the end.
+  std::vector<std::string> receive_all();
+
+  std::vector<std::string> pongs;
+  std::optional<int> close_code;
+
+ private:
+  std::optional<std::string> receive_framed();
+  std::optional<std::string> receive_websocket();
+  std::size_t read_big_endian(std::size_t bytes);
+
+  std::shared_ptr<SSL> ssl_;
+  bool is_upgraded_ = false;
+};
+
+}  // namespace broadside::test

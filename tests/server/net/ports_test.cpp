@@ -1,0 +1,333 @@
+#include <thread>
+
+#include <fcntl.h>
+#include <gmock/gmock.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "server/net/http_server.hpp"
+#include "server/net/tcp_server.hpp"
+#include "tests/server/net/caller.hpp"
+#include "tests/server/net/rig.hpp"
+#include "tests/support/scratch_dir.hpp"
+
+namespace broadside {
+namespace {
+
+using test::Caller;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+using testing::ThrowsMessage;
+
+// A game port and a web port, with one service behind them.
+class Ports : public testing::Test {
+ protected:
+  TlsFiles files_of(const test::Credentials& credentials) const {
+    return {dir.write("cert.pem", credentials.certificate), dir.write("key.pem", credentials.key)};
+  }
+
+  void start(bool with_tls, double handshake_s = 600) {
+    if (with_tls) tls.emplace(files_of(test::Credentials("first")));
+    const GameAccess access{echo, gate, echo, tls ? &*tls : nullptr};
+    const PortSettings settings{.threads = 2, .handshake_s = handshake_s};
+    game.emplace(settings, access, echo);
+    web.emplace(
+        HttpSettings{settings}, [](const HttpRequest&) { return HttpResponse{}; }, access, echo);
+  }
+
+  void connect(Caller& caller, bool by_websocket) {
+    caller.socket.connect(by_websocket ? web->port() : game->port());
+    greet(caller, by_websocket);
+  }
+
+  void greet(Caller& caller, bool by_websocket) {
+    if (tls) {
+      EXPECT_TRUE(caller.begin_tls());
+    }
+    // The answer to this key is the example in RFC 6455.
+    if (by_websocket) {
+      EXPECT_THAT(caller.upgrade(), HasSubstr("s3pPLMBiTxaQ9kYGzzhZRbK+xOo="));
+    }
+  }
+
+  static void expect_echo(Caller& caller) {
+    caller.send("hi");
+    EXPECT_EQ(caller.receive(), "hi");
+  }
+
+  bool await_connections(std::size_t count) const {
+    for (int turn = 0; turn < test::patience_s * 100 && gate.connections() != count; ++turn) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    }
+    return gate.connections() == count;
+  }
+
+  test::ScratchDir dir;
+  test::Echo echo;
+  Gate gate{{.stall_s = 600}};
+  std::optional<Tls> tls;
+  std::optional<TcpServer> game;
+  std::optional<HttpServer> web;
+  Caller client;
+};
+
+// What must be the same however a client comes.
+class EveryWay : public Ports, public testing::WithParamInterface<std::string> {
+ protected:
+  EveryWay() { start(GetParam().ends_with("Tls")); }
+
+  bool by_websocket() const { return GetParam().starts_with("WebSocket"); }
+  void connect(Caller& caller) { Ports::connect(caller, by_websocket()); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Ports, EveryWay,
+                         testing::Values("Tcp", "TcpTls", "WebSocket", "WebSocketTls"),
+                         [](const auto& way) { return way.param; });
+
+TEST_P(EveryWay, MessagesKeepTheirBoundsHoweverTheBytesAreSplit) {
+  connect(client);
+  const std::vector<std::string> messages{"one", "", std::string(100, '\xff'), "two"};
+  std::string bytes;
+  for (const std::string& message : messages) bytes += client.encoded(message);
+  client.write(bytes);
+  for (const char byte : bytes) client.write({&byte, 1});
+  for (std::size_t index = 0; index < 8; ++index) EXPECT_EQ(client.receive(), messages[index % 4]);
+  client.send("big");
+  EXPECT_EQ(client.receive(), std::string(100'000, '.'));
+  EXPECT_TRUE(echo.await("from 127.0.0.1:"));
+}
+
+TEST_P(EveryWay, TheReasonArrivesThoughMuchInputIsUnread) {
+  connect(client);
+  client.write(client.encoded("hi") + client.encoded(std::string(101, '.')) +
+               client.encoded(std::string(100'000, '.')));
+  EXPECT_THAT(client.receive_all(), ElementsAre("hi", "too large"));
+}
+
+TEST_P(EveryWay, ALoweredOutboxLimitReachesAnOpenConnection) {
+  connect(client);
+  gate.set_limits({.outbox_bytes = 1000, .stall_s = 600});
+  for (int turn = 0; turn < test::patience_s * 100; ++turn) {
+    client.send("flood");
+    if (client.receive() == "too slow") return;
+    ASSERT_EQ(client.receive(), "flood");
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  FAIL();
+}
+
+TEST_P(EveryWay, AClientThatNeverReadsIsDroppedAndCanStillLearnWhy) {
+  client.socket.shrink_receive_buffer();
+  connect(client);
+  client.send("big");
+  gate.set_limits({.stall_s = 0.1});
+  ASSERT_TRUE(echo.await("disconnected"));
+  EXPECT_THAT(client.receive_all(), ElementsAre(testing::SizeIs(100'000), "too slow"));
+}
+
+TEST_P(EveryWay, AClientThatVanishesInMidAnswerFreesItsPlace) {
+  {
+    Caller rude;
+    connect(rude);
+    rude.write(rude.encoded("big") + rude.encoded("big") + rude.encoded("big"));
+  }
+  EXPECT_TRUE(echo.await("disconnected"));
+  EXPECT_TRUE(await_connections(0));
+}
+
+TEST_P(EveryWay, StoppingTellsEvenAClientThatDoesNotClose) {
+  connect(client);
+  expect_echo(client);
+  game.reset();
+  web.reset();
+  EXPECT_THAT(client.receive_all(), ElementsAre("stopping"));
+  EXPECT_EQ(gate.connections(), 0U);
+}
+
+TEST_P(EveryWay, OneTooManyIsToldSoThoughTheRestCameByTheOtherPort) {
+  gate.set_limits({.connections = 1});
+  Ports::connect(client, !by_websocket());
+  expect_echo(client);
+  {
+    Caller extra;
+    connect(extra);
+    extra.send("hi");
+    EXPECT_THAT(extra.receive_all(), ElementsAre("too many"));
+  }
+  gate.set_limits({.connections = 2});
+  Caller second;
+  connect(second);
+  expect_echo(second);
+  expect_echo(client);
+}
+
+TEST_P(EveryWay, RunningOutOfDescriptorsOnlyDelaysAClient) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "the sanitizer's check of virtual calls itself needs a free descriptor";
+#endif
+  const int lowest_free = open("/dev/null", O_RDONLY);
+  close(lowest_free);
+  rlimit usual{};
+  getrlimit(RLIMIT_NOFILE, &usual);
+  const rlimit used_up{static_cast<rlim_t>(lowest_free), usual.rlim_max};
+  setrlimit(RLIMIT_NOFILE, &used_up);
+  client.socket.connect(by_websocket() ? web->port() : game->port());
+  const bool complained = echo.await("cannot accept");
+  setrlimit(RLIMIT_NOFILE, &usual);
+  EXPECT_TRUE(complained);
+  greet(client, by_websocket());
+  expect_echo(client);
+}
+
+TEST_F(Ports, AClientThatStopsSendingStillGetsItsAnswersAndAllIsMetered) {
+  start(false);
+  connect(client, false);
+  client.write("\3one\3big");
+  client.socket.stop_writing();
+  EXPECT_THAT(client.receive_all(), ElementsAre("one", testing::SizeIs(100'000)));
+  ASSERT_TRUE(echo.await("disconnected"));
+  EXPECT_EQ(echo.bytes_received, 8U);
+  EXPECT_EQ(echo.bytes_sent, 4U + 3 + 100'000);
+}
+
+TEST_F(Ports, ABusyPortAndABadAddressAreExplained) {
+  start(false);
+  const auto listen = [&](const PortSettings& settings) {
+    return [=, this] { const TcpServer second(settings, {echo, gate, echo}, echo); };
+  };
+  EXPECT_THAT(listen({.port = web->port()}), ThrowsMessage<PortInUse>(HasSubstr(web->address())));
+  EXPECT_THAT(listen({.bind = "127.0.0"}), ThrowsMessage<InputError>(HasSubstr("an IP address")));
+  EXPECT_TRUE(is_loopback_bind("::1") && is_loopback_bind("127.0.0.2"));
+  EXPECT_FALSE(is_loopback_bind("::") || is_loopback_bind("0.0.0.0"));
+}
+
+TEST_F(Ports, AWebSocketMessageMayComeInFragmentsAroundAPingButNotPastTheLimit) {
+  start(false);
+  connect(client, true);
+  const auto frame = Caller::websocket_frame;
+  client.write(frame(0x02, "on") + frame(0x89, "ping") + frame(0x80, "e"));
+  EXPECT_EQ(client.receive(), "one");
+  EXPECT_THAT(client.pongs, ElementsAre("ping"));
+  client.write(frame(0x02, std::string(60, '.')) + frame(0x00, std::string(60, '.')));
+  EXPECT_THAT(client.receive_all(), ElementsAre("too large"));
+  EXPECT_EQ(client.close_code, 1000);
+}
+
+TEST_F(Ports, WebSocketTextAndFloodsOfPingsAreRefused) {
+  start(false);
+  std::string pings;
+  for (int ping = 0; ping < 1000; ++ping) pings += Caller::websocket_frame(0x89, "");
+  for (const std::string& bytes : {Caller::websocket_frame(0x81, "hi"), pings}) {
+    Caller caller;
+    connect(caller, true);
+    caller.write(bytes);
+    EXPECT_THAT(caller.receive_all(), ElementsAre("malformed"));
+  }
+}
+
+TEST_F(Ports, AWebSocketEndsByTheRulesWhenItsClientClosesOrBreaksThem) {
+  start(false);
+  const std::string unmasked = "\x82\x02hi";
+  for (const auto& [bytes, code] :
+       {std::pair{Caller::websocket_frame(0x88, "\x03\xe8"), 1000}, std::pair{unmasked, 1002}}) {
+    Caller caller;
+    connect(caller, true);
+    caller.write(bytes);
+    EXPECT_THAT(caller.receive_all(), ElementsAre());
+    EXPECT_EQ(caller.close_code, code);
+    EXPECT_EQ(caller.read(1), "");
+  }
+  EXPECT_TRUE(await_connections(0));
+}
+
+TEST_F(Ports, AForeignPageCannotOpenAWebSocket) {
+  start(false);
+  for (const auto& [headers, status] : std::vector<std::pair<std::string, std::string>>{
+           {"Host: localhost:1\r\nOrigin: http://localhost:1\r\n", "101"},
+           {"Host: localhost:1\r\nOrigin: http://foreign.test\r\n", "403"},
+           {"Host: rebound.test:1\r\nOrigin: http://rebound.test:1\r\n", "403"}}) {
+    Caller caller;
+    caller.socket.connect(web->port());
+    EXPECT_THAT(caller.upgrade(headers), StartsWith("HTTP/1.1 " + status)) << headers;
+  }
+}
+
+TEST_F(Ports, APageIsRefusedWhenThereIsNoRoom) {
+  start(true);
+  gate.set_limits({.connections = 1});
+  connect(client, true);
+  Caller browser;
+  browser.socket.connect(web->port());
+  ASSERT_TRUE(browser.begin_tls());
+  browser.write("GET / HTTP/1.1\r\n\r\n");
+  EXPECT_THAT(browser.read_http_head(), StartsWith("HTTP/1.1 503"));
+}
+
+TEST_F(Ports, AHandshakeHasADeadline) {
+  start(true, 0.05);
+  for (const std::uint16_t port : {game->port(), web->port()}) {
+    const test::RawSocket silent;
+    silent.connect(port);
+    EXPECT_EQ(silent.read_to_end(), "");
+  }
+  EXPECT_TRUE(await_connections(0));
+}
+
+TEST_F(Ports, TlsIsVersion12OrLaterAndNeverPlainText) {
+  start(true);
+  for (const int version : {TLS1_1_VERSION, TLS1_2_VERSION}) {
+    Caller caller;
+    caller.socket.connect(game->port());
+    EXPECT_EQ(caller.begin_tls(version).has_value(), version == TLS1_2_VERSION);
+  }
+  EXPECT_TRUE(echo.await("unsupported protocol"));
+  connect(client, false);
+  const test::RawSocket plain;
+  plain.connect(game->port());
+  plain.write("\5hello");
+  EXPECT_THAT(plain.read_to_end(), testing::Not(HasSubstr("hello")));
+  expect_echo(client);
+}
+
+TEST_F(Ports, ANewCertificateServesNewClientsAndABadOneChangesNothing) {
+  start(true);
+  connect(client, false);
+  tls->reload(files_of(test::Credentials("second")));
+  EXPECT_THROW(tls->reload({dir.write("bad.pem", ""), dir.path() / "key.pem"}), InputError);
+  for (const std::uint16_t port : {game->port(), web->port()}) {
+    Caller caller;
+    caller.socket.connect(port);
+    EXPECT_EQ(caller.begin_tls(), "second");
+  }
+  expect_echo(client);
+}
+
+TEST_F(Ports, BadTlsFilesAreExplained) {
+  const test::Credentials own("ours");
+  const test::Credentials other("theirs");
+  const auto problem = [&](const std::string& certificate, const std::string& key) -> std::string {
+    try {
+      const Tls loaded({dir.write("cert.pem", certificate), dir.write("key.pem", key)});
+      return "";
+    } catch (const InputError& error) {
+      return error.what();
+    }
+  };
+  EXPECT_THAT(problem(own.key, own.certificate), HasSubstr("cert.pem: holds no certificate"));
+  EXPECT_THAT(problem(own.certificate, own.certificate), HasSubstr("key.pem: holds no private"));
+  EXPECT_THAT(problem(own.certificate, other.key), HasSubstr("key.pem: is not the key"));
+  EXPECT_THAT(problem(own.certificate, own.locked_key), HasSubstr("passphrase"));
+  EXPECT_THAT(problem(own.certificate + other.certificate.substr(0, 200), own.key),
+              HasSubstr("cut off"));
+  EXPECT_THAT(problem("\x30\x82\x01", own.key), HasSubstr("convert it to PEM"));
+
+  std::string from_windows = "\xEF\xBB\xBF";
+  for (const char letter : own.key + own.certificate + other.certificate) {
+    from_windows += letter == '\n' ? "\r\n" : std::string(1, letter);
+  }
+  EXPECT_EQ(problem(from_windows, from_windows), "");
+}
+
+}  // namespace
+}  // namespace broadside
