@@ -1,6 +1,7 @@
 file(GLOB rulesets CONFIGURE_DEPENDS rulesets/*.cpp)
 
 broadside_part(ballistics
-  SOURCES aiming.cpp air.cpp arc.cpp check.cpp dispersion.cpp drag_tables.cpp flight.cpp math.cpp
-          plate.cpp random.cpp rules.cpp shell_model.cpp trajectory.cpp water.cpp ${rulesets}
+  SOURCES aiming.cpp air.cpp arc.cpp check.cpp constants.cpp dispersion.cpp drag_tables.cpp
+          flight.cpp math.cpp plate.cpp random.cpp rules.cpp shell_model.cpp trajectory.cpp
+          water.cpp ${rulesets}
   PRIVATE hwy::hwy PkgConfig::sleef)

@@ -1,98 +1,17 @@
 #include "server/content/rules_table.hpp"
 
-#include <array>
-
-#include "ballistics/air.hpp"
+#include "ballistics/constants.hpp"
 
 namespace broadside {
 namespace {
 
-template <class Holder>
-struct Constant {
-  std::string_view name;
-  double Holder::*value;
-  Range range;
-  bool is_count = false;
-};
-
-// These ranges keep the air warmer than absolute zero, and thin enough for the longest step.
-constexpr auto atmosphere_constants = std::to_array<Constant<Atmosphere>>({
-    {"gravity_mps2", &Atmosphere::gravity_mps2, {0, 30}},
-    {"sea_temperature_k", &Atmosphere::sea_temperature_k, {230, 350}},
-    {"sea_pressure_pa", &Atmosphere::sea_pressure_pa, {0, 150000}},
-    {"lapse_k_per_m", &Atmosphere::lapse_k_per_m, {0, 0.0095}},
-    {"pressure_exponent", &Atmosphere::pressure_exponent, {0, 10}},
-    {"gas_constant_j_per_kg_k", &Atmosphere::gas_constant_j_per_kg_k, {250, 5000}},
-    {"tropopause_m", &Atmosphere::tropopause_m, {1000, Air::ceiling_m}},
-    {"stratosphere_scale_m", &Atmosphere::stratosphere_scale_m, {3000, 100000}},
-    {"sound_mps_per_root_k", &Atmosphere::sound_mps_per_root_k, {1, 100}},
-});
-
-constexpr auto rule_constants = std::to_array<Constant<Rules>>({
-    {"shell_lifetime_s", &Rules::shell_lifetime_s, {0.1, 3600}},
-    {"obliquity_max_deg", &Rules::obliquity_max_deg, {0, 89.999}},
-    {"overmatch_ratio", &Rules::overmatch_ratio, {0, 1e6}},
-    {"ricochet_speed_share", &Rules::ricochet_speed_share, {0, 1}},
-    {"ricochets_max", &Rules::ricochets_max, {0, 100}, true},
-    {"water_drag_kg_per_m3", &Rules::water_drag_kg_per_m3, {0, 100000}},
-    {"compartment_probe_m", &Rules::compartment_probe_m, {0.0001, 1}},
-    {"citadel_share", &Rules::citadel_share, {0, 100}},
-    {"penetration_share", &Rules::penetration_share, {0, 100}},
-    {"overpenetration_share", &Rules::overpenetration_share, {0, 100}},
-    {"saturation_threshold", &Rules::saturation_threshold, {0, 1}},
-    {"saturated_share", &Rules::saturated_share, {0, 100}},
-    {"depleted_share", &Rules::depleted_share, {0, 100}},
-    {"fragments", &Rules::fragments, {0, 256}, true},
-    {"fragment_reach_calibers", &Rules::fragment_reach_calibers, {0, 1000}},
-    {"fragment_penetration_calibers", &Rules::fragment_penetration_calibers, {0, 100}},
-    {"fragment_harm_share", &Rules::fragment_harm_share, {0, 100}},
-    {"direct_harm_share", &Rules::direct_harm_share, {0, 100}},
-    {"module_hit_points_share", &Rules::module_hit_points_share, {0.001, 1e6}},
-    {"module_outage_s", &Rules::module_outage_s, {0, 86400}},
-    {"detonation_chance", &Rules::detonation_chance, {0, 1}},
-    {"engines_out_speed_share", &Rules::engines_out_speed_share, {0, 1}},
-    {"fire_damage_share_per_s", &Rules::fire_damage_share_per_s, {0, 1}},
-    {"heat_spread_per_s", &Rules::heat_spread_per_s, {0, 1}},
-    {"heat_fade_per_s", &Rules::heat_fade_per_s, {0, 1}},
-    {"ignition_heat", &Rules::ignition_heat, {0.01, 2}},
-    {"dousing_water", &Rules::dousing_water, {0, 2}},
-    {"hole_calibers", &Rules::hole_calibers, {0, 100}},
-    {"water_seep_per_s", &Rules::water_seep_per_s, {0, 0.05}},
-    {"water_pumped_per_s", &Rules::water_pumped_per_s, {0, 1}},
-    {"flooding_slowdown", &Rules::flooding_slowdown, {0, 100}},
-    {"metacentric_height_beams", &Rules::metacentric_height_beams, {0.001, 10}},
-    {"list_max_deg", &Rules::list_max_deg, {0, 80}},
-    {"list_rate_dps", &Rules::list_rate_dps, {0.001, 30}},
-    {"repair_cooldown_s", &Rules::repair_cooldown_s, {0, 86400}},
-    {"on_target_deg", &Rules::on_target_deg, {0.01, 180}},
-    {"steerage_share", &Rules::steerage_share, {0, 1}},
-    {"border_zone_m", &Rules::border_zone_m, {0, 100000}},
-    {"ramming_min_mps", &Rules::ramming_min_mps, {0.1, 10000}},
-    {"ramming_fatal_mps", &Rules::ramming_fatal_mps, {0.1, 1e9}},
-    {"sway_fade_per_s", &Rules::sway_fade_per_s, {0.001, 5}},
-    {"lookout_interval_s", &Rules::lookout_interval_s, {0, 10}},
-    {"struck_spotting_s", &Rules::struck_spotting_s, {0, 86400}},
-    {"flash_spotting_s", &Rules::flash_spotting_s, {0, 86400}},
-    {"teleport_m", &Rules::teleport_m, {0, 200}},
-    {"teleport_deg", &Rules::teleport_deg, {0, 90}},
-});
-
-template <class Holder>
-void read_constant(const TomlTable& table, const Constant<Holder>& constant, Holder& holder) {
-  const std::optional<TomlValue> given = table.find(constant.name);
-  if (!given) return;
-  if (constant.is_count) given->whole(0, static_cast<std::int64_t>(constant.range.max));
-  holder.*constant.value = given->number(constant.range);
-}
-
 void read_constants(const TomlValue& value, Rules& rules) {
   const TomlTable table = value.table(constant_names(*rules.ruleset));
-  for (const auto& constant : atmosphere_constants)
-    read_constant(table, constant, rules.atmosphere);
-  for (const auto& constant : rule_constants) read_constant(table, constant, rules);
-  for (std::size_t i = 0; i < rules.ruleset_constants.size(); ++i) {
-    const NumberKey& key = rules.ruleset->constant_keys[i];
-    table.read(key.name, {key.min, key.max}, rules.ruleset_constants[i]);
+  for (const RuleConstant& constant : constants_in(rules)) {
+    const std::optional<TomlValue> given = table.find(constant.name);
+    if (!given) continue;
+    if (constant.is_count) given->whole(0, static_cast<std::int64_t>(constant.max));
+    *constant.value = given->number({constant.min, constant.max});
   }
 }
 
@@ -110,10 +29,9 @@ Rules read_rules(const TomlTable& table) {
 }
 
 Names constant_names(const Ruleset& ruleset) {
+  Rules rules = rules_named(ruleset.name).value();
   Names names;
-  for (const auto& constant : atmosphere_constants) names.push_back(constant.name);
-  for (const auto& constant : rule_constants) names.push_back(constant.name);
-  for (const NumberKey& key : ruleset.constant_keys) names.push_back(key.name);
+  for (const RuleConstant& constant : constants_in(rules)) names.push_back(constant.name);
   return names;
 }
 

@@ -16,6 +16,11 @@ class DiskError : public InputError {
   using InputError::InputError;
 };
 
+class NoSuchFile : public DiskError {
+ public:
+  using DiskError::DiskError;
+};
+
 // A data directory, or a simulator's stand-in for one. Paths are relative to it, such as
 // "replays/7.bsr". Any thread may call it, and each call may wait, and may throw DiskError.
 class Disk {
@@ -44,8 +49,10 @@ class Disk {
 
   virtual std::unique_ptr<File> open(const std::string& path, Mode mode) = 0;
   virtual std::vector<Entry> list(const std::string& folder) = 0;  // Empty if there is none.
-  virtual void rename(const std::string& from, const std::string& to) = 0;  // It replaces `to`.
-  virtual void remove(const std::string& path) = 0;
+  virtual void remove(const std::string& path) = 0;                // If it is there.
+
+  // It replaces `to`, or makes its folder if need be.
+  virtual void rename(const std::string& from, const std::string& to) = 0;
 };
 
 }  // namespace broadside

@@ -45,4 +45,12 @@ struct RecordingHeader {
   std::string wire_settings;  // A v1::MatchSettings.
 };
 
+std::string this_server_version();
+
+NamedRules name_rules(Rules rules);
+
+// A constant that is no longer known is left out, and a new one has its default. Throws InputError
+// if the ruleset is unknown or a constant is out of its range.
+Rules rules_from(const NamedRules& named);
+
 }  // namespace broadside

@@ -62,8 +62,11 @@ class RecordingReader {
   // Whether `next` has found that the file stops in the middle of a write.
   bool is_torn() const;
 
-  // Goes on from a flush with a checkpoint, which `survey_recording` has found at this offset.
+  // Goes on from a flush with a checkpoint, whose record is at this offset. Call it before `next`.
   void skip_to(std::uint64_t offset);
+
+  // Throws DamagedRecording, for something that the caller finds wrong with the last entry.
+  [[noreturn]] void refuse(std::string_view cause) const;
 
  private:
   struct Parts;

@@ -1,3 +1,3 @@
 broadside_part(test_support
-  SOURCES firing_range.cpp raw_socket.cpp scratch_dir.cpp shapes.cpp
+  SOURCES fake_disk.cpp firing_range.cpp raw_socket.cpp scratch_dir.cpp shapes.cpp
   PUBLIC broadside::battle)

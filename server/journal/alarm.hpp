@@ -1,0 +1,40 @@
+#pragma once
+
+#include <exception>
+#include <mutex>
+#include <string>
+
+#include "server/base/environment.hpp"
+
+namespace broadside {
+
+// Tells of what could not be written. Each failure is counted, but a disk that fails a hundred
+// matches at once gets only a few lines in the log.
+class Alarm {
+ public:
+  Alarm(const Clock& clock, Log& log, Meter& meter) : clock_(clock), log_(log), meter_(meter) {}
+
+  void raise(MatchId match_id, std::string_view consequence, std::string_view cause);
+
+  // Returns whether the work was done. If not, it has raised the alarm.
+  bool attempt(MatchId match_id, std::string_view consequence, const auto& work) {
+    try {
+      work();
+      return true;
+    } catch (const std::exception& error) {
+      raise(match_id, consequence, error.what());
+      return false;
+    }
+  }
+
+ private:
+  const Clock& clock_;
+  Log& log_;
+  Meter& meter_;
+  std::mutex mutex_;
+  Instant period_end_ = Instant::min();
+  int lines_left_ = 0;
+  std::uint64_t untold_ = 0;
+};
+
+}  // namespace broadside

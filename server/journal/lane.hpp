@@ -1,0 +1,34 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+#include "server/base/environment.hpp"
+
+namespace broadside {
+
+// Runs tasks on an executor one at a time, in the order in which they were given.
+class Lane {
+ public:
+  Lane(Executor& executor, const Clock& clock) : executor_(executor), clock_(clock) {}
+
+  void post(std::function<void()> task);
+
+  // Returns whether it was idle by then.
+  bool wait_until_idle(std::chrono::steady_clock::time_point deadline);
+
+ private:
+  void schedule();
+  void run_first();
+
+  Executor& executor_;
+  const Clock& clock_;
+  std::mutex mutex_;
+  std::condition_variable idle_;
+  std::deque<std::function<void()>> tasks_;  // The first stays, emptied, while it runs.
+};
+
+}  // namespace broadside

@@ -1,0 +1,20 @@
+#include "server/journal/results.hpp"
+
+#include "server/journal/files.hpp"
+
+namespace broadside {
+
+std::vector<std::string> latest_results(Disk& disk, std::size_t count) {
+  const std::map<MatchId, Disk::Entry> files = results_folder.list(disk);
+  std::vector<std::string> results;
+  for (auto file = files.rbegin(); file != files.rend() && results.size() < count; ++file) {
+    if (auto result = find_result(disk, file->first)) results.push_back(std::move(*result));
+  }
+  return results;
+}
+
+std::optional<std::string> find_result(Disk& disk, MatchId id) {
+  return read_line(disk, results_folder.path(id));
+}
+
+}  // namespace broadside

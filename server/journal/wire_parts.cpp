@@ -1,0 +1,59 @@
+#include "server/journal/wire_parts.hpp"
+
+#include "server/journal/malformed.hpp"
+#include "server/wire/content.hpp"
+#include "server/wire/event_json.hpp"
+#include "server/wire/events.hpp"
+#include "server/wire/ship_state.hpp"
+
+namespace broadside {
+namespace {
+
+v1::Event parse_event(const std::string& bytes) {
+  v1::Event event;
+  require(event.ParseFromString(bytes), "an event");
+  return event;
+}
+
+}  // namespace
+
+std::string encode_content(const Catalog& catalog) { return to_wire(catalog).SerializeAsString(); }
+
+std::string encode_settings(const MatchPlan& plan, const Catalog& catalog) {
+  v1::MatchSettings settings = to_wire(plan.battle, catalog);
+  settings.set_duration_s(plan.duration_s);
+  settings.set_kind(plan.kind == MatchKind::players    ? v1::MATCH_KIND_PLAYERS
+                    : plan.kind == MatchKind::directed ? v1::MATCH_KIND_DIRECTED
+                                                       : v1::MATCH_KIND_STEPPED);
+  return settings.SerializeAsString();
+}
+
+std::string encode_snapshot(const Match& match) {
+  v1::Snapshot snapshot;
+  snapshot.set_tick(match.state().tick);
+  snapshot.set_time_s(match.settings().time_s(match.state().tick));
+  for (const Ship& ship : match.state().ships) {
+    if (ship.removed) continue;
+    v1::ShipState& out = *snapshot.add_ships();
+    write_outward_state(ship, out);
+    write_inward_state(ship, match, out);
+  }
+  return snapshot.SerializeAsString();
+}
+
+std::string encode_event(const Event& event, const Match& match) {
+  return to_wire(event, match).SerializeAsString();
+}
+
+EventLabel label_event(const std::string& bytes) {
+  const v1::Event event = parse_event(bytes);
+  return {event.tick(), !event.has_ship_joined() && !event.has_match_ended()};
+}
+
+std::string stored_event_json(const std::string& bytes) {
+  v1::Event event = parse_event(bytes);
+  event.DiscardUnknownFields();
+  return event_json(event);
+}
+
+}  // namespace broadside
