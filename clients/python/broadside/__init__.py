@@ -3,7 +3,7 @@
 from . import v1
 from .arcs import arc_position_m
 from .client import Client
-from .errors import BroadsideError, Closed, ConnectionLost, Refused
+from .errors import BroadsideError, Closed, ConnectionLost, MatchGone, Refused, ResultLost
 from .match import Match, Update
 
 __all__ = [
@@ -12,7 +12,9 @@ __all__ = [
     "Closed",
     "ConnectionLost",
     "Match",
+    "MatchGone",
     "Refused",
+    "ResultLost",
     "Update",
     "arc_position_m",
     "v1",

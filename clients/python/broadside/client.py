@@ -1,6 +1,8 @@
 """The client: one blocking call for each thing that the protocol lets it ask."""
 
 import itertools
+import os
+import ssl
 import time
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -8,12 +10,11 @@ from typing import TypeVar
 from google.protobuf.message import Message
 
 from . import v1
-from .connection import Connection
-from .errors import BroadsideError, ConnectionLost, Refused
+from .connection import Server
+from .errors import BroadsideError, ConnectionLost, MatchGone, Refused
+from .link import Patience
 from .match import Match, Update
-
-PROTOCOL_VERSION = 1
-PING_INTERVAL_S = 2
+from .session import Session
 
 AnyOrder = v1.Steer | v1.Aim | v1.Fire | v1.Repair | v1.Direct
 AnyDirective = (
@@ -24,23 +25,42 @@ Envelope = TypeVar("Envelope", bound=Message)
 
 
 class Client:
-    """A connection to a server, which has said hello. One thread at a time may use it.
+    """A client of a server, which has said hello. One thread at a time may use it.
 
-    It reads only during calls, so in a match call `update` several times a second: a server closes
-    a client that falls behind. A reply that takes over `timeout_s` ends the connection.
+    It reads and resumes only during calls, so in a match call `update` several times a second: a
+    server closes a client that falls behind. A reply that takes over `timeout_s` ends the client.
+    After a drop, or `silence_s` with nothing heard, it tries for `give_up_s` to come back.
+
+    A `token` that is a function is asked at each connection. With `tls` the server's certificate
+    must come from the system's roots; a `ca_file` turns TLS on, and takes their place.
     """
 
     def __init__(
-        self, host: str = "127.0.0.1", port: int = 7400, *, name: str = "", timeout_s: float = 10
+        self, host: str = "127.0.0.1", port: int = 7400, *, name: str = "",
+        token: str | Callable[[], str] = "", tls: bool = False,
+        ca_file: str | os.PathLike[str] | None = None,
+        timeout_s: float = 10, silence_s: float = 6, give_up_s: float = 60,
     ) -> None:
-        hello = v1.Hello(protocol_version=PROTOCOL_VERSION, player_name=name)
+        server = Server(host, port, _tls_context(ca_file) if tls or ca_file is not None else None)
         self._timeout_s = timeout_s
-        self._connection = Connection(host, port, timeout_s)
-        self._match: Match | None = None
-        self._ids = itertools.count(1)
-        self._next_ping_s = 0.0
-        self._connection.send(v1.ClientMessage(hello=hello))
-        self.welcome = self._reply("welcome").welcome
+        self._query_ids = itertools.count(1)
+        self._session = Session(
+            server, name, lambda: token if isinstance(token, str) else token(),
+            Patience(timeout_s, silence_s, give_up_s),
+        )
+
+    @property
+    def welcome(self) -> v1.Welcome:
+        return self._session.welcome
+
+    @property
+    def is_away(self) -> bool:
+        """Whether it has dropped, and is not back yet."""
+        return self._session.is_away
+
+    @property
+    def resumes(self) -> int:
+        return self._session.resumes
 
     def __enter__(self) -> "Client":
         return self
@@ -49,21 +69,20 @@ class Client:
         self.close()
 
     def close(self) -> None:
-        self._connection.close(ConnectionLost("the client has been closed"))
+        self._session.link.close(ConnectionLost("the client has been closed"))
 
     def list_matches(self) -> list[v1.MatchInfo]:
         matches: list[v1.MatchInfo] = []
         while True:
-            self._send(v1.ListMatches(after_match_id=matches[-1].match_id if matches else 0))
-            page = self._reply("match_list").match_list
+            request = v1.ListMatches(after_match_id=matches[-1].match_id if matches else 0)
+            page = self._ask(request, "match_list").match_list
             matches += page.matches
             if not page.more:
                 return matches
 
     def create_match(self, wish: v1.CreateMatch) -> int:
         """Begins a match without joining it, and returns its id."""
-        self._send(wish)
-        created = self._reply("match_created").match_created
+        created = self._ask(wish, "match_created").match_created
         _check("to create the match", created.refusal)
         return created.match_id
 
@@ -72,23 +91,25 @@ class Client:
         ship_class: str = "",
     ) -> Match:
         """Returns once the match's whole state has come. 0 or empty leaves it to the server."""
-        self._send(v1.Join(role=role, match_id=match_id, team=team, ship_class=ship_class))
-        _check("the join", self._reply("joined", "join_refused").join_refused.refusal)
+        request = v1.Join(role=role, match_id=match_id, team=team, ship_class=ship_class)
+        _check("the join", self._ask(request, "joined", "join_refused").join_refused.refusal)
         match = self._joined()
-        self._wait("snapshot", lambda: match._has_new_snapshot)
+        self._wait(match, "snapshot", lambda: match._has_new_snapshot)
         return match
 
     def leave(self) -> None:
-        self._send(v1.Leave())
-        self._reply("left_match")
+        self._ask(v1.Leave(), "left_match")
 
     def update(self, *, wait: bool = True) -> Update:
         """Takes what has happened since the last update, having waited for a newer snapshot."""
         match = self._joined()
         if not match._has_new_snapshot and not match.ended:
-            self._read(0)
-            if wait:
-                self._wait("snapshot", lambda: match._has_new_snapshot)
+            self._session.read(0)
+            try:
+                self._wait(match, "snapshot", lambda: match._has_new_snapshot or not wait)
+            except MatchGone:
+                if not match._news[0]._size():  # Or else the next call raises it.
+                    raise
         return match._take_update()
 
     def updates(self) -> Iterator[Update]:
@@ -99,18 +120,21 @@ class Client:
 
     def give(self, order: AnyOrder) -> int:
         """Sends an order and returns its id at once. A later update has its result."""
-        self._joined()
-        message = _wrap(order, v1.Order(order_id=next(self._ids)))
-        self._send(message)
-        return message.order_id
+        match = self._joined()
+        self._session.link.check()
+        if match._gone:
+            raise match._gone
+        order_id = match._last_order_id + 1
+        match._orders.add(self._envelop(_wrap(order, v1.Order(order_id=order_id))))
+        match._last_order_id = order_id
+        return order_id
 
     def order(self, order: AnyOrder) -> v1.OrderResult:
-        """Gives an order, and waits until it has been carried out or raises `Refused`."""
-        results = self._joined()._news.results
+        """Gives an order and waits until it is carried out, or raises `Refused` or `ResultLost`."""
+        match = self._joined()
         order_id = self.give(order)
-        self._wait("order_result", lambda: any(r.order_id == order_id for r in reversed(results)))
-        result = next(r for r in reversed(results) if r.order_id == order_id)
-        results.remove(result)
+        self._wait(match, "order_result", lambda: match._has_settled(order_id))
+        result = match._take_result(order_id)
         _check(f"the {type(order).__name__} order", result.refusal)
         return result
 
@@ -123,101 +147,79 @@ class Client:
         batch = [_wrap(directive, v1.Directive()) for directive in directives]
         result = self.order(v1.Direct(directives=batch, step_ticks=step_ticks))
         tick = result.tick + max(step_ticks if match.is_stepped else 1, 1)
-        self._wait("snapshot", lambda: match.snapshot.tick >= tick or match.ended is not None)
+        self._wait(match, "snapshot", lambda: match.snapshot.tick >= tick or bool(match.ended))
         return list(result.results)
 
     def send_note(self, payload: bytes, *, seat_id: int = 0, team: int = 0) -> None:
-        """If the server refuses it, a later update says so."""
-        self._joined()
-        self._send(v1.Note(payload=payload, seat_id=seat_id, team=team))
+        """If the server refuses it, a later update says so. A drop can lose it."""
+        note = self._envelop(v1.Note(payload=payload, seat_id=seat_id, team=team))
+        self._wait(self._joined(), "resume", lambda: not self.is_away)
+        self._session.link.send(note)
 
     def aim(self, query: v1.AimQuery) -> v1.AimAnswer:
-        return self._ask(query).aim
+        return self._query(query).aim
 
     def armor(self, ship_class: str) -> v1.ArmorAnswer:
         """All pages of a ship class's armor, as one."""
-        whole = self._ask(v1.ArmorQuery(ship_class=ship_class)).armor
+        whole = self._query(v1.ArmorQuery(ship_class=ship_class)).armor
         while (first := len(whole.triangle_plates)) < whole.mesh.triangles_in_all:
             query = v1.ArmorQuery(ship_class=ship_class, first_triangle=first)
-            whole.MergeFrom(self._ask(query).armor)
+            whole.MergeFrom(self._query(query).armor)
         whole.mesh.first_triangle = 0
         return whole
 
     def land(self, map_name: str) -> v1.MeshPage:
         """All pages of a map's land, as one."""
-        whole = self._ask(v1.LandQuery(map_name=map_name)).land
+        whole = self._query(v1.LandQuery(map_name=map_name)).land
         while (first := len(whole.corners_m) // 9) < whole.triangles_in_all:
-            whole.MergeFrom(self._ask(v1.LandQuery(map_name=map_name, first_triangle=first)).land)
+            query = v1.LandQuery(map_name=map_name, first_triangle=first)
+            whole.MergeFrom(self._query(query).land)
         whole.first_triangle = 0
         return whole
 
-    def _ask(self, query: v1.AimQuery | v1.ArmorQuery | v1.LandQuery) -> v1.Answer:
+    def _query(self, query: v1.AimQuery | v1.ArmorQuery | v1.LandQuery) -> v1.Answer:
         """Waits its turn if the server's rate limit says so."""
         give_up_s = time.monotonic() + self._timeout_s
         while True:
-            self._send(_wrap(query, v1.Query(query_id=next(self._ids))))
-            answer = self._reply("answer").answer
+            request = _wrap(query, v1.Query(query_id=next(self._query_ids)))
+            answer = self._ask(request, "answer").answer
             if answer.refusal != v1.REFUSAL_TOO_MANY_QUERIES or time.monotonic() > give_up_s:
                 _check(f"the {type(query).__name__}", answer.refusal)
                 return answer
             time.sleep(1 / max(self.welcome.limits.queries_per_s_max, 1))
 
     def _joined(self) -> Match:
-        if self._match is None:
+        if self._session.match is None:
             raise BroadsideError("the client is in no match; call join() first")
-        return self._match
+        return self._session.match
 
-    def _send(self, content: Message) -> None:
+    def _ask(self, request: Message, *reply_kinds: str) -> v1.ServerMessage:
+        return self._session.ask(self._envelop(request), *reply_kinds)
+
+    def _wait(self, match: Match, kind: str, has_come: Callable[[], bool]) -> None:
+        self._session.wait(kind, lambda: has_come() or match._gone is not None)
+        if match._gone and not (match.ended and has_come()):
+            raise match._gone
+
+    def _envelop(self, content: Message) -> v1.ClientMessage:
         message = _wrap(content, v1.ClientMessage())
         limits = self.welcome.limits
-        directs = self._match and self._match.joined.role == v1.ROLE_DIRECTOR
+        match = self._session.match
+        directs = match and match.joined.role == v1.ROLE_DIRECTOR
         bytes_max = limits.director_frame_bytes_max if directs else limits.frame_bytes_max
         if message.ByteSize() > bytes_max:
             raise ValueError(
                 f"the {type(content).__name__} takes {message.ByteSize()} bytes, and the server"
                 f" allows {bytes_max}; split it"
             )
-        self._connection.send(message)
+        return message
 
-    def _reply(self, *kinds: str) -> v1.ServerMessage:
-        give_up_s = time.monotonic() + self._timeout_s
-        while True:
-            for message in self._read(self._time_left_s(give_up_s, kinds[0])):
-                if message.WhichOneof("kind") in kinds:
-                    return message
 
-    def _wait(self, kind: str, has_come: Callable[[], bool]) -> None:
-        give_up_s = time.monotonic() + self._timeout_s
-        while not has_come():
-            self._read(self._time_left_s(give_up_s, kind))
-
-    def _time_left_s(self, give_up_s: float, kind: str) -> float:
-        left_s = give_up_s - time.monotonic()
-        if left_s <= 0:
-            cause = f"no {kind} came within {self._timeout_s:g} s (timeout_s)"
-            self._connection.fail(ConnectionLost(cause))
-        return left_s
-
-    def _read(self, wait_s: float) -> list[v1.ServerMessage]:
-        if self._match and time.monotonic() >= self._next_ping_s:
-            self._next_ping_s = time.monotonic() + PING_INTERVAL_S
-            self._send(v1.Ping(client_time_s=time.monotonic()))
-        messages = list(self._connection.receive(wait_s))
-        try:
-            for message in messages:
-                self._hear(message)
-        except ConnectionLost as cause:
-            self._connection.fail(cause)
-        return messages
-
-    def _hear(self, message: v1.ServerMessage) -> None:
-        if message.HasField("joined"):
-            self._match = Match(message.joined)
-            self._next_ping_s = 0
-        elif message.HasField("left_match"):
-            self._match = None
-        elif self._match:
-            self._match._hear(message)
+def _tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:
+    try:
+        return ssl.create_default_context(cafile=ca_file)
+    except OSError as error:
+        raise BroadsideError(f"{ca_file}: cannot read PEM certificates from it: {error}") from error
 
 
 def _wrap(content: Message, envelope: Envelope) -> Envelope:

@@ -1,68 +1,112 @@
 """One TCP connection, which knows messages and nothing of matches."""
 
 import socket
-from collections.abc import Iterator
-from typing import NoReturn
+import ssl
+import threading
+import time
+import weakref
+from dataclasses import dataclass
 
 from google.protobuf.message import DecodeError
 
 from . import v1
-from .errors import Closed, ConnectionLost
+from .errors import Broken, Closed, ConnectionLost
 from .framing import FrameReader, to_frame
 
 READ_BYTES_MAX = 1 << 20
+NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
+
+# The time in a ping whose answer may lie unread for long, and so says nothing of the clock.
+UNTIMED_S = -1.0
+
+
+@dataclass(frozen=True)
+class Server:
+    host: str
+    port: int
+    tls: ssl.SSLContext | None
 
 
 class Connection:
-    def __init__(self, host: str, port: int, timeout_s: float) -> None:
+    def __init__(self, server: Server, timeout_s: float) -> None:
         try:
-            self._socket = socket.create_connection((host, port), timeout_s)
+            self._socket = socket.create_connection((server.host, server.port), timeout_s)
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            if server.tls:
+                self._socket = server.tls.wrap_socket(self._socket, server_hostname=server.host)
         except OSError as error:
-            raise ConnectionLost(f"cannot connect to {host}:{port}: {error}") from error
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            raise Broken(f"cannot connect to {server.host}:{server.port}: {error}") from error
         self._timeout_s = timeout_s
         self._frames = FrameReader()
         self._end: ConnectionLost | None = None
+        self._sent_s = 0.0
+        self._lock = threading.RLock()  # A TLS socket bears only one thread at a time.
+        self._closed = threading.Event()
+
+    def keep_alive(self, beat_s: float) -> None:
+        """Pings from a thread whenever the caller has sent nothing for this long."""
+        arguments = weakref.ref(self), self._closed, beat_s
+        threading.Thread(target=_beat, args=arguments, name="broadside-ping", daemon=True).start()
 
     def send(self, message: v1.ClientMessage) -> None:
-        self._prepare(self._timeout_s)
-        try:
-            self._socket.sendall(to_frame(message.SerializeToString()))
-        except ConnectionError:
-            pass  # The next read finds it, after whatever the server said last.
-        except OSError as error:
-            self.fail(ConnectionLost(f"cannot send to the server: {error}"))
+        """A failure is left for `receive` to find, after whatever the server said last."""
+        with self._lock:
+            if self._end or self._closed.is_set():
+                return
+            self._sent_s = time.monotonic()
+            try:
+                self._socket.settimeout(self._timeout_s)
+                self._socket.sendall(to_frame(message.SerializeToString()))
+            except TimeoutError:
+                self._end = Broken("the server takes nothing that is sent")
+            except OSError:
+                pass
 
-    def receive(self, wait_s: float) -> Iterator[v1.ServerMessage]:
-        """Reads once, waiting no longer than this, and yields what that completes."""
-        self._prepare(wait_s)
-        try:
-            data = self._socket.recv(READ_BYTES_MAX)
-        except (TimeoutError, BlockingIOError):
-            return
-        except OSError as error:
-            self.fail(ConnectionLost(f"the connection broke: {error}"))
+    def receive(self, wait_s: float) -> list[v1.ServerMessage] | None:
+        """The messages that one read completes, or None if no byte came within this time."""
+        if self._end:
+            raise self._end
+        with self._lock:
+            data = self._read(wait_s)
         if not data:
-            self.fail(ConnectionLost("the server hung up, and gave no reason"))
+            return None
         try:
             messages = [v1.ServerMessage.FromString(frame) for frame in self._frames.feed(data)]
         except (ValueError, DecodeError) as error:
-            self.fail(ConnectionLost(f"what came is not from a Broadside server: {error}"))
-        for message in messages:
+            raise ConnectionLost(f"what came is not from a Broadside server: {error}") from error
+        for index, message in enumerate(messages):
             if message.HasField("closing"):
                 # The next call raises it, so that what came before it is not lost.
-                return self.close(Closed(message.closing))
-            yield message
+                self._end = Closed(message.closing)
+                return messages[:index]
+        return messages
 
-    def close(self, cause: ConnectionLost) -> None:
-        self._end = self._end or cause
-        self._socket.close()
+    def close(self) -> None:
+        self._closed.set()
+        with self._lock:
+            self._socket.close()
 
-    def fail(self, cause: ConnectionLost) -> NoReturn:
-        self.close(cause)
-        raise self._end or cause
+    def _read(self, wait_s: float) -> bytes:
+        """Takes all that is ready, which TLS hands over a record at a time."""
+        data = bytearray()
+        try:
+            self._socket.settimeout(wait_s)
+            while len(data) < READ_BYTES_MAX and not self._end:
+                piece = self._socket.recv(READ_BYTES_MAX)
+                if not piece:
+                    self._end = Broken("the server hung up, and gave no reason")
+                data += piece
+                self._socket.settimeout(0)
+        except NOTHING_YET:
+            pass
+        except OSError as error:
+            self._end = Broken(f"the connection broke: {error}")
+        return bytes(data)
 
-    def _prepare(self, wait_s: float) -> None:
-        if self._end:
-            raise self._end
-        self._socket.settimeout(wait_s)
+
+def _beat(owner: "weakref.ref[Connection]", closed: threading.Event, beat_s: float) -> None:
+    """It holds the connection only for a moment, so that one that is forgotten is still closed."""
+    while not closed.wait(beat_s) and (connection := owner()):
+        if time.monotonic() - connection._sent_s >= beat_s:
+            connection.send(v1.ClientMessage(ping=v1.Ping(client_time_s=UNTIMED_S)))
+        del connection

@@ -16,8 +16,27 @@ class Refused(BroadsideError):
         self.refusal = refusal
 
 
+class MatchGone(Refused):
+    """After a drop, the match would not have the client back. It may join another."""
+
+    def __init__(self, refusal: v1.Refusal) -> None:
+        super().__init__("to resume the match, which is gone", refusal)
+
+
+class ResultLost(BroadsideError):
+    """The match had the order, and a drop took its result. The client has resumed."""
+
+    def __init__(self, order_id: int) -> None:
+        super().__init__(f"order {order_id} reached the match, but a drop took its result")
+        self.order_id = order_id
+
+
 class ConnectionLost(BroadsideError):
-    """The connection is over, or was never made. Every later call raises the same."""
+    """The client is over for good, or never connected. Every later call raises the same."""
+
+
+class Broken(ConnectionLost):
+    """The connection failed with no word from the server, so another may succeed."""
 
 
 class Closed(ConnectionLost):

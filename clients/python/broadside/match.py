@@ -1,12 +1,14 @@
 """What a client knows of its match. None of it depends on the connection that brought it."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from . import v1
 from .clock import MatchClock
-from .errors import ConnectionLost
+from .connection import UNTIMED_S
+from .errors import ConnectionLost, MatchGone, ResultLost
+from .orders import OrderQueue
 
 # A client that gives orders for ever and never takes an update must not fill its memory.
 WAITING_MAX = 1_000_000
@@ -20,23 +22,36 @@ class Update:
     results: list[v1.OrderResult] = field(default_factory=list)  # Of `Client.give`.
     notes: list[v1.Note] = field(default_factory=list)
     note_refusals: list[v1.Refusal] = field(default_factory=list)
+    lost_results: list[int] = field(default_factory=list)  # Ids of orders that arrived, unanswered.
+    fresh: bool = False  # Events were missed: forget the past, as these begin with a new recap's.
+
+    def _size(self) -> int:
+        return sum(len(each) for each in vars(self).values() if isinstance(each, list))
 
 
 class Match:
     """A match as of the last message that its client has read."""
 
-    def __init__(self, joined: v1.Joined) -> None:
+    def __init__(
+        self, joined: v1.Joined, welcome: v1.Welcome, send: Callable[[v1.ClientMessage], None]
+    ) -> None:
         self.joined = joined
+        self.content = joined.content if joined.HasField("content") else welcome.content
         self.snapshot = v1.Snapshot()
         self.ships: dict[int, v1.ShipState] = {}  # The snapshot's, by id.
         self.roster: dict[int, v1.ShipJoined] = {}  # Every ship, seen or not, by id.
         self.ended: v1.MatchEnded | None = None  # Set with the last snapshot.
+        self.lost_events = 0  # Those that fresh states have skipped.
 
-        self._news = Update()
+        self._news = [Update()]  # A fresh state begins another.
         self._has_new_snapshot = False
         self._ending: v1.MatchEnded | None = None
-        self._next_event_number = 1
+        self._gone: MatchGone | None = None
+        self._next_event_number = 0  # 0 until it has first had the whole state.
+        self._recap: v1.Recap | None = v1.Recap()  # As much as has come of one that is due.
         self._clock = MatchClock()
+        self._orders = OrderQueue(send)
+        self._last_order_id = joined.last_order_id
 
     @property
     def is_stepped(self) -> bool:
@@ -49,36 +64,69 @@ class Match:
             return self.snapshot.time_s
         return estimate_s
 
+    def _way_back(self) -> v1.Join:
+        number = self._next_event_number if self._recap is None else 0
+        resume = v1.Resume(epoch=self.joined.epoch, next_event_number=number)
+        return v1.Join(role=self.joined.role, match_id=self.joined.match_id, resume=resume)
+
+    def _resume(self, joined: v1.Joined, welcome: v1.Welcome) -> None:
+        self.joined = joined
+        self.content = joined.content if joined.HasField("content") else welcome.content
+        self._recap = None if joined.resumption == v1.RESUMPTION_CONTINUED else v1.Recap()
+        self._clock = MatchClock()
+        self._orders.release(joined, welcome.limits)
+
+    def _lose(self, gone: MatchGone) -> None:
+        self._gone = gone
+        if self._ending and not self.ended:  # Only the last snapshot is missing.
+            self.ended, self._has_new_snapshot = self._ending, True
+
     def _hear(self, message: v1.ServerMessage) -> None:
         match message.WhichOneof("kind"):
             case "snapshot":
+                self._close_recap()
                 self.snapshot = message.snapshot
                 self.ships = {ship.ship_id: ship for ship in self.snapshot.ships}
                 self.ended = self._ending
                 self._has_new_snapshot = True
-            case "recap":
-                self._next_event_number = message.recap.next_event_number
-                self._add(message.recap.events)
+                self._news[-1].lost_results += self._orders.take_doubtful()
+            case "recap" if self._recap is not None:
+                self._recap.MergeFrom(message.recap)
             case "event_batch":
-                self._count(message.event_batch)
-                self._add(message.event_batch.events)
+                self._close_recap()
+                self._add(self._unheard(message.event_batch))
             case "order_result":
-                self._news.results.append(message.order_result)
+                self._orders.answer(message.order_result.order_id)
+                self._news[-1].results.append(message.order_result)
             case "note":
-                self._news.notes.append(message.note)
+                self._news[-1].notes.append(message.note)
             case "note_refused":
-                self._news.note_refusals.append(message.note_refused.refusal)
+                self._news[-1].note_refusals.append(message.note_refused.refusal)
             case "pong" if message.pong.match_id == self.joined.match_id:
-                self._clock.add(message.pong.client_time_s, message.pong.time_s, time.monotonic())
-        if sum(map(len, vars(self._news).values())) > WAITING_MAX:
+                if (sent_s := message.pong.client_time_s) != UNTIMED_S:
+                    self._clock.add(sent_s, message.pong.time_s, time.monotonic())
+        if sum(news._size() for news in self._news) > WAITING_MAX:
             raise ConnectionLost(f"over {WAITING_MAX} events and notes wait; call update() sooner")
 
-    def _count(self, batch: v1.EventBatch) -> None:
-        if batch.first_number != self._next_event_number:
+    def _close_recap(self) -> None:
+        recap, self._recap = self._recap, None
+        if recap is None:
+            return
+        if self._next_event_number:
+            self.lost_events += max(recap.next_event_number - self._next_event_number, 0)
+            self._news = [news for news in self._news if news._size()] + [Update(fresh=True)]
+        self._next_event_number = recap.next_event_number
+        self.roster.clear()
+        self._add(recap.events)
+
+    def _unheard(self, batch: v1.EventBatch) -> list[v1.Event]:
+        if batch.first_number > self._next_event_number:
             raise ConnectionLost(
                 f"event {batch.first_number} came where {self._next_event_number} was due"
             )
-        self._next_event_number += len(batch.events)
+        events = list(batch.events)[self._next_event_number - batch.first_number:]
+        self._next_event_number += len(events)
+        return events
 
     def _add(self, events: Iterable[v1.Event]) -> None:
         for event in events:
@@ -91,9 +139,28 @@ class Match:
                     self.roster.pop(event.ship_removed.ship_id, None)
                 case "match_ended":
                     self._ending = event.match_ended
-            self._news.events.append(event)
+            self._news[-1].events.append(event)
+
+    def _has_settled(self, order_id: int) -> bool:
+        return any(
+            order_id in news.lost_results
+            or any(result.order_id == order_id for result in reversed(news.results))
+            for news in self._news
+        )
+
+    def _take_result(self, order_id: int) -> v1.OrderResult:
+        for news in self._news:
+            if order_id in news.lost_results:
+                news.lost_results.remove(order_id)
+            for result in reversed(news.results):
+                if result.order_id == order_id:
+                    news.results.remove(result)
+                    return result
+        raise ResultLost(order_id)
 
     def _take_update(self) -> Update:
-        update, self._news = self._news, Update()
-        self._has_new_snapshot = False
+        update = self._news.pop(0)
+        if not self._news:
+            self._news.append(Update())
+            self._has_new_snapshot = False
         return update

@@ -29,7 +29,7 @@ def steer_for(own: v1.ShipState, x_m: float, z_m: float) -> v1.Steer:
 
 def play(client: Client, match: Match) -> None:
     ship_id = match.joined.ship_id
-    classes = {each.name: each for each in client.welcome.content.ship_classes}
+    classes = {each.name: each for each in match.content.ship_classes}
     shell_type = classes[match.roster[ship_id].ship_class].batteries[0].shell_types[0]
     next_orders_s = 0.0
 
