@@ -3,12 +3,16 @@
 #include <array>
 #include <chrono>
 #include <random>
+#include <stdexcept>
 #include <utility>
 
 #include <boost/asio/connect.hpp>
 #include <boost/asio/executor_work_guard.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/ssl/context.hpp>
+#include <boost/asio/ssl/error.hpp>
+#include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
 
@@ -24,6 +28,18 @@ class Socket : public std::enable_shared_from_this<Socket> {
  public:
   Socket(asio::io_context& context, Stream::Reader& reader)
       : resolver_(context), socket_(context), reader_(&reader) {}
+
+  void secure(asio::ssl::context& context, const std::string& host) {
+    SSL* const session = tls_.emplace(socket_, context).native_handle();
+    X509_VERIFY_PARAM* const expected = SSL_get0_param(session);
+    if (X509_VERIFY_PARAM_set1_ip_asc(expected, host.c_str()) == 1) return;
+    // With no name to expect, any certificate would pass.
+    if (host.empty() || X509_VERIFY_PARAM_set1_host(expected, host.data(), host.size()) != 1) {
+      throw std::invalid_argument("TLS needs the server's name or IP address");
+    }
+    std::string name = host;
+    SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data());
+  }
 
   void open(const Address& address) {
     resolver_.async_resolve(
@@ -52,19 +68,32 @@ class Socket : public std::enable_shared_from_this<Socket> {
                         [self = shared_from_this()](Error error, const tcp::endpoint& /*chosen*/) {
                           if (!self->survives(error)) return;
                           self->socket_.set_option(tcp::no_delay(true), error);
-                          self->may_write_ = true;
-                          self->write_next();
-                          self->read_next();
+                          self->shake_hands();
                         });
   }
 
+  void shake_hands() {
+    if (!tls_) return begin();
+    tls_->async_handshake(asio::ssl::stream_base::client, [self = shared_from_this()](Error error) {
+      if (self->survives(error)) self->begin();
+    });
+  }
+
+  void begin() {
+    has_begun_ = true;
+    may_write_ = true;
+    write_next();
+    read_next();
+  }
+
   void read_next() {
-    socket_.async_read_some(asio::buffer(buffer_),
-                            [self = shared_from_this()](Error error, std::size_t size) {
-                              if (!self->survives(error)) return;
-                              self->reader_->on_bytes({self->buffer_.data(), size});
-                              self->read_next();
-                            });
+    auto then = [self = shared_from_this()](Error error, std::size_t size) {
+      if (!self->survives(error)) return;
+      self->reader_->on_bytes({self->buffer_.data(), size});
+      self->read_next();
+    };
+    if (tls_) return tls_->async_read_some(asio::buffer(buffer_), std::move(then));
+    socket_.async_read_some(asio::buffer(buffer_), std::move(then));
   }
 
   // A failed write is left for the reads to find, after whatever the server said last.
@@ -72,30 +101,45 @@ class Socket : public std::enable_shared_from_this<Socket> {
     if (!may_write_ || waiting_.empty()) return;
     may_write_ = false;
     writing_ = std::exchange(waiting_, {});
-    asio::async_write(socket_, asio::buffer(writing_),
-                      [self = shared_from_this()](Error error, std::size_t /*size*/) {
-                        self->may_write_ = !error;
-                        self->write_next();
-                      });
+    auto then = [self = shared_from_this()](Error error, std::size_t /*size*/) {
+      self->may_write_ = !error;
+      self->write_next();
+    };
+    if (tls_) return asio::async_write(*tls_, asio::buffer(writing_), std::move(then));
+    asio::async_write(socket_, asio::buffer(writing_), std::move(then));
   }
 
   bool survives(Error error) {
     if (error && reader_ != nullptr) {
       Stream::Reader& reader = *reader_;
       close();
-      reader.on_end(error == asio::error::eof ? "the server closed the connection"
-                                              : error.message());
+      reader.on_end(explain(error));
       return false;
     }
     return reader_ != nullptr;
   }
 
+  std::string explain(Error error) {
+    const auto verdict = tls_ ? SSL_get_verify_result(tls_->native_handle()) : X509_V_OK;
+    if (verdict != X509_V_OK) {
+      return std::string("its certificate is not trusted: ") +
+             X509_verify_cert_error_string(verdict);
+    }
+    const bool hung_up = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
+    if (tls_ && !has_begun_ && (hung_up || error.category() == asio::error::get_ssl_category())) {
+      return "the TLS handshake failed, as it does if the server speaks no TLS: " + error.message();
+    }
+    return hung_up ? "the server closed the connection" : error.message();
+  }
+
   tcp::resolver resolver_;
   tcp::socket socket_;
+  std::optional<asio::ssl::stream<tcp::socket&>> tls_;
   Stream::Reader* reader_;  // Null once closed.
   std::array<char, 8192> buffer_{};
   std::string waiting_;
   std::string writing_;
+  bool has_begun_ = false;
   bool may_write_ = false;
 };
 
@@ -130,16 +174,33 @@ class AsioTimer final : public Timer {
   std::shared_ptr<std::function<void()>> call_;
 };
 
+asio::ssl::context tls_context(const ClientTls& tls) {
+  asio::ssl::context context(asio::ssl::context::tls_client);
+  context.set_options(asio::ssl::context::no_tlsv1 | asio::ssl::context::no_tlsv1_1);
+  context.set_verify_mode(asio::ssl::verify_peer);
+  if (tls.ca_file.empty()) {
+    context.set_default_verify_paths();
+  } else if (SSL_CTX_load_verify_file(context.native_handle(), tls.ca_file.c_str()) != 1) {
+    ERR_clear_error();
+    throw std::runtime_error(tls.ca_file.string() +
+                             ": cannot read certificates from it; give a PEM file");
+  }
+  return context;
+}
+
 }  // namespace
 
 struct TcpNetwork::Parts {
   asio::io_context context{1};
   // Or the context would stop whenever it had no connection.
   asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
+  std::optional<asio::ssl::context> tls;
   std::minstd_rand random{std::random_device{}()};
 };
 
-TcpNetwork::TcpNetwork() : parts_(std::make_unique<Parts>()) {}
+TcpNetwork::TcpNetwork(const std::optional<ClientTls>& tls) : parts_(std::make_unique<Parts>()) {
+  if (tls) parts_->tls = tls_context(*tls);
+}
 
 TcpNetwork::~TcpNetwork() = default;
 
@@ -149,6 +210,7 @@ double TcpNetwork::now_s() const {
 
 std::unique_ptr<Stream> TcpNetwork::connect(const Address& address, Stream::Reader& reader) {
   const auto socket = std::make_shared<Socket>(parts_->context, reader);
+  if (parts_->tls) socket->secure(*parts_->tls, address.host);
   socket->open(address);
   return std::make_unique<TcpStream>(socket);
 }

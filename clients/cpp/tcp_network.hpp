@@ -1,15 +1,23 @@
 #pragma once
 
+#include <filesystem>
 #include <memory>
+#include <optional>
 
 #include "clients/cpp/network.hpp"
 
 namespace broadside {
 
+// A server must show a certificate for the name or the IP address that it was dialed by.
+struct ClientTls {
+  std::filesystem::path ca_file;  // PEM: whom to trust. If it is empty, the system's roots.
+};
+
 // Any number of TCP connections, served by whichever thread calls `run_for`. It must outlive them.
 class TcpNetwork final : public Network {
  public:
-  TcpNetwork();
+  // Throws std::runtime_error if it cannot read whom to trust.
+  explicit TcpNetwork(const std::optional<ClientTls>& tls = std::nullopt);
   ~TcpNetwork() override;
 
   double now_s() const override;

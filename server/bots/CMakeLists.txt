@@ -4,6 +4,7 @@ broadside_part(captains
   PUBLIC broadside::ballistics broadside::proto)
 
 broadside_part(load_driver
-  SOURCES load_driver.cpp load_report.cpp
+  SOURCES
+    load_bot.cpp load_captain.cpp load_driver.cpp load_replay.cpp load_report.cpp load_script.cpp
   PUBLIC broadside::client
-  PRIVATE broadside::captains fmt::fmt)
+  PRIVATE broadside::captains broadside::wire fmt::fmt)

@@ -1,45 +1,45 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
 
-#include "clients/cpp/client.hpp"
-#include "server/bots/load_report.hpp"
+#include "server/bots/load_bot.hpp"
+#include "server/bots/load_script.hpp"
 
 namespace broadside {
 
-// Captains, each on a connection of its own. They join any match, and another when that has ended.
+struct LoadPlan {
+  std::uint32_t clients = 24;
+  double ramp_s = 0;  // The bots connect evenly over this time; with a script, a copy at a time.
+
+  // With one the bots replay it, in as many copies as they fill. Without, they are captains.
+  std::shared_ptr<const LoadScript> script{};
+  bool repeats = false;  // Whether a copy that has ended is played again.
+};
+
+// Bots, each on a connection of its own.
 class LoadDriver {
  public:
   // `watcher`, if given, gets every message of one more client, which is not in the report: a
-  // spectator of the first bot's matches.
-  LoadDriver(Network& network, const Address& server, std::uint32_t clients,
-             Client::Handler watcher = {});
-  ~LoadDriver();
+  // spectator of the first captain's matches.
+  LoadDriver(Network& network, LoadTarget target, LoadPlan plan, Client::Handler watcher = {});
 
-  // Call it every so often, between turns of the network. False once no client is connected.
+  // Call it every so often, between turns of the network. False once no bot has more to do.
+  // Throws ReplayRefused.
   bool tend();
 
   LoadReport report() const;
 
  private:
-  class Bot;
+  void launch_those_due();
 
-  struct Tally {
-    std::uint64_t shells_fired = 0;
-    std::uint64_t plate_hits = 0;
-  };
-
-  Network& network_;
+  const LoadPlan plan_;
   const double began_s_;
-  std::map<std::uint32_t, Tally> matches_;  // The most that any one client heard in each.
-  std::uint64_t refused_orders_ = 0;
-  Latencies acks_;
+  LoadRun run_;
   std::optional<Client> spectator_;
-  std::vector<std::unique_ptr<Bot>> bots_;
+  std::vector<std::unique_ptr<Squad>> squads_;
 };
 
 }  // namespace broadside

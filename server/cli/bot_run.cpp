@@ -5,11 +5,11 @@
 #include <limits>
 
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include "armor_meshes/import/text.hpp"
 #include "armor_meshes/input_error.hpp"
-#include "clients/cpp/tcp_network.hpp"
-#include "server/bots/load_driver.hpp"
+#include "server/bots/load_replay.hpp"
 #include "server/cli/output.hpp"
 
 namespace broadside {
@@ -18,17 +18,58 @@ namespace {
 // How soon a signal is noticed.
 constexpr double turn_s = 0.05;
 
-std::optional<std::string> fault_in(const LoadReport& report) {
-  if (report.closed > 0) {
-    return fmt::format("{} of {} bots lost their connection: {}", report.closed, report.clients,
-                       printable(report.close_cause));
+// How long after the end a bot that has dropped may take to come back, and not count as closed.
+constexpr double grace_s = 3;
+
+// On standard error: one line that a terminal rewrites each second, or else a line now and then.
+class Progress {
+ public:
+  explicit Progress(double now_s) : began_s_(now_s), shown_s_(now_s) {}
+  Progress(const Progress&) = delete;
+  Progress& operator=(const Progress&) = delete;
+
+  ~Progress() {
+    if (on_terminal_) std::fputs("\r\x1b[K", stderr);
   }
-  if (report.joined < report.clients) {
-    return fmt::format("{} of {} bots never had a seat; the server is full, or the run too short",
-                       report.clients - report.joined, report.clients);
+
+  void show_if_due(const LoadDriver& driver, double now_s) {
+    if (now_s - shown_s_ < (on_terminal_ ? 1 : 5)) return;
+    shown_s_ = now_s;
+    const std::string line = to_progress(driver.report(), now_s - began_s_);
+    std::fprintf(stderr, on_terminal_ ? "\r%s\x1b[K" : "%s\n", line.c_str());
   }
-  if (report.lost_events > 0) return fmt::format("{} events were lost", report.lost_events);
-  return std::nullopt;
+
+ private:
+  const bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+  const double began_s_;
+  double shown_s_;
+};
+
+TcpNetwork open_network(const std::optional<ClientTls>& tls) {
+  try {
+    return TcpNetwork(tls);
+  } catch (const std::runtime_error& error) {
+    throw InputError(printable(error.what()));
+  }
+}
+
+void play(LoadDriver& driver, TcpNetwork& network, double seconds, StopSignals& stop,
+          bool shows_progress) {
+  std::optional<Progress> progress;
+  if (shows_progress) progress.emplace(network.now_s());
+  const double end_s = network.now_s() + seconds;
+  try {
+    while (network.now_s() < end_s && !stop.poll() && driver.tend()) {
+      network.run_for(std::min(turn_s, end_s - network.now_s()));
+      if (progress) progress->show_if_due(driver, network.now_s());
+    }
+  } catch (const ReplayRefused& refusal) {
+    throw InputError(printable(refusal.what()));
+  }
+  const double give_up_s = network.now_s() + grace_s;
+  while (network.now_s() < give_up_s && !stop.poll() && driver.report().away > 0) {
+    network.run_for(turn_s);
+  }
 }
 
 }  // namespace
@@ -39,28 +80,27 @@ void declare_bot_run(Options& options, BotRun& run) {
   options.flag("--json", "End with one line of JSON: what the clients received", run.json);
 }
 
-ExitStatus run_bots(const BotRun& run, const Address& server, StopSignals& stop,
+ExitStatus run_bots(const BotRun& run, const LoadTarget& target, StopSignals& stop,
                     Client::Handler watcher) {
-  TcpNetwork network;
-  LoadDriver driver(network, server, run.clients, std::move(watcher));
-  const double end_s =
-      network.now_s() + run.seconds.value_or(std::numeric_limits<double>::infinity());
-  while (network.now_s() < end_s && !stop.poll() && driver.tend()) {
-    network.run_for(std::min(turn_s, end_s - network.now_s()));
-  }
+  const bool shows_progress = !watcher;
+  TcpNetwork network = open_network(run.tls);
+  LoadDriver driver(network, target, run.plan, std::move(watcher));
+  play(driver, network, run.seconds.value_or(std::numeric_limits<double>::infinity()), stop,
+       shows_progress);
 
   const LoadReport report = driver.report();
   if (report.welcomed == 0 && !stop.poll()) {
     throw InputError(fmt::format(
-        "no server answered on port {} of {}: {}; check that `broadside serve` is listening there",
-        server.port, printable(server.host),
+        "no server answered with a welcome on port {} of {}: {}; check that `broadside serve` is "
+        "listening there, and whether it wants TLS or a secret",
+        target.server.port, printable(target.server.host),
         report.closed > 0 ? printable(report.close_cause) : "the time ran out"));
   }
-  const std::optional<std::string> fault = fault_in(report);
-  if (fault) fmt::print(stderr, "broadside: {}\n", *fault);
+  const std::vector<std::string> faults = faults_in(report, run.thresholds);
+  for (const std::string& fault : faults) fmt::print(stderr, "broadside: {}\n", printable(fault));
   print_line(run.json ? to_json(report) : to_text(report));
   flush_output();
-  return fault ? ExitStatus::failed : ExitStatus::success;
+  return faults.empty() ? ExitStatus::success : ExitStatus::failed;
 }
 
 }  // namespace broadside

@@ -2,7 +2,8 @@
 
 #include <optional>
 
-#include "clients/cpp/client.hpp"
+#include "clients/cpp/tcp_network.hpp"
+#include "server/bots/load_driver.hpp"
 #include "server/cli/command_line.hpp"
 #include "server/ops/process.hpp"
 
@@ -10,7 +11,9 @@
 namespace broadside {
 
 struct BotRun {
-  std::uint32_t clients = 24;
+  LoadPlan plan;
+  LoadThresholds thresholds;
+  std::optional<ClientTls> tls;
   std::optional<double> seconds;
   bool json = false;
 };
@@ -18,10 +21,10 @@ struct BotRun {
 // Declares --seconds and --json.
 void declare_bot_run(Options& options, BotRun& run);
 
-// Plays until the time is up, a signal comes or every client is closed, and prints the report.
-// It has failed if a bot never had a seat, was closed or lost an event. Throws InputError if no
-// server answered.
-ExitStatus run_bots(const BotRun& run, const Address& server, StopSignals& stop,
+// Plays until the time is up, a signal comes or no bot has more to do, and prints the report. With
+// no watcher, it shows its progress. It has failed if `faults_in` finds any. Throws InputError if
+// no server let a bot in.
+ExitStatus run_bots(const BotRun& run, const LoadTarget& target, StopSignals& stop,
                     Client::Handler watcher = {});
 
 }  // namespace broadside

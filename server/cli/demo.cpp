@@ -81,10 +81,10 @@ ExitStatus demo(const Arguments& arguments) {
   fmt::print(stderr,
              "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n"
              "Each line is one shell, plate by plate. Ctrl-C stops.\n",
-             server.game().address(), arguments.run.clients);
+             server.game().address(), arguments.run.plan.clients);
 
   Commentary commentary;
-  return run_bots(arguments.run, {config.game.bind, server.game().port()}, stop,
+  return run_bots(arguments.run, {{config.game.bind, server.game().port()}}, stop,
                   [&](const v1::ServerMessage& message) { commentary.hear(message); });
 }
 

@@ -305,7 +305,7 @@ TEST_F(EndToEnd, BotsSayWhenNoServerAnswersAndWhenItGoesAway) {
   EXPECT_THAT(lonely.errors(), HasSubstr("no server answered"));
 
   serve();
-  Process bots({"bots", "--connect", address(), "--clients", "2"});
+  Process bots({"bots", "--connect", address(), "--clients", "2", "--give-up-s", "0"});
   await("the bots", [&] { return seats_taken() == 2; });
   server->signal(SIGTERM);
   EXPECT_EQ(exit_status(bots), 1);

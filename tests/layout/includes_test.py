@@ -20,6 +20,7 @@ USES = {
     "server/journal/": ["server/wire/"],
     "server/bots/": ["proto/", "ballistics/"],
     "server/bots/load_": ["server/bots/", "clients/cpp/"],
+    "server/bots/load_script.cpp": ["server/bots/load_", "server/journal/"],
     "server/host/": ["server/journal/", "server/analysis/", "server/bots/"],
     "server/net/": ["server/host/"],
     "server/ops/": ["server/host/"],

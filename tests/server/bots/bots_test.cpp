@@ -118,7 +118,7 @@ TEST(Captains, LeadAMovingTargetAtLongRange) {
   // The shells fly for half a minute, in which a barge moves twice its length.
   SimulatedNetwork network = barges_apart(20000, 2, 100, 1);
   Watch watch;
-  LoadDriver driver(network, {}, 2, watch.handler());
+  LoadDriver driver(network, {}, {.clients = 2}, watch.handler());
   const LoadReport report = network.run(driver, 98);
   EXPECT_EQ(report.shells_fired, 4U);
   EXPECT_GE(watch.times_s(v1::Event::kDamageDealt).size(), 2U);
@@ -127,7 +127,7 @@ TEST(Captains, LeadAMovingTargetAtLongRange) {
 TEST(Captains, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
   SimulatedNetwork network = barges_apart(28000, 2, 1000);
   Watch watch;
-  LoadDriver driver(network, {}, 2, watch.handler());
+  LoadDriver driver(network, {}, {.clients = 2}, watch.handler());
   EXPECT_EQ(network.run(driver, 150).shells_fired, 0U);
   const LoadReport report = network.run(driver, 300);
   EXPECT_EQ(report.shells_fired, 2U);
@@ -142,7 +142,7 @@ TEST(Captains, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
 TEST(LoadDriver, BotsFightBattleAfterBattleAndLoseNothing) {
   SimulatedNetwork network = barges_apart(5000, 4, 4);
   Watch watch;
-  LoadDriver driver(network, {}, 8, watch.handler());
+  LoadDriver driver(network, {}, {.clients = 8}, watch.handler());
   const LoadReport report = network.run(driver, 90);
   EXPECT_EQ(report.joined, 8U);
   EXPECT_GE(report.matches, 4U);
@@ -159,7 +159,7 @@ TEST(LoadDriver, TheDefaultBattleHasHitsWithinFifteenSecondsAndSteadilyAfter) {
   for (std::uint64_t seed = 1; seed <= 5; ++seed) {
     SimulatedNetwork network(host_settings({.seed = seed}, *catalog), catalog);
     Watch watch;
-    LoadDriver driver(network, {}, 24, watch.handler());
+    LoadDriver driver(network, {}, {.clients = 24}, watch.handler());
     const LoadReport report = network.run(driver, 45);
     const std::vector<double> hits_s = watch.times_s(v1::Event::kPlateHit);
     EXPECT_EQ(report.plate_hits, hits_s.size());
