@@ -7,4 +7,4 @@ broadside_part(load_driver
   SOURCES
     load_bot.cpp load_captain.cpp load_driver.cpp load_replay.cpp load_report.cpp load_script.cpp
   PUBLIC broadside::client
-  PRIVATE broadside::captains broadside::wire fmt::fmt)
+  PRIVATE broadside::captains broadside::journal fmt::fmt)
