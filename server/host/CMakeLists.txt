@@ -1,9 +1,10 @@
 broadside_part(host
   SOURCES
-    agenda.cpp audience.cpp broadcast.cpp chronicle.cpp crews.cpp door.cpp ending.cpp host.cpp
-    lobby.cpp orders.cpp plan.cpp queries.cpp room.cpp seating.cpp session.cpp tick_schedule.cpp
-  PUBLIC broadside::wire broadside::captains Threads::Threads
-  PRIVATE fmt::fmt)
+    agenda.cpp application.cpp audience.cpp backlog.cpp broadcast.cpp chronicle.cpp crews.cpp
+    door.cpp edition.cpp ending.cpp host.cpp identity.cpp lobby.cpp orders.cpp pace.cpp plan.cpp
+    queries.cpp reception.cpp room.cpp scribe.cpp seating.cpp session.cpp tick_schedule.cpp
+  PUBLIC broadside::journal broadside::captains Threads::Threads
+  PRIVATE fmt::fmt OpenSSL::Crypto)
 
-set_source_files_properties(host.cpp PROPERTIES
+set_source_files_properties(edition.cpp PROPERTIES
   COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")

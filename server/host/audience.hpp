@@ -16,16 +16,12 @@ struct Audience {
   Team team = no_team;
 
   bool sees_all() const { return team == no_team; }
+ bool may_know(const Notice& notice) const { return sees_all() || notice.known_to.has(team); }
 };
 
-// An event, encoded once for all who will ever hear of it.
-struct Notice {
-  explicit Notice(const v1::Event& event, Teams teams = Teams::all())
-      : bytes(std::make_shared<const std::string>(event.SerializeAsString())), known_to(teams) {}
-
-  EncodedEvent bytes;
-  Teams known_to;
-};
+inline Notice make_notice(const v1::Event& event, Teams known_to = Teams::all()) {
+  return {std::make_shared<const std::string>(event.SerializeAsString()), known_to};
+}
 
 struct Telling {
   std::vector<EncodedEvent> events;

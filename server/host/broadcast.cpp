@@ -17,9 +17,9 @@ std::string snapshot_frame(v1::Snapshot snapshot) {
   return to_frame(message);
 }
 
-std::string joined_frame(v1::Joined joined) {
-  v1::ServerMessage message;
-  *message.mutable_joined() = std::move(joined);
+std::string joined_frame(v1::Joined joined, const Member& member, bool continues) {
+  if (member.is_resuming) joined.set_resumption(continues ? v1::RESUMPTION_CONTINUED : v1::RESUMPTION_FRESH);
+  v1::ServerMessage message; *message.mutable_joined() = std::move(joined);
   return to_frame(message);
 }
 
@@ -31,14 +31,43 @@ bool is_addressed(const Member& member, const v1::Note& note) {
 
 }  // namespace
 
+void Broadcast::add(ClientId client_id, Member member) {
+  std::erase_if(members_, [&](const auto& entry) {
+    const Member& older = entry.second;
+    if (member.role == v1::ROLE_SPECTATOR || older.role != member.role ||
+        older.identity != member.identity) {
+      return false;
+    }
+    older.link->dismiss(v1::CLOSE_REASON_REPLACED, "a newer connection of this client has its place");
+    return true;
+  });
+  members_[client_id] = std::move(member);
+}
+
+void Broadcast::dismiss_all(v1::CloseReason reason, const std::string& detail) {
+  for (const auto& [client_id, member] : members_) member.link->dismiss(reason, detail);
+}
+
+Member* Broadcast::find(ClientId client_id) {
+  const auto found = members_.find(client_id);
+  return found != members_.end() ? &found->second : nullptr;
+}
+
+std::vector<Seat> Broadcast::unmanned(std::vector<Seat> seats) const {
+  for (const auto& [client_id, member] : members_) {
+    if (member.seat_id != no_seat) seats[member.seat_id - 1].id = no_seat;
+  }
+  std::erase_if(seats, [](const Seat& seat) { return seat.id == no_seat; });
+  return seats;
+}
+
 bool Broadcast::has_player_or_director() const {
   return std::ranges::any_of(
       members_, [](const auto& entry) { return entry.second.role != v1::ROLE_SPECTATOR; });
 }
 
 void Broadcast::reply(ClientId client_id, const v1::ServerMessage& message) {
-  const auto found = members_.find(client_id);
-  if (found != members_.end()) append_frame(message, found->second.replies);
+  if (Member* const member = find(client_id)) append_frame(message, member->replies);
 }
 
 bool Broadcast::pass_on(const Member& sender, const v1::Note& note) {
@@ -71,29 +100,35 @@ void Broadcast::flush_to(Audience audience, const Match& match, std::span<const 
   Telling telling = tell(audience, match, news);
   next_number += telling.events.size();
 
-  Dispatch batch{false, next_number};
+  Dispatch batch{false, next_number, {}, std::move(telling.events)};
   Dispatch recap{true, next_number};
+  const std::size_t first = dispatches_.size();
   for (auto& [client_id, member] : members_) {
     if (member.audience.team != audience.team) continue;
-    const bool is_director = member.role == v1::ROLE_DIRECTOR;
-    std::string replies = std::exchange(member.replies, {});
-    if (std::exchange(member.is_new, false)) {
-      recap.recipients.push_back(
-          {member.link, is_director, joined_frame(briefing.joined(member)), std::move(replies)});
+    Recipient recipient{member.link, member.role == v1::ROLE_DIRECTOR, std::exchange(member.replies, {})};
+    if (!std::exchange(member.is_new, false)) {
+      batch.recipients.push_back(std::move(recipient));
+      continue;
+    }
+    auto missed = member.first_missed
+                      ? briefing.backlog.last(next_number - *member.first_missed, audience)
+                      : std::nullopt;
+    recipient.after = std::exchange(recipient.before,
+                                    joined_frame(briefing.joined(member), member, missed.has_value()));
+    if (missed) {
+      dispatches_.push_back({false, next_number, {}, std::move(*missed), {std::move(recipient)}});
     } else {
-      batch.recipients.push_back({member.link, is_director, std::move(replies)});
+      recap.recipients.push_back(std::move(recipient));
     }
   }
-  if (batch.recipients.empty() && recap.recipients.empty()) return;
-
-  batch.snapshot = snapshot_frame(std::move(telling.snapshot));
-  batch.events = std::move(telling.events);
   if (!recap.recipients.empty()) {
-    recap.snapshot = batch.snapshot;
     recap.events = tell(audience, match, briefing.recap()).events;
     dispatches_.push_back(std::move(recap));
   }
   if (!batch.recipients.empty()) dispatches_.push_back(std::move(batch));
+  if (dispatches_.size() == first) return;
+  const std::string snapshot = snapshot_frame(std::move(telling.snapshot));
+  for (std::size_t i = first; i < dispatches_.size(); ++i) dispatches_[i].snapshot = snapshot;
 }
 
 void Broadcast::send_some() {

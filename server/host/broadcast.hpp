@@ -9,20 +9,24 @@
 #include <vector>
 
 #include "server/base/room_state.hpp"
-#include "server/host/audience.hpp"
+#include "server/host/backlog.hpp"
 #include "server/host/settings.hpp"
-#include "server/host/transport.hpp"
+#include "server/host/tap.hpp"
 
 namespace broadside {
 
 // A client in a match.
 struct Member {
-  std::shared_ptr<Link> link;
+  std::shared_ptr<Tap> link;
+  Identity identity = nobody;
   v1::Role role = v1::ROLE_SPECTATOR;
   SeatId seat_id = no_seat;
   Audience audience;
-  std::uint32_t last_order_id = 0;  // A director's. A player's is kept by its seat.
 
+  // For its first flush.
+  bool needs_content = false;
+  bool is_resuming = false;
+  std::optional<std::uint64_t> first_missed;  // If it can go on from the event of this number.
   bool is_new = true;
   std::string replies;  // Frames that wait for the next flush.
 };
@@ -35,14 +39,19 @@ class Broadcast {
   struct Briefing {
     std::function<v1::Joined(const Member&)> joined;
     std::function<std::span<const Notice>()> recap;
+ const Backlog& backlog;  // With the news in it.
   };
 
   explicit Broadcast(const HostLimits& limits) : limits_(limits) {}
 
-  void add(ClientId client_id, Member member) { members_[client_id] = std::move(member); }
+  // A player or a director takes the place of its own older connection.
+  void add(ClientId client_id, Member member);
   void remove(ClientId client_id) { members_.erase(client_id); }
-  Member& at(ClientId client_id) { return members_.at(client_id); }
+  void remove_all() { members_.clear(); }
+  void dismiss_all(v1::CloseReason reason, const std::string& detail);
+  Member* find(ClientId client_id);
 
+  std::vector<Seat> unmanned(std::vector<Seat> seats) const;
   bool is_empty() const { return members_.empty(); }
   bool has_player_or_director() const;
 
@@ -53,7 +62,8 @@ class Broadcast {
   // Returns whether there is any such.
   bool pass_on(const Member& sender, const v1::Note& note);
 
-  // Makes ready for each client its replies, the news (or a recap, the first time) and a snapshot.
+  // Makes ready for each client its replies, the news and a snapshot. The first time, what it has
+// missed or else a recap stands for the news.
   // An audience's events are numbered whether or not anyone is there to hear them.
   void flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
              EventNumbers& next_numbers);

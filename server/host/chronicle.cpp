@@ -18,17 +18,23 @@ Notice joining(ShipId ship_id, const RosterLine& line, const Match& match) {
   joined.set_player_name(line.player_name);
   joined.set_seat_id(line.seat_id);
   joined.set_is_bot(line.is_bot);
-  return Notice(event);
+  return make_notice(event);
 }
 
 Notice removal(ShipId ship_id, std::uint32_t tick, const Match& match) {
-  return Notice(to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match));
+  return make_notice(to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match));
 }
 
 }  // namespace
 
+Chronicle::Chronicle(const Match& match) {
+  for (const Shell& shell : match.state().shells) {
+    launches_.emplace(shell.id, make_notice(launch_to_wire(shell, match)));
+  }
+}
+
 void Chronicle::add(const Event& event, const Match& match) {
-  news_.emplace_back(to_wire(event, match), event.known_to);
+  news_.push_back(make_notice(to_wire(event, match), event.known_to));
   if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
     launches_.emplace(fired->shell_id, news_.back());
   } else if (const auto* const ended = std::get_if<ShellEnded>(&event.what)) {
@@ -41,7 +47,7 @@ void Chronicle::add_joining(ShipId ship_id, const RosterLine& line, const Match&
 }
 
 void Chronicle::add_ending(const Ending& ending, const Match& match) {
-  news_.emplace_back(to_wire(ending, match));
+  news_.push_back(make_notice(to_wire(ending, match)));
 }
 
 std::vector<Notice> Chronicle::recap(const RoomState& state, const Match& match) const {
@@ -56,7 +62,7 @@ std::vector<Notice> Chronicle::recap(const RoomState& state, const Match& match)
   }
   for (const auto& [shell_id, launch] : launches_) notices.push_back(launch);
   notices.insert(notices.end(), removals.begin(), removals.end());
-  if (state.ending) notices.emplace_back(to_wire(*state.ending, match));
+  if (state.ending) notices.push_back(make_notice(to_wire(*state.ending, match)));
   return notices;
 }
 

@@ -13,6 +13,8 @@ namespace broadside {
 // shell that is still in flight, whose knots would be dear to work out again for each newcomer.
 class Chronicle {
  public:
+  explicit Chronicle(const Match& match);
+
   void add(const Event& event, const Match& match);
   void add_joining(ShipId ship_id, const RosterLine& line, const Match& match);
   void add_ending(const Ending& ending, const Match& match);

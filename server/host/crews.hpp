@@ -24,7 +24,7 @@ class Crews {
   // The content must outlive it.
   explicit Crews(const v1::Content& content) : content_(content) {}
 
-  void command(std::span<const Seat> seats, const Match& match, std::span<const Notice> news,
+  void command(std::span<const Seat> unmanned, const Match& match, std::span<const Notice> news,
                const Briefing& briefing, Agenda& agenda);
 
  private:

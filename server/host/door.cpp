@@ -8,19 +8,24 @@
 
 namespace broadside {
 
+Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock)
+    : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
+  for (const Seat& seat : state.seats) {
+    if (seat.owner != nobody) seated_[seat.owner] = {seat.team};
+  }
+}
+
 std::optional<v1::Refusal> Door::enter(Guest guest) {
   const std::scoped_lock lock(mutex_);
-  if (closed_) return v1::REFUSAL_NO_SUCH_MATCH;
+  if (shut_) return shut_;
+  if (has_ended_ && !guest.resume) return v1::REFUSAL_NO_SUCH_MATCH;
   const auto known = visitors_.find(guest.client_id);
   if (known != visitors_.end() && known->second.has_arrived) return v1::REFUSAL_ALREADY_JOINED;
   const bool is_player = guest.role == v1::ROLE_PLAYER;
   if (const auto refusal = is_player ? choose_team(guest) : check_onlooker(guest)) return refusal;
 
-  if (is_player) seated_[guest.client_id] = guest.team;
   Visitor& visitor = visitors_[guest.client_id];
-  visitor.link = guest.link;
-  visitor.role = guest.role;
-  visitor.has_arrived = true;
+  visitor = {guest.link, guest.identity, guest.role, guest.team, true, visitor.orders, visitor.notes};
   const ClientId client_id = guest.client_id;
   post({client_id, visitor.link, std::move(guest)});
   return std::nullopt;
@@ -28,7 +33,8 @@ std::optional<v1::Refusal> Door::enter(Guest guest) {
 
 std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Order order) {
   const std::scoped_lock lock(mutex_);
-  if (closed_) return refusal_without_match(order);
+  if (has_ended_) return refusal_without_match(order);
+ if (shut_) return std::nullopt;  // The client sends it again to the server that goes on.
   Visitor& visitor = visitors_.at(client_id);
   if (order.has_direct() != (visitor.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
   if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
@@ -41,8 +47,7 @@ std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Order order) {
 
 std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Note note) {
   const std::scoped_lock lock(mutex_);
-  if (closed_) return v1::REFUSAL_NO_SUCH_MATCH;
-  Visitor& visitor = visitors_.at(client_id);
+  if (has_ended_ || shut_) return v1::REFUSAL_NO_SUCH_MATCH; Visitor& visitor = visitors_.at(client_id);
   if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
   if (visitor.notes == limits_.orders_per_tick) return v1::REFUSAL_TOO_MANY_ORDERS;
@@ -51,20 +56,23 @@ std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Note note) {
   return std::nullopt;
 }
 
-void Door::leave(ClientId client_id) {
+void Door::leave(ClientId client_id, bool for_good) {
   const std::scoped_lock lock(mutex_);
-  if (closed_) return;
-  post({client_id, std::exchange(visitors_.at(client_id).link, nullptr), Letter::Departure{}});
+  if (has_ended_ || shut_) return;
+  Visitor& visitor = visitors_.at(client_id);
+  if (for_good && visitor.role == v1::ROLE_PLAYER) seated_[visitor.identity].claim = Claim::given_up;
+  post({client_id, std::exchange(visitor.link, nullptr), Letter::Departure{}});
 }
 
-bool Door::is_closed() const {
+bool Door::has_ended() const {
   const std::scoped_lock lock(mutex_);
-  return closed_;
+  return has_ended_;
 }
 
-bool Door::has_seated(ClientId client_id) const {
+Door::Claim Door::claim_of(Identity player) const {
   const std::scoped_lock lock(mutex_);
-  return seated_.contains(client_id);
+  const auto found = seated_.find(player);
+  return found != seated_.end() && !has_ended_ ? found->second.claim : Claim::none;
 }
 
 void Door::write_attendance(v1::MatchInfo& info) const {
@@ -78,8 +86,11 @@ void Door::write_attendance(v1::MatchInfo& info) const {
 Mail Door::collect() {
   const std::scoped_lock lock(mutex_);
   if (mail_.empty()) return {};
-  std::erase_if(visitors_, [](const auto& entry) { return !entry.second.link; });
-  for (auto& [client_id, visitor] : visitors_) visitor = {std::move(visitor.link), visitor.role};
+  std::erase_if(visitors_, [&](const auto& entry) { return has_ended_ || !entry.second.link; });
+  for (auto& [client_id, visitor] : visitors_) {
+    visitor.has_arrived = false;
+    visitor.orders = visitor.notes = 0;
+  }
   return std::exchange(mail_, {});
 }
 
@@ -88,9 +99,15 @@ void Door::write_off(SeatCounts lost) {
   lost_ = lost;
 }
 
-Mail Door::close() {
+void Door::end() {
   const std::scoped_lock lock(mutex_);
-  closed_ = true;
+  has_ended_ = true;
+  visitors_.clear();
+}
+
+Mail Door::shut(v1::Refusal refusal) {
+  const std::scoped_lock lock(mutex_);
+  shut_ = refusal;
   return std::exchange(mail_, {});
 }
 
@@ -106,12 +123,18 @@ void Door::knock() {
 }
 
 // A player who comes back has its own seat again, and never one in the other team.
-std::optional<v1::Refusal> Door::choose_team(Guest& player) const {
-  if (const auto own = seated_.find(player.client_id); own != seated_.end()) {
-    if (player.team != no_team && player.team != own->second) return v1::REFUSAL_NOT_ALLOWED;
-    player.team = own->second;
+std::optional<v1::Refusal> Door::choose_team(Guest& player) {
+  if (const auto own = seated_.find(player.identity); own != seated_.end()) {
+    Holder& holder = own->second;
+    if (player.team != no_team && player.team != holder.team) return v1::REFUSAL_NOT_ALLOWED;
+    if (!holder.returns.allows(clock_.now(), limits_.resumes_per_minute, 60)) {
+      return v1::REFUSAL_TOO_MANY_RESUMES;
+    }
+    player.team = holder.team;
+    holder.claim = Claim::held;
     return std::nullopt;
   }
+  if (player.resume) return v1::REFUSAL_NO_SHIP;
   if (player.team == no_team) {
     const auto burden = [&](Team team) {
       return std::pair(free_seats(team) == 0, players_in(team));
@@ -119,15 +142,17 @@ std::optional<v1::Refusal> Door::choose_team(Guest& player) const {
     player.team = burden(1) <= burden(2) ? 1 : 2;
   }
   if (free_seats(player.team) == 0) return v1::REFUSAL_MATCH_FULL;
+ seated_[player.identity] = {player.team};
   return std::nullopt;
 }
 
 std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
   const bool is_spectator = guest.role == v1::ROLE_SPECTATOR;
-  const bool would_scout = plan_.battle.fog_of_war && seated_.contains(guest.client_id);
+  const bool would_scout = plan_.battle.fog_of_war && seated_.contains(guest.identity);
   if (is_spectator && (!plan_.allows_spectators || would_scout)) return v1::REFUSAL_NOT_ALLOWED;
   const auto others = std::ranges::count_if(visitors_, [&](const auto& entry) {
-    return entry.first != guest.client_id && entry.second.role == guest.role;
+    const bool makes_way = is_spectator ? entry.first == guest.client_id : entry.second.identity == guest.identity;
+    return !makes_way && entry.second.role == guest.role;
   });
   if (others >= (is_spectator ? limits_.spectators_per_match : limits_.directors_per_match)) {
     return v1::REFUSAL_MATCH_FULL;
@@ -137,16 +162,14 @@ std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
 
 std::uint32_t Door::free_seats(Team team) const {
   const auto taken =
-      std::ranges::count_if(seated_, [&](const auto& entry) { return entry.second == team; });
+      std::ranges::count_if(seated_, [&](const auto& entry) { return entry.second.team == team; });
   const std::uint32_t untaken = seats_of(team, plan_.seats) - static_cast<std::uint32_t>(taken);
   return untaken - std::min(untaken, lost_[team - 1]);
 }
 
 std::uint32_t Door::players_in(Team team) const {
-  return static_cast<std::uint32_t>(std::ranges::count_if(seated_, [&](const auto& entry) {
-    const auto visitor = visitors_.find(entry.first);
-    return entry.second == team && visitor != visitors_.end() && visitor->second.link &&
-           visitor->second.role == v1::ROLE_PLAYER;
+  return static_cast<std::uint32_t>(std::ranges::count_if(visitors_, [&](const auto& entry) {
+    return entry.second.link && entry.second.team == team;
   }));
 }
 

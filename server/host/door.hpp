@@ -11,19 +11,21 @@
 
 #include "proto/messages.hpp"
 #include "server/base/room_state.hpp"
+#include "server/host/rate_limit.hpp"
 #include "server/host/settings.hpp"
-#include "server/host/transport.hpp"
+#include "server/host/tap.hpp"
 
 namespace broadside {
 
 // A client that asks to be in a match.
 struct Guest {
   ClientId client_id = 0;
-  std::shared_ptr<Link> link;
-  std::string name;
+  std::shared_ptr<Tap> link; Identity identity = nobody; std::string name;
   v1::Role role = v1::ROLE_SPECTATOR;
   Team team = no_team;                      // A player's wish, until the door has given it one.
   std::optional<std::uint32_t> ship_class;  // A player's wish.
+  std::optional<v1::Resume> resume;
+  bool needs_content = false;  // The match's is not that of its welcome.
 };
 
 // One thing that a client has for a match.
@@ -41,24 +43,27 @@ using Mail = std::deque<Letter>;  // In order of coming.
 // for long, so no client can hold up a tick.
 class Door {
  public:
-  // The plan must outlive it.
-  Door(const MatchPlan& plan, const HostLimits& limits) : plan_(plan), limits_(limits) {}
+  // The plan and the clock must outlive it.
+  Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock);
 
   // For clients. Each gives the refusal, if there is one. Only those who have entered and not left
   // may submit or leave.
   std::optional<v1::Refusal> enter(Guest guest);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
-  void leave(ClientId client_id);
+  void leave(ClientId client_id, bool for_good);
 
-  bool is_closed() const;
-  bool has_seated(ClientId client_id) const;
+  enum class Claim { none, held, given_up };
+
+  bool has_ended() const;
+  Claim claim_of(Identity player) const;  // To a seat.
   void write_attendance(v1::MatchInfo& info) const;
 
   // For the match.
   Mail collect();
   void write_off(SeatCounts lost);
-  Mail close();  // For good. It gives up the last mail.
+  void end();  // From now on, only clients that resume get in.
+  Mail shut(v1::Refusal refusal);  // For good, with this for all who come. It gives up the last mail.
 
   // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
   void wait(std::function<void()> wake);
@@ -67,15 +72,23 @@ class Door {
  private:
   struct Visitor {
     std::shared_ptr<Link> link;  // Null once it has left.
-    v1::Role role = v1::ROLE_SPECTATOR;
+    Identity identity = nobody;
+ v1::Role role = v1::ROLE_SPECTATOR;
+ Team team = no_team;
 
-    // Since the last collection.
+ // Since the last collection.
     bool has_arrived = false;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
   };
 
-  std::optional<v1::Refusal> choose_team(Guest& player) const;
+  struct Holder {
+    Team team = no_team;
+    Claim claim = Claim::held;
+    RateLimit returns;
+  };
+
+  std::optional<v1::Refusal> choose_team(Guest& player);
   std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
   std::uint32_t free_seats(Team team) const;
   std::uint32_t players_in(Team team) const;
@@ -84,13 +97,15 @@ class Door {
 
   const MatchPlan& plan_;
   const HostLimits limits_;
+ const Clock& clock_;
 
   mutable std::mutex mutex_;
-  bool closed_ = false;
+  bool has_ended_ = false;
+ std::optional<v1::Refusal> shut_;
   // One that has left keeps its place until the next collection, or coming and going could fill the
   // mail without end.
   std::map<ClientId, Visitor> visitors_;
-  std::map<ClientId, Team> seated_;  // All who have ever had a seat.
+  std::map<Identity, Holder> seated_;  // All who have ever had a seat.
   SeatCounts lost_{};
   Mail mail_;
   std::function<void()> wake_;

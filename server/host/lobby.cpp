@@ -3,61 +3,122 @@
 #include <algorithm>
 
 #include "server/host/plan.hpp"
-#include "server/wire/client_input.hpp"
-#include "server/wire/content.hpp"
 
 namespace broadside {
 namespace {
 
 constexpr int matches_per_list = 200;
 
-// How often a stepped match that has no mail gets to see whether it has been abandoned.
+// How often a match that waits for mail gets to see whether its time is up.
 constexpr std::chrono::seconds knock_interval{1};
 
-bool may_be(v1::Role role, Rights rights) {
-  if (role == v1::ROLE_DIRECTOR) return rights.direct;
-  return role == v1::ROLE_PLAYER ? rights.play : rights.spectate;
+constexpr std::chrono::seconds probe_patience{5};
+
+Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& application) {
+  auto guest = application.guest_in(room->plan(), *room->stock());
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
+  if (const auto refusal = room->door().enter(std::get<Guest>(std::move(guest)))) return *refusal;
+  return room;
 }
 
 }  // namespace
 
-Lobby::Lobby(HostSettings settings, std::shared_ptr<const Catalog> catalog, Environment environment)
-    : settings_(std::move(settings)),
-      context_{settings_.limits, catalog, to_wire(*catalog), environment} {}
-
-Lobby::Admission Lobby::join(Guest guest, Rights rights, const v1::Join& request) {
-  guest.role = request.role();
-  if (!may_be(guest.role, rights)) return v1::REFUSAL_NOT_ALLOWED;
-  if (guest.role == v1::ROLE_PLAYER) {
-    if (request.team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
-    guest.team = request.team();
-    if (!request.ship_class().empty()) {
-      const std::vector<ShipClass>& classes = context_.catalog->ship_classes;
-      guest.ship_class = index_named(classes, request.ship_class());
-      if (!guest.ship_class || classes[*guest.ship_class].batteries.empty()) {
-        return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
-      }
-    }
-  }
-  const std::scoped_lock lock(mutex_);
-  if (request.match_id() == 0) return join_any(guest);
-  const auto found = rooms_.find(request.match_id());
-  return found != rooms_.end() ? enter(found->second.room, guest) : v1::REFUSAL_NO_SUCH_MATCH;
+Lobby::Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
+             Environment environment)
+    : context_{environment},
+      edition_(std::make_shared<Edition>(settings, catalog, environment.workers)) {
+  if (environment.journal != nullptr) recover(*environment.journal);
 }
 
-v1::MatchCreated Lobby::create(ClientId creator, Rights rights, const v1::CreateMatch& request) {
-  v1::MatchCreated created;
-  auto plan = plan_match(request, rights, settings_, *context_.catalog);
+void Lobby::recover(Journal& journal) {
+  const HostLimits& limits = edition_->settings.limits;
+  std::vector<Rebuilt> matches = journal.recover(edition_->stock->catalog, limits.resume_s);
+  journal.prepare(edition_->stock->catalog);
+
   const std::scoped_lock lock(mutex_);
-  if (const auto* const refusal = std::get_if<v1::Refusal>(&plan)) {
+  last_match_id_ = journal.last_match_id();
+  std::map<const Catalog*, std::shared_ptr<Stock>> stocks{{edition_->stock->catalog.get(), edition_->stock}};
+  for (Rebuilt& match : matches) {
+    std::shared_ptr<Stock>& stock = stocks[match.catalog.get()];
+    if (!stock) stock = std::make_shared<Stock>(match.catalog, context_.environment.workers);
+    start({std::make_shared<Room>(std::move(match), stock, limits, context_)});
+  }
+}
+
+std::shared_ptr<const Edition> Lobby::edition() const {
+  const std::scoped_lock lock(edition_mutex_);
+  return edition_;
+}
+
+void Lobby::reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog) {
+  const Environment& environment = context_.environment;
+  if (environment.journal != nullptr) environment.journal->prepare(catalog);
+  auto edition = std::make_shared<const Edition>(settings, catalog, environment.workers);
+  const std::scoped_lock lock(edition_mutex_);
+  edition_.swap(edition);
+}
+
+Lobby::Admission Lobby::join(const Application& application) {
+  if (const auto refusal = application.refusal()) return *refusal;
+  const std::scoped_lock lock(mutex_);
+  if (const MatchId match_id = application.match_id()) {
+    const auto found = rooms_.find(match_id);
+    if (found != rooms_.end()) return enter(found->second.room, application);
+    const bool may_be_saved = context_.stage != Stage::serving && match_id <= last_match_id_;
+    return may_be_saved ? v1::REFUSAL_DRAINING : v1::REFUSAL_NO_SUCH_MATCH;
+  }
+  const std::string& key = application.credentials.rights.match_key;
+  if (key.empty()) return join_any(application);
+  if (const auto room = room_with_key(key)) return enter(room, application);
+  if (application.request.role() == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SUCH_MATCH;
+  return begin_for(application);
+}
+
+Lobby::Admission Lobby::join_any(const Application& application) {
+  const auto claim_in = [&](const Entry& entry) {
+    return application.is_player() ? entry.room->door().claim_of(application.credentials.identity)
+                                   : Door::Claim::none;
+  };
+  for (const auto& [match_id, entry] : rooms_) {
+    if (claim_in(entry) == Door::Claim::held) return enter(entry.room, application);
+  }
+  if (application.is_player() && context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
+
+  v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
+  for (const auto& [match_id, entry] : rooms_) {
+    // A player who has left a match, and asks for any, wants another.
+    if (claim_in(entry) == Door::Claim::given_up) continue;
+    Admission admission = enter(entry.room, application);
+    const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
+    if (own_refusal == nullptr) return admission;
+    if (*own_refusal != v1::REFUSAL_NO_SUCH_MATCH) refusal = *own_refusal;
+  }
+  return application.is_player() ? begin_for(application) : refusal;
+}
+
+Lobby::Admission Lobby::begin_for(const Application& application) {
+  const std::shared_ptr<const Edition> edition = this->edition();
+  MatchPlan plan = edition->settings.match;
+  plan.key = application.credentials.rights.match_key;
+  const auto guest = application.guest_in(plan, *edition->stock);
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
+  if (const auto refusal = refusal_to_begin(application.client_id, {})) return *refusal;
+  return enter(begin(std::move(plan), false, *edition, application.client_id), application);
+}
+
+v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
+                               const v1::CreateMatch& request) {
+  const std::shared_ptr<const Edition> edition = this->edition();
+  auto plan = plan_match(request, rights, edition->settings, *edition->stock->catalog);
+  v1::MatchCreated created;
+  const std::scoped_lock lock(mutex_);
+  if (const auto* const fault = std::get_if<v1::Refusal>(&plan)) {
+    created.set_refusal(*fault);
+  } else if (const auto refusal = refusal_to_begin(creator, rights)) {
     created.set_refusal(*refusal);
-  } else if (running_count() >= settings_.limits.matches ||
-             (!rights.direct && running_count(creator) >= settings_.limits.matches_per_client)) {
-    created.set_refusal(v1::REFUSAL_SERVER_FULL);
   } else {
-    const auto room = make_room(std::get<MatchPlan>(std::move(plan)), request.seed() != 0);
-    begin({room, creator});
-    created.set_match_id(room->id());
+    const bool has_own_seed = request.seed() != 0;
+    created.set_match_id(begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
   }
   return created;
 }
@@ -67,7 +128,7 @@ v1::MatchList Lobby::list(const v1::ListMatches& request) const {
   const std::scoped_lock lock(mutex_);
   for (auto next = rooms_.upper_bound(request.after_match_id()); next != rooms_.end(); ++next) {
     Room& room = *next->second.room;
-    if (room.door().is_closed()) continue;
+    if (room.door().has_ended()) continue;
     list.set_more(list.matches_size() == matches_per_list);
     if (list.more()) break;
     *list.add_matches() = room.info();
@@ -75,80 +136,104 @@ v1::MatchList Lobby::list(const v1::ListMatches& request) const {
   return list;
 }
 
-std::size_t Lobby::match_count() const {
+void Lobby::wind_down(Stage stage) {
   const std::scoped_lock lock(mutex_);
-  return rooms_.size();
+  context_.stage = std::max(context_.stage.load(), stage);
+  for (const auto& [match_id, entry] : rooms_) entry.room->door().knock();
 }
 
-Lobby::Admission Lobby::join_any(const Guest& guest) {
-  const bool is_player = guest.role == v1::ROLE_PLAYER;
-  v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
+HostStatus Lobby::status() {
+  const std::scoped_lock lock(mutex_);
+  HostStatus status{.matches_begun = matches_begun_,
+                    .matches_ended = context_.matches_ended,
+                    .is_ticking = do_tick_threads_answer(),
+                    .is_draining = context_.stage != Stage::serving};
   for (const auto& [match_id, entry] : rooms_) {
-    // A player who has left a match, and asks for any, wants another.
-    if (is_player && entry.room->door().has_seated(guest.client_id)) continue;
-    Admission admission = enter(entry.room, guest);
-    const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
-    if (own_refusal == nullptr) return admission;
-    if (*own_refusal != v1::REFUSAL_NO_SUCH_MATCH) refusal = *own_refusal;
+    if (entry.room->door().has_ended()) continue;
+    ++status.matches;
+    status.shells += entry.room->shells();
+    if (entry.room->has_stood_still()) status.is_ticking = false;
   }
-  if (!is_player) return refusal;
-  if (!can_fight(guest, settings_.match)) return v1::REFUSAL_UNKNOWN_RULES;
-  if (running_count() >= settings_.limits.matches ||
-      running_count(guest.client_id) >= settings_.limits.matches_per_client) {
-    return v1::REFUSAL_SERVER_FULL;
+  status.is_full = status.matches >= limits().matches;
+  return status;
+}
+
+// With no match running, only a task of its own can tell.
+bool Lobby::do_tick_threads_answer() {
+  const Instant now = context_.environment.clock.now();
+  if (probed_at_) return now - *probed_at_ < probe_patience;
+  probed_at_ = now;
+  context_.environment.executor.run_at(now, [this] {
+    const std::scoped_lock lock(mutex_);
+    probed_at_.reset();
+  });
+  return true;
+}
+
+std::shared_ptr<Room> Lobby::room_with_key(const std::string& key) const {
+  for (const auto& [match_id, entry] : rooms_) {
+    if (entry.room->plan().key == key && !entry.room->door().has_ended()) return entry.room;
   }
-  const auto room = make_room(settings_.match, false);
-  Admission admission = enter(room, guest);
-  begin({room, guest.client_id});
-  return admission;
+  return nullptr;
 }
 
-Lobby::Admission Lobby::enter(const std::shared_ptr<Room>& room, const Guest& guest) const {
-  if (!can_fight(guest, room->plan())) return v1::REFUSAL_UNKNOWN_RULES;
-  if (const auto refusal = room->door().enter(guest)) return *refusal;
-  return room;
-}
-
-bool Lobby::can_fight(const Guest& guest, const MatchPlan& plan) const {
-  const Catalog& catalog = *context_.catalog;
-  return !guest.ship_class || unusable_shell(catalog.ship_classes[*guest.ship_class],
-                                             plan.battle.rules, catalog) == nullptr;
-}
-
-// A match whose players have heard of its end no longer counts, though it may be here still.
 std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
   return std::ranges::count_if(rooms_, [&](const auto& pair) {
     const Entry& entry = pair.second;
-    return (!creator || entry.creator == creator) && !entry.room->door().is_closed();
+    return (!creator || entry.creator == creator) && !entry.room->door().has_ended();
   });
 }
 
-std::shared_ptr<Room> Lobby::make_room(MatchPlan plan, bool has_own_seed) {
-  if (!has_own_seed) plan.battle.seed += matches_begun_;
-  return std::make_shared<Room>(++matches_begun_, std::move(plan), context_);
+std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {
+  if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
+  if (!rights.match_key.empty() && room_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
+  const HostLimits limits = this->limits();
+  if (running_count() >= limits.matches ||
+      (!rights.direct && running_count(creator) >= limits.matches_per_client)) {
+    return v1::REFUSAL_SERVER_FULL;
+  }
+  return std::nullopt;
 }
 
-void Lobby::begin(const Entry& entry) {
-  Room& room = *entry.room;
-  rooms_.emplace(room.id(), entry);
-  context_.environment.log.write(LogLevel::info, {room.id(), entry.creator}, "began");
-  if (room.plan().kind == MatchKind::stepped) keep_knocking(entry.room);
-  schedule(room);
+std::shared_ptr<Room> Lobby::begin(MatchPlan plan, bool has_own_seed, const Edition& edition,
+                                   ClientId creator) {
+  const Environment& environment = context_.environment;
+  if (!has_own_seed) plan.battle.seed += last_match_id_;
+  Rebuilt match{.id = ++last_match_id_, .plan = std::move(plan)};
+  if (environment.journal != nullptr) {
+    match.recorder = environment.journal->begin(match.id, match.plan, edition.stock->catalog);
+  }
+  ++matches_begun_;
+  environment.meter.count(Counter::matches_begun, 1);
+  environment.log.write(LogLevel::info, {match.id, creator}, "began");
+  const auto room = std::make_shared<Room>(std::move(match), edition.stock, edition.settings.limits, context_);
+  start({room, creator});
+  return room;
 }
 
-// A match has one task at a time, and only that task makes the next, or has the door make it. That
-// alone gives it one owner.
+void Lobby::start(const Entry& entry) {
+  rooms_.emplace(entry.room->id(), entry);
+  keep_knocking(entry.room);
+  schedule(*entry.room);
+}
+
 void Lobby::schedule(Room& room) {
-  context_.environment.executor.run_at(room.next_turn_due(), [this, &room] {
-    switch (room.take_turn()) {
-      case Room::Next::turn:
-        return schedule(room);
-      case Room::Next::mail:
-        return room.door().wait([this, &room] { schedule(room); });
-      case Room::Next::nothing:
-        return drop(room.id());
-    }
-  });
+  context_.environment.executor.run_at(room.next_turn_due(), [this, &room] { run_turn(room); });
+}
+
+// A match has one task at a time, and only that task makes the next, or has the door or the disk
+// make it. That alone gives it one owner.
+void Lobby::run_turn(Room& room) {
+  switch (room.take_turn()) {
+    case Room::Next::turn:
+      return schedule(room);
+    case Room::Next::mail:
+      return room.door().wait([this, &room] { schedule(room); });
+    case Room::Next::disk:
+      return room.wait_for_disk([this, &room] { run_turn(room); });
+    case Room::Next::nothing:
+      return drop(room.id());
+  }
 }
 
 void Lobby::keep_knocking(const std::weak_ptr<Room>& room) {

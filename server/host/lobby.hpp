@@ -5,27 +5,32 @@
 #include <mutex>
 #include <variant>
 
+#include "server/host/application.hpp"
+#include "server/host/host.hpp"
 #include "server/host/room.hpp"
 
 namespace broadside {
 
-// The running matches: it begins them, lets clients in, keeps them ticking, and drops them at their
-// end. Any thread may call it.
+// The server's matches: it begins or recovers them, lets clients in, keeps them ticking, and drops
+// them at their end. Any thread may call it.
 class Lobby {
  public:
   // An ended match is freed, whoever is still connected.
   using Admission = std::variant<std::weak_ptr<Room>, v1::Refusal>;
 
-  Lobby(HostSettings settings, std::shared_ptr<const Catalog> catalog, Environment environment);
+  Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
+        Environment environment);
 
-  // The guest has its client, link and name; the request gives the rest.
-  Admission join(Guest guest, Rights rights, const v1::Join& request);
+  std::shared_ptr<const Edition> edition() const;
+  HostLimits limits() const { return edition()->settings.limits; }
+  void reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog);
 
-  v1::MatchCreated create(ClientId creator, Rights rights, const v1::CreateMatch& request);
+  Admission join(const Application& application);
+  v1::MatchCreated create(ClientId creator, const Rights& rights, const v1::CreateMatch& request);
   v1::MatchList list(const v1::ListMatches& request) const;
 
-  const v1::Content& content() const { return context_.content; }
-  std::size_t match_count() const;
+  void wind_down(Stage stage);
+  HostStatus status();
 
  private:
   struct Entry {
@@ -33,23 +38,31 @@ class Lobby {
     ClientId creator = 0;
   };
 
-  Admission join_any(const Guest& guest);
-  Admission enter(const std::shared_ptr<Room>& room, const Guest& guest) const;
-  bool can_fight(const Guest& guest, const MatchPlan& plan) const;
+  void recover(Journal& journal);
+  Admission join_any(const Application& application);
+  Admission begin_for(const Application& application);
+  std::shared_ptr<Room> room_with_key(const std::string& key) const;
   std::size_t running_count(std::optional<ClientId> creator = {}) const;
-  std::shared_ptr<Room> make_room(MatchPlan plan, bool has_own_seed);
-  void begin(const Entry& entry);
+  std::optional<v1::Refusal> refusal_to_begin(ClientId creator, const Rights& rights) const;
+  std::shared_ptr<Room> begin(MatchPlan plan, bool has_own_seed, const Edition& edition, ClientId creator);
+  void start(const Entry& entry);
 
   void schedule(Room& room);
+  void run_turn(Room& room);
   void keep_knocking(const std::weak_ptr<Room>& room);
   void drop(MatchId match_id);
+  bool do_tick_threads_answer();
 
-  const HostSettings settings_;
-  const Room::Context context_;
+  Room::Context context_;
+
+  mutable std::mutex edition_mutex_;
+  std::shared_ptr<const Edition> edition_;
 
   mutable std::mutex mutex_;
   std::map<MatchId, Entry> rooms_;
-  MatchId matches_begun_ = 0;
+  MatchId last_match_id_ = 0;
+  std::uint64_t matches_begun_ = 0;
+  std::optional<Instant> probed_at_;  // While a probe of the tick threads is unanswered.
 };
 
 }  // namespace broadside

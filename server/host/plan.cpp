@@ -18,11 +18,11 @@ v1::MatchKind to_wire(MatchKind kind) {
   return kind == MatchKind::stepped ? v1::MATCH_KIND_STEPPED : v1::MATCH_KIND_PLAYERS;
 }
 
-bool is_allowed(const v1::CreateMatch& request, Rights rights, const MatchPlan& usual) {
+bool is_allowed(const v1::CreateMatch& request, const Rights& rights, const MatchPlan& usual) {
   const bool needs_director = from_wire(request.kind()) != MatchKind::players ||
                               request.tick_hz() != 0 || request.time_scale() != 0 ||
                               request.seed() != 0;
-  return rights.create_matches && (rights.direct || !needs_director) &&
+  return rights.create_matches && rights.match_id == 0 && (rights.direct || !needs_director) &&
          (usual.allows_spectators || request.allows_spectators() != v1::CHOICE_YES);
 }
 
@@ -69,14 +69,16 @@ MatchPlan with_numbers_and_choices(const v1::CreateMatch& request, MatchPlan pla
 
 }  // namespace
 
-std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, Rights rights,
+std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, const Rights& rights,
                                                 const HostSettings& settings,
                                                 const Catalog& catalog) {
   if (!is_allowed(request, rights, settings.match)) return v1::REFUSAL_NOT_ALLOWED;
   if (!is_in_bounds(request, settings.limits)) return v1::REFUSAL_OUT_OF_BOUNDS;
   MatchPlan plan = with_numbers_and_choices(request, settings.match);
 
-  if (!request.map_name().empty()) {
+  plan.key = rights.match_key;
+
+ if (!request.map_name().empty()) {
     plan.battle.map = index_named(catalog.maps, request.map_name());
     if (!plan.battle.map) return v1::REFUSAL_UNKNOWN_MAP;
   }

@@ -9,7 +9,7 @@
 namespace broadside {
 
 // The match that a client asks for. What it leaves open is as in `settings`, the seed included.
-std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, Rights rights,
+std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, const Rights& rights,
                                                 const HostSettings& settings,
                                                 const Catalog& catalog);
 

@@ -6,22 +6,19 @@
 
 namespace broadside {
 
-// Allows so many a second on average, and a second's worth at once.
+// Allows so many in a span of time on average, and all of them at once.
 class RateLimit {
  public:
-  explicit RateLimit(double per_s) : per_s_(per_s), allowance_(per_s) {}
-
-  bool allows(Instant now) {
-    allowance_ = std::min(per_s_, allowance_ + to_seconds(now - last_) * per_s_);
+  bool allows(Instant now, double count, double span_s = 1) {
+    used_ = std::max(0.0, std::min(used_, count) - to_seconds(now - last_) * count / span_s);
     last_ = now;
-    if (allowance_ < 1) return false;
-    --allowance_;
+    if (used_ + 1 > count) return false;
+    ++used_;
     return true;
   }
 
  private:
-  double per_s_;
-  double allowance_;
+  double used_ = 0;
   Instant last_;
 };
 

@@ -4,88 +4,105 @@
 #include <memory>
 #include <span>
 
-#include "server/battle/match.hpp"
-#include "server/host/agenda.hpp"
-#include "server/host/broadcast.hpp"
+#include "server/host/backlog.hpp"
 #include "server/host/chronicle.hpp"
 #include "server/host/crews.hpp"
-#include "server/host/door.hpp"
-#include "server/host/tick_schedule.hpp"
+#include "server/host/edition.hpp"
+#include "server/host/pace.hpp"
+#include "server/host/reception.hpp"
+#include "server/host/scribe.hpp"
 
 namespace broadside {
 
+// How near a server is to stopping.
+enum class Stage { serving, draining, saving };
+
 // One match, and the people in it. It works in short turns, between which other matches have
-// theirs.
+// theirs. After its end it stays a while, for clients that have missed that.
 class Room {
  public:
   // What all rooms share. It must outlive them.
   struct Context {
-    HostLimits limits;
-    std::shared_ptr<const Catalog> catalog;
-    v1::Content content;
     Environment environment;
+    std::atomic<Stage> stage = Stage::serving;
+    std::atomic<std::uint64_t> matches_ended = 0;
   };
 
   enum class Next {
     turn,  // At `next_turn_due`.
-    mail,  // A stepped match has nothing to do until some comes.
+    mail,  // It has nothing to do until some comes, or someone knocks.
+    disk,  // See `wait_for_disk`.
     nothing,
   };
 
-  Room(MatchId id, MatchPlan plan, const Context& context);
+  // A new match is one with nothing to rebuild but its id, plan and recorder.
+  Room(Rebuilt match, std::shared_ptr<Stock> stock, const HostLimits& limits, Context& context);
 
   // Any thread may call these.
   MatchId id() const { return id_; }
   const MatchPlan& plan() const { return plan_; }
+  const std::shared_ptr<Stock>& stock() const { return stock_; }
   Door& door() { return door_; }
   double time_s() const;
+  std::size_t shells() const { return shells_; }
+  bool has_stood_still() const { return pace_.has_stood_still(); }
   v1::MatchInfo info() const;
 
   // One thread at a time may call these.
   Next take_turn();
   Instant next_turn_due() const;
+  void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
 
  private:
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
+  Instant now() const { return context_.environment.clock.now(); }
+
   Next begin_step();
-  Next finish_tick();
-
   bool open_mail();
-  void open(const Letter& letter);
-  void admit(const Guest& guest);
-  void take_order(ClientId client_id, const v1::Order& order);
-  void see_off(ClientId client_id);
-
   void step();
   void write_roster(std::uint32_t tick, const TickReport& report);
   bool write_chronicle();
+  Next finish_tick();
+
   Next flush();
   Next send_some();
-  v1::Joined joined(v1::Role role, SeatId seat_id) const;
+  v1::Joined joined(const Member& member) const;
 
   bool is_abandoned();
+  bool must_be_saved() const;
   Next end();
-  void keep_pace();
+  Next save();
+  Next linger();
 
   const MatchId id_;
   const MatchPlan plan_;
-  const Context& context_;
-  Door door_;
-  TickSchedule schedule_;
-  std::atomic<std::uint32_t> ticks_run_ = 0;
+  const std::shared_ptr<Stock> stock_;
+  const double linger_s_;
+  Context& context_;
 
   Match match_;
   RoomState state_;
+
+  Door door_;
+  Pace pace_;
+  std::atomic<std::uint32_t> ticks_run_;
+  std::atomic<std::size_t> shells_ = 0;
 
   Mail inbox_;
   Agenda agenda_;
   std::uint32_t steps_owed_ = 0;   // In a stepped match, for the order in hand.
   std::span<const Event> untold_;  // Of the last tick, and not yet in the chronicle.
   Chronicle chronicle_;
+  Backlog backlog_;
+  Scribe scribe_;
+  bool awaits_disk_ = false;
   Broadcast broadcast_;
   Crews crews_;
+  const Reception reception_{id_, plan_, match_, state_, agenda_, broadcast_, context_.environment};
+
   std::optional<Instant> deserted_since_;
-  Instant next_warning_;
+  std::optional<Instant> ended_at_;
+  bool is_saved_ = false;
 };
 
 }  // namespace broadside

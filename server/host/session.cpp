@@ -1,5 +1,8 @@
 #include "server/host/session.hpp"
 
+#include <cctype>
+#include <cstring>
+
 #include <fmt/format.h>
 
 #include "proto/framing.hpp"
@@ -8,13 +11,25 @@
 
 namespace broadside {
 
-Session::Session(ClientId client_id, std::shared_ptr<Link> link, Rights rights,
-                 const Context& context)
-    : context_(context),
-      client_id_(client_id),
-      link_(std::move(link)),
-      rights_(rights),
-      query_rate_(limits().queries_per_s) {}
+namespace {
+
+std::string metric_label(v1::CloseReason reason) {
+  std::string label = v1::CloseReason_Name(reason).substr(std::strlen("CLOSE_REASON_"));
+  for (char& letter : label) letter = static_cast<char>(std::tolower(letter));
+  return label;
+}
+
+}  // namespace
+
+Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context)
+    : context_(context), client_id_(client_id), link_(std::move(link)), is_loopback_(is_loopback), heard_(now()) {
+  ++context_.clients;
+}
+
+// A match may still hold the tap, which calls back here until it is shut.
+Session::~Session() {
+  if (tap_) tap_->shut();
+}
 
 std::size_t Session::message_bytes_max() const {
   return has_directed_ ? limits().director_frame_bytes : limits().frame_bytes;
@@ -22,6 +37,11 @@ std::size_t Session::message_bytes_max() const {
 
 void Session::receive(std::string_view bytes) {
   if (closed_) return;
+  heard_ = now();
+  if (const double per_s = limits().messages_per_s; !has_directed_ && !message_rate_.allows(heard_, per_s)) {
+    return close(v1::CLOSE_REASON_TOO_MANY_MESSAGES,
+                 fmt::format("more than {} messages a second (limits.messages_per_s)", per_s));
+  }
   v1::ClientMessage message;
   if (const auto violation = read_client_message(bytes, message)) {
     return close(violation->reason, violation->detail);
@@ -66,29 +86,54 @@ void Session::hang_up(Hangup cause) {
       return close(
           v1::CLOSE_REASON_TOO_SLOW,
           "the client is not reading what it is sent (limits.outbox_bytes, limits.stall_s)");
+    case Hangup::too_many_connections:
+      return close(v1::CLOSE_REASON_TOO_MANY_CONNECTIONS,
+                   "too many connections (limits.connections, limits.connections_per_address)");
     case Hangup::server_stopping:
       return close(v1::CLOSE_REASON_SERVER_STOPPING, "the server is stopping");
   }
 }
 
 void Session::disconnect() {
-  closed_ = true;
-  quit_room();
+  if (!closed_.exchange(true)) context_.environment.meter.note_close("client_left");
+  --context_.clients;
+  quit_room(false);
   context_.environment.log.write(LogLevel::debug, {.client_id = client_id_}, "disconnected");
 }
 
-void Session::close_unless_greeted() {
-  if (greeted_) return;
-  close(v1::CLOSE_REASON_HELLO_TIMEOUT,
-        fmt::format("no hello came within {} s (limits.hello_s)", limits().hello_s));
+void Session::watch_silence() {
+  if (closed_) return;
+  const HostLimits limits = this->limits();
+  const bool greeted = greeted_;
+  const Instant deadline = heard_.load() + from_seconds(greeted ? limits.idle_s : limits.hello_s);
+  if (now() < deadline) {
+    // No later than a hello that came now could bring it.
+    const Instant look_again = std::min(deadline, now() + from_seconds(limits.idle_s));
+    context_.environment.executor.run_at(look_again, [weak = weak_from_this()] {
+      if (const auto self = weak.lock()) self->watch_silence();
+    });
+  } else if (greeted) {
+    close(v1::CLOSE_REASON_IDLE,
+          fmt::format("nothing came for {} s (limits.idle_s); send pings", limits.idle_s));
+  } else {
+    close(v1::CLOSE_REASON_HELLO_TIMEOUT,
+          fmt::format("no hello came within {} s (limits.hello_s)", limits.hello_s));
+  }
 }
 
 void Session::greet(const v1::Hello& hello) {
+  const std::shared_ptr<const Edition> edition = context_.lobby.edition();
+  auto verdict = identify(hello, is_loopback_, edition->settings, context_.environment);
+  if (const auto* const bad = std::get_if<BadToken>(&verdict)) {
+    return close(v1::CLOSE_REASON_BAD_TOKEN, bad->cause);
+  }
   greeted_ = true;
-  name_ = hello.player_name();
+  credentials_ = std::get<Credentials>(std::move(verdict));
+  welcomed_with_ = edition->stock;
   v1::ServerMessage message;
-  *message.mutable_welcome() = context_.welcome;
+  *message.mutable_welcome() = edition->welcome;
   message.mutable_welcome()->set_client_id(client_id_);
+  message.mutable_welcome()->set_resume_key(credentials_.resume_key);
   send(message);
 }
 
@@ -100,15 +145,19 @@ void Session::list(const v1::ListMatches& request) {
 
 void Session::create(const v1::CreateMatch& request) {
   v1::ServerMessage message;
-  *message.mutable_match_created() = context_.lobby.create(client_id_, rights_, request);
+  *message.mutable_match_created() = context_.lobby.create(client_id_, credentials_.rights, request);
   send(message);
 }
 
 void Session::join(const v1::Join& request) {
   if (running_room()) return send(join_refused(v1::REFUSAL_ALREADY_JOINED));
-  quit_room();
-  tap_ = std::make_shared<Tap>(link_);
-  const auto admission = context_.lobby.join({client_id_, tap_, name_}, rights_, request);
+  if (request.has_resume() && !resume_rate_.allows(now(), limits().resumes_per_minute, 60)) {
+    return send(join_refused(v1::REFUSAL_TOO_MANY_RESUMES));
+  }
+  quit_room(false);
+  tap_ = std::make_shared<Tap>(link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
+  const auto admission =
+      context_.lobby.join({client_id_, tap_, credentials_, welcomed_with_.lock(), request});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
     return send(join_refused(*refusal));
   }
@@ -116,8 +165,7 @@ void Session::join(const v1::Join& request) {
   if (request.role() == v1::ROLE_DIRECTOR) has_directed_ = true;
 }
 
-void Session::leave() {
-  quit_room();
+void Session::leave() { quit_room(true);
   v1::ServerMessage message;
   message.mutable_left_match();
   send(message);
@@ -153,21 +201,23 @@ void Session::answer(const v1::Ping& ping) {
 
 void Session::answer(const v1::Query& query) {
   const auto room = running_room();
-  const MatchPlan& plan = room ? room->plan() : context_.settings.match;
-  if (!query_rate_.allows(context_.environment.clock.now()) ||
-      !context_.queries.ask(query, plan.battle, link_)) {
+  const std::shared_ptr<const Edition> edition = context_.lobby.edition();
+  const MatchPlan& plan = room ? room->plan() : edition->settings.match;
+  Stock& stock = room ? *room->stock() : *edition->stock;
+  if (!query_rate_.allows(now(), edition->settings.limits.queries_per_s) ||
+      !stock.queries.ask(query, plan.battle, link_)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
   }
 }
 
 std::shared_ptr<Room> Session::running_room() const {
   const auto room = room_.lock();
-  return room && !room->door().is_closed() ? room : nullptr;
+  return room && !room->door().has_ended() ? room : nullptr;
 }
 
-void Session::quit_room() {
+void Session::quit_room(bool for_good) {
   if (tap_) std::exchange(tap_, nullptr)->shut();
-  if (const auto room = std::exchange(room_, {}).lock()) room->door().leave(client_id_);
+  if (const auto room = std::exchange(room_, {}).lock()) room->door().leave(client_id_, for_good);
 }
 
 void Session::send(const v1::ServerMessage& message) { link_->send(to_frame(message), {}); }
@@ -178,7 +228,8 @@ void Session::close(v1::CloseReason reason, const std::string& detail) {
   message.mutable_closing()->set_reason(reason);
   message.mutable_closing()->set_detail(detail);
   link_->close(to_frame(message));
-  const bool at_fault = reason != v1::CLOSE_REASON_SERVER_STOPPING;
+  context_.environment.meter.note_close(metric_label(reason));
+ const bool at_fault = reason != v1::CLOSE_REASON_SERVER_STOPPING && reason != v1::CLOSE_REASON_REPLACED;
   context_.environment.log.write(at_fault ? LogLevel::warning : LogLevel::debug,
                                  {.client_id = client_id_}, "closed: " + detail);
 }

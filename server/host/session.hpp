@@ -5,33 +5,31 @@
 #include <optional>
 
 #include "server/host/lobby.hpp"
-#include "server/host/queries.hpp"
 #include "server/host/rate_limit.hpp"
-#include "server/host/tap.hpp"
+
 
 namespace broadside {
 
 // One connection's side of the protocol, from its hello to its closing.
-class Session final : public Inlet {
+class Session final : public Inlet, public std::enable_shared_from_this<Session> {
  public:
   // What all sessions share. It must outlive them.
   struct Context {
-    HostSettings settings;
-    v1::Welcome welcome;
     Lobby& lobby;
-    Queries& queries;
     Environment environment;
+    std::atomic<std::size_t> clients = 0;
   };
 
-  Session(ClientId client_id, std::shared_ptr<Link> link, Rights rights, const Context& context);
+  Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context);
+  ~Session() override;
 
   std::size_t message_bytes_max() const override;
   void receive(std::string_view bytes) override;
   void hang_up(Hangup cause) override;
   void disconnect() override;
 
-  // Any thread may call this one.
-  void close_unless_greeted();
+  // Closes the client whenever it has been silent for too long. Call it once, first.
+ void watch_silence();
 
  private:
   void greet(const v1::Hello& hello);
@@ -44,22 +42,27 @@ class Session final : public Inlet {
   void answer(const v1::Ping& ping);
   void answer(const v1::Query& query);
 
-  const HostLimits& limits() const { return context_.settings.limits; }
+  HostLimits limits() const { return context_.lobby.limits(); }
+ Instant now() const { return context_.environment.clock.now(); }
   std::shared_ptr<Room> running_room() const;
-  void quit_room();
+  void quit_room(bool for_good);
   void send(const v1::ServerMessage& message);
   void close(v1::CloseReason reason, const std::string& detail);
 
-  const Context& context_;
+  Context& context_;
   const ClientId client_id_;
   const std::shared_ptr<Link> link_;
-  const Rights rights_;
-  std::string name_;
+  const bool is_loopback_;
+  Credentials credentials_;
+  std::weak_ptr<Stock> welcomed_with_;
 
   std::weak_ptr<Room> room_;
   std::shared_ptr<Tap> tap_;
   bool has_directed_ = false;  // It stays set: a batch may be on its way when the match ends.
+  RateLimit message_rate_;
   RateLimit query_rate_;
+  RateLimit resume_rate_;
+  std::atomic<Instant> heard_;
   std::atomic<bool> greeted_ = false;
   std::atomic<bool> closed_ = false;
 };

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <utility>
 
+#include "proto/messages.hpp"
 #include "server/host/transport.hpp"
 
 namespace broadside {
@@ -12,7 +14,10 @@ namespace broadside {
 // the match learns only at its next tick that the client has left.
 class Tap final : public Link {
  public:
-  explicit Tap(std::shared_ptr<Link> link) : link_(std::move(link)) {}
+  using Dismiss = std::function<void(v1::CloseReason, const std::string& detail)>;
+
+  // `dismiss` is called on any thread, but never once the tap is shut.
+  Tap(std::shared_ptr<Link> link, Dismiss dismiss) : link_(std::move(link)), dismiss_(std::move(dismiss)) {}
 
   void send(std::string_view frames, std::string_view snapshot) override {
     const std::scoped_lock lock(mutex_);
@@ -30,6 +35,12 @@ class Tap final : public Link {
     if (link_) link_->close(last_frame);
   }
 
+  // Closes the client's connection, and tells it why.
+  void dismiss(v1::CloseReason reason, const std::string& detail) {
+    const std::scoped_lock lock(mutex_);
+    if (link_) dismiss_(reason, detail);
+  }
+
   void shut() {
     const std::scoped_lock lock(mutex_);
     link_.reset();
@@ -38,6 +49,7 @@ class Tap final : public Link {
  private:
   std::mutex mutex_;
   std::shared_ptr<Link> link_;
+ const Dismiss dismiss_;
 };
 
 }  // namespace broadside

@@ -29,10 +29,14 @@ Finding check(const v1::Hello& hello) {
     return bad_message(
         fmt::format("player_name has {} bytes; the limit is {}", name.size(), name_bytes_max));
   }
+  if (!hello.resume_key().empty() && hello.resume_key().size() != resume_key_bytes) {
+    return bad_message("resume_key is not that of a welcome; send it back unchanged, or none");
+  }
   return plain_text("player_name", name);
 }
 
 Finding check(const v1::Join& join) {
+ if (join.has_resume() && join.match_id() == 0) return bad_message("resume needs a match_id");
   if (join.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(join.role())) return std::nullopt;
   return bad_message(
       fmt::format("join has role {}; give ROLE_PLAYER, ROLE_SPECTATOR or ROLE_DIRECTOR",

@@ -17,6 +17,7 @@
 namespace broadside {
 
 inline constexpr std::size_t name_bytes_max = 64;
+inline constexpr std::size_t resume_key_bytes = 16;
 
 struct Violation {
   v1::CloseReason reason;

@@ -1,0 +1,45 @@
+#include "server/host/identity.hpp"
+
+#include <cstring>
+
+#include <openssl/sha.h>
+
+#include "server/wire/client_input.hpp"
+
+namespace broadside {
+namespace {
+
+Identity digest(const std::string& text) {
+  std::array<unsigned char, SHA256_DIGEST_LENGTH> bytes{};
+  SHA256(reinterpret_cast<const unsigned char*>(text.data()), text.size(), bytes.data());
+  Identity identity{};
+  std::memcpy(identity.data(), bytes.data(), sizeof identity);
+  return identity;
+}
+
+std::string new_resume_key(Entropy& entropy) {
+  const std::array words{entropy.draw(), entropy.draw()};
+  static_assert(sizeof words == resume_key_bytes);
+  return {reinterpret_cast<const char*>(words.data()), sizeof words};
+}
+
+}  // namespace
+
+std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,
+                                             const HostSettings& settings,
+                                             const Environment& environment) {
+  if (settings.secret.empty()) {
+    std::string key = hello.resume_key();
+    if (key.empty()) key = new_resume_key(environment.entropy);
+    return Credentials{digest("key " + key), hello.player_name(),
+                       rights_of(settings.directors, is_loopback), key};
+  }
+  if (hello.token().empty()) return BadToken{"this server needs a join token in the hello"};
+  auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s());
+  if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
+  const Pass& pass = std::get<Pass>(verdict);
+  return Credentials{digest("player " + pass.player),
+                     pass.name.empty() ? hello.player_name() : pass.name, pass.rights};
+}
+
+}  // namespace broadside

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "proto/messages.hpp"
+#include "server/host/settings.hpp"
+#include "server/wire/token.hpp"
+#include "server/base/room_state.hpp"
+
+namespace broadside {
+
+// Who a client has shown itself to be.
+struct Credentials {
+  Identity identity = nobody;
+  std::string name;
+  Rights rights;
+  std::string resume_key;  // For its welcome. Empty if its token does that job.
+};
+
+std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,
+                                             const HostSettings& settings,
+                                             const Environment& environment);
+
+}  // namespace broadside

@@ -1,0 +1,90 @@
+#include "server/host/scribe.hpp"
+
+#include <mutex>
+#include <utility>
+
+namespace broadside {
+
+// Where the disk's thread, a timer and the match meet. It may outlive the match.
+class Scribe::Write {
+ public:
+  explicit Write(Executor& executor) : executor_(executor) {}
+
+  void wait(std::function<void()> wake) {
+    const std::scoped_lock lock(mutex_);
+    wake_ = std::move(wake);
+    if (is_done_) wake_up();
+  }
+
+  void finish() {
+    const std::scoped_lock lock(mutex_);
+    is_done_ = true;
+    wake_up();
+  }
+
+  void give_up() {
+    const std::scoped_lock lock(mutex_);
+    wake_up();
+  }
+
+  bool is_done() const {
+    const std::scoped_lock lock(mutex_);
+    return is_done_;
+  }
+
+ private:
+  void wake_up() {
+    if (wake_) executor_.run_at(Instant{}, std::exchange(wake_, nullptr));
+  }
+
+  Executor& executor_;
+  mutable std::mutex mutex_;
+  bool is_done_ = false;
+  std::function<void()> wake_;
+};
+
+Scribe::Scribe(MatchId match_id, std::unique_ptr<Recorder> recorder, const Environment& environment)
+    : match_id_(match_id), recorder_(std::move(recorder)), environment_(environment) {}
+
+void Scribe::note_tick(std::span<const Command> commands, const Match& match) {
+  if (recorder_) recorder_->note_tick(commands, match);
+}
+
+bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Match& match) {
+  if (!recorder_) return false;
+  recorder_->flush(news, room, match, [write = begin_write()] { write->finish(); });
+  return !is_behind_ && recorder_->is_recording();
+}
+
+bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
+  const bool must_wait = flush(news, room, match);
+  if (recorder_) recorder_->save(room, match, [] {});
+  return must_wait;
+}
+
+std::shared_ptr<Scribe::Write> Scribe::begin_write() {
+  is_behind_ = write_ && !write_->is_done();
+  return write_ = std::make_shared<Write>(environment_.executor);
+}
+
+void Scribe::wait(std::function<void()> wake) {
+  // The match may run on another thread, and end, as soon as it can be woken.
+  const Environment environment = environment_;
+  const std::shared_ptr<Write> write = write_;
+  write->wait(std::move(wake));
+  environment.executor.run_at(environment.clock.now() + from_seconds(patience_s),
+                              [write] { write->give_up(); });
+}
+
+void Scribe::note_sending() {
+  constexpr std::chrono::seconds warning_interval{10};
+  if (!recorder_ || write_->is_done() || !recorder_->is_recording()) return;
+  environment_.meter.count(Counter::journal_stalls, 1);
+  const Instant now = environment_.clock.now();
+  if (now < next_warning_) return;
+  next_warning_ = now + warning_interval;
+  environment_.log.write(LogLevel::warning, {match_id_},
+                         "the disk is too slow, and the match goes on ahead of its recording");
+}
+
+}  // namespace broadside

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "server/journal/journal.hpp"
+
+namespace broadside {
+
+// Keeps a match's flushes from going out until its recording has them, but never for long.
+class Scribe {
+ public:
+  // A disk that takes longer has the match go on without waiting, until it has caught up.
+  static constexpr double patience_s = 0.1;
+
+  // Without a recorder it does nothing.
+  Scribe(MatchId match_id, std::unique_ptr<Recorder> recorder, const Environment& environment);
+
+  void note_tick(std::span<const Command> commands, const Match& match);
+
+  // Each returns whether the flush must wait. Then `wake` is run by the executor when it need not.
+  bool flush(std::span<const Notice> news, const RoomState& room, const Match& match);
+  bool save(std::span<const Notice> news, const RoomState& room, const Match& match);
+  void wait(std::function<void()> wake);
+
+  // Call it when a flush goes out.
+  void note_sending();
+
+  // The recording needs no more of this match.
+  void let_go() { recorder_.reset(); }
+
+ private:
+  class Write;
+
+  std::shared_ptr<Write> begin_write();
+
+  const MatchId match_id_;
+  std::unique_ptr<Recorder> recorder_;
+  const Environment& environment_;
+  std::shared_ptr<Write> write_;
+  bool is_behind_ = false;
+  Instant next_warning_;
+};
+
+}  // namespace broadside
