@@ -1,6 +1,7 @@
 #include "server/battle/command_desk.hpp"
 
 #include "server/battle/berth.hpp"
+#include "server/battle/border.hpp"
 #include "server/battle/damage_control.hpp"
 #include "server/battle/gunnery.hpp"
 #include "server/battle/helm.hpp"
@@ -88,6 +89,10 @@ Receipt CommandDesk::apply(Ship& ship, const Repair& /*order*/) const {
 Receipt CommandDesk::apply(Ship& ship, const PoseShip& pose) const {
   if (!pose.turret_turns_rad.empty() && pose.turret_turns_rad.size() != ship.turrets.size()) {
     return {Refusal::wrong_turret_count};
+  }
+  const Map* const map = books.map();
+  if (!ship.drift && map != nullptr && map->is_near_land(within_border(*map, pose.pose.position_m), 0)) {
+    return {Refusal::on_land};
   }
   motion.pose(ship, pose, books);
   return {};

@@ -71,11 +71,12 @@ struct Repair {
 };
 
 // Moves a ship to a pose by the tick's end, sweeping what is on the way; or, if that is farther
-// than the rules' `teleport_m` or `teleport_deg`, puts it there at once.
+// than the rules' `teleport_m` or `teleport_deg`, puts it there at once. A ship that answers a helm
+// takes only the place and the yaw, and goes on by its helm.
 struct PoseShip {
   ShipId ship_id = no_ship;
   Pose pose;
-  Drift drift;  // How it goes on afterward. A ship that answers a helm goes on by that.
+  Drift drift;  // How it goes on afterward.
   bool teleport = false;
   std::vector<double> turret_turns_rad;  // One for each turret, or none.
 };
@@ -121,6 +122,7 @@ enum class Refusal {
   out_of_action,  // Every turret of the battery is.
   repair_not_ready,
   wrong_turret_count,
+  on_land,  // Where a ship that answers a helm could never get off.
 };
 
 // What came of a command.

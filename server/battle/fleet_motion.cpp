@@ -22,7 +22,7 @@ void note_motion(Ship& ship, const Pose& start, const Books& books) {
 
 void take_pose(Ship& ship, const PoseShip& goal, const Books& books) {
   note_motion(ship, std::exchange(ship.pose, goal.pose), books);
-  ship.list_rad = ship.heel_rad = 0;  // The whole roll is now the director's.
+  if (ship.drift) ship.list_rad = 0;  // The whole roll is now the director's.
   for (std::size_t i = 0; i < goal.turret_turns_rad.size(); ++i) {
     ship.turrets[i].turn_rad = goal.turret_turns_rad[i];
   }
@@ -37,6 +37,10 @@ void FleetMotion::pose(Ship& ship, PoseShip command, const Books& books) {
     goal_rad = nearest_turn_rad(goal_rad, now_rad);
     return std::abs(goal_rad - now_rad) > jump_rad;
   };
+  if (!ship.drift) {
+    const Vec3 place_m = command.pose.position_m;
+    command.pose = {{place_m.x, ship.pose.position_m.y, place_m.z}, command.pose.yaw_rad, ship.pose.pitch_rad, ship.pose.roll_rad};
+  }
   keep_within_border(ship, command.pose, books);
   command.teleport |=
       length(command.pose.position_m - ship.pose.position_m) > books.rules().teleport_m;

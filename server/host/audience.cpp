@@ -10,7 +10,7 @@ Telling tell(Audience audience, const Match& match, std::span<const Notice> noti
   };
   Telling telling;
   for (const Notice& notice : notices) {
-    if (is_among(notice.known_to)) telling.events.push_back(notice.bytes);
+    if (audience.may_know(notice)) telling.events.push_back(notice.bytes);
   }
   telling.snapshot.set_tick(match.state().tick);
   telling.snapshot.set_time_s(match.settings().time_s(match.state().tick));

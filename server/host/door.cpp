@@ -50,7 +50,8 @@ std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Note note) {
   if (has_ended_ || shut_) return v1::REFUSAL_NO_SUCH_MATCH; Visitor& visitor = visitors_.at(client_id);
   if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
-  if (visitor.notes == limits_.orders_per_tick) return v1::REFUSAL_TOO_MANY_ORDERS;
+  const std::uint32_t one_each = visitor.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
+if (visitor.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
   ++visitor.notes;
   post({client_id, visitor.link, std::move(note)});
   return std::nullopt;

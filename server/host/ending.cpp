@@ -23,10 +23,12 @@ struct Fleet {
   }
 };
 
-Fleet fleet_of(Team team, const Match& match) {
+// A seat's ship that a director has removed is as good as sunk. Any other removed ship never was.
+Fleet fleet_of(Team team, const Match& match, std::span<const Seat> seats) {
   Fleet fleet;
   for (const Ship& ship : match.state().ships) {
-    if (ship.team != team || ship.removed) continue;
+    if (ship.team != team) continue;
+if (ship.removed && std::ranges::count(seats, ship.id, &Seat::ship_id) == 0) continue;
     fleet.has_ships = true;
     if (!ship.sunk) fleet.is_afloat = true;
     fleet.hit_points += ship.hit_points.value_or(0);
@@ -79,9 +81,9 @@ void write_scoreboard(const MatchState& state, v1::MatchEnded& out) {
 
 }  // namespace
 
-std::optional<Ending> judge(const MatchPlan& plan, const Match& match) {
-  const Fleet first = fleet_of(1, match);
-  const Fleet second = fleet_of(2, match);
+std::optional<Ending> judge(const MatchPlan& plan, const Match& match, std::span<const Seat> seats) {
+  const Fleet first = fleet_of(1, match, seats);
+  const Fleet second = fleet_of(2, match, seats);
   // In a director's own match, the director says what a sinking means.
   if (plan.kind == MatchKind::players && (first.is_sunk() || second.is_sunk())) {
     return Ending{Ending::Reason::sunk, stronger_of(first, second)};

@@ -172,7 +172,7 @@ bool Room::write_chronicle() {
 
 Room::Next Room::finish_tick() {
   const std::uint32_t tick = match_.state().tick - 1;
-  if (!state_.ending) state_.ending = judge(plan_, match_);
+  if (!state_.ending) state_.ending = judge(plan_, match_, state_.seats);
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   const bool flushes = is_stepped() ? --steps_owed_ == 0 : pace_.schedule().flushes_after(tick);
   const Next next = state_.ending     ? end()

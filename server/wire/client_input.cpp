@@ -165,6 +165,7 @@ v1::Refusal to_wire(Refusal refusal) {
     case Refusal::too_many_ships:
       return v1::REFUSAL_TOO_MANY_SHIPS;
     case Refusal::wrong_turret_count:
+case Refusal::on_land:
       return v1::REFUSAL_OUT_OF_BOUNDS;
     case Refusal::unknown_battery:
       return v1::REFUSAL_UNKNOWN_BATTERY;

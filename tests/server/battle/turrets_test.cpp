@@ -168,6 +168,21 @@ TEST_F(Director, APlayersShipSailsOnFromWhereItIsPutButNeverBeyondTheBorder) {
   EXPECT_NEAR(ship().pose.position_m.x, 50'000 - 160, 1e-6);
 }
 
+TEST_F(Director, APlayersShipStaysAfloatAndUprightAndIsNeverPutOnLand) {
+  map().islands.emplace_back(box({3000, 0, 0}, {400, 50, 400}));
+  step({SpawnShip{}});
+  EXPECT_EQ(order(PoseShip{1, {{3000, 0, 0}}}), Refusal::on_land);
+  EXPECT_EQ(order(PoseShip{1, {{1000, 20, 0}, 1, 0.5, 0.7}}), std::nullopt);
+  EXPECT_EQ(ship().pose, (Pose{{1000, 0, 0}, 1}));
+}
+
+TEST_F(Director, ItsShipsPassOverAndUnderOthers) {
+  step({SpawnShip{}, SpawnShip{.pose = {{0, 21, -300}}, .drift = Drift{{0, 0, 50}}},
+        SpawnShip{.pose = {{0, -21, 300}}, .drift = Drift{{0, 0, -50}}}});
+  wait_s(12);
+  EXPECT_EQ(ship().pose, Pose{});
+}
+
 TEST_F(Director, DamagesHealsAndSinksWithinTheShipsHitPoints) {
   step({SpawnShip{.team = 1}, SpawnShip{.team = 2, .pose = {{900, 0, 0}}}});
   step({DamageShip{1, 1000, 2}, HealShip{1, 5000}});

@@ -1,3 +1,4 @@
 broadside_test(host
-  SOURCES director_test.cpp fog_test.cpp host_test.cpp lobby_test.cpp queries_test.cpp threads_test.cpp
+  SOURCES director_test.cpp fog_test.cpp host_test.cpp lobby_test.cpp queries_test.cpp
+          resume_test.cpp admission_test.cpp threads_test.cpp
   LIBRARIES broadside::host broadside::net broadside::captains fmt::fmt)

@@ -85,7 +85,7 @@ TEST_F(DirectorTest, EachDirectiveOfABatchHasItsOwnResult) {
   EXPECT_EQ(director.snapshot().ships_size(), 1);
 
   direct(director, {"damage_ship { ship_id: 1 amount: 1e6 }"});
-  EXPECT_EQ(host().match_count(), 1U) << "a sinking does not end a director's own match";
+  EXPECT_EQ(host().status().matches, 1U) << "a sinking does not end a director's own match";
 }
 
 TEST_F(DirectorTest, ASteppedMatchRunsJustTheTicksOfEachOrder) {
@@ -112,7 +112,8 @@ TEST_F(DirectorTest, ASteppedMatchRunsJustTheTicksOfEachOrder) {
   EXPECT_EQ(director.ending().reason(), v1::MATCH_END_REASON_DIRECTOR);
   EXPECT_EQ(director.snapshot().tick(), 1011U);
   EXPECT_EQ(director.results().back(), v1::REFUSAL_NO_SUCH_MATCH);
-  EXPECT_EQ(world.tasks_waiting(), 0U);
+  director.inlet->disconnect();
+  EXPECT_TRUE(is_at_rest_in_the_end());
 }
 
 TEST_F(DirectorTest, TheSameSeedAndOrdersGiveTheSameMatch) {
@@ -228,6 +229,13 @@ TEST_F(DirectorTest, ALongStepOrAGreatSalvoTakesTurnsWithOtherMatches) {
   EXPECT_EQ(fired.size(), 20'000U);
   EXPECT_TRUE(recapped == fired);
   EXPECT_GT(late.all(Kind::kRecap).size(), 1U);
+}
+
+TEST_F(HostTest, ATeamWhoseLastShipADirectorRemovesHasLost) {
+  const Peer first = join();
+  join();
+  direct(join("role: ROLE_DIRECTOR"), {"remove_ship { ship_id: 1 }"});
+  EXPECT_EQ(first.ending().winning_team(), 2U);
 }
 
 }  // namespace

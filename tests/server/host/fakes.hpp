@@ -5,17 +5,22 @@
 #include <string>
 #include <vector>
 
+#include "ballistics/random.hpp"
 #include "server/host/host.hpp"
 #include "tests/proto/text_messages.hpp"
 
 namespace broadside::test {
 
 // Time that passes only when told to, and tasks that run on the caller's thread.
-class FakeWorld final : public Clock, public Executor, public Log {
+class FakeWorld final : public Clock, public Executor, public Log, public Meter, public Entropy {
  public:
-  Environment environment() { return {*this, *this, *this, *this}; }
+  Environment environment() { return {*this, *this, *this, *this, *this, *this}; }
 
   Instant now() const override { return now_; }
+  double unix_s() const override { return 1'800'000'000 + to_seconds(now_.time_since_epoch()); }
+  std::uint64_t draw() override { return random_.bits(); }
+  void count(Counter counter, std::uint64_t amount) override { counts[counter] += amount; }
+  void note_close(std::string_view reason) override { closes.emplace_back(reason); }
   void run_at(Instant due, std::function<void()> task) override {
     tasks_.emplace(due, std::move(task));
   }
@@ -46,8 +51,12 @@ class FakeWorld final : public Clock, public Executor, public Log {
   const std::string& log() const { return log_; }
   std::size_t tasks_waiting() const { return tasks_.size(); }
 
- private:
-  Instant now_{std::chrono::hours(1000)};
+ std::map<Counter, std::uint64_t> counts;
+std::vector<std::string> closes;
+
+private:
+Random random_{1, Purpose::captain, {}};
+ Instant now_{std::chrono::hours(1000)};
   std::multimap<Instant, std::function<void()>> tasks_;
   std::string log_;
 };

@@ -180,7 +180,7 @@ TEST_F(HostTest, ATeamIsSentNothingOfAShipThatItHasNotSpotted) {
   const Peer lurker = join();
   std::optional<Peer> latecomer;
 
-  for (int round = 1; host().match_count() > 0; ++round) {
+  for (int round = 1; host().status().matches > 0; ++round) {
     // The sniper is told where the lurker is, as by a friend on the telephone.
     const v1::ShipState mark = director.snapshot().ships(1);
     if (round % 3 == 0) {

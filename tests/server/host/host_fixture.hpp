@@ -122,6 +122,11 @@ class HostTest : public testing::Test {
     return director.last(Kind::kOrderResult).order_result();
   }
 
+  bool is_at_rest_in_the_end() {
+    world.advance(settings.limits.idle_s + settings.limits.resume_s + 2);
+    return world.tasks_waiting() == 0;
+  }
+
   // The shells take about a second, in which the target moves 15 m.
   static void fire_at(const Peer& peer, int ship_index, int order_id) {
     const v1::ShipState target = peer.snapshot().ships(ship_index);

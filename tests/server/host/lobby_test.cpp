@@ -67,9 +67,9 @@ TEST_F(HostTest, AMatchEndsWhenASideIsSunkAndItsPlayersCanJoinAnother) {
     EXPECT_EQ(ended.winning_team(), 1U);
     EXPECT_TRUE(peer.snapshot().ships(1).sunk());
   }
-  EXPECT_EQ(host().match_count(), 0U);
-  EXPECT_EQ(world.tasks_waiting(), 0U);
-  EXPECT_EQ(catalog.use_count(), holders - 1) << "the battle should have let go of it";
+  EXPECT_EQ(host().status().matches, 0U);
+  world.advance(settings.limits.resume_s + 1);
+EXPECT_EQ(catalog.use_count(), holders - 1) << "the battle should have let go of it";
 
   fire_at(winner, 1, 3);
   EXPECT_EQ(winner.results().back(), v1::REFUSAL_NO_SHIP);
@@ -90,9 +90,9 @@ TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
 
   stayer.inlet->disconnect();
   world.advance(29);
-  EXPECT_EQ(host().match_count(), 1U);
+  EXPECT_EQ(host().status().matches, 1U);
   world.advance(2);
-  EXPECT_EQ(host().match_count(), 0U);
+  EXPECT_EQ(host().status().matches, 0U);
   EXPECT_EQ(spectator.events(v1::Event::kMatchEnded).at(0).match_ended().reason(),
             v1::MATCH_END_REASON_ABANDONED);
 }
@@ -169,12 +169,13 @@ TEST_F(HostTest, MatchesThatNobodyJoinsEndAndFreeAllThatTheyHeld) {
     peer.create(request);
   }
   world.advance(29);
-  EXPECT_EQ(host().match_count(), 3U);
+  EXPECT_EQ(host().status().matches, 3U);
   EXPECT_EQ(catalog.use_count(), holders + 3) << "each battle holds the catalog";
   world.advance(4);
   EXPECT_EQ(peer.list().matches_size(), 0);
-  EXPECT_EQ(catalog.use_count(), holders);
-  EXPECT_EQ(world.tasks_waiting(), 0U);
+  peer.inlet->disconnect();
+EXPECT_TRUE(is_at_rest_in_the_end());
+EXPECT_EQ(catalog.use_count(), holders);
 }
 
 TEST_F(HostTest, OnTimeTheTeamWithMoreLeftWinsAndTheBestScoreComesFirst) {

@@ -62,6 +62,7 @@ class ScriptedPlayer final : public test::FakeLink {
 class Hurry final : public Clock, public Executor, public Log {
  public:
   explicit Hurry(unsigned threads) : pool_(threads) {}
+  double unix_s() const override { return 0; }
 
   Instant now() const override { return {}; }
 
@@ -114,7 +115,9 @@ std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches)
   Catalog catalog = *test::harbor_catalog(9000);
   catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;  // So that the seed matters.
   Hurry hurry(threads);
-  Host host(settings, std::make_shared<const Catalog>(catalog), {hurry, hurry, hurry, hurry});
+  Meter meter;
+ SystemEntropy entropy;
+ Host host(settings, std::make_shared<const Catalog>(catalog), {hurry, hurry, hurry, hurry, meter, entropy});
   std::vector<std::shared_ptr<Inlet>> inlets;
   while (inlets.size() < matches * settings.match.seats) {
     const auto player = std::make_shared<ScriptedPlayer>();

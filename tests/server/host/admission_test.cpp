@@ -1,0 +1,105 @@
+// Tokens, what they fix, and the limits on one connection.
+
+#include "server/wire/token.hpp"
+#include "tests/server/host/host_fixture.hpp"
+
+namespace broadside::test {
+namespace {
+
+class Admission : public HostTest {
+ protected:
+  Admission() { settings.secret = std::string(40, 's'); }
+
+  std::string mint(Claims claims) {
+    if (claims.expires_unix_s == 0) claims.expires_unix_s = world.unix_s() + 60;
+    return mint_token(claims, settings.secret);
+  }
+
+  Peer show(const std::string& token, const std::string& request = "role: ROLE_PLAYER") {
+    const Peer peer = connect();
+    peer.say("hello { protocol_version: 1 player_name: 'Ada' token: '" + token + "' }");
+    if (!request.empty()) peer.say("join { " + request + " }");
+    world.advance(0.2);
+    return peer;
+  }
+};
+
+TEST_F(Admission, WithASecretEvenLoopbackNeedsAGoodToken) {
+  const std::string good = mint({.player = "p"});
+  const std::string foreign = mint_token({"p", world.unix_s() + 60}, std::string(40, 'x'));
+  for (const std::string& token : {std::string(), foreign, good + "x", mint({"p", world.unix_s() - 60})}) {
+    const Peer peer = show(token);
+    EXPECT_THAT(peer.link->messages, testing::SizeIs(1));
+    EXPECT_EQ(peer.close_reason(), v1::CLOSE_REASON_BAD_TOKEN);
+  }
+  EXPECT_EQ(show(good).joined().seat_id(), 1U);
+  EXPECT_THAT(world.log(), testing::Not(HasSubstr(good.substr(good.rfind('.')))));
+  EXPECT_THAT(world.log(), testing::Not(HasSubstr(settings.secret)));
+}
+
+TEST_F(Admission, ATokenGivesItsRoleAndItsRightsAndNoOthers) {
+  const std::string player = mint({.player = "p"});
+  show(mint({.player = "first"}));
+  EXPECT_EQ(show(player, "role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(player, "role: ROLE_DIRECTOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(player, "").create("").refusal(), v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(mint({.player = "s", .role = "spectator"})).join_refusal(), v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(mint({.player = "c", .rights = {"create_matches"}}), "").create("").match_id(), 2U);
+  EXPECT_EQ(show(mint({.player = "d", .role = "director"}), "role: ROLE_DIRECTOR").joined().match_id(), 1U);
+}
+
+TEST_F(Admission, ATokenFixesTheMatchTheTeamTheShipAndTheName) {
+  show(mint({.player = "first"}));
+  const std::string token =
+      mint({.player = "p", .name = "Grace", .match_id = 1, .team = 1, .ship_class = "scout"});
+  for (const std::string wish : {"match_id: 2", "team: 2", "ship_class: 'barge'"}) {
+    EXPECT_EQ(show(token, "role: ROLE_PLAYER " + wish).join_refusal(), v1::REFUSAL_NOT_ALLOWED);
+  }
+  const v1::ShipJoined line = show(token).last(Kind::kRecap).recap().events(1).ship_joined();
+  EXPECT_EQ(line.team(), 1U);
+  EXPECT_EQ(line.ship_class(), "scout");
+  EXPECT_EQ(line.player_name(), "Grace");
+}
+
+TEST_F(Admission, AKeyMakesAMatchThatOnlyItsTokensGetASeatIn) {
+  EXPECT_EQ(show(mint({.player = "a", .match_key = "red"})).joined().match_id(), 1U);
+  EXPECT_EQ(show(mint({.player = "b"})).joined().match_id(), 2U);
+  EXPECT_EQ(show(mint({.player = "c", .match_key = "blue"})).joined().match_id(), 3U);
+  EXPECT_EQ(show(mint({.player = "d", .match_key = "red"})).joined().match_id(), 1U);
+  for (const std::string key : {"", "blue"}) {
+    EXPECT_EQ(show(mint({.player = "e", .match_key = key}), "role: ROLE_PLAYER match_id: 1").join_refusal(),
+              v1::REFUSAL_NOT_ALLOWED);
+  }
+}
+
+TEST_F(Admission, OnePlayerHasOneSeatWithAnyTokenAndCannotWatchThroughTheFog) {
+  settings.match.battle.fog_of_war = true;
+  const Peer first = show(mint({.player = "p"}));
+  const std::string token = mint({.player = "p", .rights = {"spectate"}});
+  EXPECT_EQ(show(token, "role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(token).joined().ship_id(), first.joined().ship_id());
+  EXPECT_EQ(first.close_reason(), v1::CLOSE_REASON_REPLACED);
+}
+
+TEST_F(HostTest, AClientThatSaysNothingOrFarTooMuchIsClosed) {
+  settings.limits.idle_s = 2;
+  settings.limits.messages_per_s = 20;
+  const Peer quiet = greet();
+  const Peer steady = greet();
+  const Peer loud = greet();
+  for (int i = 0; i < 20; ++i) loud.say("ping {}");
+  for (int i = 0; i < 100; ++i) {
+    steady.say("ping {}");
+    world.advance(0.06);
+    EXPECT_EQ(quiet.link->closed, i >= 33);
+  }
+  EXPECT_EQ(quiet.close_reason(), v1::CLOSE_REASON_IDLE);
+  EXPECT_EQ(loud.all(Kind::kPong).size(), 19U);
+  EXPECT_FALSE(steady.link->closed);
+  steady.inlet->disconnect();
+  EXPECT_THAT(world.closes, ElementsAre("too_many_messages", "idle", "client_left"));
+  EXPECT_EQ(host().status().clients, 2U);
+}
+
+}  // namespace
+}  // namespace broadside::test
