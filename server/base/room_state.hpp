@@ -20,7 +20,7 @@ inline constexpr SeatId no_seat = 0;
 // player. Neither can be worked out from it. All zero is nobody.
 using Identity = std::array<std::uint64_t, 2>;
 
-inline constexpr Identity nobody{};
+inline constexpr Identity no_identity{};
 
 // A place in a team. It goes to one player at most, for good, and outlives the connection: so no
 // coming and going can bring a team more ships than it has seats for players.
@@ -29,7 +29,7 @@ struct Seat {
   Team team = no_team;
   std::uint32_t ship_class = 0;     // An index into Catalog::ship_classes.
   ShipId ship_id = no_ship;         // None until the tick in which its ship is spawned.
-  Identity owner = nobody;          // Nobody while it has had only a bot.
+  Identity owner = no_identity;          // Nobody while it has had only a bot.
   std::uint32_t last_order_id = 0;  // No order of the owner's with this id or a lower one applies.
 
   bool operator==(const Seat&) const = default;
@@ -37,7 +37,7 @@ struct Seat {
 
 // The same for a director, who has no seat.
 struct DirectorPost {
-  Identity director = nobody;
+  Identity director = no_identity;
   std::uint32_t last_order_id = 0;
 
   bool operator==(const DirectorPost&) const = default;

@@ -21,11 +21,15 @@ Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, cons
       start_frame_(before),
       end_frame_(after),
       turrets_(turrets),
-      hull_bounds_(ship_class.armor.bounds().padded(slack_m)) {
-  for (const Turret& turret : ship_class.turrets) {
-    turret_bounds_ = joined(turret_bounds_, swept_bounds(turret).padded(slack_m));
+      bounds_(ship_class.armor.bounds().padded(slack_m)) {
+  swept_.reserve(ship_class.turrets.size());
+  for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
+    const Box& swept = swept_.emplace_back(swept_bounds(ship_class.turrets[turret]).padded(slack_m));
+    if (armor(turret).size() == 0) continue;
+    bounds_ = joined(bounds_, swept);
+    swing_max_rad_ = std::max(swing_max_rad_, std::abs(swing_rad(turret)));
+    swing_max_m_ = std::max(swing_max_m_, std::abs(swing_rad(turret)) * swept.size_m().x / 2);
   }
-  bounds_ = joined(hull_bounds_, turret_bounds_);
   radius_m_ = radius_m(bounds_);
 }
 
@@ -81,23 +85,11 @@ double Body::hull_turn_rad() const {
 }
 
 double Body::turn_max_rad_per_s() const {
-  double swing_max_rad = 0;
-  for (std::uint32_t turret = 0; turret < turrets_.size(); ++turret) {
-    swing_max_rad = std::max(swing_max_rad, std::abs(swing_rad(turret)));
-  }
-  return (hull_turn_rad() + swing_max_rad) / (end_s_ - start_s_);
+  return (hull_turn_rad() + swing_max_rad_) / (end_s_ - start_s_);
 }
 
 double Body::speed_max_mps() const {
-  double swing_max_m = 0;
-  for (std::uint32_t turret = 0; turret < turrets_.size(); ++turret) {
-    if (swing_rad(turret) == 0) continue;
-    const double reach_m = swept_bounds(ship_class_->turrets[turret]).size_m().x / 2;
-    swing_max_m = std::max(swing_max_m, std::abs(swing_rad(turret)) * reach_m);
-  }
-  return (length(after_.position_m - before_.position_m) + hull_turn_rad() * radius_m_ +
-          swing_max_m) /
-         (end_s_ - start_s_);
+  return (length(after_.position_m - before_.position_m) + hull_turn_rad() * radius_m_ + swing_max_m_) / (end_s_ - start_s_);
 }
 
 bool Body::is_within(double distance_m, Vec3 point_m) const {
@@ -131,16 +123,6 @@ Segment Body::path_in(Part part, const Segment& path_in_ship, double from_s, dou
         .ship_from_world(point_m);
   };
   return {in_turret(path_in_ship.from_m, from_s), in_turret(path_in_ship.to_m, to_s)};
-}
-
-bool Body::may_touch(std::uint32_t turret, const Segment& path_in_ship) const {
-  if (armor(turret).size() == 0) return false;
-  const Box swept = swept_bounds(ship_class_->turrets[turret]);
-  // In a frame that turns, a segment cuts the corner. This covers that for swings up to a radian.
-  const double swing = std::abs(swing_rad(turret));
-  const double corner_m =
-      swing * (length(path_in_ship.to_m - path_in_ship.from_m) + swept.size_m().x);
-  return swing > 1 || swept.padded(slack_m + corner_m).clip(path_in_ship);
 }
 
 std::optional<std::uint32_t> Body::compartment_at(const Waypoint& at) const {

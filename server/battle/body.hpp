@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "server/battle/catalog.hpp"
 #include "server/battle/state.hpp"
@@ -60,16 +62,22 @@ class Body {
   // Such a piece, which runs between these times, in the frame of one part.
   Segment path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const;
 
-  // Calls `visit` with each part that such a piece may touch, and the piece in that part's frame.
-  template <class Visit>
-  void visit_parts(const Segment& path_in_ship, double from_s, double to_s, Visit visit) const {
-    if (hull_bounds_.clip(path_in_ship)) visit(hull_part, path_in_ship);
-    const auto [low_m, high_m] = std::minmax(path_in_ship.from_m.y, path_in_ship.to_m.y);
-    if (low_m > turret_bounds_.max_m.y || high_m < turret_bounds_.min_m.y) return;
-    for (std::uint32_t turret = 0; turret < ship_class_->turrets.size(); ++turret) {
-      if (may_touch(turret, path_in_ship))
-        visit(turret, path_in(turret, path_in_ship, from_s, to_s));
+  // False if such a piece is clear of the bounds of all parts.
+  bool may_touch(const Segment& path_in_ship) const {
+    return bounds_.padded(corner_m(path_in_ship)).clip(path_in_ship).has_value();
+  }
+
+  // Whether `test` holds for any part that such a piece may touch. It is given the part and the
+  // piece in that part's frame, until it does.
+  template <class Test>
+  bool any_part(const Segment& path_in_ship, double from_s, double to_s, Test test) const {
+    if (test(hull_part, path_in_ship)) return true;
+    const Box reach = bounds_of(std::array{path_in_ship.from_m, path_in_ship.to_m})
+                          .padded(corner_m(path_in_ship));
+    for (std::uint32_t turret = 0; turret < swept_.size(); ++turret) {
+      if (swept_[turret].overlaps(reach) && test(turret, path_in(turret, path_in_ship, from_s, to_s))) return true;
     }
+    return false;
   }
 
   // The index of the smallest compartment that holds a point in the world.
@@ -80,7 +88,12 @@ class Body {
   double hull_turn_rad() const;
   double turn_at_rad(std::uint32_t turret, double time_s) const;
   double swing_rad(std::uint32_t turret) const;  // In the whole tick.
-  bool may_touch(std::uint32_t turret, const Segment& path_in_ship) const;
+  // In a turret's frame, which turns, a segment cuts the corner by no more than this.
+  double corner_m(const Segment& path_in_ship) const {
+    if (swing_max_rad_ == 0) return 0;
+    if (swing_max_rad_ > 1) return position_max_m;
+    return swing_max_rad_ * length(path_in_ship.to_m - path_in_ship.from_m) + 2 * swing_max_m_;
+  }
 
   ShipId ship_id_;
   const ShipClass* ship_class_;
@@ -92,8 +105,9 @@ class Body {
   Frame end_frame_;
   std::span<const TurretState> turrets_;
 
-  Box hull_bounds_;
-  Box turret_bounds_;
+  std::vector<Box> swept_;  // One for each turret.
+ double swing_max_rad_ = 0;  // Of any turret in the whole tick,
+ double swing_max_m_ = 0;  // and of any point of one.
   Box bounds_;
   double radius_m_;                        // Of its armor, about its origin.
   mutable std::optional<double> reach_m_;  // Of its compartments too. Most ticks never need it.

@@ -84,7 +84,7 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
     if (body.ship_id() == owner_) continue;
     const std::optional<Segment> path = body.path_in_ship(from, to);
     if (!path) continue;
-    body.visit_parts(*path, from.time_s, to.time_s, [&](Part part, const Segment& path_in_part) {
+    body.any_part(*path, from.time_s, to.time_s, [&](Part part, const Segment& path_in_part) {
       body.armor(part).find_crossings(path_in_part, crossings);
       const auto earlier_parts = std::ssize(found);
       for (const Crossing& crossing : crossings) {
@@ -93,7 +93,8 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
       std::inplace_merge(
           found.begin(), found.begin() + earlier_parts, found.end(),
           [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
-    });
+ return false;
+});
   }
   return found;
 }

@@ -98,9 +98,9 @@ std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, co
       alarms_[index] = static_cast<std::uint8_t>(now_ + look_ahead(shells[index], index, slice));
     }
   }
-  test_approaches();
+  test_approaches(slice);
 
-  std::sort(eventful_.begin(), eventful_.end());
+ std::sort(eventful_.begin(), eventful_.end());
   eventful_.erase(std::unique(eventful_.begin(), eventful_.end()), eventful_.end());
   // Their paths may change, and what was worked out for the old ones is void.
   for (const std::uint32_t index : eventful_) alarms_[index] = static_cast<std::uint8_t>(now_ + 1);
@@ -213,7 +213,8 @@ double HitFinder::look_for_land(const Shell& shell, std::uint32_t index, const S
     if (time_at(leg, close->from) > slice.end_s()) continue;
     const Segment path{arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
                        arc.position_m(share_of(leg, slice.end_s()))};
-    approaches_.push_back({path, &tiles_[near]->mesh, index});
+    tiles_[near]->mesh.find_crossings(path, crossings_);
+if (!crossings_.empty()) eventful_.push_back(index);
   }
   return danger_s;
 }
@@ -227,22 +228,30 @@ void HitFinder::approach(const Shell& shell, std::uint32_t index, const Target& 
       leg.start_s > slice.start_s()
           ? body.frame_at(leg.start_s).ship_from_world(leg.start.position_m)
           : target.start.ship_from_world(arc.position_m(share_of(leg, slice.start_s())));
-  const Vec3 to_m = target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())));
-  body.visit_parts({from_m, to_m}, std::max(leg.start_s, slice.start_s()), slice.end_s(),
-                   [&](Part part, const Segment& path) {
-                     approaches_.push_back({path, &body.armor(part), index});
-                   });
+  const Segment path{from_m, target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
+  if (body.may_touch(path)) {
+    approaches_.push_back({path, std::max(leg.start_s, slice.start_s()), &body, index});
+  }
 }
 
-void HitFinder::test_approaches() {
+void HitFinder::test_approaches(const Slice& slice) {
   segments_tested_ += approaches_.size();
-  // One hierarchy at a time, so that it stays in cache. No result depends on their order.
-  std::ranges::sort(approaches_, std::less{}, &Approach::armor);
-  for (const Approach& next : approaches_) {
-    next.armor->find_crossings(next.path, crossings_);
-    if (crossings_.empty()) continue;
-    eventful_.push_back(next.shell);
-    ++segments_hit_;
+  // One class at a time, so that its hierarchies stay in cache.
+  for (auto rest = approaches_.begin(); rest != approaches_.end();) {
+    const ShipClass* const ship_class = &rest->body->ship_class();
+    const auto others = std::partition(rest, approaches_.end(), [&](const Approach& next) {
+      return &next.body->ship_class() == ship_class;
+    });
+    for (; rest != others; ++rest) {
+      const Body& body = *rest->body;
+      const auto is_crossed = [&](Part part, const Segment& path) {
+        body.armor(part).find_crossings(path, crossings_);
+        return !crossings_.empty();
+      };
+      if (!body.any_part(rest->path_in_ship, rest->from_s, slice.end_s(), is_crossed)) continue;
+      eventful_.push_back(rest->shell);
+      ++segments_hit_;
+    }
   }
   approaches_.clear();
 }

@@ -47,10 +47,11 @@ class HitFinder {
     Frame end;
   };
 
-  // A shell's segment in the frame of a mesh that it may hit.
+  // A shell's segment in the frame of a ship that it may hit.
   struct Approach {
-    Segment path;
-    const ExactMesh* armor;
+    Segment path_in_ship;
+    double from_s;
+    const Body* body;
     std::uint32_t shell;
   };
 
@@ -60,7 +61,7 @@ class HitFinder {
   int look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice);
   double look_for_land(const Shell& shell, std::uint32_t index, const Slice& slice);
   void approach(const Shell& shell, std::uint32_t index, const Target& target, const Slice& slice);
-  void test_approaches();
+  void test_approaches(const Slice& slice);
 
   std::span<const Body> bodies_;
   std::vector<Target> targets_;

@@ -18,7 +18,7 @@ namespace broadside {
 // A client in a match.
 struct Member {
   std::shared_ptr<Tap> link;
-  Identity identity = nobody;
+  Identity identity = no_identity;
   v1::Role role = v1::ROLE_SPECTATOR;
   SeatId seat_id = no_seat;
   Audience audience;

@@ -11,7 +11,7 @@ namespace broadside {
 Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock)
     : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
   for (const Seat& seat : state.seats) {
-    if (seat.owner != nobody) seated_[seat.owner] = {seat.team};
+    if (seat.owner != no_identity) seated_[seat.owner] = {seat.team};
   }
 }
 

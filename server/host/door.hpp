@@ -20,7 +20,7 @@ namespace broadside {
 // A client that asks to be in a match.
 struct Guest {
   ClientId client_id = 0;
-  std::shared_ptr<Tap> link; Identity identity = nobody; std::string name;
+  std::shared_ptr<Tap> link; Identity identity = no_identity; std::string name;
   v1::Role role = v1::ROLE_SPECTATOR;
   Team team = no_team;                      // A player's wish, until the door has given it one.
   std::optional<std::uint32_t> ship_class;  // A player's wish.
@@ -72,7 +72,7 @@ class Door {
  private:
   struct Visitor {
     std::shared_ptr<Link> link;  // Null once it has left.
-    Identity identity = nobody;
+    Identity identity = no_identity;
  v1::Role role = v1::ROLE_SPECTATOR;
  Team team = no_team;
 

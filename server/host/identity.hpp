@@ -12,7 +12,7 @@ namespace broadside {
 
 // Who a client has shown itself to be.
 struct Credentials {
-  Identity identity = nobody;
+  Identity identity = no_identity;
   std::string name;
   Rights rights;
   std::string resume_key;  // For its welcome. Empty if its token does that job.

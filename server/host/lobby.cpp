@@ -213,7 +213,6 @@ std::shared_ptr<Room> Lobby::begin(MatchPlan plan, bool has_own_seed, const Edit
 
 void Lobby::start(const Entry& entry) {
   rooms_.emplace(entry.room->id(), entry);
-  keep_knocking(entry.room);
   schedule(*entry.room);
 }
 
@@ -228,7 +227,8 @@ void Lobby::run_turn(Room& room) {
     case Room::Next::turn:
       return schedule(room);
     case Room::Next::mail:
-      return room.door().wait([this, &room] { schedule(room); });
+      if (room.waits_for_the_first_time()) keep_knocking(room.weak_from_this());
+return room.door().wait([this, &room] { schedule(room); });
     case Room::Next::disk:
       return room.wait_for_disk([this, &room] { run_turn(room); });
     case Room::Next::nothing:

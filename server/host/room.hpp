@@ -3,6 +3,7 @@
 #include <atomic>
 #include <memory>
 #include <span>
+#include <utility>
 
 #include "server/host/backlog.hpp"
 #include "server/host/chronicle.hpp"
@@ -19,7 +20,7 @@ enum class Stage { serving, draining, saving };
 
 // One match, and the people in it. It works in short turns, between which other matches have
 // theirs. After its end it stays a while, for clients that have missed that.
-class Room {
+class Room : public std::enable_shared_from_this<Room> {
  public:
   // What all rooms share. It must outlive them.
   struct Context {
@@ -51,7 +52,8 @@ class Room {
   // One thread at a time may call these.
   Next take_turn();
   Instant next_turn_due() const;
-  void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
+  bool waits_for_the_first_time() { return !std::exchange(has_waited_, true); }
+void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
 
  private:
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
@@ -103,6 +105,7 @@ class Room {
   std::optional<Instant> deserted_since_;
   std::optional<Instant> ended_at_;
   bool is_saved_ = false;
+bool has_waited_ = false;
 };
 
 }  // namespace broadside

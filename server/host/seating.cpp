@@ -21,14 +21,14 @@ void launch_ship(Seat& seat, std::string name, Agenda& agenda) {
   seat.ship_id = no_ship;
   agenda.enlist(
       {.ship_class = seat.ship_class, .team = seat.team, .throttle = 1, .at_team_spawn = true},
-      {.player_name = std::move(name), .seat_id = seat.id, .is_bot = seat.owner == nobody});
+      {.player_name = std::move(name), .seat_id = seat.id, .is_bot = seat.owner == no_identity});
 }
 
 // The bot that makes way is of the player's class if it can be, so that the team stays as strong as
 // it was. It is afloat, unless the last one sank while the player was on the way in.
 Seat& vacate_seat(const Claim& claim, const MatchState& battle, std::vector<Seat>& seats,
                   Agenda& agenda) {
-  const auto is_open = [&](const Seat& seat) { return seat.team == claim.team && seat.owner == nobody; };
+  const auto is_open = [&](const Seat& seat) { return seat.team == claim.team && seat.owner == no_identity; };
   const auto is_afloat = [&](const Seat& seat) {
     return seat.ship_id != no_ship && !battle.ships[seat.ship_id - 1].sunk;
   };
@@ -59,7 +59,7 @@ Seat& seat_player(const Claim& claim, const MatchPlan& plan, const MatchState& b
 SeatCounts seats_lost(const std::vector<Seat>& seats, const MatchState& battle) {
   SeatCounts lost{};
   for (const Seat& seat : seats) {
-    if (seat.owner == nobody && battle.ships[seat.ship_id - 1].sunk) ++lost[seat.team - 1];
+    if (seat.owner == no_identity && battle.ships[seat.ship_id - 1].sunk) ++lost[seat.team - 1];
   }
   return lost;
 }
