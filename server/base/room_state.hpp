@@ -29,7 +29,7 @@ struct Seat {
   Team team = no_team;
   std::uint32_t ship_class = 0;     // An index into Catalog::ship_classes.
   ShipId ship_id = no_ship;         // None until the tick in which its ship is spawned.
-  Identity owner = no_identity;          // Nobody while it has had only a bot.
+  Identity owner = no_identity;     // Nobody while it has had only a bot.
   std::uint32_t last_order_id = 0;  // No order of the owner's with this id or a lower one applies.
 
   bool operator==(const Seat&) const = default;

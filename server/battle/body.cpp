@@ -24,7 +24,8 @@ Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, cons
       bounds_(ship_class.armor.bounds().padded(slack_m)) {
   swept_.reserve(ship_class.turrets.size());
   for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
-    const Box& swept = swept_.emplace_back(swept_bounds(ship_class.turrets[turret]).padded(slack_m));
+    const Box& swept =
+        swept_.emplace_back(swept_bounds(ship_class.turrets[turret]).padded(slack_m));
     if (armor(turret).size() == 0) continue;
     bounds_ = joined(bounds_, swept);
     swing_max_rad_ = std::max(swing_max_rad_, std::abs(swing_rad(turret)));
@@ -89,7 +90,9 @@ double Body::turn_max_rad_per_s() const {
 }
 
 double Body::speed_max_mps() const {
-  return (length(after_.position_m - before_.position_m) + hull_turn_rad() * radius_m_ + swing_max_m_) / (end_s_ - start_s_);
+  return (length(after_.position_m - before_.position_m) + hull_turn_rad() * radius_m_ +
+          swing_max_m_) /
+         (end_s_ - start_s_);
 }
 
 bool Body::is_within(double distance_m, Vec3 point_m) const {

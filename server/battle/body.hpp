@@ -75,7 +75,9 @@ class Body {
     const Box reach = bounds_of(std::array{path_in_ship.from_m, path_in_ship.to_m})
                           .padded(corner_m(path_in_ship));
     for (std::uint32_t turret = 0; turret < swept_.size(); ++turret) {
-      if (swept_[turret].overlaps(reach) && test(turret, path_in(turret, path_in_ship, from_s, to_s))) return true;
+      if (swept_[turret].overlaps(reach) &&
+          test(turret, path_in(turret, path_in_ship, from_s, to_s)))
+        return true;
     }
     return false;
   }
@@ -105,9 +107,9 @@ class Body {
   Frame end_frame_;
   std::span<const TurretState> turrets_;
 
-  std::vector<Box> swept_;  // One for each turret.
- double swing_max_rad_ = 0;  // Of any turret in the whole tick,
- double swing_max_m_ = 0;  // and of any point of one.
+  std::vector<Box> swept_;    // One for each turret.
+  double swing_max_rad_ = 0;  // Of any turret in the whole tick,
+  double swing_max_m_ = 0;    // and of any point of one.
   Box bounds_;
   double radius_m_;                        // Of its armor, about its origin.
   mutable std::optional<double> reach_m_;  // Of its compartments too. Most ticks never need it.

@@ -91,7 +91,8 @@ Receipt CommandDesk::apply(Ship& ship, const PoseShip& pose) const {
     return {Refusal::wrong_turret_count};
   }
   const Map* const map = books.map();
-  if (!ship.drift && map != nullptr && map->is_near_land(within_border(*map, pose.pose.position_m), 0)) {
+  if (!ship.drift && map != nullptr &&
+      map->is_near_land(within_border(*map, pose.pose.position_m), 0)) {
     return {Refusal::on_land};
   }
   motion.pose(ship, pose, books);

@@ -93,8 +93,8 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
       std::inplace_merge(
           found.begin(), found.begin() + earlier_parts, found.end(),
           [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
- return false;
-});
+      return false;
+    });
   }
   return found;
 }

@@ -39,7 +39,10 @@ void FleetMotion::pose(Ship& ship, PoseShip command, const Books& books) {
   };
   if (!ship.drift) {
     const Vec3 place_m = command.pose.position_m;
-    command.pose = {{place_m.x, ship.pose.position_m.y, place_m.z}, command.pose.yaw_rad, ship.pose.pitch_rad, ship.pose.roll_rad};
+    command.pose = {{place_m.x, ship.pose.position_m.y, place_m.z},
+                    command.pose.yaw_rad,
+                    ship.pose.pitch_rad,
+                    ship.pose.roll_rad};
   }
   keep_within_border(ship, command.pose, books);
   command.teleport |=

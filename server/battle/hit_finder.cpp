@@ -100,7 +100,7 @@ std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, co
   }
   test_approaches(slice);
 
- std::sort(eventful_.begin(), eventful_.end());
+  std::sort(eventful_.begin(), eventful_.end());
   eventful_.erase(std::unique(eventful_.begin(), eventful_.end()), eventful_.end());
   // Their paths may change, and what was worked out for the old ones is void.
   for (const std::uint32_t index : eventful_) alarms_[index] = static_cast<std::uint8_t>(now_ + 1);
@@ -214,7 +214,7 @@ double HitFinder::look_for_land(const Shell& shell, std::uint32_t index, const S
     const Segment path{arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
                        arc.position_m(share_of(leg, slice.end_s()))};
     tiles_[near]->mesh.find_crossings(path, crossings_);
-if (!crossings_.empty()) eventful_.push_back(index);
+    if (!crossings_.empty()) eventful_.push_back(index);
   }
   return danger_s;
 }
@@ -228,7 +228,8 @@ void HitFinder::approach(const Shell& shell, std::uint32_t index, const Target& 
       leg.start_s > slice.start_s()
           ? body.frame_at(leg.start_s).ship_from_world(leg.start.position_m)
           : target.start.ship_from_world(arc.position_m(share_of(leg, slice.start_s())));
-  const Segment path{from_m, target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
+  const Segment path{from_m,
+                     target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
   if (body.may_touch(path)) {
     approaches_.push_back({path, std::max(leg.start_s, slice.start_s()), &body, index});
   }

@@ -14,7 +14,9 @@ constexpr double mass_min_t = 1e-3;
 Hull::Hull(Ship& ship, const ShipClass& ship_class, const Pose& start)
     : ship_(&ship),
       shape_m_(&ship_class.outline),
-      shape_bounds_(bounds_of(*shape_m_)), keel_m_(ship_class.armor.bounds().min_m.y), top_m_(ship_class.armor.bounds().max_m.y),
+      shape_bounds_(bounds_of(*shape_m_)),
+      keel_m_(ship_class.armor.bounds().min_m.y),
+      top_m_(ship_class.armor.bounds().max_m.y),
       mass_t_(std::max(mass_min_t, broadside::mass_t(ship_class))),
       give_per_t_(ship.drift ? 0 : 1 / mass_t_),
       travel_m_(ship.pose.position_m - start.position_m),
@@ -90,7 +92,8 @@ bool Hull::box_reaches(const Hull& other) const {
 }
 
 std::optional<Overlap> Hull::overlap_with(Hull& other) {
-  if (!is_level_with(other) || !box_reaches(other) || !other.box_reaches(*this)) return std::nullopt;
+  if (!is_level_with(other) || !box_reaches(other) || !other.box_reaches(*this))
+    return std::nullopt;
   return find_overlap(outline_m(), other.outline_m());
 }
 

@@ -40,14 +40,14 @@ class Hull {
  private:
   void place();
   bool is_level_with(const Hull& other) const;
-bool box_reaches(const Hull& other) const;
+  bool box_reaches(const Hull& other) const;
   const Outline& outline_m();
 
   Ship* ship_;
   const Outline* shape_m_;
   Box shape_bounds_;
-double keel_m_;
-double top_m_;
+  double keel_m_;
+  double top_m_;
   double mass_t_;
   double give_per_t_;
   double gyration_m2_;

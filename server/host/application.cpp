@@ -63,7 +63,8 @@ std::variant<Guest, v1::Refusal> Application::guest_in(const MatchPlan& plan,
   if (!guest.ship_class || catalog.ship_classes[*guest.ship_class].batteries.empty()) {
     return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
   }
-  if (unusable_shell(catalog.ship_classes[*guest.ship_class], plan.battle.rules, catalog) != nullptr) {
+  if (unusable_shell(catalog.ship_classes[*guest.ship_class], plan.battle.rules, catalog) !=
+      nullptr) {
     return v1::REFUSAL_UNKNOWN_RULES;
   }
   return guest;

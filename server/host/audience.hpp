@@ -16,7 +16,7 @@ struct Audience {
   Team team = no_team;
 
   bool sees_all() const { return team == no_team; }
- bool may_know(const Notice& notice) const { return sees_all() || notice.known_to.has(team); }
+  bool may_know(const Notice& notice) const { return sees_all() || notice.known_to.has(team); }
 };
 
 inline Notice make_notice(const v1::Event& event, Teams known_to = Teams::all()) {

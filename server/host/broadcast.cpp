@@ -18,8 +18,10 @@ std::string snapshot_frame(v1::Snapshot snapshot) {
 }
 
 std::string joined_frame(v1::Joined joined, const Member& member, bool continues) {
-  if (member.is_resuming) joined.set_resumption(continues ? v1::RESUMPTION_CONTINUED : v1::RESUMPTION_FRESH);
-  v1::ServerMessage message; *message.mutable_joined() = std::move(joined);
+  if (member.is_resuming)
+    joined.set_resumption(continues ? v1::RESUMPTION_CONTINUED : v1::RESUMPTION_FRESH);
+  v1::ServerMessage message;
+  *message.mutable_joined() = std::move(joined);
   return to_frame(message);
 }
 
@@ -38,7 +40,8 @@ void Broadcast::add(ClientId client_id, Member member) {
         older.identity != member.identity) {
       return false;
     }
-    older.link->dismiss(v1::CLOSE_REASON_REPLACED, "a newer connection of this client has its place");
+    older.link->dismiss(v1::CLOSE_REASON_REPLACED,
+                        "a newer connection of this client has its place");
     return true;
   });
   members_[client_id] = std::move(member);
@@ -105,7 +108,8 @@ void Broadcast::flush_to(Audience audience, const Match& match, std::span<const 
   const std::size_t first = dispatches_.size();
   for (auto& [client_id, member] : members_) {
     if (member.audience.team != audience.team) continue;
-    Recipient recipient{member.link, member.role == v1::ROLE_DIRECTOR, std::exchange(member.replies, {})};
+    Recipient recipient{member.link, member.role == v1::ROLE_DIRECTOR,
+                        std::exchange(member.replies, {})};
     if (!std::exchange(member.is_new, false)) {
       batch.recipients.push_back(std::move(recipient));
       continue;
@@ -113,8 +117,8 @@ void Broadcast::flush_to(Audience audience, const Match& match, std::span<const 
     auto missed = member.first_missed
                       ? briefing.backlog.last(next_number - *member.first_missed, audience)
                       : std::nullopt;
-    recipient.after = std::exchange(recipient.before,
-                                    joined_frame(briefing.joined(member), member, missed.has_value()));
+    recipient.after = std::exchange(
+        recipient.before, joined_frame(briefing.joined(member), member, missed.has_value()));
     if (missed) {
       dispatches_.push_back({false, next_number, {}, std::move(*missed), {std::move(recipient)}});
     } else {

@@ -39,7 +39,7 @@ class Broadcast {
   struct Briefing {
     std::function<v1::Joined(const Member&)> joined;
     std::function<std::span<const Notice>()> recap;
- const Backlog& backlog;  // With the news in it.
+    const Backlog& backlog;  // With the news in it.
   };
 
   explicit Broadcast(const HostLimits& limits) : limits_(limits) {}
@@ -63,7 +63,7 @@ class Broadcast {
   bool pass_on(const Member& sender, const v1::Note& note);
 
   // Makes ready for each client its replies, the news and a snapshot. The first time, what it has
-// missed or else a recap stands for the news.
+  // missed or else a recap stands for the news.
   // An audience's events are numbered whether or not anyone is there to hear them.
   void flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
              EventNumbers& next_numbers);

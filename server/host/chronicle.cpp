@@ -22,7 +22,8 @@ Notice joining(ShipId ship_id, const RosterLine& line, const Match& match) {
 }
 
 Notice removal(ShipId ship_id, std::uint32_t tick, const Match& match) {
-  return make_notice(to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match));
+  return make_notice(
+      to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match));
 }
 
 }  // namespace

@@ -5,14 +5,15 @@
 
 namespace broadside {
 
-void Crews::command(std::span<const Seat> unmanned, const Match& match, std::span<const Notice> news,
-                    const Briefing& briefing, Agenda& agenda) {
+void Crews::command(std::span<const Seat> unmanned, const Match& match,
+                    std::span<const Notice> news, const Briefing& briefing, Agenda& agenda) {
   std::map<ShipId, Captain> relieved = std::move(captains_);
   captains_.clear();
   for (Team team = 1; team <= team_count; ++team) {
     std::vector<Post> old_hands;
     std::vector<Post> newcomers;
-    for (const Seat& seat : unmanned) { if (seat.team != team || match.state().ships[seat.ship_id - 1].sunk) continue;
+    for (const Seat& seat : unmanned) {
+      if (seat.team != team || match.state().ships[seat.ship_id - 1].sunk) continue;
       if (auto stays = relieved.extract(seat.ship_id)) {
         old_hands.push_back({&seat, &captains_.insert(std::move(stays)).position->second});
       } else {

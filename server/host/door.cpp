@@ -8,7 +8,8 @@
 
 namespace broadside {
 
-Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock)
+Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state,
+           const Clock& clock)
     : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
   for (const Seat& seat : state.seats) {
     if (seat.owner != no_identity) seated_[seat.owner] = {seat.team};
@@ -25,7 +26,8 @@ std::optional<v1::Refusal> Door::enter(Guest guest) {
   if (const auto refusal = is_player ? choose_team(guest) : check_onlooker(guest)) return refusal;
 
   Visitor& visitor = visitors_[guest.client_id];
-  visitor = {guest.link, guest.identity, guest.role, guest.team, true, visitor.orders, visitor.notes};
+  visitor = {guest.link, guest.identity, guest.role,   guest.team,
+             true,       visitor.orders, visitor.notes};
   const ClientId client_id = guest.client_id;
   post({client_id, visitor.link, std::move(guest)});
   return std::nullopt;
@@ -34,7 +36,7 @@ std::optional<v1::Refusal> Door::enter(Guest guest) {
 std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Order order) {
   const std::scoped_lock lock(mutex_);
   if (has_ended_) return refusal_without_match(order);
- if (shut_) return std::nullopt;  // The client sends it again to the server that goes on.
+  if (shut_) return std::nullopt;  // The client sends it again to the server that goes on.
   Visitor& visitor = visitors_.at(client_id);
   if (order.has_direct() != (visitor.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
   if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
@@ -47,11 +49,12 @@ std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Order order) {
 
 std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Note note) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || shut_) return v1::REFUSAL_NO_SUCH_MATCH; Visitor& visitor = visitors_.at(client_id);
+  if (has_ended_ || shut_) return v1::REFUSAL_NO_SUCH_MATCH;
+  Visitor& visitor = visitors_.at(client_id);
   if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
   const std::uint32_t one_each = visitor.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
-if (visitor.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
+  if (visitor.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
   ++visitor.notes;
   post({client_id, visitor.link, std::move(note)});
   return std::nullopt;
@@ -61,7 +64,8 @@ void Door::leave(ClientId client_id, bool for_good) {
   const std::scoped_lock lock(mutex_);
   if (has_ended_ || shut_) return;
   Visitor& visitor = visitors_.at(client_id);
-  if (for_good && visitor.role == v1::ROLE_PLAYER) seated_[visitor.identity].claim = Claim::given_up;
+  if (for_good && visitor.role == v1::ROLE_PLAYER)
+    seated_[visitor.identity].claim = Claim::given_up;
   post({client_id, std::exchange(visitor.link, nullptr), Letter::Departure{}});
 }
 
@@ -143,7 +147,7 @@ std::optional<v1::Refusal> Door::choose_team(Guest& player) {
     player.team = burden(1) <= burden(2) ? 1 : 2;
   }
   if (free_seats(player.team) == 0) return v1::REFUSAL_MATCH_FULL;
- seated_[player.identity] = {player.team};
+  seated_[player.identity] = {player.team};
   return std::nullopt;
 }
 
@@ -152,7 +156,8 @@ std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
   const bool would_scout = plan_.battle.fog_of_war && seated_.contains(guest.identity);
   if (is_spectator && (!plan_.allows_spectators || would_scout)) return v1::REFUSAL_NOT_ALLOWED;
   const auto others = std::ranges::count_if(visitors_, [&](const auto& entry) {
-    const bool makes_way = is_spectator ? entry.first == guest.client_id : entry.second.identity == guest.identity;
+    const bool makes_way =
+        is_spectator ? entry.first == guest.client_id : entry.second.identity == guest.identity;
     return !makes_way && entry.second.role == guest.role;
   });
   if (others >= (is_spectator ? limits_.spectators_per_match : limits_.directors_per_match)) {

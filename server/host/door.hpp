@@ -20,7 +20,9 @@ namespace broadside {
 // A client that asks to be in a match.
 struct Guest {
   ClientId client_id = 0;
-  std::shared_ptr<Tap> link; Identity identity = no_identity; std::string name;
+  std::shared_ptr<Tap> link;
+  Identity identity = no_identity;
+  std::string name;
   v1::Role role = v1::ROLE_SPECTATOR;
   Team team = no_team;                      // A player's wish, until the door has given it one.
   std::optional<std::uint32_t> ship_class;  // A player's wish.
@@ -63,7 +65,8 @@ class Door {
   Mail collect();
   void write_off(SeatCounts lost);
   void end();  // From now on, only clients that resume get in.
-  Mail shut(v1::Refusal refusal);  // For good, with this for all who come. It gives up the last mail.
+  Mail shut(
+      v1::Refusal refusal);  // For good, with this for all who come. It gives up the last mail.
 
   // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
   void wait(std::function<void()> wake);
@@ -73,10 +76,10 @@ class Door {
   struct Visitor {
     std::shared_ptr<Link> link;  // Null once it has left.
     Identity identity = no_identity;
- v1::Role role = v1::ROLE_SPECTATOR;
- Team team = no_team;
+    v1::Role role = v1::ROLE_SPECTATOR;
+    Team team = no_team;
 
- // Since the last collection.
+    // Since the last collection.
     bool has_arrived = false;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
@@ -97,11 +100,11 @@ class Door {
 
   const MatchPlan& plan_;
   const HostLimits limits_;
- const Clock& clock_;
+  const Clock& clock_;
 
   mutable std::mutex mutex_;
   bool has_ended_ = false;
- std::optional<v1::Refusal> shut_;
+  std::optional<v1::Refusal> shut_;
   // One that has left keeps its place until the next collection, or coming and going could fill the
   // mail without end.
   std::map<ClientId, Visitor> visitors_;

@@ -28,7 +28,7 @@ Fleet fleet_of(Team team, const Match& match, std::span<const Seat> seats) {
   Fleet fleet;
   for (const Ship& ship : match.state().ships) {
     if (ship.team != team) continue;
-if (ship.removed && std::ranges::count(seats, ship.id, &Seat::ship_id) == 0) continue;
+    if (ship.removed && std::ranges::count(seats, ship.id, &Seat::ship_id) == 0) continue;
     fleet.has_ships = true;
     if (!ship.sunk) fleet.is_afloat = true;
     fleet.hit_points += ship.hit_points.value_or(0);
@@ -81,7 +81,8 @@ void write_scoreboard(const MatchState& state, v1::MatchEnded& out) {
 
 }  // namespace
 
-std::optional<Ending> judge(const MatchPlan& plan, const Match& match, std::span<const Seat> seats) {
+std::optional<Ending> judge(const MatchPlan& plan, const Match& match,
+                            std::span<const Seat> seats) {
   const Fleet first = fleet_of(1, match, seats);
   const Fleet second = fleet_of(2, match, seats);
   // In a director's own match, the director says what a sinking means.

@@ -4,9 +4,9 @@
 #include <variant>
 
 #include "proto/messages.hpp"
+#include "server/base/room_state.hpp"
 #include "server/host/settings.hpp"
 #include "server/wire/token.hpp"
-#include "server/base/room_state.hpp"
 
 namespace broadside {
 

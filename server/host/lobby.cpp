@@ -37,7 +37,8 @@ void Lobby::recover(Journal& journal) {
 
   const std::scoped_lock lock(mutex_);
   last_match_id_ = journal.last_match_id();
-  std::map<const Catalog*, std::shared_ptr<Stock>> stocks{{edition_->stock->catalog.get(), edition_->stock}};
+  std::map<const Catalog*, std::shared_ptr<Stock>> stocks{
+      {edition_->stock->catalog.get(), edition_->stock}};
   for (Rebuilt& match : matches) {
     std::shared_ptr<Stock>& stock = stocks[match.catalog.get()];
     if (!stock) stock = std::make_shared<Stock>(match.catalog, context_.environment.workers);
@@ -118,7 +119,8 @@ v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
     created.set_refusal(*refusal);
   } else {
     const bool has_own_seed = request.seed() != 0;
-    created.set_match_id(begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
+    created.set_match_id(
+        begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
   }
   return created;
 }
@@ -206,7 +208,8 @@ std::shared_ptr<Room> Lobby::begin(MatchPlan plan, bool has_own_seed, const Edit
   ++matches_begun_;
   environment.meter.count(Counter::matches_begun, 1);
   environment.log.write(LogLevel::info, {match.id, creator}, "began");
-  const auto room = std::make_shared<Room>(std::move(match), edition.stock, edition.settings.limits, context_);
+  const auto room =
+      std::make_shared<Room>(std::move(match), edition.stock, edition.settings.limits, context_);
   start({room, creator});
   return room;
 }
@@ -228,7 +231,7 @@ void Lobby::run_turn(Room& room) {
       return schedule(room);
     case Room::Next::mail:
       if (room.waits_for_the_first_time()) keep_knocking(room.weak_from_this());
-return room.door().wait([this, &room] { schedule(room); });
+      return room.door().wait([this, &room] { schedule(room); });
     case Room::Next::disk:
       return room.wait_for_disk([this, &room] { run_turn(room); });
     case Room::Next::nothing:

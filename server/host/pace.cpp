@@ -17,7 +17,8 @@ Pace::Pace(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
     : match_id_(match_id),
       has_clock_(plan.kind != MatchKind::stepped),
       environment_(environment),
-      schedule_(plan, match_id, environment.clock.now() - from_seconds(plan.battle.time_s(first_tick))),
+      schedule_(plan, match_id,
+                environment.clock.now() - from_seconds(plan.battle.time_s(first_tick))),
       tick_began_(environment.clock.now()) {}
 
 void Pace::begin_tick() { tick_began_ = environment_.clock.now(); }
@@ -36,7 +37,8 @@ void Pace::end_tick(std::uint32_t tick) {
   next_warning_ = now + warning_interval;
   environment_.log.write(
       LogLevel::warning, {match_id_},
-      fmt::format("fell {:.1f} s behind, and gave that time up; the machine is overloaded", lost_s));
+      fmt::format("fell {:.1f} s behind, and gave that time up; the machine is overloaded",
+                  lost_s));
 }
 
 bool Pace::has_stood_still() const {

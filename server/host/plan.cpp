@@ -69,8 +69,8 @@ MatchPlan with_numbers_and_choices(const v1::CreateMatch& request, MatchPlan pla
 
 }  // namespace
 
-std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, const Rights& rights,
-                                                const HostSettings& settings,
+std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
+                                                const Rights& rights, const HostSettings& settings,
                                                 const Catalog& catalog) {
   if (!is_allowed(request, rights, settings.match)) return v1::REFUSAL_NOT_ALLOWED;
   if (!is_in_bounds(request, settings.limits)) return v1::REFUSAL_OUT_OF_BOUNDS;
@@ -78,7 +78,7 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, 
 
   plan.key = rights.match_key;
 
- if (!request.map_name().empty()) {
+  if (!request.map_name().empty()) {
     plan.battle.map = index_named(catalog.maps, request.map_name());
     if (!plan.battle.map) return v1::REFUSAL_UNKNOWN_MAP;
   }

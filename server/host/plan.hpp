@@ -9,8 +9,8 @@
 namespace broadside {
 
 // The match that a client asks for. What it leaves open is as in `settings`, the seed included.
-std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request, const Rights& rights,
-                                                const HostSettings& settings,
+std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
+                                                const Rights& rights, const HostSettings& settings,
                                                 const Catalog& catalog);
 
 v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog);

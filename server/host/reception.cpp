@@ -55,14 +55,15 @@ void Reception::open_late(const Letter& letter) const {
   } else if (const auto* const guest = std::get_if<Guest>(&letter.content)) {
     const bool has_place = guest->role != v1::ROLE_PLAYER ||
                            std::ranges::count(state.seats, guest->identity, &Seat::owner) > 0;
-    guest->resume && has_place ? admit(*guest) : send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
+    guest->resume&& has_place ? admit(*guest) : send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
 }
 
 std::uint32_t Reception::last_order_id(const Member& member) const {
   if (member.seat_id != no_seat) return state.seats[member.seat_id - 1].last_order_id;
   const auto post = std::ranges::find(state.directors, member.identity, &DirectorPost::director);
-  return member.role == v1::ROLE_DIRECTOR && post != state.directors.end() ? post->last_order_id : 0;
+  return member.role == v1::ROLE_DIRECTOR && post != state.directors.end() ? post->last_order_id
+                                                                           : 0;
 }
 
 void Reception::admit(const Guest& guest) const {

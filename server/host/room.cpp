@@ -249,14 +249,16 @@ bool Room::is_abandoned() {
     deserted_since_.reset();
     return false;
   }
-  const Instant time = is_stepped() ? now() : Instant(from_seconds(plan_.battle.time_s(ticks_run_)));
+  const Instant time =
+      is_stepped() ? now() : Instant(from_seconds(plan_.battle.time_s(ticks_run_)));
   if (!deserted_since_) deserted_since_ = time;
   return to_seconds(time - *deserted_since_) >= plan_.abandoned_after_s;
 }
 
 bool Room::must_be_saved() const {
   const Stage stage = context_.stage;
-  return stage == Stage::saving || (stage == Stage::draining && !broadcast_.has_player_or_director());
+  return stage == Stage::saving ||
+         (stage == Stage::draining && !broadcast_.has_player_or_director());
 }
 
 Room::Next Room::end() {
@@ -283,9 +285,9 @@ Room::Next Room::save() {
     letter.link->send(to_frame(join_refused(v1::REFUSAL_DRAINING)), {});
   }
   const bool is_kept = context_.environment.journal != nullptr;
-  context_.environment.log.write(
-      LogLevel::info, {id_},
-      fmt::format("{} unfinished after {} ticks", is_kept ? "saved" : "dropped", match_.state().tick));
+  context_.environment.log.write(LogLevel::info, {id_},
+                                 fmt::format("{} unfinished after {} ticks",
+                                             is_kept ? "saved" : "dropped", match_.state().tick));
   return flush();
 }
 

@@ -53,7 +53,7 @@ class Room : public std::enable_shared_from_this<Room> {
   Next take_turn();
   Instant next_turn_due() const;
   bool waits_for_the_first_time() { return !std::exchange(has_waited_, true); }
-void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
+  void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
 
  private:
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
@@ -105,7 +105,7 @@ void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); 
   std::optional<Instant> deserted_since_;
   std::optional<Instant> ended_at_;
   bool is_saved_ = false;
-bool has_waited_ = false;
+  bool has_waited_ = false;
 };
 
 }  // namespace broadside

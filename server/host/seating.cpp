@@ -28,7 +28,9 @@ void launch_ship(Seat& seat, std::string name, Agenda& agenda) {
 // it was. It is afloat, unless the last one sank while the player was on the way in.
 Seat& vacate_seat(const Claim& claim, const MatchState& battle, std::vector<Seat>& seats,
                   Agenda& agenda) {
-  const auto is_open = [&](const Seat& seat) { return seat.team == claim.team && seat.owner == no_identity; };
+  const auto is_open = [&](const Seat& seat) {
+    return seat.team == claim.team && seat.owner == no_identity;
+  };
   const auto is_afloat = [&](const Seat& seat) {
     return seat.ship_id != no_ship && !battle.ships[seat.ship_id - 1].sunk;
   };

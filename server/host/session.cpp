@@ -22,7 +22,11 @@ std::string metric_label(v1::CloseReason reason) {
 }  // namespace
 
 Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context)
-    : context_(context), client_id_(client_id), link_(std::move(link)), is_loopback_(is_loopback), heard_(now()) {
+    : context_(context),
+      client_id_(client_id),
+      link_(std::move(link)),
+      is_loopback_(is_loopback),
+      heard_(now()) {
   ++context_.clients;
 }
 
@@ -38,7 +42,8 @@ std::size_t Session::message_bytes_max() const {
 void Session::receive(std::string_view bytes) {
   if (closed_) return;
   heard_ = now();
-  if (const double per_s = limits().messages_per_s; !has_directed_ && !message_rate_.allows(heard_, per_s)) {
+  if (const double per_s = limits().messages_per_s;
+      !has_directed_ && !message_rate_.allows(heard_, per_s)) {
     return close(v1::CLOSE_REASON_TOO_MANY_MESSAGES,
                  fmt::format("more than {} messages a second (limits.messages_per_s)", per_s));
   }
@@ -145,7 +150,8 @@ void Session::list(const v1::ListMatches& request) {
 
 void Session::create(const v1::CreateMatch& request) {
   v1::ServerMessage message;
-  *message.mutable_match_created() = context_.lobby.create(client_id_, credentials_.rights, request);
+  *message.mutable_match_created() =
+      context_.lobby.create(client_id_, credentials_.rights, request);
   send(message);
 }
 
@@ -155,7 +161,8 @@ void Session::join(const v1::Join& request) {
     return send(join_refused(v1::REFUSAL_TOO_MANY_RESUMES));
   }
   quit_room(false);
-  tap_ = std::make_shared<Tap>(link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
+  tap_ = std::make_shared<Tap>(
+      link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
   const auto admission =
       context_.lobby.join({client_id_, tap_, credentials_, welcomed_with_.lock(), request});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
@@ -165,7 +172,8 @@ void Session::join(const v1::Join& request) {
   if (request.role() == v1::ROLE_DIRECTOR) has_directed_ = true;
 }
 
-void Session::leave() { quit_room(true);
+void Session::leave() {
+  quit_room(true);
   v1::ServerMessage message;
   message.mutable_left_match();
   send(message);
@@ -229,7 +237,8 @@ void Session::close(v1::CloseReason reason, const std::string& detail) {
   message.mutable_closing()->set_detail(detail);
   link_->close(to_frame(message));
   context_.environment.meter.note_close(metric_label(reason));
- const bool at_fault = reason != v1::CLOSE_REASON_SERVER_STOPPING && reason != v1::CLOSE_REASON_REPLACED;
+  const bool at_fault =
+      reason != v1::CLOSE_REASON_SERVER_STOPPING && reason != v1::CLOSE_REASON_REPLACED;
   context_.environment.log.write(at_fault ? LogLevel::warning : LogLevel::debug,
                                  {.client_id = client_id_}, "closed: " + detail);
 }

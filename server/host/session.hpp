@@ -7,7 +7,6 @@
 #include "server/host/lobby.hpp"
 #include "server/host/rate_limit.hpp"
 
-
 namespace broadside {
 
 // One connection's side of the protocol, from its hello to its closing.
@@ -29,7 +28,7 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
   void disconnect() override;
 
   // Closes the client whenever it has been silent for too long. Call it once, first.
- void watch_silence();
+  void watch_silence();
 
  private:
   void greet(const v1::Hello& hello);
@@ -43,7 +42,7 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
   void answer(const v1::Query& query);
 
   HostLimits limits() const { return context_.lobby.limits(); }
- Instant now() const { return context_.environment.clock.now(); }
+  Instant now() const { return context_.environment.clock.now(); }
   std::shared_ptr<Room> running_room() const;
   void quit_room(bool for_good);
   void send(const v1::ServerMessage& message);

@@ -17,7 +17,8 @@ class Tap final : public Link {
   using Dismiss = std::function<void(v1::CloseReason, const std::string& detail)>;
 
   // `dismiss` is called on any thread, but never once the tap is shut.
-  Tap(std::shared_ptr<Link> link, Dismiss dismiss) : link_(std::move(link)), dismiss_(std::move(dismiss)) {}
+  Tap(std::shared_ptr<Link> link, Dismiss dismiss)
+      : link_(std::move(link)), dismiss_(std::move(dismiss)) {}
 
   void send(std::string_view frames, std::string_view snapshot) override {
     const std::scoped_lock lock(mutex_);
@@ -49,7 +50,7 @@ class Tap final : public Link {
  private:
   std::mutex mutex_;
   std::shared_ptr<Link> link_;
- const Dismiss dismiss_;
+  const Dismiss dismiss_;
 };
 
 }  // namespace broadside

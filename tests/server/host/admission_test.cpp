@@ -27,7 +27,8 @@ class Admission : public HostTest {
 TEST_F(Admission, WithASecretEvenLoopbackNeedsAGoodToken) {
   const std::string good = mint({.player = "p"});
   const std::string foreign = mint_token({"p", world.unix_s() + 60}, std::string(40, 'x'));
-  for (const std::string& token : {std::string(), foreign, good + "x", mint({"p", world.unix_s() - 60})}) {
+  for (const std::string& token :
+       {std::string(), foreign, good + "x", mint({"p", world.unix_s() - 60})}) {
     const Peer peer = show(token);
     EXPECT_THAT(peer.link->messages, testing::SizeIs(1));
     EXPECT_EQ(peer.close_reason(), v1::CLOSE_REASON_BAD_TOKEN);
@@ -43,9 +44,13 @@ TEST_F(Admission, ATokenGivesItsRoleAndItsRightsAndNoOthers) {
   EXPECT_EQ(show(player, "role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
   EXPECT_EQ(show(player, "role: ROLE_DIRECTOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
   EXPECT_EQ(show(player, "").create("").refusal(), v1::REFUSAL_NOT_ALLOWED);
-  EXPECT_EQ(show(mint({.player = "s", .role = "spectator"})).join_refusal(), v1::REFUSAL_NOT_ALLOWED);
-  EXPECT_EQ(show(mint({.player = "c", .rights = {"create_matches"}}), "").create("").match_id(), 2U);
-  EXPECT_EQ(show(mint({.player = "d", .role = "director"}), "role: ROLE_DIRECTOR").joined().match_id(), 1U);
+  EXPECT_EQ(show(mint({.player = "s", .role = "spectator"})).join_refusal(),
+            v1::REFUSAL_NOT_ALLOWED);
+  EXPECT_EQ(show(mint({.player = "c", .rights = {"create_matches"}}), "").create("").match_id(),
+            2U);
+  EXPECT_EQ(
+      show(mint({.player = "d", .role = "director"}), "role: ROLE_DIRECTOR").joined().match_id(),
+      1U);
 }
 
 TEST_F(Admission, ATokenFixesTheMatchTheTeamTheShipAndTheName) {
@@ -67,7 +72,8 @@ TEST_F(Admission, AKeyMakesAMatchThatOnlyItsTokensGetASeatIn) {
   EXPECT_EQ(show(mint({.player = "c", .match_key = "blue"})).joined().match_id(), 3U);
   EXPECT_EQ(show(mint({.player = "d", .match_key = "red"})).joined().match_id(), 1U);
   for (const std::string key : {"", "blue"}) {
-    EXPECT_EQ(show(mint({.player = "e", .match_key = key}), "role: ROLE_PLAYER match_id: 1").join_refusal(),
+    EXPECT_EQ(show(mint({.player = "e", .match_key = key}), "role: ROLE_PLAYER match_id: 1")
+                  .join_refusal(),
               v1::REFUSAL_NOT_ALLOWED);
   }
 }

@@ -51,12 +51,12 @@ class FakeWorld final : public Clock, public Executor, public Log, public Meter,
   const std::string& log() const { return log_; }
   std::size_t tasks_waiting() const { return tasks_.size(); }
 
- std::map<Counter, std::uint64_t> counts;
-std::vector<std::string> closes;
+  std::map<Counter, std::uint64_t> counts;
+  std::vector<std::string> closes;
 
-private:
-Random random_{1, Purpose::captain, {}};
- Instant now_{std::chrono::hours(1000)};
+ private:
+  Random random_{1, Purpose::captain, {}};
+  Instant now_{std::chrono::hours(1000)};
   std::multimap<Instant, std::function<void()>> tasks_;
   std::string log_;
 };

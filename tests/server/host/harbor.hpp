@@ -35,8 +35,8 @@ inline HostSettings harbor_settings() {
   settings.match.battle.fog_of_war = false;
   settings.match.battle.rules.on_target_deg = 180;
   settings.limits.idle_s = 3600;  // Most tests' clients send no pings, and the rest at one instant.
- settings.limits.messages_per_s = 1e6;
- return settings;
+  settings.limits.messages_per_s = 1e6;
+  return settings;
 }
 
 }  // namespace broadside::test

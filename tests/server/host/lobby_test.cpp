@@ -69,7 +69,7 @@ TEST_F(HostTest, AMatchEndsWhenASideIsSunkAndItsPlayersCanJoinAnother) {
   }
   EXPECT_EQ(host().status().matches, 0U);
   world.advance(settings.limits.resume_s + 1);
-EXPECT_EQ(catalog.use_count(), holders - 1) << "the battle should have let go of it";
+  EXPECT_EQ(catalog.use_count(), holders - 1) << "the battle should have let go of it";
 
   fire_at(winner, 1, 3);
   EXPECT_EQ(winner.results().back(), v1::REFUSAL_NO_SHIP);
@@ -174,8 +174,8 @@ TEST_F(HostTest, MatchesThatNobodyJoinsEndAndFreeAllThatTheyHeld) {
   world.advance(4);
   EXPECT_EQ(peer.list().matches_size(), 0);
   peer.inlet->disconnect();
-EXPECT_TRUE(is_at_rest_in_the_end());
-EXPECT_EQ(catalog.use_count(), holders);
+  EXPECT_TRUE(is_at_rest_in_the_end());
+  EXPECT_EQ(catalog.use_count(), holders);
 }
 
 TEST_F(HostTest, OnTimeTheTeamWithMoreLeftWinsAndTheBestScoreComesFirst) {

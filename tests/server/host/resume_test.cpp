@@ -26,9 +26,9 @@ class Resuming : public HostTest {
   Peer resume(const Peer& old, std::uint64_t ahead = 0) {
     const Peer peer = return_of(old);
     const v1::Joined joined = old.joined();
-    peer.say(fmt::format("join {{ role: {} match_id: {} resume {{ epoch: {} next_event_number: {} }} }}",
-                         v1::Role_Name(joined.role()), joined.match_id(), joined.epoch(),
-                         next_number(old) + ahead));
+    peer.say(fmt::format(
+        "join {{ role: {} match_id: {} resume {{ epoch: {} next_event_number: {} }} }}",
+        v1::Role_Name(joined.role()), joined.match_id(), joined.epoch(), next_number(old) + ahead));
     world.advance(0.2);
     return peer;
   }
@@ -89,7 +89,8 @@ TEST_F(Resuming, WhatATeamMissedHoldsNothingThatItMayNotKnow) {
   join();
   const Peer director = join("role: ROLE_DIRECTOR");
   old.inlet->disconnect();
-  direct(director, {"damage_ship { ship_id: 2 amount: 5 }", "damage_ship { ship_id: 1 amount: 7 }"});
+  direct(director,
+         {"damage_ship { ship_id: 2 amount: 5 }", "damage_ship { ship_id: 1 amount: 7 }"});
   const v1::EventBatch missed = resume(old).last(Kind::kEventBatch).event_batch();
   ASSERT_EQ(missed.events_size(), 1);
   EXPECT_EQ(missed.events(0).damage_dealt().amount(), 7);
@@ -154,7 +155,8 @@ TEST_F(Resuming, AReloadLeavesRunningMatchesTheirContentAndTellsClientsWhichHold
   EXPECT_EQ(late.snapshot().ships(1).hit_points(), 40'000);
   EXPECT_FALSE(early.joined().has_content());
 
-  waiting.say(fmt::format("join {{ role: ROLE_PLAYER match_id: {} }}", waiting.create("").match_id()));
+  waiting.say(
+      fmt::format("join {{ role: ROLE_PLAYER match_id: {} }}", waiting.create("").match_id()));
   waiting.say("query { armor { ship_class: 'barge' } }");
   world.advance(0.2);
   EXPECT_EQ(waiting.joined().content().ship_classes(0).hit_points(), 7);

@@ -63,8 +63,8 @@ class Hurry final : public Clock, public Executor, public Log {
  public:
   explicit Hurry(unsigned threads) : pool_(threads) {}
 
- Instant now() const override { return {}; }
- double unix_s() const override { return 0; }
+  Instant now() const override { return {}; }
+  double unix_s() const override { return 0; }
 
   void run_at(Instant due, std::function<void()> task) override {
     made.emplace(due, std::move(task));
@@ -112,13 +112,14 @@ std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches)
   settings.match.seats = 6;
 
   settings.match.abandoned_after_s = 1;
- settings.limits.resume_s = 0;
+  settings.limits.resume_s = 0;
   Catalog catalog = *test::harbor_catalog(9000);
   catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;  // So that the seed matters.
   Hurry hurry(threads);
   Meter meter;
- test::FakeWorld entropy;
- Host host(settings, std::make_shared<const Catalog>(catalog), {hurry, hurry, hurry, hurry, meter, entropy});
+  test::FakeWorld entropy;
+  Host host(settings, std::make_shared<const Catalog>(catalog),
+            {hurry, hurry, hurry, hurry, meter, entropy});
   std::vector<std::shared_ptr<Inlet>> inlets;
   while (inlets.size() < matches * settings.match.seats) {
     const auto player = std::make_shared<ScriptedPlayer>();
