@@ -20,8 +20,14 @@ constexpr double wait_s_max = 0.5;
 constexpr int burst_orders_max = 16;
 constexpr double burst_interval_s = 0.2;
 
-// An order that arrives within the tick before its own is carried out on time. This is the middle.
-double due_s(std::uint32_t tick, const LoadScript& script) { return (tick - 0.5) / script.tick_hz; }
+// A match's clock starts up to a flush after its creation. A copy asks the time until it has.
+constexpr double start_wait_s_max = 0.5;
+constexpr double start_poll_s = 0.02;
+
+// A tick runs when its time is over, and takes what has arrived by then. The rest is for the way.
+double due_s(std::uint32_t tick, const LoadScript& script) {
+  return (tick + 0.25) / script.tick_hz;
+}
 
 // Gives one part's orders.
 class Actor {
@@ -140,6 +146,7 @@ class Copy final : public Squad {
     } else if (stage_ == Stage::playing) {
       const auto& events = message.event_batch().events();
       if (!events.empty() && events.rbegin()->has_match_ended()) next_part_ = actors_.size();
+      if (message.has_pong()) set_clock(message.pong());
       if (part + 1 == next_part_ && asked_s_ &&
           (message.has_joined() ||
            (message.has_pong() && message.pong().client_time_s() >= *asked_s_))) {
@@ -162,6 +169,7 @@ class Copy final : public Squad {
     stage_ = Stage::playing;
     match_id_ = created.match_id();
     began_s_ = now_s();
+    knows_time_ = false;
     next_part_ = 0;
     asked_s_.reset();
     seat_next();
@@ -171,17 +179,34 @@ class Copy final : public Squad {
   // ping behind the join shows at once that the server has read it.
   void seat_next() {
     if (next_part_ == actors_.size() || (asked_s_ && actors_[next_part_ - 1].is_busy())) return;
-    const double join_at_s = began_s_ + due_s(script_.parts[next_part_].joined_tick, script_);
-    if (now_s() < join_at_s) {
-      timer_ = run_.network.call_at(join_at_s, [this] { seat_next(); });
-      return;
+    const std::uint32_t tick = script_.parts[next_part_].joined_tick;
+    if (tick > 0 && next_part_ > 0 && !knows_time_ && now_s() < began_s_ + start_wait_s_max) {
+      ping(creator());
+      return seat_next_at(now_s() + start_poll_s);
     }
+    const double join_at_s = began_s_ + due_s(tick, script_);
+    if (tick > 0 && now_s() < join_at_s) return seat_next_at(join_at_s);
+
     Actor& actor = actors_[next_part_++];
     actor.join(match_id_);
     asked_s_ = now_s();
-    v1::ClientMessage ping;
-    ping.mutable_ping()->set_client_time_s(*asked_s_);
-    actor.bot().client().send(ping);
+    ping(actor.bot().client());
+  }
+
+  void seat_next_at(double time_s) {
+    timer_ = run_.network.call_at(time_s, [this] { seat_next(); });
+  }
+
+  void ping(Client& client) const {
+    v1::ClientMessage message;
+    message.mutable_ping()->set_client_time_s(now_s());
+    client.send(message);
+  }
+
+  void set_clock(const v1::Pong& pong) {
+    if (pong.match_id() != match_id_ || pong.time_s() == 0) return;
+    began_s_ = (pong.client_time_s() + now_s()) / 2 - pong.time_s();
+    knows_time_ = true;
   }
 
   LoadRun& run_;
@@ -195,6 +220,7 @@ class Copy final : public Squad {
 
   std::uint32_t match_id_ = 0;
   double began_s_ = 0;
+  bool knows_time_ = false;
   std::size_t next_part_ = 0;
   std::optional<double> asked_s_;  // While the server may not have read the last join.
   std::unique_ptr<Timer> timer_;

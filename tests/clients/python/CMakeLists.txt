@@ -4,7 +4,7 @@ add_test(NAME Python.Installs
          COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/install.py ${site})
 set_tests_properties(Python.Installs PROPERTIES FIXTURES_SETUP python_client)
 
-foreach(name client director examples lobby manual)
+foreach(name bots client director examples lobby manual resume)
   add_test(NAME Python.${name}
            COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
   set_tests_properties(Python.${name} PROPERTIES

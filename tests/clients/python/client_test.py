@@ -1,5 +1,6 @@
 """The client alone, against servers that follow a script."""
 
+import contextlib
 import socket
 import subprocess
 import sys
@@ -15,7 +16,7 @@ from broadside.clock import MatchClock
 from broadside.framing import FrameReader, to_frame
 
 PROJECT = Path(__file__).resolve().parents[3] / "clients/python/pyproject.toml"
-WELCOME = "welcome { limits { frame_bytes_max: 100 queries_per_s_max: 1000 } }"
+WELCOME = "welcome { resume_key: 'k' limits { frame_bytes_max: 100 queries_per_s_max: 1000 } }"
 JOINED = ["joined { match_id: 1 }", "recap { next_event_number: 5 }", "snapshot { tick: 1 }"]
 
 
@@ -56,14 +57,15 @@ class Clock(unittest.TestCase):
 
 
 class Scripted(unittest.TestCase):
-    def connect(self, *replies, timeout_s=30):
-        """The server sends the next list of messages for each that it gets, pings aside."""
+    def connect(self, *replies, timeout_s=30, give_up_s=0):
+        """For each message but a ping the server sends the next list, or at None hangs up."""
         listener = self.enterContext(socket.create_server(("127.0.0.1", 0)))
         self.heard = []
+        script = iter(replies)
 
-        def serve():
-            reader, script = FrameReader(), iter(replies)
-            with listener.accept()[0] as peer:
+        def serve_one():
+            reader = FrameReader()
+            with listener.accept()[0] as peer, contextlib.suppress(ConnectionError):
                 while data := peer.recv(4096):
                     for message in map(v1.ClientMessage.FromString, reader.feed(data)):
                         if not message.HasField("ping"):
@@ -72,8 +74,13 @@ class Scripted(unittest.TestCase):
                                 return
                             peer.sendall(b"".join(map(frame, reply)))
 
+        def serve():
+            for _ in range(max(replies.count([WELCOME]), 1)):
+                serve_one()
+
         threading.Thread(target=serve, daemon=True).start()
-        return self.enterContext(Client(port=listener.getsockname()[1], timeout_s=timeout_s))
+        port = listener.getsockname()[1]
+        return self.enterContext(Client(port=port, timeout_s=timeout_s, give_up_s=give_up_s))
 
     def test_nobody_listens(self):
         with socket.socket() as holder:
@@ -120,6 +127,23 @@ class Scripted(unittest.TestCase):
             client.order(v1.Repair())
         self.assertEqual([result.order_id for result in client.update().results], [first_id])
         self.assertEqual([m.order.WhichOneof("kind") for m in self.heard[2:]], ["steer", "repair"])
+
+    def test_a_resume_tries_later_if_told_to_and_trusts_no_half_recap(self):
+        fresh = "joined { match_id: 1 resumption: RESUMPTION_FRESH content { maps: 'own' } }"
+        stopping = "closing { reason: CLOSE_REASON_SERVER_STOPPING }"
+        client = self.connect(
+            [WELCOME], [*JOINED, "note {}", stopping],
+            [WELCOME], ["join_refused { refusal: REFUSAL_DRAINING }"],
+            [WELCOME], [fresh, "recap { events { ship_sunk {} } next_event_number: 7 }", stopping],
+            [WELCOME], [fresh, "recap { next_event_number: 9 }", "snapshot {}"],
+            give_up_s=30,
+        )
+        match = client.join()
+        before, after = client.update(), client.update()
+        self.assertEqual((len(before.notes), after.fresh, after.events), (1, True, []))
+        self.assertEqual((match.lost_events, list(match.content.maps)), (4, ["own"]))
+        self.assertEqual([m.hello.resume_key for m in self.heard[::2]], [b"", b"k", b"k", b"k"])
+        self.assertEqual([m.join.resume.next_event_number for m in self.heard[3::2]], [5, 5, 0])
 
     def test_a_list_goes_on_from_its_last_page(self):
         first = "match_list { matches { match_id: 4 } more: true }"

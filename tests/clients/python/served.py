@@ -10,6 +10,7 @@ from pathlib import Path
 from broadside import Client, Refused, v1
 
 ROOT = Path(__file__).resolve().parents[3]
+PROGRAM = os.environ["BROADSIDE_PROGRAM"]
 PATIENCE_S = 60
 
 
@@ -36,14 +37,20 @@ class Served(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls):
-        config = Path(cls.enterClassContext(tempfile.TemporaryDirectory()), "server.toml")
+        cls.directory = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        cls.prepare()
+        config = cls.directory / "server.toml"
         config.write_text(cls.config)
-        command = [os.environ["BROADSIDE_PROGRAM"], "serve", "--port", "0", "--config", config]
+        command = [PROGRAM, "serve", "--port", "0", "--config", config]
         cls.server = cls.enterClassContext(
             subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=config.parent)
         )
         cls.addClassCleanup(cls.server.terminate)
         cls.port = int(cls.server.stdout.readline().rpartition(":")[2])
+
+    @classmethod
+    def prepare(cls):
+        """Writes the files that the config names."""
 
     def connect(self, name=""):
         return self.enterContext(Client(port=self.port, name=name, timeout_s=PATIENCE_S))
@@ -73,3 +80,22 @@ class Served(unittest.TestCase):
         with self.assertRaises(Refused) as caught:
             yield
         self.assertEqual(v1.Refusal.Name(caught.exception.refusal), f"REFUSAL_{refusal}")
+
+
+class Guarded(Served):
+    """The server wants a token, and has a certificate of its own making for 127.0.0.1 alone."""
+
+    config = """access.secret_file = 'secret'
+        tls = { certificate_file = 'server.pem', key_file = 'server.key' }"""
+
+    @classmethod
+    def prepare(cls):
+        cls.secret, cls.pem = cls.directory / "secret", cls.directory / "server.pem"
+        cls.secret.write_text(os.urandom(32).hex())
+        command = """openssl req -x509 -newkey ed25519 -noenc -subj /CN=broadside -days 1
+            -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.pem"""
+        subprocess.run(command.split(), cwd=cls.directory, check=True, capture_output=True)
+
+    def token(self, player):
+        command = [PROGRAM, "token", "--secret-file", self.secret, "--player", player]
+        return subprocess.check_output(command, text=True).strip()
