@@ -1,10 +1,11 @@
-set(fuzzers fbx gltf obj stl)
+set(wire_fuzzers framing message token)
+set(fuzzers fbx gltf obj stl ${wire_fuzzers})
 
 if(NOT BROADSIDE_FUZZ)
   # Never built, but clang-tidy needs to know how they would be.
   list(TRANSFORM fuzzers APPEND _fuzzer.cpp)
   add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers} write_seeds.cpp)
-  target_link_libraries(fuzz_sources PRIVATE broadside::armor_meshes PkgConfig::tinygltf)
+  target_link_libraries(fuzz_sources PRIVATE broadside::wire OpenSSL::Crypto PkgConfig::tinygltf)
   return()
 endif()
 
@@ -20,10 +21,23 @@ broadside_part(readers
 target_compile_options(broadside_readers PUBLIC -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
                        -fsanitize=fuzzer-no-link ${sanitizers})
 
+add_subdirectory(${PROJECT_SOURCE_DIR}/proto proto)
+target_link_libraries(broadside_proto PUBLIC broadside::readers)
+
+# What turns checked input into commands is never called, and the linker drops it with its needs.
+set(checks client_input directives token)
+list(TRANSFORM checks REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/wire/\\0.cpp")
+broadside_part(checks SOURCES ${checks} PUBLIC broadside::proto OpenSSL::Crypto)
+target_compile_options(broadside_checks PRIVATE -ffunction-sections)
+target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,start-stop-gc)
+
 foreach(name ${fuzzers})
   add_executable(fuzz_${name} ${name}_fuzzer.cpp)
   target_link_libraries(fuzz_${name} PRIVATE broadside::readers)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer ${sanitizers})
+endforeach()
+foreach(name ${wire_fuzzers})
+  target_link_libraries(fuzz_${name} PRIVATE broadside::checks)
 endforeach()
 
 add_executable(write_seeds write_seeds.cpp)

@@ -51,6 +51,23 @@ Seeds fbx_seeds() {
   return {scene.text(), scene.binary(7400), scene.binary(7500)};
 }
 
+Seeds framing_seeds() { return {"\2\12\3one\x80\1" + std::string(128, '.')}; }
+
+// A hello, and an empty message of each other kind.
+Seeds message_seeds() {
+  Seeds seeds{"\12\6\10\1\22\2hi"};
+  for (int field = 2; field < 16; ++field) seeds.push_back({static_cast<char>(field << 3 | 2), 0});
+  return seeds;
+}
+
+Seeds token_seeds() {
+  const std::string start = R"({"alg":"HS256"})"
+                            "\n"
+                            R"({"sub":"p","exp":2000,)";
+  return {start + R"("nbf":1e3,"role":"director","rights":["play","spectate"],"match":7})",
+          start + R"("name":"T\u014dg\u014d","match":"key","team":2.0,"ship":"s","own":null})"};
+}
+
 void write(const std::filesystem::path& dir, const Seeds& seeds) {
   std::filesystem::create_directories(dir);
   for (std::size_t index = 0; index < seeds.size(); ++index) {
@@ -70,4 +87,7 @@ int main(int argc, char** argv) {
   write(dir / "stl", stl_seeds());
   write(dir / "fbx", fbx_seeds());
   write(dir / "gltf", gltf_seeds());
+  write(dir / "framing", framing_seeds());
+  write(dir / "message", message_seeds());
+  write(dir / "token", token_seeds());
 }
