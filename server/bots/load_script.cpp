@@ -70,7 +70,7 @@ std::vector<LoadScript::Part> cast(const RecordingReader& reader,
   std::vector<LoadScript::Part> parts;
   for (const Seat& seat : seats) {
     const bool has_ship = seat.ship_id != no_ship && seat.ship_id <= room.roster.size();
-    if (seat.owner == nobody || !has_ship || seat.ship_class >= classes.size()) continue;
+    if (seat.owner == no_identity || !has_ship || seat.ship_class >= classes.size()) continue;
     parts.push_back({room.roster[seat.ship_id - 1].joined_tick, seat.team,
                      classes[seat.ship_class].name, std::move(cues[seat.ship_id])});
   }
