@@ -1,7 +1,6 @@
 """Settings, access, signals and the admin port."""
 
 import json
-import re
 import shutil
 import signal
 import socket
@@ -130,7 +129,8 @@ class Access(Station):
         for port in (server.port, server.web_port):
             with socket.create_connection(("127.0.0.1", port), PATIENCE_S) as plain:
                 with context.wrap_socket(plain, server_hostname="localhost") as secure:
-                    self.assertEqual(secure.getpeercert(True), ssl.PEM_cert_to_DER_cert(certificate))
+                    shown = secure.getpeercert(True)
+            self.assertEqual(shown, ssl.PEM_cert_to_DER_cert(certificate))
 
     def test_a_reload_takes_a_new_certificate_but_no_broken_one(self):
         first = self.certify()
@@ -227,8 +227,8 @@ class Watching(Station):
         self.assertEqual(server.metric("broadside_clients"), 0)
         self.assertGreaterEqual(
             server.metric("broadside_shells_fired_total"), report["shells_fired"])
-        for name in re.findall(r"\w+", """ticks_total tick_duration_seconds_sum sent_bytes_total
-                               received_bytes_total tick_lateness_seconds_count"""):
+        for name in ("ticks_total", "tick_duration_seconds_sum", "tick_lateness_seconds_count",
+                     "sent_bytes_total", "received_bytes_total"):
             self.assertGreater(server.metric(f"broadside_{name}"), 0, name)
 
     @unittest.skipUnless(shutil.which("promtool"), "promtool is not on the PATH")
