@@ -26,6 +26,7 @@ broadside_part(cli
   PRIVATE
     broadside::analysis
     broadside::host
+    broadside::journal
     broadside::load_driver
     broadside::net
     broadside::ops

@@ -9,6 +9,7 @@ broadside_part(ops
     server_log.cpp
   PUBLIC broadside::content
   PRIVATE
+    broadside::journal
     broadside::proto
     fmt::fmt
     nlohmann_json::nlohmann_json
