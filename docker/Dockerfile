@@ -1,25 +1,35 @@
-# From the project's root:
-#   docker build -f docker/Dockerfile -t broadside .
-#   docker run --rm -p 127.0.0.1:7400:7400 broadside
+# From the project's root: docker build -f docker/Dockerfile -t broadside .
+# docs/agones.md tells how to run it.
 ARG BASE=debian:12-slim
 
 FROM ${BASE} AS build
+SHELL ["/bin/bash", "-euo", "pipefail", "-c"]
 WORKDIR /source
 COPY scripts/common.sh scripts/
-RUN bash -c 'source scripts/common.sh && install_packages'
+RUN source scripts/common.sh; install_packages
 COPY . .
-RUN bash -ec 'source scripts/common.sh; configure; build broadside' \
- && install -Ds build/broadside /image/bin/broadside \
- && cp -rL build/share /image/
+RUN source scripts/common.sh; configure; build broadside; \
+    install -Ds build/broadside /image/bin/broadside; \
+    cp -rL build/share /image/; \
+    install -D docker/healthcheck /image/bin/broadside-healthcheck; \
+    install -Dm 644 LICENSE /image/share/doc/broadside/LICENSE
+# The packages of the libraries that the program is linked to.
+RUN objdump -p build/broadside | awk '$1 == "NEEDED" { print "*-linux-gnu/" $2 }' \
+    | xargs dpkg-query --search | cut -d: -f1 | sort -u > /packages
 
 FROM ${BASE}
+COPY --from=build /packages /tmp/packages
 RUN apt-get update -qq \
- && apt-get install -qq --no-install-recommends libassimp5 libembree3-3 libfmt9 libhwy1 \
-      libprotobuf32 libsleef3 libspdlog1.10 libtinygltf2d libtomlplusplus3 libutf8proc2 \
-      libxxhash0 zlib1g \
- && rm -rf /var/lib/apt/lists/*
+ && DEBIAN_FRONTEND=noninteractive xargs -a /tmp/packages \
+      apt-get install -qq --no-install-recommends \
+ && apt-get clean \
+ && rm -rf /var/lib/apt/lists/* /tmp/packages \
+ && install -d -o 65534 -g 65534 /var/lib/broadside
 COPY --from=build /image /usr/local
 USER 65534:65534
-EXPOSE 7400
+# So the server wants a secret, or BROADSIDE_ACCESS_OPEN=true. The admin port stays on loopback.
+ENV BROADSIDE_NETWORK_BIND=0.0.0.0
+EXPOSE 7400 7401
+HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["broadside-healthcheck"]
 ENTRYPOINT ["broadside"]
-CMD ["serve", "--bind", "0.0.0.0"]
+CMD ["serve"]

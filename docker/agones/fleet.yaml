@@ -23,3 +23,63 @@ spec:
         rooms:
           count: 0
           capacity: 20
+      ports:
+        - name: game
+          containerPort: 7400
+          protocol: TCP
+        - name: web
+          containerPort: 7401
+          protocol: TCP
+      health:
+        initialDelaySeconds: 30
+        periodSeconds: 5
+        failureThreshold: 3
+      template:
+        spec:
+          # A match lasts up to 1,200 s, and the drain below must fit in this.
+          terminationGracePeriodSeconds: 1260
+          enableServiceLinks: false
+          containers:
+            - name: broadside
+              image: broadside # Put the name that you pushed it under.
+              env:
+                - name: BROADSIDE_SECRET
+                  valueFrom:
+                    secretKeyRef:
+                      name: broadside
+                      key: secret
+                - name: BROADSIDE_DRAIN_S
+                  value: "1230"
+                # On the pod's own address, for Prometheus and the matchmaker.
+                - name: BROADSIDE_ADMIN_BIND
+                  value: 0.0.0.0
+                - name: BROADSIDE_LOG_FORMAT
+                  value: json
+                - name: BROADSIDE_DATA_DIR
+                  value: /var/lib/broadside
+                - name: BROADSIDE_RETENTION_GIGABYTES
+                  value: "1"
+                # Left alone, they would follow the node's cores and not the pod's share.
+                - name: BROADSIDE_MATCH_THREADS
+                  value: "2"
+                - name: BROADSIDE_NETWORK_THREADS
+                  value: "2"
+              # No limit on CPU: throttling would make ticks late.
+              resources:
+                requests:
+                  cpu: "1"
+                  memory: 1Gi
+                limits:
+                  memory: 1Gi
+              securityContext:
+                runAsNonRoot: true
+                readOnlyRootFilesystem: true
+                allowPrivilegeEscalation: false
+                capabilities:
+                  drop: [ALL]
+              volumeMounts:
+                - name: data
+                  mountPath: /var/lib/broadside
+          volumes:
+            - name: data
+              emptyDir: {}
