@@ -1,0 +1,104 @@
+"""The real server, with the settings that the files in docker/ give it, but on loopback."""
+
+import os
+import secrets
+import subprocess
+import tempfile
+import unittest
+
+import yaml
+from broadside import Client, v1
+from stand_in import DOCKER, FLEET, PATIENCE_S, Sidecar, until
+
+PROGRAM = os.environ["BROADSIDE_PROGRAM"]
+POD = FLEET["template"]["spec"]["template"]["spec"]
+
+
+class Deployed(unittest.TestCase):
+    def setUp(self):
+        self.sidecar = self.enterContext(Sidecar())
+        self.local = {"BROADSIDE_DATA_DIR": self.enterContext(tempfile.TemporaryDirectory())}
+        self.variables = {
+            variable["name"]: variable.get("value") or secrets.token_hex(32)
+            for variable in POD["containers"][0]["env"]
+        }
+
+    def serve(self):
+        variables = self.variables | self.local | {
+            "BROADSIDE_ADMIN_BIND": "127.0.0.1",
+            "AGONES_SDK_HTTP_PORT": str(self.sidecar.port),
+        }
+        self.server = self.enterContext(subprocess.Popen(
+            [PROGRAM, "serve", "--port", "0"], env=variables, stdout=subprocess.PIPE, text=True
+        ))
+        self.addCleanup(self.server.kill)
+        self.port, _, self.admin_port = (
+            int(self.server.stdout.readline().rpartition(":")[2]) for _ in range(3)
+        )
+
+    def come(self, player, key, role="player"):
+        command = [PROGRAM, "token", "--player", player, "--match-key", key, "--role", role]
+        token = subprocess.check_output(command, env=self.variables, text=True).strip()
+        client = self.enterContext(Client(port=self.port, token=token, timeout_s=PATIENCE_S))
+        return client, client.join(role=v1.Role.Value(f"ROLE_{role.upper()}")).joined.match_id
+
+    def end(self, key):
+        director, _ = self.come("referee", key, "director")
+        director.direct(v1.EndMatch())
+
+    def is_healthy(self):
+        variables = {"BROADSIDE_ADMIN_PORT": str(self.admin_port)}
+        check = subprocess.run([DOCKER / "healthcheck"], env=variables, capture_output=True)
+        return check.returncode == 0
+
+    def test_lives_from_ready_to_overflow(self):
+        self.serve()
+        self.sidecar.start()
+        until(self.sidecar.is_selected)
+        self.sidecar.allocate()
+        self.sidecar.allocate()
+        _, first = self.come("ada", "first")
+        _, same = self.come("bob", "first")
+        _, second = self.come("cy", "second")
+        self.assertEqual(first, same)
+        self.assertNotEqual(first, second)
+        self.end("first")
+        until(lambda: self.sidecar.rooms == 1)
+
+        self.sidecar.overflow()
+        until(lambda: not self.sidecar.is_selected())
+        self.assertIsNone(self.server.poll())
+        self.end("second")
+        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertEqual((self.sidecar.state, self.sidecar.rooms), ("Shutdown", 0))
+
+    def test_sigterm_stops_allocations_and_lets_the_match_go_on(self):
+        self.sidecar.start()
+        self.serve()
+        until(self.sidecar.is_selected)
+        self.sidecar.allocate()
+        director, _ = self.come("referee", "only", "director")
+        self.server.terminate()
+        until(lambda: not self.sidecar.is_selected())
+        reports = self.sidecar.heard("POST /health")
+        until(lambda: self.sidecar.heard("POST /health") > reports)
+        director.direct(v1.EndMatch())
+        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertEqual(self.sidecar.state, "Shutdown")
+
+    def test_the_images_health_check_follows_the_server(self):
+        self.serve()
+        until(self.is_healthy)
+        self.server.terminate()
+        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertFalse(self.is_healthy())
+
+    def test_the_compose_files_settings_are_good(self):
+        server = yaml.safe_load((DOCKER / "compose.yaml").read_text())["services"]["server"]
+        variables = server["environment"] | self.local | {"BROADSIDE_NETWORK_BIND": "0.0.0.0"}
+        subprocess.run([PROGRAM, "serve", "--check"], env=variables, check=True)
+        self.assertTrue(all(port.startswith("127.0.0.1:") for port in server["ports"]))
+
+
+if __name__ == "__main__":
+    unittest.main()
