@@ -30,6 +30,11 @@ std::vector<Rebuilt> Journal::recover(const std::shared_ptr<const Catalog>& cata
   prepare(catalog);
   std::vector<Rebuilt> matches =
       recover_matches(workshop, parts_->archive, parts_->content, recent_s);
+  for (const Rebuilt& match : matches) {
+    if (!match.recorder) continue;
+    workshop.meter.count(Counter::matches_recovered, 1);
+    workshop.log.write(LogLevel::info, {.match_id = match.id}, "rebuilt from its recording");
+  }
   parts_->archive.thin_later();
   return matches;
 }

@@ -8,9 +8,7 @@ import ssl
 import subprocess
 import unittest
 
-from broadside import Refused, v1
-from broadside.connection import Connection
-from broadside.errors import Closed
+from broadside import Client, Closed, Refused, v1
 from station import PATIENCE_S, POND, Station, until
 
 SECRET = "a7" * 32
@@ -84,12 +82,9 @@ class Access(Station):
         return minted.stdout.strip()
 
     def is_let_in(self, server, token):
-        connection = Connection("127.0.0.1", server.port, PATIENCE_S)
-        self.addCleanup(connection.close, Closed(v1.Closing()))
-        connection.send(v1.ClientMessage(hello=v1.Hello(protocol_version=1, token=token)))
-        connection.send(v1.ClientMessage(join=v1.Join(role=v1.ROLE_PLAYER)))
         try:
-            until("a seat", lambda: any(m.HasField("snapshot") for m in connection.receive(1)))
+            with Client(port=server.port, token=token, timeout_s=PATIENCE_S) as client:
+                client.join()
         except Closed as closed:
             self.assertEqual(closed.reason, v1.CLOSE_REASON_BAD_TOKEN)
             return False
