@@ -9,6 +9,7 @@ broadside_part(cli
     options.cpp
     output.cpp
     progress_bar.cpp
+    replay.cpp
     run.cpp
     running_server.cpp
     save_shot.cpp

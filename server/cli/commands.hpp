@@ -11,6 +11,7 @@ Subcommand bots_command();
 Subcommand check_command();
 Subcommand demo_command();
 Subcommand export_command();
+Subcommand replay_command();
 Subcommand run_command();
 Subcommand serve_command();
 Subcommand shot_command();
@@ -20,8 +21,9 @@ Subcommand token_command();
 
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-  return {demo_command(), serve_command(), bots_command(),  token_command(), run_command(),
-          shot_command(), table_command(), sweep_command(), check_command(), export_command()};
+  return {demo_command(),   serve_command(), bots_command(),  token_command(),
+          replay_command(), run_command(),   shot_command(),  table_command(),
+          sweep_command(),  check_command(), export_command()};
 }
 
 }  // namespace broadside
