@@ -134,9 +134,8 @@ class StateCheck {
   static void check_motion(const Ship& ship) {
     require(
         is_sound(ship.pose, distance_max_m) && is_sound(ship.drift.value_or(Drift{})) &&
-            are_within(1, {ship.throttle, ship.rudder}) &&
-            are_within(4,
-                       {ship.rudder_position, ship.heel_rad, ship.list_goal_rad, ship.list_rad}) &&
+            are_within(1, {ship.throttle, ship.rudder}) && are_within(2, {ship.rudder_position}) &&
+            are_within(angle_max_rad, {ship.heel_rad, ship.list_goal_rad, ship.list_rad}) &&
             are_within(1e6, {ship.speed_mps, ship.sway_mps, ship.yaw_rate_rad_per_s}) &&
             is_near(ship.velocity_mps, 1e9) &&
             is_sound(TuneShip{.speed_scale = ship.speed_scale, .reload_scale = ship.reload_scale}),

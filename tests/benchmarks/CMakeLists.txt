@@ -10,3 +10,8 @@ add_executable(bench_ships ships.cpp)
 set_target_properties(bench_ships PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_options(bench_ships PRIVATE ${BROADSIDE_WARNINGS})
 target_link_libraries(bench_ships PRIVATE broadside::content fmt::fmt)
+
+add_executable(bench_recovery recovery.cpp ../server/journal/skirmish.cpp ../support/scratch_dir.cpp)
+set_target_properties(bench_recovery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_options(bench_recovery PRIVATE ${BROADSIDE_WARNINGS})
+target_link_libraries(bench_recovery PRIVATE broadside::content broadside::journal fmt::fmt)

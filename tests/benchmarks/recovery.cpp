@@ -1,0 +1,108 @@
+// What recording costs a match of 24 ships, and how long 100 of 20 minutes take to rebuild. See
+// docs/recordings.md.
+
+#include <fmt/core.h>
+#include <sys/resource.h>
+
+#include "server/content/library.hpp"
+#include "server/journal/fields.hpp"
+#include "server/journal/files.hpp"
+#include "server/journal/real_disk.hpp"
+#include "server/journal/records.hpp"
+#include "tests/benchmarks/cpu_time.hpp"
+#include "tests/server/journal/office.hpp"
+#include "tests/server/journal/skirmish.hpp"
+#include "tests/support/scratch_dir.hpp"
+
+namespace broadside::bench {
+namespace {
+
+constexpr MatchId matches = 100;
+constexpr double match_s = 1200;
+constexpr double recent_s = 30;
+
+// Nothing sinks or falls silent, so the last minute is as busy as the first.
+MatchPlan endless_battle() {
+  MatchPlan plan{.ships = {0, 1, 2, 3, 4}};
+  Rules& rules = plan.battle.rules;
+  rules.citadel_share = rules.penetration_share = rules.overpenetration_share = 0.001;
+  rules.saturated_share = rules.depleted_share = 0.001;
+  rules.fire_damage_share_per_s = rules.direct_harm_share = rules.fragment_harm_share = 0;
+  rules.ramming_fatal_mps = 1e6;
+  return plan;
+}
+
+void copy_first_match(Disk& disk, MatchId id) {
+  RecordStream records(disk.open(replays_folder.path(1), Disk::Mode::read), "the first match");
+  auto header = unpack<RecordingHeader>(records.next()->body);
+  header.match_id = id;
+  std::string start(recording_preamble);
+  append_record({RecordKind::header, start.size(), pack(header)}, start);
+  const auto from = disk.open(replays_folder.path(1), Disk::Mode::read);
+  const auto to = disk.open(replays_folder.path(id), Disk::Mode::append);
+  to->append(start);
+  while (to->size() < from->size()) to->append(from->read(to->size(), 1 << 20));
+}
+
+double peak_mb() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return static_cast<double>(usage.ru_maxrss) / 1024;
+}
+
+void run(bool as_json) {
+  const auto catalog = load_catalog({});
+  const test::ScratchDir dir;
+  const auto disk = open_data_dir(dir.path());
+  const auto size_kb = [&] {
+    return static_cast<double>(replays_folder.list(*disk).at(1).size) / 1000;
+  };
+  test::Office office;
+  Journal journal(office.around(*disk), {});
+  journal.recover(catalog, recent_s);
+  test::Skirmish skirmish(endless_battle(), catalog, journal.begin(1, endless_battle(), catalog));
+  double writing_ns = 0;
+  // Checkpoints fall after ticks 3, 303 and so on, so this leaves the most to simulate again.
+  for (int second = 0; second < match_s; ++second) {
+    skirmish.play(30);
+    skirmish.told.clear();
+    writing_ns -= thread_cpu_ns();
+    office.work();
+    writing_ns += thread_cpu_ns();
+  }
+  const double plain_kb = size_kb();
+  for (MatchId id = 2; id <= matches; ++id) copy_first_match(*disk, id);
+
+  test::Office later;
+  Journal restarted(later.around(*disk), {});
+  const double start_ns = thread_cpu_ns();
+  const std::vector<Rebuilt> rebuilt = restarted.recover(catalog, recent_s);
+  const double recovery_s = (thread_cpu_ns() - start_ns) / 1e9;
+  if (rebuilt.size() != matches) throw std::runtime_error(later.errors.at(0));
+  skirmish.end();
+  office.work();
+
+  const std::vector<std::pair<const char*, double>> figures{
+      {"shells_per_s", skirmish.match.state().shells_fired / match_s},
+      {"tick_thread_us_per_s", skirmish.recording_ns / 1000 / match_s},
+      {"writer_us_per_s", writing_ns / 1000 / match_s},
+      {"written_kb_per_s", plain_kb / match_s},
+      {"compressed_kb_per_s", size_kb() / match_s},
+      {"recovery_cpu_s", recovery_s},
+      {"peak_memory_mb", peak_mb()}};
+  if (as_json) fmt::print(R"({{"benchmark":"recovery")");
+  for (const auto& [name, value] : figures) {
+    fmt::print(fmt::runtime(as_json ? R"(,"{}":{:.2f})" : "{:24}{:8.2f}\n"), name, value);
+  }
+  if (as_json) fmt::print("}}\n");
+}
+
+}  // namespace
+}  // namespace broadside::bench
+
+int main(int argc, char** argv) try {
+  broadside::bench::run(argc > 1 && std::string_view(argv[1]) == "--json");
+} catch (const std::exception& error) {
+  fmt::print(stderr, "{}\n", error.what());
+  return 2;
+}

@@ -1,0 +1,7 @@
+broadside_test(journal
+  SOURCES journal_test.cpp reading_test.cpp replay_test.cpp skirmish.cpp
+  LIBRARIES broadside::content broadside::journal fmt::fmt nlohmann_json::nlohmann_json)
+add_dependencies(journal_tests broadside)
+target_compile_definitions(journal_tests PRIVATE
+  BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"
+  SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/samples")
