@@ -16,6 +16,10 @@ from .link import Patience
 from .match import Match, Update
 from .session import Session
 
+# Of the server's limit on messages. The rest is for pings, and for the network's unevenness.
+RATE_SHARE = 0.8
+BURST_S = 0.5
+
 AnyOrder = v1.Steer | v1.Aim | v1.Fire | v1.Repair | v1.Direct
 AnyDirective = (
     v1.SpawnShip | v1.PoseShip | v1.RemoveShip | v1.FireShell
@@ -43,6 +47,7 @@ class Client:
     ) -> None:
         server = Server(host, port, _tls_context(ca_file) if tls or ca_file is not None else None)
         self._timeout_s = timeout_s
+        self._paced_s = 0.0
         self._query_ids = itertools.count(1)
         self._session = Session(
             server, name, lambda: token if isinstance(token, str) else token(),
@@ -212,7 +217,16 @@ class Client:
                 f"the {type(content).__name__} takes {message.ByteSize()} bytes, and the server"
                 f" allows {bytes_max}; split it"
             )
+        if not directs:
+            self._keep_pace(limits.messages_per_s_max)
         return message
+
+    def _keep_pace(self, per_s_max: float) -> None:
+        """Holds a caller's tight loop back, where the server would close the connection."""
+        if per_s_max:
+            now_s = time.monotonic()
+            self._paced_s = max(self._paced_s, now_s - BURST_S) + 1 / (RATE_SHARE * per_s_max)
+            time.sleep(max(self._paced_s - now_s, 0))
 
 
 def _tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:

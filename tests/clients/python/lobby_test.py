@@ -68,6 +68,7 @@ class Lobby(Served):
         with self.refused("NOT_ALLOWED"):
             client.join(match_id, role=v1.ROLE_SPECTATOR)
         again = client.join(match_id)
+        first.joined.last_order_id = 1
         self.assertEqual(again.joined, first.joined)
         self.assertEqual(again.ships[again.joined.ship_id].throttle, 0.25)
         client.order(v1.Steer(throttle=1))

@@ -15,7 +15,7 @@ class Flaky(Served):
     def connect_by_proxy(self, **options):
         return self.enterContext(Client(port=self.proxy.port, timeout_s=PATIENCE_S, **options))
 
-    def barge(self, director):
+    def spawn(self, director):
         return director.direct(v1.SpawnShip(ship_class="iowa", pose=v1.Pose()))[0].id
 
     def go_away(self, client):
@@ -30,10 +30,11 @@ class Resuming(Flaky):
 
     def test_cuts_at_any_byte_lose_no_event_and_double_no_order(self):
         client = self.connect_by_proxy()
-        match_id = client.create_match(v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED))
+        wish = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED, map_name="open_sea")
+        match_id = client.create_match(wish)
         witness, _ = self.enter(match_id, role=v1.ROLE_SPECTATOR)
         match = client.join(match_id, role=v1.ROLE_DIRECTOR)
-        self.proxy.be_flaky(client.welcome.ByteSize() + 3000)
+        self.proxy.be_flaky(3 * (client.welcome.ByteSize() + match.joined.ByteSize()))
         given, updates = [], []
         while client.resumes < 6:
             from_m = vec(len(given), 9, 0)
@@ -41,6 +42,7 @@ class Resuming(Flaky):
             given.append(client.give(v1.Direct(directives=[v1.Directive(fire_shell=shot)])))
             updates.append(client.update(wait=False))
             time.sleep(0.02)
+        self.proxy.be_flaky(None)
         given.append(client.give(v1.Direct(directives=[v1.Directive(end_match=v1.EndMatch())])))
         updates += client.updates()
 
@@ -58,8 +60,8 @@ class Resuming(Flaky):
         wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED)
         match = client.join(client.create_match(wish), role=v1.ROLE_DIRECTOR)
         self.proxy.mute()
-        self.assertRaises(ResultLost, self.barge, client)
-        self.assertEqual(self.barge(client), 2)
+        self.assertRaises(ResultLost, self.spawn, client)
+        self.assertEqual(self.spawn(client), 2)
         self.assertEqual((list(match.roster), match.snapshot.tick), ([1, 2], 2))
 
     def test_a_join_whose_answer_was_lost_takes_one_seat(self):
@@ -88,8 +90,8 @@ class AwayTooLong(Flaky):
     def test_a_fresh_state_says_so_and_counts_what_was_missed(self):
         director, client, match = self.watch()
         self.go_away(client)
-        director.direct(v1.RemoveShip(ship_id=self.barge(director)))
-        ship_id = self.barge(director)
+        director.direct(v1.RemoveShip(ship_id=self.spawn(director)))
+        ship_id = self.spawn(director)
         for _ in range(25):
             director.update()
         self.proxy.is_down = False
@@ -111,6 +113,14 @@ class AwayTooLong(Flaky):
         time.sleep(2.5)
         client.list_matches()
         self.assertEqual(client.resumes, 0)
+
+
+class Hurried(Served):
+    config = "limits.messages_per_s = 50"
+
+    def test_a_tight_loop_is_slowed_and_not_closed(self):
+        client = self.connect()
+        self.assertEqual([client.list_matches() for _ in range(80)], [[]] * 80)
 
 
 class TokensAndTls(Guarded):

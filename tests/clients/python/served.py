@@ -40,7 +40,7 @@ class Served(unittest.TestCase):
         cls.directory = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
         cls.prepare()
         config = cls.directory / "server.toml"
-        config.write_text(cls.config)
+        config.write_text(f"drain_s = 0\n{cls.config}")
         command = [PROGRAM, "serve", "--port", "0", "--config", config]
         cls.server = cls.enterClassContext(
             subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=config.parent)
