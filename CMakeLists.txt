@@ -4,6 +4,7 @@ project(broadside VERSION 0.1.0 LANGUAGES C CXX)
 option(BROADSIDE_TESTS "Build the tests" OFF)
 option(BROADSIDE_BENCHMARKS "Build the benchmarks" OFF)
 option(BROADSIDE_FUZZ "Build the fuzzers and nothing else; needs Clang" OFF)
+option(BROADSIDE_UNITY "Compile each part as one file: quicker from cold, slower after an edit" ON)
 option(BROADSIDE_WERROR "Treat compiler warnings as errors" OFF)
 set(BROADSIDE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 

@@ -10,3 +10,10 @@ function(broadside_part name)
   target_compile_options(broadside_${name} PRIVATE ${BROADSIDE_WARNINGS})
   target_link_libraries(broadside_${name} PUBLIC ${part_PUBLIC} PRIVATE ${part_PRIVATE})
 endfunction()
+
+# broadside_compile_alone(files...)
+#
+# Keeps these out of their part's unity file.
+function(broadside_compile_alone)
+  set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endfunction()

@@ -12,6 +12,11 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
+# Most of a file's time goes to the headers of the standard library, Protobuf and GoogleTest, in the
+# compiler and in clang-tidy alike. So private names must differ between the files of one part.
+set(CMAKE_UNITY_BUILD ${BROADSIDE_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)

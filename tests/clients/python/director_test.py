@@ -22,6 +22,14 @@ class OwnMatch(Served):
         self.assertEqual((match.snapshot.tick, match.time_s()), (100, 5))
         self.assertAlmostEqual(match.ships[ship.id].z_m, 50, places=4)
 
+    def test_an_update_takes_what_has_come_and_never_waits_for_a_step(self):
+        client, match = self.direct(kind=v1.MATCH_KIND_STEPPED)
+        client.direct()
+        client.give(v1.Direct(step_ticks=5))
+        while match.snapshot.tick < 6:
+            client.update()
+        self.assertEqual(client.update().events, [])
+
     def test_each_directive_stands_on_its_own_merits(self):
         client, match = self.direct(kind=v1.MATCH_KIND_STEPPED)
         results = client.direct(
