@@ -5,3 +5,7 @@ broadside_part(ballistics
           flight.cpp math.cpp plate.cpp random.cpp rules.cpp shell_model.cpp trajectory.cpp
           water.cpp ${rulesets}
   PRIVATE hwy::hwy PkgConfig::sleef)
+
+# Highway includes the first once for each instruction set. The rulesets share their private names.
+file(GLOB rulesets rulesets/*.cpp)
+broadside_compile_alone(flight.cpp ${rulesets})

@@ -54,9 +54,9 @@ std::string_view bare_name(std::string_view name) {
 
 bool differ(Vec3 a, Vec3 b) { return length(a - b) > 1e-5 * length(a); }
 
-class Screen {
+class RecordScreen {
  public:
-  explicit Screen(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
+  explicit RecordScreen(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
     objects_[0] = {"Model"};
   }
 
@@ -247,7 +247,7 @@ class Screen {
 
 FbxDocument screen_fbx(std::string bytes, MeshBuilder& builder) {
   if (!is_binary_fbx(bytes)) bytes = decode_text(std::move(bytes), builder.file());
-  Screen screen(builder);
+  RecordScreen screen(builder);
   visit_fbx_records(bytes, builder.file(), builder.limits().bytes_max,
                     [&](const FbxRecord& record) { screen.look_at(record); });
   return screen.finish(std::move(bytes));

@@ -23,7 +23,7 @@ constexpr auto skipped_keywords = std::to_array<std::string_view>(
      "shadow_obj", "trace_obj", "cstype", "deg",    "bmat",  "step",     "curv",
      "curv2",      "parm",      "end",    "ctech",  "stech"});
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 
 // A name may hold a # that starts no comment: "plate#2", or 3ds Max's "Material #25".
 std::string_view without_comment(std::string_view line) {

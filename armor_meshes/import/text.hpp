@@ -23,4 +23,6 @@ std::string printable(std::string_view text);
 // A user's word for a message: printable, in double quotes, and cut short if it is long.
 std::string in_quotes(std::string_view text);
 
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 }  // namespace broadside

@@ -7,3 +7,4 @@ broadside_part(battle
     spotting.cpp turrets.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)
+broadside_compile_alone(footprints.cpp) # Highway includes it once for each instruction set.

@@ -3,12 +3,7 @@
 #include <algorithm>
 
 namespace broadside {
-namespace {
 
-// Covers the snapping of segments to the armor's grid, and rounding.
-constexpr double slack_m = 1e-3;
-
-}  // namespace
 
 Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
            double start_s, double end_s, std::span<const TurretState> turrets)

@@ -10,6 +10,9 @@
 
 namespace broadside {
 
+// What bounds are padded by. It covers the snapping of segments to the armor's grid, and rounding.
+inline constexpr double slack_m = 1e-3;
+
 // A point of a shell's path, and when the shell is there.
 struct Waypoint {
   double time_s = 0;

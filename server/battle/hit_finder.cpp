@@ -9,8 +9,7 @@
 namespace broadside {
 namespace {
 
-// Covers the snapping of segments to the armor's grid, and rounding.
-constexpr double slack_m = 1e-3;
+
 
 // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
 constexpr std::size_t group_size = 256;

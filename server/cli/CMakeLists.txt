@@ -35,6 +35,10 @@ broadside_part(cli
     CLI11::CLI11
     fmt::fmt)
 
+# The commands share their private names.
+broadside_compile_alone(bots.cpp check.cpp demo.cpp export.cpp run.cpp serve.cpp shot.cpp sweep.cpp
+                        table.cpp token.cpp)
+
 # Parsing happens once, and unoptimized CLI11 compiles in a third of the time.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0

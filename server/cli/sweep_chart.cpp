@@ -10,7 +10,7 @@ namespace broadside {
 namespace {
 
 constexpr Svg::Point map_size{266, 264};
-constexpr Svg::Point panel_size{336, 372};
+constexpr Svg::Point heat_map_size{336, 372};
 constexpr int panels_across = 4;
 constexpr double note_height = 18;
 
@@ -102,7 +102,7 @@ class HeatMap {
 std::string sweep_chart(std::string_view title, std::span<const std::string> notes,
                         const SweepPlan& plan, std::span<const SweepCell> cells) {
   const double top = 96 + note_height * static_cast<double>(notes.size() + 1);
-  Svg svg({panels_across * panel_size.x + 24, top + 2 * panel_size.y - 44}, title);
+  Svg svg({panels_across * heat_map_size.x + 24, top + 2 * heat_map_size.y - 44}, title);
   double baseline = 58;
   for (const std::string& note : notes) {
     svg.text({24, baseline}, note, {});
@@ -117,7 +117,7 @@ std::string sweep_chart(std::string_view title, std::span<const std::string> not
     std::vector<double> values;
     for (const SweepCell& cell : cells) values.push_back(value_of(cell.tally));
     const auto [row, column] = std::div(panel, panels_across);
-    HeatMap(svg, {70 + panel_size.x * column, top + panel_size.y * row}, plan)
+    HeatMap(svg, {70 + heat_map_size.x * column, top + heat_map_size.y * row}, plan)
         .draw(heading, values);
   };
   draw(0, "mean damage of a shot", [](const Tally& tally) { return tally.mean_damage(); });

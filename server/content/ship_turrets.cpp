@@ -11,7 +11,7 @@ namespace broadside {
 namespace {
 
 // Each is tried on every object.
-constexpr std::size_t patterns_max = 64;
+constexpr std::size_t object_patterns_max = 64;
 
 constexpr Range gun_range_m{-mesh_size_max_m, mesh_size_max_m};
 
@@ -87,7 +87,7 @@ std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship) 
     }
     const std::optional<TomlValue> patterns = table.find("objects");
     objects.push_back(
-        {entry, patterns ? patterns->list(0, patterns_max) : std::vector<TomlValue>()});
+        {entry, patterns ? patterns->list(0, object_patterns_max) : std::vector<TomlValue>()});
   }
   return objects;
 }

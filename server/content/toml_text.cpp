@@ -36,7 +36,7 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return text.substr(0, text.find('\n'));
 }
 
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
 
 std::string_view likely_cure(std::string_view line) {
   const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };

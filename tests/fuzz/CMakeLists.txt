@@ -1,3 +1,5 @@
+set(CMAKE_UNITY_BUILD OFF) # Each fuzzer has an entry point of the same name.
+
 set(wire_fuzzers framing message token)
 set(fuzzers fbx gltf obj stl ${wire_fuzzers})
 

@@ -70,4 +70,6 @@ struct FiringRange {
   }
 };
 
+inline constexpr Vec3 site = FiringRange::site_m;
+
 }  // namespace broadside::test

@@ -5,7 +5,7 @@
 namespace broadside::test {
 namespace {
 
-constexpr Vec3 site = FiringRange::site_m;
+
 
 // A skin at x = 0, a belt at x = 3, and behind it a citadel within a hull that ends at x = 30.
 struct Damage : testing::Test {

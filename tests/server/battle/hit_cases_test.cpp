@@ -9,7 +9,7 @@
 namespace broadside::test {
 namespace {
 
-constexpr Vec3 site = FiringRange::site_m;
+
 
 // 100 shots at 800 m/s toward +X, whose ticks end at every distance from the plate.
 std::vector<LaunchShell> shots_from_100_offsets() {
