@@ -38,4 +38,6 @@ set(BROADSIDE_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports faults that are not there inside std::string and std::variant.
   list(APPEND BROADSIDE_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
+  # It takes the sources that a unity file includes for headers.
+  list(APPEND BROADSIDE_WARNINGS -Wno-subobject-linkage)
 endif()
