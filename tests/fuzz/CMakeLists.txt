@@ -1,7 +1,7 @@
 set(CMAKE_UNITY_BUILD OFF) # Each fuzzer has an entry point of the same name.
 
 set(wire_fuzzers framing message token)
-set(fuzzers fbx gltf obj stl ${wire_fuzzers})
+set(fuzzers fbx gltf obj recording stl ${wire_fuzzers})
 
 if(NOT BROADSIDE_FUZZ)
   # Never built, but clang-tidy needs to know how they would be.
@@ -33,6 +33,17 @@ broadside_part(checks SOURCES ${checks} PUBLIC broadside::proto OpenSSL::Crypto)
 target_compile_options(broadside_checks PRIVATE -ffunction-sections)
 target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,start-stop-gc)
 
+# A recording is also simulated, so its fuzzer takes in the battle and all below it.
+file(GLOB simulation ${PROJECT_SOURCE_DIR}/ballistics/*.cpp
+     ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/server/battle/*.cpp)
+set(recordings checks compression header reader real_disk records room_change)
+list(TRANSFORM recordings REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/journal/\\0.cpp")
+broadside_part(recordings
+  SOURCES ${simulation} ${recordings} ${PROJECT_SOURCE_DIR}/armor_meshes/bvh.cpp
+          ${PROJECT_SOURCE_DIR}/armor_meshes/exact_mesh.cpp ../support/fake_disk.cpp
+  PUBLIC broadside::readers embree hwy::hwy PkgConfig::sleef PkgConfig::xxhash PkgConfig::zstd)
+target_compile_definitions(broadside_recordings PRIVATE BROADSIDE_VERSION="${PROJECT_VERSION}")
+
 foreach(name ${fuzzers})
   add_executable(fuzz_${name} ${name}_fuzzer.cpp)
   target_link_libraries(fuzz_${name} PRIVATE broadside::readers)
@@ -41,6 +52,7 @@ endforeach()
 foreach(name ${wire_fuzzers})
   target_link_libraries(fuzz_${name} PRIVATE broadside::checks)
 endforeach()
+target_link_libraries(fuzz_recording PRIVATE broadside::recordings)
 
 add_executable(write_seeds write_seeds.cpp)
 target_include_directories(write_seeds PRIVATE ${PROJECT_SOURCE_DIR})

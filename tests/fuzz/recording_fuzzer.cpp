@@ -1,0 +1,75 @@
+// Reads a recording as it is, and again with good checksums, and simulates what is not refused.
+
+#include <cstring>
+
+#include <xxhash.h>
+
+#include "server/battle/match.hpp"
+#include "server/battle/saved_state.hpp"
+#include "server/journal/checks.hpp"
+#include "server/journal/reader.hpp"
+#include "server/journal/records.hpp"
+#include "tests/server/wire/barge.hpp"
+#include "tests/support/fake_disk.hpp"
+
+namespace broadside {
+namespace {
+
+std::string with_good_checksums(std::string_view bytes) {
+  constexpr std::size_t before_body = 9;
+  constexpr std::size_t after_body = 4;
+  std::string sealed(recording_preamble);
+  while (sealed.size() + before_body < bytes.size()) {
+    const std::string_view rest = bytes.substr(sealed.size());
+    std::uint32_t size = 0;
+    std::memcpy(&size, rest.data() + 1, sizeof size);
+    if (before_body + size + after_body > rest.size()) break;
+    append_record({static_cast<RecordKind>(rest[0]), sealed.size(), rest.substr(before_body, size)},
+                  sealed);
+  }
+  return sealed;
+}
+
+MatchState restore_whatever_its_checksum(std::string bytes) {
+  XXH64_hash_t checksum = 0;
+  if (bytes.size() >= sizeof checksum) {
+    const std::size_t size = bytes.size() - sizeof checksum;
+    checksum = XXH64(bytes.data(), size, 0);
+    std::memcpy(bytes.data() + size, &checksum, sizeof checksum);
+  }
+  return restore_state(bytes);
+}
+
+void play(std::string bytes) try {
+  static const auto catalog = test::barge_catalog();
+  test::FakeDisk disk;
+  disk.put("file", std::move(bytes));
+  RecordingReader reader(disk.open("file", Disk::Mode::read), "file");
+  MatchSettings settings = reader.header().plan.battle;
+  settings.rules = rules_from(reader.header().rules);
+  settings.map.reset();
+  Match match(settings, catalog);
+  while (const std::optional<RecordingEntry> entry = reader.next()) {
+    if (const auto* const tick = std::get_if<RecordedTick>(&*entry)) {
+      match.step(tick->commands);
+    } else if (const auto& flush = std::get<RecordedFlush>(*entry); !flush.checkpoint.empty()) {
+      MatchState state = restore_whatever_its_checksum(flush.checkpoint);
+      check_state(state, settings, *catalog);
+      check_room(reader.room(), state);
+      match = Match(settings, catalog, std::move(state));
+    }
+  }
+} catch (const InputError&) {
+}
+
+}  // namespace
+}  // namespace broadside
+
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string bytes(reinterpret_cast<const char*>(data), size);
+  const std::string sealed = broadside::with_good_checksums(bytes);
+  broadside::play(bytes);
+  if (sealed != bytes) broadside::play(sealed);
+  return 0;
+}
