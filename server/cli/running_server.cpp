@@ -78,14 +78,17 @@ struct RunningServer::Core {
     return {host.status(), journal ? journal->unrecorded_matches() : 0, log.lines_dropped()};
   }
 
-  bool save() {
+  Stop save() {
     host.save_all();
     const Instant deadline = clock.now() + from_seconds(saving_max_s);
     while (host.status().matches > 0) {
-      if (clock.now() > deadline) return false;
+      if (clock.now() > deadline) return Stop::stuck;
       std::this_thread::sleep_for(saving_poll);
     }
-    return !journal || journal->wait_until_idle(saving_max_s);
+    if (!journal) return Stop::clean;
+    journal->retry_results();
+    if (!journal->wait_until_idle(saving_max_s)) return Stop::stuck;
+    return journal->is_incomplete() ? Stop::not_all_written : Stop::clean;
   }
 
   ServerLog& log;
@@ -135,12 +138,16 @@ void RunningServer::reload(const ServerSetup& setup) {
 
 void RunningServer::note_reload(bool was_good) { core_->metrics.note_reload(was_good); }
 
+void RunningServer::tend() {
+  if (core_->journal) core_->journal->retry_results();
+}
+
 // Each port gives its clients a moment to hear why it closes, so both do that at once.
-bool RunningServer::stop() {
-  const bool is_saved = core_->save();
+RunningServer::Stop RunningServer::stop() {
+  const Stop outcome = core_->save();
   const std::jthread closing_web([this] { web_.reset(); });
   game_.reset();
-  return is_saved;
+  return outcome;
 }
 
 HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {

@@ -29,9 +29,14 @@ class RunningServer {
   void reload(const ServerSetup& setup);
   void note_reload(bool was_good);
 
-  // Puts every match aside, waits for the disk, and tells the clients. Returns false if the ticks
-  // or the disk would not finish; to destroy the server might then take for ever.
-  bool stop();
+  // Call it every few seconds.
+  void tend();
+
+  // After `stuck`, to destroy the server might take for ever.
+  enum class Stop { clean, not_all_written, stuck };
+
+  // Puts every match aside, waits for the disk, and tells the clients.
+  Stop stop();
 
  private:
   struct Core;

@@ -17,6 +17,7 @@ namespace {
 
 // How soon the end of a drain is noticed.
 constexpr double turn_s = 0.05;
+constexpr int turns_per_tending = 200;
 
 struct Arguments {
   std::optional<std::filesystem::path> config;
@@ -110,7 +111,8 @@ class Watch {
 
   // A drain that Agones began has no deadline until a signal gives it one.
   void keep(const ServerSignals& signals) {
-    while (!is_over()) {
+    for (std::uint64_t turn = 1; !is_over(); ++turn) {
+      if (turn % turns_per_tending == 0) server_.tend();
       const std::optional<Signal> signal = signals.wait(turn_s);
       if (signal == Signal::hang_up) {
         reload();
@@ -120,15 +122,19 @@ class Watch {
     }
   }
 
-  void stop() {
-    if (server_.stop()) {
-      agones_.reset();
+  ExitStatus stop() {
+    const RunningServer::Stop outcome = server_.stop();
+    agones_.reset();
+    if (outcome == RunningServer::Stop::clean) {
       log_.write(LogLevel::info, {}, "stopped");
-      return;
+      return ExitStatus::success;
+    }
+    if (outcome == RunningServer::Stop::not_all_written) {
+      log_.write(LogLevel::error, {}, "stopped, but the disk did not take every match and result");
+      return ExitStatus::failed;
     }
     log_.write(LogLevel::error, {},
                "stopped before all matches were saved: the disk or a tick is stuck");
-    agones_.reset();
     log_.wait_until_written();
     std::_Exit(static_cast<int>(ExitStatus::failed));  // A stuck thread cannot be joined.
   }
@@ -209,15 +215,14 @@ ExitStatus check(const Arguments& arguments) {
 }
 
 ExitStatus serve(const Arguments& arguments) {
+  raise_open_file_limit();
   if (arguments.check) return check(arguments);
   const ServerSignals signals;
   survive_broken_pipes();
-  raise_open_file_limit();
   Watch watch(arguments, setup_of(arguments), agones_settings());
   watch.announce();
   watch.keep(signals);
-  watch.stop();
-  return ExitStatus::success;
+  return watch.stop();
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "server/ops/config_keys.hpp"
+#include "server/ops/process.hpp"
 #include "server/wire/secret.hpp"
 
 namespace broadside {
@@ -60,6 +61,17 @@ void check_names(const Config& config) {
   blaming(config, "admin.hosts", [&] { check_http_settings({.hosts = config.admin.hosts}); });
 }
 
+// Clients must not take the descriptors that recordings need. Besides one for each match, the admin
+// port, those who are being turned away and playback take up to this many.
+constexpr std::uint64_t other_files = 512;
+
+std::uint32_t connections_that_fit(const Config& config, std::uint32_t matches) {
+  if (!config.data_dir) return config.connections;
+  const std::uint64_t files = process_usage().open_files_max;
+  const std::uint64_t left = files - std::min(matches + other_files, files / 2);
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(config.connections, left));
+}
+
 std::vector<std::string> warnings_about(const Config& config, bool has_secret) {
   std::vector<std::string> warnings;
   const auto warn_if = [&warnings](bool applies, const char* text) {
@@ -89,7 +101,7 @@ std::optional<TlsFiles> ServerSetup::tls_files() const {
 }
 
 NetLimits ServerSetup::net_limits() const {
-  return {.connections = config.connections,
+  return {.connections = connections_that_fit(config, host.limits.matches),
           .connections_per_address = config.connections_per_address,
           .outbox_bytes = host.limits.outbox_bytes,
           .stall_s = config.stall_s};
@@ -133,6 +145,12 @@ ServerSetup set_up(const Config& config, const std::string& secret) {
   setup.catalog = blaming(config, "content_dir", [&] { return load_catalog(config.content); });
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
+  if (const auto connections = setup.net_limits().connections; connections < config.connections) {
+    setup.warnings.push_back(
+        fmt::format("the limit on open files leaves room for {} connections beside the "
+                    "recordings; raise it, or lower limits.connections",
+                    connections));
+  }
   return setup;
 }
 

@@ -23,6 +23,15 @@ std::string new_resume_key(Entropy& entropy) {
   return {reinterpret_cast<const char*>(words.data()), sizeof words};
 }
 
+// Never the hello's, or a player could pass for another in rosters and results.
+std::string name_in(const Pass& pass) {
+  if (!pass.name.empty()) return pass.name;
+  std::size_t size = std::min(pass.player.size(), name_bytes_max);
+  const auto is_inside_a_character = [&] { return (pass.player[size] & 0xc0) == 0x80; };
+  while (is_inside_a_character()) --size;
+  return pass.player.substr(0, size);
+}
+
 }  // namespace
 
 std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,
@@ -38,8 +47,7 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
   auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s());
   if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
   const Pass& pass = std::get<Pass>(verdict);
-  return Credentials{digest("player " + pass.player),
-                     pass.name.empty() ? hello.player_name() : pass.name, pass.rights};
+  return Credentials{digest("player " + pass.player), name_in(pass), pass.rights};
 }
 
 }  // namespace broadside

@@ -14,6 +14,9 @@ constexpr std::chrono::seconds knock_interval{1};
 
 constexpr std::chrono::seconds probe_patience{5};
 
+// An ended match is kept a while for clients that resume, so ending them fast could fill the memory.
+constexpr std::size_t ended_matches_max = 1000;
+
 Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& application) {
   auto guest = application.guest_in(room->plan(), *room->stock());
   if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
@@ -190,7 +193,7 @@ std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Right
   if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
   if (!rights.match_key.empty() && room_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
   const HostLimits limits = this->limits();
-  if (running_count() >= limits.matches ||
+  if (running_count() >= limits.matches || rooms_.size() >= limits.matches + ended_matches_max ||
       (!rights.direct && running_count(creator) >= limits.matches_per_client)) {
     return v1::REFUSAL_SERVER_FULL;
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "server/wire/client_input.hpp"
-#include "server/wire/content.hpp"
 
 namespace broadside {
 namespace {
@@ -11,11 +10,6 @@ namespace {
 MatchKind from_wire(v1::MatchKind kind) {
   if (kind == v1::MATCH_KIND_DIRECTED) return MatchKind::directed;
   return kind == v1::MATCH_KIND_STEPPED ? MatchKind::stepped : MatchKind::players;
-}
-
-v1::MatchKind to_wire(MatchKind kind) {
-  if (kind == MatchKind::directed) return v1::MATCH_KIND_DIRECTED;
-  return kind == MatchKind::stepped ? v1::MATCH_KIND_STEPPED : v1::MATCH_KIND_PLAYERS;
 }
 
 bool is_allowed(const v1::CreateMatch& request, const Rights& rights, const MatchPlan& usual) {
@@ -95,13 +89,6 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
     return v1::REFUSAL_UNKNOWN_RULES;
   }
   return plan;
-}
-
-v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog) {
-  v1::MatchSettings settings = to_wire(plan.battle, catalog);
-  settings.set_duration_s(plan.duration_s);
-  settings.set_kind(to_wire(plan.kind));
-  return settings;
 }
 
 }  // namespace broadside

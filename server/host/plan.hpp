@@ -13,6 +13,4 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
                                                 const Rights& rights, const HostSettings& settings,
                                                 const Catalog& catalog);
 
-v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog);
-
 }  // namespace broadside

@@ -9,8 +9,8 @@
 #include "ballistics/check.hpp"
 #include "proto/framing.hpp"
 #include "server/battle/saved_state.hpp"
+#include "server/wire/content.hpp"
 #include "server/host/ending.hpp"
-#include "server/host/plan.hpp"
 #include "server/host/replies.hpp"
 #include "server/host/seating.hpp"
 
@@ -284,10 +284,10 @@ Room::Next Room::save() {
     if (!std::holds_alternative<Guest>(letter.content)) continue;
     letter.link->send(to_frame(join_refused(v1::REFUSAL_DRAINING)), {});
   }
-  const bool is_kept = context_.environment.journal != nullptr;
-  context_.environment.log.write(LogLevel::info, {id_},
-                                 fmt::format("{} unfinished after {} ticks",
-                                             is_kept ? "saved" : "dropped", match_.state().tick));
+  context_.environment.log.write(
+      LogLevel::info, {id_},
+      fmt::format("{} unfinished after {} ticks", scribe_.is_recording() ? "saved" : "dropped",
+                  match_.state().tick));
   return flush();
 }
 

@@ -52,8 +52,11 @@ void Scribe::note_tick(std::span<const Command> commands, const Match& match) {
 
 bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Match& match) {
   if (!recorder_) return false;
-  recorder_->flush(news, room, match, [write = begin_write()] { write->finish(); });
-  return !is_behind_ && recorder_->is_recording();
+  // Behind a disk that is stuck, even calls that say "done" would pile up without end.
+  Recorder::Done done;
+  if (is_recording()) done = [write = begin_write()] { write->finish(); };
+  recorder_->flush(news, room, match, std::move(done));
+  return !is_behind_ && is_recording();
 }
 
 bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
@@ -78,7 +81,7 @@ void Scribe::wait(std::function<void()> wake) {
 
 void Scribe::note_sending() {
   constexpr std::chrono::seconds warning_interval{10};
-  if (!recorder_ || write_->is_done() || !recorder_->is_recording()) return;
+  if (!is_recording() || write_->is_done()) return;
   environment_.meter.count(Counter::journal_stalls, 1);
   const Instant now = environment_.clock.now();
   if (now < next_warning_) return;

@@ -23,6 +23,8 @@ class Scribe {
   bool save(std::span<const Notice> news, const RoomState& room, const Match& match);
   void wait(std::function<void()> wake);
 
+  bool is_recording() const { return recorder_ && recorder_->is_recording(); }
+
   // Call it when a flush goes out.
   void note_sending();
 

@@ -14,6 +14,9 @@ constexpr const char* last_id_path = "last_match_id";
 // A compressed file that is cut short loses no more than this besides.
 constexpr std::size_t block_bytes = 64 << 10;
 
+// So many results wait for a disk that works, which is about 50 MB. Then the oldest is given up.
+constexpr std::size_t unwritten_max = 10'000;
+
 // Up to a torn tail. Damage stops it, so the file that it would replace is kept.
 void compress_records(RecordStream& records, Disk::File& file) {
   Compressor compressor(file);
@@ -56,14 +59,35 @@ void Archive::sync_later(MatchId id) {
 void Archive::finish_later(MatchId id, std::string result) {
   workshop_.chores.post([this, id, result = std::move(result)] {
     sync(id);
-    const bool has_result = workshop_.alarm.attempt(id, "the match's result is not written", [&] {
-      replace_with_line(workshop_.disk, results_folder.path(id), result);
+    if (unwritten_.size() == unwritten_max) unwritten_.erase(unwritten_.begin());
+    unwritten_[id] = result;
+    write_results();
+  });
+}
+
+void Archive::retry_results_later() {
+  if (unwritten_count_ == 0 || is_retry_due_.exchange(true)) return;
+  workshop_.chores.post([this] {
+    is_retry_due_ = false;
+    write_results();
+  });
+}
+
+// Newest first, so that one result that can never be written holds up no later one.
+void Archive::write_results() {
+  while (!unwritten_.empty()) {
+    const MatchId id = unwritten_.rbegin()->first;
+    const bool is_written = workshop_.alarm.attempt(id, "the result is not written yet", [&] {
+      replace_with_line(workshop_.disk, results_folder.path(id), unwritten_.at(id));
       store_last_id();
     });
+    if (!is_written) break;
+    unwritten_.erase(id);
     // Whatever is compressed counts as done with, so a later start would not write its result.
-    if (has_result) compress_later(id);
-    thin_later();
-  });
+    compress_later(id);
+  }
+  unwritten_count_ = unwritten_.size();
+  thin_later();
 }
 
 void Archive::compress_later(MatchId id) {

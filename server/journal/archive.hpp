@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <map>
 #include <string>
 
 #include "server/journal/workshop.hpp"
@@ -23,7 +24,12 @@ class Archive {
   void compress_later(MatchId id);
   void thin_later();
 
+  // A result that the disk refuses is kept, and is tried again by this and at each later finish.
+  void retry_results_later();
+  std::size_t unwritten_results() const { return unwritten_count_; }
+
  private:
+  void write_results();
   void sync(MatchId id);
   void compress(MatchId id);
   void store_last_id();
@@ -34,6 +40,9 @@ class Archive {
   std::atomic<MatchId> last_id_ = 0;
   std::atomic<MatchId> stored_id_ = 0;
   std::atomic<bool> is_thinning_due_ = false;
+  std::map<MatchId, std::string> unwritten_;  // The chores' alone.
+  std::atomic<std::size_t> unwritten_count_ = 0;
+  std::atomic<bool> is_retry_due_ = false;
 };
 
 }  // namespace broadside

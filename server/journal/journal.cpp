@@ -58,6 +58,12 @@ std::unique_ptr<Recorder> Journal::begin(MatchId id, const MatchPlan& plan,
 
 std::size_t Journal::unrecorded_matches() const { return parts_->workshop.unrecorded_matches; }
 
+void Journal::retry_results() { parts_->archive.retry_results_later(); }
+
+bool Journal::is_incomplete() const {
+  return parts_->workshop.unsaved_matches > 0 || parts_->archive.unwritten_results() > 0;
+}
+
 // The writer gives work to the chores, but never they to it.
 bool Journal::wait_until_idle(double timeout_s) {
   const Instant deadline = std::chrono::steady_clock::now() + from_seconds(timeout_s);

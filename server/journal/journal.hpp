@@ -99,6 +99,12 @@ class Journal {
   // How many running matches have lost their recording.
   std::size_t unrecorded_matches() const;
 
+  // Tries again to write the results that the disk has refused. Call it every few seconds.
+  void retry_results();
+
+  // Whether a match was put aside without its recording, or a result is still unwritten.
+  bool is_incomplete() const;
+
   // Waits until all that it has been given is on the disk, or this long. Returns which it was.
   bool wait_until_idle(double timeout_s);
 

@@ -65,13 +65,22 @@ class MatchRecorder final : public Recorder {
   }
 
   void save(const RoomState& room, const Match& match, Done done) override {
-    if (has_ended_ || room.ending || tape_->is_lost()) return send(std::move(done));
-    RecordedFlush flush{
-        .tick = match.state().tick, .unix_s = workshop_.clock.unix_s(), .is_save = true};
-    add_ticks();
-    add_flush(flush, room, match);
-    send([&archive = archive_, id = header_.match_id, done = std::move(done)] {
-      archive.sync_later(id);
+    if (has_ended_ || room.ending) return send(std::move(done));
+    if (!tape_->is_lost()) {
+      RecordedFlush flush{
+          .tick = match.state().tick, .unix_s = workshop_.clock.unix_s(), .is_save = true};
+      add_ticks();
+      add_flush(flush, room, match);
+    }
+    send([&workshop = workshop_, &archive = archive_, tape = tape_, id = header_.match_id,
+          done = std::move(done)] {
+      if (tape->is_lost()) {
+        ++workshop.unsaved_matches;
+        workshop.log.write(LogLevel::error, {id},
+                           "not saved: a restart takes it up from where its recording stops");
+      } else {
+        archive.sync_later(id);
+      }
       if (done) done();
     });
   }

@@ -88,12 +88,12 @@ class Recovery {
   // It is tried again at each start, since the cause may have been cured, but is news only once.
   void report(MatchId id, const std::string& cause) {
     const std::string path = replays_folder.path(id);
+    workshop_.meter.count(Counter::recovery_failures, 1);
     if (problems_.contains(id)) {
       return workshop_.log.write(
           LogLevel::info, {.match_id = id},
           fmt::format("{} is still kept, as at an earlier start: {}", path, cause));
     }
-    workshop_.meter.count(Counter::recovery_failures, 1);
     workshop_.log.write(
         LogLevel::error, {.match_id = id},
         fmt::format("the match cannot be rebuilt, and {} is kept as it is: {}", path, cause));

@@ -20,12 +20,7 @@ v1::Event parse_event(const std::string& bytes) {
 std::string encode_content(const Catalog& catalog) { return to_wire(catalog).SerializeAsString(); }
 
 std::string encode_settings(const MatchPlan& plan, const Catalog& catalog) {
-  v1::MatchSettings settings = to_wire(plan.battle, catalog);
-  settings.set_duration_s(plan.duration_s);
-  settings.set_kind(plan.kind == MatchKind::players    ? v1::MATCH_KIND_PLAYERS
-                    : plan.kind == MatchKind::directed ? v1::MATCH_KIND_DIRECTED
-                                                       : v1::MATCH_KIND_STEPPED);
-  return settings.SerializeAsString();
+  return to_wire(plan, catalog).SerializeAsString();
 }
 
 std::string encode_snapshot(const Match& match) {

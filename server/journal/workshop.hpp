@@ -26,6 +26,7 @@ struct Workshop {
   Alarm alarm;
   std::atomic<std::size_t> queued_bytes = 0;  // On their way to the disk.
   std::atomic<std::size_t> unrecorded_matches = 0;
+  std::atomic<std::size_t> unsaved_matches = 0;
   Lane writer;
   Lane chores;
 };

@@ -14,44 +14,44 @@
 namespace broadside {
 namespace {
 
-constexpr auto text = TomlOverride::Kind::text;
-constexpr auto list = TomlOverride::Kind::list;
+constexpr auto as_text = TomlOverride::Kind::text;
+constexpr auto as_list = TomlOverride::Kind::list;
 
 constexpr auto keys = std::to_array<ConfigKey>({
-    {"content_dir", text},
-    {"data_dir", text},
+    {"content_dir", as_text},
+    {"data_dir", as_text},
     {"drain_s"},
-    {"network.bind", text},
+    {"network.bind", as_text},
     {"network.port"},
     {"network.threads"},
-    {"web.bind", text},
+    {"web.bind", as_text},
     {"web.port"},
-    {"web.hosts", list},
-    {"web.origins", list},
-    {"admin.bind", text},
+    {"web.hosts", as_list},
+    {"web.origins", as_list},
+    {"admin.bind", as_text},
     {"admin.port"},
-    {"admin.hosts", list},
-    {"tls.certificate_file", text},
-    {"tls.key_file", text},
-    {"access.secret_file", text},
+    {"admin.hosts", as_list},
+    {"tls.certificate_file", as_text},
+    {"tls.key_file", as_text},
+    {"access.secret_file", as_text},
     {"access.open"},
-    {"access.directors", text},
+    {"access.directors", as_text},
     {"retention.days"},
     {"retention.gigabytes"},
-    {"log.level", text},
-    {"log.format", text},
-    {"log.file", text},
+    {"log.level", as_text},
+    {"log.format", as_text},
+    {"log.file", as_text},
     {"log.file_bytes"},
     {"log.old_files"},
     {"match.threads"},
-    {"match.map", text},
-    {"match.ships", list},
+    {"match.map", as_text},
+    {"match.ships", as_list},
     {"match.seats"},
     {"match.bots"},
     {"match.fog_of_war"},
     {"match.allows_spectators"},
     {"match.duration_s"},
-    {"match.rules", text},
+    {"match.rules", as_text},
     {"match.time_scale"},
     {"match.seed"},
     {"match.tick_hz"},
@@ -127,8 +127,10 @@ std::optional<std::string> spelled_out(std::string_view word) {
 }
 
 // Other programs have their own uses for the prefix. A word counts as ours if its first part is
-// one of ours but for a last letter, or if all the rest is ours and the first part is much alike.
+// one of ours but for a last letter, if all the rest is ours and the first part is much alike, or
+// if it is two slips of the finger away.
 bool resembles(std::string_view word, std::string_view known) {
+  if (word.size() <= known.size() + 2 && edit_distance(word, known) <= 2) return true;
   const std::string_view own_head = word.substr(0, word.find('_'));
   const std::string_view head = known.substr(0, known.find('_'));
   const auto [shorter, longer] =

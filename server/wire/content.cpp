@@ -51,6 +51,11 @@ v1::CompartmentKind to_wire(CompartmentKind value) {
   return v1::COMPARTMENT_KIND_UNSPECIFIED;
 }
 
+v1::MatchKind to_wire(MatchKind kind) {
+  if (kind == MatchKind::directed) return v1::MATCH_KIND_DIRECTED;
+  return kind == MatchKind::stepped ? v1::MATCH_KIND_STEPPED : v1::MATCH_KIND_PLAYERS;
+}
+
 void write_shell_type(const ShellType& type, v1::ShellType& out) {
   out.set_name(type.name);
   out.set_kind(to_wire(type.kind));
@@ -170,6 +175,13 @@ v1::MatchSettings to_wire(const MatchSettings& settings, const Catalog& catalog)
   if (settings.map) write_map(catalog.maps[*settings.map], *out.mutable_sea_map());
   out.set_fog_of_war(settings.fog_of_war);
   out.set_on_target_deg(settings.rules.on_target_deg);
+  return out;
+}
+
+v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog) {
+  v1::MatchSettings out = to_wire(plan.battle, catalog);
+  out.set_duration_s(plan.duration_s);
+  out.set_kind(to_wire(plan.kind));
   return out;
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "proto/messages.hpp"
+#include "server/base/match_plan.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/battle/settings.hpp"
 
 namespace broadside {
 
@@ -10,5 +10,6 @@ v1::Content to_wire(const Catalog& catalog);
 
 // The seed stays behind: with it a client could foresee dispersion and ricochets.
 v1::MatchSettings to_wire(const MatchSettings& settings, const Catalog& catalog);
+v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog);
 
 }  // namespace broadside

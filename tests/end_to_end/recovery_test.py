@@ -73,7 +73,8 @@ class Recovery(Station):
         server.await_log(" error match 1: ")
         self.assertEqual(self.hear_the_bots(server, bots)["resumes"], 0)
         self.assertEqual(server.get("/healthz")[0], 200)
-        self.assertEqual(server.stop(), 0)
+        self.assertEqual(server.stop(), 1)
+        self.assertIn(" error match 1: not saved", server.log())
         self.verify_recordings()
 
     def test_a_ruined_recording_is_kept_and_the_server_starts(self):

@@ -66,6 +66,12 @@ TEST_F(Admission, ATokenFixesTheMatchTheTeamTheShipAndTheName) {
   EXPECT_EQ(line.player_name(), "Grace");
 }
 
+TEST_F(Admission, ATokenWithNoNameShowsItsPlayerAndNotTheNameInTheHello) {
+  const std::string start(63, 'p');
+  const Peer peer = show(mint({.player = start + "é"}));
+  EXPECT_EQ(peer.last(Kind::kRecap).recap().events(0).ship_joined().player_name(), start);
+}
+
 TEST_F(Admission, AKeyMakesAMatchThatOnlyItsTokensGetASeatIn) {
   EXPECT_EQ(show(mint({.player = "a", .match_key = "red"})).joined().match_id(), 1U);
   EXPECT_EQ(show(mint({.player = "b"})).joined().match_id(), 2U);

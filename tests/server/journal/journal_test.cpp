@@ -110,7 +110,7 @@ TEST_F(Recording, AnyChangedByteIsReportedOnceAndTheFileKept) {
       office.work();
     }
     ASSERT_THAT(office.errors, ElementsAre(HasSubstr("replays/1.bsr is kept")));
-    ASSERT_EQ(office.counts[Counter::recovery_failures], 1U);
+    ASSERT_EQ(office.counts[Counter::recovery_failures], 2U);
     ASSERT_EQ(bytes(), damaged);
   }
   disk.put(path, whole);
@@ -198,6 +198,23 @@ TEST_F(Recording, AMatchOutlivesAFullDiskAndStaysEnded) {
   EXPECT_TRUE(find_result(disk, 1));
   EXPECT_THAT(restart(), IsEmpty());
   EXPECT_EQ(verify().difference, std::nullopt);
+}
+
+TEST_F(Recording, AResultThatTheDiskRefusedIsWrittenOnceItWorks) {
+  Skirmish skirmish = play(30);
+  disk.set_failing(true);
+  skirmish.end();
+  office.work();
+  journal().retry_results();
+  office.work();
+  EXPECT_TRUE(journal().is_incomplete());
+
+  disk.set_failing(false);
+  journal().retry_results();
+  office.work();
+  EXPECT_FALSE(journal().is_incomplete());
+  EXPECT_TRUE(find_result(disk, 1));
+  EXPECT_THAT(restart(), IsEmpty());
 }
 
 TEST_F(Recording, EachFailureIsCountedButFewAreLogged) {

@@ -188,6 +188,8 @@ TEST(Config, AVariableThatIsMeantAsAKeyIsNeverPassedOver) {
       {"PORT=7500", "\"BROADSIDE_NETWORK_PORT\""},
       {"LIMIT_MATCHES=1", "\"BROADSIDE_LIMITS_MATCHES\""},
       {"DATADIR=d", "\"BROADSIDE_DATA_DIR\""},
+      {"SECRT=hush", "\"BROADSIDE_SECRET\""},
+      {"SERCET=hush", "\"BROADSIDE_SECRET\""},
       {"SECRETS=hush", "\"BROADSIDE_SECRET\""},
       {"SECRET_FILE=hush", "\"BROADSIDE_ACCESS_SECRET_FILE\""},
       {"MATCH_CONSTANTS_FRAGMENT=1", "\"fragments\""},
