@@ -4,6 +4,7 @@ broadside_part(analysis
     engagement.cpp
     explain_shot.cpp
     immunity_zone.cpp
+    painting.cpp
     parallel.cpp
     proving_ground.cpp
     range_table.cpp

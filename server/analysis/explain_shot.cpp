@@ -147,7 +147,30 @@ void note_aftermath(const Event& event, ShotExplanation& shot) {
   }
 }
 
+std::optional<Triangle> armor_triangle(const ShipClass& ship, std::size_t index) {
+  if (index < ship.armor.size()) return ship.armor.triangle(index);
+  index -= ship.armor.size();
+  for (const Turret& turret : ship.turrets) {
+    if (index < turret.armor.size()) return turret.armor.triangle(index);
+    index -= turret.armor.size();
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+std::optional<PlateVerdict> strike_triangle(const Engagement& engagement, double range_m,
+                                            double angle_deg, std::size_t index) {
+  const std::optional<Triangle> triangle = armor_triangle(engagement.ship(), index);
+  if (!triangle) return std::nullopt;
+  const auto& [a, b, c] = triangle->corners_m;
+  const Plate& plate = engagement.ship().plates[triangle->plate];
+  const Vec3 arrival_mps = Frame(engagement.target(angle_deg).pose)
+                               .turn_to_ship(engagement.true_shot(range_m).arrival.velocity_mps);
+  return strike_plate(engagement.shell(),
+                      {plate.thickness_mm, plate.quality, length(arrival_mps),
+                       obliquity_deg(arrival_mps, direction(cross(b - a, c - a)))});
+}
 
 std::string explain_verdict(const ShellModel& shell, const PlateHit& hit) {
   const PlateVerdict& verdict = hit.verdict;

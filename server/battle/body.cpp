@@ -4,7 +4,6 @@
 
 namespace broadside {
 
-
 Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
            double start_s, double end_s, std::span<const TurretState> turrets)
     : ship_id_(ship_id),

@@ -9,8 +9,6 @@
 namespace broadside {
 namespace {
 
-
-
 // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
 constexpr std::size_t group_size = 256;
 

@@ -24,6 +24,7 @@ broadside_part(cli
     text_table.cpp
     token.cpp
     tool_options.cpp
+    viewer_files.cpp
   PRIVATE
     broadside::analysis
     broadside::host

@@ -1,4 +1,6 @@
 #include <cstdio>
+#include <cstdlib>
+#include <filesystem>
 #include <map>
 
 #include <fmt/format.h>
@@ -71,17 +73,43 @@ class Commentary {
   std::map<std::uint32_t, int> ships_by_team_;
 };
 
+// Where the demo's battles are recorded until it ends. With no room for one, they are not.
+class PassingDir {
+ public:
+  PassingDir() {
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "broadside-demo-XXXXXX";
+    if (!error && mkdtemp(name.data()) != nullptr) path_ = name;
+  }
+  PassingDir(const PassingDir&) = delete;
+  PassingDir& operator=(const PassingDir&) = delete;
+
+  ~PassingDir() {
+    std::error_code ignored;
+    if (path_) std::filesystem::remove_all(*path_, ignored);
+  }
+
+  const std::optional<std::filesystem::path>& path() const { return path_; }
+
+ private:
+  std::optional<std::filesystem::path> path_;
+};
+
 ExitStatus demo(const Arguments& arguments) {
   Config config;
   config.game.port = arguments.port;
   if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
   StopSignals stop;
+  const PassingDir recordings;
+  config.data_dir = recordings.path();
+  config.retention.gigabytes = 0.1;
   ServerLog log({.level = LogLevel::warning});
   const RunningServer server(set_up(config, ""), log, BusyPort::take_a_free_one);
   fmt::print(stderr,
-             "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n"
+             "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n\n"
+             "    Watch, or take the helm:  http://{}/\n\n"
              "Each line is one shell, plate by plate. Ctrl-C stops.\n",
-             server.game().address(), arguments.run.plan.clients);
+             server.game().address(), arguments.run.plan.clients, server.web().address());
 
   Commentary commentary;
   return run_bots(arguments.run, {{config.game.bind, server.game().port()}}, stop,

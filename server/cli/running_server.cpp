@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "server/cli/viewer_files.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/real_disk.hpp"
 #include "server/net/task_pool.hpp"
@@ -40,12 +41,6 @@ auto open_port(const Config& config, std::string_view key, HttpSettings settings
   }
   settings.listen.port = 0;
   return listen(settings);
-}
-
-HttpResponse answer_web(const HttpRequest& /*request*/) {
-  return {
-      .status = 404,
-      .body = fmt::format("this port carries the game over WebSocket, at {}\n", websocket_path)};
 }
 
 HttpResponse response_of(AdminPage page) {
@@ -117,7 +112,8 @@ RunningServer::RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort 
     return std::make_unique<TcpServer>(settings.listen, access, log);
   });
   web_ = open("web.port", config.web, [&](const HttpSettings& settings) {
-    return std::make_unique<HttpServer>(settings, answer_web, access, log);
+    const auto answer = std::bind_front(answer_with_viewer, config.content.bundled_dir);
+    return std::make_unique<HttpServer>(settings, answer, access, log);
   });
   admin_ = open("admin.port", config.admin, [&](HttpSettings settings) {
     settings.listen.threads = 1;

@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view heading = "# Saved by `broadside shot`.";
+constexpr std::string_view saved_heading = "# Saved by `broadside shot`.";
 
 std::string toml_text(std::string_view text) {
   std::string quoted = "\"";
@@ -63,9 +63,9 @@ std::string expectation_text(const ShotRecord& record) {
 void refuse_to_replace_work(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return;
-  std::string start(heading.size(), '\0');
+  std::string start(saved_heading.size(), '\0');
   std::ifstream(file).read(start.data(), std::ssize(start));
-  if (start == heading) return;
+  if (start == saved_heading) return;
   refuse_file(file, "is there already, and is not a saved shot; remove it, or choose another name");
 }
 
@@ -74,7 +74,7 @@ void refuse_to_replace_work(const fs::path& file) {
 void save_shot(const fs::path& file, const EngagementArguments& arguments, double angle_deg,
                const ShotExplanation& shot) {
   std::string text = fmt::format(
-      "{} The range is {} m and the angle {}°.\nformat = 1\nrules = {}\nseed = {}\n", heading,
+      "{} The range is {} m and the angle {}°.\nformat = 1\nrules = {}\nseed = {}\n", saved_heading,
       -shot.launch.from_m.x, angle_deg, toml_text(arguments.rules), arguments.seed);
   if (const auto& dir = arguments.content.content_dir) {
     text += "content_dir = " + toml_path(fs::canonical(*dir), file) + '\n';

@@ -42,8 +42,8 @@ void declare(Options& options, Arguments& arguments) {
   options.number(
       {"--port", "N", "The game port, 7400 unless set; 0 takes free ports for all three"},
       arguments.port, 0, 65535);
-  options.number({"--web-port", "N", "The port for WebSocket, 7401 unless set"}, arguments.web_port,
-                 0, 65535);
+  options.number({"--web-port", "N", "The port for the viewer and WebSocket, 7401 unless set"},
+                 arguments.web_port, 0, 65535);
   options.number({"--admin-port", "N", "The port for health, metrics and results, 7402 unless set"},
                  arguments.admin_port, 0, 65535);
   options.flag("--check", "Check the config and all that it names, and exit", arguments.check);

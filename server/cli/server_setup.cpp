@@ -65,11 +65,11 @@ void check_names(const Config& config) {
 // port, those who are being turned away and playback take up to this many.
 constexpr std::uint64_t other_files = 512;
 
-std::uint32_t connections_that_fit(const Config& config, std::uint32_t matches) {
+std::size_t connections_that_fit(const Config& config, std::uint32_t matches) {
   if (!config.data_dir) return config.connections;
   const std::uint64_t files = process_usage().open_files_max;
   const std::uint64_t left = files - std::min(matches + other_files, files / 2);
-  return static_cast<std::uint32_t>(std::min<std::uint64_t>(config.connections, left));
+  return std::min<std::size_t>(config.connections, left);
 }
 
 std::vector<std::string> warnings_about(const Config& config, bool has_secret) {

@@ -19,7 +19,6 @@ constexpr std::string_view every_other = "*";
 constexpr Range quality_range{0.01, 100};
 constexpr std::string_view digits = "0123456789";
 
-
 bool is_letter(char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; }
 
 // Blender numbers its copies with a dot and at least three digits, so deck_50.8 is no copy.

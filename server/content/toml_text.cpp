@@ -36,8 +36,6 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return text.substr(0, text.find('\n'));
 }
 
-
-
 std::string_view likely_cure(std::string_view line) {
   const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
   if (line.starts_with("```")) return "delete the code fence";

@@ -14,7 +14,8 @@ constexpr std::chrono::seconds knock_interval{1};
 
 constexpr std::chrono::seconds probe_patience{5};
 
-// An ended match is kept a while for clients that resume, so ending them fast could fill the memory.
+// An ended match is kept a while for clients that resume, so ending them fast could fill the
+// memory.
 constexpr std::size_t ended_matches_max = 1000;
 
 Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& application) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "server/base/environment.hpp"
+#include "server/base/rights.hpp"
 #include "server/battle/catalog.hpp"
 #include "server/battle/settings.hpp"
 #include "server/host/transport.hpp"
@@ -12,6 +13,13 @@ namespace broadside {
 namespace v1 {
 class Query;
 }
+
+// All that an answer may depend on besides the content.
+struct Asker {
+  MatchSettings settings;  // Of its match, or else the server's.
+  Rights rights;
+  Journal* journal = nullptr;
+};
 
 // Answers clients' queries on threads that run no ticks. Any thread may ask, and it may be
 // destroyed while queries wait.
@@ -24,7 +32,7 @@ class Queries {
 
   // Sends the link an answer later, or returns false if too many queries wait. The query's numbers
   // must be finite.
-  bool ask(const v1::Query& query, const MatchSettings& settings, std::shared_ptr<Link> link);
+  bool ask(const v1::Query& query, Asker asker, std::shared_ptr<Link> link);
 
  private:
   struct Desk;

@@ -9,10 +9,10 @@
 #include "ballistics/check.hpp"
 #include "proto/framing.hpp"
 #include "server/battle/saved_state.hpp"
-#include "server/wire/content.hpp"
 #include "server/host/ending.hpp"
 #include "server/host/replies.hpp"
 #include "server/host/seating.hpp"
+#include "server/wire/content.hpp"
 
 namespace broadside {
 namespace {

@@ -213,7 +213,8 @@ void Session::answer(const v1::Query& query) {
   const MatchPlan& plan = room ? room->plan() : edition->settings.match;
   Stock& stock = room ? *room->stock() : *edition->stock;
   if (!query_rate_.allows(now(), edition->settings.limits.queries_per_s) ||
-      !stock.queries.ask(query, plan.battle, link_)) {
+      !stock.queries.ask(query, {plan.battle, credentials_.rights, context_.environment.journal},
+                         link_)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
   }
 }

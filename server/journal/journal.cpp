@@ -2,6 +2,7 @@
 
 #include "server/journal/files.hpp"
 #include "server/journal/match_recorder.hpp"
+#include "server/journal/playback.hpp"
 #include "server/journal/recovery.hpp"
 #include "server/journal/wire_parts.hpp"
 
@@ -9,11 +10,15 @@ namespace broadside {
 
 struct Journal::Parts {
   Parts(const Surroundings& surroundings, Retention retention)
-      : workshop(surroundings), archive(workshop, retention), content(workshop) {}
+      : workshop(surroundings),
+        archive(workshop, retention),
+        content(workshop),
+        playback(workshop, content) {}
 
   Workshop workshop;
   Archive archive;
   ContentStore content;
+  Playback playback;
 };
 
 Journal::Journal(Surroundings surroundings, Retention retention)
@@ -55,6 +60,8 @@ std::unique_ptr<Recorder> Journal::begin(MatchId id, const MatchPlan& plan,
                         std::move(label.wire_content), encode_settings(plan, *catalog)},
                        0);
 }
+
+Playback& Journal::playback() { return parts_->playback; }
 
 std::size_t Journal::unrecorded_matches() const { return parts_->workshop.unrecorded_matches; }
 

@@ -16,6 +16,8 @@
 
 namespace broadside {
 
+class Playback;
+
 // Writes one match's recording. The match's owner thread calls it, and no call waits or throws.
 // Destroying it leaves the recording as it is, with what it was given still on its way there.
 class Recorder {
@@ -95,6 +97,8 @@ class Journal {
 
   std::unique_ptr<Recorder> begin(MatchId id, const MatchPlan& plan,
                                   const std::shared_ptr<const Catalog>& catalog);
+
+  Playback& playback();
 
   // How many running matches have lost their recording.
   std::size_t unrecorded_matches() const;

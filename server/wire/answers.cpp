@@ -91,7 +91,6 @@ Answers::Answers(std::shared_ptr<const Catalog> catalog) : catalog_(std::move(ca
 
 v1::Answer Answers::answer(const v1::Query& query, const MatchSettings& settings) const {
   v1::Answer out;
-  out.set_query_id(query.query_id());
   switch (query.kind_case()) {
     case v1::Query::kAim:
       answer_aim(query.aim(), *catalog_, settings, out);
@@ -102,7 +101,7 @@ v1::Answer Answers::answer(const v1::Query& query, const MatchSettings& settings
     case v1::Query::kLand:
       answer_land(query.land(), out);
       break;
-    case v1::Query::KIND_NOT_SET:
+    default:
       out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
       break;
   }

@@ -15,8 +15,8 @@ class LandQuery;
 class Query;
 }  // namespace v1
 
-// Answers queries from the catalog alone, so that none can give away anything of a match. It never
-// changes, and any number of threads may use it.
+// Answers `aim`, `armor` and `land` from the catalog alone, so that none can give away anything of
+// a match. It never changes, and any number of threads may use it.
 class Answers {
  public:
   explicit Answers(std::shared_ptr<const Catalog> catalog);

@@ -36,7 +36,7 @@ Finding check(const v1::Hello& hello) {
 }
 
 Finding check(const v1::Join& join) {
- if (join.has_resume() && join.match_id() == 0) return bad_message("resume needs a match_id");
+  if (join.has_resume() && join.match_id() == 0) return bad_message("resume needs a match_id");
   if (join.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(join.role())) return std::nullopt;
   return bad_message(
       fmt::format("join has role {}; give ROLE_PLAYER, ROLE_SPECTATOR or ROLE_DIRECTOR",
@@ -53,10 +53,26 @@ Finding check(const v1::CreateMatch& match) {
                    finite("time_scale", match.time_scale())});
 }
 
+template <class Inspection>
+Finding check_engagement(const Inspection& query) {
+  return first_of({required("engagement", query.has_engagement()),
+                   finite("range_m", query.engagement().range_m()),
+                   finite("angle_deg", query.engagement().angle_deg())});
+}
+
+template <class Inspection>
+Finding check_aimed(const Inspection& query) {
+  return first_of({check_engagement(query),
+                   required("ship_aim_m", query.has_ship_aim_m(), query.ship_aim_m())});
+}
+
 Finding check(const v1::Query& query) {
   if (query.kind_case() == v1::Query::KIND_NOT_SET) {
     return bad_message("the query is empty, or of a kind that this server does not know");
   }
+  if (query.has_shot()) return check_aimed(query.shot());
+  if (query.has_plate()) return check_aimed(query.plate());
+  if (query.has_paint()) return check_engagement(query.paint());
   if (!query.has_aim()) return std::nullopt;
   const v1::AimQuery& aim = query.aim();
   return first_of({required("from_m", aim.has_from_m(), aim.from_m()),
@@ -165,7 +181,7 @@ v1::Refusal to_wire(Refusal refusal) {
     case Refusal::too_many_ships:
       return v1::REFUSAL_TOO_MANY_SHIPS;
     case Refusal::wrong_turret_count:
-case Refusal::on_land:
+    case Refusal::on_land:
       return v1::REFUSAL_OUT_OF_BOUNDS;
     case Refusal::unknown_battery:
       return v1::REFUSAL_UNKNOWN_BATTERY;

@@ -34,7 +34,8 @@ std::string read_secret_file(const std::filesystem::path& file) {
 std::optional<std::string> read_secret(const std::optional<std::filesystem::path>& file) {
   if (file) return trimmed(read_secret_file(*file), printable(file->string()));
   // Set but empty is refused too: a secret that failed to arrive must not leave a server open.
-  if (const char* const value = std::getenv(secret_variable)) return trimmed(value, secret_variable);
+  if (const char* const value = std::getenv(secret_variable))
+    return trimmed(value, secret_variable);
   return std::nullopt;
 }
 

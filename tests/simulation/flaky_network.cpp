@@ -40,7 +40,9 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   void kill_server() {
     outbox_->set_alert({});
     inlet_.reset();
-    network_.random_.uniform() < 0.5 ? drop() : carry(down_, [this] { end_client(); });
+    network_.random_.uniform() < 0.5 ? drop()
+                                     : carry(
+                                           down_, [this] { end_client(); });
   }
 
   void drop() {
@@ -54,7 +56,9 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   bool is_over() const { return reader_ == nullptr && !inlet_; }
 
  private:
-  Instant soon() const { return network_.world_.now() + from_seconds(network_.random_.uniform(0, 0.03)); }
+  Instant soon() const {
+    return network_.world_.now() + from_seconds(network_.random_.uniform(0, 0.03));
+  }
 
   void later(Instant due, const std::function<void()>& work) {
     network_.world_.run_at(due, [self = shared_from_this(), work] { work(); });

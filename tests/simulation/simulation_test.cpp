@@ -148,7 +148,9 @@ class Simulation {
     for (const v1::Role role : {v1::ROLE_PLAYER, v1::ROLE_PLAYER, v1::ROLE_PLAYER,
                                 v1::ROLE_SPECTATOR, v1::ROLE_DIRECTOR}) {
       Client& client = witnesses_.emplace_back(network_, role).client;
-      role == v1::ROLE_PLAYER ? client.play() : role == v1::ROLE_SPECTATOR ? client.spectate(1) : client.direct(1);
+      role == v1::ROLE_PLAYER      ? client.play()
+      : role == v1::ROLE_SPECTATOR ? client.spectate(1)
+                                   : client.direct(1);
       world_.advance(0.07);  // A client whose very first connection fails does not try again.
     }
     for (double time_s = 0; time_s < match_s + 30; time_s += 0.01) {
@@ -182,10 +184,13 @@ class Simulation {
       return has_slow_disk_ && random_.uniform() < 0.02 ? 1.5 : random_.uniform(1e-4, 0.02);
     };
     server.chores.delay_s = [this] { return random_.uniform(1e-4, 0.3); };
-    server.journal.emplace(Journal::Surroundings{disk_, server.writer, server.chores, world_, world_, world_}, Retention{});
+    server.journal.emplace(
+        Journal::Surroundings{disk_, server.writer, server.chores, world_, world_, world_},
+        Retention{});
     static const std::shared_ptr<const Catalog> catalog = harbor_catalog();
-    server.host.emplace(settings_, catalog,
-                        Environment{world_, server.ticks, server.ticks, world_, world_, world_, &*server.journal});
+    server.host.emplace(
+        settings_, catalog,
+        Environment{world_, server.ticks, server.ticks, world_, world_, world_, &*server.journal});
     network_.listen(*server.host);
   }
 
@@ -234,7 +239,8 @@ class Simulation {
       const std::vector<std::string>& told = truth.events[witness.joined.team()];
       ASSERT_LE(witness.first_number - 1, told.size());
       ASSERT_TRUE(std::equal(witness.events.begin(), witness.events.end(),
-                             told.begin() + static_cast<long>(witness.first_number) - 1, told.end()))
+                             told.begin() + static_cast<long>(witness.first_number) - 1,
+                             told.end()))
           << witness.events.size() << " from " << witness.first_number << " of " << told.size();
       tally_.resumes += static_cast<long>(witness.client.counts().resumes);
       tally_.fresh_starts += witness.fresh_starts;

@@ -5,8 +5,6 @@
 namespace broadside::test {
 namespace {
 
-
-
 // A skin at x = 0, a belt at x = 3, and behind it a citadel within a hull that ends at x = 30.
 struct Damage : testing::Test {
   ShipClass& build(double belt_mm) {

@@ -9,8 +9,6 @@
 namespace broadside::test {
 namespace {
 
-
-
 // 100 shots at 800 m/s toward +X, whose ticks end at every distance from the plate.
 std::vector<LaunchShell> shots_from_100_offsets() {
   std::vector<LaunchShell> shots(100);

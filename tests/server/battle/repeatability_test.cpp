@@ -18,7 +18,7 @@ namespace broadside::test {
 namespace {
 
 constexpr std::uint32_t ticks = 2400;
-constexpr ShipId ships = 8;
+constexpr ShipId ship_count = 8;
 
 struct Pin {
   const char* ruleset;
@@ -73,15 +73,15 @@ std::vector<Command> script(const MatchState& state) {
   std::vector<Command> commands;
   Random random(7, Purpose::captain, {state.tick});
   if (state.tick == 0) {
-    for (ShipId i = 0; i < ships; ++i) {
+    for (ShipId i = 0; i < ship_count; ++i) {
       commands.emplace_back(
           SpawnShip{.team = 1 + i % 2,
                     .pose = {{i % 2 * 7000.0, 0, i * 170.0}, random.uniform(0, 6)},
                     .throttle = 1});
     }
   } else if (state.tick % 4 == 0) {
-    const auto id = static_cast<ShipId>(1 + random.bits() % ships);
-    const Ship& target = state.ships[id % ships];
+    const auto id = static_cast<ShipId>(1 + random.bits() % ship_count);
+    const Ship& target = state.ships[id % ship_count];
     if (state.tick % 100 == 0) commands.emplace_back(Repair{id});
     commands.emplace_back(Steer{id, random.uniform(), random.uniform(-1, 1)});
     commands.emplace_back(
@@ -159,7 +159,7 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance)
     for (const Shell& shell : battle.state().shells) ++endings.at(shell.id - 1);
     EXPECT_THAT(endings, testing::Each(1));
 
-    std::vector<double> left(ships, 250000);
+    std::vector<double> left(ship_count, 250000);
     for (const DamageDealt& dealt : story.all<DamageDealt>())
       left.at(dealt.ship_id - 1) -= dealt.amount;
     for (const Ship& ship : battle.state().ships) EXPECT_EQ(ship.hit_points, left[ship.id - 1]);
@@ -218,7 +218,7 @@ TEST(SavedState, TheSampleOfVersion1Opens) {
   const std::string sample = read_file(SAMPLES_DIR "/state_v1.bin", 1 << 20);
   const MatchState state = restore_state(sample);
   EXPECT_EQ(state.tick, 120);
-  ASSERT_EQ(state.ships.size(), ships);
+  ASSERT_EQ(state.ships.size(), ship_count);
   EXPECT_EQ(state.ships[7].hit_points, 250000);
   ASSERT_EQ(state.shells.size(), 16);
   EXPECT_NEAR(length(state.shells[7].launch.velocity_mps), 762, 1e-9);

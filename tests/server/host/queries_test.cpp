@@ -65,7 +65,7 @@ struct QueriesTest : testing::Test {
   Queries make() { return {std::make_shared<Catalog>(range.catalog), workers}; }
 
   v1::Answer ask(const v1::Query& asked) {
-    EXPECT_TRUE(make().ask(asked, range.settings, link));
+    EXPECT_TRUE(make().ask(asked, {range.settings}, link));
     workers.run_one();
     return link->answers.back();
   }
@@ -115,15 +115,15 @@ TEST_F(QueriesTest, AnswersOnTheWorkersAndRefusesWhenTooManyWait) {
   v1::Query asked = aim_query({0, 10, 0}, {0, 0, 5000}, {});
   for (std::uint32_t id = 1; id <= Queries::waiting_max; ++id) {
     asked.set_query_id(id);
-    ASSERT_TRUE(queries.ask(asked, range.settings, link));
+    ASSERT_TRUE(queries.ask(asked, {range.settings}, link));
   }
-  EXPECT_FALSE(queries.ask(asked, range.settings, link));
+  EXPECT_FALSE(queries.ask(asked, {range.settings}, link));
   EXPECT_TRUE(link->answers.empty());
 
   workers.run_one();
   EXPECT_EQ(link->answers.at(0).query_id(), 1U);
-  EXPECT_TRUE(queries.ask(asked, range.settings, link));
-  EXPECT_FALSE(queries.ask(asked, range.settings, link));
+  EXPECT_TRUE(queries.ask(asked, {range.settings}, link));
+  EXPECT_FALSE(queries.ask(asked, {range.settings}, link));
 }
 
 TEST_F(QueriesTest, AShellFiredAsTheAnswerSaysHitsASmallMovingTarget) {

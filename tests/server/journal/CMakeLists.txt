@@ -1,6 +1,7 @@
 broadside_test(journal
-  SOURCES journal_test.cpp reading_test.cpp replay_test.cpp skirmish.cpp
-  LIBRARIES broadside::content broadside::journal fmt::fmt nlohmann_json::nlohmann_json)
+  SOURCES journal_test.cpp playback_test.cpp reading_test.cpp replay_test.cpp skirmish.cpp
+  LIBRARIES broadside::content broadside::journal broadside::proto fmt::fmt
+            nlohmann_json::nlohmann_json)
 add_dependencies(journal_tests broadside)
 target_compile_definitions(journal_tests PRIVATE
   BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"

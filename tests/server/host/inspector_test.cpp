@@ -1,0 +1,141 @@
+// The queries that the armor inspector asks.
+
+#include <set>
+
+#include "ballistics/math.hpp"
+#include "server/analysis/explain_shot.hpp"
+#include "server/analysis/painting.hpp"
+#include "server/content/library.hpp"
+#include "server/wire/client_input.hpp"
+#include "server/wire/vectors.hpp"
+#include "tests/server/host/host_fixture.hpp"
+
+namespace broadside::test {
+namespace {
+
+class Inspecting : public HostTest {
+ protected:
+  Inspecting() { settings.limits.queries_per_s = 1e5; }
+
+  v1::Answer answer_to(const std::string& question) {
+    const Peer peer = greet();
+    peer.say("query { query_id: 7 " + question + " }");
+    world.advance(0);
+    const v1::Answer answer = peer.last(Kind::kAnswer).answer();
+    EXPECT_EQ(answer.query_id(), 7U) << question;
+    return answer;
+  }
+
+  static std::string against(const std::string& more) {
+    return "engagement { shell_type: 'heavy_ap' ship_class: 'barge' " + more + " }";
+  }
+};
+
+TEST_F(Inspecting, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
+  const std::string aimed =
+      against("range_m: 9000 angle_deg: 35") + " ship_aim_m { x: -20 y: 6 z: 11 }";
+  const v1::ShotAnswer shot = answer_to("shot { " + aimed + " }").shot();
+  const v1::PlateHit hit = shot.steps(0).event().plate_hit();
+  EXPECT_LT(length(from_wire(hit.ship_point_m()) - Vec3{-20, 6, 11}), 0.01);
+  EXPECT_THAT(shot.steps(0).why(), HasSubstr("beats"));
+  const Frame target({from_wire(shot.target().position_m()), radians(shot.target().yaw_deg())});
+  EXPECT_LT(length(target.world_from_ship({-20, 6, 11}) - from_wire(hit.point_m())), 0.01);
+
+  const double obliquity_rad =
+      std::acos(std::cos(radians(35)) * std::cos(radians(shot.fall_deg())));
+  EXPECT_NEAR(hit.obliquity_deg(), degrees(obliquity_rad), 0.01);
+  const ExactMesh& armor = catalog->ship_classes[0].armor;
+  std::size_t side = 0;
+  while (std::ranges::count(armor.triangle(side).corners_m, -20, &Vec3::x) < 3) ++side;
+  const v1::PlateAnswer plate =
+      answer_to(fmt::format("plate {{ {} triangle: {} }}", aimed, side)).plate();
+  EXPECT_NEAR(plate.obliquity_deg(), hit.obliquity_deg(), 0.01);
+  EXPECT_NEAR(plate.effective_mm(), hit.effective_mm(), 0.01);
+  EXPECT_NEAR(plate.penetration_mm(), hit.penetration_mm(), 0.1);
+}
+
+TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
+  std::uint32_t cells = 0;
+  std::uint32_t citadels = 0;
+  v1::Answer page;
+  const auto page_at = [&] {
+    return answer_to(fmt::format("paint {{ {} first_cell: {} }}", against("range_m: 5000"), cells));
+  };
+  for (v1::Answer next = page_at(); next.has_paint(); next = page_at()) {
+    page = next;
+    cells += page.paint().outcomes_size();
+    citadels += std::ranges::count(page.paint().outcomes(), v1::SHOT_OUTCOME_CITADEL);
+  }
+  EXPECT_EQ(cells, page.paint().columns() * page.paint().rows());
+  // The side that stands out of the water is 200 m by 20 m, and the deck turns every shell.
+  const double cell_m = length(from_wire(page.paint().ship_row_m()));
+  EXPECT_GT(citadels * cell_m * cell_m, 3900);
+  EXPECT_LT(citadels * cell_m * cell_m, 4400);
+}
+
+TEST_F(Inspecting, EachMistakeHasItsRefusal) {
+  const std::vector<std::pair<std::string, v1::Refusal>> mistakes{
+      {against("range_m: 90000"), v1::REFUSAL_OUT_OF_RANGE},
+      {against("range_m: 0"), v1::REFUSAL_OUT_OF_BOUNDS},
+      {against("range_m: 1e300"), v1::REFUSAL_OUT_OF_BOUNDS},
+      {against("range_m: 900 angle_deg: 181"), v1::REFUSAL_OUT_OF_BOUNDS},
+      {against("range_m: 900 rules: 'magic'"), v1::REFUSAL_UNKNOWN_RULES},
+      {against("range_m: 900 rules: 'historical'"), v1::REFUSAL_UNKNOWN_SHELL_TYPE},
+      {"engagement { ship_class: 'raft' }", v1::REFUSAL_UNKNOWN_SHIP_CLASS}};
+  for (const auto& [engagement, refusal] : mistakes) {
+    for (const std::string kind : {"shot { ship_aim_m {} ", "plate { ship_aim_m {} ", "paint { "}) {
+      EXPECT_EQ(answer_to(kind + engagement + " }").refusal(), refusal) << kind << engagement;
+    }
+  }
+  const std::string near = against("range_m: 900");
+  for (const std::string& question : {"shot { ship_aim_m { y: -1e300 } " + near + " }",
+                                      "plate { ship_aim_m {} triangle: 12 " + near + " }",
+                                      "paint { first_cell: 4000000000 " + near + " }"}) {
+    EXPECT_EQ(answer_to(question).refusal(), v1::REFUSAL_OUT_OF_BOUNDS) << question;
+  }
+  for (const std::string& question : {"shot { " + near + " }", std::string("paint {}"),
+                                      "paint { " + against("range_m: nan") + " }"}) {
+    const Peer peer = greet();
+    peer.say("query { " + question + " }");
+    EXPECT_EQ(peer.close_reason(), v1::CLOSE_REASON_BAD_MESSAGE) << question;
+  }
+}
+
+TEST_F(Inspecting, AGunInsideTheShipOrAPointFarFromItStillGetsAnAnswer) {
+  for (const char* range_m : {"1", "30", "30000"}) {
+    const std::string engagement = against(std::string("range_m: ") + range_m);
+    EXPECT_TRUE(answer_to("paint { " + engagement + " }").has_paint());
+    for (const char* point_m : {"", "y: -900", "y: 900", "x: 900"}) {
+      const v1::Answer answer =
+          answer_to(fmt::format("shot {{ {} ship_aim_m {{ {} }} }}", engagement, point_m));
+      EXPECT_TRUE(answer.has_shot() || answer.refusal() == v1::REFUSAL_OUT_OF_RANGE);
+    }
+  }
+}
+
+// A cell's shot is a moved copy of another, so it may differ from an aimed one at an edge.
+TEST(Painting, AgreesWithShotsAimedAtItsCells) {
+  Library library({});
+  Engagement engagement{.shell_type = library.add_shell("iowa_ap"),
+                        .ship_class = library.add_ship("bismarck")};
+  engagement.catalog = std::make_shared<const Catalog>(library.catalog());
+  for (const auto [range_m, angle_deg] : {std::pair(12'000, 20), {30'000, -140}}) {
+    const Painting painting(engagement, range_m, angle_deg);
+    int shots = 0;
+    int differences = 0;
+    std::set<ShotOutcome> seen;
+    for (std::uint32_t cell = 0; cell < painting.grid().cells(); cell += 61) {
+      engagement.aim_in_ship_m = painting.grid().middle_m(cell);
+      if (engagement.aim_in_ship_m.y < 0) continue;
+      const ShotOutcome outcome = painting.paint(cell, 1).at(0);
+      seen.insert(outcome);
+      ++shots;
+      differences += outcome != outcome_of(explain_shot(engagement, range_m, angle_deg).record);
+    }
+    EXPECT_LE(differences, shots / 50) << "of " << shots;
+    EXPECT_GE(seen.size(), 4U);
+  }
+}
+
+}  // namespace
+}  // namespace broadside::test
