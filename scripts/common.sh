@@ -39,6 +39,25 @@ TEXT
   fi
 }
 
+# Debian's own Node serves, unless one that is new enough is there.
+install_node() {
+  if ! command -v npm >/dev/null ||
+    ! node -e 'process.exit(parseInt(process.versions.node) >= 18 ? 0 : 1)' 2>/dev/null; then
+    install_packages nodejs npm
+  fi
+}
+
+# install_node_modules [all]: what the viewer's build needs, or with "all" what checks it too.
+install_node_modules() {
+  local options=(--omit=dev)
+  [[ ${1:-} != all && ! -e $root/node_modules/.bin/eslint ]] || options=(--include=dev)
+  if [[ $root/package-lock.json -nt $root/node_modules/.package-lock.json ||
+    (${1:-} == all && ! -e $root/node_modules/.bin/eslint) ]]; then
+    echo "Installing the packages of package-lock.json into node_modules" >&2
+    npm --prefix "$root" ci --ignore-scripts "${options[@]}" >&2
+  fi
+}
+
 # configure [CMAKE_OPTION...]: sets up an optimized build, keeping any options that it already has.
 configure() {
   local generator=(-G Ninja)

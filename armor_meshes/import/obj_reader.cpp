@@ -23,8 +23,6 @@ constexpr auto skipped_keywords = std::to_array<std::string_view>(
      "shadow_obj", "trace_obj", "cstype", "deg",    "bmat",  "step",     "curv",
      "curv2",      "parm",      "end",    "ctech",  "stech"});
 
-
-
 // A name may hold a # that starts no comment: "plate#2", or 3ds Max's "Material #25".
 std::string_view without_comment(std::string_view line) {
   std::size_t hash = line.find('#');

@@ -64,7 +64,8 @@ TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
   for (v1::Answer next = page_at(); next.has_paint(); next = page_at()) {
     page = next;
     cells += page.paint().outcomes_size();
-    citadels += std::ranges::count(page.paint().outcomes(), v1::SHOT_OUTCOME_CITADEL);
+    citadels += static_cast<std::uint32_t>(
+        std::ranges::count(page.paint().outcomes(), v1::SHOT_OUTCOME_CITADEL));
   }
   EXPECT_EQ(cells, page.paint().columns() * page.paint().rows());
   // The side that stands out of the water is 200 m by 20 m, and the deck turns every shell.
@@ -119,7 +120,7 @@ TEST(Painting, AgreesWithShotsAimedAtItsCells) {
   Engagement engagement{.shell_type = library.add_shell("iowa_ap"),
                         .ship_class = library.add_ship("bismarck")};
   engagement.catalog = std::make_shared<const Catalog>(library.catalog());
-  for (const auto [range_m, angle_deg] : {std::pair(12'000, 20), {30'000, -140}}) {
+  for (const auto& [range_m, angle_deg] : {std::pair(12'000, 20), {30'000, -140}}) {
     const Painting painting(engagement, range_m, angle_deg);
     int shots = 0;
     int differences = 0;

@@ -1,0 +1,52 @@
+import type * as v1 from "./generated/broadside_pb.js";
+import { mixPoints, type Point } from "./ships.js";
+
+const ORIGIN: Point = { x: 0, y: 0, z: 0 };
+
+/** Where a shell is so long after it was fired, to within a meter, if it has met nothing. */
+export function arcPoint(
+  { fromM = ORIGIN as v1.Vec3, knots }: v1.ShellFired,
+  afterS: number,
+): Point {
+  const next = knots.findIndex((knot) => knot.afterS > afterS);
+  const b = knots.at(next);
+  const a = next > 0 ? knots[next - 1] : b;
+  if (!a || !b) return fromM;
+  const h = b.afterS - a.afterS;
+  const u = h > 0 ? (afterS - a.afterS) / h : 0;
+  const cubic = (p: number, q: number, v: number, w: number): number =>
+    p + (q - p) * u * u * (3 - 2 * u) + h * u * (1 - u) * (v * (1 - u) - w * u);
+  return {
+    x: fromM.x + cubic(a.xM, b.xM, a.vxMps, b.vxMps),
+    y: fromM.y + cubic(a.yM, b.yM, a.vyMps, b.vyMps),
+    z: fromM.z + cubic(a.zM, b.zM, a.vzMps, b.vzMps),
+  };
+}
+
+/** All that is known of one shell. */
+export class Flight {
+  /** Its events after `shell_fired`: plates, water, its end, and the harm that it did. */
+  readonly events: v1.Event[] = [];
+  /** When it ended, or Infinity while that is not known. */
+  endS = Infinity;
+
+  constructor(
+    readonly fired: v1.ShellFired,
+    readonly firedS: number,
+  ) {}
+
+  /** On its arc until it meets anything, and from there on straight lines between its events. */
+  pointAt(timeS: number): Point {
+    let last: { timeS: number; point: Point } | undefined;
+    for (const { kind, timeS: eventS } of this.events) {
+      const point = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;
+      if (!point) continue;
+      if (eventS > timeS) {
+        if (!last) break;
+        return mixPoints(last.point, point, (timeS - last.timeS) / (eventS - last.timeS));
+      }
+      last = { timeS: eventS, point };
+    }
+    return last?.point ?? arcPoint(this.fired, timeS - this.firedS);
+  }
+}

@@ -1,0 +1,22 @@
+import { CloseReason, Refusal } from "./generated/broadside_pb.js";
+
+/** The server turned one request down. The connection stays open. */
+export class Refused extends Error {
+  override readonly name = "Refused";
+
+  constructor(readonly refusal: Refusal) {
+    super(`the server refused: ${(Refusal[refusal] as string | undefined) ?? refusal}`);
+  }
+}
+
+/** The connection has ended. `reason` is unspecified unless the server gave one. */
+export class Closed extends Error {
+  override readonly name = "Closed";
+
+  constructor(
+    detail: string,
+    readonly reason = CloseReason.UNSPECIFIED,
+  ) {
+    super(detail);
+  }
+}

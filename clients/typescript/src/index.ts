@@ -1,0 +1,10 @@
+export * as v1 from "./generated/broadside_pb.js";
+export { arcPoint, Flight } from "./arcs.js";
+export { Client } from "./client.js";
+export { Closed, Refused } from "./errors.js";
+export type { ClientOptions, Status } from "./link.js";
+export type { Match, MatchOptions, OrderKind } from "./match.js";
+export { loadArmor, loadLand, type Armor } from "./meshes.js";
+export { listRecordings, playRecording } from "./recordings.js";
+export { shipFromWorld, worldFromShip, type Point, type Pose, type Ship } from "./ships.js";
+export { Timeline } from "./timeline.js";

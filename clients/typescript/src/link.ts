@@ -1,0 +1,168 @@
+import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
+import WebSocket from "isomorphic-ws";
+
+import { nowS } from "./clock.js";
+import { Closed } from "./errors.js";
+import * as v1 from "./generated/broadside_pb.js";
+
+export type Request = NonNullable<MessageInitShape<typeof v1.ClientMessageSchema>["kind"]>;
+export type Reply = v1.ServerMessage["kind"];
+
+/** "away" is between a drop and being back, in the match if there was one. */
+export type Status = { state: "present" } | { state: "away" | "closed"; cause: Closed };
+
+export interface ClientOptions {
+  /** Shown to others, on a server that takes no tokens. */
+  name?: string;
+  /** A join token. A function is called for each connection, so that it can get a fresh one. */
+  token?: string | (() => string | Promise<string>);
+  /** For how long it tries to get back after a drop: 60 unless set. */
+  giveUpS?: number;
+  /** A server that says nothing for this long counts as a drop: 6 unless set. */
+  silenceS?: number;
+  onStatus?: (status: Status) => void;
+}
+
+interface Owner {
+  receive(reply: Reply): void;
+  dropped(cause: Closed): void;
+  closed(cause: Closed): void;
+}
+
+const PROTOCOL_VERSION = 1;
+const BEAT_S_MAX = 2;
+const BACKOFF_S = { min: 0.1, max: 1.5 };
+const RESUMABLE = [
+  v1.CloseReason.UNSPECIFIED,
+  v1.CloseReason.HELLO_TIMEOUT,
+  v1.CloseReason.IDLE,
+  v1.CloseReason.SERVER_STOPPING,
+  v1.CloseReason.TOO_MANY_CONNECTIONS,
+  v1.CloseReason.TOO_SLOW,
+];
+
+/** One socket after another: it says hello on each, keeps it alive, and dials again if it drops. */
+export class Link {
+  #socket?: WebSocket;
+  #timer?: ReturnType<typeof setTimeout>;
+  #welcome?: v1.Welcome;
+  #isWelcomed = false;
+  #silentS = 0;
+  #backoffS = 0;
+  #giveUpAtS?: number;
+  #end?: Closed;
+
+  constructor(
+    private readonly url: string,
+    private readonly options: ClientOptions,
+    private readonly owner: Owner,
+  ) {}
+
+  get end(): Closed | undefined {
+    return this.#end;
+  }
+
+  async dial(): Promise<void> {
+    try {
+      const { token, name } = this.options;
+      const hello = {
+        protocolVersion: PROTOCOL_VERSION,
+        playerName: name,
+        token: typeof token === "function" ? await token() : token,
+        resumeKey: this.#welcome?.resumeKey,
+      };
+      if (!this.#end) this.#open({ case: "hello", value: hello });
+    } catch (error) {
+      this.drop(new Closed(`cannot connect: ${String(error)}`));
+    }
+  }
+
+  send(request: Request): void {
+    if (this.#isWelcomed) this.#write(request);
+  }
+
+  ping(): void {
+    this.send({ case: "ping", value: { clientTimeS: nowS() } });
+  }
+
+  /** The client is back where it was, so the next drop gets all of the time again. */
+  settle(): void {
+    this.#giveUpAtS = undefined;
+    this.#backoffS = 0;
+  }
+
+  drop(cause: Closed): void {
+    this.#giveUpAtS ??= nowS() + (this.options.giveUpS ?? 60);
+    const mayResume = this.#welcome && RESUMABLE.includes(cause.reason);
+    if (this.#end || !mayResume || nowS() >= this.#giveUpAtS) return this.close(cause);
+    this.#hangUp();
+    this.#backoffS = Math.min(Math.max(2 * this.#backoffS, BACKOFF_S.min), BACKOFF_S.max);
+    this.#timer = setTimeout(() => void this.dial(), 500 * this.#backoffS * (1 + Math.random()));
+    this.owner.dropped(cause);
+  }
+
+  close(cause: Closed): void {
+    if (this.#end) return;
+    this.#end = cause;
+    this.#hangUp();
+    this.owner.closed(cause);
+  }
+
+  #open(hello: Request): void {
+    const socket = (this.#socket = new WebSocket(this.url));
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#write(hello);
+    socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data as ArrayBuffer));
+    socket.onerror = () => undefined; // A close follows.
+    socket.onclose = () =>
+      this.drop(new Closed(this.#isWelcomed ? "the connection broke" : "no server answered"));
+    this.#silentS = 0;
+    this.#awaitBeat();
+  }
+
+  #write(kind: Request): void {
+    this.#socket?.send(toBinary(v1.ClientMessageSchema, create(v1.ClientMessageSchema, { kind })));
+  }
+
+  #receive(bytes: Uint8Array): void {
+    this.#silentS = 0;
+    let reply: Reply;
+    try {
+      reply = fromBinary(v1.ServerMessageSchema, bytes).kind;
+    } catch {
+      return this.close(new Closed("the server sent a message that cannot be read"));
+    }
+    if (reply.case === "closing") {
+      return this.drop(new Closed(reply.value.detail, reply.value.reason));
+    }
+    if (reply.case === "welcome") {
+      this.#welcome = reply.value;
+      this.#isWelcomed = true;
+      this.#awaitBeat();
+    }
+    this.owner.receive(reply);
+  }
+
+  // Silence is counted in beats, so that a page that was busy or asleep does not blame the server.
+  #awaitBeat(): void {
+    const silenceS = this.options.silenceS ?? 6;
+    const idleS = this.#welcome?.limits?.idleSMax ?? Infinity;
+    const beatS = Math.min(silenceS / 3, idleS / 3, BEAT_S_MAX);
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => {
+      if (this.#silentS >= silenceS) return this.drop(new Closed("the server has gone silent"));
+      this.#silentS += beatS;
+      this.#awaitBeat();
+      this.ping();
+    }, 1000 * beatS);
+  }
+
+  #hangUp(): void {
+    clearTimeout(this.#timer);
+    this.#isWelcomed = false;
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = undefined;
+  }
+}

@@ -1,0 +1,163 @@
+import { MatchClock, nowS } from "./clock.js";
+import * as v1 from "./generated/broadside_pb.js";
+import type { Link, Reply, Request } from "./link.js";
+import { Orders, type OrderKind } from "./orders.js";
+import { Promised } from "./promised.js";
+import { Timeline } from "./timeline.js";
+
+export type { OrderKind };
+
+export interface MatchOptions {
+  /** Gets each event once and in order, after the timeline has. A recap's events come first. */
+  onEvent?: (event: v1.Event) => void;
+  onNote?: (note: v1.Note) => void;
+  /** How much of the past the timeline keeps: 60 unless set. */
+  keepS?: number;
+}
+
+/** A match that a client is in. */
+export interface Match {
+  readonly joined: v1.Joined;
+  /** The ships and shells that hold in this match. */
+  readonly content: v1.Content;
+  /** It is a new one if the client was away too long to be told what it missed. */
+  readonly timeline: Timeline;
+  /** How many events that has cost. */
+  readonly lostEvents: number;
+  /** Resolves when nothing more will come: with the ending, or with none if the match was lost. */
+  readonly over: Promise<v1.MatchEnded | undefined>;
+
+  /** The match's time now. */
+  timeS(): number;
+  /**
+   * Resolves with the result, which may be a refusal; or with none if a drop took the result, or the
+   * match is over. While the client is away, orders wait.
+   */
+  order(kind: OrderKind): Promise<v1.OrderResult | undefined>;
+  /** A note that is sent while the client is away is lost. */
+  note(payload: Uint8Array, to?: { seatId?: number; team?: number }): void;
+  leave(): void;
+}
+
+/** A match with the side that only its client sees. */
+export class Membership implements Match {
+  timeline = new Timeline();
+  lostEvents = 0;
+  isOver = false;
+  readonly #over = new Promised<v1.MatchEnded | undefined>();
+  readonly #whole = new Promised<Match>();
+  readonly #orders: Orders;
+  #clock = new MatchClock();
+  #nextNumber = 0n;
+  #recap?: { events: v1.Event[]; nextNumber: bigint };
+
+  constructor(
+    public joined: v1.Joined,
+    readonly content: v1.Content,
+    private readonly link: Link,
+    private readonly options: MatchOptions,
+  ) {
+    this.#orders = new Orders(link);
+  }
+
+  get over(): Promise<v1.MatchEnded | undefined> {
+    return this.#over.promise;
+  }
+
+  /** Resolves once it has the whole state, or is over. */
+  get whole(): Promise<Match> {
+    return this.#whole.promise;
+  }
+
+  timeS(): number {
+    const isStill = this.isOver || this.joined.settings?.kind === v1.MatchKind.STEPPED;
+    return (isStill ? undefined : this.#clock.timeS(nowS())) ?? this.timeline.endS;
+  }
+
+  order(kind: OrderKind): Promise<v1.OrderResult | undefined> {
+    return this.isOver ? Promise.resolve(undefined) : this.#orders.give(kind);
+  }
+
+  note(payload: Uint8Array, to: { seatId?: number; team?: number } = {}): void {
+    if (!this.isOver) this.link.send({ case: "note", value: { payload, ...to } });
+  }
+
+  leave(): void {
+    if (!this.isOver) this.link.send({ case: "leave", value: {} });
+    this.end();
+  }
+
+  end(): void {
+    this.isOver = true;
+    this.#orders.end();
+    this.#whole.resolve(this);
+    this.#over.resolve(this.timeline.ending);
+  }
+
+  /** The connection has dropped. Returns what to ask on the next. */
+  hold(): Request {
+    this.#orders.hold();
+    const { role, matchId, epoch } = this.joined;
+    const nextEventNumber = this.#recap ? 0n : this.#nextNumber;
+    return { case: "join", value: { role, matchId, resume: { epoch, nextEventNumber } } };
+  }
+
+  enter(joined: v1.Joined, limits: v1.Limits | undefined): void {
+    this.joined = joined;
+    this.#clock = new MatchClock();
+    const continues = joined.resumption === v1.Resumption.CONTINUED;
+    this.#recap = continues ? undefined : { events: [], nextNumber: 0n };
+    this.link.ping();
+    this.#orders.release(joined, limits);
+  }
+
+  receive(reply: Reply): void {
+    if (reply.case === "orderResult") this.#orders.receive(reply.value);
+    else if (reply.case === "note") this.options.onNote?.(reply.value);
+    else if (reply.case === "eventBatch") this.#takeBatch(reply.value);
+    else if (reply.case === "snapshot") this.#takeSnapshot(reply.value);
+    else if (reply.case === "recap" && this.#recap) {
+      this.#recap.events = this.#recap.events.concat(reply.value.events);
+      this.#recap.nextNumber = reply.value.nextEventNumber;
+    } else if (reply.case === "pong" && reply.value.matchId === this.joined.matchId) {
+      this.#clock.add(reply.value.clientTimeS, reply.value.timeS, nowS());
+    }
+  }
+
+  #takeBatch({ firstNumber, events }: v1.EventBatch): void {
+    this.#closeRecap();
+    const fresh = events.slice(Math.max(Number(this.#nextNumber - firstNumber), 0));
+    if (fresh.length === 0) return;
+    this.#skipTo(firstNumber);
+    this.#nextNumber = firstNumber + BigInt(events.length);
+    for (const event of fresh) this.#tell(event);
+  }
+
+  #takeSnapshot(snapshot: v1.Snapshot): void {
+    this.#closeRecap();
+    this.timeline.addSnapshot(snapshot);
+    this.timeline.forgetBefore(snapshot.timeS - (this.options.keepS ?? 60));
+    this.#whole.resolve(this);
+    if (this.timeline.ending) this.end();
+  }
+
+  #closeRecap(): void {
+    if (!this.#recap) return;
+    const { events, nextNumber } = this.#recap;
+    this.#recap = undefined;
+    this.#skipTo(nextNumber);
+    this.timeline = new Timeline();
+    for (const event of events) this.#tell(event);
+  }
+
+  #skipTo(number: bigint): void {
+    if (this.#nextNumber !== 0n) this.lostEvents += Math.max(Number(number - this.#nextNumber), 0);
+    this.#nextNumber = number;
+  }
+
+  #tell(event: v1.Event): void {
+    if (event.kind.case === undefined) return;
+    this.timeline.addEvent(event);
+    this.options.onEvent?.(event);
+  }
+}

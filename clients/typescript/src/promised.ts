@@ -1,0 +1,9 @@
+/** A promise, with the means to settle it. */
+export class Promised<Value> {
+  resolve!: (value: Value) => void;
+  reject!: (error: Error) => void;
+  readonly promise = new Promise<Value>((resolve, reject) => {
+    this.resolve = resolve;
+    this.reject = reject;
+  });
+}

@@ -1,0 +1,186 @@
+import {
+  BufferAttribute,
+  BufferGeometry,
+  DoubleSide,
+  EdgesGeometry,
+  Group,
+  LineBasicMaterial,
+  LineSegments,
+  MathUtils,
+  Matrix4,
+  Mesh,
+  Plane,
+  ShaderMaterial,
+  Vector3,
+  type IUniform,
+  type Raycaster,
+  type Texture,
+} from "three";
+
+import type { v1 } from "@broadside/client";
+
+import { thicknessRgb } from "../page/palette.js";
+import { vector, type ShipDesign } from "../scene/ship_design.js";
+import type { Painting } from "./painting.js";
+
+/** To find the creases of a larger mesh would stall the page. */
+const CREASED_TRIANGLES_MAX = 100_000;
+const UP = new Vector3(0, 1, 0);
+
+const VERTEX = /* glsl */ `
+  #include <clipping_planes_pars_vertex>
+  attribute vec4 shade;  // The color of its thickness, and how dense it is in an X-ray.
+  uniform mat4 slideFromShip;
+  varying vec4 tint;
+  varying vec3 facing;
+  varying vec2 onSlide;
+
+  void main() {
+    vec4 mvPosition = modelViewMatrix * vec4(position, 1.0);
+    #include <clipping_planes_vertex>
+    gl_Position = projectionMatrix * mvPosition;
+    tint = shade;
+    facing = normalMatrix * normal;
+    onSlide = (slideFromShip * vec4(position, 1.0)).xy;
+  }
+`;
+
+const FRAGMENT = /* glsl */ `
+  #include <clipping_planes_pars_fragment>
+  uniform sampler2D slide;
+  uniform bool isPainted, isXray;
+  varying vec4 tint;
+  varying vec3 facing;
+  varying vec2 onSlide;
+
+  void main() {
+    vec4 diffuseColor = tint;
+    #include <clipping_planes_fragment>
+    vec4 paint = texture2D(slide, onSlide);
+    vec3 color = isPainted ? mix(vec3(0.17, 0.2, 0.24), paint.rgb, paint.a) : tint.rgb;
+    float light = 0.66 + 0.38 * abs(dot(normalize(facing), vec3(-0.27, 0.53, 0.8)));
+    gl_FragColor = vec4(color * light, isXray ? tint.a : 1.0);
+  }
+`;
+
+export interface Pick {
+  triangle: number;
+  plate: v1.Plate;
+  pointM: Vector3;
+}
+
+function cornersOf({ armor, shipClass }: ShipDesign, turretTurnDeg: number[]): Float32Array {
+  const corners = armor.cornersM.slice();
+  const corner = new Vector3();
+  armor.triangleTurrets.forEach((turret, triangle) => {
+    const turnDeg = turretTurnDeg[turret - 1];
+    if (!turnDeg) return;
+    const pivot = vector(shipClass.turrets[turret - 1]?.shipPivotM);
+    for (let i = 9 * triangle; i < 9 * triangle + 9; i += 3) {
+      corner.fromArray(corners, i).sub(pivot).applyAxisAngle(UP, MathUtils.degToRad(turnDeg));
+      corner.add(pivot).toArray(corners, i);
+    }
+  });
+  return corners;
+}
+
+function shadesOf({ armor }: ShipDesign): Uint8Array {
+  const ofPlates = armor.plates.map(({ thicknessMm }) => {
+    const density = MathUtils.lerp(0.13, 0.4, MathUtils.smoothstep(thicknessMm, 30, 330));
+    const shade = [...thicknessRgb(thicknessMm), 255 * density];
+    return [...shade, ...shade, ...shade];
+  });
+  const shades = new Uint8Array(12 * armor.trianglePlates.length);
+  armor.trianglePlates.forEach((plate, i) => shades.set(ofPlates[plate] ?? [], 12 * i));
+  return shades;
+}
+
+/** A ship's armor in its own frame, colored by thickness. */
+export class ArmorModel {
+  readonly group = new Group();
+  /** What lies behind this is cut away. */
+  readonly cut = new Plane(UP.clone(), 1e6);
+  readonly #mesh: Mesh<BufferGeometry, ShaderMaterial>;
+  readonly #creases: LineSegments<BufferGeometry, LineBasicMaterial>;
+  readonly #uniforms = {
+    slide: { value: null } as IUniform<Texture | null>,
+    slideFromShip: { value: new Matrix4() },
+    isPainted: { value: false },
+    isXray: { value: false },
+  };
+  #hiddenKey?: string;
+
+  constructor(
+    readonly design: ShipDesign,
+    turretTurnDeg: number[] = [],
+  ) {
+    const geometry = new BufferGeometry()
+      .setAttribute("position", new BufferAttribute(cornersOf(design, turretTurnDeg), 3))
+      .setAttribute("shade", new BufferAttribute(shadesOf(design), 4, true));
+    geometry.computeVertexNormals();
+    const clippingPlanes = [this.cut];
+    const material = new ShaderMaterial({
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+      uniforms: this.#uniforms,
+      side: DoubleSide,
+      forceSinglePass: true,
+      clipping: true,
+      clippingPlanes,
+      polygonOffset: true,
+      polygonOffsetFactor: 1,
+      polygonOffsetUnits: 1,
+    });
+    this.#mesh = new Mesh(geometry, material);
+    const ink = new LineBasicMaterial({ transparent: true, depthWrite: false, clippingPlanes });
+    this.#creases = new LineSegments(new BufferGeometry(), ink);
+    this.group.add(this.#mesh, this.#creases);
+    this.hide([]);
+    this.setXray(false);
+  }
+
+  /** Shows all but the plates of these names. */
+  hide(names: string[]): void {
+    if (this.#hiddenKey === JSON.stringify(names)) return;
+    this.#hiddenKey = JSON.stringify(names);
+    const { plates, trianglePlates } = this.design.armor;
+    const isShown = plates.map(({ name }) => !names.includes(name));
+    const corners: number[] = [];
+    trianglePlates.forEach(
+      (plate, i) => isShown[plate] && corners.push(3 * i, 3 * i + 1, 3 * i + 2),
+    );
+    this.#mesh.geometry.dispose();
+    this.#mesh.geometry.setIndex(corners);
+    if (trianglePlates.length > CREASED_TRIANGLES_MAX) return;
+    this.#creases.geometry.dispose();
+    this.#creases.geometry = new EdgesGeometry(this.#mesh.geometry, 32);
+  }
+
+  setXray(isXray: boolean): void {
+    this.#uniforms.isXray.value = isXray;
+    Object.assign(this.#mesh.material, {
+      transparent: isXray,
+      depthWrite: !isXray,
+      needsUpdate: true,
+    });
+    this.#creases.material.color.set(isXray ? "#a9d2f2" : "#cfe0ee");
+    this.#creases.material.opacity = isXray ? 0.24 : 0.3;
+  }
+
+  setPainting(painting: Painting | undefined): void {
+    this.#uniforms.isPainted.value = painting !== undefined;
+    this.#uniforms.slide.value = painting?.texture ?? null;
+    if (painting) this.#uniforms.slideFromShip.value = painting.slideFromShip;
+  }
+
+  /** The nearest triangle along a ray that is neither hidden nor cut away. */
+  pick(raycaster: Raycaster): Pick | undefined {
+    const met = raycaster
+      .intersectObject(this.#mesh)
+      .find(({ point }) => this.cut.distanceToPoint(point) >= 0);
+    if (!met?.face) return undefined;
+    const triangle = Math.floor(met.face.a / 3);
+    const plate = this.design.armor.plates[this.design.armor.trianglePlates[triangle] ?? 0];
+    return plate && { triangle, plate, pointM: met.point };
+  }
+}

@@ -1,0 +1,153 @@
+import type { v1 } from "@broadside/client";
+
+import { button, el, field, fill, offer, swatch, type Choice } from "../page/dom.js";
+import { thicknessColor } from "../page/palette.js";
+import { shellText, tenths, title } from "../page/wording.js";
+import { CUT_AXES } from "./dry_dock.js";
+import { RANGE_M, type Inspection } from "./inspection.js";
+
+const CUTS: Choice[] = [
+  ["", "None"],
+  ["x", "Lengthwise"],
+  ["z", "Across"],
+  ["y", "From above"],
+];
+
+/** A slider and a box for one number. */
+class Dial {
+  readonly element: HTMLElement;
+  readonly #inputs: HTMLInputElement[];
+
+  constructor(label: string, unit: string, bounds: number[], change: (value: number) => void) {
+    const [min, max, step] = bounds.map(String);
+    const slider = el("input", { type: "range", min, max, step, ariaLabel: `${label} slider` });
+    const box = el("input", {
+      type: "number",
+      min,
+      max,
+      step: "any",
+      ariaLabel: label,
+      required: true,
+    });
+    slider.oninput = () => change(slider.valueAsNumber);
+    box.onchange = () => box.reportValidity() && change(box.valueAsNumber);
+    this.#inputs = [slider, box];
+    this.element = field(label, slider, box, el("span", "unit", unit));
+  }
+
+  show(value: number): void {
+    for (const input of this.#inputs) input.valueAsNumber = value;
+  }
+}
+
+export interface Wishes {
+  change(part: Partial<Inspection>): void;
+  turnTo(angleDeg: number): void;
+  togglePaint(): void;
+}
+
+/** The inspector's form. It keeps no state: it shows an Inspection, and asks for changes. */
+export class Controls {
+  readonly element: HTMLElement;
+  readonly #ship = el("select", { ariaLabel: "Ship" });
+  readonly #shell = el("select", { ariaLabel: "Shell" });
+  readonly #rules = el("select", { ariaLabel: "Rules" });
+  readonly #cut = el("select", { ariaLabel: "Cutaway" });
+  readonly #depth = el("input", {
+    type: "range",
+    max: "1",
+    step: "0.005",
+    ariaLabel: "Depth of the cut",
+  });
+  readonly #range: Dial;
+  readonly #angle: Dial;
+  readonly #paint: HTMLButtonElement;
+  readonly #xray: HTMLButtonElement;
+  readonly #plates = el("ul", "plates");
+  #boxes = new Map<string, HTMLInputElement>();
+
+  constructor(
+    content: v1.Content,
+    private readonly wishes: Wishes,
+  ) {
+    const named = (names: string[]): Choice[] => names.map((name) => [name, title(name)]);
+    offer(this.#ship, named(content.shipClasses.map(({ name }) => name)), "");
+    offer(
+      this.#shell,
+      content.shellTypes.map((type) => [type.name, `${type.name} · ${shellText(type)}`]),
+      "",
+    );
+    offer(this.#rules, named(content.rulesets), "");
+    offer(this.#cut, CUTS, "");
+    this.#ship.onchange = () =>
+      wishes.change({ ship: this.#ship.value, aimM: undefined, hidden: [] });
+    this.#shell.onchange = () => wishes.change({ shell: this.#shell.value });
+    this.#rules.onchange = () => wishes.change({ rules: this.#rules.value });
+    this.#cut.onchange = this.#depth.oninput = () => {
+      const axis = CUT_AXES.find((one) => one === this.#cut.value);
+      wishes.change({ cut: axis && { axis, share: this.#depth.valueAsNumber } });
+    };
+    this.#range = new Dial("Range", "m", [RANGE_M.min, RANGE_M.max, 100], (rangeM) =>
+      wishes.change({ rangeM }),
+    );
+    this.#angle = new Dial("Angle", "°", [-180, 180, 1], (angleDeg) => wishes.turnTo(angleDeg));
+    this.#paint = button("Paint from this side", () => wishes.togglePaint(), "grow");
+    this.#xray = button("X-ray", () =>
+      wishes.change({ isXray: this.#xray.ariaPressed !== "true" }),
+    );
+    const showAll = button("Show all", () => wishes.change({ hidden: [] }), "small");
+    this.element = el(
+      "aside",
+      "panel controls",
+      field("Ship", this.#ship),
+      field("Shell", this.#shell),
+      field("Rules", this.#rules),
+      this.#range.element,
+      this.#angle.element,
+      field("Cutaway", this.#cut, this.#depth),
+      el("div", "row", this.#paint, this.#xray),
+      el("div", "row", el("h2", "grow", "Plates, mm"), showAll),
+      this.#plates,
+    );
+  }
+
+  /** One line for each name, thickest first. */
+  listPlates(plates: v1.Plate[]): void {
+    const spans = new Map<string, { minMm: number; maxMm: number }>();
+    for (const { name, thicknessMm } of [...plates].sort((a, b) => b.thicknessMm - a.thicknessMm)) {
+      spans.set(name, { minMm: thicknessMm, maxMm: spans.get(name)?.maxMm ?? thicknessMm });
+    }
+    const onchange = (): void => {
+      const hidden = [...this.#boxes].filter(([, box]) => !box.checked).map(([name]) => name);
+      this.wishes.change({ hidden });
+    };
+    this.#boxes = new Map();
+    const lines = [...spans].map(([name, { minMm, maxMm }]) => {
+      const box = el("input", { type: "checkbox", ariaLabel: name, onchange });
+      this.#boxes.set(name, box);
+      const span = minMm === maxMm ? tenths(maxMm) : `${tenths(minMm)}–${tenths(maxMm)}`;
+      const parts = [
+        box,
+        swatch(thicknessColor(maxMm)),
+        el("span", "grow clip", name),
+        el("span", "dim", span),
+      ];
+      return el("li", {}, el("label", "row", ...parts));
+    });
+    fill(this.#plates, ...lines);
+  }
+
+  show(inspection: Inspection): void {
+    this.#ship.value = inspection.ship;
+    this.#shell.value = inspection.shell;
+    this.#rules.value = inspection.rules;
+    this.#range.show(inspection.rangeM);
+    this.#angle.show(inspection.angleDeg);
+    this.#cut.value = inspection.cut?.axis ?? "";
+    this.#depth.valueAsNumber = inspection.cut?.share ?? 0.5;
+    this.#depth.disabled = !inspection.cut;
+    this.#paint.ariaPressed = String(inspection.isPainted);
+    this.#xray.ariaPressed = String(inspection.isXray);
+    for (const [name, box] of this.#boxes) box.checked = !inspection.hidden.includes(name);
+  }
+}

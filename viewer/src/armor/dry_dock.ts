@@ -1,0 +1,132 @@
+import { Color, GridHelper, MathUtils, PerspectiveCamera, Scene, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+
+import { el } from "../page/dom.js";
+import { rayThrough } from "../page/pointer.js";
+import type { Scope } from "../page/scope.js";
+import { dispose, type Spot, type View } from "../page/stage.js";
+import type { ArmorModel, Pick } from "./armor_model.js";
+import type { Trace } from "./trace.js";
+import { TraceModel } from "./trace_model.js";
+
+import "./armor.css";
+
+const { degToRad, radToDeg } = MathUtils;
+
+export const CUT_AXES = ["x", "y", "z"] as const;
+
+/** A cut square to one of the ship's axes. It takes this share away, from the camera's side. */
+export interface Cut {
+  axis: (typeof CUT_AXES)[number];
+  share: number;
+}
+
+/** One ship's armor with a shot through it, and a camera to go round them. */
+export class DryDock implements View {
+  readonly surface = el("div", "surface");
+  readonly element = el("div", "view", this.surface);
+  readonly scene = new Scene();
+  readonly camera = new PerspectiveCamera(26, 1, 1, 20_000);
+  readonly #controls = new OrbitControls(this.camera, this.surface);
+  readonly #waterline = new GridHelper(1200, 60, "#24394d", "#172635");
+  #model?: ArmorModel;
+  #trace?: TraceModel;
+  #cut?: Cut;
+  #isStale = true;
+
+  constructor(scope: Scope) {
+    this.scene.background = new Color("#0d1823");
+    this.#waterline.material.depthWrite = false;
+    this.#waterline.renderOrder = -1;
+    this.scene.add(this.#waterline);
+    Object.assign(this.#controls, { zoomToCursor: true, minDistance: 5, maxDistance: 5000 });
+    this.#controls.addEventListener("change", () => this.redraw());
+    scope.defer(() => this.#controls.dispose());
+  }
+
+  /** The camera's bearing, as the gun's is given: 0 sees starboard, and 90 the bow. */
+  get angleDeg(): number {
+    const { x, z } = this.camera.position.clone().sub(this.#controls.target);
+    return Math.round(radToDeg(Math.atan2(z, -x)));
+  }
+
+  /** What is not given stays as it is. */
+  look(angleDeg: number, to: { atM?: Vector3; distanceM?: number; downDeg?: number } = {}): void {
+    const distanceM = to.distanceM ?? this.#controls.getDistance();
+    const polar =
+      to.downDeg === undefined ? this.#controls.getPolarAngle() : degToRad(90 - to.downDeg);
+    this.#controls.target.copy(to.atM ?? this.#controls.target);
+    this.camera.position
+      .setFromSphericalCoords(distanceM, polar, degToRad(angleDeg - 90))
+      .add(this.#controls.target);
+    this.#controls.update();
+  }
+
+  /** From how far a length fills this share of the picture's width. */
+  distanceToFit(lengthM: number, share: number): number {
+    return lengthM / share / (2 * Math.tan(degToRad(this.camera.fov / 2)) * this.camera.aspect);
+  }
+
+  setModel(model: ArmorModel): void {
+    this.#remove(this.#model);
+    this.#model = model;
+    this.scene.add(model.group);
+    this.redraw();
+  }
+
+  setTrace(trace: Trace | undefined): void {
+    this.#remove(this.#trace);
+    this.#trace?.element.remove();
+    this.#trace = trace && new TraceModel(trace);
+    if (this.#trace) {
+      this.scene.add(this.#trace.group);
+      this.surface.after(this.#trace.element);
+    }
+    this.redraw();
+  }
+
+  setCut(cut: Cut | undefined): void {
+    this.#cut = cut;
+    this.redraw();
+  }
+
+  replay(): void {
+    this.#trace?.replay();
+  }
+
+  pick(spot: Spot): Pick | undefined {
+    this.#settle();
+    return this.#model?.pick(rayThrough(spot, this.camera, this.surface));
+  }
+
+  redraw(): void {
+    this.#isStale = true;
+  }
+
+  update(elapsedS: number): boolean {
+    this.#settle();
+    const isStale = (this.#trace?.update(elapsedS, this.camera) ?? false) || this.#isStale;
+    this.#isStale = false;
+    return isStale;
+  }
+
+  #settle(): void {
+    this.camera.near = this.#controls.getDistance() / 20;
+    this.camera.updateProjectionMatrix();
+    this.camera.updateMatrixWorld();
+    if (!this.#model) return;
+    const { axis = "y", share = -1 } = this.#cut ?? {};
+    const { min, max } = this.#model.design.bounds;
+    const isFromHigh = axis === "y" || this.camera.position[axis] > this.#controls.target[axis];
+    const [near, far] = isFromHigh ? [max, min] : [min, max];
+    const normal = new Vector3();
+    normal[axis] = isFromHigh ? -1 : 1;
+    this.#model.cut.setFromNormalAndCoplanarPoint(normal, near.clone().lerp(far, share));
+  }
+
+  #remove(model: ArmorModel | TraceModel | undefined): void {
+    if (!model) return;
+    this.scene.remove(model.group);
+    dispose(model.group);
+  }
+}

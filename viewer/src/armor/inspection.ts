@@ -1,0 +1,80 @@
+// All that the inspector shows follows from an Inspection, and that is kept in the address.
+import type { v1 } from "@broadside/client";
+import { MathUtils, Vector3 } from "three";
+
+import { addressOf, numberIn } from "../page/address.js";
+import { CUT_AXES, type Cut } from "./dry_dock.js";
+
+export interface Inspection {
+  ship: string;
+  shell: string;
+  rules: string;
+  rangeM: number;
+  angleDeg: number;
+  /** In the ship's frame. There is no shot without it. */
+  aimM?: Vector3;
+  isPainted: boolean;
+  isXray: boolean;
+  /** The names of plates. */
+  hidden: string[];
+  cut?: Cut;
+}
+
+export const RANGE_M = { min: 100, max: 45_000, usual: 15_000 } as const;
+
+/** Names are kept even if the server lacks them: another shot must not pass for the shared one. */
+export function readInspection(params: URLSearchParams, content: v1.Content): Inspection {
+  const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
+  const longest = [...armed].sort((a, b) => (b.shipMaxM?.z ?? 0) - (a.shipMaxM?.z ?? 0))[0];
+  const ship = params.get("ship") ?? (longest ?? content.shipClasses[0])?.name ?? "";
+  const own = content.shipClasses.find(({ name }) => name === ship)?.batteries[0]?.shellTypes[0];
+  const [x, y, z] = params.get("aim")?.split(",").map(numberIn) ?? [];
+  const [axisText, shareText] = params.get("cut")?.split(",") ?? [];
+  const axis = CUT_AXES.find((one) => one === axisText);
+  return {
+    ship,
+    shell: params.get("shell") ?? own ?? content.shellTypes[0]?.name ?? "",
+    rules: params.get("rules") ?? content.rulesets[0] ?? "",
+    rangeM: numberIn(params.get("range")) ?? RANGE_M.usual,
+    angleDeg: numberIn(params.get("angle")) ?? 0,
+    aimM: x === undefined || y === undefined || z === undefined ? undefined : new Vector3(x, y, z),
+    isPainted: params.get("paint") === "1",
+    isXray: params.get("xray") === "1",
+    hidden: params.getAll("hide"),
+    cut: axis && { axis, share: MathUtils.clamp(numberIn(shareText) ?? 0.5, 0, 1) },
+  };
+}
+
+export function addressOfInspection(inspection: Inspection): string {
+  const { ship, shell, rules, rangeM, angleDeg, aimM, cut } = inspection;
+  const params = new URLSearchParams({
+    ship,
+    shell,
+    rules,
+    range: `${rangeM}`,
+    angle: `${angleDeg}`,
+  });
+  if (aimM) params.set("aim", aimM.toArray().join());
+  if (inspection.isPainted) params.set("paint", "1");
+  if (inspection.isXray) params.set("xray", "1");
+  if (cut) params.set("cut", `${cut.axis},${cut.share}`);
+  for (const name of inspection.hidden) params.append("hide", name);
+  return addressOf("armor", params);
+}
+
+export function engagementOf(inspection: Inspection): Omit<v1.Engagement, "$typeName"> {
+  const { ship, shell, rules, rangeM, angleDeg } = inspection;
+  return { shipClass: ship, shellType: shell, rules, rangeM, angleDeg };
+}
+
+const forShell = (word: string): string =>
+  /^[\w.,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
+
+/** The command that gives the same figures. */
+export function commandOf(
+  { ship, shell, rules, rangeM, angleDeg }: Inspection,
+  aimM: Vector3,
+): string {
+  const options = `--range-m ${rangeM} --angle-deg=${angleDeg} --aim-m=${aimM.toArray().join()}`;
+  return `broadside shot ${forShell(shell)} ${forShell(ship)} --rules ${forShell(rules)} ${options}`;
+}

@@ -1,0 +1,201 @@
+import { Refused, type Client, type v1 } from "@broadside/client";
+import { MathUtils, Vector3 } from "three";
+
+import { rewriteAddress } from "../page/address.js";
+import { button, el, fill } from "../page/dom.js";
+import { Latest } from "../page/latest.js";
+import type { Page } from "../page/page.js";
+import { onTap } from "../page/pointer.js";
+import type { Scope } from "../page/scope.js";
+import { refusalText, tenths } from "../page/wording.js";
+import { vector } from "../scene/ship_design.js";
+import { Shipyard } from "../scene/shipyard.js";
+import { ArmorModel } from "./armor_model.js";
+import { Controls, type Wishes } from "./controls.js";
+import { DryDock } from "./dry_dock.js";
+import {
+  addressOfInspection,
+  commandOf,
+  engagementOf,
+  readInspection,
+  type Inspection,
+} from "./inspection.js";
+import { outcomeLegend, thicknessLegend } from "./legends.js";
+import { paint } from "./painting.js";
+import { attachProbe } from "./probe.js";
+import { story } from "./story.js";
+import { plateHitsOf, traceThrough, type Trace } from "./trace.js";
+
+const HINT = "Click the ship to fire at that spot. Drag to turn it, and scroll to zoom.";
+
+function traceOf({ target, steps, fallDeg }: v1.ShotAnswer): Trace {
+  const pose = {
+    positionM: vector(target?.positionM),
+    yawDeg: target?.yawDeg ?? 0,
+    pitchDeg: 0,
+    rollDeg: 0,
+  };
+  const fall = MathUtils.degToRad(fallDeg);
+  const shipId = plateHitsOf(steps.flatMap(({ event }) => event ?? []))[0]?.shipId;
+  return traceThrough(shipId, steps, () => pose, { x: Math.cos(fall), y: -Math.sin(fall), z: 0 });
+}
+
+class Inspector implements Wishes {
+  readonly #dock: DryDock;
+  readonly #controls: Controls;
+  readonly #shipyard: Shipyard;
+  readonly #report = el("aside", { className: "panel report", hidden: true });
+  readonly #legend = el("div", "panel legend");
+  readonly #hint = el("p", { className: "hint", role: "status" });
+  readonly #jobs: Record<"address" | "ship" | "shot" | "paint", { latest: Latest; key?: string }>;
+  #model?: ArmorModel;
+
+  constructor(
+    page: Page,
+    private readonly client: Client,
+    private state: Inspection,
+  ) {
+    const job = (): { latest: Latest } => ({ latest: new Latest(page) });
+    this.#jobs = { address: job(), ship: job(), shot: job(), paint: job() };
+    this.#shipyard = new Shipyard(client, client.content);
+    this.#controls = new Controls(client.content, this);
+    this.#dock = new DryDock(page.scope);
+    this.#dock.element.append(this.#controls.element, this.#report, this.#legend, this.#hint);
+    attachProbe(page, client, this.#dock, () => this.state);
+    onTap(this.#dock.surface, (spot) => {
+      const pointM = this.#dock.pick(spot)?.pointM;
+      if (!pointM) return;
+      const { aimM, isXray, isPainted, cut } = this.state;
+      this.change({
+        aimM: pointM.multiplyScalar(1000).round().divideScalar(1000),
+        angleDeg: this.#dock.angleDeg,
+        isXray: isXray || !(aimM ?? cut ?? isPainted),
+      });
+    });
+    page.stage.show(this.#dock, page.scope);
+    this.change({});
+  }
+
+  change(part: Partial<Inspection>): void {
+    const state = (this.state = { ...this.state, ...part });
+    this.#controls.show(state);
+    this.#model?.hide(state.hidden);
+    this.#model?.setXray(state.isXray);
+    this.#dock.setCut(state.cut);
+
+    const engagement = engagementOf(state);
+    const isLoaded = this.#model?.design.shipClass.name === state.ship;
+    this.#redo("address", state, (scope) => this.#record(scope));
+    this.#redo("ship", state.ship, (scope) => this.#loadShip(scope));
+    this.#redo("shot", [engagement, state.aimM, isLoaded], (scope) => this.#shoot(scope));
+    this.#redo("paint", [engagement, state.isPainted, isLoaded], (scope) => this.#paint(scope));
+  }
+
+  turnTo(angleDeg: number): void {
+    this.#dock.look(angleDeg);
+    this.change({ angleDeg });
+  }
+
+  /** From another side, it paints anew. */
+  togglePaint(): void {
+    const { angleDeg } = this.#dock;
+    const isPainted = !this.state.isPainted || angleDeg !== Math.round(this.state.angleDeg);
+    this.change(isPainted ? { isPainted, angleDeg, isXray: false } : { isPainted });
+  }
+
+  /** Does a job again if what it depends on has changed. A refusal costs only that job. */
+  #redo(
+    name: "address" | "ship" | "shot" | "paint",
+    inputs: unknown,
+    work: (scope: Scope) => Promise<void>,
+  ): void {
+    const job = this.#jobs[name];
+    if (job.key === JSON.stringify(inputs)) return;
+    job.key = JSON.stringify(inputs);
+    if (name !== "address") this.#say(HINT);
+    job.latest.run((scope) =>
+      work(scope).catch((error: unknown) => {
+        if (!(error instanceof Refused)) throw error;
+        if (scope.isClosed) return;
+        this.#say(refusalText(error.refusal), true);
+        if (name === "shot") this.#showShot(undefined);
+      }),
+    );
+  }
+
+  #say(text: string, isTrouble = false): void {
+    this.#hint.textContent = text;
+    this.#hint.classList.toggle("trouble", isTrouble);
+  }
+
+  // Browsers limit how often a page may rewrite its address.
+  async #record(scope: Scope): Promise<void> {
+    if (!scope.isClosed) rewriteAddress(addressOfInspection(this.state));
+    await new Promise((resolve) => setTimeout(resolve, 350));
+  }
+
+  async #loadShip(scope: Scope): Promise<void> {
+    const design = await this.#shipyard.design(this.state.ship);
+    if (scope.isClosed) return;
+    this.#model = new ArmorModel(design);
+    this.#dock.setModel(this.#model);
+    this.#controls.listPlates(design.armor.plates);
+    const atM = design.bounds.getCenter(new Vector3()).setY(0.15 * design.size.y);
+    const distanceM = this.#dock.distanceToFit(design.size.length(), 0.6);
+    this.#dock.look(this.state.angleDeg, { atM, distanceM, downDeg: 16 });
+    this.change({});
+  }
+
+  async #shoot(scope: Scope): Promise<void> {
+    const { state } = this;
+    if (!state.aimM) return this.#showShot(undefined);
+    const { x, y, z } = state.aimM;
+    const answer = await this.client.ask("shot", {
+      engagement: engagementOf(state),
+      shipAimM: { x, y, z },
+    });
+    if (scope.isClosed) return;
+    const { flightS, arrivalMps, fallDeg } = answer;
+    const trace = traceOf(answer);
+    this.#showShot(trace);
+    fill(
+      this.#report,
+      el(
+        "div",
+        "row",
+        el("h2", "grow", "The shot"),
+        button("Clear", () => this.change({ aimM: undefined }), "small"),
+      ),
+      el(
+        "p",
+        "dim",
+        `It arrives after ${tenths(flightS)} s at ${tenths(arrivalMps)} m/s, falling at ${tenths(fallDeg)}°.`,
+      ),
+      story(trace),
+      el("code", "command", commandOf(state, state.aimM)),
+    );
+  }
+
+  #showShot(trace: Trace | undefined): void {
+    this.#dock.setTrace(trace);
+    this.#report.hidden = !trace;
+  }
+
+  async #paint(scope: Scope): Promise<void> {
+    this.#model?.setPainting(undefined);
+    this.#dock.redraw();
+    fill(this.#legend, thicknessLegend());
+    if (!this.state.isPainted) return;
+    await paint(this.client, engagementOf(this.state), scope, (painting) => {
+      this.#model?.setPainting(painting);
+      this.#dock.redraw();
+      fill(this.#legend, outcomeLegend(painting));
+    });
+  }
+}
+
+/** The armor inspector. */
+export async function inspect(page: Page, params: URLSearchParams): Promise<void> {
+  const client = await page.connect();
+  new Inspector(page, client, readInspection(params, client.content));
+}

@@ -1,0 +1,103 @@
+// A shell's events in words. Every figure and verdict here is the server's.
+import { v1 } from "@broadside/client";
+
+import { el, swatch, type Child } from "../page/dom.js";
+import { OUTCOMES, type Outcome } from "../page/palette.js";
+import { capital, percent, tenths, whole, words } from "../page/wording.js";
+import { damagesOf, plateHitsOf, type Step, type Trace } from "./trace.js";
+
+const BY_DAMAGE = new Map([
+  [v1.DamageClass.CITADEL, v1.ShotOutcome.CITADEL],
+  [v1.DamageClass.PENETRATION, v1.ShotOutcome.PENETRATION],
+  [v1.DamageClass.OVERPENETRATION, v1.ShotOutcome.OVERPENETRATION],
+]);
+
+const BY_PLATE = new Map([
+  [v1.PlateOutcome.RICOCHET, v1.ShotOutcome.RICOCHET],
+  [v1.PlateOutcome.STOPPED, v1.ShotOutcome.STOPPED],
+]);
+
+const REASONS = new Map([
+  [v1.PlateReason.OVERMATCHED, "The shell overmatches the plate."],
+  [v1.PlateReason.TOO_THICK, "The plate is too thick for it."],
+  [v1.PlateReason.TOO_OBLIQUE, "It came in at too flat an angle."],
+  [v1.PlateReason.NO_ROOM_TO_TURN, "It had no room to turn."],
+  [v1.PlateReason.TOO_MANY_RICOCHETS, "It had bounced too often."],
+]);
+
+const MISS: Outcome = { name: "Miss", color: "transparent" };
+
+export function outcomeOf(events: v1.Event[]): Outcome {
+  const hits = plateHitsOf(events);
+  const barred = hits.filter((hit) => hit.outcome !== v1.PlateOutcome.PENETRATED).at(-1);
+  const outcome =
+    BY_DAMAGE.get(damagesOf(events)[0]?.damageClass ?? v1.DamageClass.UNSPECIFIED) ??
+    BY_PLATE.get(barred?.outcome ?? v1.PlateOutcome.UNSPECIFIED) ??
+    (hits.length > 0 ? v1.ShotOutcome.PASSED : v1.ShotOutcome.MISS);
+  return OUTCOMES.get(outcome) ?? MISS;
+}
+
+/** The outcome, and the damage if there was any. */
+export function verdict(events: v1.Event[]): HTMLElement {
+  const { name, color } = outcomeOf(events);
+  const amount = damagesOf(events).reduce((sum, damage) => sum + damage.amount, 0);
+  const damage = amount > 0 && el("b", "damage", whole(amount));
+  return el("span", "verdict row", swatch(color), el("b", "grow", name), damage);
+}
+
+export const plateOutcomeText = ({ outcome }: v1.PlateHit): string =>
+  outcome === v1.PlateOutcome.PENETRATED ? "through" : words(v1.PlateOutcome[outcome]);
+
+export function figures(...pairs: (false | [name: string, value: string])[]): HTMLElement {
+  const cells = pairs.map(
+    (pair) => pair && el("div", {}, el("dt", {}, pair[0]), el("dd", {}, pair[1])),
+  );
+  return el("dl", "figures", ...cells);
+}
+
+function plateParts(hit: v1.PlateHit, why: string): Child[] {
+  const reason = why || REASONS.get(hit.reason);
+  return [
+    el("b", {}, `${capital(hit.plate)}: ${plateOutcomeText(hit)}`),
+    figures(
+      ["Nominal", `${tenths(hit.thicknessMm)} mm`],
+      ["Angle", `${tenths(hit.obliquityDeg)}°`],
+      ["Effective", `${tenths(hit.effectiveMm)} mm`],
+      ["Penetration", `${tenths(hit.penetrationMm)} mm`],
+      ["Speed in", `${tenths(hit.speedInMps)} m/s`],
+      ["Speed out", `${tenths(hit.speedOutMps)} m/s`],
+      hit.ricochetChance > 0 && ["Ricochet chance", percent(hit.ricochetChance)],
+    ),
+    reason !== undefined && el("p", "dim", reason),
+  ];
+}
+
+function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string | undefined {
+  switch (kind.case) {
+    case "waterEntered":
+      return "Into the sea";
+    case "shellEnded":
+      return (
+        capital(words(v1.EndReason[kind.value.reason])) + (length ? `, ${length} fragments` : "")
+      );
+    case "damageDealt":
+      return `${whole(kind.value.amount)} damage in ${words(kind.value.compartment)}`;
+    case "compartmentChanged":
+      return `${capital(words(kind.value.compartment))}: ${words(v1.CompartmentChange[kind.value.change])}`;
+    case "shipSunk":
+      return "The ship sinks";
+    default:
+      return undefined;
+  }
+}
+
+/** Its plates are numbered as they are in the picture. */
+export function story({ steps }: Trace): HTMLElement {
+  const items = steps.map((step) => {
+    const { kind } = step.event;
+    if (kind.case === "plateHit") return el("li", "plate", ...plateParts(kind.value, step.why));
+    const text = headline(step);
+    return text && el("li", {}, el("b", {}, text), step.why !== "" && el("p", "dim", step.why));
+  });
+  return el("div", "story", verdict(steps.map(({ event }) => event)), el("ol", {}, ...items));
+}

@@ -1,0 +1,62 @@
+import { shipFromWorld, type Point, type Pose, type v1 } from "@broadside/client";
+import { Vector3 } from "three";
+
+import { vector } from "../scene/ship_design.js";
+
+/** One thing that a shell did. Its points are in the ship's frame. */
+export interface Step {
+  event: v1.Event;
+  /** The server's words, or empty. */
+  why: string;
+  pointM?: Vector3;
+  fragmentEndsM: Vector3[];
+}
+
+/** A shell's way through a ship. */
+export interface Trace {
+  /** The unit vector along which it comes to its first point. */
+  approach: Vector3;
+  steps: Step[];
+}
+
+/**
+ * The poses of a live ship are interpolated, so they are good only to a few decimeters. Its plate
+ * hits are exact, and so each other point is placed from the hit before it.
+ */
+export function traceThrough(
+  shipId: number | undefined,
+  told: { event?: v1.Event; why: string }[],
+  poseAt: (timeS: number) => Pose,
+  approach: Point,
+): Trace {
+  const inShip = (point: Point, timeS: number): Vector3 =>
+    vector(shipFromWorld(poseAt(timeS), point));
+  const errorM = new Vector3();
+  const steps = told.flatMap(({ event, why }): Step[] => {
+    if (!event) return [];
+    const { kind, timeS } = event;
+    const worldM = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;
+    if (!worldM) return [{ event, why, fragmentEndsM: [] }];
+    if (kind.case === "plateHit" && kind.value.shipId === shipId) {
+      errorM.subVectors(vector(kind.value.shipPointM), inShip(worldM, timeS));
+    }
+    const fragmentsCm = kind.case === "shellEnded" ? kind.value.fragmentsCm : [];
+    const fragmentEndsM = Array.from({ length: fragmentsCm.length / 3 }, (_, i) => {
+      const endM = new Vector3()
+        .fromArray(fragmentsCm, 3 * i)
+        .divideScalar(100)
+        .add(worldM);
+      return inShip(endM, timeS).add(errorM);
+    });
+    return [{ event, why, pointM: inShip(worldM, timeS).add(errorM), fragmentEndsM }];
+  });
+  const firstS = steps[0]?.event.timeS ?? 0;
+  const turned = inShip(approach, firstS).sub(inShip(new Vector3(), firstS));
+  return { approach: turned.normalize(), steps };
+}
+
+export const plateHitsOf = (events: v1.Event[]): v1.PlateHit[] =>
+  events.flatMap(({ kind }) => (kind.case === "plateHit" ? [kind.value] : []));
+
+export const damagesOf = (events: v1.Event[]): v1.DamageDealt[] =>
+  events.flatMap(({ kind }) => (kind.case === "damageDealt" ? [kind.value] : []));

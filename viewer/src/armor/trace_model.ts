@@ -1,0 +1,119 @@
+import { v1 } from "@broadside/client";
+import { Group, MathUtils, Vector3, type PerspectiveCamera } from "three";
+import { LineMaterial } from "three/addons/lines/LineMaterial.js";
+import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
+import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
+
+import { el } from "../page/dom.js";
+import { placeAt, spotOf } from "../page/stage.js";
+import { tenths } from "../page/wording.js";
+import { plateOutcomeText } from "./story.js";
+import type { Trace } from "./trace.js";
+
+const APPROACH_M = 70;
+const LEG_M_MAX = 150;
+const LEG_S = 0.35;
+const BURST_S = 0.5;
+const LABEL_PX = 26;
+
+/** Lines of one width on the screen, which show through everything and can grow. */
+class Strokes {
+  readonly line: LineSegments2;
+
+  constructor(
+    private readonly segments: [Vector3, Vector3][],
+    color: string,
+    linewidth: number,
+  ) {
+    const material = new LineMaterial({ color, linewidth, depthTest: false, transparent: true });
+    const geometry = new LineSegmentsGeometry().setPositions(new Float32Array(6 * segments.length));
+    this.line = new LineSegments2(geometry, material);
+    this.line.frustumCulled = false;
+    this.line.renderOrder = 1;
+  }
+
+  /** `shareOf` says how much there is of each segment. Those that have begun come first. */
+  grow(shareOf: (segment: number) => number): void {
+    const { geometry } = this.line;
+    const [starts, ends] = [
+      geometry.getAttribute("instanceStart"),
+      geometry.getAttribute("instanceEnd"),
+    ];
+    geometry.instanceCount = 0;
+    this.segments.forEach(([from, to], i) => {
+      const { x, y, z } = from.clone().lerp(to, MathUtils.clamp(shareOf(i), 0, 1));
+      starts.setXYZ(i, from.x, from.y, from.z);
+      ends.setXYZ(i, x, y, z);
+      if (shareOf(i) > 0) geometry.instanceCount = i + 1;
+    });
+    starts.needsUpdate = true;
+  }
+}
+
+interface Mark {
+  element: HTMLElement;
+  label?: HTMLElement;
+  pointM: Vector3;
+  fromS: number;
+}
+
+/** A shell's path, which is drawn leg by leg, with a label at each plate and then the burst. */
+export class TraceModel {
+  readonly group = new Group();
+  readonly element = el("div", "marks");
+  readonly #legs: [Vector3, Vector3][] = [];
+  readonly #marks: Mark[] = [];
+  readonly #path: Strokes[];
+  readonly #fragments: Strokes;
+  #ageS = 0;
+
+  constructor({ approach, steps }: Trace) {
+    const fragments: [Vector3, Vector3][] = [];
+    let plates = 0;
+    for (const { event, pointM, fragmentEndsM } of steps) {
+      if (!pointM) continue;
+      const from = this.#legs.at(-1)?.[1] ?? pointM.clone().addScaledVector(approach, -APPROACH_M);
+      const leg = pointM.clone().sub(from);
+      if (leg.length() > 1e-3) this.#legs.push([from, leg.clampLength(0, LEG_M_MAX).add(from)]);
+      const { kind } = event;
+      const mark = { pointM, fromS: LEG_S * this.#legs.length };
+      if (kind.case === "plateHit") {
+        const { plate, thicknessMm } = kind.value;
+        const text = `${plate} ${tenths(thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
+        const label = el("span", {}, el("b", "badge", String(++plates)), text);
+        this.#marks.push({ ...mark, label, element: el("div", "plate-mark", label) });
+      } else if (kind.case === "shellEnded" && kind.value.reason === v1.EndReason.BURST) {
+        this.#marks.push({ ...mark, element: el("div", "burst-mark") });
+      }
+      fragments.push(...fragmentEndsM.map((endM): [Vector3, Vector3] => [pointM, endM]));
+    }
+    this.#path = [new Strokes(this.#legs, "#0b131c", 6), new Strokes(this.#legs, "#ffffff", 3)];
+    this.#fragments = new Strokes(fragments, "#ff9a3c", 1.4);
+    this.group.add(...[this.#fragments, ...this.#path].map(({ line }) => line));
+    this.element.append(...this.#marks.map(({ element }) => element));
+  }
+
+  replay(): void {
+    this.#ageS = 0;
+  }
+
+  /** Returns whether it is still growing. */
+  update(elapsedS: number, camera: PerspectiveCamera): boolean {
+    const pathS = LEG_S * this.#legs.length;
+    const isGrowing = this.#ageS <= pathS + BURST_S;
+    this.#ageS += elapsedS;
+    for (const strokes of this.#path) strokes.grow((leg) => this.#ageS / LEG_S - leg);
+    this.#fragments.grow(() => (this.#ageS - pathS) / BURST_S);
+
+    // Each label stands higher than the one before, however close their plates are.
+    let topPx = Infinity;
+    for (const { element, label, pointM, fromS } of this.#marks) {
+      const spot = this.#ageS >= fromS ? spotOf(pointM, camera, this.element) : undefined;
+      placeAt(element, spot);
+      if (!spot || !label) continue;
+      topPx = Math.min(spot.y - 3.5 * LABEL_PX, topPx - LABEL_PX);
+      element.style.setProperty("--stem", `${(spot.y - topPx).toFixed(1)}px`);
+    }
+    return isGrowing;
+  }
+}

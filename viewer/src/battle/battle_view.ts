@@ -1,0 +1,184 @@
+import { loadLand, type Client, type Ship, type Timeline, type v1 } from "@broadside/client";
+import { Vector3, type PerspectiveCamera, type Scene } from "three";
+
+import { el } from "../page/dom.js";
+import { whileLoading } from "../page/notice.js";
+import type { Page } from "../page/page.js";
+import type { View } from "../page/stage.js";
+import { drawChart } from "../scene/chart.js";
+import { ChaseCamera } from "../scene/chase_camera.js";
+import { vector } from "../scene/ship_design.js";
+import { SINKING_S } from "../scene/ship_model.js";
+import { Shipyard } from "../scene/shipyard.js";
+import { sunkForS, Theater, type Moment } from "../scene/theater.js";
+import { Feed } from "./feed.js";
+import { showHit } from "./hit_camera.js";
+import { Minimap } from "./minimap.js";
+import { Roster, standingsAt, type Standing } from "./roster.js";
+import { ScoreBar, scoreboard } from "./score.js";
+import { Tags } from "./tags.js";
+
+import "./battle.css";
+
+const PANEL_PERIOD_MS = 100;
+
+/** A match to show, live or recorded. */
+export interface Source {
+  readonly timeline: Timeline;
+  readonly content: v1.Content;
+  readonly settings?: v1.MatchSettings;
+  /** 0 for a live match. */
+  readonly recordingId: number;
+  /** The moment to show now, given how long ago the last was shown. */
+  advance(elapsedS: number): number;
+}
+
+/** A battle, and the panels round it. */
+export class BattleView implements View {
+  readonly surface = el("div", "surface");
+  readonly element = el("div", "view battle", this.surface);
+  readonly chase: ChaseCamera;
+  readonly feed: Feed;
+  readonly theater: Theater;
+  moment: Moment;
+  /** Is called for each picture, once the camera is in place. */
+  onFrame?: (elapsedS: number) => void;
+  readonly #roster = new Roster((shipId) => this.follow(shipId));
+  readonly #score = new ScoreBar();
+  readonly #tags = new Tags();
+  readonly #minimap: Minimap;
+  #standings: Standing[] = [];
+  #ending?: HTMLElement;
+  #hitCamera?: Page;
+  #followed = { shipId: 0, isFramed: false, wasAfloat: false };
+  #panelsAtMs = -Infinity;
+
+  static async open(page: Page, client: Client, source: Source): Promise<BattleView> {
+    const shipyard = new Shipyard(client, source.content, source.recordingId);
+    const map = source.settings?.seaMap;
+    const land = map?.islands.length
+      ? loadLand(client, map.name, source.recordingId)
+      : new Float32Array();
+    const designs = [...source.timeline.roster.values()].map(({ shipClass }) =>
+      shipyard.design(shipClass),
+    );
+    const [landM] = await whileLoading(
+      page.scope,
+      "Loading the ships…",
+      Promise.all([land, Promise.all(designs)]),
+    );
+    const view = new BattleView(page, source, shipyard, landM);
+    page.stage.show(view, page.scope);
+    return view;
+  }
+
+  private constructor(
+    page: Page,
+    private readonly source: Source,
+    shipyard: Shipyard,
+    landM: Float32Array,
+  ) {
+    const chart = drawChart(source.settings?.seaMap, landM);
+    this.moment = this.#momentAfter(0);
+    this.theater = new Theater(page, shipyard, chart, landM);
+    this.chase = new ChaseCamera(this.surface, page.scope);
+    this.#minimap = new Minimap(chart, (shipId) => this.follow(shipId));
+    this.feed = new Feed(shipyard, (hit) => {
+      this.#hitCamera?.scope.close();
+      this.#hitCamera = page.child();
+      page.run(showHit(this.#hitCamera, shipyard, hit));
+    });
+    const parts = [this.#tags, this.#roster, this.#score, this.feed, this.#minimap];
+    this.element.append(...parts.map(({ element }) => element));
+  }
+
+  get scene(): Scene {
+    return this.theater.scene;
+  }
+
+  get camera(): PerspectiveCamera {
+    return this.chase.camera;
+  }
+
+  /** Whether the hit camera is shown in its place. */
+  get isCovered(): boolean {
+    return this.element.hidden;
+  }
+
+  follow(shipId: number): void {
+    this.#followed = { shipId, isFramed: false, wasAfloat: false };
+  }
+
+  update(elapsedS: number): boolean {
+    const moment = (this.moment = this.#momentAfter(elapsedS));
+    const arePanelsDue = performance.now() - this.#panelsAtMs > PANEL_PERIOD_MS;
+    if (arePanelsDue) this.#standings = standingsAt(moment, this.source.content, this.#standings);
+    this.#chase(moment);
+    this.theater.draw(moment, this.camera, this.chase.focus);
+    this.#tags.show(this.#standings, this.theater, this.camera, this.#followed.shipId);
+    this.onFrame?.(elapsedS);
+    if (arePanelsDue) this.#showPanels(moment);
+    return true;
+  }
+
+  #momentAfter(elapsedS: number): Moment {
+    const timeS = this.source.advance(elapsedS);
+    const { timeline } = this.source;
+    return {
+      timeline,
+      timeS,
+      ships: new Map(timeline.shipsAt(timeS).map((ship) => [ship.state.shipId, ship])),
+    };
+  }
+
+  /** When its ship has gone down or out of sight, it follows the largest that is left. */
+  #chase(moment: Moment): void {
+    let ship = moment.ships.get(this.#followed.shipId);
+    const isGone = ship && this.#followed.wasAfloat && sunkForS(moment, ship) > 0.7 * SINKING_S;
+    const isComing =
+      !ship &&
+      !this.#followed.isFramed &&
+      this.#followed.shipId > 0 &&
+      moment.timeline.shipAt(this.#followed.shipId, Infinity);
+    const next = this.#standings.find(({ isSeen, isSunk }) => isSeen && !isSunk)?.joined.shipId;
+    if (next && !isComing && (!ship || isGone)) {
+      this.follow(next);
+      ship = moment.ships.get(next);
+    }
+    const design = ship && this.theater.modelOf(ship.state.shipId)?.design;
+    if (ship && design) {
+      this.chase.moveTo(vector(ship.positionM).setY(0.14 * design.size.z));
+      if (!this.#followed.isFramed) this.chase.frame(this.#towardFoes(moment, ship), design.size.z);
+      this.#followed.isFramed = true;
+      this.#followed.wasAfloat ||= !ship.state.sunk;
+    }
+    this.chase.update();
+  }
+
+  /** Toward the middle of the other teams, or of the sea if none of them is in sight. */
+  #towardFoes({ timeline, ships }: Moment, own: Ship): Vector3 {
+    const teamOf = ({ state }: Ship): number | undefined => timeline.roster.get(state.shipId)?.team;
+    const foes = [...ships.values()].filter(
+      (ship) => teamOf(ship) !== teamOf(own) && !ship.state.sunk,
+    );
+    const middle = foes.reduce(
+      (sum, { positionM }) => sum.addScaledVector(vector(positionM), 1 / foes.length),
+      new Vector3(),
+    );
+    const direction = middle.sub(own.positionM).setY(0);
+    return direction.length() > 1 ? direction : new Vector3(1, 0, 0);
+  }
+
+  #showPanels(moment: Moment): void {
+    const { timeline, timeS } = moment;
+    const { shipId } = this.#followed;
+    this.#panelsAtMs = performance.now();
+    this.#roster.show(this.#standings, shipId);
+    this.#score.show(this.#standings, Math.min(timeS, timeline.endS));
+    this.feed.show(moment, shipId);
+    this.#minimap.show(moment, this.camera, shipId);
+    if (timeline.ending)
+      this.#ending ??= this.element.appendChild(scoreboard(timeline.ending, timeline));
+    if (this.#ending) this.#ending.hidden = timeS < timeline.endS;
+  }
+}

@@ -1,0 +1,140 @@
+import type { Client, Match, Ship } from "@broadside/client";
+
+import { isTyping } from "../page/dom.js";
+import type { Page } from "../page/page.js";
+import { spotOfEvent } from "../page/pointer.js";
+import type { BattleView } from "./battle_view.js";
+import { Gauges, type Hands } from "./gauges.js";
+import { Gunnery, type Weapon } from "./gunnery.js";
+
+const ORDER_PERIOD_S = 0.125;
+const SWING_DPS = 70;
+const TELEGRAPH = [-1, 0, 0.25, 0.5, 0.75, 1];
+const TRIGGERS = ["Space", "Mouse"];
+const ALIASES = new Map([
+  ["ArrowUp", "KeyW"],
+  ["ArrowDown", "KeyS"],
+  ["ArrowLeft", "KeyA"],
+  ["ArrowRight", "KeyD"],
+]);
+
+/** Turns the keyboard and the mouse into orders. Keys go by their place, whatever the layout. */
+export class Bridge implements Hands {
+  readonly #gunnery: Gunnery;
+  readonly #gauges?: Gauges;
+  readonly #weapons: Weapon[];
+  readonly #held = new Set<string>();
+  #weapon?: Weapon;
+  #notch = TELEGRAPH.indexOf(0.5);
+  #laidAtS = -1;
+
+  constructor(
+    page: Page,
+    client: Client,
+    private readonly match: Match,
+    private readonly view: BattleView,
+  ) {
+    const { shipClasses, shellTypes } = match.content;
+    const joined = match.timeline.roster.get(match.joined.shipId);
+    const shipClass = shipClasses.find(({ name }) => name === joined?.shipClass);
+    this.#weapons = (shipClass?.batteries ?? []).flatMap(({ shellTypes, rangeMaxM }, battery) =>
+      shellTypes.map((shellType) => ({ battery, shellType, rangeMaxM })),
+    );
+    this.#weapon = this.#weapons[0];
+    this.#gunnery = new Gunnery(page, client, match, view);
+    this.#gauges = shipClass && new Gauges(shipClass, shellTypes, this.#weapons, this);
+
+    const elements = [this.#gunnery.element, this.#gauges?.element].flatMap((one) => one ?? []);
+    view.element.append(...elements);
+    view.surface.classList.add("aiming");
+    view.onFrame = (elapsedS) => this.#frame(elapsedS);
+    page.scope.defer(() => {
+      for (const element of elements) element.remove();
+      view.surface.classList.remove("aiming");
+      view.onFrame = undefined;
+    });
+    page.scope.every(ORDER_PERIOD_S, () => this.#work());
+    this.#listen(page.scope.signal);
+    this.#steer();
+  }
+
+  choose(weapon: Weapon): void {
+    this.#weapon = weapon;
+  }
+
+  repair(): void {
+    void this.match.order({ case: "repair", value: {} });
+  }
+
+  get #own(): Ship | undefined {
+    return this.view.moment.ships.get(this.match.joined.shipId);
+  }
+
+  #listen(signal: AbortSignal): void {
+    const { surface } = this.view;
+    const codeOf = ({ code }: KeyboardEvent): string => ALIASES.get(code) ?? code;
+    const onKey = (event: KeyboardEvent): void => {
+      if (isTyping(event) || this.view.isCovered) return;
+      if (event.code === "Space") event.preventDefault();
+      if (!event.repeat) this.#press(codeOf(event));
+    };
+    const onPointer = (event: MouseEvent): void => {
+      this.#gunnery.pointer = spotOfEvent(event);
+      this.#frame(0);
+    };
+    addEventListener("keydown", onKey, { signal });
+    addEventListener("keyup", (event) => this.#release(codeOf(event)), { signal });
+    addEventListener("mouseup", ({ button }) => button === 0 && this.#release("Mouse"), { signal });
+    addEventListener("blur", () => this.#held.forEach((code) => this.#release(code)), { signal });
+    surface.addEventListener("pointermove", onPointer, { signal });
+    surface.addEventListener("mousedown", ({ button }) => button === 0 && this.#press("Mouse"), {
+      signal,
+    });
+  }
+
+  #press(code: string): void {
+    this.#held.add(code);
+    if (code === "KeyW") this.#notch = Math.min(this.#notch + 1, TELEGRAPH.length - 1);
+    if (code === "KeyS") this.#notch = Math.max(this.#notch - 1, 0);
+    if (/^Key[WASD]$/.test(code)) this.#steer();
+    if (code === "KeyR") this.repair();
+    if (TRIGGERS.includes(code)) this.#lay();
+    this.#weapon = this.#weapons[Number(/^Digit(\d)$/.exec(code)?.[1]) - 1] ?? this.#weapon;
+  }
+
+  #release(code: string): void {
+    if (this.#held.delete(code) && /^Key[AD]$/.test(code)) this.#steer();
+  }
+
+  /** 1 if only the first is held, and -1 if only the second is. */
+  #axis(plus: string, minus: string): number {
+    return Number(this.#held.has(plus)) - Number(this.#held.has(minus));
+  }
+
+  #steer(): void {
+    const value = { throttle: TELEGRAPH[this.#notch], rudder: this.#axis("KeyD", "KeyA") };
+    void this.match.order({ case: "steer", value });
+  }
+
+  #frame(elapsedS: number): void {
+    this.view.chase.swing(SWING_DPS * elapsedS * this.#axis("KeyQ", "KeyE"));
+    if (this.#own && this.#weapon) this.#gunnery.sight(this.#own, this.#weapon);
+  }
+
+  // It lays the guns only on fresh news, so that no stale orders pile up while the link is down.
+  #work(): void {
+    if (this.#own && this.#weapon) this.#gauges?.show(this.#own, this.#weapon, this.#gunnery.aimM);
+    if (this.#laidAtS !== this.match.timeline.endS && !this.view.isCovered) this.#lay();
+  }
+
+  #lay(): void {
+    const own = this.#own;
+    if (!own || own.state.sunk || !this.#weapon) return;
+    this.#laidAtS = this.match.timeline.endS;
+    this.#gunnery.lay(
+      own,
+      this.#weapon,
+      TRIGGERS.some((code) => this.#held.has(code)),
+    );
+  }
+}

@@ -1,0 +1,96 @@
+import { shipFromWorld, type Ship, type v1 } from "@broadside/client";
+import { MathUtils, type Vector3 } from "three";
+
+import { button, el, fill, meter, setShare, setText } from "../page/dom.js";
+import { percent, shellText, whole } from "../page/wording.js";
+import { vector } from "../scene/ship_design.js";
+import { velocityOf } from "../scene/theater.js";
+import type { Weapon } from "./gunnery.js";
+
+const MPS_PER_KNOT = 1852 / 3600;
+
+/** As drawn, a turret lags the server's by a moment. */
+const BEARING_SLACK_DEG = 4;
+
+const KEYS = [
+  ["W S", "throttle"],
+  ["A D", "rudder"],
+  ["Click", "fire"],
+  ["Q E", "or right-drag to look"],
+] as const;
+
+export interface Hands {
+  choose(weapon: Weapon): void;
+  repair(): void;
+}
+
+function bears(turret: v1.Turret, turnDeg: number, ship: Ship, aimM: Vector3 | undefined): boolean {
+  if (!aimM) return false;
+  const { x, z } = vector(shipFromWorld(ship, aimM)).sub(vector(turret.shipPivotM));
+  const offDeg = MathUtils.radToDeg(Math.atan2(x, z)) - turret.restDeg - turnDeg;
+  return Math.abs(MathUtils.euclideanModulo(offDeg + 180, 360) - 180) < BEARING_SLACK_DEG;
+}
+
+/** What a captain reads: speed, helm, hit points, shells and turrets. */
+export class Gauges {
+  readonly element: HTMLElement;
+  readonly #speed = el("b", "speed");
+  readonly #helm = el("span", "dim helm");
+  readonly #health = meter();
+  readonly #state = el("span", "dim");
+  readonly #turrets = el("span", "row turrets");
+  readonly #repair: HTMLButtonElement;
+  readonly #choices: Map<Weapon, HTMLButtonElement>;
+
+  constructor(
+    private readonly shipClass: v1.ShipClass,
+    shellTypes: v1.ShellType[],
+    weapons: Weapon[],
+    hands: Hands,
+  ) {
+    this.#choices = new Map(
+      weapons.map((weapon, i) => {
+        const type = shellTypes.find(({ name }) => name === weapon.shellType);
+        return [weapon, button(`${i + 1} · ${shellText(type)}`, () => hands.choose(weapon))];
+      }),
+    );
+    this.#repair = button("", () => hands.repair());
+    const keys = KEYS.map(([key, does]) => el("span", {}, el("kbd", {}, key), ` ${does}`));
+    this.element = el(
+      "div",
+      "panel bar gauges",
+      el("div", "row", this.#speed, this.#helm, el("span", "grow"), this.#turrets),
+      this.#health,
+      el("div", "row", ...this.#choices.values(), this.#repair, el("span", "grow"), this.#state),
+      el("div", "row dim keys", ...keys),
+    );
+  }
+
+  show(ship: Ship, chosen: Weapon, aimM: Vector3 | undefined): void {
+    const { throttle, rudder, hitPoints, repairInS, burning, flooding, loadedInMs, sunk } =
+      ship.state;
+    const drive =
+      throttle === 0
+        ? "Stop"
+        : `${percent(Math.abs(throttle))} ${throttle > 0 ? "ahead" : "astern"}`;
+    setText(this.#speed, `${(velocityOf(ship).length() / MPS_PER_KNOT).toFixed(1)} kn`);
+    setText(
+      this.#helm,
+      sunk ? "Sunk" : drive + (rudder < 0 ? ", to port" : rudder > 0 ? ", to starboard" : ""),
+    );
+    setShare(this.#health, hitPoints / Math.max(this.shipClass.hitPoints, 1));
+    const troubles = [burning.length > 0 && "On fire", flooding.length > 0 && "Flooding"];
+    setText(this.#state, [...troubles.filter(Boolean), `${whole(hitPoints)} HP`].join(" · "));
+    setText(this.#repair, repairInS > 0 ? `R · Repair in ${Math.ceil(repairInS)} s` : "R · Repair");
+    this.#repair.disabled = repairInS > 0;
+    for (const [weapon, choice] of this.#choices) choice.ariaPressed = String(weapon === chosen);
+
+    const chips = this.shipClass.turrets.map((turret, i) => {
+      const waitS = (loadedInMs[i] ?? 0) / 1000;
+      const isReady = waitS === 0 && bears(turret, ship.turretTurnDeg[i] ?? 0, ship, aimM);
+      const text = waitS > 0 ? `${Math.ceil(waitS)} s` : isReady ? "ready" : "off aim";
+      return turret.battery === chosen.battery && el("span", isReady ? "chip ready" : "chip", text);
+    });
+    fill(this.#turrets, ...chips);
+  }
+}

@@ -1,0 +1,133 @@
+import { Refused, v1, type Client, type Match, type Ship } from "@broadside/client";
+import { Vector3 } from "three";
+
+import { el, setText } from "../page/dom.js";
+import { Latest } from "../page/latest.js";
+import type { Page } from "../page/page.js";
+import { rayThrough } from "../page/pointer.js";
+import { placeAt, spotOf, type Spot } from "../page/stage.js";
+import { kilometers, refusalText } from "../page/wording.js";
+import { vector } from "../scene/ship_design.js";
+import { velocityOf } from "../scene/theater.js";
+import { SEA_LEVEL } from "../scene/weather.js";
+import type { BattleView } from "./battle_view.js";
+
+const LOCK_PX = 60;
+const AIM_HEIGHT_M = 2;
+const COMPLAINT_MS = 1200;
+
+/** One of a battery's shells. */
+export interface Weapon {
+  battery: number;
+  shellType: string;
+  rangeMaxM: number;
+}
+
+const plain = ({ x, y, z }: Vector3): { x: number; y: number; z: number } => ({ x, y, z });
+
+/**
+ * Lays the guns where the pointer is. Far off, a pixel of sea is hundreds of meters, so near a foe
+ * the pointer locks on it, and the server works out the lead.
+ */
+export class Gunnery {
+  readonly #range = el("span");
+  readonly #reticle = el("div", "reticle", this.#range);
+  readonly element = el("div", "marks", this.#reticle);
+  pointer?: Spot;
+  aimM?: Vector3;
+  readonly #asking: Latest;
+  #target?: Ship;
+  #lead = { shipId: 0, aheadM: new Vector3() };
+  #complaint = { text: "", untilMs: 0 };
+
+  constructor(
+    private readonly page: Page,
+    private readonly client: Client,
+    private readonly match: Match,
+    private readonly view: BattleView,
+  ) {
+    this.#asking = new Latest(page);
+  }
+
+  /** For each picture. */
+  sight(own: Ship, { rangeMaxM }: Weapon): void {
+    const { camera, surface } = this.view;
+    if (!this.pointer) return placeAt(this.#reticle, undefined);
+    this.#target = this.#foeNear(this.pointer);
+    let pointM = this.#target && vector(this.#target.positionM).setY(AIM_HEIGHT_M);
+    if (!pointM) {
+      const { ray } = rayThrough(this.pointer, camera, surface);
+      const seaM =
+        ray.intersectPlane(SEA_LEVEL, new Vector3()) ?? ray.at(10 * rangeMaxM, new Vector3());
+      pointM = seaM
+        .sub(own.positionM)
+        .setY(0)
+        .clampLength(0, 0.98 * rangeMaxM)
+        .add(own.positionM)
+        .setY(0);
+    }
+    const isLed = this.#target?.state.shipId === this.#lead.shipId;
+    this.aimM = isLed ? pointM.clone().add(this.#lead.aheadM) : pointM;
+    placeAt(this.#reticle, spotOf(pointM, camera, surface));
+    this.#reticle.classList.toggle("locked", isLed);
+    const { text, untilMs } = this.#complaint;
+    setText(
+      this.#range,
+      performance.now() < untilMs ? text : kilometers(pointM.distanceTo(own.positionM)),
+    );
+  }
+
+  /** Trains the battery, and fires what it can if the trigger is held. */
+  lay(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
+    if (!this.aimM) return;
+    this.#askForLead(own, shellType);
+    const aimPointM = plain(this.aimM);
+    if (!isFiring) return void this.match.order({ case: "aim", value: { battery, aimPointM } });
+    const fired = this.match.order({ case: "fire", value: { battery, shellType, aimPointM } });
+    this.page.run(fired.then((result) => this.#complain(result?.refusal)));
+  }
+
+  #complain(refusal: v1.Refusal | undefined): void {
+    if (!refusal || refusal === v1.Refusal.RELOADING) return;
+    this.#complaint = { text: refusalText(refusal), untilMs: performance.now() + COMPLAINT_MS };
+  }
+
+  #foeNear(pointer: Spot): Ship | undefined {
+    const { moment, camera, surface } = this.view;
+    let nearest: { ship?: Ship; px: number } = { px: LOCK_PX };
+    for (const [shipId, ship] of moment.ships) {
+      if (ship.state.sunk || moment.timeline.roster.get(shipId)?.team === this.match.joined.team)
+        continue;
+      const spot = spotOf(vector(ship.positionM), camera, surface);
+      const px = spot ? Math.hypot(spot.x - pointer.x, spot.y - pointer.y) : Infinity;
+      if (px < nearest.px) nearest = { ship, px };
+    }
+    return nearest.ship;
+  }
+
+  // The picture is of the past, and the shot is of the present.
+  #askForLead(own: Ship, shellType: string): void {
+    const target = this.#target;
+    if (!target) return;
+    const shownM = vector(target.positionM).setY(AIM_HEIGHT_M);
+    const velocity = velocityOf(target);
+    const nowM = shownM
+      .clone()
+      .addScaledVector(velocity, this.match.timeS() - this.view.moment.timeS);
+    const fromM = plain(vector(own.positionM).setY(10));
+    this.#asking.run(async () => {
+      try {
+        const query = {
+          shellType,
+          fromM,
+          targetM: plain(nowM),
+          targetVelocityMps: plain(velocity),
+        };
+        const { aimPointM } = await this.client.ask("aim", query);
+        this.#lead = { shipId: target.state.shipId, aheadM: vector(aimPointM).sub(shownM) };
+      } catch (error) {
+        if (!(error instanceof Refused)) throw error;
+      }
+    });
+  }
+}

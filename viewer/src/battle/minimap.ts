@@ -1,0 +1,96 @@
+import type { Point } from "@broadside/client";
+import { Vector3, type PerspectiveCamera } from "three";
+
+import { el } from "../page/dom.js";
+import { teamOf } from "../page/palette.js";
+import type { Chart } from "../scene/chart.js";
+import { sunkForS, type Moment } from "../scene/theater.js";
+
+const SIDE = 216;
+const SHARPNESS = 2;
+const CLICK_REACH = 14;
+
+/** The whole sea from above, with the ships in sight, the shells, and where the camera looks. */
+export class Minimap {
+  readonly element = el("canvas", {
+    className: "panel minimap",
+    role: "img",
+    ariaLabel: "Minimap",
+    width: SIDE * SHARPNESS,
+    height: SIDE * SHARPNESS,
+  });
+  readonly #context = this.element.getContext("2d", { willReadFrequently: true });
+  #moment?: Moment;
+
+  constructor(
+    private readonly chart: Chart,
+    follow: (shipId: number) => void,
+  ) {
+    this.element.addEventListener("click", ({ offsetX, offsetY }) => {
+      const scale = SIDE / this.element.clientWidth;
+      let nearest = { shipId: 0, reach: CLICK_REACH };
+      for (const [shipId, { positionM }] of this.#moment?.ships ?? []) {
+        const [x, y] = this.#spot(positionM);
+        const reach = Math.hypot(x - offsetX * scale, y - offsetY * scale);
+        if (reach < nearest.reach) nearest = { shipId, reach };
+      }
+      if (nearest.shipId) follow(nearest.shipId);
+    });
+  }
+
+  show(moment: Moment, camera: PerspectiveCamera, followedId: number): void {
+    const context = this.#context;
+    if (!context) return;
+    this.#moment = moment;
+    context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
+    context.clearRect(0, 0, SIDE, SIDE);
+    context.drawImage(this.chart.land, 0, 0, SIDE, SIDE);
+    this.#drawSight(context, camera);
+    context.fillStyle = "#ffe9b0";
+    for (const flight of moment.timeline.flightsAt(moment.timeS)) {
+      context.fillRect(...this.#spot(flight.pointAt(moment.timeS)), 1, 1);
+    }
+    for (const [shipId, ship] of moment.ships) {
+      const { color, shape } = teamOf(moment.timeline.roster.get(shipId)?.team);
+      context.save();
+      context.translate(...this.#spot(ship.positionM));
+      context.fillStyle = context.strokeStyle = color;
+      context.beginPath();
+      if (shape === "circle") context.arc(0, 0, 3, 0, 2 * Math.PI);
+      else if (shape === "square") context.rect(-3, -3, 6, 6);
+      else
+        for (let i = 0; i < 5; ++i)
+          context.lineTo(4 * Math.cos((i * Math.PI) / 2), 4 * Math.sin((i * Math.PI) / 2));
+      if (sunkForS(moment, ship) > 0) {
+        context.globalAlpha = 0.45;
+      } else {
+        const yaw = (ship.yawDeg * Math.PI) / 180;
+        context.fill();
+        context.moveTo(0, 0);
+        context.lineTo(8 * Math.sin(yaw), 8 * Math.cos(yaw));
+      }
+      if (shipId === followedId) context.strokeStyle = "white";
+      context.stroke();
+      context.restore();
+    }
+  }
+
+  #drawSight(context: CanvasRenderingContext2D, camera: PerspectiveCamera): void {
+    const [x, y] = this.#spot(camera.position);
+    const ahead = camera.getWorldDirection(new Vector3());
+    const bearing = Math.atan2(ahead.z, ahead.x);
+    const half = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * camera.aspect);
+    const fade = context.createRadialGradient(x, y, 0, x, y, SIDE / 2);
+    fade.addColorStop(0, "rgb(255 255 255 / 25%)");
+    fade.addColorStop(1, "rgb(255 255 255 / 0%)");
+    context.fillStyle = fade;
+    context.beginPath();
+    context.moveTo(x, y);
+    context.arc(x, y, SIDE / 2, bearing - half, bearing + half);
+    context.fill();
+  }
+
+  #spot({ x, z }: Point): [number, number] {
+    return [SIDE * (0.5 + x / this.chart.sideM), SIDE * (0.5 + z / this.chart.sideM)];
+  }
+}

@@ -1,0 +1,72 @@
+import type { v1 } from "@broadside/client";
+
+import { arrange, button, el, meter, setShare, setText } from "../page/dom.js";
+import { title, whole } from "../page/wording.js";
+import { sunkForS, type Moment } from "../scene/theater.js";
+import { inTeamColor, shipName, teamMark } from "./labels.js";
+
+/** What is known of a ship's state. Out of sight, that is what was last seen. */
+export interface Standing {
+  joined: v1.ShipJoined;
+  hitPoints: number;
+  hitPointsMax: number;
+  isSunk: boolean;
+  isSeen: boolean;
+}
+
+/** A ship that cannot sink has a full bar. */
+export const healthOf = ({ hitPoints, hitPointsMax }: Standing): number =>
+  hitPointsMax > 0 ? hitPoints / hitPointsMax : 1;
+
+export function standingsAt(moment: Moment, content: v1.Content, last: Standing[]): Standing[] {
+  const known = new Map(last.map((standing) => [standing.joined.shipId, standing]));
+  const standings = moment.timeline.rosterAt(moment.timeS).map((joined) => {
+    const ship = moment.ships.get(joined.shipId);
+    const before = known.get(joined.shipId);
+    const hitPointsMax =
+      content.shipClasses.find(({ name }) => name === joined.shipClass)?.hitPoints ?? 0;
+    const isSunk = ship ? sunkForS(moment, ship) > 0 : (before?.isSunk ?? false);
+    const hitPoints = isSunk ? 0 : (ship?.state.hitPoints ?? before?.hitPoints ?? hitPointsMax);
+    return { joined, hitPoints, hitPointsMax, isSunk, isSeen: ship !== undefined };
+  });
+  return standings.sort((a, b) => a.joined.team - b.joined.team || b.hitPointsMax - a.hitPointsMax);
+}
+
+interface Line {
+  element: HTMLButtonElement;
+  bar: HTMLElement;
+  figure: HTMLElement;
+}
+
+/** Every ship with its hit points. A click follows it. */
+export class Roster {
+  readonly element = el("aside", { className: "panel roster", ariaLabel: "Ships" });
+  readonly #lines = new WeakMap<v1.ShipJoined, Line>();
+
+  constructor(private readonly follow: (shipId: number) => void) {}
+
+  show(standings: Standing[], followedId: number): void {
+    const elements = standings.map((standing, i) => {
+      const { joined, hitPoints, isSunk, isSeen } = standing;
+      const { element, bar, figure } = this.#lines.get(joined) ?? this.#add(joined);
+      setShare(bar, healthOf(standing));
+      setText(figure, isSunk ? "sunk" : standing.hitPointsMax > 0 ? whole(hitPoints) : "");
+      element.disabled = !isSeen;
+      element.ariaCurrent = joined.shipId === followedId ? "true" : null;
+      element.classList.toggle("sunk", isSunk);
+      element.classList.toggle("first", i > 0 && standings[i - 1]?.joined.team !== joined.team);
+      return element;
+    });
+    arrange(this.element, elements);
+    this.element.hidden = elements.length === 0;
+  }
+
+  #add(joined: v1.ShipJoined): Line {
+    const [bar, figure] = [meter(), el("span", "hit-points")];
+    const element = button(teamMark(joined.team), () => this.follow(joined.shipId), "plain");
+    element.append(shipName(joined), el("span", "dim clip", title(joined.shipClass)), figure, bar);
+    const line = { element: inTeamColor(element, joined.team), bar, figure };
+    this.#lines.set(joined, line);
+    return line;
+  }
+}

@@ -1,0 +1,72 @@
+import { v1, type Timeline } from "@broadside/client";
+
+import { el, meter, setShare, setText } from "../page/dom.js";
+import { teamOf } from "../page/palette.js";
+import { clockText, title, whole } from "../page/wording.js";
+import { inTeamColor, shipName, teamMark } from "./labels.js";
+import type { Standing } from "./roster.js";
+
+const ENDINGS = new Map([
+  [v1.MatchEndReason.SUNK, "A team has no ship afloat."],
+  [v1.MatchEndReason.ABANDONED, "Its players had left."],
+  [v1.MatchEndReason.TIME, "Time ran out."],
+  [v1.MatchEndReason.DIRECTOR, "Its director ended it."],
+]);
+
+/** The clock, between each team's ships afloat and its share of its hit points. */
+export class ScoreBar {
+  readonly #clock = el("b", { className: "clock", role: "timer" });
+  readonly #sides = [1, 2].map((team) => ({ team, afloat: el("b"), bar: meter() }));
+  readonly element = el("div", "panel score row");
+
+  constructor() {
+    const [left, right] = this.#sides.map(({ team, afloat, bar }) =>
+      inTeamColor(el("span", "row side", bar, teamMark(team), afloat), team),
+    );
+    if (left && right) this.element.append(left, this.#clock, right);
+  }
+
+  show(standings: Standing[], timeS: number): void {
+    setText(this.#clock, clockText(timeS));
+    for (const { team, afloat, bar } of this.#sides) {
+      const own = standings.filter(({ joined }) => joined.team === team);
+      const sum = (key: "hitPoints" | "hitPointsMax"): number =>
+        own.reduce((all, one) => all + one[key], 0);
+      setText(afloat, String(own.filter(({ isSunk }) => !isSunk).length));
+      setShare(bar, sum("hitPoints") / Math.max(sum("hitPointsMax"), 1));
+    }
+  }
+}
+
+export const winnerText = (team: number): string => (team ? `${teamOf(team).name} wins` : "A draw");
+
+export function scoreboard(
+  { reason, winningTeam, scoreboard }: v1.MatchEnded,
+  { roster }: Timeline,
+): HTMLElement {
+  const heads = ["Captain", "Ship", "Damage", "Sank", "Hits"].map((text) => el("th", {}, text));
+  const rows = scoreboard.map(
+    ({ shipId, damageDealt, shipsSunk, shellsHit, shellsFired, sunk }) => {
+      const joined = roster.get(shipId);
+      const cells = [
+        el("span", "row", teamMark(joined?.team), shipName(joined)),
+        title(joined?.shipClass ?? ""),
+        whole(damageDealt),
+        String(shipsSunk),
+        `${shellsHit} of ${shellsFired}`,
+      ];
+      return el("tr", sunk ? "dim" : "", ...cells.map((cell) => el("td", {}, cell)));
+    },
+  );
+  return el(
+    "section",
+    "panel ending",
+    el("h1", {}, winnerText(winningTeam)),
+    el("p", "dim", ENDINGS.get(reason)),
+    el(
+      "div",
+      {},
+      el("table", {}, el("thead", {}, el("tr", {}, ...heads)), el("tbody", {}, ...rows)),
+    ),
+  );
+}

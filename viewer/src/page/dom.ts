@@ -1,0 +1,77 @@
+import type { Scope } from "./scope.js";
+
+/** A string is always text. What is false or undefined is left out. */
+export type Child = Node | string | false | undefined;
+
+type Tag = keyof HTMLElementTagNameMap;
+
+const present = (children: Child[]): (Node | string)[] =>
+  children.filter((child) => child !== false && child !== undefined);
+
+/** A new element, with either its classes or any of its properties. */
+export function el<Name extends Tag>(
+  tag: Name,
+  props: string | Partial<HTMLElementTagNameMap[Name]> = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Name] {
+  const element = document.createElement(tag);
+  Object.assign(element, typeof props === "string" ? { className: props } : props);
+  element.append(...present(children));
+  return element;
+}
+
+export function fill(parent: Element, ...children: Child[]): void {
+  parent.replaceChildren(...present(children));
+}
+
+/** Leaves the page alone if these are its children already, so that none loses a click. */
+export function arrange(parent: Element, children: Element[]): void {
+  const isSame =
+    children.length === parent.children.length &&
+    children.every((child, i) => child === parent.children[i]);
+  if (!isSame) parent.replaceChildren(...children);
+}
+
+export function setText(element: Element, text: string): void {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Puts an element below the header, over the picture, until the scope closes. */
+export function mount(element: Element, scope: Scope): void {
+  document.querySelector("main")?.append(element);
+  scope.defer(() => element.remove());
+}
+
+export function button(label: Child, onclick: () => void, className = ""): HTMLButtonElement {
+  return el("button", { type: "button", className, onclick }, label);
+}
+
+export type Choice = readonly [value: string, label: string];
+
+export function offer(select: HTMLSelectElement, choices: readonly Choice[], value: string): void {
+  fill(select, ...choices.map(([value, label]) => el("option", { value }, label)));
+  select.value = value;
+}
+
+export function field(label: string, ...controls: Child[]): HTMLElement {
+  return el("label", "field", el("span", {}, label), ...controls);
+}
+
+export function swatch(color: string): HTMLElement {
+  const element = el("i", "swatch");
+  element.style.background = color;
+  return element;
+}
+
+/** A bar that `setShare` fills. */
+export const meter = (): HTMLElement => el("span", "meter");
+
+export function setShare(element: HTMLElement, share: number): void {
+  element.style.setProperty("--share", Math.min(Math.max(share, 0), 1).toFixed(3));
+}
+
+/** Whether a key is meant for a form or for the browser, and not for the picture. */
+export function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  const isInForm = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+  return isInForm || ctrlKey || metaKey || altKey;
+}

@@ -1,0 +1,63 @@
+import { Closed, Refused, v1 } from "@broadside/client";
+
+import { button, el } from "./dom.js";
+import { showNotice } from "./notice.js";
+import type { Scope } from "./scope.js";
+import { keepToken, token } from "./token.js";
+import { refusalText, sentence } from "./wording.js";
+
+export function showNoWebGl(scope: Scope): void {
+  showNotice(
+    scope,
+    "This browser has no WebGL 2",
+    el("p", {}, "The viewer draws with it. Turn on hardware acceleration, or try another browser."),
+    el(
+      "p",
+      {},
+      "The server is not affected, and ",
+      el("code", {}, "broadside shot"),
+      " needs none.",
+    ),
+  );
+}
+
+function tokenForm(retry: () => void): HTMLElement {
+  const input = el("input", {
+    type: "password",
+    ariaLabel: "Join token",
+    placeholder: "Join token",
+    autocomplete: "off",
+    required: true,
+  });
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    keepToken(input.value);
+    retry();
+  };
+  return el("form", { className: "row", onsubmit }, input, el("button", "primary", "Connect"));
+}
+
+/** Says why a screen cannot go on, and offers what may help. */
+export function showFailure(error: unknown, scope: Scope, retry: () => void): void {
+  const again = button("Try again", retry, "primary");
+  const hint = el(
+    "p",
+    {},
+    "Get one from your backend, or from ",
+    el("code", {}, "broadside token"),
+  );
+  if (error instanceof Closed && error.reason === v1.CloseReason.BAD_TOKEN) {
+    const title = token() ? "The server refused the token" : "This server needs a token";
+    const why = token() !== "" && el("p", {}, sentence(error.message));
+    showNotice(scope, title, why, hint, tokenForm(retry));
+  } else if (error instanceof Closed) {
+    showNotice(scope, "No connection", el("p", {}, sentence(error.message)), again);
+  } else if (error instanceof Refused) {
+    const needsRight = error.refusal === v1.Refusal.NOT_ALLOWED && token() !== "";
+    const why = el("p", {}, refusalText(error.refusal));
+    showNotice(scope, "The server refused", why, needsRight ? tokenForm(retry) : again);
+  } else {
+    console.error(error);
+    showNotice(scope, "The viewer failed", el("p", {}, String(error)), again);
+  }
+}

@@ -1,0 +1,55 @@
+import { Client, type Status } from "@broadside/client";
+
+import { whileLoading } from "./notice.js";
+import type { Scope } from "./scope.js";
+import type { Stage } from "./stage.js";
+import { token } from "./token.js";
+
+function showLink(state: Status["state"], text: string): void {
+  const link = document.querySelector<HTMLElement>("#link");
+  if (!link) return;
+  link.dataset.state = state;
+  link.textContent = text;
+}
+
+/** What a screen, or a part of one, is given to work with. */
+export class Page {
+  constructor(
+    readonly stage: Stage,
+    readonly scope: Scope,
+    private readonly onFailure: (error: unknown) => void,
+  ) {}
+
+  child(): Page {
+    return new Page(this.stage, this.scope.child(), this.onFailure);
+  }
+
+  /** If the work fails while the scope is open, the screen gives way to the reason. */
+  run(work: Promise<unknown>): void {
+    work.catch((error: unknown) => this.#fail(error));
+  }
+
+  /** A connection to the server that served the page. It gets back by itself after a drop. */
+  async connect(name = "Viewer"): Promise<Client> {
+    const url = new URL("ws", location.href);
+    url.protocol = url.protocol.replace("http", "ws");
+    const onStatus = (status: Status): void => {
+      if (this.scope.isClosed) return;
+      if (status.state === "closed") this.#fail(status.cause);
+      else if (status.state === "away") showLink("away", "Connection lost. Reconnecting…");
+      else showLink("present", "Connected");
+    };
+    const connecting = Client.connect(url.href, { name, token, onStatus, giveUpS: Infinity });
+    this.scope.defer(() => {
+      showLink("closed", "");
+      connecting.then((client) => client.close()).catch(() => undefined);
+    });
+    const client = await whileLoading(this.scope, "Connecting…", connecting);
+    onStatus({ state: "present" });
+    return client;
+  }
+
+  #fail(error: unknown): void {
+    if (!this.scope.isClosed) this.onFailure(error);
+  }
+}

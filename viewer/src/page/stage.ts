@@ -1,0 +1,125 @@
+import {
+  Line,
+  Mesh,
+  Texture,
+  WebGLRenderer,
+  type BufferGeometry,
+  type Material,
+  type Object3D,
+  type PerspectiveCamera,
+  type Scene,
+  type ShaderMaterial,
+  type Vector3,
+} from "three";
+
+import { el, mount } from "./dom.js";
+import { Scope } from "./scope.js";
+
+/** A picture, and the elements that lie over it. */
+export interface View {
+  element: HTMLElement;
+  scene: Scene;
+  camera: PerspectiveCamera;
+  /** Returns false if the last picture still holds. */
+  update(elapsedS: number): boolean;
+}
+
+/** If frames take longer than this for a while, the picture gives up its extra sharpness. */
+const SLOW_FRAME_S = 1 / 25;
+const SLOW_FRAMES_MAX = 20;
+
+/** The one canvas. It draws the newest of the views that are shown. */
+export class Stage {
+  readonly #views: View[] = [];
+  #lastMs = 0;
+  #slowFrames = 0;
+  #isStale = true;
+
+  /** Undefined if the browser has no WebGL 2. */
+  static open(): Stage | undefined {
+    const canvas = el("canvas", { id: "picture", hidden: true });
+    const context = canvas.getContext("webgl2", { alpha: false, antialias: true });
+    if (!context) return undefined;
+    mount(canvas, new Scope());
+    return new Stage(new WebGLRenderer({ canvas, context }));
+  }
+
+  private constructor(readonly renderer: WebGLRenderer) {
+    renderer.localClippingEnabled = true;
+    renderer.shadowMap.enabled = true;
+    renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    renderer.setAnimationLoop((nowMs) => this.#draw(nowMs));
+    addEventListener("resize", () => this.#fit());
+    renderer.domElement.addEventListener("webglcontextrestored", () => this.#fit());
+  }
+
+  show(view: View, scope: Scope): void {
+    this.#views.push(view);
+    mount(view.element, scope);
+    this.#fit();
+    scope.defer(() => {
+      this.#views.splice(this.#views.indexOf(view), 1);
+      dispose(view.scene);
+      this.#fit();
+    });
+  }
+
+  #fit(): void {
+    const canvas = this.renderer.domElement;
+    const top = this.#views.at(-1);
+    for (const view of this.#views) view.element.hidden = view !== top;
+    canvas.hidden = !top;
+    if (!top) return;
+    const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
+    this.renderer.setSize(width, height, false);
+    top.camera.aspect = width / height;
+    top.camera.updateProjectionMatrix();
+    this.#isStale = true;
+  }
+
+  #draw(nowMs: number): void {
+    const elapsedS = (nowMs - this.#lastMs) / 1000;
+    this.#lastMs = nowMs;
+    const view = this.#views.at(-1);
+    if (!view) return;
+    this.#slowFrames = elapsedS > SLOW_FRAME_S ? this.#slowFrames + 1 : 0;
+    if (this.#slowFrames > SLOW_FRAMES_MAX && this.renderer.getPixelRatio() > 1) {
+      this.renderer.setPixelRatio(1);
+      this.#fit();
+    }
+    if (view.update(Math.min(elapsedS, 1)) || this.#isStale) {
+      this.renderer.render(view.scene, view.camera);
+    }
+    this.#isStale = false;
+  }
+}
+
+/** Frees what the GPU holds for an object and its children. It is loaded again if it is drawn. */
+export function dispose(root: Object3D): void {
+  root.traverse((object) => {
+    if (!(object instanceof Mesh || object instanceof Line)) return;
+    const { geometry, material } = object as Mesh<BufferGeometry, Material>;
+    for (const { value } of Object.values((material as Partial<ShaderMaterial>).uniforms ?? {})) {
+      if (value instanceof Texture) value.dispose();
+    }
+    geometry.dispose();
+    material.dispose();
+  });
+}
+
+export interface Spot {
+  x: number;
+  y: number;
+}
+
+/** Where a point is drawn, in pixels from the element's corner; undefined if it is out of sight. */
+export function spotOf(point: Vector3, camera: PerspectiveCamera, over: Element): Spot | undefined {
+  const { x, y, z } = point.clone().project(camera);
+  if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
+  return { x: ((1 + x) / 2) * over.clientWidth, y: ((1 - y) / 2) * over.clientHeight };
+}
+
+export function placeAt(element: HTMLElement, spot: Spot | undefined): void {
+  element.style.visibility = spot ? "" : "hidden";
+  if (spot) element.style.translate = `${spot.x.toFixed(1)}px ${spot.y.toFixed(1)}px`;
+}

@@ -1,0 +1,48 @@
+import { v1 } from "@broadside/client";
+
+/** "TOO_THICK" and "aft_engine_room" as words. A value that is newer than the viewer has no name. */
+export const words = (name: string | undefined): string =>
+  (name ?? "unknown").replaceAll("_", " ").toLowerCase();
+
+export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+export const sentence = (text: string): string => capital(text).replace(/\.?$/, ".");
+
+/** The name of a ship class, a map or a ruleset. */
+export const title = (name: string): string => capital(name.replaceAll("_", " "));
+
+export const whole = (value: number): string => Math.round(value).toLocaleString("en-US");
+
+/** With one decimal, unless that is 0. */
+export const tenths = (value: number): string => String(Number(value.toFixed(1)));
+
+export const kilometers = (m: number): string => `${(m / 1000).toFixed(1)} km`;
+
+export const percent = (share: number): string => `${Math.round(100 * share)}%`;
+
+export function clockText(timeS: number): string {
+  const seconds = Math.floor(Math.max(timeS, 0));
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+export function shellText(type: v1.ShellType | undefined): string {
+  return type ? `${Math.round(type.caliberMm)} mm ${v1.ShellKind[type.kind]}` : "Shell";
+}
+
+export const matchName = ({ name, matchId }: { name: string; matchId: number }): string =>
+  name || `Match ${matchId}`;
+
+const REFUSALS = new Map([
+  [v1.Refusal.NO_SUCH_MATCH, "That match has ended."],
+  [v1.Refusal.MATCH_FULL, "That match is full."],
+  [v1.Refusal.SERVER_FULL, "The server has no room for another match."],
+  [v1.Refusal.OUT_OF_RANGE, "Out of range."],
+  [v1.Refusal.NOT_ON_TARGET, "No loaded turret bears yet."],
+  [v1.Refusal.OUT_OF_ACTION, "The turrets are out of action."],
+  [v1.Refusal.NOT_ALLOWED, "The token, or the server's config, does not allow this."],
+  [v1.Refusal.DRAINING, "The server is about to stop."],
+  [v1.Refusal.NO_SUCH_RECORDING, "There is no such recording of a finished match."],
+]);
+
+export const refusalText = (refusal: v1.Refusal): string =>
+  REFUSALS.get(refusal) ?? sentence(words(v1.Refusal[refusal]));

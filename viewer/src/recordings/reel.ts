@@ -1,0 +1,64 @@
+import { playRecording, Timeline, type Client, type v1 } from "@broadside/client";
+
+import type { Source } from "../battle/battle_view.js";
+
+/** A page is up to 64 KiB, and about ten times that once it is read. */
+const PAGES_MAX = 1000;
+
+/** A recording, which can be played while the rest of it loads. */
+export class Reel implements Source {
+  readonly timeline = new Timeline();
+  readonly content: v1.Content;
+  readonly settings?: v1.MatchSettings;
+  readonly info?: v1.RecordingInfo;
+  isLoading = true;
+  isPlaying = true;
+  speed = 1;
+  /** It may be ahead of what has loaded. */
+  timeS = 0;
+
+  static async open(client: Client, recordingId: number): Promise<Reel> {
+    const pages = playRecording(client, recordingId);
+    const { value: first } = await pages.next();
+    if (!first) throw new Error("the recording has no first page");
+    return new Reel(recordingId, first, first.content ?? client.content, pages);
+  }
+
+  private constructor(
+    readonly recordingId: number,
+    first: v1.PlaybackAnswer,
+    content: v1.Content,
+    private readonly pages: AsyncGenerator<v1.PlaybackAnswer, void>,
+  ) {
+    this.content = content;
+    this.settings = first.settings;
+    this.info = first.info;
+    this.#add(first);
+  }
+
+  get durationS(): number {
+    return Math.max(this.isLoading ? (this.info?.durationS ?? 0) : 0, this.timeline.endS);
+  }
+
+  async loadRest(): Promise<void> {
+    let count = 1;
+    for await (const page of this.pages) {
+      this.#add(page);
+      if (++count === PAGES_MAX) break;
+    }
+    this.isLoading = false;
+  }
+
+  advance(elapsedS: number): number {
+    const { endS } = this.timeline;
+    if (this.isPlaying && this.timeS < endS)
+      this.timeS = Math.min(this.timeS + this.speed * elapsedS, endS);
+    if (!this.isLoading && this.timeS >= endS) [this.timeS, this.isPlaying] = [endS, false];
+    return Math.min(this.timeS, endS);
+  }
+
+  #add({ events, snapshots }: v1.PlaybackAnswer): void {
+    for (const event of events) this.timeline.addEvent(event);
+    for (const snapshot of snapshots) this.timeline.addSnapshot(snapshot);
+  }
+}

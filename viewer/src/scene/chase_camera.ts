@@ -1,0 +1,66 @@
+import { MathUtils, MOUSE, PerspectiveCamera, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+
+import type { Scope } from "../page/scope.js";
+
+const UP = new Vector3(0, 1, 0);
+
+/** A camera that goes where a ship goes, and that the user swings round it. */
+export class ChaseCamera {
+  readonly camera = new PerspectiveCamera(42, 1, 1, 150_000);
+  readonly #controls: OrbitControls;
+
+  constructor(surface: HTMLElement, scope: Scope) {
+    this.camera.position.set(0, 900, -2500);
+    this.#controls = Object.assign(new OrbitControls(this.camera, surface), {
+      enablePan: false,
+      enableDamping: true,
+      dampingFactor: 0.2,
+      rotateSpeed: 0.5,
+      zoomSpeed: 2,
+      minDistance: 40,
+      maxDistance: 15_000,
+      maxPolarAngle: MathUtils.degToRad(89),
+      mouseButtons: { LEFT: MOUSE.ROTATE, MIDDLE: MOUSE.ROTATE, RIGHT: MOUSE.ROTATE },
+    });
+    scope.defer(() => this.#controls.dispose());
+  }
+
+  get focus(): Vector3 {
+    return this.#controls.target;
+  }
+
+  /** Leaves the left button to the guns. */
+  freeLeftButton(): void {
+    this.#controls.mouseButtons.LEFT = null;
+  }
+
+  /** Looks over a ship of this length, along a level direction. */
+  frame(direction: Vector3, lengthM: number): void {
+    const back = direction
+      .clone()
+      .setY(0)
+      .setLength(-1.3 * lengthM);
+    this.camera.position.copy(this.focus).add(back).y += 0.17 * lengthM;
+  }
+
+  /** Positive is to the left. */
+  swing(angleDeg: number): void {
+    this.camera.position
+      .sub(this.focus)
+      .applyAxisAngle(UP, MathUtils.degToRad(angleDeg))
+      .add(this.focus);
+  }
+
+  moveTo(focusM: Vector3): void {
+    this.camera.position.sub(this.focus).add(focusM);
+    this.focus.copy(focusM);
+  }
+
+  update(): void {
+    this.#controls.update();
+    this.camera.near = this.#controls.getDistance() / 30;
+    this.camera.updateProjectionMatrix();
+    this.camera.updateMatrixWorld();
+  }
+}

@@ -1,0 +1,96 @@
+import type { Armor, v1 } from "@broadside/client";
+import {
+  Box3,
+  BufferAttribute,
+  BufferGeometry,
+  Color,
+  DoubleSide,
+  Mesh,
+  MeshBasicMaterial,
+  Raycaster,
+  Triangle,
+  Vector3,
+} from "three";
+
+import { teamOf } from "../page/palette.js";
+
+const STEEL = new Color("#8b959e");
+const DARK_STEEL = new Color("#5d6770");
+const PLANKS = new Color("#a8916b");
+const SOOT = new Color("#25282c");
+
+export const vector = (point: { x: number; y: number; z: number } | undefined): Vector3 =>
+  new Vector3(point?.x, point?.y, point?.z);
+
+/** A ship class with its armor, and what is worked out from that to draw it. */
+export class ShipDesign {
+  readonly bounds: Box3;
+  readonly size: Vector3;
+  /** The highest point of the hull. */
+  readonly masthead = new Vector3(0, -Infinity, 0);
+  readonly #parts = new Map<number, BufferGeometry[]>();
+  readonly #hearths = new Map<number, Vector3>();
+
+  constructor(
+    readonly shipClass: v1.ShipClass,
+    readonly armor: Armor,
+  ) {
+    this.bounds = new Box3(vector(shipClass.shipMinM), vector(shipClass.shipMaxM));
+    this.size = this.bounds.getSize(new Vector3());
+    const corner = new Vector3();
+    for (let i = 0; i < armor.cornersM.length; i += 3) {
+      const isOnHull = armor.triangleTurrets[Math.floor(i / 9)] === 0;
+      corner.fromArray(armor.cornersM, i);
+      if (isOnHull && corner.y > this.masthead.y) this.masthead.copy(corner);
+    }
+  }
+
+  /** The hull and then each turret, in the ship's frame. Turrets' roofs have the team's color. */
+  partsFor(team: number): BufferGeometry[] {
+    const parts = this.#parts.get(team) ?? this.#paint(new Color(teamOf(team).color));
+    this.#parts.set(team, parts);
+    return parts;
+  }
+
+  /** Where a compartment's fire shows: on top of whatever lies over its middle. */
+  hearthOf(compartment: number): Vector3 {
+    let hearth = this.#hearths.get(compartment);
+    if (hearth) return hearth;
+    const middle = vector(this.shipClass.compartments[compartment]?.shipCenterM);
+    const down = new Raycaster(middle.clone().setY(this.bounds.max.y + 1), new Vector3(0, -1, 0));
+    const hull = new Mesh(this.partsFor(0)[0], new MeshBasicMaterial({ side: DoubleSide }));
+    hearth = down.intersectObject(hull)[0]?.point ?? middle;
+    hearth.y = Math.max(Math.min(hearth.y, 0.4 * this.bounds.max.y), middle.y);
+    this.#hearths.set(compartment, hearth);
+    return hearth;
+  }
+
+  #paint(teamColor: Color): BufferGeometry[] {
+    const { cornersM, trianglePlates, triangleTurrets, plates } = this.armor;
+    const parts = Array.from({ length: 1 + this.shipClass.turrets.length }, () => ({
+      corners: [] as number[],
+      colors: [] as number[],
+    }));
+    const [triangle, normal] = [new Triangle(), new Vector3()];
+    const corners = new BufferAttribute(cornersM, 3);
+    triangleTurrets.forEach((turret, i) => {
+      triangle.setFromAttributeAndIndices(corners, 3 * i, 3 * i + 1, 3 * i + 2).getNormal(normal);
+      const name = plates[trianglePlates[i] ?? 0]?.name ?? "";
+      let color = /barrel/i.test(name) ? DARK_STEEL : STEEL;
+      if (Math.abs(normal.y) > 0.9 && color === STEEL) {
+        if (turret > 0) color = teamColor;
+        else if (/funnel/i.test(name)) color = SOOT;
+        else color = /deck|bow|stern/i.test(name) ? PLANKS : DARK_STEEL;
+      }
+      parts[turret]?.corners.push(...cornersM.subarray(9 * i, 9 * i + 9));
+      parts[turret]?.colors.push(...color, ...color, ...color);
+    });
+    return parts.map(({ corners, colors }) => {
+      const geometry = new BufferGeometry()
+        .setAttribute("position", new BufferAttribute(Float32Array.from(corners), 3))
+        .setAttribute("color", new BufferAttribute(Float32Array.from(colors), 3));
+      geometry.computeVertexNormals();
+      return geometry;
+    });
+  }
+}

@@ -1,0 +1,125 @@
+import type { Point } from "@broadside/client";
+import {
+  DoubleSide,
+  DynamicDrawUsage,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
+  Mesh,
+  PlaneGeometry,
+  ShaderMaterial,
+} from "three";
+
+import { noise } from "./noise.js";
+import { WEATHER_GLSL } from "./weather.js";
+
+const SPRITES_MAX = 12_000;
+const FLOATS = 16;
+
+export type Rgb = readonly [number, number, number];
+
+export interface Look {
+  rgb: Rgb;
+  /** 0 hides what is behind it, as smoke does, and 1 adds to it, as fire does. */
+  glow: number;
+  /** 0 is smooth, and 1 is as ragged as a cloud. */
+  ragged: number;
+  /** However far it is, its radius is at least this share of the picture's height. */
+  shareMin: number;
+}
+
+const VERTEX = /* glsl */ `
+  attribute vec4 tail;  // With the radius.
+  attribute vec4 head;  // With the seed.
+  attribute vec4 tint;  // With the opacity.
+  attribute vec3 look;
+  varying vec4 color;
+  varying vec2 corner, patchAt;
+  varying float heightM, ragged;
+  ${WEATHER_GLSL}
+
+  void main() {
+    vec3 a = (viewMatrix * vec4(tail.xyz, 1.0)).xyz;
+    vec3 b = (viewMatrix * vec4(head.xyz, 1.0)).xyz;
+    vec2 along = a.xy * b.z - b.xy * a.z;
+    along = tail.xyz == head.xyz || along == vec2(0.0) ? vec2(0.0, 1.0) : normalize(along);
+    vec3 seen = position.y < 0.0 ? a : b;
+    float radius = max(tail.w, look.z * 2.0 * abs(seen.z) / projectionMatrix[1][1]);
+    seen.xy += radius * (along * position.y + vec2(along.y, -along.x) * position.x);
+    gl_Position = projectionMatrix * vec4(seen, 1.0);
+
+    float clear = clearness(length(seen));
+    color = vec4(mix(HAZE, tint.rgb, max(clear, look.x)), 1.0 - look.x) * tint.a;
+    corner = position.xy;
+    patchAt = 0.13 * position.xy + head.w * vec2(0.37, 0.61);
+    heightM = (seen * mat3(viewMatrix)).y + cameraPosition.y;
+    ragged = look.y;
+  }
+`;
+
+const FRAGMENT = /* glsl */ `
+  uniform sampler2D noise;
+  varying vec4 color;
+  varying vec2 corner, patchAt;
+  varying float heightM, ragged;
+
+  void main() {
+    vec4 lumps = texture2D(noise, patchAt) - 0.5;
+    float body = 1.0 - dot(corner, corner);
+    float cover = smoothstep(0.0, 1.0, body * (1.0 + ragged * (2.2 * lumps.a + lumps.b - 0.15)));
+    if (body <= 0.0 || heightM < 0.0) discard;
+    gl_FragColor = color * cover;
+    gl_FragColor.rgb *= 1.0 + ragged * (0.12 * corner.y + 0.3 * lumps.g);
+  }
+`;
+
+/** Soft blobs and streaks that face the camera, all in one draw. They are given anew each frame. */
+export class Sprites {
+  readonly mesh: Mesh;
+  readonly #geometry = new InstancedBufferGeometry();
+  readonly #buffer = new InstancedInterleavedBuffer(new Float32Array(FLOATS * SPRITES_MAX), FLOATS);
+
+  constructor() {
+    const square = new PlaneGeometry(2, 2);
+    this.#geometry.setIndex(square.index).setAttribute("position", square.getAttribute("position"));
+    this.#buffer.setUsage(DynamicDrawUsage);
+    ["tail", "head", "tint", "look"].forEach((name, i) => {
+      this.#geometry.setAttribute(name, new InterleavedBufferAttribute(this.#buffer, 4, 4 * i));
+    });
+    const material = new ShaderMaterial({
+      vertexShader: VERTEX,
+      fragmentShader: FRAGMENT,
+      transparent: true,
+      premultipliedAlpha: true,
+      depthWrite: false,
+      side: DoubleSide,
+      forceSinglePass: true,
+      uniforms: { noise: { value: noise() } },
+    });
+    this.mesh = new Mesh(this.#geometry, material);
+    this.mesh.frustumCulled = false;
+    this.mesh.renderOrder = 1;
+    this.#geometry.instanceCount = 0;
+  }
+
+  /** Replaces them all with those that `add` gives. */
+  redraw(add: () => void): void {
+    this.#geometry.instanceCount = 0;
+    add();
+    this.#buffer.clearUpdateRanges();
+    this.#buffer.addUpdateRange(0, FLOATS * Math.max(this.#geometry.instanceCount, 1));
+    this.#buffer.needsUpdate = true;
+  }
+
+  blob(look: Look, at: Point, radiusM: number, opacity: number, seed = 0): void {
+    this.streak(look, at, at, radiusM, opacity, seed);
+  }
+
+  streak(look: Look, from: Point, to: Point, radiusM: number, opacity: number, seed = 0): void {
+    if (opacity <= 0 || this.#geometry.instanceCount === SPRITES_MAX) return;
+    const at = FLOATS * this.#geometry.instanceCount++;
+    const floats = this.#buffer.array;
+    floats.set([from.x, from.y, from.z, radiusM, to.x, to.y, to.z, seed % 97], at);
+    floats.set([...look.rgb, Math.min(opacity, 1), look.glow, look.ragged, look.shareMin], at + 8);
+  }
+}

@@ -1,0 +1,57 @@
+// The light and the air, which all that is drawn at sea shares. None of it bears on a shell.
+import {
+  Color,
+  DirectionalLight,
+  FogExp2,
+  HemisphereLight,
+  Plane,
+  Vector3,
+  type Scene,
+} from "three";
+
+/** Toward the sun. */
+const SUN = new Vector3(-0.62, 0.5, -0.6).normalize();
+const HAZE = [0.76, 0.83, 0.88] as const;
+const HAZE_M = 19_000;
+
+export const BREEZE_MPS = new Vector3(2.6, 0, 1.5);
+
+/** The sea has no depth to hide things behind, so they are cut off here. */
+export const SEA_LEVEL = new Plane(new Vector3(0, 1, 0), 0);
+
+/** The viewer's own shaders work in sRGB throughout. */
+export const WEATHER_GLSL = /* glsl */ `
+  const vec3 SUN = vec3(${SUN.toArray().join()});
+  const vec3 HAZE = vec3(${HAZE.join()});
+
+  float clearness(float distance_m) {
+    return exp(-pow(distance_m / ${HAZE_M}.0, 2.0));
+  }
+`;
+
+/** The same for three's own materials. Only what is near the focus casts a shadow. */
+export class Daylight {
+  readonly #sun = new DirectionalLight("#fff1dc", 2.7);
+
+  constructor(scene: Scene) {
+    const reachM = 170;
+    const shadow = this.#sun.shadow;
+    Object.assign(shadow.camera, { left: -reachM, right: reachM, bottom: -reachM, top: reachM });
+    shadow.camera.far = 4 * reachM;
+    shadow.mapSize.setScalar(2048);
+    shadow.normalBias = 0.3;
+    shadow.bias = -0.0005;
+    this.#sun.castShadow = true;
+    scene.add(this.#sun, this.#sun.target, new HemisphereLight("#cfe2f7", "#2c4a60", 1.35));
+    scene.fog = new FogExp2(new Color(...HAZE).convertSRGBToLinear(), 1 / HAZE_M);
+  }
+
+  focusOn(pointM: Vector3): void {
+    this.#sun.target.position.copy(pointM);
+    this.#sun.position.copy(pointM).addScaledVector(SUN, this.#sun.shadow.camera.far / 2);
+  }
+
+  dispose(): void {
+    this.#sun.dispose();
+  }
+}
