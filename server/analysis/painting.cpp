@@ -49,6 +49,9 @@ Painting::Painting(Engagement engagement, double range_m, double angle_deg)
       ship_(engagement_.target(angle_deg).pose) {
   const AimSolution aim = engagement_.true_shot(range_m);
   launch_ = {Engagement::muzzle_m(range_m), aim.velocity_mps};
+  // Copies that were raised at the muzzle would fly through thinner air, and come down meters off.
+  const Volley near = ProvingGround(engagement_).approach({&launch_, 1}, 1);
+  if (!near.shells.empty()) launch_ = near.shells.front().leg.start;
   path_ = direction(aim.arrival.velocity_mps);
   const Vec3 right{0, 0, 1};
   grid_ = grid_over(armor_bounds(engagement_.ship()), ship_.turn_to_ship(right),

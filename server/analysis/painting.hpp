@@ -39,8 +39,8 @@ class Painting {
   Engagement engagement_;
   double angle_deg_;
   Frame ship_;
-  FlightState launch_;
-  Vec3 path_;  // The unit vector along which it arrives, in the world.
+  FlightState launch_;  // The unmoved shot, just short of the ship.
+  Vec3 path_;           // The unit vector along which it arrives, in the world.
   Grid grid_;
 };
 

@@ -56,7 +56,8 @@ bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Ma
   Recorder::Done done;
   if (is_recording()) done = [write = begin_write()] { write->finish(); };
   recorder_->flush(news, room, match, std::move(done));
-  return !is_behind_ && is_recording();
+  has_ended_ = room.ending.has_value();
+  return (has_ended_ || !is_behind_) && is_recording();
 }
 
 bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
@@ -74,8 +75,9 @@ void Scribe::wait(std::function<void()> wake) {
   // The match may run on another thread, and end, as soon as it can be woken.
   const Environment environment = environment_;
   const std::shared_ptr<Write> write = write_;
+  const double wait_s = has_ended_ ? ending_patience_s : patience_s;
   write->wait(std::move(wake));
-  environment.executor.run_at(environment.clock.now() + from_seconds(patience_s),
+  environment.executor.run_at(environment.clock.now() + from_seconds(wait_s),
                               [write] { write->give_up(); });
 }
 

@@ -13,6 +13,10 @@ class Scribe {
   // A disk that takes longer has the match go on without waiting, until it has caught up.
   static constexpr double patience_s = 0.1;
 
+  // An ending waits longer, even then: clients that have heard it never come back to learn of
+  // another.
+  static constexpr double ending_patience_s = 5;
+
   // Without a recorder it does nothing.
   Scribe(MatchId match_id, std::unique_ptr<Recorder> recorder, const Environment& environment);
 
@@ -41,6 +45,7 @@ class Scribe {
   const Environment& environment_;
   std::shared_ptr<Write> write_;
   bool is_behind_ = false;
+  bool has_ended_ = false;
   Instant next_warning_;
 };
 

@@ -108,16 +108,16 @@ class Client:
     def update(self, *, wait: bool = True) -> Update:
         """Takes what has happened since the last update, having waited for a newer snapshot."""
         match = self._joined()
-        if not match.ended:
-            self._session.read(0)
-        if not match._has_new_snapshot and not match.ended:
-            # A stepped match sends nothing until its director steps it.
-            waits = wait and not (match.is_stepped and match.joined.role == v1.ROLE_DIRECTOR)
-            try:
+        # A stepped match sends nothing until its director steps it.
+        waits = wait and not (match.is_stepped and match.joined.role == v1.ROLE_DIRECTOR)
+        try:
+            if not match.ended:
+                self._session.read(0)
+            if not match._has_new_snapshot and not match.ended:
                 self._wait(match, "snapshot", lambda: match._has_new_snapshot or not waits)
-            except MatchGone:
-                if not match._news[0]._size():  # Or else the next call raises it.
-                    raise
+        except (ConnectionLost, MatchGone):
+            if not match._news[0]._size():  # Or else the next call raises it.
+                raise
         return match._take_update()
 
     def updates(self) -> Iterator[Update]:

@@ -55,23 +55,36 @@ TEST_F(Inspecting, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
 }
 
 TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
-  std::uint32_t cells = 0;
-  std::uint32_t citadels = 0;
-  v1::Answer page;
+  std::vector<int> outcomes;
+  v1::PaintAnswer page;
   const auto page_at = [&] {
-    return answer_to(fmt::format("paint {{ {} first_cell: {} }}", against("range_m: 5000"), cells));
+    return answer_to(
+        fmt::format("paint {{ {} first_cell: {} }}", against("range_m: 5000"), outcomes.size()));
   };
   for (v1::Answer next = page_at(); next.has_paint(); next = page_at()) {
-    page = next;
-    cells += page.paint().outcomes_size();
-    citadels += static_cast<std::uint32_t>(
-        std::ranges::count(page.paint().outcomes(), v1::SHOT_OUTCOME_CITADEL));
+    page = next.paint();
+    outcomes.insert(outcomes.end(), page.outcomes().begin(), page.outcomes().end());
   }
-  EXPECT_EQ(cells, page.paint().columns() * page.paint().rows());
-  // The side that stands out of the water is 200 m by 20 m, and the deck turns every shell.
-  const double cell_m = length(from_wire(page.paint().ship_row_m()));
-  EXPECT_GT(citadels * cell_m * cell_m, 3900);
-  EXPECT_LT(citadels * cell_m * cell_m, 4400);
+  ASSERT_EQ(outcomes.size(), page.columns() * page.rows());
+
+  // The barge is 40 m wide and 200 m long, and stands 20 m out of the water.
+  const Painting::Grid grid{from_wire(page.ship_corner_m()), from_wire(page.ship_column_m()),
+                            from_wire(page.ship_row_m()), page.columns(), page.rows()};
+  const Vec3 path = cross(grid.row_m, grid.column_m);
+  int on_side = 0;
+  for (std::uint32_t cell = 0; cell < grid.cells(); ++cell) {
+    const Vec3 middle_m = grid.middle_m(cell);
+    const auto height_at_m = [&](double x_m) {
+      return middle_m.y + path.y * (x_m - middle_m.x) / path.x;
+    };
+    if (height_at_m(20) > 20.1) {
+      ASSERT_EQ(outcomes[cell], v1::SHOT_OUTCOME_MISS) << cell;
+    } else if (std::abs(height_at_m(-20) - 10) < 9.9 && std::abs(middle_m.z) < 99.9) {
+      ASSERT_EQ(outcomes[cell], v1::SHOT_OUTCOME_CITADEL) << cell;
+      ++on_side;
+    }
+  }
+  EXPECT_NEAR(on_side * dot(grid.row_m, grid.row_m), 200 * 20, 150);
 }
 
 TEST_F(Inspecting, EachMistakeHasItsRefusal) {

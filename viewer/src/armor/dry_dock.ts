@@ -28,7 +28,7 @@ export class DryDock implements View {
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(26, 1, 1, 20_000);
   readonly #controls = new OrbitControls(this.camera, this.surface);
-  readonly #waterline = new GridHelper(1200, 60, "#24394d", "#172635");
+  readonly #waterline = new GridHelper(320, 32, "#22364a", "#152331");
   #model?: ArmorModel;
   #trace?: TraceModel;
   #cut?: Cut;
@@ -62,9 +62,24 @@ export class DryDock implements View {
     this.#controls.update();
   }
 
-  /** From how far a length fills this share of the picture's width. */
-  distanceToFit(lengthM: number, share: number): number {
-    return lengthM / share / (2 * Math.tan(degToRad(this.camera.fov / 2)) * this.camera.aspect);
+  /** Close up, from the shell's side but far enough round to see its path. */
+  lookAcross({ approach, steps }: Trace): void {
+    if (!this.#model) return;
+    const { bounds, size } = this.#model.design;
+    const fromDeg = radToDeg(Math.atan2(-approach.z, approach.x));
+    const isEndOn = Math.abs(approach.z) > Math.abs(approach.x);
+    const side = Math.sin(degToRad(2 * fromDeg)) > 0 === isEndOn ? -1 : 1;
+    const first = steps.find(({ pointM }) => pointM && bounds.distanceToPoint(pointM) < 0.5);
+    const distanceM = this.#distanceToFit(size.z, 1.9);
+    this.look(fromDeg + 48 * side, { atM: first?.pointM, distanceM, downDeg: 18 });
+  }
+
+  /** The whole ship, between the panels. */
+  lookFrom(angleDeg: number): void {
+    if (!this.#model) return;
+    const { bounds, size } = this.#model.design;
+    const atM = bounds.getCenter(new Vector3()).setY(0.15 * size.y);
+    this.look(angleDeg, { atM, distanceM: this.#distanceToFit(size.length(), 0.57), downDeg: 16 });
   }
 
   setModel(model: ArmorModel): void {
@@ -108,6 +123,11 @@ export class DryDock implements View {
     const isStale = (this.#trace?.update(elapsedS, this.camera) ?? false) || this.#isStale;
     this.#isStale = false;
     return isStale;
+  }
+
+  /** From how far a length fills this share of the picture's width. */
+  #distanceToFit(lengthM: number, share: number): number {
+    return lengthM / share / (2 * Math.tan(degToRad(this.camera.fov / 2)) * this.camera.aspect);
   }
 
   #settle(): void {

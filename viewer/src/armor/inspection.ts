@@ -36,7 +36,7 @@ export function readInspection(params: URLSearchParams, content: v1.Content): In
     shell: params.get("shell") ?? own ?? content.shellTypes[0]?.name ?? "",
     rules: params.get("rules") ?? content.rulesets[0] ?? "",
     rangeM: numberIn(params.get("range")) ?? RANGE_M.usual,
-    angleDeg: numberIn(params.get("angle")) ?? 0,
+    angleDeg: numberIn(params.get("angle")) ?? (params.has("aim") ? 0 : 25),
     aimM: x === undefined || y === undefined || z === undefined ? undefined : new Vector3(x, y, z),
     isPainted: params.get("paint") === "1",
     isXray: params.get("xray") === "1",

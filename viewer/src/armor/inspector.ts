@@ -1,5 +1,5 @@
 import { Refused, type Client, type v1 } from "@broadside/client";
-import { MathUtils, Vector3 } from "three";
+import { MathUtils } from "three";
 
 import { rewriteAddress } from "../page/address.js";
 import { button, el, fill } from "../page/dom.js";
@@ -69,7 +69,7 @@ class Inspector implements Wishes {
       this.change({
         aimM: pointM.multiplyScalar(1000).round().divideScalar(1000),
         angleDeg: this.#dock.angleDeg,
-        isXray: isXray || !(aimM ?? cut ?? isPainted),
+        isXray: isXray || (!aimM && !cut && !isPainted),
       });
     });
     page.stage.show(this.#dock, page.scope);
@@ -140,9 +140,7 @@ class Inspector implements Wishes {
     this.#model = new ArmorModel(design);
     this.#dock.setModel(this.#model);
     this.#controls.listPlates(design.armor.plates);
-    const atM = design.bounds.getCenter(new Vector3()).setY(0.15 * design.size.y);
-    const distanceM = this.#dock.distanceToFit(design.size.length(), 0.6);
-    this.#dock.look(this.state.angleDeg, { atM, distanceM, downDeg: 16 });
+    this.#dock.lookFrom(this.state.angleDeg);
     this.change({});
   }
 
@@ -170,6 +168,12 @@ class Inspector implements Wishes {
         "p",
         "dim",
         `It arrives after ${tenths(flightS)} s at ${tenths(arrivalMps)} m/s, falling at ${tenths(fallDeg)}°.`,
+      ),
+      el(
+        "div",
+        "row",
+        button("Close up", () => this.#dock.lookAcross(trace), "grow"),
+        button("From the gun", () => this.#dock.lookFrom(state.angleDeg), "grow"),
       ),
       story(trace),
       el("code", "command", commandOf(state, state.aimM)),

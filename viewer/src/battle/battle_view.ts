@@ -1,5 +1,5 @@
 import { loadLand, type Client, type Ship, type Timeline, type v1 } from "@broadside/client";
-import { Vector3, type PerspectiveCamera, type Scene } from "three";
+import { MathUtils, Vector3, type PerspectiveCamera, type Scene } from "three";
 
 import { el } from "../page/dom.js";
 import { whileLoading } from "../page/notice.js";
@@ -21,6 +21,7 @@ import { Tags } from "./tags.js";
 import "./battle.css";
 
 const PANEL_PERIOD_MS = 100;
+const OFF_KEEL_DEG = 32;
 
 /** A match to show, live or recorded. */
 export interface Source {
@@ -38,7 +39,7 @@ export class BattleView implements View {
   readonly surface = el("div", "surface");
   readonly element = el("div", "view battle", this.surface);
   readonly chase: ChaseCamera;
-  readonly feed: Feed;
+  readonly #feed: Feed;
   readonly theater: Theater;
   moment: Moment;
   /** Is called for each picture, once the camera is in place. */
@@ -51,6 +52,7 @@ export class BattleView implements View {
   #ending?: HTMLElement;
   #hitCamera?: Page;
   #followed = { shipId: 0, isFramed: false, wasAfloat: false };
+  #isAtHelm = false;
   #panelsAtMs = -Infinity;
 
   static async open(page: Page, client: Client, source: Source): Promise<BattleView> {
@@ -83,12 +85,12 @@ export class BattleView implements View {
     this.theater = new Theater(page, shipyard, chart, landM);
     this.chase = new ChaseCamera(this.surface, page.scope);
     this.#minimap = new Minimap(chart, (shipId) => this.follow(shipId));
-    this.feed = new Feed(shipyard, (hit) => {
+    this.#feed = new Feed(shipyard, (hit) => {
       this.#hitCamera?.scope.close();
       this.#hitCamera = page.child();
       page.run(showHit(this.#hitCamera, shipyard, hit));
     });
-    const parts = [this.#tags, this.#roster, this.#score, this.feed, this.#minimap];
+    const parts = [this.#tags, this.#roster, this.#score, this.#feed, this.#minimap];
     this.element.append(...parts.map(({ element }) => element));
   }
 
@@ -107,6 +109,14 @@ export class BattleView implements View {
 
   follow(shipId: number): void {
     this.#followed = { shipId, isFramed: false, wasAfloat: false };
+  }
+
+  /** Follows the user's own ship, and leaves the left button to its guns. */
+  command(shipId: number): void {
+    this.#isAtHelm = true;
+    this.follow(shipId);
+    this.#feed.keepToFollowedShip();
+    this.chase.freeLeftButton();
   }
 
   update(elapsedS: number): boolean {
@@ -147,12 +157,22 @@ export class BattleView implements View {
     }
     const design = ship && this.theater.modelOf(ship.state.shipId)?.design;
     if (ship && design) {
-      this.chase.moveTo(vector(ship.positionM).setY(0.14 * design.size.z));
-      if (!this.#followed.isFramed) this.chase.frame(this.#towardFoes(moment, ship), design.size.z);
+      this.chase.moveTo(vector(ship.positionM).setY(0.13 * design.size.z));
+      if (!this.#followed.isFramed) this.#frame(moment, ship, design.size.z);
       this.#followed.isFramed = true;
       this.#followed.wasAfloat ||= !ship.state.sunk;
     }
     this.chase.update();
+  }
+
+  /** A captain looks straight at the foe. Others stand off the keel's line, to see the ship too. */
+  #frame(moment: Moment, ship: Ship, lengthM: number): void {
+    const toFoes = this.#towardFoes(moment, ship);
+    this.chase.frame(toFoes, lengthM);
+    if (this.#isAtHelm) return;
+    const bearingDeg = MathUtils.radToDeg(Math.atan2(toFoes.x, toFoes.z)) - ship.yawDeg;
+    const offKeelDeg = MathUtils.euclideanModulo(bearingDeg + 90, 180) - 90;
+    this.chase.swing((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
   }
 
   /** Toward the middle of the other teams, or of the sea if none of them is in sight. */
@@ -175,7 +195,7 @@ export class BattleView implements View {
     this.#panelsAtMs = performance.now();
     this.#roster.show(this.#standings, shipId);
     this.#score.show(this.#standings, Math.min(timeS, timeline.endS));
-    this.feed.show(moment, shipId);
+    this.#feed.show(moment, shipId);
     this.#minimap.show(moment, this.camera, shipId);
     if (timeline.ending)
       this.#ending ??= this.element.appendChild(scoreboard(timeline.ending, timeline));

@@ -1,5 +1,3 @@
-import { MathUtils } from "three";
-
 import { ArmorModel } from "../armor/armor_model.js";
 import { DryDock } from "../armor/dry_dock.js";
 import { thicknessLegend } from "../armor/legends.js";
@@ -45,18 +43,5 @@ export async function showHit(page: Page, shipyard: Shipyard, hit: Hit): Promise
   addEventListener("keydown", ({ key }) => key === "Escape" && scope.close(), scope);
   page.stage.show(dock, scope);
   back.focus();
-
-  // From the shell's side, but far enough round to see its path.
-  const { approach, steps } = hit.trace;
-  const fromDeg = MathUtils.radToDeg(Math.atan2(-approach.z, approach.x));
-  const isEndOn = Math.abs(approach.z) > Math.abs(approach.x);
-  const inward = Math.sin(MathUtils.degToRad(2 * fromDeg)) > 0 === isEndOn ? -1 : 1;
-  const atM = steps.find(
-    ({ pointM }) => pointM && design.bounds.distanceToPoint(pointM) < 0.5,
-  )?.pointM;
-  dock.look(fromDeg + 42 * inward, {
-    atM,
-    distanceM: dock.distanceToFit(design.size.z, 1.9),
-    downDeg: 20,
-  });
+  dock.lookAcross(hit.trace);
 }

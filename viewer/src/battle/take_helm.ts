@@ -23,9 +23,7 @@ export async function takeHelm(page: Page, params: URLSearchParams): Promise<voi
   const client = await page.connect(params.get("name") ?? "Captain");
   const match = await whileLoading(page.scope, "Putting to sea…", takeSeat(client, params));
   const view = await BattleView.open(page, client, new Live(client, match));
-  view.follow(match.joined.shipId);
-  view.feed.keepToFollowedShip();
-  view.chase.freeLeftButton();
+  view.command(match.joined.shipId);
   const command = page.child();
   new Bridge(command, client, match, view);
 

@@ -23,7 +23,7 @@ export interface Outcome {
 
 export const OUTCOMES = new Map<v1.ShotOutcome, Outcome>([
   [v1.ShotOutcome.CITADEL, { name: "Citadel", color: "#e04a10" }],
-  [v1.ShotOutcome.PENETRATION, { name: "Penetration", color: "#f7dc3c" }],
+  [v1.ShotOutcome.PENETRATION, { name: "Penetration", color: "#f5cf28" }],
   [v1.ShotOutcome.OVERPENETRATION, { name: "Overpenetration", color: "#f7f5f0" }],
   [v1.ShotOutcome.RICOCHET, { name: "Ricochet", color: "#4fb0f5" }],
   [v1.ShotOutcome.STOPPED, { name: "Stopped", color: "#3048c0" }],

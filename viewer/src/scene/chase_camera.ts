@@ -40,8 +40,8 @@ export class ChaseCamera {
     const back = direction
       .clone()
       .setY(0)
-      .setLength(-1.3 * lengthM);
-    this.camera.position.copy(this.focus).add(back).y += 0.17 * lengthM;
+      .setLength(-1.25 * lengthM);
+    this.camera.position.copy(this.focus).add(back).y += 0.13 * lengthM;
   }
 
   /** Positive is to the left. */

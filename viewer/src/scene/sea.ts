@@ -61,7 +61,7 @@ const FRAGMENT = /* glsl */ `
 
     vec4 large = texture2D(noise, isSea ? at / 1130.0 + timeS * vec2(0.003, 0.001) : overhead);
     vec4 middle = texture2D(noise, isSea ? TURN * at / 247.0 - timeS * 0.009 : overhead + 0.008 * SUN.xz);
-    vec4 small = texture2D(noise, at * TURN / 61.0 + timeS * vec2(0.02, -0.013));
+    vec4 small = texture2D(noise, at * TURN / 47.0 + timeS * vec2(0.02, -0.013));
     float shallow = texture2D(shallows, 0.5 + vec2(at.x, -at.y) / chartM).a;
     shallow *= step(max(abs(at.x), abs(at.y)), chartM / 2.0);
 

@@ -1,0 +1,71 @@
+// Headless Chromium, drawing with its software GPU.
+import assert from "node:assert/strict";
+
+import { chromium } from "playwright-core";
+
+import { PATIENCE_MS } from "../clients/typescript/served.mjs";
+
+const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
+const SOFTWARE_GPU = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+
+/** The test fails if the page logs an error, opens a dialog, or asks any other host for anything. */
+export async function visit(t, { port }, address = "", args = SOFTWARE_GPU) {
+  const executablePath = process.env.BROADSIDE_CHROMIUM;
+  const browser = await chromium.launch({ executablePath, args: [...QUIET, ...args] });
+  t.after(() => browser.close());
+  const page = await browser.newPage({ viewport: { width: 1024, height: 560 } });
+  page.setDefaultTimeout(PATIENCE_MS);
+
+  const faults = [];
+  const checkHost = (url) => new URL(url).host === `127.0.0.1:${port}` || faults.push(url);
+  page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("dialog", (dialog) => faults.push(dialog.message()));
+  page.on("request", (request) => checkHost(request.url()));
+  page.on("websocket", (socket) => checkHost(socket.url()));
+  await page.goto(`http://127.0.0.1:${port}/${address}`);
+
+  const leave = async () => {
+    await browser.close();
+    assert.deepEqual(faults, []);
+  };
+  return { page, leave };
+}
+
+export const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
+
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** What a list of figures says, by name. */
+export const figuresIn = (locator) =>
+  locator
+    .locator(".figures div")
+    .evaluateAll((cells) =>
+      Object.fromEntries(
+        cells.map((cell) => [cell.firstChild.textContent, parseFloat(cell.lastChild.textContent)]),
+      ),
+    );
+
+/** The share of the picture's pixels, in a band of its height, that are near to a color. */
+export async function shareOfPixels(page, rgb, within, [top, bottom] = [0, 1]) {
+  const { width, height } = page.viewportSize();
+  const clip = {
+    x: 0.3 * width,
+    width: 0.35 * width,
+    y: top * height,
+    height: (bottom - top) * height,
+  };
+  const bytes = [...(await page.screenshot({ clip }))];
+  const count = async ([bytes, rgb, within]) => {
+    const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+    const context = new OffscreenCanvas(image.width, image.height).getContext("2d");
+    context.drawImage(image, 0, 0);
+    const { data } = context.getImageData(0, 0, image.width, image.height);
+    let near = 0;
+    for (let i = 0; i < data.length; i += 4) {
+      if (rgb.every((level, channel) => Math.abs(data[i + channel] - level) < within)) ++near;
+    }
+    return (4 * near) / data.length;
+  };
+  return page.evaluate(count, [bytes, rgb, within]);
+}
