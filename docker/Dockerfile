@@ -6,9 +6,9 @@ FROM ${BASE} AS build
 SHELL ["/bin/bash", "-euo", "pipefail", "-c"]
 WORKDIR /source
 COPY scripts/common.sh scripts/
-RUN source scripts/common.sh; install_packages
+RUN source scripts/common.sh; install_packages ca-certificates; install_node
 COPY . .
-RUN source scripts/common.sh; configure; build broadside; \
+RUN source scripts/common.sh; configure; build broadside; scripts/viewer; \
     install -Ds build/broadside /image/bin/broadside; \
     cp -rL build/share /image/; \
     install -D docker/healthcheck /image/bin/broadside-healthcheck; \

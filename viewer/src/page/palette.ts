@@ -27,7 +27,7 @@ export const OUTCOMES = new Map<v1.ShotOutcome, Outcome>([
   [v1.ShotOutcome.OVERPENETRATION, { name: "Overpenetration", color: "#f7f5f0" }],
   [v1.ShotOutcome.RICOCHET, { name: "Ricochet", color: "#4fb0f5" }],
   [v1.ShotOutcome.STOPPED, { name: "Stopped", color: "#3048c0" }],
-  [v1.ShotOutcome.PASSED, { name: "Through, no damage", color: "#70757c" }],
+  [v1.ShotOutcome.PASSED, { name: "Through, no damage", color: "#7d7a74" }],
 ]);
 
 type Rgb = readonly [number, number, number];
