@@ -13,7 +13,7 @@ namespace {
 // thickness, and this many times as wide as it is deep. A rudder is too deep, and a gun too narrow.
 constexpr double any_slab_depth_m = 0.5;
 constexpr double width_min_depths = 2.5;
-constexpr int samples = 7;
+constexpr int samples_per_body = 7;
 
 // Faces of one plate that hang together.
 class Bodies {
@@ -104,14 +104,14 @@ void check_slabs(const Armor& armor, Problems& problems) {
     const Gauge gauge{bodies, probe, body,
                       std::max(any_slab_depth_m, 2 * armor.plates[index].thickness_mm / 1000)};
     std::vector<std::pair<double, std::uint32_t>> depths_and_faces;
-    for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples)) {
+    for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples_per_body)) {
       const Triangle triangle = armor.mesh.triangle(face);
       if (probe.is_spent())
         return warn_of_unfinished_search("solid slabs", middle_of(triangle), problems);
       if (const auto depth_m = gauge.slab_depth_m(triangle))
         depths_and_faces.emplace_back(*depth_m, face);
     }
-    if (2 * std::ssize(depths_and_faces) < samples) continue;
+    if (2 * std::ssize(depths_and_faces) < samples_per_body) continue;
 
     reported.insert(index);
     std::ranges::sort(depths_and_faces);

@@ -103,8 +103,9 @@ class Passage {
     const double shortest_s = shortest_segment_ticks / scene_.settings.tick_hz;
     for (Waypoint to = goal;; to = waypoint_at((here_.time_s + to.time_s) / 2)) {
       const std::vector<Contact> contacts = obstacles_.contacts(here_, to);
-      if (runs_ashore(to, contacts.empty() ? Box::endless : contacts.front().crossing.along))
-        return false;
+      double first_along = Box::endless;
+      if (!contacts.empty()) first_along = contacts.front().crossing.along;
+      if (runs_ashore(to, first_along)) return false;
       if (contacts.empty()) {
         here_ = to;
         return to.time_s == goal.time_s;

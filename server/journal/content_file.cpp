@@ -72,7 +72,7 @@ static void visit_fields(Map& map, Unpacker& unpacker) {
 
 namespace {
 
-constexpr std::string_view preamble{"BSCT\1\0\0\0", 8};
+constexpr std::string_view content_preamble{"BSCT\1\0\0\0", 8};
 
 // Fifty million triangles.
 constexpr std::size_t catalog_bytes_max = std::size_t{4} << 30;
@@ -86,7 +86,7 @@ std::vector<NamedHash> hash_each(const auto& pieces) {
 
 // They last as long as the stream.
 std::string_view read_packed(ByteStream& stream, const std::string& hash) {
-  require(stream.take(preamble.size()) == preamble, "its format or version");
+  require(stream.take(content_preamble.size()) == content_preamble, "its format or version");
   const std::string_view packed = stream.take(catalog_bytes_max);
   require(hash_content(packed) == hash, "its hash");
   return packed;
@@ -128,7 +128,7 @@ void store_catalog(Disk& disk, const Catalog& catalog, const std::string& hash) 
   if (is_stored(disk, hash)) return;
   replace_file(disk, content_path(hash), [&](Disk::File& file) {
     Compressor compressor(file);
-    compressor.add(preamble);
+    compressor.add(content_preamble);
     compressor.add(pack(catalog));
     compressor.finish();
   });

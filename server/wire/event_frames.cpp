@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include <google/protobuf/io/coded_stream.h>
 
@@ -41,7 +40,7 @@ std::string server_frame(int field, const std::string& body) {
   append_field(field, WireType::delimited, body.size(), head);
   std::string frame;
   std::uint8_t* const room = append_frame_of_size(head.size() + body.size(), frame);
-  std::memcpy(std::ranges::copy(head, room).out, body.data(), body.size());
+  std::ranges::copy(body, std::ranges::copy(head, room).out);
   return frame;
 }
 

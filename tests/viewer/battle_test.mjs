@@ -117,8 +117,8 @@ test("a captain steers, fires and hits", async (t) => {
   const { page, leave } = await visit(t, server);
   await page.getByLabel("Your ship").selectOption("baltimore");
   await press(page, "Take the helm");
-  await page.getByText("50% ahead").waitFor();
-  await page.keyboard.press("w");
+  await page.getByText("100% ahead").waitFor();
+  await page.keyboard.press("s");
   await page.keyboard.down("a");
   await page.getByText("75% ahead, to port").waitFor();
   await page.keyboard.up("a");

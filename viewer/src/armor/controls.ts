@@ -2,7 +2,7 @@ import type { v1 } from "@broadside/client";
 
 import { button, el, field, fill, offer, swatch, type Choice } from "../page/dom.js";
 import { thicknessColor } from "../page/palette.js";
-import { shellText, tenths, title } from "../page/wording.js";
+import { tenths, title, whole } from "../page/wording.js";
 import { CUT_AXES } from "./dry_dock.js";
 import { RANGE_M, type Inspection } from "./inspection.js";
 
@@ -74,7 +74,7 @@ export class Controls {
     offer(this.#ship, named(content.shipClasses.map(({ name }) => name)), "");
     offer(
       this.#shell,
-      content.shellTypes.map((type) => [type.name, `${type.name} · ${shellText(type)}`]),
+      content.shellTypes.map((type) => [type.name, `${type.name} · ${whole(type.caliberMm)} mm`]),
       "",
     );
     offer(this.#rules, named(content.rulesets), "");

@@ -90,7 +90,8 @@ export class TraceModel {
     this.#path = [new Strokes(this.#legs, "#0b131c", 6), new Strokes(this.#legs, "#ffffff", 3)];
     this.#fragments = new Strokes(fragments, "#ff9a3c", 1.4);
     this.group.add(...[this.#fragments, ...this.#path].map(({ line }) => line));
-    this.element.append(...this.#marks.map(({ element }) => element));
+    // The first label lies on top, where the stems of the later ones pass behind it.
+    this.element.append(...this.#marks.map(({ element }) => element).reverse());
   }
 
   replay(): void {

@@ -25,7 +25,7 @@ export class Bridge implements Hands {
   readonly #weapons: Weapon[];
   readonly #held = new Set<string>();
   #weapon?: Weapon;
-  #notch = TELEGRAPH.indexOf(0.5);
+  #notch: number;
   #laidAtS = -1;
 
   constructor(
@@ -51,11 +51,12 @@ export class Bridge implements Hands {
     page.scope.defer(() => {
       for (const element of elements) element.remove();
       view.surface.classList.remove("aiming");
-      view.onFrame = undefined;
+      view.onFrame = view.chase.spiedM = undefined;
     });
     page.scope.every(ORDER_PERIOD_S, () => this.#work());
     this.#listen(page.scope.signal);
-    this.#steer();
+    const throttle = match.timeline.shipAt(match.joined.shipId, Infinity)?.state.throttle ?? 1;
+    this.#notch = TELEGRAPH.findIndex((notch) => notch >= throttle);
   }
 
   choose(weapon: Weapon): void {
@@ -118,7 +119,8 @@ export class Bridge implements Hands {
 
   #frame(elapsedS: number): void {
     this.view.chase.swing(SWING_DPS * elapsedS * this.#axis("KeyQ", "KeyE"));
-    if (this.#own && this.#weapon) this.#gunnery.sight(this.#own, this.#weapon);
+    if (this.#own && this.#weapon)
+      this.#gunnery.sight(this.#own, this.#weapon, this.#held.has("KeyZ"));
   }
 
   // It lays the guns only on fresh news, so that no stale orders pile up while the link is down.

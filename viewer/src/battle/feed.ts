@@ -96,10 +96,9 @@ export class Feed {
       ? `${plate.plate} ${tenths(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`
       : "";
     const entry = button(verdict(flight.events), () => this.open(hit), "plain");
-    entry.append(
-      parties(hit.shooter, "hit", hit.target),
-      el("span", "dim clip", `${shell}, ${kilometers(hit.rangeM)}: ${armor}`),
-    );
+    const who = parties(hit.shooter, "hit", hit.target);
+    who.append(el("span", "dim shell", shell));
+    entry.append(who, el("span", "dim clip", `${kilometers(hit.rangeM)}: ${armor}`));
     return el("li", {}, entry);
   }
 }

@@ -16,7 +16,8 @@ const KEYS = [
   ["W S", "throttle"],
   ["A D", "rudder"],
   ["Click", "fire"],
-  ["Q E", "or right-drag to look"],
+  ["Z", "zoom on target"],
+  ["Q E", "look round"],
 ] as const;
 
 export interface Hands {

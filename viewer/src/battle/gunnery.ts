@@ -14,6 +14,7 @@ import type { BattleView } from "./battle_view.js";
 
 const LOCK_PX = 60;
 const AIM_HEIGHT_M = 2;
+const SPIED_HEIGHT_M = 30;
 const COMPLAINT_MS = 1200;
 
 /** One of a battery's shells. */
@@ -49,12 +50,14 @@ export class Gunnery {
     this.#asking = new Latest(page);
   }
 
-  /** For each picture. */
-  sight(own: Ship, { rangeMaxM }: Weapon): void {
-    const { camera, surface } = this.view;
+  /** For each picture. The glass stays on a target, wherever the pointer goes. */
+  sight(own: Ship, { rangeMaxM }: Weapon, isSpying: boolean): void {
+    const { camera, chase, moment, surface } = this.view;
     if (!this.pointer) return placeAt(this.#reticle, undefined);
-    this.#target = this.#foeNear(this.pointer);
+    const kept = isSpying && this.#target && moment.ships.get(this.#target.state.shipId);
+    this.#target = kept || this.#foeNear(this.pointer);
     let pointM = this.#target && vector(this.#target.positionM).setY(AIM_HEIGHT_M);
+    chase.spiedM = isSpying ? pointM?.clone().setY(SPIED_HEIGHT_M) : undefined;
     if (!pointM) {
       const { ray } = rayThrough(this.pointer, camera, surface);
       const seaM =

@@ -3,11 +3,14 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import type { Scope } from "../page/scope.js";
 
+const FOV_DEG = { eye: 42, glass: 4 };
 const UP = new Vector3(0, 1, 0);
 
 /** A camera that goes where a ship goes, and that the user swings round it. */
 export class ChaseCamera {
-  readonly camera = new PerspectiveCamera(42, 1, 1, 150_000);
+  readonly camera = new PerspectiveCamera(FOV_DEG.eye, 1, 1, 150_000);
+  /** While this is set, it looks there through a glass. */
+  spiedM?: Vector3;
   readonly #controls: OrbitControls;
 
   constructor(surface: HTMLElement, scope: Scope) {
@@ -40,7 +43,7 @@ export class ChaseCamera {
     const back = direction
       .clone()
       .setY(0)
-      .setLength(-1.25 * lengthM);
+      .setLength(-1.15 * lengthM);
     this.camera.position.copy(this.focus).add(back).y += 0.13 * lengthM;
   }
 
@@ -59,7 +62,9 @@ export class ChaseCamera {
 
   update(): void {
     this.#controls.update();
-    this.camera.near = this.#controls.getDistance() / 30;
+    if (this.spiedM) this.camera.lookAt(this.spiedM);
+    this.camera.fov = this.spiedM ? FOV_DEG.glass : FOV_DEG.eye;
+    this.camera.near = this.#controls.getDistance() / (this.spiedM ? 0.6 : 30);
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
   }

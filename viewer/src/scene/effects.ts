@@ -115,10 +115,10 @@ export class Effects {
         draw(turns % 1, seed + i + count * (Math.floor(turns) % 50));
       }
     };
-    cycle(16, 9, (life, puff) => {
+    cycle(30, 9, (life, puff) => {
       const point = jitter(puff).multiplyScalar(size * (2 + 9 * life));
       point.addScaledVector(drift, 9 * life).add(raised(at, size * (5 + 70 * life ** 0.75)));
-      const opacity = 0.75 * Math.min(14 * life, 1) * (1 - life) ** 1.3;
+      const opacity = 0.55 * Math.min(14 * life, 1) * (1 - life) ** 1.3;
       this.sprites.blob(SOOT, point, size * (7 + 26 * life), opacity, puff);
     });
     cycle(7, 0.9, (life, tongue) => {

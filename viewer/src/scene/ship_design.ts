@@ -14,9 +14,9 @@ import {
 
 import { teamOf } from "../page/palette.js";
 
-const STEEL = new Color("#8b959e");
+const STEEL = new Color("#929ea9");
 const DARK_STEEL = new Color("#5d6770");
-const PLANKS = new Color("#a8916b");
+const PLANKS = new Color("#b5a07e");
 const SOOT = new Color("#25282c");
 
 export const vector = (point: { x: number; y: number; z: number } | undefined): Vector3 =>

@@ -1,30 +1,14 @@
 import type { Ship } from "@broadside/client";
-import {
-  CylinderGeometry,
-  DoubleSide,
-  Group,
-  MathUtils,
-  Mesh,
-  MeshLambertMaterial,
-  Vector3,
-} from "three";
+import { CylinderGeometry, Group, MathUtils, Mesh, Vector3 } from "three";
 
 import { CLOTH, MAST } from "./cloth.js";
 import { vector, type ShipDesign } from "./ship_design.js";
-import { SEA_LEVEL } from "./weather.js";
+import { MAST_PAINT, PAINT } from "./ship_paint.js";
 
 const { degToRad, smoothstep, clamp } = MathUtils;
 
 /** The server leaves a sunk ship where it was. The viewer takes this long to put it under. */
 export const SINKING_S = 22;
-
-const PAINT = new MeshLambertMaterial({
-  vertexColors: true,
-  side: DoubleSide,
-  clippingPlanes: [SEA_LEVEL],
-  clipShadows: true,
-});
-const MAST_PAINT = new MeshLambertMaterial({ color: "#59626b", clippingPlanes: [SEA_LEVEL] });
 
 /** One ship in the scene: its hull, its turrets, and the mast for its ensign. */
 export class ShipModel {

@@ -68,7 +68,7 @@ const FRAGMENT = /* glsl */ `
     float body = 1.0 - dot(corner, corner);
     float cover = smoothstep(0.0, 1.0, body * (1.0 + ragged * (2.2 * lumps.a + lumps.b - 0.15)));
     if (body <= 0.0 || heightM < 0.0) discard;
-    gl_FragColor = color * cover;
+    gl_FragColor = color * cover * smoothstep(0.0, 0.5 + ragged * (3.0 + 5.0 * lumps.b), heightM);
     gl_FragColor.rgb *= 1.0 + ragged * (0.12 * corner.y + 0.3 * lumps.g);
   }
 `;

@@ -132,7 +132,7 @@ export class Theater {
     model.place(ship, sunkS);
     wake.mesh.visible = model.group.visible;
     if (!model.group.visible) return;
-    wake.update(timeline, timeS, 1 - sunkS / SINKING_S);
+    wake.update(timeline, timeS, Math.max(1 - (2.5 * sunkS) / SINKING_S, 0));
 
     const { design } = model;
     const size = Math.sqrt(design.size.z / 250);

@@ -10,7 +10,7 @@ import {
 } from "three";
 
 /** Toward the sun. */
-const SUN = new Vector3(-0.62, 0.5, -0.6).normalize();
+const SUN = new Vector3(-0.8, 0.52, -0.2).normalize();
 const HAZE = [0.76, 0.83, 0.88] as const;
 const HAZE_M = 19_000;
 
@@ -31,7 +31,7 @@ export const WEATHER_GLSL = /* glsl */ `
 
 /** The same for three's own materials. Only what is near the focus casts a shadow. */
 export class Daylight {
-  readonly #sun = new DirectionalLight("#fff1dc", 2.7);
+  readonly #sun = new DirectionalLight("#fff1dc", 3.1);
 
   constructor(scene: Scene) {
     const reachM = 170;
@@ -42,7 +42,9 @@ export class Daylight {
     shadow.normalBias = 0.3;
     shadow.bias = -0.0005;
     this.#sun.castShadow = true;
-    scene.add(this.#sun, this.#sun.target, new HemisphereLight("#cfe2f7", "#2c4a60", 1.35));
+    const fill = new DirectionalLight("#cfe2f7", 1.1);
+    fill.position.set(0.6, 0.15, 0.8);
+    scene.add(this.#sun, this.#sun.target, fill, new HemisphereLight("#cfe2f7", "#2c4a60", 1.4));
     scene.fog = new FogExp2(new Color(...HAZE).convertSRGBToLinear(), 1 / HAZE_M);
   }
 
