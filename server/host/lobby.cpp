@@ -89,10 +89,12 @@ Lobby::Admission Lobby::join_any(const Application& application) {
   }
   if (application.is_player() && context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
 
+  const bool spares_created = application.is_player() && edition()->settings.spares_created_matches;
   v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
   for (const auto& [match_id, entry] : rooms_) {
     // A player who has left a match, and asks for any, wants another.
     if (claim_in(entry) == Door::Claim::given_up) continue;
+    if (entry.was_created && spares_created) continue;
     Admission admission = enter(entry.room, application);
     const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
     if (own_refusal == nullptr) return admission;
@@ -125,6 +127,7 @@ v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
     const bool has_own_seed = request.seed() != 0;
     created.set_match_id(
         begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
+    rooms_.at(created.match_id()).was_created = true;
   }
   return created;
 }
@@ -212,7 +215,7 @@ std::shared_ptr<Room> Lobby::begin(MatchPlan plan, bool has_own_seed, const Edit
   ++matches_begun_;
   environment.meter.count(Counter::matches_begun, 1);
   environment.log.write(LogLevel::info, {match.id, creator}, "began");
-  const auto room =
+  auto room =
       std::make_shared<Room>(std::move(match), edition.stock, edition.settings.limits, context_);
   start({room, creator});
   return room;

@@ -36,6 +36,7 @@ class Lobby {
   struct Entry {
     std::shared_ptr<Room> room;
     ClientId creator = 0;
+    bool was_created = false;  // By `create_match`, and not by a join.
   };
 
   void recover(Journal& journal);

@@ -6,7 +6,7 @@ namespace broadside {
 namespace {
 
 // An overloaded server loses time in every match, several times a second.
-constexpr std::chrono::seconds warning_interval{10};
+constexpr std::chrono::seconds lateness_warning_interval{10};
 
 constexpr std::chrono::seconds standstill{5};
 
@@ -34,7 +34,7 @@ void Pace::end_tick(std::uint32_t tick) {
 
   const double lost_s = schedule_.give_up_lost_time(tick + 1, now);
   if (lost_s == 0 || now < next_warning_) return;
-  next_warning_ = now + warning_interval;
+  next_warning_ = now + lateness_warning_interval;
   environment_.log.write(
       LogLevel::warning, {match_id_},
       fmt::format("fell {:.1f} s behind, and gave that time up; the machine is overloaded",

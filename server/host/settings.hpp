@@ -53,6 +53,8 @@ struct HostSettings {
   std::string secret;  // With one, every client needs a token.
   Directors directors = Directors::loopback;
   HostLimits limits;
+  // If so, a player who asks for any match is never put in one that a client created.
+  bool spares_created_matches = false;
 };
 
 }  // namespace broadside

@@ -128,6 +128,15 @@ struct Tally {
   long orders = 0;
 };
 
+struct Server {
+  std::shared_ptr<bool> is_alive = std::make_shared<bool>(true);
+  Thread ticks;
+  Thread writer;
+  Thread chores;
+  std::optional<Journal> journal;
+  std::optional<Host> host;
+};
+
 class Simulation {
  public:
   Simulation(std::uint64_t seed, bool has_slow_disk, Tally& tally)
@@ -164,15 +173,6 @@ class Simulation {
   }
 
  private:
-  struct Server {
-    std::shared_ptr<bool> is_alive = std::make_shared<bool>(true);
-    Thread ticks;
-    Thread writer;
-    Thread chores;
-    std::optional<Journal> journal;
-    std::optional<Host> host;
-  };
-
   void start_server() {
     disk_.revive();
     Server& server = server_.emplace();

@@ -103,7 +103,7 @@ test("a battle is watched, a hit X-rayed, and a lost connection recovered", asyn
   await leave();
 });
 
-test("a captain steers, fires and hits", async (t) => {
+test("a captain steers, fires, hits and is sunk", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const other = await Client.connect(server.url, { name: "Bo" });
   t.after(() => other.close());
@@ -118,6 +118,7 @@ test("a captain steers, fires and hits", async (t) => {
   await page.getByLabel("Your ship").selectOption("baltimore");
   await press(page, "Take the helm");
   await page.getByText("100% ahead").waitFor();
+  await page.getByLabel("This ship").dblclick();
   await page.keyboard.press("s");
   await page.keyboard.down("a");
   await page.getByText("75% ahead, to port").waitFor();
@@ -138,6 +139,39 @@ test("a captain steers, fires and hits", async (t) => {
   const baltimore = match.content.shipClasses.find(({ name }) => name === "baltimore");
   assert.equal(shellType, baltimore.batteries[0].shellTypes[1]);
   await page.locator(".feed li", { hasText: "CaptainhitBo" }).first().waitFor();
+
+  const director = await Client.connect(server.url);
+  t.after(() => director.close());
+  const directed = await director.join({ role: v1.Role.DIRECTOR, matchId: match.joined.matchId });
+  const blow = {
+    case: "damageShip",
+    value: { shipId, amount: 1e6, attackerId: match.joined.shipId },
+  };
+  await directed.order({ case: "direct", value: { directives: [{ kind: blow }] } });
+  await page.getByText("Sunk by Bo").waitFor();
+  await press(page, "New battle");
+  await page.locator(".roster bdi", { hasText: /^Bot/ }).waitFor();
+  await leave();
+});
+
+test("a captain who comes back has the helm as it was left", async (t) => {
+  const server = await Server.start(t, CONFIG, FILES);
+  const proxy = await Proxy.before(t, server);
+  const { page, leave } = await visit(t, proxy, "#/helm?match=99&ship=yamato");
+  await page.getByText("100% ahead").waitFor();
+  for (let i = 0; i < 4; ++i) await page.keyboard.press("s");
+  await page.getByText("Stop", { exact: true }).waitFor();
+
+  const watcher = await Client.connect(server.url);
+  t.after(() => watcher.close());
+  const { timeline } = await watcher.join({ role: v1.Role.SPECTATOR });
+  const { shipId } = [...timeline.roster.values()].find(({ isBot }) => !isBot);
+  const throttle = () => timeline.shipAt(shipId, Infinity).state.throttle;
+  proxy.hold();
+  proxy.cut();
+  await until(() => throttle() !== 0);
+  proxy.release();
+  await until(() => throttle() === 0);
   await leave();
 });
 
@@ -159,6 +193,10 @@ test("a recording is listed, played, paused, hurried and scrubbed", async (t) =>
   await scrubber.fill("3.5");
   await until(async () => (await clockOf(page)) === 3);
   assert.match(page.url(), /#\/play\?match=1&at=3.5$/);
+  await scrubber.click({ position: { x: 1, y: 8 } });
+  await page.keyboard.press("ArrowRight");
+  await until(() => page.url().endsWith("at=5"));
+  await scrubber.fill("3.5");
   await page.reload();
   await openHit(page, MARKUP);
   await press(page, "Back to the battle");

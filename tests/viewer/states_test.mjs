@@ -23,6 +23,13 @@ test("a token is asked for, refused, and then taken, and it leaves the address",
   await heading(page, "This server keeps no recordings");
   await page.evaluate(() => (location.hash = "#/helm"));
   await page.getByText("does not allow this").waitFor();
+
+  await page.getByLabel("Join token").fill(server.token("bo"));
+  await press(page, "Connect");
+  await page.getByText("Waiting for a foe").waitFor();
+  await page.getByRole("link", { name: "Battle" }).click();
+  await heading(page, "No match to watch");
+  await page.getByRole("button", { name: "Take the helm" }).waitFor();
   await leave();
 });
 

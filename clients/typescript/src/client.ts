@@ -122,14 +122,14 @@ export class Client {
 
   #joined(joined: v1.Joined): void {
     if (this.#wayBack) {
-      if (this.#match?.isOver === false) this.#match.enter(joined, this.#welcome.limits);
+      if (this.#match?.isOver === false) this.#match.enter(joined, this.#welcome);
       return this.#arrive();
     }
     if (!this.#joining) return;
     const { options, match } = this.#joining;
     this.#joining = undefined;
-    this.#match = new Membership(joined, joined.content ?? this.content, this.#link, options);
-    this.#match.enter(joined, this.#welcome.limits);
+    this.#match = new Membership(joined, this.content, this.#link, options);
+    this.#match.enter(joined, this.#welcome);
     match.resolve(this.#match);
   }
 

@@ -8,7 +8,8 @@ import { Timeline } from "./timeline.js";
 export type { OrderKind };
 
 export interface MatchOptions {
-  /** Gets each event once and in order, after the timeline has. A recap's events come first. */
+  /** Gets each event once and in order, after the timeline has. A recap's events come first, and
+   * again for each new timeline: the roster, and the shells that are in the air. */
   onEvent?: (event: v1.Event) => void;
   onNote?: (note: v1.Note) => void;
   /** How much of the past the timeline keeps: 60 unless set. */
@@ -24,6 +25,7 @@ export interface Match {
   readonly timeline: Timeline;
   /** How many events that has cost. */
   readonly lostEvents: number;
+  readonly isOver: boolean;
   /** Resolves when nothing more will come: with the ending, or with none if the match was lost. */
   readonly over: Promise<v1.MatchEnded | undefined>;
 
@@ -53,7 +55,7 @@ export class Membership implements Match {
 
   constructor(
     public joined: v1.Joined,
-    readonly content: v1.Content,
+    public content: v1.Content,
     private readonly link: Link,
     private readonly options: MatchOptions,
   ) {
@@ -102,8 +104,9 @@ export class Membership implements Match {
     return { case: "join", value: { role, matchId, resume: { epoch, nextEventNumber } } };
   }
 
-  enter(joined: v1.Joined, limits: v1.Limits | undefined): void {
+  enter(joined: v1.Joined, { content, limits }: v1.Welcome): void {
     this.joined = joined;
+    this.content = joined.content ?? content ?? this.content;
     this.#clock = new MatchClock();
     const continues = joined.resumption === v1.Resumption.CONTINUED;
     this.#recap = continues ? undefined : { events: [], nextNumber: 0n };

@@ -31,6 +31,7 @@ export async function* playRecording(
     }
     if (page++ === given) {
       ++given;
+      restarts = 0;
       yield answer;
     }
     if (!answer.more) return;

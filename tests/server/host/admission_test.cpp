@@ -16,7 +16,7 @@ class Admission : public HostTest {
   }
 
   Peer show(const std::string& token, const std::string& request = "role: ROLE_PLAYER") {
-    const Peer peer = connect();
+    Peer peer = connect();
     peer.say("hello { protocol_version: 1 player_name: 'Ada' token: '" + token + "' }");
     if (!request.empty()) peer.say("join { " + request + " }");
     world.advance(0.2);

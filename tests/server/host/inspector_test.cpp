@@ -21,7 +21,7 @@ class Inspecting : public HostTest {
     const Peer peer = greet();
     peer.say("query { query_id: 7 " + question + " }");
     world.advance(0);
-    const v1::Answer answer = peer.last(Kind::kAnswer).answer();
+    v1::Answer answer = peer.last(Kind::kAnswer).answer();
     EXPECT_EQ(answer.query_id(), 7U) << question;
     return answer;
   }

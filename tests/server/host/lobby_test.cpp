@@ -97,6 +97,14 @@ TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
             v1::MATCH_END_REASON_ABANDONED);
 }
 
+TEST_F(HostTest, ACreatedMatchCanBeKeptFromThoseWhoAskForAny) {
+  settings.spares_created_matches = true;
+  EXPECT_EQ(greet(false).create("bots: CHOICE_YES").match_id(), 1U);
+  EXPECT_EQ(join().joined().match_id(), 2U);
+  EXPECT_EQ(join().joined().match_id(), 2U);
+  EXPECT_EQ(join("role: ROLE_PLAYER match_id: 1").joined().match_id(), 1U);
+}
+
 TEST_F(HostTest, ACreatedMatchIsListedAndJoinedAsItWasAskedFor) {
   const Peer creator = greet(false);
   EXPECT_EQ(

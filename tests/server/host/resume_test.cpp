@@ -9,7 +9,7 @@ class Resuming : public HostTest {
  protected:
   // A new connection of the same client.
   Peer return_of(const Peer& old) {
-    const Peer peer = connect();
+    Peer peer = connect();
     v1::ClientMessage hello;
     hello.mutable_hello()->set_protocol_version(1);
     hello.mutable_hello()->set_resume_key(old.last(Kind::kWelcome).welcome().resume_key());
@@ -24,7 +24,7 @@ class Resuming : public HostTest {
   }
 
   Peer resume(const Peer& old, std::uint64_t ahead = 0) {
-    const Peer peer = return_of(old);
+    Peer peer = return_of(old);
     const v1::Joined joined = old.joined();
     peer.say(fmt::format(
         "join {{ role: {} match_id: {} resume {{ epoch: {} next_event_number: {} }} }}",

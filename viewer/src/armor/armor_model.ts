@@ -34,6 +34,7 @@ const VERTEX = /* glsl */ `
   varying vec4 tint;
   varying vec3 facing;
   varying vec2 onSlide;
+  varying float towardGun;  // Positive if the gun sees the same side of it as the camera.
 
   void main() {
     vec4 mvPosition = modelViewMatrix * vec4(position, 1.0);
@@ -42,6 +43,7 @@ const VERTEX = /* glsl */ `
     tint = shade;
     facing = normalMatrix * normal;
     onSlide = (slideFromShip * vec4(position, 1.0)).xy;
+    towardGun = (slideFromShip * vec4(normal, 0.0)).z * dot(facing, -mvPosition.xyz);
   }
 `;
 
@@ -52,11 +54,13 @@ const FRAGMENT = /* glsl */ `
   varying vec4 tint;
   varying vec3 facing;
   varying vec2 onSlide;
+  varying float towardGun;
 
   void main() {
     vec4 diffuseColor = tint;
     #include <clipping_planes_fragment>
     vec4 paint = texture2D(slide, onSlide);
+    paint.a *= step(0.0, towardGun);
     vec3 color = isPainted ? mix(vec3(0.17, 0.2, 0.24), paint.rgb, paint.a) : tint.rgb;
     float light = 0.66 + 0.38 * abs(dot(normalize(facing), vec3(-0.27, 0.53, 0.8)));
     gl_FragColor = vec4(color * light, isXray ? tint.a : 1.0);

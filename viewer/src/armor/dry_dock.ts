@@ -82,10 +82,10 @@ export class DryDock implements View {
     this.look(angleDeg, { atM, distanceM: this.#distanceToFit(size.length(), 0.57), downDeg: 16 });
   }
 
-  setModel(model: ArmorModel): void {
+  setModel(model: ArmorModel | undefined): void {
     this.#remove(this.#model);
     this.#model = model;
-    this.scene.add(model.group);
+    if (model) this.scene.add(model.group);
     this.redraw();
   }
 

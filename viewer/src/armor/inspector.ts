@@ -84,9 +84,9 @@ class Inspector implements Wishes {
     this.#dock.setCut(state.cut);
 
     const engagement = engagementOf(state);
-    const isLoaded = this.#model?.design.shipClass.name === state.ship;
     this.#redo("address", state, (scope) => this.#record(scope));
     this.#redo("ship", state.ship, (scope) => this.#loadShip(scope));
+    const isLoaded = this.#model !== undefined;
     this.#redo("shot", [engagement, state.aimM, isLoaded], (scope) => this.#shoot(scope));
     this.#redo("paint", [engagement, state.isPainted, isLoaded], (scope) => this.#paint(scope));
   }
@@ -112,7 +112,7 @@ class Inspector implements Wishes {
     const job = this.#jobs[name];
     if (job.key === JSON.stringify(inputs)) return;
     job.key = JSON.stringify(inputs);
-    if (name !== "address") this.#say(HINT);
+    if (name !== "address" && this.#model) this.#say(HINT);
     job.latest.run((scope) =>
       work(scope).catch((error: unknown) => {
         if (!(error instanceof Refused)) throw error;
@@ -135,6 +135,10 @@ class Inspector implements Wishes {
   }
 
   async #loadShip(scope: Scope): Promise<void> {
+    this.#model = undefined;
+    this.#dock.setModel(undefined);
+    this.#controls.listPlates([]);
+    this.#say(`Loading ${this.state.ship}…`);
     const design = await this.#shipyard.design(this.state.ship);
     if (scope.isClosed) return;
     this.#model = new ArmorModel(design);
@@ -146,7 +150,7 @@ class Inspector implements Wishes {
 
   async #shoot(scope: Scope): Promise<void> {
     const { state } = this;
-    if (!state.aimM) return this.#showShot(undefined);
+    if (!state.aimM || !this.#model) return this.#showShot(undefined);
     const { x, y, z } = state.aimM;
     const answer = await this.client.ask("shot", {
       engagement: engagementOf(state),
@@ -176,6 +180,7 @@ class Inspector implements Wishes {
         button("From the gun", () => this.#dock.lookFrom(state.angleDeg), "grow"),
       ),
       story(trace),
+      el("p", "dim small", "Unless this server has content or constants of its own, that is:"),
       el("code", "command", commandOf(state, state.aimM)),
     );
   }
@@ -189,11 +194,11 @@ class Inspector implements Wishes {
     this.#model?.setPainting(undefined);
     this.#dock.redraw();
     fill(this.#legend, thicknessLegend());
-    if (!this.state.isPainted) return;
+    if (!this.state.isPainted || !this.#model) return;
     await paint(this.client, engagementOf(this.state), scope, (painting) => {
       this.#model?.setPainting(painting);
       this.#dock.redraw();
-      fill(this.#legend, outcomeLegend(painting));
+      fill(this.#legend, outcomeLegend(painting, this.state.angleDeg));
     });
   }
 }

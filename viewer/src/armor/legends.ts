@@ -12,13 +12,15 @@ export function thicknessLegend(): HTMLElement {
 }
 
 /** With each outcome's share of the shots that met the ship. */
-export function outcomeLegend({ counts, painted, cells }: Painting): HTMLElement {
+export function outcomeLegend({ counts, painted, cells }: Painting, angleDeg: number): HTMLElement {
   const hits = [...counts.values()].reduce((sum, count) => sum + count, 0);
   const entries = [...OUTCOMES].map(([outcome, { name, color }]) => {
     const share = (counts.get(outcome) ?? 0) / Math.max(hits, 1);
     return el("li", "row", swatch(color), el("span", "grow", name), el("b", {}, percent(share)));
   });
   const heading =
-    painted < cells ? `Painting… ${percent(painted / cells)}` : "Of the shells that hit";
+    painted < cells
+      ? `Painting… ${percent(painted / cells)}`
+      : `Of the shells that hit, from ${angleDeg}°`;
   return el("div", "outcomes", el("h2", {}, heading), el("ul", {}, ...entries));
 }

@@ -1,4 +1,4 @@
-// A shell's events in words. Every figure and verdict here is the server's.
+// A shell's events in words. It sums up what the server said, and decides nothing.
 import { v1 } from "@broadside/client";
 
 import { el, swatch, type Child } from "../page/dom.js";

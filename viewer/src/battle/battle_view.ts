@@ -1,9 +1,10 @@
 import { loadLand, type Client, type Ship, type Timeline, type v1 } from "@broadside/client";
 import { MathUtils, Vector3, type PerspectiveCamera, type Scene } from "three";
 
-import { el } from "../page/dom.js";
+import { el, keepKeysFree } from "../page/dom.js";
 import { whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
+import type { Scope } from "../page/scope.js";
 import type { View } from "../page/stage.js";
 import { drawChart } from "../scene/chart.js";
 import { ChaseCamera } from "../scene/chase_camera.js";
@@ -52,7 +53,7 @@ export class BattleView implements View {
   #ending?: HTMLElement;
   #hitCamera?: Page;
   #followed = { shipId: 0, isFramed: false, wasAfloat: false };
-  #isAtHelm = false;
+  #ownId = 0;
   #panelsAtMs = -Infinity;
 
   static async open(page: Page, client: Client, source: Source): Promise<BattleView> {
@@ -92,6 +93,7 @@ export class BattleView implements View {
     });
     const parts = [this.#tags, this.#roster, this.#score, this.#feed, this.#minimap];
     this.element.append(...parts.map(({ element }) => element));
+    keepKeysFree(this.element);
   }
 
   get scene(): Scene {
@@ -111,12 +113,12 @@ export class BattleView implements View {
     this.#followed = { shipId, isFramed: false, wasAfloat: false };
   }
 
-  /** Follows the user's own ship, and leaves the left button to its guns. */
-  command(shipId: number): void {
-    this.#isAtHelm = true;
+  /** Follows the user's own ship, and while the scope lasts leaves the left button to its guns. */
+  command(shipId: number, scope: Scope): void {
+    this.#ownId = shipId;
     this.follow(shipId);
-    this.#feed.keepToFollowedShip();
-    this.chase.freeLeftButton();
+    this.#feed.keepToOneShip();
+    this.chase.freeLeftButton(scope);
   }
 
   update(elapsedS: number): boolean {
@@ -141,7 +143,7 @@ export class BattleView implements View {
     };
   }
 
-  /** When its ship has gone down or out of sight, it follows the largest that is left. */
+  /** When its ship has gone down or out of sight, it follows the largest of that team that is left. */
   #chase(moment: Moment): void {
     let ship = moment.ships.get(this.#followed.shipId);
     const isGone = ship && this.#followed.wasAfloat && sunkForS(moment, ship) > 0.7 * SINKING_S;
@@ -150,7 +152,9 @@ export class BattleView implements View {
       !this.#followed.isFramed &&
       this.#followed.shipId > 0 &&
       moment.timeline.shipAt(this.#followed.shipId, Infinity);
-    const next = this.#standings.find(({ isSeen, isSunk }) => isSeen && !isSunk)?.joined.shipId;
+    const afloat = this.#standings.filter(({ isSeen, isSunk }) => isSeen && !isSunk);
+    const team = moment.timeline.roster.get(this.#ownId || this.#followed.shipId)?.team;
+    const next = (afloat.find(({ joined }) => joined.team === team) ?? afloat[0])?.joined.shipId;
     if (next && !isComing && (!ship || isGone)) {
       this.follow(next);
       ship = moment.ships.get(next);
@@ -169,7 +173,7 @@ export class BattleView implements View {
   #frame(moment: Moment, ship: Ship, lengthM: number): void {
     const toFoes = this.#towardFoes(moment, ship);
     this.chase.frame(toFoes, lengthM);
-    if (this.#isAtHelm) return;
+    if (ship.state.shipId === this.#ownId) return;
     const bearingDeg = MathUtils.radToDeg(Math.atan2(toFoes.x, toFoes.z)) - ship.yawDeg;
     const offKeelDeg = MathUtils.euclideanModulo(bearingDeg + 90, 180) - 90;
     this.chase.swing((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
@@ -195,7 +199,7 @@ export class BattleView implements View {
     this.#panelsAtMs = performance.now();
     this.#roster.show(this.#standings, shipId);
     this.#score.show(this.#standings, Math.min(timeS, timeline.endS));
-    this.#feed.show(moment, shipId);
+    this.#feed.show(moment, this.#ownId || shipId);
     this.#minimap.show(moment, this.camera, shipId);
     if (timeline.ending)
       this.#ending ??= this.element.appendChild(scoreboard(timeline.ending, timeline));

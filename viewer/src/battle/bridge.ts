@@ -1,4 +1,4 @@
-import type { Client, Match, Ship } from "@broadside/client";
+import type { Client, Match, Ship, v1 } from "@broadside/client";
 
 import { isTyping } from "../page/dom.js";
 import type { Page } from "../page/page.js";
@@ -27,6 +27,7 @@ export class Bridge implements Hands {
   #weapon?: Weapon;
   #notch: number;
   #laidAtS = -1;
+  #joined: v1.Joined;
 
   constructor(
     page: Page,
@@ -41,6 +42,7 @@ export class Bridge implements Hands {
       shellTypes.map((shellType) => ({ battery, shellType, rangeMaxM })),
     );
     this.#weapon = this.#weapons[0];
+    this.#joined = match.joined;
     this.#gunnery = new Gunnery(page, client, match, view);
     this.#gauges = shipClass && new Gauges(shipClass, shellTypes, this.#weapons, this);
 
@@ -125,6 +127,9 @@ export class Bridge implements Hands {
 
   // It lays the guns only on fresh news, so that no stale orders pile up while the link is down.
   #work(): void {
+    // While it was down, a bot may have had the helm.
+    if (this.#joined !== this.match.joined) this.#steer();
+    this.#joined = this.match.joined;
     if (this.#own && this.#weapon) this.#gauges?.show(this.#own, this.#weapon, this.#gunnery.aimM);
     if (this.#laidAtS !== this.match.timeline.endS && !this.view.isCovered) this.#lay();
   }

@@ -31,7 +31,7 @@ export function parties(
 /** The latest hits and sinkings. It stands still under the pointer, so that one can be clicked. */
 export class Feed {
   readonly #list = el("ol");
-  readonly #empty = el("p", "dim", "No shell has hit yet.");
+  readonly #empty = el("p", "dim", `None in the last ${LOOK_BACK_S} s.`);
   readonly #onlyOwn = el("input", { type: "checkbox" });
   readonly #lines = new WeakMap<v1.Event, HTMLElement>();
   readonly element = el(
@@ -52,14 +52,14 @@ export class Feed {
     private readonly open: (hit: Hit) => void,
   ) {}
 
-  keepToFollowedShip(): void {
+  keepToOneShip(): void {
     this.#onlyOwn.checked = true;
   }
 
-  show({ timeline, timeS }: Moment, followedId: number): void {
+  show({ timeline, timeS }: Moment, thisShipId: number): void {
     if (this.#list.matches(":hover, :has(:focus-visible)")) return;
     const matters = (...ids: (number | undefined)[]): boolean =>
-      !this.#onlyOwn.checked || ids.includes(followedId);
+      !this.#onlyOwn.checked || ids.includes(thisShipId);
     const lines: HTMLElement[] = [];
     for (const event of timeline.eventsBetween(timeS - LOOK_BACK_S, timeS).reverse()) {
       if (lines.length === LINES_MAX) break;

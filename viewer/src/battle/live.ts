@@ -1,40 +1,45 @@
-import type { Client, Match, Timeline, v1 } from "@broadside/client";
+import type { Client, Match } from "@broadside/client";
 
-import type { Source } from "./battle_view.js";
+import type { Page } from "../page/page.js";
+import { BattleView, type Source } from "./battle_view.js";
 
 /** So many flushes behind the server, there is nearly always a snapshot on either side. */
 const FLUSHES_BEHIND = 2.5;
+const CHECK_PERIOD_S = 0.2;
 
 /** A running match, shown a little in the past. While no news comes, it stands still. */
-export class Live implements Source {
-  readonly recordingId = 0;
-  readonly #behindS: number;
-  #shownS = 0;
-
-  constructor(
-    client: Client,
-    private readonly match: Match,
-  ) {
-    this.#behindS = FLUSHES_BEHIND / client.welcome.flushHz;
-  }
-
-  get timeline(): Timeline {
-    return this.match.timeline;
-  }
-
-  get content(): v1.Content {
-    return this.match.content;
-  }
-
-  get settings(): v1.MatchSettings | undefined {
-    return this.match.joined.settings;
-  }
-
+function liveSource(client: Client, match: Match): Source {
+  const { timeline, content, joined } = match;
+  const behindS = FLUSHES_BEHIND / client.welcome.flushHz;
+  let shownS = 0;
   // After the end its own clock runs on, so that the last ship is seen to sink.
-  advance(elapsedS: number): number {
-    const { ending, startS, endS } = this.timeline;
-    const nowS = Math.min(this.match.timeS() - this.#behindS, endS + this.#behindS);
-    this.#shownS = Math.max(nowS, startS, ending ? this.#shownS + elapsedS : 0);
-    return this.#shownS;
+  const advance = (elapsedS: number): number => {
+    const nowS = Math.min(match.timeS() - behindS, timeline.endS + behindS);
+    shownS = Math.max(nowS, timeline.startS, timeline.ending ? shownS + elapsedS : 0);
+    return shownS;
+  };
+  return { timeline, content, settings: joined.settings, recordingId: 0, advance };
+}
+
+/**
+ * Returns when the match is over, and leaves the view up. A client that had to begin afresh may have
+ * come back to other ships and another map, so it gets a new view.
+ */
+export async function showLive(
+  page: Page,
+  client: Client,
+  match: Match,
+  furnish: (page: Page, view: BattleView) => void,
+): Promise<BattleView> {
+  for (;;) {
+    const part = page.child();
+    const source = liveSource(client, match);
+    const view = await BattleView.open(part, client, source);
+    furnish(part, view);
+    while (match.timeline === source.timeline) {
+      if (match.isOver) return view;
+      await page.scope.sleep(CHECK_PERIOD_S);
+    }
+    part.scope.close();
   }
 }

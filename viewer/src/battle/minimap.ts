@@ -21,6 +21,7 @@ export class Minimap {
   });
   readonly #context = this.element.getContext("2d", { willReadFrequently: true });
   #moment?: Moment;
+  #middleM = new Vector3();
 
   constructor(
     private readonly chart: Chart,
@@ -42,6 +43,7 @@ export class Minimap {
     const context = this.#context;
     if (!context) return;
     this.#moment = moment;
+    if (this.chart.isEndless) this.#middleM = camera.position.clone();
     context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
     context.clearRect(0, 0, SIDE, SIDE);
     context.drawImage(this.chart.land, 0, 0, SIDE, SIDE);
@@ -91,6 +93,7 @@ export class Minimap {
   }
 
   #spot({ x, z }: Point): [number, number] {
-    return [SIDE * (0.5 + x / this.chart.sideM), SIDE * (0.5 + z / this.chart.sideM)];
+    const scale = SIDE / this.chart.sideM;
+    return [SIDE / 2 + (x - this.#middleM.x) * scale, SIDE / 2 + (z - this.#middleM.z) * scale];
   }
 }

@@ -4,12 +4,31 @@ import { addressOf, matchIdIn, rewriteAddress } from "../page/address.js";
 import { button, el, offer, type Choice } from "../page/dom.js";
 import { showNotice } from "../page/notice.js";
 import type { Page } from "../page/page.js";
-import { matchName, title } from "../page/wording.js";
-import { BattleView } from "./battle_view.js";
-import { Live } from "./live.js";
+import type { Scope } from "../page/scope.js";
+import { matchName, refusalText, title } from "../page/wording.js";
+import { showLive } from "./live.js";
 
 const LOBBY_PERIOD_S = 1;
 const SCOREBOARD_S = 10;
+const TRIES_MAX = 20;
+
+const WAITS = new Map<v1.Refusal, [heading: string, text: string]>([
+  [
+    v1.Refusal.NO_SUCH_MATCH,
+    ["No matches", "One shows here as soon as it begins. Or go to sea yourself."],
+  ],
+  [
+    v1.Refusal.MATCH_FULL,
+    ["No room to watch", "Each match has all the spectators that it may have."],
+  ],
+  [
+    v1.Refusal.NOT_ALLOWED,
+    [
+      "No match to watch",
+      "That takes the right to spectate, and no seat in a match with fog of war.",
+    ],
+  ],
+]);
 
 const watchable = async (client: Client): Promise<v1.MatchInfo[]> =>
   (await client.listMatches()).filter(({ allowsSpectators }) => allowsSpectators);
@@ -34,31 +53,32 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
   return el("div", "row", ship, button("Take the helm", go, "primary"));
 }
 
-/** The wanted match, or else the oldest. It waits for one if need be. */
-async function joinOne(page: Page, client: Client, wantedId: number): Promise<Match> {
-  const waiting = page.scope.child();
-  for (let isFirst = true; ; isFirst = false) {
-    const matches = await watchable(client);
-    const found = matches.find(({ matchId }) => matchId === wantedId) ?? matches[0];
+/** The wanted match, or else the oldest that lets this client watch. If none does, why not. */
+async function joinAny(client: Client, wantedId: number): Promise<Match | v1.Refusal> {
+  const isWanted = ({ matchId }: v1.MatchInfo): number => Number(matchId === wantedId);
+  const matches = (await watchable(client)).sort((a, b) => isWanted(b) - isWanted(a));
+  let refusal = v1.Refusal.NO_SUCH_MATCH;
+  for (const { matchId } of matches.slice(0, TRIES_MAX)) {
     try {
-      const match =
-        found && (await client.join({ role: v1.Role.SPECTATOR, matchId: found.matchId }));
-      if (match) {
-        waiting.close();
-        return match;
-      }
+      return await client.join({ role: v1.Role.SPECTATOR, matchId });
     } catch (error) {
-      if (!(error instanceof Refused && error.refusal === v1.Refusal.NO_SUCH_MATCH)) throw error;
+      if (!(error instanceof Refused)) throw error;
+      refusal = error.refusal;
     }
-    if (isFirst) {
-      const text =
-        "One that can be watched shows here as soon as it begins. Or fight the bots yourself.";
-      showNotice(
-        waiting,
-        "No matches",
-        el("p", {}, text),
-        helmForm(client.content, () => 0),
-      );
+  }
+  return refusal;
+}
+
+async function awaitMatch(page: Page, client: Client, wantedId: number): Promise<Match> {
+  let shown: { refusal: v1.Refusal; notice: Scope } | undefined;
+  for (;;) {
+    const found = await joinAny(client, wantedId);
+    if (found !== shown?.refusal) shown?.notice.close();
+    if (typeof found !== "number") return found;
+    if (found !== shown?.refusal) {
+      const [heading, text] = WAITS.get(found) ?? ["No match to watch", refusalText(found)];
+      const helm = helmForm(client.content, () => 0);
+      shown = { refusal: found, notice: showNotice(page.scope, heading, el("p", {}, text), helm) };
     }
     await page.scope.sleep(LOBBY_PERIOD_S);
   }
@@ -95,12 +115,13 @@ function toolbar(page: Page, client: Client, { matchId }: v1.Joined): HTMLElemen
 export async function watch(page: Page, params: URLSearchParams): Promise<void> {
   const client = await page.connect();
   for (let wantedId = matchIdIn(params); ; wantedId = 0) {
-    const match = await joinOne(page, client, wantedId);
+    const match = await awaitMatch(page, client, wantedId);
     if (match.joined.matchId !== wantedId) rewriteAddress(addressOf("", {}));
     const part = page.child();
-    const view = await BattleView.open(part, client, new Live(client, match));
-    view.element.append(toolbar(part, client, match.joined));
-    if (await match.over) await page.scope.sleep(SCOREBOARD_S);
+    const view = await showLive(part, client, match, (own, { element }) =>
+      element.append(toolbar(own, client, match.joined)),
+    );
+    if (match.timeline.ending) await page.scope.sleep(SCOREBOARD_S);
     while (view.isCovered) await page.scope.sleep(LOBBY_PERIOD_S);
     part.scope.close();
   }

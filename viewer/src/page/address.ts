@@ -15,6 +15,12 @@ export function addressOf(path: string, params: URLSearchParams | Record<string,
   return query ? `#/${path}?${query}` : `#/${path}`;
 }
 
+/** Opens a screen, afresh even if it is the one that is open. */
+export function go(address: string): void {
+  if (address === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
+  else location.hash = address;
+}
+
 /** The screen stays as it is, and the history gets no entry. */
 export function rewriteAddress(address: string): void {
   if (address !== location.hash) history.replaceState(null, "", address);

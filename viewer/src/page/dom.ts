@@ -70,6 +70,22 @@ export function setShare(element: HTMLElement, share: number): void {
   element.style.setProperty("--share", Math.min(Math.max(share, 0), 1).toFixed(3));
 }
 
+/** A control in here that is worked with the mouse hands the keyboard back to the picture. */
+export function keepKeysFree(parent: HTMLElement): void {
+  let isByPointer = false;
+  const release = ({ type, target }: Event): void => {
+    const isOpening = type === "click" && target instanceof HTMLSelectElement;
+    const focused = document.activeElement;
+    if (isByPointer && !isOpening && focused instanceof HTMLElement && parent.contains(focused)) {
+      focused.blur();
+    }
+  };
+  parent.addEventListener("pointerdown", () => (isByPointer = true));
+  parent.addEventListener("keydown", () => (isByPointer = false));
+  parent.addEventListener("click", release);
+  parent.addEventListener("change", release);
+}
+
 /** Whether a key is meant for a form or for the browser, and not for the picture. */
 export function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   const isInForm = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;

@@ -44,7 +44,7 @@ export function showFailure(error: unknown, scope: Scope, retry: () => void): vo
     "p",
     {},
     "Get one from your backend, or from ",
-    el("code", {}, "broadside token"),
+    el("code", {}, "broadside token --rights spectate,create_matches"),
   );
   if (error instanceof Closed && error.reason === v1.CloseReason.BAD_TOKEN) {
     const title = token() ? "The server refused the token" : "This server needs a token";

@@ -63,9 +63,12 @@ function attachTransport(page: Page, reel: Reel, view: BattleView): void {
   const onKey = (event: KeyboardEvent): void => {
     if (isTyping(event) || view.isCovered) return;
     if (event.code === "Space" && !(event.target instanceof HTMLButtonElement)) toggle();
-    reel.timeS = MathUtils.clamp(reel.timeS + (SKIPS_S.get(event.code) ?? 0), 0, reel.durationS);
+    const skipS = SKIPS_S.get(event.code);
+    if (skipS === undefined) return;
+    reel.timeS = MathUtils.clamp(reel.timeS + skipS, 0, reel.durationS);
   };
   addEventListener("keydown", onKey, page.scope);
+  addEventListener("keyup", ({ code }) => SKIPS_S.has(code) && record(), page.scope);
 }
 
 export async function play(page: Page, params: URLSearchParams): Promise<void> {

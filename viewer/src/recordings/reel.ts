@@ -1,4 +1,4 @@
-import { playRecording, Timeline, type Client, type v1 } from "@broadside/client";
+import { playRecording, Refused, Timeline, type Client, type v1 } from "@broadside/client";
 
 import type { Source } from "../battle/battle_view.js";
 
@@ -40,11 +40,16 @@ export class Reel implements Source {
     return Math.max(this.isLoading ? (this.info?.durationS ?? 0) : 0, this.timeline.endS);
   }
 
+  /** If the server stops giving pages, what has come can still be played. */
   async loadRest(): Promise<void> {
     let count = 1;
-    for await (const page of this.pages) {
-      this.#add(page);
-      if (++count === PAGES_MAX) break;
+    try {
+      for await (const page of this.pages) {
+        this.#add(page);
+        if (++count === PAGES_MAX) break;
+      }
+    } catch (error) {
+      if (!(error instanceof Refused)) throw error;
     }
     this.isLoading = false;
   }

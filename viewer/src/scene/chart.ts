@@ -9,6 +9,8 @@ const LAND_COLOR = "#7d8f72";
 /** A square of sea round the origin, seen from above with +X to the right and +Z down. */
 export interface Chart {
   sideM: number;
+  /** If so, it has no land, and ships may be anywhere. */
+  isEndless: boolean;
   /** Opaque where there is land. */
   land: HTMLCanvasElement;
   /** Its alpha fades from the shore to the deep. */
@@ -55,5 +57,5 @@ export function drawChart(map: v1.Map | undefined, landM: Float32Array): Chart {
     context.shadowBlur = (220 * SIZE_PX) / sideM;
     context.drawImage(land, 0, 0);
   });
-  return { sideM, land, shallows };
+  return { sideM, isEndless: !map, land, shallows };
 }

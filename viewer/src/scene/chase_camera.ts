@@ -34,8 +34,9 @@ export class ChaseCamera {
   }
 
   /** Leaves the left button to the guns. */
-  freeLeftButton(): void {
+  freeLeftButton(scope: Scope): void {
     this.#controls.mouseButtons.LEFT = null;
+    scope.defer(() => (this.#controls.mouseButtons.LEFT = MOUSE.ROTATE));
   }
 
   /** Looks over a ship of this length, along a level direction. */

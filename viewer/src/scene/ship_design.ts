@@ -65,6 +65,10 @@ export class ShipDesign {
     return hearth;
   }
 
+  dispose(): void {
+    for (const part of [...this.#parts.values()].flat()) part.dispose();
+  }
+
   #paint(teamColor: Color): BufferGeometry[] {
     const { cornersM, trianglePlates, triangleTurrets, plates } = this.armor;
     const parts = Array.from({ length: 1 + this.shipClass.turrets.length }, () => ({

@@ -10,6 +10,9 @@ const { degToRad, smoothstep, clamp } = MathUtils;
 /** The server leaves a sunk ship where it was. The viewer takes this long to put it under. */
 export const SINKING_S = 22;
 
+const POLE_M = 1.6 * CLOTH.hoistM;
+const POLE = new CylinderGeometry(MAST.radiusM, MAST.radiusM, POLE_M, 6);
+
 /** One ship in the scene: its hull, its turrets, and the mast for its ensign. */
 export class ShipModel {
   readonly group = new Group();
@@ -32,9 +35,8 @@ export class ShipModel {
       if (i > 0) this.#turrets.push(part);
     });
 
-    const heightM = 1.6 * CLOTH.hoistM;
-    const mast = new Mesh(new CylinderGeometry(MAST.radiusM, MAST.radiusM, heightM, 6), MAST_PAINT);
-    mast.position.set(0, 0.4 - heightM / 2, MAST.aheadM);
+    const mast = new Mesh(POLE, MAST_PAINT);
+    mast.position.set(0, 0.4 - POLE_M / 2, MAST.aheadM);
     const scale = clamp(design.size.z / 190, 0.3, 1.5);
     this.halyard.add(mast).scale.setScalar(scale);
     this.halyard.position

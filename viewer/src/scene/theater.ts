@@ -2,7 +2,6 @@ import { v1, type Ship, type Timeline } from "@broadside/client";
 import { Scene, Vector3, type PerspectiveCamera } from "three";
 
 import type { Page } from "../page/page.js";
-import { dispose } from "../page/stage.js";
 import type { Chart } from "./chart.js";
 import { EFFECT_S_MAX, Effects, sizeOf } from "./effects.js";
 import { Ensigns, type Flagship } from "./ensigns.js";
@@ -63,6 +62,7 @@ export class Theater {
     page.scope.defer(() => {
       this.#ensigns.dispose();
       this.#daylight.dispose();
+      for (const design of this.#designs.values()) design?.dispose();
     });
   }
 
@@ -75,9 +75,7 @@ export class Theater {
     this.#sea.update(timeS, camera);
     this.#daylight.focusOn(focusM);
     for (const [shipId, actor] of this.#actors) {
-      const joined = timeline.roster.get(shipId);
-      const isSame = joined?.shipClass === actor.model.design.shipClass.name;
-      if (!ships.has(shipId) || !isSame) this.#dismiss(shipId, actor);
+      if (!ships.has(shipId)) this.#dismiss(shipId, actor);
     }
 
     const flagships: Flagship[] = [];
@@ -121,8 +119,7 @@ export class Theater {
   #dismiss(shipId: number, { model, wake }: Actor): void {
     this.#actors.delete(shipId);
     this.scene.remove(model.group, wake.mesh);
-    dispose(model.group);
-    dispose(wake.mesh);
+    wake.dispose();
   }
 
   #drawShip(moment: Moment, ship: Ship, { model, wake }: Actor): void {

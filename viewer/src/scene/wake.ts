@@ -79,6 +79,11 @@ export class Wake {
     this.mesh.frustumCulled = false;
   }
 
+  dispose(): void {
+    this.mesh.geometry.dispose();
+    this.mesh.material.dispose();
+  }
+
   update(timeline: Timeline, timeS: number, opacity: number): void {
     this.#opacity.value = opacity;
     const { geometry } = this.mesh;
