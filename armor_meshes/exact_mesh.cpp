@@ -73,6 +73,13 @@ std::vector<Box> boxes_of(std::span<const GridTriangle> triangles) {
   return boxes;
 }
 
+// The stretch of a segment that is near a mesh, on its grid.
+struct GridSegment {
+  Stretch near;
+  exact::Point start;
+  exact::Point end;
+};
+
 struct Found {
   exact::Crossing crossing;
   std::uint32_t triangle;
@@ -91,19 +98,36 @@ struct ExactMesh::Data {
         triangles(snap_all(source, grid)),
         bvh(boxes_of(triangles)) {}
 
-  // All crossings, in order. Returns the number of candidates.
-  std::size_t find(exact::Point start, exact::Point end, std::vector<Found>& found) const {
-    thread_local std::vector<std::uint32_t> candidates;
-    bvh.find_candidates({to_vec3(start) * grid_m, to_vec3(end) * grid_m}, candidates);
+  std::optional<GridSegment> cut(const Segment& segment, const Box& bounds) const {
+    const std::optional<Stretch> near = bounds.padded(clip_margin_m).clip(segment);
+    if (!near) return std::nullopt;
+    const auto point_at = [&](double share) {
+      return grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
+    };
+    return GridSegment{*near, point_at(near->from), point_at(near->to)};
+  }
 
+  // They last until this thread asks again.
+  std::span<const std::uint32_t> candidates_for(const GridSegment& segment) const {
+    thread_local std::vector<std::uint32_t> candidates;
+    bvh.find_candidates({to_vec3(segment.start) * grid_m, to_vec3(segment.end) * grid_m},
+                        candidates);
+    return candidates;
+  }
+
+  std::optional<exact::Crossing> cross(const GridSegment& segment, std::uint32_t index) const {
+    const GridTriangle& triangle = triangles[index];
+    const exact::Point start = segment.start;
+    return exact::find_crossing(segment.end - start, triangle.corner(0) - start,
+                                triangle.corner(1) - start, triangle.corner(2) - start);
+  }
+
+  // All crossings, in order. Returns the number of candidates.
+  std::size_t find(const GridSegment& segment, std::vector<Found>& found) const {
+    const std::span<const std::uint32_t> candidates = candidates_for(segment);
     found.clear();
     for (const std::uint32_t index : candidates) {
-      const GridTriangle& triangle = triangles[index];
-      if (const auto crossing =
-              exact::find_crossing(end - start, triangle.corner(0) - start,
-                                   triangle.corner(1) - start, triangle.corner(2) - start)) {
-        found.push_back({*crossing, index});
-      }
+      if (const auto crossing = cross(segment, index)) found.push_back({*crossing, index});
     }
     if (found.size() < 2) return candidates.size();
     std::sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
@@ -138,20 +162,15 @@ Triangle ExactMesh::triangle(std::size_t index) const {
   return triangle;
 }
 
-std::size_t ExactMesh::find_crossings(const Segment& segment, std::vector<Crossing>& found) const {
+[[gnu::flatten]] std::size_t ExactMesh::find_crossings(const Segment& segment,
+                                                       std::vector<Crossing>& found) const {
   found.clear();
   BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));  // Embree would abort less clearly.
-  if (!data_) return 0;
-  const std::optional<Stretch> near = bounds_.padded(clip_margin_m).clip(segment);
-  if (!near) return 0;
-
-  const auto grid_point = [&](double share) {
-    return data_->grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
-  };
-  const exact::Point start = grid_point(near->from);
-  const exact::Point end = grid_point(near->to);
+  const std::optional<GridSegment> cut = data_ ? data_->cut(segment, bounds_) : std::nullopt;
+  if (!cut) return 0;
+  const auto& [near, start, end] = *cut;
   thread_local std::vector<Found> exact_crossings;
-  const std::size_t tested = data_->find(start, end, exact_crossings);
+  const std::size_t tested = data_->find(*cut, exact_crossings);
 
   double share = 0;
   for (const auto& [crossing, triangle] : exact_crossings) {
@@ -159,7 +178,7 @@ std::size_t ExactMesh::find_crossings(const Segment& segment, std::vector<Crossi
     share = std::max(share,
                      static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
     found.push_back(
-        {.along = near->from + (near->to - near->from) * share,
+        {.along = near.from + (near.to - near.from) * share,
          .point_m = data_->grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
          .normal = direction(to_vec3(crossing.normal)),
          .triangle = triangle,
@@ -167,6 +186,14 @@ std::size_t ExactMesh::find_crossings(const Segment& segment, std::vector<Crossi
          .from_front = crossing.from_front});
   }
   return tested;
+}
+
+[[gnu::flatten]] bool ExactMesh::is_crossed_by(const Segment& segment) const {
+  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
+  const std::optional<GridSegment> cut = data_ ? data_->cut(segment, bounds_) : std::nullopt;
+  return cut && std::ranges::any_of(data_->candidates_for(*cut), [&](std::uint32_t index) {
+           return data_->cross(*cut, index).has_value();
+         });
 }
 
 bool ExactMesh::encloses(Vec3 point_m) const {

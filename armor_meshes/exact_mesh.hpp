@@ -58,6 +58,9 @@ class ExactMesh {
   // Returns how many triangles it had to test, which is its cost and may differ between CPUs.
   std::size_t find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
 
+  // Whether that would find any. It stops at the first.
+  bool is_crossed_by(const Segment& segment) const;
+
   // Whether a closed mesh holds the point.
   bool encloses(Vec3 point_m) const;
 

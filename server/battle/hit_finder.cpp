@@ -10,7 +10,7 @@ namespace broadside {
 namespace {
 
 // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
-constexpr std::size_t group_size = 256;
+constexpr std::size_t group_size = 64;
 
 Box world_bounds(const Box& bounds, const Frame& frame) {
   Box world;
@@ -72,26 +72,23 @@ void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
   alarms_.clear();  // A shell without an alarm is awake.
 }
 
-std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells, const Armory& armory,
-                                                  const Slice& slice) {
+// In a unity build GCC runs out of its budget for inlining, and would call each sum of vectors.
+[[gnu::flatten]] std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells,
+                                                                   const Armory& armory,
+                                                                   const Slice& slice) {
   eventful_.clear();
   alarms_.resize(shells.size(), ++now_);
   if (shells.empty()) return {};
   place_targets(slice);
 
-  const std::uint8_t* const first = alarms_.data();
-  const std::uint8_t* const last = first + alarms_.size();
-  for (const std::uint8_t* alarm = first; alarm != last;) {
-    awake_.clear();
-    while (awake_.size() < group_size && alarm != last) {
-      const void* const due = std::memchr(alarm, now_, last - alarm);
-      alarm = due != nullptr ? static_cast<const std::uint8_t*>(due) + 1 : last;
-      if (due == nullptr) break;
-      awake_.push_back(static_cast<std::uint32_t>(alarm - 1 - first));
-      prefetch(shells[awake_.back()]);
-    }
-    renew_legs(shells, awake_, armory, slice);
-    for (const std::uint32_t index : awake_) {
+  find_awake();
+  for (std::size_t first = 0; first < awake_.size(); first += group_size) {
+    const std::size_t end = std::min(first + group_size, awake_.size());
+    renew_legs(shells, std::span(awake_).subspan(first, end - first), armory, slice);
+    for (std::size_t i = first; i < end; ++i) {
+      // One at a time, the next group's shells come from memory while there is work to do.
+      if (i + group_size < awake_.size()) prefetch(shells[awake_[i + group_size]]);
+      const std::uint32_t index = awake_[i];
       alarms_[index] = static_cast<std::uint8_t>(now_ + look_ahead(shells[index], index, slice));
     }
   }
@@ -110,6 +107,17 @@ void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t
     alarms_[index] = alarms_.back();
     shells.pop_back();
     alarms_.pop_back();
+  }
+}
+
+void HitFinder::find_awake() {
+  awake_.clear();
+  const std::uint8_t* const first = alarms_.data();
+  for (std::size_t next = 0; next < alarms_.size();) {
+    const void* const due = std::memchr(first + next, now_, alarms_.size() - next);
+    if (due == nullptr) break;
+    awake_.push_back(static_cast<std::uint32_t>(static_cast<const std::uint8_t*>(due) - first));
+    next = awake_.back() + 1;
   }
 }
 
@@ -169,8 +177,7 @@ int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& 
                           0.5 * turn_max_rad_per_s_ * (slice.end_s() - slice.start_s()) *
                               length(chord.to_m - chord.from_m) +
                           sag_m.x + sag_m.y + sag_m.z;
-  Box reach;
-  reach.add(chord.from_m);
+  Box reach{chord.from_m, chord.from_m};
   reach.add(chord.to_m);
   if (reach.min_m.y - margin_m <= top_m_) {
     for (const std::uint32_t near : footprints_.overlapping(reach.padded(margin_m))) {
@@ -210,8 +217,7 @@ double HitFinder::look_for_land(const Shell& shell, std::uint32_t index, const S
     if (time_at(leg, close->from) > slice.end_s()) continue;
     const Segment path{arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
                        arc.position_m(share_of(leg, slice.end_s()))};
-    tiles_[near]->mesh.find_crossings(path, crossings_);
-    if (!crossings_.empty()) eventful_.push_back(index);
+    if (tiles_[near]->mesh.is_crossed_by(path)) eventful_.push_back(index);
   }
   return danger_s;
 }
@@ -243,8 +249,7 @@ void HitFinder::test_approaches(const Slice& slice) {
     for (; rest != others; ++rest) {
       const Body& body = *rest->body;
       const auto is_crossed = [&](Part part, const Segment& path) {
-        body.armor(part).find_crossings(path, crossings_);
-        return !crossings_.empty();
+        return body.armor(part).is_crossed_by(path);
       };
       if (!body.any_part(rest->path_in_ship, rest->from_s, slice.end_s(), is_crossed)) continue;
       eventful_.push_back(rest->shell);

@@ -55,6 +55,7 @@ class HitFinder {
     std::uint32_t shell;
   };
 
+  void find_awake();
   void place_targets(const Slice& slice);
   void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
                   const Armory& armory, const Slice& slice);
@@ -85,7 +86,6 @@ class HitFinder {
   std::vector<std::uint32_t> renewed_;
   FlightBatch batch_;
   std::vector<Approach> approaches_;
-  std::vector<Crossing> crossings_;
   std::vector<std::uint32_t> eventful_;
   std::uint64_t segments_tested_ = 0;
   std::uint64_t segments_hit_ = 0;

@@ -16,6 +16,7 @@ namespace {
 std::vector<Crossing> crossings(const ExactMesh& mesh, Vec3 from_m, Vec3 to_m) {
   std::vector<Crossing> found;
   mesh.find_crossings({from_m, to_m}, found);
+  EXPECT_EQ(mesh.is_crossed_by({from_m, to_m}), !found.empty());
   return found;
 }
 
