@@ -36,7 +36,8 @@ std::shared_ptr<const Catalog> with_one_map(Catalog catalog, int copies) {
 }
 
 // Both fleets start at their spawns and steer at random, with their guns on the middle.
-double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships) {
+double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
+               std::uint64_t seed = 1) {
   Match match({.map = 0, .fog_of_war = true}, catalog);
   std::vector<Command> commands;
   for (ShipId id = 1; id <= ships; ++id) {
@@ -47,7 +48,7 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships) {
   }
   match.step(commands);
 
-  Random random(1, Purpose::captain, {});
+  Random random(seed, Purpose::captain, {});
   const double start_ns = thread_cpu_ns();
   for (std::uint32_t tick = 0; tick < ticks; ++tick) {
     commands.clear();
@@ -65,9 +66,12 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships) {
 int main(int argc, char** argv) try {
   using namespace broadside;
   const auto catalog = load_catalog({});
-  const double few_us = bench::tick_us(bench::with_one_map(*catalog, 1), 24);
+  // How many run aground differs much from one small match to the next, so ten are averaged.
+  const auto one_map = bench::with_one_map(*catalog, 1);
+  double few_us = 0;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += bench::tick_us(one_map, 24, seed) / 10;
   const double many_us = bench::tick_us(bench::with_one_map(*catalog, 10), 240);
-  const double crowd_us = bench::tick_us(bench::with_one_map(*catalog, 1), 240);
+  const double crowd_us = bench::tick_us(one_map, 240);
   fmt::print("ships: µs a tick, with no shells\n");
   for (const auto& [name, us] : {std::pair{"24 in the archipelago", few_us},
                                  {"240 in ten of them", many_us},
