@@ -3,7 +3,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import type { Scope } from "../page/scope.js";
 
-const FOV_DEG = { eye: 42, glass: 4 };
+const FOV_DEG = { eye: 42, glass: 2 };
 const UP = new Vector3(0, 1, 0);
 
 /** A camera that goes where a ship goes, and that the user swings round it. */
