@@ -40,4 +40,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND BROADSIDE_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
   # It takes the sources that a unity file includes for headers.
   list(APPEND BROADSIDE_WARNINGS -Wno-subobject-linkage)
+  if(BROADSIDE_SANITIZE STREQUAL "thread")
+    list(APPEND BROADSIDE_WARNINGS -Wno-tsan) # It would warn of each of Asio's fences.
+  endif()
 endif()

@@ -1,5 +1,7 @@
 #include "server/battle/map.hpp"
 
+#include <array>
+
 namespace broadside {
 
 bool Map::holds(Vec3 point_m, double margin_m) const {
@@ -22,8 +24,10 @@ bool Map::is_near_land(Vec3 point_m, double distance_m) const {
 }
 
 std::optional<double> Map::first_land(const Segment& segment) const {
+  const Box reach = bounds_of(std::array{segment.from_m, segment.to_m}).padded(grid_m);
   std::optional<double> first;
   for (const Island& island : islands) {
+    if (!island.bounds().overlaps(reach)) continue;
     if (const auto along = island.first_crossing(segment))
       first = std::min(*along, first.value_or(1));
   }

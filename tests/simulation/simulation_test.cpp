@@ -224,6 +224,11 @@ class Simulation {
   }
 
   void check() {
+    if (has_slow_disk_ && disk_.list("replays").empty()) {
+      // The server died before the disk had taken anything of the match.
+      ASSERT_TRUE(std::ranges::all_of(witnesses_, &Witness::is_cast_off));
+      return;
+    }
     const Truth truth(disk_);
     for (const double mark : truth.marks) {
       if (mark > 100) {
