@@ -47,12 +47,12 @@ install_node() {
   fi
 }
 
-# install_node_modules [all]: what the viewer's build needs, or with "all" what checks it too.
+# install_node_modules build|all: what the viewer's build needs, or what checks it too.
 install_node_modules() {
   local options=(--omit=dev)
-  [[ ${1:-} != all && ! -e $root/node_modules/.bin/eslint ]] || options=(--include=dev)
+  [[ $1 != all && ! -e $root/node_modules/.bin/eslint ]] || options=(--include=dev)
   if [[ $root/package-lock.json -nt $root/node_modules/.package-lock.json ||
-    (${1:-} == all && ! -e $root/node_modules/.bin/eslint) ]]; then
+    ($1 == all && ! -e $root/node_modules/.bin/eslint) ]]; then
     echo "Installing the packages of package-lock.json into node_modules" >&2
     npm --prefix "$root" ci --ignore-scripts "${options[@]}" >&2
   fi
