@@ -40,7 +40,7 @@ export class Daylight {
     shadow.camera.far = 4 * reachM;
     shadow.mapSize.setScalar(2048);
     shadow.normalBias = 0.3;
-    shadow.bias = -0.0005;
+    shadow.bias = -0.0012;
     this.#sun.castShadow = true;
     const fill = new DirectionalLight("#cfe2f7", 1.1);
     fill.position.set(0.6, 0.15, 0.8);
