@@ -186,8 +186,10 @@ test("a recording is listed, played, paused, hurried and scrubbed", async (t) =>
 
   await page.getByRole("link", { name: MARKUP }).click();
   const scrubber = page.getByLabel("Time");
+  await heading(page, "Blue wins");
   await page.getByLabel("Speed").selectOption("0.25");
   await scrubber.fill("0");
+  await press(page, "Play");
   await until(async () => (await scrubber.inputValue()) > 0.1);
   await press(page, "Pause");
   await scrubber.fill("3.5");

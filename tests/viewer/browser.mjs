@@ -8,8 +8,11 @@ import { PATIENCE_MS } from "../clients/typescript/served.mjs";
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const SOFTWARE_GPU = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
 
-/** The test fails if the page logs an error, opens a dialog, or asks any other host for anything. */
-export async function visit(t, { port }, address = "", args = SOFTWARE_GPU) {
+/**
+ * The test fails if the page logs an error, opens a dialog, or asks any other host for anything.
+ * Without a server, the page is blank.
+ */
+export async function visit(t, { port } = {}, address = "", args = SOFTWARE_GPU) {
   const executablePath = process.env.BROADSIDE_CHROMIUM;
   const browser = await chromium.launch({ executablePath, args: [...QUIET, ...args] });
   t.after(() => browser.close());
@@ -23,7 +26,7 @@ export async function visit(t, { port }, address = "", args = SOFTWARE_GPU) {
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("request", (request) => checkHost(request.url()));
   page.on("websocket", (socket) => checkHost(socket.url()));
-  await page.goto(`http://127.0.0.1:${port}/${address}`);
+  if (port) await page.goto(`http://127.0.0.1:${port}/${address}`);
 
   const leave = async () => {
     await browser.close();

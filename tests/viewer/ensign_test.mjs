@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Server } from "../clients/typescript/served.mjs";
 import { visit } from "./browser.mjs";
 import { bundle } from "./bundle.mjs";
 
@@ -34,8 +33,7 @@ test("an ensign hangs in a calm and streams in a wind, within its limits and cle
   const script = await bundle(
     `export * from "./scene/cloth.ts"; export { WebGLRenderer } from "three";`,
   );
-  const { page, leave } = await visit(t, await Server.start(t), "icon.svg");
-  await page.goto("about:blank");
+  const { page, leave } = await visit(t);
   const { moments, CLOTH, MAST } = await page.evaluate(fly, [script, WINDS_MPS]);
   await leave();
 
