@@ -1,7 +1,10 @@
 broadside_part(armor_meshes
-  SOURCES bvh.cpp exact_mesh.cpp
+  SOURCES bvh_build.cpp bvh_walk.cpp exact_mesh.cpp
   PUBLIC broadside::ballistics
-  PRIVATE embree)
+  PRIVATE embree hwy::hwy)
+
+# Highway includes it once for each instruction set.
+broadside_compile_alone(bvh_walk.cpp)
 
 add_subdirectory(checks)
 add_subdirectory(export)

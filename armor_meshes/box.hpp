@@ -44,12 +44,16 @@ struct Box {
   bool holds(Vec3 point_m) const { return overlaps({point_m, point_m}); }
 
   bool overlaps(const Box& other) const {
-    return other.max_m.x >= min_m.x && other.min_m.x <= max_m.x && other.max_m.z >= min_m.z &&
-           other.min_m.z <= max_m.z && other.max_m.y >= min_m.y && other.min_m.y <= max_m.y;
+    // One branch is far easier to predict than six.
+    const Vec3 below_m = min_m - other.max_m;
+    const Vec3 above_m = other.min_m - max_m;
+    return std::max(std::max(std::max(below_m.x, above_m.x), std::max(below_m.y, above_m.y)),
+                    std::max(below_m.z, above_m.z)) <= 0;
   }
 
   // The stretch of a segment that is inside. An end that is inside comes back as exactly 0 or 1.
   std::optional<Stretch> clip(const Segment& segment) const {
+    if (min_m.x > max_m.x) return std::nullopt;
     Stretch inside{0, 1};
     for (const auto axis : {&Vec3::x, &Vec3::y, &Vec3::z}) {
       const double from = segment.from_m.*axis;
@@ -67,6 +71,12 @@ struct Box {
     return inside;
   }
 };
+
+inline Box bounds_of(const Segment& segment) {
+  Box box{segment.from_m, segment.from_m};
+  box.add(segment.to_m);
+  return box;
+}
 
 // The box around two. Either may be empty.
 inline Box joined(Box box, const Box& other) {

@@ -63,14 +63,14 @@ std::vector<GridTriangle> snap_all(std::span<const Triangle> triangles, const Gr
   return snapped;
 }
 
-std::vector<Box> boxes_of(std::span<const GridTriangle> triangles) {
-  std::vector<Box> boxes(triangles.size());
+std::vector<Bvh::Corners> corners_of(std::span<const GridTriangle> triangles) {
+  std::vector<Bvh::Corners> corners_m(triangles.size());
   for (std::size_t i = 0; i < triangles.size(); ++i) {
     for (int corner = 0; corner < 3; ++corner) {
-      boxes[i].add(to_vec3(triangles[i].corner(corner)) * grid_m);
+      corners_m[i][corner] = to_vec3(triangles[i].corner(corner)) * grid_m;
     }
   }
-  return boxes;
+  return corners_m;
 }
 
 // The stretch of a segment that is near a mesh, on its grid.
@@ -78,6 +78,8 @@ struct GridSegment {
   Stretch near;
   exact::Point start;
   exact::Point end;
+
+  Segment in_meters() const { return {to_vec3(start) * grid_m, to_vec3(end) * grid_m}; }
 };
 
 struct Found {
@@ -96,23 +98,16 @@ struct ExactMesh::Data {
   Data(std::span<const Triangle> source, const Box& bounds)
       : grid{snap_to_grid(bounds.center_m())},
         triangles(snap_all(source, grid)),
-        bvh(boxes_of(triangles)) {}
+        bvh(corners_of(triangles)) {}
 
   std::optional<GridSegment> cut(const Segment& segment, const Box& bounds) const {
+    BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
     const std::optional<Stretch> near = bounds.padded(clip_margin_m).clip(segment);
     if (!near) return std::nullopt;
     const auto point_at = [&](double share) {
       return grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
     };
     return GridSegment{*near, point_at(near->from), point_at(near->to)};
-  }
-
-  // They last until this thread asks again.
-  std::span<const std::uint32_t> candidates_for(const GridSegment& segment) const {
-    thread_local std::vector<std::uint32_t> candidates;
-    bvh.find_candidates({to_vec3(segment.start) * grid_m, to_vec3(segment.end) * grid_m},
-                        candidates);
-    return candidates;
   }
 
   std::optional<exact::Crossing> cross(const GridSegment& segment, std::uint32_t index) const {
@@ -122,21 +117,19 @@ struct ExactMesh::Data {
                                 triangle.corner(1) - start, triangle.corner(2) - start);
   }
 
-  // All crossings, in order. Returns the number of candidates.
+  // All crossings, in order. Returns what they cost.
   std::size_t find(const GridSegment& segment, std::vector<Found>& found) const {
-    const std::span<const std::uint32_t> candidates = candidates_for(segment);
+    const Bvh::Candidates candidates = bvh.find_candidates(std::array{segment.in_meters()});
     found.clear();
-    for (const std::uint32_t index : candidates) {
-      if (const auto crossing = cross(segment, index)) found.push_back({*crossing, index});
+    for (const Bvh::Pair pair : candidates.pairs) {
+      if (const auto crossing = cross(segment, pair.index()))
+        found.push_back({*crossing, pair.index()});
     }
-    if (found.size() < 2) return candidates.size();
     std::sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
       const std::strong_ordering order = exact::order(a.crossing, b.crossing);
       return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
     });
-    const auto same = [](const Found& a, const Found& b) { return a.triangle == b.triangle; };
-    found.erase(std::unique(found.begin(), found.end(), same), found.end());
-    return candidates.size();
+    return candidates.cost;
   }
 
   Grid grid;
@@ -165,12 +158,11 @@ Triangle ExactMesh::triangle(std::size_t index) const {
 [[gnu::flatten]] std::size_t ExactMesh::find_crossings(const Segment& segment,
                                                        std::vector<Crossing>& found) const {
   found.clear();
-  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));  // Embree would abort less clearly.
   const std::optional<GridSegment> cut = data_ ? data_->cut(segment, bounds_) : std::nullopt;
   if (!cut) return 0;
   const auto& [near, start, end] = *cut;
   thread_local std::vector<Found> exact_crossings;
-  const std::size_t tested = data_->find(*cut, exact_crossings);
+  const std::size_t cost = data_->find(*cut, exact_crossings);
 
   double share = 0;
   for (const auto& [crossing, triangle] : exact_crossings) {
@@ -185,22 +177,42 @@ Triangle ExactMesh::triangle(std::size_t index) const {
          .plate = data_->triangles[triangle].plate,
          .from_front = crossing.from_front});
   }
-  return tested;
+  return cost;
 }
 
-[[gnu::flatten]] bool ExactMesh::is_crossed_by(const Segment& segment) const {
-  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
-  const std::optional<GridSegment> cut = data_ ? data_->cut(segment, bounds_) : std::nullopt;
-  return cut && std::ranges::any_of(data_->candidates_for(*cut), [&](std::uint32_t index) {
-           return data_->cross(*cut, index).has_value();
-         });
+[[gnu::flatten]] void ExactMesh::count_crossings(std::span<const Segment> segments,
+                                                 std::span<std::uint32_t> counts) const {
+  std::ranges::fill(counts, 0);
+  for (std::size_t next = 0; data_ && next < segments.size();) {
+    std::array<GridSegment, Bvh::segments_max> cuts;
+    std::array<std::size_t, Bvh::segments_max> origins;
+    thread_local std::array<Segment, Bvh::segments_max> cuts_m;
+    std::size_t size = 0;
+    for (; next < segments.size() && size < cuts.size(); ++next) {
+      const std::optional<GridSegment> cut = data_->cut(segments[next], bounds_);
+      if (!cut) continue;
+      cuts[size] = *cut;
+      cuts_m[size] = cut->in_meters();
+      origins[size++] = next;
+    }
+    const auto pairs = data_->bvh.find_candidates(std::span(cuts_m).first(size)).pairs;
+    for (const Bvh::Pair pair : pairs) __builtin_prefetch(&data_->triangles[pair.index()]);
+    for (const Bvh::Pair pair : pairs) {
+      counts[origins[pair.segment()]] += data_->cross(cuts[pair.segment()], pair.index()) ? 1 : 0;
+    }
+  }
+}
+
+std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {
+  std::uint32_t count = 0;
+  count_crossings({&segment, 1}, {&count, 1});
+  return count;
 }
 
 bool ExactMesh::encloses(Vec3 point_m) const {
   if (!bounds_.padded(grid_m).holds(point_m)) return false;
-  thread_local std::vector<Crossing> crossings;
-  find_crossings({point_m, {point_m.x, bounds_.max_m.y + clip_margin_m / 2, point_m.z}}, crossings);
-  return crossings.size() % 2 == 1;
+  const Vec3 above_m{point_m.x, bounds_.max_m.y + clip_margin_m / 2, point_m.z};
+  return count_crossings({point_m, above_m}) % 2 == 1;
 }
 
 }  // namespace broadside

@@ -55,11 +55,12 @@ class ExactMesh {
 
   // Replaces `found` with all crossings in order; those at the very same point, by triangle.
   // Nothing is merged: two triangles that lie on each other give two crossings.
-  // Returns how many triangles it had to test, which is its cost and may differ between CPUs.
+  // Returns its cost in tests of a triangle, which may differ between CPUs.
   std::size_t find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
 
-  // Whether that would find any. It stops at the first.
-  bool is_crossed_by(const Segment& segment) const;
+  // How many that would find: for one segment, or, at less cost each, for many.
+  std::uint32_t count_crossings(const Segment& segment) const;
+  void count_crossings(std::span<const Segment> segments, std::span<std::uint32_t> counts) const;
 
   // Whether a closed mesh holds the point.
   bool encloses(Vec3 point_m) const;

@@ -40,6 +40,9 @@ class Arc {
     return {most(lead_.x, trail_.x), most(lead_.y, trail_.y), most(lead_.z, trail_.z)};
   }
 
+  // Nor is any lower than that point by more than this. Gravity bends an arc upward from its chord.
+  double dip_m() const { return std::max({0.0, -lead_.y, trail_.y}) / 4; }
+
   // Where it comes down through a plane, given a share at which it is not yet below and a later one
   // at which it is.
   double meet_plane(Vec3 point_m, Vec3 up, double above, double below) const;

@@ -32,6 +32,10 @@ struct Shells {
   const Air& air;
   Number area_per_mass;
   Number table;
+  Number step_s;
+  Vector position;
+  std::array<Vector, 4> velocities;  // At the start of the step, and as its later stages have it.
+  std::array<Vector, 4> accelerations;
 
   static HWY_INLINE Number all(double value) { return hn::Set(Tag(), value); }
 
@@ -87,56 +91,138 @@ struct Shells {
     return {braking * v.x, braking * v.y - all(air.atmosphere.gravity_mps2), braking * v.z};
   }
 
-  HWY_INLINE void step(Vector& position, Vector& v1, Number step_s) const {
-    const Number half_s = step_s * all(0.5);
-    const Vector a1 = acceleration(position.y, v1);
-    const Vector v2 = add_scaled(v1, a1, half_s);
-    const Vector a2 = acceleration(position.y + v1.y * half_s, v2);
-    const Vector v3 = add_scaled(v1, a2, half_s);
-    const Vector a3 = acceleration(position.y + v2.y * half_s, v3);
-    const Vector v4 = add_scaled(v1, a3, step_s);
-    const Vector a4 = acceleration(position.y + v3.y * step_s, v4);
-    const Number sixth_s = step_s * all(1.0 / 6);
-    position = add_scaled(position, weigh(v1, v2, v3, v4), sixth_s);
-    v1 = add_scaled(v1, weigh(a1, a2, a3, a4), sixth_s);
+  template <std::size_t stage>
+  HWY_INLINE void take_stage() {
+    Number y = position.y;
+    if constexpr (stage > 0) {
+      const Number lead_s = stage == 3 ? step_s : step_s * all(0.5);
+      velocities[stage] = add_scaled(velocities[0], accelerations[stage - 1], lead_s);
+      y = y + velocities[stage - 1].y * lead_s;
+    }
+    accelerations[stage] = acceleration(y, velocities[stage]);
   }
 
-  static HWY_INLINE Vector weigh(const Vector& a, const Vector& b, const Vector& c,
-                                 const Vector& d) {
+  HWY_INLINE void end_step() {
+    const Number sixth_s = step_s * all(1.0 / 6);
+    position = add_scaled(position, weigh(velocities), sixth_s);
+    velocities[0] = add_scaled(velocities[0], weigh(accelerations), sixth_s);
+  }
+
+  static HWY_INLINE Vector weigh(const std::array<Vector, 4>& stages) {
+    const auto& [a, b, c, d] = stages;
     return add_scaled({a.x + d.x, a.y + d.y, a.z + d.z}, {b.x + c.x, b.y + c.y, b.z + c.z}, all(2));
   }
 };
 
-void fly_blocks(const Air& air, std::span<FlightBatch::Block> blocks) {
-  using Tag = hn::CappedTag<double, FlightBatch::Block::lanes>;
-  const Tag tag;
-  for (FlightBatch::Block& block : blocks) {
-    for (std::size_t i = 0; i < FlightBatch::Block::lanes; i += hn::Lanes(tag)) {
-      const Shells<Tag> shells{air, hn::Load(tag, &block.area_per_mass[i]),
-                               hn::Load(tag, &block.table[i])};
-      Shells<Tag>::Vector position{hn::Load(tag, &block.x[i]), hn::Load(tag, &block.y[i]),
-                                   hn::Load(tag, &block.z[i])};
-      Shells<Tag>::Vector velocity{hn::Load(tag, &block.vx[i]), hn::Load(tag, &block.vy[i]),
-                                   hn::Load(tag, &block.vz[i])};
-      shells.step(position, velocity, hn::Load(tag, &block.step_s[i]));
-      hn::Store(position.x, tag, &block.x[i]);
-      hn::Store(position.y, tag, &block.y[i]);
-      hn::Store(position.z, tag, &block.z[i]);
-      hn::Store(velocity.x, tag, &block.vx[i]);
-      hn::Store(velocity.y, tag, &block.vy[i]);
-      hn::Store(velocity.z, tag, &block.vz[i]);
+// Each stage waits for the one before, so several vectors take theirs in turn to keep the CPU busy.
+template <class... Vectors>
+HWY_INLINE void step(Vectors&... shells) {
+  (shells.template take_stage<0>(), ...);
+  (shells.template take_stage<1>(), ...);
+  (shells.template take_stage<2>(), ...);
+  (shells.template take_stage<3>(), ...);
+  (shells.end_step(), ...);
+}
+
+using Block = FlightBatch::Block;
+using Wide = hn::CappedTag<double, Block::lanes / 2>;
+
+// One vector of a block's shells, as they were when it was made.
+struct Part : Shells<Wide> {
+  HWY_INLINE Part(const Air& in, Block& of, std::size_t first)
+      : Shells{in,
+               hn::Load(Wide(), &of.area_per_mass[first]),
+               hn::Load(Wide(), &of.table[first]),
+               hn::Load(Wide(), &of.step_s[first]),
+               {hn::Load(Wide(), &of.x[first]), hn::Load(Wide(), &of.y[first]),
+                hn::Load(Wide(), &of.z[first])}},
+        block(of),
+        lane(first) {
+    velocities[0] = {hn::Load(Wide(), &of.vx[first]), hn::Load(Wide(), &of.vy[first]),
+                     hn::Load(Wide(), &of.vz[first])};
+  }
+
+  // Puts some of them back.
+  HWY_INLINE void store(hn::Mask<Wide> chosen) const {
+    const auto put = [&](Number value, Block::Row& row) HWY_ATTR {
+      hn::Store(hn::IfThenElse(chosen, value, hn::Load(Wide(), &row[lane])), Wide(), &row[lane]);
+    };
+    put(position.x, block.x);
+    put(position.y, block.y);
+    put(position.z, block.z);
+    put(velocities[0].x, block.vx);
+    put(velocities[0].y, block.vy);
+    put(velocities[0].z, block.vz);
+  }
+
+  // As step_max_s has it, but never past the end of their life.
+  HWY_INLINE void choose_step(double lifetime_s) {
+    const Vector& v = velocities[0];
+    const Number braking_per_s = area_per_mass * hn::Sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    const auto is_gentle = braking_per_s <= all(step_loss_max / step_longest_s);
+    step_s = all(step_longest_s);
+    if (!hn::AllTrue(Wide(), is_gentle)) {
+      step_s = hn::IfThenElse(is_gentle, step_s, all(step_loss_max) / braking_per_s);
+    }
+    step_s = hn::Min(step_s, all(lifetime_s) - hn::Load(Wide(), &block.age_s[lane]));
+    hn::Store(step_s, Wide(), &block.step_s[lane]);
+  }
+
+  // Keeps the step for those whose last it was not. Returns whether there are any.
+  HWY_INLINE bool keep_step_unless_last(double lifetime_s) const {
+    const Number age_s = hn::Load(Wide(), &block.age_s[lane]);
+    const auto goes_on = hn::And(position.y >= all(0), step_s < all(lifetime_s) - age_s);
+    store(goes_on);
+    hn::Store(hn::IfThenElse(goes_on, age_s + step_s, age_s), Wide(), &block.age_s[lane]);
+    return !hn::AllFalse(Wide(), goes_on);
+  }
+
+  Block& block;
+  std::size_t lane;
+};
+
+void fly_blocks(const Air& air, std::span<Block> blocks) {
+  const auto every = hn::FirstN(Wide(), Block::lanes);
+  for (Block& block : blocks) {
+    for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
+      Part low(air, block, lane);
+      Part high(air, block, lane + Block::lanes / 2);
+      step(low, high);
+      low.store(every);
+      high.store(every);
+    }
+  }
+}
+
+void fly_blocks_aloft(const Air& air, std::span<Block> blocks, double lifetime_s) {
+  for (Block& block : blocks) {
+    block.age_s = {};
+    for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
+      for (bool goes_on = true; goes_on;) {
+        Part low(air, block, lane);
+        Part high(air, block, lane + Block::lanes / 2);
+        low.choose_step(lifetime_s);
+        high.choose_step(lifetime_s);
+        step(low, high);
+        goes_on = low.keep_step_unless_last(lifetime_s);
+        goes_on |= high.keep_step_unless_last(lifetime_s);
+      }
     }
   }
 }
 
 FlightState fly_one(const Air& air, const Drag& drag, const FlightState& from, double step_s) {
   using One = Shells<hn::CappedTag<double, 1>>;
-  const One shell{air, One::all(drag.area_per_mass_m2_per_kg),
-                  One::all(static_cast<int>(drag.table))};
   const auto& [p, v] = from;
-  One::Vector position{One::all(p.x), One::all(p.y), One::all(p.z)};
-  One::Vector velocity{One::all(v.x), One::all(v.y), One::all(v.z)};
-  shell.step(position, velocity, One::all(step_s));
+  One shell{air,
+            One::all(drag.area_per_mass_m2_per_kg),
+            One::all(static_cast<int>(drag.table)),
+            One::all(step_s),
+            {One::all(p.x), One::all(p.y), One::all(p.z)}};
+  shell.velocities[0] = {One::all(v.x), One::all(v.y), One::all(v.z)};
+  step(shell);
+  const One::Vector& position = shell.position;
+  const One::Vector& velocity = shell.velocities[0];
   return {{hn::GetLane(position.x), hn::GetLane(position.y), hn::GetLane(position.z)},
           {hn::GetLane(velocity.x), hn::GetLane(velocity.y), hn::GetLane(velocity.z)}};
 }
@@ -149,6 +235,7 @@ HWY_AFTER_NAMESPACE();
 namespace broadside {
 
 HWY_EXPORT(fly_blocks);
+HWY_EXPORT(fly_blocks_aloft);
 HWY_EXPORT(fly_one);
 
 Drag drag_of(const ShellType& type, const ShellFigures& figures) {
@@ -167,6 +254,10 @@ void FlightBatch::resize(std::size_t count) {
 }
 
 void FlightBatch::fly(const Air& air) { HWY_DYNAMIC_DISPATCH(fly_blocks)(air, blocks_); }
+
+void FlightBatch::fly_until_last_step(const Air& air, double lifetime_s) {
+  HWY_DYNAMIC_DISPATCH(fly_blocks_aloft)(air, blocks_, lifetime_s);
+}
 
 }  // namespace broadside
 #endif

@@ -28,11 +28,15 @@ Drag drag_of(const ShellType& type, const ShellFigures& figures);
 // can follow. They are refused.
 inline constexpr double area_per_mass_max_m2_per_kg = 0.0025;
 
-// The longest step from this speed that keeps a whole flight true to millimeters: half a second, or
-// less for a shell that would lose more than a twentieth of its speed in that time.
+// A whole flight is true to millimeters if no step is longer than this, or costs a shell more than
+// about this share of its speed.
+inline constexpr double step_longest_s = 0.5;
+inline constexpr double step_loss_max = 0.025;
+
 inline double step_max_s(const Drag& drag, double speed_mps) {
   const double braking_per_s = drag.area_per_mass_m2_per_kg * speed_mps;
-  return braking_per_s <= 0.08 ? 0.5 : 0.04 / braking_per_s;
+  return braking_per_s <= step_loss_max / step_longest_s ? step_longest_s
+                                                         : step_loss_max / braking_per_s;
 }
 
 // One shell, one step on. It gives the same bits as FlightBatch.
@@ -61,6 +65,16 @@ class FlightBatch {
   // Takes every shell on by its own step.
   void fly(const Air& air);
 
+  // Takes every shell on by the longest steps, until the next would end under the sea or at this
+  // age. That one becomes its own step.
+  void fly_until_last_step(const Air& air, double lifetime_s);
+  double age_s(std::size_t index) const {
+    return blocks_[index / Block::lanes].age_s[index % Block::lanes];
+  }
+  double step_s(std::size_t index) const {
+    return blocks_[index / Block::lanes].step_s[index % Block::lanes];
+  }
+
   FlightState operator[](std::size_t index) const {
     const Block& block = blocks_[index / Block::lanes];
     const std::size_t lane = index % Block::lanes;
@@ -68,10 +82,11 @@ class FlightBatch {
             {block.vx[lane], block.vy[lane], block.vz[lane]}};
   }
 
-  // As many shells as the widest vector holds.
+  // As many shells as two of the widest vectors hold.
   struct alignas(64) Block {
-    static constexpr std::size_t lanes = 8;
-    std::array<double, lanes> x, y, z, vx, vy, vz, area_per_mass, table, step_s;
+    static constexpr std::size_t lanes = 16;
+    using Row = std::array<double, lanes>;
+    Row x, y, z, vx, vy, vz, area_per_mass, table, step_s, age_s;
   };
 
  private:

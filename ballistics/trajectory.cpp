@@ -11,6 +11,14 @@ namespace {
 // Half of the meter that is promised; the rest covers the stretches between the points checked.
 constexpr double knot_tolerance_m = 0.5;
 
+// Where a step that ends below a plane meets it.
+FlightPoint landing(const FlightPoint& start, const FlightState& end, double step_s, Vec3 point_m,
+                    Vec3 up) {
+  const Arc arc(start.state, end, step_s);
+  const double share = arc.meet_plane(point_m, up, 0, 1);
+  return {start.time_s + share * step_s, arc.state(share)};
+}
+
 // Calls `pass` with each step's end short of the plane, and returns the flight's last point.
 template <class Pass>
 FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 point_m, Vec3 up,
@@ -21,11 +29,7 @@ FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 
     const double left_s = model.lifetime_s - now.time_s;
     const double step_s = std::min(left_s, step_max_s(model.drag, length(now.state.velocity_mps)));
     const FlightState next = fly(model.air, model.drag, now.state, step_s);
-    if (dot(next.position_m - point_m, up) < 0) {
-      const Arc arc(now.state, next, step_s);
-      const double share = arc.meet_plane(point_m, up, 0, 1);
-      return {now.time_s + share * step_s, arc.state(share)};
-    }
+    if (dot(next.position_m - point_m, up) < 0) return landing(now, next, step_s, point_m, up);
     if (step_s == left_s) return {model.lifetime_s, next};
     now = {now.time_s + step_s, next};
     pass(now);
@@ -58,6 +62,24 @@ void add_knots(std::span<const FlightPoint> points, std::vector<FlightPoint>& kn
 FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
                          Vec3 up) {
   return fly_until(model, launch, point_m, up, [](const FlightPoint&) {});
+}
+
+std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
+                                        std::span<const FlightState> launches) {
+  FlightBatch batch;
+  batch.resize(launches.size());
+  for (std::size_t i = 0; i < launches.size(); ++i) batch.set(i, model.drag, launches[i], 0);
+  batch.fly_until_last_step(model.air, model.lifetime_s);
+
+  std::vector<FlightPoint> ends(launches.size());
+  for (std::size_t i = 0; i < ends.size(); ++i) ends[i] = {batch.age_s(i), batch[i]};
+  batch.fly(model.air);
+  for (std::size_t i = 0; i < ends.size(); ++i) {
+    const FlightState last = batch[i];
+    ends[i] = last.position_m.y < 0 ? landing(ends[i], last, batch.step_s(i), {}, {0, 1, 0})
+                                    : FlightPoint{model.lifetime_s, last};
+  }
+  return ends;
 }
 
 std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch) {

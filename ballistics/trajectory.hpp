@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "ballistics/shell_model.hpp"
@@ -17,9 +18,9 @@ struct FlightPoint {
 FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
                          Vec3 up);
 
-inline FlightPoint fly_to_sea(const FlightModel& model, const FlightState& launch) {
-  return fly_to_plane(model, launch, {}, {0, 1, 0});
-}
+// The same for the sea, to the bit, and for many shells at once. None may start under it.
+std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
+                                        std::span<const FlightState> launches);
 
 // A few points of the flight, from the launch to the sea, such that cubic Hermite curves between
 // them stay within half a meter of it. With these a client draws the arc and needs no drag model.

@@ -1,5 +1,7 @@
 #include "server/analysis/range_table.hpp"
 
+#include <array>
+
 #include <fmt/core.h>
 
 #include "armor_meshes/input_error.hpp"
@@ -36,22 +38,30 @@ std::string place_of(const ShellType& type) {
 
 }  // namespace
 
-RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg) {
-  const auto [sin, cos] = math::sin_cos(radians(elevation_deg));
-  const FlightState launch{{}, Vec3{cos, sin, 0} * shell.type().muzzle_speed_mps};
-  const FlightPoint landing =
-      elevation_deg > 0 ? fly_to_sea(shell.flight(), launch) : FlightPoint{0, launch};
-  if (landing.time_s >= shell.flight().lifetime_s) {
-    throw InputError(fmt::format(
-        "{}at {}° {} is still in the air when it expires after {} s; ask for a lower "
-        "elevation",
-        place_of(shell.type()), elevation_deg, shell.type().name, shell.flight().lifetime_s));
+std::vector<RangeRow> rows_at_elevations(const ShellModel& shell,
+                                         std::span<const double> elevations_deg) {
+  std::vector<FlightState> launches;
+  for (const double elevation_deg : elevations_deg) {
+    const auto [sin, cos] = math::sin_cos(radians(elevation_deg));
+    launches.push_back({{}, Vec3{cos, sin, 0} * shell.type().muzzle_speed_mps});
   }
-  return row_of(shell, elevation_deg, landing);
+  const std::vector<FlightPoint> landings = fly_all_to_sea(shell.flight(), launches);
+
+  std::vector<RangeRow> rows;
+  for (std::size_t i = 0; i < landings.size(); ++i) {
+    if (landings[i].time_s >= shell.flight().lifetime_s) {
+      throw InputError(fmt::format(
+          "{}at {}° {} is still in the air when it expires after {} s; ask for a lower elevation",
+          place_of(shell.type()), elevations_deg[i], shell.type().name, shell.flight().lifetime_s));
+    }
+    rows.push_back(row_of(shell, elevations_deg[i],
+                          elevations_deg[i] > 0 ? landings[i] : FlightPoint{0, launches[i]}));
+  }
+  return rows;
 }
 
 RangeRow row_at_range(const ShellModel& shell, double range_m) {
-  if (range_m == 0) return row_at_elevation(shell, 0);
+  if (range_m == 0) return rows_at_elevations(shell, std::array{0.0}).front();
   const AimSolution aim = aim_along_sea(shell, range_m);
   if (!aim.in_range) refuse_range(shell, range_m);
   RangeRow row = row_of(shell, aim.elevation_deg, {aim.flight_s, aim.arrival});

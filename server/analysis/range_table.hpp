@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "ballistics/shell_model.hpp"
@@ -19,8 +20,9 @@ struct RangeRow {
   double deck_mm;
 };
 
-// From 0° to 90°. Throws InputError if the shell expires before it lands.
-RangeRow row_at_elevation(const ShellModel& shell, double elevation_deg);
+// Each from 0° to 90°. Throws InputError if the shell expires before it lands.
+std::vector<RangeRow> rows_at_elevations(const ShellModel& shell,
+                                         std::span<const double> elevations_deg);
 
 // On the low arc. Throws InputError if the range is out of reach.
 RangeRow row_at_range(const ShellModel& shell, double range_m);

@@ -114,10 +114,10 @@ std::optional<Segment> Body::path_in_ship(const Waypoint& from, const Waypoint& 
 
 Segment Body::path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const {
   if (!part) return path_in_ship;
-  static const Frame ship;
   const auto in_turret = [&](Vec3 point_m, double time_s) {
-    return ship.turned(ship_class_->turrets[*part].pivot_m, turn_at_rad(*part, time_s))
-        .ship_from_world(point_m);
+    const double turn_rad = turn_at_rad(*part, time_s);
+    if (turn_rad == 0) return point_m;
+    return Frame().turned(ship_class_->turrets[*part].pivot_m, turn_rad).ship_from_world(point_m);
   };
   return {in_turret(path_in_ship.from_m, from_s), in_turret(path_in_ship.to_m, to_s)};
 }

@@ -65,24 +65,12 @@ class Body {
   // Such a piece, which runs between these times, in the frame of one part.
   Segment path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const;
 
-  // False if such a piece is clear of the bounds of all parts.
+  // False if such a piece is clear of the bounds of all parts, or of one turret's.
   bool may_touch(const Segment& path_in_ship) const {
-    return bounds_.padded(corner_m(path_in_ship)).clip(path_in_ship).has_value();
+    return bounds_.overlaps(reach_of(path_in_ship));
   }
-
-  // Whether `test` holds for any part that such a piece may touch. It is given the part and the
-  // piece in that part's frame, until it does.
-  template <class Test>
-  bool any_part(const Segment& path_in_ship, double from_s, double to_s, Test test) const {
-    if (test(hull_part, path_in_ship)) return true;
-    const Box reach = bounds_of(std::array{path_in_ship.from_m, path_in_ship.to_m})
-                          .padded(corner_m(path_in_ship));
-    for (std::uint32_t turret = 0; turret < swept_.size(); ++turret) {
-      if (swept_[turret].overlaps(reach) &&
-          test(turret, path_in(turret, path_in_ship, from_s, to_s)))
-        return true;
-    }
-    return false;
+  bool may_touch(const Segment& path_in_ship, std::uint32_t turret) const {
+    return swept_[turret].overlaps(reach_of(path_in_ship));
   }
 
   // The index of the smallest compartment that holds a point in the world.
@@ -98,6 +86,9 @@ class Body {
     if (swing_max_rad_ == 0) return 0;
     if (swing_max_rad_ > 1) return position_max_m;
     return swing_max_rad_ * length(path_in_ship.to_m - path_in_ship.from_m) + 2 * swing_max_m_;
+  }
+  Box reach_of(const Segment& path_in_ship) const {
+    return bounds_of(path_in_ship).padded(corner_m(path_in_ship));
   }
 
   ShipId ship_id_;

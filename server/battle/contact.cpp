@@ -83,9 +83,9 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
   for (const Body& body : bodies_) {
     if (body.ship_id() == owner_) continue;
     const std::optional<Segment> path = body.path_in_ship(from, to);
-    if (!path) continue;
-    body.any_part(*path, from.time_s, to.time_s, [&](Part part, const Segment& path_in_part) {
-      body.armor(part).find_crossings(path_in_part, crossings);
+    if (!path || !body.may_touch(*path)) continue;
+    const auto add_contacts = [&](Part part) {
+      body.armor(part).find_crossings(body.path_in(part, *path, from.time_s, to.time_s), crossings);
       const auto earlier_parts = std::ssize(found);
       for (const Crossing& crossing : crossings) {
         found.push_back({&body, part, crossing, time_between(from, to, crossing.along)});
@@ -93,8 +93,11 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
       std::inplace_merge(
           found.begin(), found.begin() + earlier_parts, found.end(),
           [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
-      return false;
-    });
+    };
+    add_contacts(hull_part);
+    for (std::uint32_t turret = 0; turret < body.ship_class().turrets.size(); ++turret) {
+      if (body.may_touch(*path, turret)) add_contacts(turret);
+    }
   }
   return found;
 }

@@ -1,16 +1,30 @@
 #include "server/battle/hit_finder.hpp"
 
 #include <algorithm>
-#include <cstring>
-#include <ranges>
 
 #include "server/battle/leg.hpp"
 
 namespace broadside {
 namespace {
 
-// Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
-constexpr std::size_t group_size = 64;
+constexpr std::uint8_t meets_nothing = 0;
+constexpr std::uint8_t meets_armor = 1;
+constexpr std::uint8_t meets_other = 2;
+
+std::uint8_t armor_if_any(std::uint32_t crossings) {
+  return crossings > 0 ? meets_armor : meets_nothing;
+}
+
+// Replaces `picked` with the indices for which `test` holds, with no branch to mispredict.
+void pick(std::size_t count, const auto& test, std::vector<std::uint32_t>& picked) {
+  picked.resize(count);
+  std::uint32_t* end = picked.data();
+  for (std::uint32_t index = 0; index < count; ++index) {
+    *end = index;
+    end += test(index) ? 1 : 0;
+  }
+  picked.resize(end - picked.data());
+}
 
 Box world_bounds(const Box& bounds, const Frame& frame) {
   Box world;
@@ -24,18 +38,29 @@ Box world_bounds(const Box& bounds, const Frame& frame) {
   return world;
 }
 
-// The earliest time at which a leg that sags this much could be under the sea's level.
-double earliest_splash_s(const Leg& leg, double sag_m) {
-  const double start_m = leg.start.position_m.y - sag_m - slack_m;
-  const double end_m = leg.end.position_m.y - sag_m - slack_m;
-  if (start_m < 0) return leg.start_s;
+// The earliest time, from the end of this slice on, at which a leg could be under the sea's level.
+double earliest_splash_s(const Leg& leg, double dip_m, const Slice& slice) {
+  const double start_m = leg.start.position_m.y - dip_m - slack_m;
+  const double end_m = leg.end.position_m.y - dip_m - slack_m;
+  if (std::min(start_m, end_m) >= 0) return Box::endless;
+  if (start_m + (end_m - start_m) * share_of(leg, slice.end_s()) < 0) return leg.start_s;
   return end_m < 0 ? time_at(leg, start_m / (start_m - end_m)) : Box::endless;
 }
 
-void prefetch(const Shell& shell) {
-  __builtin_prefetch(&shell.id);
-  __builtin_prefetch(&shell.leg.start.velocity_mps);
-  __builtin_prefetch(&shell.leg.end.velocity_mps.z);
+Segment chord_of(const Leg& leg) { return {leg.start.position_m, leg.end.position_m}; }
+
+// The part of a leg that is in a slice.
+Segment segment_of(const Leg& leg, const Slice& slice) {
+  const Arc arc = arc_of(leg, slice.time_scale());
+  return {arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
+          arc.position_m(share_of(leg, slice.end_s()))};
+}
+
+void prefetch(const Shell& shell, std::size_t bytes) {
+  constexpr std::size_t line_bytes = 64;
+  const char* const first = reinterpret_cast<const char*>(&shell);
+  for (std::size_t at = 0; at < bytes; at += line_bytes) __builtin_prefetch(first + at);
+  __builtin_prefetch(first + bytes - 1);
 }
 
 }  // namespace
@@ -76,33 +101,38 @@ void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
 [[gnu::flatten]] std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells,
                                                                    const Armory& armory,
                                                                    const Slice& slice) {
-  eventful_.clear();
   alarms_.resize(shells.size(), ++now_);
-  if (shells.empty()) return {};
+  pick(
+      alarms_.size(),
+      [alarms = alarms_.data(), now = now_](std::size_t i) { return alarms[i] == now; }, awake_);
+  if (awake_.empty()) return {};
   place_targets(slice);
 
-  find_awake();
+  finds_.assign(awake_.size(), meets_nothing);
   for (std::size_t first = 0; first < awake_.size(); first += group_size) {
     const std::size_t end = std::min(first + group_size, awake_.size());
     renew_legs(shells, std::span(awake_).subspan(first, end - first), armory, slice);
-    for (std::size_t i = first; i < end; ++i) {
+    outlooks_.clear();
+    for (std::size_t place = first; place < end; ++place) {
       // One at a time, the next group's shells come from memory while there is work to do.
-      if (i + group_size < awake_.size()) prefetch(shells[awake_[i + group_size]]);
-      const std::uint32_t index = awake_[i];
-      alarms_[index] = static_cast<std::uint8_t>(now_ + look_ahead(shells[index], index, slice));
+      if (place + group_size < awake_.size())
+        prefetch(shells[awake_[place + group_size]], offsetof(Shell, leg) + sizeof(Leg));
+      look_ahead(shells[awake_[place]], static_cast<std::uint32_t>(place), slice);
     }
+    look_for_ships(slice);
+    if (!tiles_.empty()) look_for_land(slice);
+    set_alarms(slice);
   }
   test_approaches(slice);
-
-  std::sort(eventful_.begin(), eventful_.end());
-  eventful_.erase(std::unique(eventful_.begin(), eventful_.end()), eventful_.end());
-  // Their paths may change, and what was worked out for the old ones is void.
-  for (const std::uint32_t index : eventful_) alarms_[index] = static_cast<std::uint8_t>(now_ + 1);
+  gather_eventful();
   return eventful_;
 }
 
 void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices) {
-  for (const std::uint32_t index : std::views::reverse(indices)) {
+  constexpr std::size_t lead = 8;
+  for (std::size_t left = indices.size(); left-- > 0;) {
+    if (left >= lead) prefetch(shells[indices[left - lead]], sizeof(Shell));
+    const std::uint32_t index = indices[left];
     if (index + 1 < shells.size()) shells[index] = std::move(shells.back());
     alarms_[index] = alarms_.back();
     shells.pop_back();
@@ -110,26 +140,18 @@ void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t
   }
 }
 
-void HitFinder::find_awake() {
-  awake_.clear();
-  const std::uint8_t* const first = alarms_.data();
-  for (std::size_t next = 0; next < alarms_.size();) {
-    const void* const due = std::memchr(first + next, now_, alarms_.size() - next);
-    if (due == nullptr) break;
-    awake_.push_back(static_cast<std::uint32_t>(static_cast<const std::uint8_t*>(due) - first));
-    next = awake_.back() + 1;
-  }
-}
-
 void HitFinder::place_targets(const Slice& slice) {
-  targets_.clear();
+  targets_.resize(bodies_.size());
   footprints_.clear();
   top_m_ = -Box::endless;
-  for (const Body& body : bodies_) {
-    if (radius_m(body.bounds()) == 0) continue;
-    const Target& target = targets_.emplace_back(
-        Target{&body, body.frame_at(slice.start_s()), body.frame_at(slice.end_s())});
-    const Box world = world_bounds(body.bounds(), target.start);
+  for (std::size_t i = 0; i < bodies_.size(); ++i) {
+    const Body& body = bodies_[i];
+    Target& target = targets_[i];
+    target.body = &body;
+    target.start = body.frame_at(slice.start_s());
+    target.end = body.frame_at(slice.end_s());
+    const Box world =
+        radius_m(body.bounds()) > 0 ? world_bounds(body.bounds(), target.start) : Box{};
     footprints_.add(world);
     top_m_ = std::max(top_m_, world.max_m.y);
   }
@@ -153,110 +175,154 @@ void HitFinder::renew_legs(std::span<Shell> shells, std::span<const std::uint32_
   for (std::size_t i = 0; i < renewed_.size(); ++i) shells[renewed_[i]].leg.end = batch_[i];
 }
 
-// Notes what the shell may meet in this slice, and returns how many slices on it must next be
-// looked at.
-int HitFinder::look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice) {
+void HitFinder::look_ahead(const Shell& shell, std::uint32_t place, const Slice& slice) {
   const Leg& leg = shell.leg;
-  if (leg.start_s >= slice.end_s()) return 1;  // It is launched later in the tick.
-  if (shell.medium != Medium::air || shell.deadline_s <= slice.end_s()) {
-    eventful_.push_back(index);
-    return 1;
+  const bool is_launched = leg.start_s < slice.end_s();  // Or else it is later in the tick.
+  if (!is_launched || shell.medium != Medium::air || shell.deadline_s <= slice.end_s()) {
+    finds_[place] = is_launched ? meets_other : meets_nothing;
+    alarms_[awake_[place]] = static_cast<std::uint8_t>(now_ + 1);
+    return;
   }
 
   const Arc arc = arc_of(leg, slice.time_scale());
-  const Vec3 sag_m = arc.sag_m();
-  double danger_s = std::min(shell.deadline_s, earliest_splash_s(leg, sag_m.y));
-  if (danger_s <= slice.end_s() && arc.position_m(share_of(leg, slice.end_s())).y < 0) {
-    eventful_.push_back(index);
+  const double splash_s = earliest_splash_s(leg, arc.dip_m(), slice);
+  if (splash_s <= slice.end_s() && arc.position_m(share_of(leg, slice.end_s())).y < 0) {
+    finds_[place] = meets_other;
   }
 
   // Seen from a ship held still where it is now, a segment that hits lies within this of the
   // armor, and the chord does: the ship moves on, its frame turns under the segment, the arc sags.
-  const Segment chord{leg.start.position_m, leg.end.position_m};
+  const double sag_m = dot(arc.sag_m(), {1, 1, 1}) + slack_m;
   const double margin_m = 1.25 * speed_max_mps_ * (leg.end_s - slice.start_s()) +
                           0.5 * turn_max_rad_per_s_ * (slice.end_s() - slice.start_s()) *
-                              length(chord.to_m - chord.from_m) +
-                          sag_m.x + sag_m.y + sag_m.z;
-  Box reach{chord.from_m, chord.from_m};
-  reach.add(chord.to_m);
-  if (reach.min_m.y - margin_m <= top_m_) {
-    for (const std::uint32_t near : footprints_.overlapping(reach.padded(margin_m))) {
-      const Target& target = targets_[near];
-      if (target.body->ship_id() == shell.owner) continue;
-      const std::optional<Stretch> close = target.body->bounds().padded(margin_m).clip(
-          {target.start.ship_from_world(chord.from_m), target.start.ship_from_world(chord.to_m)});
-      if (!close || time_at(leg, close->to) < slice.start_s()) continue;
-      const double close_s = time_at(leg, close->from);
-      danger_s = std::min(danger_s, close_s);
-      if (close_s <= slice.end_s()) approach(shell, index, target, slice);
+                              length(leg.end.position_m - leg.start.position_m) +
+                          sag_m;
+  outlooks_.push_back({&shell, place, sag_m, margin_m, std::min(shell.deadline_s, splash_s)});
+}
+
+// Picks the legs that come within their margin of a height, and returns the box around each.
+std::span<const Box> HitFinder::gather_low(double top_m, double Outlook::*margin_m) {
+  std::size_t count = 0;
+  for (Outlook& outlook : outlooks_) {
+    low_[count] = &outlook;
+    reaches_[count] = bounds_of(chord_of(outlook.shell->leg)).padded(outlook.*margin_m);
+    count += reaches_[count].min_m.y <= top_m ? 1 : 0;
+  }
+  return std::span(reaches_).first(count);
+}
+
+void HitFinder::look_for_ships(const Slice& slice) {
+  const auto reaches = gather_low(top_m_, &Outlook::margin_m);
+  for (const Footprints::Overlap overlap : footprints_.overlapping(reaches)) {
+    Outlook& outlook = *low_[overlap.box()];
+    Target& target = targets_[overlap.footprint()];
+    const Body& body = *target.body;
+    const Leg& leg = outlook.shell->leg;
+    if (body.ship_id() == outlook.shell->owner) continue;
+    const std::optional<Stretch> close =
+        body.bounds()
+            .padded(outlook.margin_m)
+            .clip({target.start.ship_from_world(leg.start.position_m),
+                   target.start.ship_from_world(leg.end.position_m)});
+    if (outlook.comes_close(close, slice)) approach(target, outlook, slice);
+  }
+}
+
+void HitFinder::approach(Target& target, const Outlook& outlook, const Slice& slice) {
+  const Body& body = *target.body;
+  const Leg& leg = outlook.shell->leg;
+  const auto [from_m, to_m] = segment_of(leg, slice);
+  const Segment path_in_ship{leg.start_s > slice.start_s()
+                                 ? body.frame_at(leg.start_s).ship_from_world(from_m)
+                                 : target.start.ship_from_world(from_m),
+                             target.end.ship_from_world(to_m)};
+  if (!body.may_touch(path_in_ship)) return;
+  target.paths.push_back(path_in_ship);
+  target.approaches.push_back({outlook.place, std::max(leg.start_s, slice.start_s())});
+}
+
+void HitFinder::look_for_land(const Slice& slice) {
+  const auto reaches = gather_low(land_top_m_, &Outlook::sag_m);
+  for (const Footprints::Overlap overlap : tile_footprints_.overlapping(reaches)) {
+    Outlook& outlook = *low_[overlap.box()];
+    const Island::Tile& tile = *tiles_[overlap.footprint()];
+    const Leg& leg = outlook.shell->leg;
+    if (outlook.comes_close(tile.bounds.padded(outlook.sag_m).clip(chord_of(leg)), slice) &&
+        tile.mesh.count_crossings(segment_of(leg, slice)) > 0) {
+      finds_[outlook.place] = meets_other;
     }
   }
-
-  if (reach.min_m.y - sag_m.y <= land_top_m_) {
-    danger_s = std::min(danger_s, look_for_land(shell, index, slice));
-  }
-
-  // A leg ends where a slice starts, so that count is rounded; danger is met a hair early.
-  const double slices = std::min((leg.end_s - slice.start_s()) * slice.per_s() + 0.5,
-                                 (danger_s - slice.start_s()) * slice.per_s() - 1e-4);
-  return static_cast<int>(std::clamp(slices, 1.0, 255.0));
 }
 
-// Returns the earliest time at which the shell's leg could meet land.
-double HitFinder::look_for_land(const Shell& shell, std::uint32_t index, const Slice& slice) {
-  const Leg& leg = shell.leg;
-  const Arc arc = arc_of(leg, slice.time_scale());
-  const Segment chord{leg.start.position_m, leg.end.position_m};
-  const double margin_m = dot(arc.sag_m(), {1, 1, 1}) + slack_m;
-  const Box reach = bounds_of(std::array{chord.from_m, chord.to_m}).padded(margin_m);
-  double danger_s = Box::endless;
-  for (const std::uint32_t near : tile_footprints_.overlapping(reach)) {
-    const std::optional<Stretch> close = tiles_[near]->bounds.padded(margin_m).clip(chord);
-    if (!close || time_at(leg, close->to) < slice.start_s()) continue;
-    danger_s = std::min(danger_s, time_at(leg, close->from));
-    if (time_at(leg, close->from) > slice.end_s()) continue;
-    const Segment path{arc.position_m(share_of(leg, std::max(leg.start_s, slice.start_s()))),
-                       arc.position_m(share_of(leg, slice.end_s()))};
-    if (tiles_[near]->mesh.is_crossed_by(path)) eventful_.push_back(index);
-  }
-  return danger_s;
+bool HitFinder::Outlook::comes_close(const std::optional<Stretch>& close, const Slice& slice) {
+  if (!close || time_at(shell->leg, close->to) < slice.start_s()) return false;
+  const double close_s = time_at(shell->leg, close->from);
+  danger_s = std::min(danger_s, close_s);
+  return close_s <= slice.end_s();
 }
 
-void HitFinder::approach(const Shell& shell, std::uint32_t index, const Target& target,
-                         const Slice& slice) {
-  const Leg& leg = shell.leg;
-  const Body& body = *target.body;
-  const Arc arc = arc_of(leg, slice.time_scale());
-  const Vec3 from_m =
-      leg.start_s > slice.start_s()
-          ? body.frame_at(leg.start_s).ship_from_world(leg.start.position_m)
-          : target.start.ship_from_world(arc.position_m(share_of(leg, slice.start_s())));
-  const Segment path{from_m,
-                     target.end.ship_from_world(arc.position_m(share_of(leg, slice.end_s())))};
-  if (body.may_touch(path)) {
-    approaches_.push_back({path, std::max(leg.start_s, slice.start_s()), &body, index});
+void HitFinder::set_alarms(const Slice& slice) {
+  for (const Outlook& outlook : outlooks_) {
+    // A leg ends where a slice starts, so that count is rounded; danger is met a hair early.
+    const double slices =
+        std::min((outlook.shell->leg.end_s - slice.start_s()) * slice.per_s() + 0.5,
+                 (outlook.danger_s - slice.start_s()) * slice.per_s() - 1e-4);
+    alarms_[awake_[outlook.place]] =
+        static_cast<std::uint8_t>(now_ + static_cast<int>(std::clamp(slices, 1.0, 255.0)));
   }
 }
 
 void HitFinder::test_approaches(const Slice& slice) {
-  segments_tested_ += approaches_.size();
-  // One class at a time, so that its hierarchies stay in cache.
-  for (auto rest = approaches_.begin(); rest != approaches_.end();) {
-    const ShipClass* const ship_class = &rest->body->ship_class();
-    const auto others = std::partition(rest, approaches_.end(), [&](const Approach& next) {
-      return &next.body->ship_class() == ship_class;
-    });
-    for (; rest != others; ++rest) {
-      const Body& body = *rest->body;
-      const auto is_crossed = [&](Part part, const Segment& path) {
-        return body.armor(part).is_crossed_by(path);
-      };
-      if (!body.any_part(rest->path_in_ship, rest->from_s, slice.end_s(), is_crossed)) continue;
-      eventful_.push_back(rest->shell);
-      ++segments_hit_;
-    }
+  busy_.clear();
+  for (Target& target : targets_) {
+    if (!target.paths.empty()) busy_.push_back(&target);
   }
-  approaches_.clear();
+  // One class at a time, so that its hierarchies stay in cache.
+  std::ranges::sort(busy_, {}, [](const Target* target) { return &target->body->ship_class(); });
+  for (Target* const target : busy_) {
+    const ShipClass& ship_class = target->body->ship_class();
+    crossings_.resize(target->paths.size());
+    ship_class.armor.count_crossings(target->paths, crossings_);
+    for (std::size_t i = 0; i < crossings_.size(); ++i) {
+      finds_[target->approaches[i].place] |= armor_if_any(crossings_[i]);
+    }
+    for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
+      test_turret(*target, turret, slice);
+    }
+    segments_tested_ += target->paths.size();
+    target->paths.clear();
+    target->approaches.clear();
+  }
+}
+
+void HitFinder::test_turret(const Target& target, std::uint32_t turret, const Slice& slice) {
+  const Body& body = *target.body;
+  pick(
+      target.paths.size(), [&](std::size_t i) { return body.may_touch(target.paths[i], turret); },
+      near_turret_);
+  paths_in_turret_.clear();
+  for (const std::uint32_t i : near_turret_) {
+    paths_in_turret_.push_back(
+        body.path_in(turret, target.paths[i], target.approaches[i].from_s, slice.end_s()));
+  }
+  crossings_.resize(near_turret_.size());
+  body.armor(turret).count_crossings(paths_in_turret_, crossings_);
+  for (std::size_t i = 0; i < crossings_.size(); ++i) {
+    finds_[target.approaches[near_turret_[i]].place] |= armor_if_any(crossings_[i]);
+  }
+}
+
+void HitFinder::gather_eventful() {
+  pick(
+      finds_.size(),
+      [finds = finds_.data()](std::size_t place) { return finds[place] != meets_nothing; },
+      eventful_);
+  for (std::uint32_t& entry : eventful_) {
+    segments_hit_ += finds_[entry] & meets_armor;
+    entry = awake_[entry];
+    // Its path may change, and what was worked out for the old one is void.
+    alarms_[entry] = static_cast<std::uint8_t>(now_ + 1);
+  }
 }
 
 }  // namespace broadside

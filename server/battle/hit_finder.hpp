@@ -40,32 +40,53 @@ class HitFinder {
   std::uint64_t segments_hit() const { return segments_hit_; }
 
  private:
+  // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
+  static constexpr std::size_t group_size = Footprints::boxes_max;
+
+  struct Approach {
+    std::uint32_t place;  // Of the shell, in `awake_`.
+    double from_s;
+  };
+
   // A ship during one slice.
   struct Target {
-    const Body* body;
+    const Body* body = nullptr;
     Frame start;
     Frame end;
+
+    // The segments that may hit it, in its frame, and whose they are.
+    std::vector<Segment> paths;
+    std::vector<Approach> approaches;
   };
 
-  // A shell's segment in the frame of a ship that it may hit.
-  struct Approach {
-    Segment path_in_ship;
-    double from_s;
-    const Body* body;
-    std::uint32_t shell;
+  // A shell of the group in hand, whose leg is in the air in this slice.
+  struct Outlook {
+    const Shell* shell;
+    std::uint32_t place;  // In `awake_`.
+    double sag_m;         // The arc is no farther than this from its chord.
+    double margin_m;      // It can hit only armor that is now within this of the chord.
+    double danger_s;      // Nothing found so far can happen to it sooner.
+
+    // Notes a stretch of the chord that is close to something. Returns whether it is in the slice.
+    bool comes_close(const std::optional<Stretch>& close, const Slice& slice);
   };
 
-  void find_awake();
   void place_targets(const Slice& slice);
   void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
                   const Armory& armory, const Slice& slice);
-  int look_ahead(const Shell& shell, std::uint32_t index, const Slice& slice);
-  double look_for_land(const Shell& shell, std::uint32_t index, const Slice& slice);
-  void approach(const Shell& shell, std::uint32_t index, const Target& target, const Slice& slice);
+  void look_ahead(const Shell& shell, std::uint32_t place, const Slice& slice);
+  std::span<const Box> gather_low(double top_m, double Outlook::*margin_m);
+  void look_for_ships(const Slice& slice);
+  void approach(Target& target, const Outlook& outlook, const Slice& slice);
+  void look_for_land(const Slice& slice);
+  void set_alarms(const Slice& slice);
   void test_approaches(const Slice& slice);
+  void test_turret(const Target& target, std::uint32_t turret, const Slice& slice);
+  void gather_eventful();
 
   std::span<const Body> bodies_;
   std::vector<Target> targets_;
+  std::vector<Target*> busy_;
   Footprints footprints_;
   double top_m_ = 0;  // Of the tallest ship.
 
@@ -85,7 +106,13 @@ class HitFinder {
   std::vector<std::uint32_t> awake_;
   std::vector<std::uint32_t> renewed_;
   FlightBatch batch_;
-  std::vector<Approach> approaches_;
+  std::vector<Outlook> outlooks_;
+  std::array<Outlook*, group_size> low_{};
+  std::array<Box, group_size> reaches_;
+  std::vector<std::uint8_t> finds_;  // For each that is awake: what it meets, as bits.
+  std::vector<std::uint32_t> near_turret_;
+  std::vector<Segment> paths_in_turret_;
+  std::vector<std::uint32_t> crossings_;
   std::vector<std::uint32_t> eventful_;
   std::uint64_t segments_tested_ = 0;
   std::uint64_t segments_hit_ = 0;

@@ -95,7 +95,7 @@ Island::Island(std::vector<Triangle> triangles) : triangles_(std::move(triangles
 }
 
 std::optional<double> Island::first_crossing(const Segment& segment) const {
-  const Box reach = bounds_of(std::array{segment.from_m, segment.to_m}).padded(grid_m);
+  const Box reach = bounds_of(segment).padded(grid_m);
   if (!bounds_.overlaps(reach) || !bounds_.padded(overlap_m).clip(segment)) return std::nullopt;
   thread_local std::vector<Crossing> crossings;
   std::optional<double> first;
@@ -110,7 +110,7 @@ std::optional<double> Island::first_crossing(const Segment& segment) const {
 void Island::Tile::find_shore(const Box& box, std::vector<Segment>& found) const {
   if (!bounds.overlaps(box)) return;
   for (const Segment& piece : shore) {
-    if (bounds_of(std::array{piece.from_m, piece.to_m}).overlaps(box)) found.push_back(piece);
+    if (bounds_of(piece).overlaps(box)) found.push_back(piece);
   }
 }
 

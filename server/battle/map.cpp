@@ -1,7 +1,5 @@
 #include "server/battle/map.hpp"
 
-#include <array>
-
 namespace broadside {
 
 bool Map::holds(Vec3 point_m, double margin_m) const {
@@ -24,7 +22,7 @@ bool Map::is_near_land(Vec3 point_m, double distance_m) const {
 }
 
 std::optional<double> Map::first_land(const Segment& segment) const {
-  const Box reach = bounds_of(std::array{segment.from_m, segment.to_m}).padded(grid_m);
+  const Box reach = bounds_of(segment).padded(grid_m);
   std::optional<double> first;
   for (const Island& island : islands) {
     if (!island.bounds().overlaps(reach)) continue;

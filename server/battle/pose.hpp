@@ -17,7 +17,8 @@ struct Pose {
 // A pose as a transform between the ship's frame and the world's.
 class Frame {
  public:
-  explicit Frame(const Pose& pose = {});
+  Frame() = default;
+  explicit Frame(const Pose& pose);
 
   Vec3 origin_m() const { return origin_m_; }
   Vec3 up() const { return up_; }
@@ -33,9 +34,9 @@ class Frame {
 
  private:
   Vec3 origin_m_;
-  Vec3 port_;
-  Vec3 up_;
-  Vec3 bow_;
+  Vec3 port_{1, 0, 0};
+  Vec3 up_{0, 1, 0};
+  Vec3 bow_{0, 0, 1};
 };
 
 }  // namespace broadside

@@ -49,11 +49,7 @@ std::vector<RangeRow> rows_asked_for(const ShellModel& shell, const Arguments& a
   const bool asked = !arguments.elevations_deg.empty() || !arguments.ranges_m.empty();
   const std::vector<double> ranges_m =
       asked ? arguments.ranges_m : round_ranges_m(reach_m(shell), round_rows_max);
-  std::vector<RangeRow> rows;
-  rows.reserve(arguments.elevations_deg.size() + ranges_m.size());
-  for (const double elevation_deg : arguments.elevations_deg) {
-    rows.push_back(row_at_elevation(shell, elevation_deg));
-  }
+  std::vector<RangeRow> rows = rows_at_elevations(shell, arguments.elevations_deg);
   for (const double range_m : ranges_m) {
     rows.push_back(row_at_range(shell, range_m));
   }

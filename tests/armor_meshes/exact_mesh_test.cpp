@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include <gmock/gmock.h>
+#include <hwy/highway.h>
 #include <rapidcheck/gtest.h>
 
 #include "armor_meshes/exact_crossing.hpp"
@@ -16,7 +17,7 @@ namespace {
 std::vector<Crossing> crossings(const ExactMesh& mesh, Vec3 from_m, Vec3 to_m) {
   std::vector<Crossing> found;
   mesh.find_crossings({from_m, to_m}, found);
-  EXPECT_EQ(mesh.is_crossed_by({from_m, to_m}), !found.empty());
+  EXPECT_EQ(mesh.count_crossings({from_m, to_m}), found.size());
   return found;
 }
 
@@ -154,6 +155,23 @@ RC_GTEST_PROP(ExactMesh, AgreesWithBruteForceOnRandomTriangles, (std::uint64_t s
   RC_ASSERT(total > 50U);
 }
 
+// The exact test on every triangle in turn.
+std::vector<std::uint32_t> crossed_exactly(const ExactMesh& mesh, Vec3 from_m, Vec3 to_m) {
+  const auto units = [](Vec3 v) {
+    return exact::Point{std::llround(v.x / grid_m), std::llround(v.y / grid_m),
+                        std::llround(v.z / grid_m)};
+  };
+  std::vector<std::uint32_t> expected;
+  for (std::uint32_t i = 0; i < mesh.size(); ++i) {
+    const auto [a, b, c] = mesh.triangle(i).corners_m;
+    if (exact::find_crossing(units(to_m - from_m), units(a - from_m), units(b - from_m),
+                             units(c - from_m))) {
+      expected.push_back(i);
+    }
+  }
+  return expected;
+}
+
 // Long, thin and nearly parallel: where floats are at their worst, the BVH must still offer all.
 RC_GTEST_PROP(ExactMesh, TheBvhHidesNoTriangleFromTheExactTest, (std::uint64_t seed)) {
   Random random = seeded(seed);
@@ -164,25 +182,43 @@ RC_GTEST_PROP(ExactMesh, TheBvhHidesNoTriangleFromTheExactTest, (std::uint64_t s
                           corner_m + point_within({1e-4, 0, 1}, random)};
   }
   const ExactMesh mesh(soup);
-  const auto units = [](Vec3 v) {
-    return exact::Point{std::llround(v.x / grid_m), std::llround(v.y / grid_m),
-                        std::llround(v.z / grid_m)};
-  };
   for (int path = 0; path < 100; ++path) {
     const Vec3 from_m = mesh.triangle(random.bits() % mesh.size()).corners_m[0];
     const Vec3 to_m = snap_to_grid(point_on_a_seam(mesh, random));
-    std::vector<std::uint32_t> expected;
-    for (std::uint32_t i = 0; i < mesh.size(); ++i) {
-      const auto [a, b, c] = mesh.triangle(i).corners_m;
-      if (exact::find_crossing(units(to_m - from_m), units(a - from_m), units(b - from_m),
-                               units(c - from_m))) {
-        expected.push_back(i);
-      }
-    }
     std::vector<std::uint32_t> found = triangles_of(crossings(mesh, from_m, to_m));
     std::sort(found.begin(), found.end());
-    RC_ASSERT(found == expected);
+    RC_ASSERT(found == crossed_exactly(mesh, from_m, to_m));
   }
+}
+
+// Triangles of every size from a millimeter to the whole mesh, and paths that end on their seams,
+// lie in their planes, or are a few grid units long.
+TEST(ExactMesh, NoInstructionSetHidesATriangleOfAnySize) {
+  Random random = seeded(3);
+  const auto reach = [&] {
+    const auto size_m = [&] { return 240 * std::pow(10, random.uniform(-6, 0)); };
+    return point_within({size_m(), size_m(), size_m()}, random);
+  };
+  Triangles soup(60);
+  for (Triangle& triangle : soup) {
+    const Vec3 corner_m = point_within({259, 259, 259}, random);
+    triangle.corners_m = {corner_m, corner_m + reach(), corner_m + reach()};
+  }
+  const ExactMesh mesh(soup + box({}, {499.5, 499.5, 499.5}));
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (long trial = 0; trial < trials(10'000); ++trial) {
+      const Vec3 to_m = snap_to_grid(point_on_a_seam(mesh, random));
+      const Vec3 from_m =
+          snap_to_grid(trial % 2 == 0 ? point_on_a_seam(mesh, random) : to_m + reach());
+      if (!mesh.bounds().holds(from_m)) continue;
+      ASSERT_THAT(triangles_of(crossings(mesh, from_m, to_m)),
+                  testing::UnorderedElementsAreArray(crossed_exactly(mesh, from_m, to_m)))
+          << "trial " << trial;
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
 }
 
 TEST(ExactMesh, ThousandsOfSheetsOneGridUnitApartComeInOrder) {
@@ -206,6 +242,13 @@ TEST(ExactMesh, OrderIsExactWhereDoublesTie) {
 TEST(ExactMesh, DoubledFacesAreBothReported) {
   EXPECT_THAT(triangles_of(crossings(ExactMesh(wall(0) + wall(0)), {-1, 5, 1}, {1, 5, 1})),
               testing::ElementsAre(0, 2));
+}
+
+TEST(Box, AnEmptyOneHoldsNothing) {
+  const Segment segment{{-1, -2, -3}, {1, 2, 3}};
+  EXPECT_FALSE(Box().clip(segment));
+  EXPECT_FALSE(Box().overlaps(bounds_of(segment)));
+  EXPECT_FALSE(bounds_of(segment).overlaps(Box()));
 }
 
 TEST(ExactMesh, NothingCrossesWhatHasNoExtent) {

@@ -20,6 +20,10 @@ FlightState launch_at(double elevation_deg, double speed_mps) {
   return {{}, Vec3{cos, sin, 0} * speed_mps};
 }
 
+FlightPoint fly_to_sea(const FlightModel& model, const FlightState& launch) {
+  return fly_all_to_sea(model, std::array{launch}).front();
+}
+
 TEST(Flight, MatchesTheArcadeReference) {
   for (const ArcadeGun& gun : arcade_guns) {
     const ShellType type = ap_shell(gun);
@@ -124,6 +128,30 @@ TEST(Flight, OneShellAndABatchAgreeToTheBitOnEveryInstructionSet) {
     for (std::size_t i = 0; i < cases.size(); ++i) {
       ASSERT_TRUE(same(batch[i], cases[i].end));
       ASSERT_TRUE(same(fly(air, cases[i].drag, cases[i].start, cases[i].step_s), cases[i].end));
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+// Some shells have so much drag that their steps are short, and some expire on the way.
+TEST(Flight, ShellsLandTogetherAsEachWouldAlone) {
+  Random random = seeded(4);
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    for (const Drag drag : {Drag{2e-5}, Drag{1e-3}, Drag{1.2e-4, static_cast<DragTable>(1)}}) {
+      const FlightModel model{Air(rules_named("historical")->atmosphere), drag, 40.3};
+      std::vector<FlightState> launches(37);
+      for (FlightState& launch : launches) {
+        launch = launch_at(random.uniform(0, 90), random.uniform(1, 1500));
+      }
+      const std::vector<FlightPoint> ends = fly_all_to_sea(model, launches);
+      for (std::size_t i = 0; i < launches.size(); ++i) {
+        const FlightPoint alone = fly_to_plane(model, launches[i], {}, {0, 1, 0});
+        ASSERT_EQ(ends[i].time_s, alone.time_s);
+        ASSERT_EQ(ends[i].state.position_m, alone.state.position_m);
+        ASSERT_EQ(ends[i].state.velocity_mps, alone.state.velocity_mps);
+      }
     }
   }
   hwy::SetSupportedTargetsForTest(0);

@@ -1,17 +1,34 @@
 pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
-# It sits beside the program, where the bundled ships are found.
-add_executable(bench_tick tick/main.cpp tick/scene.cpp tick/broadside.cpp tick/bullet.cpp tick/embree.cpp)
-set_target_properties(bench_tick PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_options(bench_tick PRIVATE ${BROADSIDE_WARNINGS})
-target_link_libraries(bench_tick PRIVATE broadside::content embree fmt::fmt PkgConfig::bullet)
+# broadside_benchmark(NAME SOURCES files... LIBRARIES targets...)
+#
+# The program bench_NAME. It sits beside `broadside`, where the bundled ships are found.
+function(broadside_benchmark name)
+  cmake_parse_arguments(PARSE_ARGV 1 bench "" "" "SOURCES;LIBRARIES")
+  add_executable(bench_${name} ${bench_SOURCES})
+  set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_compile_options(bench_${name} PRIVATE ${BROADSIDE_WARNINGS})
+  target_link_libraries(bench_${name} PRIVATE ${bench_LIBRARIES} broadside::content fmt::fmt)
+endfunction()
 
-add_executable(bench_ships ships.cpp)
-set_target_properties(bench_ships PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_options(bench_ships PRIVATE ${BROADSIDE_WARNINGS})
-target_link_libraries(bench_ships PRIVATE broadside::content fmt::fmt)
+broadside_part(scenes
+  SOURCES tick/broadside.cpp tick/scene.cpp tick/trial.cpp
+  PUBLIC broadside::battle fmt::fmt)
 
-add_executable(bench_recovery recovery.cpp ../server/journal/skirmish.cpp ../support/scratch_dir.cpp)
-set_target_properties(bench_recovery PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_compile_options(bench_recovery PRIVATE ${BROADSIDE_WARNINGS})
-target_link_libraries(bench_recovery PRIVATE broadside::content broadside::journal fmt::fmt)
+broadside_benchmark(tick
+  SOURCES tick/bullet.cpp tick/embree.cpp tick/peers.cpp
+  LIBRARIES broadside::scenes embree PkgConfig::bullet)
+broadside_benchmark(scale SOURCES tick/scale.cpp LIBRARIES broadside::scenes)
+broadside_benchmark(whole SOURCES tick/whole.cpp LIBRARIES broadside::scenes)
+broadside_benchmark(tables
+  SOURCES tables/euler.cpp tables/tables.cpp
+  LIBRARIES broadside::analysis hwy::hwy)
+broadside_compile_alone(tables/euler.cpp)
+broadside_benchmark(ships SOURCES ships.cpp)
+broadside_benchmark(matches
+  SOURCES matches.cpp
+  LIBRARIES broadside::host broadside::net broadside::ops)
+broadside_benchmark(recovery
+  SOURCES recovery.cpp ../server/journal/skirmish.cpp ../support/scratch_dir.cpp
+  LIBRARIES broadside::journal)
+broadside_benchmark(bare_loop SOURCES load/bare_loop.cpp LIBRARIES broadside::ops Boost::headers)

@@ -9,7 +9,7 @@
 #include "server/journal/files.hpp"
 #include "server/journal/real_disk.hpp"
 #include "server/journal/records.hpp"
-#include "tests/benchmarks/cpu_time.hpp"
+#include "tests/benchmarks/bench.hpp"
 #include "tests/server/journal/office.hpp"
 #include "tests/server/journal/skirmish.hpp"
 #include "tests/support/scratch_dir.hpp"
@@ -50,7 +50,7 @@ double peak_mb() {
   return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-void run(bool as_json) {
+void measure(Report& report) {
   const auto catalog = load_catalog({});
   const test::ScratchDir dir;
   const auto disk = open_data_dir(dir.path());
@@ -82,27 +82,19 @@ void run(bool as_json) {
   skirmish.end();
   office.work();
 
-  const std::vector<std::pair<const char*, double>> figures{
-      {"shells_per_s", skirmish.match.state().shells_fired / match_s},
-      {"tick_thread_us_per_s", skirmish.recording_ns / 1000 / match_s},
-      {"writer_us_per_s", writing_ns / 1000 / match_s},
-      {"written_kb_per_s", plain_kb / match_s},
-      {"compressed_kb_per_s", size_kb() / match_s},
-      {"recovery_cpu_s", recovery_s},
-      {"peak_memory_mb", peak_mb()}};
-  if (as_json) fmt::print(R"({{"benchmark":"recovery")");
-  for (const auto& [name, value] : figures) {
-    fmt::print(fmt::runtime(as_json ? R"(,"{}":{:.2f})" : "{:24}{:8.2f}\n"), name, value);
-  }
-  if (as_json) fmt::print("}}\n");
+  report.add("shells_per_s", skirmish.match.state().shells_fired / match_s);
+  report.add("tick_thread_us_per_s", skirmish.recording_ns / 1000 / match_s);
+  report.add("writer_us_per_s", writing_ns / 1000 / match_s);
+  report.add("written_kb_per_s", plain_kb / match_s);
+  report.add("compressed_kb_per_s", size_kb() / match_s);
+  report.add("recovery_cpu_s", recovery_s);
+  report.add("peak_memory_mb", peak_mb());
 }
 
 }  // namespace
 }  // namespace broadside::bench
 
-int main(int argc, char** argv) try {
-  broadside::bench::run(argc > 1 && std::string_view(argv[1]) == "--json");
-} catch (const std::exception& error) {
-  fmt::print(stderr, "{}\n", error.what());
-  return 2;
+int main(int argc, char** argv) {
+  return broadside::bench::run("recovery", "recording a match, and rebuilding 100",
+                               {argv, argv + argc}, broadside::bench::measure);
 }

@@ -1,11 +1,9 @@
-// What ships cost a tick with no shell in the air, for 24 and for 240. See docs/performance.md.
-
-#include <fmt/core.h>
+// What ships cost a tick with no shell in the air, for 24 and for 240.
 
 #include "ballistics/random.hpp"
 #include "server/battle/match.hpp"
 #include "server/content/library.hpp"
-#include "tests/benchmarks/cpu_time.hpp"
+#include "tests/benchmarks/bench.hpp"
 
 namespace broadside::bench {
 namespace {
@@ -60,30 +58,21 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
   return (thread_cpu_ns() - start_ns) / 1000 / ticks;
 }
 
+void measure(Report& report) {
+  const auto catalog = load_catalog({});
+  // How many run aground differs much from one small match to the next, so ten are averaged.
+  const auto one_map = with_one_map(*catalog, 1);
+  double few_us = 0;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += tick_us(one_map, 24, seed) / 10;
+  report.add("24_us", few_us);
+  report.add("240_spread_us", tick_us(with_one_map(*catalog, 10), 240));
+  report.add("240_crowded_us", tick_us(one_map, 240));
+}
+
 }  // namespace
 }  // namespace broadside::bench
 
-int main(int argc, char** argv) try {
-  using namespace broadside;
-  const auto catalog = load_catalog({});
-  // How many run aground differs much from one small match to the next, so ten are averaged.
-  const auto one_map = bench::with_one_map(*catalog, 1);
-  double few_us = 0;
-  for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += bench::tick_us(one_map, 24, seed) / 10;
-  const double many_us = bench::tick_us(bench::with_one_map(*catalog, 10), 240);
-  const double crowd_us = bench::tick_us(one_map, 240);
-  fmt::print("ships: µs a tick, with no shells\n");
-  for (const auto& [name, us] : {std::pair{"24 in the archipelago", few_us},
-                                 {"240 in ten of them", many_us},
-                                 {"240 crowded into one", crowd_us}}) {
-    fmt::print("  {:<24}{:>8.1f}{:>9.1f}x\n", name, us, us / few_us);
-  }
-  if (argc > 1 && std::string_view(argv[1]) == "--json") {
-    fmt::print(R"({{"ships": {{"few_us": {:.2f}, "many_us": {:.2f}, "crowd_us": {:.2f}}}}})"
-               "\n",
-               few_us, many_us, crowd_us);
-  }
-} catch (const std::exception& error) {
-  std::fprintf(stderr, "bench_ships: %s\n", error.what());
-  return 2;
+int main(int argc, char** argv) {
+  return broadside::bench::run("ships", "a tick with no shells", {argv, argv + argc},
+                               broadside::bench::measure);
 }

@@ -35,12 +35,12 @@ target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,st
 
 # A recording is also simulated, so its fuzzer takes in the battle and all below it.
 file(GLOB simulation ${PROJECT_SOURCE_DIR}/ballistics/*.cpp
-     ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/server/battle/*.cpp)
+     ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/armor_meshes/*.cpp
+     ${PROJECT_SOURCE_DIR}/server/battle/*.cpp)
 set(recordings checks compression header reader real_disk records room_change)
 list(TRANSFORM recordings REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/journal/\\0.cpp")
 broadside_part(recordings
-  SOURCES ${simulation} ${recordings} ${PROJECT_SOURCE_DIR}/armor_meshes/bvh.cpp
-          ${PROJECT_SOURCE_DIR}/armor_meshes/exact_mesh.cpp ../support/fake_disk.cpp
+  SOURCES ${simulation} ${recordings} ../support/fake_disk.cpp
   PUBLIC broadside::readers embree hwy::hwy PkgConfig::sleef PkgConfig::xxhash PkgConfig::zstd)
 target_compile_definitions(broadside_recordings PRIVATE BROADSIDE_VERSION="${PROJECT_VERSION}")
 

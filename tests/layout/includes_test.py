@@ -30,7 +30,7 @@ USES = {
 # Libraries, by the start of their headers' paths, and the only places that may include them.
 CONFINED = {
     "assimp/": ("armor_meshes/import/fbx_reader.cpp",),
-    "embree": ("armor_meshes/bvh.cpp",),
+    "embree": ("armor_meshes/bvh_build.cpp",),
     "sleef": ("ballistics/math.cpp",),
     "tiny_gltf": ("armor_meshes/import/",),
     "toml++": ("server/content/toml_",),

@@ -299,7 +299,9 @@ TEST(FleetShells, ApHasThePublishedArcadeFigures) {
     const ArcadeFlight& expected = gun.flights[3];
     const auto [up, out] = math::sin_cos(radians(expected.elevation_deg));
     const FlightState end =
-        fly_to_sea(shell.flight(), {{}, Vec3{out, up, 0} * shell.type().muzzle_speed_mps}).state;
+        fly_to_plane(shell.flight(), {{}, Vec3{out, up, 0} * shell.type().muzzle_speed_mps}, {},
+                     {0, 1, 0})
+            .state;
     EXPECT_NEAR(end.position_m.x, expected.range_m, arcade_tolerance.range_m) << name;
     EXPECT_NEAR(thickest_beaten_mm(shell, length(end.velocity_mps), 0), expected.raw_mm, 0.05)
         << name;

@@ -27,7 +27,7 @@ TEST(RangeTable, RowsInAVacuumAreParabolas) {
   for (const double elevation_deg : {0.0, 0.01, 10.0, 30.0, 44.0}) {
     const double range_m = 500 * 500 * std::sin(radians(2 * elevation_deg)) / gravity_mps2;
     for (const RangeRow& row :
-         {row_at_elevation(shell, elevation_deg), row_at_range(shell, range_m)}) {
+         {rows_at_elevations(shell, std::array{elevation_deg})[0], row_at_range(shell, range_m)}) {
       EXPECT_NEAR(row.elevation_deg, elevation_deg, 1e-4);
       EXPECT_NEAR(row.range_m, range_m, 1e-3);
       EXPECT_NEAR(row.time_s, 2 * 500 * std::sin(radians(elevation_deg)) / gravity_mps2, 1e-3);
@@ -45,7 +45,10 @@ TEST(RangeTable, RowsInAVacuumAreParabolas) {
 TEST(RangeTable, AShellThatExpiresInTheAirHasNoRow) {
   const Rules rules = default_rules();
   const ShellType type = shell_in_vacuum(3000);
-  EXPECT_THAT(refusal_of([&] { row_at_elevation({type, rules}, 45); }), HasSubstr("after 180 s"));
+  EXPECT_THAT(refusal_of([&] {
+                rows_at_elevations({type, rules}, std::array{5.0, 45.0});
+              }),
+              HasSubstr("after 180 s"));
   // It rises at 9.8 · 90 m/s, and goes √(3000² − 882²) m/s along for 180 s: 516.13 km.
   EXPECT_THAT(refusal_of([&] {
                 row_at_range({type, rules}, 520'000);

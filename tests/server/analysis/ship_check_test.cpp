@@ -230,7 +230,7 @@ TEST_F(Check, AHeapOfFaultsMakesAShortReport) {
 
 TEST_F(Check, SaysSoWhenASearchWouldBeQuadratic) {
   Triangles fan;
-  constexpr int blades = 30'000;
+  constexpr int blades = 80'000;
   const auto rim_m = [](double i) {
     return Vec3{std::cos(2 * std::numbers::pi * i / blades), 0,
                 std::sin(2 * std::numbers::pi * i / blades)} *
