@@ -12,7 +12,7 @@
 #endif
 
 #include "armor_meshes/bvh.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

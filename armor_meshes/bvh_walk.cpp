@@ -3,7 +3,7 @@
 // before, and there is hardly a branch to mispredict.
 
 #include "armor_meshes/bvh.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 // Highway includes this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE

@@ -4,7 +4,7 @@
 
 #include "armor_meshes/bvh.hpp"
 #include "armor_meshes/exact_crossing.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

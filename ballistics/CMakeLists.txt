@@ -1,9 +1,10 @@
 file(GLOB rulesets CONFIGURE_DEPENDS rulesets/*.cpp)
 
 broadside_part(ballistics
-  SOURCES aiming.cpp air.cpp arc.cpp check.cpp constants.cpp dispersion.cpp drag_tables.cpp
+  SOURCES aiming.cpp air.cpp arc.cpp constants.cpp dispersion.cpp drag_tables.cpp
           flight.cpp math.cpp plate.cpp random.cpp rules.cpp shell_model.cpp trajectory.cpp
           water.cpp ${rulesets}
+  PUBLIC broadside::common
   PRIVATE hwy::hwy PkgConfig::sleef)
 
 # Highway includes the first once for each instruction set. The rulesets share their private names.

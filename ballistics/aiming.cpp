@@ -139,7 +139,7 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
 }
 
 // Each round shrinks the error by about the ratio of the target's speed to the shell's. A round
-// out of range costs ten in range, and one such says nearly all that more would.
+// out of range costs as much as ten in range, so it gives up at the third.
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale) {
   AimSolution solution = aim_at(model, gun, target_m);
@@ -152,6 +152,10 @@ AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
   }
   solution.in_range = false;  // The target outruns the shell.
   return solution;
+}
+
+double fall_deg(Vec3 velocity_mps) {
+  return degrees(math::atan2(-velocity_mps.y, level_length(velocity_mps)));
 }
 
 double range_max_m(const FlightModel& model, double muzzle_speed_mps) {

@@ -26,6 +26,9 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m);
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale);
 
+// How far below the level a shell is heading.
+double fall_deg(Vec3 velocity_mps);
+
 // The farthest that a shell carries, from and to sea level.
 double range_max_m(const FlightModel& model, double muzzle_speed_mps);
 

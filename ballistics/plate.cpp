@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "ballistics/check.hpp"
 #include "ballistics/math.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "ballistics/shell_model.hpp"
+#include "broadside/plate_verdict.hpp"
 
 // What a plate does to a shell. Speeds and angles are relative to the plate.
 namespace broadside {
@@ -21,30 +22,6 @@ struct Impact {
   double speed_mps = 0;
   double obliquity_deg = 0;  // From the plate's normal: 0 is square on.
   double ricochet_roll = 0;  // Uniform in [0, 1): the shell bounces if its chance is higher.
-};
-
-enum class PlateOutcome { penetrated, ricochet, stopped };
-
-// Which rule decided the outcome.
-enum class PlateReason {
-  beaten,              // Penetrated: the shell had more penetration than the plate took.
-  overmatched,         // Penetrated, at an angle that a thicker plate might have turned.
-  too_thick,           // Stopped.
-  too_oblique,         // Ricochet.
-  no_room_to_turn,     // Stopped: it would have bounced, but had only just passed another plate.
-  too_many_ricochets,  // Stopped.
-};
-
-struct PlateVerdict {
-  PlateOutcome outcome = PlateOutcome::stopped;
-  PlateReason reason = PlateReason::too_thick;
-  double obliquity_deg = 0;
-  double effective_mm = 0;
-  double penetration_mm = 0;
-  double ricochet_chance = 0;
-  double speed_out_mps = 0;
-  bool arms_fuze = false;  // The shell goes on, and bursts after its fuze's delay.
-  bool bursts = false;     // The shell bursts here.
 };
 
 PlateVerdict strike_plate(const ShellModel& shell, Impact impact);

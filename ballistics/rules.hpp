@@ -48,7 +48,7 @@ struct Rules {
   double penetration_share = 0.33;
   double overpenetration_share = 0.1;
   // What a penetration does once this much of a compartment's hit points is gone, and once all is.
-  double saturation_threshold = 0.5;
+  double saturation_threshold_share = 0.5;
   double saturated_share = 0.165;
   double depleted_share = 0.1;
 
@@ -72,7 +72,7 @@ struct Rules {
   double heat_fade_per_s = 0.01;
   double ignition_heat = 0.6;
   // Water runs from 0 to 1, which is full to the waterline.
-  double dousing_water = 0.25;
+  double dousing_water_share = 0.25;
   double hole_calibers = 4;  // How wide a hole is, with the torn plating around it.
   double water_seep_per_s = 0.002;
   double water_pumped_per_s = 0.005;

@@ -1,6 +1,6 @@
 #include "ballistics/shell_model.hpp"
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

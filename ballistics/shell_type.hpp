@@ -16,7 +16,7 @@ enum class DragTable { none, g1, g7 };
 struct ShellFigures {
   DragTable drag_table = DragTable::none;
   double drag_factor = 0;  // Times the table's drag coefficient; with no table, the coefficient.
-  std::array<double, 4> piercing{};  // AP only: one value for each of Ruleset::piercing_keys.
+  std::array<double, 4> piercing{};  // AP only: by Ruleset::piercing_keys, and stored so.
 };
 
 // What a shell file says.
@@ -36,6 +36,8 @@ struct ShellType {
   std::map<std::string, ShellFigures, std::less<>> figures;  // By the name of the ruleset.
   std::string extra_json;   // The studio's own [extra] table, for clients; empty if it has none.
   std::string speed_place;  // "file:line" of the muzzle speed, for a message about its reach.
+
+  bool has_figures_for(std::string_view ruleset) const { return figures.contains(ruleset); }
 };
 
 // Faster shells are refused: a segment of their path would outgrow the exact crossing test.

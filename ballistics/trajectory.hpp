@@ -23,7 +23,7 @@ std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
                                         std::span<const FlightState> launches);
 
 // A few points of the flight, from the launch to the sea, such that cubic Hermite curves between
-// them stay within half a meter of it. With these a client draws the arc and needs no drag model.
+// them stay within a meter of it. With these a client draws the arc and needs no drag model.
 // A shell launched under the sea has only the first.
 std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch);
 

@@ -2,16 +2,11 @@
 
 #include <cmath>
 
+#include "broadside/geometry.hpp"
+
+// This arithmetic is not installed: a program that fuses multiplies and adds could otherwise give
+// the linker its own copy, with other bits.
 namespace broadside {
-
-// A point or a vector. Frames are right-handed with +Y up; in a ship's, +Z is the bow and +X port.
-struct Vec3 {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-
-  bool operator==(const Vec3&) const = default;
-};
 
 constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
 constexpr Vec3 operator-(Vec3 a, Vec3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }

@@ -17,6 +17,9 @@ endif()
 set(CMAKE_UNITY_BUILD ${BROADSIDE_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
+# For this project's own targets alone, so that one that fetches it sees only the installed headers.
+include_directories(${PROJECT_SOURCE_DIR})
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -25,6 +28,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # multiplies and adds even under -ffp-contract=off.
 add_compile_options(-ffp-contract=off -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+
+# So that the libraries can go into an engine's plug-in, with no loss of inlining.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-fno-semantic-interposition)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
 
 if(BROADSIDE_SANITIZE)
   add_compile_options(-fsanitize=${BROADSIDE_SANITIZE} -fno-sanitize-recover=all

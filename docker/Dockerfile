@@ -9,10 +9,8 @@ COPY scripts/common.sh scripts/
 RUN source scripts/common.sh; install_packages ca-certificates; install_node
 COPY . .
 RUN source scripts/common.sh; configure; build broadside; scripts/viewer; \
-    install -Ds build/broadside /image/bin/broadside; \
-    cp -rL build/share /image/; \
-    install -D docker/healthcheck /image/bin/broadside-healthcheck; \
-    install -Dm 644 LICENSE /image/share/doc/broadside/LICENSE
+    cmake --install build --component program --prefix /image --strip; \
+    install docker/healthcheck /image/bin/broadside-healthcheck
 # The packages of the libraries that the program is linked to.
 RUN objdump -p build/broadside | awk '$1 == "NEEDED" { print "*-linux-gnu/" $2 }' \
     | xargs dpkg-query --search | cut -d: -f1 | sort -u > /packages

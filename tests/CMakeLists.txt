@@ -21,6 +21,18 @@ function(broadside_test name)
                        PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
 endfunction()
 
+# broadside_python_test(NAME FILE)
+#
+# A test of the real program. It can import the Python client, as tests/clients/python installs it,
+# and tests/end_to_end/station.py.
+function(broadside_python_test name file)
+  set(path ${PROJECT_BINARY_DIR}/tests/clients/python/site:${PROJECT_SOURCE_DIR}/tests/end_to_end)
+  add_test(NAME ${name} COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set_tests_properties(${name} PROPERTIES
+    FIXTURES_REQUIRED python_client TIMEOUT 400
+    ENVIRONMENT "PYTHONPATH=${path};BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>")
+endfunction()
+
 add_subdirectory(support)
 
 add_subdirectory(layout)
@@ -30,6 +42,7 @@ add_subdirectory(armor_meshes/import)
 add_subdirectory(armor_meshes/fleet)
 add_subdirectory(server/battle)
 add_subdirectory(server/content)
+add_subdirectory(server/facade)
 add_subdirectory(server/analysis)
 add_subdirectory(proto)
 add_subdirectory(server/wire)
@@ -45,4 +58,7 @@ add_subdirectory(end_to_end)
 add_subdirectory(clients/python)
 add_subdirectory(viewer)
 add_subdirectory(agones)
+add_subdirectory(packaging)
+add_subdirectory(compatibility)
+add_subdirectory(docs)
 add_subdirectory(fuzz)

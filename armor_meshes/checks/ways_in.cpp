@@ -6,9 +6,9 @@
 #include "armor_meshes/checks/box_tree.hpp"
 #include "armor_meshes/checks/checks.hpp"
 #include "armor_meshes/checks/probe.hpp"
-#include "armor_meshes/import/text.hpp"
 #include "ballistics/math.hpp"
 #include "ballistics/random.hpp"
+#include "common/text.hpp"
 
 // Lines are tried against the exact crossing test, so each way that is reported is real. A fan from
 // within finds the wide ones. A narrow one is bounded by edges, so the rest are aimed just past

@@ -1,1 +1,1 @@
-target_sources(broadside_armor_meshes PRIVATE armor_glb.cpp write_file.cpp)
+target_sources(broadside_armor_meshes PRIVATE armor_glb.cpp)

@@ -6,8 +6,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "broadside/input_error.hpp"
 
 namespace broadside {
 namespace {

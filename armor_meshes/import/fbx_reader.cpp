@@ -13,9 +13,9 @@
 
 #include "armor_meshes/import/fbx_records.hpp"
 #include "armor_meshes/import/fbx_screen.hpp"
-#include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/readers.hpp"
-#include "armor_meshes/import/text.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -11,8 +11,8 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/words.hpp"
+#include "common/read_file.hpp"
 
 namespace broadside {
 namespace {

@@ -9,9 +9,9 @@
 #include <fmt/core.h>
 
 #include "armor_meshes/import/fbx_records.hpp"
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/import/words.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -12,8 +12,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -11,8 +11,8 @@
 #include <tiny_gltf.h>
 
 #include "armor_meshes/import/gltf_document.hpp"
-#include "armor_meshes/import/read_file.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
+#include "common/read_file.hpp"
 
 namespace broadside {
 namespace {

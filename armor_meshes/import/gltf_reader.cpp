@@ -9,11 +9,11 @@
 #include <tiny_gltf.h>
 
 #include "armor_meshes/import/gltf_model.hpp"
-#include "armor_meshes/import/read_file.hpp"
 #include "armor_meshes/import/readers.hpp"
-#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/import/transform.hpp"
 #include "armor_meshes/import/triangulate.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

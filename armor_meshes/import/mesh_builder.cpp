@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
 #include "armor_meshes/import/triangulate.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

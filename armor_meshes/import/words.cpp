@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

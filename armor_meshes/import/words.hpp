@@ -1,22 +1,16 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
 #include <cstddef>
 #include <filesystem>
-#include <optional>
 #include <string_view>
+
+#include "common/text.hpp"
 
 // What the readers of OBJ and of STL text share.
 namespace broadside {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\f'; }
-
-constexpr std::string_view trimmed(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
-  return text;
-}
 
 // Takes the first word off a line. It is empty if there is none.
 constexpr std::string_view take_word(std::string_view& line) {
@@ -30,15 +24,6 @@ constexpr std::size_t count_of(std::string_view part, std::string_view text) {
   std::size_t count = 0;
   for (auto at = text.find(part); at != text.npos; at = text.find(part, at + 1)) ++count;
   return count;
-}
-
-template <typename Number>
-std::optional<Number> parse_number(std::string_view word) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  Number value{};
-  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
-  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
-  return value;
 }
 
 // Throws an InputError that reads "file:line: problem".

@@ -1,4 +1,4 @@
-#include "clients/cpp/arc.hpp"
+#include "broadside/arc.hpp"
 
 #include <algorithm>
 
@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-std::array<double, 3> arc_position_m(const v1::ShellFired& fired, double after_s) {
+Vec3 arc_position_m(const v1::ShellFired& fired, double after_s) {
   const v1::Vec3& muzzle_m = fired.from_m();
   if (fired.knots_size() < 2) return {muzzle_m.x(), muzzle_m.y(), muzzle_m.z()};
 

@@ -1,36 +1,15 @@
-#include "clients/cpp/client.hpp"
+#include "broadside/client.hpp"
 
-#include <algorithm>
-#include <iterator>
-
-#include "proto/messages.hpp"
+#include "clients/cpp/client_core.hpp"
 
 namespace broadside {
-namespace {
-
-v1::ClientMessage join_message(v1::Role role, std::uint32_t match_id) {
-  v1::ClientMessage message;
-  message.mutable_join()->set_role(role);
-  message.mutable_join()->set_match_id(match_id);
-  return message;
-}
-
-// Half of what the limits allow, since the network may bring two bursts within one tick.
-OrderQueue::Pace pace_within(std::uint32_t orders_per_tick, double tick_hz, double messages_per_s) {
-  const std::size_t orders = std::max(orders_per_tick / 2, 1U);
-  double orders_per_s = std::max(orders_per_tick * tick_hz, 1.0);
-  if (messages_per_s > 0) orders_per_s = std::min(orders_per_s, messages_per_s);
-  return {orders, 2 * static_cast<double>(orders) / orders_per_s};
-}
-
-}  // namespace
 
 Client::Client(Network& network, const Address& server, const std::string& player_name,
                Handler handler, ClientOptions options)
-    : network_(network),
-      handler_(std::move(handler)),
-      options_(std::move(options)),
-      link_(network, server, player_name, options_, *this) {}
+    : core_(std::make_unique<ClientCore>(network, server, player_name, std::move(handler),
+                                         std::move(options))) {}
+
+Client::~Client() = default;
 
 void Client::play(std::uint32_t match_id, std::uint32_t team, const std::string& ship_class) {
   v1::ClientMessage message = join_message(v1::ROLE_PLAYER, match_id);
@@ -43,209 +22,11 @@ void Client::spectate(std::uint32_t match_id) { send(join_message(v1::ROLE_SPECT
 
 void Client::direct(std::uint32_t match_id) { send(join_message(v1::ROLE_DIRECTOR, match_id)); }
 
-std::uint32_t Client::give(v1::Order order) {
-  if (end() || orders_.waiting() >= options_.waiting_max) return 0;
-  order.set_order_id(++last_order_id_);
-  v1::ClientMessage message;
-  *message.mutable_order() = std::move(order);
-  orders_.add(last_order_id_, to_frame(message));
-  return last_order_id_;
-}
-
-bool Client::send(const v1::ClientMessage& message) {
-  const bool waits = phase_ == Phase::dialing || phase_ == Phase::resuming;
-  if (end() || (waits && requests_.size() >= options_.waiting_max)) return false;
-
-  Request request{Request::Kind::other, to_frame(message)};
-  if (message.has_join()) request.kind = Request::Kind::join;
-  if (message.has_leave()) request.kind = Request::Kind::leave;
-  if (message.has_leave() || (message.has_join() && match_ && match_->ended)) end_orders();
-  if (!waits) link_.write(request.frame);
-  if (waits || request.kind != Request::Kind::other) requests_.push_back(std::move(request));
-  return true;
-}
-
-std::optional<double> Client::match_time_s() const {
-  if (!match_) return std::nullopt;
-  if (match_->stepped_time_s) return match_->stepped_time_s;
-  return match_->clock.match_time_s(network_.now_s());
-}
-
-Client::Counts Client::counts() const {
-  Counts counts = counts_;
-  counts.bytes = link_.bytes_received();
-  return counts;
-}
-
-void Client::on_message(v1::ServerMessage& message) {
-  const bool for_handler = note(message);
-  tell();
-  if (for_handler) handler_(message);
-}
-
-void Client::on_drop(const std::string& cause) {
-  if (!away()) notices_.push_back({.kind = ClientNotice::Kind::dropped, .cause = cause});
-  phase_ = Phase::dialing;
-  orders_.hold();
-  tell();
-}
-
-bool Client::note(v1::ServerMessage& message) {
-  if (message.has_welcome()) {
-    orders_per_tick_max_ = message.welcome().limits().orders_per_tick_max();
-    messages_per_s_max_ = message.welcome().limits().messages_per_s_max();
-    if (away()) find_way_back();
-  } else if (message.has_joined()) {
-    note_joined(message.joined());
-  } else if (message.has_join_refused()) {
-    return note_refusal(message.join_refused().refusal());
-  } else if (message.has_left_match()) {
-    match_.reset();
-    answer(Request::Kind::leave);
-  } else if (message.has_order_result()) {
-    orders_.answer(message.order_result().order_id());
-  } else if (match_) {
-    return note_in_match(message, *match_);
-  }
-  return true;
-}
-
-bool Client::note_in_match(v1::ServerMessage& message, Membership& match) {
-  if (message.has_event_batch()) return note_batch(*message.mutable_event_batch(), match);
-  if (message.has_snapshot()) {
-    close_recap(match);
-    match.heard_out = match.ended;
-    if (match.stepped_time_s) match.stepped_time_s = message.snapshot().time_s();
-  } else if (message.has_recap()) {
-    match.recap_leads_to = message.recap().next_event_number();
-  } else if (message.has_pong() && message.pong().match_id() == match.match_id) {
-    match.clock.add(message.pong().client_time_s(), message.pong().time_s(), network_.now_s());
-  }
-  return true;
-}
-
-bool Client::note_batch(v1::EventBatch& batch, Membership& match) {
-  close_recap(match);
-  std::uint64_t& next = match.next_event_number;
-  if (batch.first_number() < next) {
-    const std::uint64_t known = next - batch.first_number();
-    if (known >= static_cast<std::uint64_t>(batch.events_size())) return false;
-    batch.mutable_events()->DeleteSubrange(0, static_cast<int>(known));
-    batch.set_first_number(next);
-  }
-  if (next != 0) counts_.lost_events += batch.first_number() - next;
-  next = batch.first_number() + batch.events_size();
-  counts_.events += batch.events_size();
-  for (const v1::Event& event : batch.events()) {
-    if (event.kind_case() == v1::Event::KIND_NOT_SET) ++counts_.unknown_events;
-    if (event.has_match_ended()) match.ended = true;
-  }
-  return true;
-}
-
-bool Client::note_refusal(int refusal) {
-  if (away() && (refusal == v1::REFUSAL_DRAINING || refusal == v1::REFUSAL_TOO_MANY_RESUMES)) {
-    link_.drop(refusal == v1::REFUSAL_DRAINING ? "the server is about to stop"
-                                               : "the client has come back too often");
-    return false;
-  }
-  if (phase_ == Phase::resuming) {
-    // A refusal would seem to answer what the caller has asked for since.
-    const bool moved_on = awaits(Request::Kind::join) || awaits(Request::Kind::leave);
-    if (!awaits(Request::Kind::leave)) end_orders();
-    match_.reset();
-    notices_.push_back({ClientNotice::Kind::match_gone});
-    find_way_back();
-    return !moved_on;
-  }
-  // This refusal can overtake the answer to the join that caused it.
-  if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
-  answer(Request::Kind::join);
-  if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
-  if (away() && !awaits(Request::Kind::join)) arrive(last_order_id_);
-  return true;
-}
-
-void Client::note_joined(const v1::Joined& joined) {
-  const bool resumed = phase_ == Phase::resuming && match_;
-  if (!resumed) answer(Request::Kind::join);
-  Membership& match = resumed ? *match_ : match_.emplace(Membership{});
-  match.match_id = joined.match_id();
-  match.role = joined.role();
-  match.epoch = joined.epoch();
-  match.recap_leads_to.reset();
-  match.whole = joined.resumption() == v1::RESUMPTION_CONTINUED;
-  match.clock = {};
-  if (joined.settings().kind() == v1::MATCH_KIND_STEPPED) {
-    match.stepped_time_s = match.stepped_time_s.value_or(0);
-  }
-  tick_hz_ = joined.settings().tick_hz();
-  // With a token, the seat may be one that another process gave orders from.
-  last_order_id_ = std::max(last_order_id_, joined.last_order_id());
-
-  link_.ping();
-  if (resumed) send_requests();
-  if (away()) arrive(joined.last_order_id());
-}
-
-void Client::close_recap(Membership& match) {
-  if (!match.recap_leads_to) return;
-  if (match.next_event_number != 0 && *match.recap_leads_to > match.next_event_number) {
-    counts_.lost_events += *match.recap_leads_to - match.next_event_number;
-  }
-  match.next_event_number = *match.recap_leads_to;
-  match.recap_leads_to.reset();
-  match.whole = true;
-}
-
-void Client::answer(Request::Kind kind) {
-  const auto request = std::ranges::find(requests_, kind, &Request::kind);
-  if (request != requests_.end()) requests_.erase(request);
-}
-
-bool Client::awaits(Request::Kind kind) const {
-  return std::ranges::find(requests_, kind, &Request::kind) != requests_.end();
-}
-
-void Client::find_way_back() {
-  if (match_ && match_->ended && (match_->heard_out || awaits(Request::Kind::join))) match_.reset();
-  if (match_) {
-    phase_ = Phase::resuming;
-    v1::ClientMessage message = join_message(static_cast<v1::Role>(match_->role), match_->match_id);
-    v1::Resume& resume = *message.mutable_join()->mutable_resume();
-    resume.set_epoch(match_->epoch);
-    resume.set_next_event_number(match_->whole ? match_->next_event_number : 0);
-    link_.write(to_frame(message));
-    return;
-  }
-  phase_ = Phase::rejoining;
-  send_requests();
-  if (!awaits(Request::Kind::join)) arrive(last_order_id_);
-}
-
-void Client::send_requests() {
-  for (const Request& request : requests_) link_.write(request.frame);
-  std::erase_if(requests_,
-                [](const Request& request) { return request.kind == Request::Kind::other; });
-}
-
-void Client::arrive(std::uint32_t last_received_order_id) {
-  phase_ = Phase::present;
-  link_.settle();
-  ++counts_.resumes;
-  notices_.push_back({ClientNotice::Kind::resumed});
-  const OrderQueue::Pace pace = pace_within(orders_per_tick_max_, tick_hz_, messages_per_s_max_);
-  std::ranges::move(orders_.release(last_received_order_id, pace), std::back_inserter(notices_));
-}
-
-void Client::end_orders() { std::ranges::move(orders_.end_match(), std::back_inserter(notices_)); }
-
-void Client::tell() {
-  while (!notices_.empty()) {
-    const ClientNotice notice = std::move(notices_.front());
-    notices_.pop_front();
-    if (options_.on_notice) options_.on_notice(notice);
-  }
-}
+std::uint32_t Client::give(v1::Order order) { return core_->give(std::move(order)); }
+bool Client::send(const v1::ClientMessage& message) { return core_->send(message); }
+std::optional<double> Client::match_time_s() const { return core_->match_time_s(); }
+Client::Counts Client::counts() const { return core_->counts(); }
+bool Client::is_away() const { return core_->is_away(); }
+const std::optional<std::string>& Client::end() const { return core_->end(); }
 
 }  // namespace broadside

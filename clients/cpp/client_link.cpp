@@ -22,12 +22,6 @@ double beat_within_s(double patience_s) {
   return std::clamp(patience_s / 3, beat_s_min, beat_s_max);
 }
 
-bool may_resume_after(v1::CloseReason reason) {
-  return reason == v1::CLOSE_REASON_HELLO_TIMEOUT || reason == v1::CLOSE_REASON_TOO_SLOW ||
-         reason == v1::CLOSE_REASON_SERVER_STOPPING || reason == v1::CLOSE_REASON_IDLE ||
-         reason == v1::CLOSE_REASON_TOO_MANY_CONNECTIONS;
-}
-
 }  // namespace
 
 ClientLink::ClientLink(Network& network, Address server, std::string player_name,
@@ -115,7 +109,7 @@ void ClientLink::receive(std::string_view bytes) {
     const double idle_s_max = message.welcome().limits().idle_s_max();
     if (idle_s_max > 0) beat_s_ = beat_within_s(std::min(idle_s_max, options_.silence_s));
     await_beat();
-  } else if (message.has_closing() && may_resume_after(message.closing().reason())) {
+  } else if (message.has_closing() && message.closing().may_resume()) {
     drop(message.closing().detail());
   } else if (message.has_closing()) {
     finish(message.closing().detail());

@@ -4,14 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "clients/cpp/client_options.hpp"
-#include "clients/cpp/network.hpp"
+#include "broadside/client.hpp"
 #include "proto/framing.hpp"
 
 namespace broadside {
-namespace v1 {
-class ServerMessage;
-}
 
 // One connection after another to the same server, as the same client. It says hello, pings,
 // notices silence and dials again. It knows nothing of matches.

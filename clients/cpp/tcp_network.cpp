@@ -1,4 +1,4 @@
-#include "clients/cpp/tcp_network.hpp"
+#include "broadside/tcp_network.hpp"
 
 #include <array>
 #include <chrono>

@@ -5,8 +5,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "armor_meshes/import/text.hpp"
 #include "ballistics/math.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "broadside/input_error.hpp"
 #include "server/analysis/range_table.hpp"
 
 namespace broadside {

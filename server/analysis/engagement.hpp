@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "ballistics/aiming.hpp"
+#include "broadside/commands.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/battle/commands.hpp"
 #include "server/battle/settings.hpp"
 
 namespace broadside {

@@ -30,7 +30,7 @@ ArcSummary summarize(const ShellModel& shell, Vec3 muzzle_m, const AimSolution& 
   return {.elevation_deg = aim.elevation_deg,
           .apex_m = apex_m(shell.flight(), {muzzle_m, aim.velocity_mps}, aim.flight_s),
           .time_s = aim.flight_s,
-          .fall_deg = degrees(math::atan2(-arrival_mps.y, level_length(arrival_mps))),
+          .fall_deg = fall_deg(arrival_mps),
           .speed_mps = length(arrival_mps)};
 }
 

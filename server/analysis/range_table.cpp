@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
 #include "ballistics/plate.hpp"
 #include "ballistics/trajectory.hpp"
+#include "broadside/input_error.hpp"
 
 namespace broadside {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/input_error.hpp"
-#include "ballistics/check.hpp"
+#include "broadside/input_error.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

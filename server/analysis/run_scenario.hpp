@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "server/battle/events.hpp"
+#include "broadside/events.hpp"
 #include "server/battle/match.hpp"
 #include "server/content/scenario_file.hpp"
 

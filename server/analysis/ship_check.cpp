@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 
 #include "armor_meshes/checks/checks.hpp"
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/battle/damage.hpp"
 #include "server/content/plate_list.hpp"
 #include "server/content/solid.hpp"

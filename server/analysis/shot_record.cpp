@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/export/write_file.hpp"
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
+#include "common/write_file.hpp"
 #include "server/content/suggest.hpp"
 
 namespace broadside {

@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/analysis/proving_ground.hpp"
 #include "server/analysis/range_table.hpp"
 #include "server/battle/gunnery.hpp"

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "server/battle/ids.hpp"
+#include "broadside/ids.hpp"
 
 namespace broadside {
 

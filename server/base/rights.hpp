@@ -3,8 +3,8 @@
 #include <cstdint>
 #include <string>
 
+#include "broadside/ids.hpp"
 #include "server/base/environment.hpp"
-#include "server/battle/ids.hpp"
 
 namespace broadside {
 

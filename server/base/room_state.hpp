@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "broadside/ids.hpp"
 #include "server/base/environment.hpp"
-#include "server/battle/ids.hpp"
 
 // All that changes in a match besides the battle itself, as plain values.
 namespace broadside {
@@ -43,7 +43,7 @@ struct DirectorPost {
   bool operator==(const DirectorPost&) const = default;
 };
 
-// What both teams know of a ship, beyond its class and its team.
+// Whose a ship is, and when it came and went.
 struct RosterLine {
   std::string player_name;
   SeatId seat_id = no_seat;
@@ -51,6 +51,7 @@ struct RosterLine {
   std::uint32_t joined_tick = 0;
   std::optional<std::uint32_t> removed_tick;
   bool has_fired = false;
+  std::string player_id;  // As its player's token has it. Only the result tells it.
 
   bool operator==(const RosterLine&) const = default;
 };

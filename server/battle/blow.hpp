@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "server/battle/events.hpp"
+#include "broadside/events.hpp"
 
 // What shells do to ships, as noted while they fly. It takes effect at the end of the tick, in
 // order of time, when it is known what each ship has left to lose.

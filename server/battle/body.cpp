@@ -8,24 +8,37 @@ Body::Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, cons
            double start_s, double end_s, std::span<const TurretState> turrets)
     : ship_id_(ship_id),
       ship_class_(&ship_class),
-      before_(before),
-      after_(after),
-      start_s_(start_s),
-      end_s_(end_s),
-      start_frame_(before),
-      end_frame_(after),
-      turrets_(turrets),
+      after_(before),
+      end_frame_(before),
       bounds_(ship_class.armor.bounds().padded(slack_m)) {
   swept_.reserve(ship_class.turrets.size());
-  for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
-    const Box& swept =
-        swept_.emplace_back(swept_bounds(ship_class.turrets[turret]).padded(slack_m));
-    if (armor(turret).size() == 0) continue;
-    bounds_ = joined(bounds_, swept);
-    swing_max_rad_ = std::max(swing_max_rad_, std::abs(swing_rad(turret)));
-    swing_max_m_ = std::max(swing_max_m_, std::abs(swing_rad(turret)) * swept.size_m().x / 2);
+  for (const Turret& turret : ship_class.turrets) {
+    swept_.push_back(swept_bounds(turret).padded(slack_m));
+    if (turret.armor.size() > 0) bounds_ = joined(bounds_, swept_.back());
   }
   radius_m_ = radius_m(bounds_);
+  move(before, after, start_s, end_s);
+  swing(turrets);
+}
+
+void Body::move(const Pose& before, const Pose& after, double start_s, double end_s) {
+  start_frame_ = before == after_ ? end_frame_ : Frame(before);
+  end_frame_ = Frame(after);
+  before_ = before;
+  after_ = after;
+  start_s_ = start_s;
+  end_s_ = end_s;
+}
+
+void Body::swing(std::span<const TurretState> turrets) {
+  turrets_ = turrets;
+  swing_max_rad_ = swing_max_m_ = 0;
+  for (std::uint32_t turret = 0; turret < turrets.size(); ++turret) {
+    const double turn_rad = std::abs(swing_rad(turret));
+    if (turn_rad == 0 || armor(turret).size() == 0) continue;
+    swing_max_rad_ = std::max(swing_max_rad_, turn_rad);
+    swing_max_m_ = std::max(swing_max_m_, turn_rad * swept_[turret].size_m().x / 2);
+  }
 }
 
 Pose Body::pose_at(double time_s) const {

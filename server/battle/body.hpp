@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,6 +32,10 @@ class Body {
   // The turrets' states must outlive it. Without them, its turrets are at rest.
   Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
        double start_s, double end_s, std::span<const TurretState> turrets = {});
+
+  // Together they make it the same ship in another tick, for less than a new one costs.
+  void move(const Pose& before, const Pose& after, double start_s, double end_s);
+  void swing(std::span<const TurretState> turrets);
 
   ShipId ship_id() const { return ship_id_; }
   const ShipClass& ship_class() const { return *ship_class_; }
@@ -95,8 +98,8 @@ class Body {
   const ShipClass* ship_class_;
   Pose before_;
   Pose after_;
-  double start_s_;
-  double end_s_;
+  double start_s_ = 0;
+  double end_s_ = 0;
   Frame start_frame_;
   Frame end_frame_;
   std::span<const TurretState> turrets_;

@@ -38,11 +38,22 @@ double Books::deal(Ship& ship, std::optional<std::uint32_t> compartment, const O
   return damage.amount;
 }
 
-void Books::tell(const Ship& ship, std::uint32_t compartment, const Occasion& occasion,
-                 Change change) const {
+void Books::tell(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+                 CompartmentChange change) const {
+  ship.may_be_troubled = true;
   events.push_back({state.tick, occasion.time_s,
                     CompartmentChanged{ship.id, class_of(ship).compartments[compartment].name,
                                        change, occasion.shell_id}});
+}
+
+std::vector<const Ship*> by_score(const MatchState& state) {
+  std::vector<const Ship*> ships;
+  for (const Ship& ship : state.ships) {
+    if (!ship.removed) ships.push_back(&ship);
+  }
+  std::ranges::stable_sort(ships, std::greater(),
+                           [](const Ship* ship) { return ship->score.damage_dealt; });
+  return ships;
 }
 
 }  // namespace broadside

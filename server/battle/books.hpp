@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "broadside/events.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/battle/events.hpp"
 #include "server/battle/settings.hpp"
 #include "server/battle/state.hpp"
 
@@ -40,8 +40,12 @@ struct Books {
   double deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
               DamageDealt damage) const;
 
-  void tell(const Ship& ship, std::uint32_t compartment, const Occasion& occasion,
-            Change change) const;
+  // Every change in a compartment must be told.
+  void tell(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+            CompartmentChange change) const;
 };
+
+// The ships that were not removed, by the damage that they dealt, most first.
+std::vector<const Ship*> by_score(const MatchState& state);
 
 }  // namespace broadside

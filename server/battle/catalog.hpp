@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -38,10 +39,10 @@ struct Handling {
   double speed_max_mps = 0;
   double astern_share = 0.4;  // Of the top speed.
   double acceleration_mps2 = 0.5;
-  double turning_radius_m = 800;  // At full rudder.
-  double rudder_shift_s = 10;     // From amidships to hard over.
-  double turn_speed_loss = 0;     // The share of its speed that full rudder costs.
-  double heel_deg = 0;            // Outward, at full throttle and full rudder.
+  double turning_radius_m = 800;     // At full rudder.
+  double rudder_shift_s = 10;        // From amidships to hard over.
+  double turn_speed_loss_share = 0;  // The share of its speed that full rudder costs.
+  double heel_deg = 0;               // Outward, at full throttle and full rudder.
 };
 
 // Turrets that are aimed and fired together.
@@ -110,5 +111,13 @@ struct Catalog {
   std::vector<ShellType> shell_types;
   std::vector<Map> maps;
 };
+
+// Which of a catalog's ship classes, shell types or maps has this name.
+template <class Named>
+std::optional<std::uint32_t> index_named(const std::vector<Named>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Named::name);
+  if (found == all.end()) return std::nullopt;
+  return static_cast<std::uint32_t>(found - all.begin());
+}
 
 }  // namespace broadside

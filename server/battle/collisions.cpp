@@ -117,12 +117,12 @@ bool Collisions::part(Meeting& meeting) {
   if (!overlap) return false;
   const auto [normal, depth_m, point_m] = *overlap;
 
-  const double closing_mps = dot(second.velocity_mps() - first.velocity_mps(), normal);
-  if (closing_mps > 0) {
-    const double impulse_t_mps = closing_mps / (first.give_per_t() + second.give_per_t());
+  const double closing_speed_mps = dot(second.velocity_mps() - first.velocity_mps(), normal);
+  if (closing_speed_mps > 0) {
+    const double impulse_t_mps = closing_speed_mps / (first.give_per_t() + second.give_per_t());
     first.jolt(normal * impulse_t_mps);
     second.jolt(normal * -impulse_t_mps);
-    meeting.crash.note({closing_mps, point_m});
+    meeting.crash.note({closing_speed_mps, point_m});
   }
   // Ships that a teleport has put deep in each other part by steps, or one could be put ashore.
   const double parting_m =
@@ -145,10 +145,10 @@ bool Collisions::refloat(Party& party) {
   const auto [normal, depth_m, point_m] = deepest;
   if (depth_m == 0) return false;
 
-  const double closing_mps = -dot(hull.velocity_mps(), normal);
-  if (closing_mps > 0) {
-    hull.jolt(normal * (closing_mps / hull.give_per_t()));
-    party.grounding.note({closing_mps, point_m});
+  const double closing_speed_mps = -dot(hull.velocity_mps(), normal);
+  if (closing_speed_mps > 0) {
+    hull.jolt(normal * (closing_speed_mps / hull.give_per_t()));
+    party.grounding.note({closing_speed_mps, point_m});
   }
   hull.shove(point_m, normal * ((depth_m + Hull::gap_m) / hull.give_per_t(point_m, normal)));
   return true;
@@ -164,9 +164,10 @@ bool Collisions::fence_in(Hull& hull, const Map* map) {
 
 void Collisions::settle(const Books& books) {
   const auto tell = [&](const Crash& crash, ShipId ship_id, ShipId other_id) {
-    if (crash.closing_mps < books.rules().ramming_min_mps) return false;
-    books.events.push_back({books.state.tick, books.tick_end_s(),
-                            ShipsCollided{ship_id, other_id, crash.point_m, crash.closing_mps}});
+    if (crash.closing_speed_mps < books.rules().ramming_min_mps) return false;
+    books.events.push_back(
+        {books.state.tick, books.tick_end_s(),
+         ShipsCollided{ship_id, other_id, crash.point_m, crash.closing_speed_mps}});
     return true;
   };
   for (Party& party : parties_) {
@@ -179,8 +180,8 @@ void Collisions::settle(const Books& books) {
     if (!tell(crash, first.ship().id, second.ship().id)) continue;
     // By their real masses, even if one of them could not be moved.
     const double share = second.mass_t() / (first.mass_t() + second.mass_t());
-    ram(first.ship(), second.ship().id, crash.closing_mps * share, books);
-    ram(second.ship(), first.ship().id, crash.closing_mps * (1 - share), books);
+    ram(first.ship(), second.ship().id, crash.closing_speed_mps * share, books);
+    ram(second.ship(), first.ship().id, crash.closing_speed_mps * (1 - share), books);
   }
 }
 

@@ -19,11 +19,11 @@ class Collisions {
  private:
   // The hardest contact between two hulls in this tick.
   struct Crash {
-    double closing_mps = 0;
+    double closing_speed_mps = 0;
     Vec3 point_m;
 
     void note(const Crash& contact) {
-      if (contact.closing_mps > closing_mps) *this = contact;
+      if (contact.closing_speed_mps > closing_speed_mps) *this = contact;
     }
   };
 

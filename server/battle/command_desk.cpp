@@ -31,7 +31,7 @@ Receipt CommandDesk::operator()(const SpawnShip& spawn) const {
 
 Receipt CommandDesk::operator()(const LaunchShell& shot) const {
   if (armory.find(shot.shell_type) == nullptr) return {Refusal::unknown_shell_type};
-  if (shot.owner != no_ship && find(shot.owner) == nullptr) return {Refusal::unknown_ship};
+  if (shot.owner_id != no_ship && find(shot.owner_id) == nullptr) return {Refusal::unknown_ship};
   if (!has_room_for_shells(1, books)) return {Refusal::too_many_shells};
   return {.id = launch(shot, books)};
 }

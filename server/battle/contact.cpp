@@ -81,7 +81,7 @@ std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& t
   thread_local std::vector<Crossing> crossings;
   std::vector<Contact> found;
   for (const Body& body : bodies_) {
-    if (body.ship_id() == owner_) continue;
+    if (body.ship_id() == owner_id_) continue;
     const std::optional<Segment> path = body.path_in_ship(from, to);
     if (!path || !body.may_touch(*path)) continue;
     const auto add_contacts = [&](Part part) {

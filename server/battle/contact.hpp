@@ -37,7 +37,7 @@ struct Gap {
 // The armor that one shell can hit.
 class Obstacles {
  public:
-  Obstacles(std::span<const Body> bodies, ShipId owner) : bodies_(bodies), owner_(owner) {}
+  Obstacles(std::span<const Body> bodies, ShipId owner_id) : bodies_(bodies), owner_id_(owner_id) {}
 
   // Every crossing on a straight piece of path, in order.
   std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
@@ -50,7 +50,7 @@ class Obstacles {
 
  private:
   std::span<const Body> bodies_;
-  ShipId owner_;
+  ShipId owner_id_;
 };
 
 }  // namespace broadside

@@ -10,6 +10,17 @@
 namespace broadside {
 namespace {
 
+// The share of a shell's damage that a hit does to a compartment that has taken so much already.
+double share_of_damage(DamageClass damage_class, const Compartment& compartment,
+                       double taken_so_far, const Rules& rules) {
+  if (damage_class == DamageClass::citadel) return rules.citadel_share;
+  if (damage_class == DamageClass::overpenetration) return rules.overpenetration_share;
+  if (!compartment.hit_points) return rules.penetration_share;
+  if (taken_so_far >= *compartment.hit_points) return rules.depleted_share;
+  const bool saturated = taken_so_far >= *compartment.hit_points * rules.saturation_threshold_share;
+  return saturated ? rules.saturated_share : rules.penetration_share;
+}
+
 void land(const Blow& blow, const Books& books) {
   Ship& ship = books.state.ships[blow.ship_id - 1];
   if (ship.sunk) return;
@@ -52,16 +63,6 @@ DamageClass damage_class_in(CompartmentKind kind) {
   const bool vital = kind == CompartmentKind::citadel || kind == CompartmentKind::magazine ||
                      kind == CompartmentKind::engine;
   return vital ? DamageClass::citadel : DamageClass::penetration;
-}
-
-double share_of_damage(DamageClass damage_class, const Compartment& compartment,
-                       double taken_so_far, const Rules& rules) {
-  if (damage_class == DamageClass::citadel) return rules.citadel_share;
-  if (damage_class == DamageClass::overpenetration) return rules.overpenetration_share;
-  if (!compartment.hit_points) return rules.penetration_share;
-  if (taken_so_far >= *compartment.hit_points) return rules.depleted_share;
-  const bool saturated = taken_so_far >= *compartment.hit_points * rules.saturation_threshold;
-  return saturated ? rules.saturated_share : rules.penetration_share;
 }
 
 void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books) {

@@ -10,10 +10,6 @@ namespace broadside {
 // The class of hit for a shell that ends in such a compartment.
 DamageClass damage_class_in(CompartmentKind kind);
 
-// The share of a shell's damage that a hit does to a compartment that has taken so much already.
-double share_of_damage(DamageClass damage_class, const Compartment& compartment,
-                       double taken_so_far, const Rules& rules);
-
 // Lets a tick's blows and mishaps take effect in order of time, and empties both lists.
 void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books);
 

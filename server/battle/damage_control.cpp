@@ -8,7 +8,13 @@
 
 namespace broadside {
 
-void tend(Ship& ship, const Books& books) {
+namespace {
+
+bool is_troubled(const CompartmentState& state) {
+  return state.fire || state.inflow_m3_per_s > 0 || state.module != ModuleState::working;
+}
+
+void end_what_is_over(Ship& ship, const Books& books) {
   const double now_s = books.tick_start_s();
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
     const CompartmentState& state = ship.compartments[i];
@@ -19,7 +25,13 @@ void tend(Ship& ship, const Books& books) {
       restore_module(ship, i, books);
     }
   }
+  ship.may_be_troubled = std::ranges::any_of(ship.compartments, is_troubled);
+}
 
+}  // namespace
+
+void tend(Ship& ship, const Books& books) {
+  if (ship.may_be_troubled) end_what_is_over(ship, books);
   const auto step_ticks = static_cast<std::uint32_t>(std::lround(books.settings.tick_hz));
   if (ship.sunk || books.state.tick % step_ticks != 0) return;
   const double step_s = step_ticks / books.settings.tick_hz;

@@ -11,7 +11,7 @@ namespace {
 constexpr double heat_min = 1e-3;
 
 bool is_doused(const CompartmentState& state, const Rules& rules) {
-  return state.water > 0 && state.water >= rules.dousing_water;
+  return state.water > 0 && state.water >= rules.dousing_water_share;
 }
 
 void burn(Ship& ship, std::uint32_t compartment, const Books& books) {
@@ -56,7 +56,7 @@ void start_fire(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
   state.fire = {occasion.attacker_id, occasion.time_s,
                 occasion.time_s + books.class_of(ship).fire_duration_s};
   state.heat = 1;
-  books.tell(ship, compartment, occasion, Change::fire_started);
+  books.tell(ship, compartment, occasion, CompartmentChange::fire_started);
 }
 
 void end_fire(Ship& ship, std::uint32_t compartment, const Books& books) {
@@ -66,7 +66,7 @@ void end_fire(Ship& ship, std::uint32_t compartment, const Books& books) {
   state.fire.reset();
   state.burnt_out = true;
   state.heat = 0;
-  books.tell(ship, compartment, {books.tick_start_s()}, Change::fire_ended);
+  books.tell(ship, compartment, {books.tick_start_s()}, CompartmentChange::fire_ended);
 }
 
 void spread_fire(Ship& ship, double step_s, const Books& books) {

@@ -76,17 +76,24 @@ std::span<const Body> FleetMotion::move(const Books& books) {
   }
   collisions_.resolve(starts_, books);
 
-  bodies_.clear();
-  for (Ship* const ship : afloat_) {
-    const ShipClass& ship_class = books.class_of(*ship);
-    const Pose& start = starts_[ship->id - 1];
-    keep_within_border(*ship, ship->pose, books);
-    if (!ship->drift) note_motion(*ship, start, books);
-    if (!goals_.contains(ship->id) || goals_[ship->id].turret_turns_rad.empty()) {
-      train_turrets(*ship, ship_class, books.tick_s());
+  std::erase_if(bodies_, [&](const Body& body) {
+    return !std::ranges::binary_search(afloat_, body.ship_id(), {}, &Ship::id);
+  });
+  for (std::size_t i = 0; i < afloat_.size(); ++i) {
+    Ship& ship = *afloat_[i];
+    const ShipClass& ship_class = books.class_of(ship);
+    const Pose& start = starts_[ship.id - 1];
+    keep_within_border(ship, ship.pose, books);
+    if (!ship.drift) note_motion(ship, start, books);
+
+    // A new ship has the highest id, so it comes after those that have a body.
+    if (i == bodies_.size()) bodies_.emplace_back(ship.id, ship_class, start, start, 0, 0);
+    Body& body = bodies_[i];
+    body.move(start, ship.pose, books.tick_start_s(), books.tick_end_s());
+    if (!goals_.contains(ship.id) || goals_[ship.id].turret_turns_rad.empty()) {
+      train_turrets(ship, ship_class, body.frame_at(books.tick_end_s()), books.tick_s());
     }
-    bodies_.emplace_back(ship->id, ship_class, start, ship->pose, books.tick_start_s(),
-                         books.tick_end_s(), ship->turrets);
+    body.swing(ship.turrets);
   }
   goals_.clear();
   return bodies_;

@@ -61,7 +61,8 @@ void open_hole(Ship& ship, std::uint32_t compartment, const Mishap::Hole& hole,
                const Occasion& occasion, const Books& books) {
   if (hole.inflow_m3_per_s == 0) return;
   CompartmentState& state = ship.compartments[compartment];
-  if (state.inflow_m3_per_s == 0) books.tell(ship, compartment, occasion, Change::flooding_started);
+  if (state.inflow_m3_per_s == 0)
+    books.tell(ship, compartment, occasion, CompartmentChange::flooding_started);
   const double x_m =
       hole.ship_x_m - books.class_of(ship).compartments[compartment].box.center_m().x;
   state.inflow_m3_per_s += hole.inflow_m3_per_s;
@@ -72,7 +73,7 @@ void plug_holes(Ship& ship, std::uint32_t compartment, const Books& books) {
   double& inflow_m3_per_s = ship.compartments[compartment].inflow_m3_per_s;
   if (inflow_m3_per_s == 0) return;
   inflow_m3_per_s = 0;
-  books.tell(ship, compartment, {books.tick_start_s()}, Change::flooding_ended);
+  books.tell(ship, compartment, {books.tick_start_s()}, CompartmentChange::flooding_ended);
 }
 
 void spread_water(Ship& ship, double step_s, const Books& books) {

@@ -72,16 +72,16 @@ ShellId launch(const LaunchShell& shot, const Books& books) {
   state.shells.push_back(
       {.id = id,
        .shell_type = shot.shell_type,
-       .owner = shot.owner,
+       .owner_id = shot.owner_id,
        .medium = shot.from_m.y < 0 ? Medium::unknown : Medium::air,
        .deadline_s = time_s + books.rules().shell_lifetime_s / books.settings.time_scale,
        .leg = leg_from(time_s, from),
        .launched_s = time_s,
        .launch = from});
-  if (shot.owner != no_ship) ++state.ships[shot.owner - 1].score.shells_fired;
+  if (shot.owner_id != no_ship) ++state.ships[shot.owner_id - 1].score.shells_fired;
   books.events.push_back(
       {state.tick, time_s,
-       ShellFired{id, shot.shell_type, shot.owner, shot.from_m, shot.velocity_mps}});
+       ShellFired{id, shot.shell_type, shot.owner_id, shot.from_m, shot.velocity_mps}});
   return id;
 }
 

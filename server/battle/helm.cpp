@@ -40,7 +40,7 @@ Drift answer_helm(Ship& ship, const Books& books) {
   const double ordered_mps =
       steady_speed_mps(handling, ship.throttle) * speed_share(ship, ship_class, books.rules());
   const double goal_mps =
-      ordered_mps * (1 - handling.turn_speed_loss * std::abs(ship.rudder_position));
+      ordered_mps * (1 - handling.turn_speed_loss_share * std::abs(ship.rudder_position));
   ship.speed_mps = approach(ship.speed_mps, goal_mps, handling.acceleration_mps2 * tick_s);
   // It fades to nothing in the end, and not into numbers too small to be fast.
   ship.sway_mps = approach(
@@ -57,7 +57,7 @@ Drift answer_helm(Ship& ship, const Books& books) {
 // A ship that turns to starboard leans to port, which is a negative roll.
 double steady_heel_rad(const Ship& ship, const Handling& handling) {
   if (ship.drift || handling.speed_max_mps == 0) return 0;
-  const double turning_mps = handling.speed_max_mps * (1 - handling.turn_speed_loss);
+  const double turning_mps = handling.speed_max_mps * (1 - handling.turn_speed_loss_share);
   const double share = std::abs(ship.speed_mps) < turning_mps ? ship.speed_mps / turning_mps : 1;
   return -radians(handling.heel_deg) * ship.rudder_position * share * share;
 }

@@ -218,7 +218,7 @@ void HitFinder::look_for_ships(const Slice& slice) {
     Target& target = targets_[overlap.footprint()];
     const Body& body = *target.body;
     const Leg& leg = outlook.shell->leg;
-    if (body.ship_id() == outlook.shell->owner) continue;
+    if (body.ship_id() == outlook.shell->owner_id) continue;
     const std::optional<Stretch> close =
         body.bounds()
             .padded(outlook.margin_m)

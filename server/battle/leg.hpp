@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ballistics/arc.hpp"
+#include "ballistics/water.hpp"
 #include "server/battle/slice.hpp"
 #include "server/battle/state.hpp"
 
@@ -36,6 +37,14 @@ inline double share_of(const Leg& leg, double time_s) {
 
 inline double time_at(const Leg& leg, double share) {
   return leg.start_s + (leg.end_s - leg.start_s) * share;
+}
+
+// Where a shell is at a moment of its present leg, in the air or in the water.
+inline FlightState state_of(const Shell& shell, const ShellModel& model, double time_s,
+                            double time_scale) {
+  const Leg& leg = shell.leg;
+  if (shell.medium != Medium::water) return arc_of(leg, time_scale).state(share_of(leg, time_s));
+  return WaterRun(model, leg.start).state((time_s - leg.start_s) * time_scale);
 }
 
 }  // namespace broadside

@@ -3,9 +3,9 @@
 #include <string>
 #include <vector>
 
-#include "server/battle/ids.hpp"
+#include "broadside/ids.hpp"
+#include "server/battle/frame.hpp"
 #include "server/battle/island.hpp"
-#include "server/battle/pose.hpp"
 
 namespace broadside {
 

@@ -10,9 +10,9 @@
 
 namespace broadside {
 
-class Match::Simulation {
+class Match::Workings {
  public:
-  Simulation(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)
+  Workings(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)
       : settings_(std::move(settings)),
         catalog_(std::move(catalog)),
         armory_(catalog_->shell_types, settings_.rules),
@@ -53,8 +53,8 @@ class Match::Simulation {
   void fly_shells(std::span<const Body> bodies) {
     Slice slice(settings_, state_.tick);
     finder_.watch(bodies, slice);
-    const Scene scene{settings_,      state_.tick, slice,     bodies,
-                      report_.events, blows_,      &mishaps_, books_.map()};
+    const Scene scene{settings_,      state_.tick, slice,    bodies,
+                      report_.events, blows_,      mishaps_, books_.map()};
     for (; slice.start_s() < books_.tick_end_s(); slice.next()) {
       ended_.clear();
       for (const std::uint32_t index : finder_.advance(state_.shells, armory_, slice)) {
@@ -83,24 +83,24 @@ class Match::Simulation {
 };
 
 Match::Match(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)
-    : simulation_(std::make_unique<Simulation>(std::move(settings), std::move(catalog),
-                                               std::move(state))) {}
+    : workings_(
+          std::make_unique<Workings>(std::move(settings), std::move(catalog), std::move(state))) {}
 
 Match::Match(Match&&) noexcept = default;
 Match& Match::operator=(Match&&) noexcept = default;
 Match::~Match() = default;
 
 const TickReport& Match::step(std::span<const Command> commands) {
-  simulation_->step(commands);
-  return simulation_->report_;
+  workings_->step(commands);
+  return workings_->report_;
 }
 
-const MatchSettings& Match::settings() const { return simulation_->settings_; }
-const Catalog& Match::catalog() const { return *simulation_->catalog_; }
-const MatchState& Match::state() const { return simulation_->state_; }
+const MatchSettings& Match::settings() const { return workings_->settings_; }
+const Catalog& Match::catalog() const { return *workings_->catalog_; }
+const MatchState& Match::state() const { return workings_->state_; }
 
 const ShellModel* Match::shell_model(std::uint32_t shell_type) const {
-  return simulation_->armory_.find(shell_type);
+  return workings_->armory_.find(shell_type);
 }
 
 }  // namespace broadside

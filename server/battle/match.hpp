@@ -4,18 +4,13 @@
 #include <span>
 #include <vector>
 
+#include "broadside/commands.hpp"
+#include "broadside/events.hpp"
 #include "server/battle/catalog.hpp"
-#include "server/battle/commands.hpp"
-#include "server/battle/events.hpp"
 #include "server/battle/settings.hpp"
 #include "server/battle/state.hpp"
 
 namespace broadside {
-
-struct TickReport {
-  std::vector<Receipt> receipts;  // One for each command, in their order.
-  std::vector<Event> events;      // In order of time.
-};
 
 // One battle. Commands go in and events come out, and the same commands give the same bits on any
 // machine. One thread at a time may use it.
@@ -38,8 +33,8 @@ class Match {
   const ShellModel* shell_model(std::uint32_t shell_type) const;
 
  private:
-  class Simulation;
-  std::unique_ptr<Simulation> simulation_;
+  class Workings;
+  std::unique_ptr<Workings> workings_;
 };
 
 }  // namespace broadside

@@ -15,7 +15,7 @@ constexpr double discharge_share = 0.6;
 
 Mishap mishap_of(const Culprit& culprit, const Body& body, std::uint32_t compartment, double time_s,
                  const decltype(Mishap::what)& what) {
-  return {time_s, culprit.shell.id, culprit.shell.owner, body.ship_id(), compartment, what};
+  return {time_s, culprit.shell.id, culprit.shell.owner_id, body.ship_id(), compartment, what};
 }
 
 double inflow_m3_per_s(const ShellModel& model, double depth_m) {
@@ -122,13 +122,14 @@ void note_plate_mishaps(const Culprit& culprit, const Body& body, const PlateVer
 
 std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> bodies,
                                   const Waypoint& burst, std::vector<Mishap>& mishaps) {
-  const Obstacles obstacles(bodies, culprit.shell.owner);
+  const Obstacles obstacles(bodies, culprit.shell.owner_id);
   Random random(culprit.seed, Purpose::fragments, {culprit.shell.id});
   std::vector<Vec3> ends_m(static_cast<std::size_t>(culprit.model.rules().fragments));
   for (Vec3& end_m : ends_m)
     end_m = fragment_end_m(culprit, obstacles, burst, any_direction(random));
   for (const Body& body : bodies) {
-    if (body.ship_id() == culprit.shell.owner || !body.is_within(reach_m(culprit), burst.point_m))
+    if (body.ship_id() == culprit.shell.owner_id ||
+        !body.is_within(reach_m(culprit), burst.point_m))
       continue;
     note_modules_reached(culprit, body, burst, ends_m, mishaps);
   }

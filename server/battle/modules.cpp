@@ -12,7 +12,7 @@ constexpr double nominal_hit_points = 60'000;
 
 void destroy(Ship& ship, std::uint32_t compartment, const Occasion& occasion, const Books& books) {
   ship.compartments[compartment].module = ModuleState::destroyed;
-  books.tell(ship, compartment, occasion, Change::module_destroyed);
+  books.tell(ship, compartment, occasion, CompartmentChange::module_destroyed);
   if (books.class_of(ship).compartments[compartment].kind != CompartmentKind::magazine) return;
   Random random(books.settings.seed, Purpose::detonation, {ship.id, compartment});
   if (ship.hit_points && random.uniform() < books.rules().detonation_chance) {
@@ -41,7 +41,7 @@ void harm_module(Ship& ship, std::uint32_t compartment, double harm, const Occas
   if (state.module == ModuleState::working) {
     state.module = ModuleState::disabled;
     state.disabled_until_s = occasion.time_s;
-    books.tell(ship, compartment, occasion, Change::module_disabled);
+    books.tell(ship, compartment, occasion, CompartmentChange::module_disabled);
   }
   state.disabled_until_s += outage_s;
 }
@@ -50,10 +50,11 @@ void restore_module(Ship& ship, std::uint32_t compartment, const Books& books) {
   ModuleState& state = ship.compartments[compartment].module;
   if (state != ModuleState::disabled) return;
   state = ModuleState::working;
-  books.tell(ship, compartment, {books.tick_start_s()}, Change::module_restored);
+  books.tell(ship, compartment, {books.tick_start_s()}, CompartmentChange::module_restored);
 }
 
 double working_share(const Ship& ship, const ShipClass& ship_class, CompartmentKind kind) {
+  if (!ship.may_be_troubled) return 1;
   double all = 0;
   double working = 0;
   for (std::size_t i = 0; i < ship.compartments.size(); ++i) {

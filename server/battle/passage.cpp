@@ -37,7 +37,7 @@ class Passage {
         rules_(model.rules()),
         scene_(scene),
         time_scale_(scene.settings.time_scale),
-        obstacles_(scene.bodies, shell.owner) {}
+        obstacles_(scene.bodies, shell.owner_id) {}
 
   Fate run() {
     const double start_s = std::max(scene_.slice.start_s(), shell_.leg.start_s);
@@ -63,10 +63,7 @@ class Passage {
   // The path.
 
   FlightState state_at(double time_s) const {
-    const Leg& leg = shell_.leg;
-    if (shell_.medium != Medium::water)
-      return arc_of(leg, time_scale_).state(share_of(leg, time_s));
-    return WaterRun(model_, leg.start).state((time_s - leg.start_s) * time_scale_);
+    return state_of(shell_, model_, time_s, time_scale_);
   }
 
   Waypoint waypoint_at(double time_s) const { return {time_s, state_at(time_s).position_m}; }
@@ -155,10 +152,8 @@ class Passage {
       hit = strike(contact, hit.velocity_out_mps, &contact == &gap.plates.front());
       const Vec3 beyond_m = hit.at.point_m + hit.probe_m;
       const EndReason reason = hit.verdict.bursts ? EndReason::burst : EndReason::stopped;
-      if (scene_.mishaps != nullptr) {
-        note_plate_mishaps(culprit(), *contact.body, hit.verdict, {told_s_, hit.at.point_m},
-                           hit.probe_m, *scene_.mishaps);
-      }
+      note_plate_mishaps(culprit(), *contact.body, hit.verdict, {told_s_, hit.at.point_m},
+                         hit.probe_m, scene_.mishaps);
       switch (hit.verdict.outcome) {
         case PlateOutcome::ricochet:
           ++shell_.ricochets;
@@ -260,7 +255,7 @@ class Passage {
 
   void go_below(Vec3 probe_m) {
     const auto holds_it = [&](const Body& body) {
-      return body.ship_id() != shell_.owner && body.compartment_at({here_.time_s, probe_m});
+      return body.ship_id() != shell_.owner_id && body.compartment_at({here_.time_s, probe_m});
     };
     const bool was_in_water = shell_.medium == Medium::water;
     const auto shelter = std::ranges::find_if(scene_.bodies, holds_it);
@@ -300,15 +295,15 @@ class Passage {
   void end(EndReason reason, const Waypoint& at, Vec3 resting_m) {
     ended_ = true;
     ShellEnded ended{shell_.id, reason, at.point_m};
-    if (reason == EndReason::burst && scene_.mishaps != nullptr) {
+    if (reason == EndReason::burst) {
       ended.fragments_m = throw_fragments(
-          culprit(), scene_.bodies, {std::max(told_s_, at.time_s), resting_m}, *scene_.mishaps);
+          culprit(), scene_.bodies, {std::max(told_s_, at.time_s), resting_m}, scene_.mishaps);
     }
     tell(at.time_s, std::move(ended));
     for (const Body& body : scene_.bodies) {
-      if (body.ship_id() == shell_.owner) continue;
+      if (body.ship_id() == shell_.owner_id) continue;
       const auto deal = [&](std::uint32_t compartment, DamageClass damage_class) {
-        scene_.blows.push_back({told_s_, shell_.id, shell_.owner, body.ship_id(), compartment,
+        scene_.blows.push_back({told_s_, shell_.id, shell_.owner_id, body.ship_id(), compartment,
                                 damage_class, model_.type().damage});
       };
       if (const auto holder = body.compartment_at({at.time_s, resting_m})) {

@@ -18,7 +18,7 @@ struct Scene {
   std::span<const Body> bodies;
   std::vector<Event>& events;
   std::vector<Blow>& blows;
-  std::vector<Mishap>* mishaps = nullptr;  // Null where only direct damage matters.
+  std::vector<Mishap>& mishaps;
   const Map* map = nullptr;
 };
 

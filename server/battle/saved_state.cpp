@@ -6,7 +6,7 @@
 
 #include <xxhash.h>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 
 // The format: "BSST", a 32-bit version, the fields in the order below, and an XXH64 of all that.
 // Numbers are little-endian; a list is its 32-bit length and its items, an optional a flag and its
@@ -55,7 +55,8 @@ void visit_fields(Value& value, Visit& visit) {
   } else if constexpr (std::same_as<Type, Ship>) {
     auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
            speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
-           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score] = value;
+           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score,
+           may_be_troubled] = value;
     visit(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);

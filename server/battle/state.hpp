@@ -5,7 +5,8 @@
 #include <vector>
 
 #include "ballistics/flight.hpp"
-#include "server/battle/commands.hpp"
+#include "server/battle/command_bounds.hpp"
+#include "server/battle/frame.hpp"
 
 // All that changes in a match, as plain values. A new field also goes into saved_state.cpp.
 namespace broadside {
@@ -92,6 +93,10 @@ struct Ship {
 
   Exposure exposure;
   Score score;
+
+  // False only if no compartment burns, floods or is out of action. It spares most ticks a look at
+  // them all, and is not saved.
+  bool may_be_troubled = true;
 };
 
 enum class Medium : std::uint8_t {
@@ -119,7 +124,7 @@ struct Entry {
 struct Shell {
   ShellId id = 0;
   std::uint32_t shell_type = 0;  // An index into Catalog::shell_types.
-  ShipId owner = no_ship;
+  ShipId owner_id = no_ship;
   Medium medium = Medium::air;
   bool fuze_armed = false;
   std::uint16_t ricochets = 0;

@@ -20,22 +20,21 @@ double goal_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m) {
 }  // namespace
 
 bool is_in_action(const Turret& turret, const Ship& ship) {
-  return !turret.module || ship.compartments[*turret.module].module == ModuleState::working;
+  return !ship.may_be_troubled || !turret.module ||
+         ship.compartments[*turret.module].module == ModuleState::working;
 }
 
 double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m) {
   return std::abs(nearest_turn_rad(turn_onto_rad(turret, target_in_ship_m) - turn_rad, 0));
 }
 
-void train_turrets(Ship& ship, const ShipClass& ship_class, double tick_s) {
-  std::optional<Frame> frame;
+void train_turrets(Ship& ship, const ShipClass& ship_class, const Frame& frame, double tick_s) {
   for (std::size_t i = 0; i < ship.turrets.size(); ++i) {
     const Turret& turret = ship_class.turrets[i];
     const std::optional<Vec3>& aim_m = ship.aim_points_m[turret.battery];
     if (!aim_m || !is_in_action(turret, ship)) continue;
-    if (!frame) frame.emplace(ship.pose);
     double& turn_rad = ship.turrets[i].turn_rad;
-    turn_rad = approach(turn_rad, goal_rad(turret, turn_rad, frame->ship_from_world(*aim_m)),
+    turn_rad = approach(turn_rad, goal_rad(turret, turn_rad, frame.ship_from_world(*aim_m)),
                         radians(turret.traverse_dps) * tick_s);
   }
 }

@@ -7,10 +7,10 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
-#include "server/bots/load_replay.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/cli/output.hpp"
+#include "server/load/replay.hpp"
 
 namespace broadside {
 namespace {

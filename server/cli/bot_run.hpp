@@ -2,9 +2,9 @@
 
 #include <optional>
 
-#include "clients/cpp/tcp_network.hpp"
-#include "server/bots/load_driver.hpp"
+#include "broadside/tcp_network.hpp"
 #include "server/cli/command_line.hpp"
+#include "server/load/driver.hpp"
 #include "server/ops/process.hpp"
 
 // What `bots` and `demo` have in common.

@@ -1,9 +1,8 @@
-#include <charconv>
 #include <chrono>
 #include <random>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/cli/bot_run.hpp"
 #include "server/cli/commands.hpp"
 #include "server/wire/token.hpp"
@@ -28,8 +27,9 @@ void declare_thresholds(Options& options, LoadThresholds& thresholds) {
   options.number(
       {"--ack-p99-ms-max", "MS", "Fail if over 1% of orders are answered later than this"},
       thresholds.ack_p99_ms_max, 0, 1e6);
-  options.number({"--bytes-per-s-max", "N", "Fail if the average bot receives more than this"},
-                 thresholds.bytes_per_s_max, 0, 1e9);
+  options.number(
+      {"--bytes-per-client-s-max", "N", "Fail if the average bot receives more than this"},
+      thresholds.bytes_per_client_s_max, 0, 1e9);
   options.number({"--refused-share-max", "SHARE", "Fail if a larger share of orders is refused"},
                  thresholds.refused_share_max, 0, 1);
 }
@@ -82,10 +82,8 @@ std::optional<Address> parse_address(std::string_view text) {
   } else if (host.find(':') != std::string_view::npos) {
     return std::nullopt;
   }
-  std::uint16_t port = 0;
-  const char* const end = text.data() + text.size();
-  const auto [rest, error] = std::from_chars(text.data() + colon + 1, end, port);
-  if (host.empty() || error != std::errc{} || rest != end || port == 0) return std::nullopt;
+  const std::uint16_t port = parse_number<std::uint16_t>(text.substr(colon + 1)).value_or(0);
+  if (host.empty() || port == 0) return std::nullopt;
   return Address{std::string(host), port};
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/analysis/check_report.hpp"
 #include "server/analysis/starter_ship.hpp"
 #include "server/cli/commands.hpp"

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "armor_meshes/export/write_file.hpp"
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
+#include "common/write_file.hpp"
 #include "server/analysis/shell_paths.hpp"
 #include "server/analysis/ship_check.hpp"
 #include "server/cli/commands.hpp"

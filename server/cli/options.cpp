@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/cli/command_line.hpp"
 
 namespace broadside {
@@ -24,21 +23,11 @@ auto set_unless_empty(const Options::Label& label, Value& value) {
   };
 }
 
-std::string_view without_spaces(std::string_view text) {
-  text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-  return text.substr(0, text.find_last_not_of(' ') + 1);
-}
-
 }  // namespace
 
 double Options::Domain::parse(std::string_view option, std::string_view given) const {
-  std::string_view digits = without_spaces(given);
-  if (digits.starts_with('+')) digits.remove_prefix(1);
-  const char* const end = digits.data() + digits.size();
-  double value = 0;
-  const auto [rest, error] = std::from_chars(digits.data(), end, value);
-  const bool fits = value >= min && value <= max && (!whole || value == std::floor(value));
-  if (error != std::errc{} || rest != end || !fits) {
+  const double value = parse_number<double>(trimmed(given)).value_or(NAN);
+  if (!(value >= min && value <= max) || (whole && value != std::floor(value))) {
     throw InputError(fmt::format("{} cannot be {}; give a {} from {} to {}", option,
                                  in_quotes(given), whole ? "whole number" : "number", min, max));
   }

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/analysis/run_scenario.hpp"
 #include "server/analysis/shot_record.hpp"
 #include "server/cli/commands.hpp"

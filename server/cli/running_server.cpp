@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "server/base/system_clock.hpp"
 #include "server/cli/viewer_files.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/real_disk.hpp"
@@ -56,7 +57,7 @@ struct RunningServer::Core {
         disk(open_disk(setup.config)),
         tls(open_tls(setup.tls_files())),
         gate(setup.net_limits()),
-        ticks(setup.match_threads()),
+        ticks(setup.host.tick_threads),
         journal(disk ? std::make_unique<Journal>(
                            Journal::Surroundings{*disk, writer, chores, clock, log, metrics},
                            setup.config.retention)
@@ -156,10 +157,13 @@ HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
             core_->metrics.page(core_->readings())};
   }
   if (path == "/results") {
-    const auto count = request.query.find("count");
-    const auto word = count == request.query.end() ? std::nullopt
-                                                   : std::optional<std::string_view>(count->second);
-    return response_of(latest_results_page(core_->disk.get(), word));
+    const auto given = [&](const char* name) -> std::optional<std::string_view> {
+      const auto found = request.query.find(name);
+      if (found == request.query.end()) return std::nullopt;
+      return found->second;
+    };
+    return response_of(
+        latest_results_page(core_->disk.get(), given("count"), given("before_match_id")));
   }
   if (path.starts_with(one_result)) {
     return response_of(result_page(core_->disk.get(), path.substr(one_result.size())));

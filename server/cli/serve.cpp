@@ -1,9 +1,8 @@
-#include <charconv>
 #include <cstdlib>
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output.hpp"
@@ -71,8 +70,8 @@ std::optional<AgonesSettings> agones_settings() {
   const std::string_view word = given == nullptr ? "" : given;
   if (word.empty()) return std::nullopt;
   AgonesSettings settings;
-  const auto [rest, error] = std::from_chars(word.begin(), word.end(), settings.port);
-  if (error != std::errc{} || rest != word.end() || settings.port == 0) {
+  settings.port = parse_number<std::uint16_t>(word).value_or(0);
+  if (settings.port == 0) {
     throw InputError(
         fmt::format("AGONES_SDK_HTTP_PORT cannot be {}; give the sidecar's port", in_quotes(word)));
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <thread>
 
 #include <fmt/format.h>
 
@@ -13,8 +12,8 @@
 namespace broadside {
 namespace {
 
-// Half of the cores for matches and half for sockets, which is about how the work divides.
-unsigned half_of_the_cores() { return std::max(2U, std::thread::hardware_concurrency() / 2); }
+// At least two, so that one slow turn or handshake holds up no other.
+unsigned one_thread_for_each(unsigned cores) { return std::max(2U, usable_cores() / cores); }
 
 template <class Work>
 auto blaming(const Config& config, std::string_view key, const Work& work) {
@@ -110,14 +109,10 @@ NetLimits ServerSetup::net_limits() const {
 HttpSettings ServerSetup::port_settings(const PortConfig& port) const {
   return {.listen = {.bind = port.bind,
                      .port = port.port,
-                     .threads = config.network_threads.value_or(half_of_the_cores()),
+                     .threads = config.network_threads.value_or(one_thread_for_each(2)),
                      .handshake_s = config.handshake_s},
           .hosts = port.hosts,
           .origins = port.origins};
-}
-
-unsigned ServerSetup::match_threads() const {
-  return config.match_threads.value_or(half_of_the_cores());
 }
 
 std::string secret_for(const Config& config) {
@@ -145,6 +140,7 @@ ServerSetup set_up(const Config& config, const std::string& secret) {
   setup.catalog = blaming(config, "content_dir", [&] { return load_catalog(config.content); });
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
+  setup.host.tick_threads = config.match_threads.value_or(one_thread_for_each(1));
   if (const auto connections = setup.net_limits().connections; connections < config.connections) {
     setup.warnings.push_back(
         fmt::format("the limit on open files leaves room for {} connections beside the "

@@ -22,7 +22,6 @@ struct ServerSetup {
   std::optional<TlsFiles> tls_files() const;
   NetLimits net_limits() const;
   HttpSettings port_settings(const PortConfig& port) const;
-  unsigned match_threads() const;
 };
 
 // From the config's file or else the environment; empty if there is none. Throws InputError.

@@ -1,7 +1,8 @@
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/save_shot.hpp"
@@ -61,21 +62,21 @@ void print_steps(const ShotExplanation& shot) {
                     plates == 0 ? "It missed the ship." : "It entered no compartment."));
 }
 
-std::string_view words_for(Change change) {
+std::string_view words_for(CompartmentChange change) {
   switch (change) {
-    case Change::fire_started:
+    case CompartmentChange::fire_started:
       return "catches fire";
-    case Change::fire_ended:
+    case CompartmentChange::fire_ended:
       return "stops burning";
-    case Change::flooding_started:
+    case CompartmentChange::flooding_started:
       return "begins to flood";
-    case Change::flooding_ended:
+    case CompartmentChange::flooding_ended:
       return "stops flooding";
-    case Change::module_disabled:
+    case CompartmentChange::module_disabled:
       return "is put out of action";
-    case Change::module_destroyed:
+    case CompartmentChange::module_destroyed:
       return "is destroyed";
-    case Change::module_restored:
+    case CompartmentChange::module_restored:
       return "works again";
   }
   return {};

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "server/analysis/immunity_zone.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/cli/charts.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/output.hpp"

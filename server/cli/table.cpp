@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "server/battle/command_bounds.hpp"
 #include "server/cli/charts.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/output.hpp"

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "server/base/system_clock.hpp"
 #include "server/cli/commands.hpp"
 #include "server/cli/output.hpp"
-#include "server/net/task_pool.hpp"
 
 namespace broadside {
 namespace {
@@ -35,14 +35,14 @@ void declare(Options& options, Arguments& arguments) {
                arguments.rights);
   options.text({"--name", "NAME", "The name that others see, whatever the client asks for"},
                claims.name);
-  options.number({"--match", "N", "The id of the one match that it opens"}, arguments.match_id, 1,
-                 std::numeric_limits<MatchId>::max());
+  options.number({"--match-id", "N", "The id of the one match that it opens"}, arguments.match_id,
+                 1, std::numeric_limits<MatchId>::max());
   options.text({"--match-key", "KEY", "Names a private match, which the first to come begins"},
                claims.match_key);
-  options.excludes("--match");
+  options.excludes("--match-id");
   options.number({"--team", "N", "The team that the player must be on"}, arguments.team, 1,
                  team_count);
-  options.text({"--ship", "SHIP", "The class of ship that the player must take"},
+  options.text({"--ship-class", "SHIP", "The class of ship that the player must take"},
                claims.ship_class);
 }
 

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 #include "server/cli/content_options.hpp"
 
 namespace broadside {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "armor_meshes/import/read_file.hpp"
+#include "common/read_file.hpp"
 
 namespace broadside {
 namespace {

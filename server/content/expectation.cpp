@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/battle/events.hpp"
+#include "broadside/events.hpp"
 #include "server/content/toml_table.hpp"
 
 // What a scenario says that a shot must do: its [shot.expect] table.

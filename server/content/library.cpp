@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 #include "server/content/map_file.hpp"
 #include "server/content/shell_file.hpp"
 #include "server/content/ship_file.hpp"
@@ -74,10 +74,6 @@ std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
   return load_ship(ships_.locate(name_or_path));
 }
 
-std::uint32_t Library::add_map(std::string_view name_or_path) {
-  return load_map(maps_.locate(name_or_path));
-}
-
 std::uint32_t Library::add_map(const TomlValue& name_or_path) {
   return load_map(maps_.locate(name_or_path));
 }
@@ -126,7 +122,7 @@ std::uint32_t Library::load_map(const fs::path& file) {
 
 void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {
   const ShellType& type = catalog_.shell_types[shell_type];
-  if (type.figures.contains(ruleset.name)) return;
+  if (type.has_figures_for(ruleset.name)) return;
   throw InputError(fmt::format(
       "{0}:1: the shell has no [{1}] table, which the {1} rules need; add one (its keys are {2}), "
       "or choose other rules",
@@ -134,7 +130,7 @@ void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) 
       fmt::join(shell_table_keys(ruleset, type.kind), ", ")));
 }
 
-std::shared_ptr<const Catalog> load_catalog(const ContentSource& source, const Ruleset* ruleset) {
+std::shared_ptr<const Catalog> load_catalog(const ContentSource& source) {
   if (!source.bundled_dir && !source.content_dir) {
     throw InputError(
         "the bundled ships are not in share/broadside, beside the program or its directory; keep "
@@ -142,14 +138,6 @@ std::shared_ptr<const Catalog> load_catalog(const ContentSource& source, const R
   }
   Library library(source);
   library.add_all_named();
-  if (ruleset != nullptr) {
-    for (const ShipClass& ship : library.catalog().ship_classes) {
-      for (const Battery& battery : ship.batteries) {
-        for (const std::uint32_t shell : battery.shell_types)
-          library.require_figures(shell, *ruleset);
-      }
-    }
-  }
   return std::make_shared<const Catalog>(library.catalog());
 }
 

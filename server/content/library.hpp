@@ -37,7 +37,6 @@ class Library {
   std::uint32_t add_shell(const TomlValue& name_or_path);
   std::uint32_t add_ship(std::string_view name_or_path);
   std::uint32_t add_ship(const TomlValue& name_or_path);
-  std::uint32_t add_map(std::string_view name_or_path);
   std::uint32_t add_map(const TomlValue& name_or_path);
 
   // Whether a word that may mean a ship or a map means a map. A name that both have is the ship's.
@@ -67,9 +66,7 @@ class Library {
   Catalog catalog_;
 };
 
-// Every ship, shell and map that has a name, in order of name. Given the ruleset that will be
-// played, it refuses a battery's shell that could not be fired under it.
-std::shared_ptr<const Catalog> load_catalog(const ContentSource& source,
-                                            const Ruleset* ruleset = nullptr);
+// Every ship, shell and map that has a name, in order of name.
+std::shared_ptr<const Catalog> load_catalog(const ContentSource& source);
 
 }  // namespace broadside

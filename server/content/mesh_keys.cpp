@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/content/ranges.hpp"
 
 namespace broadside {

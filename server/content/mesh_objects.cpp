@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/content/mesh_keys.hpp"
 #include "server/content/suggest.hpp"
 

@@ -7,8 +7,8 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/content/ranges.hpp"
 #include "server/content/suggest.hpp"
 

@@ -5,8 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/math.hpp"
+#include "broadside/input_error.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/content/mesh_keys.hpp"
 #include "server/content/rules_table.hpp"
 
@@ -84,7 +85,7 @@ Shot read_shot(const TomlValue& value, const Scenario& scenario, Library& librar
   launch.velocity_mps = read_velocity_mps(table.at("velocity_mps"), shell_speed_max_mps);
   table.read("at_s", {0, shot_time_max_s}, launch.at_s);
   if (const auto owner = table.find("owner"))
-    launch.owner = read_owner(*owner, scenario.ships.size());
+    launch.owner_id = read_owner(*owner, scenario.ships.size());
   Shot shot{launch, value.place()};
   if (const auto expect = table.find("expect")) shot.expectation = read_expectation(*expect);
   return shot;

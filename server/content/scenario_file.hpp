@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "server/battle/commands.hpp"
+#include "broadside/commands.hpp"
 #include "server/battle/settings.hpp"
 #include "server/content/expectation.hpp"
 #include "server/content/library.hpp"

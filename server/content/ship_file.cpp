@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
 #include "ballistics/math.hpp"
-#include "server/battle/commands.hpp"
+#include "common/text.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/content/ranges.hpp"
 #include "server/content/ship_structure.hpp"
 
@@ -18,7 +18,7 @@ constexpr std::size_t battery_shells_max = 64;
 Handling read_handling(const TomlValue& value) {
   const TomlTable table =
       value.table({"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m",
-                   "rudder_shift_s", "turn_speed_loss", "heel_deg"});
+                   "rudder_shift_s", "turn_speed_loss_share", "heel_deg"});
   Handling handling;
   handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
   table.read("astern_share", {0, 1}, handling.astern_share);
@@ -28,7 +28,7 @@ Handling read_handling(const TomlValue& value) {
   table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
              handling.turning_radius_m);
   table.read("rudder_shift_s", {0.001, 3600}, handling.rudder_shift_s);
-  table.read("turn_speed_loss", {0, 0.9}, handling.turn_speed_loss);
+  table.read("turn_speed_loss_share", {0, 0.9}, handling.turn_speed_loss_share);
   table.read("heel_deg", {-45, 45}, handling.heel_deg);
   return handling;
 }

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/content/mesh_objects.hpp"
 #include "server/content/plate_list.hpp"
 #include "server/content/ranges.hpp"

@@ -5,17 +5,14 @@
 #include <optional>
 #include <vector>
 
-#include "armor_meshes/import/text.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {
 
 constexpr std::size_t word_bytes_max = 100;
 constexpr std::size_t listed_max = 20;
-
-char lowered(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 // Up to half of a word may be wrong. One that lacks only its end, such as a unit, is always near.
 std::optional<std::string_view> nearest(std::string_view word,
@@ -42,7 +39,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced = diagonal + (lowered(letter) == lowered(b[i - 1]) ? 0 : 1);
+      const std::size_t replaced =
+          diagonal + (small_letter(letter) == small_letter(b[i - 1]) ? 0 : 1);
       diagonal = row[i];
       row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
     }
@@ -51,7 +49,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 bool same_but_for_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, lowered, lowered);
+  return std::ranges::equal(a, b, {}, small_letter, small_letter);
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
@@ -65,6 +63,14 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
     cure += " or one of " + std::to_string(known.size() - listed_max) + " more";
   }
   return cure;
+}
+
+std::uint32_t look_up(std::string_view kind, std::string_view name,
+                      std::span<const std::string_view> known) {
+  const auto found = std::ranges::find(known, name);
+  if (found != known.end()) return static_cast<std::uint32_t>(found - known.begin());
+  const std::string cure = known.empty() ? "the content has none" : suggest(name, known);
+  throw InputError("there is no " + std::string(kind) + " named " + in_quotes(name) + "; " + cure);
 }
 
 }  // namespace broadside

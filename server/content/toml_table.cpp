@@ -9,9 +9,9 @@
 #include <fmt/format.h>
 #include <toml++/toml.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 #include "server/content/suggest.hpp"
 #include "server/content/toml_text.hpp"
 
@@ -98,12 +98,6 @@ std::string scalar_json(const toml::node& node) {
   std::ostringstream text;
   text << toml::json_formatter(node, toml::format_flags::allow_unicode_strings);
   return text.str();
-}
-
-std::string_view trimmed(std::string_view text) {
-  constexpr std::string_view space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
-  return text.substr(0, text.find_last_not_of(space) + 1);
 }
 
 // What is no number or truth stays text, for its reader to refuse.

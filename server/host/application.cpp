@@ -50,6 +50,7 @@ std::variant<Guest, v1::Refusal> Application::guest_in(const MatchPlan& plan,
               .link = link,
               .identity = credentials.identity,
               .name = credentials.name,
+              .player_id = credentials.player_id,
               .role = request.role(),
               .needs_content = welcomed_with.get() != &stock};
   if (request.has_resume()) guest.resume = request.resume();

@@ -6,8 +6,7 @@
 #include <vector>
 
 #include "proto/messages.hpp"
-#include "server/battle/match.hpp"
-#include "server/wire/event_frames.hpp"
+#include "server/base/notice.hpp"
 
 namespace broadside {
 
@@ -23,13 +22,14 @@ inline Notice make_notice(const v1::Event& event, Teams known_to = Teams::all())
   return {std::make_shared<const std::string>(event.SerializeAsString()), known_to};
 }
 
-struct Telling {
+// What an audience is told of these events. All that a client or a bot learns of a battle passes
+// through here or through `write_snapshot`, the recap for a newcomer included.
+inline std::vector<EncodedEvent> tell(Audience audience, std::span<const Notice> notices) {
   std::vector<EncodedEvent> events;
-  v1::Snapshot snapshot;
-};
-
-// What an audience is told of a match as it stands, and of these events. All that a client or a bot
-// learns of a battle passes through here, the recap for a newcomer included.
-Telling tell(Audience audience, const Match& match, std::span<const Notice> notices);
+  for (const Notice& notice : notices) {
+    if (audience.may_know(notice)) events.push_back(notice.bytes);
+  }
+  return events;
+}
 
 }  // namespace broadside

@@ -34,10 +34,4 @@ class Backlog {
   std::size_t bytes_ = 0;
 };
 
-// Adds a server's own stretch to a match's epochs.
-void begin_epoch(RoomState& state, std::uint64_t id);
-
-// Whether all that a client has had of a match is still its history.
-bool can_continue(const v1::Resume& resume, Audience audience, const RoomState& state);
-
 }  // namespace broadside

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "proto/framing.hpp"
+#include "server/wire/event_frames.hpp"
+#include "server/wire/ship_state.hpp"
 
 namespace broadside {
 namespace {
@@ -11,9 +13,9 @@ namespace {
 // A recap of 100,000 shells is 40 MB for each newcomer. This much takes a few milliseconds.
 constexpr std::size_t bytes_per_turn = 2 << 20;
 
-std::string snapshot_frame(v1::Snapshot snapshot) {
-  v1::ServerMessage message;
-  *message.mutable_snapshot() = std::move(snapshot);
+std::string snapshot_frame(const Match& match, Audience audience) {
+  thread_local v1::ServerMessage message;
+  write_snapshot(match, audience.team, *message.mutable_snapshot());
   return to_frame(message);
 }
 
@@ -100,10 +102,10 @@ void Broadcast::flush(const Match& match, std::span<const Notice> news, const Br
 
 void Broadcast::flush_to(Audience audience, const Match& match, std::span<const Notice> news,
                          const Briefing& briefing, std::uint64_t& next_number) {
-  Telling telling = tell(audience, match, news);
-  next_number += telling.events.size();
+  std::vector<EncodedEvent> events = tell(audience, news);
+  next_number += events.size();
 
-  Dispatch batch{false, next_number, {}, std::move(telling.events)};
+  Dispatch batch{false, next_number, {}, std::move(events)};
   Dispatch recap{true, next_number};
   const std::size_t first = dispatches_.size();
   for (auto& [client_id, member] : members_) {
@@ -126,12 +128,12 @@ void Broadcast::flush_to(Audience audience, const Match& match, std::span<const 
     }
   }
   if (!recap.recipients.empty()) {
-    recap.events = tell(audience, match, briefing.recap()).events;
+    recap.events = tell(audience, briefing.recap());
     dispatches_.push_back(std::move(recap));
   }
   if (!batch.recipients.empty()) dispatches_.push_back(std::move(batch));
   if (dispatches_.size() == first) return;
-  const std::string snapshot = snapshot_frame(std::move(telling.snapshot));
+  const std::string snapshot = snapshot_frame(match, audience);
   for (std::size_t i = first; i < dispatches_.size(); ++i) dispatches_[i].snapshot = snapshot;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "server/base/room_state.hpp"
+#include "server/battle/match.hpp"
 #include "server/host/backlog.hpp"
 #include "server/host/settings.hpp"
 #include "server/host/tap.hpp"

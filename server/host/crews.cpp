@@ -2,6 +2,7 @@
 
 #include "server/host/orders.hpp"
 #include "server/wire/client_input.hpp"
+#include "server/wire/ship_state.hpp"
 
 namespace broadside {
 
@@ -21,17 +22,18 @@ void Crews::command(std::span<const Seat> unmanned, const Match& match,
         newcomers.push_back({&seat, &added.first->second});
       }
     }
-    const Telling telling = tell({team}, match, news);
-    if (!old_hands.empty()) hear(telling, old_hands);
-    if (!newcomers.empty()) hear(tell({team}, match, briefing.recap()), newcomers);
-    for (const Post& post : old_hands) give_orders(post, telling.snapshot, match, agenda);
-    for (const Post& post : newcomers) give_orders(post, telling.snapshot, match, agenda);
+    if (!old_hands.empty()) hear(tell({team}, news), old_hands);
+    if (!newcomers.empty()) hear(tell({team}, briefing.recap()), newcomers);
+    thread_local v1::Snapshot snapshot;
+    write_snapshot(match, team, snapshot);
+    for (const Post& post : old_hands) give_orders(post, snapshot, match, agenda);
+    for (const Post& post : newcomers) give_orders(post, snapshot, match, agenda);
   }
 }
 
-void Crews::hear(const Telling& telling, std::span<const Post> posts) {
+void Crews::hear(std::span<const EncodedEvent> events, std::span<const Post> posts) {
   v1::Event event;
-  for (const EncodedEvent& bytes : telling.events) {
+  for (const EncodedEvent& bytes : events) {
     event.ParseFromString(*bytes);
     for (const Post& post : posts) post.captain->hear(event);
   }

@@ -3,8 +3,8 @@
 #include <functional>
 #include <map>
 #include <span>
-#include <vector>
 
+#include "server/battle/match.hpp"
 #include "server/bots/captain.hpp"
 #include "server/host/agenda.hpp"
 #include "server/host/audience.hpp"
@@ -33,7 +33,7 @@ class Crews {
     Captain* captain;
   };
 
-  static void hear(const Telling& telling, std::span<const Post> posts);
+  static void hear(std::span<const EncodedEvent> events, std::span<const Post> posts);
   static void give_orders(const Post& post, const v1::Snapshot& snapshot, const Match& match,
                           Agenda& agenda);
 

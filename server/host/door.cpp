@@ -65,7 +65,7 @@ void Door::leave(ClientId client_id, bool for_good) {
   if (has_ended_ || shut_) return;
   Visitor& visitor = visitors_.at(client_id);
   if (for_good && visitor.role == v1::ROLE_PLAYER)
-    seated_[visitor.identity].claim = Claim::given_up;
+    seated_[visitor.identity].claim = Tenure::given_up;
   post({client_id, std::exchange(visitor.link, nullptr), Letter::Departure{}});
 }
 
@@ -74,10 +74,10 @@ bool Door::has_ended() const {
   return has_ended_;
 }
 
-Door::Claim Door::claim_of(Identity player) const {
+Door::Tenure Door::tenure_of(Identity player) const {
   const std::scoped_lock lock(mutex_);
   const auto found = seated_.find(player);
-  return found != seated_.end() && !has_ended_ ? found->second.claim : Claim::none;
+  return found != seated_.end() && !has_ended_ ? found->second.claim : Tenure::none;
 }
 
 void Door::write_attendance(v1::MatchInfo& info) const {
@@ -136,7 +136,7 @@ std::optional<v1::Refusal> Door::choose_team(Guest& player) {
       return v1::REFUSAL_TOO_MANY_RESUMES;
     }
     player.team = holder.team;
-    holder.claim = Claim::held;
+    holder.claim = Tenure::held;
     return std::nullopt;
   }
   if (player.resume) return v1::REFUSAL_NO_SHIP;

@@ -23,6 +23,7 @@ struct Guest {
   std::shared_ptr<Tap> link;
   Identity identity = no_identity;
   std::string name;
+  std::string player_id;
   v1::Role role = v1::ROLE_SPECTATOR;
   Team team = no_team;                      // A player's wish, until the door has given it one.
   std::optional<std::uint32_t> ship_class;  // A player's wish.
@@ -55,10 +56,10 @@ class Door {
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
   void leave(ClientId client_id, bool for_good);
 
-  enum class Claim { none, held, given_up };
+  enum class Tenure { none, held, given_up };
 
   bool has_ended() const;
-  Claim claim_of(Identity player) const;  // To a seat.
+  Tenure tenure_of(Identity player) const;  // To a seat.
   void write_attendance(v1::MatchInfo& info) const;
 
   // For the match.
@@ -87,7 +88,7 @@ class Door {
 
   struct Holder {
     Team team = no_team;
-    Claim claim = Claim::held;
+    Tenure claim = Tenure::held;
     RateLimit returns;
   };
 

@@ -1,7 +1,8 @@
 #include "server/host/ending.hpp"
 
 #include <algorithm>
-#include <functional>
+
+#include "server/battle/books.hpp"
 
 namespace broadside {
 namespace {
@@ -62,13 +63,7 @@ v1::MatchEndReason to_wire(Ending::Reason reason) {
 }
 
 void write_scoreboard(const MatchState& state, v1::MatchEnded& out) {
-  std::vector<const Ship*> ships;
-  for (const Ship& ship : state.ships) {
-    if (!ship.removed) ships.push_back(&ship);
-  }
-  std::ranges::stable_sort(ships, std::greater(),
-                           [](const Ship* ship) { return ship->score.damage_dealt; });
-  for (const Ship* ship : ships) {
+  for (const Ship* ship : by_score(state)) {
     v1::Score& score = *out.add_scoreboard();
     score.set_ship_id(ship->id);
     score.set_damage_dealt(ship->score.damage_dealt);

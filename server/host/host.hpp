@@ -15,6 +15,7 @@ struct HostStatus {
   std::size_t shells = 0;   // In flight.
   std::uint64_t matches_begun = 0;
   std::uint64_t matches_ended = 0;  // Of those that were begun or recovered.
+  double load_share = 0;            // Of the tick threads' time, what the running matches need.
   bool is_ticking = false;  // The tick threads answer, and no match has stood still for seconds.
   bool is_draining = false;
   bool is_full = false;  // No more matches may begin.

@@ -47,7 +47,7 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
   auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s());
   if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
   const Pass& pass = std::get<Pass>(verdict);
-  return Credentials{digest("player " + pass.player), name_in(pass), pass.rights};
+  return Credentials{digest("player " + pass.player), name_in(pass), pass.rights, {}, pass.player};
 }
 
 }  // namespace broadside

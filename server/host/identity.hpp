@@ -16,6 +16,7 @@ struct Credentials {
   std::string name;
   Rights rights;
   std::string resume_key;  // For its welcome. Empty if its token does that job.
+  std::string player_id;   // Its token's, if it has one.
 };
 
 std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,

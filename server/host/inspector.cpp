@@ -2,7 +2,7 @@
 
 #include <variant>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 #include "server/analysis/explain_shot.hpp"
 #include "server/analysis/painting.hpp"
 #include "server/wire/client_input.hpp"
@@ -27,7 +27,7 @@ std::variant<Engagement, v1::Refusal> engagement_of(const v1::Engagement& asked,
   const auto ship = index_named(catalog->ship_classes, asked.ship_class());
   if (!ship) return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
   const auto shell = index_named(catalog->shell_types, asked.shell_type());
-  if (!shell || !catalog->shell_types[*shell].figures.contains(rules->ruleset->name)) {
+  if (!shell || !catalog->shell_types[*shell].has_figures_for(rules->ruleset->name)) {
     return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
   }
   if (asked.range_m() < 1 || asked.range_m() > position_max_m ||
@@ -52,9 +52,9 @@ void answer(const v1::ShotQuery& query, Engagement engagement, v1::Answer& out) 
   write(shot.target.pose.position_m, told.mutable_target()->mutable_position_m());
   told.mutable_target()->set_yaw_deg(Engagement::yaw_deg(angle_deg));
   told.set_elevation_deg(shot.arc.elevation_deg);
-  told.set_flight_s(shot.arc.time_s);
+  told.set_shell_flight_s(shot.arc.time_s);
   told.set_fall_deg(shot.arc.fall_deg);
-  told.set_arrival_mps(shot.arc.speed_mps);
+  told.set_arrival_speed_mps(shot.arc.speed_mps);
   const Match match(engagement.settings, engagement.catalog);
   for (const ShotStep& step : shot.steps) {
     v1::ShotStep& step_out = *told.add_steps();

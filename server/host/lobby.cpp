@@ -1,6 +1,7 @@
 #include "server/host/lobby.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "server/host/plan.hpp"
 
@@ -80,12 +81,12 @@ Lobby::Admission Lobby::join(const Application& application) {
 }
 
 Lobby::Admission Lobby::join_any(const Application& application) {
-  const auto claim_in = [&](const Entry& entry) {
-    return application.is_player() ? entry.room->door().claim_of(application.credentials.identity)
-                                   : Door::Claim::none;
+  const auto tenure_in = [&](const Entry& entry) {
+    return application.is_player() ? entry.room->door().tenure_of(application.credentials.identity)
+                                   : Door::Tenure::none;
   };
   for (const auto& [match_id, entry] : rooms_) {
-    if (claim_in(entry) == Door::Claim::held) return enter(entry.room, application);
+    if (tenure_in(entry) == Door::Tenure::held) return enter(entry.room, application);
   }
   if (application.is_player() && context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
 
@@ -93,7 +94,7 @@ Lobby::Admission Lobby::join_any(const Application& application) {
   v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
   for (const auto& [match_id, entry] : rooms_) {
     // A player who has left a match, and asks for any, wants another.
-    if (claim_in(entry) == Door::Claim::given_up) continue;
+    if (tenure_in(entry) == Door::Tenure::given_up) continue;
     if (entry.was_created && spares_created) continue;
     Admission admission = enter(entry.room, application);
     const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
@@ -163,7 +164,8 @@ HostStatus Lobby::status() {
     status.shells += entry.room->shells();
     if (entry.room->has_stood_still()) status.is_ticking = false;
   }
-  status.is_full = status.matches >= limits().matches;
+  status.load_share = load_share();
+  status.is_full = is_full();
   return status;
 }
 
@@ -193,12 +195,33 @@ std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
   });
 }
 
+// A match too young to have been measured counts as the middle one of the others, so that a rush of
+// players cannot get in ahead of the measurements. A stepped match takes only what time is left.
+double Lobby::load_share() const {
+  std::vector<double> shares;
+  int unmeasured = 0;
+  for (const auto& [match_id, entry] : rooms_) {
+    if (entry.room->plan().kind == MatchKind::stepped || entry.room->door().has_ended()) continue;
+    const std::optional<double> share = entry.room->workload().share();
+    share ? shares.push_back(*share) : void(++unmeasured);
+  }
+  if (shares.empty()) return 0;
+  std::ranges::sort(shares);
+  const double threads =
+      std::accumulate(shares.begin(), shares.end(), unmeasured * shares[(shares.size() - 1) / 2]);
+  return threads / edition()->settings.tick_threads;
+}
+
+bool Lobby::is_full() const {
+  const HostLimits limits = this->limits();
+  return running_count() >= limits.matches || rooms_.size() >= limits.matches + ended_matches_max ||
+         load_share() > limits.load_share;
+}
+
 std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {
   if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
   if (!rights.match_key.empty() && room_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
-  const HostLimits limits = this->limits();
-  if (running_count() >= limits.matches || rooms_.size() >= limits.matches + ended_matches_max ||
-      (!rights.direct && running_count(creator) >= limits.matches_per_client)) {
+  if (is_full() || (!rights.direct && running_count(creator) >= limits().matches_per_client)) {
     return v1::REFUSAL_SERVER_FULL;
   }
   return std::nullopt;

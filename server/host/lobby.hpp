@@ -44,6 +44,8 @@ class Lobby {
   Admission begin_for(const Application& application);
   std::shared_ptr<Room> room_with_key(const std::string& key) const;
   std::size_t running_count(std::optional<ClientId> creator = {}) const;
+  double load_share() const;
+  bool is_full() const;
   std::optional<v1::Refusal> refusal_to_begin(ClientId creator, const Rights& rights) const;
   std::shared_ptr<Room> begin(MatchPlan plan, bool has_own_seed, const Edition& edition,
                               ClientId creator);

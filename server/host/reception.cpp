@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "proto/framing.hpp"
-#include "server/host/backlog.hpp"
+#include "server/host/epochs.hpp"
 #include "server/host/orders.hpp"
 #include "server/host/replies.hpp"
 #include "server/host/seating.hpp"
@@ -55,7 +55,8 @@ void Reception::open_late(const Letter& letter) const {
   } else if (const auto* const guest = std::get_if<Guest>(&letter.content)) {
     const bool has_place = guest->role != v1::ROLE_PLAYER ||
                            std::ranges::count(state.seats, guest->identity, &Seat::owner) > 0;
-    guest->resume&& has_place ? admit(*guest) : send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
+    if (guest->resume && has_place) return admit(*guest);
+    send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
 }
 
@@ -73,8 +74,9 @@ void Reception::admit(const Guest& guest) const {
                 .needs_content = guest.needs_content,
                 .is_resuming = guest.resume.has_value()};
   if (guest.role == v1::ROLE_PLAYER) {
-    const Seat& seat = seat_player({guest.identity, guest.name, guest.team, guest.ship_class}, plan,
-                                   match.state(), state.seats, agenda);
+    const Seat& seat =
+        seat_player({guest.identity, guest.name, guest.player_id, guest.team, guest.ship_class},
+                    plan, match.state(), state.seats, agenda);
     member.seat_id = seat.id;
     member.audience = {seat.team};
   }

@@ -6,10 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 #include "proto/framing.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/host/ending.hpp"
+#include "server/host/epochs.hpp"
 #include "server/host/replies.hpp"
 #include "server/host/seating.hpp"
 #include "server/wire/content.hpp"
@@ -82,6 +83,13 @@ Instant Room::next_turn_due() const {
 }
 
 Room::Next Room::take_turn() {
+  const Instant began = now();
+  const Next next = work();
+  workload_.add(began, now());
+  return next;
+}
+
+Room::Next Room::work() {
   if (awaits_disk_ || broadcast_.is_sending()) return send_some();
   if (ended_at_) return linger();
   if (untold_.empty()) {

@@ -12,6 +12,7 @@
 #include "server/host/pace.hpp"
 #include "server/host/reception.hpp"
 #include "server/host/scribe.hpp"
+#include "server/host/workload.hpp"
 
 namespace broadside {
 
@@ -47,6 +48,7 @@ class Room : public std::enable_shared_from_this<Room> {
   double time_s() const;
   std::size_t shells() const { return shells_; }
   bool has_stood_still() const { return pace_.has_stood_still(); }
+  const Workload& workload() const { return workload_; }
   v1::MatchInfo info() const;
 
   // One thread at a time may call these.
@@ -59,6 +61,7 @@ class Room : public std::enable_shared_from_this<Room> {
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
   Instant now() const { return context_.environment.clock.now(); }
 
+  Next work();
   Next begin_step();
   bool open_mail();
   void step();
@@ -87,6 +90,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   Door door_;
   Pace pace_;
+  Workload workload_;
   std::atomic<std::uint32_t> ticks_run_;
   std::atomic<std::size_t> shells_ = 0;
 

@@ -77,8 +77,10 @@ void Scribe::wait(std::function<void()> wake) {
   const std::shared_ptr<Write> write = write_;
   const double wait_s = has_ended_ ? ending_patience_s : patience_s;
   write->wait(std::move(wake));
-  environment.executor.run_at(environment.clock.now() + from_seconds(wait_s),
-                              [write] { write->give_up(); });
+  // At a round time, so that one waking of a thread serves many matches.
+  using Round = std::chrono::duration<std::int64_t, std::centi>;
+  const auto limit = std::chrono::floor<Round>(environment.clock.now() + from_seconds(wait_s));
+  environment.executor.run_at(limit, [write] { write->give_up(); });
 }
 
 void Scribe::note_sending() {

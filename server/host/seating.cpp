@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {
@@ -17,11 +17,12 @@ Seat& make_seat(Team team, const MatchPlan& plan, std::vector<Seat>& seats) {
   return seats.emplace_back(Seat{static_cast<SeatId>(seats.size() + 1), team, ship_class});
 }
 
-void launch_ship(Seat& seat, std::string name, Agenda& agenda) {
+void launch_ship(Seat& seat, RosterLine line, Agenda& agenda) {
   seat.ship_id = no_ship;
+  line.seat_id = seat.id;
   agenda.enlist(
       {.ship_class = seat.ship_class, .team = seat.team, .throttle = 1, .at_team_spawn = true},
-      {.player_name = std::move(name), .seat_id = seat.id, .is_bot = seat.owner == no_identity});
+      std::move(line));
 }
 
 // The bot that makes way is of the player's class if it can be, so that the team stays as strong as
@@ -54,7 +55,7 @@ Seat& seat_player(const Claim& claim, const MatchPlan& plan, const MatchState& b
                    : vacate_seat(claim, battle, seats, agenda);
   seat.owner = claim.player;
   seat.ship_class = claim.ship_class.value_or(seat.ship_class);
-  launch_ship(seat, claim.player_name, agenda);
+  launch_ship(seat, {.player_name = claim.player_name, .player_id = claim.player_id}, agenda);
   return seat;
 }
 
@@ -70,7 +71,7 @@ void seat_bots(const MatchPlan& plan, std::vector<Seat>& seats, Agenda& agenda) 
   while (seats.size() < plan.seats) {
     const Team team = seats_made(1, seats) <= seats_made(2, seats) ? 1 : 2;
     Seat& seat = make_seat(team, plan, seats);
-    launch_ship(seat, "Bot " + std::to_string(seat.id), agenda);
+    launch_ship(seat, {.player_name = "Bot " + std::to_string(seat.id), .is_bot = true}, agenda);
   }
 }
 

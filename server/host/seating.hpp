@@ -17,6 +17,7 @@ constexpr std::uint32_t seats_of(Team team, std::uint32_t seats) {
 struct Claim {
   Identity player = no_identity;
   std::string player_name;
+  std::string player_id;
   Team team = no_team;                      // One with a seat that no player owns.
   std::optional<std::uint32_t> ship_class;  // Without one, the seat's own.
 };

@@ -1,25 +1,13 @@
 #include "server/host/session.hpp"
 
-#include <cctype>
-#include <cstring>
-
 #include <fmt/format.h>
 
 #include "proto/framing.hpp"
 #include "server/host/replies.hpp"
 #include "server/wire/client_input.hpp"
+#include "server/wire/closing.hpp"
 
 namespace broadside {
-
-namespace {
-
-std::string metric_label(v1::CloseReason reason) {
-  std::string label = v1::CloseReason_Name(reason).substr(std::strlen("CLOSE_REASON_"));
-  for (char& letter : label) letter = static_cast<char>(std::tolower(letter));
-  return label;
-}
-
-}  // namespace
 
 Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context)
     : context_(context),
@@ -82,6 +70,10 @@ void Session::hang_up(Hangup cause) {
   switch (cause) {
     case Hangup::malformed_frame:
       return close(v1::CLOSE_REASON_BAD_MESSAGE, "a frame must begin with its length as a varint");
+    case Hangup::not_binary:
+      return close(v1::CLOSE_REASON_BAD_MESSAGE, "a WebSocket message must be binary, not text");
+    case Hangup::too_many_control_frames:
+      return close(v1::CLOSE_REASON_TOO_MANY_MESSAGES, "too many WebSocket pings; send fewer");
     case Hangup::frame_too_large:
       return close(
           v1::CLOSE_REASON_FRAME_TOO_LARGE,
@@ -236,6 +228,7 @@ void Session::close(v1::CloseReason reason, const std::string& detail) {
   v1::ServerMessage message;
   message.mutable_closing()->set_reason(reason);
   message.mutable_closing()->set_detail(detail);
+  message.mutable_closing()->set_may_resume(may_resume_after(reason));
   link_->close(to_frame(message));
   context_.environment.meter.note_close(metric_label(reason));
   const bool at_fault =

@@ -16,6 +16,7 @@ inline constexpr double duration_max_s = 86'400;
 
 struct HostLimits {
   std::uint32_t matches = 200;
+  double load_share = 0.5;               // Of the tick threads' time. Past it, no match begins.
   std::uint32_t matches_per_client = 8;  // That run at once, of those it created. Not a director's.
   std::uint32_t seats_per_match = seats_max;
   std::uint32_t spectators_per_match = 64;  // Each costs its match a copy of every flush.
@@ -30,9 +31,8 @@ struct HostLimits {
   std::uint32_t burst_bytes = 256 * 1024 * 1024;  // The same, after a large flush.
   double hello_s = 5;
   double idle_s = 30;
-  double messages_per_s = 200;  // A director's are bounded by its orders instead.
-  double resume_s =
-      30;  // How long events are kept for a client that has dropped, even past the end.
+  double messages_per_s = 200;     // A director's are bounded by its orders instead.
+  double resume_s = 30;            // How long events are kept for a client that has dropped.
   double resumes_per_minute = 30;  // Of one seat.
 };
 
@@ -41,7 +41,7 @@ inline const ShellType* unusable_shell(const ShipClass& ship_class, const Rules&
                                        const Catalog& catalog) {
   for (const Battery& battery : ship_class.batteries) {
     const ShellType& shell = catalog.shell_types[battery.shell_types.front()];
-    if (!shell.figures.contains(rules.ruleset->name)) return &shell;
+    if (!shell.has_figures_for(rules.ruleset->name)) return &shell;
   }
   return nullptr;
 }
@@ -53,6 +53,7 @@ struct HostSettings {
   std::string secret;  // With one, every client needs a token.
   Directors directors = Directors::loopback;
   HostLimits limits;
+  unsigned tick_threads = 1;  // That the executor has.
   // If so, a player who asks for any match is never put in one that a client created.
   bool spares_created_matches = false;
 };

@@ -7,11 +7,16 @@
 namespace broadside {
 namespace {
 
+// Waking a thread costs about as much as a quiet tick, so matches tick in shifts this far apart.
+constexpr double shift_max_s = 0.007;
+
 // Multiples of the golden ratio spread evenly round a circle, however many there are.
-Instant staggered_origin(double flush_hz, MatchId match_id, Instant now) {
-  const double flushes =
-      match_id * std::numbers::phi - to_seconds(now.time_since_epoch()) * flush_hz;
-  return now + from_seconds((flushes - std::floor(flushes)) / flush_hz);
+Instant staggered_origin(double tick_hz, double flush_hz, MatchId match_id, Instant now) {
+  const double shift_hz = tick_hz * std::ceil(1 / (tick_hz * shift_max_s));
+  const double now_s = to_seconds(now.time_since_epoch());
+  const double flushes = match_id * std::numbers::phi - now_s * flush_hz;
+  const double origin_s = now_s + (flushes - std::floor(flushes)) / flush_hz;
+  return Instant(from_seconds(std::floor(origin_s * shift_hz) / shift_hz));
 }
 
 }  // namespace
@@ -19,7 +24,7 @@ Instant staggered_origin(double flush_hz, MatchId match_id, Instant now) {
 TickSchedule::TickSchedule(const MatchPlan& plan, MatchId match_id, Instant now)
     : tick_hz_(plan.battle.tick_hz),
       flush_hz_(plan.flush_hz),
-      origin_(staggered_origin(flush_hz_, match_id, now)) {}
+      origin_(staggered_origin(tick_hz_, flush_hz_, match_id, now)) {}
 
 Instant TickSchedule::due(std::uint32_t tick) const {
   return origin_.load() + from_seconds((tick + 1.0) / tick_hz_);

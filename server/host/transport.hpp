@@ -30,6 +30,8 @@ class Link {
 // Why a transport cannot go on with a client that is still there.
 enum class Hangup {
   malformed_frame,
+  not_binary,
+  too_many_control_frames,
   frame_too_large,
   too_slow,
   too_many_connections,

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "ballistics/flight.hpp"
-#include "server/battle/commands.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/journal/checks.hpp"
 #include "server/journal/malformed.hpp"
 
@@ -36,7 +36,8 @@ void check(const Handling& handling) {
               is_within(handling.acceleration_mps2, 0.001, 1000) &&
               is_within(handling.turning_radius_m, 1, position_max_m) &&
               is_within(handling.rudder_shift_s, 0.001, 3600) &&
-              is_within(handling.turn_speed_loss, 0, 0.9) && is_within(handling.heel_deg, -45, 45),
+              is_within(handling.turn_speed_loss_share, 0, 0.9) &&
+              is_within(handling.heel_deg, -45, 45),
           "a ship's handling");
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/journal/malformed.hpp"
 
 namespace broadside {
@@ -22,43 +22,12 @@ bool are_within(double max, std::initializer_list<double> values) {
 
 bool is_near(Vec3 vector, double max) { return are_within(max, {vector.x, vector.y, vector.z}); }
 
-bool is_sound(const Pose& pose, double reach_m) {
-  return is_near(pose.position_m, reach_m) &&
+bool is_sound(const Pose& pose) {
+  return is_near(pose.position_m, distance_max_m) &&
          are_within(angle_max_rad, {pose.yaw_rad, pose.pitch_rad, pose.roll_rad});
 }
 
-bool is_sound(const Drift& drift) {
-  return is_near(drift.velocity_mps, ship_speed_max_mps) && std::abs(drift.yaw_rate_rad_per_s) < 7;
-}
-
-bool is_sound(const SpawnShip& spawn) {
-  return spawn.team <= team_count && (spawn.team != no_team || !spawn.at_team_spawn) &&
-         is_sound(spawn.pose, position_max_m) && std::abs(spawn.throttle) <= 1 &&
-         is_sound(spawn.drift.value_or(Drift{}));
-}
-
-bool is_sound(const Steer& steer) { return are_within(1, {steer.throttle, steer.rudder}); }
-bool is_sound(const AimBattery& aim) { return is_near(aim.aim_point_m, position_max_m); }
-bool is_sound(const FireSalvo& salvo) { return is_near(salvo.aim_point_m, position_max_m); }
-bool is_sound(const Repair& /*repair*/) { return true; }
-bool is_sound(const RemoveShip& /*removal*/) { return true; }
-bool is_sound(const DamageShip& damage) { return is_within(damage.amount, 0, 1e12); }
-bool is_sound(const HealShip& heal) { return is_within(heal.amount, 0, 1e12); }
-
-bool is_sound(const LaunchShell& shot) {
-  return is_near(shot.from_m, position_max_m) && is_near(shot.velocity_mps, shell_speed_max_mps);
-}
-
-bool is_sound(const PoseShip& order) {
-  const auto is_turn = [](double turn_rad) { return std::abs(turn_rad) <= angle_max_rad; };
-  return is_sound(order.pose, position_max_m) && is_sound(order.drift) &&
-         std::ranges::all_of(order.turret_turns_rad, is_turn);
-}
-
-bool is_sound(const TuneShip& tune) {
-  return is_within(tune.speed_scale.value_or(1), 0, speed_scale_max) &&
-         is_within(tune.reload_scale.value_or(1), reload_scale_min, reload_scale_max);
-}
+bool is_sound(const Command& command) { return field_out_of_bounds(command) == nullptr; }
 
 bool is_sound(const FlightState& flight) {
   return is_near(flight.position_m, distance_max_m) && is_near(flight.velocity_mps, 1e6);
@@ -95,9 +64,9 @@ class StateCheck {
   void check(const Shell& shell) const {
     require(
         shell.shell_type < catalog_.shell_types.size() &&
-            catalog_.shell_types[shell.shell_type].figures.contains(settings_.rules.ruleset->name),
+            catalog_.shell_types[shell.shell_type].has_figures_for(settings_.rules.ruleset->name),
         "a shell's type");
-    require(is_ship_or_none(shell.owner) && is_ship_or_none(shell.dry_in), "a shell's ship");
+    require(is_ship_or_none(shell.owner_id) && is_ship_or_none(shell.dry_in), "a shell's ship");
     require(shell.medium <= Medium::unknown && is_sound(shell.launch) &&
                 is_sound(shell.leg.start) && is_sound(shell.leg.end),
             "a shell's flight");
@@ -133,7 +102,7 @@ class StateCheck {
 
   static void check_motion(const Ship& ship) {
     require(
-        is_sound(ship.pose, distance_max_m) && is_sound(ship.drift.value_or(Drift{})) &&
+        is_sound(ship.pose) && is_sound(SpawnShip{.drift = ship.drift}) &&
             are_within(1, {ship.throttle, ship.rudder}) && are_within(2, {ship.rudder_position}) &&
             are_within(angle_max_rad, {ship.heel_rad, ship.list_goal_rad, ship.list_rad}) &&
             are_within(1e6, {ship.speed_mps, ship.sway_mps, ship.yaw_rate_rad_per_s}) &&
@@ -179,9 +148,7 @@ void check_header(const RecordingHeader& header) {
           "the content's hash");
 }
 
-void check_command(const Command& command) {
-  require(std::visit([](const auto& kind) { return is_sound(kind); }, command), "a command");
-}
+void check_command(const Command& command) { require(is_sound(command), "a command"); }
 
 void check_room_change(const RoomChange& change, const RecordingHeader& header) {
   for (const auto& [index, seat] : change.seats.items) {
@@ -190,7 +157,9 @@ void check_room_change(const RoomChange& change, const RecordingHeader& header) 
             "a seat");
   }
   for (const auto& [index, line] : change.roster.items) {
-    require(printable(line.player_name) == line.player_name, "a player's name");
+    require(printable(line.player_name) == line.player_name &&
+                printable(line.player_id) == line.player_id,
+            "a player's name");
   }
   require(!change.ending || change.ending->winner <= team_count, "the winner");
 }
@@ -199,7 +168,7 @@ void check_room(const RoomState& room, const MatchState& state) {
   require(room.roster.size() == state.ships.size(), "the length of the roster");
   SeatId last_id = no_seat;
   for (const Seat& seat : room.seats) {
-    require(std::exchange(last_id, seat.id) < seat.id && seat.ship_id <= state.ships.size(),
+    require(seat.id == ++last_id && seat.ship_id != no_ship && seat.ship_id <= state.ships.size(),
             "a seat");
   }
 }

@@ -4,7 +4,7 @@
 
 #include <zstd.h>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 #include "server/journal/malformed.hpp"
 
 namespace broadside {

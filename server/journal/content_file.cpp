@@ -77,6 +77,11 @@ constexpr std::string_view content_preamble{"BSCT\1\0\0\0", 8};
 // Fifty million triangles.
 constexpr std::size_t catalog_bytes_max = std::size_t{4} << 30;
 
+std::string hash_content(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
+
 std::vector<NamedHash> hash_each(const auto& pieces) {
   std::vector<NamedHash> hashes;
   hashes.reserve(pieces.size());
@@ -86,7 +91,12 @@ std::vector<NamedHash> hash_each(const auto& pieces) {
 
 // They last as long as the stream.
 std::string_view read_packed(ByteStream& stream, const std::string& hash) {
-  require(stream.take(content_preamble.size()) == content_preamble, "its format or version");
+  const std::string_view preamble = stream.take(content_preamble.size());
+  require(preamble.size() == content_preamble.size() && preamble.starts_with("BSCT"), "its format");
+  if (preamble != content_preamble) {
+    throw InputError(content_path(hash) +
+                     " has a format version that this Broadside does not know; use a newer one");
+  }
   const std::string_view packed = stream.take(catalog_bytes_max);
   require(hash_content(packed) == hash, "its hash");
   return packed;
@@ -110,11 +120,6 @@ Catalog unpack_catalog(std::string_view bytes) {
   auto catalog = unpack<Catalog>(bytes);
   check_catalog(catalog);
   return catalog;
-}
-
-std::string hash_content(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
 ContentHashes hash_catalog(const Catalog& catalog) {

@@ -13,7 +13,6 @@ namespace broadside {
 std::string pack_catalog(const Catalog& catalog);
 Catalog unpack_catalog(std::string_view bytes);  // Throws Malformed.
 
-std::string hash_content(std::string_view bytes);
 ContentHashes hash_catalog(const Catalog& catalog);
 
 std::string content_path(const std::string& hash);

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 
 namespace broadside {
 

@@ -5,6 +5,7 @@
 #include "server/journal/room_change.hpp"
 
 // What a recording holds of each type. With packing.hpp and records.hpp, this is the format.
+// Enums are stored by their numbers, so a new value goes at the end.
 namespace broadside {
 
 constexpr Visibility last_of(Visibility /*any*/) { return Visibility::hidden; }
@@ -33,11 +34,11 @@ void visit_fields(OneOf<LaunchShell, PoseShip> auto& value, auto& visit) {
   visit_all<5>(value, visit);
 }
 
-void visit_fields(OneOf<SpawnShip, Seat, RosterLine> auto& value, auto& visit) {
-  visit_all<6>(value, visit);
-}
+void visit_fields(OneOf<SpawnShip, Seat> auto& value, auto& visit) { visit_all<6>(value, visit); }
 
-void visit_fields(OneOf<RoomChange> auto& value, auto& visit) { visit_all<7>(value, visit); }
+void visit_fields(OneOf<RoomChange, RosterLine> auto& value, auto& visit) {
+  visit_all<7>(value, visit);
+}
 
 void visit_fields(OneOf<RecordingHeader, RecordedFlush> auto& value, auto& visit) {
   visit_all<8>(value, visit);

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
 #include "ballistics/constants.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 
 namespace broadside {
 
@@ -16,7 +16,5 @@ class Malformed : public InputError {
 inline void require(bool holds, const char* what) {
   if (!holds) throw Malformed(std::string(what) + " is wrong");
 }
-
-inline bool is_within(double value, double min, double max) { return value >= min && value <= max; }
 
 }  // namespace broadside

@@ -31,10 +31,10 @@ v1::RecordingInfo info_in(const std::string& result_json) try {
   v1::RecordingInfo info;
   info.set_match_id(result.at("match_id"));
   info.set_name(result.at("name").get<std::string>());
-  info.set_map_name(result.at("map").get<std::string>());
+  info.set_map_name(result.at("map_name").get<std::string>());
   info.set_rules(result.at("rules").get<std::string>());
   info.set_began_unix_s(result.at("began_unix_s"));
-  info.set_duration_s(result.at("duration_s"));
+  info.set_elapsed_s(result.at("elapsed_s"));
   info.set_winning_team(result.at("winning_team"));
   info.set_ships(static_cast<std::uint32_t>(result.at("scoreboard").size()));
   return info;
@@ -43,7 +43,7 @@ v1::RecordingInfo info_in(const std::string& result_json) try {
 }
 
 MatchId recording_of_mesh(const v1::Query& query) {
-  return query.has_armor() ? query.armor().recording_id() : query.land().recording_id();
+  return query.has_armor() ? query.armor().recorded_match_id() : query.land().recorded_match_id();
 }
 
 }  // namespace
@@ -192,7 +192,7 @@ void Playback::play(const v1::PlaybackQuery& query, const Rights& rights, v1::An
       return one.header().match_id == query.match_id() && one.next_page() == query.page() &&
              may_watch(one.header(), rights);
     });
-    if (reel == reels_.end()) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+    if (reel == reels_.end()) return out.set_refusal(v1::REFUSAL_PLAYBACK_EXPIRED);
     own.splice(own.end(), reels_, reel);
   }
   own.front().read_page(now, *out.mutable_playback());

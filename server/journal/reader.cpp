@@ -1,6 +1,6 @@
 #include "server/journal/reader.hpp"
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/journal/checks.hpp"
 #include "server/journal/fields.hpp"
 #include "server/journal/real_disk.hpp"

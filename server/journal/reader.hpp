@@ -7,9 +7,9 @@
 #include <variant>
 #include <vector>
 
+#include "broadside/commands.hpp"
 #include "server/base/notice.hpp"
 #include "server/base/room_state.hpp"
-#include "server/battle/commands.hpp"
 #include "server/journal/disk.hpp"
 #include "server/journal/header.hpp"
 

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/journal/checks.hpp"
 #include "server/journal/digest.hpp"

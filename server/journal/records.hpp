@@ -30,8 +30,10 @@ struct Record {
   std::uint64_t offset;
   std::string_view body;
 
-  bool has_checkpoint() const { return kind >= RecordKind::checkpoint; }
-  bool is_flush() const { return kind >= RecordKind::flush; }
+  bool has_checkpoint() const {
+    return kind == RecordKind::checkpoint || kind == RecordKind::ending;
+  }
+  bool is_flush() const { return kind == RecordKind::flush || has_checkpoint(); }
 };
 
 void append_record(const Record& record, std::string& out);

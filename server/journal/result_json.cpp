@@ -1,9 +1,10 @@
 #include "server/journal/result_json.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include <nlohmann/json.hpp>
+
+#include "server/battle/books.hpp"
 
 namespace broadside {
 namespace {
@@ -16,6 +17,7 @@ constexpr std::array kinds{"players", "directed", "stepped"};
 Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) {
   return {{"ship_id", ship.id},
           {"seat_id", line.seat_id},
+          {"player_id", line.player_id},
           {"player_name", line.player_name},
           {"is_bot", line.is_bot},
           {"team", ship.team},
@@ -28,14 +30,8 @@ Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) 
 }
 
 Json scoreboard_of(const RoomState& room, const Match& match) {
-  std::vector<const Ship*> ships;
-  for (const Ship& ship : match.state().ships) {
-    if (!ship.removed) ships.push_back(&ship);
-  }
-  std::ranges::stable_sort(ships, std::greater(),
-                           [](const Ship* ship) { return ship->score.damage_dealt; });
   Json scoreboard = Json::array();
-  for (const Ship* ship : ships) {
+  for (const Ship* ship : by_score(match.state())) {
     scoreboard.push_back(score_of(*ship, room.roster.at(ship->id - 1), match.catalog()));
   }
   return scoreboard;
@@ -46,18 +42,20 @@ Json scoreboard_of(const RoomState& room, const Match& match) {
 std::string result_json(const RecordingHeader& header, const RoomState& room, const Match& match,
                         double ended_unix_s) {
   const MatchPlan& plan = header.plan;
-  const Json result{{"match_id", header.match_id},
-                    {"key", plan.key},
-                    {"name", plan.name},
-                    {"kind", kinds.at(static_cast<std::size_t>(plan.kind))},
-                    {"map", plan.battle.map ? match.catalog().maps[*plan.battle.map].name : ""},
-                    {"rules", header.rules.ruleset},
-                    {"began_unix_s", header.began_unix_s},
-                    {"ended_unix_s", ended_unix_s},
-                    {"duration_s", plan.battle.time_s(match.state().tick)},
-                    {"reason", reasons.at(static_cast<std::size_t>(room.ending->reason))},
-                    {"winning_team", room.ending->winner},
-                    {"scoreboard", scoreboard_of(room, match)}};
+  const Json result{
+      {"format", 1},
+      {"match_id", header.match_id},
+      {"match_key", plan.key},
+      {"name", plan.name},
+      {"kind", kinds.at(static_cast<std::size_t>(plan.kind))},
+      {"map_name", plan.battle.map ? match.catalog().maps[*plan.battle.map].name : ""},
+      {"rules", header.rules.ruleset},
+      {"began_unix_s", header.began_unix_s},
+      {"ended_unix_s", ended_unix_s},
+      {"elapsed_s", plan.battle.time_s(match.state().tick)},
+      {"reason", reasons.at(static_cast<std::size_t>(room.ending->reason))},
+      {"winning_team", room.ending->winner},
+      {"scoreboard", scoreboard_of(room, match)}};
   return result.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

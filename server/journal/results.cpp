@@ -4,10 +4,13 @@
 
 namespace broadside {
 
-std::vector<std::string> latest_results(Disk& disk, std::size_t count) {
+std::vector<std::string> latest_results(Disk& disk, std::size_t count,
+                                        std::optional<MatchId> before) {
   const std::map<MatchId, Disk::Entry> files = results_folder.list(disk);
   std::vector<std::string> results;
-  for (auto file = files.rbegin(); file != files.rend() && results.size() < count; ++file) {
+  const auto end = before ? files.lower_bound(*before) : files.end();
+  for (auto file = std::reverse_iterator(end); file != files.rend() && results.size() < count;
+       ++file) {
     if (auto result = find_result(disk, file->first)) results.push_back(std::move(*result));
   }
   return results;

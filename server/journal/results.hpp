@@ -12,8 +12,9 @@
 // the disk, so they may wait, and may throw DiskError.
 namespace broadside {
 
-// Up to `count` of them, from the highest match id down.
-std::vector<std::string> latest_results(Disk& disk, std::size_t count);
+// Up to `count` of them, from the highest match id down, or from the highest below `before`.
+std::vector<std::string> latest_results(Disk& disk, std::size_t count,
+                                        std::optional<MatchId> before = {});
 
 std::optional<std::string> find_result(Disk& disk, MatchId id);
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/journal/content_file.hpp"
 #include "server/journal/digest.hpp"

@@ -24,15 +24,8 @@ std::string encode_settings(const MatchPlan& plan, const Catalog& catalog) {
 }
 
 std::string encode_snapshot(const Match& match) {
-  v1::Snapshot snapshot;
-  snapshot.set_tick(match.state().tick);
-  snapshot.set_time_s(match.settings().time_s(match.state().tick));
-  for (const Ship& ship : match.state().ships) {
-    if (ship.removed) continue;
-    v1::ShipState& out = *snapshot.add_ships();
-    write_outward_state(ship, out);
-    write_inward_state(ship, match, out);
-  }
+  thread_local v1::Snapshot snapshot;
+  write_snapshot(match, no_team, snapshot);
   return snapshot.SerializeAsString();
 }
 

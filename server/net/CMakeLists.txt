@@ -2,5 +2,5 @@ broadside_part(net
   SOURCES
     gate.cpp http_rules.cpp http_server.cpp outbox.cpp task_pool.cpp tcp_server.cpp tls.cpp
     tls_session.cpp
-  PUBLIC broadside::armor_meshes Threads::Threads
+  PUBLIC broadside::common Threads::Threads
   PRIVATE broadside::proto Boost::headers OpenSSL::SSL)

@@ -7,24 +7,24 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "server/net/guest.hpp"
+#include "server/net/caller.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/port.hpp"
 
 namespace broadside::net {
 
-// Joins a guest to the service, with a coroutine for each direction. A subclass says how messages
+// Joins a caller to the service, with a coroutine for each direction. A subclass says how messages
 // lie on the stream.
 //
 // It ends in steps: it sends the rest, ends its own direction, and discards input until the client
 // has closed too or has had time enough.
 class Connection : public Conversation, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Guest& guest, const GameAccess& game)
-      : guest_(guest),
+  Connection(Caller& caller, const GameAccess& game)
+      : caller_(caller),
         service_(game.service),
-        wake_writer_(guest.stream.get_executor(), Instant::max()),
-        writer_ended_(guest.stream.get_executor(), Instant::max()),
+        wake_writer_(caller.stream.get_executor(), Instant::max()),
+        writer_ended_(caller.stream.get_executor(), Instant::max()),
         outbox_(std::make_shared<Outbox>(game.gate.limits().outbox_bytes)) {}
 
   // Returns when both directions have ended.
@@ -46,7 +46,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   void say_server_is_stopping() override { hang_up(Hangup::server_stopping); }
 
  protected:
-  Stream& stream() { return guest_.stream; }
+  Stream& stream() { return caller_.stream; }
   Inlet& inlet() { return *inlet_; }
   bool is_closing() const { return closing_; }  // Then input is to be discarded.
 
@@ -57,6 +57,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   }
 
  private:
+  virtual bool writes_frames_as_they_are() const = 0;
   virtual asio::awaitable<void> read_all() = 0;
   virtual asio::awaitable<bool> write(std::string_view frames) = 0;
   virtual asio::awaitable<void> stop_writing() = 0;
@@ -67,15 +68,17 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
         if (const auto self = weak.lock()) self->heed_outbox();
       });
     });
-    guest_.deadline = Instant::max();
-    guest_.conversation = this;
-    inlet_ = service_.connect(outbox_, {to_text(guest_.peer), is_loopback(ip_of(guest_.peer))});
-    if (!guest_.ticket->admits()) hang_up(Hangup::too_many_connections);
+    if (writes_frames_as_they_are()) stream().begin_shortcut(*outbox_);
+    caller_.deadline = Instant::max();
+    caller_.conversation = this;
+    inlet_ = service_.connect(outbox_, {to_text(caller_.peer), is_loopback(ip_of(caller_.peer))});
+    if (!caller_.ticket->admits()) hang_up(Hangup::too_many_connections);
   }
 
   void end() {
+    stream().end_shortcut();
     outbox_->set_alert({});
-    guest_.conversation = nullptr;
+    caller_.conversation = nullptr;
     std::exchange(inlet_, nullptr)->disconnect();
   }
 
@@ -107,11 +110,11 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
 
   void begin_closing() {
     if (std::exchange(closing_, true)) return;
-    guest_.allow_at_most(linger);
+    caller_.allow_at_most(linger);
     stream().stop_holding_back();
   }
 
-  Guest& guest_;
+  Caller& caller_;
   Service& service_;
   asio::steady_timer wake_writer_;  // It never expires: canceling it is the signal.
   asio::steady_timer writer_ended_;

@@ -13,7 +13,6 @@ namespace broadside {
 struct HttpRequest {
   std::string path;  // Decoded. It starts with "/", and has no control character or ".." segment.
   std::map<std::string, std::string, std::less<>> query;  // Decoded: any bytes at all.
-  std::string authorization;                              // The header's value, or empty.
 };
 
 struct HttpResponse {

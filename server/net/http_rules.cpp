@@ -5,7 +5,7 @@
 
 #include <arpa/inet.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -17,7 +17,10 @@ namespace {
 namespace asio = net::asio;
 namespace beast = net::beast;
 namespace http = net::http;
-using net::Guest;
+using net::Caller;
+
+// So that one slow request does not hold up a health check.
+constexpr unsigned handler_threads = 2;
 using net::with_error;
 using Parser = http::request_parser<http::empty_body>;
 using Request = Parser::value_type;
@@ -65,10 +68,10 @@ class HttpServer::Site {
         handler_(std::move(handler)),
         game_(game),
         log_(log),
-        handlers_(settings.handler_threads),
+        handlers_(handler_threads),
         listener_(settings.listen, {game ? game->gate : own_gate_, game ? game->meter : no_meter_,
                                     game ? game->tls : nullptr, log,
-                                    [this](Guest& guest) { return serve(guest); }}) {}
+                                    [this](Caller& caller) { return serve(caller); }}) {}
 
   // Guests wait for handlers, and handlers post to the listener's threads.
   ~Site() {  // NOLINT(bugprone-exception-escape)
@@ -80,54 +83,53 @@ class HttpServer::Site {
   const net::tcp::endpoint& endpoint() const { return listener_.endpoint(); }
 
  private:
-  asio::awaitable<void> serve(Guest& guest) {
+  asio::awaitable<void> serve(Caller& caller) {
     beast::flat_buffer input(head_bytes_max);
     for (bool goes_on = true; goes_on;) {
-      goes_on = co_await serve_request(guest, input);
-      if (goes_on) guest.allow(from_seconds(settings_.listen.handshake_s));
+      goes_on = co_await serve_request(caller, input);
+      if (goes_on) caller.allow(from_seconds(settings_.listen.handshake_s));
     }
   }
 
   // Returns whether another may follow.
-  asio::awaitable<bool> serve_request(Guest& guest, beast::flat_buffer& input) {
+  asio::awaitable<bool> serve_request(Caller& caller, beast::flat_buffer& input) {
     Parser parser;
     parser.header_limit(head_bytes_max);
     parser.body_limit(std::numeric_limits<std::uint64_t>::max());  // None is ever read.
     const auto [error, size] =
-        co_await http::async_read_header(guest.stream, input, parser, with_error);
+        co_await http::async_read_header(caller.stream, input, parser, with_error);
     const Request& request = parser.get();
     std::optional<HttpRequest> call = net::parse_target(request.target());
     std::optional<HttpResponse> response =
-        error ? refusal_of_unread(error) : refusal_of(guest, parser, call, input.size());
-    if (response) co_await send(guest, request, *response, false);
+        error ? refusal_of_unread(error) : refusal_of(caller, parser, call, input.size());
+    if (response) co_await send(caller, request, *response, false);
     if (response || error) co_return false;
 
     if (is_for_websocket(*call)) {
-      const auto connection = std::make_shared<net::WebSocketConnection>(guest, *game_);
+      const auto connection = std::make_shared<net::WebSocketConnection>(caller, *game_);
       const bool accepted = co_await connection->accept(request);
       if (accepted) co_await connection->run();
       co_return false;
     }
-    call->authorization = request[http::field::authorization];
-    response = co_await call_handler(guest, *call);
+    response = co_await call_handler(caller, *call);
     if (const auto origin = origin_of(request)) {
       response->headers.emplace_back("Access-Control-Allow-Origin", *origin);
     }
     if (!settings_.origins.empty()) response->headers.emplace_back("Vary", "Origin");
-    const bool sent = co_await send(guest, request, *response, request.keep_alive());
-    co_return sent&& request.keep_alive();
+    const bool sent = co_await send(caller, request, *response, request.keep_alive());
+    co_return sent ? request.keep_alive() : false;
   }
 
   bool is_for_websocket(const HttpRequest& call) const {
     return game_ && call.path == websocket_path;
   }
 
-  std::optional<HttpResponse> refusal_of(const Guest& guest, const Parser& parser,
+  std::optional<HttpResponse> refusal_of(const Caller& caller, const Parser& parser,
                                          const std::optional<HttpRequest>& call,
                                          std::size_t bytes_after) const {
     const Request& request = parser.get();
     const net::Provenance provenance{request[http::field::host], origin_of(request),
-                                     is_loopback(net::ip_of(guest.local)),
+                                     is_loopback(net::ip_of(caller.local)),
                                      game_ && game_->tls != nullptr};
     if (request.count(http::field::host) > 1 || request.count(http::field::origin) > 1) {
       return refusal(400, "a request may have one Host and one Origin");
@@ -142,7 +144,7 @@ class HttpServer::Site {
     if (!parser.is_done()) return refusal(400, "a request may have no body");
     if (!call) return refusal(400, "the path or the query is malformed");
     if (is_for_websocket(*call)) return refusal_of_upgrade(request, bytes_after);
-    if (!guest.ticket->admits()) return refusal(503, "too many connections; try again later");
+    if (!caller.ticket->admits()) return refusal(503, "too many connections; try again later");
     return std::nullopt;
   }
 
@@ -158,11 +160,11 @@ class HttpServer::Site {
     return std::nullopt;
   }
 
-  // The guest keeps its ticket until the handler is done, which bounds the handlers' queue.
-  asio::awaitable<HttpResponse> call_handler(Guest& guest, const HttpRequest& call) {
-    guest.deadline = Instant::max();
+  // The caller keeps its ticket until the handler is done, which bounds the handlers' queue.
+  asio::awaitable<HttpResponse> call_handler(Caller& caller, const HttpRequest& call) {
+    caller.deadline = Instant::max();
     HttpResponse response;
-    asio::steady_timer answered(guest.stream.get_executor(), Instant::max());
+    asio::steady_timer answered(caller.stream.get_executor(), Instant::max());
     handlers_.run_at(Instant(), [&, executor = answered.get_executor()] {
       response = answer(call);
       asio::post(executor, [&answered] { answered.cancel(); });
@@ -184,18 +186,18 @@ class HttpServer::Site {
     return refusal(500, "the server failed to answer; its log says why");
   }
 
-  asio::awaitable<bool> send(Guest& guest, const Request& request, const HttpResponse& response,
+  asio::awaitable<bool> send(Caller& caller, const Request& request, const HttpResponse& response,
                              bool keeps_alive) const {
     const std::string head = net::head_of(
         response, http::obsolete_reason(http::int_to_status(response.status)), keeps_alive);
     std::string_view body = response.body;
     if (request.method() == http::verb::head || !net::has_body(response.status)) body = {};
-    if (guest.ticket->admits()) {
-      guest.allow(from_seconds(settings_.listen.handshake_s +
-                               static_cast<double>(body.size()) / slowest_bytes_per_s));
+    if (caller.ticket->admits()) {
+      caller.allow(from_seconds(settings_.listen.handshake_s +
+                                static_cast<double>(body.size()) / slowest_bytes_per_s));
     }
-    bool sent = co_await guest.stream.write_all(head);
-    if (sent) sent = co_await guest.stream.write_all(body);
+    bool sent = co_await caller.stream.write_all(head);
+    if (sent) sent = co_await caller.stream.write_all(body);
     co_return sent;
   }
 

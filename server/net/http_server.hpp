@@ -15,7 +15,6 @@ inline constexpr std::string_view websocket_path = "/ws";
 
 struct HttpSettings {
   PortSettings listen;
-  unsigned handler_threads = 2;
 
   // Names, such as "play.example.com", that a request's Host may have besides "localhost" and IP
   // addresses. With none, Host is checked only for requests that arrive on loopback.

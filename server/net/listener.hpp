@@ -10,28 +10,28 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "armor_meshes/import/text.hpp"
-#include "server/net/guest.hpp"
+#include "common/text.hpp"
+#include "server/net/caller.hpp"
 #include "server/net/port.hpp"
 
 namespace broadside::net {
 
-// How a port receives its guests.
-struct Reception {
+// How a port receives its callers.
+struct Porter {
   Gate& gate;
   Meter& meter;
   const Tls* tls;
   Log& log;
 
-  // Speaks to a guest, once TLS is up. The deadline for its handshake is still running.
-  std::function<asio::awaitable<void>(Guest&)> serve;
+  // Speaks to a caller, once TLS is up. The deadline for its handshake is still running.
+  std::function<asio::awaitable<void>(Caller&)> serve;
 };
 
-// One thread, and the guests that live on it.
+// One thread, and the callers that live on it.
 class Worker {
  public:
-  Worker(const Reception& reception, double handshake_s)
-      : reception_(reception), handshake_(from_seconds(handshake_s)) {}
+  Worker(const Porter& porter, double handshake_s)
+      : porter_(porter), handshake_(from_seconds(handshake_s)) {}
 
   asio::io_context& context() { return context_; }
 
@@ -49,12 +49,12 @@ class Worker {
         context_, [this, ticket = std::move(ticket), socket = std::move(socket), peer]() mutable {
           error_code ignored;
           const tcp::endpoint local = socket.local_endpoint(ignored);
-          guests_.push_front(
-              {std::move(ticket), peer, local, Stream(std::move(socket), reception_.meter)});
-          asio::co_spawn(context_, receive(guests_.front()),
-                         [this, guest = guests_.begin()](const std::exception_ptr& exception) {
+          callers_.push_front(
+              {std::move(ticket), peer, local, Stream(std::move(socket), porter_.meter)});
+          asio::co_spawn(context_, receive(callers_.front()),
+                         [this, caller = callers_.begin()](const std::exception_ptr& exception) {
                            rethrow(exception);
-                           guests_.erase(guest);
+                           callers_.erase(caller);
                          });
         });
   }
@@ -79,44 +79,45 @@ class Worker {
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   }
 
-  asio::awaitable<void> receive(Guest& guest) {
-    guest.allow(handshake_);
-    if (!guest.ticket->admits()) guest.allow_at_most(linger);
+  asio::awaitable<void> receive(Caller& caller) {
+    caller.allow(handshake_);
+    if (!caller.ticket->admits()) caller.allow_at_most(linger);
     bool is_ready = true;
-    if (reception_.tls != nullptr) is_ready = co_await guest.stream.begin_tls(*reception_.tls);
-    if (is_ready) co_await reception_.serve(guest);
-    if (const char* const failure = guest.stream.tls_failure()) {
-      reception_.log.write(LogLevel::debug, {},
-                           "TLS with " + to_text(guest.peer) + " failed: " + failure);
+    if (porter_.tls != nullptr) is_ready = co_await caller.stream.begin_tls(*porter_.tls);
+    if (is_ready) co_await porter_.serve(caller);
+    if (const char* const failure = caller.stream.tls_failure()) {
+      porter_.log.write(LogLevel::debug, {},
+                        "TLS with " + to_text(caller.peer) + " failed: " + failure);
     }
-    guest.allow_at_most(linger);
-    co_await guest.stream.part_gently();
+    caller.allow_at_most(linger);
+    co_await caller.stream.part_gently();
   }
 
   // One slow round for all costs far less than a timer set and canceled for every write.
   asio::awaitable<void> watch() {
-    while (!stopping_ || !guests_.empty()) {
+    while (!stopping_ || !callers_.empty()) {
       timer_.expires_after(std::chrono::milliseconds(stopping_ ? 10 : 100));
       co_await timer_.async_wait(with_error);
       const Instant now = std::chrono::steady_clock::now();
-      const NetLimits limits = reception_.gate.limits();
-      for (Guest& guest : guests_) inspect(guest, limits, now);
+      const NetLimits limits = porter_.gate.limits();
+      for (Caller& caller : callers_) inspect(caller, limits, now);
     }
   }
 
-  void inspect(Guest& guest, const NetLimits& limits, Instant now) const {
-    if (now > guest.deadline || (stopping_ && guest.conversation == nullptr)) guest.stream.close();
-    if (guest.conversation == nullptr) return;
-    if (stopping_) guest.conversation->say_server_is_stopping();
-    guest.conversation->enforce(limits, now);
+  void inspect(Caller& caller, const NetLimits& limits, Instant now) const {
+    if (now > caller.deadline || (stopping_ && caller.conversation == nullptr))
+      caller.stream.close();
+    if (caller.conversation == nullptr) return;
+    if (stopping_) caller.conversation->say_server_is_stopping();
+    caller.conversation->enforce(limits, now);
   }
 
-  const Reception& reception_;
+  const Porter& porter_;
   const Instant::duration handshake_;
   asio::io_context context_{1};
   // Making it opens the context's own descriptors, now, before clients can have taken them all.
   asio::steady_timer timer_{context_};
-  std::list<Guest> guests_;
+  std::list<Caller> callers_;
   bool stopping_ = false;
   std::thread thread_;
 };
@@ -135,8 +136,8 @@ inline tcp::endpoint endpoint_of(const PortSettings& settings) {
 class Listener {
  public:
   // It is listening when this returns. Throws InputError.
-  Listener(const PortSettings& settings, Reception reception)
-      : reception_(std::move(reception)),
+  Listener(const PortSettings& settings, Porter porter)
+      : porter_(std::move(porter)),
         workers_(hire(settings)),
         acceptor_(listen_on(workers_.front().context(), endpoint_of(settings))),
         endpoint_(acceptor_.local_endpoint()) {
@@ -147,7 +148,7 @@ class Listener {
   // NOLINTNEXTLINE(bugprone-exception-escape): threads that cannot be stopped must end the process.
   ~Listener() { stop(); }
 
-  // Returns once every guest has gone.
+  // Returns once every caller has gone.
   void stop() {
     asio::post(acceptor_.get_executor(), [this] {
       error_code ignored;
@@ -161,8 +162,7 @@ class Listener {
  private:
   std::deque<Worker> hire(const PortSettings& settings) const {
     std::deque<Worker> workers;
-    while (workers.size() < settings.threads)
-      workers.emplace_back(reception_, settings.handshake_s);
+    while (workers.size() < settings.threads) workers.emplace_back(porter_, settings.handshake_s);
     return workers;
   }
 
@@ -187,11 +187,11 @@ class Listener {
       const auto [error] = co_await acceptor_.async_accept(socket, peer, with_error);
       if (error) {
         if (acceptor_.is_open()) co_await back_off(error.message());
-      } else if (auto ticket = reception_.gate.enter(ip_of(peer))) {
+      } else if (auto ticket = porter_.gate.enter(ip_of(peer))) {
         worker.adopt(std::move(ticket), std::move(socket), peer);
       }
     }
-    // From here, so that no guest is adopted by a worker that has stopped.
+    // From here, so that no caller is adopted by a worker that has stopped.
     for (Worker& worker : workers_) worker.stop();
   }
 
@@ -200,15 +200,15 @@ class Listener {
     const Instant now = std::chrono::steady_clock::now();
     if (now >= next_complaint_) {
       next_complaint_ = now + std::chrono::seconds(10);
-      reception_.log.write(LogLevel::error, {},
-                           "cannot accept a connection on " + to_text(endpoint_) +
-                               ", and will keep trying: " + cause);
+      porter_.log.write(LogLevel::error, {},
+                        "cannot accept a connection on " + to_text(endpoint_) +
+                            ", and will keep trying: " + cause);
     }
     asio::steady_timer pause(acceptor_.get_executor(), std::chrono::milliseconds(100));
     co_await pause.async_wait(with_error);
   }
 
-  const Reception reception_;
+  const Porter porter_;
   std::deque<Worker> workers_;
   tcp::acceptor acceptor_;
   const tcp::endpoint endpoint_;

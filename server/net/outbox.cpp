@@ -1,6 +1,7 @@
 #include "server/net/outbox.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace broadside {
 
@@ -12,7 +13,20 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
                         std::size_t backlog_bytes_max) {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::open) return;
+  if (awaited_ && shortcut_) {
+    const std::size_t sent = shortcut_(frames, snapshot);
+    if (sent == frames.size() + snapshot.size()) return;
+    if (sent > frames.size()) {  // A snapshot that has begun to leave cannot be replaced.
+      frames = std::exchange(snapshot, {}).substr(sent - frames.size());
+    } else {
+      frames.remove_prefix(sent);
+    }
+  }
   burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
+  hold(frames, snapshot);
+}
+
+void Outbox::hold(std::string_view frames, std::string_view snapshot) {
   if (bytes_.size() > std::max(bytes_max_, burst_bytes_max_)) {
     state_ = State::overflowed;
     bytes_.clear();
@@ -45,6 +59,11 @@ void Outbox::set_bytes_max(std::size_t bytes_max) {
 void Outbox::set_alert(std::function<void()> alert) {
   const std::scoped_lock lock(mutex_);
   alert_ = std::move(alert);
+}
+
+void Outbox::set_shortcut(Shortcut shortcut) {
+  const std::scoped_lock lock(mutex_);
+  shortcut_ = std::move(shortcut);
 }
 
 Outbox::State Outbox::take(std::string& bytes) {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 #include "server/base/environment.hpp"
 #include "server/host/transport.hpp"
 #include "server/net/gate.hpp"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <limits>
 #include <optional>
 #include <string>
@@ -14,6 +15,7 @@
 #include <netinet/tcp.h>
 
 #include "server/base/environment.hpp"
+#include "server/net/outbox.hpp"
 #include "server/net/tls_session.hpp"
 
 // The headers that include Asio are private to tcp_server.cpp and http_server.cpp, and hold their
@@ -103,7 +105,20 @@ class Stream {
     while (!input_ended_) co_await async_read_some(asio::buffer(discarded), with_error);
   }
 
+  // Lets an outbox write to the socket itself, until `end_shortcut` or `close`. It does nothing
+  // under TLS, which one thread alone may touch.
+  void begin_shortcut(Outbox& outbox) {
+    if (tls_ || !is_open()) return;
+    shortcut_of_ = &outbox;
+    outbox.set_shortcut(std::bind_front(write_at_once, socket_.native_handle(), std::ref(meter_)));
+  }
+
+  void end_shortcut() {
+    if (shortcut_of_ != nullptr) std::exchange(shortcut_of_, nullptr)->set_shortcut({});
+  }
+
   void close() {
+    end_shortcut();  // Before the descriptor can become another client's.
     error_code ignored;
     socket_.close(ignored);
   }
@@ -115,6 +130,18 @@ class Stream {
   // of the reach of the outbox's limit and of a newer snapshot.
   static constexpr int unsent_bytes_max = 16 * 1024;
   static constexpr std::size_t joined_bytes_max = std::size_t{16} * 1024;  // A TLS record's worth.
+
+  // A failure counts as nothing written, and the usual way of writing then meets it too.
+  static std::size_t write_at_once(int socket, Meter& meter, std::string_view first,
+                                   std::string_view second) {
+    std::array pieces{iovec{const_cast<char*>(first.data()), first.size()},
+                      iovec{const_cast<char*>(second.data()), second.size()}};
+    const msghdr message{.msg_iov = pieces.data(), .msg_iovlen = pieces.size()};
+    const auto size = static_cast<std::size_t>(
+        std::max<ssize_t>(0, ::sendmsg(socket, &message, MSG_DONTWAIT | MSG_NOSIGNAL)));
+    meter.count(Counter::bytes_sent, size);
+    return size;
+  }
 
   template <class Buffers>
   static asio::mutable_buffer first_room(const Buffers& buffers) {
@@ -192,6 +219,7 @@ class Stream {
   tcp::socket socket_;
   Meter& meter_;
   std::optional<TlsSession> tls_;
+  Outbox* shortcut_of_ = nullptr;
   std::string joined_;
   std::optional<Instant> writing_since_;
   bool input_ended_ = false;

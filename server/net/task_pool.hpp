@@ -10,15 +10,7 @@
 
 namespace broadside {
 
-class SystemClock final : public Clock {
- public:
-  Instant now() const override { return std::chrono::steady_clock::now(); }
-  double unix_s() const override {
-    return to_seconds(std::chrono::system_clock::now().time_since_epoch());
-  }
-};
-
-// Threads that run tasks when they fall due, the earliest first. They never touch a socket, so
+// Threads that run tasks when they fall due, the earliest first. They never wait for a socket, so
 // however busy clients keep the network's threads, a tick does not queue behind them.
 class TaskPool final : public Executor {
  public:

@@ -14,6 +14,8 @@ class FramedConnection final : public Connection {
   using Connection::Connection;
 
  private:
+  bool writes_frames_as_they_are() const override { return true; }
+
   asio::awaitable<void> read_all() override {
     std::array<char, 4096> buffer{};
     for (;;) {
@@ -54,8 +56,8 @@ class FramedConnection final : public Connection {
   FrameReader frames_;
 };
 
-asio::awaitable<void> serve(Guest& guest, GameAccess game) {
-  const auto connection = std::make_shared<FramedConnection>(guest, game);
+asio::awaitable<void> serve(Caller& caller, GameAccess game) {
+  const auto connection = std::make_shared<FramedConnection>(caller, game);
   co_await connection->run();
 }
 
@@ -68,9 +70,9 @@ bool is_loopback_bind(const std::string& bind) {
 
 TcpServer::TcpServer(const PortSettings& settings, const GameAccess& game, Log& log)
     : listener_(std::make_unique<net::Listener>(
-          settings, net::Reception{game.gate, game.meter, game.tls, log, [game](net::Guest& guest) {
-                                     return net::serve(guest, game);
-                                   }})) {}
+          settings, net::Porter{game.gate, game.meter, game.tls, log, [game](net::Caller& caller) {
+                                  return net::serve(caller, game);
+                                }})) {}
 
 TcpServer::~TcpServer() = default;
 

@@ -8,7 +8,7 @@
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
 
-#include "armor_meshes/import/read_file.hpp"
+#include "common/read_file.hpp"
 
 namespace broadside {
 namespace {

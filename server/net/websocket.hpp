@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <limits>
 #include <string>
 
 #include <boost/beast/http/empty_body.hpp>
@@ -16,7 +15,7 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 namespace websocket = beast::websocket;
 
-// Beast finds these two by their names. The guest's own parting waits for the client.
+// Beast finds these two by their names. The caller's own parting waits for the client.
 inline void beast_close_socket(Stream& stream) { stream.close(); }
 
 template <class Handler>
@@ -29,8 +28,8 @@ void async_teardown(beast::role_type /*role*/, Stream& stream, Handler&& handler
 // Each message is one binary message of WebSocket's, with no length before it.
 class WebSocketConnection final : public Connection {
  public:
-  WebSocketConnection(Guest& guest, const GameAccess& game)
-      : Connection(guest, game), socket_(guest.stream) {
+  WebSocketConnection(Caller& caller, const GameAccess& game)
+      : Connection(caller, game), socket_(caller.stream) {
     socket_.binary(true);
     socket_.auto_fragment(false);
     socket_.read_message_max(0);  // We keep the limit ourselves, so that the client is told why.
@@ -50,6 +49,8 @@ class WebSocketConnection final : public Connection {
   // Pings are answered below the host, so its limit on the rate of messages never sees them.
   static constexpr int control_frames_per_s_max = 100;
 
+  bool writes_frames_as_they_are() const override { return false; }
+
   asio::awaitable<void> read_all() override {
     std::array<char, 4096> buffer{};
     for (;;) {
@@ -60,7 +61,7 @@ class WebSocketConnection final : public Connection {
   }
 
   void deliver(std::string_view part) {
-    if (!socket_.got_binary()) return hang_up(Hangup::malformed_frame);
+    if (!socket_.got_binary()) return hang_up(Hangup::not_binary);
     message_ += part;
     if (message_.size() > inlet().message_bytes_max()) return hang_up(Hangup::frame_too_large);
     if (!socket_.is_message_done()) return;
@@ -74,7 +75,7 @@ class WebSocketConnection final : public Connection {
       second_ends_ = now + std::chrono::seconds(1);
       control_frames_ = 0;
     }
-    if (++control_frames_ > control_frames_per_s_max) hang_up(Hangup::malformed_frame);
+    if (++control_frames_ > control_frames_per_s_max) hang_up(Hangup::too_many_control_frames);
   }
 
   asio::awaitable<bool> write(std::string_view frames) override {

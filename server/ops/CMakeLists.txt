@@ -21,5 +21,5 @@ set_source_files_properties(metrics.cpp PROPERTIES
 
 broadside_part(agones
   SOURCES agones.cpp agones_rooms.cpp agones_sidecar.cpp
-  PRIVATE Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE broadside::common Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_libraries(broadside_ops PUBLIC broadside::agones)

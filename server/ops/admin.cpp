@@ -1,9 +1,8 @@
 #include "server/ops/admin.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
 
+#include "common/text.hpp"
 #include "server/journal/results.hpp"
 
 namespace broadside {
@@ -12,13 +11,6 @@ namespace {
 constexpr std::uint32_t results_usual = 100;
 constexpr std::uint32_t results_max = 1000;
 constexpr std::string_view json = "application/json";
-
-std::optional<std::uint32_t> whole_number(std::string_view word) {
-  std::uint32_t number = 0;
-  const char* const end = word.data() + word.size();
-  const auto [rest, error] = std::from_chars(word.data(), end, number);
-  return error == std::errc{} && rest == end ? std::optional(number) : std::nullopt;
-}
 
 AdminPage nothing_is_kept() { return {404, "this server keeps no results; set data_dir\n"}; }
 
@@ -35,18 +27,23 @@ AdminPage readiness_page(const HostStatus& status) {
   return health_page(status);
 }
 
-AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count) {
+AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count,
+                              std::optional<std::string_view> before) {
   if (disk == nullptr) return nothing_is_kept();
-  const std::optional<std::uint32_t> wanted = count ? whole_number(*count) : results_usual;
+  const std::optional<std::uint32_t> wanted =
+      count ? parse_number<std::uint32_t>(*count) : results_usual;
   if (!wanted || *wanted < 1 || *wanted > results_max) {
     return {400, fmt::format("count must be a whole number from 1 to {}\n", results_max)};
   }
-  return {200, fmt::format("[{}]\n", fmt::join(latest_results(*disk, *wanted), ",\n")), json};
+  const std::optional<MatchId> before_id = before ? parse_number<MatchId>(*before) : std::nullopt;
+  if (before && !before_id) return {400, "before_match_id must be a whole number\n"};
+  const std::vector<std::string> results = latest_results(*disk, *wanted, before_id);
+  return {200, fmt::format("{{\"results\":[{}]}}\n", fmt::join(results, ",\n")), json};
 }
 
 AdminPage result_page(Disk* disk, std::string_view match_id) {
   if (disk == nullptr) return nothing_is_kept();
-  const std::optional<MatchId> id = whole_number(match_id);
+  const std::optional<MatchId> id = parse_number<MatchId>(match_id);
   if (!id) return {404, "a match's id is a whole number, as in /results/7\n"};
   const std::optional<std::string> result = find_result(*disk, *id);
   if (!result) return {404, fmt::format("match {} has no result here\n", *id)};

@@ -21,7 +21,8 @@ AdminPage readiness_page(const HostStatus& status);
 
 // Each reads the disk, which is null on a server that has no data directory. The words are the
 // caller's own, unchecked.
-AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count);
+AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count,
+                              std::optional<std::string_view> before);
 AdminPage result_page(Disk* disk, std::string_view match_id);
 
 }  // namespace broadside

@@ -7,8 +7,8 @@
 #include <arpa/inet.h>
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/content/rules_table.hpp"
 #include "server/ops/config_keys.hpp"
 #include "server/wire/secret.hpp"
@@ -145,6 +145,7 @@ void read_limits(const TomlTable& table, Config& config) {
   HostLimits& limits = config.host.limits;
   MatchPlan& plan = config.host.match;
   read_whole(table, "matches", 1, 100'000, limits.matches);
+  table.read("load_share", {0.001, 10}, limits.load_share);
   read_whole(table, "matches_per_client", 1, 100'000, limits.matches_per_client);
   read_whole(table, "seats_per_match", seats_min, seats_max, limits.seats_per_match);
   plan.seats = std::min(plan.seats, limits.seats_per_match);

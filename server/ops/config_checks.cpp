@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/ops/config.hpp"
 #include "server/ops/process.hpp"
 
@@ -20,8 +20,8 @@ namespace fs = std::filesystem;
 }
 
 template <class Named>
-std::uint32_t look_up(const ContentName& name, const std::vector<Named>& all, std::string_view kind,
-                      std::string_view key) {
+std::uint32_t index_of(const ContentName& name, const std::vector<Named>& all,
+                       std::string_view kind, std::string_view key) {
   std::vector<std::string> names;
   for (const Named& one : all) {
     if (one.name == name.text) return static_cast<std::uint32_t>(names.size());
@@ -32,7 +32,7 @@ std::uint32_t look_up(const ContentName& name, const std::vector<Named>& all, st
 }
 
 std::uint32_t look_up_ship(const ContentName& name, const Rules& rules, const Catalog& catalog) {
-  const std::uint32_t index = look_up(name, catalog.ship_classes, "ship", "match.ships");
+  const std::uint32_t index = index_of(name, catalog.ship_classes, "ship", "match.ships");
   if (const ShellType* const shell = unusable_shell(catalog.ship_classes[index], rules, catalog)) {
     refuse(name, fmt::format("ship {} fires shell {}, which has no [{}] table; add one, or change "
                              "match.rules",
@@ -86,7 +86,7 @@ HostSettings host_settings(const Config& config, const Catalog& catalog) {
   for (const ContentName& ship : config.ships) {
     plan.ships.push_back(look_up_ship(ship, plan.battle.rules, catalog));
   }
-  plan.battle.map = look_up(config.map, catalog.maps, "map", "match.map");
+  plan.battle.map = index_of(config.map, catalog.maps, "map", "match.map");
   return settings;
 }
 

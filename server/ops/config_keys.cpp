@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/content/suggest.hpp"
 #include "server/wire/secret.hpp"
 
@@ -67,6 +67,7 @@ constexpr auto keys = std::to_array<ConfigKey>({
     {"limits.resume_s"},
     {"limits.resumes_per_minute"},
     {"limits.matches"},
+    {"limits.load_share"},
     {"limits.matches_per_client"},
     {"limits.seats_per_match"},
     {"limits.spectators_per_match"},
@@ -87,14 +88,6 @@ constexpr auto keys = std::to_array<ConfigKey>({
 
 constexpr std::string_view prefix = "BROADSIDE_";
 constexpr std::string_view constants_prefix = "BROADSIDE_MATCH_CONSTANTS_";
-
-std::string lowered(std::string_view name) {
-  std::string lower(name);
-  for (char& letter : lower) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return lower;
-}
 
 // For each Service, say broadside-admin, Kubernetes sets BROADSIDE_ADMIN_SERVICE_HOST,
 // BROADSIDE_ADMIN_PORT=tcp://10.0.0.1:7402, BROADSIDE_ADMIN_PORT_7402_TCP_ADDR and more. Docker's

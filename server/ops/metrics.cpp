@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <atomic>
-#include <cctype>
 
 #include <prometheus/counter.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
-#include "proto/messages.hpp"
 #include "server/ops/process.hpp"
+#include "server/wire/closing.hpp"
 
 namespace broadside {
 namespace {
@@ -49,11 +48,11 @@ constexpr Caption caption_of(Counter counter) {
     case Counter::bytes_sent:
       return {"broadside_sent_bytes_total", "Bytes of messages to clients."};
     case Counter::journal_bytes:
-      return {"broadside_journal_written_bytes_total", "Bytes appended to recordings."};
+      return {"broadside_recording_written_bytes_total", "Bytes appended to recordings."};
     case Counter::journal_stalls:
-      return {"broadside_journal_stalls_total", "Flushes sent before the disk had taken them."};
+      return {"broadside_recording_stalls_total", "Flushes sent before the disk had taken them."};
     case Counter::journal_failures:
-      return {"broadside_journal_failures_total", "Writes to the data directory that failed."};
+      return {"broadside_recording_failures_total", "Writes to the data directory that failed."};
   }
   return {};
 }
@@ -73,11 +72,9 @@ prometheus::Histogram& tick_histogram(prometheus::Registry& registry, Caption ca
 }
 
 std::vector<std::string> close_reasons() {
-  constexpr std::string_view prefix = "CLOSE_REASON_";
   std::vector<std::string> reasons{"client_left"};
   for (int reason = v1::CloseReason_MIN + 1; reason <= v1::CloseReason_MAX; ++reason) {
-    std::string& name = reasons.emplace_back(v1::CloseReason_Name(reason).substr(prefix.size()));
-    std::ranges::transform(name, name.begin(), [](char letter) { return std::tolower(letter); });
+    reasons.push_back(metric_label(static_cast<v1::CloseReason>(reason)));
   }
   return reasons;
 }
@@ -98,6 +95,10 @@ std::vector<MetricFamily> server_families(const Readings& readings) {
       reading({"broadside_clients", "Clients connected."}, host.clients),
       reading({"broadside_matches", "Matches running."}, host.matches),
       reading({"broadside_shells_in_flight", "Shells in flight."}, host.shells),
+      reading({"broadside_load_share", "Share of the tick threads' time that matches need."},
+              host.load_share),
+      reading({"broadside_full", "1 while new matches are refused for lack of room."},
+              host.is_full),
       reading({"broadside_draining", "1 once the server has begun to stop."}, host.is_draining),
       reading({"broadside_unrecorded_matches", "Running matches that have lost their recording."},
               readings.unrecorded_matches),

@@ -4,11 +4,13 @@
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside {
 namespace {
@@ -82,6 +84,17 @@ ProcessUsage process_usage() {
           .resident_bytes = resident_bytes(),
           .open_files = open_files(limit.rlim_cur),
           .open_files_max = limit.rlim_cur};
+}
+
+unsigned usable_cores() {
+  cpu_set_t allowed{};
+  const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+  const unsigned cores = is_known ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
+  double quota_us = 0;
+  double period_us = 0;
+  const bool has_quota = !!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota_us >> period_us);
+  return has_quota ? std::min(cores, static_cast<unsigned>(std::ceil(quota_us / period_us)))
+                   : cores;
 }
 
 void survive_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }

@@ -57,6 +57,9 @@ struct ProcessUsage {
 
 ProcessUsage process_usage();
 
+// The cores that this process may run on, or as many as its container's quota comes to.
+unsigned usable_cores();
+
 // A reader of the log that goes away must not take the server with it.
 void survive_broken_pipes();
 

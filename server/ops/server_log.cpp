@@ -15,8 +15,8 @@
 #include <spdlog/sinks/rotating_file_sink.h>
 #include <unistd.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

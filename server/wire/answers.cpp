@@ -6,7 +6,7 @@
 
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
-#include "server/battle/commands.hpp"
+#include "server/battle/command_bounds.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/vectors.hpp"
 
@@ -20,13 +20,9 @@ constexpr std::size_t armor_triangles_max = 1150;
 constexpr std::size_t plates_bytes_max = 16'000;
 constexpr std::size_t plate_bytes_without_name = 24;
 
-bool is_within(Vec3 vector, double limit) {
-  return std::max({std::abs(vector.x), std::abs(vector.y), std::abs(vector.z)}) <= limit;
-}
-
 bool is_in_bounds(const v1::AimQuery& query) {
-  return query.has_from_m() && is_within(from_wire(query.from_m()), position_max_m) &&
-         query.has_target_m() && is_within(from_wire(query.target_m()), position_max_m) &&
+  return query.has_from_m() && is_in_world(from_wire(query.from_m())) && query.has_target_m() &&
+         is_in_world(from_wire(query.target_m())) &&
          length(from_wire(query.target_velocity_mps())) <= ship_speed_max_mps;
 }
 
@@ -37,14 +33,14 @@ void write(const AimSolution& solution, double time_scale, v1::AimAnswer* out) {
   write(solution.velocity_mps, out->mutable_velocity_mps());
   out->set_elevation_deg(solution.elevation_deg);
   out->set_flight_s(solution.flight_s / time_scale);
-  out->set_fall_deg(degrees(math::atan2(-arrival_mps.y, level_length(arrival_mps))));
-  out->set_arrival_mps(length(arrival_mps));
+  out->set_fall_deg(fall_deg(arrival_mps));
+  out->set_arrival_speed_mps(length(arrival_mps));
 }
 
 void answer_aim(const v1::AimQuery& query, const Catalog& catalog, const MatchSettings& settings,
                 v1::Answer& out) {
   const auto index = index_named(catalog.shell_types, query.shell_type());
-  if (!index || !catalog.shell_types[*index].figures.contains(settings.rules.ruleset->name)) {
+  if (!index || !catalog.shell_types[*index].has_figures_for(settings.rules.ruleset->name)) {
     return out.set_refusal(v1::REFUSAL_UNKNOWN_SHELL_TYPE);
   }
   if (!is_in_bounds(query)) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);

@@ -95,13 +95,13 @@ std::variant<Command, v1::Refusal> steer_command(const v1::Steer& steer, const S
 }
 
 std::variant<Command, v1::Refusal> aim_command(const v1::Aim& aim, const Ship& ship) {
-  if (!is_in_world(aim.aim_point_m())) return v1::REFUSAL_OUT_OF_BOUNDS;
+  if (!is_in_world(from_wire(aim.aim_point_m()))) return v1::REFUSAL_OUT_OF_BOUNDS;
   return AimBattery{ship.id, aim.battery(), from_wire(aim.aim_point_m())};
 }
 
 std::variant<Command, v1::Refusal> fire_command(const v1::Fire& fire, const Ship& ship,
                                                 const Catalog& catalog) {
-  if (!is_in_world(fire.aim_point_m())) return v1::REFUSAL_OUT_OF_BOUNDS;
+  if (!is_in_world(from_wire(fire.aim_point_m()))) return v1::REFUSAL_OUT_OF_BOUNDS;
   const std::vector<Battery>& batteries = catalog.ship_classes[ship.ship_class].batteries;
   if (fire.battery() >= batteries.size()) return v1::REFUSAL_UNKNOWN_BATTERY;
   for (const std::uint32_t type : batteries[fire.battery()].shell_types) {
@@ -181,8 +181,9 @@ v1::Refusal to_wire(Refusal refusal) {
     case Refusal::too_many_ships:
       return v1::REFUSAL_TOO_MANY_SHIPS;
     case Refusal::wrong_turret_count:
+      return v1::REFUSAL_WRONG_TURRET_COUNT;
     case Refusal::on_land:
-      return v1::REFUSAL_OUT_OF_BOUNDS;
+      return v1::REFUSAL_ON_LAND;
     case Refusal::unknown_battery:
       return v1::REFUSAL_UNKNOWN_BATTERY;
     case Refusal::unknown_shell_type:

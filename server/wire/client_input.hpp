@@ -37,12 +37,4 @@ std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship
 
 v1::Refusal to_wire(Refusal refusal);
 
-// Which of a catalog's ship classes, shell types or maps a client means.
-template <class Named>
-std::optional<std::uint32_t> index_named(const std::vector<Named>& all, std::string_view name) {
-  const auto found = std::ranges::find(all, name, &Named::name);
-  if (found == all.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(found - all.begin());
-}
-
 }  // namespace broadside

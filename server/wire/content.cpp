@@ -79,7 +79,7 @@ void write_handling(const Handling& handling, v1::Handling& out) {
   out.set_acceleration_mps2(handling.acceleration_mps2);
   out.set_turning_radius_m(handling.turning_radius_m);
   out.set_rudder_shift_s(handling.rudder_shift_s);
-  out.set_turn_speed_loss(handling.turn_speed_loss);
+  out.set_turn_speed_loss_share(handling.turn_speed_loss_share);
   out.set_heel_deg(handling.heel_deg);
 }
 
@@ -160,7 +160,7 @@ v1::Content to_wire(const Catalog& catalog) {
     write_ship_class(ship_class, catalog, *out.add_ship_classes());
   }
   for (const ShellType& type : catalog.shell_types) write_shell_type(type, *out.add_shell_types());
-  for (const Map& map : catalog.maps) out.add_maps(map.name);
+  for (const Map& map : catalog.maps) out.add_map_names(map.name);
   for (const Ruleset* ruleset : rulesets()) out.add_rulesets(std::string(ruleset->name));
   return out;
 }

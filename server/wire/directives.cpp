@@ -8,12 +8,6 @@ namespace {
 
 using namespace input;
 
-// An angle may have been wound up by turning, but far beyond this it has lost its precision.
-constexpr double angle_max_deg = 1e6;
-
-// So that no sum in a scoreboard can overflow.
-constexpr double amount_max = 1e12;
-
 Finding check(const v1::Pose& pose) {
   return first_of({finite("position_m", pose.position_m()), finite("yaw_deg", pose.yaw_deg()),
                    finite("pitch_deg", pose.pitch_deg()), finite("roll_deg", pose.roll_deg()),
@@ -40,73 +34,68 @@ Finding check(const v1::TuneShip& tune) {
                    finite("reload_scale", tune.reload_scale())});
 }
 
-bool is_angle(double angle_deg) { return std::abs(angle_deg) <= angle_max_deg; }
-bool is_amount(double amount) { return amount >= 0 && amount <= amount_max; }
-
-bool is_in_bounds(const v1::Pose& pose) {
-  return is_in_world(pose.position_m()) && is_angle(pose.yaw_deg()) && is_angle(pose.pitch_deg()) &&
-         is_angle(pose.roll_deg()) && is_no_faster(pose.velocity_mps(), ship_speed_max_mps) &&
-         std::abs(pose.yaw_rate_dps()) <= yaw_rate_max_dps;
+// Some engines give a slight roll to starboard as 359 degrees. One past the limit stays so.
+double tilt_rad(double angle_deg) {
+  const bool is_angle = std::abs(radians(angle_deg)) <= command_angle_max_rad;
+  return radians(is_angle ? std::remainder(angle_deg, 360) : angle_deg);
 }
 
-// Some engines give a slight roll to starboard as 359 degrees.
 Pose pose_of(const v1::Pose& pose) {
-  return {from_wire(pose.position_m()), radians(pose.yaw_deg()),
-          radians(std::remainder(pose.pitch_deg(), 360)),
-          radians(std::remainder(pose.roll_deg(), 360))};
+  return {from_wire(pose.position_m()), radians(pose.yaw_deg()), tilt_rad(pose.pitch_deg()),
+          tilt_rad(pose.roll_deg())};
 }
 
 Drift drift_of(const v1::Pose& pose) {
   return {from_wire(pose.velocity_mps()), radians(pose.yaw_rate_dps())};
 }
 
+Direction if_in_bounds(Command command) {
+  if (field_out_of_bounds(command) != nullptr) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return command;
+}
+
 Direction direct(const v1::SpawnShip& spawn, const Catalog& catalog) {
-  if (spawn.team() > team_count || spawn.name().size() > name_bytes_max ||
-      !is_in_bounds(spawn.pose())) {
+  const auto ship_class = index_named(catalog.ship_classes, spawn.ship_class());
+  const SpawnShip command{.ship_class = ship_class.value_or(0),
+                          .team = spawn.team(),
+                          .pose = pose_of(spawn.pose()),
+                          .drift = drift_of(spawn.pose())};
+  if (field_out_of_bounds(command) != nullptr || spawn.name().size() > name_bytes_max) {
     return v1::REFUSAL_OUT_OF_BOUNDS;
   }
-  const auto ship_class = index_named(catalog.ship_classes, spawn.ship_class());
   if (!ship_class) return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
-  return SpawnShip{.ship_class = *ship_class,
-                   .team = spawn.team(),
-                   .pose = pose_of(spawn.pose()),
-                   .drift = drift_of(spawn.pose())};
+  return command;
 }
 
 Direction direct(const v1::PoseShip& order) {
-  if (!is_in_bounds(order.pose()) || !std::ranges::all_of(order.turret_turn_deg(), is_angle)) {
-    return v1::REFUSAL_OUT_OF_BOUNDS;
-  }
   PoseShip command{order.ship_id(), pose_of(order.pose()), drift_of(order.pose()),
                    order.teleport()};
   for (const double turn_deg : order.turret_turn_deg()) {
     command.turret_turns_rad.push_back(radians(turn_deg));
   }
-  return command;
+  return if_in_bounds(std::move(command));
 }
 
 Direction direct(const v1::FireShell& shot, const Match& match) {
-  if (!is_in_world(shot.from_m()) || !is_no_faster(shot.velocity_mps(), shell_speed_max_mps) ||
-      shot.after_s() < 0) {
-    return v1::REFUSAL_OUT_OF_BOUNDS;
-  }
   const auto shell_type = index_named(match.catalog().shell_types, shot.shell_type());
-  if (!shell_type) return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
   const std::uint32_t tick = match.state().tick;
   const double at_s =
       std::min(match.settings().time_s(tick) + shot.after_s(), match.settings().time_s(tick + 1));
-  return LaunchShell{*shell_type, shot.ship_id(), from_wire(shot.from_m()),
-                     from_wire(shot.velocity_mps()), at_s};
+  const LaunchShell command{shell_type.value_or(0), shot.ship_id(), from_wire(shot.from_m()),
+                            from_wire(shot.velocity_mps()), at_s};
+  if (field_out_of_bounds(command) != nullptr || shot.after_s() < 0) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  if (!shell_type) return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+  return command;
 }
 
 Direction direct(const v1::DamageShip& damage) {
-  if (!is_amount(damage.amount())) return v1::REFUSAL_OUT_OF_BOUNDS;
-  return DamageShip{damage.ship_id(), damage.amount(), damage.attacker_id()};
+  return if_in_bounds(DamageShip{damage.ship_id(), damage.amount(), damage.attacker_id()});
 }
 
 Direction direct(const v1::HealShip& heal) {
-  if (!is_amount(heal.amount())) return v1::REFUSAL_OUT_OF_BOUNDS;
-  return HealShip{heal.ship_id(), heal.amount()};
+  return if_in_bounds(HealShip{heal.ship_id(), heal.amount()});
 }
 
 std::optional<Visibility> visibility_of(v1::Visibility visibility) {
@@ -120,13 +109,7 @@ Direction direct(const v1::TuneShip& tune) {
   TuneShip command{tune.ship_id(), visibility_of(tune.visibility())};
   if (tune.has_speed_scale()) command.speed_scale = tune.speed_scale();
   if (tune.has_reload_scale()) command.reload_scale = tune.reload_scale();
-  const double speed = command.speed_scale.value_or(1);
-  const double reload = command.reload_scale.value_or(1);
-  if (speed < 0 || speed > speed_scale_max || reload < reload_scale_min ||
-      reload > reload_scale_max) {
-    return v1::REFUSAL_OUT_OF_BOUNDS;
-  }
-  return command;
+  return if_in_bounds(command);
 }
 
 Direction direct(const v1::EndMatch& end) {

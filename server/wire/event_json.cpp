@@ -2,7 +2,7 @@
 
 #include <google/protobuf/util/json_util.h>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 #include "server/wire/events.hpp"
 
 namespace broadside {

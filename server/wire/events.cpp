@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "ballistics/check.hpp"
 #include "ballistics/trajectory.hpp"
+#include "common/check.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -83,21 +83,21 @@ v1::DamageCause to_wire(DamageCause value) {
   return v1::DAMAGE_CAUSE_UNSPECIFIED;
 }
 
-v1::CompartmentChange to_wire(Change value) {
+v1::CompartmentChange to_wire(CompartmentChange value) {
   switch (value) {
-    case Change::fire_started:
+    case CompartmentChange::fire_started:
       return v1::COMPARTMENT_CHANGE_FIRE_STARTED;
-    case Change::fire_ended:
+    case CompartmentChange::fire_ended:
       return v1::COMPARTMENT_CHANGE_FIRE_ENDED;
-    case Change::flooding_started:
+    case CompartmentChange::flooding_started:
       return v1::COMPARTMENT_CHANGE_FLOODING_STARTED;
-    case Change::flooding_ended:
+    case CompartmentChange::flooding_ended:
       return v1::COMPARTMENT_CHANGE_FLOODING_ENDED;
-    case Change::module_disabled:
+    case CompartmentChange::module_disabled:
       return v1::COMPARTMENT_CHANGE_MODULE_DISABLED;
-    case Change::module_destroyed:
+    case CompartmentChange::module_destroyed:
       return v1::COMPARTMENT_CHANGE_MODULE_DESTROYED;
-    case Change::module_restored:
+    case CompartmentChange::module_restored:
       return v1::COMPARTMENT_CHANGE_MODULE_RESTORED;
   }
   return v1::COMPARTMENT_CHANGE_UNSPECIFIED;
@@ -211,7 +211,7 @@ struct EventWriter {
     out.set_ship_id(collided.ship_id);
     out.set_other_ship_id(collided.other_ship_id);
     write(collided.point_m, out.mutable_point_m());
-    out.set_closing_mps(collided.closing_mps);
+    out.set_closing_speed_mps(collided.closing_speed_mps);
   }
 
   void operator()(const ShipHealed& healed) const {
@@ -243,7 +243,7 @@ v1::Event to_wire(const Event& event, const Match& match) {
 }
 
 v1::Event launch_to_wire(const Shell& shell, const Match& match) {
-  const ShellFired fired{shell.id, shell.shell_type, shell.owner, shell.launch.position_m,
+  const ShellFired fired{shell.id, shell.shell_type, shell.owner_id, shell.launch.position_m,
                          shell.launch.velocity_mps};
   return to_wire(Event{tick_at(shell.launched_s, match.settings()), shell.launched_s, fired},
                  match);

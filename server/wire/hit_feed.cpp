@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -201,7 +201,7 @@ void HitFeed::note_collision(const v1::Event& event) {
                                : "collides with " + ship_name(collision.other_ship_id());
   mishaps_.push_back({event.time_s(), 0,
                       fmt::format("{} {} at {:.0f} m/s", ship_name(collision.ship_id()), what,
-                                  collision.closing_mps())});
+                                  collision.closing_speed_mps())});
 }
 
 void HitFeed::begin(const v1::ShellFired& fired) {

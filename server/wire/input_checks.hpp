@@ -4,7 +4,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/vectors.hpp"
 
@@ -50,15 +50,6 @@ inline Finding known(const char* field, int value, bool (*is_valid)(int)) {
 inline Finding plain_text(const char* field, const std::string& text) {
   if (printable(text) == text) return std::nullopt;
   return bad_message(std::string(field) + " has a control character");
-}
-
-inline bool is_in_world(const v1::Vec3& point_m) {
-  return std::max({std::abs(point_m.x()), std::abs(point_m.y()), std::abs(point_m.z())}) <=
-         position_max_m;
-}
-
-inline bool is_no_faster(const v1::Vec3& velocity_mps, double speed_max_mps) {
-  return length(from_wire(velocity_mps)) <= speed_max_mps;
 }
 
 }  // namespace broadside::input

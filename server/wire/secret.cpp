@@ -2,16 +2,16 @@
 
 #include <cstdlib>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {
 
 constexpr std::size_t secret_file_bytes_max = std::size_t{64} * 1024;
 
-std::string trimmed(std::string secret, const std::string& source) {
+std::string secret_in(std::string secret, const std::string& source) {
   if (secret.starts_with("\xEF\xBB\xBF")) secret.erase(0, 3);
   secret.erase(secret.find_last_not_of("\r\n") + 1);
   if (secret.size() < secret_bytes_min) {
@@ -32,10 +32,10 @@ std::string read_secret_file(const std::filesystem::path& file) {
 }  // namespace
 
 std::optional<std::string> read_secret(const std::optional<std::filesystem::path>& file) {
-  if (file) return trimmed(read_secret_file(*file), printable(file->string()));
+  if (file) return secret_in(read_secret_file(*file), printable(file->string()));
   // Set but empty is refused too: a secret that failed to arrive must not leave a server open.
   if (const char* const value = std::getenv(secret_variable))
-    return trimmed(value, secret_variable);
+    return secret_in(value, secret_variable);
   return std::nullopt;
 }
 

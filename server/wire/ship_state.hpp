@@ -5,10 +5,8 @@
 
 namespace broadside {
 
-// What anyone who sees a ship can tell about it.
-void write_outward_state(const Ship& ship, v1::ShipState& out);
-
-// What only its own side knows: the helm and the guns.
-void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out);
+// Replaces `out` with the ships that a team sees, and with the helm and guns of its own alone. With
+// no team, it has all of that for every ship. A message that is used again needs no new memory.
+void write_snapshot(const Match& match, Team team, v1::Snapshot& out);
 
 }  // namespace broadside

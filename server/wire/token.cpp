@@ -11,8 +11,8 @@
 #include <openssl/crypto.h>
 #include <openssl/hmac.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside {
@@ -179,13 +179,13 @@ Pass pass_of(const json& claims) {
   if (pass.player.empty()) throw Refused("the token has no claim \"sub\", which names the player");
   Rights& rights = pass.rights;
   if (const json* const names = claim(claims, "rights")) grant(*names, rights);
-  if (const json* const match = claim(claims, "match"); match != nullptr && match->is_string()) {
-    rights.match_key = text_claim(claims, "match", 1, label_bytes_max);
-  } else {
-    rights.match_id = id_claim(claims, "match", std::numeric_limits<MatchId>::max());
+  rights.match_id = id_claim(claims, "match_id", std::numeric_limits<MatchId>::max());
+  rights.match_key = text_claim(claims, "match_key", 1, label_bytes_max);
+  if (rights.match_id != 0 && !rights.match_key.empty()) {
+    refuse_claim("match_key", "left out if there is a \"match_id\"");
   }
   rights.team = id_claim(claims, "team", team_count);
-  rights.ship_class = text_claim(claims, "ship", 1, label_bytes_max);
+  rights.ship_class = text_claim(claims, "ship_class", 1, label_bytes_max);
   return pass;
 }
 
@@ -201,22 +201,16 @@ void check_times(const json& claims, double now_unix_s) {
   }
 }
 
-std::string_view without_white_space(std::string_view text) {
-  constexpr std::string_view white_space = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(white_space), text.size()));
-  return text.substr(0, text.find_last_not_of(white_space) + 1);
-}
-
 std::string payload_of(const Claims& claims) {
   // Some libraries take only whole seconds.
   const auto expires_s = std::llround(std::ceil(std::min(claims.expires_unix_s, unix_s_max)));
   json payload{{"sub", claims.player}, {"exp", expires_s}, {"role", claims.role}};
   if (!claims.rights.empty()) payload["rights"] = claims.rights;
   if (!claims.name.empty()) payload["name"] = claims.name;
-  if (claims.match_id != 0) payload["match"] = claims.match_id;
-  if (!claims.match_key.empty()) payload["match"] = claims.match_key;
+  if (claims.match_id != 0) payload["match_id"] = claims.match_id;
+  if (!claims.match_key.empty()) payload["match_key"] = claims.match_key;
   if (claims.team != no_team) payload["team"] = claims.team;
-  if (!claims.ship_class.empty()) payload["ship"] = claims.ship_class;
+  if (!claims.ship_class.empty()) payload["ship_class"] = claims.ship_class;
   try {
     return payload.dump();
   } catch (const json::type_error&) {
@@ -229,7 +223,7 @@ std::string payload_of(const Claims& claims) {
 std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
                                           double now_unix_s) {
   try {
-    const json claims = signed_claims(without_white_space(token), secret);
+    const json claims = signed_claims(trimmed(token), secret);
     check_times(claims, now_unix_s);
     return pass_of(claims);
   } catch (const Refused& refused) {

@@ -9,8 +9,4 @@ add_test(NAME Agones.sidecar
 set_tests_properties(Agones.sidecar PROPERTIES
   TIMEOUT 300 ENVIRONMENT "BROADSIDE_PUPPET=$<TARGET_FILE:agones_puppet>")
 
-add_test(NAME Agones.fleet COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/fleet_test.py)
-set(site ${PROJECT_BINARY_DIR}/tests/clients/python/site)
-set_tests_properties(Agones.fleet PROPERTIES
-  FIXTURES_REQUIRED python_client TIMEOUT 300
-  ENVIRONMENT "PYTHONPATH=${site};BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>")
+broadside_python_test(Agones.fleet fleet_test.py)

@@ -199,7 +199,9 @@ class Signals(Station):
         server = self.serve()
         status, text = server.get("/results/1")
         self.assertEqual((status, json.loads(text)["winning_team"]), (200, 2))
-        self.assertEqual(json.loads(server.get("/results")[1]), [json.loads(text)])
+        for query, found in [("", 1), ("?before_match_id=2", 1), ("?before_match_id=1", 0)]:
+            page = json.loads(server.get("/results" + query)[1])
+            self.assertEqual(page, {"results": found * [json.loads(text)]})
         for path, status in [("/2", 404), ("/x", 404), ("?count=0", 400), ("?count=1", 200)]:
             self.assertEqual(server.get("/results" + path)[0], status, path)
 

@@ -68,7 +68,7 @@ class Recovery(Station):
         server, bots = self.begin_battle()
         room = self.recordings()[0].stat().st_size + 1000
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, room))
-        server.await_metric("broadside_journal_failures_total", 1)
+        server.await_metric("broadside_recording_failures_total", 1)
         server.await_metric("broadside_unrecorded_matches", 1)
         server.await_log(" error match 1: ")
         self.assertEqual(self.hear_the_bots(server, bots)["resumes"], 0)

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
-#include "clients/cpp/client.hpp"
-#include "clients/cpp/tcp_network.hpp"
+#include "broadside/client.hpp"
+#include "broadside/tcp_network.hpp"
 #include "tests/end_to_end/process.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/support/raw_socket.hpp"
@@ -257,7 +257,7 @@ TEST_F(EndToEnd, ASignalStopsTheServerCleanlyAndTheClientsAreTold) {
     const Player& second = join();
     server->signal(signal);
     EXPECT_EQ(exit_status(*server), 0);
-    await("the ends", [&] { return first.client.away() && second.client.away(); });
+    await("the ends", [&] { return first.client.is_away() && second.client.is_away(); });
     EXPECT_EQ(first.closing.reason(), v1::CLOSE_REASON_SERVER_STOPPING);
     EXPECT_EQ(second.closing.reason(), v1::CLOSE_REASON_SERVER_STOPPING);
     EXPECT_THAT(server->errors(), testing::EndsWith("info stopped\n"));

@@ -14,10 +14,11 @@ endif()
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
 set(readers fbx_records fbx_screen gltf_document gltf_model gltf_reader mesh_builder obj_reader
-    plane_points read_file stl_reader text triangulate words)
+    plane_points stl_reader triangulate words)
 list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/armor_meshes/import/\\0.cpp")
+file(GLOB common ${PROJECT_SOURCE_DIR}/common/*.cpp)
 broadside_part(readers
-  SOURCES ${readers} ${PROJECT_SOURCE_DIR}/ballistics/check.cpp
+  SOURCES ${readers} ${common}
   PUBLIC fmt::fmt nlohmann_json::nlohmann_json PkgConfig::tinygltf PkgConfig::utf8proc
          PkgConfig::zlib)
 target_compile_options(broadside_readers PUBLIC -O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
@@ -55,5 +56,5 @@ endforeach()
 target_link_libraries(fuzz_recording PRIVATE broadside::recordings)
 
 add_executable(write_seeds write_seeds.cpp)
-target_include_directories(write_seeds PRIVATE ${PROJECT_SOURCE_DIR})
+target_include_directories(write_seeds PRIVATE ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(write_seeds PRIVATE fmt::fmt PkgConfig::zlib)

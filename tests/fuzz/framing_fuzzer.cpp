@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 #include "proto/framing.hpp"
 
 namespace broadside::test {

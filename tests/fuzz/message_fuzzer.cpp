@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "armor_meshes/import/text.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside::test {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "armor_meshes/import/readers.hpp"
-#include "armor_meshes/import/text.hpp"
-#include "armor_meshes/input_error.hpp"
-#include "ballistics/check.hpp"
+#include "broadside/input_error.hpp"
+#include "common/check.hpp"
+#include "common/text.hpp"
 
 namespace broadside::test {
 

@@ -3,8 +3,8 @@
 
 #include <openssl/hmac.h>
 
-#include "armor_meshes/import/text.hpp"
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/token.hpp"
 

@@ -64,8 +64,9 @@ Seeds token_seeds() {
   const std::string start = R"({"alg":"HS256"})"
                             "\n"
                             R"({"sub":"p","exp":2000,)";
-  return {start + R"("nbf":1e3,"role":"director","rights":["play","spectate"],"match":7})",
-          start + R"("name":"T\u014dg\u014d","match":"key","team":2.0,"ship":"s","own":null})"};
+  return {
+      start + R"("nbf":1e3,"role":"director","rights":["play","spectate"],"match_id":7})",
+      start + R"("name":"T\u014dg\u014d","match_key":"k","team":2.0,"ship_class":"s","own":null})"};
 }
 
 void write(const std::filesystem::path& dir, const Seeds& seeds) {

@@ -8,23 +8,25 @@ ROOT = Path(__file__).resolve().parents[2]
 
 # Each part, by the start of its files' paths, and what it stands on. It may also use what those do.
 USES = {
-    "ballistics/": [],
+    "include/broadside/": [],
+    "common/": ["include/broadside/"],
+    "ballistics/": ["common/"],
     "armor_meshes/": ["ballistics/"],
     "server/battle/": ["armor_meshes/"],
     "server/content/": ["server/battle/"],
+    "server/facade/": ["server/content/"],
     "server/analysis/": ["server/content/"],
     "proto/": [],
-    "clients/cpp/": ["proto/"],
+    "clients/cpp/": ["proto/", "include/broadside/"],
     "server/base/": ["server/battle/"],
     "server/wire/": ["proto/", "server/base/"],
     "server/journal/": ["server/wire/"],
     "server/bots/": ["proto/", "ballistics/"],
-    "server/bots/load_": ["server/bots/", "clients/cpp/"],
-    "server/bots/load_script.cpp": ["server/bots/load_", "server/journal/"],
+    "server/load/": ["server/bots/", "server/journal/"],
     "server/host/": ["server/journal/", "server/analysis/", "server/bots/"],
     "server/net/": ["server/host/"],
     "server/ops/": ["server/host/"],
-    "server/cli/": ["server/net/", "server/ops/", "server/bots/load_"],
+    "server/cli/": ["server/net/", "server/ops/", "server/load/"],
 }
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.
@@ -39,14 +41,17 @@ CONFINED = {
     "spdlog/": ("server/ops/",),
     "boost/asio": ("server/net/", "clients/cpp/tcp_network.cpp"),
     "broadside/v1": ("proto/",),
+    "broadside/client": ("clients/cpp/", "server/load/"),
+    "broadside/simulation": ("server/facade/",),
 }
 
 # The simulation has no clock, thread, socket or Protobuf, and no randomness but its own.
-SIMULATION = ("ballistics/", "armor_meshes/", "server/battle/")
+SIMULATION = ("common/", "ballistics/", "armor_meshes/", "server/battle/")
 NOT_IN_SIMULATION = ("chrono", "ctime", "thread", "random", "sys/socket", "google/")
 
 
 def part_of(path):
+    path = re.sub("^broadside/", "include/broadside/", path)
     return max((part for part in USES if path.startswith(part)), key=len, default=None)
 
 
@@ -75,7 +80,7 @@ class Includes(unittest.TestCase):
     def test_point_one_way(self):
         files = [
             file
-            for top in ("ballistics", "armor_meshes", "proto", "server", "clients/cpp")
+            for top in {part.split("/")[0] for part in USES}
             for file in (ROOT / top).rglob("*.[ch]pp")
         ]
         self.assertGreater(len(files), 100)
@@ -92,7 +97,8 @@ class Includes(unittest.TestCase):
             ("server/battle/a.cpp", "<proto/messages.hpp>"),
             ("server/battle/a.cpp", '"../wire/events.hpp"'),
             ("server/battle/a.cpp", "<chrono>"),
-            ("server/bots/captain.cpp", '"clients/cpp/client.hpp"'),
+            ("server/bots/captain.cpp", '"broadside/client.hpp"'),
+            ("include/broadside/a.hpp", '"ballistics/vec3.hpp"'),
             ("server/host/a.cpp", "<boost/asio/post.hpp>"),
         ]:
             self.assertEqual(len(list(faults(path, f"#include {header}\n"))), 1, header)

@@ -3,7 +3,7 @@
 #include <memory>
 #include <vector>
 
-#include "clients/cpp/network.hpp"
+#include "broadside/network.hpp"
 #include "tests/server/host/fakes.hpp"
 
 namespace broadside::test {

@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "clients/cpp/client.hpp"
+#include "broadside/client.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/reader.hpp"
 #include "tests/server/host/harbor.hpp"

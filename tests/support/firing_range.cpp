@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "ballistics/check.hpp"
+#include "common/check.hpp"
 
 namespace broadside::test {
 

@@ -194,10 +194,10 @@ test("a recording is listed, played, paused, hurried and scrubbed", async (t) =>
   await press(page, "Pause");
   await scrubber.fill("3.5");
   await until(async () => (await clockOf(page)) === 3);
-  assert.match(page.url(), /#\/play\?match=1&at=3.5$/);
+  assert.match(page.url(), /#\/play\?match=1&at_s=3.5$/);
   await scrubber.click({ position: { x: 1, y: 8 } });
   await page.keyboard.press("ArrowRight");
-  await until(() => page.url().endsWith("at=5"));
+  await until(() => page.url().endsWith("at_s=5"));
   await scrubber.fill("3.5");
   await page.reload();
   await openHit(page, MARKUP);

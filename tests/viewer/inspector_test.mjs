@@ -31,7 +31,7 @@ async function checkAgainstCommand(page, pattern) {
 }
 
 test("a shared shot, and a clicked one, have the figures of `broadside shot`", async (t) => {
-  const address = "#/armor?ship=iowa&shell=iowa_ap&rules=arcade&range=15000&angle=0&aim=-16.48,1,0";
+  const address = "#/armor?ship=iowa&shell=iowa_ap&rules=arcade&range_m=15000&angle_deg=0&aim_m=-16.48,1,0";
   const { page, leave } = await visit(t, await Server.start(t), address);
   assert.match(await checkAgainstCommand(page, /iowa_ap iowa/), /citadel/);
 
@@ -53,7 +53,7 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   assert.ok(Math.abs(probed.Effective - first.Effective) <= 0.2);
 
   const told = await page.locator(".report").textContent();
-  await until(() => /ship=bismarck.*angle=-160&aim=/.test(page.url()));
+  await until(() => /ship=bismarck.*angle_deg=-160&aim_m=/.test(page.url()));
   await page.reload();
   await page.locator(".command").waitFor();
   assert.equal(await page.locator(".report").textContent(), told);
@@ -61,7 +61,7 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
 });
 
 test("plates are hidden and cut away, and the ship is painted", async (t) => {
-  const { page, leave } = await visit(t, await Server.start(t), "#/armor?ship=iowa&angle=0");
+  const { page, leave } = await visit(t, await Server.start(t), "#/armor?ship=iowa&angle_deg=0");
   const platePointedAt = async (name) => {
     await page.mouse.move(511, 329);
     await page.mouse.move(512, 329);
@@ -93,7 +93,7 @@ test("plates are hidden and cut away, and the ship is painted", async (t) => {
 });
 
 test("an address that asks for the impossible says so, and the form still works", async (t) => {
-  const address = "#/armor?ship=iowa&shell=fletcher_ap&range=40000&aim=0,1,0&cut=q&angle=x";
+  const address = "#/armor?ship=iowa&shell=fletcher_ap&range_m=40000&aim_m=0,1,0&cut=q&angle_deg=x";
   const { page, leave } = await visit(t, await Server.start(t), address);
   await page.getByText("Out of range.").waitFor();
   await page.evaluate(() => (location.hash = "#/armor?ship=%3Cb%3Eraft"));

@@ -25,6 +25,10 @@ AnyDirective = (
     v1.SpawnShip | v1.PoseShip | v1.RemoveShip | v1.FireShell
     | v1.DamageShip | v1.HealShip | v1.TuneShip | v1.EndMatch
 )
+AnyQuery = (
+    v1.AimQuery | v1.ArmorQuery | v1.LandQuery | v1.ShotQuery | v1.PlateQuery | v1.PaintQuery
+    | v1.RecordingsQuery | v1.PlaybackQuery
+)
 Envelope = TypeVar("Envelope", bound=Message)
 
 
@@ -80,14 +84,14 @@ class Client:
         matches: list[v1.MatchInfo] = []
         while True:
             request = v1.ListMatches(after_match_id=matches[-1].match_id if matches else 0)
-            page = self._ask(request, "match_list").match_list
+            page = self._request(request, "match_list").match_list
             matches += page.matches
             if not page.more:
                 return matches
 
     def create_match(self, wish: v1.CreateMatch) -> int:
         """Begins a match without joining it, and returns its id."""
-        created = self._ask(wish, "match_created").match_created
+        created = self._request(wish, "match_created").match_created
         _check("to create the match", created.refusal)
         return created.match_id
 
@@ -97,13 +101,14 @@ class Client:
     ) -> Match:
         """Returns once the match's whole state has come. 0 or empty leaves it to the server."""
         request = v1.Join(role=role, match_id=match_id, team=team, ship_class=ship_class)
-        _check("the join", self._ask(request, "joined", "join_refused").join_refused.refusal)
+        reply = self._request(request, "joined", "join_refused")
+        _check("the join", reply.join_refused.refusal)
         match = self._joined()
         self._wait(match, "snapshot", lambda: match._has_new_snapshot)
         return match
 
     def leave(self) -> None:
-        self._ask(v1.Leave(), "left_match")
+        self._request(v1.Leave(), "left_match")
 
     def update(self, *, wait: bool = True) -> Update:
         """Takes what has happened since the last update, having waited for a newer snapshot."""
@@ -165,32 +170,32 @@ class Client:
         self._session.link.send(note)
 
     def aim(self, query: v1.AimQuery) -> v1.AimAnswer:
-        return self._query(query).aim
+        return self.ask(query).aim
 
     def armor(self, ship_class: str) -> v1.ArmorAnswer:
         """All pages of a ship class's armor, as one."""
-        whole = self._query(v1.ArmorQuery(ship_class=ship_class)).armor
+        whole = self.ask(v1.ArmorQuery(ship_class=ship_class)).armor
         while (first := len(whole.triangle_plates)) < whole.mesh.triangles_in_all:
             query = v1.ArmorQuery(ship_class=ship_class, first_triangle=first)
-            whole.MergeFrom(self._query(query).armor)
+            whole.MergeFrom(self.ask(query).armor)
         whole.mesh.first_triangle = 0
         return whole
 
     def land(self, map_name: str) -> v1.MeshPage:
         """All pages of a map's land, as one."""
-        whole = self._query(v1.LandQuery(map_name=map_name)).land
+        whole = self.ask(v1.LandQuery(map_name=map_name)).land
         while (first := len(whole.corners_m) // 9) < whole.triangles_in_all:
             query = v1.LandQuery(map_name=map_name, first_triangle=first)
-            whole.MergeFrom(self._query(query).land)
+            whole.MergeFrom(self.ask(query).land)
         whole.first_triangle = 0
         return whole
 
-    def _query(self, query: v1.AimQuery | v1.ArmorQuery | v1.LandQuery) -> v1.Answer:
-        """Waits its turn if the server's rate limit says so."""
+    def ask(self, query: AnyQuery) -> v1.Answer:
+        """Any of the schema's queries. It waits its turn if the server's rate limit says so."""
         give_up_s = time.monotonic() + self._timeout_s
         while True:
             request = _wrap(query, v1.Query(query_id=next(self._query_ids)))
-            answer = self._ask(request, "answer").answer
+            answer = self._request(request, "answer").answer
             if answer.refusal != v1.REFUSAL_TOO_MANY_QUERIES or time.monotonic() > give_up_s:
                 _check(f"the {type(query).__name__}", answer.refusal)
                 return answer
@@ -201,7 +206,7 @@ class Client:
             raise BroadsideError("the client is in no match; call join() first")
         return self._session.match
 
-    def _ask(self, request: Message, *reply_kinds: str) -> v1.ServerMessage:
+    def _request(self, request: Message, *reply_kinds: str) -> v1.ServerMessage:
         return self._session.ask(self._envelop(request), *reply_kinds)
 
     def _wait(self, match: Match, kind: str, has_come: Callable[[], bool]) -> None:

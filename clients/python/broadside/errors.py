@@ -45,3 +45,4 @@ class Closed(ConnectionLost):
     def __init__(self, closing: v1.Closing) -> None:
         super().__init__(f"the server closed the connection: {closing.detail}")
         self.reason = closing.reason
+        self.may_resume = closing.may_resume

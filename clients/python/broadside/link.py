@@ -13,10 +13,6 @@ from .errors import Broken, Closed, ConnectionLost
 PROTOCOL_VERSION = 1
 BEAT_S_MIN, BEAT_S_MAX = 0.01, 2.0
 BACKOFF_S_MIN, BACKOFF_S_MAX = 0.1, 1.5
-RESUMABLE = (
-    v1.CLOSE_REASON_HELLO_TIMEOUT, v1.CLOSE_REASON_TOO_SLOW, v1.CLOSE_REASON_SERVER_STOPPING,
-    v1.CLOSE_REASON_IDLE, v1.CLOSE_REASON_TOO_MANY_CONNECTIONS,
-)
 
 
 @dataclass(frozen=True)
@@ -68,7 +64,7 @@ class Link:
             if time.monotonic() >= self._dial_at_s:
                 self._dial(self._patience.silence_s)
         except ConnectionLost as cause:
-            if isinstance(cause, Broken) or isinstance(cause, Closed) and cause.reason in RESUMABLE:
+            if isinstance(cause, Broken) or isinstance(cause, Closed) and cause.may_resume:
                 self.drop(cause)
             else:
                 self.fail(cause)

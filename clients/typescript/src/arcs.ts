@@ -4,7 +4,7 @@ import { mixPoints, type Point } from "./ships.js";
 const ORIGIN: Point = { x: 0, y: 0, z: 0 };
 
 /** Where a shell is so long after it was fired, to within a meter, if it has met nothing. */
-export function arcPoint(
+export function arcPositionM(
   { fromM = ORIGIN as v1.Vec3, knots }: v1.ShellFired,
   afterS: number,
 ): Point {
@@ -36,7 +36,7 @@ export class Flight {
   ) {}
 
   /** On its arc until it meets anything, and from there on straight lines between its events. */
-  pointAt(timeS: number): Point {
+  positionAtM(timeS: number): Point {
     let last: { timeS: number; point: Point } | undefined;
     for (const { kind, timeS: eventS } of this.events) {
       const point = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;
@@ -47,6 +47,6 @@ export class Flight {
       }
       last = { timeS: eventS, point };
     }
-    return last?.point ?? arcPoint(this.fired, timeS - this.firedS);
+    return last?.point ?? arcPositionM(this.fired, timeS - this.firedS);
   }
 }

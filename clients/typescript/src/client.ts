@@ -1,13 +1,13 @@
 import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
-import { Closed, Refused } from "./errors.js";
+import { ConnectionLost, Refused } from "./errors.js";
 import * as v1 from "./generated/broadside_pb.js";
 import { Link, type ClientOptions, type Reply, type Request } from "./link.js";
 import { Membership, type Match, type MatchOptions } from "./match.js";
 import { Promised } from "./promised.js";
 import { Queries, type AnswerOf, type QueryName, type QueryOf } from "./queries.js";
 
-type JoinRequest = Omit<MessageInitShape<typeof v1.JoinSchema>, "resume" | "$typeName">;
+export type JoinRequest = Omit<MessageInitShape<typeof v1.JoinSchema>, "resume" | "$typeName">;
 
 /** After these, a later connection may get in. */
 const PASSING = [v1.Refusal.DRAINING, v1.Refusal.TOO_MANY_RESUMES];
@@ -24,7 +24,7 @@ export class Client {
   #match?: Membership;
   #wayBack?: Request;
 
-  /** `url` is such as "ws://127.0.0.1:7401/ws". Rejects with `Closed`. */
+  /** `url` is such as "ws://127.0.0.1:7401/ws". Rejects with `ConnectionLost`. */
   static connect(url: string, options: ClientOptions = {}): Promise<Client> {
     return new Client(url, options).#welcomed.promise;
   }
@@ -62,7 +62,7 @@ export class Client {
     }
   }
 
-  /** Resolves with its id. If a drop takes the answer, it rejects with `Closed`. */
+  /** Resolves with its id. If a drop takes the answer, it rejects with `ConnectionLost`. */
   async createMatch(request: MessageInitShape<typeof v1.CreateMatchSchema> = {}): Promise<number> {
     const reply = await this.#call({ case: "createMatch", value: request });
     const { matchId, refusal } = reply.value as v1.MatchCreated;
@@ -88,7 +88,7 @@ export class Client {
   }
 
   close(): void {
-    this.#link.close(new Closed("the client was closed"));
+    this.#link.close(new ConnectionLost("the client was closed"));
   }
 
   #call(request: Request): Promise<Reply> {
@@ -138,7 +138,7 @@ export class Client {
       this.#joining?.match.reject(new Refused(refusal));
       this.#joining = undefined;
     } else if (PASSING.includes(refusal)) {
-      this.#link.drop(new Closed(new Refused(refusal).message));
+      this.#link.drop(new ConnectionLost(new Refused(refusal).message));
     } else {
       this.#match?.end();
       this.#arrive();
@@ -159,7 +159,7 @@ export class Client {
     if (wasAway) this.options.onStatus?.({ state: "present" });
   }
 
-  #dropped(cause: Closed): void {
+  #dropped(cause: ConnectionLost): void {
     this.#queries.hold();
     this.#wayBack = this.#match?.isOver === false ? this.#match.hold() : undefined;
     // To ask for a match again might begin a second.
@@ -172,7 +172,7 @@ export class Client {
     if (!wasAway) this.options.onStatus?.({ state: "away", cause });
   }
 
-  #closed(cause: Closed): void {
+  #closed(cause: ConnectionLost): void {
     this.#welcomed.reject(cause);
     this.#queries.fail(cause);
     for (const { reply } of this.#calls.splice(0)) reply.reject(cause);

@@ -10,8 +10,8 @@ export class Refused extends Error {
 }
 
 /** The connection has ended. `reason` is unspecified unless the server gave one. */
-export class Closed extends Error {
-  override readonly name = "Closed";
+export class ConnectionLost extends Error {
+  override readonly name = "ConnectionLost";
 
   constructor(
     detail: string,

@@ -1,10 +1,11 @@
 export * as v1 from "./generated/broadside_pb.js";
-export { arcPoint, Flight } from "./arcs.js";
-export { Client } from "./client.js";
-export { Closed, Refused } from "./errors.js";
+export { arcPositionM, Flight } from "./arcs.js";
+export { Client, type JoinRequest } from "./client.js";
+export { ConnectionLost, Refused } from "./errors.js";
 export type { ClientOptions, Status } from "./link.js";
 export type { Match, MatchOptions, OrderKind } from "./match.js";
 export { loadArmor, loadLand, type Armor } from "./meshes.js";
+export type { AnswerOf, QueryName, QueryOf } from "./queries.js";
 export { listRecordings, playRecording } from "./recordings.js";
 export { shipFromWorld, worldFromShip, type Point, type Pose, type Ship } from "./ships.js";
 export { Timeline } from "./timeline.js";

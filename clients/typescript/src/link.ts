@@ -2,14 +2,14 @@ import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/p
 import WebSocket from "isomorphic-ws";
 
 import { nowS } from "./clock.js";
-import { Closed } from "./errors.js";
+import { ConnectionLost } from "./errors.js";
 import * as v1 from "./generated/broadside_pb.js";
 
 export type Request = NonNullable<MessageInitShape<typeof v1.ClientMessageSchema>["kind"]>;
 export type Reply = v1.ServerMessage["kind"];
 
 /** "away" is between a drop and being back, in the match if there was one. */
-export type Status = { state: "present" } | { state: "away" | "closed"; cause: Closed };
+export type Status = { state: "present" } | { state: "away" | "closed"; cause: ConnectionLost };
 
 export interface ClientOptions {
   /** Shown to others, on a server that takes no tokens. */
@@ -25,21 +25,13 @@ export interface ClientOptions {
 
 interface Owner {
   receive(reply: Reply): void;
-  dropped(cause: Closed): void;
-  closed(cause: Closed): void;
+  dropped(cause: ConnectionLost): void;
+  closed(cause: ConnectionLost): void;
 }
 
 const PROTOCOL_VERSION = 1;
 const BEAT_S_MAX = 2;
 const BACKOFF_S = { min: 0.1, max: 1.5 };
-const RESUMABLE = [
-  v1.CloseReason.UNSPECIFIED,
-  v1.CloseReason.HELLO_TIMEOUT,
-  v1.CloseReason.IDLE,
-  v1.CloseReason.SERVER_STOPPING,
-  v1.CloseReason.TOO_MANY_CONNECTIONS,
-  v1.CloseReason.TOO_SLOW,
-];
 
 /** One socket after another: it says hello on each, keeps it alive, and dials again if it drops. */
 export class Link {
@@ -50,7 +42,7 @@ export class Link {
   #silentS = 0;
   #backoffS = 0;
   #giveUpAtS?: number;
-  #end?: Closed;
+  #end?: ConnectionLost;
 
   constructor(
     private readonly url: string,
@@ -58,7 +50,7 @@ export class Link {
     private readonly owner: Owner,
   ) {}
 
-  get end(): Closed | undefined {
+  get end(): ConnectionLost | undefined {
     return this.#end;
   }
 
@@ -73,7 +65,7 @@ export class Link {
       };
       if (!this.#end) this.#open({ case: "hello", value: hello });
     } catch (error) {
-      this.drop(new Closed(`cannot connect: ${String(error)}`));
+      this.drop(new ConnectionLost(`cannot connect: ${String(error)}`));
     }
   }
 
@@ -91,17 +83,16 @@ export class Link {
     this.#backoffS = 0;
   }
 
-  drop(cause: Closed): void {
+  drop(cause: ConnectionLost): void {
     this.#giveUpAtS ??= nowS() + (this.options.giveUpS ?? 60);
-    const mayResume = this.#welcome && RESUMABLE.includes(cause.reason);
-    if (this.#end || !mayResume || nowS() >= this.#giveUpAtS) return this.close(cause);
+    if (this.#end || !this.#welcome || nowS() >= this.#giveUpAtS) return this.close(cause);
     this.#hangUp();
     this.#backoffS = Math.min(Math.max(2 * this.#backoffS, BACKOFF_S.min), BACKOFF_S.max);
     this.#timer = setTimeout(() => void this.dial(), 500 * this.#backoffS * (1 + Math.random()));
     this.owner.dropped(cause);
   }
 
-  close(cause: Closed): void {
+  close(cause: ConnectionLost): void {
     if (this.#end) return;
     this.#end = cause;
     this.#hangUp();
@@ -115,7 +106,7 @@ export class Link {
     socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data as ArrayBuffer));
     socket.onerror = () => undefined; // A close follows.
     socket.onclose = () =>
-      this.drop(new Closed(this.#isWelcomed ? "the connection broke" : "no server answered"));
+      this.drop(new ConnectionLost(this.#isWelcomed ? "the connection broke" : "no server answered"));
     this.#silentS = 0;
     this.#awaitBeat();
   }
@@ -130,10 +121,11 @@ export class Link {
     try {
       reply = fromBinary(v1.ServerMessageSchema, bytes).kind;
     } catch {
-      return this.close(new Closed("the server sent a message that cannot be read"));
+      return this.close(new ConnectionLost("the server sent a message that cannot be read"));
     }
     if (reply.case === "closing") {
-      return this.drop(new Closed(reply.value.detail, reply.value.reason));
+      const cause = new ConnectionLost(reply.value.detail, reply.value.reason);
+      return reply.value.mayResume ? this.drop(cause) : this.close(cause);
     }
     if (reply.case === "welcome") {
       this.#welcome = reply.value;
@@ -150,7 +142,7 @@ export class Link {
     const beatS = Math.min(silenceS / 3, idleS / 3, BEAT_S_MAX);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.#silentS >= silenceS) return this.drop(new Closed("the server has gone silent"));
+      if (this.#silentS >= silenceS) return this.drop(new ConnectionLost("the server has gone silent"));
       this.#silentS += beatS;
       this.#awaitBeat();
       this.ping();

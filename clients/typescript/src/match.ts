@@ -12,6 +12,7 @@ export interface MatchOptions {
    * again for each new timeline: the roster, and the shells that are in the air. */
   onEvent?: (event: v1.Event) => void;
   onNote?: (note: v1.Note) => void;
+  onNoteRefused?: (refusal: v1.Refusal) => void;
   /** How much of the past the timeline keeps: 60 unless set. */
   keepS?: number;
 }
@@ -27,7 +28,7 @@ export interface Match {
   readonly lostEvents: number;
   readonly isOver: boolean;
   /** Resolves when nothing more will come: with the ending, or with none if the match was lost. */
-  readonly over: Promise<v1.MatchEnded | undefined>;
+  readonly ended: Promise<v1.MatchEnded | undefined>;
 
   /** The match's time now. */
   timeS(): number;
@@ -37,7 +38,7 @@ export interface Match {
    */
   order(kind: OrderKind): Promise<v1.OrderResult | undefined>;
   /** A note that is sent while the client is away is lost. */
-  note(payload: Uint8Array, to?: { seatId?: number; team?: number }): void;
+  sendNote(payload: Uint8Array, to?: { seatId?: number; team?: number }): void;
   leave(): void;
 }
 
@@ -62,7 +63,7 @@ export class Membership implements Match {
     this.#orders = new Orders(link);
   }
 
-  get over(): Promise<v1.MatchEnded | undefined> {
+  get ended(): Promise<v1.MatchEnded | undefined> {
     return this.#over.promise;
   }
 
@@ -80,7 +81,7 @@ export class Membership implements Match {
     return this.isOver ? Promise.resolve(undefined) : this.#orders.give(kind);
   }
 
-  note(payload: Uint8Array, to: { seatId?: number; team?: number } = {}): void {
+  sendNote(payload: Uint8Array, to: { seatId?: number; team?: number } = {}): void {
     if (!this.isOver) this.link.send({ case: "note", value: { payload, ...to } });
   }
 
@@ -117,6 +118,7 @@ export class Membership implements Match {
   receive(reply: Reply): void {
     if (reply.case === "orderResult") this.#orders.receive(reply.value);
     else if (reply.case === "note") this.options.onNote?.(reply.value);
+    else if (reply.case === "noteRefused") this.options.onNoteRefused?.(reply.value.refusal);
     else if (reply.case === "eventBatch") this.#takeBatch(reply.value);
     else if (reply.case === "snapshot") this.#takeSnapshot(reply.value);
     else if (reply.case === "recap" && this.#recap) {

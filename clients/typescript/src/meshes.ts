@@ -30,11 +30,11 @@ async function gather(
 export async function loadArmor(
   client: Client,
   shipClass: string,
-  recordingId = 0,
+  recordedMatchId = 0,
 ): Promise<Armor> {
   const pages: Omit<v1.ArmorAnswer, "mesh">[] = [];
   const cornersM = await gather(async (firstTriangle) => {
-    const { mesh, ...rest } = await client.ask("armor", { shipClass, firstTriangle, recordingId });
+    const { mesh, ...rest } = await client.ask("armor", { shipClass, firstTriangle, recordedMatchId });
     pages.push(rest);
     return mesh;
   });
@@ -47,6 +47,6 @@ export async function loadArmor(
 }
 
 /** A map's islands in the world's frame: nine numbers for each triangle. */
-export function loadLand(client: Client, mapName: string, recordingId = 0): Promise<Float32Array> {
-  return gather((firstTriangle) => client.ask("land", { mapName, firstTriangle, recordingId }));
+export function loadLand(client: Client, mapName: string, recordedMatchId = 0): Promise<Float32Array> {
+  return gather((firstTriangle) => client.ask("land", { mapName, firstTriangle, recordedMatchId }));
 }

@@ -24,7 +24,7 @@ export async function* playRecording(
     try {
       answer = await client.ask("playback", { matchId, page });
     } catch (error) {
-      const isLost = error instanceof Refused && error.refusal === v1.Refusal.OUT_OF_BOUNDS;
+      const isLost = error instanceof Refused && error.refusal === v1.Refusal.PLAYBACK_EXPIRED;
       if (!isLost || ++restarts > RESTARTS_MAX) throw error;
       page = 0;
       continue;

@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 #include <sys/wait.h>
 
-#include "armor_meshes/import/read_file.hpp"
+#include "common/read_file.hpp"
 #include "tests/armor_meshes/import/fbx_fixtures.hpp"
 #include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"

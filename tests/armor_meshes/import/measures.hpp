@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "armor_meshes/import/import_mesh.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 
 namespace broadside::test {
 

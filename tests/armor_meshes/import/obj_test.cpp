@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
 #include "tests/support/scratch_dir.hpp"
 

@@ -1,10 +1,10 @@
-#include "armor_meshes/import/text.hpp"
+#include "common/text.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>
 #include <sys/stat.h>
 
-#include "armor_meshes/import/read_file.hpp"
+#include "common/read_file.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
 #include "tests/support/scratch_dir.hpp"
 

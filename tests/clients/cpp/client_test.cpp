@@ -1,10 +1,10 @@
-#include "clients/cpp/client.hpp"
+#include "broadside/client.hpp"
 
 #include <map>
 
 #include <gmock/gmock.h>
 
-#include "clients/cpp/tcp_network.hpp"
+#include "broadside/tcp_network.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/support/raw_socket.hpp"
 
@@ -244,7 +244,7 @@ TEST_F(ResumeTest, ComesBackWithItsKeyAndAFreshTokenAndHearsEachEventOnce) {
   network.say("event_batch { first_number: 50 events { tick: 1 } }");
   network.reader->on_bytes("\x20half a frame");
   network.reader->on_end("reset");
-  EXPECT_TRUE(client.away());
+  EXPECT_TRUE(client.is_away());
   network.await_dial();
   EXPECT_THAT(network.take(), HasSubstr(R"(token: "t" resume_key: "key")"));
   network.say(welcome);
@@ -333,13 +333,13 @@ TEST_F(ResumeTest, PingsWithinTheIdleLimitAndHangsUpOnSilence) {
   network.pass(1.5);
   EXPECT_EQ(network.written, client_frame("ping { client_time_s: 101 }"));
   network.pass(4.4);
-  EXPECT_FALSE(client.away());
+  EXPECT_FALSE(client.is_away());
   network.pass(1.2);
-  EXPECT_TRUE(client.away());
+  EXPECT_TRUE(client.is_away());
 }
 
 TEST_F(ResumeTest, ComesBackAfterAStopButNotOnceReplaced) {
-  network.say("closing { reason: CLOSE_REASON_SERVER_STOPPING }");
+  network.say("closing { reason: CLOSE_REASON_SERVER_STOPPING may_resume: true }");
   EXPECT_THAT(reconnect(), HasSubstr("resume"));
   network.say("closing { reason: CLOSE_REASON_REPLACED detail: 'replaced' }");
   network.pass(5);

@@ -50,7 +50,7 @@ class Live(Served):
         self.assertEqual((report["resumes"], report["lost_events"], report["matches"]), (12, 0, 1))
 
     def test_each_threshold_that_fails_is_named(self):
-        limits = "--ack-p99-ms-max", 0, "--bytes-per-s-max", 1, "--refused-share-max", 1
+        limits = "--ack-p99-ms-max", 0, "--bytes-per-client-s-max", 1, "--refused-share-max", 1
         bots = start_bots(self, self.port, "--clients", 2, "--seconds", 2, *limits)
         _, errors = outcome(self, bots, 1)
         self.assertEqual(errors.count("over the threshold"), 2, errors)

@@ -129,8 +129,8 @@ class Scripted(unittest.TestCase):
         self.assertEqual([m.order.WhichOneof("kind") for m in self.heard[2:]], ["steer", "repair"])
 
     def test_a_resume_tries_later_if_told_to_and_trusts_no_half_recap(self):
-        fresh = "joined { match_id: 1 resumption: RESUMPTION_FRESH content { maps: 'own' } }"
-        stopping = "closing { reason: CLOSE_REASON_SERVER_STOPPING }"
+        fresh = "joined { match_id: 1 resumption: RESUMPTION_FRESH content { map_names: 'a' } }"
+        stopping = "closing { reason: CLOSE_REASON_SERVER_STOPPING may_resume: true }"
         client = self.connect(
             [WELCOME], [*JOINED, "note {}", stopping],
             [WELCOME], ["join_refused { refusal: REFUSAL_DRAINING }"],
@@ -141,7 +141,7 @@ class Scripted(unittest.TestCase):
         match = client.join()
         before, after = client.update(), client.update()
         self.assertEqual((len(before.notes), after.fresh, after.events), (1, True, []))
-        self.assertEqual((match.lost_events, list(match.content.maps)), (4, ["own"]))
+        self.assertEqual((match.lost_events, list(match.content.map_names)), (4, ["a"]))
         self.assertEqual([m.hello.resume_key for m in self.heard[::2]], [b"", b"k", b"k", b"k"])
         self.assertEqual([m.join.resume.next_event_number for m in self.heard[3::2]], [5, 5, 0])
 

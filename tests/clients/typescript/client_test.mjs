@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import {
-  arcPoint,
+  arcPositionM,
   Client,
   listRecordings,
   loadArmor,
@@ -72,7 +72,7 @@ test("a led shot hits a moving ship where its arc and the interpolated ship say"
   const flight = match.timeline.flight(shellId);
   const [{ timeS, kind }] = flight.events;
   assert.equal(kind.case, "plateHit");
-  assert.ok(distance(arcPoint(flight.fired, timeS - flight.firedS), kind.value.pointM) < 1);
+  assert.ok(distance(arcPositionM(flight.fired, timeS - flight.firedS), kind.value.pointM) < 1);
   const ship = match.timeline.shipAt(shipId, timeS);
   assert.ok(distance(worldFromShip(ship, kind.value.shipPointM), kind.value.pointM) < 0.01);
   assert.ok(distance(shipFromWorld(ship, kind.value.pointM), kind.value.shipPointM) < 0.01);
@@ -140,7 +140,7 @@ test("through cuts, silence and a killed server, a client hears just what was re
   }
   // The clock is never behind the last snapshot by more than the trip that it guessed at.
   await until(() => Math.abs(match.timeS() - match.timeline.endS) < 0.2);
-  assert.equal((await match.over).reason, v1.MatchEndReason.TIME);
+  assert.equal((await match.ended).reason, v1.MatchEndReason.TIME);
   assert.equal(match.lostEvents, 0);
 
   await until(async () => (await listRecordings(client).next()).value.recordings.length === 1);
@@ -171,7 +171,7 @@ test("queries wait for their turn, and meshes come whole", async (t) => {
 test("a refusal costs one request, and a bad token the connection", async (t) => {
   const server = await Server.start(t, "access.secret_file = 'secret'", { secret: "s".repeat(64) });
   await assert.rejects(Client.connect(server.url, { token: "a.b.c" }), {
-    name: "Closed",
+    name: "ConnectionLost",
     reason: v1.CloseReason.BAD_TOKEN,
   });
   const client = await connect(t, server.url, { token: async () => server.token("ada") });
@@ -179,7 +179,7 @@ test("a refusal costs one request, and a bad token the connection", async (t) =>
   await assert.rejects(client.join({ role: SPECTATOR, matchId: 9 }), { name: "Refused" });
   assert.equal((await client.join({ role: PLAYER })).joined.seatId, 1);
   client.close();
-  await assert.rejects(client.listMatches(), { name: "Closed" });
+  await assert.rejects(client.listMatches(), { name: "ConnectionLost" });
 });
 
 test("a client gives up on a server that stays away", async (t) => {
@@ -187,6 +187,6 @@ test("a client gives up on a server that stays away", async (t) => {
   const client = await connect(t, server.url, { giveUpS: 0.3 });
   const match = await client.join({ role: PLAYER });
   await server.kill();
-  assert.equal(await match.over, undefined);
+  assert.equal(await match.ended, undefined);
   await assert.rejects(Client.connect(server.url), /no server answered/);
 });

@@ -54,7 +54,7 @@ struct Aftermath : testing::Test {
     wait_s(0.1);
   }
 
-  std::vector<std::string> changed(Change change) const {
+  std::vector<std::string> changed(CompartmentChange change) const {
     std::vector<std::string> names;
     for (const CompartmentChanged& one : story.all<CompartmentChanged>()) {
       if (one.change == change) names.push_back(one.compartment);
@@ -62,7 +62,7 @@ struct Aftermath : testing::Test {
     return names;
   }
 
-  double time_of(Change change) const {
+  double time_of(CompartmentChange change) const {
     for (const Event& event : story.events) {
       const auto* one = std::get_if<CompartmentChanged>(&event.what);
       if (one != nullptr && one->change == change) return event.time_s;
@@ -128,7 +128,7 @@ TEST_F(Aftermath, FragmentsHarmAModuleUnlessArmorShieldsIt) {
   }
   EXPECT_GT(reached, 0);
   EXPECT_DOUBLE_EQ(ship().compartments[3].module_harm, reached * 200);
-  EXPECT_THAT(changed(Change::module_disabled), ElementsAre("helm"));
+  EXPECT_THAT(changed(CompartmentChange::module_disabled), ElementsAre("helm"));
 
   match.reset();
   story = {};
@@ -146,14 +146,15 @@ TEST_F(Aftermath, AnEngineIsOutForATimeThenForGood) {
   wait_s(10);
   EXPECT_DOUBLE_EQ(ship().speed_mps, 2);
   wait_s(30);
-  EXPECT_NEAR(time_of(Change::module_restored) - time_of(Change::module_disabled),
-              60 * 3300.0 / 6000, 0.034);
+  EXPECT_NEAR(
+      time_of(CompartmentChange::module_restored) - time_of(CompartmentChange::module_disabled),
+      60 * 3300.0 / 6000, 0.034);
   EXPECT_EQ(ship().speed_mps, 10);
 
   shoot(ap, 4, 0);
   order(Repair{1});
   wait_s(100);
-  EXPECT_THAT(changed(Change::module_destroyed), ElementsAre("b"));
+  EXPECT_THAT(changed(CompartmentChange::module_destroyed), ElementsAre("b"));
   EXPECT_DOUBLE_EQ(ship().speed_mps, 2);
 }
 
@@ -218,8 +219,9 @@ TEST_F(Aftermath, OneFireBurnsItsShareForItsDurationAtAnyTickRate) {
     shoot(he, 4, 0);
     shoot(he, 4, 0);
     wait_s(200);
-    EXPECT_THAT(changed(Change::fire_started), ElementsAre("b"));
-    EXPECT_NEAR(time_of(Change::fire_ended) - time_of(Change::fire_started), 60, 1 / tick_hz);
+    EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("b"));
+    EXPECT_NEAR(time_of(CompartmentChange::fire_ended) - time_of(CompartmentChange::fire_started),
+                60, 1 / tick_hz);
     EXPECT_NEAR(damage_by(DamageCause::fire), 100'000 * 0.003 * 60, 1e-6);
   }
 }
@@ -231,19 +233,19 @@ TEST_F(Aftermath, TwoFiresLightWhatLiesBetweenThem) {
   // Its heat follows h' = 2 · 0.02 · (1 − h) − 0.01 · h, and gets to 0.6 after ln 4 / 0.05 = 27.7
   // s.
   wait_s(26);
-  EXPECT_THAT(changed(Change::fire_started), ElementsAre("a", "c"));
+  EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("a", "c"));
   wait_s(3);
-  EXPECT_THAT(changed(Change::fire_started), ElementsAre("a", "c", "b"));
+  EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("a", "c", "b"));
   wait_s(900);
-  EXPECT_THAT(changed(Change::fire_ended), ElementsAre("a", "c", "b"));
+  EXPECT_THAT(changed(CompartmentChange::fire_ended), ElementsAre("a", "c", "b"));
   for (const CompartmentState& compartment : ship().compartments) EXPECT_EQ(compartment.heat, 0);
 }
 
 TEST_F(Aftermath, AHoleLetsWaterInAtTorricellisRateAndItSeepsOn) {
   shoot(ap, 4, 0);
-  EXPECT_THAT(changed(Change::flooding_started), IsEmpty());
+  EXPECT_THAT(changed(CompartmentChange::flooding_started), IsEmpty());
   shoot(ap, -4, 0);
-  EXPECT_THAT(changed(Change::flooding_started), ElementsAre("b"));
+  EXPECT_THAT(changed(CompartmentChange::flooding_started), ElementsAre("b"));
   wait_s(10);
   const double inflow_m3_per_s = 0.6 * std::numbers::pi * 0.812 * 0.812 * std::sqrt(2 * 9.8 * 4);
   EXPECT_NEAR(ship().flooded_share * 19200 / (inflow_m3_per_s * 10), 1, 0.01);
@@ -257,9 +259,9 @@ TEST_F(Aftermath, WaterPutsOutFire) {
   shoot(he, 4, 0);
   shoot(ap, -4, 0);
   wait_s(25);
-  EXPECT_THAT(changed(Change::fire_ended), ElementsAre("b"));
+  EXPECT_THAT(changed(CompartmentChange::fire_ended), ElementsAre("b"));
   shoot(he, 4, 0);
-  EXPECT_THAT(changed(Change::fire_started), ElementsAre("b"));
+  EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("b"));
 }
 
 TEST_F(Aftermath, FloodingSlowsAShipAndItsListChangesTheAngleOfItsBelt) {
@@ -288,10 +290,12 @@ TEST_F(Aftermath, ARepairEndsFireAndFloodingAndThenMustWait) {
   shoot(ap, -4, 40);
   wait_s(20);
   EXPECT_EQ(order(Repair{1}), std::nullopt);
-  EXPECT_THAT(changed(Change::fire_ended), ElementsAre("a"));
-  EXPECT_THAT(changed(Change::flooding_ended), ElementsAre("c"));
-  EXPECT_NEAR(damage_by(DamageCause::fire),
-              300 * (time_of(Change::fire_ended) - time_of(Change::fire_started)), 1e-6);
+  EXPECT_THAT(changed(CompartmentChange::fire_ended), ElementsAre("a"));
+  EXPECT_THAT(changed(CompartmentChange::flooding_ended), ElementsAre("c"));
+  EXPECT_NEAR(
+      damage_by(DamageCause::fire),
+      300 * (time_of(CompartmentChange::fire_ended) - time_of(CompartmentChange::fire_started)),
+      1e-6);
   wait_s(79.9);
   EXPECT_EQ(order(Repair{1}), Refusal::repair_not_ready);
   wait_s(0.1);
@@ -308,8 +312,8 @@ TEST_F(Aftermath, FireCanSinkAShipAndThenEverythingEnds) {
   wait_s(25);
   EXPECT_EQ(story.all<ShipSunk>().size(), 1);
   EXPECT_NEAR(damage_by(DamageCause::fire), 400, 1e-9);
-  EXPECT_THAT(changed(Change::fire_ended), ElementsAre("a"));
-  EXPECT_THAT(changed(Change::flooding_ended), ElementsAre("c"));
+  EXPECT_THAT(changed(CompartmentChange::fire_ended), ElementsAre("a"));
+  EXPECT_THAT(changed(CompartmentChange::flooding_ended), ElementsAre("c"));
 }
 
 }  // namespace

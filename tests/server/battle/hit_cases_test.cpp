@@ -199,7 +199,7 @@ TEST(HitCases, AGunSparesItsOwnShipButNotOneAlongside) {
   FiringRange range;
   range.add_target(box({}, {5, 2, 5}), {{"turret", 400}}, {site}, {{0, 0, 17}});
   range.add_target(wall(0), {{"neighbor", 900}}, {site + Vec3{6, 0, 0}}, {{0, 0, 17}});
-  EXPECT_EQ(range.fire({{.owner = 1, .from_m = site, .velocity_mps = {762, 0, 0}}}).outline(),
+  EXPECT_EQ(range.fire({{.owner_id = 1, .from_m = site, .velocity_mps = {762, 0, 0}}}).outline(),
             "neighbor stopped; stopped");
 }
 

@@ -58,9 +58,9 @@ bool is_eventful(const Shell& shell, std::span<const Body> bodies, const Island&
   const Waypoint from = at(std::max(leg.start_s, slice.start_s()));
   const Waypoint to = at(slice.end_s());
   const bool hits = std::ranges::any_of(bodies, [&](const Body& body) {
-    return body.ship_id() != shell.owner && meets_armor(body, from, to);
+    return body.ship_id() != shell.owner_id && meets_armor(body, from, to);
   });
-  RC_ASSERT(hits != Obstacles(bodies, shell.owner).contacts(from, to).empty());
+  RC_ASSERT(hits != Obstacles(bodies, shell.owner_id).contacts(from, to).empty());
   return hits || shell.deadline_s <= to.time_s || to.point_m.y < 0 ||
          island.first_crossing({from.point_m, to.point_m});
 }
@@ -96,7 +96,7 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
       const double at_s = random.uniform(start_s, end_s);
       shells.push_back(
           {.shell_type = static_cast<std::uint32_t>(i % 2),
-           .owner = static_cast<ShipId>(random.bits() % 3),
+           .owner_id = static_cast<ShipId>(random.bits() % 3),
            .deadline_s = at_s + random.uniform(0, 8) / settings.time_scale,
            .leg = leg_from(at_s, {from_m, direction(aim_m - from_m) * random.uniform(50, 1500)})});
     }

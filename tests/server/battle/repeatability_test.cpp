@@ -9,8 +9,8 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
 #include "server/battle/saved_state.hpp"
 #include "tests/support/firing_range.hpp"
 
@@ -43,7 +43,7 @@ const std::shared_ptr<const Catalog>& catalog() {
                                                     {12, 12, 70}),
                                     box_compartment("engine", CompartmentKind::engine,
                                                     {-10, -4, -60}, {10, 4, 60})},
-                   .handling = {.speed_max_mps = 17, .turn_speed_loss = 0.2, .heel_deg = 4},
+                   .handling = {.speed_max_mps = 17, .turn_speed_loss_share = 0.2, .heel_deg = 4},
                    .batteries = {{.shell_types = {0, 1, 2},
 
                                   .reload_s = 2,
@@ -149,7 +149,7 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance)
     EXPECT_FALSE(story.all<ShipSighted>().empty());
     EXPECT_THAT(story.all<PlateHit>(),
                 testing::Contains(testing::Field(&PlateHit::turret, "turret")));
-    std::set<Change> changes;
+    std::set<CompartmentChange> changes;
     for (const CompartmentChanged& one : story.all<CompartmentChanged>())
       changes.insert(one.change);
     EXPECT_GE(changes.size(), 6);

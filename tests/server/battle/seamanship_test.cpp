@@ -106,7 +106,7 @@ struct Seamanship : testing::Test, SeaTrial {
 };
 
 TEST_F(Seamanship, ATurnCostsSpeedAndHeelsTheShipOutward) {
-  ship_class().handling.turn_speed_loss = 0.25;
+  ship_class().handling.turn_speed_loss_share = 0.25;
   ship_class().handling.heel_deg = 6;
   step({SpawnShip{.throttle = 1}, Steer{1, 1, 1}});
   wait_s(30);

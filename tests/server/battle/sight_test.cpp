@@ -112,7 +112,7 @@ TEST_F(Sight, ABlindHitShowsItsTargetFirstAndForTwoSeconds) {
   raise_wall(1000, 50);
   face_off(2000);
   ASSERT_FALSE(is_seen(2));
-  order(LaunchShell{.owner = 1, .from_m = {1900, 3, 0}, .velocity_mps = {800, 0, 0}});
+  order(LaunchShell{.owner_id = 1, .from_m = {1900, 3, 0}, .velocity_mps = {800, 0, 0}});
   wait_s(4);
   const Story known = known_to(1);
   ASSERT_TRUE(std::holds_alternative<ShipSighted>(known.events.at(1).what));

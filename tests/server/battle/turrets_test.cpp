@@ -211,7 +211,7 @@ TEST_F(Director, ARemovedShipIsGoneAndItsShellsFlyOn) {
   range.settings.ships_max = 2;
   range.remove_gravity_and_air();
   step({SpawnShip{}, SpawnShip{.pose = {{900, 0, 0}}},
-        LaunchShell{.owner = 1, .from_m = {0, 1, 0}, .velocity_mps = {700, 0, 0}}});
+        LaunchShell{.owner_id = 1, .from_m = {0, 1, 0}, .velocity_mps = {700, 0, 0}}});
   step({RemoveShip{1}, RemoveShip{2}});
   wait_s(6);
   EXPECT_EQ(story.outline(), "expired");

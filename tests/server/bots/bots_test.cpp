@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "ballistics/math.hpp"
-#include "server/bots/load_driver.hpp"
 #include "server/content/library.hpp"
+#include "server/load/driver.hpp"
 #include "server/ops/config.hpp"
 #include "tests/server/host/fakes.hpp"
 #include "tests/server/wire/barge.hpp"

@@ -106,14 +106,7 @@ class Action {
   std::vector<Command> ask_captains() {
     std::vector<Command> commands;
     for (const Team team : {1, 2}) {
-      view_.Clear();
-      view_.set_time_s(time_s());
-      for (const Ship& ship : ships()) {
-        if (!ship.exposure.seen_by.has(team)) continue;
-        v1::ShipState& state = *view_.add_ships();
-        write_outward_state(ship, state);
-        if (ship.team == team) write_inward_state(ship, match_, state);
-      }
+      write_snapshot(match_, team, view_);
       for (const Ship& ship : ships()) {
         if (ship.team != team) continue;
         for (const v1::Order& order : captains_[ship.id - 1]->command(view_)) {

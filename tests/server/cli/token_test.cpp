@@ -19,7 +19,7 @@ TEST_F(TokenCommand, PrintsATokenWithWhatWasAskedFor) {
   const std::string token =
       lines(
           "token --secret-file secret --player p --name Ann --seconds 1000 --team 2 "
-          "--rights 'spectate, direct' --match-key 7 --ship cruiser")
+          "--rights 'spectate, direct' --match-key 7 --ship-class cruiser")
           .at(0);
   const Pass pass = std::get<Pass>(verify_token(token, secret, start_s + 1000));
   EXPECT_EQ(pass.player, "p");
@@ -41,7 +41,7 @@ TEST_F(TokenCommand, AWrongCallIsExplained) {
         {"--player p", "BROADSIDE_SECRET"},
         {"--player p --secret-file short", "openssl rand"},
         {"--player p --secret-file secret --rights fly", "create_matches"},
-        {"--player p --secret-file secret --match 1 --match-key k", "--match"}}) {
+        {"--player p --secret-file secret --match-id 1 --match-key k", "--match-id"}}) {
     const Result result = call(std::string("token ") + words);
     EXPECT_EQ(result.status, 2) << words;
     EXPECT_EQ(result.output, "");

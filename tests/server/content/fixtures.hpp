@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
 
 // Small files that load, for tests to change one thing in.
 namespace broadside::test {

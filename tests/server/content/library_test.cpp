@@ -117,15 +117,21 @@ TEST_F(Content, AFileIsLoadedOnceAndNoTwoShareAName) {
   EXPECT_THAT(names_of(library.catalog().ship_classes), ElementsAre("wall"));
 }
 
-TEST_F(Content, AGunMustBeAbleToFireUnderTheRulesInPlay) {
-  EXPECT_THAT(refusal_of([&] { load_catalog(source, rules_named("historical")->ruleset); }),
+TEST_F(Content, AShellMustHaveFiguresForTheRulesInPlay) {
+  Library library(source);
+  const Ruleset& historical = *rules_named("historical")->ruleset;
+  EXPECT_THAT(refusal_of([&] { library.require_figures(library.add_shell("ap"), historical); }),
               AllOf(HasSubstr("ap.toml:1: the shell has no [historical] table"),
                     HasSubstr("drag_table, form_factor")));
 }
 
 TEST(BundledContent, LoadsUnderEveryRuleset) {
+  const auto catalog = load_catalog({});
+  EXPECT_THAT(names_of(catalog->ship_classes), testing::Contains("iowa"));
   for (const Ruleset* ruleset : rulesets()) {
-    EXPECT_THAT(names_of(load_catalog({}, ruleset)->ship_classes), testing::Contains("iowa"));
+    for (const ShellType& shell : catalog->shell_types) {
+      EXPECT_TRUE(shell.has_figures_for(ruleset->name)) << shell.name;
+    }
   }
 }
 

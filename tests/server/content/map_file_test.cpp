@@ -166,8 +166,9 @@ TEST_F(MapFile, IsFoundByNameOrPathAndReplacesABundledOne) {
         source);
     EXPECT_EQ(scenario.catalog->maps.at(scenario.settings.map.value()).name, "strait");
   }
-  EXPECT_THAT(refusal_of([&] { Library(source).add_map("straight"); }),
-              HasSubstr("no map is named \"straight\""));
+  EXPECT_THAT(
+      refusal_of([&] { read_scenario_file(dir.write("run.toml", "map = 'straight'"), source); }),
+      HasSubstr("no map is named \"straight\""));
 }
 
 class BundledMap : public testing::TestWithParam<const char*> {

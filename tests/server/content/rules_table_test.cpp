@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "armor_meshes/import/read_file.hpp"
+#include "common/read_file.hpp"
 #include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 

@@ -175,7 +175,7 @@ acceleration_mps2 = 0.4
 turning_radius_m = 740
 rudder_shift_s = 15
 astern_share = 0.3
-turn_speed_loss = 0.25
+turn_speed_loss_share = 0.25
 heel_deg = 6
 [batteries.main]
 shells = ["ap.toml"]

@@ -217,14 +217,18 @@ TEST_F(HostTest, AShortStallIsCaughtUpAndALongOneGivenUp) {
   EXPECT_THAT(world.log(), HasSubstr("overloaded"));
 }
 
-TEST(TickSchedule, MatchesThatBeginTogetherAreSpreadOverAFlush) {
-  const Instant now{std::chrono::hours(1000)};
-  std::array<int, 10> in_each_10_ms{};
-  for (MatchId id = 1; id <= 100; ++id) {
-    const double wait_s = to_seconds(TickSchedule(MatchPlan{}, id, now).due(0) - now) - 1.0 / 30;
-    ++in_each_10_ms.at(static_cast<std::size_t>(wait_s * 100));
+TEST(TickSchedule, MatchesAreSpreadEvenlyOverTheShiftsOfAFlush) {
+  std::array<int, 15> in_each_shift{};
+  for (MatchId id = 1; id <= 150; ++id) {
+    const Instant now = Instant(std::chrono::hours(1000)) + from_seconds(0.0123 * id);
+    const Instant due = TickSchedule(MatchPlan{}, id, now).due(0);
+    EXPECT_GT(due, now);
+    EXPECT_LT(to_seconds(due - now), 1.0 / 30 + 0.1);
+    const double shifts = to_seconds(due.time_since_epoch()) * 150;
+    EXPECT_NEAR(shifts, std::round(shifts), 1e-4);
+    ++in_each_shift.at(std::llround(shifts) % 15);
   }
-  EXPECT_THAT(in_each_10_ms, testing::Each(testing::AllOf(testing::Ge(8), testing::Le(12))));
+  EXPECT_THAT(in_each_shift, testing::Each(testing::AllOf(testing::Ge(8), testing::Le(12))));
 }
 
 TEST(TickSchedule, FlushesKeepTheirRateWhetherOrNotItDividesTheTicks) {

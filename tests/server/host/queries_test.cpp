@@ -157,7 +157,7 @@ TEST_F(QueriesTest, WithoutAirAShellComesDownAsItWentUp) {
   const v1::AimAnswer aim = ask(aim_query({}, {2e4, 0, 0}, {})).aim();
   EXPECT_NEAR(aim.elevation_deg(), elevation_deg, 1e-5);
   EXPECT_NEAR(aim.fall_deg(), elevation_deg, 1e-5);
-  EXPECT_NEAR(aim.arrival_mps(), speed_mps, 1e-5);
+  EXPECT_NEAR(aim.arrival_speed_mps(), speed_mps, 1e-5);
 
   const v1::AimAnswer too_far = ask(aim_query({}, {9e5, 0, 0}, {})).aim();
   EXPECT_FALSE(too_far.in_range());
@@ -174,7 +174,7 @@ TEST_F(QueriesTest, AnyAimWithinTheLimitsHasAFiniteAnswer) {
         const v1::AimAnswer& aim = answer.aim();
         EXPECT_TRUE(answer.has_aim() && is_finite(from_wire(aim.aim_point_m())) &&
                     is_finite(from_wire(aim.velocity_mps())) &&
-                    is_finite({aim.flight_s(), aim.fall_deg(), aim.arrival_mps()}))
+                    is_finite({aim.flight_s(), aim.fall_deg(), aim.arrival_speed_mps()}))
             << answer.DebugString();
       }
     }

@@ -3,6 +3,4 @@ broadside_test(journal
   LIBRARIES broadside::content broadside::journal broadside::proto fmt::fmt
             nlohmann_json::nlohmann_json)
 add_dependencies(journal_tests broadside)
-target_compile_definitions(journal_tests PRIVATE
-  BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"
-  SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/samples")
+target_compile_definitions(journal_tests PRIVATE BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>")

@@ -129,11 +129,11 @@ TEST_F(Recording, AnEndedMatchLeavesItsResultAndIsCompressed) {
   EXPECT_EQ(verify().difference, std::nullopt);
 
   const auto result = nlohmann::json::parse(find_result(disk, 1).value());
-  EXPECT_EQ(result["key"], "k\n1");
+  EXPECT_EQ(result["match_key"], "k\n1");
   EXPECT_EQ(result["name"], "<duel>");
   EXPECT_EQ(result["reason"], "time");
   EXPECT_EQ(result["winning_team"], 2);
-  EXPECT_EQ(result["duration_s"], 20);
+  EXPECT_EQ(result["elapsed_s"], 20);
   EXPECT_EQ(result["ended_unix_s"], 1.8e9 + 20);
   const auto& best = result["scoreboard"][0];
   const Ship& ship = skirmish.match.state().ships.at(best["ship_id"].get<std::size_t>() - 1);

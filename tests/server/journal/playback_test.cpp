@@ -39,11 +39,11 @@ TEST_F(PlayingBack, GivesEveryEventOnceAndSnapshotsUpToTheEnd) {
   std::vector<std::string> events;
   for (const v1::Event& event : all.events()) events.push_back(event.SerializeAsString());
   EXPECT_EQ(events, skirmish.told);
-  EXPECT_EQ(all.snapshots().rbegin()->time_s(), all.info().duration_s());
+  EXPECT_EQ(all.snapshots().rbegin()->time_s(), all.info().elapsed_s());
   EXPECT_EQ(all.content().ship_classes(0).name(), "barge");
   EXPECT_EQ(all.settings().rules(), "arcade");
   EXPECT_EQ(all.info().name(), "<duel>");
-  EXPECT_EQ(page(1).refusal(), v1::REFUSAL_OUT_OF_BOUNDS);
+  EXPECT_EQ(page(1).refusal(), v1::REFUSAL_PLAYBACK_EXPIRED);
 
   disk.put(path, bytes().substr(0, bytes().size() / 2));
   EXPECT_LT(whole().snapshots_size(), all.snapshots_size());
@@ -66,7 +66,7 @@ TEST_F(PlayingBack, ShowsOnlyFinishedMatchesToThoseWhoCouldHaveWatched) {
   for (const Rights& rights : {Rights{.spectate = false}, {.match_id = 3}, {.match_key = "x"}}) {
     EXPECT_EQ(listed(rights), 0);
     EXPECT_FALSE(page(0, rights).has_playback());
-    EXPECT_FALSE(ask("armor { ship_class: 'barge' recording_id: 1 }", rights).has_armor());
+    EXPECT_FALSE(ask("armor { ship_class: 'barge' recorded_match_id: 1 }", rights).has_armor());
   }
 }
 
@@ -91,7 +91,7 @@ TEST_F(PlayingBack, KeepsSoManyPlacesAndGivesUpOnlyAnIdleOne) {
   play_out(20'000);
   for (std::size_t i = 0; i < Playback::reels_max; ++i) ASSERT_TRUE(page(0).playback().more());
   EXPECT_EQ(page(0).refusal(), v1::REFUSAL_TOO_MANY_QUERIES);
-  EXPECT_EQ(page(1, {.match_id = 2}).refusal(), v1::REFUSAL_OUT_OF_BOUNDS);
+  EXPECT_EQ(page(1, {.match_id = 2}).refusal(), v1::REFUSAL_PLAYBACK_EXPIRED);
   office.time_s += Playback::reel_kept_s + 1;
   EXPECT_TRUE(page(0).has_playback());
   EXPECT_TRUE(page(1).has_playback());
@@ -103,8 +103,9 @@ TEST_F(PlayingBack, HasTheMeshesThatTheMatchWasPlayedWith) {
   refitted.ship_classes[0].plates[0].thickness_mm = 400;
   catalog = std::make_shared<const Catalog>(std::move(refitted));
   restart();
-  EXPECT_EQ(ask("armor { ship_class: 'barge' recording_id: 1 }").armor().plates(0).thickness_mm(),
-            25);
+  EXPECT_EQ(
+      ask("armor { ship_class: 'barge' recorded_match_id: 1 }").armor().plates(0).thickness_mm(),
+      25);
 }
 
 }  // namespace

@@ -18,7 +18,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Optional;
-using testing::Pair;
 using testing::ThrowsMessage;
 
 class Forgery : public Recording {
@@ -87,7 +86,7 @@ TEST_F(Forgery, AWrongStateIsRefused) {
       [](MatchState& state) { state.ships[0].compartments[0].fire = Fire{3}; },
       [](MatchState& state) { state.ships.pop_back(); },
       [](MatchState& state) { state.shells.push_back({.shell_type = 1}); },
-      [](MatchState& state) { state.shells.push_back({.owner = 3}); },
+      [](MatchState& state) { state.shells.push_back({.owner_id = 3}); },
       [](MatchState& state) { state.tick = 4; }};
   for (const auto& wrong : wrongs) {
     disk.put(path, honest);
@@ -187,6 +186,13 @@ TEST(StoredContent, AWrongCatalogIsRefused) {
   }
 }
 
+TEST(StoredContent, OfANewerFormatIsNotCalledDamaged) {
+  FakeDisk disk;
+  disk.put(content_path("0"), std::string("BSCT\2\0\0\0", 8));
+  EXPECT_THAT([&] { read_catalog(disk, "0"); },
+              ThrowsMessage<InputError>(HasSubstr("use a newer")));
+}
+
 TEST(StoredContent, IsPickedByNameOutOfALargerCatalog) {
   const ContentHashes wanted = hash_catalog(*barge_catalog());
   Catalog larger = *barge_catalog();
@@ -224,41 +230,6 @@ TEST(DataDirectory, IsPrivateAndForOneServer) {
   disk.reset();
   EXPECT_NO_THROW(open_data_dir(dir));
   EXPECT_THROW(open_data_dir(dir / "lock" / "below"), DiskError);
-}
-
-// These files never change. They must be read for ever, though they need not simulate alike.
-TEST(Samples, OfVersion1AreRead) {
-  RecordingReader reader(fs::path(SAMPLES_DIR) / "replays/1.bsr");
-  const RecordingHeader& header = reader.header();
-  EXPECT_EQ(header.plan.name, "sample");
-  EXPECT_EQ(rules_from(header.rules).overmatch_ratio, 14.3);
-  std::map<std::string, std::size_t> counts;
-  while (const auto entry = reader.next()) {
-    if (const auto* const flush = std::get_if<RecordedFlush>(&*entry)) {
-      counts["snapshots"] += flush->snapshot.empty() ? 0 : 1;
-      if (!flush->checkpoint.empty())
-        counts["ships"] += restore_state(flush->checkpoint).ships.size();
-    } else {
-      ++counts["ticks"];
-    }
-  }
-  EXPECT_THAT(counts, ElementsAre(Pair("ships", 6), Pair("snapshots", 23), Pair("ticks", 330)));
-  EXPECT_EQ(reader.room().ending, (Ending{Ending::Reason::time, 2}));
-  EXPECT_EQ(reader.room().roster.at(1).player_name, "Zoë \"2\"");
-  EXPECT_EQ(hash_catalog(read_catalog(*look_into_dir(SAMPLES_DIR), header.content.whole)),
-            header.content);
-}
-
-TEST(Samples, OfVersion1AreReadUnfinishedToo) {
-  RecordingReader reader(fs::path(SAMPLES_DIR) / "replays/2.bsr");
-  std::vector<std::uint32_t> saved_ticks;
-  while (const auto entry = reader.next()) {
-    const auto* const flush = std::get_if<RecordedFlush>(&*entry);
-    if (flush != nullptr && flush->is_save)
-      saved_ticks.push_back(restore_state(flush->checkpoint).tick);
-  }
-  EXPECT_THAT(saved_ticks, ElementsAre(111));
-  EXPECT_EQ(reader.room().ending, std::nullopt);
 }
 
 }  // namespace

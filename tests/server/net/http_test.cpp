@@ -35,7 +35,7 @@ class Http : public testing::Test {
       log.write(LogLevel::info, {}, "waiting");
       released.get_future().wait();
     }
-    std::string body = request.path + "|" + request.authorization;
+    std::string body = request.path + "|";
     for (const auto& [name, value] : request.query) body.append("|" + name).append(":" + value);
     return {.content_type = "text/csv", .body = body};
   }
@@ -59,9 +59,9 @@ class Http : public testing::Test {
 
 TEST_F(Http, AHandlerSeesTheDecodedRequest) {
   start();
-  EXPECT_THAT(get("/a%20b+c?x=1+%2B%26&flag&&y=a=b&x=2", "authorization: Bearer t\r\n"),
+  EXPECT_THAT(get("/a%20b+c?x=1+%2B%26&flag&&y=a=b&x=2"),
               AllOf(has_status(200), HasSubstr("Content-Type: text/csv\r\n"),
-                    EndsWith("\r\n\r\n/a b+c|Bearer t|flag:|x:1 +&|y:a=b")));
+                    EndsWith("\r\n\r\n/a b+c||flag:|x:1 +&|y:a=b")));
   EXPECT_THAT(get("/ws"), EndsWith("/ws|"));
 }
 

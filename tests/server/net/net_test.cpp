@@ -5,6 +5,7 @@
 #include <arpa/inet.h>
 #include <gmock/gmock.h>
 
+#include "server/base/system_clock.hpp"
 #include "server/net/gate.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/task_pool.hpp"
@@ -55,6 +56,22 @@ TEST(Outbox, ABurstRaisesTheLimitUntilTheClientHasCaughtUp) {
   EXPECT_EQ(take(outbox), "");
   for (int flush = 0; flush < 3; ++flush) outbox.send("0123456789", "");
   EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
+}
+
+TEST(Outbox, WhatAShortcutDoesNotTakeFollowsInOrderAndNoSnapshotIsTorn) {
+  for (std::size_t room = 0; room <= 5; ++room) {
+    Outbox outbox(100);
+    std::string written;
+    outbox.set_shortcut([&](std::string_view frames, std::string_view snapshot) {
+      written += (std::string(frames) + std::string(snapshot)).substr(0, room);
+      return std::min(room, frames.size() + snapshot.size());
+    });
+    take(outbox);
+    outbox.send("ab", "[1]");
+    outbox.send("c", "[2]");
+    written += take(outbox);
+    EXPECT_EQ(written, room > 2 ? "ab[1]c[2]" : "abc[2]") << room;
+  }
 }
 
 TEST(Outbox, AlertsOnlyAWriterThatWaits) {

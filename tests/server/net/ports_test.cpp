@@ -218,11 +218,12 @@ TEST_F(Ports, WebSocketTextAndFloodsOfPingsAreRefused) {
   start(false);
   std::string pings;
   for (int ping = 0; ping < 1000; ++ping) pings += Caller::websocket_frame(0x89, "");
-  for (const std::string& bytes : {Caller::websocket_frame(0x81, "hi"), pings}) {
+  for (const auto& [bytes, cause] :
+       {std::pair{Caller::websocket_frame(0x81, "hi"), "text"}, std::pair{pings, "pings"}}) {
     Caller caller;
     connect(caller, true);
     caller.write(bytes);
-    EXPECT_THAT(caller.receive_all(), ElementsAre("malformed"));
+    EXPECT_THAT(caller.receive_all(), ElementsAre(cause));
   }
 }
 

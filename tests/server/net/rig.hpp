@@ -60,7 +60,8 @@ class Echo final : public Service, public Log, public Meter {
     }
 
     void hang_up(Hangup cause) override {
-      const std::array words{"malformed", "too large", "too slow", "too many", "stopping"};
+      const std::array words{"malformed", "text",     "pings",   "too large",
+                             "too slow",  "too many", "stopping"};
       link->close(framed(words.at(static_cast<std::size_t>(cause))));
     }
 

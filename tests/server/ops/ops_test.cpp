@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <unistd.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
 #include "server/ops/admin.hpp"
 #include "server/ops/config.hpp"
 #include "server/ops/config_keys.hpp"
@@ -250,7 +250,7 @@ TEST(Metrics, WhatIsCountedIsOnThePage) {
   metrics.note_close("too_slow");
   const std::string page = metrics.page({.host = {.clients = 11}, .unrecorded_matches = 13});
   for (const std::string line :
-       {"ticks_total 5", "tick_overruns_total 0", "journal_failures_total 7", "clients 11",
+       {"ticks_total 5", "tick_overruns_total 0", "recording_failures_total 7", "clients 11",
         "unrecorded_matches 13", "closes_total{reason=\"too_slow\"} 1",
         "closes_total{reason=\"idle\"} 0", "tick_duration_seconds_bucket{le=\"0.25\"} 0",
         "tick_duration_seconds_bucket{le=\"1\"} 1",

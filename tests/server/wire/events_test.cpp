@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "clients/cpp/arc.hpp"
+#include "broadside/arc.hpp"
 #include "server/wire/content.hpp"
 #include "server/wire/event_json.hpp"
 #include "server/wire/hit_feed.hpp"
@@ -123,24 +123,27 @@ TEST(Events, FireFragmentsAndCompartmentsHaveTheirFields) {
   EXPECT_THAT(event_json({0, 0, ShellEnded{1, EndReason::burst, {5, 5, 5}, {{6, 4.5, 5}}}}, match),
               HasSubstr(R"("fragments_cm":[100,-50,0])"));
   EXPECT_THAT(
-      event_json({0, 0, CompartmentChanged{2, "bow", Change::flooding_started, 9}}, match),
+      event_json({0, 0, CompartmentChanged{2, "bow", CompartmentChange::flooding_started, 9}},
+                 match),
       HasSubstr(
           R"({"ship_id":2,"compartment":"bow","change":"COMPARTMENT_CHANGE_FLOODING_STARTED","shell_id":9})"));
 }
 
-TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyInward) {
-  const Match match = duel(1000, 1);
-  const Ship ship{.compartments = {{.module = ModuleState::destroyed},
+TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyToTheShipsOwnTeam) {
+  const Ship ship{.team = 1,
+                  .compartments = {{.module = ModuleState::destroyed},
                                    {.fire = Fire{}},
                                    {.inflow_m3_per_s = 1},
                                    {.module = ModuleState::disabled}},
-                  .repair_at_tick = 61};
-  v1::ShipState state;
-  write_outward_state(ship, state);
-  EXPECT_EQ(state.ShortDebugString(), "burning: 1");
-  write_inward_state(ship, match, state);
-  EXPECT_EQ(state.ShortDebugString(),
+                  .repair_at_tick = 60,
+                  .exposure = {Teams::all()}};
+  const Match match({}, test::barge_catalog(), {.ships = {ship}});
+  v1::Snapshot snapshot;
+  write_snapshot(match, 1, snapshot);
+  EXPECT_EQ(snapshot.ships(0).ShortDebugString(),
             "burning: 1 flooding: 2 disabled: 3 destroyed: 0 repair_in_s: 2");
+  write_snapshot(match, 2, snapshot);
+  EXPECT_EQ(snapshot.ships(0).ShortDebugString(), "burning: 1");
 }
 
 std::vector<std::string> feed_lines(const std::vector<std::string>& events,
@@ -183,8 +186,8 @@ TEST(HitFeed, TellsWhatElseAShellDidAndOfAShipThatBlowsUp) {
 
 TEST(HitFeed, TellsOfCollisionsAndOfWhatElseSinksAShip) {
   EXPECT_THAT(
-      feed_lines({"ships_collided { ship_id: 1 closing_mps: 4.2 }",
-                  "ships_collided { ship_id: 1 other_ship_id: 2 closing_mps: 17 }",
+      feed_lines({"ships_collided { ship_id: 1 closing_speed_mps: 4.2 }",
+                  "ships_collided { ship_id: 1 other_ship_id: 2 closing_speed_mps: 17 }",
                   "damage_dealt { ship_id: 2 cause: DAMAGE_CAUSE_RAMMING hit_points_left: 0 }",
                   "damage_dealt { ship_id: 1 cause: DAMAGE_CAUSE_DIRECTOR hit_points_left: 0 }"}),
       ElementsAre("Ada runs aground at 4 m/s", "Ada collides with ship 2 at 17 m/s",

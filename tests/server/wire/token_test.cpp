@@ -4,8 +4,8 @@
 
 #include <gmock/gmock.h>
 
-#include "armor_meshes/import/read_file.hpp"
-#include "armor_meshes/input_error.hpp"
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside {
@@ -63,10 +63,10 @@ TEST(Token, OneFromPyJwtGivesWhatItClaimsAndNoMore) {
       {R"("role":"spectator")", {.play = false, .create_matches = false}},
       {R"("role":"director")", {.play = false, .direct = true}},
       {R"("rights":["spectate","create_matches"])", {}},
-      {R"("match":4294967295)", player_with([](Rights& r) { r.match_id = 4294967295; })},
-      {R"("match":"7")", player_with([](Rights& r) { r.match_key = "7"; })},
+      {R"("match_id":4294967295)", player_with([](Rights& r) { r.match_id = 4294967295; })},
+      {R"("match_key":"7")", player_with([](Rights& r) { r.match_key = "7"; })},
       {R"("team":2.0)", player_with([](Rights& r) { r.team = 2; })},
-      {R"("ship":"cruiser")", player_with([](Rights& r) { r.ship_class = "cruiser"; })},
+      {R"("ship_class":"cruiser")", player_with([](Rights& r) { r.ship_class = "cruiser"; })},
   };
   std::vector<std::string> payloads;
   payloads.reserve(cases.size());
@@ -88,8 +88,8 @@ TEST(Token, PyJwtReadsOursAtEveryLengthOfPadding) {
   for (const std::string name : {"?>~", "?>~a", "?>~ab"}) {
     claims.name = name;
     tokens.push_back(mint_token(claims, secret));
-    expected.push_back(R"({"exp": 2000, "match": "k", "name": ")" + name +
-                       R"(", "rights": ["play"], "role": "spectator", "ship": "cruiser", )"
+    expected.push_back(R"({"exp": 2000, "match_key": "k", "name": ")" + name +
+                       R"(", "rights": ["play"], "role": "spectator", "ship_class": "cruiser", )"
                        R"("sub": "p", "team": 2})");
   }
   EXPECT_EQ(pyjwt("json.dumps(jwt.decode(line, secret, ['HS256'], {'verify_exp': False}))", tokens),
@@ -110,13 +110,14 @@ TEST(Token, AClaimThatIsMissingOrOfTheWrongKindIsNamed) {
       {with(R"("rights":[1])"), "\"rights\""},
       {with(R"("name":"admiral\n")"), "\"name\""},
       {with(R"("name":")" + std::string(65, 'n') + "\""), "\"name\""},
-      {with(R"("match":"")"), "\"match\""},
-      {with(R"("match":0)"), "\"match\""},
-      {with(R"("match":4294967297)"), "\"match\""},
-      {with(R"("match":[1])"), "\"match\""},
+      {with(R"("match_key":"")"), "\"match_key\""},
+      {with(R"("match_id":0)"), "\"match_id\""},
+      {with(R"("match_id":4294967297)"), "\"match_id\""},
+      {with(R"("match_id":[1])"), "\"match_id\""},
+      {with(R"("match_id":1,"match_key":"k")"), "\"match_key\""},
       {with(R"("team":3)"), "\"team\""},
       {with(R"("team":1.5)"), "\"team\""},
-      {with(R"("ship":{})"), "\"ship\""},
+      {with(R"("ship_class":{})"), "\"ship_class\""},
       {with(R"("own":")" + std::string(3000, '.') + "\""), "3072 bytes"},
       {"[]", "payload"},
       {"{\"sub\":\"\xff\"}", "payload"},

@@ -28,15 +28,15 @@ export function readInspection(params: URLSearchParams, content: v1.Content): In
   const longest = [...armed].sort((a, b) => (b.shipMaxM?.z ?? 0) - (a.shipMaxM?.z ?? 0))[0];
   const ship = params.get("ship") ?? (longest ?? content.shipClasses[0])?.name ?? "";
   const own = content.shipClasses.find(({ name }) => name === ship)?.batteries[0]?.shellTypes[0];
-  const [x, y, z] = params.get("aim")?.split(",").map(numberIn) ?? [];
+  const [x, y, z] = params.get("aim_m")?.split(",").map(numberIn) ?? [];
   const [axisText, shareText] = params.get("cut")?.split(",") ?? [];
   const axis = CUT_AXES.find((one) => one === axisText);
   return {
     ship,
     shell: params.get("shell") ?? own ?? content.shellTypes[0]?.name ?? "",
     rules: params.get("rules") ?? content.rulesets[0] ?? "",
-    rangeM: numberIn(params.get("range")) ?? RANGE_M.usual,
-    angleDeg: numberIn(params.get("angle")) ?? (params.has("aim") ? 0 : 25),
+    rangeM: numberIn(params.get("range_m")) ?? RANGE_M.usual,
+    angleDeg: numberIn(params.get("angle_deg")) ?? (params.has("aim_m") ? 0 : 25),
     aimM: x === undefined || y === undefined || z === undefined ? undefined : new Vector3(x, y, z),
     isPainted: params.get("paint") === "1",
     isXray: params.get("xray") === "1",
@@ -51,10 +51,10 @@ export function addressOfInspection(inspection: Inspection): string {
     ship,
     shell,
     rules,
-    range: `${rangeM}`,
-    angle: `${angleDeg}`,
+    range_m: `${rangeM}`,
+    angle_deg: `${angleDeg}`,
   });
-  if (aimM) params.set("aim", aimM.toArray().join());
+  if (aimM) params.set("aim_m", aimM.toArray().join());
   if (inspection.isPainted) params.set("paint", "1");
   if (inspection.isXray) params.set("xray", "1");
   if (cut) params.set("cut", `${cut.axis},${cut.share}`);

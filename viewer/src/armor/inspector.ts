@@ -157,7 +157,7 @@ class Inspector implements Wishes {
       shipAimM: { x, y, z },
     });
     if (scope.isClosed) return;
-    const { flightS, arrivalMps, fallDeg } = answer;
+    const { shellFlightS, arrivalSpeedMps, fallDeg } = answer;
     const trace = traceOf(answer);
     this.#showShot(trace);
     fill(
@@ -171,7 +171,7 @@ class Inspector implements Wishes {
       el(
         "p",
         "dim",
-        `It arrives after ${tenths(flightS)} s at ${tenths(arrivalMps)} m/s, falling at ${tenths(fallDeg)}°.`,
+        `It arrives after ${tenths(shellFlightS)} s at ${tenths(arrivalSpeedMps)} m/s, falling at ${tenths(fallDeg)}°.`,
       ),
       el(
         "div",

@@ -30,7 +30,7 @@ export interface Source {
   readonly content: v1.Content;
   readonly settings?: v1.MatchSettings;
   /** 0 for a live match. */
-  readonly recordingId: number;
+  readonly recordedMatchId: number;
   /** The moment to show now, given how long ago the last was shown. */
   advance(elapsedS: number): number;
 }
@@ -57,10 +57,10 @@ export class BattleView implements View {
   #panelsAtMs = -Infinity;
 
   static async open(page: Page, client: Client, source: Source): Promise<BattleView> {
-    const shipyard = new Shipyard(client, source.content, source.recordingId);
+    const shipyard = new Shipyard(client, source.content, source.recordedMatchId);
     const map = source.settings?.seaMap;
     const land = map?.islands.length
-      ? loadLand(client, map.name, source.recordingId)
+      ? loadLand(client, map.name, source.recordedMatchId)
       : new Float32Array();
     const designs = [...source.timeline.roster.values()].map(({ shipClass }) =>
       shipyard.design(shipClass),

@@ -1,4 +1,4 @@
-import { arcPoint, type Flight, type Ship, type Timeline, type v1 } from "@broadside/client";
+import { arcPositionM, type Flight, type Ship, type Timeline, type v1 } from "@broadside/client";
 
 import { damagesOf, plateHitsOf, traceThrough, type Trace } from "../armor/trace.js";
 import { vector } from "../scene/ship_design.js";
@@ -24,8 +24,8 @@ export function hitOf(flight: Flight, timeline: Timeline): Hit | undefined {
   if (!target || !struck) return undefined;
 
   const poseAt = (timeS: number): Ship => timeline.shipAt(shipId, timeS) ?? struck;
-  const approach = vector(arcPoint(fired, firstS - firedS)).sub(
-    arcPoint(fired, firstS - firedS - 0.02),
+  const approach = vector(arcPositionM(fired, firstS - firedS)).sub(
+    arcPositionM(fired, firstS - firedS - 0.02),
   );
   const told = events.map((event) => ({ event, why: "" }));
   return {

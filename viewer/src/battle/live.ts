@@ -18,7 +18,7 @@ function liveSource(client: Client, match: Match): Source {
     shownS = Math.max(nowS, timeline.startS, timeline.ending ? shownS + elapsedS : 0);
     return shownS;
   };
-  return { timeline, content, settings: joined.settings, recordingId: 0, advance };
+  return { timeline, content, settings: joined.settings, recordedMatchId: 0, advance };
 }
 
 /**

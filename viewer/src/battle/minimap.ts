@@ -50,7 +50,7 @@ export class Minimap {
     this.#drawSight(context, camera);
     context.fillStyle = "#ffe9b0";
     for (const flight of moment.timeline.flightsAt(moment.timeS)) {
-      context.fillRect(...this.#spot(flight.pointAt(moment.timeS)), 1, 1);
+      context.fillRect(...this.#spot(flight.positionAtM(moment.timeS)), 1, 1);
     }
     for (const [shipId, ship] of moment.ships) {
       const { color, shape } = teamOf(moment.timeline.roster.get(shipId)?.team);

@@ -1,4 +1,4 @@
-import { Closed, Refused, v1 } from "@broadside/client";
+import { ConnectionLost, Refused, v1 } from "@broadside/client";
 
 import { button, el } from "./dom.js";
 import { showNotice } from "./notice.js";
@@ -46,11 +46,11 @@ export function showFailure(error: unknown, scope: Scope, retry: () => void): vo
     "Get one from your backend, or from ",
     el("code", {}, "broadside token --rights spectate,create_matches"),
   );
-  if (error instanceof Closed && error.reason === v1.CloseReason.BAD_TOKEN) {
+  if (error instanceof ConnectionLost && error.reason === v1.CloseReason.BAD_TOKEN) {
     const title = token() ? "The server refused the token" : "This server needs a token";
     const why = token() !== "" && el("p", {}, sentence(error.message));
     showNotice(scope, title, why, hint, tokenForm(retry));
-  } else if (error instanceof Closed) {
+  } else if (error instanceof ConnectionLost) {
     showNotice(scope, "No connection", el("p", {}, sentence(error.message)), again);
   } else if (error instanceof Refused) {
     const needsRight = error.refusal === v1.Refusal.NOT_ALLOWED && token() !== "";

@@ -22,7 +22,7 @@ function line(info: v1.RecordingInfo): HTMLElement {
     title(info.mapName),
     title(info.rules),
     String(info.ships),
-    clockText(info.durationS),
+    clockText(info.elapsedS),
     winnerText(info.winningTeam),
   ];
   return el("tr", {}, ...cells.map((cell) => el("td", {}, cell)));

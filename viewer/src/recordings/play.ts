@@ -24,9 +24,9 @@ function remark({ isLoading, timeline, durationS }: Reel): string {
 /** Pause, speed and scrubbing. While it is paused, the address has the moment. */
 function attachTransport(page: Page, reel: Reel, view: BattleView): void {
   const record = (): void => {
-    const match = `${reel.recordingId}`;
+    const match = `${reel.recordedMatchId}`;
     rewriteAddress(
-      addressOf("play", reel.isPlaying ? { match } : { match, at: tenths(reel.timeS) }),
+      addressOf("play", reel.isPlaying ? { match } : { match, at_s: tenths(reel.timeS) }),
     );
   };
   const toggle = (): void => {
@@ -78,7 +78,7 @@ export async function play(page: Page, params: URLSearchParams): Promise<void> {
     "Loading the recording…",
     Reel.open(client, matchIdIn(params)),
   );
-  const atS = numberIn(params.get("at"));
+  const atS = numberIn(params.get("at_s"));
   reel.timeS = Math.max(atS ?? 0, 0);
   reel.isPlaying = atS === undefined;
   page.run(reel.loadRest());

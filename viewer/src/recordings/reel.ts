@@ -17,15 +17,15 @@ export class Reel implements Source {
   /** It may be ahead of what has loaded. */
   timeS = 0;
 
-  static async open(client: Client, recordingId: number): Promise<Reel> {
-    const pages = playRecording(client, recordingId);
+  static async open(client: Client, recordedMatchId: number): Promise<Reel> {
+    const pages = playRecording(client, recordedMatchId);
     const { value: first } = await pages.next();
     if (!first) throw new Error("the recording has no first page");
-    return new Reel(recordingId, first, first.content ?? client.content, pages);
+    return new Reel(recordedMatchId, first, first.content ?? client.content, pages);
   }
 
   private constructor(
-    readonly recordingId: number,
+    readonly recordedMatchId: number,
     first: v1.PlaybackAnswer,
     content: v1.Content,
     private readonly pages: AsyncGenerator<v1.PlaybackAnswer, void>,
@@ -37,7 +37,7 @@ export class Reel implements Source {
   }
 
   get durationS(): number {
-    return Math.max(this.isLoading ? (this.info?.durationS ?? 0) : 0, this.timeline.endS);
+    return Math.max(this.isLoading ? (this.info?.elapsedS ?? 0) : 0, this.timeline.endS);
   }
 
   /** If the server stops giving pages, what has come can still be played. */

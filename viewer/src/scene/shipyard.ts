@@ -10,7 +10,7 @@ export class Shipyard {
   constructor(
     private readonly client: Client,
     readonly content: v1.Content,
-    private readonly recordingId = 0,
+    private readonly recordedMatchId = 0,
   ) {}
 
   classNamed(name: string | undefined): v1.ShipClass | undefined {
@@ -28,7 +28,7 @@ export class Shipyard {
   }
 
   async #load(name: string): Promise<ShipDesign> {
-    const armor = await loadArmor(this.client, name, this.recordingId);
+    const armor = await loadArmor(this.client, name, this.recordedMatchId);
     const shipClass = this.classNamed(name);
     if (!shipClass) throw new Error(`the server's content has no ship class ${name}`);
     return new ShipDesign(shipClass, armor);

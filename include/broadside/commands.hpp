@@ -1,0 +1,132 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "broadside/events.hpp"
+#include "broadside/geometry.hpp"
+#include "broadside/ids.hpp"
+
+// What a battle can be told. Each coordinate of a position is within 1,000 km of the origin.
+namespace broadside {
+
+// Motion that ignores the helm. Nothing pushes a ship that has it: not ships, land or the border.
+struct Drift {
+  Vec3 velocity_mps{};  // In the world's frame, so it does not turn with the ship. Up to 1,000 m/s.
+  double yaw_rate_rad_per_s = 0;  // Up to a turn a second.
+};
+
+struct SpawnShip {
+  ShipClassIndex ship_class = 0;
+  Team team = no_team;
+  Pose pose{};
+  double throttle = 0;  // It starts at the speed that this gives.
+  std::optional<Drift> drift{};
+  bool at_team_spawn = false;  // In place of `pose`: clear water at one of its team's spawns.
+};
+
+struct Steer {
+  ShipId ship_id = no_ship;
+  double throttle = 0;  // From -1, full astern, to 1.
+  double rudder = 0;    // From -1, hard to port, to 1.
+};
+
+// Turns a battery's turrets toward a point in the world, and keeps them on it.
+struct AimBattery {
+  ShipId ship_id = no_ship;
+  std::uint32_t battery = 0;  // From 0, in the order of the ship's file.
+  Vec3 aim_point_m{};
+};
+
+// Aims a battery, and fires those of its turrets that are loaded and on target, with dispersion.
+struct FireSalvo {
+  ShipId ship_id = no_ship;
+  std::uint32_t battery = 0;
+  ShellTypeIndex shell_type = 0;  // One of the battery's.
+  Vec3 aim_point_m{};
+};
+
+// Puts one shell in the air, with no gun and no dispersion.
+struct LaunchShell {
+  ShellTypeIndex shell_type = 0;
+  ShipId owner_id = no_ship;  // The ship that it never hits.
+  Vec3 from_m{};
+  Vec3 velocity_mps{};  // In shell time. Up to 3,000 m/s.
+  double at_s = 0;      // Match time, within the tick; an earlier time means the tick's start.
+};
+
+// Puts out every fire, plugs every hole, and restores every module that is not destroyed.
+struct Repair {
+  ShipId ship_id = no_ship;
+};
+
+// Moves a ship to a pose by the tick's end, sweeping what is on the way; or, if that is farther
+// than the rules' `teleport_m` or `teleport_deg`, puts it there at once. A ship that answers a helm
+// takes only the place and the yaw, and goes on by its helm.
+struct PoseShip {
+  ShipId ship_id = no_ship;
+  Pose pose{};
+  Drift drift{};  // How it goes on afterward.
+  bool teleport = false;
+  std::vector<double> turret_turns_rad{};  // One for each turret, or none.
+};
+
+struct RemoveShip {
+  ShipId ship_id = no_ship;
+};
+
+struct DamageShip {
+  ShipId ship_id = no_ship;
+  double amount = 0;  // From 0 to 1e12.
+  ShipId attacker_id = no_ship;
+};
+
+struct HealShip {
+  ShipId ship_id = no_ship;
+  double amount = 0;  // From 0 to 1e12.
+};
+
+enum class Visibility : std::uint8_t { normal, revealed, hidden };
+
+struct TuneShip {
+  ShipId ship_id = no_ship;
+  std::optional<Visibility> visibility{};
+  std::optional<double> speed_scale{};   // From 0 to 10.
+  std::optional<double> reload_scale{};  // Of the time, from 0.01 to 100. It applies at once.
+};
+
+// Recordings store a command by its place here, so a new kind goes at the end.
+using Command = std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip,
+                             RemoveShip, DamageShip, HealShip, TuneShip>;
+
+enum class Refusal {
+  unknown_ship,  // Also one that has been removed.
+  unknown_ship_class,
+  unknown_battery,
+  unknown_shell_type,  // Also one that the battery lacks, or that has no figures for the ruleset.
+  sunk,
+  reloading,
+  not_on_target,
+  out_of_range,
+  too_many_shells,
+  too_many_ships,
+  out_of_action,  // Every turret of the battery is.
+  repair_not_ready,
+  wrong_turret_count,
+  on_land,  // Where a ship that answers a helm could never get off.
+};
+
+// What came of a command.
+struct Receipt {
+  std::optional<Refusal> refusal{};
+  std::uint32_t id = 0;  // Of the ship, or the first of the shells, that it made.
+};
+
+struct TickReport {
+  std::vector<Receipt> receipts;  // One for each command, in their order.
+  std::vector<Event> events;      // In order of time.
+};
+
+}  // namespace broadside

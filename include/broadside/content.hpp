@@ -1,0 +1,41 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "broadside/ids.hpp"
+#include "broadside/input_error.hpp"
+
+// CMake sets it to where the bundled content was built or installed.
+#ifndef BROADSIDE_BUNDLED_DIR
+#define BROADSIDE_BUNDLED_DIR ""
+#endif
+
+namespace broadside {
+
+struct Catalog;
+
+// Ships, shells and maps, loaded and checked. It never changes, a copy costs nothing, and any
+// number of simulations on any threads may share it. Each function throws InputError.
+class Content {
+ public:
+  // The ships/, shells/ and maps/ of `content_dir` add to the bundled ones, and replace those of
+  // the same name. Where there is no `bundled_dir`, as on a player's machine, the bundled ones are
+  // looked for in share/broadside, beside the program or beside its directory.
+  explicit Content(const std::filesystem::path& content_dir = {},
+                   const std::filesystem::path& bundled_dir = BROADSIDE_BUNDLED_DIR);
+
+  ShipClassIndex ship_class(std::string_view name) const;
+  ShellTypeIndex shell_type(std::string_view name) const;
+
+  const std::string& ship_class_name(ShipClassIndex ship_class) const;
+  const std::string& shell_type_name(ShellTypeIndex shell_type) const;
+
+ private:
+  friend class Simulation;
+  std::shared_ptr<const Catalog> catalog_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,126 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "broadside/geometry.hpp"
+#include "broadside/ids.hpp"
+#include "broadside/plate_verdict.hpp"
+
+// What a battle tells. Points and vectors are in the world's frame unless named otherwise, and a
+// shell's speeds are in shell time.
+namespace broadside {
+
+struct ShellFired {
+  ShellId shell_id = 0;
+  ShellTypeIndex shell_type = 0;
+  ShipId ship_id = no_ship;  // The ship that fired it.
+  Vec3 from_m;
+  Vec3 velocity_mps;
+};
+
+struct PlateHit {
+  ShellId shell_id = 0;
+  ShipId ship_id = no_ship;
+  std::string plate;
+  double thickness_mm = 0;
+  Vec3 point_m;
+  Vec3 ship_point_m;        // The same, in the ship's frame.
+  double speed_in_mps = 0;  // Relative to the plate, as the verdict's speed is.
+  PlateVerdict verdict;
+  Vec3 velocity_out_mps;
+  bool fuze_armed = false;  // After the hit.
+  std::string turret;       // The one that carries the plate; empty for the hull.
+};
+
+struct WaterEntered {
+  ShellId shell_id = 0;
+  Vec3 point_m;
+};
+
+enum class EndReason { burst, stopped, splash, expired, terrain };
+
+// Exactly one for each shell. The damage that the shell did follows it.
+struct ShellEnded {
+  ShellId shell_id = 0;
+  EndReason reason = EndReason::expired;
+  Vec3 point_m;
+  std::vector<Vec3> fragments_m;  // Of a burst: where each fragment ended.
+};
+
+enum class DamageClass { citadel, penetration, overpenetration };
+
+enum class DamageCause { shell, fire, detonation, ramming, director };
+
+struct DamageDealt {
+  ShellId shell_id = 0;  // Only if a shell is the cause, and then there is a damage class too.
+  ShipId ship_id = no_ship;
+  ShipId attacker_id = no_ship;
+  std::string compartment;
+  DamageClass damage_class = DamageClass::penetration;
+  double amount = 0;                      // No more than the ship had left.
+  std::optional<double> hit_points_left;  // None if the ship cannot sink.
+  DamageCause cause = DamageCause::shell;
+};
+
+enum class CompartmentChange {
+  fire_started,
+  fire_ended,
+  flooding_started,
+  flooding_ended,  // Its holes are plugged. The water takes longer to pump out.
+  module_disabled,
+  module_destroyed,
+  module_restored,
+};
+
+struct CompartmentChanged {
+  ShipId ship_id = no_ship;
+  std::string compartment;
+  CompartmentChange change = CompartmentChange::fire_started;
+  ShellId shell_id = 0;  // The shell that caused it, if one did.
+};
+
+// From the next tick on, shells pass through where the ship was.
+struct ShipSunk {
+  ShipId ship_id = no_ship;
+  ShipId attacker_id = no_ship;
+};
+
+// A team begins or ceases to see a ship of another. These come only under fog of war.
+struct ShipSighted {
+  ShipId ship_id = no_ship;
+  Team team = no_team;
+  bool is_seen = false;
+};
+
+struct ShipsCollided {
+  ShipId ship_id = no_ship;
+  ShipId other_ship_id = no_ship;  // A higher id, or none for land.
+  Vec3 point_m;
+  double closing_speed_mps = 0;
+};
+
+struct ShipHealed {
+  ShipId ship_id = no_ship;
+  double amount = 0;
+  double hit_points_left = 0;
+};
+
+struct ShipRemoved {
+  ShipId ship_id = no_ship;
+};
+
+// Later versions may add kinds, so give a visitor a default.
+struct Event {
+  std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
+  double time_s = 0;       // Match time.
+  std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
+               CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved>
+      what;
+  Teams known_to = Teams::all();  // Any other team would learn of a ship that it does not see.
+};
+
+}  // namespace broadside

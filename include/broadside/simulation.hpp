@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "broadside/commands.hpp"
+#include "broadside/content.hpp"
+#include "broadside/events.hpp"
+
+namespace broadside {
+
+class Match;
+
+struct SimulationSettings {
+  std::string rules = "arcade";               // Or "historical".
+  std::map<std::string, double> constants{};  // Any of the rules' constants, by name.
+  std::string map_name{};                     // Without one, an endless sea.
+  double tick_hz = 30;                        // From 5 to 240.
+  double time_scale = 1;  // Seconds of shell time to each second of the match, from 0.1 to 10.
+  std::uint64_t seed = 1;
+  bool fog_of_war = false;  // Without it, every team sees every ship.
+};
+
+struct ShipStatus {
+  ShipId ship_id = no_ship;
+  ShipClassIndex ship_class = 0;
+  Team team = no_team;
+  Pose pose;
+  Vec3 velocity_mps;                     // Over the last tick.
+  std::vector<double> turret_turns_rad;  // From rest, about +Y, in the order of the ship's file.
+  std::optional<double> hit_points;      // None if it cannot sink.
+  bool sunk = false;
+  Teams seen_by;
+};
+
+struct ShellStatus {
+  ShellId shell_id = 0;
+  ShellTypeIndex shell_type = 0;
+  Vec3 position_m;
+  Vec3 velocity_mps;  // In shell time.
+};
+
+// How to lay a gun. Out of range, it is the shot that carries farthest toward the target.
+struct Aim {
+  bool in_range = false;
+  Vec3 aim_point_m;     // Where the target will be: for FireSalvo.
+  Vec3 velocity_mps;    // At the muzzle: for LaunchShell.
+  double flight_s = 0;  // In match time.
+};
+
+// One battle, run by the code that the server runs, with no socket, clock or thread. The same
+// commands give the same bits on any x86-64 machine. One thread at a time may use it.
+//
+// A function that is given a wrong name, or a number that is out of bounds, throws InputError and
+// changes nothing.
+class Simulation {
+ public:
+  explicit Simulation(const Content& content, const SimulationSettings& settings = {});
+  Simulation(Simulation&&) noexcept;
+  Simulation& operator=(Simulation&&) noexcept;
+  ~Simulation();
+
+  // Runs one tick, with the commands applied at its start. The report lasts until the next.
+  const TickReport& step(std::span<const Command> commands = {});
+  const TickReport& step(std::initializer_list<Command> commands);
+
+  // The next tick to run, and the match time at which it begins.
+  std::uint32_t tick() const;
+  double time_s() const;
+
+  // Each is in order of id. The ships are all that have not been removed.
+  std::vector<ShipStatus> ships() const;
+  std::vector<ShellStatus> shells() const;
+
+  // The low arc from a muzzle to a target that holds its course, with no regard for land.
+  Aim aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
+          Vec3 target_velocity_mps = {}) const;
+
+  // Equal for equal battles, on any machine with the same version of Broadside.
+  std::uint64_t state_hash() const;
+
+ private:
+  std::unique_ptr<Match> match_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,31 @@
+# For CPack: broadside, with the program and its service, and broadside-dev, with the libraries.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The Broadside project" CACHE STRING "The packages' maintainer")
+set(CPACK_PACKAGE_DESCRIPTION
+    "It flies every shell, finds each armor plate that the shell meets, and tells its clients.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
+    OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_COMPONENTS_ALL program service development)
+set(CPACK_COMPONENT_PROGRAM_GROUP server)
+set(CPACK_COMPONENT_SERVICE_GROUP server)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+set(CPACK_DEBIAN_SERVER_PACKAGE_NAME broadside)
+set(CPACK_DEBIAN_SERVER_PACKAGE_SECTION games)
+set(CPACK_DEBIAN_SERVER_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_SERVER_PACKAGE_DEPENDS passwd)
+set(CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA conffiles postinst prerm)
+list(TRANSFORM CPACK_DEBIAN_SERVER_PACKAGE_CONTROL_EXTRA PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_NAME broadside-dev)
+set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
+string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "broadside (= ${PROJECT_VERSION})"
+  libassimp-dev libembree-dev libfmt-dev libhwy-dev libprotobuf-dev libsleef-dev libssl-dev
+  libtinygltf-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev pkgconf
+  zlib1g-dev)
+
+include(CPack)

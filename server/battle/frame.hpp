@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ballistics/vec3.hpp"
+
+namespace broadside {
+
+// A pose as a transform between the ship's frame and the world's.
+class Frame {
+ public:
+  Frame() = default;
+  explicit Frame(const Pose& pose);
+
+  Vec3 origin_m() const { return origin_m_; }
+  Vec3 up() const { return up_; }
+  Vec3 bow() const { return bow_; }
+
+  // The frame of something on the ship that has turned about the upright line through a pivot.
+  Frame turned(Vec3 pivot_m, double turn_rad) const;
+
+  Vec3 turn_to_world(Vec3 v) const { return port_ * v.x + up_ * v.y + bow_ * v.z; }
+  Vec3 turn_to_ship(Vec3 v) const { return {dot(port_, v), dot(up_, v), dot(bow_, v)}; }
+  Vec3 world_from_ship(Vec3 point_m) const { return origin_m_ + turn_to_world(point_m); }
+  Vec3 ship_from_world(Vec3 point_m) const { return turn_to_ship(point_m - origin_m_); }
+
+ private:
+  Vec3 origin_m_;
+  Vec3 port_{1, 0, 0};
+  Vec3 up_{0, 1, 0};
+  Vec3 bow_{0, 0, 1};
+};
+
+}  // namespace broadside

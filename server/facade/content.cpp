@@ -1,0 +1,45 @@
+#include "broadside/content.hpp"
+
+#include <fmt/core.h>
+
+#include "server/content/library.hpp"
+#include "server/content/suggest.hpp"
+
+namespace broadside {
+namespace {
+
+template <class Named>
+const std::string& name_at(std::string_view kind, std::uint32_t index,
+                           const std::vector<Named>& all) {
+  if (index < all.size()) return all[index].name;
+  throw InputError(
+      fmt::format("there is no {} {}; the content has {}, from 0", kind, index, all.size()));
+}
+
+}  // namespace
+
+Content::Content(const std::filesystem::path& content_dir,
+                 const std::filesystem::path& bundled_dir) {
+  ContentSource source;
+  if (!content_dir.empty()) source.content_dir = content_dir;
+  if (std::error_code unknown; is_directory(bundled_dir, unknown)) source.bundled_dir = bundled_dir;
+  catalog_ = load_catalog(source);
+}
+
+ShipClassIndex Content::ship_class(std::string_view name) const {
+  return look_up("ship class", name, catalog_->ship_classes);
+}
+
+ShellTypeIndex Content::shell_type(std::string_view name) const {
+  return look_up("shell type", name, catalog_->shell_types);
+}
+
+const std::string& Content::ship_class_name(ShipClassIndex ship_class) const {
+  return name_at("ship class", ship_class, catalog_->ship_classes);
+}
+
+const std::string& Content::shell_type_name(ShellTypeIndex shell_type) const {
+  return name_at("shell type", shell_type, catalog_->shell_types);
+}
+
+}  // namespace broadside

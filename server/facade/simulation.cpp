@@ -1,0 +1,127 @@
+#include "broadside/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include "ballistics/aiming.hpp"
+#include "ballistics/constants.hpp"
+#include "server/battle/leg.hpp"
+#include "server/battle/match.hpp"
+#include "server/battle/saved_state.hpp"
+#include "server/content/suggest.hpp"
+
+namespace broadside {
+namespace {
+
+double checked(std::string_view name, double value, double min, double max) {
+  if (is_within(value, min, max)) return value;
+  throw InputError(
+      fmt::format("{} cannot be {}; give a number from {} to {}", name, value, min, max));
+}
+
+Rules rules_of(const SimulationSettings& settings) {
+  std::vector<std::string_view> names;
+  for (const Ruleset* ruleset : rulesets()) names.push_back(ruleset->name);
+  look_up("ruleset", settings.rules, std::span(names));
+  Rules rules = rules_named(settings.rules).value();
+
+  const std::vector<RuleConstant> constants = constants_in(rules);
+  for (const auto& [name, value] : settings.constants) {
+    const RuleConstant& constant = constants[look_up("constant", name, constants)];
+    *constant.value = checked(name, value, constant.min, constant.max);
+    if (constant.is_count && value != std::floor(value)) {
+      throw InputError(fmt::format("{} cannot be {}; give a whole number", name, value));
+    }
+  }
+  return rules;
+}
+
+MatchSettings match_settings(const SimulationSettings& given, const Catalog& catalog) {
+  MatchSettings settings{
+      .rules = rules_of(given),
+      .tick_hz = checked("tick_hz", given.tick_hz, tick_hz_min, tick_hz_max),
+      .time_scale = checked("time_scale", given.time_scale, time_scale_min, time_scale_max),
+      .seed = given.seed,
+      .fog_of_war = given.fog_of_war};
+  if (!given.map_name.empty()) settings.map = look_up("map", given.map_name, catalog.maps);
+  return settings;
+}
+
+}  // namespace
+
+Simulation::Simulation(const Content& content, const SimulationSettings& settings)
+    : match_(
+          std::make_unique<Match>(match_settings(settings, *content.catalog_), content.catalog_)) {}
+
+Simulation::Simulation(Simulation&&) noexcept = default;
+Simulation& Simulation::operator=(Simulation&&) noexcept = default;
+Simulation::~Simulation() = default;
+
+const TickReport& Simulation::step(std::span<const Command> commands) {
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    if (const char* const field = field_out_of_bounds(commands[i])) {
+      throw InputError(fmt::format(
+          "commands[{}].{} is out of bounds, or no number; see broadside/commands.hpp", i, field));
+    }
+  }
+  return match_->step(commands);
+}
+
+const TickReport& Simulation::step(std::initializer_list<Command> commands) {
+  return step(std::span(commands.begin(), commands.size()));
+}
+
+std::uint32_t Simulation::tick() const { return match_->state().tick; }
+double Simulation::time_s() const { return match_->settings().time_s(tick()); }
+
+std::vector<ShipStatus> Simulation::ships() const {
+  std::vector<ShipStatus> ships;
+  for (const Ship& ship : match_->state().ships) {
+    if (ship.removed) continue;
+    ships.push_back({.ship_id = ship.id,
+                     .ship_class = ship.ship_class,
+                     .team = ship.team,
+                     .pose = ship.pose,
+                     .velocity_mps = ship.velocity_mps,
+                     .hit_points = ship.hit_points,
+                     .sunk = ship.sunk,
+                     .seen_by = ship.exposure.seen_by});
+    for (const TurretState& turret : ship.turrets) {
+      ships.back().turret_turns_rad.push_back(turret.turn_rad);
+    }
+  }
+  return ships;
+}
+
+std::vector<ShellStatus> Simulation::shells() const {
+  std::vector<ShellStatus> shells;
+  for (const Shell& shell : match_->state().shells) {
+    const FlightState now = state_of(shell, *match_->shell_model(shell.shell_type), time_s(),
+                                     match_->settings().time_scale);
+    shells.push_back({shell.id, shell.shell_type, now.position_m, now.velocity_mps});
+  }
+  std::ranges::sort(shells, {}, &ShellStatus::shell_id);
+  return shells;
+}
+
+Aim Simulation::aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
+                    Vec3 target_velocity_mps) const {
+  const ShellModel* const shell = match_->shell_model(shell_type);
+  if (shell == nullptr) {
+    throw InputError(fmt::format("there is no shell type {} with a [{}] table", shell_type,
+                                 match_->settings().rules.ruleset->name));
+  }
+  if (!is_in_world(from_m) || !is_in_world(target_m)) {
+    throw InputError("from_m and target_m must be within 1,000 km of the origin on each axis");
+  }
+  checked("the target's speed", length(target_velocity_mps), 0, ship_speed_max_mps);
+
+  const double time_scale = match_->settings().time_scale;
+  const AimSolution solution = aim_ahead(shell->flight(), {from_m, shell->type().muzzle_speed_mps},
+                                         target_m, target_velocity_mps, time_scale);
+  return {solution.in_range, solution.aim_point_m, solution.velocity_mps,
+          solution.flight_s / time_scale};
+}
+
+std::uint64_t Simulation::state_hash() const { return hash_state(match_->state()); }
+
+}  // namespace broadside

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <memory>
+
+#include "server/load/bot.hpp"
+
+namespace broadside {
+
+// One captain, who joins any match, and another when that has ended. The spectator, if there is
+// one, follows it.
+std::unique_ptr<Squad> launch_captain(LoadRun& run, Client* spectator);
+
+}  // namespace broadside

@@ -1,0 +1,61 @@
+#include "server/load/driver.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "server/load/captain.hpp"
+#include "server/load/replay.hpp"
+
+namespace broadside {
+
+LoadDriver::LoadDriver(Network& network, LoadTarget target, LoadPlan plan, Client::Handler watcher)
+    : plan_(std::move(plan)), began_s_(network.now_s()), run_{network, std::move(target)} {
+  if (watcher) spectator_.emplace(network, run_.target.server, "watcher", std::move(watcher));
+  launch_those_due();
+}
+
+bool LoadDriver::tend() {
+  bool is_busy = false;
+  for (const auto& squad : squads_) is_busy = squad->tend() || is_busy;
+  if (run_.bots.size() == plan_.clients) return is_busy;
+
+  // A ramp is not worth waiting for if the server has turned away all who came so far.
+  if (!is_busy && std::ranges::none_of(run_.bots, &LoadBot::was_welcomed)) return false;
+  launch_those_due();
+  return true;
+}
+
+LoadReport LoadDriver::report() const {
+  LoadReport report = run_.report;
+  report.clients = plan_.clients;
+  report.matches = run_.matches.size();
+  for (const auto& [match_id, tally] : run_.matches) {
+    report.shells_fired += tally.shells_fired;
+    report.plate_hits += tally.plate_hits;
+  }
+  std::uint64_t bytes = 0;
+  double client_s = 0;
+  for (const LoadBot* const bot : run_.bots) {
+    bot->add_to(report);
+    bytes += bot->bytes();
+    client_s += bot->listened_s();
+  }
+  if (client_s > 0) report.bytes_per_client_s = static_cast<double>(bytes) / client_s;
+  return report;
+}
+
+void LoadDriver::launch_those_due() {
+  const double elapsed_s = run_.network.now_s() - began_s_;
+  while (run_.bots.size() < plan_.clients) {
+    const std::size_t launched = run_.bots.size();
+    if (elapsed_s < plan_.ramp_s * static_cast<double>(launched) / plan_.clients) return;
+    if (plan_.script) {
+      const std::size_t parts = std::min(plan_.script->parts.size(), plan_.clients - launched);
+      squads_.push_back(launch_copy(run_, *plan_.script, parts, plan_.repeats));
+    } else {
+      squads_.push_back(launch_captain(run_, launched == 0 && spectator_ ? &*spectator_ : nullptr));
+    }
+  }
+}
+
+}  // namespace broadside

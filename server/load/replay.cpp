@@ -1,0 +1,237 @@
+#include "server/load/replay.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <optional>
+
+#include <fmt/core.h>
+
+#include "proto/messages.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr double retry_s = 1;
+
+// A bot reads the match's clock at least this often, since that can slip.
+constexpr double wait_s_max = 0.5;
+
+// After a drop it catches up at a pace that a server's default limits allow.
+constexpr int burst_orders_max = 16;
+constexpr double burst_interval_s = 0.2;
+
+// A match's clock starts up to a flush after its creation. A copy asks the time until it has.
+constexpr double start_wait_s_max = 0.5;
+constexpr double start_poll_s = 0.02;
+
+// A tick runs when its time is over, and takes what has arrived by then. The rest is for the way.
+double due_s(std::uint32_t tick, const LoadScript& script) {
+  return (tick + 0.25) / script.tick_hz;
+}
+
+// Gives one part's orders.
+class Actor {
+ public:
+  Actor(LoadRun& run, const LoadScript& script, std::size_t part, Client::Handler handler)
+      : network_(run.network),
+        script_(script),
+        part_(script.parts[part]),
+        bot_(run, part == 0,
+             [this, handler = std::move(handler)](const v1::ServerMessage& message) {
+               receive(message);
+               handler(message);
+             }) {}
+
+  LoadBot& bot() { return bot_; }
+  bool is_busy() { return (is_joining_ && !bot_.client().end()) || bot_.is_playing(); }
+
+  void join(std::uint32_t match_id) {
+    next_cue_ = 0;
+    is_joining_ = true;
+    bot_.client().play(match_id, part_.team, part_.ship_class);
+  }
+
+ private:
+  void receive(const v1::ServerMessage& message) {
+    if (message.has_joined() || message.has_join_refused()) is_joining_ = false;
+    if (message.has_pong()) act();
+  }
+
+  // It has no time until the first pong after a join or a resume, which calls it again.
+  void act() {
+    timer_.reset();
+    const std::optional<double> time_s = bot_.client().match_time_s();
+    if (!time_s || !bot_.is_playing() || bot_.client().is_away()) return;
+    for (int given = 0; next_cue_ < part_.cues.size(); ++given, ++next_cue_) {
+      const LoadScript::Cue& cue = part_.cues[next_cue_];
+      const double early_s = due_s(cue.tick, script_) - *time_s;
+      if (early_s > 1e-4) return act_in(std::min(early_s, wait_s_max));
+      if (given == burst_orders_max) return act_in(burst_interval_s);
+      v1::Order order;
+      order.ParseFromString(cue.order);
+      bot_.give(std::move(order));
+    }
+  }
+
+  void act_in(double wait_s) {
+    timer_ = network_.call_at(network_.now_s() + wait_s, [this] { act(); });
+  }
+
+  Network& network_;
+  const LoadScript& script_;
+  const LoadScript::Part& part_;
+  std::size_t next_cue_ = 0;
+  bool is_joining_ = false;
+  std::unique_ptr<Timer> timer_;
+  LoadBot bot_;
+};
+
+std::string explain(v1::Refusal refusal, const v1::CreateMatch& wish) {
+  std::string cure = "replay it on a server with the recording's content and limits";
+  if (refusal == v1::REFUSAL_NOT_ALLOWED) {
+    cure =
+        "its seed needs the director's right, so run on the server's machine or give --secret-file";
+  } else if (refusal == v1::REFUSAL_UNKNOWN_MAP) {
+    cure = "give the server the map " + wish.map_name();
+  }
+  return fmt::format("the server refused a copy of the recorded match with {}; {}",
+                     v1::Refusal_Name(refusal), cure);
+}
+
+class Copy final : public Squad {
+ public:
+  Copy(LoadRun& run, const LoadScript& script, std::size_t parts, bool repeats)
+      : run_(run), script_(script), repeats_(repeats) {
+    request_.mutable_create_match()->ParseFromString(script.create_match);
+    for (std::size_t part = 0; part < parts; ++part) {
+      actors_.emplace_back(run, script, part, [this, part](const v1::ServerMessage& message) {
+        receive(part, message);
+      });
+    }
+  }
+
+  bool tend() override {
+    if (fatal_refusal_) throw ReplayRefused(explain(*fatal_refusal_, request_.create_match()));
+    if (stage_ == Stage::playing) {
+      seat_next();
+      if (next_part_ < actors_.size() || std::ranges::any_of(actors_, &Actor::is_busy)) return true;
+      stage_ = repeats_ ? Stage::gathering : Stage::done;
+    }
+    if (stage_ == Stage::done || creator().end()) return false;
+    if (stage_ == Stage::gathering && now_s() >= create_at_s_ && all_are_here()) {
+      stage_ = Stage::creating;
+      creator().send(request_);
+    }
+    return true;
+  }
+
+ private:
+  enum class Stage { gathering, creating, playing, done };
+
+  double now_s() const { return run_.network.now_s(); }
+  Client& creator() { return actors_.front().bot().client(); }
+
+  // The match's clock runs from its creation, so nobody should still have to connect then.
+  bool all_are_here() {
+    return std::ranges::all_of(actors_, [](Actor& actor) {
+      const Client& client = actor.bot().client();
+      return client.end() || (actor.bot().was_welcomed() && !client.is_away());
+    });
+  }
+
+  void receive(std::size_t part, const v1::ServerMessage& message) {
+    if (stage_ == Stage::creating && part == 0) {
+      if (message.has_match_created()) begin(message.match_created());
+      if (message.has_welcome()) stage_ = Stage::gathering;  // A drop took the answer.
+    } else if (stage_ == Stage::playing) {
+      const auto& events = message.event_batch().events();
+      if (!events.empty() && events.rbegin()->has_match_ended()) next_part_ = actors_.size();
+      if (message.has_pong()) set_clock(message.pong());
+      if (part + 1 == next_part_ && asked_s_ &&
+          (message.has_joined() ||
+           (message.has_pong() && message.pong().client_time_s() >= *asked_s_))) {
+        asked_s_.reset();
+        seat_next();
+      }
+    }
+  }
+
+  void begin(const v1::MatchCreated& created) {
+    const v1::Refusal refusal = created.refusal();
+    if (refusal != v1::REFUSAL_UNSPECIFIED) {
+      stage_ = Stage::gathering;
+      create_at_s_ = now_s() + retry_s;
+      run_.report.refusal = v1::Refusal_Name(refusal);
+      if (refusal != v1::REFUSAL_SERVER_FULL && refusal != v1::REFUSAL_DRAINING)
+        fatal_refusal_ = refusal;
+      return;
+    }
+    stage_ = Stage::playing;
+    match_id_ = created.match_id();
+    began_s_ = now_s();
+    knows_time_ = false;
+    next_part_ = 0;
+    asked_s_.reset();
+    seat_next();
+  }
+
+  // The order of joining decides who starts where. `joined` waits for a flush, but the answer to a
+  // ping behind the join shows at once that the server has read it.
+  void seat_next() {
+    if (next_part_ == actors_.size() || (asked_s_ && actors_[next_part_ - 1].is_busy())) return;
+    const std::uint32_t tick = script_.parts[next_part_].joined_tick;
+    if (tick > 0 && next_part_ > 0 && !knows_time_ && now_s() < began_s_ + start_wait_s_max) {
+      ping(creator());
+      return seat_next_at(now_s() + start_poll_s);
+    }
+    const double join_at_s = began_s_ + due_s(tick, script_);
+    if (tick > 0 && now_s() < join_at_s) return seat_next_at(join_at_s);
+
+    Actor& actor = actors_[next_part_++];
+    actor.join(match_id_);
+    asked_s_ = now_s();
+    ping(actor.bot().client());
+  }
+
+  void seat_next_at(double time_s) {
+    timer_ = run_.network.call_at(time_s, [this] { seat_next(); });
+  }
+
+  void ping(Client& client) const {
+    v1::ClientMessage message;
+    message.mutable_ping()->set_client_time_s(now_s());
+    client.send(message);
+  }
+
+  void set_clock(const v1::Pong& pong) {
+    if (pong.match_id() != match_id_ || pong.time_s() == 0) return;
+    began_s_ = (pong.client_time_s() + now_s()) / 2 - pong.time_s();
+    knows_time_ = true;
+  }
+
+  LoadRun& run_;
+  const LoadScript& script_;
+  const bool repeats_;
+  v1::ClientMessage request_;
+
+  Stage stage_ = Stage::gathering;
+  double create_at_s_ = 0;
+  std::optional<v1::Refusal> fatal_refusal_;
+
+  std::uint32_t match_id_ = 0;
+  double began_s_ = 0;
+  bool knows_time_ = false;
+  std::size_t next_part_ = 0;
+  std::optional<double> asked_s_;  // While the server may not have read the last join.
+  std::unique_ptr<Timer> timer_;
+  std::deque<Actor> actors_;
+};
+
+}  // namespace
+
+std::unique_ptr<Squad> launch_copy(LoadRun& run, const LoadScript& script, std::size_t parts,
+                                   bool repeats) {
+  return std::make_unique<Copy>(run, script, parts, repeats);
+}
+
+}  // namespace broadside

@@ -1,0 +1,106 @@
+#include "server/load/script.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "common/text.hpp"
+#include "proto/messages.hpp"
+#include "server/journal/reader.hpp"
+#include "server/wire/vectors.hpp"
+
+namespace broadside {
+namespace {
+
+struct Given {
+  ShipId ship_id = no_ship;  // None if it is no order that a player could give.
+  v1::Order order;
+};
+
+Given to_order(const Command& command, const ContentHashes& names) {
+  Given given;
+  if (const auto* const steer = std::get_if<Steer>(&command)) {
+    given.ship_id = steer->ship_id;
+    given.order.mutable_steer()->set_throttle(steer->throttle);
+    given.order.mutable_steer()->set_rudder(steer->rudder);
+  } else if (const auto* const aim = std::get_if<AimBattery>(&command)) {
+    given.ship_id = aim->ship_id;
+    given.order.mutable_aim()->set_battery(aim->battery);
+    write(aim->aim_point_m, given.order.mutable_aim()->mutable_aim_point_m());
+  } else if (const auto* const fire = std::get_if<FireSalvo>(&command)) {
+    if (fire->shell_type >= names.shells.size()) return given;
+    given.ship_id = fire->ship_id;
+    given.order.mutable_fire()->set_battery(fire->battery);
+    given.order.mutable_fire()->set_shell_type(names.shells[fire->shell_type].name);
+    write(fire->aim_point_m, given.order.mutable_fire()->mutable_aim_point_m());
+  } else if (const auto* const repair = std::get_if<Repair>(&command)) {
+    given.ship_id = repair->ship_id;
+    given.order.mutable_repair();
+  }
+  return given;
+}
+
+v1::Choice choice(bool yes) { return yes ? v1::CHOICE_YES : v1::CHOICE_NO; }
+
+v1::CreateMatch match_like(const RecordingHeader& header, std::uint32_t ticks) {
+  const MatchSettings& battle = header.plan.battle;
+  v1::CreateMatch wish;
+  wish.set_name("replay of " + std::to_string(header.match_id));
+  if (battle.map && *battle.map < header.content.maps.size()) {
+    wish.set_map_name(header.content.maps[*battle.map].name);
+  }
+  wish.set_rules(header.rules.ruleset);
+  wish.set_seats(header.plan.seats);
+  wish.set_duration_s(battle.time_s(ticks));
+  wish.set_bots(choice(header.plan.bots));
+  wish.set_fog_of_war(choice(battle.fog_of_war));
+  wish.set_tick_hz(battle.tick_hz);
+  wish.set_time_scale(battle.time_scale);
+  wish.set_seed(battle.seed);
+  return wish;
+}
+
+// The server's own bots have no parts: in a copy it seats them again, and they make way as before.
+std::vector<LoadScript::Part> cast(const RecordingReader& reader,
+                                   std::map<ShipId, std::vector<LoadScript::Cue>> cues) {
+  const RoomState& room = reader.room();
+  const std::vector<NamedHash>& classes = reader.header().content.ships;
+  std::vector<Seat> seats = room.seats;
+  std::ranges::sort(seats, {}, &Seat::ship_id);
+
+  std::vector<LoadScript::Part> parts;
+  for (const Seat& seat : seats) {
+    const bool has_ship = seat.ship_id != no_ship && seat.ship_id <= room.roster.size();
+    if (seat.owner == no_identity || !has_ship || seat.ship_class >= classes.size()) continue;
+    parts.push_back({room.roster[seat.ship_id - 1].joined_tick, seat.team,
+                     classes[seat.ship_class].name, std::move(cues[seat.ship_id])});
+  }
+  return parts;
+}
+
+}  // namespace
+
+LoadScript read_script(const std::filesystem::path& recording) {
+  RecordingReader reader(recording);
+  std::map<ShipId, std::vector<LoadScript::Cue>> cues;
+  std::uint32_t ticks = 0;
+  while (const std::optional<RecordingEntry> entry = reader.next()) {
+    const auto* const tick = std::get_if<RecordedTick>(&*entry);
+    if (tick == nullptr) continue;
+    ticks = tick->tick + 1;
+    for (const Command& command : tick->commands) {
+      const auto [ship_id, order] = to_order(command, reader.header().content);
+      if (ship_id != no_ship) cues[ship_id].push_back({tick->tick, order.SerializeAsString()});
+    }
+  }
+
+  LoadScript script{match_like(reader.header(), ticks).SerializeAsString(),
+                    reader.header().plan.battle.tick_hz, cast(reader, std::move(cues))};
+  if (script.parts.empty()) {
+    throw InputError(
+        printable(recording.string()) +
+        ": no player had a ship in this match; give the recording of one with players");
+  }
+  return script;
+}
+
+}  // namespace broadside

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <algorithm>
+#include <exception>
+#include <memory>
+#include <string>
+
+#include "server/net/gate.hpp"
+#include "server/net/stream.hpp"
+
+namespace broadside::net {
+
+// How long a client that is on its way out may take to hear why.
+inline constexpr std::chrono::seconds linger{2};
+
+// An exception in a coroutine is a fault of our own, and must not pass in silence.
+inline void rethrow(const std::exception_ptr& exception) {
+  if (exception) std::rethrow_exception(exception);
+}
+
+inline std::string to_text(const tcp::endpoint& endpoint) {
+  const std::string host = endpoint.address().to_string();
+  return (endpoint.address().is_v6() ? "[" + host + "]" : host) + ":" +
+         std::to_string(endpoint.port());
+}
+
+inline IpAddress ip_of(const tcp::endpoint& endpoint) {
+  const asio::ip::address address = endpoint.address();
+  if (address.is_v6()) return address.to_v6().to_bytes();
+  return asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()).to_bytes();
+}
+
+// What a caller that exchanges messages adds to its deadline.
+class Conversation {
+ public:
+  virtual ~Conversation() = default;
+  virtual void enforce(const NetLimits& limits, Instant now) = 0;
+  virtual void say_server_is_stopping() = 0;
+};
+
+// One accepted socket, whatever it goes on to speak. It lives on one thread.
+struct Caller {
+  std::unique_ptr<Gate::Ticket> ticket;
+  tcp::endpoint peer;
+  tcp::endpoint local;
+  Stream stream;
+  Instant deadline = Instant::max();  // Then the stream is closed.
+  Conversation* conversation = nullptr;
+
+  void allow(Instant::duration span) { deadline = std::chrono::steady_clock::now() + span; }
+
+  void allow_at_most(Instant::duration span) {
+    deadline = std::min(deadline, std::chrono::steady_clock::now() + span);
+  }
+};
+
+}  // namespace broadside::net

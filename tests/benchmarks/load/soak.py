@@ -1,0 +1,51 @@
+"""Half an hour of short matches, and of crowds of bots that leave, or vanish, and are replaced."""
+
+import time
+from collections import deque
+from statistics import median
+
+from rig import Rig, publish, stop_bots
+
+SOAK_S = 1800
+CROWDS = 5
+CROWD = 120
+TURN_S = 20  # The oldest crowd goes, and a new one comes.
+WINDOW_S = 300
+CONFIG = "match.duration_s = 60\nretention.gigabytes = 0.2\n"
+EMPTYING_S = 100  # For the last matches to be abandoned, and then let go.
+
+
+def main():
+    print(f"soak: {CROWDS * CROWD} bots at a time, for {SOAK_S // 60} minutes", flush=True)
+    readings, reports, crowds = [], [], deque()
+    with Rig(CONFIG) as rig:
+        idle = rig.read()
+        for turn in range(SOAK_S // TURN_S):
+            if len(crowds) == CROWDS and turn % 2:
+                crowds.popleft().kill()
+            elif len(crowds) == CROWDS:
+                reports.append(stop_bots(crowds.popleft()))
+            crowds.append(rig.start_bots(CROWD, 2))
+            time.sleep(TURN_S)
+            readings.append(rig.read())
+        reports += map(stop_bots, crowds)
+        time.sleep(EMPTYING_S)
+        empty = rig.read()
+
+    figures = {
+        "matches_ended": empty["matches_ended_total"],
+        "clients_in_all": len(readings) * CROWD,
+        "lost_events": sum(report["lost_events"] for report in reports),
+        "descriptors_before": idle["process_open_fds"],
+        "descriptors_after": empty["process_open_fds"],
+    }
+    count = WINDOW_S // TURN_S
+    for start in range(0, len(readings), count):
+        window, minute = readings[start:start + count], (start + count) * TURN_S // 60
+        figures[f"memory_mb_to_minute_{minute}"] = median(one.memory_mb for one in window)
+        figures[f"descriptors_to_minute_{minute}"] = median(w["process_open_fds"] for w in window)
+    publish("soak", figures)
+
+
+if __name__ == "__main__":
+    main()

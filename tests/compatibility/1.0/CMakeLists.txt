@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(program CXX)
+find_package(broadside 1.0 REQUIRED COMPONENTS simulation client)
+add_executable(program program.cpp)
+target_link_libraries(program PRIVATE broadside::simulation broadside::client)

@@ -1,0 +1,95 @@
+"""What users stored with release 1.0 opens whole: content, a scenario, a config and a data directory.
+
+Between them its files have every key, and its recordings every kind of command. `printed/` has what
+1.0 made of them. A later version may print more, but nothing else.
+"""
+
+import json
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from broadside import Client, v1
+from station import PATIENCE_S, Station
+
+RELEASE = Path(__file__).resolve().parent / "1.0"
+
+
+class Stored(Station):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(RELEASE, self.directory, dirs_exist_ok=True)
+        self.write("secret", "s" * 32)
+        subprocess.run(
+            ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=localhost",
+             "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "certificate.pem"],
+            cwd=self.directory, check=True, capture_output=True,
+        )
+
+    def printed(self, *arguments):
+        done = self.run_program(*arguments)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def assert_holds(self, found, pinned, place):
+        if isinstance(pinned, dict):
+            for key, value in pinned.items():
+                self.assert_holds(found[key], value, f"{place}.{key}")
+        elif isinstance(pinned, list):
+            self.assertEqual(len(found), len(pinned), place)
+            for index, value in enumerate(pinned):
+                self.assert_holds(found[index], value, f"{place}[{index}]")
+        else:
+            self.assertEqual(found, pinned, place)
+
+    def assert_prints(self, name, *arguments):
+        pinned = (RELEASE / "printed" / name).read_text("utf-8")
+        texts = self.printed(*arguments), pinned
+        lines = (text.splitlines() if name.endswith(".jsonl") else [text] for text in texts)
+        self.assert_holds(*([json.loads(line) for line in each] for each in lines), name)
+
+    def test_ships_maps_and_a_scenario(self):
+        self.assert_prints("monitor.json", "check", "monitor", "--content-dir", "content", "--json")
+        self.assert_prints("sound.json", "check", "sound", "--content-dir", "content", "--json")
+        self.printed("run", "scenario.toml")
+
+    def test_recordings_give_their_events(self):
+        for match in "1", "2":
+            self.assert_prints(f"{match}.jsonl", "replay", "dump", f"data/replays/{match}.bsr")
+
+    # Only this shows that each command, and each figure of the stored content, is read as it was
+    # meant. If a later version corrects a result here, expect the tick at which they then differ.
+    def test_recordings_are_simulated_alike(self):
+        for match in "1", "2":
+            for content in [], ["--content-dir", "content"]:
+                said = self.printed("replay", "verify", f"data/replays/{match}.bsr", *content)
+                self.assertIn("agrees", said)
+
+    def test_a_server_takes_up_the_config_the_results_and_the_saved_match(self):
+        server = self.serve("--web-port", "0", "--admin-port", "0")
+        [result] = json.loads(server.get("/results")[1])["results"]
+        self.assertEqual((result["match_key"], result["winning_team"]), ("final", 2))
+        self.assertIn(("account-1", "Zoë"), [(s["player_id"], s["player_name"]) for s in result["scoreboard"]])
+
+        def connect(player, *more):
+            token = self.printed("token", "--secret-file", "secret", "--player", player, *more)
+            return self.enterContext(Client(
+                port=server.port, token=token.strip(), ca_file=self.directory / "certificate.pem",
+                timeout_s=PATIENCE_S,
+            ))
+
+        match = connect("account-1", "--match-key", "rematch").join()
+        self.assertEqual((match.joined.match_id, match.joined.seat_id, match.joined.last_order_id), (2, 1, 2))
+        self.assertEqual(match.joined.settings.tick_hz, 20)
+        self.assertEqual(match.roster[match.joined.ship_id].player_name, "Zoë")
+        self.assertEqual(match.ships[match.joined.ship_id].rudder, -0.5)
+
+        playback = connect("guest", "--role", "spectator").ask(v1.PlaybackQuery(match_id=1)).playback
+        self.assertEqual((playback.info.map_name, playback.info.winning_team), ("sound", 2))
+        self.assertEqual(playback.content.ship_classes[0].handling.turn_speed_loss_share, 0.2)
+        self.assertTrue(playback.snapshots)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+broadside_test(facade SOURCES simulation_test.cpp LIBRARIES broadside::simulation)

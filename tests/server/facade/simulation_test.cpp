@@ -1,0 +1,92 @@
+#include "broadside/simulation.hpp"
+
+#include <gmock/gmock.h>
+
+#include "ballistics/vec3.hpp"
+
+namespace broadside::test {
+namespace {
+
+using testing::HasSubstr;
+
+const Content& bundled() {
+  static const Content content;
+  return content;
+}
+
+auto refuses(const char* words) { return testing::ThrowsMessage<InputError>(HasSubstr(words)); }
+
+TEST(Facade, AShellIsWhereItWasAimedWhenItsTimeIsUp) {
+  Simulation battle(bundled(), {.rules = "historical", .tick_hz = 100, .time_scale = 2});
+  const ShellTypeIndex shell_type = bundled().shell_type("iowa_ap");
+  const Vec3 from_m{0, 10, 0};
+  const Aim aim = battle.aim(shell_type, from_m, {12'000, 500, 0}, {0, 0, 15});
+  ASSERT_TRUE(aim.in_range);
+  EXPECT_NEAR(aim.aim_point_m.z, 15 * aim.flight_s, 0.02);
+
+  battle.step({LaunchShell{shell_type, no_ship, from_m, aim.velocity_mps}});
+  while (battle.time_s() < aim.flight_s) battle.step();
+  const ShellStatus shell = battle.shells().at(0);
+  const Vec3 back_m = shell.velocity_mps * (2 * (battle.time_s() - aim.flight_s));
+  EXPECT_LT(length(shell.position_m - back_m - aim.aim_point_m), 0.02);
+}
+
+TEST(Facade, AWrongNameOrSettingIsRefusedWithItsCure) {
+  EXPECT_THAT([] { bundled().ship_class("iowo"); }, refuses("did you mean \"iowa\""));
+  EXPECT_THAT([] { bundled().shell_type_name(99); }, refuses("no shell type 99"));
+  EXPECT_THAT([] { Content("nowhere"); }, refuses("no such content directory"));
+  const std::vector<std::pair<SimulationSettings, const char*>> wrongs{
+      {{.rules = "arcadia"}, "did you mean \"arcade\""},
+      {{.constants = {{"gravity", 1}}}, "did you mean \"gravity_mps2\""},
+      {{.constants = {{"gravity_mps2", -1}}}, "gravity_mps2 cannot be -1"},
+      {{.constants = {{"fragments", 1.5}}}, "a whole number"},
+      {{.map_name = "open"}, "no map named"},
+      {{.tick_hz = NAN}, "from 5 to 240"},
+      {{.time_scale = 0}, "from 0.1 to 10"}};
+  for (const auto& wrong : wrongs) {
+    EXPECT_THAT([&] { Simulation(bundled(), wrong.first); }, refuses(wrong.second));
+  }
+}
+
+TEST(Facade, ACommandOutOfBoundsIsNamedAndNothingIsDone) {
+  Simulation battle(bundled());
+  const std::uint64_t hash = battle.state_hash();
+  const std::vector<std::pair<Command, const char*>> wrongs{
+      {SpawnShip{.team = 3}, "commands[1].team"},
+      {SpawnShip{.at_team_spawn = true}, "team"},
+      {SpawnShip{.pose = {.roll_rad = NAN}}, "pose"},
+      {SpawnShip{.drift = Drift{{800, 0, 800}}}, "drift"},
+      {Steer{.rudder = 1.01}, "rudder"},
+      {AimBattery{.aim_point_m = {0, NAN, 0}}, "aim_point_m"},
+      {FireSalvo{.aim_point_m = {2e6, 0, 0}}, "aim_point_m"},
+      {LaunchShell{.velocity_mps = {3001, 0, 0}}, "velocity_mps"},
+      {LaunchShell{.at_s = NAN}, "at_s"},
+      {PoseShip{.turret_turns_rad = {INFINITY}}, "turret_turns_rad"},
+      {DamageShip{.amount = -1}, "amount"},
+      {HealShip{.amount = NAN}, "amount"},
+      {TuneShip{.visibility = Visibility{3}}, "visibility"},
+      {TuneShip{.reload_scale = 0}, "reload_scale"}};
+  for (const auto& wrong : wrongs) {
+    const auto step = [&] { battle.step({SpawnShip{}, wrong.first}); };
+    EXPECT_THAT(step, refuses(wrong.second));
+  }
+  EXPECT_EQ(battle.state_hash(), hash);
+  EXPECT_THAT([&] { battle.aim(99, {}, {}); }, refuses("no shell type 99"));
+  EXPECT_THAT([&] { battle.aim(0, {}, {NAN, 0, 0}); }, refuses("target_m"));
+  EXPECT_EQ(battle.step({Steer{.ship_id = 1}}).receipts.at(0).refusal, Refusal::unknown_ship);
+}
+
+TEST(Facade, ShipsAreListedUntilTheyAreRemoved) {
+  Simulation battle(bundled(), {.map_name = "archipelago"});
+  const SpawnShip spawn{
+      .ship_class = bundled().ship_class("fletcher"), .team = 2, .at_team_spawn = true};
+  battle.step({spawn, spawn, RemoveShip{1}, DamageShip{2, 1e9}});
+  const std::vector<ShipStatus> ships = battle.ships();
+  ASSERT_EQ(ships.size(), 1);
+  EXPECT_EQ(bundled().ship_class_name(ships[0].ship_class), "fletcher");
+  EXPECT_EQ(ships[0].turret_turns_rad.size(), 5);
+  EXPECT_TRUE(ships[0].sunk);
+}
+
+}  // namespace
+}  // namespace broadside::test
