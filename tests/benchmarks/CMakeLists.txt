@@ -31,4 +31,4 @@ broadside_benchmark(matches
 broadside_benchmark(recovery
   SOURCES recovery.cpp ../server/journal/skirmish.cpp ../support/scratch_dir.cpp
   LIBRARIES broadside::journal)
-broadside_benchmark(bare_loop SOURCES load/bare_loop.cpp LIBRARIES broadside::ops Boost::headers)
+broadside_benchmark(bare_loop SOURCES program/bare_loop.cpp LIBRARIES broadside::ops Boost::headers)

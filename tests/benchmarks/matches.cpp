@@ -66,6 +66,7 @@ double matches_kept_up(const std::shared_ptr<const Catalog>& catalog, unsigned t
   HostSettings settings = host_settings(Config{}, *catalog);
   settings.match.duration_s = duration_s;
   settings.match.abandoned_after_s = settings.limits.hello_s = settings.limits.idle_s = 1e4;
+  settings.limits.resume_s = 0;  // Or an ended match would wait for the clock.
   Hurry hurry(threads);
   Tally tally;
   SystemEntropy entropy;
