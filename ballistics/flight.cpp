@@ -20,8 +20,9 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// As many shells as `Tag` has lanes.
-template <class Tag>
+// As many shells as `Tag` has lanes. If they are flat, none moves along Z, and to leave it out
+// changes no bit.
+template <class Tag, bool IsFlat = false>
 struct Shells {
   using Number = hn::Vec<Tag>;
 
@@ -41,6 +42,11 @@ struct Shells {
 
   static HWY_INLINE Vector add_scaled(const Vector& a, const Vector& b, Number k) {
     return {a.x + b.x * k, a.y + b.y * k, a.z + b.z * k};
+  }
+
+  static HWY_INLINE Number speed_of(const Vector& v) {
+    const Number flat = v.x * v.x + v.y * v.y;
+    return hn::Sqrt(IsFlat ? flat : flat + v.z * v.z);
   }
 
   // Estrin's scheme, whose chain of dependent operations is half as long as Horner's.
@@ -82,7 +88,7 @@ struct Shells {
 
   HWY_INLINE Vector acceleration(Number y, const Vector& v) const {
     const Number height_m = hn::Max(y, all(Air::floor_m));
-    const Number speed_mps = hn::Sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    const Number speed_mps = speed_of(v);
     Number braking = hn::Neg(area_per_mass) * density(height_m) * speed_mps;
     // A shell with no table looks up exactly 1, so its neighbors in a vector make no difference.
     if (!hn::AllTrue(Tag(), table == all(0))) {
@@ -128,14 +134,20 @@ using Block = FlightBatch::Block;
 using Wide = hn::CappedTag<double, Block::lanes / 2>;
 
 // One vector of a block's shells, as they were when it was made.
-struct Part : Shells<Wide> {
+template <bool IsFlat>
+struct Part : Shells<Wide, IsFlat> {
+  using Base = Shells<Wide, IsFlat>;
+  using Base::all, Base::area_per_mass, Base::position, Base::speed_of, Base::step_s,
+      Base::velocities;
+  using Number = hn::Vec<Wide>;
+
   HWY_INLINE Part(const Air& in, Block& of, std::size_t first)
-      : Shells{in,
-               hn::Load(Wide(), &of.area_per_mass[first]),
-               hn::Load(Wide(), &of.table[first]),
-               hn::Load(Wide(), &of.step_s[first]),
-               {hn::Load(Wide(), &of.x[first]), hn::Load(Wide(), &of.y[first]),
-                hn::Load(Wide(), &of.z[first])}},
+      : Base{in,
+             hn::Load(Wide(), &of.area_per_mass[first]),
+             hn::Load(Wide(), &of.table[first]),
+             hn::Load(Wide(), &of.step_s[first]),
+             {hn::Load(Wide(), &of.x[first]), hn::Load(Wide(), &of.y[first]),
+              hn::Load(Wide(), &of.z[first])}},
         block(of),
         lane(first) {
     velocities[0] = {hn::Load(Wide(), &of.vx[first]), hn::Load(Wide(), &of.vy[first]),
@@ -149,16 +161,16 @@ struct Part : Shells<Wide> {
     };
     put(position.x, block.x);
     put(position.y, block.y);
-    put(position.z, block.z);
     put(velocities[0].x, block.vx);
     put(velocities[0].y, block.vy);
+    if (IsFlat) return;
+    put(position.z, block.z);
     put(velocities[0].z, block.vz);
   }
 
   // As step_max_s has it, but never past the end of their life.
   HWY_INLINE void choose_step(double lifetime_s) {
-    const Vector& v = velocities[0];
-    const Number braking_per_s = area_per_mass * hn::Sqrt(v.x * v.x + v.y * v.y + v.z * v.z);
+    const Number braking_per_s = area_per_mass * speed_of(velocities[0]);
     const auto is_gentle = braking_per_s <= all(step_loss_max / step_longest_s);
     step_s = all(step_longest_s);
     if (!hn::AllTrue(Wide(), is_gentle)) {
@@ -185,8 +197,8 @@ void fly_blocks(const Air& air, std::span<Block> blocks) {
   const auto every = hn::FirstN(Wide(), Block::lanes);
   for (Block& block : blocks) {
     for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
-      Part low(air, block, lane);
-      Part high(air, block, lane + Block::lanes / 2);
+      Part<false> low(air, block, lane);
+      Part<false> high(air, block, lane + Block::lanes / 2);
       step(low, high);
       low.store(every);
       high.store(every);
@@ -194,20 +206,25 @@ void fly_blocks(const Air& air, std::span<Block> blocks) {
   }
 }
 
+template <bool IsFlat>
+void fly_aloft(const Air& air, Block& block, double lifetime_s) {
+  block.age_s = {};
+  for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
+    for (bool goes_on = true; goes_on;) {
+      Part<IsFlat> low(air, block, lane);
+      Part<IsFlat> high(air, block, lane + Block::lanes / 2);
+      low.choose_step(lifetime_s);
+      high.choose_step(lifetime_s);
+      step(low, high);
+      goes_on = low.keep_step_unless_last(lifetime_s);
+      goes_on |= high.keep_step_unless_last(lifetime_s);
+    }
+  }
+}
+
 void fly_blocks_aloft(const Air& air, std::span<Block> blocks, double lifetime_s) {
   for (Block& block : blocks) {
-    block.age_s = {};
-    for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
-      for (bool goes_on = true; goes_on;) {
-        Part low(air, block, lane);
-        Part high(air, block, lane + Block::lanes / 2);
-        low.choose_step(lifetime_s);
-        high.choose_step(lifetime_s);
-        step(low, high);
-        goes_on = low.keep_step_unless_last(lifetime_s);
-        goes_on |= high.keep_step_unless_last(lifetime_s);
-      }
-    }
+    (block.vz == Block::Row{} ? fly_aloft<true> : fly_aloft<false>)(air, block, lifetime_s);
   }
 }
 

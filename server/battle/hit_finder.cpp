@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "server/battle/alarms.hpp"
 #include "server/battle/leg.hpp"
 
 namespace broadside {
@@ -102,16 +103,14 @@ void HitFinder::watch(std::span<const Body> bodies, const Slice& slice) {
                                                                    const Armory& armory,
                                                                    const Slice& slice) {
   alarms_.resize(shells.size(), ++now_);
-  pick(
-      alarms_.size(),
-      [alarms = alarms_.data(), now = now_](std::size_t i) { return alarms[i] == now; }, awake_);
+  awake_ = find_due(alarms_, now_, room_for_awake_);
   if (awake_.empty()) return {};
   place_targets(slice);
 
   finds_.assign(awake_.size(), meets_nothing);
   for (std::size_t first = 0; first < awake_.size(); first += group_size) {
     const std::size_t end = std::min(first + group_size, awake_.size());
-    renew_legs(shells, std::span(awake_).subspan(first, end - first), armory, slice);
+    renew_legs(shells, awake_.subspan(first, end - first), armory, slice);
     outlooks_.clear();
     for (std::size_t place = first; place < end; ++place) {
       // One at a time, the next group's shells come from memory while there is work to do.

@@ -103,7 +103,8 @@ class HitFinder {
   std::uint8_t now_ = 0;
   std::vector<std::uint8_t> alarms_;
 
-  std::vector<std::uint32_t> awake_;
+  std::span<const std::uint32_t> awake_;
+  std::vector<std::uint32_t> room_for_awake_;
   std::vector<std::uint32_t> renewed_;
   FlightBatch batch_;
   std::vector<Outlook> outlooks_;

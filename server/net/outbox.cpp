@@ -21,6 +21,7 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
     } else {
       frames.remove_prefix(sent);
     }
+    if (sent > 0) begun_size_ = frames.size();
   }
   burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
   hold(frames, snapshot);
@@ -29,7 +30,7 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
 void Outbox::hold(std::string_view frames, std::string_view snapshot) {
   if (bytes_.size() > std::max(bytes_max_, burst_bytes_max_)) {
     state_ = State::overflowed;
-    bytes_.clear();
+    bytes_.resize(begun_size_);
     raise_alert();
     return;
   }
@@ -70,7 +71,7 @@ Outbox::State Outbox::take(std::string& bytes) {
   bytes.clear();
   const std::scoped_lock lock(mutex_);
   bytes.swap(bytes_);
-  snapshot_at_ = snapshot_size_ = 0;
+  begun_size_ = snapshot_at_ = snapshot_size_ = 0;
   awaited_ = bytes.empty();
   if (bytes.empty()) burst_bytes_max_ = 0;
   return state_;

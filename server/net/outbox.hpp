@@ -52,6 +52,7 @@ class Outbox final : public Link {
   std::size_t bytes_max_;
   State state_ = State::open;
   std::string bytes_;
+  std::size_t begun_size_ = 0;  // So many end what the shortcut began, and are never dropped.
   std::size_t snapshot_at_ = 0;
   std::size_t snapshot_size_ = 0;
   std::size_t burst_bytes_max_ = 0;  // Until a `take` finds nothing.

@@ -145,6 +145,7 @@ TEST(Flight, ShellsLandTogetherAsEachWouldAlone) {
       for (FlightState& launch : launches) {
         launch = launch_at(random.uniform(0, 90), random.uniform(1, 1500));
       }
+      launches[20].velocity_mps.z = 100;  // The other blocks keep to a plane.
       const std::vector<FlightPoint> ends = fly_all_to_sea(model, launches);
       for (std::size_t i = 0; i < launches.size(); ++i) {
         const FlightPoint alone = fly_to_plane(model, launches[i], {}, {0, 1, 0});

@@ -31,7 +31,8 @@ async function checkAgainstCommand(page, pattern) {
 }
 
 test("a shared shot, and a clicked one, have the figures of `broadside shot`", async (t) => {
-  const address = "#/armor?ship=iowa&shell=iowa_ap&rules=arcade&range_m=15000&angle_deg=0&aim_m=-16.48,1,0";
+  const address =
+    "#/armor?ship=iowa&shell=iowa_ap&rules=arcade&range_m=15000&angle_deg=0&aim_m=-16.48,1,0";
   const { page, leave } = await visit(t, await Server.start(t), address);
   assert.match(await checkAgainstCommand(page, /iowa_ap iowa/), /citadel/);
 

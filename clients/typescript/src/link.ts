@@ -106,7 +106,9 @@ export class Link {
     socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data as ArrayBuffer));
     socket.onerror = () => undefined; // A close follows.
     socket.onclose = () =>
-      this.drop(new ConnectionLost(this.#isWelcomed ? "the connection broke" : "no server answered"));
+      this.drop(
+        new ConnectionLost(this.#isWelcomed ? "the connection broke" : "no server answered"),
+      );
     this.#silentS = 0;
     this.#awaitBeat();
   }
@@ -142,7 +144,8 @@ export class Link {
     const beatS = Math.min(silenceS / 3, idleS / 3, BEAT_S_MAX);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
-      if (this.#silentS >= silenceS) return this.drop(new ConnectionLost("the server has gone silent"));
+      if (this.#silentS >= silenceS)
+        return this.drop(new ConnectionLost("the server has gone silent"));
       this.#silentS += beatS;
       this.#awaitBeat();
       this.ping();

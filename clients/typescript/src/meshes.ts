@@ -34,7 +34,11 @@ export async function loadArmor(
 ): Promise<Armor> {
   const pages: Omit<v1.ArmorAnswer, "mesh">[] = [];
   const cornersM = await gather(async (firstTriangle) => {
-    const { mesh, ...rest } = await client.ask("armor", { shipClass, firstTriangle, recordedMatchId });
+    const { mesh, ...rest } = await client.ask("armor", {
+      shipClass,
+      firstTriangle,
+      recordedMatchId,
+    });
     pages.push(rest);
     return mesh;
   });
@@ -47,6 +51,10 @@ export async function loadArmor(
 }
 
 /** A map's islands in the world's frame: nine numbers for each triangle. */
-export function loadLand(client: Client, mapName: string, recordedMatchId = 0): Promise<Float32Array> {
+export function loadLand(
+  client: Client,
+  mapName: string,
+  recordedMatchId = 0,
+): Promise<Float32Array> {
   return gather((firstTriangle) => client.ask("land", { mapName, firstTriangle, recordedMatchId }));
 }

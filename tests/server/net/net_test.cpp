@@ -74,6 +74,17 @@ TEST(Outbox, WhatAShortcutDoesNotTakeFollowsInOrderAndNoSnapshotIsTorn) {
   }
 }
 
+TEST(Outbox, AnOverflowTearsNoFrameThatAShortcutHasBegun) {
+  Outbox outbox(3);
+  outbox.set_shortcut([](std::string_view /*frames*/, std::string_view /*snapshot*/) { return 2; });
+  take(outbox);
+  outbox.send("<begun>", "[1]");
+  outbox.send("<next>", "");
+  EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
+  outbox.close("<bye>");
+  EXPECT_EQ(take(outbox), "egun><bye>");
+}
+
 TEST(Outbox, AlertsOnlyAWriterThatWaits) {
   Outbox outbox(100);
   int alerts = 0;

@@ -106,12 +106,15 @@ TEST_P(EveryWay, TheReasonArrivesThoughMuchInputIsUnread) {
 }
 
 TEST_P(EveryWay, ALoweredOutboxLimitReachesAnOpenConnection) {
+  client.socket.shrink_receive_buffer();
   connect(client);
   gate.set_limits({.outbox_bytes = 1000, .stall_s = 600});
   for (int turn = 0; turn < test::patience_s * 100; ++turn) {
     client.send("flood");
-    if (client.receive() == "too slow") return;
-    ASSERT_EQ(client.receive(), "flood");
+    auto answer = client.receive();
+    if (answer != "too slow") answer = client.receive();
+    if (answer == "too slow") return;
+    ASSERT_EQ(answer, "flood");
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
   }
   FAIL();

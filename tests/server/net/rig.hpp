@@ -20,8 +20,8 @@ inline std::string framed(std::string_view message) {
   return bytes;
 }
 
-// A service that answers "big" with 100 KB, "flood" with 2 KB and then more, and the rest in kind.
-// It is the log and the meter too.
+// A service that answers "big" with 100 KB, "flood" with 200 KB and then more, and the rest in
+// kind. It is the log and the meter too.
 class Echo final : public Service, public Log, public Meter {
  public:
   std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) override {
@@ -55,7 +55,7 @@ class Echo final : public Service, public Log, public Meter {
     std::size_t message_bytes_max() const override { return 100; }
 
     void receive(std::string_view message) override {
-      if (message == "flood") link->send(framed(std::string(2000, '.')), {});
+      if (message == "flood") link->send(framed(std::string(200'000, '.')), {});
       link->send(framed(message == "big" ? std::string(100'000, '.') : message), {});
     }
 

@@ -34,7 +34,8 @@ export class Effects {
 
   tracer(flight: Flight, type: v1.ShellType | undefined, timeS: number): void {
     const head = flight.positionAtM(timeS);
-    const behind = (ageS: number): Point => flight.positionAtM(Math.max(timeS - ageS, flight.firedS));
+    const behind = (ageS: number): Point =>
+      flight.positionAtM(Math.max(timeS - ageS, flight.firedS));
     const look = type?.kind === v1.ShellKind.AP ? AP_TRACER : HE_TRACER;
     const size = sizeOf(type);
     this.sprites.streak(look, behind(0.22), head, 0.9 * size, 0.2 + 0.25 * size);
