@@ -41,6 +41,7 @@ class ClientLink final : private Stream::Reader {
 
   void dial();
   void receive(std::string_view bytes);
+  void receive(std::string_view bytes, v1::ServerMessage& message);
   void await_beat();
   void beat();
   void finish(std::string cause);
