@@ -13,8 +13,8 @@
 namespace broadside::bench {
 namespace {
 
-constexpr int match_count = 40;
-constexpr double duration_s = 120;
+constexpr int match_count = 20;
+constexpr double duration_s = 60;
 
 // The clock stands still, and every task is run at once, the earliest first.
 class Hurry final : public Clock, public Executor {
