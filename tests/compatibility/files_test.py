@@ -1,4 +1,4 @@
-"""What users stored with release 1.0 opens whole: content, a scenario, a config and a data directory.
+"""What users stored with 1.0 opens whole: content, a scenario, a config and a data directory.
 
 Between them its files have every key, and its recordings every kind of command. `printed/` has what
 1.0 made of them. A later version may print more, but nothing else.
@@ -23,7 +23,8 @@ class Stored(Station):
         self.write("secret", "s" * 32)
         subprocess.run(
             ["openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=localhost",
-             "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem", "-out", "certificate.pem"],
+             "-addext", "subjectAltName=IP:127.0.0.1",
+             "-keyout", "key.pem", "-out", "certificate.pem"],
             cwd=self.directory, check=True, capture_output=True,
         )
 
@@ -70,7 +71,8 @@ class Stored(Station):
         server = self.serve("--web-port", "0", "--admin-port", "0")
         [result] = json.loads(server.get("/results")[1])["results"]
         self.assertEqual((result["match_key"], result["winning_team"]), ("final", 2))
-        self.assertIn(("account-1", "Zoë"), [(s["player_id"], s["player_name"]) for s in result["scoreboard"]])
+        players = [(score["player_id"], score["player_name"]) for score in result["scoreboard"]]
+        self.assertIn(("account-1", "Zoë"), players)
 
         def connect(player, *more):
             token = self.printed("token", "--secret-file", "secret", "--player", player, *more)
@@ -80,12 +82,14 @@ class Stored(Station):
             ))
 
         match = connect("account-1", "--match-key", "rematch").join()
-        self.assertEqual((match.joined.match_id, match.joined.seat_id, match.joined.last_order_id), (2, 1, 2))
-        self.assertEqual(match.joined.settings.tick_hz, 20)
-        self.assertEqual(match.roster[match.joined.ship_id].player_name, "Zoë")
-        self.assertEqual(match.ships[match.joined.ship_id].rudder, -0.5)
+        joined = match.joined
+        self.assertEqual((joined.match_id, joined.seat_id, joined.last_order_id), (2, 1, 2))
+        self.assertEqual(joined.settings.tick_hz, 20)
+        self.assertEqual(match.roster[joined.ship_id].player_name, "Zoë")
+        self.assertEqual(match.ships[joined.ship_id].rudder, -0.5)
 
-        playback = connect("guest", "--role", "spectator").ask(v1.PlaybackQuery(match_id=1)).playback
+        guest = connect("guest", "--role", "spectator")
+        playback = guest.ask(v1.PlaybackQuery(match_id=1)).playback
         self.assertEqual((playback.info.map_name, playback.info.winning_team), ("sound", 2))
         self.assertEqual(playback.content.ship_classes[0].handling.turn_speed_loss_share, 0.2)
         self.assertTrue(playback.snapshots)

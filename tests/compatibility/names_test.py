@@ -28,8 +28,9 @@ def promises_of(schema):
     for message in schema.message_type:
         promises.add((message.name,))
         for field in message.field:
-            oneof = message.oneof_decl[field.oneof_index].name if field.HasField("oneof_index") else ""
-            promises.add((message.name, field.name, field.number, field.label, field.type, field.type_name, oneof))
+            oneof = field.HasField("oneof_index") and message.oneof_decl[field.oneof_index].name
+            kind = field.label, field.type, field.type_name
+            promises.add((message.name, field.name, field.number, kind, oneof))
     return promises
 
 
@@ -51,7 +52,8 @@ class Names(Station):
         for command in re.findall(r"^  (\w+) ", usage, re.MULTILINE):
             usage = self.run_program(command, "--help").stdout
             yield command
-            yield from (f"{command} {flag}" for flag in re.findall(r"^  (--[\w-]+)", usage, re.MULTILINE))
+            for flag in re.findall(r"^  (--[\w-]+)", usage, re.MULTILINE):
+                yield f"{command} {flag}"
 
     def todays_names(self):
         metrics = self.serve().get("/metrics")[1]
@@ -93,7 +95,8 @@ def pin(folder):
         (folder / "names.json").write_text(json.dumps(names.todays_names(), indent=1) + "\n")
     finally:
         names.doCleanups()
-    (folder / "schema.binpb").write_bytes(FileDescriptorSet(file=[todays_schema()]).SerializeToString())
+    schema = FileDescriptorSet(file=[todays_schema()])
+    (folder / "schema.binpb").write_bytes(schema.SerializeToString())
 
 
 if __name__ == "__main__":

@@ -14,8 +14,10 @@ import unittest
 from manual import PAGES, ROOT, blenders_export, blocks_of
 from station import PATIENCE_S, PROGRAM, Station, environment
 
-# These would install or build, or need Docker or a cluster. Only the files that they name are checked.
-NOT_RUN = re.compile(r"(\w+=\S+ )*(scripts/|armor_meshes/|(sudo|cmake|ctest|npm|pip|docker|kubectl) )")
+# These install or build, or need Docker or a cluster. Only the files that they name are checked.
+NOT_RUN = re.compile(
+    r"(\w+=\S+ )*(scripts/|armor_meshes/|(sudo|cmake|ctest|npm|pip|docker|kubectl) )"
+)
 SOURCE = re.compile(r"(?<![\w/])(?:scripts|docker|armor_meshes|examples|clients)/[\w/.-]+")
 
 SHORTER = [

@@ -7,7 +7,7 @@ import struct
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), *sorted(ROOT.glob("clients/*/README.md"))]
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("clients/*/README.md")])
 
 
 def blocks_of(page):
@@ -33,18 +33,22 @@ def blenders_export():
         "hull": {"mesh": 0, "scale": [20, 12, 120]},
         "citadel": {"mesh": 1, "scale": [14, 7, 60], "translation": [0, -1, 0]},
     }
+    uri = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    of_bytes = {"bufferView": 0, "componentType": 5121, "type": "SCALAR"}
     text = json.dumps({
         "asset": {"version": "2.0"},
         "scenes": [{"nodes": [0, 1, 2, 3]}],
-        "nodes": [{"name": start + name, **shapes[name]} for start in ("", "inside_") for name in shapes],
+        "nodes": [
+            {"name": start + name, **shapes[name]} for start in ("", "inside_") for name in shapes
+        ],
         "meshes": [mesh(0, 0), mesh(1, 2)],
         "materials": [{"name": name} for name in ("hull_25mm", "belt", "deck")],
-        "buffers": [{"byteLength": len(data), "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+        "buffers": [{"byteLength": len(data), "uri": uri}],
         "bufferViews": [{"buffer": 0, "byteLength": len(data)}],
         "accessors": [
             {"bufferView": 0, "componentType": 5126, "count": 8, "type": "VEC3"},
-            {"bufferView": 0, "componentType": 5121, "count": 30, "type": "SCALAR", "byteOffset": 96},
-            {"bufferView": 0, "componentType": 5121, "count": 6, "type": "SCALAR", "byteOffset": 126},
+            {**of_bytes, "count": 30, "byteOffset": 96},
+            {**of_bytes, "count": 6, "byteOffset": 126},
         ],
     }).encode()
     text += b" " * (-len(text) % 4)

@@ -22,7 +22,8 @@ class Consumer(Station):
     def build(self, source, *options):
         """With the compiler, and the libraries from elsewhere, that Broadside's own build has."""
         cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
-        alike = [f"-D{line}" for line in cache if line.startswith(("CMAKE_CXX_COMPILER:", "embree_DIR"))]
+        kept = "CMAKE_CXX_COMPILER:", "embree_DIR"
+        alike = [f"-D{line}" for line in cache if line.startswith(kept)]
         build = self.directory / f"build of {source.name}"
         self.call("cmake", "-G", "Ninja", "-S", source, "-B", build, *alike, *options)
         self.call("cmake", "--build", build, "--parallel", str(os.cpu_count()))

@@ -23,15 +23,17 @@ class Installed(Consumer):
             [program, "demo", "--seconds", "6", "--json"], cwd="/", env=environment({}), text=True,
             stdout=subprocess.PIPE, stderr=subprocess.PIPE,
         ))
-        address = next(found[0] for line in demo.stderr if (found := re.search(r"http://[\d.:]+", line)))
+        address = next(url for line in demo.stderr for url in re.findall(r"http://[\d.:]+", line))
         if (BUILD / "share/broadside/viewer").exists():
             direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            script = self.prefix / "share/broadside/viewer/viewer.js"
             with direct.open(address + "/viewer.js") as response:
-                self.assertEqual(response.read(), (self.prefix / "share/broadside/viewer/viewer.js").read_bytes())
+                self.assertEqual(response.read(), script.read_bytes())
         self.assertEqual(json.loads(demo.communicate()[0].splitlines()[-1])["joined"], 24)
 
         (self.prefix / "share/broadside/ships/iowa.toml").unlink()
-        self.assertEqual(subprocess.run([program, "check", "iowa"], capture_output=True).returncode, 2)
+        done = subprocess.run([program, "check", "iowa"], capture_output=True)
+        self.assertEqual(done.returncode, 2)
 
     def test_builds_the_examples_and_the_program_of_each_release(self):
         for file in self.prefix.rglob("*.cmake"):

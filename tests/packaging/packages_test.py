@@ -28,7 +28,8 @@ class Packages(Consumer):
             for word in unit["Service"]["ExecStart"].split()
         ]
         self.assertIn("5 ships", self.call(*command, "--data-dir", "data", "--check"))
-        self.assertEqual((root / "DEBIAN/conffiles").read_text().split(), [command[-1].removeprefix(str(root))])
+        config = command[-1].removeprefix(str(root))
+        self.assertEqual((root / "DEBIAN/conffiles").read_text().split(), [config])
         self.assertTrue((root / "usr/share/broadside/viewer/viewer.js").is_file())
 
 

@@ -72,7 +72,10 @@ def main():
         folder = Path(name)
 
         def measure(figure, command):
-            process = subprocess.Popen([PROGRAM, *command.split()], cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            process = subprocess.Popen(
+                [PROGRAM, *command.split()], cwd=folder, stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+            )
             _, status, usage = os.wait4(process.pid, 0)
             assert status == 0, command
             figures[f"{figure}_s"] = usage.ru_utime + usage.ru_stime
