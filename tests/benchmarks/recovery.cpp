@@ -1,5 +1,5 @@
 // What recording costs a match of 24 ships, and how long 100 of 20 minutes take to rebuild. See
-// docs/recordings.md.
+// docs/performance.md.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
