@@ -14,6 +14,7 @@ endif()
 
 include(cmake/toolchain.cmake)
 include(cmake/part.cmake)
+set(broadside_need REQUIRED)
 foreach(library ${BROADSIDE_LIBRARIES})
   include(cmake/${library}_dependencies.cmake)
 endforeach()

@@ -2,6 +2,10 @@
 
 #include <sleef.h>
 
+#ifdef __FAST_MATH__
+#error "-ffast-math would undo repeatability, and the checks for NaN"
+#endif
+
 // SLEEF's `cinz` functions give the same bits on every CPU.
 namespace broadside::math {
 

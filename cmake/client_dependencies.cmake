@@ -1,5 +1,7 @@
-# What broadside::client links to. The installed package reads this too.
+# What broadside::client links to. The installed package reads this too. Each caller sets
+# broadside_need to REQUIRED or QUIET.
 
-find_package(OpenSSL 3 REQUIRED)
-find_package(Protobuf REQUIRED)
-find_package(Threads REQUIRED)
+set(broadside_packages OpenSSL Protobuf Threads)
+find_package(OpenSSL 3 ${broadside_need})
+find_package(Protobuf ${broadside_need})
+find_package(Threads ${broadside_need})

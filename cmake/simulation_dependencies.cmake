@@ -1,15 +1,16 @@
-# What broadside::simulation links to. The installed package reads this too.
+# What broadside::simulation links to. The installed package reads this too. Each caller sets
+# broadside_need to REQUIRED or QUIET.
 
-find_package(embree CONFIG REQUIRED)
-find_package(fmt CONFIG REQUIRED)
-find_package(hwy CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(tomlplusplus CONFIG REQUIRED)
+set(broadside_packages embree fmt hwy nlohmann_json tomlplusplus)
+foreach(broadside_package ${broadside_packages})
+  find_package(${broadside_package} CONFIG ${broadside_need})
+endforeach()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(assimp REQUIRED IMPORTED_TARGET assimp)
-pkg_check_modules(sleef REQUIRED IMPORTED_TARGET sleef)
-pkg_check_modules(tinygltf REQUIRED IMPORTED_TARGET tinygltf)
-pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
+find_package(PkgConfig ${broadside_need})
+foreach(broadside_module assimp sleef tinygltf libutf8proc libxxhash zlib)
+  string(REGEX REPLACE "^lib" "" broadside_package ${broadside_module})
+  list(APPEND broadside_packages ${broadside_package})
+  if(PkgConfig_FOUND)
+    pkg_check_modules(${broadside_package} ${broadside_need} IMPORTED_TARGET ${broadside_module})
+  endif()
+endforeach()

@@ -24,9 +24,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-# The same bits on every CPU need arithmetic that is never fused. GCC's SLP vectorizer fuses
-# multiplies and adds even under -ffp-contract=off.
-add_compile_options(-ffp-contract=off -fno-math-errno
+# The same bits on every CPU need arithmetic that is never reordered or fused, whatever flags a game
+# that fetches this has. GCC's SLP vectorizer fuses multiplies and adds even under -ffp-contract=off.
+add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 # So that the libraries can go into an engine's plug-in, with no loss of inlining.

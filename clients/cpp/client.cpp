@@ -4,10 +4,13 @@
 
 namespace broadside {
 
+struct Client::Parts {
+  ClientCore core;
+};
+
 Client::Client(Network& network, const Address& server, const std::string& player_name,
                Handler handler, ClientOptions options)
-    : core_(std::make_unique<ClientCore>(network, server, player_name, std::move(handler),
-                                         std::move(options))) {}
+    : parts_(new Parts{{network, server, player_name, std::move(handler), std::move(options)}}) {}
 
 Client::~Client() = default;
 
@@ -22,11 +25,11 @@ void Client::spectate(std::uint32_t match_id) { send(join_message(v1::ROLE_SPECT
 
 void Client::direct(std::uint32_t match_id) { send(join_message(v1::ROLE_DIRECTOR, match_id)); }
 
-std::uint32_t Client::give(v1::Order order) { return core_->give(std::move(order)); }
-bool Client::send(const v1::ClientMessage& message) { return core_->send(message); }
-std::optional<double> Client::match_time_s() const { return core_->match_time_s(); }
-Client::Counts Client::counts() const { return core_->counts(); }
-bool Client::is_away() const { return core_->is_away(); }
-const std::optional<std::string>& Client::end() const { return core_->end(); }
+std::uint32_t Client::give(v1::Order order) { return parts_->core.give(std::move(order)); }
+bool Client::send(const v1::ClientMessage& message) { return parts_->core.send(message); }
+std::optional<double> Client::match_time_s() const { return parts_->core.match_time_s(); }
+Client::Counts Client::counts() const { return parts_->core.counts(); }
+bool Client::is_away() const { return parts_->core.is_away(); }
+const std::optional<std::string>& Client::end() const { return parts_->core.end(); }
 
 }  // namespace broadside

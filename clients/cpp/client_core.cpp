@@ -40,6 +40,7 @@ std::uint32_t ClientCore::give(v1::Order order) {
 }
 
 bool ClientCore::send(const v1::ClientMessage& message) {
+  if (message.has_order()) return give(message.order()) != 0;
   const bool waits = phase_ == Phase::dialing || phase_ == Phase::resuming;
   if (end() || (waits && requests_.size() >= options_.waiting_max)) return false;
 
@@ -67,7 +68,7 @@ Client::Counts ClientCore::counts() const {
 void ClientCore::on_message(v1::ServerMessage& message) {
   const bool for_handler = note(message);
   tell();
-  if (for_handler) handler_(message);
+  if (for_handler && handler_) handler_(message);
 }
 
 void ClientCore::on_drop(const std::string& cause) {

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstddef>
+#include <stdexcept>
 
 #include "proto/messages.hpp"
 
@@ -35,7 +37,22 @@ ClientLink::ClientLink(Network& network, Address server, std::string player_name
       options_(options),
       owner_(owner),
       beat_s_(beat_within_s(options.silence_s)) {
+  if (std::isnan(options.silence_s) || options.silence_s <= 0 || std::isnan(options.give_up_s)) {
+    throw std::invalid_argument("silence_s must be above 0, and give_up_s a number");
+  }
   dial();
+}
+
+// The caller's code runs within. After it has thrown, a message may be half heard, and the network
+// may read no more: to go on would blame the server for that.
+template <class Work>
+void ClientLink::end_if_thrown(const Work& work) {
+  try {
+    work();
+  } catch (...) {
+    if (!end_) finish("a call to the program's own code threw an exception");
+    throw;
+  }
 }
 
 void ClientLink::write(std::string_view frame) {
@@ -49,7 +66,10 @@ void ClientLink::ping() {
 }
 
 void ClientLink::drop(const std::string& cause) {
-  if (!stream_) return;
+  if (stream_) try_later(cause);
+}
+
+void ClientLink::try_later(const std::string& cause) {
   if (!resume_key_ || options_.give_up_s <= 0) return finish(cause);
   const double now_s = network_.now_s();
   if (!give_up_at_s_) give_up_at_s_ = now_s + options_.give_up_s;
@@ -58,7 +78,8 @@ void ClientLink::drop(const std::string& cause) {
   stream_.reset();
   backoff_s_ = std::clamp(2 * backoff_s_, backoff_s_min, backoff_s_max);
   const double wait_s = backoff_s_ * (1 + network_.random_share()) / 2;
-  timer_ = network_.call_at(std::min(now_s + wait_s, *give_up_at_s_), [this] { dial(); });
+  timer_ = network_.call_at(std::min(now_s + wait_s, *give_up_at_s_),
+                            [this] { end_if_thrown([this] { redial(); }); });
   owner_.on_drop(cause);
 }
 
@@ -75,14 +96,16 @@ void ClientLink::on_bytes(std::string_view bytes) {
     const auto [status, message] = frames_.next(message_bytes_max);
     if (status == FrameReader::Status::incomplete) return;
     if (status == FrameReader::Status::complete) {
-      receive(message);
+      end_if_thrown([this, whole = message] { receive(whole); });
     } else {
       finish("the server sent a frame that cannot be read");
     }
   }
 }
 
-void ClientLink::on_end(std::string_view cause) { drop(std::string(cause)); }
+void ClientLink::on_end(std::string_view cause) {
+  end_if_thrown([&] { drop(std::string(cause)); });
+}
 
 void ClientLink::dial() {
   v1::ClientMessage message;
@@ -97,6 +120,15 @@ void ClientLink::dial() {
   stream_ = network_.connect(server_, *this);
   write(to_frame(message));
   await_beat();
+}
+
+// Whatever gives out tokens may well be down along with the server.
+void ClientLink::redial() {
+  try {
+    dial();
+  } catch (const std::exception& error) {
+    try_later(error.what());
+  }
 }
 
 void ClientLink::receive(std::string_view bytes) {
@@ -135,7 +167,8 @@ void ClientLink::receive(std::string_view bytes, v1::ServerMessage& message) {
 }
 
 void ClientLink::await_beat() {
-  timer_ = network_.call_at(network_.now_s() + beat_s_, [this] { beat(); });
+  timer_ =
+      network_.call_at(network_.now_s() + beat_s_, [this] { end_if_thrown([this] { beat(); }); });
 }
 
 void ClientLink::beat() {

@@ -39,7 +39,12 @@ class ClientLink final : private Stream::Reader {
   void on_bytes(std::string_view bytes) override;
   void on_end(std::string_view cause) override;
 
+  template <class Work>
+  void end_if_thrown(const Work& work);
+
   void dial();
+  void redial();
+  void try_later(const std::string& cause);
   void receive(std::string_view bytes);
   void receive(std::string_view bytes, v1::ServerMessage& message);
   void await_beat();

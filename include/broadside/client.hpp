@@ -34,21 +34,22 @@ struct ClientNotice {
 };
 
 struct ClientOptions {
-  // Asked at each connection, so that it can replace a token that has run out.
+  // Asked at each connection, so that it can replace a token that has run out. If it throws a
+  // std::exception on the way back from a drop, that try has failed, and another follows.
   std::function<std::string()> token{};
 
-  // The call may use the client, but must not destroy it.
+  // What holds for the client's handler holds for this.
   std::function<void(const ClientNotice&)> on_notice{};
 
   double give_up_s = 60;  // How long it tries to come back after a drop; 0 for not at all.
-  double silence_s = 6;   // A connection that brings nothing for this long has dropped.
+  double silence_s = 6;   // A connection that brings nothing for this long has dropped. Above 0.
 
   // Of orders, and of other messages, that wait while it is away. More are turned down.
   std::size_t waiting_max = 1024;
 };
 
 // A client of a server. It says hello, numbers orders, keeps the match's time, and hands every
-// message on. It has no thread: its network drives it.
+// message on. It has no thread: its network drives it, and must outlive it.
 //
 //   TcpNetwork network;
 //   Client client(network, {"127.0.0.1", 7400}, "Ada", [](const v1::ServerMessage& message) {…});
@@ -57,10 +58,12 @@ struct ClientOptions {
 //
 // After a drop it comes back by itself, so `welcome` and `joined` can come again. Unless that
 // `joined` says RESUMPTION_CONTINUED, forget the match: a recap follows. Either way each numbered
-// event is handed on once and in order, and no order is carried out twice.
+// event is handed on once and in order, and no order is carried out twice. A first connection that
+// fails is not tried again: the client ends.
 class Client {
  public:
-  // The message lasts only for the call, which may use the client but must not destroy it.
+  // The message lasts only for the call, which may use the client, but must not destroy it or run
+  // its network. If the call throws, the client ends, and the exception goes on into the network.
   using Handler = std::function<void(const v1::ServerMessage&)>;
 
   struct Counts {
@@ -71,6 +74,8 @@ class Client {
     std::uint64_t resumes = 0;         // Times that it came back after a drop.
   };
 
+  // Throws std::invalid_argument for an option that cannot work, and what `token` or the network
+  // throws.
   Client(Network& network, const Address& server, const std::string& player_name, Handler handler,
          ClientOptions options = {});
   Client(const Client&) = delete;
@@ -87,7 +92,7 @@ class Client {
   std::uint32_t give(v1::Order order);
 
   // For all else: to list, create and leave matches, and for queries and notes. It returns false
-  // where `give` would return 0.
+  // where `give` would return 0. An order is handed to `give`.
   bool send(const v1::ClientMessage& message);
 
   // None outside a match, and until a ping has been answered in it. In a stepped match it is the
@@ -103,7 +108,8 @@ class Client {
   const std::optional<std::string>& end() const;
 
  private:
-  std::unique_ptr<class ClientCore> core_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace broadside

@@ -9,7 +9,8 @@
 #include "broadside/geometry.hpp"
 #include "broadside/ids.hpp"
 
-// What a battle can be told. Each coordinate of a position is within 1,000 km of the origin.
+// What a battle can be told. Each coordinate of a position is within 1,000 km of the origin, and
+// each angle within a million degrees of 0.
 namespace broadside {
 
 // Motion that ignores the helm. Nothing pushes a ship that has it: not ships, land or the border.
@@ -20,13 +21,17 @@ struct Drift {
 
 struct SpawnShip {
   ShipClassIndex ship_class = 0;
-  Team team = no_team;
+  Team team = no_team;  // Or from 1 to team_count.
   Pose pose{};
-  double throttle = 0;  // It starts at the speed that this gives.
-  std::optional<Drift> drift{};
-  bool at_team_spawn = false;  // In place of `pose`: clear water at one of its team's spawns.
+  double throttle = 0;           // From -1 to 1. It starts at the speed that this gives.
+  std::optional<Drift> drift{};  // A ship has one for life, or else answers a helm for life.
+
+  // In place of `pose`: clear water at a spawn of its team, which it must then have. With no map,
+  // the teams face each other from x = -5,000 and 5,000.
+  bool at_team_spawn = false;
 };
 
+// A ship that has a Drift takes no notice.
 struct Steer {
   ShipId ship_id = no_ship;
   double throttle = 0;  // From -1, full astern, to 1.
@@ -54,7 +59,7 @@ struct LaunchShell {
   ShipId owner_id = no_ship;  // The ship that it never hits.
   Vec3 from_m{};
   Vec3 velocity_mps{};  // In shell time. Up to 3,000 m/s.
-  double at_s = 0;      // Match time, within the tick; an earlier time means the tick's start.
+  double at_s = 0;      // Match time, up to the tick's end. One before the tick means its start.
 };
 
 // Puts out every fire, plugs every hole, and restores every module that is not destroyed.
@@ -68,7 +73,7 @@ struct Repair {
 struct PoseShip {
   ShipId ship_id = no_ship;
   Pose pose{};
-  Drift drift{};  // How it goes on afterward.
+  Drift drift{};  // How it goes on afterward, if it was spawned with one.
   bool teleport = false;
   std::vector<double> turret_turns_rad{};  // One for each turret, or none.
 };
@@ -97,7 +102,7 @@ struct TuneShip {
   std::optional<double> reload_scale{};  // Of the time, from 0.01 to 100. It applies at once.
 };
 
-// Recordings store a command by its place here, so a new kind goes at the end.
+// Later versions add kinds at the end.
 using Command = std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip,
                              RemoveShip, DamageShip, HealShip, TuneShip>;
 
@@ -110,9 +115,9 @@ enum class Refusal {
   reloading,
   not_on_target,
   out_of_range,
-  too_many_shells,
-  too_many_ships,
-  out_of_action,  // Every turret of the battery is.
+  too_many_shells,  // A Simulation has room for 100,000 in flight.
+  too_many_ships,   // It takes 10,000 in its life, with those that have been removed.
+  out_of_action,    // Every turret of the battery is.
   repair_not_ready,
   wrong_turret_count,
   on_land,  // Where a ship that answers a helm could never get off.

@@ -15,17 +15,19 @@
 
 namespace broadside {
 
-struct Catalog;
-
 // Ships, shells and maps, loaded and checked. It never changes, a copy costs nothing, and any
 // number of simulations on any threads may share it. Each function throws InputError.
 class Content {
  public:
   // The ships/, shells/ and maps/ of `content_dir` add to the bundled ones, and replace those of
-  // the same name. Where there is no `bundled_dir`, as on a player's machine, the bundled ones are
-  // looked for in share/broadside, beside the program or beside its directory.
+  // the same name. The bundled ones are in share/broadside, beside the program or beside its
+  // directory; or else in `fallback_dir`, if that is there.
   explicit Content(const std::filesystem::path& content_dir = {},
-                   const std::filesystem::path& bundled_dir = BROADSIDE_BUNDLED_DIR);
+                   const std::filesystem::path& fallback_dir = BROADSIDE_BUNDLED_DIR);
+
+  // A move is a copy, so that none is ever empty.
+  Content(const Content&) = default;
+  Content& operator=(const Content&) = default;
 
   ShipClassIndex ship_class(std::string_view name) const;
   ShellTypeIndex shell_type(std::string_view name) const;
@@ -35,7 +37,8 @@ class Content {
 
  private:
   friend class Simulation;
-  std::shared_ptr<const Catalog> catalog_;
+  struct Parts;
+  std::shared_ptr<const Parts> parts_;
 };
 
 }  // namespace broadside

@@ -10,7 +10,8 @@ using ShellId = std::uint32_t;
 
 inline constexpr ShipId no_ship = 0;
 
-// Places in the lists of the content that a match is played with.
+// Places in the lists of the content that a match is played with. They shift when content is added,
+// so store names.
 using ShipClassIndex = std::uint32_t;
 using ShellTypeIndex = std::uint32_t;
 

@@ -15,8 +15,6 @@
 
 namespace broadside {
 
-class Match;
-
 struct SimulationSettings {
   std::string rules = "arcade";               // Or "historical".
   std::map<std::string, double> constants{};  // Any of the rules' constants, by name.
@@ -62,7 +60,7 @@ struct Aim {
 class Simulation {
  public:
   explicit Simulation(const Content& content, const SimulationSettings& settings = {});
-  Simulation(Simulation&&) noexcept;
+  Simulation(Simulation&&) noexcept;  // What is left may only be assigned to or destroyed.
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
@@ -86,7 +84,8 @@ class Simulation {
   std::uint64_t state_hash() const;
 
  private:
-  std::unique_ptr<Match> match_;
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace broadside

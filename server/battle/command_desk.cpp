@@ -7,17 +7,31 @@
 #include "server/battle/helm.hpp"
 
 namespace broadside {
+namespace {
+
+bool would_strand(const Map& map, const Pose& pose) {
+  return map.is_near_land(within_border(map, pose.position_m), 0);
+}
+
+}  // namespace
 
 Receipt CommandDesk::operator()(const SpawnShip& spawn) const {
   std::vector<Ship>& ships = books.state.ships;
   if (spawn.ship_class >= books.catalog.ship_classes.size()) return {Refusal::unknown_ship_class};
   if (ships.size() >= books.settings.ships_max) return {Refusal::too_many_ships};
   const ShipClass& ship_class = books.catalog.ship_classes[spawn.ship_class];
+  Pose pose = spawn.pose;
+  if (spawn.at_team_spawn) {
+    pose = find_berth(spawn.team, ship_class, books);
+  } else if (const Map* const map = books.map(); map != nullptr && !spawn.drift) {
+    if (would_strand(*map, pose)) return {Refusal::on_land};
+    pose.position_m = within_border(*map, pose.position_m);
+  }
   ships.push_back(
       {.id = static_cast<ShipId>(ships.size() + 1),
        .ship_class = spawn.ship_class,
        .team = spawn.team,
-       .pose = spawn.at_team_spawn ? find_berth(spawn.team, ship_class, books) : spawn.pose,
+       .pose = pose,
        .drift = spawn.drift,
        .throttle = spawn.throttle,
        .speed_mps = steady_speed_mps(ship_class.handling, spawn.throttle),
@@ -91,10 +105,7 @@ Receipt CommandDesk::apply(Ship& ship, const PoseShip& pose) const {
     return {Refusal::wrong_turret_count};
   }
   const Map* const map = books.map();
-  if (!ship.drift && map != nullptr &&
-      map->is_near_land(within_border(*map, pose.pose.position_m), 0)) {
-    return {Refusal::on_land};
-  }
+  if (!ship.drift && map != nullptr && would_strand(*map, pose.pose)) return {Refusal::on_land};
   motion.pose(ship, pose, books);
   return {};
 }

@@ -26,12 +26,16 @@ broadside_part(content
 # broadside_bundle_content(DIR)
 #
 # Lets the programs that are built in DIR find the bundled content. Links, unlike copies, show an
-# edited ship with no build in between.
+# edited ship with no build in between; but a game that fetches this needs copies, to ship them.
 function(broadside_bundle_content dir)
   file(MAKE_DIRECTORY ${dir}/share/broadside)
   foreach(folder fleet/ships fleet/shells seas/maps)
+    set(source ${PROJECT_SOURCE_DIR}/armor_meshes/${folder})
     cmake_path(GET folder FILENAME kind)
-    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/armor_meshes/${folder} ${dir}/share/broadside/${kind}
-         SYMBOLIC)
+    if(PROJECT_IS_TOP_LEVEL)
+      file(CREATE_LINK ${source} ${dir}/share/broadside/${kind} SYMBOLIC)
+    else()
+      file(COPY ${source} DESTINATION ${dir}/share/broadside)
+    endif()
   endforeach()
 endfunction()

@@ -4,6 +4,7 @@
 
 #include "server/content/library.hpp"
 #include "server/content/suggest.hpp"
+#include "server/facade/content_parts.hpp"
 
 namespace broadside {
 namespace {
@@ -19,27 +20,29 @@ const std::string& name_at(std::string_view kind, std::uint32_t index,
 }  // namespace
 
 Content::Content(const std::filesystem::path& content_dir,
-                 const std::filesystem::path& bundled_dir) {
+                 const std::filesystem::path& fallback_dir) {
   ContentSource source;
   if (!content_dir.empty()) source.content_dir = content_dir;
-  if (std::error_code unknown; is_directory(bundled_dir, unknown)) source.bundled_dir = bundled_dir;
-  catalog_ = load_catalog(source);
+  if (std::error_code unknown; !source.bundled_dir && is_directory(fallback_dir, unknown)) {
+    source.bundled_dir = fallback_dir;
+  }
+  parts_ = std::make_shared<const Parts>(Parts{load_catalog(source)});
 }
 
 ShipClassIndex Content::ship_class(std::string_view name) const {
-  return look_up("ship class", name, catalog_->ship_classes);
+  return look_up("ship class", name, parts_->catalog->ship_classes);
 }
 
 ShellTypeIndex Content::shell_type(std::string_view name) const {
-  return look_up("shell type", name, catalog_->shell_types);
+  return look_up("shell type", name, parts_->catalog->shell_types);
 }
 
 const std::string& Content::ship_class_name(ShipClassIndex ship_class) const {
-  return name_at("ship class", ship_class, catalog_->ship_classes);
+  return name_at("ship class", ship_class, parts_->catalog->ship_classes);
 }
 
 const std::string& Content::shell_type_name(ShellTypeIndex shell_type) const {
-  return name_at("shell type", shell_type, catalog_->shell_types);
+  return name_at("shell type", shell_type, parts_->catalog->shell_types);
 }
 
 }  // namespace broadside

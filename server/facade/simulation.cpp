@@ -8,6 +8,7 @@
 #include "server/battle/match.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/content/suggest.hpp"
+#include "server/facade/content_parts.hpp"
 
 namespace broadside {
 namespace {
@@ -46,36 +47,53 @@ MatchSettings match_settings(const SimulationSettings& given, const Catalog& cat
   return settings;
 }
 
+void check(const Command& command, std::size_t index, double tick_end_s) {
+  constexpr double rounding_s = 1e-6;
+  if (const char* const field = field_out_of_bounds(command)) {
+    throw InputError(
+        fmt::format("commands[{}].{} is out of bounds, or no number; see broadside/commands.hpp",
+                    index, field));
+  }
+  const auto* const shot = std::get_if<LaunchShell>(&command);
+  if (shot != nullptr && shot->at_s > tick_end_s + rounding_s) {
+    throw InputError(
+        fmt::format("commands[{}].at_s is {}, and this tick ends at {}; give it to a later step",
+                    index, shot->at_s, tick_end_s));
+  }
+}
+
 }  // namespace
 
+struct Simulation::Parts {
+  Parts(const std::shared_ptr<const Catalog>& catalog, const SimulationSettings& settings)
+      : match(match_settings(settings, *catalog), catalog) {}
+
+  Match match;
+};
+
 Simulation::Simulation(const Content& content, const SimulationSettings& settings)
-    : match_(
-          std::make_unique<Match>(match_settings(settings, *content.catalog_), content.catalog_)) {}
+    : parts_(std::make_unique<Parts>(content.parts_->catalog, settings)) {}
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const TickReport& Simulation::step(std::span<const Command> commands) {
-  for (std::size_t i = 0; i < commands.size(); ++i) {
-    if (const char* const field = field_out_of_bounds(commands[i])) {
-      throw InputError(fmt::format(
-          "commands[{}].{} is out of bounds, or no number; see broadside/commands.hpp", i, field));
-    }
-  }
-  return match_->step(commands);
+  const double end_s = parts_->match.settings().time_s(tick() + 1);
+  for (std::size_t i = 0; i < commands.size(); ++i) check(commands[i], i, end_s);
+  return parts_->match.step(commands);
 }
 
 const TickReport& Simulation::step(std::initializer_list<Command> commands) {
   return step(std::span(commands.begin(), commands.size()));
 }
 
-std::uint32_t Simulation::tick() const { return match_->state().tick; }
-double Simulation::time_s() const { return match_->settings().time_s(tick()); }
+std::uint32_t Simulation::tick() const { return parts_->match.state().tick; }
+double Simulation::time_s() const { return parts_->match.settings().time_s(tick()); }
 
 std::vector<ShipStatus> Simulation::ships() const {
   std::vector<ShipStatus> ships;
-  for (const Ship& ship : match_->state().ships) {
+  for (const Ship& ship : parts_->match.state().ships) {
     if (ship.removed) continue;
     ships.push_back({.ship_id = ship.id,
                      .ship_class = ship.ship_class,
@@ -94,9 +112,9 @@ std::vector<ShipStatus> Simulation::ships() const {
 
 std::vector<ShellStatus> Simulation::shells() const {
   std::vector<ShellStatus> shells;
-  for (const Shell& shell : match_->state().shells) {
-    const FlightState now = state_of(shell, *match_->shell_model(shell.shell_type), time_s(),
-                                     match_->settings().time_scale);
+  for (const Shell& shell : parts_->match.state().shells) {
+    const FlightState now = state_of(shell, *parts_->match.shell_model(shell.shell_type), time_s(),
+                                     parts_->match.settings().time_scale);
     shells.push_back({shell.id, shell.shell_type, now.position_m, now.velocity_mps});
   }
   std::ranges::sort(shells, {}, &ShellStatus::shell_id);
@@ -105,23 +123,23 @@ std::vector<ShellStatus> Simulation::shells() const {
 
 Aim Simulation::aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
                     Vec3 target_velocity_mps) const {
-  const ShellModel* const shell = match_->shell_model(shell_type);
+  const ShellModel* const shell = parts_->match.shell_model(shell_type);
   if (shell == nullptr) {
     throw InputError(fmt::format("there is no shell type {} with a [{}] table", shell_type,
-                                 match_->settings().rules.ruleset->name));
+                                 parts_->match.settings().rules.ruleset->name));
   }
   if (!is_in_world(from_m) || !is_in_world(target_m)) {
     throw InputError("from_m and target_m must be within 1,000 km of the origin on each axis");
   }
   checked("the target's speed", length(target_velocity_mps), 0, ship_speed_max_mps);
 
-  const double time_scale = match_->settings().time_scale;
+  const double time_scale = parts_->match.settings().time_scale;
   const AimSolution solution = aim_ahead(shell->flight(), {from_m, shell->type().muzzle_speed_mps},
                                          target_m, target_velocity_mps, time_scale);
   return {solution.in_range, solution.aim_point_m, solution.velocity_mps,
           solution.flight_s / time_scale};
 }
 
-std::uint64_t Simulation::state_hash() const { return hash_state(match_->state()); }
+std::uint64_t Simulation::state_hash() const { return hash_state(parts_->match.state()); }
 
 }  // namespace broadside

@@ -14,7 +14,11 @@ class Fetched(Consumer):
         git = "git", "-c", "user.name=test", "-c", "user.email=", "-c", "commit.gpgsign=false"
         for step in ("init", "-b", "main"), ("add", "."), ("commit", "-m", "The source"):
             self.call(*git, *step, cwd=origin)
-        self.try_examples(f"-DBROADSIDE_GIT_URL={origin.as_uri()}")
+        self.try_examples(
+            f"-DBROADSIDE_GIT_URL={origin.as_uri()}", "-DCMAKE_CXX_FLAGS=-ffast-math"
+        )
+        [ships] = self.directory.rglob("share/broadside/ships")
+        self.assertFalse(ships.is_symlink())
         self.assertEqual(list(self.directory.rglob("libbroadside_host.a")), [])
 
 

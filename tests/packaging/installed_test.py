@@ -40,6 +40,9 @@ class Installed(Consumer):
             self.assertNotIn(str(ROOT), file.read_text(), file)
         found = f"-DCMAKE_PREFIX_PATH={self.prefix}"
         self.try_examples(found)
+        (self.directory / "build of library/share/broadside/ships").mkdir(parents=True)
+        shipped = subprocess.run([self.directory / "build of library/shot"], capture_output=True)
+        self.assertIn(b"iowa", shipped.stderr, "what lies beside a program comes first")
         programs = sorted((ROOT / "tests/compatibility").glob("*/program.cpp"))
         self.assertTrue(programs)
         for program in programs:
@@ -48,6 +51,10 @@ class Installed(Consumer):
     def test_a_client_needs_nothing_that_only_the_simulation_does(self):
         self.write("game/CMakeLists.txt", """cmake_minimum_required(VERSION 3.25)
             project(game CXX)
+            find_package(broadside QUIET)
+            if(broadside_FOUND)
+              message(FATAL_ERROR "The simulation was found without Embree")
+            endif()
             find_package(broadside 1 REQUIRED COMPONENTS client)
             add_library(plug_in SHARED plug_in.cpp)
             target_link_libraries(plug_in PRIVATE broadside::client)""")

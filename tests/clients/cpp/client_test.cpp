@@ -94,12 +94,20 @@ struct ScriptedNetwork final : Network {
 
 struct ClientTest : testing::Test {
   void hear(const v1::ServerMessage& message) {
+    if (handler_fails) throw std::runtime_error("a bug");
     ++messages;
     if (message.has_join_refused()) ++refusals;
     for (const v1::Event& event : message.event_batch().events()) ticks.push_back(event.tick());
   }
 
+  std::string next_token() {
+    if (token_failures-- > 0) throw std::runtime_error("no login");
+    return std::string(tokens++, 't');
+  }
+
   ScriptedNetwork network;
+  bool handler_fails = false;
+  int token_failures = 0;
   int messages = 0;
   int refusals = 0;
   int tokens = 0;
@@ -109,7 +117,7 @@ struct ClientTest : testing::Test {
                 {},
                 "Ada",
                 [this](const v1::ServerMessage& message) { hear(message); },
-                {.token = [this] { return std::string(tokens++, 't'); },
+                {.token = [this] { return next_token(); },
                  .on_notice =
                      [this](const ClientNotice& notice) {
                        notices.emplace_back(notice.kind, notice.order_id);
@@ -238,6 +246,36 @@ TEST_F(ClientTest, EndsOnWhatIsNoMessage) {
   network.reader->on_bytes("\2\x0a\x7f");
   EXPECT_THAT(client.end(), Optional(HasSubstr("cannot be read")));
   EXPECT_EQ(messages, 0);
+}
+
+TEST_F(ClientTest, EndsWhenItsHandlerThrows) {
+  handler_fails = true;
+  EXPECT_THROW(network.say("snapshot {}"), std::runtime_error);
+  EXPECT_THAT(client.end(), Optional(HasSubstr("threw")));
+  EXPECT_EQ(network.reader, nullptr);
+}
+
+TEST_F(ClientTest, NumbersAnOrderThatIsSentAsAnyMessage) {
+  network.take();
+  EXPECT_TRUE(client.send(test::parse<v1::ClientMessage>("order { repair {} }")));
+  EXPECT_THAT(network.take(), HasSubstr("order_id: 1"));
+}
+
+TEST(Client, NeedsNoHandlerButRefusesToHaveNoPatience) {
+  ScriptedNetwork network;
+  EXPECT_THROW(Client(network, {}, "Ada", {}, {.silence_s = 0}), std::invalid_argument);
+  const Client client(network, {}, "Ada", {});
+  network.say("closing { detail: 'full' }");
+  EXPECT_EQ(client.end(), "full");
+}
+
+TEST_F(ResumeTest, TriesAgainWhileItCanGetNoTokenAndGivesUpInTime) {
+  token_failures = 2;
+  EXPECT_THAT(reconnect(), HasSubstr("resume"));
+  token_failures = 1000;
+  network.reader->on_end("reset");
+  network.pass(11);
+  EXPECT_EQ(client.end(), "gave up trying to resume: no login");
 }
 
 TEST_F(ResumeTest, ComesBackWithItsKeyAndAFreshTokenAndHearsEachEventOnce) {

@@ -168,10 +168,17 @@ TEST_F(Director, APlayersShipSailsOnFromWhereItIsPutButNeverBeyondTheBorder) {
   EXPECT_NEAR(ship().pose.position_m.x, 50'000 - 160, 1e-6);
 }
 
+TEST_F(Director, AShipThatIsSpawnedBeyondTheBorderBeginsOnIt) {
+  step({SpawnShip{.pose = {{90'000, 0, 0}}}});
+  EXPECT_EQ(ship().pose.position_m, (Vec3{50'000, 0, 0}));
+  EXPECT_EQ(ship().velocity_mps, Vec3{});
+}
+
 TEST_F(Director, APlayersShipStaysAfloatAndUprightAndIsNeverPutOnLand) {
   map().islands.emplace_back(box({3000, 0, 0}, {400, 50, 400}));
   step({SpawnShip{}});
   EXPECT_EQ(order(PoseShip{1, {{3000, 0, 0}}}), Refusal::on_land);
+  EXPECT_EQ(order(SpawnShip{.pose = {{3000, 0, 0}}}), Refusal::on_land);
   EXPECT_EQ(order(PoseShip{1, {{1000, 20, 0}, 1, 0.5, 0.7}}), std::nullopt);
   EXPECT_EQ(ship().pose, (Pose{{1000, 0, 0}, 1}));
 }

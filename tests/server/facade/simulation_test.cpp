@@ -61,6 +61,7 @@ TEST(Facade, ACommandOutOfBoundsIsNamedAndNothingIsDone) {
       {FireSalvo{.aim_point_m = {2e6, 0, 0}}, "aim_point_m"},
       {LaunchShell{.velocity_mps = {3001, 0, 0}}, "velocity_mps"},
       {LaunchShell{.at_s = NAN}, "at_s"},
+      {LaunchShell{.at_s = 0.034}, "give it to a later step"},
       {PoseShip{.turret_turns_rad = {INFINITY}}, "turret_turns_rad"},
       {DamageShip{.amount = -1}, "amount"},
       {HealShip{.amount = NAN}, "amount"},

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "broadside/content.hpp"
+#include "server/battle/catalog.hpp"
+
+namespace broadside {
+
+struct Content::Parts {
+  std::shared_ptr<const Catalog> catalog;
+};
+
+}  // namespace broadside
