@@ -11,6 +11,8 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common/store_chosen.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace broadside::HWY_NAMESPACE {
 namespace {
@@ -124,14 +126,12 @@ class Queue {
   Bvh::Pair operator[](std::size_t index) const { return pairs_[index]; }
   std::span<const Bvh::Pair> pairs() const { return pairs_.first(size_); }
 
-  // It writes the whole vector, and moves on past the lanes that were chosen.
   HWY_INLINE void add(hn::Vec<Indices> pairs, hn::Mask<Indices> chosen) {
     if (HWY_UNLIKELY(size_ + Bvh::width > pairs_.size())) {
       room_.resize(2 * (size_ + Bvh::width));
       pairs_ = room_;
     }
-    hn::StoreU(hn::Compress(pairs, chosen), Indices(), &pairs_[size_].both);
-    size_ += hn::CountTrue(Indices(), chosen);
+    size_ += store_chosen(Indices(), pairs, chosen, &pairs_[size_].both);
   }
 
  private:

@@ -8,13 +8,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common/store_chosen.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace broadside::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// It writes whole vectors, and moves on past the lanes that count, so that it needs no branch.
 std::size_t list_due(std::span<const std::uint8_t> alarms, std::uint8_t now, std::uint32_t* due) {
   const hn::ScalableTag<std::uint32_t> tag;
   const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
@@ -24,8 +25,7 @@ std::size_t list_due(std::span<const std::uint8_t> alarms, std::uint8_t now, std
   for (auto indices = hn::Iota(tag, 0); first + lanes <= alarms.size(); first += lanes) {
     const auto is_due =
         hn::PromoteTo(tag, hn::LoadU(byte_tag, &alarms[first])) == hn::Set(tag, now);
-    hn::StoreU(hn::Compress(indices, is_due), tag, due + count);
-    count += hn::CountTrue(tag, is_due);
+    count += store_chosen(tag, indices, is_due, due + count);
     indices = indices + hn::Set(tag, lanes);
   }
   for (; first < alarms.size(); ++first) {

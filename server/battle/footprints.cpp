@@ -8,13 +8,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "common/store_chosen.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace broadside::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// It writes whole vectors, and moves on past the lanes that count, so that it needs no branch.
 std::size_t find_overlaps(std::span<const Footprints::Block> blocks, std::span<const Box> boxes,
                           std::int32_t* found) {
   const hn::CappedTag<float, Footprints::Block::lanes> tag;
@@ -36,8 +37,7 @@ std::size_t find_overlaps(std::span<const Footprints::Block> blocks, std::span<c
         const auto in_z = hn::And(hn::Load(tag, &block.min_z[i]) <= max_z,
                                   hn::Load(tag, &block.max_z[i]) >= min_z);
         const auto overlaps = hn::RebindMask(index_tag, hn::And(in_x, in_z));
-        hn::StoreU(hn::Compress(indices, overlaps), index_tag, found + count);
-        count += hn::CountTrue(index_tag, overlaps);
+        count += store_chosen(index_tag, indices, overlaps, found + count);
         indices = indices + stride;
       }
     }

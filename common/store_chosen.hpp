@@ -1,0 +1,43 @@
+// For files that Highway includes once for each instruction set, so it has no guard.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace broadside::HWY_NAMESPACE {
+
+// Writes the chosen 32-bit lanes side by side, and returns how many they are. It needs room for a
+// whole vector, and no branch.
+template <class Tag>
+HWY_INLINE std::size_t store_chosen(Tag tag, hwy::HWY_NAMESPACE::Vec<Tag> values,
+                                    hwy::HWY_NAMESPACE::Mask<Tag> chosen,
+                                    hwy::HWY_NAMESPACE::TFromD<Tag>* to) {
+  namespace hn = hwy::HWY_NAMESPACE;
+#if HWY_TARGET == HWY_AVX2
+  // Here Compress looks the order up in a table too, but with Highway 1.0 and GCC it copies that
+  // table to the stack first.
+  static constexpr auto orders = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (unsigned bits = 0; bits < table.size(); ++bits) {
+      for (std::uint8_t lane = 0, count = 0; lane < 8; ++lane) {
+        if ((bits >> lane & 1U) != 0) table[bits][count++] = lane;
+      }
+    }
+    return table;
+  }();
+  std::array<std::uint8_t, 8> bits{};
+  hn::StoreMaskBits(tag, chosen, bits.data());
+  const auto order =
+      hn::PromoteTo(tag, hn::LoadU(hn::Rebind<std::uint8_t, Tag>(), orders[bits[0]].data()));
+  hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(tag, order)), tag, to);
+#else
+  hn::StoreU(hn::Compress(values, chosen), tag, to);
+#endif
+  return hn::CountTrue(tag, chosen);
+}
+
+}  // namespace broadside::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
