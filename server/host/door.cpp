@@ -12,7 +12,7 @@ Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& sta
            const Clock& clock)
     : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
   for (const Seat& seat : state.seats) {
-    if (seat.owner != no_identity) seated_[seat.owner] = {seat.team};
+    if (seat.owner != no_identity) seat_player(seat.owner, seat.team);
   }
 }
 
@@ -65,7 +65,7 @@ void Door::leave(ClientId client_id, bool for_good) {
   if (has_ended_ || shut_) return;
   Visitor& visitor = visitors_.at(client_id);
   if (for_good && visitor.role == v1::ROLE_PLAYER)
-    seated_[visitor.identity].claim = Tenure::given_up;
+    seated_[visitor.identity].has_left_for_good = true;
   post({client_id, std::exchange(visitor.link, nullptr), Letter::Departure{}});
 }
 
@@ -74,10 +74,13 @@ bool Door::has_ended() const {
   return has_ended_;
 }
 
-Door::Tenure Door::tenure_of(Identity player) const {
+Door::Offer Door::offer_to(Identity player) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = seated_.find(player);
-  return found != seated_.end() && !has_ended_ ? found->second.claim : Tenure::none;
+  if (has_ended_) return Offer::nothing;
+  if (const auto own = seated_.find(player); own != seated_.end()) {
+    return own->second.has_left_for_good ? Offer::nothing : Offer::own_seat;
+  }
+  return free_seats(1) + free_seats(2) > 0 ? Offer::free_seat : Offer::nothing;
 }
 
 void Door::write_attendance(v1::MatchInfo& info) const {
@@ -136,7 +139,7 @@ std::optional<v1::Refusal> Door::choose_team(Guest& player) {
       return v1::REFUSAL_TOO_MANY_RESUMES;
     }
     player.team = holder.team;
-    holder.claim = Tenure::held;
+    holder.has_left_for_good = false;
     return std::nullopt;
   }
   if (player.resume) return v1::REFUSAL_NO_SHIP;
@@ -147,8 +150,13 @@ std::optional<v1::Refusal> Door::choose_team(Guest& player) {
     player.team = burden(1) <= burden(2) ? 1 : 2;
   }
   if (free_seats(player.team) == 0) return v1::REFUSAL_MATCH_FULL;
-  seated_[player.identity] = {player.team};
+  seat_player(player.identity, player.team);
   return std::nullopt;
+}
+
+void Door::seat_player(Identity player, Team team) {
+  seated_[player] = {team};
+  ++taken_[team - 1];
 }
 
 std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
@@ -167,9 +175,7 @@ std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
 }
 
 std::uint32_t Door::free_seats(Team team) const {
-  const auto taken =
-      std::ranges::count_if(seated_, [&](const auto& entry) { return entry.second.team == team; });
-  const std::uint32_t untaken = seats_of(team, plan_.seats) - static_cast<std::uint32_t>(taken);
+  const std::uint32_t untaken = seats_of(team, plan_.seats) - taken_[team - 1];
   return untaken - std::min(untaken, lost_[team - 1]);
 }
 

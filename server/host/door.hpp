@@ -56,18 +56,20 @@ class Door {
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
   void leave(ClientId client_id, bool for_good);
 
-  enum class Tenure { none, held, given_up };
+  // For a player who asks for any match. One who has left this one wants another.
+  enum class Offer { nothing, free_seat, own_seat };
 
   bool has_ended() const;
-  Tenure tenure_of(Identity player) const;  // To a seat.
+  Offer offer_to(Identity player) const;
   void write_attendance(v1::MatchInfo& info) const;
 
   // For the match.
   Mail collect();
   void write_off(SeatCounts lost);
   void end();  // From now on, only clients that resume get in.
-  Mail shut(
-      v1::Refusal refusal);  // For good, with this for all who come. It gives up the last mail.
+
+  // For good, with this for all who come. It gives up the last mail.
+  Mail shut(v1::Refusal refusal);
 
   // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
   void wait(std::function<void()> wake);
@@ -88,11 +90,12 @@ class Door {
 
   struct Holder {
     Team team = no_team;
-    Tenure claim = Tenure::held;
+    bool has_left_for_good = false;
     RateLimit returns;
   };
 
   std::optional<v1::Refusal> choose_team(Guest& player);
+  void seat_player(Identity player, Team team);
   std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
   std::uint32_t free_seats(Team team) const;
   std::uint32_t players_in(Team team) const;
@@ -110,6 +113,7 @@ class Door {
   // mail without end.
   std::map<ClientId, Visitor> visitors_;
   std::map<Identity, Holder> seated_;  // All who have ever had a seat.
+  SeatCounts taken_{};                 // By them.
   SeatCounts lost_{};
   Mail mail_;
   std::function<void()> wake_;

@@ -74,34 +74,40 @@ Lobby::Admission Lobby::join(const Application& application) {
     return may_be_saved ? v1::REFUSAL_DRAINING : v1::REFUSAL_NO_SUCH_MATCH;
   }
   const std::string& key = application.credentials.rights.match_key;
-  if (key.empty()) return join_any(application);
+  if (key.empty()) return application.is_player() ? play_any(application) : attend_any(application);
   if (const auto room = room_with_key(key)) return enter(room, application);
   if (application.request.role() == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SUCH_MATCH;
   return begin_for(application);
 }
 
-Lobby::Admission Lobby::join_any(const Application& application) {
-  const auto tenure_in = [&](const Entry& entry) {
-    return application.is_player() ? entry.room->door().tenure_of(application.credentials.identity)
-                                   : Door::Tenure::none;
-  };
+// A full server may be asked thousands of times a second, so each full match costs one look.
+Lobby::Admission Lobby::play_any(const Application& application) {
+  const bool spares_created = edition()->settings.spares_created_matches;
+  std::vector<const Entry*> open;
   for (const auto& [match_id, entry] : rooms_) {
-    if (tenure_in(entry) == Door::Tenure::held) return enter(entry.room, application);
+    const Door::Offer offer = entry.room->door().offer_to(application.credentials.identity);
+    if (offer == Door::Offer::own_seat) return enter(entry.room, application);
+    if (offer == Door::Offer::free_seat && !(entry.was_created && spares_created)) {
+      open.push_back(&entry);
+    }
   }
-  if (application.is_player() && context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
+  if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
+  for (const Entry* const entry : open) {
+    Admission admission = enter(entry->room, application);
+    if (!std::holds_alternative<v1::Refusal>(admission)) return admission;
+  }
+  return begin_for(application);
+}
 
-  const bool spares_created = application.is_player() && edition()->settings.spares_created_matches;
+Lobby::Admission Lobby::attend_any(const Application& application) {
   v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
   for (const auto& [match_id, entry] : rooms_) {
-    // A player who has left a match, and asks for any, wants another.
-    if (tenure_in(entry) == Door::Tenure::given_up) continue;
-    if (entry.was_created && spares_created) continue;
     Admission admission = enter(entry.room, application);
     const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
     if (own_refusal == nullptr) return admission;
     if (*own_refusal != v1::REFUSAL_NO_SUCH_MATCH) refusal = *own_refusal;
   }
-  return application.is_player() ? begin_for(application) : refusal;
+  return refusal;
 }
 
 Lobby::Admission Lobby::begin_for(const Application& application) {
@@ -214,8 +220,8 @@ double Lobby::load_share() const {
 
 bool Lobby::is_full() const {
   const HostLimits limits = this->limits();
-  return running_count() >= limits.matches || rooms_.size() >= limits.matches + ended_matches_max ||
-         load_share() > limits.load_share;
+  return load_share() > limits.load_share || running_count() >= limits.matches ||
+         rooms_.size() >= limits.matches + ended_matches_max;
 }
 
 std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {

@@ -40,7 +40,8 @@ class Lobby {
   };
 
   void recover(Journal& journal);
-  Admission join_any(const Application& application);
+  Admission play_any(const Application& application);
+  Admission attend_any(const Application& application);  // To watch or direct.
   Admission begin_for(const Application& application);
   std::shared_ptr<Room> room_with_key(const std::string& key) const;
   std::size_t running_count(std::optional<ClientId> creator = {}) const;
