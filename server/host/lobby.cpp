@@ -19,6 +19,15 @@ constexpr std::chrono::seconds probe_patience{5};
 // memory.
 constexpr std::size_t ended_matches_max = 1000;
 
+// Sockets and other programs take cores too, so ticks can run late well short of the load limit.
+constexpr double late_ticks_share_max = 0.03;
+
+double middle(std::vector<double>& values) {
+  const auto found = values.begin() + (std::ssize(values) - 1) / 2;
+  std::ranges::nth_element(values, found);
+  return *found;
+}
+
 Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& application) {
   auto guest = application.guest_in(room->plan(), *room->stock());
   if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
@@ -170,7 +179,7 @@ HostStatus Lobby::status() {
     status.shells += entry.room->shells();
     if (entry.room->has_stood_still()) status.is_ticking = false;
   }
-  status.load_share = load_share();
+  status.load_share = load().share;
   status.is_full = is_full();
   return status;
 }
@@ -203,24 +212,30 @@ std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
 
 // A match too young to have been measured counts as the middle one of the others, so that a rush of
 // players cannot get in ahead of the measurements. A stepped match takes only what time is left.
-double Lobby::load_share() const {
-  std::vector<double> shares;
+Lobby::Load Lobby::load() const {
+  std::vector<double> of_thread;
+  std::vector<double> of_ticks_late;
   int unmeasured = 0;
   for (const auto& [match_id, entry] : rooms_) {
     if (entry.room->plan().kind == MatchKind::stepped || entry.room->door().has_ended()) continue;
-    const std::optional<double> share = entry.room->workload().share();
-    share ? shares.push_back(*share) : void(++unmeasured);
+    if (const auto shares = entry.room->workload().shares()) {
+      of_thread.push_back(shares->of_thread);
+      of_ticks_late.push_back(shares->of_ticks_late);
+    } else {
+      ++unmeasured;
+    }
   }
-  if (shares.empty()) return 0;
-  std::ranges::sort(shares);
-  const double threads =
-      std::accumulate(shares.begin(), shares.end(), unmeasured * shares[(shares.size() - 1) / 2]);
-  return threads / edition()->settings.tick_threads;
+  if (of_thread.empty()) return {};
+  const double measured = std::accumulate(of_thread.begin(), of_thread.end(), 0.0);
+  return {.share = (measured + unmeasured * middle(of_thread)) / edition()->settings.tick_threads,
+          .is_straining = middle(of_ticks_late) > late_ticks_share_max};
 }
 
+// Late ticks on a server with little to do are not its own doing, and refusing would not mend them.
 bool Lobby::is_full() const {
   const HostLimits limits = this->limits();
-  return load_share() > limits.load_share || running_count() >= limits.matches ||
+  const auto [share, is_straining] = load();
+  return share > limits.load_share / (is_straining ? 2 : 1) || running_count() >= limits.matches ||
          rooms_.size() >= limits.matches + ended_matches_max;
 }
 

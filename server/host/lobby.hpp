@@ -33,6 +33,11 @@ class Lobby {
   HostStatus status();
 
  private:
+  struct Load {
+    double share = 0;  // Of the tick threads' time.
+    bool is_straining = false;
+  };
+
   struct Entry {
     std::shared_ptr<Room> room;
     ClientId creator = 0;
@@ -45,7 +50,7 @@ class Lobby {
   Admission begin_for(const Application& application);
   std::shared_ptr<Room> room_with_key(const std::string& key) const;
   std::size_t running_count(std::optional<ClientId> creator = {}) const;
-  double load_share() const;
+  Load load() const;
   bool is_full() const;
   std::optional<v1::Refusal> refusal_to_begin(ClientId creator, const Rights& rights) const;
   std::shared_ptr<Room> begin(MatchPlan plan, bool has_own_seed, const Edition& edition,

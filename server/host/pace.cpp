@@ -23,6 +23,11 @@ Pace::Pace(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
 
 void Pace::begin_tick() { tick_began_ = environment_.clock.now(); }
 
+bool Pace::is_late(std::uint32_t tick) const {
+  const Instant now = environment_.clock.now();
+  return now - schedule_.due(tick) > schedule_.due(tick + 1) - now;
+}
+
 void Pace::end_tick(std::uint32_t tick) {
   Meter& meter = environment_.meter;
   meter.count(Counter::ticks, 1);

@@ -15,6 +15,7 @@ class Pace {
   const TickSchedule& schedule() const { return schedule_; }
 
   void begin_tick();
+  bool is_late(std::uint32_t tick) const;  // It is more than halfway to an overrun.
   void end_tick(std::uint32_t tick);
 
   // Any thread may call this one.

@@ -85,7 +85,7 @@ Instant Room::next_turn_due() const {
 Room::Next Room::take_turn() {
   const Instant began = now();
   const Next next = work();
-  workload_.add(began, now());
+  workload_.add_turn(began, now());
   return next;
 }
 
@@ -187,6 +187,7 @@ Room::Next Room::finish_tick() {
                     : must_be_saved() ? save()
                     : flushes         ? flush()
                                       : Next::turn;
+  workload_.add_tick(pace_.is_late(tick));
   pace_.end_tick(tick);
   return next;
 }

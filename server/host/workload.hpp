@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <optional>
 
@@ -7,25 +8,39 @@
 
 namespace broadside {
 
-// The share of a thread that one match has lately taken. It goes by the clock on the wall, so it
-// rises too when other work on the machine slows the match down.
+// How one match has lately fared. It goes by the clock on the wall, so it shows too when other work
+// on the machine slows the match down.
 class Workload {
  public:
-  // One thread at a time may call it.
-  void add(Instant began, Instant ended) {
+  struct alignas(8) Shares {
+    float of_thread = 0;
+    float of_ticks_late = 0;
+  };
+
+  // One thread at a time may call these two.
+  void add_tick(bool was_late) {
+    ++ticks_;
+    if (was_late) ++late_ticks_;
+  }
+
+  void add_turn(Instant began, Instant ended) {
     if (!since_) since_ = began;
     work_ += ended - began;
     if (ended - *since_ < window) return;
-    const double share = to_seconds(work_) / to_seconds(ended - *since_);
-    share_ = share_ < 0 ? share : (share_ + share) / 2;
+    const Shares fresh{static_cast<float>(to_seconds(work_) / to_seconds(ended - *since_)),
+                       static_cast<float>(late_ticks_) / static_cast<float>(std::max(ticks_, 1))};
+    const Shares old = shares().value_or(fresh);
+    shares_ = {(old.of_thread + fresh.of_thread) / 2,
+               (old.of_ticks_late + fresh.of_ticks_late) / 2};
     since_ = ended;
     work_ = {};
+    ticks_ = late_ticks_ = 0;
   }
 
   // None in its first seconds. Any thread may call it.
-  std::optional<double> share() const {
-    const double share = share_;
-    return share < 0 ? std::nullopt : std::optional(share);
+  std::optional<Shares> shares() const {
+    const Shares shares = shares_;
+    return shares.of_thread < 0 ? std::nullopt : std::optional(shares);
   }
 
  private:
@@ -33,7 +48,9 @@ class Workload {
 
   std::optional<Instant> since_;
   Instant::duration work_{};
-  std::atomic<double> share_ = -1;
+  int ticks_ = 0;
+  int late_ticks_ = 0;
+  std::atomic<Shares> shares_{Shares{.of_thread = -1}};
 };
 
 }  // namespace broadside
