@@ -31,7 +31,8 @@ class Workload {
                        static_cast<float>(late_ticks_) / static_cast<float>(std::max(ticks_, 1))};
     const Shares old = shares().value_or(fresh);
     shares_ = {(old.of_thread + fresh.of_thread) / 2,
-               (old.of_ticks_late + fresh.of_ticks_late) / 2};
+               std::max((old.of_ticks_late + fresh.of_ticks_late) / 2,
+                        old.of_ticks_late * lateness_kept)};
     since_ = ended;
     work_ = {};
     ticks_ = late_ticks_ = 0;
@@ -45,6 +46,8 @@ class Workload {
 
  private:
   static constexpr std::chrono::seconds window{3};
+  // Lateness fades slowly, because a match that is let in during a lull stays long after it.
+  static constexpr float lateness_kept = 0.93F;
 
   std::optional<Instant> since_;
   Instant::duration work_{};

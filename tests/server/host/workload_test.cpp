@@ -58,15 +58,15 @@ TEST_F(HostTest, NoMatchBeginsPastTheLoadLimitButRunningOnesTakePlayers) {
   EXPECT_EQ(creator.create("").match_id(), 4U);
 }
 
-TEST_F(HostTest, TheLoadLimitIsHalvedWhileTicksRunLate) {
+TEST_F(HostTest, TheLoadLimitIsHalvedWhileTicksRunLateAndThroughALull) {
   settings.limits.load_share = 0.25;
   const auto link = std::make_shared<CostlyLink>(world);
   const Peer first{link, host().connect(link, {"a test", true})};
   first.say("hello { protocol_version: 1 }");
   first.say("join { role: ROLE_PLAYER }");
-  const auto is_full_at = [&](double cost_s) {
+  const auto is_full_at = [&](double cost_s, int seconds) {
     link->cost_s = cost_s;
-    for (int second = 0; second < 24; ++second) {
+    for (int second = 0; second < seconds; ++second) {
       first.say("ping {}");
       world.advance(1);
     }
@@ -75,9 +75,10 @@ TEST_F(HostTest, TheLoadLimitIsHalvedWhileTicksRunLate) {
   };
 
   // A tick has 33 ms. Both costs lie between the limit and its half.
-  EXPECT_FALSE(is_full_at(0.015));
-  EXPECT_TRUE(is_full_at(0.02));
-  EXPECT_FALSE(is_full_at(0.015));
+  EXPECT_FALSE(is_full_at(0.015, 24));
+  EXPECT_TRUE(is_full_at(0.02, 24));
+  EXPECT_TRUE(is_full_at(0.015, 24));
+  EXPECT_FALSE(is_full_at(0.015, 90));
 }
 
 }  // namespace
