@@ -16,7 +16,7 @@ inline constexpr double duration_max_s = 86'400;
 
 struct HostLimits {
   std::uint32_t matches = 200;
-  double load_share = 0.7;               // Of the tick threads' time. Past it, no match begins.
+  double load_share = 0.5;               // Of the tick threads' time. Past it, no match begins.
   std::uint32_t matches_per_client = 8;  // That run at once, of those it created. Not a director's.
   std::uint32_t seats_per_match = seats_max;
   std::uint32_t spectators_per_match = 64;  // Each costs its match a copy of every flush.
