@@ -30,9 +30,9 @@ class Workload {
     const Shares fresh{static_cast<float>(to_seconds(work_) / to_seconds(ended - *since_)),
                        static_cast<float>(late_ticks_) / static_cast<float>(std::max(ticks_, 1))};
     const Shares old = shares().value_or(fresh);
+    const float late = (old.of_ticks_late + fresh.of_ticks_late) / 2;
     shares_ = {(old.of_thread + fresh.of_thread) / 2,
-               std::max((old.of_ticks_late + fresh.of_ticks_late) / 2,
-                        old.of_ticks_late * lateness_kept)};
+               std::max(late, old.of_ticks_late * lateness_kept)};
     since_ = ended;
     work_ = {};
     ticks_ = late_ticks_ = 0;
