@@ -20,6 +20,9 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # For this project's own targets alone, so that one that fetches it sees only the installed headers.
 include_directories(${PROJECT_SOURCE_DIR})
 
+# __FILE__ is relative to the project's root, so that no program holds the path of its checkout.
+add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
