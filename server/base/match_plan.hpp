@@ -28,6 +28,9 @@ struct MatchPlan {
 
   // A matchmaker's name for it, or empty. With one, only players whose tokens name it get a seat.
   std::string key;
+
+  // Whether quick play may seat players in it. It is not stored, so a recovered match is private.
+  bool is_public = false;
 };
 
 }  // namespace broadside

@@ -14,6 +14,7 @@ struct Rights {
   bool spectate = true;
   bool create_matches = true;
   bool direct = false;
+  bool spectate_under_fog = true;  // Whether `spectate` covers running matches that have fog.
 
   // What a token has fixed. Each is 0 or empty if the client may choose.
   MatchId match_id = 0;

@@ -46,6 +46,9 @@ class Inlet {
   virtual std::size_t message_bytes_max() const = 0;
   virtual void receive(std::string_view message) = 0;
 
+  // The client has answered the transport's own ping, so it is not idle.
+  virtual void keep_alive() {}
+
   // Tells the client why, and closes its link.
   virtual void hang_up(Hangup cause) = 0;
 

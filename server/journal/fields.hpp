@@ -58,7 +58,7 @@ void visit_fields(OneOf<MatchSettings> auto& value, auto& visit) {
 
 void visit_fields(OneOf<MatchPlan> auto& value, auto& visit) {
   auto& [name, kind, battle, flush_hz, seats, ships, bots, spectators, duration, abandoned_after,
-         key] = value;
+         key, is_public] = value;
   visit(name, kind, battle, flush_hz, seats, ships, bots, spectators, duration, abandoned_after,
         key);
 }

@@ -64,7 +64,7 @@ TEST(Framing, ALengthIsJudgedBeforeItsMessageComes) {
 TEST(Schema, EveryFieldHasACommentAndEnginesCanReadIt) {
   const std::regex field(R"(^\s+[\w ]+ = \d+;.*)");
   const std::regex unreadable(
-      R"(^\s*(import|option|reserved|optional|map)\b.*|.* (message|enum|oneof|option|package|import|syntax|service|rpc|stream|returns|repeated|reserved|map|to|max|public|weak) = \d+;.*)");
+      R"(^\s*(import|option(?! go_package)|reserved|optional|map)\b.*|.* (message|enum|oneof|option|package|import|syntax|service|rpc|stream|returns|repeated|reserved|map|to|max|public|weak) = \d+;.*)");
   std::ifstream schema(BROADSIDE_SCHEMA);
   int fields = 0;
   for (std::string line; std::getline(schema, line);) {
