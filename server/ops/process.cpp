@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <ctime>
-#include <filesystem>
 #include <fstream>
 #include <thread>
 
@@ -36,6 +35,17 @@ std::uint64_t open_files(std::uint64_t limit) {
   const std::filesystem::directory_iterator all("/proc/self/fd", error);
   if (error) return error == std::errc::too_many_files_open ? limit : 0;
   return std::distance(begin(all), end(all)) - 1;
+}
+
+// Without a quota, v2's file says "max" and v1's says -1.
+std::optional<double> quota_of_cgroup(const std::filesystem::path& directory) {
+  double quota_us = 0;
+  double period_us = 0;
+  std::ifstream(directory / "cpu.max") >> quota_us >> period_us;
+  std::ifstream(directory / "cpu.cfs_quota_us") >> quota_us;
+  std::ifstream(directory / "cpu.cfs_period_us") >> period_us;
+  if (quota_us <= 0 || period_us <= 0) return std::nullopt;
+  return quota_us / period_us;
 }
 
 }  // namespace
@@ -86,15 +96,34 @@ ProcessUsage process_usage() {
           .open_files_max = limit.rlim_cur};
 }
 
+// A container may have its own cgroup mounted as the root and still be told the host's path for it.
+// The walk upward finds that one too.
+std::optional<double> cpu_quota_cores(const std::filesystem::path& root) {
+  std::optional<double> tightest;
+  std::ifstream cgroups(root / "proc/self/cgroup");
+  std::string id;
+  std::string controllers;
+  std::string path;
+  while (std::getline(cgroups, id, ':') && std::getline(cgroups, controllers, ':') &&
+         std::getline(cgroups, path)) {
+    const bool is_v2 = controllers.empty();
+    if (!is_v2 && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    const std::filesystem::path mount = root / (is_v2 ? "sys/fs/cgroup" : "sys/fs/cgroup/cpu");
+    for (auto group = std::filesystem::path(path).relative_path();; group = group.parent_path()) {
+      const std::optional<double> quota = quota_of_cgroup(mount / group);
+      if (quota && (!tightest || *quota < *tightest)) tightest = quota;
+      if (group.empty()) break;
+    }
+  }
+  return tightest;
+}
+
 unsigned usable_cores() {
   cpu_set_t allowed{};
   const bool is_known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
   const unsigned cores = is_known ? CPU_COUNT(&allowed) : std::thread::hardware_concurrency();
-  double quota_us = 0;
-  double period_us = 0;
-  const bool has_quota = !!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota_us >> period_us);
-  return has_quota ? std::min(cores, static_cast<unsigned>(std::ceil(quota_us / period_us)))
-                   : cores;
+  const std::optional<double> quota = cpu_quota_cores("/");
+  return quota && *quota < cores ? static_cast<unsigned>(std::ceil(*quota)) : cores;
 }
 
 void survive_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }

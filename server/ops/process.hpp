@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,7 +58,11 @@ struct ProcessUsage {
 
 ProcessUsage process_usage();
 
-// The cores that this process may run on, or as many as its container's quota comes to.
+// The tightest CPU quota, in cores, of this process's cgroup and those above it, under cgroup v1 or
+// v2. `root` is the directory that holds `proc` and `sys`.
+std::optional<double> cpu_quota_cores(const std::filesystem::path& root);
+
+// The cores that this process may run on, or its CPU quota rounded up if that is fewer.
 unsigned usable_cores();
 
 // A reader of the log that goes away must not take the server with it.
