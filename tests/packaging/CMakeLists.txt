@@ -4,6 +4,9 @@ add_library(user_programs OBJECT EXCLUDE_FROM_ALL ${programs})
 set_target_properties(user_programs PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(user_programs PRIVATE broadside::client broadside::simulation)
 
+add_test(NAME Packaging.python
+         COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/python_test.py)
+
 if(BROADSIDE_SANITIZE)
   return() # Another project could not link to these libraries.
 endif()
