@@ -19,7 +19,7 @@ FROM ${BASE}
 COPY --from=build /packages /tmp/packages
 RUN apt-get update -qq \
  && DEBIAN_FRONTEND=noninteractive xargs -a /tmp/packages \
-      apt-get install -qq --no-install-recommends \
+      apt-get install -qq --no-install-recommends ca-certificates \
  && apt-get clean \
  && rm -rf /var/lib/apt/lists/* /tmp/packages \
  && install -d -o 65534 -g 65534 /var/lib/broadside
@@ -27,6 +27,9 @@ COPY --from=build /image /usr/local
 USER 65534:65534
 # So the server wants a secret, or BROADSIDE_ACCESS_OPEN=true. The admin port stays on loopback.
 ENV BROADSIDE_NETWORK_BIND=0.0.0.0
+# Without a data_dir, running matches are kept in $XDG_STATE_HOME/broadside.
+ENV XDG_STATE_HOME=/var/lib
+VOLUME /var/lib/broadside
 EXPOSE 7400 7401
 HEALTHCHECK --interval=10s --timeout=5s --start-period=30s CMD ["broadside-healthcheck"]
 ENTRYPOINT ["broadside"]

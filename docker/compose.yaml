@@ -24,6 +24,8 @@ services:
       BROADSIDE_ADMIN_HOSTS: server
       BROADSIDE_DATA_DIR: /var/lib/broadside
       BROADSIDE_RETENTION_GIGABYTES: "1"
+      # To be sent each result:
+      # BROADSIDE_RESULTS_URL: http://matchmaker:8080/results
     ports:
       - 127.0.0.1:7400:7400
       - 127.0.0.1:7401:7401

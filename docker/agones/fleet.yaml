@@ -34,7 +34,13 @@ spec:
         initialDelaySeconds: 30
         periodSeconds: 5
         failureThreshold: 3
+      # Lets a node be drained for an upgrade. The server finishes its matches on SIGTERM.
+      eviction:
+        safe: OnUpgrade
       template:
+        metadata:
+          labels:
+            app.kubernetes.io/name: broadside # network_policy.yaml selects on this.
         spec:
           # A match lasts up to 1,200 s, and the drain below must fit in this.
           terminationGracePeriodSeconds: 1260
@@ -48,9 +54,20 @@ spec:
                     secretKeyRef:
                       name: broadside
                       key: secret
+                # The pod's disk goes with it, so each result is sent here before the server exits.
+                - name: BROADSIDE_RESULTS_URL
+                  valueFrom:
+                    secretKeyRef:
+                      name: broadside
+                      key: results_url
+                      optional: true
+                - name: BROADSIDE_TLS_CERTIFICATE_FILE
+                  value: /etc/broadside/tls/tls.crt
+                - name: BROADSIDE_TLS_KEY_FILE
+                  value: /etc/broadside/tls/tls.key
                 - name: BROADSIDE_DRAIN_S
                   value: "1230"
-                # On the pod's own address, for Prometheus and the matchmaker.
+                # For Prometheus and the matchmaker. network_policy.yaml keeps other pods out.
                 - name: BROADSIDE_ADMIN_BIND
                   value: 0.0.0.0
                 - name: BROADSIDE_LOG_FORMAT
@@ -80,6 +97,12 @@ spec:
               volumeMounts:
                 - name: data
                   mountPath: /var/lib/broadside
+                - name: tls
+                  mountPath: /etc/broadside/tls
+                  readOnly: true
           volumes:
             - name: data
               emptyDir: {}
+            - name: tls
+              secret:
+                secretName: broadside-tls

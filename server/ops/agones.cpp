@@ -1,6 +1,6 @@
 #include "server/ops/agones.hpp"
 
-#include <charconv>
+#include <algorithm>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -11,6 +11,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "common/text.hpp"
 #include "server/ops/agones_rooms.hpp"
 #include "server/ops/agones_sidecar.hpp"
 
@@ -28,6 +29,11 @@ constexpr std::size_t rooms_max = 1'000'000;  // More is no count of rooms, and 
 constexpr int ready_again_periods = 5;        // The sidecar's view of the state lags its own calls.
 constexpr int shutdown_tries = 3;
 constexpr std::chrono::milliseconds shutdown_pause{200};
+
+struct Counter {
+  std::size_t count = 0;
+  std::size_t capacity = 0;
+};
 
 // The string or number that is there, or nothing.
 std::string text_at(const Json& json, const char* pointer) {
@@ -93,17 +99,24 @@ class Agent {
       tell(LogLevel::info, "this server is to go, once the rooms that are allocated have begun");
     }
     const bool is_staying = !is_leaving && !retiring_since_ && !status.is_draining;
-    const std::string label = text_at(*server, accepting_label);
-    set_accepting(label, is_staying && !status.is_full);
+    const bool is_accepting = is_staying && !status.is_full;
+    const bool label_is_current = set_accepting(text_at(*server, accepting_label), is_accepting);
+    const bool is_closed = !is_accepting && label_is_current;
     if (is_staying && status.is_ticking) become_ready(state);
-    settle_rooms(status);
-    if (retiring_since_ && label == "false" && rooms_.unclaimed() == 0) drain();
+    if (const std::optional<Counter> counter = settle_rooms(status)) {
+      if (is_closed) lower_capacity(*counter);
+      if (is_accepting && counter->capacity < full_capacity_) set_capacity(full_capacity_);
+    }
+    if (retiring_since_ && is_closed && rooms_.unclaimed() == 0) drain();
   }
 
-  void set_accepting(std::string_view label, bool is_accepting) {
+  // Returns whether the label already has this value, with no request for the other one pending.
+  bool set_accepting(std::string_view label, bool is_accepting) {
     const std::string_view wanted = is_accepting ? "true" : "false";
-    if (label == wanted) return;
+    if (label == wanted && (requested_label_.empty() || requested_label_ == wanted)) return true;
+    requested_label_ = wanted;
     call("PUT", "/metadata/label", fmt::format(R"({{"key":"accepting","value":"{}"}})", wanted));
+    return false;
   }
 
   // Said of an allocated server, it would let the Fleet delete it in mid-battle.
@@ -119,19 +132,34 @@ class Agent {
   }
 
   // The counter's own route is asked since it alone counts changes that the sidecar still holds.
-  void settle_rooms(const HostStatus& status) {
+  // Returns the counter as it stands afterward.
+  std::optional<Counter> settle_rooms(const HostStatus& status) {
     const std::optional<Json> counter = call("GET", rooms_path);
-    if (!counter) return;
-    const std::string text = text_at(*counter, "/count");
-    std::size_t count = 0;
-    const auto read = std::from_chars(text.data(), text.data() + text.size(), count);
-    if (read.ec != std::errc() || count > rooms_max) {
-      return complain("count", "the sidecar's counter \"rooms\" has no usable count");
+    if (!counter) return std::nullopt;
+    const auto count = parse_number<std::size_t>(text_at(*counter, "/count"));
+    const auto capacity = parse_number<std::size_t>(text_at(*counter, "/capacity"));
+    if (!count || !capacity || *count > rooms_max) {
+      complain("count", "the sidecar's counter \"rooms\" has no usable count or capacity");
+      return std::nullopt;
     }
-    const std::size_t freed = rooms_.settle(Instant::clock::now(), status, count);
+    const std::size_t freed = rooms_.settle(Instant::clock::now(), status, *count);
     if (freed > 0 && call("PATCH", rooms_path, fmt::format(R"({{"countDiff":"-{}"}})", freed))) {
-      tell(LogLevel::info, fmt::format("gave back {} of {} rooms", freed, count));
+      tell(LogLevel::info, fmt::format("gave back {} of {} rooms", freed, *count));
+      return Counter{*count - freed, *capacity};
     }
+    return Counter{*count, *capacity};
+  }
+
+  // The autoscaler ignores labels, and takes capacity less count for free rooms. The sidecar cuts
+  // the count to the capacity, so this must wait until no more allocations can arrive.
+  void lower_capacity(const Counter& counter) {
+    if (counter.capacity <= counter.count) return;
+    full_capacity_ = std::max(full_capacity_, counter.capacity);
+    set_capacity(counter.count);
+  }
+
+  void set_capacity(std::size_t capacity) {
+    call("PATCH", rooms_path, fmt::format(R"({{"capacity":"{}"}})", capacity));
   }
 
   void drain() {
@@ -171,6 +199,8 @@ class Agent {
   std::set<std::string> complaints_;
   std::optional<Instant> ready_at_;
   std::optional<Instant> retiring_since_;
+  std::string_view requested_label_;
+  std::size_t full_capacity_ = 0;  // What to restore. It is 0 until the capacity has been lowered.
   bool is_in_touch_ = false;
 };
 

@@ -5,13 +5,16 @@ import secrets
 import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 
 import yaml
 from broadside import Client, v1
 from stand_in import DOCKER, FLEET, PATIENCE_S, Sidecar, until
 
 PROGRAM = os.environ["BROADSIDE_PROGRAM"]
-POD = FLEET["template"]["spec"]["template"]["spec"]
+POD_TEMPLATE = FLEET["template"]["spec"]["template"]
+POD = POD_TEMPLATE["spec"]
+CONTAINER = POD["containers"][0]
 
 
 class Deployed(unittest.TestCase):
@@ -19,9 +22,23 @@ class Deployed(unittest.TestCase):
         self.sidecar = self.enterContext(Sidecar())
         self.local = {"BROADSIDE_DATA_DIR": self.enterContext(tempfile.TemporaryDirectory())}
         self.variables = {
-            variable["name"]: variable.get("value") or secrets.token_hex(32)
-            for variable in POD["containers"][0]["env"]
+            variable["name"]: variable.get("value", "") for variable in CONTAINER["env"]
         }
+        self.variables["BROADSIDE_SECRET"] = secrets.token_hex(32)
+        self.mount_tls_secret()
+
+    def mount_tls_secret(self):
+        """Kubernetes gives the two files of a TLS secret these names."""
+        directory = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        subprocess.run([
+            "openssl", "req", "-x509", "-newkey", "ed25519", "-nodes", "-subj", "/CN=localhost",
+            "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "tls.key", "-out", "tls.crt",
+        ], cwd=directory, check=True, capture_output=True)
+        self.ca_file = directory / "tls.crt"
+        [volume] = (volume["name"] for volume in POD["volumes"] if "secret" in volume)
+        [mount] = (one["mountPath"] for one in CONTAINER["volumeMounts"] if one["name"] == volume)
+        for name, value in self.variables.items():
+            self.variables[name] = value.replace(mount, str(directory))
 
     def serve(self):
         variables = self.variables | self.local | {
@@ -39,7 +56,9 @@ class Deployed(unittest.TestCase):
     def come(self, player, key, role="player"):
         command = [PROGRAM, "token", "--player", player, "--match-key", key, "--role", role]
         token = subprocess.check_output(command, env=self.variables, text=True).strip()
-        client = self.enterContext(Client(port=self.port, token=token, timeout_s=PATIENCE_S))
+        client = self.enterContext(
+            Client(port=self.port, token=token, timeout_s=PATIENCE_S, ca_file=self.ca_file)
+        )
         return client, client.join(role=v1.Role.Value(f"ROLE_{role.upper()}")).joined.match_id
 
     def end(self, key):
@@ -67,6 +86,7 @@ class Deployed(unittest.TestCase):
 
         self.sidecar.overflow()
         until(lambda: not self.sidecar.is_selected())
+        until(lambda: self.sidecar.capacity == 1)
         self.assertIsNone(self.server.poll())
         self.end("second")
         self.assertEqual(self.server.wait(PATIENCE_S), 0)
@@ -92,6 +112,17 @@ class Deployed(unittest.TestCase):
         self.server.terminate()
         self.assertEqual(self.server.wait(PATIENCE_S), 0)
         self.assertFalse(self.is_healthy())
+
+    def test_the_network_policy_opens_only_the_players_ports_to_all(self):
+        policy = yaml.safe_load((DOCKER / "agones/network_policy.yaml").read_text())["spec"]
+        labels = POD_TEMPLATE["metadata"]["labels"]
+        self.assertLessEqual(policy["podSelector"]["matchLabels"].items(), labels.items())
+        public = [
+            port["port"] for rule in policy["ingress"] if not rule.get("from")
+            for port in rule["ports"]
+        ]
+        ports = FLEET["template"]["spec"]["ports"]
+        self.assertEqual(public, [port["containerPort"] for port in ports])
 
     def test_the_compose_files_settings_are_good(self):
         server = yaml.safe_load((DOCKER / "compose.yaml").read_text())["services"]["server"]

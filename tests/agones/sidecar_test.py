@@ -120,6 +120,47 @@ class WithSidecar(unittest.TestCase):
         self.host("empty")
         until(self.sidecar.is_selected)
 
+    def test_shows_the_autoscaler_no_free_room_while_it_is_full(self):
+        self.ready()
+        self.play(3)
+        self.host("fill")
+        until(lambda: self.sidecar.capacity == 3)
+        self.host("end")
+        until(lambda: (self.sidecar.rooms, self.sidecar.capacity) == (2, 2))
+        self.host("empty")
+        until(lambda: self.sidecar.is_selected() and self.sidecar.capacity == 20)
+        self.assertEqual(self.sidecar.rooms, 2)
+
+    def test_keeps_its_capacity_until_the_label_reads_false(self):
+        self.ready()
+        self.play(1)
+        self.sidecar.pending_labels = {}
+        self.host("leave")
+        until(lambda: self.sidecar.pending_labels)
+        self.play(2)
+        self.assertEqual((self.sidecar.rooms, self.sidecar.capacity), (3, 20))
+        self.sidecar.apply_pending_labels()
+        until(lambda: (self.sidecar.rooms, self.sidecar.capacity) == (3, 3))
+
+    def test_takes_back_a_label_that_is_still_on_its_way(self):
+        self.ready()
+        self.host("fill")
+        until(lambda: self.sidecar.capacity == 0)
+        self.sidecar.pending_labels = {}
+        self.host("empty")
+        until(lambda: self.sidecar.capacity == 20)
+        self.host("fill")
+        until(lambda: self.sidecar.capacity == 0)
+        self.assertEqual(self.sidecar.pending_labels, {"agones.dev/sdk-accepting": "false"})
+
+    def test_restores_its_capacity_though_a_request_was_lost(self):
+        self.ready()
+        self.host("fill")
+        until(lambda: self.sidecar.capacity == 0)
+        self.sidecar.faults[LOWER] = "request lost"
+        self.host("empty")
+        until(lambda: self.sidecar.capacity == 20)
+
     def test_overflow_waits_for_players_who_are_on_their_way(self):
         self.ready()
         self.sidecar.allocate()
@@ -159,7 +200,8 @@ class WithSidecar(unittest.TestCase):
         self.ready()
         self.play(1)
         odd = ok(b'{"count":[],"object_meta":{"labels":[7]},"status":7}')
-        counts = [ok(b'{"count":"%s"}' % count) for count in (b"-1", b"9" * 18, b"9" * 30)]
+        counts = [ok(b'{"count":"%s","capacity":"20"}' % count)
+                  for count in (b"-1", b"9" * 18, b"9" * 30)]
         deep = ok(b'{"count":%s}' % (b"[" * 300_000 + b"]" * 300_000))
         for request, faults in [
             ("GET /gameserver", ["silence", b"\xff" * 99 + b"\r\n\r\n", ok(b"{"), ok(b"[]"), odd]),

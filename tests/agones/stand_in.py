@@ -39,6 +39,7 @@ class Sidecar:
         }
         self.requests = []
         self.faults = {}  # What befalls the next request of a method and path.
+        self.pending_labels = None  # A dict holds changes back, as a slow Kubernetes does.
         self.lock = threading.Lock()
         self.connections = []
         self._server = None
@@ -72,6 +73,10 @@ class Sidecar:
     def rooms(self):
         return self.counters["rooms"]["count"]
 
+    @property
+    def capacity(self):
+        return self.counters["rooms"]["capacity"]
+
     def heard(self, request):
         return self.requests.count(request)
 
@@ -84,10 +89,15 @@ class Sidecar:
 
     def allocate(self):
         with self.lock:
-            assert self.is_selected()
+            assert self.is_selected() and self.rooms < self.capacity
             self.state = "Allocated"
             for name, action in ALLOCATION["counters"].items():
                 self.counters[name]["count"] += action["amount"]
+
+    def apply_pending_labels(self):
+        with self.lock:
+            self.labels.update(self.pending_labels)
+            self.pending_labels = None
 
     def overflow(self):
         with self.lock:
@@ -104,7 +114,8 @@ class Sidecar:
             return 200, {"object_meta": meta, "status": {"state": self.state, "players": None}}
         if request == "PUT /metadata/label":
             label = json.loads(body)
-            self.labels["agones.dev/sdk-" + label["key"]] = label["value"]
+            labels = self.labels if self.pending_labels is None else self.pending_labels
+            labels["agones.dev/sdk-" + label["key"]] = label["value"]
         elif request in ("POST /ready", "POST /shutdown"):
             self.state = path[1:].title()
         elif request != "POST /health":
@@ -114,13 +125,15 @@ class Sidecar:
     def _counter(self, name, change):
         if name not in self.counters:
             return failure(f"not found. {name} Counter not found")
-        assert change.keys() <= {"countDiff"}
+        assert change.keys() <= {"countDiff", "capacity"}
         counter = self.counters[name]
+        capacity = int(change.get("capacity", counter["capacity"]))
         count = counter["count"] + int(change.get("countDiff", 0))
-        if not 0 <= count <= counter["capacity"]:
+        if "countDiff" in change and not 0 <= count <= capacity:
             return failure("out of range. Count must be within range [0,Capacity].")
-        counter["count"] = count
-        return 200, {"name": name, "count": str(count), "capacity": str(counter["capacity"])}
+        # In a cluster, the sidecar cuts the count to a lower capacity.
+        counter.update(count=min(count, capacity), capacity=capacity)
+        return 200, {"name": name, "count": str(counter["count"]), "capacity": str(capacity)}
 
 
 class Server(ThreadingHTTPServer):
