@@ -25,12 +25,11 @@ struct Rights {
   bool operator==(const Rights&) const = default;
 };
 
-// Who may be a director on a server that takes no tokens.
-enum class Directors { nobody, loopback, anyone };
+// Who has a right on a server that takes no tokens.
+enum class Allowed { nobody, loopback, anyone };
 
-inline Rights rights_of(Directors directors, bool is_loopback) {
-  return {.direct =
-              directors == Directors::anyone || (directors == Directors::loopback && is_loopback)};
+inline bool includes(Allowed allowed, bool is_loopback) {
+  return allowed == Allowed::anyone || (allowed == Allowed::loopback && is_loopback);
 }
 
 }  // namespace broadside

@@ -18,6 +18,7 @@ struct Arguments {
   std::optional<std::filesystem::path> replay;
   std::optional<std::filesystem::path> secret_file;
   std::optional<std::filesystem::path> ca_file;
+  std::string audience;
   bool tls = false;
   LoadTarget target;
   BotRun run;
@@ -48,6 +49,8 @@ void declare(Options& options, Arguments& arguments) {
   options.path({"--secret-file", "FILE",
                 "The server's secret, to mint tokens with; or set BROADSIDE_SECRET"},
                arguments.secret_file);
+  options.text({"--audience", "NAME", "The server's access.audience, to name in those tokens"},
+               arguments.audience);
   options.flag("--tls", "Speak TLS, and trust the system's roots", arguments.tls);
   options.path({"--ca-file", "FILE", "Speak TLS, and trust only these PEM certificates"},
                arguments.ca_file);
@@ -57,15 +60,16 @@ void declare(Options& options, Arguments& arguments) {
 }
 
 // A token's player is the same client wherever it comes from, so each run has players of its own.
-auto token_mint(std::string secret) {
+auto token_mint(std::string secret, std::string audience) {
   std::random_device random;
-  return [secret = std::move(secret),
+  return [secret = std::move(secret), audience = std::move(audience),
           run = std::to_string(random()) + "-" + std::to_string(random())](const std::string& name,
                                                                            bool may_direct) {
     const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
     Claims claims;
     claims.player = name + "-" + run;
     claims.name = name;
+    claims.audience = audience;
     claims.expires_unix_s = now.count() + token_life_s;
     claims.rights = {"create_matches"};
     if (may_direct) claims.rights.emplace_back("direct");
@@ -97,7 +101,7 @@ ExitStatus bots(const Arguments& arguments) {
   LoadTarget target = arguments.target;
   target.server = *server;
   if (auto secret = read_secret(arguments.secret_file))
-    target.token = token_mint(std::move(*secret));
+    target.token = token_mint(std::move(*secret), arguments.audience);
 
   BotRun run = arguments.run;
   if (arguments.tls || arguments.ca_file) run.tls = ClientTls{arguments.ca_file.value_or("")};

@@ -99,8 +99,6 @@ ExitStatus demo(const Arguments& arguments) {
   Config config;
   config.game.port = arguments.port;
   if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
-  // Or else, between battles, the bots would take over the match of a visitor who is at the helm.
-  config.host.spares_created_matches = true;
   StopSignals stop;
   const PassingDir recordings;
   config.data_dir = recordings.path();

@@ -57,6 +57,8 @@ void check_ports_differ(const Config& config) {
 void check_names(const Config& config) {
   blaming(config, "web.hosts", [&] { check_http_settings({.hosts = config.web.hosts}); });
   blaming(config, "web.origins", [&] { check_http_settings({.origins = config.web.origins}); });
+  blaming(config, "web.trusted_proxies",
+          [&] { check_http_settings({.trusted_proxies = config.web.trusted_proxies}); });
   blaming(config, "admin.hosts", [&] { check_http_settings({.hosts = config.admin.hosts}); });
 }
 
@@ -78,11 +80,15 @@ std::vector<std::string> warnings_about(const Config& config, bool has_secret) {
   };
   const bool is_public = !is_loopback_bind(config.game.bind) || !is_loopback_bind(config.web.bind);
   warn_if(is_public && !has_secret,
-          "access.open is set: anyone who can reach the server can create, join and watch matches");
+          "access.open is set: anyone who can reach the server can create and join matches");
   warn_if(has_secret && config.is_open,
           "access.open does nothing: there is a secret, so every client needs a token");
   warn_if(has_secret && config.places.contains("access.directors"),
           "access.directors does nothing: there is a secret, so tokens say who may direct");
+  warn_if(has_secret && config.places.contains("access.spectators"),
+          "access.spectators does nothing: there is a secret, so tokens say who may watch");
+  warn_if(!has_secret && !config.host.audience.empty(),
+          "access.audience does nothing: there is no secret, so no token is read");
   warn_if(is_public && has_secret && !config.key_file,
           "tokens travel in the clear unless a proxy encrypts them; [tls] would");
   warn_if(!is_loopback_bind(config.admin.bind),
@@ -90,6 +96,28 @@ std::vector<std::string> warnings_about(const Config& config, bool has_secret) {
   warn_if(!config.data_dir && (config.retention.days || config.retention.gigabytes),
           "[retention] does nothing without data_dir");
   return warnings;
+}
+
+std::string secret_from(const Config& config, std::string_view key,
+                        const std::optional<std::filesystem::path>& file) {
+  std::error_code unknown;
+  if (file && !std::filesystem::exists(*file, unknown)) {
+    config.refuse(key, fmt::format("{} names no file that can be found (it is not shown here, in "
+                                   "case it is the secret itself); give the path of a file that "
+                                   "holds the secret",
+                                   key));
+  }
+  return blaming(config, key, [&] { return read_secret(file).value_or(""); });
+}
+
+std::string previous_secret_for(const Config& config, bool has_secret) {
+  constexpr std::string_view key = "access.previous_secret_file";
+  if (!config.previous_secret_file) return "";
+  if (!has_secret) {
+    config.refuse(key, fmt::format("{} needs a current secret too; set access.secret_file or {}",
+                                   key, secret_variable));
+  }
+  return secret_from(config, key, config.previous_secret_file);
 }
 
 }  // namespace
@@ -103,7 +131,8 @@ NetLimits ServerSetup::net_limits() const {
   return {.connections = connections_that_fit(config, host.limits.matches),
           .connections_per_address = config.connections_per_address,
           .outbox_bytes = host.limits.outbox_bytes,
-          .stall_s = config.stall_s};
+          .stall_s = config.stall_s,
+          .ping_after_s = host.limits.idle_s / 3};
 }
 
 HttpSettings ServerSetup::port_settings(const PortConfig& port) const {
@@ -112,18 +141,12 @@ HttpSettings ServerSetup::port_settings(const PortConfig& port) const {
                      .threads = config.network_threads.value_or(one_thread_for_each(2)),
                      .handshake_s = config.handshake_s},
           .hosts = port.hosts,
-          .origins = port.origins};
+          .origins = port.origins,
+          .trusted_proxies = port.trusted_proxies};
 }
 
 std::string secret_for(const Config& config) {
-  std::error_code unknown;
-  if (config.secret_file && !std::filesystem::exists(*config.secret_file, unknown)) {
-    config.refuse("access.secret_file",
-                  "access.secret_file names no file that can be found (it is not shown here, in "
-                  "case it is the secret itself); give the path of a file that holds the secret");
-  }
-  return blaming(config, "access.secret_file",
-                 [&] { return read_secret(config.secret_file).value_or(""); });
+  return secret_from(config, "access.secret_file", config.secret_file);
 }
 
 ServerSetup set_up(const Config& config, const std::string& secret) {
@@ -140,6 +163,7 @@ ServerSetup set_up(const Config& config, const std::string& secret) {
   setup.catalog = blaming(config, "content_dir", [&] { return load_catalog(config.content); });
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
+  setup.host.previous_secret = previous_secret_for(config, !secret.empty());
   setup.host.tick_threads = config.match_threads.value_or(one_thread_for_each(1));
   if (const auto connections = setup.net_limits().connections; connections < config.connections) {
     setup.warnings.push_back(

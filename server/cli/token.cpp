@@ -44,6 +44,8 @@ void declare(Options& options, Arguments& arguments) {
                  team_count);
   options.text({"--ship-class", "SHIP", "The class of ship that the player must take"},
                claims.ship_class);
+  options.text({"--audience", "NAME", "The access.audience of the only servers that accept it"},
+               claims.audience);
 }
 
 std::vector<std::string> words_of(std::string_view list) {

@@ -23,6 +23,11 @@ Value settle(const Value& fixed, const Value& asked) {
 
 }  // namespace
 
+bool may_spectate(const Rights& rights, const MatchPlan& plan) {
+  return rights.spectate && plan.allows_spectators &&
+         (rights.spectate_under_fog || !plan.battle.fog_of_war);
+}
+
 std::optional<v1::Refusal> Application::refusal() const {
   const Rights& rights = credentials.rights;
   if (!may_be(request.role(), rights) || clash(rights.match_id, request.match_id())) {
@@ -45,6 +50,9 @@ std::variant<Guest, v1::Refusal> Application::guest_in(const MatchPlan& plan,
   const Rights& rights = credentials.rights;
   const bool needs_key = !rights.match_key.empty() || (is_player() && rights.match_id == 0);
   if (needs_key && plan.key != rights.match_key) return v1::REFUSAL_NOT_ALLOWED;
+  if (request.role() == v1::ROLE_SPECTATOR && !may_spectate(rights, plan)) {
+    return v1::REFUSAL_NOT_ALLOWED;
+  }
 
   Guest guest{.client_id = client_id,
               .link = link,

@@ -10,6 +10,9 @@
 
 namespace broadside {
 
+// Whether a client with these rights may be a spectator of this running match.
+bool may_spectate(const Rights& rights, const MatchPlan& plan);
+
 // A client's request to join, and what its rights make of it.
 struct Application {
   ClientId client_id;

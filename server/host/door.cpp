@@ -21,13 +21,16 @@ std::optional<v1::Refusal> Door::enter(Guest guest) {
   if (shut_) return shut_;
   if (has_ended_ && !guest.resume) return v1::REFUSAL_NO_SUCH_MATCH;
   const auto known = visitors_.find(guest.client_id);
-  if (known != visitors_.end() && known->second.has_arrived) return v1::REFUSAL_ALREADY_JOINED;
+  if (known != visitors_.end() && known->second.joins == limits_.orders_per_tick) {
+    return v1::REFUSAL_TOO_MANY_RESUMES;
+  }
   const bool is_player = guest.role == v1::ROLE_PLAYER;
   if (const auto refusal = is_player ? choose_team(guest) : check_onlooker(guest)) return refusal;
+  if (is_player && plan_.battle.fog_of_war) close_spectators(guest.identity);
 
   Visitor& visitor = visitors_[guest.client_id];
-  visitor = {guest.link, guest.identity, guest.role,   guest.team,
-             true,       visitor.orders, visitor.notes};
+  visitor = {guest.link,        guest.identity, guest.role,   guest.team,
+             visitor.joins + 1, visitor.orders, visitor.notes};
   const ClientId client_id = guest.client_id;
   post({client_id, visitor.link, std::move(guest)});
   return std::nullopt;
@@ -96,8 +99,7 @@ Mail Door::collect() {
   if (mail_.empty()) return {};
   std::erase_if(visitors_, [&](const auto& entry) { return has_ended_ || !entry.second.link; });
   for (auto& [client_id, visitor] : visitors_) {
-    visitor.has_arrived = false;
-    visitor.orders = visitor.notes = 0;
+    visitor.joins = visitor.orders = visitor.notes = 0;
   }
   return std::exchange(mail_, {});
 }
@@ -162,7 +164,7 @@ void Door::seat_player(Identity player, Team team) {
 std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
   const bool is_spectator = guest.role == v1::ROLE_SPECTATOR;
   const bool would_scout = plan_.battle.fog_of_war && seated_.contains(guest.identity);
-  if (is_spectator && (!plan_.allows_spectators || would_scout)) return v1::REFUSAL_NOT_ALLOWED;
+  if (is_spectator && would_scout) return v1::REFUSAL_NOT_ALLOWED;
   const auto others = std::ranges::count_if(visitors_, [&](const auto& entry) {
     const bool makes_way =
         is_spectator ? entry.first == guest.client_id : entry.second.identity == guest.identity;
@@ -172,6 +174,16 @@ std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
     return v1::REFUSAL_MATCH_FULL;
   }
   return std::nullopt;
+}
+
+// A player who went on watching through another connection would see the enemy.
+void Door::close_spectators(Identity player) const {
+  for (const auto& [client_id, visitor] : visitors_) {
+    if (visitor.link && visitor.role == v1::ROLE_SPECTATOR && visitor.identity == player) {
+      visitor.link->dismiss(v1::CLOSE_REASON_REPLACED,
+                            "this client has taken a seat, so it may no longer watch both teams");
+    }
+  }
 }
 
 std::uint32_t Door::free_seats(Team team) const {

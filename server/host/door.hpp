@@ -77,13 +77,13 @@ class Door {
 
  private:
   struct Visitor {
-    std::shared_ptr<Link> link;  // Null once it has left.
+    std::shared_ptr<Tap> link;  // Null once it has left.
     Identity identity = no_identity;
     v1::Role role = v1::ROLE_SPECTATOR;
     Team team = no_team;
 
     // Since the last collection.
-    bool has_arrived = false;
+    std::uint32_t joins = 0;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
   };
@@ -97,6 +97,7 @@ class Door {
   std::optional<v1::Refusal> choose_team(Guest& player);
   void seat_player(Identity player, Team team);
   std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
+  void close_spectators(Identity player) const;
   std::uint32_t free_seats(Team team) const;
   std::uint32_t players_in(Team team) const;
   void post(Letter letter);

@@ -40,11 +40,13 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
   if (settings.secret.empty()) {
     std::string key = hello.resume_key();
     if (key.empty()) key = new_resume_key(environment.entropy);
-    return Credentials{digest("key " + key), hello.player_name(),
-                       rights_of(settings.directors, is_loopback), key};
+    const Rights rights{.direct = includes(settings.directors, is_loopback),
+                        .spectate_under_fog = includes(settings.spectators, is_loopback)};
+    return Credentials{digest("key " + key), hello.player_name(), rights, key};
   }
   if (hello.token().empty()) return BadToken{"this server needs a join token in the hello"};
-  auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s());
+  auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s(),
+                              {settings.previous_secret, settings.audience});
   if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
   const Pass& pass = std::get<Pass>(verdict);
   return Credentials{digest("player " + pass.player), name_in(pass), pass.rights, {}, pass.player};

@@ -91,12 +91,11 @@ Lobby::Admission Lobby::join(const Application& application) {
 
 // A full server may be asked thousands of times a second, so each full match costs one look.
 Lobby::Admission Lobby::play_any(const Application& application) {
-  const bool spares_created = edition()->settings.spares_created_matches;
   std::vector<const Entry*> open;
   for (const auto& [match_id, entry] : rooms_) {
     const Door::Offer offer = entry.room->door().offer_to(application.credentials.identity);
     if (offer == Door::Offer::own_seat) return enter(entry.room, application);
-    if (offer == Door::Offer::free_seat && !(entry.was_created && spares_created)) {
+    if (offer == Door::Offer::free_seat && entry.room->plan().is_public) {
       open.push_back(&entry);
     }
   }
@@ -123,6 +122,7 @@ Lobby::Admission Lobby::begin_for(const Application& application) {
   const std::shared_ptr<const Edition> edition = this->edition();
   MatchPlan plan = edition->settings.match;
   plan.key = application.credentials.rights.match_key;
+  plan.is_public = plan.key.empty();
   const auto guest = application.guest_in(plan, *edition->stock);
   if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
   if (const auto refusal = refusal_to_begin(application.client_id, {})) return *refusal;
@@ -143,12 +143,11 @@ v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
     const bool has_own_seed = request.seed() != 0;
     created.set_match_id(
         begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
-    rooms_.at(created.match_id()).was_created = true;
   }
   return created;
 }
 
-v1::MatchList Lobby::list(const v1::ListMatches& request) const {
+v1::MatchList Lobby::list(const Rights& rights, const v1::ListMatches& request) const {
   v1::MatchList list;
   const std::scoped_lock lock(mutex_);
   for (auto next = rooms_.upper_bound(request.after_match_id()); next != rooms_.end(); ++next) {
@@ -156,7 +155,8 @@ v1::MatchList Lobby::list(const v1::ListMatches& request) const {
     if (room.door().has_ended()) continue;
     list.set_more(list.matches_size() == matches_per_list);
     if (list.more()) break;
-    *list.add_matches() = room.info();
+    v1::MatchInfo& info = *list.add_matches() = room.info();
+    info.set_allows_spectators(may_spectate(rights, room.plan()));
   }
   return list;
 }

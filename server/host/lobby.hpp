@@ -27,7 +27,7 @@ class Lobby {
 
   Admission join(const Application& application);
   v1::MatchCreated create(ClientId creator, const Rights& rights, const v1::CreateMatch& request);
-  v1::MatchList list(const v1::ListMatches& request) const;
+  v1::MatchList list(const Rights& rights, const v1::ListMatches& request) const;
 
   void wind_down(Stage stage);
   HostStatus status();
@@ -41,7 +41,6 @@ class Lobby {
   struct Entry {
     std::shared_ptr<Room> room;
     ClientId creator = 0;
-    bool was_created = false;  // By `create_match`, and not by a join.
   };
 
   void recover(Journal& journal);

@@ -42,6 +42,7 @@ void take(Number given, Number& value) {
 
 MatchPlan with_numbers_and_choices(const v1::CreateMatch& request, MatchPlan plan) {
   plan.name = request.name();
+  plan.is_public = request.is_public();
   plan.kind = from_wire(request.kind());
   if (plan.kind == MatchKind::players) {
     take(request.seats(), plan.seats);

@@ -66,6 +66,10 @@ void Session::receive(std::string_view bytes) {
   }
 }
 
+void Session::keep_alive() {
+  if (greeted_) heard_ = now();
+}
+
 void Session::hang_up(Hangup cause) {
   switch (cause) {
     case Hangup::malformed_frame:
@@ -136,7 +140,7 @@ void Session::greet(const v1::Hello& hello) {
 
 void Session::list(const v1::ListMatches& request) {
   v1::ServerMessage message;
-  *message.mutable_match_list() = context_.lobby.list(request);
+  *message.mutable_match_list() = context_.lobby.list(credentials_.rights, request);
   send(message);
 }
 

@@ -24,6 +24,7 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
 
   std::size_t message_bytes_max() const override;
   void receive(std::string_view bytes) override;
+  void keep_alive() override;
   void hang_up(Hangup cause) override;
   void disconnect() override;
 

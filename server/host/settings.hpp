@@ -50,12 +50,13 @@ struct HostSettings {
   // For whatever a match's creator leaves open. The seed is the first match's, and each later one
   // has the next.
   MatchPlan match;
-  std::string secret;  // With one, every client needs a token.
-  Directors directors = Directors::loopback;
+  std::string secret;                      // With one, every client needs a token.
+  std::string previous_secret;             // Tokens that it signed are accepted too.
+  std::string audience;                    // A token that has the claim "aud" must name this.
+  Allowed directors = Allowed::loopback;   // Applies only if there is no secret.
+  Allowed spectators = Allowed::loopback;  // The same, and only to matches with fog.
   HostLimits limits;
   unsigned tick_threads = 1;  // That the executor has.
-  // If so, a player who asks for any match is never put in one that a client created.
-  bool spares_created_matches = false;
 };
 
 }  // namespace broadside

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "server/net/gate.hpp"
@@ -22,6 +23,12 @@ inline std::string to_text(const tcp::endpoint& endpoint) {
   const std::string host = endpoint.address().to_string();
   return (endpoint.address().is_v6() ? "[" + host + "]" : host) + ":" +
          std::to_string(endpoint.port());
+}
+
+inline std::string to_text(const IpAddress& bytes) {
+  const asio::ip::address_v6 address(bytes);
+  if (!address.is_v4_mapped()) return address.to_string();
+  return asio::ip::make_address_v4(asio::ip::v4_mapped, address).to_string();
 }
 
 inline IpAddress ip_of(const tcp::endpoint& endpoint) {
@@ -46,6 +53,13 @@ struct Caller {
   Stream stream;
   Instant deadline = Instant::max();  // Then the stream is closed.
   Conversation* conversation = nullptr;
+  std::optional<IpAddress> forwarded_for;  // The client's address, if its request came by a proxy.
+
+  bool is_on_loopback() const { return !forwarded_for && is_loopback(ip_of(peer)); }
+
+  std::string address() const {
+    return forwarded_for ? to_text(*forwarded_for) + " through " + to_text(peer) : to_text(peer);
+  }
 
   void allow(Instant::duration span) { deadline = std::chrono::steady_clock::now() + span; }
 

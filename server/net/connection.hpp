@@ -50,6 +50,12 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   Inlet& inlet() { return *inlet_; }
   bool is_closing() const { return closing_; }  // Then input is to be discarded.
 
+  // Has the writer call `write_ping` once it has nothing else to send.
+  void request_ping() {
+    ping_is_due_ = true;
+    wake_writer_.cancel();
+  }
+
   void hang_up(Hangup cause) {
     if (closing_) return;
     begin_closing();
@@ -60,6 +66,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   virtual bool writes_frames_as_they_are() const = 0;
   virtual asio::awaitable<void> read_all() = 0;
   virtual asio::awaitable<bool> write(std::string_view frames) = 0;
+  virtual asio::awaitable<void> write_ping() { co_return; }
   virtual asio::awaitable<void> stop_writing() = 0;
 
   void begin() {
@@ -71,7 +78,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
     if (writes_frames_as_they_are()) stream().begin_shortcut(*outbox_);
     caller_.deadline = Instant::max();
     caller_.conversation = this;
-    inlet_ = service_.connect(outbox_, {to_text(caller_.peer), is_loopback(ip_of(caller_.peer))});
+    inlet_ = service_.connect(outbox_, {caller_.address(), caller_.is_on_loopback()});
     if (!caller_.ticket->admits()) hang_up(Hangup::too_many_connections);
   }
 
@@ -93,6 +100,8 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
         begin_closing();
         co_await stop_writing();
         break;
+      } else if (std::exchange(ping_is_due_, false)) {
+        co_await write_ping();
       } else {
         co_await wake_writer_.async_wait(with_error);
       }
@@ -121,6 +130,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   const std::shared_ptr<Outbox> outbox_;
   std::shared_ptr<Inlet> inlet_;
   bool closing_ = false;
+  bool ping_is_due_ = false;
 };
 
 }  // namespace broadside::net

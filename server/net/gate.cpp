@@ -11,8 +11,9 @@ bool is_ipv4(const IpAddress& address) {
 }
 
 // One household has a whole /64 to choose its addresses from.
-std::optional<IpAddress> network_of(IpAddress address) {
-  if (is_loopback(address)) return std::nullopt;
+std::optional<IpAddress> network_of(IpAddress address, Route route) {
+  if (route == Route::proxy || (route == Route::direct && is_loopback(address)))
+    return std::nullopt;
   if (!is_ipv4(address)) std::fill(address.begin() + 8, address.end(), 0);
   return address;
 }
@@ -47,8 +48,8 @@ std::size_t Gate::connections() const {
   return connections_;
 }
 
-std::unique_ptr<Gate::Ticket> Gate::enter(const IpAddress& address) {
-  const std::optional<IpAddress> network = network_of(address);
+std::unique_ptr<Gate::Ticket> Gate::enter(const IpAddress& address, Route route) {
+  const std::optional<IpAddress> network = network_of(address, route);
   const std::scoped_lock lock(mutex_);
   const auto count = network ? by_network_.find(*network) : by_network_.end();
   const bool network_is_full =

@@ -14,12 +14,20 @@ struct NetLimits {
   std::size_t connections = 10'000;
   std::size_t connections_per_address = 64;  // IPv6 counts by /64. Loopback is exempt.
   std::size_t outbox_bytes = std::size_t{1} << 20;
-  double stall_s = 10;  // A client that takes no byte of a write for this long is too slow.
+  double stall_s = 10;       // A client that takes no byte of a write for this long is too slow.
+  double ping_after_s = 10;  // A WebSocket client that is silent for this long is sent a ping.
 };
 
 using IpAddress = std::array<std::uint8_t, 16>;  // IPv4 as IPv6 maps it: ::ffff:a.b.c.d.
 
 bool is_loopback(const IpAddress& address);
+
+// What a connection's address stands for, which decides whether the limit per address applies.
+enum class Route {
+  direct,     // The client itself. Loopback is exempt.
+  forwarded,  // A client behind a proxy, or that proxy in its stead. No address is exempt.
+  proxy,      // A trusted proxy that has not named its client yet. It is exempt.
+};
 
 // The limits that several ports share, and the count of their connections. Any thread may call it.
 // It must outlive the servers that use it.
@@ -54,7 +62,8 @@ class Gate {
 
   std::size_t connections() const;  // That were admitted.
 
-  std::unique_ptr<Ticket> enter(const IpAddress& address);  // Null past `refusals_max`.
+  // Returns null past `refusals_max`.
+  std::unique_ptr<Ticket> enter(const IpAddress& address, Route route = Route::direct);
 
  private:
   mutable std::mutex mutex_;

@@ -1,27 +1,24 @@
 #include "server/net/http_rules.hpp"
 
 #include <algorithm>
-#include <charconv>
+#include <ctime>
 
-#include <arpa/inet.h>
+#include <boost/url/parse.hpp>
+#include <boost/url/url_view.hpp>
+#include <fmt/chrono.h>
 
 #include "common/text.hpp"
+#include "server/net/proxies.hpp"
 
 namespace broadside {
 namespace {
 
+namespace urls = boost::urls;
+
 constexpr std::string_view letters_and_digits = "abcdefghijklmnopqrstuvwxyz0123456789";
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
-
 bool is_word(std::string_view text, std::string_view marks) {
-  return !text.empty() && std::ranges::all_of(lower_case(text), [&](char each) {
+  return !text.empty() && std::ranges::all_of(lowered(text), [&](char each) {
     return letters_and_digits.find(each) != std::string_view::npos ||
            marks.find(each) != std::string_view::npos;
   });
@@ -31,51 +28,38 @@ bool has_control_character(std::string_view text) {
   return std::ranges::any_of(text, [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; });
 }
 
-// Returns what comes before the first `mark`, and leaves what comes after it.
-std::string_view cut(std::string_view& text, char mark) {
-  const std::string_view before = text.substr(0, text.find(mark));
-  text.remove_prefix(std::min(before.size() + 1, text.size()));
-  return before;
-}
-
-std::optional<std::string> decoded(std::string_view text, bool plus_is_space) {
-  std::string bytes;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] != '%') {
-      bytes += plus_is_space && text[at] == '+' ? ' ' : text[at];
-      continue;
+// Browsers leave these characters in a query as they are, though RFC 3986 does not allow them.
+std::string with_query_escaped(std::string_view target) {
+  constexpr std::string_view unescaped = R"([\]^`{|})";
+  const std::size_t query_at = std::min(target.find('?'), target.size());
+  std::string escaped(target.substr(0, query_at));
+  for (const char each : target.substr(query_at)) {
+    if (unescaped.find(each) == std::string_view::npos) {
+      escaped += each;
+    } else {
+      escaped += fmt::format("%{:02X}", static_cast<int>(each));
     }
-    const std::string_view digits = text.substr(at + 1, 2);
-    unsigned char byte = 0;
-    const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), byte, 16);
-    if (read.ptr - digits.data() != 2) return std::nullopt;
-    bytes += static_cast<char>(byte);
-    at += 2;
   }
-  return bytes;
+  return escaped;
 }
 
 // A host with an optional port.
 struct Authority {
   std::string name;  // In lower case. An IPv6 address keeps its brackets.
   std::string port;
+  bool is_ip_address = false;
 
   bool operator==(const Authority&) const = default;
 };
 
-bool is_ip_address(const std::string& name) {
-  in6_addr ignored{};
-  if (!name.starts_with('[')) return inet_pton(AF_INET, name.c_str(), &ignored) == 1;
-  return name.ends_with(']') &&
-         inet_pton(AF_INET6, name.substr(1, name.size() - 2).c_str(), &ignored) == 1;
-}
-
 std::optional<Authority> parse_authority(std::string_view text, std::string_view usual_port) {
-  const std::size_t colon = text.ends_with(']') ? std::string_view::npos : text.rfind(':');
-  Authority authority{lower_case(text.substr(0, colon)), std::string(usual_port)};
-  if (colon != std::string_view::npos) authority.port = text.substr(colon + 1);
-  if (authority.port.find_first_not_of("0123456789") != std::string::npos) return std::nullopt;
-  if (!is_word(authority.name, ".-_") && !is_ip_address(authority.name)) return std::nullopt;
+  const auto parsed = urls::parse_authority(text);
+  if (!parsed || parsed->has_userinfo()) return std::nullopt;
+  const urls::host_type type = parsed->host_type();
+  Authority authority{lowered(std::string(parsed->encoded_host())), std::string(usual_port),
+                      type == urls::host_type::ipv4 || type == urls::host_type::ipv6};
+  if (parsed->has_port()) authority.port = parsed->port();
+  if (!authority.is_ip_address && !is_word(authority.name, ".-_")) return std::nullopt;
   return authority;
 }
 
@@ -89,12 +73,12 @@ struct Origin {
 std::string_view usual_port_of(std::string_view scheme) { return scheme == "https" ? "443" : "80"; }
 
 std::optional<Origin> parse_origin(std::string_view text) {
-  const std::size_t mark = text.find("://");
-  if (mark == std::string_view::npos) return std::nullopt;
-  if (text.size() > mark + 3 && text.ends_with('/')) text.remove_suffix(1);
-  const std::string scheme = lower_case(text.substr(0, mark));
-  const auto authority = parse_authority(text.substr(mark + 3), usual_port_of(scheme));
-  if (!is_word(scheme, "+.-") || !authority) return std::nullopt;
+  const auto url = urls::parse_absolute_uri(text);
+  if (!url || url->has_query() || !url->encoded_segments().empty()) return std::nullopt;
+  const std::string scheme = lowered(url->scheme());
+  const auto authority =
+      parse_authority(std::string(url->encoded_authority()), usual_port_of(scheme));
+  if (!authority) return std::nullopt;
   return Origin{scheme, *authority};
 }
 
@@ -104,9 +88,9 @@ bool allows_host(const net::Provenance& request, const std::vector<std::string>&
   if (request.host.empty()) return true;  // No browser leaves it out.
   const std::optional<Authority> host = parse_authority(request.host, "");
   if (!host) return false;
-  return host->name == "localhost" || is_ip_address(host->name) ||
+  return host->name == "localhost" || host->is_ip_address ||
          std::ranges::any_of(hosts, [&](const std::string& allowed) {
-           return allowed == "*" || lower_case(allowed) == host->name;
+           return allowed == "*" || lowered(allowed) == host->name;
          });
 }
 
@@ -129,7 +113,8 @@ bool allows_origin(const net::Provenance& request, const std::vector<std::string
 
 void check_http_settings(const HttpSettings& settings) {
   for (const std::string& host : settings.hosts) {
-    if (host != "*" && !is_word(host, ".-_") && !is_ip_address(host)) {
+    const std::optional<Authority> parsed = parse_authority(host, "");
+    if (host != "*" && (!parsed || parsed->name != lowered(host))) {
       throw InputError(in_quotes(host) + " is no host's name; give one such as " +
                        "\"play.example.com\", with no scheme or port, or \"*\" for any");
     }
@@ -140,26 +125,30 @@ void check_http_settings(const HttpSettings& settings) {
                        "\"https://example.com:8080\", with no path, or \"*\" for any");
     }
   }
+  const net::TrustedProxies trial(settings.trusted_proxies);
 }
 
 namespace net {
 
-std::optional<HttpRequest> parse_target(std::string_view target) {
-  const std::optional<std::string> path = decoded(cut(target, '?'), false);
-  if (!path || !path->starts_with('/') || has_control_character(*path) ||
-      (*path + "/").find("/../") != std::string::npos) {
+std::optional<Target> parse_target(std::string_view text) {
+  const std::string escaped = with_query_escaped(text);
+  const bool is_path = escaped.starts_with('/');
+  const auto url = is_path ? urls::parse_origin_form(escaped) : urls::parse_absolute_uri(escaped);
+  if (!url) return std::nullopt;
+  Target target{{.path = url->path()}, std::string(url->encoded_authority())};
+  const bool is_http =
+      url->scheme_id() == urls::scheme::http || url->scheme_id() == urls::scheme::https;
+  if (!is_path && (!is_http || !parse_authority(target.authority, ""))) return std::nullopt;
+
+  std::string& path = target.request.path;
+  if (path.empty()) path = "/";
+  if (has_control_character(path) || (path + "/").find("/../") != std::string::npos) {
     return std::nullopt;
   }
-  HttpRequest request{.path = *path};
-  while (!target.empty()) {
-    std::string_view pair = cut(target, '&');
-    if (pair.empty()) continue;
-    const std::optional<std::string> name = decoded(cut(pair, '='), true);
-    const std::optional<std::string> value = decoded(pair, true);
-    if (!name || !value) return std::nullopt;
-    request.query.emplace(*name, *value);
+  for (const auto& param : url->params()) {
+    if (!param.key.empty() || param.has_value) target.request.query.emplace(param.key, param.value);
   }
-  return request;
+  return target;
 }
 
 std::optional<std::string> objection_to(const Provenance& request, const HttpSettings& settings) {
@@ -182,12 +171,17 @@ bool is_sendable(const HttpResponse& response) {
          });
 }
 
+std::string http_date() {
+  return fmt::format("{:%a, %d %b %Y %T} GMT", fmt::gmtime(std::time(nullptr)));
+}
+
 std::string head_of(const HttpResponse& response, std::string_view reason, bool keeps_alive) {
   std::string head = "HTTP/1.1 " + std::to_string(response.status) + " ";
   head.append(reason).append("\r\n");
   const auto add = [&head](std::string_view name, std::string_view value) {
     head.append(name).append(": ").append(value).append("\r\n");
   };
+  add("Date", http_date());
   if (has_body(response.status)) {
     add("Content-Type", response.content_type);
     add("Content-Length", std::to_string(response.body.size()));

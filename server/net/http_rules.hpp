@@ -9,8 +9,14 @@
 // What our HTTP servers decide, apart from any socket.
 namespace broadside::net {
 
-// Empty if the target is not a path with an optional query, or breaks HttpRequest's promises.
-std::optional<HttpRequest> parse_target(std::string_view target);
+struct Target {
+  HttpRequest request;
+  std::string authority;  // The host and port, if the target is a whole URL.
+};
+
+// Empty unless the target is a path with an optional query, or an http or https URL, that keeps
+// HttpRequest's promises.
+std::optional<Target> parse_target(std::string_view text);
 
 // Who a request says it is from and for.
 struct Provenance {
@@ -26,6 +32,9 @@ std::optional<std::string> objection_to(const Provenance& request, const HttpSet
 
 // Whether its status and headers can be sent without breaking the stream.
 bool is_sendable(const HttpResponse& response);
+
+// The present time, as a Date header has it.
+std::string http_date();
 
 // The status line and the headers, up to where the body begins.
 std::string head_of(const HttpResponse& response, std::string_view reason, bool keeps_alive);

@@ -53,6 +53,17 @@ std::optional<std::string_view> origin_of(const Request& request) {
   return found->value();
 }
 
+// Nothing if no header shows that the request came through a proxy.
+std::optional<net::Forwarding> forwarding_of(const Request& request) {
+  std::optional<net::Forwarding> forwarding;
+  for (const auto& header : request) {
+    if (!net::is_forwarding_header(header.name_string())) continue;
+    if (!forwarding) forwarding.emplace();
+    forwarding->add(header.name_string(), header.value());
+  }
+  return forwarding;
+}
+
 const HttpSettings& checked(const HttpSettings& settings) {
   check_http_settings(settings);
   return settings;
@@ -65,13 +76,14 @@ class HttpServer::Site {
   Site(const HttpSettings& settings, HttpHandler handler, const std::optional<GameAccess>& game,
        Log& log)
       : settings_(checked(settings)),
+        proxies_(settings.trusted_proxies),
         handler_(std::move(handler)),
         game_(game),
         log_(log),
         handlers_(handler_threads),
         listener_(settings.listen, {game ? game->gate : own_gate_, game ? game->meter : no_meter_,
                                     game ? game->tls : nullptr, log,
-                                    [this](Caller& caller) { return serve(caller); }}) {}
+                                    [this](Caller& caller) { return serve(caller); }, proxies_}) {}
 
   // Guests wait for handlers, and handlers post to the listener's threads.
   ~Site() {  // NOLINT(bugprone-exception-escape)
@@ -99,19 +111,20 @@ class HttpServer::Site {
     const auto [error, size] =
         co_await http::async_read_header(caller.stream, input, parser, with_error);
     const Request& request = parser.get();
-    std::optional<HttpRequest> call = net::parse_target(request.target());
+    if (!error && game_ && !count_client(caller, request)) co_return false;
+    const std::optional<net::Target> target = net::parse_target(request.target());
     std::optional<HttpResponse> response =
-        error ? refusal_of_unread(error) : refusal_of(caller, parser, call, input.size());
+        error ? refusal_of_unread(error) : refusal_of(caller, parser, target, input.size());
     if (response) co_await send(caller, request, *response, false);
     if (response || error) co_return false;
 
-    if (is_for_websocket(*call)) {
+    if (is_for_websocket(target->request)) {
       const auto connection = std::make_shared<net::WebSocketConnection>(caller, *game_);
       const bool accepted = co_await connection->accept(request);
       if (accepted) co_await connection->run();
       co_return false;
     }
-    response = co_await call_handler(caller, *call);
+    response = co_await call_handler(caller, target->request);
     if (const auto origin = origin_of(request)) {
       response->headers.emplace_back("Access-Control-Allow-Origin", *origin);
     }
@@ -120,19 +133,44 @@ class HttpServer::Site {
     co_return sent ? request.keep_alive() : false;
   }
 
+  // Counts the connection toward the limit of the client that this request is from: a proxy may use
+  // one connection for several. Returns false if it had to close the connection.
+  bool count_client(Caller& caller, const Request& request) const {
+    const IpAddress peer = net::ip_of(caller.peer);
+    const std::optional<net::Forwarding> forwarding = forwarding_of(request);
+    if (!forwarding && !proxies_.contains(peer)) return true;
+    caller.forwarded_for.reset();
+    if (forwarding) caller.forwarded_for = proxies_.client_behind(peer, *forwarding);
+    caller.ticket.reset();
+    caller.ticket = game_->gate.enter(caller.forwarded_for.value_or(peer),
+                                      forwarding ? Route::forwarded : Route::direct);
+    if (!caller.ticket) {
+      caller.stream.close();
+      return false;
+    }
+    if (!caller.ticket->admits()) caller.allow_at_most(net::linger);
+    return true;
+  }
+
   bool is_for_websocket(const HttpRequest& call) const {
     return game_ && call.path == websocket_path;
   }
 
   std::optional<HttpResponse> refusal_of(const Caller& caller, const Parser& parser,
-                                         const std::optional<HttpRequest>& call,
+                                         const std::optional<net::Target>& target,
                                          std::size_t bytes_after) const {
     const Request& request = parser.get();
-    const net::Provenance provenance{request[http::field::host], origin_of(request),
+    // RFC 9112, section 3.2.2: the host in an absolute target takes the place of the header.
+    std::string_view host = request[http::field::host];
+    if (target && !target->authority.empty()) host = target->authority;
+    const net::Provenance provenance{host, origin_of(request),
                                      is_loopback(net::ip_of(caller.local)),
                                      game_ && game_->tls != nullptr};
     if (request.count(http::field::host) > 1 || request.count(http::field::origin) > 1) {
       return refusal(400, "a request may have one Host and one Origin");
+    }
+    if (request.version() >= 11 && request.count(http::field::host) == 0) {
+      return refusal(400, "an HTTP/1.1 request must have a Host");
     }
     if (const auto objection = net::objection_to(provenance, settings_)) {
       return refusal(403, *objection);
@@ -142,8 +180,8 @@ class HttpServer::Site {
           .status = 405, .body = "use GET or HEAD\n", .headers = {{"Allow", "GET, HEAD"}}};
     }
     if (!parser.is_done()) return refusal(400, "a request may have no body");
-    if (!call) return refusal(400, "the path or the query is malformed");
-    if (is_for_websocket(*call)) return refusal_of_upgrade(request, bytes_after);
+    if (!target) return refusal(400, "the path or the query is malformed");
+    if (is_for_websocket(target->request)) return refusal_of_upgrade(request, bytes_after);
     if (!caller.ticket->admits()) return refusal(503, "too many connections; try again later");
     return std::nullopt;
   }
@@ -202,6 +240,7 @@ class HttpServer::Site {
   }
 
   const HttpSettings settings_;
+  const net::TrustedProxies proxies_;
   const HttpHandler handler_;
   const std::optional<GameAccess> game_;
   Log& log_;

@@ -23,9 +23,12 @@ struct HttpSettings {
   // Pages that may call it besides its own, such as "https://example.com:8080".
   // In both lists, "*" stands for any.
   std::vector<std::string> origins;
+
+  // Addresses or networks, such as "10.0.0.0/8", whose forwarding headers are believed.
+  std::vector<std::string> trusted_proxies;
 };
 
-// Throws InputError for a host or an origin of the wrong form, as the constructors below do.
+// Throws InputError for a host, origin or proxy of the wrong form, as the constructors below do.
 void check_http_settings(const HttpSettings& settings);
 
 // Answers GET and HEAD, on threads of its own. It is listening once it is made. Throws InputError.

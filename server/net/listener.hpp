@@ -5,6 +5,7 @@
 #include <functional>
 #include <list>
 #include <thread>
+#include <vector>
 
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/io_context.hpp>
@@ -13,6 +14,7 @@
 #include "common/text.hpp"
 #include "server/net/caller.hpp"
 #include "server/net/port.hpp"
+#include "server/net/proxies.hpp"
 
 namespace broadside::net {
 
@@ -25,6 +27,8 @@ struct Porter {
 
   // Speaks to a caller, once TLS is up. The deadline for its handshake is still running.
   std::function<asio::awaitable<void>(Caller&)> serve;
+
+  TrustedProxies proxies;
 };
 
 // One thread, and the callers that live on it.
@@ -132,6 +136,39 @@ inline tcp::endpoint endpoint_of(const PortSettings& settings) {
   return {address, settings.port};
 }
 
+inline tcp::acceptor open_acceptor(asio::io_context& context, const tcp::endpoint& endpoint) {
+  try {
+    return {context, endpoint};
+  } catch (const boost::system::system_error& failure) {
+    const std::string cause =
+        "cannot listen on " + to_text(endpoint) + ": " + failure.code().message();
+    if (failure.code() == asio::error::address_in_use) {
+      throw PortInUse(cause + "; choose another port, or 0 for any that is free");
+    }
+    throw InputError(cause + "; choose an address of this machine, and a port above 1023");
+  }
+}
+
+// "localhost" may resolve to either loopback address, so 127.0.0.1 takes the same port of ::1 too.
+inline std::vector<tcp::acceptor> listen_on(asio::io_context& context,
+                                            const tcp::endpoint& endpoint) {
+  constexpr int attempts_max = 16;  // To find a port that is free on both.
+  for (int attempt = 1;; ++attempt) {
+    std::vector<tcp::acceptor> acceptors;
+    acceptors.push_back(open_acceptor(context, endpoint));
+    if (endpoint.address() != asio::ip::address_v4::loopback()) return acceptors;
+    const std::uint16_t port = acceptors.front().local_endpoint().port();
+    try {
+      acceptors.push_back(open_acceptor(context, {asio::ip::address_v6::loopback(), port}));
+      return acceptors;
+    } catch (const PortInUse&) {
+      if (endpoint.port() != 0 || attempt == attempts_max) throw;
+    } catch (const InputError&) {
+      return acceptors;  // The machine has no IPv6.
+    }
+  }
+}
+
 // A port: it accepts sockets, and deals them to its workers in turn.
 class Listener {
  public:
@@ -139,9 +176,11 @@ class Listener {
   Listener(const PortSettings& settings, Porter porter)
       : porter_(std::move(porter)),
         workers_(hire(settings)),
-        acceptor_(listen_on(workers_.front().context(), endpoint_of(settings))),
-        endpoint_(acceptor_.local_endpoint()) {
-    asio::co_spawn(acceptor_.get_executor(), accept_all(), rethrow);
+        acceptors_(listen_on(workers_.front().context(), endpoint_of(settings))),
+        endpoint_(acceptors_.front().local_endpoint()) {
+    for (tcp::acceptor& acceptor : acceptors_) {
+      asio::co_spawn(acceptor.get_executor(), accept_all(acceptor), rethrow);
+    }
     for (Worker& worker : workers_) worker.start();
   }
 
@@ -150,9 +189,9 @@ class Listener {
 
   // Returns once every caller has gone.
   void stop() {
-    asio::post(acceptor_.get_executor(), [this] {
+    asio::post(workers_.front().context(), [this] {
       error_code ignored;
-      acceptor_.close(ignored);
+      for (tcp::acceptor& acceptor : acceptors_) acceptor.close(ignored);
     });
     for (Worker& worker : workers_) worker.join();
   }
@@ -166,33 +205,25 @@ class Listener {
     return workers;
   }
 
-  static tcp::acceptor listen_on(asio::io_context& context, const tcp::endpoint& endpoint) {
-    try {
-      return {context, endpoint};
-    } catch (const boost::system::system_error& failure) {
-      const std::string cause =
-          "cannot listen on " + to_text(endpoint) + ": " + failure.code().message();
-      if (failure.code() == asio::error::address_in_use) {
-        throw PortInUse(cause + "; choose another port, or 0 for any that is free");
-      }
-      throw InputError(cause + "; choose an address of this machine, and a port above 1023");
-    }
-  }
-
-  asio::awaitable<void> accept_all() {
-    for (std::size_t turn = 0; acceptor_.is_open(); ++turn) {
-      Worker& worker = workers_[turn % workers_.size()];
+  asio::awaitable<void> accept_all(tcp::acceptor& acceptor) {
+    while (acceptor.is_open()) {
+      Worker& worker = workers_[turns_++ % workers_.size()];
       tcp::socket socket(worker.context());
       tcp::endpoint peer;
-      const auto [error] = co_await acceptor_.async_accept(socket, peer, with_error);
+      const auto [error] = co_await acceptor.async_accept(socket, peer, with_error);
       if (error) {
-        if (acceptor_.is_open()) co_await back_off(error.message());
-      } else if (auto ticket = porter_.gate.enter(ip_of(peer))) {
+        if (acceptor.is_open()) co_await back_off(error.message());
+      } else if (auto ticket = ticket_for(ip_of(peer))) {
         worker.adopt(std::move(ticket), std::move(socket), peer);
       }
     }
-    // From here, so that no caller is adopted by a worker that has stopped.
+    // The last acceptor stops the workers, so that no caller is adopted by one that has stopped.
+    if (++acceptors_closed_ < acceptors_.size()) co_return;
     for (Worker& worker : workers_) worker.stop();
+  }
+
+  std::unique_ptr<Gate::Ticket> ticket_for(const IpAddress& peer) const {
+    return porter_.gate.enter(peer, porter_.proxies.contains(peer) ? Route::proxy : Route::direct);
   }
 
   // Out of file descriptors, the client stays in the queue, and trying again at once would spin.
@@ -204,14 +235,16 @@ class Listener {
                         "cannot accept a connection on " + to_text(endpoint_) +
                             ", and will keep trying: " + cause);
     }
-    asio::steady_timer pause(acceptor_.get_executor(), std::chrono::milliseconds(100));
+    asio::steady_timer pause(workers_.front().context(), std::chrono::milliseconds(100));
     co_await pause.async_wait(with_error);
   }
 
   const Porter porter_;
   std::deque<Worker> workers_;
-  tcp::acceptor acceptor_;
+  std::vector<tcp::acceptor> acceptors_;  // All on the first worker's thread.
   const tcp::endpoint endpoint_;
+  std::size_t turns_ = 0;
+  std::size_t acceptors_closed_ = 0;
   Instant next_complaint_;
 };
 

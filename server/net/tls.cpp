@@ -1,9 +1,11 @@
 #include "server/net/tls.hpp"
 
+#include <ctime>
 #include <new>
 #include <stdexcept>
 #include <string>
 
+#include <fmt/chrono.h>
 #include <openssl/err.h>
 #include <openssl/pem.h>
 #include <openssl/ssl.h>
@@ -14,6 +16,9 @@ namespace broadside {
 namespace {
 
 constexpr std::size_t pem_bytes_max = std::size_t{1} << 20;
+
+// A certificate that was just issued may come from a machine whose clock is ahead.
+constexpr std::time_t clock_leeway_s = 300;
 
 std::string last_reason() {
   const char* const reason = ERR_reason_error_string(ERR_peek_last_error());
@@ -52,12 +57,32 @@ class PemFile {
   std::unique_ptr<BIO, decltype(&BIO_free)> input_{nullptr, BIO_free};
 };
 
+std::string to_text(const ASN1_TIME* time) {
+  std::tm parts{};
+  ASN1_TIME_to_tm(time, &parts);
+  return fmt::format("{:%F %T} UTC", parts);
+}
+
+// Only the server's own is checked: a client may find its way around an issuer that has expired.
+void check_dates(const X509* certificate, const std::filesystem::path& file) {
+  if (const ASN1_TIME* const end = X509_get0_notAfter(certificate);
+      X509_cmp_current_time(end) < 0) {
+    refuse_file(file, "has a certificate that expired at " + to_text(end) + "; renew it");
+  }
+  const ASN1_TIME* const start = X509_get0_notBefore(certificate);
+  if (std::time_t soon = std::time(nullptr) + clock_leeway_s; X509_cmp_time(start, &soon) > 0) {
+    refuse_file(file, "has a certificate that is not valid until " + to_text(start) +
+                          "; check this machine's clock");
+  }
+}
+
 void use_certificates(SSL_CTX* context, const std::filesystem::path& file) {
   PemFile pem(file);
   const auto own = pem.next_certificate();
   if (!own) {
     refuse_file(file, "holds no certificate; give a PEM file with a whole BEGIN CERTIFICATE block");
   }
+  check_dates(own.get(), file);
   bool usable = SSL_CTX_use_certificate(context, own.get()) == 1;
   while (usable) {
     const auto issuer = pem.next_certificate();

@@ -8,6 +8,7 @@
 
 #include "proto/framing.hpp"
 #include "server/net/connection.hpp"
+#include "server/net/http_rules.hpp"
 
 namespace broadside::net {
 
@@ -33,9 +34,10 @@ class WebSocketConnection final : public Connection {
     socket_.binary(true);
     socket_.auto_fragment(false);
     socket_.read_message_max(0);  // We keep the limit ourselves, so that the client is told why.
-    socket_.control_callback([this](auto /*kind*/, auto /*payload*/) { count_control_frame(); });
+    socket_.control_callback([this](auto kind, auto /*payload*/) { take_control_frame(kind); });
     socket_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
       response.set(http::field::server, "broadside");
+      response.set(http::field::date, http_date());
     }));
   }
 
@@ -43,6 +45,14 @@ class WebSocketConnection final : public Connection {
   asio::awaitable<bool> accept(const http::request<http::empty_body>& request) {
     const auto [error] = co_await socket_.async_accept(request, with_error);
     co_return !error;
+  }
+
+  // A browser slows a hidden tab's timers to one a minute, but answers a ping by itself.
+  void enforce(const NetLimits& limits, Instant now) override {
+    Connection::enforce(limits, now);
+    if (now - silent_since_ < from_seconds(limits.ping_after_s)) return;
+    silent_since_ = now;
+    request_ping();
   }
 
  private:
@@ -65,11 +75,13 @@ class WebSocketConnection final : public Connection {
     message_ += part;
     if (message_.size() > inlet().message_bytes_max()) return hang_up(Hangup::frame_too_large);
     if (!socket_.is_message_done()) return;
+    silent_since_ = std::chrono::steady_clock::now();
     inlet().receive(message_);
     message_.clear();
   }
 
-  void count_control_frame() {
+  void take_control_frame(websocket::frame_type kind) {
+    if (kind == websocket::frame_type::pong) inlet().keep_alive();
     const Instant now = std::chrono::steady_clock::now();
     if (now >= second_ends_) {
       second_ends_ = now + std::chrono::seconds(1);
@@ -90,12 +102,15 @@ class WebSocketConnection final : public Connection {
     }
   }
 
+  asio::awaitable<void> write_ping() override { co_await socket_.async_ping({}, with_error); }
+
   asio::awaitable<void> stop_writing() override {
     if (socket_.is_open()) co_await socket_.async_close(websocket::close_code::normal, with_error);
   }
 
   websocket::stream<Stream&, false> socket_;  // Without compression, which costs memory and time.
   std::string message_;
+  Instant silent_since_ = std::chrono::steady_clock::now();  // The last message, or our last ping.
   Instant second_ends_;
   int control_frames_ = 0;
 };

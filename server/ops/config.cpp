@@ -63,6 +63,7 @@ void read_port(const TomlTable& table, PortConfig& port) {
   read_whole(table, "port", 0, 65535, port.port);
   read_texts(table, "hosts", port.hosts);
   read_texts(table, "origins", port.origins);
+  read_texts(table, "trusted_proxies", port.trusted_proxies);
 }
 
 // Whoever asks for a free port is running beside other servers, so the other ports follow suit.
@@ -117,14 +118,23 @@ void read_match(const TomlTable& table, Config& config) {
   read_whole(table, "threads", 1, threads_max, config.match_threads);
 }
 
+void read_allowed(const TomlTable& table, std::string_view key, Allowed& value) {
+  if (const auto given = table.find(key)) {
+    value = given->choice<Allowed>({{"nobody", Allowed::nobody},
+                                    {"loopback", Allowed::loopback},
+                                    {"anyone", Allowed::anyone}});
+  }
+}
+
 void read_access(const TomlTable& table, Config& config) {
   read_path(table, "secret_file", config.secret_file);
+  read_path(table, "previous_secret_file", config.previous_secret_file);
+  if (const auto audience = table.find("audience")) config.host.audience = audience->text();
   read_flag(table, "open", config.is_open);
-  if (const auto directors = table.find("directors")) {
-    config.host.directors = directors->choice<Directors>({{"nobody", Directors::nobody},
-                                                          {"loopback", Directors::loopback},
-                                                          {"anyone", Directors::anyone}});
-  }
+  // An open server may be behind a TCP proxy, whose clients all come from loopback.
+  if (config.is_open) config.host.directors = Allowed::nobody;
+  read_allowed(table, "directors", config.host.directors);
+  read_allowed(table, "spectators", config.host.spectators);
 }
 
 void read_connection_limits(const TomlTable& table, Config& config) {

@@ -24,8 +24,9 @@ struct ContentName {
 struct PortConfig {
   std::uint16_t port = 0;
   std::string bind = "127.0.0.1";
-  std::vector<std::string> hosts;    // For HTTP.
-  std::vector<std::string> origins;  // The same.
+  std::vector<std::string> hosts;            // For HTTP.
+  std::vector<std::string> origins;          // The same.
+  std::vector<std::string> trusted_proxies;  // For the web port.
 };
 
 // All that can be set about a server. docs/server.md describes each key.
@@ -41,6 +42,7 @@ struct Config {
   std::optional<std::filesystem::path> certificate_file;  // Both or neither.
   std::optional<std::filesystem::path> key_file;
   std::optional<std::filesystem::path> secret_file;
+  std::optional<std::filesystem::path> previous_secret_file;
   bool is_open = false;  // It may serve other machines with no secret.
 
   std::size_t connections = 10'000;

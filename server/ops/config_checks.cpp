@@ -111,6 +111,7 @@ std::vector<std::string_view> keep_what_is_fixed(Config& fresh, const Config& ru
   keep("web.port", fresh.web.port, running.web.port);
   keep("web.hosts", fresh.web.hosts, running.web.hosts);
   keep("web.origins", fresh.web.origins, running.web.origins);
+  keep("web.trusted_proxies", fresh.web.trusted_proxies, running.web.trusted_proxies);
   keep("admin.bind", fresh.admin.bind, running.admin.bind);
   keep("admin.port", fresh.admin.port, running.admin.port);
   keep("admin.hosts", fresh.admin.hosts, running.admin.hosts);

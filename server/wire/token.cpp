@@ -94,7 +94,8 @@ json object_in(std::string_view part, const std::string& name) {
 }
 
 // Nothing is parsed until it is known to come from someone who has the secret.
-json signed_claims(std::string_view token, std::string_view secret) {
+json signed_claims(std::string_view token, std::string_view secret,
+                   std::string_view previous_secret) {
   if (token.empty()) throw Refused("this server needs a join token, and none was given");
   if (token.size() > token_bytes_max) {
     throw Refused("the token has more than " + std::to_string(token_bytes_max) + " bytes");
@@ -105,9 +106,12 @@ json signed_claims(std::string_view token, std::string_view secret) {
   const std::size_t first_dot = token.find('.');
   const std::size_t last_dot = token.rfind('.');
   const std::string_view given = token.substr(last_dot + 1);
-  const std::string right = signature_of(token.substr(0, last_dot), secret);
-  if (given.size() != right.size() ||
-      CRYPTO_memcmp(given.data(), right.data(), right.size()) != 0) {
+  const auto is_signed_with = [&](std::string_view key) {
+    const std::string right = signature_of(token.substr(0, last_dot), key);
+    return given.size() == right.size() &&
+           CRYPTO_memcmp(given.data(), right.data(), right.size()) == 0;
+  };
+  if (!is_signed_with(secret) && (previous_secret.empty() || !is_signed_with(previous_secret))) {
     throw Refused("the token's signature is wrong; sign it with HS256 and this server's secret");
   }
   const json header = object_in(token.substr(0, first_dot), "header");
@@ -162,12 +166,14 @@ Rights rights_of_role(const json* role) {
   refuse_claim("role", R"("player", "spectator" or "director")");
 }
 
+bool is_list_of_strings(const json& value) {
+  return value.is_array() &&
+         std::all_of(value.begin(), value.end(), [](const json& item) { return item.is_string(); });
+}
+
 // A right that this server does not know grants nothing, so that one token can serve a newer one.
 void grant(const json& names, Rights& rights) {
-  if (!names.is_array() ||
-      !std::all_of(names.begin(), names.end(), [](const json& name) { return name.is_string(); })) {
-    refuse_claim("rights", "a list of strings");
-  }
+  if (!is_list_of_strings(names)) refuse_claim("rights", "a list of strings");
   for (const json& name : names) {
     if (const auto right = right_named(name.get_ref<const std::string&>())) rights.*right = true;
   }
@@ -201,6 +207,20 @@ void check_times(const json& claims, double now_unix_s) {
   }
 }
 
+// RFC 7519, section 4.1.3: a token that names its recipients is refused by everyone else.
+void check_audience(const json& claims, std::string_view audience) {
+  const json* const value = claim(claims, "aud");
+  if (value == nullptr) return;
+  const json names = value->is_array() ? *value : json::array({*value});
+  if (!is_list_of_strings(names)) refuse_claim("aud", "a string or a list of strings");
+  if (audience.empty()) {
+    throw Refused("the token has a claim \"aud\", and this server has no access.audience");
+  }
+  if (std::find(names.begin(), names.end(), json(audience)) == names.end()) {
+    throw Refused("the token's claim \"aud\" does not name this server's access.audience");
+  }
+}
+
 std::string payload_of(const Claims& claims) {
   // Some libraries take only whole seconds.
   const auto expires_s = std::llround(std::ceil(std::min(claims.expires_unix_s, unix_s_max)));
@@ -211,6 +231,7 @@ std::string payload_of(const Claims& claims) {
   if (!claims.match_key.empty()) payload["match_key"] = claims.match_key;
   if (claims.team != no_team) payload["team"] = claims.team;
   if (!claims.ship_class.empty()) payload["ship_class"] = claims.ship_class;
+  if (!claims.audience.empty()) payload["aud"] = claims.audience;
   try {
     return payload.dump();
   } catch (const json::type_error&) {
@@ -221,9 +242,10 @@ std::string payload_of(const Claims& claims) {
 }  // namespace
 
 std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
-                                          double now_unix_s) {
+                                          double now_unix_s, const AlsoAccepted& also) {
   try {
-    const json claims = signed_claims(trimmed(token), secret);
+    const json claims = signed_claims(trimmed(token), secret, also.previous_secret);
+    check_audience(claims, also.audience);
     check_times(claims, now_unix_s);
     return pass_of(claims);
   } catch (const Refused& refused) {
@@ -241,7 +263,8 @@ std::string mint_token(const Claims& claims, std::string_view secret) {
   std::string token =
       to_base64url(R"({"alg":"HS256","typ":"JWT"})") + "." + to_base64url(payload_of(claims));
   token += "." + signature_of(token, secret);
-  const auto verdict = verify_token(token, secret, std::min(claims.expires_unix_s, unix_s_max));
+  const auto verdict = verify_token(token, secret, std::min(claims.expires_unix_s, unix_s_max),
+                                    {.audience = claims.audience});
   if (const auto* const bad = std::get_if<BadToken>(&verdict)) throw InputError(bad->cause);
   return token;
 }

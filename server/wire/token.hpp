@@ -26,8 +26,14 @@ struct BadToken {
   std::string cause;  // For the client and the log. It holds none of the token's own text.
 };
 
+// What a server accepts besides tokens that have no "aud" and are signed with its secret.
+struct AlsoAccepted {
+  std::string_view previous_secret;  // Empty if there is none.
+  std::string_view audience;         // If it is empty, any token with "aud" is refused.
+};
+
 std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
-                                          double now_unix_s);
+                                          double now_unix_s, const AlsoAccepted& also = {});
 
 // What a token is to say. Whatever is empty or 0 is left out, but for the first two.
 struct Claims {
@@ -40,6 +46,7 @@ struct Claims {
   std::string match_key;  // In place of an id.
   Team team = no_team;
   std::string ship_class;
+  std::string audience;
 };
 
 // Throws InputError if `verify_token` would refuse these claims at any time.

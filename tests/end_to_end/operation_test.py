@@ -44,6 +44,8 @@ class Settings(Station):
             ("MATCH_MAP", "lake", "pond"),
             ("LOG_FILE", "content", "plain file"),
             ("WEB_ORIGINS", "no origin", "no origin"),
+            ("WEB_TRUSTED_PROXIES", "proxy.test", "10.0.0.0/8"),
+            ("ACCESS_PREVIOUS_SECRET_FILE", "server.toml", "current secret"),
             ("SECRET", "short", "32"),
             ("ACCESS_SECRET_FILE", SECRET, "no file"),
             ("ACCESS_SECRET", SECRET, '"BROADSIDE_SECRET"'),
@@ -75,9 +77,9 @@ class Settings(Station):
 
 
 class Access(Station):
-    def token(self, secret):
+    def token(self, secret, *more):
         minted = self.run_program(
-            "token", "--player", "ada", variables={"BROADSIDE_SECRET": secret})
+            "token", "--player", "ada", *more, variables={"BROADSIDE_SECRET": secret})
         self.assertEqual(minted.returncode, 0, minted.stderr)
         return minted.stdout.strip()
 
@@ -110,6 +112,23 @@ class Access(Station):
         written = server.log().encode() + b"".join(file.read_bytes() for file in files)
         for secret in (SECRET, OTHER_SECRET, *(t.rpartition(".")[2] for t in tokens[1:])):
             self.assertNotIn(secret.encode(), written)
+
+    def test_a_rotated_secret_and_an_audience(self):
+        self.write("new", OTHER_SECRET)
+        self.write("old", SECRET)
+        self.configure(
+            "access = { secret_file = 'new', previous_secret_file = 'old', audience = 'eu-1' }")
+        server = self.serve()
+        tokens = [
+            self.token(SECRET, "--audience", "eu-1"), self.token(OTHER_SECRET),
+            self.token(OTHER_SECRET, "--audience", "eu-2"), self.token("c9" * 32),
+        ]
+        self.assertEqual([self.is_let_in(server, t) for t in tokens], [True, True, False, False])
+        for audience, status in [("eu-1", 0), ("eu-2", 2)]:
+            bots = self.run_program(
+                "bots", "--connect", f"127.0.0.1:{server.port}", "--clients", "1", "--seconds", "3",
+                "--secret-file", "new", "--audience", audience)
+            self.assertEqual(bots.returncode, status, bots.stderr)
 
     def certify(self):
         subprocess.run(

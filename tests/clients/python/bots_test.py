@@ -32,7 +32,7 @@ class Live(Served):
     def test_bots_ride_out_cuts_and_count_them(self):
         proxy = self.enterContext(FlakyProxy(self.port))
         watcher = self.connect()
-        match_id = watcher.create_match(v1.CreateMatch(seats=4, bots=v1.CHOICE_NO))
+        match_id = watcher.create_match(v1.CreateMatch(seats=4, bots=v1.CHOICE_NO, is_public=True))
         match = watcher.join(match_id, role=v1.ROLE_SPECTATOR)
         bots = start_bots(self, proxy.port, "--clients", 4)
 

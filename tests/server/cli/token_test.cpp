@@ -19,9 +19,11 @@ TEST_F(TokenCommand, PrintsATokenWithWhatWasAskedFor) {
   const std::string token =
       lines(
           "token --secret-file secret --player p --name Ann --seconds 1000 --team 2 "
-          "--rights 'spectate, direct' --match-key 7 --ship-class cruiser")
+          "--rights 'spectate, direct' --match-key 7 --ship-class cruiser --audience eu-1")
           .at(0);
-  const Pass pass = std::get<Pass>(verify_token(token, secret, start_s + 1000));
+  const Pass pass =
+      std::get<Pass>(verify_token(token, secret, start_s + 1000, {.audience = "eu-1"}));
+  EXPECT_TRUE(std::holds_alternative<BadToken>(verify_token(token, secret, start_s)));
   EXPECT_EQ(pass.player, "p");
   EXPECT_EQ(pass.name, "Ann");
   EXPECT_TRUE((pass.rights == Rights{.create_matches = false,
@@ -29,7 +31,8 @@ TEST_F(TokenCommand, PrintsATokenWithWhatWasAskedFor) {
                                      .match_key = "7",
                                      .team = 2,
                                      .ship_class = "cruiser"}));
-  EXPECT_TRUE(std::holds_alternative<BadToken>(verify_token(token, secret, start_s + 2000)));
+  EXPECT_TRUE(std::holds_alternative<BadToken>(
+      verify_token(token, secret, start_s + 2000, {.audience = "eu-1"})));
 }
 
 TEST_F(TokenCommand, AWrongCallIsExplained) {

@@ -93,6 +93,78 @@ TEST_F(Admission, OnePlayerHasOneSeatWithAnyTokenAndCannotWatchThroughTheFog) {
   EXPECT_EQ(first.close_reason(), v1::CLOSE_REASON_REPLACED);
 }
 
+TEST_F(Admission, ASpectatorWhoTakesASeatUnderFogStopsWatching) {
+  settings.match.battle.fog_of_war = true;
+  show(mint({.player = "first"}));
+  const Peer other = show(mint({.player = "s", .role = "spectator"}), "role: ROLE_SPECTATOR");
+  const std::string token = mint({.player = "p", .rights = {"spectate"}});
+  const Peer watching = show(token, "role: ROLE_SPECTATOR");
+  EXPECT_EQ(watching.joined().match_id(), 1U);
+  EXPECT_EQ(show(token).joined().seat_id(), 2U);
+  EXPECT_EQ(watching.link->messages.back().closing().reason(), v1::CLOSE_REASON_REPLACED);
+  EXPECT_FALSE(other.link->closed);
+}
+
+TEST_F(Admission, QuickPlayLeavesTheSeatsOfADirectorsMatchToItsTokens) {
+  const Peer director = show(mint({.player = "d", .role = "director"}), "");
+  EXPECT_EQ(director.create("seats: 2").match_id(), 1U);
+  EXPECT_EQ(show(mint({.player = "stranger"})).joined().match_id(), 2U);
+  for (const char* player : {"a", "b"}) {
+    EXPECT_EQ(show(mint({.player = player, .match_id = 1})).joined().match_id(), 1U);
+  }
+}
+
+TEST_F(Admission, ATokenOfThePreviousSecretKeepsItsSeatUntilThatSecretIsDropped) {
+  settings.audience = "eu-1";
+  const std::string token = mint({.player = "p", .audience = "eu-1"});
+  const v1::Joined before = show(token).joined();
+  settings.previous_secret = std::exchange(settings.secret, std::string(40, 'n'));
+  host().reload(settings, catalog);
+  EXPECT_EQ(show(token, "role: ROLE_PLAYER match_id: 1 resume {}").joined().ship_id(), 1U);
+  EXPECT_EQ(show(mint({.player = "p"})).joined().ship_id(), before.ship_id());
+  settings.previous_secret.clear();
+  host().reload(settings, catalog);
+  EXPECT_EQ(show(token).close_reason(), v1::CLOSE_REASON_BAD_TOKEN);
+}
+
+TEST_F(HostTest, WithNoSecretTheConfigSaysWhoMayWatchAMatchWithFog) {
+  greet().create("fog_of_war: CHOICE_YES");
+  greet().create("fog_of_war: CHOICE_NO");
+  for (const auto& [spectators, is_loopback, may_watch] :
+       {std::tuple{HostSettings{}.spectators, false, false},
+        {HostSettings{}.spectators, true, true},
+        {Allowed::nobody, true, false},
+        {Allowed::anyone, false, true}}) {
+    settings.spectators = spectators;
+    host().reload(settings, catalog);
+    const auto match_entered = [&, on_loopback = is_loopback](const std::string& request) {
+      const Peer peer = greet(on_loopback);
+      peer.say("join { role: ROLE_SPECTATOR " + request + " }");
+      world.advance(0.2);
+      return peer.joined().match_id();
+    };
+    EXPECT_EQ(match_entered("match_id: 1"), may_watch ? 1U : 0U);
+    EXPECT_EQ(match_entered("match_id: 1 resume {}"), may_watch ? 1U : 0U);
+    EXPECT_EQ(match_entered(""), may_watch ? 1U : 2U);
+    const v1::MatchList list = greet(is_loopback).list();
+    EXPECT_EQ(list.matches(0).allows_spectators(), may_watch);
+    EXPECT_TRUE(list.matches(1).allows_spectators());
+  }
+}
+
+TEST_F(HostTest, AnswersToTheTransportsPingsKeepAClientFromIdlingButAreNoHello) {
+  settings.limits.idle_s = 2;
+  const Peer greeted = greet();
+  const Peer mute = connect();
+  for (int second = 0; second < 10; ++second) {
+    greeted.inlet->keep_alive();
+    mute.inlet->keep_alive();
+    world.advance(1);
+  }
+  EXPECT_FALSE(greeted.link->closed);
+  EXPECT_EQ(mute.close_reason(), v1::CLOSE_REASON_HELLO_TIMEOUT);
+}
+
 TEST_F(HostTest, AClientThatSaysNothingOrFarTooMuchIsClosed) {
   settings.limits.idle_s = 2;
   settings.limits.messages_per_s = 20;

@@ -37,9 +37,9 @@ std::vector<std::string> notes_of(const Peer& peer) {
 
 TEST(Rights, DirectingFollowsTheConfigAndTheAddress) {
   for (const bool is_loopback : {false, true}) {
-    EXPECT_FALSE(rights_of(Directors::nobody, is_loopback).direct);
-    EXPECT_EQ(rights_of(Directors::loopback, is_loopback).direct, is_loopback);
-    EXPECT_TRUE(rights_of(Directors::anyone, is_loopback).direct);
+    EXPECT_FALSE(includes(Allowed::nobody, is_loopback));
+    EXPECT_EQ(includes(Allowed::loopback, is_loopback), is_loopback);
+    EXPECT_TRUE(includes(Allowed::anyone, is_loopback));
   }
 }
 

@@ -174,7 +174,8 @@ TEST_F(HostTest, ATeamIsSentNothingOfAShipThatItHasNotSpotted) {
   settings.match.flush_hz = 30;
   const Peer director = greet();
   director.create(
-      "map_name: 'isles' seats: 8 bots: CHOICE_YES fog_of_war: CHOICE_YES duration_s: 240");
+      "map_name: 'isles' seats: 8 bots: CHOICE_YES fog_of_war: CHOICE_YES duration_s: 240 "
+      "is_public: true");
   director.say("join { role: ROLE_DIRECTOR }");
   const Peer sniper = ask("role: ROLE_PLAYER");
   const Peer lurker = join();

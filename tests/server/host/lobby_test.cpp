@@ -97,11 +97,11 @@ TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
             v1::MATCH_END_REASON_ABANDONED);
 }
 
-TEST_F(HostTest, ACreatedMatchCanBeKeptFromThoseWhoAskForAny) {
-  settings.spares_created_matches = true;
-  EXPECT_EQ(greet(false).create("bots: CHOICE_YES").match_id(), 1U);
-  EXPECT_EQ(join().joined().match_id(), 2U);
-  EXPECT_EQ(join().joined().match_id(), 2U);
+TEST_F(HostTest, QuickPlayEntersOnlyMatchesThatTheServerBeganOrThatArePublic) {
+  settings.match.seats = 2;
+  EXPECT_EQ(greet().create("bots: CHOICE_YES").match_id(), 1U);
+  EXPECT_EQ(greet().create("is_public: true").match_id(), 2U);
+  for (const MatchId match_id : {2, 2, 3, 3, 4}) EXPECT_EQ(join().joined().match_id(), match_id);
   EXPECT_EQ(join("role: ROLE_PLAYER match_id: 1").joined().match_id(), 1U);
 }
 
@@ -110,7 +110,7 @@ TEST_F(HostTest, ACreatedMatchIsListedAndJoinedAsItWasAskedFor) {
   EXPECT_EQ(
       creator
           .create("name: 'Ours' map_name: 'isles' seats: 5 duration_s: 60 fog_of_war: CHOICE_YES "
-                  "allows_spectators: CHOICE_NO")
+                  "allows_spectators: CHOICE_NO is_public: true")
           .match_id(),
       1U);
   const v1::Joined joined = join("role: ROLE_PLAYER team: 2 ship_class: 'scout'").joined();
@@ -267,6 +267,21 @@ TEST_F(HostTest, ComingAndGoingGainsNeitherShipsNorALookAtTheOtherTeam) {
   EXPECT_EQ(stayer.snapshot().ships_size(), 4);
 }
 
+TEST_F(HostTest, AClientMayJoinLeaveAndJoinWithinATick) {
+  const Peer stayer = join();
+  for (const std::string role : {"ROLE_PLAYER", "ROLE_SPECTATOR", "ROLE_DIRECTOR"}) {
+    const std::string request = "role: " + role + " match_id: 1";
+    const Peer peer = ask(request);
+    peer.say("leave {}");
+    peer.say("join { " + request + " }");
+    world.advance(0.2);
+    EXPECT_EQ(peer.join_refusal(), carried_out) << role;
+    EXPECT_EQ(peer.all(Kind::kJoined).size(), 1U) << role;
+    EXPECT_EQ(peer.snapshot().ships_size(), 2) << role;
+    EXPECT_FALSE(peer.link->closed) << role;
+  }
+}
+
 TEST_F(HostTest, LeavingIsAnsweredAtOnceAndCannotFillTheMail) {
   const Peer peer = join();
   peer.link->messages.clear();
@@ -275,7 +290,7 @@ TEST_F(HostTest, LeavingIsAnsweredAtOnceAndCannotFillTheMail) {
     EXPECT_TRUE(peer.link->messages.back().has_left_match());
     peer.say("join { role: ROLE_PLAYER match_id: 1 }");
   }
-  EXPECT_EQ(peer.all(Kind::kJoinRefused).size(), 99U);
+  EXPECT_EQ(peer.all(Kind::kJoinRefused).size(), 100 - settings.limits.orders_per_tick);
   world.advance(0.2);
   EXPECT_THAT(peer.all(Kind::kSnapshot), testing::IsEmpty());
 }

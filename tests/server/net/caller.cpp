@@ -22,15 +22,15 @@ std::string pem_from(Write write) {
 
 }  // namespace
 
-Credentials::Credentials(const std::string& name) {
+Credentials::Credentials(const std::string& name, long valid_from_s, long valid_until_s) {
   const std::shared_ptr<EVP_PKEY> pair(EVP_EC_gen("P-256"), EVP_PKEY_free);
   const std::shared_ptr<X509> own(X509_new(), X509_free);
   X509_NAME* const subject = X509_get_subject_name(own.get());
   const auto* const letters = reinterpret_cast<const unsigned char*>(name.c_str());
   X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_ASC, letters, -1, -1, 0);
   X509_set_issuer_name(own.get(), subject);
-  X509_gmtime_adj(X509_getm_notBefore(own.get()), 0);
-  X509_gmtime_adj(X509_getm_notAfter(own.get()), 3600);
+  X509_gmtime_adj(X509_getm_notBefore(own.get()), valid_from_s);
+  X509_gmtime_adj(X509_getm_notAfter(own.get()), valid_until_s);
   X509_set_pubkey(own.get(), pair.get());
   X509_sign(own.get(), pair.get(), EVP_sha256());
   certificate = pem_from([&](BIO* out) { PEM_write_bio_X509(out, own.get()); });
@@ -150,6 +150,10 @@ std::optional<std::string> Caller::receive_websocket() {
     if (first_byte == 0x88) {
       close_code = static_cast<int>(read_big_endian(size));
       return std::nullopt;
+    }
+    if (first_byte == 0x89) {
+      write(websocket_frame(0x8a, read(size)));
+      continue;
     }
     if (first_byte != 0x8a) throw std::runtime_error("a frame is no whole binary message");
     pongs.push_back(read(size));

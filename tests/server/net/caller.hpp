@@ -13,7 +13,7 @@ namespace broadside::test {
 
 // In PEM: a new key, and a certificate for it that it signed itself.
 struct Credentials {
-  explicit Credentials(const std::string& name);
+  explicit Credentials(const std::string& name, long valid_from_s = 0, long valid_until_s = 3600);
 
   std::string certificate;
   std::string key;

@@ -1,3 +1,4 @@
+#include <ctime>
 #include <future>
 #include <list>
 
@@ -48,7 +49,8 @@ class Http : public testing::Test {
     return client.read_to_end();
   }
 
-  std::string get(const std::string& target, const std::string& headers = "") {
+  std::string get(const std::string& target, std::string headers = "") {
+    if (!headers.starts_with("Host")) headers += "Host: localhost\r\n";
     return exchange("GET " + target + " HTTP/1.1\r\n" + headers + "\r\n");
   }
 
@@ -63,6 +65,36 @@ TEST_F(Http, AHandlerSeesTheDecodedRequest) {
               AllOf(has_status(200), HasSubstr("Content-Type: text/csv\r\n"),
                     EndsWith("\r\n\r\n/a b+c||flag:|x:1 +&|y:a=b")));
   EXPECT_THAT(get("/ws"), EndsWith("/ws|"));
+  EXPECT_THAT(get("//a?b=[1]|{2}^`\\"), EndsWith("\n//a||b:[1]|{2}^`\\"));
+}
+
+TEST_F(Http, AnAbsoluteTargetIsServedAndItsHostIsTheOneThatCounts) {
+  start();
+  EXPECT_THAT(get("http://localhost:1/a?b=c", "Host: other.test\r\n"), EndsWith("\n/a||b:c"));
+  EXPECT_THAT(get("HTTP://[::1]"), EndsWith("\n/|"));
+  EXPECT_THAT(get("http://rebound.test/a"), has_status(403));
+  for (const char* target : {"ftp://localhost/", "http:///a", "http:a", "http://u@localhost/",
+                             "http://localhost/a/../b", "localhost:80"}) {
+    EXPECT_THAT(get(target), has_status(400)) << target;
+  }
+}
+
+TEST_F(Http, OnlyHttp10MayLeaveOutTheHost) {
+  start();
+  EXPECT_THAT(exchange("GET / HTTP/1.1\r\n\r\n"), AllOf(has_status(400), HasSubstr("a Host")));
+  EXPECT_THAT(exchange("GET / HTTP/1.0\r\n\r\n"), has_status(200));
+}
+
+TEST_F(Http, EveryResponseHasTheDate) {
+  start();
+  for (const char* target : {"/", "/..", "/unchanged"}) {
+    const std::time_t before = std::time(nullptr);
+    const std::string response = get(target);
+    std::tm parts{};
+    ASSERT_NE(strptime(&response.at(response.find("Date: ")), "Date: %a, %d %b %Y %T GMT", &parts),
+              nullptr);
+    EXPECT_THAT(timegm(&parts), AllOf(testing::Ge(before), testing::Le(std::time(nullptr))));
+  }
 }
 
 TEST_F(Http, OneConnectionCarriesRequestsUntilItAsksToClose) {
@@ -70,7 +102,9 @@ TEST_F(Http, OneConnectionCarriesRequestsUntilItAsksToClose) {
   test::Caller client;
   client.socket.connect(server->port());
   client.write(
-      "HEAD /big HTTP/1.1\r\n\r\nGET /unchanged HTTP/1.1\r\n\r\nGET /big HTTP/1.1\r\n\r\n"
+      "HEAD /big HTTP/1.1\r\nHost: localhost\r\n\r\n"
+      "GET /unchanged HTTP/1.1\r\nHost: localhost\r\n\r\n"
+      "GET /big HTTP/1.1\r\nHost: localhost\r\n\r\n"
       "GET /last HTTP/1.0\r\n\r\n");
   EXPECT_THAT(client.read_http_head(), HasSubstr("Content-Length: 1000000\r\n"));
   EXPECT_THAT(client.read_http_head(), has_status(304));
@@ -81,9 +115,9 @@ TEST_F(Http, OneConnectionCarriesRequestsUntilItAsksToClose) {
 
 TEST_F(Http, WhatItDoesNotServeIsRefused) {
   start();
-  EXPECT_THAT(
-      exchange("POST / HTTP/1.1\r\nContent-Length: 9000000\r\n\r\n" + std::string(90'000, '.')),
-      AllOf(has_status(405), HasSubstr("Allow: GET, HEAD")));
+  EXPECT_THAT(exchange("POST / HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n" +
+                       std::string(90'000, '.')),
+              AllOf(has_status(405), HasSubstr("Allow: GET, HEAD")));
   EXPECT_THAT(get("/", "Content-Length: 5\r\n"), has_status(400));
   EXPECT_THAT(get("/", "Transfer-Encoding: chunked\r\n"), has_status(400));
   EXPECT_THAT(get("/", "Host: localhost\r\nHost: b\r\n"), has_status(400));
@@ -108,7 +142,7 @@ TEST_F(Http, ASlowHandlerHoldsUpNoOtherSocketAndStoppingWaitsForIt) {
   start();
   const test::RawSocket waiter;
   waiter.connect(server->port());
-  waiter.write("GET /wait HTTP/1.1\r\n\r\n");
+  waiter.write("GET /wait HTTP/1.1\r\nHost: localhost\r\n\r\n");
   ASSERT_TRUE(log.await("waiting"));
   EXPECT_THAT(get("/"), has_status(200));
   const auto stopped = std::async(std::launch::async, [this] { server.reset(); });

@@ -1,7 +1,9 @@
+#include <list>
 #include <thread>
 
 #include <fcntl.h>
 #include <gmock/gmock.h>
+#include <netinet/in.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -33,7 +35,8 @@ class Ports : public testing::Test {
     const PortSettings settings{.threads = 2, .handshake_s = handshake_s};
     game.emplace(settings, access, echo);
     web.emplace(
-        HttpSettings{settings}, [](const HttpRequest&) { return HttpResponse{}; }, access, echo);
+        HttpSettings{.listen = settings, .trusted_proxies = proxies},
+        [](const HttpRequest&) { return HttpResponse{}; }, access, echo);
   }
 
   void connect(Caller& caller, bool by_websocket) {
@@ -63,6 +66,15 @@ class Ports : public testing::Test {
     return gate.connections() == count;
   }
 
+  // What a new WebSocket with these headers is told when it says "hi".
+  std::optional<std::string> answer_to(Caller& caller, const std::string& headers) const {
+    caller.socket.connect(web->port());
+    caller.upgrade("Host: localhost\r\n" + headers + "\r\n");
+    caller.send("hi");
+    return caller.receive();
+  }
+
+  std::vector<std::string> proxies;
   test::ScratchDir dir;
   test::Echo echo;
   Gate gate{{.stall_s = 600}};
@@ -257,6 +269,73 @@ TEST_F(Ports, AForeignPageCannotOpenAWebSocket) {
   }
 }
 
+TEST_F(Ports, BothLoopbacksReachADefaultPort) {
+  // Calls `bind` or `connect` for a port of ::1, and returns whether that worked.
+  const auto on_ipv6_loopback = [](auto call, std::uint16_t port) {
+    const sockaddr_in6 address{
+        .sin6_family = AF_INET6, .sin6_port = htons(port), .sin6_addr = in6addr_loopback};
+    const int descriptor = socket(AF_INET6, SOCK_STREAM, 0);
+    const int status =
+        call(descriptor, reinterpret_cast<const sockaddr*>(&address), sizeof address);
+    close(descriptor);
+    return status == 0;
+  };
+  if (!on_ipv6_loopback(::bind, 0)) GTEST_SKIP() << "this machine has no ::1";
+  start(false);
+  EXPECT_TRUE(on_ipv6_loopback(::connect, game->port()));
+  EXPECT_TRUE(echo.await("from [::1]:"));
+  EXPECT_TRUE(on_ipv6_loopback(::connect, web->port()));
+
+  const GameAccess access{echo, gate, echo};
+  const TcpServer other({.bind = "::1"}, access, echo);
+  EXPECT_THROW(TcpServer({.port = other.port()}, access, echo), PortInUse);
+}
+
+TEST_F(Ports, ARequestWithAForwardingHeaderIsNeverLoopbackAndCountsTowardTheProxy) {
+  start(false);
+  gate.set_limits({.connections_per_address = 4});
+  std::list<Caller> callers;
+  for (const char* header : {"X-Forwarded-For: 192.0.2.1", "forwarded: for=127.0.0.1",
+                             "X-Real-IP: 192.0.2.2", "Via: 1.1 proxy"}) {
+    EXPECT_EQ(answer_to(callers.emplace_back(), header), "hi");
+  }
+  EXPECT_TRUE(echo.await("not loopback: 127.0.0.1 through 127.0.0.1:"));
+  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-Proto: https"), "too many");
+  EXPECT_EQ(answer_to(client, "Accept: */*"), "hi");
+  EXPECT_TRUE(echo.await("from 127.0.0.1:"));
+}
+
+TEST_F(Ports, BehindATrustedProxyEachClientHasItsOwnLimit) {
+  proxies = {"127.0.0.1"};
+  start(false);
+  gate.set_limits({.connections_per_address = 1});
+  std::list<Caller> callers;
+  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: 192.0.2.1"), "hi");
+  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: 192.0.2.2"), "hi");
+  EXPECT_EQ(answer_to(callers.emplace_back(), "Forwarded: for=192.0.2.1"), "too many");
+  EXPECT_TRUE(echo.await("not loopback: 192.0.2.2 through 127.0.0.1:"));
+  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: ::1"), "hi");
+  EXPECT_TRUE(echo.await("not loopback: ::1 through"));
+
+  client.socket.connect(web->port());
+  for (const auto& [address, status] :
+       {std::pair{"192.0.2.3", "200"}, {"192.0.2.3", "200"}, {"192.0.2.2", "503"}}) {
+    client.write(std::string("HEAD / HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: ") + address +
+                 "\r\n\r\n");
+    EXPECT_THAT(client.read_http_head(), StartsWith(std::string("HTTP/1.1 ") + status));
+  }
+  callers.clear();
+  EXPECT_TRUE(await_connections(0));
+}
+
+TEST_F(Ports, ASilentWebSocketIsPingedAndItsAnswersKeepItAlive) {
+  start(false);
+  gate.set_limits({.ping_after_s = 0.01});
+  connect(client, true);
+  EXPECT_EQ(client.receive(), "alive");
+  EXPECT_EQ(client.receive(), "alive");
+}
+
 TEST_F(Ports, APageIsRefusedWhenThereIsNoRoom) {
   start(true);
   gate.set_limits({.connections = 1});
@@ -264,7 +343,7 @@ TEST_F(Ports, APageIsRefusedWhenThereIsNoRoom) {
   Caller browser;
   browser.socket.connect(web->port());
   ASSERT_TRUE(browser.begin_tls());
-  browser.write("GET / HTTP/1.1\r\n\r\n");
+  browser.write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
   EXPECT_THAT(browser.read_http_head(), StartsWith("HTTP/1.1 503"));
 }
 
@@ -325,6 +404,11 @@ TEST_F(Ports, BadTlsFilesAreExplained) {
   EXPECT_THAT(problem(own.certificate + other.certificate.substr(0, 200), own.key),
               HasSubstr("cut off"));
   EXPECT_THAT(problem("\x30\x82\x01", own.key), HasSubstr("convert it to PEM"));
+  const test::Credentials expired("old", -7200, -1);
+  EXPECT_THAT(problem(expired.certificate, expired.key), HasSubstr("that expired at 20"));
+  const test::Credentials early("new", 3600, 7200);
+  EXPECT_THAT(problem(early.certificate, early.key), HasSubstr("not valid until 20"));
+  EXPECT_EQ(problem(own.certificate + expired.certificate, own.key), "");
 
   std::string from_windows = "\xEF\xBB\xBF";
   for (const char letter : own.key + own.certificate + other.certificate) {

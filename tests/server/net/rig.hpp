@@ -25,7 +25,8 @@ inline std::string framed(std::string_view message) {
 class Echo final : public Service, public Log, public Meter {
  public:
   std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) override {
-    if (remote.is_loopback) write(LogLevel::info, {}, "from " + std::string(remote.address));
+    write(LogLevel::info, {},
+          (remote.is_loopback ? "from " : "not loopback: ") + std::string(remote.address));
     return std::make_shared<EchoInlet>(std::move(link), *this);
   }
 
@@ -58,6 +59,8 @@ class Echo final : public Service, public Log, public Meter {
       if (message == "flood") link->send(framed(std::string(200'000, '.')), {});
       link->send(framed(message == "big" ? std::string(100'000, '.') : message), {});
     }
+
+    void keep_alive() override { link->send(framed("alive"), {}); }
 
     void hang_up(Hangup cause) override {
       const std::array words{"malformed", "text",     "pings",   "too large",

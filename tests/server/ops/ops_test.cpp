@@ -36,7 +36,7 @@ TEST(Config, EveryKeyReachesItsSetting) {
   const Config config = read_config(directory.write("server.toml", R"(
     content_dir = "mine"
     network = { bind = "::1", port = 1, threads = 2 }
-    access = { directors = "nobody" }
+    access = { directors = "nobody", spectators = "anyone", audience = "eu-1" }
     log = { level = "warning" }
     [match]
     map = "isles"
@@ -77,7 +77,9 @@ TEST(Config, EveryKeyReachesItsSetting) {
   EXPECT_EQ(config.content.content_dir, directory.path() / "mine");
   EXPECT_EQ(config.game.bind, "::1");
   EXPECT_EQ(config.log.level, LogLevel::warning);
-  EXPECT_EQ(host.directors, Directors::nobody);
+  EXPECT_EQ(host.directors, Allowed::nobody);
+  EXPECT_EQ(host.spectators, Allowed::anyone);
+  EXPECT_EQ(host.audience, "eu-1");
   const MatchPlan& plan = host.match;
   EXPECT_THAT(plan.ships, testing::ElementsAre(1, 0));
   EXPECT_EQ(std::tuple(*plan.battle.map, plan.bots, plan.battle.fog_of_war, plan.allows_spectators),
@@ -264,11 +266,22 @@ TEST(Config, DefaultsAreSafeAndFitASlowTick) {
   const Config config = read_config(
       directory.write("a.toml", "match = { tick_hz = 5, ships = ['barge'], map = 'pond' }"));
   EXPECT_EQ(config.game.bind, "127.0.0.1");
-  EXPECT_EQ(config.host.directors, Directors::loopback);
+  EXPECT_EQ(config.host.directors, Allowed::loopback);
   EXPECT_EQ(config.host.match.flush_hz, 5);
   const auto catalog = test::harbor_catalog();
   EXPECT_NE(host_settings(config, *catalog).match.battle.seed,
             host_settings(config, *catalog).match.battle.seed);
+}
+
+TEST(Config, AnOpenServerHasNoDirectorsUnlessItSaysSo) {
+  const auto host_with = [](const std::vector<std::string>& variables) {
+    return read_config({}, overrides_in(prefixed(variables))).host;
+  };
+  EXPECT_EQ(host_with({"ACCESS_OPEN=true"}).directors, Allowed::nobody);
+  EXPECT_EQ(host_with({"ACCESS_OPEN=true"}).spectators, Allowed::loopback);
+  EXPECT_EQ(host_with({"ACCESS_OPEN=false"}).directors, Allowed::loopback);
+  EXPECT_EQ(host_with({"ACCESS_DIRECTORS=loopback", "ACCESS_OPEN=true"}).directors,
+            Allowed::loopback);
 }
 
 TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {

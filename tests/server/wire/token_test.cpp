@@ -58,7 +58,7 @@ TEST(Token, OneFromPyJwtGivesWhatItClaimsAndNoMore) {
     return rights;
   };
   const std::vector<std::pair<std::string, Rights>> cases{
-      {R"("iss":"x","aud":["y"],"own":{"deep":[1]},"team":null,"rights":null)", player},
+      {R"("iss":"x","aud":null,"own":{"deep":[1]},"team":null,"rights":null)", player},
       {R"("role":"player","rights":["fly"])", player},
       {R"("role":"spectator")", {.play = false, .create_matches = false}},
       {R"("role":"director")", {.play = false, .direct = true}},
@@ -79,6 +79,27 @@ TEST(Token, OneFromPyJwtGivesWhatItClaimsAndNoMore) {
     EXPECT_EQ(pass.name, "Tōgō");
     EXPECT_TRUE(pass.rights == cases[index].second) << payloads[index];
   }
+}
+
+TEST(Token, OneThatHasAnAudienceIsAcceptedOnlyThere) {
+  const std::vector<std::string> tokens = signed_by_pyjwt(
+      {with(R"("iss":"x")"), with(R"("aud":"eu-1")"), with(R"("aud":["chat","eu-1"])"),
+       with(R"("aud":"eu-10")"), with(R"("aud":[])"), with(R"("aud":"")")});
+  const auto accepted_at = [&](std::string_view audience) {
+    std::string verdicts;
+    for (const std::string& token : tokens) {
+      const auto verdict = verify_token(token, secret, now_s, {.audience = audience});
+      verdicts += std::holds_alternative<Pass>(verdict) ? 'y' : 'n';
+    }
+    return verdicts;
+  };
+  EXPECT_EQ(accepted_at("eu-1"), "yyynnn");
+  EXPECT_EQ(accepted_at(""), "ynnnnn");
+  EXPECT_THAT(objection(tokens.at(1)), HasSubstr("access.audience"));
+}
+
+TEST(Token, NoPreviousSecretIsNotAnEmptyOne) {
+  EXPECT_THAT(objection(mint_token({"p", 2000}, "")), HasSubstr("signature"));
 }
 
 TEST(Token, PyJwtReadsOursAtEveryLengthOfPadding) {
@@ -104,6 +125,7 @@ TEST(Token, AClaimThatIsMissingOrOfTheWrongKindIsNamed) {
       {R"({"exp":2000,"sub":7})", "\"sub\""},
       {R"({"sub":"p","exp":"2000"})", "\"exp\""},
       {R"({"sub":"p","exp":1800000000000})", "seconds since"},
+      {with(R"("aud":["y",1])"), "\"aud\" must be"},
       {with(R"("nbf":true)"), "\"nbf\""},
       {with(R"("role":"admiral")"), "\"role\""},
       {with(R"("rights":"spectate")"), "\"rights\""},
