@@ -1,5 +1,6 @@
 // Assimp only decodes. None of its later steps is asked for: they merge materials that look alike,
-// and so plates, and their triangles can cover a concave polygon's notch.
+// and so plates, and their triangles can cover a concave polygon's notch. Its transforms are not
+// used either: it applies rotation orders, and pre- and post-rotations, where FBX does not.
 
 #include <algorithm>
 #include <span>
@@ -20,31 +21,33 @@
 namespace broadside {
 namespace {
 
-Transform transform_of(const aiMatrix4x4& m) {
-  return {{m.a1, m.b1, m.c1}, {m.a2, m.b2, m.c2}, {m.a3, m.b3, m.c3}, {m.a4, m.b4, m.c4}};
-}
-
 class FbxReader {
  public:
   FbxReader(const aiScene& scene, MeshBuilder& builder) : scene_(scene), builder_(builder) {}
 
   // Returns how many triangles the polygons are good for.
-  std::uint64_t read(const Transform& centimeters_from_file) {
-    // The root's own transform is left out, since later versions of Assimp put the axes there.
-    read_children(*scene_.mRootNode, centimeters_from_file);
+  std::uint64_t read(const FbxDocument& document) {
+    read_children(*scene_.mRootNode, document.root, document.centimeters_from_file);
     return triangles_;
   }
 
  private:
-  void read_children(const aiNode& parent, const Transform& centimeters_from_parent) {
-    for (const aiNode* node : std::span(parent.mChildren, parent.mNumChildren)) {
-      const Transform to_centimeters =
-          centimeters_from_parent.after(transform_of(node->mTransformation));
-      for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
+  // Assimp makes one node for each model, in the same order.
+  void read_children(const aiNode& parent, const FbxModel& parent_model,
+                     const Transform& centimeters_from_parent) {
+    if (parent.mNumChildren != parent_model.children.size()) {
+      refuse_damaged_fbx(builder_.file(), "some of its objects cannot be read");
+    }
+    for (unsigned child = 0; child < parent.mNumChildren; ++child) {
+      const aiNode& node = *parent.mChildren[child];
+      const FbxModel& model = parent_model.children[child];
+      const Transform to_centimeters = centimeters_from_parent.after(model.pose.parent_from_node());
+      for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
         const aiMesh& mesh = *scene_.mMeshes[index];
-        place(mesh, {name_of(node->mName), material_of(mesh)}, to_centimeters);
+        place(mesh, surface_of(node, model, mesh),
+              to_centimeters.after(model.pose.node_from_mesh()));
       }
-      read_children(*node, to_centimeters);
+      read_children(node, model, to_centimeters);
     }
   }
 
@@ -53,10 +56,16 @@ class FbxReader {
     return is_valid_utf8(name) ? name : decode_text(name, builder_.file());
   }
 
-  std::string material_of(const aiMesh& mesh) const {
-    aiString name;
-    scene_.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_NAME, name);
-    return name == aiString(AI_DEFAULT_MATERIAL_NAME) ? "" : name_of(name);
+  Surface surface_of(const aiNode& node, const FbxModel& model, const aiMesh& mesh) const {
+    aiString material;
+    scene_.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_NAME, material);
+    Surface surface;
+    const auto of_material = model.figures_by_material.find(material.C_Str());
+    if (of_material != model.figures_by_material.end()) surface = of_material->second;
+    if (model.figures.thickness_mm) surface = model.figures;
+    surface.object = name_of(node.mName);
+    if (material != aiString(AI_DEFAULT_MATERIAL_NAME)) surface.material = name_of(material);
+    return surface;
   }
 
   void place(const aiMesh& mesh, const Surface& names, const Transform& to_centimeters) {
@@ -102,7 +111,7 @@ void read_fbx(std::string bytes, MeshBuilder& builder) {
   for (const char* unwanted :
        {AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
         AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_TEXTURES,
-        AI_CONFIG_IMPORT_FBX_READ_WEIGHTS}) {
+        AI_CONFIG_IMPORT_FBX_READ_WEIGHTS, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS}) {
     importer.SetPropertyBool(unwanted, false);
   }
   const aiScene* scene =
@@ -113,7 +122,7 @@ void read_fbx(std::string bytes, MeshBuilder& builder) {
     refuse_damaged_fbx(builder.file(), cause.substr(0, 200));
   }
   // Assimp leaves out an object that it cannot read, and reports success.
-  const std::uint64_t found = FbxReader(*scene, builder).read(document.centimeters_from_file);
+  const std::uint64_t found = FbxReader(*scene, builder).read(document);
   if (found != document.triangles) {
     refuse_damaged_fbx(builder.file(), fmt::format("{} of its {} triangles could be read", found,
                                                    document.triangles));

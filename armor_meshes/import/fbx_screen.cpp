@@ -1,5 +1,6 @@
 #include "armor_meshes/import/fbx_screen.hpp"
 
+#include <array>
 #include <cmath>
 #include <map>
 #include <optional>
@@ -23,18 +24,20 @@ constexpr int ancestors_max = 256;
 
 constexpr std::string_view in_geometry = "Objects/Geometry/";
 
-// FBX's InheritType. Assimp takes every node to have the second, as glTF's do.
+// FBX's InheritType. The reader places every node by the second, as glTF does.
 enum class Inheritance { scale_after_turning, whole_transform, no_scale };
 
 // Anything under Objects: a Model, which is a node, a Geometry, a Material and so on.
 struct Object {
   std::string kind;
   std::string name;
+  Surface figures;
 
   // Of a Model.
   const Object* parent = nullptr;
-  Vec3 scale{1, 1, 1};
-  bool is_turned = false;
+  std::vector<const Object*> children;
+  const Object* geometry = nullptr;
+  FbxPose pose;
   Inheritance inheritance = Inheritance::scale_after_turning;
   std::vector<Id> materials;
 
@@ -54,6 +57,39 @@ std::string_view bare_name(std::string_view name) {
 
 bool differ(Vec3 a, Vec3 b) { return length(a - b) > 1e-5 * length(a); }
 
+constexpr auto pose_vectors = std::to_array<std::pair<std::string_view, Vec3 FbxPose::*>>({
+    {"Lcl Translation", &FbxPose::translation},
+    {"Lcl Rotation", &FbxPose::rotation_deg},
+    {"Lcl Scaling", &FbxPose::scale},
+    {"PreRotation", &FbxPose::pre_rotation_deg},
+    {"PostRotation", &FbxPose::post_rotation_deg},
+    {"RotationOffset", &FbxPose::rotation_offset},
+    {"RotationPivot", &FbxPose::rotation_pivot},
+    {"ScalingOffset", &FbxPose::scaling_offset},
+    {"ScalingPivot", &FbxPose::scaling_pivot},
+    {"GeometricTranslation", &FbxPose::geometric_translation},
+    {"GeometricRotation", &FbxPose::geometric_rotation_deg},
+    {"GeometricScaling", &FbxPose::geometric_scale},
+});
+
+bool is_turned(const FbxPose& pose) {
+  if (pose.rotation_deg != Vec3{}) return true;
+  return pose.has_rotation_space() &&
+         (pose.pre_rotation_deg != Vec3{} || pose.post_rotation_deg != Vec3{});
+}
+
+// A value that is no number counts as 0, which is refused if a plate comes to use it.
+void read_figure(const FbxRecord& property, Surface& figures) {
+  const std::string_view name = property.value(0);
+  const auto value = [&] {
+    const double number = parse_number<double>(property.value(4)).value_or(0);
+    return std::isfinite(number) ? number : 0;
+  };
+  if (name == "thickness_mm") figures.thickness_mm = value();
+  if (name == "quality") figures.quality = value();
+  if (name == "solid") figures.solid = value() != 0;
+}
+
 class RecordScreen {
  public:
   explicit RecordScreen(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
@@ -72,10 +108,16 @@ class RecordScreen {
       }
     } else if (path.starts_with("Objects/") && path.rfind('/') == path.find('/')) {
       add_object(record);
+    } else if (path == "Definitions/ObjectType") {
+      is_defining_models_ = record.value(0) == "Model";
+    } else if (path == "Definitions/ObjectType/PropertyTemplate/Properties70/P") {
+      if (is_defining_models_) read_property(record, model_template_);
+    } else if (path.starts_with("Objects/") && path.ends_with("/Properties70/P") &&
+               latest_ != nullptr) {
+      read_figure(record, latest_->figures);
+      if (latest_->kind == "Model") read_property(record, *latest_);
     } else if (path.starts_with(in_geometry) && latest_ != nullptr) {
       read_geometry(record, *latest_);
-    } else if (path == "Objects/Model/Properties70/P" && latest_ != nullptr) {
-      read_property(record, *latest_);
     } else if (path == "Objects/Deformer/DeformPercent" && number(record, 0) != 0) {
       refuse_deformed("shape keys (blend shapes)");
     } else if (path == "Connections/C" && record.value(0) != "OP" && record.value(0) != "PP") {
@@ -92,7 +134,10 @@ class RecordScreen {
       if (model->second.kind != "Model") continue;
       if (part->second.kind == "Model") adopt(model->second, part->second);
       if (part->second.kind == "Material") model->second.materials.push_back(from);
-      if (part->second.kind == "Geometry") instances.emplace_back(&part->second, &model->second);
+      if (part->second.kind == "Geometry") {
+        model->second.geometry = &part->second;
+        instances.emplace_back(&part->second, &model->second);
+      }
     }
     for (const auto& [object_id, object] : objects_) require_plain_ancestry(object);
 
@@ -103,6 +148,7 @@ class RecordScreen {
       builder_.announce_triangles(geometry->corners.triangles);
       document.triangles += geometry->corners.triangles;
     }
+    document.root = model_of(objects_.at(0));
     return document;
   }
 
@@ -127,6 +173,8 @@ class RecordScreen {
   void add_object(const FbxRecord& record) {
     Object object{record.path.substr(record.path.find('/') + 1),
                   std::string(bare_name(record.value(1)))};
+    object.pose = model_template_.pose;
+    object.inheritance = model_template_.inheritance;
     const std::string_view type = record.value(2);
     if (object.kind == "Deformer" && type == "Skin") refuse_deformed("a skin (an armature)");
     if (object.kind == "Geometry" &&
@@ -160,26 +208,58 @@ class RecordScreen {
 
   void read_property(const FbxRecord& record, Object& model) const {
     const std::string_view name = record.value(0);
-    const auto vector = [&] {
-      return Vec3{number(record, 4), number(record, 5), number(record, 6)};
-    };
-    if (name == "Lcl Scaling") model.scale = vector();
-    if (name == "Lcl Rotation" || name == "PreRotation" || name == "PostRotation") {
-      model.is_turned = model.is_turned || vector() != Vec3{};
+    for (const auto& [known, vector] : pose_vectors) {
+      if (name != known) continue;
+      model.pose.*vector = {number(record, 4), number(record, 5), number(record, 6)};
     }
-    if (name == "InheritType" && id(record, 4) != 0) {
-      model.inheritance = id(record, 4) == 1 ? Inheritance::whole_transform : Inheritance::no_scale;
+    if (name == "RotationOrder") model.pose.rotation_order = parsed<int>(record, 4);
+    if (name == "RotationActive") model.pose.is_rotation_active = number(record, 4) != 0;
+    if (name == "RotationSpaceForLimitOnly") model.pose.is_for_limits_only = number(record, 4) != 0;
+    if (name == "InheritType") {
+      const Id type = id(record, 4);
+      model.inheritance = type == 0   ? Inheritance::scale_after_turning
+                          : type == 1 ? Inheritance::whole_transform
+                                      : Inheritance::no_scale;
     }
   }
 
-  void adopt(const Object& parent, Object& child) const {
+  // The depth is bounded, since every object's ancestors have been counted.
+  FbxModel model_of(const Object& object) const {
+    FbxModel model{pose_of(object), object.figures};
+    if (!model.figures.thickness_mm && object.geometry != nullptr) {
+      model.figures = object.geometry->figures;
+    }
+    for (const Id material_id : object.materials) {
+      const Object& material = objects_.at(material_id);
+      if (material.figures.thickness_mm)
+        model.figures_by_material[material.name] = material.figures;
+    }
+    for (const Object* child : object.children) model.children.push_back(model_of(*child));
+    return model;
+  }
+
+  FbxPose pose_of(const Object& model) const {
+    FbxPose pose = model.pose;
+    if (pose.rotation_order >= 0 && pose.rotation_order < FbxPose::order_count) return pose;
+    if (pose.has_rotation_space() && pose.rotation_deg != Vec3{}) {
+      refuse_file(file_,
+                  fmt::format("object {} has a spheric or unknown RotationOrder, which cannot "
+                              "be read; give it an Euler order, and export again",
+                              in_quotes(model.name)));
+    }
+    pose.rotation_order = 0;
+    return pose;
+  }
+
+  void adopt(Object& parent, Object& child) const {
+    parent.children.push_back(&child);
     if (std::exchange(child.parent, &parent) == nullptr) return;
     refuse_damaged_fbx(file_, fmt::format("object {} has two parents", in_quotes(child.name)));
   }
 
   void require_plain_ancestry(const Object& model) const {
     bool is_misplaced = model.inheritance == Inheritance::no_scale && model.parent != nullptr &&
-                        differ({1, 1, 1}, model.parent->scale);
+                        differ({1, 1, 1}, model.parent->pose.scale);
     int count = 0;
     for (const Object* above = model.parent; above != nullptr; above = above->parent) {
       if (++count > ancestors_max) {
@@ -187,8 +267,8 @@ class RecordScreen {
                                        "of {}; clear its parent, and export again",
                                        in_quotes(model.name), ancestors_max));
       }
-      const bool is_uneven = differ(above->scale, Vec3{1, 1, 1} * above->scale.x);
-      if (is_uneven && model.is_turned && model.inheritance != Inheritance::whole_transform) {
+      const bool is_uneven = differ(above->pose.scale, Vec3{1, 1, 1} * above->pose.scale.x);
+      if (is_uneven && is_turned(model.pose) && model.inheritance != Inheritance::whole_transform) {
         is_misplaced = true;
       }
     }
@@ -239,6 +319,8 @@ class RecordScreen {
       {"CoordAxis", 0}, {"CoordAxisSign", 1}, {"UpAxis", 1},         {"UpAxisSign", 1},
       {"FrontAxis", 2}, {"FrontAxisSign", 1}, {"UnitScaleFactor", 1}};
   std::map<Id, Object> objects_;
+  Object model_template_;  // The properties that a Model has unless it states its own.
+  bool is_defining_models_ = false;
   Object* latest_ = nullptr;
   std::vector<std::pair<Id, Id>> links_;  // From a part to what it belongs to.
 };

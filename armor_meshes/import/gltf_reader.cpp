@@ -20,11 +20,17 @@ namespace {
 
 using Use = GltfAccessor::Use;
 
+const tinygltf::Value& no_extras() {
+  static const tinygltf::Value none;
+  return none;
+}
+
 // A node with a mesh, and where the scene puts it.
 struct Instance {
   const tinygltf::Node* node;
   Transform to_scene;
   std::string_view name;
+  const tinygltf::Value* inherited_extras;  // An unnamed node is a part of its parent.
 };
 
 // A primitive that has triangles. Any number of instances may share it.
@@ -120,13 +126,16 @@ class GltfReader {
       int node;
       Transform parent_to_scene;
       std::string_view parent_name;
+      const tinygltf::Value* parent_extras;
     };
     std::vector<Visit> waiting;
     const auto wait_for = [&](const std::vector<int>& nodes, const Transform& to_scene,
-                              std::string_view name) {
-      for (std::size_t at = nodes.size(); at-- > 0;) waiting.push_back({nodes[at], to_scene, name});
+                              std::string_view name, const tinygltf::Value* extras) {
+      for (std::size_t at = nodes.size(); at-- > 0;) {
+        waiting.push_back({nodes[at], to_scene, name, extras});
+      }
     };
-    wait_for(root_nodes(), {}, {});
+    wait_for(root_nodes(), {}, {}, &no_extras());
 
     std::vector<Instance> instances;
     std::vector<bool> seen(model_.nodes.size());
@@ -138,8 +147,10 @@ class GltfReader {
       if (seen[visit.node]) refuse_damaged(name, "has two parents, or is its own ancestor");
       seen[visit.node] = true;
       const Transform to_scene = visit.parent_to_scene.after(to_parent(node, name));
-      if (node.mesh >= 0) instances.push_back({&node, to_scene, name});
-      wait_for(node.children, to_scene, name);
+      const tinygltf::Value* inherited = node.name.empty() ? visit.parent_extras : &no_extras();
+      if (node.mesh >= 0) instances.push_back({&node, to_scene, name, inherited});
+      wait_for(node.children, to_scene, name,
+               node.extras.Has("thickness_mm") ? &node.extras : inherited);
     }
     if (model_.scenes.empty() && std::find(seen.begin(), seen.end(), false) != seen.end()) {
       refuse_damaged_gltf(builder_.file(), "a node is its own ancestor");
@@ -230,9 +241,12 @@ class GltfReader {
     const int index = piece.primitive->material;
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
     const tinygltf::Node& node = *instance.node;
-    return builder_.surface(
-        with_figures({std::string(instance.name), material.name},
-                     {&node.extras, &model_.meshes[node.mesh].extras, &material.extras}));
+    const tinygltf::Mesh& mesh = model_.meshes[node.mesh];
+    // An ancestor that gives the name stands in for the node. Any other comes last.
+    const tinygltf::Value* of_namer = mesh.name.empty() ? instance.inherited_extras : &no_extras();
+    return builder_.surface(with_figures(
+        {std::string(instance.name), material.name},
+        {&node.extras, of_namer, &mesh.extras, &material.extras, instance.inherited_extras}));
   }
 
   // Many small pieces may share one large accessor, so only the positions in use are touched.

@@ -100,6 +100,17 @@ TEST_F(Corpus, AZUpFbxComesOutLikeItsYUpTwin) {
   }
 }
 
+TEST_F(Corpus, AnFbxWithAGeometricTransformAgreesWithItsObj) {
+  const TriangleMesh fbx =
+      import_mesh(folder / "ufbx/synthetic_geometric_transform_7500_ascii.fbx");
+  const TriangleMesh obj = import_mesh(folder / "ufbx/synthetic_geometric_transform.obj");
+  EXPECT_EQ(fbx.faces.size(), obj.faces.size());
+  for (const Vec3 vertex_cm : obj.vertices) {
+    const auto is_there = [&](Vec3 vertex_m) { return length(vertex_m * 100 - vertex_cm) < 1e-5; };
+    EXPECT_TRUE(std::ranges::any_of(fbx.vertices, is_there));
+  }
+}
+
 TEST_F(Corpus, EachExportOfOneSceneIsTheSameShip) {
   const ScratchDir dir;
   const std::map<std::string, std::pair<double, double>> thickness_mm_and_area_m2{

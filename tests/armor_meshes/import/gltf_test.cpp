@@ -131,6 +131,23 @@ TEST_F(Gltf, ThicknessComesFromTheNodeThenTheMeshThenTheMaterial) {
   EXPECT_EQ(load(scene).surfaces.at(0).thickness_mm, 307);
 }
 
+TEST_F(Gltf, AnUnnamedNodeHasTheExtrasOfItsParent) {
+  const std::string parent =
+      R"({"name": "belt", "children": [1], "extras": {"thickness_mm": 307, "solid": true}}, )";
+  const auto surface = [&](const std::string& below, const std::string& mesh) {
+    return load({.nodes = parent + below, .mesh = mesh}).surfaces.at(0);
+  };
+  const std::string unnamed = R"("name": "")";
+  const std::string extras = R"(, "extras": {"thickness_mm": 9})";
+  EXPECT_THAT(surface(R"({"mesh": 0})", unnamed), testing::FieldsAre("belt", "belt", 307, 1, true));
+  EXPECT_EQ(surface(R"({"children": [2]}, {"mesh": 0})", unnamed + extras).thickness_mm, 307);
+  EXPECT_EQ(surface(R"({"mesh": 0)" + extras + "}", unnamed).thickness_mm, 9);
+  EXPECT_EQ(surface(R"({"mesh": 0})", R"("name": "a")").thickness_mm, 307);
+  EXPECT_EQ(surface(R"({"mesh": 0})", R"("name": "a")" + extras).thickness_mm, 9);
+  EXPECT_EQ(surface(R"({"name": "a", "children": [2]}, {"mesh": 0})", unnamed).thickness_mm,
+            std::nullopt);
+}
+
 TEST_F(Gltf, AnObjectIsNamedByItsNodeItsMeshOrItsParent) {
   const std::string child = R"({"name": "turret", "children": [1]}, {"mesh": 0})";
   EXPECT_THAT(names_of(load({})), ElementsAre("plate/belt", "plate/belt"));

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <numbers>
 
 #include <gmock/gmock.h>
 
@@ -184,6 +185,87 @@ TEST_F(Fbx, PivotsAndGeometricOffsetsPlaceAnObjectAndKeepItsName) {
   EXPECT_THAT(names_of(mesh), ElementsAre("plate/belt", "plate/belt", "child/belt", "child/belt"));
   EXPECT_EQ(corners_of(mesh).at(0)[0], (Vec3{0, 0, 5}));
   EXPECT_EQ(corners_of(mesh).at(2)[0], (Vec3{-2, 0, 0}));
+}
+
+// Rodrigues' formula, about each axis of `order` in turn.
+Vec3 rotated(Vec3 point, Vec3 angles_deg, std::string_view order = "xyz") {
+  for (const char name : order) {
+    const Vec3 axis{name == 'x' ? 1. : 0., name == 'y' ? 1. : 0., name == 'z' ? 1. : 0.};
+    const double angle_rad = dot(axis, angles_deg) * std::numbers::pi / 180;
+    point = point * std::cos(angle_rad) + cross(axis, point) * std::sin(angle_rad) +
+            axis * dot(axis, point) * (1 - std::cos(angle_rad));
+  }
+  return point;
+}
+
+TEST_F(Fbx, TheRotationOrderAndPreAndPostRotationsApplyOnlyWhereFbxSays) {
+  const std::vector<std::string> orders{"xyz", "xzy", "yzx", "yxz", "zxy", "zyx"};
+  for (int order = 0; order < 6; ++order) {
+    for (const auto& [active, limit_only] : {std::pair{1, 0}, {0, 0}, {1, 1}}) {
+      const TriangleMesh mesh = load_all(with_child(
+          {fbx_property("RotationOrder", {order}), fbx_property("RotationActive", {active}),
+           fbx_property("RotationSpaceForLimitOnly", {limit_only}),
+           fbx_property("Lcl Rotation", {10., 20., 30.}),
+           fbx_property("PreRotation", {5., 50., 15.}),
+           fbx_property("PostRotation", {70., 25., 35.}),
+           fbx_property("RotationPivot", {1., 2., 3.}),
+           fbx_property("RotationOffset", {0., 4., 0.}),
+           fbx_property("ScalingOffset", {0., 0., 7.}),
+           fbx_property("GeometricRotation", {20., 40., 60.})},
+          {}));
+      const bool applies = active == 1 && limit_only == 0;
+      const auto placed = [&](Vec3 point) {
+        point = point + Vec3{0, 0, 7} - Vec3{1, 2, 3};
+        if (applies) point = rotated(point, {-70, -25, -35}, "zyx");
+        point = rotated(point, {10, 20, 30}, applies ? orders[order] : "xyz");
+        if (applies) point = rotated(point, {5, 50, 15});
+        return point + Vec3{1, 6, 3};
+      };
+      SCOPED_TRACE(testing::Message() << order << ' ' << active << ' ' << limit_only);
+      const std::vector<Corners> faces = corners_of(mesh);
+      EXPECT_LT(length(faces.at(0)[2] - placed(rotated({1, 1, 0}, {20, 40, 60}))), 1e-12);
+      EXPECT_LT(length(faces.at(2)[2] - placed({1, 1, 0})), 1e-12);
+    }
+  }
+  expect_refused(
+      FbxScene({fbx_property("RotationOrder", {6}), fbx_property("Lcl Rotation", {1., 2., 3.})}),
+      "\"plate\" has a spheric or unknown RotationOrder");
+}
+
+TEST_F(Fbx, AModelTakesThePropertiesOfTheTemplate) {
+  const FbxNode properties{"Properties70", {}, {fbx_property("RotationActive", {0})}};
+  const std::string definitions =
+      FbxText::of({"Definitions",
+                   {},
+                   {{"ObjectType", {"Model"}, {{"PropertyTemplate", {"FbxNode"}, {properties}}}}}});
+  const std::string text = FbxScene({fbx_property("PreRotation", {0., 0., 90.})}).text();
+  EXPECT_NE(corners_of(load(text)), square);
+  EXPECT_EQ(corners_of(load(with(text, "Objects:", definitions + "Objects:"))), square);
+}
+
+TEST_F(Fbx, SiblingsOfOneNameKeepTheirOwnPlaces) {
+  FbxScene scene;
+  for (const int id : {9, 5, 7}) {
+    scene.add_model(id, "twin", 0, {fbx_property("Lcl Translation", {0., 0., 1. * id})});
+    if (id == 5) continue;
+    scene.link(2, id);
+    scene.link(3, id);
+  }
+  const std::vector<Corners> faces = corners_of(load_all(scene));
+  ASSERT_EQ(faces.size(), 6);
+  EXPECT_EQ(faces[2][0].z, 9);
+  EXPECT_EQ(faces[4][0].z, 7);
+}
+
+TEST_F(Fbx, ThicknessComesFromTheObjectAndThenTheMaterial) {
+  FbxScene scene =
+      with_child({fbx_property("thickness_mm", {307.}), fbx_property("solid", {1})}, {});
+  EXPECT_EQ(load_all(scene).surfaces.at(1).thickness_mm, std::nullopt);
+  scene.objects.at(1).children.push_back(
+      {"Properties70", {}, {fbx_property("thickness_mm", {38})}});
+  EXPECT_THAT(load_all(scene).surfaces,
+              ElementsAre(testing::FieldsAre("plate", "belt", 307, 1, true),
+                          testing::FieldsAre("child", "belt", 38, 1, false)));
 }
 
 TEST_F(Fbx, RefusesWhatItWouldMisread) {
