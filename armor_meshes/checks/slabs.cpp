@@ -1,10 +1,11 @@
 #include <map>
 #include <set>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "armor_meshes/checks/checks.hpp"
 #include "armor_meshes/checks/probe.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {
@@ -15,43 +16,56 @@ constexpr double any_slab_depth_m = 0.5;
 constexpr double width_min_depths = 2.5;
 constexpr int samples_per_body = 7;
 
-// Faces of one plate that hang together.
+// Each face's sheet: the first of the faces of its plate that hang together with it.
+std::vector<std::uint32_t> find_sheets(const Armor& armor) {
+  Groups groups(armor.mesh.size());
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> plates_and_faces;
+  armor.topology.for_each_edge([&](std::span<const Side> sides) {
+    plates_and_faces.clear();
+    for (const Side& side : sides)
+      plates_and_faces.emplace_back(armor.mesh.triangle(side.face).plate, side.face);
+    std::ranges::sort(plates_and_faces);
+    for (std::size_t i = 1; i < plates_and_faces.size(); ++i) {
+      const auto [plate, face] = plates_and_faces[i - 1];
+      if (plate == plates_and_faces[i].first) groups.join(face, plates_and_faces[i].second);
+    }
+  });
+  std::vector<std::uint32_t> sheets(armor.mesh.size());
+  for (std::uint32_t face = 0; face < sheets.size(); ++face) sheets[face] = groups.leader(face);
+  return sheets;
+}
+
+// A body is a sheet with those that continue it: the rims of the two meet, and no third does.
 class Bodies {
  public:
-  explicit Bodies(const Armor& armor) : groups_(armor.mesh.size()), on_rim_(armor.mesh.size()) {
-    std::vector<std::pair<std::uint32_t, std::uint32_t>> plates_and_faces;
-    armor.topology.for_each_edge([&](std::span<const Side> sides) {
-      plates_and_faces.clear();
-      for (const Side& side : sides)
-        plates_and_faces.emplace_back(armor.mesh.triangle(side.face).plate, side.face);
-      std::ranges::sort(plates_and_faces);
-      for (auto next = plates_and_faces.begin(); next != plates_and_faces.end();) {
-        const auto first = next;
-        for (; next != plates_and_faces.end() && next->first == first->first; ++next)
-          groups_.join(first->second, next->second);
-        if ((next - first) % 2 == 1) on_rim_[first->second] = true;
-      }
-    });
+  explicit Bodies(const Armor& armor)
+      : topology_(armor.topology), sheets_(find_sheets(armor)), groups_(sheets_.size()) {
+    topology_.for_each_rim([this](std::uint32_t face) { return sheets_[face]; },
+                           [this](std::span<const std::uint32_t> open) {
+                             if (open.size() == 2) groups_.join(open[0], open[1]);
+                           });
   }
 
-  std::uint32_t of(std::uint32_t face) { return groups_.leader(face); }
+  std::uint32_t of(std::uint32_t face) { return groups_.leader(sheets_[face]); }
 
   // The faces of each that has no rim.
   std::map<std::uint32_t, std::vector<std::uint32_t>> closed() {
-    std::vector<bool> is_open(on_rim_.size());
-    for (std::uint32_t face = 0; face < on_rim_.size(); ++face) {
-      if (on_rim_[face]) is_open[of(face)] = true;
-    }
+    std::vector<bool> is_open(sheets_.size());
+    topology_.for_each_rim([this](std::uint32_t face) { return of(face); },
+                           [&](std::span<const std::uint32_t> open) {
+                             for (const std::uint32_t body : open) is_open[body] = true;
+                           });
     std::map<std::uint32_t, std::vector<std::uint32_t>> found;
-    for (std::uint32_t face = 0; face < on_rim_.size(); ++face) {
+    for (std::uint32_t face = 0; face < sheets_.size(); ++face) {
       if (!is_open[of(face)]) found[of(face)].push_back(face);
     }
     return found;
   }
 
  private:
+  const Topology& topology_;
+  std::vector<std::uint32_t> sheets_;
   Groups groups_;
-  std::vector<bool> on_rim_;
 };
 
 // Measures one body from the inside.
@@ -59,7 +73,7 @@ struct Gauge {
   Bodies& bodies;
   Probe& probe;
   std::uint32_t body;
-  double depth_max_m;
+  std::span<const Plate> plates;
 
   // How far it is to the body's next face, or `limit_m` if that is less.
   double reach_m(Vec3 from_m, Vec3 way, double limit_m) const {
@@ -72,6 +86,8 @@ struct Gauge {
 
   // The depth behind a face, if the body is like a slab there.
   std::optional<double> slab_depth_m(const Triangle& triangle) const {
+    const double depth_max_m =
+        std::max(any_slab_depth_m, 2 * plates[triangle.plate].thickness_mm / 1000);
     const double limit_m = depth_max_m + 2 * touching_m;
     const Vec3 middle_m = middle_of(triangle);
     const Vec3 normal = normal_of(triangle);
@@ -92,17 +108,38 @@ struct Gauge {
   }
 };
 
+std::string describe_slab(const Armor& armor, const std::set<std::uint32_t>& plates,
+                          std::uint32_t face, double depth_m) {
+  const std::string where =
+      fmt::format("{:.4g} mm deep at {}, so a shell must beat it twice", depth_m * 1000,
+                  coordinates(middle_of(armor.mesh.triangle(face))));
+  if (plates.size() == 1) {
+    return fmt::format(
+        "{} is a solid slab, {}; give its entry under [plates] solid = true, or model it as one "
+        "sheet",
+        armor.name_plate(face), where);
+  }
+  std::vector<std::string> names;
+  names.reserve(plates.size());
+  for (const std::uint32_t plate : plates) names.push_back(in_quotes(armor.plates[plate].name));
+  return fmt::format(
+      "plates {} together are a solid slab, {}; give each one's entry under [plates] solid = true, "
+      "or model it as one sheet",
+      fmt::join(names, " and "), where);
+}
+
 }  // namespace
 
 void check_slabs(const Armor& armor, Problems& problems) {
   Bodies bodies(armor);
   Probe probe(armor.mesh);
-  std::set<std::uint32_t> reported;
+  std::set<std::set<std::uint32_t>> reported;
   for (const auto& [body, faces] : bodies.closed()) {
-    const std::uint32_t index = armor.mesh.triangle(body).plate;
-    if (armor.plates[index].solid || reported.contains(index)) continue;
-    const Gauge gauge{bodies, probe, body,
-                      std::max(any_slab_depth_m, 2 * armor.plates[index].thickness_mm / 1000)};
+    std::set<std::uint32_t> plates;
+    for (const std::uint32_t face : faces) plates.insert(armor.mesh.triangle(face).plate);
+    const auto is_marked = [&](std::uint32_t plate) { return armor.plates[plate].solid; };
+    if (std::ranges::all_of(plates, is_marked) || reported.contains(plates)) continue;
+    const Gauge gauge{bodies, probe, body, armor.plates};
     std::vector<std::pair<double, std::uint32_t>> depths_and_faces;
     for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples_per_body)) {
       const Triangle triangle = armor.mesh.triangle(face);
@@ -113,17 +150,11 @@ void check_slabs(const Armor& armor, Problems& problems) {
     }
     if (2 * std::ssize(depths_and_faces) < samples_per_body) continue;
 
-    reported.insert(index);
+    reported.insert(plates);
     std::ranges::sort(depths_and_faces);
     const auto [depth_m, face] = depths_and_faces[depths_and_faces.size() / 2];
-    const Vec3 at_m = middle_of(armor.mesh.triangle(face));
-    problems.warn(
-        "solid_slab",
-        fmt::format(
-            "{} is a solid slab, {:.4g} mm deep at {}, so a shell must beat it twice; give its "
-            "entry under [plates] solid = true, or model it as one sheet",
-            armor.name_plate(face), depth_m * 1000, coordinates(at_m)),
-        at_m);
+    problems.warn("solid_slab", describe_slab(armor, plates, face, depth_m),
+                  middle_of(armor.mesh.triangle(face)));
   }
 }
 

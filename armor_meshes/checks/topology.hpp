@@ -62,6 +62,28 @@ class Topology {
     }
   }
 
+  // Calls `visit` for each edge with the groups of faces that are open there, which are those that
+  // have an odd number of its sides. `group_of` gives a face's group.
+  template <class GroupOf, class Visit>
+  void for_each_rim(GroupOf group_of, Visit visit) const {
+    std::vector<std::uint32_t> groups;
+    std::vector<std::uint32_t> open;
+    for_each_edge([&](std::span<const Side> sides) {
+      groups.clear();
+      open.clear();
+      for (const Side& side : sides) groups.push_back(group_of(side.face));
+      std::ranges::sort(groups);
+      for (const std::uint32_t group : groups) {
+        if (!open.empty() && open.back() == group) {
+          open.pop_back();
+        } else {
+          open.push_back(group);
+        }
+      }
+      visit(std::span<const std::uint32_t>(open));
+    });
+  }
+
  private:
   std::vector<Vec3> vertices_m_;
   std::vector<std::uint32_t> originals_;

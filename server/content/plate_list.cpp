@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "armor_meshes/checks/topology.hpp"
 #include "common/text.hpp"
 #include "server/content/solid.hpp"
 
@@ -9,6 +10,25 @@ namespace broadside {
 namespace {
 
 constexpr std::uint32_t no_plate = UINT32_MAX;
+
+ExactMesh mesh_of(std::span<Triangle* const> faces) {
+  std::vector<Triangle> triangles;
+  triangles.reserve(faces.size());
+  for (const Triangle* face : faces) triangles.push_back(*face);
+  return ExactMesh(triangles);
+}
+
+// Two plates are of one slab if their rims meet, and no third does there. A plate that is closed
+// has no rim, and so stays alone.
+Groups group_by_slab(std::span<Triangle* const> faces, std::size_t plate_count) {
+  Groups slabs(plate_count);
+  Topology(mesh_of(faces))
+      .for_each_rim([&](std::uint32_t face) { return faces[face]->plate; },
+                    [&](std::span<const std::uint32_t> open) {
+                      if (open.size() == 2) slabs.join(open[0], open[1]);
+                    });
+  return slabs;
+}
 
 }  // namespace
 
@@ -39,11 +59,15 @@ std::uint32_t PlateList::add(const Surface& surface) {
 }
 
 void PlateList::turn_slabs_outward(std::vector<Triangle>& triangles) const {
-  std::map<std::uint32_t, std::vector<Triangle*>> by_plate;
+  std::vector<Triangle*> faces;
   for (Triangle& triangle : triangles) {
-    if (plates_[triangle.plate].solid) by_plate[triangle.plate].push_back(&triangle);
+    if (plates_[triangle.plate].solid) faces.push_back(&triangle);
   }
-  for (const auto& slab : by_plate) {
+  if (faces.empty()) return;
+  Groups slabs = group_by_slab(faces, plates_.size());
+  std::map<std::uint32_t, std::vector<Triangle*>> by_slab;
+  for (Triangle* face : faces) by_slab[slabs.leader(face->plate)].push_back(face);
+  for (const auto& slab : by_slab) {
     mendable(inspection_, "open_slab", [&] { turn_outward(plates_[slab.first], slab.second); });
   }
   std::erase_if(triangles, [](const Triangle& triangle) { return triangle.plate == no_plate; });
@@ -54,13 +78,11 @@ void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> face
     throw InputError(fmt::format("{}: plate {} is marked solid, but {}, or take solid = true away",
                                  table_.place(), in_quotes(plate.name), problem));
   };
-  std::vector<Triangle> triangles;
-  triangles.reserve(faces.size());
-  for (const Triangle* face : faces) triangles.push_back(*face);
-  const Solid solid{ExactMesh(triangles)};
+  const Solid solid(mesh_of(faces));
   if (const auto edge = solid.find_open_edge()) {
     refuse(fmt::format(
-        "it is open along the edge from {} to {}; close it with faces of the same plate",
+        "it is open along the edge from {} to {}; close it, or mark the plates that close it "
+        "solid too",
         coordinates(edge->from_m), coordinates(edge->to_m)));
   }
   if (solid.volume_m3() < volume_min_m3)

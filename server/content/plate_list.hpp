@@ -21,7 +21,7 @@ class PlateList {
   const std::vector<Plate>& all() const { return plates_; }
 
   // Orders the corners of each solid plate's triangles so that their fronts are its outside, and
-  // removes the walls between its slabs.
+  // removes the walls between its slabs. Several solid plates may close one slab together.
   void turn_slabs_outward(std::vector<Triangle>& triangles) const;
 
  private:

@@ -305,6 +305,48 @@ TEST_F(Check, SlabsThatTouchAreOneAndAHollowOneIsTwoWalls) {
   EXPECT_THAT(hits_x_m(1), ElementsAre(4, -3.7));
 }
 
+// One slab with no wall inside it: `belt` above y = -1, and `strake` below.
+std::string slab_of_two_plates(int trial) {
+  const auto open_box = [&](Vec3 center_m, Vec3 half_m) {
+    Triangles faces = box(center_m, half_m);
+    std::erase_if(faces, [](const Triangle& face) { return middle_of(face).y == -1; });
+    return wound_anyhow(faces, trial);
+  };
+  return object("belt", open_box({0, 2, 0}, {0.15, 3, 10})) +
+         object("strake", open_box({0, -3, 0}, {0.15, 2, 10}));
+}
+
+TEST_F(Check, PlatesMayCloseASlabTogether) {
+  const std::string both =
+      std::string(solid_belt) + "\nplates.strake = { thickness_mm = 9, solid = true }";
+  for (int trial = 0; trial < 8; ++trial) {
+    EXPECT_THAT(kinds(check(slab_of_two_plates(trial), both)), IsEmpty());
+    EXPECT_THAT(hits_x_m(1), ElementsAre(0.15));
+    EXPECT_THAT(hits_x_m(-1), ElementsAre(-0.15));
+    EXPECT_EQ(hits_m(scenario({10, -3, 1}, {-700, 0, 0})).size(), 1);
+    EXPECT_EQ(hits_m(scenario({1, 0, 1}, {-500, -500, 0})).size(), 1)
+        << "in by one, out by the other";
+  }
+  EXPECT_THAT(kinds(check(slab_of_two_plates(0), std::string(solid_belt) + "\nplates.strake = 9")),
+              Contains("open_slab"));
+}
+
+TEST_F(Check, AnUnmarkedSlabOfTwoPlatesIsFoundEvenWithADeckOnItsSeam) {
+  const std::string deck = object("deck", quad({2.15, -1, 0}, {2, 0, 0}, {0, 0, 10}));
+  for (const std::string& more : {std::string(), deck}) {
+    const ShipCheck found = check(slab_of_two_plates(0) + more);
+    ASSERT_THAT(kinds(found), ElementsAre("solid_slab"));
+    EXPECT_THAT(found.problems[0].message, HasSubstr(R"("belt" and "strake" together)"));
+  }
+}
+
+TEST_F(Check, ClosedSlabsOfDifferentPlatesEachCount) {
+  write_ship(
+      object("belt", box({}, {0.25, 5, 10})) + object("backing", box({-0.5, 0, 0}, {0.25, 5, 10})),
+      std::string(solid_belt) + "\nplates.backing = { thickness_mm = 9, solid = true }");
+  EXPECT_THAT(hits_x_m(1), ElementsAre(0.25, -0.25));
+}
+
 TEST_F(Check, ASlabMustBeClosed) {
   const std::string ship = write_ship(object("belt", hull_open_to_port()), solid_belt);
   EXPECT_THAT(refusal_of([&] { Library({}).add_ship(ship); }),
