@@ -18,6 +18,7 @@ broadside_part(content
     ship_turrets.cpp
     solid.cpp
     suggest.cpp
+    thickness_in_name.cpp
     toml_table.cpp
     toml_text.cpp
   PUBLIC broadside::battle

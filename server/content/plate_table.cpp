@@ -1,9 +1,6 @@
 #include "server/content/plate_table.hpp"
 
-#include <algorithm>
-#include <charconv>
 #include <set>
-#include <vector>
 
 #include <fmt/core.h>
 
@@ -11,6 +8,7 @@
 #include "common/text.hpp"
 #include "server/content/ranges.hpp"
 #include "server/content/suggest.hpp"
+#include "server/content/thickness_in_name.hpp"
 
 namespace broadside {
 namespace {
@@ -19,33 +17,11 @@ constexpr std::string_view every_other = "*";
 constexpr Range quality_range{0.01, 100};
 constexpr std::string_view digits = "0123456789";
 
-bool is_letter(char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z'; }
-
 // Blender numbers its copies with a dot and at least three digits, so deck_50.8 is no copy.
 std::optional<std::string_view> original_of_copy(std::string_view name) {
   const std::size_t dot = name.find_last_not_of(digits);
   if (dot == name.npos || name[dot] != '.' || name.size() - dot <= 3) return std::nullopt;
   return name.substr(0, dot);
-}
-
-// Each number in a name that has "mm" after it: belt_307mm, "Deck 50,8 MM", 38mm_hull.001.
-std::vector<double> thicknesses_in_name_mm(std::string name) {
-  std::ranges::replace(name, ',', '.');
-  std::ranges::replace(name, 'M', 'm');
-  std::vector<double> found_mm;
-  for (std::size_t at = name.find_first_of(digits); at != name.npos;
-       at = name.find_first_of(digits, at)) {
-    double value = 0;
-    const char* end =
-        std::from_chars(&name[at], name.data() + name.size(), value, std::chars_format::fixed).ptr;
-    at = end - name.data();
-    std::string_view unit = std::string_view(name).substr(at);
-    if (unit.starts_with(' ') || unit.starts_with('_')) unit.remove_prefix(1);
-    if (unit.starts_with("mm") && (unit.size() == 2 || !is_letter(unit[2]))) {
-      found_mm.push_back(value);
-    }
-  }
-  return found_mm;
 }
 
 std::string describe(const Surface& surface) {
@@ -120,12 +96,12 @@ std::optional<SourcedPlate> PlateTable::plate_from_mesh(const Surface& surface) 
                         ThicknessSource::extras};
   }
   for (const std::string* name : {&surface.material, &surface.object}) {
-    const std::vector<double> found_mm = thicknesses_in_name_mm(*name);
-    if (found_mm.size() == 1)
-      return SourcedPlate{checked(surface, {*name, found_mm.front()}), ThicknessSource::name};
-    if (found_mm.size() > 1) {
-      refuse(surface, describe(surface) + " have more than one thickness in their name");
+    const std::optional<NamedThickness> found = thickness_in_name(*name);
+    if (!found) continue;
+    if (found->is_ambiguous) {
+      refuse(surface, describe(surface) + " have a name that could mean more than one thickness");
     }
+    return SourcedPlate{checked(surface, {*name, found->thickness_mm}), ThicknessSource::name};
   }
   return std::nullopt;
 }

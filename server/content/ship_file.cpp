@@ -1,6 +1,7 @@
 #include "server/content/ship_file.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,14 @@ namespace broadside {
 namespace {
 
 constexpr std::size_t battery_shells_max = 64;
+
+// The distance to the horizon grows as the root of the height. The factor puts a ship as tall as
+// the bundled ones among their ranges.
+double default_detection_m(const ShipClass& ship) {
+  constexpr double at_one_meter_m = 2000;
+  return std::round(at_one_meter_m *
+                    std::sqrt(std::clamp(armor_bounds(ship).max_m.y, 1.0, 1000.0)));
+}
 
 Handling read_handling(const TomlValue& value) {
   const TomlTable table =
@@ -96,6 +105,7 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
   // Last, so that a typing error is reported at once.
   read_ship_structure(table, turrets, limits, ship, inspection);
+  if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
   return ship;
 }
 

@@ -87,6 +87,44 @@ hull_25mm = 32
   }
 }
 
+TEST_F(ShipFile, ANameThatCouldMeanTwoThicknessesIsRefusedUntilItHasAnEntry) {
+  for (const std::string_view name :
+       {"belt_307-41mm", "deck_38+152mm", "belt_1,250mm", "belt_307_-_41mm", "belt_307\u201341mm",
+        "deck_2x25mm", "belt_307_to_41MM", "belt_307/41mm", "deck_38mm+152", "deck_50_8mm",
+        "skin_.5mm", "belt_1,250.5mm", "belt_1e3mm"}) {
+    EXPECT_THAT(refusal(face_obj("a", name), "plates.'*' = 1"),
+                AllOf(HasSubstr("could mean more than one thickness"), HasSubstr("under [plates]")))
+        << name;
+    EXPECT_EQ(
+        load(face_obj("a", name), fmt::format("plates.'{}' = 7", name)).plates.at(0).thickness_mm,
+        7);
+  }
+  for (const auto& [name, thickness_mm] :
+       std::vector<std::pair<std::string, double>>{{"Turret_380mm", 380},
+                                                   {"belt-307mm", 307},
+                                                   {"turret_1_380mm", 380},
+                                                   {"turret_1_6mm", 6},
+                                                   {"frame_12_25mm", 25},
+                                                   {"hull_25mm-2", 25},
+                                                   {"skin_0,125mm", 0.125},
+                                                   {"skin_6.350mm", 6.35},
+                                                   {"deck_50,80mm", 50.8},
+                                                   {"belt.307mm", 307},
+                                                   {"belt.001_307mm", 307},
+                                                   {"turret_2_(380mm)", 380}}) {
+    EXPECT_EQ(load(face_obj("a", name), "").plates.at(0).thickness_mm, thickness_mm) << name;
+  }
+}
+
+TEST_F(ShipFile, ATallerShipIsSeenFromFartherByDefault) {
+  const auto detection_m = [&](double top_m) {
+    return load(box_obj({0, -9, 0}, {5, top_m, 50}), "plates.'*' = 1").detection_m;
+  };
+  EXPECT_EQ(detection_m(36), 12'000);
+  EXPECT_EQ(detection_m(9), 6000);
+  EXPECT_EQ(detection_m(-2), 2000);
+}
+
 TEST_F(ShipFile, TheMeshsOwnThicknessComesAfterEntriesAndBeforeNames) {
   PlateTable table(read_toml(dir.write("a.toml", "mesh = ''\nplates = { belt = 307, '*' = 19 }"),
                              {"mesh", "plates"}));
