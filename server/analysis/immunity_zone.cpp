@@ -72,30 +72,37 @@ std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arr
   return probes;
 }
 
-// How the vitals can be reached at one range.
+// Which shells make up enough citadel hits at one range.
 enum class Danger { none, diving, direct };
 
 Danger danger_of(const Volley& volley, const ProvingGround& ground,
                  const std::vector<Ship>& ships) {
-  Danger danger = Danger::none;
+  constexpr double enough = immune_share * probes_per_range;
+  int direct = 0;
+  int total = 0;
   for (const Shell& probe : volley.shells) {
     const ShotRecord record = ground.finish(probe, volley.tick, ships);
     if (record.damage_class() != DamageClass::citadel) continue;
-    if (!record.entered_water) return Danger::direct;
-    danger = Danger::diving;
+    ++total;
+    if (!record.entered_water) ++direct;
+    if (direct >= enough) return Danger::direct;
   }
-  return danger;
+  return total >= enough ? Danger::diving : Danger::none;
 }
 
-std::vector<ImmunityZone::Band> bands_below(Danger limit, std::span<const Danger> dangers,
-                                            std::span<const double> ranges_m) {
-  std::vector<ImmunityZone::Band> bands;
+// Of two that are as long, the nearer.
+std::optional<ImmunityZone::Band> longest_band_below(Danger limit, std::span<const Danger> dangers,
+                                                     std::span<const double> ranges_m) {
+  std::optional<ImmunityZone::Band> band;
+  std::size_t longest = 0;
+  std::size_t run = 0;
   for (std::size_t i = 0; i < ranges_m.size(); ++i) {
-    if (dangers[i] >= limit) continue;
-    if (i == 0 || dangers[i - 1] >= limit) bands.push_back({.from_m = ranges_m[i]});
-    bands.back().to_m = ranges_m[i];
+    run = dangers[i] < limit ? run + 1 : 0;
+    if (run <= longest) continue;
+    longest = run;
+    band = {ranges_m[i + 1 - run], ranges_m[i]};
   }
-  return bands;
+  return band;
 }
 
 }  // namespace
@@ -107,7 +114,10 @@ std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, dou
   const std::vector<double> ranges_m = round_ranges_m(reach_m(shell), ranges_max);
   if (target.vital_corners_m.empty() || ranges_m.empty()) return std::nullopt;
 
-  const ProvingGround ground(engagement);
+  // The same random numbers serve every range and every call, as the lattice does.
+  Engagement unseeded = engagement;
+  unseeded.settings.seed = 1;
+  const ProvingGround ground(unseeded);
   const std::vector<Ship> ships = ground.place_target(angle_deg);
   std::vector<Danger> dangers(ranges_m.size());
   for_each_index(ranges_m.size(), effort, [&](std::uint64_t i) {
@@ -117,8 +127,8 @@ std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, dou
   return ImmunityZone{.angle_deg = angle_deg,
                       .step_m = ranges_m.front(),
                       .farthest_m = ranges_m.back(),
-                      .direct = bands_below(Danger::direct, dangers, ranges_m),
-                      .total = bands_below(Danger::diving, dangers, ranges_m)};
+                      .direct = longest_band_below(Danger::direct, dangers, ranges_m),
+                      .total = longest_band_below(Danger::diving, dangers, ranges_m)};
 }
 
 }  // namespace broadside

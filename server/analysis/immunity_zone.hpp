@@ -1,17 +1,18 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
 #include "server/analysis/engagement.hpp"
 #include "server/analysis/parallel.hpp"
 
 namespace broadside {
 
-// The ranges at which a shell scores no citadel hit, wherever it is aimed.
-//
-// At each of up to 100 round ranges, shells with that range's speed and fall are spread evenly over
-// the outline of the ship's vital compartments. The range is immune if none of them scores.
+// A range is immune if less than this share of the shells that are aimed at the vitals scores a
+// citadel hit.
+inline constexpr double immune_share = 0.01;
+
+// The longest run of immune ranges. At each of up to 100 round ranges, shells with that range's
+// speed and fall are spread evenly over the outline of the ship's vital compartments.
 struct ImmunityZone {
   struct Band {
     double from_m;  // The first and the last range tried that are immune.
@@ -22,12 +23,11 @@ struct ImmunityZone {
   double step_m = 0;      // Between the ranges tried, and also the first of them.
   double farthest_m = 0;  // The last of them.
 
-  // Each rising. A real ship may have none, or several.
-  std::vector<Band> direct;  // Leaving out shells that go through water, as naval architects did.
-  std::vector<Band> total;
+  std::optional<Band> direct;  // Leaving out shells that go through water, as naval architects did.
+  std::optional<Band> total;
 };
 
-// Nothing, for a ship that has no vital compartment.
+// Nothing, for a ship that has no vital compartment. The engagement's seed has no effect.
 std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, double angle_deg,
                                                const Effort& effort);
 

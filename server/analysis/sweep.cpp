@@ -32,6 +32,43 @@ constexpr auto typical_guns = std::to_array<TypicalGun>({
     {0, "destroyer", 0.0075, 15},
 });
 
+Scatter scatter_of(const ShipClass& ship, const Battery& battery) {
+  return {battery.dispersion, battery.range_max_m,
+          fmt::format("battery {} of {}", in_quotes(battery.name), ship.name)};
+}
+
+bool may_share_a_gun(const ShellType& a, const ShellType& b) {
+  return a.caliber_mm == b.caliber_mm ||
+         (a.mass_kg == b.mass_kg && a.muzzle_speed_mps == b.muzzle_speed_mps);
+}
+
+int count_differences(const ShellType& a, const ShellType& b) {
+  int count = 0;
+  const auto compare = [&](const auto& first, const auto& second) {
+    if (first != second) ++count;
+  };
+  compare(a.kind, b.kind);
+  compare(a.ricochet_deg, b.ricochet_deg);
+  for (const auto figure :
+       {&ShellType::caliber_mm, &ShellType::mass_kg, &ShellType::muzzle_speed_mps,
+        &ShellType::damage, &ShellType::fuze_delay_s, &ShellType::fuze_threshold_mm,
+        &ShellType::penetration_mm, &ShellType::fire_chance, &ShellType::water_drag}) {
+    compare(a.*figure, b.*figure);
+  }
+  for (const auto& [ruleset, figures] : a.figures) {
+    const ShellFigures other = b.has_figures_for(ruleset) ? b.figures.at(ruleset) : ShellFigures{};
+    compare(figures.drag_table, other.drag_table);
+    compare(figures.drag_factor, other.drag_factor);
+    compare(figures.piercing, other.piercing);
+  }
+  return count;
+}
+
+// The second file of one stem is named "stem/2".
+std::string stem_of(const ShellType& shell) {
+  return lowered(shell.name.substr(0, shell.name.find('/')));
+}
+
 // A battery with all its guns at one point, laid as a ship's are.
 std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter& scatter,
                                     double range_m, ShellId first_id, std::uint32_t count) {
@@ -72,12 +109,30 @@ ShotOutcome outcome_of(const ShotRecord& record) {
 std::optional<Scatter> battery_scatter(const Catalog& catalog, std::uint32_t shell_type) {
   for (const ShipClass& ship : catalog.ship_classes) {
     for (const Battery& battery : ship.batteries) {
-      if (std::ranges::count(battery.shell_types, shell_type) == 0) continue;
-      return Scatter{battery.dispersion, battery.range_max_m,
-                     fmt::format("battery {} of {}", in_quotes(battery.name), ship.name)};
+      if (std::ranges::count(battery.shell_types, shell_type) > 0) return scatter_of(ship, battery);
     }
   }
   return std::nullopt;
+}
+
+std::optional<Scatter> variant_scatter(std::span<const Catalog* const> catalogs,
+                                       const ShellType& shell) {
+  std::optional<Scatter> best;
+  std::pair<int, bool> best_rank;
+  for (const Catalog* catalog : catalogs) {
+    for (std::uint32_t index = 0; index < catalog->shell_types.size(); ++index) {
+      const ShellType& original = catalog->shell_types[index];
+      if (!may_share_a_gun(shell, original)) continue;
+      const std::pair rank{count_differences(shell, original), stem_of(shell) != stem_of(original)};
+      if (best && rank >= best_rank) continue;
+      std::optional<Scatter> scatter = battery_scatter(*catalog, index);
+      if (!scatter) continue;
+      scatter->source += ", which fires " + original.name;
+      best = std::move(scatter);
+      best_rank = rank;
+    }
+  }
+  return best;
 }
 
 Scatter typical_scatter(const ShellModel& shell) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,12 @@ struct Scatter {
 
 // That of the first battery in a catalog that fires the shell.
 std::optional<Scatter> battery_scatter(const Catalog& catalog, std::uint32_t shell_type);
+
+// That of the battery whose shell this one is a variant of: a shell with its caliber, or with its
+// mass and muzzle speed. The shell that differs in the fewest figures wins, then one of the same
+// file name, then the first.
+std::optional<Scatter> variant_scatter(std::span<const Catalog* const> catalogs,
+                                       const ShellType& shell);
 
 // That of a battleship, a cruiser or a destroyer, by caliber.
 Scatter typical_scatter(const ShellModel& shell);

@@ -35,6 +35,8 @@ Scatter find_scatter(const Engagement& engagement, const Arguments& arguments) {
   const std::uint32_t shell_type = named.add_shell(arguments.shell);
   if (auto found = battery_scatter(named.catalog(), shell_type)) return *found;
   if (auto found = battery_scatter(*engagement.catalog, engagement.shell_type)) return *found;
+  const std::array catalogs{&named.catalog(), engagement.catalog.get()};
+  if (auto found = variant_scatter(catalogs, engagement.shell().type())) return *found;
   return typical_scatter(engagement.shell());
 }
 
@@ -73,22 +75,19 @@ std::string describe(const Scatter& scatter) {
                      scatter.full_range_m);
 }
 
-std::string describe(std::span<const ImmunityZone::Band> bands) {
-  std::vector<std::string> parts;
-  parts.reserve(bands.size());
-  for (const auto& [from_m, to_m] : bands) {
-    parts.push_back(from_m == to_m ? fmt::format("{:g} m", from_m)
-                                   : fmt::format("{:g} to {:g} m", from_m, to_m));
-  }
-  return parts.empty() ? "none" : fmt::format("{}", fmt::join(parts, ", "));
+std::string describe(const std::optional<ImmunityZone::Band>& band) {
+  if (!band) return "none";
+  return band->from_m == band->to_m ? fmt::format("{:g} m", band->from_m)
+                                    : fmt::format("{:g} to {:g} m", band->from_m, band->to_m);
 }
 
 std::string describe(const std::optional<ImmunityZone>& zone) {
   if (!zone) return "Immunity zone: the ship has no citadel, magazine or engine compartment";
   return fmt::format(
-      "Immunity zone at {:g}°: {}; counting shells that dive: {} (tried every {:g} m up to {:g} m)",
-      zone->angle_deg, describe(zone->direct), describe(zone->total), zone->step_m,
-      zone->farthest_m);
+      "Immunity zone at {:g}°: {}; counting shells that dive: {} (under {:g}% citadel hits; tried "
+      "every {:g} m up to {:g} m)",
+      zone->angle_deg, describe(zone->direct), describe(zone->total), 100 * immune_share,
+      zone->step_m, zone->farthest_m);
 }
 
 std::vector<NumberColumn> columns_of(std::span<const SweepCell> cells, double share_scale) {

@@ -221,11 +221,16 @@ TEST(ImmunityZone, OfABoxIsWhereTheRangeTableBeatsNeitherBeltNorDeck) {
     if (row.belt_mm < 480 && row.deck_mm < 170) immune_m.push_back(range_m);
   }
   ASSERT_GT(immune_m.size(), 5);
-  // Nearer still, a shell may pass right through: that band is not the one looked for.
-  ASSERT_FALSE(zone.direct.empty());
-  EXPECT_EQ(zone.direct.back().from_m, immune_m.front());
-  EXPECT_EQ(zone.direct.back().to_m, immune_m.back());
-  EXPECT_EQ(zone.total.back().to_m, immune_m.back());
+  EXPECT_THAT(zone.direct.value(), testing::FieldsAre(immune_m.front(), immune_m.back()));
+  EXPECT_EQ(zone.total.value().to_m, immune_m.back());
+}
+
+TEST(ImmunityZone, IsTheSameForAnySeed) {
+  Engagement engagement = engage("iowa_ap", "bismarck", "arcade");
+  const ImmunityZone::Band first = find_immunity_zone(engagement, 0, {2})->direct.value();
+  engagement.settings.seed = 3;
+  EXPECT_THAT(find_immunity_zone(engagement, 0, {2})->direct.value(),
+              testing::FieldsAre(first.from_m, first.to_m));
 }
 
 }  // namespace
