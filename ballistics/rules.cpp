@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "common/text.hpp"
+
 namespace broadside {
 
 // A new ruleset is a file in rulesets/, and its name here.
@@ -14,7 +16,7 @@ std::span<const Ruleset* const> rulesets() {
 
 std::optional<Rules> rules_named(std::string_view name) {
   for (const Ruleset* ruleset : rulesets()) {
-    if (ruleset->name != name) continue;
+    if (ruleset->name != lowered(name)) continue;
     Rules rules{.ruleset = ruleset, .atmosphere = ruleset->atmosphere};
     for (const NumberKey& key : ruleset->constant_keys) {
       rules.ruleset_constants.push_back(key.fallback.value());

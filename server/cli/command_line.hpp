@@ -47,7 +47,7 @@ class Options {
   void path(Label label, std::filesystem::path& value);
   void path(Label label, std::optional<std::filesystem::path>& value);
   void paths(Label label, std::vector<std::filesystem::path>& values);  // One or more words.
-  void choice(Label label, std::string& value, std::vector<std::string> choices);
+  void choice(Label label, std::string& value, std::vector<std::string> choices);  // In any case.
 
   // For a double or any integer. Both ends of the range are allowed.
   template <class Number>
@@ -62,8 +62,11 @@ class Options {
                [&value](double given) { value = static_cast<Number>(given); });
   }
 
-  // One or more, with commas between them.
+  // One or more, with commas between them. A comma that may separate thousands is refused.
   void numbers(Label label, std::vector<double>& values, double min, double max);
+
+  // Exactly three, each from -max to max. The count leaves a comma only one meaning.
+  void point(Label label, std::vector<double>& values, double max);
 
   // Refuses the option that was declared last together with an earlier one.
   void excludes(std::string name);

@@ -23,6 +23,41 @@ auto set_unless_empty(const Options::Label& label, Value& value) {
   };
 }
 
+std::vector<std::string_view> split_at_commas(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    items.push_back(list.substr(start, end - start));
+    start = end + 1;
+  }
+  return items;
+}
+
+// Whether an item has three digits before its decimal point, as what follows a thousands separator.
+bool is_digit_group(std::string_view item) {
+  const std::string_view whole = item.substr(0, item.find('.'));
+  return whole.size() == 3 && std::ranges::all_of(whole, is_digit);
+}
+
+// Refuses a list in which a comma may separate thousands, as in 12,500 or 120,000. The lists
+// 100,500 and 50,100,200 pass, since as one number each would be past any gun's range.
+void refuse_thousands(std::string_view option, std::span<const std::string_view> items,
+                      double max) {
+  for (std::size_t i = 0; i + 1 < items.size(); ++i) {
+    const std::string_view head = trimmed(items[i]);
+    const std::string_view group = items[i + 1];
+    const auto thousands = parse_number<unsigned>(head);
+    if (!thousands || *thousands == 0 || *thousands * 1000.0 > max || !is_digit_group(group))
+      continue;
+    const bool is_last_group = i + 2 == items.size() || !is_digit_group(items[i + 2]);
+    if (!group.starts_with('0') && !(*thousands < 100 && is_last_group)) continue;
+    throw InputError(fmt::format(
+        "{0} has {1}, which may be one number or two; write {2} for one, or {3} for two", option,
+        in_quotes(fmt::format("{},{}", head, group)), in_quotes(fmt::format("{}{}", head, group)),
+        in_quotes(fmt::format("{}.0,{}", head, group))));
+  }
+}
+
 }  // namespace
 
 double Options::Domain::parse(std::string_view option, std::string_view given) const {
@@ -77,10 +112,11 @@ void Options::choice(Label label, std::string& value, std::vector<std::string> c
   const std::string listed = fmt::format("{}", fmt::join(choices, " or "));
   auto set = [name = label.name, listed, choices = std::move(choices),
               &value](const std::string& given) {
-    if (std::ranges::find(choices, given) == choices.end()) {
+    const auto found = std::ranges::find(choices, lowered(given), lowered);
+    if (found == choices.end()) {
       throw InputError(fmt::format("{} cannot be {}; give {}", name, in_quotes(given), listed));
     }
-    value = given;
+    value = *found;
   };
   add(std::move(label), value.empty() ? listed : listed + "; " + default_note(value),
       std::move(set));
@@ -99,14 +135,26 @@ void Options::add_number(Label label, Domain domain, std::optional<double> fallb
 void Options::numbers(Label label, std::vector<double>& values, double min, double max) {
   auto set = [name = label.name, domain = Domain{min, max, false},
               &values](std::string_view given) {
+    const std::vector<std::string_view> items = split_at_commas(given);
+    refuse_thousands(name, items, domain.max);
     values.clear();
-    for (std::size_t start = 0; start <= given.size();) {
-      const std::size_t end = std::min(given.find(',', start), given.size());
-      values.push_back(domain.parse(name, given.substr(start, end - start)));
-      start = end + 1;
-    }
+    for (const std::string_view item : items) values.push_back(domain.parse(name, item));
   };
   add(std::move(label), fmt::format("each {} to {}", min, max), std::move(set));
+}
+
+void Options::point(Label label, std::vector<double>& values, double max) {
+  auto set = [name = label.name, domain = Domain{-max, max, false},
+              &values](std::string_view given) {
+    values.clear();
+    for (const std::string_view item : split_at_commas(given)) {
+      values.push_back(domain.parse(name, item));
+    }
+    if (values.size() == 3) return;
+    throw InputError(
+        fmt::format("{} takes three numbers, not {}; give it as X,Y,Z", name, values.size()));
+  };
+  add(std::move(label), fmt::format("each {} to {}", -max, max), std::move(set));
 }
 
 void Options::excludes(std::string name) { options_.back().excludes.push_back(std::move(name)); }

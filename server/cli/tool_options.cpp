@@ -4,7 +4,6 @@
 
 #include <fmt/core.h>
 
-#include "broadside/input_error.hpp"
 #include "server/cli/content_options.hpp"
 
 namespace broadside {
@@ -26,10 +25,10 @@ void declare_shell(Options& options, ShellArguments& arguments) {
 void declare_engagement(Options& options, EngagementArguments& arguments) {
   declare_shell(options, arguments);
   options.text({"SHIP", "", "The target's name, or the path of its .toml file"}, arguments.ship);
-  options.numbers({"--aim-m", "X,Y,Z",
-                   "The aim point in the ship's frame: to port, up, forward; by default amidships, "
-                   "1 m above the waterline"},
-                  arguments.aim_m, -aim_max_m, aim_max_m);
+  options.point({"--aim-m", "X,Y,Z",
+                 "The aim point in the ship's frame: to port, up, forward; by default amidships, "
+                 "1 m above the waterline"},
+                arguments.aim_m, aim_max_m);
   options.number({"--seed", "N", "Decides all that is left to chance"}, arguments.seed, 0,
                  std::numeric_limits<std::uint32_t>::max());
 }
@@ -42,10 +41,6 @@ void declare_format(Options& options, FormatArguments& arguments, const std::str
 
 Engagement load_engagement(const EngagementArguments& arguments) {
   const std::vector<double>& aim_m = arguments.aim_m;
-  if (!aim_m.empty() && aim_m.size() != 3) {
-    throw InputError(
-        fmt::format("--aim-m takes three numbers, not {}; give it as X,Y,Z", aim_m.size()));
-  }
   Engagement engagement{.settings = {.rules = *rules_named(arguments.rules)}};
   engagement.settings.seed = arguments.seed;
 

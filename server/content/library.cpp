@@ -24,7 +24,7 @@ void check_content_dir(const fs::path& dir) {
   if (!is_folder(dir)) refuse_file(dir, "no such content directory; check the path");
   std::error_code error;
   for (const char* kind : {"ships", "shells", "maps"}) {
-    if (is_folder(dir / kind)) return;
+    if (!folders_named(kind, dir).empty()) return;
   }
   if (fs::is_empty(dir, error)) return;
   refuse_file(dir, "holds no ships/, shells/ or maps/; put the files there, or name their parent");

@@ -30,32 +30,59 @@ fs::path identity_of(const fs::path& file) {
   return error ? file : folder / file.filename();
 }
 
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  fs::directory_iterator entry(folder, error);
+  if (error == std::errc::no_such_file_or_directory) return paths;
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  if (error) refuse_file(folder, "cannot be listed: " + error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+Shelf::FilesByName files_in(std::span<const fs::path> folders) {
+  Shelf::FilesByName files;
+  for (const fs::path& folder : folders) {
+    for (const fs::path& file : list_folder(folder)) {
+      const std::string name = file.filename().string();
+      // Editors and macOS leave hidden files beside the real ones.
+      if (name.starts_with('.') || !ends_in_toml(name)) continue;
+      const auto [entry, is_new] = files.emplace(stem_of(file), file);
+      if (is_new) continue;
+      refuse_file(file, fmt::format("has the same name as {}, since names match in any case; "
+                                    "remove or rename one",
+                                    printable(entry->second.string())));
+    }
+  }
+  return files;
+}
+
 }  // namespace
 
 bool is_path(std::string_view text) {
   return ends_in_toml(text) || text.find_first_of("/\\") != text.npos;
 }
 
-Shelf::Shelf(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
-  for (const fs::path& root : roots) list(root / (kind_ + 's'));
+std::vector<fs::path> folders_named(std::string_view name, const fs::path& root) {
+  std::vector<fs::path> folders = list_folder(root);
+  std::erase_if(folders, [&](const fs::path& path) {
+    std::error_code error;
+    return !same_but_for_case(path.filename().string(), name) || fs::is_regular_file(path, error);
+  });
+  return folders;
 }
 
-void Shelf::list(const fs::path& folder) {
-  std::error_code error;
-  fs::directory_iterator entry(folder, error);
-  if (error == std::errc::no_such_file_or_directory) return;
-  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
-    const std::string name = entry->path().filename().string();
-    // Editors and macOS leave hidden files beside the real ones.
-    if (name.starts_with('.') || !ends_in_toml(name)) continue;
-    fs::path& file = named_[stem_of(entry->path())];
-    if (file.parent_path() == folder) {
-      refuse_file(entry->path(), fmt::format("has the same name as {}; remove or rename one",
-                                             file.filename().string()));
-    }
-    file = entry->path();
+bool LessInAnyCase::operator()(std::string_view a, std::string_view b) const {
+  return std::ranges::lexicographical_compare(a, b, {}, small_letter, small_letter);
+}
+
+Shelf::Shelf(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
+  for (const fs::path& root : roots) {
+    for (const auto& [name, file] : files_in(folders_named(kind_ + 's', root))) named_[name] = file;
   }
-  if (error) refuse_file(folder, "cannot be listed: " + error.message());
 }
 
 std::string Shelf::unknown_name(std::string_view name) const {
@@ -91,8 +118,9 @@ fs::path Shelf::locate(const TomlValue& name_or_path) const {
 std::string Shelf::unique_name(const fs::path& file) {
   std::string stem = stem_of(file);
   const auto named = named_.find(stem);
-  if (named != named_.end() && identity_of(named->second) == identity_of(file)) return stem;
-  const int number = ++uses_by_stem_[stem] + (named == named_.end() ? 0 : 1);
+  if (named != named_.end() && identity_of(named->second) == identity_of(file)) return named->first;
+  const bool is_taken = named != named_.end() && named->first == stem;
+  const int number = ++uses_by_stem_[stem] + (is_taken ? 1 : 0);
   return number == 1 ? stem : fmt::format("{}/{}", stem, number);  // No stem holds a slash.
 }
 

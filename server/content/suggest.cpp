@@ -67,7 +67,11 @@ std::string suggest(std::string_view word, std::span<const std::string_view> kno
 
 std::uint32_t look_up(std::string_view kind, std::string_view name,
                       std::span<const std::string_view> known) {
-  const auto found = std::ranges::find(known, name);
+  auto found = std::ranges::find(known, name);
+  if (found == known.end()) {
+    found = std::ranges::find_if(
+        known, [name](std::string_view one) { return same_but_for_case(one, name); });
+  }
   if (found != known.end()) return static_cast<std::uint32_t>(found - known.begin());
   const std::string cure = known.empty() ? "the content has none" : suggest(name, known);
   throw InputError("there is no " + std::string(kind) + " named " + in_quotes(name) + "; " + cure);

@@ -18,7 +18,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b);
 // else `use "ap", "he" or "sap"`.
 std::string suggest(std::string_view word, std::span<const std::string_view> known);
 
-// The place of a name among those known. Throws InputError, with the cure, if it is not there.
+// The index of a name among those known: of the same spelling, or else in any case. Throws
+// InputError, with the cure, if it is not there.
 std::uint32_t look_up(std::string_view kind, std::string_view name,
                       std::span<const std::string_view> known);
 

@@ -160,7 +160,8 @@ TEST_F(Program, ASweepSaysWhereItsDispersionIsFromAndItsSharesAddUp) {
     return call(fmt::format("sweep {} --csv{}", words, small_sweep));
   };
   EXPECT_THAT(sweep("iowa_ap wall.toml").messages, HasSubstr("battery \"main\" of iowa"));
-  EXPECT_THAT(sweep("ap.toml wall.toml").messages,
+  dir.write("odd.toml", with(with(ap_shell, "406", "356"), "1225", "680"));
+  EXPECT_THAT(sweep("odd.toml wall.toml").messages,
               HasSubstr("typical battleship: 0.01 × range + 60 m"));
   EXPECT_THAT(sweep("ap.toml wall.toml --dispersion-slope 0 --dispersion-base-m 0").output,
               HasSubstr("\n3000.000000,60.000000,0.000000,0.000000,0.000000,1.000000,"));
@@ -177,6 +178,53 @@ TEST_F(Program, ASweepSaysWhereItsDispersionIsFromAndItsSharesAddUp) {
   for (const std::string& cell : split(table[1], ',')) row.push_back(std::stod(cell));
   EXPECT_NEAR(row[2] + row[3] + row[4] + row[5] + row[6] + row[7] + row[8], 1, 1e-9);
   EXPECT_NEAR(row[9], 13500 * (row[2] + 0.33 * row[3] + 0.1 * row[4]), 1e-5);
+}
+
+TEST_F(Program, AVariantOfAShellKeepsItsGunsDispersion) {
+  const auto sweep = [&](std::string_view shell) {
+    return call(fmt::format("sweep {} fletcher --content-dir own --csv{}", shell, small_sweep));
+  };
+  // A second gun of Iowa's caliber, which scatters more.
+  const std::string shell = with(ap_shell, "1225", "1000");
+  dir.write("own/shells/wild_ap.toml", shell);
+  dir.write("own/ships/wild.toml",
+            "mesh = '../../wall.obj'\nplates.belt = 9\nbatteries.main = { shells = ['wild_ap'], "
+            "reload_s = 1, range_max_m = 20000, dispersion = { slope = 0.02 } }\n"
+            "turrets.a = { battery = 'main', pivot_m = [0, 0, 0], muzzles_m = [[0, 0, 1]] }");
+  dir.write("copy.toml", shell);
+  EXPECT_EQ(sweep("copy.toml").output, sweep("wild_ap").output);
+  for (const std::string& variant : {with(shell, "2520", "2646"), with(shell, "406", "410")}) {
+    dir.write("variant.toml", variant);
+    EXPECT_THAT(sweep("variant.toml").messages, HasSubstr("of wild, which fires wild_ap: 0.02 ×"));
+  }
+  EXPECT_THAT(sweep("ap.toml").messages, HasSubstr("of iowa, which fires iowa_ap"));
+  EXPECT_THAT(sweep("copy.toml --dispersion-slope 0.001").messages, HasSubstr("flags: 0.001 ×"));
+}
+
+TEST_F(Program, ACommaThatMaySeparateThousandsIsRefused) {
+  for (const std::string_view command : {"table ap.toml", "sweep ap.toml wall.toml"}) {
+    for (const std::string_view list :
+         {"12,500", "8000,12,500", "5,000,10,000", "120,000", "1,500.5"}) {
+      const Result result = call(fmt::format("{} --ranges-m {}", command, list));
+      EXPECT_EQ(result.status, 2) << list;
+      EXPECT_THAT(result.messages, HasSubstr("may be one number or two")) << list;
+    }
+  }
+  EXPECT_THAT(call("table ap.toml --ranges-m 12,500").messages,
+              HasSubstr(R"(write "12500" for one, or "12.0,500" for two)"));
+  for (const std::string list :
+       {"12.0,500", "100,500", "50,100,200", "0,500", "5000,800", "12,5000"}) {
+    EXPECT_EQ(lines("table ap.toml --csv --ranges-m " + list).size(), split(list, ',').size() + 1);
+  }
+  EXPECT_EQ(
+      call("sweep ap.toml wall.toml --csv --ranges-m 900 --angles-deg 90,180 --shots 1").status, 0);
+  EXPECT_EQ(call("shot ap.toml wall.toml --range-m 900 --aim-m 0,12,120").status, 0);
+}
+
+TEST_F(Program, NamesInFlagsMatchInAnyCase) {
+  EXPECT_EQ(lines("shot IOWA_AP Yamato --range-m 9000 --rules Historical"),
+            lines("shot iowa_ap yamato --range-m 9000 --rules historical"));
+  EXPECT_EQ(lines("check Archipelago"), lines("check archipelago"));
 }
 
 TEST_F(Program, NamesStayTextInCharts) {

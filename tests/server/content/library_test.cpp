@@ -100,6 +100,24 @@ TEST_F(Content, AContentDirectoryAddsAndReplaces) {
   EXPECT_EQ(catalog->shell_types[0].damage, 1);
 }
 
+TEST_F(Content, NamesMatchInAnyCase) {
+  dir.write("own/Shells/AP.toml", with(ap_shell, "13500", "1"));
+  source.content_dir = dir.path() / "own";
+  const auto catalog = load_catalog(source);
+  ASSERT_THAT(names_of(catalog->shell_types), ElementsAre("ap"));
+  EXPECT_EQ(catalog->shell_types[0].damage, 1);
+
+  Library library(source);
+  EXPECT_EQ(library.add_ship("WALL"), library.add_ship("wall"));
+  EXPECT_THAT(names_of(scenario("[[ship]]\nclass = 'Wall'").catalog->ship_classes),
+              ElementsAre("wall"));
+  EXPECT_EQ(rules_named("Historical").value().ruleset->name, "historical");
+
+  dir.write("own/Shells/Ap.toml", ap_shell);
+  EXPECT_THAT(refusal_of([&] { load_catalog(source); }),
+              AllOf(HasSubstr("Ap.toml"), HasSubstr("AP.toml"), HasSubstr("remove or rename")));
+}
+
 TEST_F(Content, AWrongContentDirectoryIsRefused) {
   source.content_dir = dir.path() / "nowhere";
   EXPECT_THAT(refusal_of([&] { load_catalog(source); }), HasSubstr("no such content directory"));
