@@ -1,5 +1,6 @@
 #include "server/host/application.hpp"
 
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside {
@@ -35,7 +36,8 @@ std::optional<v1::Refusal> Application::refusal() const {
   }
   if (!is_player()) return std::nullopt;
   if (request.team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
-  if (clash(rights.team, request.team()) || clash(rights.ship_class, request.ship_class())) {
+  if (clash(rights.team, request.team()) ||
+      clash(lowered(rights.ship_class), lowered(request.ship_class()))) {
     return v1::REFUSAL_NOT_ALLOWED;
   }
   return std::nullopt;

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "broadside/input_error.hpp"
+#include "common/text.hpp"
 #include "server/analysis/explain_shot.hpp"
 #include "server/analysis/painting.hpp"
 #include "server/wire/client_input.hpp"
@@ -21,7 +22,7 @@ constexpr double ship_reach_m = 1000;
 std::variant<Engagement, v1::Refusal> engagement_of(const v1::Engagement& asked,
                                                     const std::shared_ptr<const Catalog>& catalog,
                                                     const Rules& usual) {
-  const bool is_usual = asked.rules().empty() || asked.rules() == usual.ruleset->name;
+  const bool is_usual = asked.rules().empty() || lowered(asked.rules()) == usual.ruleset->name;
   const std::optional<Rules> rules = is_usual ? usual : rules_named(asked.rules());
   if (!rules) return v1::REFUSAL_UNKNOWN_RULES;
   const auto ship = index_named(catalog->ship_classes, asked.ship_class());

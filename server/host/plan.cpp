@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/text.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside {
@@ -78,7 +79,7 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
     if (!plan.battle.map) return v1::REFUSAL_UNKNOWN_MAP;
   }
   // The server's own ruleset keeps the constants that its config gave it.
-  if (!request.rules().empty() && request.rules() != plan.battle.rules.ruleset->name) {
+  if (!request.rules().empty() && lowered(request.rules()) != plan.battle.rules.ruleset->name) {
     const std::optional<Rules> rules = rules_named(request.rules());
     if (!rules) return v1::REFUSAL_UNKNOWN_RULES;
     plan.battle.rules = *rules;

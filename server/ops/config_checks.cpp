@@ -24,7 +24,7 @@ std::uint32_t index_of(const ContentName& name, const std::vector<Named>& all,
                        std::string_view kind, std::string_view key) {
   std::vector<std::string> names;
   for (const Named& one : all) {
-    if (one.name == name.text) return static_cast<std::uint32_t>(names.size());
+    if (lowered(one.name) == lowered(name.text)) return static_cast<std::uint32_t>(names.size());
     names.push_back(printable(one.name));
   }
   refuse(name, fmt::format("there is no {} named {}; in {}, give one of: {}", kind,

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "common/text.hpp"
 #include "server/wire/directives.hpp"
 #include "server/wire/input_checks.hpp"
 
@@ -105,7 +106,8 @@ std::variant<Command, v1::Refusal> fire_command(const v1::Fire& fire, const Ship
   const std::vector<Battery>& batteries = catalog.ship_classes[ship.ship_class].batteries;
   if (fire.battery() >= batteries.size()) return v1::REFUSAL_UNKNOWN_BATTERY;
   for (const std::uint32_t type : batteries[fire.battery()].shell_types) {
-    if (fire.shell_type().empty() || fire.shell_type() == catalog.shell_types[type].name) {
+    if (fire.shell_type().empty() ||
+        lowered(fire.shell_type()) == lowered(catalog.shell_types[type].name)) {
       return FireSalvo{ship.id, fire.battery(), type, from_wire(fire.aim_point_m())};
     }
   }
