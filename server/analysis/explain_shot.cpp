@@ -1,5 +1,7 @@
 #include "server/analysis/explain_shot.hpp"
 
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "ballistics/arc.hpp"
@@ -159,17 +161,22 @@ std::optional<Triangle> armor_triangle(const ShipClass& ship, std::size_t index)
 
 }  // namespace
 
-std::optional<PlateVerdict> strike_triangle(const Engagement& engagement, double range_m,
-                                            double angle_deg, std::size_t index) {
+std::optional<PlateHit> strike_triangle(const Engagement& engagement, double range_m,
+                                        double angle_deg, std::size_t index) {
   const std::optional<Triangle> triangle = armor_triangle(engagement.ship(), index);
   if (!triangle) return std::nullopt;
   const auto& [a, b, c] = triangle->corners_m;
   const Plate& plate = engagement.ship().plates[triangle->plate];
   const Vec3 arrival_mps = Frame(engagement.target(angle_deg).pose)
                                .turn_to_ship(engagement.true_shot(range_m).arrival.velocity_mps);
-  return strike_plate(engagement.shell(),
-                      {plate.thickness_mm, plate.quality, length(arrival_mps),
-                       obliquity_deg(arrival_mps, direction(cross(b - a, c - a)))});
+  const Impact impact{.thickness_mm = plate.thickness_mm,
+                      .quality = plate.quality,
+                      .speed_mps = length(arrival_mps),
+                      .obliquity_deg = obliquity_deg(arrival_mps, direction(cross(b - a, c - a))),
+                      .ricochet_roll = std::nextafter(1.0, 0.0)};
+  return PlateHit{.thickness_mm = plate.thickness_mm,
+                  .speed_in_mps = impact.speed_mps,
+                  .verdict = strike_plate(engagement.shell(), impact)};
 }
 
 std::string explain_verdict(const ShellModel& shell, const PlateHit& hit) {

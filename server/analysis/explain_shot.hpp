@@ -38,10 +38,11 @@ struct ShotExplanation {
 // out of reach.
 ShotExplanation explain_shot(const Engagement& engagement, double range_m, double angle_deg);
 
-// What a triangle of the ship's armor would make of the shell at the aim point, with nothing before
-// it and no luck. Triangles count as in `whole_armor`; past the last, there is no verdict.
-std::optional<PlateVerdict> strike_triangle(const Engagement& engagement, double range_m,
-                                            double angle_deg, std::size_t index);
+// The hit on one triangle of the ship's armor at the aim point, with nothing before it. The shell
+// ricochets only if that is certain. Only the thickness, the speed and the verdict are set.
+// Triangles count as in `whole_armor`; past the last, there is no hit.
+std::optional<PlateHit> strike_triangle(const Engagement& engagement, double range_m,
+                                        double angle_deg, std::size_t index);
 
 // Why a plate did what it did, in a sentence.
 std::string explain_verdict(const ShellModel& shell, const PlateHit& hit);

@@ -62,22 +62,35 @@ void answer(const v1::ShotQuery& query, Engagement engagement, v1::Answer& out) 
     *step_out.mutable_event() = to_wire(step.event, match);
     step_out.set_why(step.why);
   }
-  for (const CompartmentChanged& changed : shot.changes) {
+  const auto add_aftermath = [&](const auto& what) {
     const Event& last = shot.steps.back().event;
-    *told.add_steps()->mutable_event() = to_wire({last.tick, last.time_s, changed}, match);
+    *told.add_steps()->mutable_event() = to_wire({last.tick, last.time_s, what}, match);
+  };
+  for (const CompartmentChanged& changed : shot.changes) add_aftermath(changed);
+  if (shot.detonation_damage > 0) {
+    add_aftermath(DamageDealt{.ship_id = 1,  // The target is the only ship.
+                              .amount = shot.detonation_damage,
+                              .hit_points_left = 0,
+                              .cause = DamageCause::detonation});
   }
 }
 
 void answer(const v1::PlateQuery& query, Engagement engagement, v1::Answer& out) {
   if (!aim(engagement, query.ship_aim_m())) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
-  const std::optional<PlateVerdict> verdict = strike_triangle(
-      engagement, query.engagement().range_m(), query.engagement().angle_deg(), query.triangle());
-  if (!verdict) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  std::optional<PlateHit> hit = strike_triangle(engagement, query.engagement().range_m(),
+                                                query.engagement().angle_deg(), query.triangle());
+  if (!hit) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  PlateVerdict& verdict = hit->verdict;
   v1::PlateAnswer& told = *out.mutable_plate();
-  told.set_obliquity_deg(verdict->obliquity_deg);
-  told.set_effective_mm(verdict->effective_mm);
-  told.set_penetration_mm(verdict->penetration_mm);
-  told.set_ricochet_chance(verdict->ricochet_chance);
+  told.set_obliquity_deg(verdict.obliquity_deg);
+  told.set_effective_mm(verdict.effective_mm);
+  told.set_penetration_mm(verdict.penetration_mm);
+  told.set_ricochet_chance(verdict.ricochet_chance);
+  static_assert(static_cast<int>(PlateOutcome::stopped) + 1 == v1::PLATE_OUTCOME_STOPPED);
+  told.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
+  // No shell was fired, so the reason must not say that one escaped a ricochet.
+  if (verdict.outcome != PlateOutcome::ricochet) verdict.ricochet_chance = 0;
+  told.set_why(explain_verdict(engagement.shell(), *hit));
 }
 
 void answer(const v1::PaintQuery& query, Engagement engagement, v1::Answer& out) {

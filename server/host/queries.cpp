@@ -40,6 +40,7 @@ bool Queries::ask(const v1::Query& query, Asker asker, std::shared_ptr<Link> lin
                     v1::ServerMessage message;
                     *message.mutable_answer() = desk->answer(query, asker);
                     message.mutable_answer()->set_query_id(query.query_id());
+                    message.mutable_answer()->set_content_changed(asker.content_changed);
                     --desk->waiting;
                     link->send(to_frame(message), {});
                   });

@@ -19,6 +19,7 @@ struct Asker {
   MatchSettings settings;  // Of its match, or else the server's.
   Rights rights;
   Journal* journal = nullptr;
+  bool content_changed = false;  // Whether its welcome had other content than that which answers.
 };
 
 // Answers clients' queries on threads that run no ticks. Any thread may ask, and it may be

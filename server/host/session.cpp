@@ -208,9 +208,10 @@ void Session::answer(const v1::Query& query) {
   const std::shared_ptr<const Edition> edition = context_.lobby.edition();
   const MatchPlan& plan = room ? room->plan() : edition->settings.match;
   Stock& stock = room ? *room->stock() : *edition->stock;
+  const Asker asker{plan.battle, credentials_.rights, context_.environment.journal,
+                    welcomed_with_.lock().get() != &stock};
   if (!query_rate_.allows(now(), edition->settings.limits.queries_per_s) ||
-      !stock.queries.ask(query, {plan.battle, credentials_.rights, context_.environment.journal},
-                         link_)) {
+      !stock.queries.ask(query, asker, link_)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
   }
 }

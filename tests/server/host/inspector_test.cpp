@@ -52,6 +52,59 @@ TEST_F(Inspecting, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
   EXPECT_NEAR(plate.obliquity_deg(), hit.obliquity_deg(), 0.01);
   EXPECT_NEAR(plate.effective_mm(), hit.effective_mm(), 0.01);
   EXPECT_NEAR(plate.penetration_mm(), hit.penetration_mm(), 0.1);
+  EXPECT_EQ(plate.outcome(), hit.outcome());
+  EXPECT_THAT(plate.why(), HasSubstr("beats"));
+}
+
+TEST_F(Inspecting, APlateRicochetsOnlyIfThatIsCertain) {
+  Library library({});
+  library.add_shell("baltimore_ap");
+  library.add_ship("bismarck");
+  catalog = std::make_shared<const Catalog>(library.catalog());
+  std::set<v1::PlateOutcome> outcomes;
+  int uncertain = 0;
+  for (int triangle = 0; triangle < 1000; triangle += 13) {
+    const v1::PlateAnswer plate =
+        answer_to(fmt::format("plate {{ engagement {{ shell_type: 'baltimore_ap' ship_class: "
+                              "'bismarck' range_m: 9000 angle_deg: {} }} ship_aim_m {{}} "
+                              "triangle: {} }}",
+                              triangle % 90, triangle))
+            .plate();
+    outcomes.insert(plate.outcome());
+    uncertain += plate.ricochet_chance() > 0 && plate.ricochet_chance() < 1;
+    EXPECT_EQ(plate.outcome() == v1::PLATE_OUTCOME_RICOCHET, plate.ricochet_chance() == 1);
+    EXPECT_THAT(plate.why(), testing::Not(HasSubstr("chance")));
+  }
+  EXPECT_GT(uncertain, 0);
+  EXPECT_TRUE(outcomes.contains(v1::PLATE_OUTCOME_RICOCHET));
+}
+
+TEST_F(Inspecting, AShotThatBlowsUpAMagazineEndsWithTheExplosion) {
+  Catalog changed = *catalog;
+  ShipClass& barge = changed.ship_classes[0];
+  barge.compartments[0].kind = CompartmentKind::magazine;
+  barge.compartments[0].module_hit_points = 1;
+  catalog = std::make_shared<const Catalog>(changed);
+  settings.match.battle.rules.detonation_chance = 1;
+  const v1::ShotAnswer shot =
+      answer_to("shot { " + against("range_m: 9000") + " ship_aim_m { x: -20 y: 6 } }").shot();
+  double damage = 0;
+  for (const v1::ShotStep& step : shot.steps()) damage += step.event().damage_dealt().amount();
+  EXPECT_EQ(damage, 40'000);
+  EXPECT_EQ(shot.steps().rbegin()->event().damage_dealt().cause(), v1::DAMAGE_CAUSE_DETONATION);
+}
+
+TEST_F(Inspecting, AnAnswerSaysThatTheContentWasReloadedSinceTheWelcome) {
+  const auto has_changed_for = [&](const Peer& peer) {
+    peer.say("query { armor { ship_class: 'barge' } }");
+    world.advance(0);
+    return peer.last(Kind::kAnswer).answer().content_changed();
+  };
+  const Peer early = greet();
+  EXPECT_FALSE(has_changed_for(early));
+  host().reload(settings, std::make_shared<const Catalog>(*catalog));
+  EXPECT_TRUE(has_changed_for(early));
+  EXPECT_FALSE(has_changed_for(greet()));
 }
 
 TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
