@@ -16,7 +16,7 @@ export async function visit(t, { port } = {}, address = "", args = SOFTWARE_GPU)
   const executablePath = process.env.BROADSIDE_CHROMIUM;
   const browser = await chromium.launch({ executablePath, args: [...QUIET, ...args] });
   t.after(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1024, height: 560 } });
+  const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
   page.setDefaultTimeout(PATIENCE_MS);
 
   const faults = [];
@@ -39,6 +39,27 @@ export const heading = (page, name) => page.getByRole("heading", { name }).waitF
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** Fails if any two of the panels and the picture overlap, or if one is wider than the window. */
+export async function checkLayout(page) {
+  for (const width of [390, 1000]) {
+    await page.setViewportSize({ width, height: 640 });
+    const boxes = await page
+      .locator(".view :is(.panel, .viewport):visible:not(.overlay *, .viewport *)")
+      .evaluateAll((all) =>
+        all.map((one) => ({ name: one.className, ...one.getBoundingClientRect().toJSON() })),
+      );
+    assert.ok(boxes.length >= 3);
+    for (const [i, a] of boxes.entries()) {
+      assert.ok(a.left >= 0 && a.right <= width, `${a.name} at ${width}`);
+      for (const b of boxes.slice(0, i)) {
+        const acrossPx = Math.min(a.right, b.right) - Math.max(a.left, b.left);
+        const downPx = Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top);
+        assert.ok(Math.min(acrossPx, downPx) < 1, `${a.name} and ${b.name} at ${width}`);
+      }
+    }
+  }
+}
+
 /** What a list of figures says, by name. */
 export const figuresIn = (locator) =>
   locator
@@ -51,11 +72,11 @@ export const figuresIn = (locator) =>
 
 /** The share of the picture's pixels, in a band of its height, that are near to a color. */
 export async function shareOfPixels(page, rgb, within, [top, bottom] = [0, 1]) {
-  const { width, height } = page.viewportSize();
+  const { x, y, width, height } = await page.locator("#picture").boundingBox();
   const clip = {
-    x: 0.3 * width,
-    width: 0.35 * width,
-    y: top * height,
+    x: x + 0.1 * width,
+    width: 0.8 * width,
+    y: y + top * height,
     height: (bottom - top) * height,
   };
   const bytes = [...(await page.screenshot({ clip }))];

@@ -1,12 +1,32 @@
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
-import { broadside, Server, until } from "../clients/typescript/served.mjs";
-import { figuresIn, press, shareOfPixels, visit } from "./browser.mjs";
+import { broadside, Proxy, Server, until } from "../clients/typescript/served.mjs";
+import { checkLayout, figuresIn, press, shareOfPixels, visit } from "./browser.mjs";
 
 const PLATE =
   /^Plate \d+: (.+?), .*\n +angle (.+)°, nominal (.+) mm, effective (.+) mm, penetration (.+) mm, speed (.+) to (.+) m\/s/gm;
 const NAMES = ["Angle", "Nominal", "Effective", "Penetration", "Speed in", "Speed out"];
+
+const FLEET = new URL("../../armor_meshes/fleet/ships/", import.meta.url);
+
+/** Moves the pointer to so many pixels below the middle of the picture, and returns that spot. */
+async function pointAt(page, belowPx) {
+  const { x, y, width, height } = await until(() => page.locator("#picture").boundingBox());
+  const spot = [x + width / 2, y + height / 2 + belowPx];
+  await page.mouse.move(spot[0] - 1, spot[1]);
+  await page.mouse.move(...spot);
+  return spot;
+}
+
+async function drag(page, acrossPx) {
+  const [x, y] = await pointAt(page, 100);
+  await page.mouse.down();
+  await page.mouse.move(x + acrossPx, y + 10);
+  await page.mouse.up();
+}
 
 /** Runs the command that the page shows, and holds each of the page's figures to its output. */
 async function checkAgainstCommand(page, pattern) {
@@ -32,7 +52,7 @@ async function checkAgainstCommand(page, pattern) {
 
 test("a shared shot, and a clicked one, have the figures of `broadside shot`", async (t) => {
   const address =
-    "#/armor?ship=iowa&shell=iowa_ap&rules=arcade&range_m=15000&angle_deg=0&aim_m=-16.48,1,0";
+    "#/armor?ship=Iowa&shell=IOWA_AP&rules=Arcade&range_m=15000&angle_deg=0&aim_m=-16.48,1,0";
   const { page, leave } = await visit(t, await Server.start(t), address);
   assert.match(await checkAgainstCommand(page, /iowa_ap iowa/), /citadel/);
 
@@ -44,12 +64,17 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   await page.getByLabel("Rules").selectOption("historical");
   await page.getByLabel("Angle slider").fill("-160");
   await page.getByLabel("upper belt").waitFor();
-  await page.mouse.move(512, 312);
+  const spot = await pointAt(page, 6);
   await page.getByRole("tooltip").waitFor();
   const probed = await figuresIn(page.getByRole("tooltip"));
-  await page.mouse.click(512, 312);
+  const verdict = await page.locator(".probe .outcome").textContent();
+  await page.mouse.click(...spot);
   await checkAgainstCommand(page, /bismarck --rules historical --range-m 15000 --angle-deg=-160/);
   const first = await figuresIn(page.locator(".story .plate").first());
+  assert.match(
+    await page.locator(".story .plate b").first().textContent(),
+    new RegExp(`: ${verdict}$`, "i"),
+  );
   assert.equal(probed.Nominal, first.Nominal);
   assert.ok(Math.abs(probed.Effective - first.Effective) <= 0.2);
 
@@ -64,8 +89,7 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
 test("plates are hidden and cut away, and the ship is painted", async (t) => {
   const { page, leave } = await visit(t, await Server.start(t), "#/armor?ship=iowa&angle_deg=0");
   const platePointedAt = async (name) => {
-    await page.mouse.move(511, 329);
-    await page.mouse.move(512, 329);
+    await pointAt(page, 19);
     await page.getByRole("tooltip").getByText(name, { exact: true }).waitFor();
   };
   await page.getByLabel("hull", { exact: true }).waitFor();
@@ -88,6 +112,8 @@ test("plates are hidden and cut away, and the ship is painted", async (t) => {
   await press(page, "Paint from this side");
   await paintedAs(/Citadel[1-9]/);
   assert.ok((await citadelShare()) > 0.003);
+  await page.getByText("Not facing the gun").waitFor();
+  await checkLayout(page);
   await page.getByLabel("Shell").selectOption("fletcher_ap");
   await paintedAs(/Citadel0%/);
   await leave();
@@ -101,5 +127,89 @@ test("an address that asks for the impossible says so, and the form still works"
   await page.getByText("Unknown ship class.").waitFor();
   await page.getByLabel("Ship").selectOption("fletcher");
   await page.getByLabel("funnel").waitFor();
+  await leave();
+});
+
+test("the box, the card and the shot have one angle, and the address shares the camera", async (t) => {
+  const { page, leave } = await visit(t, await Server.start(t), "#/armor?ship=iowa&angle_deg=0");
+  const angleBox = page.getByLabel("Angle", { exact: true });
+  const card = page.getByRole("tooltip");
+  await page.getByLabel("hull", { exact: true }).waitFor();
+  await drag(page, 40);
+  const angleDeg = await angleBox.inputValue();
+  assert.notEqual(angleDeg, "0");
+  const spot = await pointAt(page, 6);
+  await card.getByText(`from ${angleDeg}°`).waitFor();
+
+  const { Penetration } = await figuresIn(card);
+  await page.getByLabel("Shell").selectOption("baltimore_ap");
+  await until(async () => (await figuresIn(card)).Penetration < Penetration);
+  for (const [rangeM, shown] of [
+    ["90000", "Out of range."],
+    ["9000", `from ${angleDeg}°`],
+  ]) {
+    await page.getByLabel("Range", { exact: true }).fill(rangeM);
+    await page.keyboard.press("Enter");
+    await card.getByText(shown).waitFor();
+  }
+
+  await page.mouse.click(...spot);
+  await press(page, "Close up");
+  await drag(page, -25);
+  await pointAt(page, 0);
+  await card.getByText(`from ${angleDeg}°`).waitFor();
+  assert.equal(await angleBox.inputValue(), angleDeg);
+
+  // Where a plate's mark is drawn depends on all of the camera's pose.
+  const markSpot = () =>
+    page.locator(".plate-mark:last-child").evaluate((mark) => mark.style.translate);
+  const shared = await until(markSpot);
+  // The address follows a little later, and a change that is made last shows when it has.
+  await page.getByLabel("hull", { exact: true }).uncheck();
+  await until(() => page.url().endsWith("hide=hull"));
+  await page.reload();
+  const [a, b] = [shared, await until(markSpot)].map((text) => text.split(" ").map(parseFloat));
+  assert.ok(Math.hypot(a[0] - b[0], a[1] - b[1]) < 1, `${a} and ${b}`);
+  await leave();
+});
+
+test("a ship that is edited is loaded again, after a restart and after SIGHUP", async (t) => {
+  const shipWith = (hullMm) =>
+    readFileSync(new URL("fletcher.toml", FLEET), "utf8").replace(
+      /^hull = .*/m,
+      `hull = ${hullMm}`,
+    );
+  const server = await Server.start(t, "content_dir = 'content'", {
+    "content/ships/fletcher.toml": shipWith(21),
+    "content/ships/fletcher.obj": readFileSync(new URL("fletcher.obj", FLEET)),
+  });
+  const edit = (hullMm) =>
+    writeFileSync(join(server.folder, "content/ships/fletcher.toml"), shipWith(hullMm));
+  const proxy = await Proxy.before(t, server);
+  const { page, leave } = await visit(t, proxy, "#/armor?ship=fletcher&range_m=5000&aim_m=-6,1,0");
+  const listed = (hullMm) => page.locator(".plates li", { hasText: new RegExp(`^hull${hullMm}$`) });
+  const checkHull = async (hullMm) => {
+    await listed(hullMm).waitFor();
+    assert.equal(
+      await until(async () => (await figuresIn(page.locator(".story .plate").first())).Nominal),
+      hullMm,
+    );
+  };
+  await checkHull(21);
+
+  proxy.hold();
+  await server.kill();
+  edit(33);
+  await server.launch();
+  proxy.release();
+  await checkHull(33);
+
+  edit(44);
+  server.process.kill("SIGHUP");
+  await until(async () => {
+    if (await listed(33).count()) await pointAt(page, 3);
+    return listed(44).count();
+  });
+  await checkHull(44);
   await leave();
 });

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -14,6 +15,17 @@ test("a token is asked for, refused, and then taken, and it leaves the address",
   await page.getByLabel("Join token").fill("a.b.c");
   await press(page, "Connect");
   await heading(page, "The server refused the token");
+  await page.getByLabel("Join token").fill("x".repeat(5000));
+  await press(page, "Connect");
+  await page.getByText("too long to be a token").waitFor();
+  const [, ...args] = (await page.locator(".command").textContent()).split(" ");
+  await page
+    .getByLabel("Join token")
+    .fill(execFileSync(server.program, args, { cwd: server.folder }).toString());
+  await press(page, "Connect");
+  await heading(page, "No matches");
+  await press(page, "Token");
+  await heading(page, "Use another token");
 
   const token = server.token("ada", "--role", "spectator");
   await page.evaluate((token) => (location.hash = `#/recordings?token=${token}`), token);
@@ -27,9 +39,12 @@ test("a token is asked for, refused, and then taken, and it leaves the address",
   await page.getByLabel("Join token").fill(server.token("bo"));
   await press(page, "Connect");
   await page.getByText("Waiting for a foe").waitFor();
-  await page.getByRole("link", { name: "Battle" }).click();
+  await press(page, "Leave");
   await heading(page, "No match to watch");
   await page.getByRole("button", { name: "Take the helm" }).waitFor();
+  await page.getByLabel("Join token").waitFor();
+  await page.evaluate(() => (location.hash = "#/armour"));
+  await heading(page, "No such page");
   await leave();
 });
 

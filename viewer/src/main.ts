@@ -2,13 +2,16 @@ import "./page/page.css";
 
 import { inspect } from "./armor/inspector.js";
 import { takeHelm } from "./battle/take_helm.js";
+import { heldSeat, helmAddress } from "./battle/seat.js";
 import { watch } from "./battle/watch.js";
 import { currentRoute } from "./page/address.js";
-import { showFailure, showNoWebGl } from "./page/failures.js";
+import { button, el } from "./page/dom.js";
+import { showFailure, showNoWebGl, tokenForm } from "./page/failures.js";
+import { showNotice } from "./page/notice.js";
 import { Page } from "./page/page.js";
 import { Scope } from "./page/scope.js";
 import { Stage } from "./page/stage.js";
-import { takeTokenFromAddress } from "./page/token.js";
+import { takeTokenFromAddress, token } from "./page/token.js";
 import { showRecordings } from "./recordings/list.js";
 import { play } from "./recordings/play.js";
 
@@ -17,8 +20,8 @@ interface Screen {
   show: (page: Page, params: URLSearchParams) => Promise<void>;
 }
 
-const WATCH: Screen = { tab: "battle", show: watch };
 const SCREENS = new Map<string, Screen>([
+  ["", { tab: "battle", show: watch }],
   ["helm", { tab: "battle", show: takeHelm }],
   ["armor", { tab: "armor", show: inspect }],
   ["recordings", { tab: "recordings", show: showRecordings }],
@@ -26,23 +29,42 @@ const SCREENS = new Map<string, Screen>([
 ]);
 
 function run(stage: Stage): void {
+  const tokenButton = document.querySelector<HTMLElement>("#token");
   let scope = new Scope();
   const open = (): void => {
     scope.close();
     scope = new Scope();
     takeTokenFromAddress();
     const { path, params } = currentRoute();
-    const { tab, show } = SCREENS.get(path) ?? WATCH;
+    const screen = SCREENS.get(path);
     for (const link of document.querySelectorAll<HTMLElement>("nav a")) {
-      link.ariaCurrent = link.dataset.tab === tab ? "page" : null;
+      link.ariaCurrent = link.dataset.tab === screen?.tab ? "page" : null;
+    }
+    if (tokenButton) tokenButton.hidden = token() === "";
+    if (!screen) {
+      const text = el("p", {}, "The viewer has no screen at this address. Choose one above.");
+      showNotice(scope, "No such page", text);
+      return;
     }
     const page = new Page(stage, scope, (error) => {
       scope.close();
       scope = new Scope();
       showFailure(error, scope, open);
     });
-    page.run(show(page, params));
+    page.run(screen.show(page, params));
   };
+  tokenButton?.addEventListener("click", () => {
+    scope.close();
+    scope = new Scope();
+    showNotice(scope, "Use another token", tokenForm(open), button("Cancel", open));
+  });
+  // While the user has a ship, the links to the battle lead to its helm.
+  for (const link of document.querySelectorAll<HTMLAnchorElement>('header a[href="#/"]')) {
+    link.onclick = () => {
+      const seat = heldSeat();
+      link.href = seat && !seat.isOver ? helmAddress(seat) : "#/";
+    };
+  }
   addEventListener("hashchange", open);
   open();
 }

@@ -71,15 +71,14 @@ export class Client {
   }
 
   /** Resolves once the client has the match's whole state. */
-  async join(request: JoinRequest, options: MatchOptions = {}): Promise<Match> {
-    if (this.#link.end) throw this.#link.end;
-    if (this.#joining ?? this.#match?.isOver === false) {
-      throw new Refused(v1.Refusal.ALREADY_JOINED);
-    }
-    const match = new Promised<Membership>();
-    this.#joining = { request: { case: "join", value: request }, options, match };
-    if (!this.#isAway) this.#link.send(this.#joining.request);
-    return (await match.promise).whole;
+  join(request: JoinRequest, options: MatchOptions = {}): Promise<Match> {
+    return this.#join({ case: "join", value: request }, options);
+  }
+
+  /** Returns to the seat that this token or `resumeKey` has in a match. It never takes a new one. */
+  rejoin(matchId: number, options: MatchOptions = {}): Promise<Match> {
+    const value = { role: v1.Role.PLAYER, matchId, resume: {} };
+    return this.#join({ case: "join", value }, options);
   }
 
   /** Any of the schema's queries, such as `ask("aim", {…})`. It waits for its turn. */
@@ -89,6 +88,17 @@ export class Client {
 
   close(): void {
     this.#link.close(new ConnectionLost("the client was closed"));
+  }
+
+  async #join(request: Request, options: MatchOptions): Promise<Match> {
+    if (this.#link.end) throw this.#link.end;
+    if (this.#joining ?? this.#match?.isOver === false) {
+      throw new Refused(v1.Refusal.ALREADY_JOINED);
+    }
+    const match = new Promised<Membership>();
+    this.#joining = { request, options, match };
+    if (!this.#isAway) this.#link.send(request);
+    return (await match.promise).whole;
   }
 
   #call(request: Request): Promise<Reply> {
@@ -110,6 +120,7 @@ export class Client {
       case "matchCreated":
         return this.#calls.shift()?.reply.resolve(reply);
       case "answer":
+        if (reply.value.contentChanged) this.options.onContentChange?.();
         return this.#queries.receive(reply.value);
       case "joined":
         return this.#joined(reply.value);
@@ -156,7 +167,9 @@ export class Client {
     }
     if (this.#joining) this.#link.send(this.#joining.request);
     this.#queries.release(this.#welcome.limits);
-    if (wasAway) this.options.onStatus?.({ state: "present" });
+    if (!wasAway) return;
+    this.options.onStatus?.({ state: "present" });
+    this.options.onContentChange?.();
   }
 
   #dropped(cause: ConnectionLost): void {

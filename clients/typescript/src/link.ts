@@ -20,7 +20,14 @@ export interface ClientOptions {
   giveUpS?: number;
   /** A server that says nothing for this long counts as a drop: 6 unless set. */
   silenceS?: number;
+  /** The `resumeKey` of an earlier welcome, to be that client again on a server without tokens. */
+  resumeKey?: Uint8Array;
   onStatus?: (status: Status) => void;
+  /**
+   * Called when meshes and answers that were loaded earlier may be out of date: after a reconnect,
+   * and for each answer that comes from other content than that of the welcome.
+   */
+  onContentChange?: () => void;
 }
 
 interface Owner {
@@ -61,7 +68,7 @@ export class Link {
         protocolVersion: PROTOCOL_VERSION,
         playerName: name,
         token: typeof token === "function" ? await token() : token,
-        resumeKey: this.#welcome?.resumeKey,
+        resumeKey: this.#welcome?.resumeKey ?? this.options.resumeKey,
       };
       if (!this.#end) this.#open({ case: "hello", value: hello });
     } catch (error) {

@@ -190,3 +190,16 @@ test("a client gives up on a server that stays away", async (t) => {
   assert.equal(await match.ended, undefined);
   await assert.rejects(Client.connect(server.url), /no server answered/);
 });
+
+test("a new client with the resume key returns to its seat, and a stranger gets none", async (t) => {
+  const server = await Server.start(t);
+  const first = await connect(t, server.url);
+  const { matchId, shipId } = (await first.join({ role: PLAYER })).joined;
+  first.close();
+  const stranger = await connect(t, server.url);
+  await assert.rejects(stranger.rejoin(matchId), { refusal: v1.Refusal.NO_SHIP });
+  const second = await connect(t, server.url, { resumeKey: first.welcome.resumeKey });
+  const match = await second.rejoin(matchId);
+  assert.equal(match.joined.shipId, shipId);
+  assert.ok(match.timeline.roster.has(shipId));
+});

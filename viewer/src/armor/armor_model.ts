@@ -1,6 +1,7 @@
 import {
   BufferAttribute,
   BufferGeometry,
+  Color,
   DoubleSide,
   EdgesGeometry,
   Group,
@@ -19,13 +20,14 @@ import {
 
 import type { v1 } from "@broadside/client";
 
-import { thicknessRgb } from "../page/palette.js";
+import { thicknessRgb, UNPAINTED } from "../page/palette.js";
 import { vector, type ShipDesign } from "../scene/ship_design.js";
 import type { Painting } from "./painting.js";
 
 /** To find the creases of a larger mesh would stall the page. */
 const CREASED_TRIANGLES_MAX = 100_000;
 const UP = new Vector3(0, 1, 0);
+const UNPAINTED_RGB = new Color(UNPAINTED.color).convertLinearToSRGB().toArray().join();
 
 const VERTEX = /* glsl */ `
   #include <clipping_planes_pars_vertex>
@@ -61,7 +63,7 @@ const FRAGMENT = /* glsl */ `
     #include <clipping_planes_fragment>
     vec4 paint = texture2D(slide, onSlide);
     paint.a *= step(0.0, towardGun);
-    vec3 color = isPainted ? mix(vec3(0.17, 0.2, 0.24), paint.rgb, paint.a) : tint.rgb;
+    vec3 color = isPainted ? mix(vec3(${UNPAINTED_RGB}), paint.rgb, paint.a) : tint.rgb;
     float light = 0.66 + 0.38 * abs(dot(normalize(facing), vec3(-0.27, 0.53, 0.8)));
     gl_FragColor = vec4(color * light, isXray ? tint.a : 1.0);
   }
@@ -70,6 +72,8 @@ const FRAGMENT = /* glsl */ `
 export interface Pick {
   triangle: number;
   plate: v1.Plate;
+  /** The name of the turret that carries it, or "hull". */
+  part: string;
   pointM: Vector3;
 }
 
@@ -185,6 +189,8 @@ export class ArmorModel {
     if (!met?.face) return undefined;
     const triangle = Math.floor(met.face.a / 3);
     const plate = this.design.armor.plates[this.design.armor.trianglePlates[triangle] ?? 0];
-    return plate && { triangle, plate, pointM: met.point };
+    const turret =
+      this.design.shipClass.turrets[(this.design.armor.triangleTurrets[triangle] ?? 0) - 1];
+    return plate && { triangle, plate, part: turret?.name ?? "hull", pointM: met.point };
   }
 }

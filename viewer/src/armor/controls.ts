@@ -17,25 +17,26 @@ const CUTS: Choice[] = [
 class Dial {
   readonly element: HTMLElement;
   readonly #inputs: HTMLInputElement[];
+  #value = 0;
 
   constructor(label: string, unit: string, bounds: number[], change: (value: number) => void) {
     const [min, max, step] = bounds.map(String);
     const slider = el("input", { type: "range", min, max, step, ariaLabel: `${label} slider` });
     const box = el("input", {
       type: "number",
-      min,
-      max,
       step: "any",
       ariaLabel: label,
       required: true,
     });
     slider.oninput = () => change(slider.valueAsNumber);
-    box.onchange = () => box.reportValidity() && change(box.valueAsNumber);
+    // A typed value may be beyond the slider's ends. If the box is left empty, the value stays.
+    box.onchange = () => change(box.validity.valid ? box.valueAsNumber : this.#value);
     this.#inputs = [slider, box];
     this.element = field(label, slider, box, el("span", "unit", unit));
   }
 
   show(value: number): void {
+    this.#value = value;
     for (const input of this.#inputs) input.valueAsNumber = value;
   }
 }
@@ -80,7 +81,7 @@ export class Controls {
     offer(this.#rules, named(content.rulesets), "");
     offer(this.#cut, CUTS, "");
     this.#ship.onchange = () =>
-      wishes.change({ ship: this.#ship.value, aimM: undefined, hidden: [] });
+      wishes.change({ ship: this.#ship.value, aimM: undefined, camera: undefined, hidden: [] });
     this.#shell.onchange = () => wishes.change({ shell: this.#shell.value });
     this.#rules.onchange = () => wishes.change({ rules: this.#rules.value });
     this.#cut.onchange = this.#depth.oninput = () => {

@@ -21,14 +21,27 @@ export interface Cut {
   share: number;
 }
 
+/** Where the camera is, relative to the point that it looks at. */
+export interface CameraPose {
+  /** Measured as the gun's angle is: 0 sees the starboard side, and 90 the bow. */
+  bearingDeg: number;
+  downDeg: number;
+  distanceM: number;
+  atM: Vector3;
+}
+
 /** One ship's armor with a shot through it, and a camera to go round them. */
 export class DryDock implements View {
   readonly surface = el("div", "surface");
-  readonly element = el("div", "view", this.surface);
+  readonly viewport = el("div", "viewport", this.surface);
+  readonly element = el("div", "view armor", this.viewport);
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(26, 1, 1, 20_000);
   readonly #controls = new OrbitControls(this.camera, this.surface);
   readonly #waterline = new GridHelper(320, 32, "#22364a", "#152331");
+  /** Called when the user drags or zooms the camera. */
+  onUserMove?: () => void;
+  #isUserMoving = false;
   #model?: ArmorModel;
   #trace?: TraceModel;
   #cut?: Cut;
@@ -40,25 +53,33 @@ export class DryDock implements View {
     this.#waterline.renderOrder = -1;
     this.scene.add(this.#waterline);
     Object.assign(this.#controls, { zoomToCursor: true, minDistance: 5, maxDistance: 5000 });
-    this.#controls.addEventListener("change", () => this.redraw());
+    this.#controls.addEventListener("start", () => (this.#isUserMoving = true));
+    this.#controls.addEventListener("end", () => (this.#isUserMoving = false));
+    this.#controls.addEventListener("change", () => {
+      this.redraw();
+      if (this.#isUserMoving) this.onUserMove?.();
+    });
     scope.defer(() => this.#controls.dispose());
   }
 
-  /** The camera's bearing, as the gun's is given: 0 sees starboard, and 90 the bow. */
-  get angleDeg(): number {
+  get pose(): CameraPose {
     const { x, z } = this.camera.position.clone().sub(this.#controls.target);
-    return Math.round(radToDeg(Math.atan2(z, -x)));
+    return {
+      bearingDeg: radToDeg(Math.atan2(z, -x)),
+      downDeg: 90 - radToDeg(this.#controls.getPolarAngle()),
+      distanceM: this.#controls.getDistance(),
+      atM: this.#controls.target.clone(),
+    };
   }
 
-  /** What is not given stays as it is. */
-  look(angleDeg: number, to: { atM?: Vector3; distanceM?: number; downDeg?: number } = {}): void {
-    const distanceM = to.distanceM ?? this.#controls.getDistance();
-    const polar =
-      to.downDeg === undefined ? this.#controls.getPolarAngle() : degToRad(90 - to.downDeg);
-    this.#controls.target.copy(to.atM ?? this.#controls.target);
+  /** Moves the camera. What is not given stays as it is. */
+  look(to: Partial<CameraPose>): void {
+    const { bearingDeg, downDeg, distanceM } = { ...this.pose, ...to };
+    const atM = to.atM ?? this.#controls.target;
+    this.#controls.target.copy(atM);
     this.camera.position
-      .setFromSphericalCoords(distanceM, polar, degToRad(angleDeg - 90))
-      .add(this.#controls.target);
+      .setFromSphericalCoords(distanceM, degToRad(90 - downDeg), degToRad(bearingDeg - 90))
+      .add(atM);
     this.#controls.update();
   }
 
@@ -66,20 +87,27 @@ export class DryDock implements View {
   lookAcross({ approach, steps }: Trace): void {
     if (!this.#model) return;
     const { bounds, size } = this.#model.design;
-    const fromDeg = radToDeg(Math.atan2(-approach.z, approach.x));
+    const first = steps.find(({ pointM }) => pointM && bounds.distanceToPoint(pointM) < 0.5);
+    // If the approach is unknown, the camera stands on the side that was hit.
+    const towardX = approach.length() > 0 ? approach.x : -(first?.pointM?.x ?? 0);
+    const fromDeg = radToDeg(Math.atan2(-approach.z, towardX));
     const isEndOn = Math.abs(approach.z) > Math.abs(approach.x);
     const side = Math.sin(degToRad(2 * fromDeg)) > 0 === isEndOn ? -1 : 1;
-    const first = steps.find(({ pointM }) => pointM && bounds.distanceToPoint(pointM) < 0.5);
-    const distanceM = this.#distanceToFit(size.z, 1.9);
-    this.look(fromDeg + 48 * side, { atM: first?.pointM, distanceM, downDeg: 18 });
+    const distanceM = this.#distanceToFit(size.z, 2.6);
+    this.look({ bearingDeg: fromDeg + 48 * side, atM: first?.pointM, distanceM, downDeg: 18 });
   }
 
-  /** The whole ship, between the panels. */
+  /** Shows the whole ship. */
   lookFrom(angleDeg: number): void {
     if (!this.#model) return;
     const { bounds, size } = this.#model.design;
     const atM = bounds.getCenter(new Vector3()).setY(0.15 * size.y);
-    this.look(angleDeg, { atM, distanceM: this.#distanceToFit(size.length(), 0.57), downDeg: 16 });
+    this.look({
+      bearingDeg: angleDeg,
+      atM,
+      distanceM: this.#distanceToFit(size.length(), 0.9),
+      downDeg: 16,
+    });
   }
 
   setModel(model: ArmorModel | undefined): void {

@@ -2,15 +2,18 @@
 import type { v1 } from "@broadside/client";
 import { MathUtils, Vector3 } from "three";
 
-import { addressOf, numberIn } from "../page/address.js";
-import { CUT_AXES, type Cut } from "./dry_dock.js";
+import { addressOf, matchingName, numberIn } from "../page/address.js";
+import { CUT_AXES, type CameraPose, type Cut } from "./dry_dock.js";
 
 export interface Inspection {
   ship: string;
   shell: string;
   rules: string;
   rangeM: number;
+  /** The gun's bearing, for the shot, the painting and the pointer's card alike. */
   angleDeg: number;
+  /** If absent, the camera shows the whole ship from the gun's side. */
+  camera?: CameraPose;
   /** In the ship's frame. There is no shot without it. */
   aimM?: Vector3;
   isPainted: boolean;
@@ -22,21 +25,42 @@ export interface Inspection {
 
 export const RANGE_M = { min: 100, max: 45_000, usual: 15_000 } as const;
 
+/** The same direction, from -180 to 180. */
+export const wrapDeg = (deg: number): number =>
+  Math.abs(deg) <= 180 ? deg : MathUtils.euclideanModulo(deg + 180, 360) - 180;
+
+function readCamera(text: string | null): CameraPose | undefined {
+  const numbers = text?.split(",").map(numberIn) ?? [];
+  if (numbers.length !== 6 || !numbers.every((one) => Math.abs(one ?? NaN) < 1e5)) return undefined;
+  const [bearingDeg = 0, downDeg = 0, distanceM = 0, x, y, z] = numbers;
+  return { bearingDeg, downDeg, distanceM, atM: new Vector3(x, y, z) };
+}
+
+const cameraText = ({ bearingDeg, downDeg, distanceM, atM }: CameraPose): string =>
+  [bearingDeg, downDeg, distanceM, ...atM].map((number) => Number(number.toFixed(2))).join();
+
 /** Names are kept even if the server lacks them: another shot must not pass for the shared one. */
 export function readInspection(params: URLSearchParams, content: v1.Content): Inspection {
   const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
   const longest = [...armed].sort((a, b) => (b.shipMaxM?.z ?? 0) - (a.shipMaxM?.z ?? 0))[0];
-  const ship = params.get("ship") ?? (longest ?? content.shipClasses[0])?.name ?? "";
+  const named = (key: string, names: string[]): string | undefined =>
+    params.has(key) ? matchingName(params.get(key) ?? "", names) : undefined;
+  const [ships, shells] = [
+    content.shipClasses.map(({ name }) => name),
+    content.shellTypes.map(({ name }) => name),
+  ];
+  const ship = named("ship", ships) ?? (longest ?? content.shipClasses[0])?.name ?? "";
   const own = content.shipClasses.find(({ name }) => name === ship)?.batteries[0]?.shellTypes[0];
   const [x, y, z] = params.get("aim_m")?.split(",").map(numberIn) ?? [];
-  const [axisText, shareText] = params.get("cut")?.split(",") ?? [];
+  const [axisText, shareText] = params.get("cut")?.toLowerCase().split(",") ?? [];
   const axis = CUT_AXES.find((one) => one === axisText);
   return {
     ship,
-    shell: params.get("shell") ?? own ?? content.shellTypes[0]?.name ?? "",
-    rules: params.get("rules") ?? content.rulesets[0] ?? "",
+    shell: named("shell", shells) ?? own ?? content.shellTypes[0]?.name ?? "",
+    rules: named("rules", content.rulesets) ?? content.rulesets[0] ?? "",
     rangeM: numberIn(params.get("range_m")) ?? RANGE_M.usual,
-    angleDeg: numberIn(params.get("angle_deg")) ?? (params.has("aim_m") ? 0 : 25),
+    angleDeg: wrapDeg(numberIn(params.get("angle_deg")) ?? (params.has("aim_m") ? 0 : 25)),
+    camera: readCamera(params.get("camera")),
     aimM: x === undefined || y === undefined || z === undefined ? undefined : new Vector3(x, y, z),
     isPainted: params.get("paint") === "1",
     isXray: params.get("xray") === "1",
@@ -58,6 +82,7 @@ export function addressOfInspection(inspection: Inspection): string {
   if (inspection.isPainted) params.set("paint", "1");
   if (inspection.isXray) params.set("xray", "1");
   if (cut) params.set("cut", `${cut.axis},${cut.share}`);
+  if (inspection.camera) params.set("camera", cameraText(inspection.camera));
   for (const name of inspection.hidden) params.append("hide", name);
   return addressOf("armor", params);
 }

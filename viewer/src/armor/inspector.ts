@@ -1,7 +1,7 @@
 import { Refused, type Client, type v1 } from "@broadside/client";
 import { MathUtils } from "three";
 
-import { rewriteAddress } from "../page/address.js";
+import { go, matchingName, rewriteAddress } from "../page/address.js";
 import { button, el, fill } from "../page/dom.js";
 import { Latest } from "../page/latest.js";
 import type { Page } from "../page/page.js";
@@ -18,11 +18,12 @@ import {
   commandOf,
   engagementOf,
   readInspection,
+  wrapDeg,
   type Inspection,
 } from "./inspection.js";
 import { outcomeLegend, thicknessLegend } from "./legends.js";
 import { paint } from "./painting.js";
-import { attachProbe } from "./probe.js";
+import { Probe } from "./probe.js";
 import { story } from "./story.js";
 import { plateHitsOf, traceThrough, type Trace } from "./trace.js";
 
@@ -44,31 +45,33 @@ class Inspector implements Wishes {
   readonly #dock: DryDock;
   readonly #controls: Controls;
   readonly #shipyard: Shipyard;
-  readonly #report = el("aside", { className: "panel report", hidden: true });
+  readonly #report = el("aside", "panel report");
   readonly #legend = el("div", "panel legend");
-  readonly #hint = el("p", { className: "hint", role: "status" });
+  readonly #status = el("p", { className: "status", role: "status" });
+  readonly #probe: Probe;
   readonly #jobs: Record<"address" | "ship" | "shot" | "paint", { latest: Latest; key?: string }>;
   #model?: ArmorModel;
 
   constructor(
     page: Page,
     private readonly client: Client,
-    private state: Inspection,
+    public state: Inspection,
   ) {
     const job = (): { latest: Latest } => ({ latest: new Latest(page) });
     this.#jobs = { address: job(), ship: job(), shot: job(), paint: job() };
     this.#shipyard = new Shipyard(client, client.content);
     this.#controls = new Controls(client.content, this);
     this.#dock = new DryDock(page.scope);
-    this.#dock.element.append(this.#controls.element, this.#report, this.#legend, this.#hint);
-    attachProbe(page, client, this.#dock, () => this.state);
+    this.#dock.element.append(this.#controls.element, this.#report, this.#legend);
+    this.#dock.viewport.append(this.#status);
+    this.#probe = new Probe(page, client, this.#dock, () => this.state);
+    this.#dock.onUserMove = () => this.#followCamera();
     onTap(this.#dock.surface, (spot) => {
       const pointM = this.#dock.pick(spot)?.pointM;
       if (!pointM) return;
       const { aimM, isXray, isPainted, cut } = this.state;
       this.change({
         aimM: pointM.multiplyScalar(1000).round().divideScalar(1000),
-        angleDeg: this.#dock.angleDeg,
         isXray: isXray || (!aimM && !cut && !isPainted),
       });
     });
@@ -82,6 +85,7 @@ class Inspector implements Wishes {
     this.#model?.hide(state.hidden);
     this.#model?.setXray(state.isXray);
     this.#dock.setCut(state.cut);
+    this.#probe.refresh();
 
     const engagement = engagementOf(state);
     this.#redo("address", state, (scope) => this.#record(scope));
@@ -92,15 +96,37 @@ class Inspector implements Wishes {
   }
 
   turnTo(angleDeg: number): void {
-    this.#dock.look(angleDeg);
-    this.change({ angleDeg });
+    this.#dock.look({ bearingDeg: angleDeg });
+    this.change({ angleDeg: wrapDeg(angleDeg), camera: this.state.camera && this.#dock.pose });
   }
 
   /** From another side, it paints anew. */
   togglePaint(): void {
-    const { angleDeg } = this.#dock;
+    const angleDeg = this.#cameraDeg;
     const isPainted = !this.state.isPainted || angleDeg !== Math.round(this.state.angleDeg);
     this.change(isPainted ? { isPainted, angleDeg, isXray: false } : { isPainted });
+  }
+
+  get #cameraDeg(): number {
+    return Math.round(this.#dock.pose.bearingDeg);
+  }
+
+  /** The gun turns with the camera, unless that would change a shot or a painting being examined. */
+  #followCamera(): void {
+    const { aimM, isPainted, angleDeg, camera } = this.state;
+    const hasTurned = this.#cameraDeg !== Math.round(camera?.bearingDeg ?? angleDeg);
+    const turnsGun = hasTurned && !aimM && !isPainted;
+    this.change({ camera: this.#dock.pose, angleDeg: turnsGun ? this.#cameraDeg : angleDeg });
+  }
+
+  #closeUp(trace: Trace): void {
+    this.#dock.lookAcross(trace);
+    this.change({ camera: this.#dock.pose });
+  }
+
+  #lookFromGun(): void {
+    this.#dock.lookFrom(this.state.angleDeg);
+    this.change({ camera: undefined });
   }
 
   /** Does a job again if what it depends on has changed. A refusal costs only that job. */
@@ -112,7 +138,7 @@ class Inspector implements Wishes {
     const job = this.#jobs[name];
     if (job.key === JSON.stringify(inputs)) return;
     job.key = JSON.stringify(inputs);
-    if (name !== "address" && this.#model) this.#say(HINT);
+    if (name !== "address" && this.#model) this.#say("");
     job.latest.run((scope) =>
       work(scope).catch((error: unknown) => {
         if (!(error instanceof Refused)) throw error;
@@ -123,9 +149,9 @@ class Inspector implements Wishes {
     );
   }
 
-  #say(text: string, isTrouble = false): void {
-    this.#hint.textContent = text;
-    this.#hint.classList.toggle("trouble", isTrouble);
+  #say(text: string, isError = false): void {
+    this.#status.textContent = text;
+    this.#status.classList.toggle("error", isError);
   }
 
   // Browsers limit how often a page may rewrite its address.
@@ -144,8 +170,14 @@ class Inspector implements Wishes {
     this.#model = new ArmorModel(design);
     this.#dock.setModel(this.#model);
     this.#controls.listPlates(design.armor.plates);
-    this.#dock.lookFrom(this.state.angleDeg);
-    this.change({});
+    const { camera, angleDeg, hidden } = this.state;
+    if (camera) this.#dock.look(camera);
+    else this.#dock.lookFrom(angleDeg);
+    const names = design.armor.plates.map(({ name }) => name);
+    this.#say("");
+    this.change({
+      hidden: hidden.map((name) => (names.includes(name) ? name : matchingName(name, names))),
+    });
   }
 
   async #shoot(scope: Scope): Promise<void> {
@@ -176,9 +208,10 @@ class Inspector implements Wishes {
       el(
         "div",
         "row",
-        button("Close up", () => this.#dock.lookAcross(trace), "grow"),
-        button("From the gun", () => this.#dock.lookFrom(state.angleDeg), "grow"),
+        button("Close up", () => this.#closeUp(trace), "grow"),
+        button("From the gun", () => this.#lookFromGun(), "grow"),
       ),
+      button("Fire from the camera's side", () => this.change({ angleDeg: this.#cameraDeg })),
       story(trace),
       el("p", "dim small", "Unless this server has content or constants of its own, that is:"),
       el("code", "command", commandOf(state, state.aimM)),
@@ -187,7 +220,7 @@ class Inspector implements Wishes {
 
   #showShot(trace: Trace | undefined): void {
     this.#dock.setTrace(trace);
-    this.#report.hidden = !trace;
+    if (!trace) fill(this.#report, el("p", "dim", HINT));
   }
 
   async #paint(scope: Scope): Promise<void> {
@@ -205,6 +238,12 @@ class Inspector implements Wishes {
 
 /** The armor inspector. */
 export async function inspect(page: Page, params: URLSearchParams): Promise<void> {
-  const client = await page.connect();
-  new Inspector(page, client, readInspection(params, client.content));
+  // Opening the screen again loads the new content, and the address keeps the view.
+  const onContentChange = (): void => {
+    if (page.scope.isClosed) return;
+    rewriteAddress(addressOfInspection(inspector.state));
+    go(location.hash);
+  };
+  const client = await page.connect({ onContentChange });
+  const inspector = new Inspector(page, client, readInspection(params, client.content));
 }

@@ -1,5 +1,5 @@
 import { el, swatch } from "../page/dom.js";
-import { OUTCOMES, THICKNESS_STOPS, thicknessColor } from "../page/palette.js";
+import { OUTCOMES, THICKNESS_STOPS, thicknessColor, UNPAINTED } from "../page/palette.js";
 import { percent } from "../page/wording.js";
 import type { Painting } from "./painting.js";
 
@@ -18,6 +18,7 @@ export function outcomeLegend({ counts, painted, cells }: Painting, angleDeg: nu
     const share = (counts.get(outcome) ?? 0) / Math.max(hits, 1);
     return el("li", "row", swatch(color), el("span", "grow", name), el("b", {}, percent(share)));
   });
+  entries.push(el("li", "row", swatch(UNPAINTED.color), el("span", "grow", UNPAINTED.name)));
   const heading =
     painted < cells
       ? `Painting… ${percent(painted / cells)}`

@@ -1,70 +1,110 @@
-import { Refused, type Client, type v1 } from "@broadside/client";
+import { Refused, v1, type Client } from "@broadside/client";
+import { MathUtils } from "three";
 
-import { el, fill } from "../page/dom.js";
+import { el, fill, type Child } from "../page/dom.js";
 import { Latest } from "../page/latest.js";
 import type { Page } from "../page/page.js";
 import { spotOfEvent } from "../page/pointer.js";
 import { placeAt, type Spot } from "../page/stage.js";
-import { capital, percent, refusalText, tenths } from "../page/wording.js";
+import { capital, percent, plateName, refusalText, tenths } from "../page/wording.js";
 import type { Pick } from "./armor_model.js";
 import type { DryDock } from "./dry_dock.js";
 import { engagementOf, type Inspection } from "./inspection.js";
-import { figures } from "./story.js";
+import { figures, plateOutcomeText } from "./story.js";
 
-function describe({ plate }: Pick, answer: v1.PlateAnswer | Refused): HTMLElement[] {
+const POINTER_GAP_PX = 16;
+
+function verdictText(answer: v1.PlateAnswer): string {
+  const { outcome, ricochetChance } = answer;
+  const text = capital(plateOutcomeText(answer));
+  const isUncertain = ricochetChance > 0 && outcome !== v1.PlateOutcome.RICOCHET;
+  return isUncertain ? `${text}, unless it ricochets (${percent(ricochetChance)})` : text;
+}
+
+function describe(
+  { plate, part }: Pick,
+  answer: v1.PlateAnswer | Refused,
+  angleDeg: number,
+): Child[] {
   const nominal: [string, string] = ["Nominal", `${tenths(plate.thicknessMm)} mm`];
-  const name = el("b", {}, capital(plate.name));
+  const name = el("b", {}, capital(plateName({ plate: plate.name, part })));
   if (answer instanceof Refused)
     return [name, figures(nominal), el("p", "dim", refusalText(answer.refusal))];
   return [
-    name,
+    el("div", "row", name, el("span", "grow"), el("span", "dim bearing", `from ${angleDeg}°`)),
+    el("p", "outcome", verdictText(answer)),
     figures(
       nominal,
       ["Angle", `${tenths(answer.obliquityDeg)}°`],
       ["Effective", `${tenths(answer.effectiveMm)} mm`],
       ["Penetration", `${tenths(answer.penetrationMm)} mm`],
-      answer.ricochetChance > 0 && ["Ricochet chance", percent(answer.ricochetChance)],
     ),
+    el("p", "dim small", answer.why),
   ];
 }
 
-/** Shows, beside the pointer, how the plate under it would meet the shell from the camera's side. */
-export function attachProbe(
-  page: Page,
-  client: Client,
-  dock: DryDock,
-  inspection: () => Inspection,
-): void {
-  const card = el("div", { className: "panel probe", role: "tooltip", hidden: true });
-  const anchor = el("div", {}, card);
-  dock.element.append(el("div", "marks", anchor));
-  const latest = new Latest(page);
+/** A card beside the pointer, which says what the shell would do to the plate under it. */
+export class Probe {
+  readonly #card = el("div", { className: "panel probe", role: "tooltip", hidden: true });
+  readonly #latest: Latest;
+  #pointer?: Spot;
 
-  const probe = (spot: Spot | undefined): void => {
-    if (spot) placeAt(anchor, spot);
-    else card.hidden = true;
-    latest.run(async () => {
-      const pick = spot && dock.pick(spot);
-      if (pick) {
-        const engagement = { ...engagementOf(inspection()), angleDeg: dock.angleDeg };
-        const {
-          triangle,
-          pointM: { x, y, z },
-        } = pick;
-        const answer = await client
-          .ask("plate", { engagement, triangle, shipAimM: { x, y, z } })
-          .catch((error: unknown) => {
-            if (error instanceof Refused) return error;
-            throw error;
-          });
-        fill(card, ...describe(pick, answer));
-      }
-      card.hidden = !pick;
-      dock.surface.style.cursor = pick ? "crosshair" : "";
+  constructor(
+    page: Page,
+    private readonly client: Client,
+    private readonly dock: DryDock,
+    private readonly inspection: () => Inspection,
+  ) {
+    this.#latest = new Latest(page);
+    dock.viewport.append(el("div", "marks", this.#card));
+    const pointAt = (spot: Spot | undefined): void => {
+      this.#pointer = spot;
+      if (!spot) this.#card.hidden = true;
+      this.#place();
+      this.#latest.run(() => this.#update());
+    };
+    dock.surface.addEventListener("pointermove", (event) =>
+      pointAt(event.buttons ? undefined : spotOfEvent(event)),
+    );
+    dock.surface.addEventListener("pointerleave", () => pointAt(undefined));
+  }
+
+  /** Call when the inspection has changed. The card is hidden until it has the new figures. */
+  refresh(): void {
+    this.#card.hidden = true;
+    this.#latest.run(() => this.#update());
+  }
+
+  async #update(): Promise<void> {
+    const inspection = this.inspection();
+    const pick = this.#pointer && this.dock.pick(this.#pointer);
+    if (pick) {
+      const { x, y, z } = pick.pointM;
+      const engagement = engagementOf(inspection);
+      const answer = await this.client
+        .ask("plate", { engagement, triangle: pick.triangle, shipAimM: { x, y, z } })
+        .catch((error: unknown) => {
+          if (error instanceof Refused) return error;
+          throw error;
+        });
+      if (inspection !== this.inspection()) return;
+      fill(this.#card, ...describe(pick, answer, inspection.angleDeg));
+    }
+    this.#card.hidden = !pick || !this.#pointer;
+    this.dock.surface.style.cursor = pick ? "crosshair" : "";
+    this.#place();
+  }
+
+  /** Puts the card below the pointer, or above it if there is no room, and inside the viewport. */
+  #place(): void {
+    if (!this.#pointer) return;
+    const { x, y } = this.#pointer;
+    const { clientWidth, clientHeight } = this.dock.viewport;
+    const { offsetWidth, offsetHeight } = this.#card;
+    const fitsBelow = y + POINTER_GAP_PX + offsetHeight <= clientHeight;
+    placeAt(this.#card, {
+      x: MathUtils.clamp(x + POINTER_GAP_PX, 0, clientWidth - offsetWidth),
+      y: fitsBelow ? y + POINTER_GAP_PX : Math.max(y - POINTER_GAP_PX - offsetHeight, 0),
     });
-  };
-  dock.surface.addEventListener("pointermove", (event) =>
-    probe(event.buttons ? undefined : spotOfEvent(event)),
-  );
-  dock.surface.addEventListener("pointerleave", () => probe(undefined));
+  }
 }

@@ -3,7 +3,7 @@ import { v1 } from "@broadside/client";
 
 import { el, swatch, type Child } from "../page/dom.js";
 import { OUTCOMES, type Outcome } from "../page/palette.js";
-import { capital, percent, tenths, whole, words } from "../page/wording.js";
+import { capital, percent, plateName, tenths, whole, words } from "../page/wording.js";
 import { damagesOf, plateHitsOf, type Step, type Trace } from "./trace.js";
 
 const BY_DAMAGE = new Map([
@@ -41,11 +41,15 @@ export function outcomeOf(events: v1.Event[]): Outcome {
 export function verdict(events: v1.Event[]): HTMLElement {
   const { name, color } = outcomeOf(events);
   const amount = damagesOf(events).reduce((sum, damage) => sum + damage.amount, 0);
-  const damage = amount > 0 && el("b", "damage", whole(amount));
+  const isHarmless =
+    damagesOf(events).length === 0 && name !== OUTCOMES.get(v1.ShotOutcome.PASSED)?.name;
+  const damage = isHarmless
+    ? el("span", "dim", "no damage")
+    : amount > 0 && el("b", "damage", whole(amount));
   return el("span", "verdict row", swatch(color), el("b", "grow", name), damage);
 }
 
-export const plateOutcomeText = ({ outcome }: v1.PlateHit): string =>
+export const plateOutcomeText = ({ outcome }: { outcome: v1.PlateOutcome }): string =>
   outcome === v1.PlateOutcome.PENETRATED ? "through" : words(v1.PlateOutcome[outcome]);
 
 export function figures(...pairs: (false | [name: string, value: string])[]): HTMLElement {
@@ -56,9 +60,16 @@ export function figures(...pairs: (false | [name: string, value: string])[]): HT
 }
 
 function plateParts(hit: v1.PlateHit, why: string): Child[] {
-  const reason = why || REASONS.get(hit.reason);
+  // Some rulesets give the penetration at this angle, which is compared with the nominal thickness.
+  const isAtAngle =
+    hit.outcome === v1.PlateOutcome.PENETRATED && hit.penetrationMm < hit.effectiveMm;
+  const reason =
+    why ||
+    (isAtAngle
+      ? "The penetration is for this angle, and beats the nominal thickness."
+      : REASONS.get(hit.reason));
   return [
-    el("b", {}, `${capital(hit.plate)}: ${plateOutcomeText(hit)}`),
+    el("b", {}, `${capital(plateName(hit))}: ${plateOutcomeText(hit)}`),
     figures(
       ["Nominal", `${tenths(hit.thicknessMm)} mm`],
       ["Angle", `${tenths(hit.obliquityDeg)}°`],
@@ -81,6 +92,8 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
         capital(words(v1.EndReason[kind.value.reason])) + (length ? `, ${length} fragments` : "")
       );
     case "damageDealt":
+      if (kind.value.cause === v1.DamageCause.DETONATION)
+        return `A magazine blows up, for ${whole(kind.value.amount)} more`;
       return `${whole(kind.value.amount)} damage in ${words(kind.value.compartment)}`;
     case "compartmentChanged":
       return `${capital(words(kind.value.compartment))}: ${words(v1.CompartmentChange[kind.value.change])}`;

@@ -14,7 +14,7 @@ export interface Step {
 
 /** A shell's way through a ship. */
 export interface Trace {
-  /** The unit vector along which it comes to its first point. */
+  /** The unit vector along which it comes to its first point, or zero if that is unknown. */
   approach: Vector3;
   steps: Step[];
 }

@@ -6,7 +6,7 @@ import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js
 
 import { el } from "../page/dom.js";
 import { placeAt, spotOf } from "../page/stage.js";
-import { tenths } from "../page/wording.js";
+import { plateName, tenths } from "../page/wording.js";
 import { plateOutcomeText } from "./story.js";
 import type { Trace } from "./trace.js";
 
@@ -78,8 +78,7 @@ export class TraceModel {
       const { kind } = event;
       const mark = { pointM, fromS: LEG_S * this.#legs.length };
       if (kind.case === "plateHit") {
-        const { plate, thicknessMm } = kind.value;
-        const text = `${plate} ${tenths(thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
+        const text = `${plateName(kind.value)} ${tenths(kind.value.thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
         const label = el("span", {}, el("b", "badge", String(++plates)), text);
         this.#marks.push({ ...mark, label, element: el("div", "plate-mark", label) });
       } else if (kind.case === "shellEnded" && kind.value.reason === v1.EndReason.BURST) {
@@ -108,11 +107,17 @@ export class TraceModel {
 
     // Each label stands higher than the one before, however close their plates are.
     let topPx = Infinity;
+    const stackPx = LABEL_PX * this.#marks.filter(({ label }) => label).length;
     for (const { element, label, pointM, fromS } of this.#marks) {
       const spot = this.#ageS >= fromS ? spotOf(pointM, camera, this.element) : undefined;
       placeAt(element, spot);
       if (!spot || !label) continue;
-      topPx = Math.min(spot.y - 3.5 * LABEL_PX, topPx - LABEL_PX);
+      topPx = Math.min(
+        Math.max(spot.y - 3.5 * LABEL_PX, Math.min(stackPx, spot.y - LABEL_PX)),
+        topPx - LABEL_PX,
+      );
+      const shiftPx = Math.min(this.element.clientWidth - spot.x - label.offsetWidth, 0);
+      element.style.setProperty("--shift", `${shiftPx.toFixed(1)}px`);
       element.style.setProperty("--stem", `${(spot.y - topPx).toFixed(1)}px`);
     }
     return isGrowing;

@@ -38,7 +38,10 @@ export interface Source {
 /** A battle, and the panels round it. */
 export class BattleView implements View {
   readonly surface = el("div", "surface");
-  readonly element = el("div", "view battle", this.surface);
+  readonly viewport = el("div", "viewport", this.surface);
+  /** Holds messages and the scoreboard, over the middle of the picture. */
+  readonly overlay = el("div", "overlay");
+  readonly element = el("div", "view battle", this.viewport, this.overlay);
   readonly chase: ChaseCamera;
   readonly #feed: Feed;
   readonly theater: Theater;
@@ -86,13 +89,23 @@ export class BattleView implements View {
     this.theater = new Theater(page, shipyard, chart, landM);
     this.chase = new ChaseCamera(this.surface, page.scope);
     this.#minimap = new Minimap(chart, (shipId) => this.follow(shipId));
-    this.#feed = new Feed(shipyard, (hit) => {
+    this.#feed = new Feed(source.timeline, shipyard, (hit) => {
       this.#hitCamera?.scope.close();
       this.#hitCamera = page.child();
-      page.run(showHit(this.#hitCamera, shipyard, hit));
+      page.run(showHit(this.#hitCamera, shipyard, source.timeline, hit));
     });
-    const parts = [this.#tags, this.#roster, this.#score, this.#feed, this.#minimap];
-    this.element.append(...parts.map(({ element }) => element));
+    this.viewport.append(this.#tags.element);
+    const sidebar = el(
+      "div",
+      "sidebar",
+      this.#roster.element,
+      this.#feed.element,
+      this.#minimap.element,
+    );
+    this.element.append(this.#score.element, sidebar);
+    // A live timeline drops old events, and no frames are drawn under the hit camera or in a hidden tab.
+    if (!source.recordedMatchId)
+      page.scope.every(1, () => this.#feed.log.readUntil(source.timeline.endS));
     keepKeysFree(this.element);
   }
 
@@ -198,11 +211,15 @@ export class BattleView implements View {
     const { shipId } = this.#followed;
     this.#panelsAtMs = performance.now();
     this.#roster.show(this.#standings, shipId);
-    this.#score.show(this.#standings, Math.min(timeS, timeline.endS));
-    this.#feed.show(moment, this.#ownId || shipId);
+    this.#score.show(
+      this.#standings,
+      Math.min(timeS, timeline.endS),
+      this.source.settings?.durationS ?? 0,
+    );
+    this.#feed.show(timeS, this.#ownId || shipId);
     this.#minimap.show(moment, this.camera, shipId);
     if (timeline.ending)
-      this.#ending ??= this.element.appendChild(scoreboard(timeline.ending, timeline));
+      this.#ending ??= this.overlay.appendChild(scoreboard(timeline.ending, timeline));
     if (this.#ending) this.#ending.hidden = timeS < timeline.endS;
   }
 }

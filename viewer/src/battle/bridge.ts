@@ -4,8 +4,9 @@ import { isTyping } from "../page/dom.js";
 import type { Page } from "../page/page.js";
 import { spotOfEvent } from "../page/pointer.js";
 import type { BattleView } from "./battle_view.js";
-import { Gauges, type Hands } from "./gauges.js";
+import { Gauges, needsRepair, type Hands } from "./gauges.js";
 import { Gunnery, type Weapon } from "./gunnery.js";
+import { heldSeat, holdSeat } from "./seat.js";
 
 const ORDER_PERIOD_S = 0.125;
 const SWING_DPS = 70;
@@ -46,19 +47,24 @@ export class Bridge implements Hands {
     this.#gunnery = new Gunnery(page, client, match, view);
     this.#gauges = shipClass && new Gauges(shipClass, shellTypes, this.#weapons, this);
 
-    const elements = [this.#gunnery.element, this.#gauges?.element].flatMap((one) => one ?? []);
-    view.element.append(...elements);
+    view.viewport.append(this.#gunnery.element);
+    if (this.#gauges) view.element.append(this.#gauges.element);
     view.surface.classList.add("aiming");
     view.onFrame = (elapsedS) => this.#frame(elapsedS);
     page.scope.defer(() => {
-      for (const element of elements) element.remove();
+      this.#gunnery.element.remove();
+      this.#gauges?.element.remove();
       view.surface.classList.remove("aiming");
       view.onFrame = view.chase.spiedM = undefined;
     });
     page.scope.every(ORDER_PERIOD_S, () => this.#work());
     this.#listen(page.scope.signal);
-    const throttle = match.timeline.shipAt(match.joined.shipId, Infinity)?.state.throttle ?? 1;
+    const throttle =
+      heldSeat()?.throttle ??
+      match.timeline.shipAt(match.joined.shipId, Infinity)?.state.throttle ??
+      1;
     this.#notch = TELEGRAPH.findIndex((notch) => notch >= throttle);
+    this.#steer();
   }
 
   choose(weapon: Weapon): void {
@@ -66,7 +72,8 @@ export class Bridge implements Hands {
   }
 
   repair(): void {
-    void this.match.order({ case: "repair", value: {} });
+    if (this.#own && needsRepair(this.#own.state))
+      void this.match.order({ case: "repair", value: {} });
   }
 
   get #own(): Ship | undefined {
@@ -117,6 +124,8 @@ export class Bridge implements Hands {
   #steer(): void {
     const value = { throttle: TELEGRAPH[this.#notch], rudder: this.#axis("KeyD", "KeyA") };
     void this.match.order({ case: "steer", value });
+    const seat = heldSeat();
+    if (seat) holdSeat({ ...seat, throttle: value.throttle });
   }
 
   #frame(elapsedS: number): void {

@@ -3,14 +3,13 @@ import type { Timeline, v1 } from "@broadside/client";
 import { plateOutcomeText, verdict } from "../armor/story.js";
 import { plateHitsOf } from "../armor/trace.js";
 import { arrange, button, el } from "../page/dom.js";
-import { kilometers, shellText, tenths } from "../page/wording.js";
+import { kilometers, plateName, shellText, tenths } from "../page/wording.js";
 import type { Shipyard } from "../scene/shipyard.js";
-import type { Moment } from "../scene/theater.js";
-import { hitOf, type Hit } from "./hit.js";
+import { HitLog, type Hit, type LogEntry } from "./hit_log.js";
 import { shipName, teamMark } from "./labels.js";
 
-const LINES_MAX = 5;
-const LOOK_BACK_S = 45;
+/** The feed shows the latest so many of all ships' hits, and every hit of one ship. */
+const LINES_MAX = 100;
 
 export function parties(
   from: v1.ShipJoined | undefined,
@@ -28,19 +27,20 @@ export function parties(
   );
 }
 
-/** The latest hits and sinkings. It stands still under the pointer, so that one can be clicked. */
+/** Hits and sinkings, newest first. It stands still under the pointer, so that one can be clicked. */
 export class Feed {
+  readonly log: HitLog;
   readonly #list = el("ol");
-  readonly #empty = el("p", "dim", `None in the last ${LOOK_BACK_S} s.`);
+  readonly #empty = el("p", "dim", "No hits yet.");
   readonly #onlyOwn = el("input", { type: "checkbox" });
-  readonly #lines = new WeakMap<v1.Event, HTMLElement>();
+  readonly #lines = new WeakMap<LogEntry, { element: HTMLElement; eventCount: number }>();
   readonly element = el(
     "aside",
     { className: "panel feed", ariaLabel: "Hits" },
     el(
       "div",
       "row",
-      el("h2", "grow", "Click a hit to X-ray it"),
+      el("h2", "grow", "Click a hit to X-ray"),
       el("label", "row dim", this.#onlyOwn, "This ship"),
     ),
     this.#list,
@@ -48,57 +48,66 @@ export class Feed {
   );
 
   constructor(
+    private readonly timeline: Timeline,
     private readonly shipyard: Shipyard,
     private readonly open: (hit: Hit) => void,
-  ) {}
+  ) {
+    this.log = new HitLog(timeline);
+  }
 
   keepToOneShip(): void {
     this.#onlyOwn.checked = true;
   }
 
-  show({ timeline, timeS }: Moment, thisShipId: number): void {
-    if (this.#list.matches(":hover, :has(:focus-visible)")) return;
-    const matters = (...ids: (number | undefined)[]): boolean =>
-      !this.#onlyOwn.checked || ids.includes(thisShipId);
-    const lines: HTMLElement[] = [];
-    for (const event of timeline.eventsBetween(timeS - LOOK_BACK_S, timeS).reverse()) {
-      if (lines.length === LINES_MAX) break;
-      const { kind } = event;
-      const flight = kind.case === "shellEnded" ? timeline.flight(kind.value.shellId) : undefined;
-      const targets = plateHitsOf(flight?.events ?? []).map(({ shipId }) => shipId);
-      const isHit = targets.length > 0 && matters(flight?.fired.shipId, ...targets);
-      const line =
-        (isHit || kind.case === "shipSunk") &&
-        (this.#lines.get(event) ?? this.#write(event, timeline));
-      if (!line) continue;
-      this.#lines.set(event, line);
-      lines.push(line);
-    }
-    arrange(this.#list, lines);
-    this.#empty.hidden = lines.length > 0;
+  show(timeS: number, thisShipId: number): void {
+    this.log.readUntil(timeS);
+    // On a touch screen, an element stays hovered after a tap.
+    const isPointedAt = this.#list.matches(":hover") && matchMedia("(hover: hover)").matches;
+    if (isPointedAt || this.#list.matches(":has(:focus-visible)")) return;
+    const isOwnOnly = this.#onlyOwn.checked;
+    const isShown = (entry: LogEntry): boolean =>
+      entry.timeS <= timeS &&
+      (!isOwnOnly ||
+        "sinking" in entry ||
+        [entry.hit.shooterId, entry.hit.targetId].includes(thisShipId));
+    const entries = this.log.entries.filter(isShown).slice(isOwnOnly ? 0 : -LINES_MAX);
+    arrange(
+      this.#list,
+      entries.reverse().map((entry) => this.#lineOf(entry)),
+    );
+    this.#empty.hidden = entries.length > 0;
   }
 
-  #write({ kind }: v1.Event, timeline: Timeline): HTMLElement | undefined {
-    const { roster } = timeline;
-    if (kind.case === "shipSunk") {
-      return el(
-        "li",
-        "sinking",
-        parties(roster.get(kind.value.attackerId), "sank", roster.get(kind.value.shipId)),
-      );
-    }
-    const flight = kind.case === "shellEnded" ? timeline.flight(kind.value.shellId) : undefined;
-    const hit = flight && hitOf(flight, timeline);
-    if (!hit) return undefined;
-    const shell = shellText(this.shipyard.shellNamed(flight.fired.shellType));
-    const [plate] = plateHitsOf(flight.events).sort((a, b) => b.thicknessMm - a.thicknessMm);
-    const armor = plate
-      ? `${plate.plate} ${tenths(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`
-      : "";
-    const entry = button(verdict(flight.events), () => this.open(hit), "plain");
-    const who = parties(hit.shooter, "hit", hit.target);
-    who.append(el("span", "dim shell", shell));
-    entry.append(who, el("span", "dim clip", `${kilometers(hit.rangeM)}: ${armor}`));
+  /** A hit's line is written again when its shell has done more. */
+  #lineOf(entry: LogEntry): HTMLElement {
+    const eventCount = "hit" in entry ? entry.hit.events.length : 0;
+    const line = this.#lines.get(entry);
+    if (line?.eventCount === eventCount) return line.element;
+    const element = "hit" in entry ? this.#hitLine(entry.hit) : this.#sinkingLine(entry.sinking);
+    this.#lines.set(entry, { element, eventCount });
+    return element;
+  }
+
+  #sinkingLine({ attackerId, shipId }: v1.ShipSunk): HTMLElement {
+    const { roster } = this.timeline;
+    return el("li", "sinking", parties(roster.get(attackerId), "sank", roster.get(shipId)));
+  }
+
+  #hitLine(hit: Hit): HTMLElement {
+    const { roster } = this.timeline;
+    const [shooter, target] = [roster.get(hit.shooterId), roster.get(hit.targetId)];
+    const isAlly = !!shooter?.team && shooter.team === target?.team;
+    const who = parties(shooter, isAlly ? "hit ally" : "hit", target);
+    who.append(
+      el("span", "dim shell", shellText(this.shipyard.shellNamed(hit.flight?.fired.shellType))),
+    );
+    const [plate] = plateHitsOf(hit.events).sort((a, b) => b.thicknessMm - a.thicknessMm);
+    const details = [
+      hit.rangeM !== undefined && kilometers(hit.rangeM),
+      plate && `${plateName(plate)} ${tenths(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`,
+    ];
+    const entry = button(verdict(hit.events), () => this.open(hit), "plain");
+    entry.append(who, el("span", "dim clip", details.filter(Boolean).join(": ")));
     return el("li", {}, entry);
   }
 }

@@ -6,6 +6,7 @@ import { percent, shellText, whole } from "../page/wording.js";
 import { vector } from "../scene/ship_design.js";
 import { velocityOf } from "../scene/theater.js";
 import type { Weapon } from "./gunnery.js";
+import { leaveSeat } from "./seat.js";
 
 const MPS_PER_KNOT = 1852 / 3600;
 
@@ -24,6 +25,9 @@ export interface Hands {
   choose(weapon: Weapon): void;
   repair(): void;
 }
+
+export const needsRepair = ({ burning, flooding, disabled }: v1.ShipState): boolean =>
+  burning.length + flooding.length + disabled.length > 0;
 
 function bears(turret: v1.Turret, turnDeg: number, ship: Ship, aimM: Vector3 | undefined): boolean {
   if (!aimM) return false;
@@ -62,7 +66,15 @@ export class Gauges {
       "panel bar gauges",
       el("div", "row", this.#speed, this.#helm, el("span", "grow"), this.#turrets),
       this.#health,
-      el("div", "row", ...this.#choices.values(), this.#repair, el("span", "grow"), this.#state),
+      el(
+        "div",
+        "row",
+        ...this.#choices.values(),
+        this.#repair,
+        el("span", "grow"),
+        this.#state,
+        button("Leave", () => leaveSeat(), "small"),
+      ),
       el("div", "row dim keys", ...keys),
     );
   }
@@ -80,10 +92,14 @@ export class Gauges {
       sunk ? "Sunk" : drive + (rudder < 0 ? ", to port" : rudder > 0 ? ", to starboard" : ""),
     );
     setShare(this.#health, hitPoints / Math.max(this.shipClass.hitPoints, 1));
-    const troubles = [burning.length > 0 && "On fire", flooding.length > 0 && "Flooding"];
+    const troubles = [
+      burning.length > 0 && "On fire",
+      flooding.length > 0 && "Flooding",
+      ship.state.disabled.length > 0 && "Module out",
+    ];
     setText(this.#state, [...troubles.filter(Boolean), `${whole(hitPoints)} HP`].join(" · "));
     setText(this.#repair, repairInS > 0 ? `R · Repair in ${Math.ceil(repairInS)} s` : "R · Repair");
-    this.#repair.disabled = repairInS > 0;
+    this.#repair.disabled = repairInS > 0 || !needsRepair(ship.state);
     for (const [weapon, choice] of this.#choices) choice.ariaPressed = String(weapon === chosen);
 
     const chips = this.shipClass.turrets.map((turret, i) => {

@@ -22,6 +22,6 @@ export function teamMark(team: number | undefined): HTMLElement {
 export function shipName(joined: v1.ShipJoined | undefined): HTMLElement {
   const name = joined
     ? joined.playerName || `${title(joined.shipClass)} ${joined.shipId}`
-    : "Director";
+    : "Unknown";
   return el("bdi", "clip", name);
 }

@@ -1,4 +1,4 @@
-import type { Client, Match } from "@broadside/client";
+import type { Client, Match, MatchOptions } from "@broadside/client";
 
 import type { Page } from "../page/page.js";
 import { BattleView, type Source } from "./battle_view.js";
@@ -6,6 +6,9 @@ import { BattleView, type Source } from "./battle_view.js";
 /** So many flushes behind the server, there is nearly always a snapshot on either side. */
 const FLUSHES_BEHIND = 2.5;
 const CHECK_PERIOD_S = 0.2;
+
+/** A hidden tab's timers may run only once a minute, and the feed must not miss events meanwhile. */
+export const LIVE_OPTIONS: MatchOptions = { keepS: 90 };
 
 /** A running match, shown a little in the past. While no news comes, it stands still. */
 function liveSource(client: Client, match: Match): Source {

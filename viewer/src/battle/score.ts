@@ -16,6 +16,7 @@ const ENDINGS = new Map([
 /** The clock, between each team's ships afloat and its share of its hit points. */
 export class ScoreBar {
   readonly #clock = el("b", { className: "clock", role: "timer" });
+  readonly #limit = el("span", "dim limit");
   readonly #sides = [1, 2].map((team) => ({ team, afloat: el("b"), bar: meter() }));
   readonly element = el("div", "panel score row");
 
@@ -23,11 +24,12 @@ export class ScoreBar {
     const [left, right] = this.#sides.map(({ team, afloat, bar }) =>
       inTeamColor(el("span", "row side", bar, teamMark(team), afloat), team),
     );
-    if (left && right) this.element.append(left, this.#clock, right);
+    if (left && right) this.element.append(left, el("span", {}, this.#clock, this.#limit), right);
   }
 
-  show(standings: Standing[], timeS: number): void {
+  show(standings: Standing[], timeS: number, limitS: number): void {
     setText(this.#clock, clockText(timeS));
+    setText(this.#limit, limitS > 0 ? ` / ${clockText(limitS)}` : "");
     for (const { team, afloat, bar } of this.#sides) {
       const own = standings.filter(({ joined }) => joined.team === team);
       const sum = (key: "hitPoints" | "hitPointsMax"): number =>
@@ -44,7 +46,9 @@ export function scoreboard(
   { reason, winningTeam, scoreboard }: v1.MatchEnded,
   { roster }: Timeline,
 ): HTMLElement {
-  const heads = ["Captain", "Ship", "Damage", "Sank", "Hits"].map((text) => el("th", {}, text));
+  const heads = ["Captain", "Ship", "Damage", "Sank", "Damaging hits"].map((text) =>
+    el("th", {}, text),
+  );
   const rows = scoreboard.map(
     ({ shipId, damageDealt, shipsSunk, shellsHit, shellsFired, sunk }) => {
       const joined = roster.get(shipId);

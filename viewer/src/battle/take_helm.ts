@@ -1,13 +1,24 @@
 import { Refused, v1, type Client, type Match } from "@broadside/client";
 
-import { addressOf, go, matchIdIn } from "../page/address.js";
+import { matchIdIn, matchingName, rewriteAddress } from "../page/address.js";
 import { button, el, type Child } from "../page/dom.js";
 import { showNotice, whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
+import { load, store } from "../page/storage.js";
 import type { BattleView } from "./battle_view.js";
 import { Bridge } from "./bridge.js";
 import { shipName } from "./labels.js";
-import { showLive } from "./live.js";
+import { LIVE_OPTIONS, showLive } from "./live.js";
+import {
+  heldSeat,
+  helmAddress,
+  holdSeat,
+  keepResumeKey,
+  leaveSeat,
+  resumeKey,
+  validName,
+  type Seat,
+} from "./seat.js";
 
 const CHECK_PERIOD_S = 0.25;
 
@@ -22,15 +33,16 @@ async function unless<T>(refusals: v1.Refusal[], work: Promise<T>): Promise<T | 
 }
 
 /** In the named match, or else in a new one against bots, or if it may begin none, anywhere. */
-async function takeSeat(client: Client, params: URLSearchParams): Promise<Match> {
+async function takeSeat(
+  client: Client,
+  { ship: shipClass, matchId: namedId }: Seat,
+): Promise<Match> {
   const { NO_SUCH_MATCH, MATCH_FULL, NOT_ALLOWED, SERVER_FULL, UNKNOWN_SHIP_CLASS } = v1.Refusal;
-  const shipClass = params.get("ship") ?? "";
   const asked = client.content.shipClasses.find(({ name }) => name === shipClass);
   if (shipClass && !asked?.batteries.length) throw new Refused(UNKNOWN_SHIP_CLASS);
   const join = (matchId = 0): Promise<Match> =>
-    client.join({ role: v1.Role.PLAYER, matchId, shipClass });
+    client.join({ role: v1.Role.PLAYER, matchId, shipClass }, LIVE_OPTIONS);
 
-  const namedId = matchIdIn(params);
   const named = namedId ? await unless([NO_SUCH_MATCH, MATCH_FULL], join(namedId)) : undefined;
   return (
     named ??
@@ -38,14 +50,12 @@ async function takeSeat(client: Client, params: URLSearchParams): Promise<Match>
   );
 }
 
-function waysOn(match: Match): HTMLElement {
-  const ship = match.timeline.roster.get(match.joined.shipId)?.shipClass ?? "";
-  const again = button("New battle", () => go(addressOf("helm", { ship })), "primary");
+function waysOn(seat: Seat): HTMLElement {
   return el(
     "div",
     "row",
-    again,
-    button("Watch a battle", () => go(addressOf("", {}))),
+    button("New battle", () => leaveSeat(helmAddress({ ...seat, matchId: 0 })), "primary"),
+    button("Watch a battle", () => leaveSeat()),
   );
 }
 
@@ -63,13 +73,13 @@ function fateOf({ timeline, joined: { shipId } }: Match): Child[] | undefined {
   return attacker ? ["Sunk by ", shipName(attacker)] : ["Sunk"];
 }
 
-function command(page: Page, client: Client, match: Match, view: BattleView): void {
+function command(page: Page, client: Client, match: Match, view: BattleView, seat: Seat): void {
   const { shipId, team } = match.joined;
   const afloat = page.child();
   view.command(shipId, afloat.scope);
   new Bridge(afloat, client, match, view);
   const lonely = el("p", { className: "panel lonely", hidden: true }, "Waiting for a foe to join");
-  view.element.append(lonely);
+  view.overlay.append(lonely);
   afloat.scope.every(CHECK_PERIOD_S, () => {
     const fate = fateOf(match);
     lonely.hidden =
@@ -77,22 +87,57 @@ function command(page: Page, client: Client, match: Match, view: BattleView): vo
     if (!fate) return;
     afloat.scope.close();
     view.element.append(
-      el("div", "panel bar row", fate.length > 0 && el("b", "clip", ...fate), waysOn(match)),
+      el("div", "panel bar row", fate.length > 0 && el("b", "clip", ...fate), waysOn(seat)),
     );
   });
 }
 
+/** Whether an address asks for the seat that is held, and not for another match or ship. */
+const asksFor = (held: Seat, { matchId, ship }: Seat): boolean =>
+  matchId ? matchId === held.matchId : !held.isOver && (ship === "" || ship === held.ship);
+
+function showMatchGone(page: Page, seat: Seat): void {
+  const text = el("p", {}, "It has ended, or the server no longer has it.");
+  showNotice(page.scope, "The match is gone", text, waysOn(seat));
+}
+
 export async function takeHelm(page: Page, params: URLSearchParams): Promise<void> {
-  const client = await page.connect(params.get("name") ?? "Captain");
-  const match = await whileLoading(page.scope, "Putting to sea…", takeSeat(client, params));
+  const name = validName(params.get("name") ?? load("name"));
+  store("name", name);
+  const client = await page.connect({ name: name || "Captain", resumeKey: resumeKey() });
+  keepResumeKey(client.welcome.resumeKey);
+  const ships = client.content.shipClasses.map((shipClass) => shipClass.name);
+  const asked = {
+    name,
+    ship: matchingName(params.get("ship") ?? "", ships),
+    matchId: matchIdIn(params),
+  };
+
+  const held = heldSeat();
+  const isReturning = held !== undefined && asksFor(held, asked);
+  const { NO_SUCH_MATCH, NO_SHIP } = v1.Refusal;
+  const match = await whileLoading(
+    page.scope,
+    "Joining…",
+    isReturning
+      ? unless([NO_SUCH_MATCH, NO_SHIP], client.rejoin(held.matchId, LIVE_OPTIONS))
+      : takeSeat(client, asked),
+  );
+  if (!match) {
+    if (held) holdSeat({ ...held, isOver: true });
+    return showMatchGone(page, held ?? asked);
+  }
+
+  const { matchId, shipId } = match.joined;
+  const seat = isReturning
+    ? held
+    : { name, matchId, ship: match.timeline.roster.get(shipId)?.shipClass ?? "" };
+  holdSeat(seat);
+  rewriteAddress(helmAddress(seat));
   const part = page.child();
-  await showLive(part, client, match, (own, view) => command(own, client, match, view));
+  await showLive(part, client, match, (own, view) => command(own, client, match, view, seat));
+  if (!page.scope.isClosed) holdSeat({ ...seat, isOver: true });
   if (match.timeline.ending) return;
   part.scope.close();
-  showNotice(
-    page.scope,
-    "The match is gone",
-    el("p", {}, "The server no longer has it."),
-    waysOn(match),
-  );
+  showMatchGone(page, seat);
 }

@@ -1,12 +1,16 @@
 import { Refused, v1, type Client, type Match } from "@broadside/client";
 
-import { addressOf, matchIdIn, rewriteAddress } from "../page/address.js";
-import { button, el, offer, type Choice } from "../page/dom.js";
+import { addressOf, go, matchIdIn, rewriteAddress } from "../page/address.js";
+import { el, offer, type Choice } from "../page/dom.js";
+import { tokenForm } from "../page/failures.js";
 import { showNotice } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import type { Scope } from "../page/scope.js";
+import { load, store } from "../page/storage.js";
+import { token } from "../page/token.js";
 import { matchName, refusalText, title } from "../page/wording.js";
-import { showLive } from "./live.js";
+import { LIVE_OPTIONS, showLive } from "./live.js";
+import { helmAddress, leaveSeat, validName } from "./seat.js";
 
 const LOBBY_PERIOD_S = 1;
 const SCOREBOARD_S = 10;
@@ -25,13 +29,14 @@ const WAITS = new Map<v1.Refusal, [heading: string, text: string]>([
     v1.Refusal.NOT_ALLOWED,
     [
       "No match to watch",
-      "That takes the right to spectate, and no seat in a match with fog of war.",
+      "You may not watch the matches that are running, but you can take the helm. A match with " +
+        "fog of war needs a token with the right to spectate and no seat in it, or on a server " +
+        'without tokens, a browser on the same machine or access.spectators = "anyone".',
     ],
   ],
 ]);
 
-const watchable = async (client: Client): Promise<v1.MatchInfo[]> =>
-  (await client.listMatches()).filter(({ allowsSpectators }) => allowsSpectators);
+const isWatchable = ({ allowsSpectators }: v1.MatchInfo): boolean => allowsSpectators;
 
 /** A choice of ship, and the button that goes to sea in it. */
 function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
@@ -43,24 +48,37 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
     armed.map(({ name }) => [name, title(name)]),
     largest?.name ?? "",
   );
-  const go = (): void => {
-    const match = openMatchId();
-    location.hash = addressOf(
-      "helm",
-      match ? { ship: ship.value, match: `${match}` } : { ship: ship.value },
-    );
+  // With a token, the server takes the name from that.
+  const name = el("input", {
+    ariaLabel: "Your name",
+    placeholder: "Your name",
+    value: load("name"),
+    size: 12,
+    hidden: token() !== "",
+  });
+  name.oninput = () => store("name", validName(name.value));
+  const onsubmit = (event: Event): void => {
+    event.preventDefault();
+    leaveSeat(helmAddress({ ship: ship.value, name: load("name"), matchId: openMatchId() }));
   };
-  return el("div", "row", ship, button("Take the helm", go, "primary"));
+  return el(
+    "form",
+    { className: "row", onsubmit },
+    name,
+    ship,
+    el("button", "primary", "Take the helm"),
+  );
 }
 
 /** The wanted match, or else the oldest that lets this client watch. If none does, why not. */
 async function joinAny(client: Client, wantedId: number): Promise<Match | v1.Refusal> {
   const isWanted = ({ matchId }: v1.MatchInfo): number => Number(matchId === wantedId);
-  const matches = (await watchable(client)).sort((a, b) => isWanted(b) - isWanted(a));
-  let refusal = v1.Refusal.NO_SUCH_MATCH;
+  const running = await client.listMatches();
+  const matches = running.filter(isWatchable).sort((a, b) => isWanted(b) - isWanted(a));
+  let refusal = running.length > 0 ? v1.Refusal.NOT_ALLOWED : v1.Refusal.NO_SUCH_MATCH;
   for (const { matchId } of matches.slice(0, TRIES_MAX)) {
     try {
-      return await client.join({ role: v1.Role.SPECTATOR, matchId });
+      return await client.join({ role: v1.Role.SPECTATOR, matchId }, LIVE_OPTIONS);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       refusal = error.refusal;
@@ -78,7 +96,12 @@ async function awaitMatch(page: Page, client: Client, wantedId: number): Promise
     if (found !== shown?.refusal) {
       const [heading, text] = WAITS.get(found) ?? ["No match to watch", refusalText(found)];
       const helm = helmForm(client.content, () => 0);
-      shown = { refusal: found, notice: showNotice(page.scope, heading, el("p", {}, text), helm) };
+      const needsRight = found === v1.Refusal.NOT_ALLOWED && token() !== "";
+      const form = needsRight && tokenForm(() => go(location.hash));
+      shown = {
+        refusal: found,
+        notice: showNotice(page.scope, heading, el("p", {}, text), helm, form),
+      };
     }
     await page.scope.sleep(LOBBY_PERIOD_S);
   }
@@ -90,7 +113,7 @@ function toolbar(page: Page, client: Client, { matchId }: v1.Joined): HTMLElemen
   let matches: v1.MatchInfo[] = [];
   const keepListed = async (): Promise<void> => {
     for (;;) {
-      matches = await watchable(client);
+      matches = (await client.listMatches()).filter(isWatchable);
       const choices = matches.map((info): Choice => [
         `${info.matchId}`,
         `${matchName(info)} · ${title(info.mapName)}`,
@@ -121,8 +144,15 @@ export async function watch(page: Page, params: URLSearchParams): Promise<void> 
     const view = await showLive(part, client, match, (own, { element }) =>
       element.append(toolbar(own, client, match.joined)),
     );
-    if (match.timeline.ending) await page.scope.sleep(SCOREBOARD_S);
-    while (view.isCovered) await page.scope.sleep(LOBBY_PERIOD_S);
+    // The scoreboard gets all of its time after the hit camera is closed.
+    const waitS = match.timeline.ending ? SCOREBOARD_S : 0;
+    for (
+      let shownS = 0;
+      view.isCovered || shownS < waitS;
+      shownS = view.isCovered ? 0 : shownS + 1
+    ) {
+      await page.scope.sleep(1);
+    }
     part.scope.close();
   }
 }

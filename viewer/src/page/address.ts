@@ -1,4 +1,5 @@
 // What follows the # says which screen is shown, and how: "#/armor?ship=iowa".
+import type { Scope } from "./scope.js";
 
 export interface Route {
   path: string;
@@ -7,7 +8,7 @@ export interface Route {
 
 export function currentRoute(): Route {
   const [, path = "", query = ""] = /^#?\/?([^?]*)\??(.*)$/.exec(location.hash) ?? [];
-  return { path, params: new URLSearchParams(query) };
+  return { path: path.toLowerCase().replace(/\/$/, ""), params: new URLSearchParams(query) };
 }
 
 export function addressOf(path: string, params: URLSearchParams | Record<string, string>): string {
@@ -25,6 +26,23 @@ export function go(address: string): void {
 export function rewriteAddress(address: string): void {
   if (address !== location.hash) history.replaceState(null, "", address);
 }
+
+/**
+ * Adds a history entry, so that the browser's Back closes the scope and stays on the screen.
+ * Returns a function that closes the scope and removes the entry.
+ */
+export function closeOnBack(scope: Scope): () => void {
+  history.pushState(null, "");
+  addEventListener("popstate", () => scope.close(), scope);
+  return () => {
+    if (!scope.isClosed) history.back();
+    scope.close();
+  };
+}
+
+/** The one of `names` that matches in any case. If none does, `name` is returned unchanged. */
+export const matchingName = (name: string, names: readonly string[]): string =>
+  names.find((one) => one.toLowerCase() === name.toLowerCase()) ?? name;
 
 /** Undefined unless the text is a finite number. */
 export function numberIn(text: string | null | undefined): number | undefined {

@@ -75,6 +75,8 @@ export function keepKeysFree(parent: HTMLElement): void {
   let isByPointer = false;
   const release = ({ type, target }: Event): void => {
     const isOpening = type === "click" && target instanceof HTMLSelectElement;
+    // A text box needs the keyboard.
+    if (target instanceof HTMLInputElement && target.type === "text") return;
     const focused = document.activeElement;
     if (isByPointer && !isOpening && focused instanceof HTMLElement && parent.contains(focused)) {
       focused.blur();

@@ -21,7 +21,8 @@ export function showNoWebGl(scope: Scope): void {
   );
 }
 
-function tokenForm(retry: () => void): HTMLElement {
+/** A box for a join token, with the command that makes one that every screen accepts. */
+export function tokenForm(retry: () => void): HTMLElement {
   const input = el("input", {
     type: "password",
     ariaLabel: "Join token",
@@ -34,22 +35,31 @@ function tokenForm(retry: () => void): HTMLElement {
     keepToken(input.value);
     retry();
   };
-  return el("form", { className: "row", onsubmit }, input, el("button", "primary", "Connect"));
+  return el(
+    "form",
+    { className: "token", onsubmit },
+    el("div", "row", input, el("button", "primary", "Connect")),
+    el(
+      "p",
+      {},
+      "Watching needs a token with the right to spectate, and the helm one with the right to " +
+        "play. Get one from your backend, or run this with the server's secret file:",
+    ),
+    el(
+      "code",
+      "command",
+      "broadside token --secret-file secret --player me --rights spectate,create_matches",
+    ),
+  );
 }
 
 /** Says why a screen cannot go on, and offers what may help. */
 export function showFailure(error: unknown, scope: Scope, retry: () => void): void {
   const again = button("Try again", retry, "primary");
-  const hint = el(
-    "p",
-    {},
-    "Get one from your backend, or from ",
-    el("code", {}, "broadside token --rights spectate,create_matches"),
-  );
   if (error instanceof ConnectionLost && error.reason === v1.CloseReason.BAD_TOKEN) {
     const title = token() ? "The server refused the token" : "This server needs a token";
     const why = token() !== "" && el("p", {}, sentence(error.message));
-    showNotice(scope, title, why, hint, tokenForm(retry));
+    showNotice(scope, title, why, tokenForm(retry));
   } else if (error instanceof ConnectionLost) {
     showNotice(scope, "No connection", el("p", {}, sentence(error.message)), again);
   } else if (error instanceof Refused) {

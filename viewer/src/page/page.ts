@@ -1,9 +1,9 @@
-import { Client, type Status } from "@broadside/client";
+import { Client, ConnectionLost, v1, type ClientOptions, type Status } from "@broadside/client";
 
 import { whileLoading } from "./notice.js";
 import type { Scope } from "./scope.js";
 import type { Stage } from "./stage.js";
-import { token } from "./token.js";
+import { token, TOKEN_BYTES_MAX } from "./token.js";
 
 function showLink(state: Status["state"], text: string): void {
   const link = document.querySelector<HTMLElement>("#link");
@@ -30,7 +30,11 @@ export class Page {
   }
 
   /** A connection to the server that served the page. It gets back by itself after a drop. */
-  async connect(name = "Viewer"): Promise<Client> {
+  async connect(options: ClientOptions = {}): Promise<Client> {
+    if (new TextEncoder().encode(token()).length > TOKEN_BYTES_MAX) {
+      const detail = `that is too long to be a token, which has at most ${TOKEN_BYTES_MAX} bytes`;
+      throw new ConnectionLost(detail, v1.CloseReason.BAD_TOKEN);
+    }
     const url = new URL("ws", location.href);
     url.protocol = url.protocol.replace("http", "ws");
     const onStatus = (status: Status): void => {
@@ -39,7 +43,13 @@ export class Page {
       else if (status.state === "away") showLink("away", "Connection lost. Reconnecting…");
       else showLink("present", "Connected");
     };
-    const connecting = Client.connect(url.href, { name, token, onStatus, giveUpS: Infinity });
+    const connecting = Client.connect(url.href, {
+      name: "Viewer",
+      ...options,
+      token,
+      onStatus,
+      giveUpS: Infinity,
+    });
     this.scope.defer(() => {
       showLink("closed", "");
       connecting.then((client) => client.close()).catch(() => undefined);

@@ -30,6 +30,9 @@ export const OUTCOMES = new Map<v1.ShotOutcome, Outcome>([
   [v1.ShotOutcome.PASSED, { name: "Through, no damage", color: "#7d7a74" }],
 ]);
 
+/** The color of faces that no shot of a painting reaches first. */
+export const UNPAINTED: Outcome = { name: "Not facing the gun", color: "#2b333d" };
+
 type Rgb = readonly [number, number, number];
 
 /** Viridis, at the same thicknesses as in the files of `broadside export`. */

@@ -13,11 +13,13 @@ import {
 } from "three";
 
 import { el, mount } from "./dom.js";
-import { Scope } from "./scope.js";
+import type { Scope } from "./scope.js";
 
 /** A picture, and the elements that lie over it. */
 export interface View {
   element: HTMLElement;
+  /** The part of `element` that the canvas fills. */
+  viewport: HTMLElement;
   scene: Scene;
   camera: PerspectiveCamera;
   /** Returns false if the last picture still holds. */
@@ -34,13 +36,13 @@ export class Stage {
   #lastMs = 0;
   #slowFrames = 0;
   #isStale = true;
+  #size: [number, number] = [1, 1];
 
   /** Undefined if the browser has no WebGL 2. */
   static open(): Stage | undefined {
-    const canvas = el("canvas", { id: "picture", hidden: true });
+    const canvas = el("canvas", { id: "picture" });
     const context = canvas.getContext("webgl2", { alpha: false, antialias: true });
     if (!context) return undefined;
-    mount(canvas, new Scope());
     return new Stage(new WebGLRenderer({ canvas, context }));
   }
 
@@ -49,7 +51,7 @@ export class Stage {
     renderer.shadowMap.enabled = true;
     renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
     renderer.setAnimationLoop((nowMs) => this.#draw(nowMs));
-    addEventListener("resize", () => this.#fit());
+    new ResizeObserver(() => this.#fit()).observe(renderer.domElement);
     renderer.domElement.addEventListener("webglcontextrestored", () => this.#fit());
   }
 
@@ -68,10 +70,11 @@ export class Stage {
     const canvas = this.renderer.domElement;
     const top = this.#views.at(-1);
     for (const view of this.#views) view.element.hidden = view !== top;
-    canvas.hidden = !top;
     if (!top) return;
+    if (canvas.parentElement !== top.viewport) top.viewport.prepend(canvas);
     const [width, height] = [Math.max(canvas.clientWidth, 1), Math.max(canvas.clientHeight, 1)];
-    this.renderer.setSize(width, height, false);
+    // Setting the size clears the canvas, so it is left to the next frame.
+    this.#size = [width, height];
     top.camera.aspect = width / height;
     top.camera.updateProjectionMatrix();
     this.#isStale = true;
@@ -87,6 +90,7 @@ export class Stage {
       this.renderer.setPixelRatio(1);
       this.#fit();
     }
+    if (this.#isStale) this.renderer.setSize(...this.#size, false);
     if (view.update(Math.min(elapsedS, 1)) || this.#isStale) {
       this.renderer.render(view.scene, view.camera);
     }

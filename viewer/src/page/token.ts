@@ -1,25 +1,16 @@
 // The join token lasts as long as the browser's tab. It never stays in the address, which is shared.
 import { addressOf, currentRoute, rewriteAddress } from "./address.js";
+import { load, store } from "./storage.js";
 
-const KEY = "broadside.token";
+/** The server's limit. A much longer token would not even fit in the hello. */
+export const TOKEN_BYTES_MAX = 3072;
 
-let inMemory = "";
-
-export function token(): string {
-  try {
-    return sessionStorage.getItem(KEY) ?? inMemory;
-  } catch {
-    return inMemory;
-  }
-}
+export const token = (): string => load("token");
 
 export function keepToken(text: string): void {
-  inMemory = text.trim();
-  try {
-    sessionStorage.setItem(KEY, inMemory);
-  } catch {
-    // A browser that forbids storage has to be given it again after a reload.
-  }
+  // The remembered seat belongs to the previous token's player.
+  if (text.trim() !== token()) store("seat", "");
+  store("token", text.trim());
 }
 
 export function takeTokenFromAddress(): void {

@@ -29,6 +29,10 @@ export function shellText(type: v1.ShellType | undefined): string {
   return type ? `${Math.round(type.caliberMm)} mm ${v1.ShellKind[type.kind]}` : "Shell";
 }
 
+/** A plate's name, with the turret that carries it. `part` is a turret's name or "hull". */
+export const plateName = ({ plate, part }: { plate: string; part: string }): string =>
+  part === "hull" || part === "" ? plate : `${plate} of ${words(part)}`;
+
 export const matchName = ({ name, matchId }: { name: string; matchId: number }): string =>
   name || `Match ${matchId}`;
 
@@ -39,6 +43,7 @@ const REFUSALS = new Map([
   [v1.Refusal.OUT_OF_RANGE, "Out of range."],
   [v1.Refusal.NOT_ON_TARGET, "No loaded turret bears yet."],
   [v1.Refusal.OUT_OF_ACTION, "The turrets are out of action."],
+  [v1.Refusal.TOO_MANY_RESUMES, "You have rejoined too often. Try again in a minute."],
   [v1.Refusal.NOT_ALLOWED, "The token, or the server's config, does not allow this."],
   [v1.Refusal.DRAINING, "The server is about to stop."],
   [v1.Refusal.NO_SUCH_RECORDING, "There is no such recording of a finished match."],

@@ -1,14 +1,16 @@
-import { listRecordings, type v1 } from "@broadside/client";
+import { listRecordings, type Client, type v1 } from "@broadside/client";
 
 import { winnerText } from "../battle/score.js";
 import { addressOf } from "../page/address.js";
-import { button, el, mount } from "../page/dom.js";
+import { arrange, button, el, mount } from "../page/dom.js";
+import { Latest } from "../page/latest.js";
 import { showNotice, whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import { clockText, matchName, title } from "../page/wording.js";
 
 import "./recordings.css";
 
+const REFRESH_S_PER_PAGE = 2;
 const HEADS = ["Match", "Began", "Map", "Rules", "Ships", "Length", "Result"];
 
 function line(info: v1.RecordingInfo): HTMLElement {
@@ -28,46 +30,76 @@ function line(info: v1.RecordingInfo): HTMLElement {
   return el("tr", {}, ...cells.map((cell) => el("td", {}, cell)));
 }
 
-/** A page may have none that this client can play, and still be followed by others. */
-async function nextFew(
-  pages: AsyncIterator<v1.RecordingsAnswer, void>,
-): Promise<v1.RecordingsAnswer | undefined> {
-  for (;;) {
-    const { done, value } = await pages.next();
-    if (done) return undefined;
-    if (value.recordings.length > 0 || value.beforeMatchId === 0) return value;
-  }
+interface Listing {
+  recordings: v1.RecordingInfo[];
+  pageCount: number;
+  /** Recordings with lower ids are not listed. 0 if there are none. */
+  beforeMatchId: number;
 }
 
+/** Lists the newest recordings, down to this id, and on until the last page has any to show. */
+async function listDownTo(client: Client, matchId: number): Promise<Listing> {
+  const listing: Listing = { recordings: [], pageCount: 0, beforeMatchId: 0 };
+  for await (const { recordings, beforeMatchId } of listRecordings(client)) {
+    listing.recordings.push(...recordings);
+    listing.beforeMatchId = beforeMatchId;
+    ++listing.pageCount;
+    if (recordings.length > 0 && beforeMatchId <= matchId) break;
+  }
+  return listing;
+}
+
+/** Matches end in any order, so each refresh reads every page that is shown. */
 export async function showRecordings(page: Page): Promise<void> {
   const client = await page.connect();
-  let pages = listRecordings(client);
-  let first = await whileLoading(page.scope, "Loading…", nextFew(pages));
-  if (!first?.isRecording) {
+  const { isRecording } = await whileLoading(page.scope, "Loading…", client.ask("recordings", {}));
+  if (!isRecording) {
     const text = el("p", {}, "Start it with ", el("code", {}, "--data-dir"), " to have it record.");
     showNotice(page.scope, "This server keeps no recordings", text);
     return;
   }
-  const notice = showNotice(
+
+  const body = el("tbody");
+  const older = button("Older", () => {
+    oldestId = listing.beforeMatchId - 1;
+    latest.run(refresh);
+  });
+  const head = el("thead", {}, el("tr", {}, ...HEADS.map((text) => el("th", {}, text))));
+  const list = el("div", {}, el("h1", {}, "Recordings"), el("table", {}, head, body), older);
+  const latest = new Latest(page);
+  const rows = new Map<string, HTMLElement>();
+  let listing = await whileLoading(page.scope, "Loading…", listDownTo(client, Infinity));
+  let oldestId = listing.recordings.at(-1)?.matchId ?? 0;
+
+  const rowOf = (info: v1.RecordingInfo): HTMLElement => {
+    const key = `${info.matchId} ${info.beganUnixS}`;
+    const row = rows.get(key) ?? line(info);
+    rows.set(key, row);
+    return row;
+  };
+  const show = (): void => {
+    arrange(body, listing.recordings.map(rowOf));
+    older.hidden = listing.beforeMatchId === 0;
+  };
+  const refresh = async (): Promise<void> => {
+    listing = await listDownTo(client, oldestId);
+    show();
+  };
+
+  const empty = showNotice(
     page.scope,
     "No recordings yet",
     el("p", {}, "A match is listed here once it has ended."),
   );
-  while (!first?.recordings.length) {
-    await page.scope.sleep(2);
-    pages = listRecordings(client);
-    first = await nextFew(pages);
+  while (listing.recordings.length === 0) {
+    await page.scope.sleep(REFRESH_S_PER_PAGE);
+    await refresh();
   }
-  notice.close();
-
-  const lines = el("tbody");
-  const add = (found: v1.RecordingsAnswer | undefined): void => {
-    lines.append(...(found?.recordings ?? []).map(line));
-    older.hidden = !found?.beforeMatchId;
-  };
-  const older = button("Older", () => page.run(nextFew(pages).then(add)));
-  add(first);
-  const head = el("thead", {}, el("tr", {}, ...HEADS.map((text) => el("th", {}, text))));
-  const list = el("div", {}, el("h1", {}, "Recordings"), el("table", {}, head, lines), older);
+  empty.close();
+  show();
   mount(el("section", "view recordings", list), page.scope);
+  for (;;) {
+    await page.scope.sleep(REFRESH_S_PER_PAGE * listing.pageCount);
+    latest.run(refresh);
+  }
 }

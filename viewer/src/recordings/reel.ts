@@ -1,9 +1,13 @@
 import { playRecording, Refused, Timeline, type Client, type v1 } from "@broadside/client";
 
 import type { Source } from "../battle/battle_view.js";
+import { SINKING_S } from "../scene/ship_model.js";
 
 /** A page is up to 64 KiB, and about ten times that once it is read. */
 const PAGES_MAX = 1000;
+
+/** An address gives the time to a tenth of a second, so a time this near to the end is the end. */
+const END_TOLERANCE_S = 0.051;
 
 /** A recording, which can be played while the rest of it loads. */
 export class Reel implements Source {
@@ -16,6 +20,8 @@ export class Reel implements Source {
   speed = 1;
   /** It may be ahead of what has loaded. */
   timeS = 0;
+  /** How long the end has been shown. The picture runs on, so that the last ship is seen to sink. */
+  #afterEndS?: number;
 
   static async open(client: Client, recordedMatchId: number): Promise<Reel> {
     const pages = playRecording(client, recordedMatchId);
@@ -58,8 +64,14 @@ export class Reel implements Source {
     const { endS } = this.timeline;
     if (this.isPlaying && this.timeS < endS)
       this.timeS = Math.min(this.timeS + this.speed * elapsedS, endS);
-    if (!this.isLoading && this.timeS >= endS) [this.timeS, this.isPlaying] = [endS, false];
-    return Math.min(this.timeS, endS);
+    if (this.isLoading || this.timeS < endS - END_TOLERANCE_S) {
+      this.#afterEndS = undefined;
+      return Math.min(this.timeS, endS);
+    }
+    // After a jump to the end, that ship has already gone down.
+    this.#afterEndS = (this.#afterEndS ?? (this.isPlaying ? 0 : SINKING_S)) + elapsedS;
+    [this.timeS, this.isPlaying] = [endS, false];
+    return endS + (this.timeline.ending ? Math.min(this.#afterEndS, SINKING_S) : 0);
   }
 
   #add({ events, snapshots }: v1.PlaybackAnswer): void {

@@ -41,11 +41,13 @@ export class ChaseCamera {
 
   /** Looks over a ship of this length, along a level direction. */
   frame(direction: Vector3, lengthM: number): void {
+    // A narrow picture needs more distance to show the whole ship.
+    const scaleM = lengthM * Math.max(1, 1.5 / this.camera.aspect);
     const back = direction
       .clone()
       .setY(0)
-      .setLength(-1.15 * lengthM);
-    this.camera.position.copy(this.focus).add(back).y += 0.13 * lengthM;
+      .setLength(-1.15 * scaleM);
+    this.camera.position.copy(this.focus).add(back).y += 0.13 * scaleM;
   }
 
   /** Positive is to the left. */

@@ -157,7 +157,8 @@ export class Theater {
     const size = sizeOf(this.shipyard.shellNamed(timeline.flight(shellId)?.fired.shellType));
     const ageS = timeS - eventS;
     if (kind.case === "shellFired") {
-      this.#effects.muzzle(kind.value, size, ageS);
+      // A shell with no ship came from no gun that the client can see.
+      if (kind.value.shipId) this.#effects.muzzle(kind.value, size, ageS);
     } else if (kind.case === "waterEntered") {
       this.#effects.splash(vector(kind.value.pointM), size, ageS, shellId);
     } else if (kind.case === "plateHit") {

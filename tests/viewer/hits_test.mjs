@@ -1,0 +1,56 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { bundle } from "./bundle.mjs";
+
+const script = await bundle(
+  `export * from "./battle/hit_log.ts"; export { Timeline, v1 } from "@broadside/client";`,
+);
+const { HitLog, Timeline, v1 } = (0, eval)(`${script}; parts`);
+
+const pointM = { x: 1, y: 2, z: 3 };
+const plateHit = (shellId, shipId) => ["plateHit", { shellId, shipId, pointM, shipPointM: pointM }];
+const damage = (shellId, shipId, cause = v1.DamageCause.SHELL) => [
+  "damageDealt",
+  { shellId, shipId, cause, attackerId: 7 },
+];
+
+/** The hits of these events, one a second, read while the timeline drops all that is past. */
+function hitsOf(...events) {
+  const timeline = new Timeline();
+  const log = new HitLog(timeline);
+  events.forEach((group, timeS) => {
+    for (const [name, value] of group) timeline.addEvent({ timeS, kind: { case: name, value } });
+    timeline.addSnapshot({ timeS: timeS + 1, ships: [] });
+    log.readUntil(Infinity);
+    timeline.forgetBefore(timeS);
+  });
+  return log.entries.map(({ hit }) => hit);
+}
+
+const kindsOf = (hit) => hit.events.map(({ kind }) => kind.case);
+
+test("each ship that a shell touches has a hit, with or without a plate, damage or an end", () => {
+  const hits = hitsOf(
+    [plateHit(1, 2)],
+    [plateHit(1, 3), damage(1, 2), damage(1, 3)],
+    [damage(2, 2)],
+    [plateHit(3, 2)],
+  );
+  assert.deepEqual(
+    hits.map((hit) => [hit.targetId, ...kindsOf(hit)]),
+    [
+      [2, "plateHit", "damageDealt"],
+      [3, "plateHit", "damageDealt"],
+      [2, "damageDealt"],
+      [2, "plateHit"],
+    ],
+  );
+});
+
+test("a hit by a shell that was never announced has a trace, and no range", () => {
+  const [hit] = hitsOf([plateHit(1, 2), damage(1, 2), damage(0, 2, v1.DamageCause.DETONATION)]);
+  assert.deepEqual(kindsOf(hit), ["plateHit", "damageDealt", "damageDealt"]);
+  assert.deepEqual([hit.shooterId, hit.rangeM], [7, undefined]);
+  assert.deepEqual({ ...hit.trace().steps[0].pointM }, pointM);
+});

@@ -1,0 +1,113 @@
+import { arcPositionM, v1, type Flight, type Ship, type Timeline } from "@broadside/client";
+import { Vector3 } from "three";
+
+import { damagesOf, plateHitsOf, traceThrough, type Trace } from "../armor/trace.js";
+import { vector } from "../scene/ship_design.js";
+
+/** What one shell did to one ship. It stays complete after the timeline has dropped its events. */
+export class Hit {
+  /** The shell's events from its first contact with the ship, without those on other ships. */
+  readonly events: v1.Event[] = [];
+  readonly #poses = new Map<number, Ship>();
+
+  /** Under fog of war, the client may never have been told of the shell's flight. */
+  constructor(
+    readonly targetId: number,
+    readonly flight: Flight | undefined,
+  ) {}
+
+  /** 0 if it is unknown. */
+  get shooterId(): number {
+    return this.flight?.fired.shipId || (damagesOf(this.events)[0]?.attackerId ?? 0);
+  }
+
+  /** Undefined if the muzzle is unknown. */
+  get rangeM(): number | undefined {
+    const pointM = plateHitsOf(this.events)[0]?.pointM ?? this.pose?.positionM;
+    if (!this.flight?.fired.shipId || !pointM) return undefined;
+    return vector(pointM).sub(vector(this.flight.fired.fromM)).setY(0).length();
+  }
+
+  /** The target when it was hit, unless it was in no snapshot. */
+  get pose(): Ship | undefined {
+    return this.#poses.values().next().value;
+  }
+
+  add(event: v1.Event, timeline: Timeline): void {
+    this.events.push(event);
+    const pose = timeline.shipAt(this.targetId, event.timeS);
+    if (pose) this.#poses.set(event.timeS, pose);
+  }
+
+  trace(): Trace {
+    const pose = this.pose ?? { positionM: new Vector3(), yawDeg: 0, pitchDeg: 0, rollDeg: 0 };
+    // A shell that went into the sea before it met the ship is drawn from the sea.
+    const earlier =
+      this.flight?.events.slice(
+        0,
+        this.flight.events.findIndex((one) => one === this.events[0]),
+      ) ?? [];
+    const events = [...earlier.filter(({ kind }) => kind.case === "waterEntered"), ...this.events];
+    const steps = events.map((event) => ({ event, why: "" }));
+    const poseAt = (timeS: number): typeof pose => this.#poses.get(timeS) ?? pose;
+    return traceThrough(this.targetId, steps, poseAt, this.#approach(events[0]?.timeS ?? 0));
+  }
+
+  #approach(timeS: number): Vector3 {
+    if (!this.flight) return new Vector3();
+    const { fired, firedS } = this.flight;
+    const afterS = timeS - firedS;
+    return vector(arcPositionM(fired, afterS)).sub(arcPositionM(fired, afterS - 0.02));
+  }
+}
+
+export type LogEntry = { timeS: number } & ({ hit: Hit } | { sinking: v1.ShipSunk });
+
+/** Every hit and sinking of a match, in order, up to the latest time that was read. */
+export class HitLog {
+  readonly entries: LogEntry[] = [];
+  readonly #hitsByShell = new Map<number, Hit[]>();
+  readonly #lastDamaging = new Map<number, Hit>();
+  #readUntilS = -Infinity;
+
+  constructor(private readonly timeline: Timeline) {}
+
+  readUntil(timeS: number): void {
+    const { ending, endS } = this.timeline;
+    // Events at the very time of the last snapshot may be yet to come.
+    const untilS = ending ? timeS : Math.min(timeS, endS - 1e-6);
+    if (untilS <= this.#readUntilS) return;
+    for (const event of this.timeline.eventsBetween(this.#readUntilS, untilS)) this.#add(event);
+    this.#readUntilS = untilS;
+  }
+
+  #add(event: v1.Event): void {
+    const { kind, timeS } = event;
+    if (kind.case === "shipSunk") this.entries.push({ timeS, sinking: kind.value });
+    if (kind.case === "damageDealt" && kind.value.cause === v1.DamageCause.DETONATION) {
+      // An explosion names no shell. It has the time of the damage that caused it.
+      const cause = this.#lastDamaging.get(kind.value.shipId);
+      if (cause?.events.at(-1)?.timeS === timeS) cause.add(event, this.timeline);
+    }
+    if (!kind.value || !("shellId" in kind.value) || kind.value.shellId === 0) return;
+    const { shellId } = kind.value;
+    if (kind.case === "plateHit" || kind.case === "damageDealt") {
+      const hit = this.#hitOn(kind.value.shipId, shellId, timeS);
+      if (kind.case === "damageDealt") this.#lastDamaging.set(hit.targetId, hit);
+    }
+    const shipId = "shipId" in kind.value ? kind.value.shipId : undefined;
+    for (const hit of this.#hitsByShell.get(shellId) ?? []) {
+      if (shipId === undefined || shipId === hit.targetId) hit.add(event, this.timeline);
+    }
+  }
+
+  #hitOn(shipId: number, shellId: number, timeS: number): Hit {
+    const hits = this.#hitsByShell.get(shellId) ?? [];
+    const known = hits.find(({ targetId }) => targetId === shipId);
+    if (known) return known;
+    const hit = new Hit(shipId, this.timeline.flight(shellId));
+    this.#hitsByShell.set(shellId, [...hits, hit]);
+    this.entries.push({ timeS, hit });
+    return hit;
+  }
+}
