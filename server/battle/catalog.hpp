@@ -10,6 +10,7 @@
 #include "ballistics/dispersion.hpp"
 #include "ballistics/plate.hpp"
 #include "ballistics/shell_type.hpp"
+#include "common/text.hpp"
 #include "server/battle/map.hpp"
 
 // What ships and shells are, as opposed to what they are doing. Positions are in the ship's frame.
@@ -112,10 +113,16 @@ struct Catalog {
   std::vector<Map> maps;
 };
 
-// Which of a catalog's ship classes, shell types or maps has this name.
+// Which of a catalog's ship classes, shell types or maps has this name: in the same spelling, or
+// else in any case.
 template <class Named>
 std::optional<std::uint32_t> index_named(const std::vector<Named>& all, std::string_view name) {
-  const auto found = std::ranges::find(all, name, &Named::name);
+  auto found = std::ranges::find(all, name, &Named::name);
+  if (found == all.end()) {
+    found = std::ranges::find_if(all, [name](const Named& one) {
+      return std::ranges::equal(one.name, name, {}, small_letter, small_letter);
+    });
+  }
   if (found == all.end()) return std::nullopt;
   return static_cast<std::uint32_t>(found - all.begin());
 }
