@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Proxy, Server, until } from "../clients/typescript/served.mjs";
+import { Proxy, Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, figuresIn, heading, shareOfPixels, visit } from "./browser.mjs";
 import { clockOf, CONFIG, FILES, MARKUP, openHit, shootingRange } from "./matches.mjs";
 

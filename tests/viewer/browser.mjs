@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 
 import { chromium } from "playwright-core";
 
-import { PATIENCE_MS } from "../clients/typescript/served.mjs";
+import { PATIENCE_MS } from "../clients/typescript/test_server.mjs";
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const SOFTWARE_GPU = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];

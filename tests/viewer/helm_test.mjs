@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { Client, v1 } from "@broadside/client";
 
-import { Proxy, Server, until } from "../clients/typescript/served.mjs";
+import { Proxy, Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, heading, press, visit } from "./browser.mjs";
 import { CONFIG, FILES, openHit } from "./matches.mjs";
 

@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { broadside, Proxy, Server, until } from "../clients/typescript/served.mjs";
+import { broadside, Proxy, Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, figuresIn, press, shareOfPixels, visit } from "./browser.mjs";
 
 const PLATE =

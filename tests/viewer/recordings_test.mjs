@@ -3,7 +3,7 @@ import { test } from "node:test";
 
 import { Client, v1 } from "@broadside/client";
 
-import { Server, until } from "../clients/typescript/served.mjs";
+import { Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, heading, press, visit } from "./browser.mjs";
 import { clockOf, CONFIG, FILES, MARKUP, openHit, shootingRange } from "./matches.mjs";
 

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 
-import { Server } from "../clients/typescript/served.mjs";
+import { Server } from "../clients/typescript/test_server.mjs";
 import { heading, press, visit } from "./browser.mjs";
 
 test("a token is asked for, refused, and then taken, and it leaves the address", async (t) => {

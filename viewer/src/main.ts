@@ -10,7 +10,7 @@ import { showFailure, showNoWebGl, tokenForm } from "./page/failures.js";
 import { showNotice } from "./page/notice.js";
 import { Page } from "./page/page.js";
 import { Scope } from "./page/scope.js";
-import { Stage } from "./page/stage.js";
+import { CanvasHost } from "./page/canvas_host.js";
 import { takeTokenFromAddress, token } from "./page/token.js";
 import { showRecordings } from "./recordings/list.js";
 import { play } from "./recordings/play.js";
@@ -28,7 +28,7 @@ const SCREENS = new Map<string, Screen>([
   ["play", { tab: "recordings", show: play }],
 ]);
 
-function run(stage: Stage): void {
+function run(canvasHost: CanvasHost): void {
   const tokenButton = document.querySelector<HTMLElement>("#token");
   let scope = new Scope();
   const open = (): void => {
@@ -46,7 +46,7 @@ function run(stage: Stage): void {
       showNotice(scope, "No such page", text);
       return;
     }
-    const page = new Page(stage, scope, (error) => {
+    const page = new Page(canvasHost, scope, (error) => {
       scope.close();
       scope = new Scope();
       showFailure(error, scope, open);
@@ -70,6 +70,6 @@ function run(stage: Stage): void {
 }
 
 document.querySelector("#booting")?.remove();
-const stage = Stage.open();
-if (stage) run(stage);
+const canvasHost = CanvasHost.open();
+if (canvasHost) run(canvasHost);
 else showNoWebGl(new Scope());

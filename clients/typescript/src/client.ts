@@ -2,27 +2,27 @@ import { create, type MessageInitShape } from "@bufbuild/protobuf";
 
 import { ConnectionLost, Refused } from "./errors.js";
 import * as v1 from "./generated/broadside_pb.js";
-import { Link, type ClientOptions, type Reply, type Request } from "./link.js";
-import { Membership, type Match, type MatchOptions } from "./match.js";
-import { Promised } from "./promised.js";
-import { Queries, type AnswerOf, type QueryName, type QueryOf } from "./queries.js";
+import { Connection, type ClientOptions, type Reply, type Request } from "./connection.js";
+import { JoinedMatch, type Match, type MatchOptions } from "./match.js";
+import { Deferred } from "./deferred.js";
+import { QueryQueue, type AnswerOf, type QueryName, type QueryOf } from "./query_queue.js";
 
 export type JoinRequest = Omit<MessageInitShape<typeof v1.JoinSchema>, "resume" | "$typeName">;
 
 /** After these, a later connection may get in. */
-const PASSING = [v1.Refusal.DRAINING, v1.Refusal.TOO_MANY_RESUMES];
+const TEMPORARY_REFUSALS = [v1.Refusal.DRAINING, v1.Refusal.TOO_MANY_RESUMES];
 
 /** A connection to a server's web port, which gets back into its match by itself if it drops. */
 export class Client {
-  readonly #link: Link;
-  readonly #queries: Queries;
-  readonly #welcomed = new Promised<Client>();
+  readonly #connection: Connection;
+  readonly #queries: QueryQueue;
+  readonly #welcomed = new Deferred<Client>();
   #welcome = create(v1.WelcomeSchema);
-  #isAway = false;
-  #calls: { request: Request; isSent: boolean; reply: Promised<Reply> }[] = [];
-  #joining?: { request: Request; options: MatchOptions; match: Promised<Membership> };
-  #match?: Membership;
-  #wayBack?: Request;
+  #isReconnecting = false;
+  #calls: { request: Request; isSent: boolean; reply: Deferred<Reply> }[] = [];
+  #joining?: { request: Request; options: MatchOptions; match: Deferred<JoinedMatch> };
+  #match?: JoinedMatch;
+  #resumeRequest?: Request;
 
   /** `url` is such as "ws://127.0.0.1:7401/ws". Rejects with `ConnectionLost`. */
   static connect(url: string, options: ClientOptions = {}): Promise<Client> {
@@ -33,13 +33,13 @@ export class Client {
     url: string,
     private readonly options: ClientOptions,
   ) {
-    this.#link = new Link(url, options, {
+    this.#connection = new Connection(url, options, {
       receive: (reply) => this.#receive(reply),
       dropped: (cause) => this.#dropped(cause),
       closed: (cause) => this.#closed(cause),
     });
-    this.#queries = new Queries(this.#link);
-    void this.#link.dial();
+    this.#queries = new QueryQueue(this.#connection);
+    void this.#connection.connect();
   }
 
   get welcome(): v1.Welcome {
@@ -87,25 +87,25 @@ export class Client {
   }
 
   close(): void {
-    this.#link.close(new ConnectionLost("the client was closed"));
+    this.#connection.close(new ConnectionLost("the client was closed"));
   }
 
   async #join(request: Request, options: MatchOptions): Promise<Match> {
-    if (this.#link.end) throw this.#link.end;
+    if (this.#connection.end) throw this.#connection.end;
     if (this.#joining ?? this.#match?.isOver === false) {
       throw new Refused(v1.Refusal.ALREADY_JOINED);
     }
-    const match = new Promised<Membership>();
+    const match = new Deferred<JoinedMatch>();
     this.#joining = { request, options, match };
-    if (!this.#isAway) this.#link.send(request);
-    return (await match.promise).whole;
+    if (!this.#isReconnecting) this.#connection.send(request);
+    return (await match.promise).ready;
   }
 
   #call(request: Request): Promise<Reply> {
-    if (this.#link.end) return Promise.reject(this.#link.end);
-    const reply = new Promised<Reply>();
-    this.#calls.push({ request, isSent: !this.#isAway, reply });
-    if (!this.#isAway) this.#link.send(request);
+    if (this.#connection.end) return Promise.reject(this.#connection.end);
+    const reply = new Deferred<Reply>();
+    this.#calls.push({ request, isSent: !this.#isReconnecting, reply });
+    if (!this.#isReconnecting) this.#connection.send(request);
     return reply.promise;
   }
 
@@ -114,8 +114,10 @@ export class Client {
       case "welcome":
         this.#welcome = reply.value;
         this.#welcomed.resolve(this);
-        if (this.#match?.isOver !== false) this.#wayBack = undefined;
-        return this.#wayBack ? this.#link.send(this.#wayBack) : this.#arrive();
+        if (this.#match?.isOver !== false) this.#resumeRequest = undefined;
+        return this.#resumeRequest
+          ? this.#connection.send(this.#resumeRequest)
+          : this.#sendPending();
       case "matchList":
       case "matchCreated":
         return this.#calls.shift()?.reply.resolve(reply);
@@ -132,57 +134,57 @@ export class Client {
   }
 
   #joined(joined: v1.Joined): void {
-    if (this.#wayBack) {
+    if (this.#resumeRequest) {
       if (this.#match?.isOver === false) this.#match.enter(joined, this.#welcome);
-      return this.#arrive();
+      return this.#sendPending();
     }
     if (!this.#joining) return;
     const { options, match } = this.#joining;
     this.#joining = undefined;
-    this.#match = new Membership(joined, this.content, this.#link, options);
+    this.#match = new JoinedMatch(joined, this.content, this.#connection, options);
     this.#match.enter(joined, this.#welcome);
     match.resolve(this.#match);
   }
 
   #refused(refusal: v1.Refusal): void {
-    if (!this.#wayBack) {
+    if (!this.#resumeRequest) {
       this.#joining?.match.reject(new Refused(refusal));
       this.#joining = undefined;
-    } else if (PASSING.includes(refusal)) {
-      this.#link.drop(new ConnectionLost(new Refused(refusal).message));
+    } else if (TEMPORARY_REFUSALS.includes(refusal)) {
+      this.#connection.drop(new ConnectionLost(new Refused(refusal).message));
     } else {
       this.#match?.end();
-      this.#arrive();
+      this.#sendPending();
     }
   }
 
-  #arrive(): void {
-    const wasAway = this.#isAway;
-    this.#isAway = false;
-    this.#wayBack = undefined;
-    this.#link.settle();
+  #sendPending(): void {
+    const wasReconnecting = this.#isReconnecting;
+    this.#isReconnecting = false;
+    this.#resumeRequest = undefined;
+    this.#connection.resetBackoff();
     for (const call of this.#calls) {
       call.isSent = true;
-      this.#link.send(call.request);
+      this.#connection.send(call.request);
     }
-    if (this.#joining) this.#link.send(this.#joining.request);
-    this.#queries.release(this.#welcome.limits);
-    if (!wasAway) return;
+    if (this.#joining) this.#connection.send(this.#joining.request);
+    this.#queries.resume(this.#welcome.limits);
+    if (!wasReconnecting) return;
     this.options.onStatus?.({ state: "present" });
     this.options.onContentChange?.();
   }
 
   #dropped(cause: ConnectionLost): void {
-    this.#queries.hold();
-    this.#wayBack = this.#match?.isOver === false ? this.#match.hold() : undefined;
+    this.#queries.pause();
+    this.#resumeRequest = this.#match?.isOver === false ? this.#match.pause() : undefined;
     // To ask for a match again might begin a second.
     this.#calls = this.#calls.filter(({ request, isSent, reply }) => {
       if (isSent && request.case === "createMatch") reply.reject(cause);
       return !isSent || request.case !== "createMatch";
     });
-    const wasAway = this.#isAway;
-    this.#isAway = true;
-    if (!wasAway) this.options.onStatus?.({ state: "away", cause });
+    const wasReconnecting = this.#isReconnecting;
+    this.#isReconnecting = true;
+    if (!wasReconnecting) this.options.onStatus?.({ state: "away", cause });
   }
 
   #closed(cause: ConnectionLost): void {

@@ -1,8 +1,8 @@
 import { MatchClock, nowS } from "./clock.js";
 import * as v1 from "./generated/broadside_pb.js";
-import type { Link, Reply, Request } from "./link.js";
-import { Orders, type OrderKind } from "./orders.js";
-import { Promised } from "./promised.js";
+import type { Connection, Reply, Request } from "./connection.js";
+import { OrderQueue, type OrderKind } from "./order_queue.js";
+import { Deferred } from "./deferred.js";
 import { Timeline } from "./timeline.js";
 
 export type { OrderKind };
@@ -43,13 +43,13 @@ export interface Match {
 }
 
 /** A match with the side that only its client sees. */
-export class Membership implements Match {
+export class JoinedMatch implements Match {
   timeline = new Timeline();
   lostEvents = 0;
   isOver = false;
-  readonly #over = new Promised<v1.MatchEnded | undefined>();
-  readonly #whole = new Promised<Match>();
-  readonly #orders: Orders;
+  readonly #over = new Deferred<v1.MatchEnded | undefined>();
+  readonly #ready = new Deferred<Match>();
+  readonly #orders: OrderQueue;
   #clock = new MatchClock();
   #nextNumber = 0n;
   #recap?: { events: v1.Event[]; nextNumber: bigint };
@@ -57,10 +57,10 @@ export class Membership implements Match {
   constructor(
     public joined: v1.Joined,
     public content: v1.Content,
-    private readonly link: Link,
+    private readonly connection: Connection,
     private readonly options: MatchOptions,
   ) {
-    this.#orders = new Orders(link);
+    this.#orders = new OrderQueue(connection);
   }
 
   get ended(): Promise<v1.MatchEnded | undefined> {
@@ -68,38 +68,38 @@ export class Membership implements Match {
   }
 
   /** Resolves once it has the whole state, or is over. */
-  get whole(): Promise<Match> {
-    return this.#whole.promise;
+  get ready(): Promise<Match> {
+    return this.#ready.promise;
   }
 
   timeS(): number {
-    const isStill = this.isOver || this.joined.settings?.kind === v1.MatchKind.STEPPED;
-    return (isStill ? undefined : this.#clock.timeS(nowS())) ?? this.timeline.endS;
+    const isStopped = this.isOver || this.joined.settings?.kind === v1.MatchKind.STEPPED;
+    return (isStopped ? undefined : this.#clock.timeS(nowS())) ?? this.timeline.endS;
   }
 
   order(kind: OrderKind): Promise<v1.OrderResult | undefined> {
-    return this.isOver ? Promise.resolve(undefined) : this.#orders.give(kind);
+    return this.isOver ? Promise.resolve(undefined) : this.#orders.submit(kind);
   }
 
   sendNote(payload: Uint8Array, to: { seatId?: number; team?: number } = {}): void {
-    if (!this.isOver) this.link.send({ case: "note", value: { payload, ...to } });
+    if (!this.isOver) this.connection.send({ case: "note", value: { payload, ...to } });
   }
 
   leave(): void {
-    if (!this.isOver) this.link.send({ case: "leave", value: {} });
+    if (!this.isOver) this.connection.send({ case: "leave", value: {} });
     this.end();
   }
 
   end(): void {
     this.isOver = true;
     this.#orders.end();
-    this.#whole.resolve(this);
+    this.#ready.resolve(this);
     this.#over.resolve(this.timeline.ending);
   }
 
   /** The connection has dropped. Returns what to ask on the next. */
-  hold(): Request {
-    this.#orders.hold();
+  pause(): Request {
+    this.#orders.pause();
     const { role, matchId, epoch } = this.joined;
     const nextEventNumber = this.#recap ? 0n : this.#nextNumber;
     return { case: "join", value: { role, matchId, resume: { epoch, nextEventNumber } } };
@@ -111,16 +111,16 @@ export class Membership implements Match {
     this.#clock = new MatchClock();
     const continues = joined.resumption === v1.Resumption.CONTINUED;
     this.#recap = continues ? undefined : { events: [], nextNumber: 0n };
-    this.link.ping();
-    this.#orders.release(joined, limits);
+    this.connection.ping();
+    this.#orders.resume(joined, limits);
   }
 
   receive(reply: Reply): void {
     if (reply.case === "orderResult") this.#orders.receive(reply.value);
     else if (reply.case === "note") this.options.onNote?.(reply.value);
     else if (reply.case === "noteRefused") this.options.onNoteRefused?.(reply.value.refusal);
-    else if (reply.case === "eventBatch") this.#takeBatch(reply.value);
-    else if (reply.case === "snapshot") this.#takeSnapshot(reply.value);
+    else if (reply.case === "eventBatch") this.#receiveBatch(reply.value);
+    else if (reply.case === "snapshot") this.#receiveSnapshot(reply.value);
     else if (reply.case === "recap" && this.#recap) {
       this.#recap.events = this.#recap.events.concat(reply.value.events);
       this.#recap.nextNumber = reply.value.nextEventNumber;
@@ -129,20 +129,20 @@ export class Membership implements Match {
     }
   }
 
-  #takeBatch({ firstNumber, events }: v1.EventBatch): void {
+  #receiveBatch({ firstNumber, events }: v1.EventBatch): void {
     this.#closeRecap();
     const fresh = events.slice(Math.max(Number(this.#nextNumber - firstNumber), 0));
     if (fresh.length === 0) return;
     this.#skipTo(firstNumber);
     this.#nextNumber = firstNumber + BigInt(events.length);
-    for (const event of fresh) this.#tell(event);
+    for (const event of fresh) this.#dispatch(event);
   }
 
-  #takeSnapshot(snapshot: v1.Snapshot): void {
+  #receiveSnapshot(snapshot: v1.Snapshot): void {
     this.#closeRecap();
     this.timeline.addSnapshot(snapshot);
     this.timeline.forgetBefore(snapshot.timeS - (this.options.keepS ?? 60));
-    this.#whole.resolve(this);
+    this.#ready.resolve(this);
     if (this.timeline.ending) this.end();
   }
 
@@ -152,7 +152,7 @@ export class Membership implements Match {
     this.#recap = undefined;
     this.#skipTo(nextNumber);
     this.timeline = new Timeline();
-    for (const event of events) this.#tell(event);
+    for (const event of events) this.#dispatch(event);
   }
 
   #skipTo(number: bigint): void {
@@ -160,7 +160,7 @@ export class Membership implements Match {
     this.#nextNumber = number;
   }
 
-  #tell(event: v1.Event): void {
+  #dispatch(event: v1.Event): void {
     if (event.kind.case === undefined) return;
     this.timeline.addEvent(event);
     this.options.onEvent?.(event);

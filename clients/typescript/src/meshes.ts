@@ -12,7 +12,7 @@ export interface Armor {
   plates: v1.Plate[];
 }
 
-async function gather(
+async function loadPages(
   ask: (firstTriangle: number) => Promise<v1.MeshPage | undefined>,
 ): Promise<Float32Array> {
   let cornersM: Float32Array | undefined;
@@ -33,7 +33,7 @@ export async function loadArmor(
   recordedMatchId = 0,
 ): Promise<Armor> {
   const pages: Omit<v1.ArmorAnswer, "mesh">[] = [];
-  const cornersM = await gather(async (firstTriangle) => {
+  const cornersM = await loadPages(async (firstTriangle) => {
     const { mesh, ...rest } = await client.ask("armor", {
       shipClass,
       firstTriangle,
@@ -56,5 +56,7 @@ export function loadLand(
   mapName: string,
   recordedMatchId = 0,
 ): Promise<Float32Array> {
-  return gather((firstTriangle) => client.ask("land", { mapName, firstTriangle, recordedMatchId }));
+  return loadPages((firstTriangle) =>
+    client.ask("land", { mapName, firstTriangle, recordedMatchId }),
+  );
 }

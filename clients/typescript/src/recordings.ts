@@ -19,7 +19,7 @@ export async function* playRecording(
   client: Client,
   matchId: number,
 ): AsyncGenerator<v1.PlaybackAnswer, void> {
-  for (let page = 0, given = 0, restarts = 0; ;) {
+  for (let page = 0, yielded = 0, restarts = 0; ;) {
     let answer: v1.PlaybackAnswer;
     try {
       answer = await client.ask("playback", { matchId, page });
@@ -29,8 +29,8 @@ export async function* playRecording(
       page = 0;
       continue;
     }
-    if (page++ === given) {
-      ++given;
+    if (page++ === yielded) {
+      ++yielded;
       restarts = 0;
       yield answer;
     }

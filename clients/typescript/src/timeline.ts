@@ -3,7 +3,7 @@ import type * as v1 from "./generated/broadside_pb.js";
 import { shipAfter, shipBetween, type Ship } from "./ships.js";
 
 /** Ships are reckoned no further than this past what is known. */
-const RECKONING_S_MAX = 0.5;
+const EXTRAPOLATION_S_MAX = 0.5;
 
 /** How many items are of this time or earlier. */
 function countUpTo(items: readonly { timeS: number }[], timeS: number): number {
@@ -122,7 +122,7 @@ export class Timeline {
   #place(timeS: number, a?: v1.ShipState, b?: v1.ShipState): Ship | undefined {
     const [fromS = 0, toS = 0] = this.#around(timeS).map((snapshot) => snapshot?.timeS);
     if (a && b) return shipBetween(a, b, (timeS - fromS) / (toS - fromS));
-    if (a) return shipAfter(a, Math.min(timeS - fromS, RECKONING_S_MAX));
-    return b && shipAfter(b, Math.max(timeS - toS, -RECKONING_S_MAX));
+    if (a) return shipAfter(a, Math.min(timeS - fromS, EXTRAPOLATION_S_MAX));
+    return b && shipAfter(b, Math.max(timeS - toS, -EXTRAPOLATION_S_MAX));
   }
 }

@@ -14,7 +14,7 @@ import {
   worldFromShip,
 } from "@broadside/client";
 
-import { Proxy, Server, until } from "./served.mjs";
+import { Proxy, Server, until } from "./test_server.mjs";
 
 const { PLAYER, SPECTATOR, DIRECTOR } = v1.Role;
 

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { promisify } from "node:util";
 
-import { Server } from "./served.mjs";
+import { Server } from "./test_server.mjs";
 
 test("the README's example hits a bot", async (t) => {
   const server = await Server.start(t, "[match]\nseats = 2\nfog_of_war = false\nmap = 'open_sea'");

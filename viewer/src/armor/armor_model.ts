@@ -21,21 +21,21 @@ import {
 import type { v1 } from "@broadside/client";
 
 import { thicknessRgb, UNPAINTED } from "../page/palette.js";
-import { vector, type ShipDesign } from "../scene/ship_design.js";
+import { vector, type ShipAsset } from "../scene/ship_asset.js";
 import type { Painting } from "./painting.js";
 
 /** To find the creases of a larger mesh would stall the page. */
-const CREASED_TRIANGLES_MAX = 100_000;
+const EDGE_TRIANGLES_MAX = 100_000;
 const UP = new Vector3(0, 1, 0);
 const UNPAINTED_RGB = new Color(UNPAINTED.color).convertLinearToSRGB().toArray().join();
 
 const VERTEX = /* glsl */ `
   #include <clipping_planes_pars_vertex>
   attribute vec4 shade;  // The color of its thickness, and how dense it is in an X-ray.
-  uniform mat4 slideFromShip;
+  uniform mat4 textureFromShip;
   varying vec4 tint;
   varying vec3 facing;
-  varying vec2 onSlide;
+  varying vec2 onTexture;
   varying float towardGun;  // Positive if the gun sees the same side of it as the camera.
 
   void main() {
@@ -44,24 +44,24 @@ const VERTEX = /* glsl */ `
     gl_Position = projectionMatrix * mvPosition;
     tint = shade;
     facing = normalMatrix * normal;
-    onSlide = (slideFromShip * vec4(position, 1.0)).xy;
-    towardGun = (slideFromShip * vec4(normal, 0.0)).z * dot(facing, -mvPosition.xyz);
+    onTexture = (textureFromShip * vec4(position, 1.0)).xy;
+    towardGun = (textureFromShip * vec4(normal, 0.0)).z * dot(facing, -mvPosition.xyz);
   }
 `;
 
 const FRAGMENT = /* glsl */ `
   #include <clipping_planes_pars_fragment>
-  uniform sampler2D slide;
+  uniform sampler2D paintTexture;
   uniform bool isPainted, isXray;
   varying vec4 tint;
   varying vec3 facing;
-  varying vec2 onSlide;
+  varying vec2 onTexture;
   varying float towardGun;
 
   void main() {
     vec4 diffuseColor = tint;
     #include <clipping_planes_fragment>
-    vec4 paint = texture2D(slide, onSlide);
+    vec4 paint = texture2D(paintTexture, onTexture);
     paint.a *= step(0.0, towardGun);
     vec3 color = isPainted ? mix(vec3(${UNPAINTED_RGB}), paint.rgb, paint.a) : tint.rgb;
     float light = 0.66 + 0.38 * abs(dot(normalize(facing), vec3(-0.27, 0.53, 0.8)));
@@ -77,7 +77,7 @@ export interface Pick {
   pointM: Vector3;
 }
 
-function cornersOf({ armor, shipClass }: ShipDesign, turretTurnDeg: number[]): Float32Array {
+function cornersOf({ armor, shipClass }: ShipAsset, turretTurnDeg: number[]): Float32Array {
   const corners = armor.cornersM.slice();
   const corner = new Vector3();
   armor.triangleTurrets.forEach((turret, triangle) => {
@@ -92,7 +92,7 @@ function cornersOf({ armor, shipClass }: ShipDesign, turretTurnDeg: number[]): F
   return corners;
 }
 
-function shadesOf({ armor }: ShipDesign): Uint8Array {
+function shadesOf({ armor }: ShipAsset): Uint8Array {
   const ofPlates = armor.plates.map(({ thicknessMm }) => {
     const density = MathUtils.lerp(0.13, 0.4, MathUtils.smoothstep(thicknessMm, 30, 330));
     const shade = [...thicknessRgb(thicknessMm), 255 * density];
@@ -109,22 +109,22 @@ export class ArmorModel {
   /** What lies behind this is cut away. */
   readonly cut = new Plane(UP.clone(), 1e6);
   readonly #mesh: Mesh<BufferGeometry, ShaderMaterial>;
-  readonly #creases: LineSegments<BufferGeometry, LineBasicMaterial>;
+  readonly #edges: LineSegments<BufferGeometry, LineBasicMaterial>;
   readonly #uniforms = {
-    slide: { value: null } as IUniform<Texture | null>,
-    slideFromShip: { value: new Matrix4() },
+    paintTexture: { value: null } as IUniform<Texture | null>,
+    textureFromShip: { value: new Matrix4() },
     isPainted: { value: false },
     isXray: { value: false },
   };
   #hiddenKey?: string;
 
   constructor(
-    readonly design: ShipDesign,
+    readonly asset: ShipAsset,
     turretTurnDeg: number[] = [],
   ) {
     const geometry = new BufferGeometry()
-      .setAttribute("position", new BufferAttribute(cornersOf(design, turretTurnDeg), 3))
-      .setAttribute("shade", new BufferAttribute(shadesOf(design), 4, true));
+      .setAttribute("position", new BufferAttribute(cornersOf(asset, turretTurnDeg), 3))
+      .setAttribute("shade", new BufferAttribute(shadesOf(asset), 4, true));
     geometry.computeVertexNormals();
     const clippingPlanes = [this.cut];
     const material = new ShaderMaterial({
@@ -140,9 +140,13 @@ export class ArmorModel {
       polygonOffsetUnits: 1,
     });
     this.#mesh = new Mesh(geometry, material);
-    const ink = new LineBasicMaterial({ transparent: true, depthWrite: false, clippingPlanes });
-    this.#creases = new LineSegments(new BufferGeometry(), ink);
-    this.group.add(this.#mesh, this.#creases);
+    const lineMaterial = new LineBasicMaterial({
+      transparent: true,
+      depthWrite: false,
+      clippingPlanes,
+    });
+    this.#edges = new LineSegments(new BufferGeometry(), lineMaterial);
+    this.group.add(this.#mesh, this.#edges);
     this.hide([]);
     this.setXray(false);
   }
@@ -151,7 +155,7 @@ export class ArmorModel {
   hide(names: string[]): void {
     if (this.#hiddenKey === JSON.stringify(names)) return;
     this.#hiddenKey = JSON.stringify(names);
-    const { plates, trianglePlates } = this.design.armor;
+    const { plates, trianglePlates } = this.asset.armor;
     const isShown = plates.map(({ name }) => !names.includes(name));
     const corners: number[] = [];
     trianglePlates.forEach(
@@ -159,9 +163,9 @@ export class ArmorModel {
     );
     this.#mesh.geometry.dispose();
     this.#mesh.geometry.setIndex(corners);
-    if (trianglePlates.length > CREASED_TRIANGLES_MAX) return;
-    this.#creases.geometry.dispose();
-    this.#creases.geometry = new EdgesGeometry(this.#mesh.geometry, 32);
+    if (trianglePlates.length > EDGE_TRIANGLES_MAX) return;
+    this.#edges.geometry.dispose();
+    this.#edges.geometry = new EdgesGeometry(this.#mesh.geometry, 32);
   }
 
   setXray(isXray: boolean): void {
@@ -171,14 +175,14 @@ export class ArmorModel {
       depthWrite: !isXray,
       needsUpdate: true,
     });
-    this.#creases.material.color.set(isXray ? "#a9d2f2" : "#cfe0ee");
-    this.#creases.material.opacity = isXray ? 0.24 : 0.3;
+    this.#edges.material.color.set(isXray ? "#a9d2f2" : "#cfe0ee");
+    this.#edges.material.opacity = isXray ? 0.24 : 0.3;
   }
 
   setPainting(painting: Painting | undefined): void {
     this.#uniforms.isPainted.value = painting !== undefined;
-    this.#uniforms.slide.value = painting?.texture ?? null;
-    if (painting) this.#uniforms.slideFromShip.value = painting.slideFromShip;
+    this.#uniforms.paintTexture.value = painting?.texture ?? null;
+    if (painting) this.#uniforms.textureFromShip.value = painting.textureFromShip;
   }
 
   /** The nearest triangle along a ray that is neither hidden nor cut away. */
@@ -188,9 +192,9 @@ export class ArmorModel {
       .find(({ point }) => this.cut.distanceToPoint(point) >= 0);
     if (!met?.face) return undefined;
     const triangle = Math.floor(met.face.a / 3);
-    const plate = this.design.armor.plates[this.design.armor.trianglePlates[triangle] ?? 0];
+    const plate = this.asset.armor.plates[this.asset.armor.trianglePlates[triangle] ?? 0];
     const turret =
-      this.design.shipClass.turrets[(this.design.armor.triangleTurrets[triangle] ?? 0) - 1];
+      this.asset.shipClass.turrets[(this.asset.armor.triangleTurrets[triangle] ?? 0) - 1];
     return plate && { triangle, plate, part: turret?.name ?? "hull", pointM: met.point };
   }
 }

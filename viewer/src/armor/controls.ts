@@ -1,9 +1,9 @@
 import type { v1 } from "@broadside/client";
 
-import { button, el, field, fill, offer, swatch, type Choice } from "../page/dom.js";
+import { button, el, field, fill, setOptions, swatch, type Choice } from "../page/dom.js";
 import { thicknessColor } from "../page/palette.js";
-import { tenths, title, whole } from "../page/wording.js";
-import { CUT_AXES } from "./dry_dock.js";
+import { tenthsText, title, integerText } from "../page/format.js";
+import { CUT_AXES } from "./armor_view.js";
 import { RANGE_M, type Inspection } from "./inspection.js";
 
 const CUTS: Choice[] = [
@@ -14,7 +14,7 @@ const CUTS: Choice[] = [
 ];
 
 /** A slider and a box for one number. */
-class Dial {
+class NumberField {
   readonly element: HTMLElement;
   readonly #inputs: HTMLInputElement[];
   #value = 0;
@@ -41,7 +41,7 @@ class Dial {
   }
 }
 
-export interface Wishes {
+export interface InspectorActions {
   change(part: Partial<Inspection>): void;
   turnTo(angleDeg: number): void;
   togglePaint(): void;
@@ -60,8 +60,8 @@ export class Controls {
     step: "0.005",
     ariaLabel: "Depth of the cut",
   });
-  readonly #range: Dial;
-  readonly #angle: Dial;
+  readonly #range: NumberField;
+  readonly #angle: NumberField;
   readonly #paint: HTMLButtonElement;
   readonly #xray: HTMLButtonElement;
   readonly #plates = el("ul", "plates");
@@ -69,34 +69,39 @@ export class Controls {
 
   constructor(
     content: v1.Content,
-    private readonly wishes: Wishes,
+    private readonly actions: InspectorActions,
   ) {
     const named = (names: string[]): Choice[] => names.map((name) => [name, title(name)]);
-    offer(this.#ship, named(content.shipClasses.map(({ name }) => name)), "");
-    offer(
+    setOptions(this.#ship, named(content.shipClasses.map(({ name }) => name)), "");
+    setOptions(
       this.#shell,
-      content.shellTypes.map((type) => [type.name, `${type.name} · ${whole(type.caliberMm)} mm`]),
+      content.shellTypes.map((type) => [
+        type.name,
+        `${type.name} · ${integerText(type.caliberMm)} mm`,
+      ]),
       "",
     );
-    offer(this.#rules, named(content.rulesets), "");
-    offer(this.#cut, CUTS, "");
+    setOptions(this.#rules, named(content.rulesets), "");
+    setOptions(this.#cut, CUTS, "");
     this.#ship.onchange = () =>
-      wishes.change({ ship: this.#ship.value, aimM: undefined, camera: undefined, hidden: [] });
-    this.#shell.onchange = () => wishes.change({ shell: this.#shell.value });
-    this.#rules.onchange = () => wishes.change({ rules: this.#rules.value });
+      actions.change({ ship: this.#ship.value, aimM: undefined, camera: undefined, hidden: [] });
+    this.#shell.onchange = () => actions.change({ shell: this.#shell.value });
+    this.#rules.onchange = () => actions.change({ rules: this.#rules.value });
     this.#cut.onchange = this.#depth.oninput = () => {
       const axis = CUT_AXES.find((one) => one === this.#cut.value);
-      wishes.change({ cut: axis && { axis, share: this.#depth.valueAsNumber } });
+      actions.change({ cut: axis && { axis, share: this.#depth.valueAsNumber } });
     };
-    this.#range = new Dial("Range", "m", [RANGE_M.min, RANGE_M.max, 100], (rangeM) =>
-      wishes.change({ rangeM }),
+    this.#range = new NumberField("Range", "m", [RANGE_M.min, RANGE_M.max, 100], (rangeM) =>
+      actions.change({ rangeM }),
     );
-    this.#angle = new Dial("Angle", "°", [-180, 180, 1], (angleDeg) => wishes.turnTo(angleDeg));
-    this.#paint = button("Paint from this side", () => wishes.togglePaint(), "grow");
+    this.#angle = new NumberField("Angle", "°", [-180, 180, 1], (angleDeg) =>
+      actions.turnTo(angleDeg),
+    );
+    this.#paint = button("Paint from this side", () => actions.togglePaint(), "grow");
     this.#xray = button("X-ray", () =>
-      wishes.change({ isXray: this.#xray.ariaPressed !== "true" }),
+      actions.change({ isXray: this.#xray.ariaPressed !== "true" }),
     );
-    const showAll = button("Show all", () => wishes.change({ hidden: [] }), "small");
+    const showAll = button("Show all", () => actions.change({ hidden: [] }), "small");
     this.element = el(
       "aside",
       "panel controls",
@@ -120,13 +125,14 @@ export class Controls {
     }
     const onchange = (): void => {
       const hidden = [...this.#boxes].filter(([, box]) => !box.checked).map(([name]) => name);
-      this.wishes.change({ hidden });
+      this.actions.change({ hidden });
     };
     this.#boxes = new Map();
     const lines = [...spans].map(([name, { minMm, maxMm }]) => {
       const box = el("input", { type: "checkbox", ariaLabel: name, onchange });
       this.#boxes.set(name, box);
-      const span = minMm === maxMm ? tenths(maxMm) : `${tenths(minMm)}–${tenths(maxMm)}`;
+      const span =
+        minMm === maxMm ? tenthsText(maxMm) : `${tenthsText(minMm)}–${tenthsText(maxMm)}`;
       const parts = [
         box,
         swatch(thicknessColor(maxMm)),

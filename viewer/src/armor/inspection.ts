@@ -3,7 +3,7 @@ import type { v1 } from "@broadside/client";
 import { MathUtils, Vector3 } from "three";
 
 import { addressOf, matchingName, numberIn } from "../page/address.js";
-import { CUT_AXES, type CameraPose, type Cut } from "./dry_dock.js";
+import { CUT_AXES, type CameraPose, type Cut } from "./armor_view.js";
 
 export interface Inspection {
   ship: string;
@@ -92,7 +92,7 @@ export function engagementOf(inspection: Inspection): Omit<v1.Engagement, "$type
   return { shipClass: ship, shellType: shell, rules, rangeM, angleDeg };
 }
 
-const forShell = (word: string): string =>
+const quoteForShell = (word: string): string =>
   /^[\w.,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
 /** The command that gives the same figures. */
@@ -101,5 +101,5 @@ export function commandOf(
   aimM: Vector3,
 ): string {
   const options = `--range-m ${rangeM} --angle-deg=${angleDeg} --aim-m=${aimM.toArray().join()}`;
-  return `broadside shot ${forShell(shell)} ${forShell(ship)} --rules ${forShell(rules)} ${options}`;
+  return `broadside shot ${quoteForShell(shell)} ${quoteForShell(ship)} --rules ${quoteForShell(rules)} ${options}`;
 }

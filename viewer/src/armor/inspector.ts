@@ -3,16 +3,16 @@ import { MathUtils } from "three";
 
 import { go, matchingName, rewriteAddress } from "../page/address.js";
 import { button, el, fill } from "../page/dom.js";
-import { Latest } from "../page/latest.js";
+import { LatestJobRunner } from "../page/latest_job_runner.js";
 import type { Page } from "../page/page.js";
 import { onTap } from "../page/pointer.js";
 import type { Scope } from "../page/scope.js";
-import { refusalText, tenths } from "../page/wording.js";
-import { vector } from "../scene/ship_design.js";
-import { Shipyard } from "../scene/shipyard.js";
+import { refusalText, tenthsText } from "../page/format.js";
+import { vector } from "../scene/ship_asset.js";
+import { ShipAssetCache } from "../scene/ship_asset_cache.js";
 import { ArmorModel } from "./armor_model.js";
-import { Controls, type Wishes } from "./controls.js";
-import { DryDock } from "./dry_dock.js";
+import { Controls, type InspectorActions } from "./controls.js";
+import { ArmorView } from "./armor_view.js";
 import {
   addressOfInspection,
   commandOf,
@@ -23,8 +23,8 @@ import {
 } from "./inspection.js";
 import { outcomeLegend, thicknessLegend } from "./legends.js";
 import { paint } from "./painting.js";
-import { Probe } from "./probe.js";
-import { story } from "./story.js";
+import { PlateTooltip } from "./plate_tooltip.js";
+import { shotReport } from "./shot_report.js";
 import { plateHitsOf, traceThrough, type Trace } from "./trace.js";
 
 const HINT = "Click the ship to fire at that spot. Drag to turn it, and scroll to zoom.";
@@ -41,15 +41,18 @@ function traceOf({ target, steps, fallDeg }: v1.ShotAnswer): Trace {
   return traceThrough(shipId, steps, () => pose, { x: Math.cos(fall), y: -Math.sin(fall), z: 0 });
 }
 
-class Inspector implements Wishes {
-  readonly #dock: DryDock;
+class Inspector implements InspectorActions {
+  readonly #armorView: ArmorView;
   readonly #controls: Controls;
-  readonly #shipyard: Shipyard;
+  readonly #assets: ShipAssetCache;
   readonly #report = el("aside", "panel report");
   readonly #legend = el("div", "panel legend");
   readonly #status = el("p", { className: "status", role: "status" });
-  readonly #probe: Probe;
-  readonly #jobs: Record<"address" | "ship" | "shot" | "paint", { latest: Latest; key?: string }>;
+  readonly #tooltip: PlateTooltip;
+  readonly #jobs: Record<
+    "address" | "ship" | "shot" | "paint",
+    { runner: LatestJobRunner; key?: string }
+  >;
   #model?: ArmorModel;
 
   constructor(
@@ -57,17 +60,17 @@ class Inspector implements Wishes {
     private readonly client: Client,
     public state: Inspection,
   ) {
-    const job = (): { latest: Latest } => ({ latest: new Latest(page) });
+    const job = (): { runner: LatestJobRunner } => ({ runner: new LatestJobRunner(page) });
     this.#jobs = { address: job(), ship: job(), shot: job(), paint: job() };
-    this.#shipyard = new Shipyard(client, client.content);
+    this.#assets = new ShipAssetCache(client, client.content);
     this.#controls = new Controls(client.content, this);
-    this.#dock = new DryDock(page.scope);
-    this.#dock.element.append(this.#controls.element, this.#report, this.#legend);
-    this.#dock.viewport.append(this.#status);
-    this.#probe = new Probe(page, client, this.#dock, () => this.state);
-    this.#dock.onUserMove = () => this.#followCamera();
-    onTap(this.#dock.surface, (spot) => {
-      const pointM = this.#dock.pick(spot)?.pointM;
+    this.#armorView = new ArmorView(page.scope);
+    this.#armorView.element.append(this.#controls.element, this.#report, this.#legend);
+    this.#armorView.viewport.append(this.#status);
+    this.#tooltip = new PlateTooltip(page, client, this.#armorView, () => this.state);
+    this.#armorView.onUserMove = () => this.#followCamera();
+    onTap(this.#armorView.surface, (screenPoint) => {
+      const pointM = this.#armorView.pick(screenPoint)?.pointM;
       if (!pointM) return;
       const { aimM, isXray, isPainted, cut } = this.state;
       this.change({
@@ -75,7 +78,7 @@ class Inspector implements Wishes {
         isXray: isXray || (!aimM && !cut && !isPainted),
       });
     });
-    page.stage.show(this.#dock, page.scope);
+    page.canvasHost.show(this.#armorView, page.scope);
     this.change({});
   }
 
@@ -84,20 +87,22 @@ class Inspector implements Wishes {
     this.#controls.show(state);
     this.#model?.hide(state.hidden);
     this.#model?.setXray(state.isXray);
-    this.#dock.setCut(state.cut);
-    this.#probe.refresh();
+    this.#armorView.setCut(state.cut);
+    this.#tooltip.refresh();
 
     const engagement = engagementOf(state);
-    this.#redo("address", state, (scope) => this.#record(scope));
-    this.#redo("ship", state.ship, (scope) => this.#loadShip(scope));
+    this.#rerunIfChanged("address", state, (scope) => this.#record(scope));
+    this.#rerunIfChanged("ship", state.ship, (scope) => this.#loadShip(scope));
     const isLoaded = this.#model !== undefined;
-    this.#redo("shot", [engagement, state.aimM, isLoaded], (scope) => this.#shoot(scope));
-    this.#redo("paint", [engagement, state.isPainted, isLoaded], (scope) => this.#paint(scope));
+    this.#rerunIfChanged("shot", [engagement, state.aimM, isLoaded], (scope) => this.#shoot(scope));
+    this.#rerunIfChanged("paint", [engagement, state.isPainted, isLoaded], (scope) =>
+      this.#paint(scope),
+    );
   }
 
   turnTo(angleDeg: number): void {
-    this.#dock.look({ bearingDeg: angleDeg });
-    this.change({ angleDeg: wrapDeg(angleDeg), camera: this.state.camera && this.#dock.pose });
+    this.#armorView.look({ bearingDeg: angleDeg });
+    this.change({ angleDeg: wrapDeg(angleDeg), camera: this.state.camera && this.#armorView.pose });
   }
 
   /** From another side, it paints anew. */
@@ -108,7 +113,7 @@ class Inspector implements Wishes {
   }
 
   get #cameraDeg(): number {
-    return Math.round(this.#dock.pose.bearingDeg);
+    return Math.round(this.#armorView.pose.bearingDeg);
   }
 
   /** The gun turns with the camera, unless that would change a shot or a painting being examined. */
@@ -116,21 +121,21 @@ class Inspector implements Wishes {
     const { aimM, isPainted, angleDeg, camera } = this.state;
     const hasTurned = this.#cameraDeg !== Math.round(camera?.bearingDeg ?? angleDeg);
     const turnsGun = hasTurned && !aimM && !isPainted;
-    this.change({ camera: this.#dock.pose, angleDeg: turnsGun ? this.#cameraDeg : angleDeg });
+    this.change({ camera: this.#armorView.pose, angleDeg: turnsGun ? this.#cameraDeg : angleDeg });
   }
 
   #closeUp(trace: Trace): void {
-    this.#dock.lookAcross(trace);
-    this.change({ camera: this.#dock.pose });
+    this.#armorView.lookAcross(trace);
+    this.change({ camera: this.#armorView.pose });
   }
 
   #lookFromGun(): void {
-    this.#dock.lookFrom(this.state.angleDeg);
+    this.#armorView.lookFrom(this.state.angleDeg);
     this.change({ camera: undefined });
   }
 
   /** Does a job again if what it depends on has changed. A refusal costs only that job. */
-  #redo(
+  #rerunIfChanged(
     name: "address" | "ship" | "shot" | "paint",
     inputs: unknown,
     work: (scope: Scope) => Promise<void>,
@@ -138,18 +143,18 @@ class Inspector implements Wishes {
     const job = this.#jobs[name];
     if (job.key === JSON.stringify(inputs)) return;
     job.key = JSON.stringify(inputs);
-    if (name !== "address" && this.#model) this.#say("");
-    job.latest.run((scope) =>
+    if (name !== "address" && this.#model) this.#showStatus("");
+    job.runner.run((scope) =>
       work(scope).catch((error: unknown) => {
         if (!(error instanceof Refused)) throw error;
         if (scope.isClosed) return;
-        this.#say(refusalText(error.refusal), true);
+        this.#showStatus(refusalText(error.refusal), true);
         if (name === "shot") this.#showShot(undefined);
       }),
     );
   }
 
-  #say(text: string, isError = false): void {
+  #showStatus(text: string, isError = false): void {
     this.#status.textContent = text;
     this.#status.classList.toggle("error", isError);
   }
@@ -162,19 +167,19 @@ class Inspector implements Wishes {
 
   async #loadShip(scope: Scope): Promise<void> {
     this.#model = undefined;
-    this.#dock.setModel(undefined);
+    this.#armorView.setModel(undefined);
     this.#controls.listPlates([]);
-    this.#say(`Loading ${this.state.ship}…`);
-    const design = await this.#shipyard.design(this.state.ship);
+    this.#showStatus(`Loading ${this.state.ship}…`);
+    const asset = await this.#assets.asset(this.state.ship);
     if (scope.isClosed) return;
-    this.#model = new ArmorModel(design);
-    this.#dock.setModel(this.#model);
-    this.#controls.listPlates(design.armor.plates);
+    this.#model = new ArmorModel(asset);
+    this.#armorView.setModel(this.#model);
+    this.#controls.listPlates(asset.armor.plates);
     const { camera, angleDeg, hidden } = this.state;
-    if (camera) this.#dock.look(camera);
-    else this.#dock.lookFrom(angleDeg);
-    const names = design.armor.plates.map(({ name }) => name);
-    this.#say("");
+    if (camera) this.#armorView.look(camera);
+    else this.#armorView.lookFrom(angleDeg);
+    const names = asset.armor.plates.map(({ name }) => name);
+    this.#showStatus("");
     this.change({
       hidden: hidden.map((name) => (names.includes(name) ? name : matchingName(name, names))),
     });
@@ -203,7 +208,7 @@ class Inspector implements Wishes {
       el(
         "p",
         "dim",
-        `It arrives after ${tenths(shellFlightS)} s at ${tenths(arrivalSpeedMps)} m/s, falling at ${tenths(fallDeg)}°.`,
+        `It arrives after ${tenthsText(shellFlightS)} s at ${tenthsText(arrivalSpeedMps)} m/s, falling at ${tenthsText(fallDeg)}°.`,
       ),
       el(
         "div",
@@ -212,25 +217,25 @@ class Inspector implements Wishes {
         button("From the gun", () => this.#lookFromGun(), "grow"),
       ),
       button("Fire from the camera's side", () => this.change({ angleDeg: this.#cameraDeg })),
-      story(trace),
+      shotReport(trace),
       el("p", "dim small", "Unless this server has content or constants of its own, that is:"),
       el("code", "command", commandOf(state, state.aimM)),
     );
   }
 
   #showShot(trace: Trace | undefined): void {
-    this.#dock.setTrace(trace);
+    this.#armorView.setTrace(trace);
     if (!trace) fill(this.#report, el("p", "dim", HINT));
   }
 
   async #paint(scope: Scope): Promise<void> {
     this.#model?.setPainting(undefined);
-    this.#dock.redraw();
+    this.#armorView.redraw();
     fill(this.#legend, thicknessLegend());
     if (!this.state.isPainted || !this.#model) return;
     await paint(this.client, engagementOf(this.state), scope, (painting) => {
       this.#model?.setPainting(painting);
-      this.#dock.redraw();
+      this.#armorView.redraw();
       fill(this.#legend, outcomeLegend(painting, this.state.angleDeg));
     });
   }

@@ -1,6 +1,6 @@
 import { el, swatch } from "../page/dom.js";
 import { OUTCOMES, THICKNESS_STOPS, thicknessColor, UNPAINTED } from "../page/palette.js";
-import { percent } from "../page/wording.js";
+import { percent } from "../page/format.js";
 import type { Painting } from "./painting.js";
 
 export function thicknessLegend(): HTMLElement {

@@ -3,13 +3,13 @@ import { Color, DataTexture, Matrix4, Vector3 } from "three";
 
 import { OUTCOMES } from "../page/palette.js";
 import type { Scope } from "../page/scope.js";
-import { vector } from "../scene/ship_design.js";
+import { vector } from "../scene/ship_asset.js";
 
 /** What shots at all of a ship come to, as a slide to project on it along the shell's path. */
 export class Painting {
   readonly texture: DataTexture;
   /** From the ship's frame to the texture's. */
-  readonly slideFromShip: Matrix4;
+  readonly textureFromShip: Matrix4;
   readonly counts = new Map<v1.ShotOutcome, number>();
   readonly cells: number;
   painted = 0;
@@ -21,7 +21,7 @@ export class Painting {
     this.texture = new DataTexture(this.#bytes, columns, rows);
     const right = vector(shipColumnM).multiplyScalar(columns);
     const up = vector(shipRowM).multiplyScalar(rows);
-    this.slideFromShip = new Matrix4()
+    this.textureFromShip = new Matrix4()
       .makeBasis(right, up, new Vector3().crossVectors(right, up).normalize())
       .setPosition(vector(shipCornerM))
       .invert();

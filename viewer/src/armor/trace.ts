@@ -1,7 +1,7 @@
 import { shipFromWorld, type Point, type Pose, type v1 } from "@broadside/client";
 import { Vector3 } from "three";
 
-import { vector } from "../scene/ship_design.js";
+import { vector } from "../scene/ship_asset.js";
 
 /** One thing that a shell did. Its points are in the ship's frame. */
 export interface Step {
@@ -25,14 +25,14 @@ export interface Trace {
  */
 export function traceThrough(
   shipId: number | undefined,
-  told: { event?: v1.Event; why: string }[],
+  rawSteps: { event?: v1.Event; why: string }[],
   poseAt: (timeS: number) => Pose,
   approach: Point,
 ): Trace {
   const inShip = (point: Point, timeS: number): Vector3 =>
     vector(shipFromWorld(poseAt(timeS), point));
   const errorM = new Vector3();
-  const steps = told.flatMap(({ event, why }): Step[] => {
+  const steps = rawSteps.flatMap(({ event, why }): Step[] => {
     if (!event) return [];
     const { kind, timeS } = event;
     const worldM = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;

@@ -5,9 +5,9 @@ import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 
 import { el } from "../page/dom.js";
-import { placeAt, spotOf } from "../page/stage.js";
-import { plateName, tenths } from "../page/wording.js";
-import { plateOutcomeText } from "./story.js";
+import { placeAt, screenPointOf } from "../page/canvas_host.js";
+import { plateName, tenthsText } from "../page/format.js";
+import { plateOutcomeText } from "./shot_report.js";
 import type { Trace } from "./trace.js";
 
 const APPROACH_M = 70;
@@ -17,7 +17,7 @@ const BURST_S = 0.5;
 const LABEL_PX = 26;
 
 /** Lines of one width on the screen, which show through everything and can grow. */
-class Strokes {
+class GrowingLines {
   readonly line: LineSegments2;
 
   constructor(
@@ -63,8 +63,8 @@ export class TraceModel {
   readonly element = el("div", "marks");
   readonly #legs: [Vector3, Vector3][] = [];
   readonly #marks: Mark[] = [];
-  readonly #path: Strokes[];
-  readonly #fragments: Strokes;
+  readonly #path: GrowingLines[];
+  readonly #fragments: GrowingLines;
   #ageS = 0;
 
   constructor({ approach, steps }: Trace) {
@@ -78,7 +78,7 @@ export class TraceModel {
       const { kind } = event;
       const mark = { pointM, fromS: LEG_S * this.#legs.length };
       if (kind.case === "plateHit") {
-        const text = `${plateName(kind.value)} ${tenths(kind.value.thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
+        const text = `${plateName(kind.value)} ${tenthsText(kind.value.thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
         const label = el("span", {}, el("b", "badge", String(++plates)), text);
         this.#marks.push({ ...mark, label, element: el("div", "plate-mark", label) });
       } else if (kind.case === "shellEnded" && kind.value.reason === v1.EndReason.BURST) {
@@ -86,8 +86,11 @@ export class TraceModel {
       }
       fragments.push(...fragmentEndsM.map((endM): [Vector3, Vector3] => [pointM, endM]));
     }
-    this.#path = [new Strokes(this.#legs, "#0b131c", 6), new Strokes(this.#legs, "#ffffff", 3)];
-    this.#fragments = new Strokes(fragments, "#ff9a3c", 1.4);
+    this.#path = [
+      new GrowingLines(this.#legs, "#0b131c", 6),
+      new GrowingLines(this.#legs, "#ffffff", 3),
+    ];
+    this.#fragments = new GrowingLines(fragments, "#ff9a3c", 1.4);
     this.group.add(...[this.#fragments, ...this.#path].map(({ line }) => line));
     // The first label lies on top, where the stems of the later ones pass behind it.
     this.element.append(...this.#marks.map(({ element }) => element).reverse());
@@ -102,23 +105,24 @@ export class TraceModel {
     const pathS = LEG_S * this.#legs.length;
     const isGrowing = this.#ageS <= pathS + BURST_S;
     this.#ageS += elapsedS;
-    for (const strokes of this.#path) strokes.grow((leg) => this.#ageS / LEG_S - leg);
+    for (const lines of this.#path) lines.grow((leg) => this.#ageS / LEG_S - leg);
     this.#fragments.grow(() => (this.#ageS - pathS) / BURST_S);
 
     // Each label stands higher than the one before, however close their plates are.
     let topPx = Infinity;
     const stackPx = LABEL_PX * this.#marks.filter(({ label }) => label).length;
     for (const { element, label, pointM, fromS } of this.#marks) {
-      const spot = this.#ageS >= fromS ? spotOf(pointM, camera, this.element) : undefined;
-      placeAt(element, spot);
-      if (!spot || !label) continue;
+      const screenPoint =
+        this.#ageS >= fromS ? screenPointOf(pointM, camera, this.element) : undefined;
+      placeAt(element, screenPoint);
+      if (!screenPoint || !label) continue;
       topPx = Math.min(
-        Math.max(spot.y - 3.5 * LABEL_PX, Math.min(stackPx, spot.y - LABEL_PX)),
+        Math.max(screenPoint.y - 3.5 * LABEL_PX, Math.min(stackPx, screenPoint.y - LABEL_PX)),
         topPx - LABEL_PX,
       );
-      const shiftPx = Math.min(this.element.clientWidth - spot.x - label.offsetWidth, 0);
+      const shiftPx = Math.min(this.element.clientWidth - screenPoint.x - label.offsetWidth, 0);
       element.style.setProperty("--shift", `${shiftPx.toFixed(1)}px`);
-      element.style.setProperty("--stem", `${(spot.y - topPx).toFixed(1)}px`);
+      element.style.setProperty("--stem", `${(screenPoint.y - topPx).toFixed(1)}px`);
     }
     return isGrowing;
   }

@@ -1,23 +1,23 @@
 import { loadLand, type Client, type Ship, type Timeline, type v1 } from "@broadside/client";
 import { MathUtils, Vector3, type PerspectiveCamera, type Scene } from "three";
 
-import { el, keepKeysFree } from "../page/dom.js";
+import { el, blurAfterPointerUse } from "../page/dom.js";
 import { whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import type { Scope } from "../page/scope.js";
-import type { View } from "../page/stage.js";
-import { drawChart } from "../scene/chart.js";
+import type { View } from "../page/canvas_host.js";
+import { drawMapImage } from "../scene/map_image.js";
 import { ChaseCamera } from "../scene/chase_camera.js";
-import { vector } from "../scene/ship_design.js";
+import { vector } from "../scene/ship_asset.js";
 import { SINKING_S } from "../scene/ship_model.js";
-import { Shipyard } from "../scene/shipyard.js";
-import { sunkForS, Theater, type Moment } from "../scene/theater.js";
+import { ShipAssetCache } from "../scene/ship_asset_cache.js";
+import { sunkForS, BattleScene, type Moment } from "../scene/battle_scene.js";
 import { Feed } from "./feed.js";
 import { showHit } from "./hit_camera.js";
 import { Minimap } from "./minimap.js";
-import { Roster, standingsAt, type Standing } from "./roster.js";
+import { Roster, statusesAt, type ShipStatus } from "./roster.js";
 import { ScoreBar, scoreboard } from "./score.js";
-import { Tags } from "./tags.js";
+import { NameTags } from "./name_tags.js";
 
 import "./battle.css";
 
@@ -25,7 +25,7 @@ const PANEL_PERIOD_MS = 100;
 const OFF_KEEL_DEG = 32;
 
 /** A match to show, live or recorded. */
-export interface Source {
+export interface MatchSource {
   readonly timeline: Timeline;
   readonly content: v1.Content;
   readonly settings?: v1.MatchSettings;
@@ -44,55 +44,55 @@ export class BattleView implements View {
   readonly element = el("div", "view battle", this.viewport, this.overlay);
   readonly chase: ChaseCamera;
   readonly #feed: Feed;
-  readonly theater: Theater;
+  readonly battleScene: BattleScene;
   moment: Moment;
   /** Is called for each picture, once the camera is in place. */
   onFrame?: (elapsedS: number) => void;
   readonly #roster = new Roster((shipId) => this.follow(shipId));
   readonly #score = new ScoreBar();
-  readonly #tags = new Tags();
+  readonly #tags = new NameTags();
   readonly #minimap: Minimap;
-  #standings: Standing[] = [];
+  #statuses: ShipStatus[] = [];
   #ending?: HTMLElement;
   #hitCamera?: Page;
   #followed = { shipId: 0, isFramed: false, wasAfloat: false };
   #ownId = 0;
   #panelsAtMs = -Infinity;
 
-  static async open(page: Page, client: Client, source: Source): Promise<BattleView> {
-    const shipyard = new Shipyard(client, source.content, source.recordedMatchId);
+  static async open(page: Page, client: Client, source: MatchSource): Promise<BattleView> {
+    const assets = new ShipAssetCache(client, source.content, source.recordedMatchId);
     const map = source.settings?.seaMap;
     const land = map?.islands.length
       ? loadLand(client, map.name, source.recordedMatchId)
       : new Float32Array();
-    const designs = [...source.timeline.roster.values()].map(({ shipClass }) =>
-      shipyard.design(shipClass),
+    const shipAssets = [...source.timeline.roster.values()].map(({ shipClass }) =>
+      assets.asset(shipClass),
     );
     const [landM] = await whileLoading(
       page.scope,
       "Loading the ships…",
-      Promise.all([land, Promise.all(designs)]),
+      Promise.all([land, Promise.all(shipAssets)]),
     );
-    const view = new BattleView(page, source, shipyard, landM);
-    page.stage.show(view, page.scope);
+    const view = new BattleView(page, source, assets, landM);
+    page.canvasHost.show(view, page.scope);
     return view;
   }
 
   private constructor(
     page: Page,
-    private readonly source: Source,
-    shipyard: Shipyard,
+    private readonly source: MatchSource,
+    assets: ShipAssetCache,
     landM: Float32Array,
   ) {
-    const chart = drawChart(source.settings?.seaMap, landM);
+    const mapImage = drawMapImage(source.settings?.seaMap, landM);
     this.moment = this.#momentAfter(0);
-    this.theater = new Theater(page, shipyard, chart, landM);
+    this.battleScene = new BattleScene(page, assets, mapImage, landM);
     this.chase = new ChaseCamera(this.surface, page.scope);
-    this.#minimap = new Minimap(chart, (shipId) => this.follow(shipId));
-    this.#feed = new Feed(source.timeline, shipyard, (hit) => {
+    this.#minimap = new Minimap(mapImage, (shipId) => this.follow(shipId));
+    this.#feed = new Feed(source.timeline, assets, (hit) => {
       this.#hitCamera?.scope.close();
       this.#hitCamera = page.child();
-      page.run(showHit(this.#hitCamera, shipyard, source.timeline, hit));
+      page.run(showHit(this.#hitCamera, assets, source.timeline, hit));
     });
     this.viewport.append(this.#tags.element);
     const sidebar = el(
@@ -106,11 +106,11 @@ export class BattleView implements View {
     // A live timeline drops old events, and no frames are drawn under the hit camera or in a hidden tab.
     if (!source.recordedMatchId)
       page.scope.every(1, () => this.#feed.log.readUntil(source.timeline.endS));
-    keepKeysFree(this.element);
+    blurAfterPointerUse(this.element);
   }
 
   get scene(): Scene {
-    return this.theater.scene;
+    return this.battleScene.scene;
   }
 
   get camera(): PerspectiveCamera {
@@ -137,10 +137,10 @@ export class BattleView implements View {
   update(elapsedS: number): boolean {
     const moment = (this.moment = this.#momentAfter(elapsedS));
     const arePanelsDue = performance.now() - this.#panelsAtMs > PANEL_PERIOD_MS;
-    if (arePanelsDue) this.#standings = standingsAt(moment, this.source.content, this.#standings);
+    if (arePanelsDue) this.#statuses = statusesAt(moment, this.source.content, this.#statuses);
     this.#chase(moment);
-    this.theater.draw(moment, this.camera, this.chase.focus);
-    this.#tags.show(this.#standings, this.theater, this.camera, this.#followed.shipId);
+    this.battleScene.draw(moment, this.camera, this.chase.focus);
+    this.#tags.show(this.#statuses, this.battleScene, this.camera, this.#followed.shipId);
     this.onFrame?.(elapsedS);
     if (arePanelsDue) this.#showPanels(moment);
     return true;
@@ -165,17 +165,17 @@ export class BattleView implements View {
       !this.#followed.isFramed &&
       this.#followed.shipId > 0 &&
       moment.timeline.shipAt(this.#followed.shipId, Infinity);
-    const afloat = this.#standings.filter(({ isSeen, isSunk }) => isSeen && !isSunk);
+    const afloat = this.#statuses.filter(({ isSeen, isSunk }) => isSeen && !isSunk);
     const team = moment.timeline.roster.get(this.#ownId || this.#followed.shipId)?.team;
     const next = (afloat.find(({ joined }) => joined.team === team) ?? afloat[0])?.joined.shipId;
     if (next && !isComing && (!ship || isGone)) {
       this.follow(next);
       ship = moment.ships.get(next);
     }
-    const design = ship && this.theater.modelOf(ship.state.shipId)?.design;
-    if (ship && design) {
-      this.chase.moveTo(vector(ship.positionM).setY(0.13 * design.size.z));
-      if (!this.#followed.isFramed) this.#frame(moment, ship, design.size.z);
+    const asset = ship && this.battleScene.modelOf(ship.state.shipId)?.asset;
+    if (ship && asset) {
+      this.chase.moveTo(vector(ship.positionM).setY(0.13 * asset.size.z));
+      if (!this.#followed.isFramed) this.#frame(moment, ship, asset.size.z);
       this.#followed.isFramed = true;
       this.#followed.wasAfloat ||= !ship.state.sunk;
     }
@@ -184,22 +184,22 @@ export class BattleView implements View {
 
   /** A captain looks straight at the foe. Others stand off the keel's line, to see the ship too. */
   #frame(moment: Moment, ship: Ship, lengthM: number): void {
-    const toFoes = this.#towardFoes(moment, ship);
-    this.chase.frame(toFoes, lengthM);
+    const toEnemies = this.#towardEnemies(moment, ship);
+    this.chase.frame(toEnemies, lengthM);
     if (ship.state.shipId === this.#ownId) return;
-    const bearingDeg = MathUtils.radToDeg(Math.atan2(toFoes.x, toFoes.z)) - ship.yawDeg;
+    const bearingDeg = MathUtils.radToDeg(Math.atan2(toEnemies.x, toEnemies.z)) - ship.yawDeg;
     const offKeelDeg = MathUtils.euclideanModulo(bearingDeg + 90, 180) - 90;
-    this.chase.swing((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
+    this.chase.orbit((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
   }
 
   /** Toward the middle of the other teams, or of the sea if none of them is in sight. */
-  #towardFoes({ timeline, ships }: Moment, own: Ship): Vector3 {
+  #towardEnemies({ timeline, ships }: Moment, own: Ship): Vector3 {
     const teamOf = ({ state }: Ship): number | undefined => timeline.roster.get(state.shipId)?.team;
-    const foes = [...ships.values()].filter(
+    const enemies = [...ships.values()].filter(
       (ship) => teamOf(ship) !== teamOf(own) && !ship.state.sunk,
     );
-    const middle = foes.reduce(
-      (sum, { positionM }) => sum.addScaledVector(vector(positionM), 1 / foes.length),
+    const middle = enemies.reduce(
+      (sum, { positionM }) => sum.addScaledVector(vector(positionM), 1 / enemies.length),
       new Vector3(),
     );
     const direction = middle.sub(own.positionM).setY(0);
@@ -210,9 +210,9 @@ export class BattleView implements View {
     const { timeline, timeS } = moment;
     const { shipId } = this.#followed;
     this.#panelsAtMs = performance.now();
-    this.#roster.show(this.#standings, shipId);
+    this.#roster.show(this.#statuses, shipId);
     this.#score.show(
-      this.#standings,
+      this.#statuses,
       Math.min(timeS, timeline.endS),
       this.source.settings?.durationS ?? 0,
     );

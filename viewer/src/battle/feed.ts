@@ -1,17 +1,17 @@
 import type { Timeline, v1 } from "@broadside/client";
 
-import { plateOutcomeText, verdict } from "../armor/story.js";
+import { plateOutcomeText, verdict } from "../armor/shot_report.js";
 import { plateHitsOf } from "../armor/trace.js";
-import { arrange, button, el } from "../page/dom.js";
-import { kilometers, plateName, shellText, tenths } from "../page/wording.js";
-import type { Shipyard } from "../scene/shipyard.js";
+import { setChildren, button, el } from "../page/dom.js";
+import { kilometers, plateName, shellText, tenthsText } from "../page/format.js";
+import type { ShipAssetCache } from "../scene/ship_asset_cache.js";
 import { HitLog, type Hit, type LogEntry } from "./hit_log.js";
 import { shipName, teamMark } from "./labels.js";
 
 /** The feed shows the latest so many of all ships' hits, and every hit of one ship. */
 const LINES_MAX = 100;
 
-export function parties(
+export function attackerAndTarget(
   from: v1.ShipJoined | undefined,
   verb: string,
   to: v1.ShipJoined | undefined,
@@ -49,7 +49,7 @@ export class Feed {
 
   constructor(
     private readonly timeline: Timeline,
-    private readonly shipyard: Shipyard,
+    private readonly assets: ShipAssetCache,
     private readonly open: (hit: Hit) => void,
   ) {
     this.log = new HitLog(timeline);
@@ -71,7 +71,7 @@ export class Feed {
         "sinking" in entry ||
         [entry.hit.shooterId, entry.hit.targetId].includes(thisShipId));
     const entries = this.log.entries.filter(isShown).slice(isOwnOnly ? 0 : -LINES_MAX);
-    arrange(
+    setChildren(
       this.#list,
       entries.reverse().map((entry) => this.#lineOf(entry)),
     );
@@ -90,21 +90,26 @@ export class Feed {
 
   #sinkingLine({ attackerId, shipId }: v1.ShipSunk): HTMLElement {
     const { roster } = this.timeline;
-    return el("li", "sinking", parties(roster.get(attackerId), "sank", roster.get(shipId)));
+    return el(
+      "li",
+      "sinking",
+      attackerAndTarget(roster.get(attackerId), "sank", roster.get(shipId)),
+    );
   }
 
   #hitLine(hit: Hit): HTMLElement {
     const { roster } = this.timeline;
     const [shooter, target] = [roster.get(hit.shooterId), roster.get(hit.targetId)];
     const isAlly = !!shooter?.team && shooter.team === target?.team;
-    const who = parties(shooter, isAlly ? "hit ally" : "hit", target);
+    const who = attackerAndTarget(shooter, isAlly ? "hit ally" : "hit", target);
     who.append(
-      el("span", "dim shell", shellText(this.shipyard.shellNamed(hit.flight?.fired.shellType))),
+      el("span", "dim shell", shellText(this.assets.shellNamed(hit.flight?.fired.shellType))),
     );
     const [plate] = plateHitsOf(hit.events).sort((a, b) => b.thicknessMm - a.thicknessMm);
     const details = [
       hit.rangeM !== undefined && kilometers(hit.rangeM),
-      plate && `${plateName(plate)} ${tenths(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`,
+      plate &&
+        `${plateName(plate)} ${tenthsText(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`,
     ];
     const entry = button(verdict(hit.events), () => this.open(hit), "plain");
     entry.append(who, el("span", "dim clip", details.filter(Boolean).join(": ")));

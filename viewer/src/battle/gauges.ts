@@ -2,10 +2,10 @@ import { shipFromWorld, type Ship, type v1 } from "@broadside/client";
 import { MathUtils, type Vector3 } from "three";
 
 import { button, el, fill, meter, setShare, setText } from "../page/dom.js";
-import { percent, shellText, whole } from "../page/wording.js";
-import { vector } from "../scene/ship_design.js";
-import { velocityOf } from "../scene/theater.js";
-import type { Weapon } from "./gunnery.js";
+import { percent, shellText, integerText } from "../page/format.js";
+import { vector } from "../scene/ship_asset.js";
+import { velocityOf } from "../scene/battle_scene.js";
+import type { Weapon } from "./fire_control.js";
 import { leaveSeat } from "./seat.js";
 
 const MPS_PER_KNOT = 1852 / 3600;
@@ -21,7 +21,7 @@ const KEYS = [
   ["Q E", "look round"],
 ] as const;
 
-export interface Hands {
+export interface HelmActions {
   choose(weapon: Weapon): void;
   repair(): void;
 }
@@ -51,15 +51,15 @@ export class Gauges {
     private readonly shipClass: v1.ShipClass,
     shellTypes: v1.ShellType[],
     weapons: Weapon[],
-    hands: Hands,
+    actions: HelmActions,
   ) {
     this.#choices = new Map(
       weapons.map((weapon, i) => {
         const type = shellTypes.find(({ name }) => name === weapon.shellType);
-        return [weapon, button(`${i + 1} · ${shellText(type)}`, () => hands.choose(weapon))];
+        return [weapon, button(`${i + 1} · ${shellText(type)}`, () => actions.choose(weapon))];
       }),
     );
-    this.#repair = button("", () => hands.repair());
+    this.#repair = button("", () => actions.repair());
     const keys = KEYS.map(([key, does]) => el("span", {}, el("kbd", {}, key), ` ${does}`));
     this.element = el(
       "div",
@@ -92,12 +92,15 @@ export class Gauges {
       sunk ? "Sunk" : drive + (rudder < 0 ? ", to port" : rudder > 0 ? ", to starboard" : ""),
     );
     setShare(this.#health, hitPoints / Math.max(this.shipClass.hitPoints, 1));
-    const troubles = [
+    const conditions = [
       burning.length > 0 && "On fire",
       flooding.length > 0 && "Flooding",
       ship.state.disabled.length > 0 && "Module out",
     ];
-    setText(this.#state, [...troubles.filter(Boolean), `${whole(hitPoints)} HP`].join(" · "));
+    setText(
+      this.#state,
+      [...conditions.filter(Boolean), `${integerText(hitPoints)} HP`].join(" · "),
+    );
     setText(this.#repair, repairInS > 0 ? `R · Repair in ${Math.ceil(repairInS)} s` : "R · Repair");
     this.#repair.disabled = repairInS > 0 || !needsRepair(ship.state);
     for (const [weapon, choice] of this.#choices) choice.ariaPressed = String(weapon === chosen);

@@ -2,7 +2,7 @@ import { arcPositionM, v1, type Flight, type Ship, type Timeline } from "@broads
 import { Vector3 } from "three";
 
 import { damagesOf, plateHitsOf, traceThrough, type Trace } from "../armor/trace.js";
-import { vector } from "../scene/ship_design.js";
+import { vector } from "../scene/ship_asset.js";
 
 /** What one shell did to one ship. It stays complete after the timeline has dropped its events. */
 export class Hit {

@@ -2,7 +2,7 @@ import type { v1 } from "@broadside/client";
 
 import { el } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
-import { title } from "../page/wording.js";
+import { title } from "../page/format.js";
 
 export function inTeamColor<E extends HTMLElement>(element: E, team: number | undefined): E {
   element.style.setProperty("--team", teamOf(team).color);

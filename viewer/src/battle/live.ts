@@ -1,7 +1,7 @@
 import type { Client, Match, MatchOptions } from "@broadside/client";
 
 import type { Page } from "../page/page.js";
-import { BattleView, type Source } from "./battle_view.js";
+import { BattleView, type MatchSource } from "./battle_view.js";
 
 /** So many flushes behind the server, there is nearly always a snapshot on either side. */
 const FLUSHES_BEHIND = 2.5;
@@ -11,7 +11,7 @@ const CHECK_PERIOD_S = 0.2;
 export const LIVE_OPTIONS: MatchOptions = { keepS: 90 };
 
 /** A running match, shown a little in the past. While no news comes, it stands still. */
-function liveSource(client: Client, match: Match): Source {
+function liveSource(client: Client, match: Match): MatchSource {
   const { timeline, content, joined } = match;
   const behindS = FLUSHES_BEHIND / client.welcome.flushHz;
   let shownS = 0;
@@ -32,13 +32,13 @@ export async function showLive(
   page: Page,
   client: Client,
   match: Match,
-  furnish: (page: Page, view: BattleView) => void,
+  addControls: (page: Page, view: BattleView) => void,
 ): Promise<BattleView> {
   for (;;) {
     const part = page.child();
     const source = liveSource(client, match);
     const view = await BattleView.open(part, client, source);
-    furnish(part, view);
+    addControls(part, view);
     while (match.timeline === source.timeline) {
       if (match.isOver) return view;
       await page.scope.sleep(CHECK_PERIOD_S);

@@ -3,8 +3,8 @@ import { Vector3, type PerspectiveCamera } from "three";
 
 import { el } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
-import type { Chart } from "../scene/chart.js";
-import { sunkForS, type Moment } from "../scene/theater.js";
+import type { MapImage } from "../scene/map_image.js";
+import { sunkForS, type Moment } from "../scene/battle_scene.js";
 
 const SIDE = 216;
 const SHARPNESS = 2;
@@ -24,14 +24,14 @@ export class Minimap {
   #middleM = new Vector3();
 
   constructor(
-    private readonly chart: Chart,
+    private readonly mapImage: MapImage,
     follow: (shipId: number) => void,
   ) {
     this.element.addEventListener("click", ({ offsetX, offsetY }) => {
       const scale = SIDE / this.element.clientWidth;
       let nearest = { shipId: 0, reach: CLICK_REACH };
       for (const [shipId, { positionM }] of this.#moment?.ships ?? []) {
-        const [x, y] = this.#spot(positionM);
+        const [x, y] = this.#screenPoint(positionM);
         const reach = Math.hypot(x - offsetX * scale, y - offsetY * scale);
         if (reach < nearest.reach) nearest = { shipId, reach };
       }
@@ -43,19 +43,19 @@ export class Minimap {
     const context = this.#context;
     if (!context) return;
     this.#moment = moment;
-    if (this.chart.isEndless) this.#middleM = camera.position.clone();
+    if (this.mapImage.isEndless) this.#middleM = camera.position.clone();
     context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
     context.clearRect(0, 0, SIDE, SIDE);
-    context.drawImage(this.chart.land, 0, 0, SIDE, SIDE);
-    this.#drawSight(context, camera);
+    context.drawImage(this.mapImage.land, 0, 0, SIDE, SIDE);
+    this.#drawViewCone(context, camera);
     context.fillStyle = "#ffe9b0";
     for (const flight of moment.timeline.flightsAt(moment.timeS)) {
-      context.fillRect(...this.#spot(flight.positionAtM(moment.timeS)), 1, 1);
+      context.fillRect(...this.#screenPoint(flight.positionAtM(moment.timeS)), 1, 1);
     }
     for (const [shipId, ship] of moment.ships) {
       const { color, shape } = teamOf(moment.timeline.roster.get(shipId)?.team);
       context.save();
-      context.translate(...this.#spot(ship.positionM));
+      context.translate(...this.#screenPoint(ship.positionM));
       context.fillStyle = context.strokeStyle = color;
       context.beginPath();
       if (shape === "circle") context.arc(0, 0, 3, 0, 2 * Math.PI);
@@ -77,8 +77,8 @@ export class Minimap {
     }
   }
 
-  #drawSight(context: CanvasRenderingContext2D, camera: PerspectiveCamera): void {
-    const [x, y] = this.#spot(camera.position);
+  #drawViewCone(context: CanvasRenderingContext2D, camera: PerspectiveCamera): void {
+    const [x, y] = this.#screenPoint(camera.position);
     const ahead = camera.getWorldDirection(new Vector3());
     const bearing = Math.atan2(ahead.z, ahead.x);
     const half = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * camera.aspect);
@@ -92,8 +92,8 @@ export class Minimap {
     context.fill();
   }
 
-  #spot({ x, z }: Point): [number, number] {
-    const scale = SIDE / this.chart.sideM;
+  #screenPoint({ x, z }: Point): [number, number] {
+    const scale = SIDE / this.mapImage.sideM;
     return [SIDE / 2 + (x - this.#middleM.x) * scale, SIDE / 2 + (z - this.#middleM.z) * scale];
   }
 }

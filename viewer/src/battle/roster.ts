@@ -1,12 +1,12 @@
 import type { v1 } from "@broadside/client";
 
-import { arrange, button, el, meter, setShare, setText } from "../page/dom.js";
-import { title, whole } from "../page/wording.js";
-import { sunkForS, type Moment } from "../scene/theater.js";
+import { setChildren, button, el, meter, setShare, setText } from "../page/dom.js";
+import { title, integerText } from "../page/format.js";
+import { sunkForS, type Moment } from "../scene/battle_scene.js";
 import { inTeamColor, shipName, teamMark } from "./labels.js";
 
 /** What is known of a ship's state. Out of sight, that is what was last seen. */
-export interface Standing {
+export interface ShipStatus {
   joined: v1.ShipJoined;
   hitPoints: number;
   hitPointsMax: number;
@@ -15,12 +15,12 @@ export interface Standing {
 }
 
 /** A ship that cannot sink has a full bar. */
-export const healthOf = ({ hitPoints, hitPointsMax }: Standing): number =>
+export const healthOf = ({ hitPoints, hitPointsMax }: ShipStatus): number =>
   hitPointsMax > 0 ? hitPoints / hitPointsMax : 1;
 
-export function standingsAt(moment: Moment, content: v1.Content, last: Standing[]): Standing[] {
-  const known = new Map(last.map((standing) => [standing.joined.shipId, standing]));
-  const standings = moment.timeline.rosterAt(moment.timeS).map((joined) => {
+export function statusesAt(moment: Moment, content: v1.Content, last: ShipStatus[]): ShipStatus[] {
+  const known = new Map(last.map((status) => [status.joined.shipId, status]));
+  const statuses = moment.timeline.rosterAt(moment.timeS).map((joined) => {
     const ship = moment.ships.get(joined.shipId);
     const before = known.get(joined.shipId);
     const hitPointsMax =
@@ -29,7 +29,7 @@ export function standingsAt(moment: Moment, content: v1.Content, last: Standing[
     const hitPoints = isSunk ? 0 : (ship?.state.hitPoints ?? before?.hitPoints ?? hitPointsMax);
     return { joined, hitPoints, hitPointsMax, isSunk, isSeen: ship !== undefined };
   });
-  return standings.sort((a, b) => a.joined.team - b.joined.team || b.hitPointsMax - a.hitPointsMax);
+  return statuses.sort((a, b) => a.joined.team - b.joined.team || b.hitPointsMax - a.hitPointsMax);
 }
 
 interface Line {
@@ -45,19 +45,19 @@ export class Roster {
 
   constructor(private readonly follow: (shipId: number) => void) {}
 
-  show(standings: Standing[], followedId: number): void {
-    const elements = standings.map((standing, i) => {
-      const { joined, hitPoints, isSunk, isSeen } = standing;
+  show(statuses: ShipStatus[], followedId: number): void {
+    const elements = statuses.map((status, i) => {
+      const { joined, hitPoints, isSunk, isSeen } = status;
       const { element, bar, figure } = this.#lines.get(joined) ?? this.#add(joined);
-      setShare(bar, healthOf(standing));
-      setText(figure, isSunk ? "sunk" : standing.hitPointsMax > 0 ? whole(hitPoints) : "");
+      setShare(bar, healthOf(status));
+      setText(figure, isSunk ? "sunk" : status.hitPointsMax > 0 ? integerText(hitPoints) : "");
       element.disabled = !isSeen;
       element.ariaCurrent = joined.shipId === followedId ? "true" : null;
       element.classList.toggle("sunk", isSunk);
-      element.classList.toggle("first", i > 0 && standings[i - 1]?.joined.team !== joined.team);
+      element.classList.toggle("first", i > 0 && statuses[i - 1]?.joined.team !== joined.team);
       return element;
     });
-    arrange(this.element, elements);
+    setChildren(this.element, elements);
     this.element.hidden = elements.length === 0;
   }
 

@@ -2,11 +2,11 @@ import { v1, type Timeline } from "@broadside/client";
 
 import { el, meter, setShare, setText } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
-import { clockText, title, whole } from "../page/wording.js";
+import { clockText, title, integerText } from "../page/format.js";
 import { inTeamColor, shipName, teamMark } from "./labels.js";
-import type { Standing } from "./roster.js";
+import type { ShipStatus } from "./roster.js";
 
-const ENDINGS = new Map([
+const END_REASON_TEXTS = new Map([
   [v1.MatchEndReason.SUNK, "A team has no ship afloat."],
   [v1.MatchEndReason.ABANDONED, "Its players had left."],
   [v1.MatchEndReason.TIME, "Time ran out."],
@@ -27,11 +27,11 @@ export class ScoreBar {
     if (left && right) this.element.append(left, el("span", {}, this.#clock, this.#limit), right);
   }
 
-  show(standings: Standing[], timeS: number, limitS: number): void {
+  show(statuses: ShipStatus[], timeS: number, limitS: number): void {
     setText(this.#clock, clockText(timeS));
     setText(this.#limit, limitS > 0 ? ` / ${clockText(limitS)}` : "");
     for (const { team, afloat, bar } of this.#sides) {
-      const own = standings.filter(({ joined }) => joined.team === team);
+      const own = statuses.filter(({ joined }) => joined.team === team);
       const sum = (key: "hitPoints" | "hitPointsMax"): number =>
         own.reduce((all, one) => all + one[key], 0);
       setText(afloat, String(own.filter(({ isSunk }) => !isSunk).length));
@@ -46,7 +46,7 @@ export function scoreboard(
   { reason, winningTeam, scoreboard }: v1.MatchEnded,
   { roster }: Timeline,
 ): HTMLElement {
-  const heads = ["Captain", "Ship", "Damage", "Sank", "Damaging hits"].map((text) =>
+  const headings = ["Captain", "Ship", "Damage", "Sank", "Damaging hits"].map((text) =>
     el("th", {}, text),
   );
   const rows = scoreboard.map(
@@ -55,7 +55,7 @@ export function scoreboard(
       const cells = [
         el("span", "row", teamMark(joined?.team), shipName(joined)),
         title(joined?.shipClass ?? ""),
-        whole(damageDealt),
+        integerText(damageDealt),
         String(shipsSunk),
         `${shellsHit} of ${shellsFired}`,
       ];
@@ -66,11 +66,11 @@ export function scoreboard(
     "section",
     "panel ending",
     el("h1", {}, winnerText(winningTeam)),
-    el("p", "dim", ENDINGS.get(reason)),
+    el("p", "dim", END_REASON_TEXTS.get(reason)),
     el(
       "div",
       {},
-      el("table", {}, el("thead", {}, el("tr", {}, ...heads)), el("tbody", {}, ...rows)),
+      el("table", {}, el("thead", {}, el("tr", {}, ...headings)), el("tbody", {}, ...rows)),
     ),
   );
 }

@@ -6,7 +6,7 @@ import { showNotice, whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import { load, store } from "../page/storage.js";
 import type { BattleView } from "./battle_view.js";
-import { Bridge } from "./bridge.js";
+import { HelmInput } from "./helm_input.js";
 import { shipName } from "./labels.js";
 import { LIVE_OPTIONS, showLive } from "./live.js";
 import {
@@ -23,7 +23,7 @@ import {
 const CHECK_PERIOD_S = 0.25;
 
 /** Undefined if it is refused for one of these reasons. */
-async function unless<T>(refusals: v1.Refusal[], work: Promise<T>): Promise<T | undefined> {
+async function unlessRefused<T>(refusals: v1.Refusal[], work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
   } catch (error) {
@@ -43,14 +43,18 @@ async function takeSeat(
   const join = (matchId = 0): Promise<Match> =>
     client.join({ role: v1.Role.PLAYER, matchId, shipClass }, LIVE_OPTIONS);
 
-  const named = namedId ? await unless([NO_SUCH_MATCH, MATCH_FULL], join(namedId)) : undefined;
+  const named = namedId
+    ? await unlessRefused([NO_SUCH_MATCH, MATCH_FULL], join(namedId))
+    : undefined;
   return (
     named ??
-    join(await unless([NOT_ALLOWED, SERVER_FULL], client.createMatch({ bots: v1.Choice.YES })))
+    join(
+      await unlessRefused([NOT_ALLOWED, SERVER_FULL], client.createMatch({ bots: v1.Choice.YES })),
+    )
   );
 }
 
-function waysOn(seat: Seat): HTMLElement {
+function nextStepButtons(seat: Seat): HTMLElement {
   return el(
     "div",
     "row",
@@ -60,7 +64,7 @@ function waysOn(seat: Seat): HTMLElement {
 }
 
 /** Undefined while there is still a ship to command. */
-function fateOf({ timeline, joined: { shipId } }: Match): Child[] | undefined {
+function finalMessage({ timeline, joined: { shipId } }: Match): Child[] | undefined {
   if (!timeline.shipAt(shipId, Infinity)?.state.sunk) return timeline.ending && [];
   const sunkAtS = timeline.sunkAtS.get(shipId) ?? 0;
   const [attacker] = timeline
@@ -77,17 +81,22 @@ function command(page: Page, client: Client, match: Match, view: BattleView, sea
   const { shipId, team } = match.joined;
   const afloat = page.child();
   view.command(shipId, afloat.scope);
-  new Bridge(afloat, client, match, view);
-  const lonely = el("p", { className: "panel lonely", hidden: true }, "Waiting for a foe to join");
-  view.overlay.append(lonely);
+  new HelmInput(afloat, client, match, view);
+  const waitingNotice = el("p", { className: "panel", hidden: true }, "Waiting for a foe to join");
+  view.overlay.append(waitingNotice);
   afloat.scope.every(CHECK_PERIOD_S, () => {
-    const fate = fateOf(match);
-    lonely.hidden =
-      !!fate || [...match.timeline.roster.values()].some((ship) => ship.team !== team);
-    if (!fate) return;
+    const message = finalMessage(match);
+    waitingNotice.hidden =
+      !!message || [...match.timeline.roster.values()].some((ship) => ship.team !== team);
+    if (!message) return;
     afloat.scope.close();
     view.element.append(
-      el("div", "panel bar row", fate.length > 0 && el("b", "clip", ...fate), waysOn(seat)),
+      el(
+        "div",
+        "panel bar row",
+        message.length > 0 && el("b", "clip", ...message),
+        nextStepButtons(seat),
+      ),
     );
   });
 }
@@ -98,7 +107,7 @@ const asksFor = (held: Seat, { matchId, ship }: Seat): boolean =>
 
 function showMatchGone(page: Page, seat: Seat): void {
   const text = el("p", {}, "It has ended, or the server no longer has it.");
-  showNotice(page.scope, "The match is gone", text, waysOn(seat));
+  showNotice(page.scope, "The match is gone", text, nextStepButtons(seat));
 }
 
 export async function takeHelm(page: Page, params: URLSearchParams): Promise<void> {
@@ -120,7 +129,7 @@ export async function takeHelm(page: Page, params: URLSearchParams): Promise<voi
     page.scope,
     "Joining…",
     isReturning
-      ? unless([NO_SUCH_MATCH, NO_SHIP], client.rejoin(held.matchId, LIVE_OPTIONS))
+      ? unlessRefused([NO_SUCH_MATCH, NO_SHIP], client.rejoin(held.matchId, LIVE_OPTIONS))
       : takeSeat(client, asked),
   );
   if (!match) {

@@ -1,14 +1,14 @@
 import { Refused, v1, type Client, type Match } from "@broadside/client";
 
 import { addressOf, go, matchIdIn, rewriteAddress } from "../page/address.js";
-import { el, offer, type Choice } from "../page/dom.js";
+import { el, setOptions, type Choice } from "../page/dom.js";
 import { tokenForm } from "../page/failures.js";
 import { showNotice } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import type { Scope } from "../page/scope.js";
 import { load, store } from "../page/storage.js";
 import { token } from "../page/token.js";
-import { matchName, refusalText, title } from "../page/wording.js";
+import { matchName, refusalText, title } from "../page/format.js";
 import { LIVE_OPTIONS, showLive } from "./live.js";
 import { helmAddress, leaveSeat, validName } from "./seat.js";
 
@@ -16,7 +16,7 @@ const LOBBY_PERIOD_S = 1;
 const SCOREBOARD_S = 10;
 const TRIES_MAX = 20;
 
-const WAITS = new Map<v1.Refusal, [heading: string, text: string]>([
+const WAITING_TEXTS = new Map<v1.Refusal, [heading: string, text: string]>([
   [
     v1.Refusal.NO_SUCH_MATCH,
     ["No matches", "One shows here as soon as it begins. Or go to sea yourself."],
@@ -43,7 +43,7 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
   const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
   const largest = [...armed].sort((a, b) => b.hitPoints - a.hitPoints)[0];
   const ship = el("select", { ariaLabel: "Your ship" });
-  offer(
+  setOptions(
     ship,
     armed.map(({ name }) => [name, title(name)]),
     largest?.name ?? "",
@@ -94,7 +94,7 @@ async function awaitMatch(page: Page, client: Client, wantedId: number): Promise
     if (found !== shown?.refusal) shown?.notice.close();
     if (typeof found !== "number") return found;
     if (found !== shown?.refusal) {
-      const [heading, text] = WAITS.get(found) ?? ["No match to watch", refusalText(found)];
+      const [heading, text] = WAITING_TEXTS.get(found) ?? ["No match to watch", refusalText(found)];
       const helm = helmForm(client.content, () => 0);
       const needsRight = found === v1.Refusal.NOT_ALLOWED && token() !== "";
       const form = needsRight && tokenForm(() => go(location.hash));
@@ -118,7 +118,7 @@ function toolbar(page: Page, client: Client, { matchId }: v1.Joined): HTMLElemen
         `${info.matchId}`,
         `${matchName(info)} · ${title(info.mapName)}`,
       ]);
-      if (document.activeElement !== picker) offer(picker, choices, `${matchId}`);
+      if (document.activeElement !== picker) setOptions(picker, choices, `${matchId}`);
       picker.hidden = choices.length < 2;
       await page.scope.sleep(3 * LOBBY_PERIOD_S);
     }

@@ -25,7 +25,7 @@ export function fill(parent: Element, ...children: Child[]): void {
 }
 
 /** Leaves the page alone if these are its children already, so that none loses a click. */
-export function arrange(parent: Element, children: Element[]): void {
+export function setChildren(parent: Element, children: Element[]): void {
   const isSame =
     children.length === parent.children.length &&
     children.every((child, i) => child === parent.children[i]);
@@ -48,7 +48,11 @@ export function button(label: Child, onclick: () => void, className = ""): HTMLB
 
 export type Choice = readonly [value: string, label: string];
 
-export function offer(select: HTMLSelectElement, choices: readonly Choice[], value: string): void {
+export function setOptions(
+  select: HTMLSelectElement,
+  choices: readonly Choice[],
+  value: string,
+): void {
   fill(select, ...choices.map(([value, label]) => el("option", { value }, label)));
   select.value = value;
 }
@@ -71,7 +75,7 @@ export function setShare(element: HTMLElement, share: number): void {
 }
 
 /** A control in here that is worked with the mouse hands the keyboard back to the picture. */
-export function keepKeysFree(parent: HTMLElement): void {
+export function blurAfterPointerUse(parent: HTMLElement): void {
   let isByPointer = false;
   const release = ({ type, target }: Event): void => {
     const isOpening = type === "click" && target instanceof HTMLSelectElement;

@@ -4,7 +4,7 @@ import { button, el } from "./dom.js";
 import { showNotice } from "./notice.js";
 import type { Scope } from "./scope.js";
 import { keepToken, token } from "./token.js";
-import { refusalText, sentence } from "./wording.js";
+import { refusalText, sentence } from "./format.js";
 
 export function showNoWebGl(scope: Scope): void {
   showNotice(

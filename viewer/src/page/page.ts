@@ -2,10 +2,10 @@ import { Client, ConnectionLost, v1, type ClientOptions, type Status } from "@br
 
 import { whileLoading } from "./notice.js";
 import type { Scope } from "./scope.js";
-import type { Stage } from "./stage.js";
+import type { CanvasHost } from "./canvas_host.js";
 import { token, TOKEN_BYTES_MAX } from "./token.js";
 
-function showLink(state: Status["state"], text: string): void {
+function showConnectionStatus(state: Status["state"], text: string): void {
   const link = document.querySelector<HTMLElement>("#link");
   if (!link) return;
   link.dataset.state = state;
@@ -15,13 +15,13 @@ function showLink(state: Status["state"], text: string): void {
 /** What a screen, or a part of one, is given to work with. */
 export class Page {
   constructor(
-    readonly stage: Stage,
+    readonly canvasHost: CanvasHost,
     readonly scope: Scope,
     private readonly onFailure: (error: unknown) => void,
   ) {}
 
   child(): Page {
-    return new Page(this.stage, this.scope.child(), this.onFailure);
+    return new Page(this.canvasHost, this.scope.child(), this.onFailure);
   }
 
   /** If the work fails while the scope is open, the screen gives way to the reason. */
@@ -40,8 +40,9 @@ export class Page {
     const onStatus = (status: Status): void => {
       if (this.scope.isClosed) return;
       if (status.state === "closed") this.#fail(status.cause);
-      else if (status.state === "away") showLink("away", "Connection lost. Reconnecting…");
-      else showLink("present", "Connected");
+      else if (status.state === "away")
+        showConnectionStatus("away", "Connection lost. Reconnecting…");
+      else showConnectionStatus("present", "Connected");
     };
     const connecting = Client.connect(url.href, {
       name: "Viewer",
@@ -51,7 +52,7 @@ export class Page {
       giveUpS: Infinity,
     });
     this.scope.defer(() => {
-      showLink("closed", "");
+      showConnectionStatus("closed", "");
       connecting.then((client) => client.close()).catch(() => undefined);
     });
     const client = await whileLoading(this.scope, "Connecting…", connecting);

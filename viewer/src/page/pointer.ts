@@ -1,25 +1,32 @@
 import { Raycaster, Vector2, type PerspectiveCamera } from "three";
 
-import type { Spot } from "./stage.js";
+import type { ScreenPoint } from "./canvas_host.js";
 
 const DRAG_PX_MIN = 4;
 
-export function rayThrough(spot: Spot, camera: PerspectiveCamera, over: Element): Raycaster {
+export function rayThrough(
+  screenPoint: ScreenPoint,
+  camera: PerspectiveCamera,
+  over: Element,
+): Raycaster {
   const raycaster = new Raycaster();
-  const x = (2 * spot.x) / over.clientWidth - 1;
-  const y = 1 - (2 * spot.y) / over.clientHeight;
+  const x = (2 * screenPoint.x) / over.clientWidth - 1;
+  const y = 1 - (2 * screenPoint.y) / over.clientHeight;
   raycaster.setFromCamera(new Vector2(x, y), camera);
   return raycaster;
 }
 
-export const spotOfEvent = ({ offsetX, offsetY }: MouseEvent): Spot => ({ x: offsetX, y: offsetY });
+export const screenPointOfEvent = ({ offsetX, offsetY }: MouseEvent): ScreenPoint => ({
+  x: offsetX,
+  y: offsetY,
+});
 
 /** A click that is not the end of a drag. */
-export function onTap(element: HTMLElement, act: (spot: Spot) => void): void {
-  let from: Spot = { x: 0, y: 0 };
-  element.addEventListener("pointerdown", (event) => (from = spotOfEvent(event)));
+export function onTap(element: HTMLElement, act: (screenPoint: ScreenPoint) => void): void {
+  let from: ScreenPoint = { x: 0, y: 0 };
+  element.addEventListener("pointerdown", (event) => (from = screenPointOfEvent(event)));
   element.addEventListener("pointerup", (event) => {
-    const to = spotOfEvent(event);
+    const to = screenPointOfEvent(event);
     if (event.button === 0 && Math.hypot(to.x - from.x, to.y - from.y) < DRAG_PX_MIN) act(to);
   });
 }

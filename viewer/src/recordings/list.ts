@@ -2,16 +2,16 @@ import { listRecordings, type Client, type v1 } from "@broadside/client";
 
 import { winnerText } from "../battle/score.js";
 import { addressOf } from "../page/address.js";
-import { arrange, button, el, mount } from "../page/dom.js";
-import { Latest } from "../page/latest.js";
+import { setChildren, button, el, mount } from "../page/dom.js";
+import { LatestJobRunner } from "../page/latest_job_runner.js";
 import { showNotice, whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
-import { clockText, matchName, title } from "../page/wording.js";
+import { clockText, matchName, title } from "../page/format.js";
 
 import "./recordings.css";
 
 const REFRESH_S_PER_PAGE = 2;
-const HEADS = ["Match", "Began", "Map", "Rules", "Ships", "Length", "Result"];
+const COLUMN_HEADINGS = ["Match", "Began", "Map", "Rules", "Ships", "Length", "Result"];
 
 function line(info: v1.RecordingInfo): HTMLElement {
   const href = addressOf("play", { match: `${info.matchId}` });
@@ -62,11 +62,11 @@ export async function showRecordings(page: Page): Promise<void> {
   const body = el("tbody");
   const older = button("Older", () => {
     oldestId = listing.beforeMatchId - 1;
-    latest.run(refresh);
+    runner.run(refresh);
   });
-  const head = el("thead", {}, el("tr", {}, ...HEADS.map((text) => el("th", {}, text))));
+  const head = el("thead", {}, el("tr", {}, ...COLUMN_HEADINGS.map((text) => el("th", {}, text))));
   const list = el("div", {}, el("h1", {}, "Recordings"), el("table", {}, head, body), older);
-  const latest = new Latest(page);
+  const runner = new LatestJobRunner(page);
   const rows = new Map<string, HTMLElement>();
   let listing = await whileLoading(page.scope, "Loading…", listDownTo(client, Infinity));
   let oldestId = listing.recordings.at(-1)?.matchId ?? 0;
@@ -78,7 +78,7 @@ export async function showRecordings(page: Page): Promise<void> {
     return row;
   };
   const show = (): void => {
-    arrange(body, listing.recordings.map(rowOf));
+    setChildren(body, listing.recordings.map(rowOf));
     older.hidden = listing.beforeMatchId === 0;
   };
   const refresh = async (): Promise<void> => {
@@ -100,6 +100,6 @@ export async function showRecordings(page: Page): Promise<void> {
   mount(el("section", "view recordings", list), page.scope);
   for (;;) {
     await page.scope.sleep(REFRESH_S_PER_PAGE * listing.pageCount);
-    latest.run(refresh);
+    runner.run(refresh);
   }
 }

@@ -2,11 +2,11 @@ import { MathUtils } from "three";
 
 import { BattleView } from "../battle/battle_view.js";
 import { addressOf, matchIdIn, numberIn, rewriteAddress } from "../page/address.js";
-import { button, el, isTyping, offer, setText } from "../page/dom.js";
+import { button, el, isTyping, setOptions, setText } from "../page/dom.js";
 import { whileLoading } from "../page/notice.js";
 import type { Page } from "../page/page.js";
-import { clockText, percent, tenths } from "../page/wording.js";
-import { Reel } from "./reel.js";
+import { clockText, percent, tenthsText } from "../page/format.js";
+import { Playback } from "./playback.js";
 
 import "./recordings.css";
 
@@ -16,22 +16,25 @@ const SKIPS_S = new Map([
   ["ArrowRight", 5],
 ]);
 
-function remark({ isLoading, timeline, durationS }: Reel): string {
+function loadStatus({ isLoading, timeline, durationS }: Playback): string {
   if (isLoading) return `${percent(timeline.endS / Math.max(durationS, 1))} loaded`;
   return timeline.ending ? "" : "The rest cannot be loaded";
 }
 
 /** Pause, speed and scrubbing. While it is paused, the address has the moment. */
-function attachTransport(page: Page, reel: Reel, view: BattleView): void {
+function attachPlaybackControls(page: Page, playback: Playback, view: BattleView): void {
   const record = (): void => {
-    const match = `${reel.recordedMatchId}`;
+    const match = `${playback.recordedMatchId}`;
     rewriteAddress(
-      addressOf("play", reel.isPlaying ? { match } : { match, at_s: tenths(reel.timeS) }),
+      addressOf(
+        "play",
+        playback.isPlaying ? { match } : { match, at_s: tenthsText(playback.timeS) },
+      ),
     );
   };
   const toggle = (): void => {
-    if (!reel.isPlaying && reel.timeS >= reel.durationS) reel.timeS = 0;
-    reel.isPlaying = !reel.isPlaying;
+    if (!playback.isPlaying && playback.timeS >= playback.durationS) playback.timeS = 0;
+    playback.isPlaying = !playback.isPlaying;
     record();
   };
   const pause = button("Pause", toggle, "primary");
@@ -41,31 +44,31 @@ function attachTransport(page: Page, reel: Reel, view: BattleView): void {
     className: "grow",
     ariaLabel: "Time",
   });
-  scrubber.oninput = () => (reel.timeS = scrubber.valueAsNumber);
+  scrubber.oninput = () => (playback.timeS = scrubber.valueAsNumber);
   scrubber.onchange = record;
   const speed = el("select", { ariaLabel: "Speed" });
-  offer(
+  setOptions(
     speed,
     SPEEDS.map((times) => [`${times}`, `${times}×`]),
     "1",
   );
-  speed.onchange = () => (reel.speed = Number(speed.value));
+  speed.onchange = () => (playback.speed = Number(speed.value));
   const [clock, note] = [el("span", "position"), el("span", "dim")];
   view.element.append(el("div", "panel bar row transport", pause, scrubber, clock, note, speed));
 
   view.onFrame = () => {
-    scrubber.max = `${reel.durationS}`;
-    if (!scrubber.matches(":active")) scrubber.valueAsNumber = reel.timeS;
-    setText(pause, reel.isPlaying ? "Pause" : "Play");
-    setText(clock, `${clockText(reel.timeS)} / ${clockText(reel.durationS)}`);
-    setText(note, remark(reel));
+    scrubber.max = `${playback.durationS}`;
+    if (!scrubber.matches(":active")) scrubber.valueAsNumber = playback.timeS;
+    setText(pause, playback.isPlaying ? "Pause" : "Play");
+    setText(clock, `${clockText(playback.timeS)} / ${clockText(playback.durationS)}`);
+    setText(note, loadStatus(playback));
   };
   const onKey = (event: KeyboardEvent): void => {
     if (isTyping(event) || view.isCovered) return;
     if (event.code === "Space" && !(event.target instanceof HTMLButtonElement)) toggle();
     const skipS = SKIPS_S.get(event.code);
     if (skipS === undefined) return;
-    reel.timeS = MathUtils.clamp(reel.timeS + skipS, 0, reel.durationS);
+    playback.timeS = MathUtils.clamp(playback.timeS + skipS, 0, playback.durationS);
   };
   addEventListener("keydown", onKey, page.scope);
   addEventListener("keyup", ({ code }) => SKIPS_S.has(code) && record(), page.scope);
@@ -73,14 +76,14 @@ function attachTransport(page: Page, reel: Reel, view: BattleView): void {
 
 export async function play(page: Page, params: URLSearchParams): Promise<void> {
   const client = await page.connect();
-  const reel = await whileLoading(
+  const playback = await whileLoading(
     page.scope,
     "Loading the recording…",
-    Reel.open(client, matchIdIn(params)),
+    Playback.open(client, matchIdIn(params)),
   );
   const atS = numberIn(params.get("at_s"));
-  reel.timeS = Math.max(atS ?? 0, 0);
-  reel.isPlaying = atS === undefined;
-  page.run(reel.loadRest());
-  attachTransport(page, reel, await BattleView.open(page, client, reel));
+  playback.timeS = Math.max(atS ?? 0, 0);
+  playback.isPlaying = atS === undefined;
+  page.run(playback.loadRest());
+  attachPlaybackControls(page, playback, await BattleView.open(page, client, playback));
 }

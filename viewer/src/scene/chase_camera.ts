@@ -3,14 +3,14 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import type { Scope } from "../page/scope.js";
 
-const FOV_DEG = { eye: 42, glass: 2 };
+const FOV_DEG = { normal: 42, zoomed: 2 };
 const UP = new Vector3(0, 1, 0);
 
 /** A camera that goes where a ship goes, and that the user swings round it. */
 export class ChaseCamera {
-  readonly camera = new PerspectiveCamera(FOV_DEG.eye, 1, 1, 150_000);
+  readonly camera = new PerspectiveCamera(FOV_DEG.normal, 1, 1, 150_000);
   /** While this is set, it looks there through a glass. */
-  spiedM?: Vector3;
+  zoomTargetM?: Vector3;
   readonly #controls: OrbitControls;
 
   constructor(surface: HTMLElement, scope: Scope) {
@@ -51,7 +51,7 @@ export class ChaseCamera {
   }
 
   /** Positive is to the left. */
-  swing(angleDeg: number): void {
+  orbit(angleDeg: number): void {
     this.camera.position
       .sub(this.focus)
       .applyAxisAngle(UP, MathUtils.degToRad(angleDeg))
@@ -65,9 +65,9 @@ export class ChaseCamera {
 
   update(): void {
     this.#controls.update();
-    if (this.spiedM) this.camera.lookAt(this.spiedM);
-    this.camera.fov = this.spiedM ? FOV_DEG.glass : FOV_DEG.eye;
-    this.camera.near = this.#controls.getDistance() / (this.spiedM ? 0.6 : 30);
+    if (this.zoomTargetM) this.camera.lookAt(this.zoomTargetM);
+    this.camera.fov = this.zoomTargetM ? FOV_DEG.zoomed : FOV_DEG.normal;
+    this.camera.near = this.#controls.getDistance() / (this.zoomTargetM ? 0.6 : 30);
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
   }

@@ -97,7 +97,7 @@ const RELAX = passOf(/* glsl */ `
 
 const [WIDTH, HEIGHT] = [CLOTH.columns, CLOTH.rows * CLOTH.count];
 
-function streamingAft(): DataTexture {
+function initialParticles(): DataTexture {
   const floats = new Float32Array(4 * WIDTH * HEIGHT);
   for (let i = 0; i < WIDTH * HEIGHT; ++i) {
     const [column, row] = [i % WIDTH, Math.floor(i / WIDTH) % CLOTH.rows];
@@ -111,7 +111,7 @@ function streamingAft(): DataTexture {
 export class Cloth {
   /** For each ensign, the air's velocity as its ship feels it. */
   readonly winds = Array.from({ length: CLOTH.count }, () => new Vector3());
-  readonly #first = streamingAft();
+  readonly #first = initialParticles();
   readonly #targets = Array.from({ length: 3 }, () => {
     const filter = this.#first.magFilter;
     const options = { type: FloatType, depthBuffer: false, minFilter: filter, magFilter: filter };
@@ -125,7 +125,7 @@ export class Cloth {
   };
   readonly #move = this.#pass(MOVE);
   readonly #relax = this.#pass(RELAX);
-  #owedS = 0;
+  #pendingS = 0;
 
   constructor(private readonly renderer: WebGLRenderer) {}
 
@@ -137,9 +137,9 @@ export class Cloth {
   /** Steps are of one length. A GPU that cannot draw to floats leaves the ensigns stiff. */
   advance(elapsedS: number): void {
     if (!this.renderer.extensions.has("EXT_color_buffer_float")) return;
-    this.#owedS = Math.min(this.#owedS + elapsedS, STEPS_MAX * STEP_S);
+    this.#pendingS = Math.min(this.#pendingS + elapsedS, STEPS_MAX * STEP_S);
     const { now, before, timeS } = this.#uniforms;
-    for (; this.#owedS >= STEP_S; this.#owedS -= STEP_S) {
+    for (; this.#pendingS >= STEP_S; this.#pendingS -= STEP_S) {
       timeS.value = (timeS.value + STEP_S) % 3600;
       const began = now.value;
       this.#run(this.#move);

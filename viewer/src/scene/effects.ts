@@ -2,20 +2,20 @@
 import { v1, type Flight, type Point } from "@broadside/client";
 import { Vector3 } from "three";
 
-import { vector } from "./ship_design.js";
-import type { Look, Sprites } from "./sprites.js";
+import { vector } from "./ship_asset.js";
+import type { SpriteStyle, Sprites } from "./sprites.js";
 import { BREEZE_MPS } from "./weather.js";
 
 /** No event shows for longer than this. */
 export const EFFECT_S_MAX = 6;
 
-const FLASH: Look = { rgb: [1, 0.86, 0.5], glow: 0.6, ragged: 0.3, shareMin: 0.003 };
-const FLAME: Look = { rgb: [1, 0.48, 0.1], glow: 0.45, ragged: 1, shareMin: 0.002 };
-const SOOT: Look = { rgb: [0.13, 0.125, 0.125], glow: 0, ragged: 1, shareMin: 0 };
-const CORDITE: Look = { rgb: [0.66, 0.62, 0.56], glow: 0, ragged: 1, shareMin: 0 };
-const SPRAY: Look = { rgb: [0.94, 0.97, 1], glow: 0, ragged: 0.9, shareMin: 0.001 };
-const AP_TRACER: Look = { rgb: [1, 0.96, 0.84], glow: 0.25, ragged: 0, shareMin: 0.0017 };
-const HE_TRACER: Look = { ...AP_TRACER, rgb: [1, 0.66, 0.2] };
+const FLASH: SpriteStyle = { rgb: [1, 0.86, 0.5], glow: 0.6, ragged: 0.3, shareMin: 0.003 };
+const FLAME: SpriteStyle = { rgb: [1, 0.48, 0.1], glow: 0.45, ragged: 1, shareMin: 0.002 };
+const SOOT: SpriteStyle = { rgb: [0.13, 0.125, 0.125], glow: 0, ragged: 1, shareMin: 0 };
+const GUN_SMOKE: SpriteStyle = { rgb: [0.66, 0.62, 0.56], glow: 0, ragged: 1, shareMin: 0 };
+const SPRAY: SpriteStyle = { rgb: [0.94, 0.97, 1], glow: 0, ragged: 0.9, shareMin: 0.001 };
+const AP_TRACER: SpriteStyle = { rgb: [1, 0.96, 0.84], glow: 0.25, ragged: 0, shareMin: 0.0017 };
+const HE_TRACER: SpriteStyle = { ...AP_TRACER, rgb: [1, 0.66, 0.2] };
 
 /** From -1 to 1, and the same for the same seed. */
 const scatter = (seed: number): number => (Math.sin(seed * 12.9898) * 43758.5453) % 1;
@@ -54,7 +54,7 @@ export class Effects {
         .addScaledVector(jitter(shellId + i), 4 * size);
       const radiusM = size * (5 + i + 11 * Math.sqrt(life));
       this.sprites.blob(
-        CORDITE,
+        GUN_SMOKE,
         raised(at, 2 * ageS),
         radiusM,
         0.42 * (1 - life) ** 2,
@@ -122,8 +122,8 @@ export class Effects {
       const opacity = 0.55 * Math.min(14 * life, 1) * (1 - life) ** 1.3;
       this.sprites.blob(SOOT, point, size * (7 + 26 * life), opacity, puff);
     });
-    cycle(7, 0.9, (life, tongue) => {
-      const root = jitter(tongue)
+    cycle(7, 0.9, (life, flameSeed) => {
+      const root = jitter(flameSeed)
         .multiplyScalar(4 * size)
         .setY(0)
         .add(at);
@@ -134,7 +134,7 @@ export class Effects {
         tip,
         size * (4.5 - 2 * life),
         Math.sin(Math.PI * life),
-        tongue,
+        flameSeed,
       );
     });
     this.sprites.blob(FLASH, raised(at, 2 * size), 4 * size, 0.6);

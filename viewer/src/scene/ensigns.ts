@@ -48,7 +48,7 @@ const FRAGMENT = /* glsl */ `
   }
 `;
 
-export interface Flagship {
+export interface EnsignShip {
   model: ShipModel;
   velocityMps: Vector3;
 }
@@ -72,8 +72,8 @@ export class Ensigns {
     this.mesh.frustumCulled = false;
   }
 
-  update(ships: Flagship[], eyeM: Vector3, elapsedS: number): void {
-    const distanceM = ({ model }: Flagship): number => model.group.position.distanceTo(eyeM);
+  update(ships: EnsignShip[], cameraM: Vector3, elapsedS: number): void {
+    const distanceM = ({ model }: EnsignShip): number => model.group.position.distanceTo(cameraM);
     const cutM = Math.min(
       ships.map(distanceM).sort((a, b) => a - b)[CLOTH.count] ?? Infinity,
       SEEN_M_MAX,

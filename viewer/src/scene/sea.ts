@@ -1,6 +1,6 @@
 import { CanvasTexture, Matrix4, Mesh, PlaneGeometry, ShaderMaterial, type Camera } from "three";
 
-import type { Chart } from "./chart.js";
+import type { MapImage } from "./map_image.js";
 import { noise } from "./noise.js";
 import { WEATHER_GLSL } from "./weather.js";
 
@@ -16,7 +16,7 @@ const VERTEX = /* glsl */ `
 
 const FRAGMENT = /* glsl */ `
   uniform sampler2D noise, shallows;
-  uniform float timeS, chartM;
+  uniform float timeS, mapSideM;
   varying vec3 sight;
   ${WEATHER_GLSL}
 
@@ -62,8 +62,8 @@ const FRAGMENT = /* glsl */ `
     vec4 large = texture2D(noise, isSea ? at / 1130.0 + timeS * vec2(0.003, 0.001) : overhead);
     vec4 middle = texture2D(noise, isSea ? TURN * at / 247.0 - timeS * 0.009 : overhead + 0.008 * SUN.xz);
     vec4 small = texture2D(noise, at * TURN / 47.0 + timeS * vec2(0.02, -0.013));
-    float shallow = texture2D(shallows, 0.5 + vec2(at.x, -at.y) / chartM).a;
-    shallow *= step(max(abs(at.x), abs(at.y)), chartM / 2.0);
+    float shallow = texture2D(shallows, 0.5 + vec2(at.x, -at.y) / mapSideM).a;
+    shallow *= step(max(abs(at.x), abs(at.y)), mapSideM / 2.0);
 
     gl_FragColor = vec4(isSea ? sea(ray, distance_m, large, middle, small, shallow)
                               : sky(ray, large.a, middle.a), 1.0);
@@ -76,7 +76,7 @@ export class Sea {
   readonly #timeS = { value: 0 };
   readonly #viewFromClip = { value: new Matrix4() };
 
-  constructor(chart: Chart) {
+  constructor(mapImage: MapImage) {
     const material = new ShaderMaterial({
       vertexShader: VERTEX,
       fragmentShader: FRAGMENT,
@@ -84,8 +84,8 @@ export class Sea {
       depthTest: false,
       uniforms: {
         noise: { value: noise() },
-        shallows: { value: new CanvasTexture(chart.shallows) },
-        chartM: { value: chart.sideM },
+        shallows: { value: new CanvasTexture(mapImage.shallows) },
+        mapSideM: { value: mapImage.sideM },
         timeS: this.#timeS,
         viewFromClip: this.#viewFromClip,
       },

@@ -2,7 +2,7 @@ import type { Ship } from "@broadside/client";
 import { CylinderGeometry, Group, MathUtils, Mesh, Vector3 } from "three";
 
 import { CLOTH, MAST } from "./cloth.js";
-import { vector, type ShipDesign } from "./ship_design.js";
+import { vector, type ShipAsset } from "./ship_asset.js";
 import { MAST_PAINT, PAINT } from "./ship_paint.js";
 
 const { degToRad, smoothstep, clamp } = MathUtils;
@@ -21,15 +21,15 @@ export class ShipModel {
   readonly #turrets: Group[] = [];
 
   constructor(
-    readonly design: ShipDesign,
+    readonly asset: ShipAsset,
     readonly team: number,
   ) {
     this.group.rotation.order = "YXZ";
-    design.partsFor(team).forEach((geometry, i) => {
+    asset.partsFor(team).forEach((geometry, i) => {
       const mesh = new Mesh(geometry, PAINT);
       mesh.castShadow = mesh.receiveShadow = true;
       const part = new Group().add(mesh);
-      part.position.copy(vector(design.shipClass.turrets[i - 1]?.shipPivotM));
+      part.position.copy(vector(asset.shipClass.turrets[i - 1]?.shipPivotM));
       mesh.position.sub(part.position);
       this.group.add(part);
       if (i > 0) this.#turrets.push(part);
@@ -37,12 +37,12 @@ export class ShipModel {
 
     const mast = new Mesh(POLE, MAST_PAINT);
     mast.position.set(0, 0.4 - POLE_M / 2, MAST.aheadM);
-    const scale = clamp(design.size.z / 190, 0.3, 1.5);
+    const scale = clamp(asset.size.z / 190, 0.3, 1.5);
     this.halyard.add(mast).scale.setScalar(scale);
     this.halyard.position
       .set(0, 1.35 * CLOTH.hoistM, -MAST.aheadM)
       .multiplyScalar(scale)
-      .add(design.masthead);
+      .add(asset.masthead);
     this.group.add(this.halyard);
   }
 
@@ -50,7 +50,7 @@ export class ShipModel {
   place(ship: Ship, sunkForS: number): void {
     const sunk = smoothstep(sunkForS, 0, SINKING_S);
     const side = ship.state.shipId % 2 === 0 ? 1 : -1;
-    const { size } = this.design;
+    const { size } = this.asset;
     this.group.visible = sunkForS < SINKING_S;
     this.group.position.copy(ship.positionM).y -= sunk ** 2 * (size.y + 0.2 * size.z);
     this.group.rotation.set(
@@ -70,6 +70,6 @@ export class ShipModel {
 
   /** A little above the masthead, for a label. */
   get top(): Vector3 {
-    return this.group.position.clone().setY(this.design.bounds.max.y + 0.06 * this.design.size.z);
+    return this.group.position.clone().setY(this.asset.bounds.max.y + 0.06 * this.asset.size.z);
   }
 }

@@ -18,7 +18,7 @@ const FLOATS = 16;
 
 export type Rgb = readonly [number, number, number];
 
-export interface Look {
+export interface SpriteStyle {
   rgb: Rgb;
   /** 0 hides what is behind it, as smoke does, and 1 adds to it, as fire does. */
   glow: number;
@@ -111,11 +111,18 @@ export class Sprites {
     this.#buffer.needsUpdate = true;
   }
 
-  blob(look: Look, at: Point, radiusM: number, opacity: number, seed = 0): void {
+  blob(look: SpriteStyle, at: Point, radiusM: number, opacity: number, seed = 0): void {
     this.streak(look, at, at, radiusM, opacity, seed);
   }
 
-  streak(look: Look, from: Point, to: Point, radiusM: number, opacity: number, seed = 0): void {
+  streak(
+    look: SpriteStyle,
+    from: Point,
+    to: Point,
+    radiusM: number,
+    opacity: number,
+    seed = 0,
+  ): void {
     if (opacity <= 0 || this.#geometry.instanceCount === SPRITES_MAX) return;
     const at = FLOATS * this.#geometry.instanceCount++;
     const floats = this.#buffer.array;

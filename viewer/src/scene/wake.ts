@@ -2,7 +2,7 @@ import { worldFromShip, type Timeline } from "@broadside/client";
 import { DoubleSide, Mesh, PlaneGeometry, ShaderMaterial, Vector3 } from "three";
 
 import { noise } from "./noise.js";
-import type { ShipDesign } from "./ship_design.js";
+import type { ShipAsset } from "./ship_asset.js";
 import { WEATHER_GLSL } from "./weather.js";
 
 const ROWS = 20;
@@ -12,12 +12,12 @@ const FULL_WAKE_MPS = 14;
 const VERTEX = /* glsl */ `
   varying vec3 point;
   varying vec2 track;  // Meters from the middle of the track, and from the bow along it.
-  varying vec2 vigor;  // From the ship's speed there, and from how fresh it is.
+  varying vec2 strength;  // From the ship's speed there, and from how fresh it is.
 
   void main() {
     point = position;
     track = uv;
-    vigor = normal.xy;
+    strength = normal.xy;
     gl_Position = projectionMatrix * viewMatrix * vec4(position, 1.0);
   }
 `;
@@ -26,7 +26,7 @@ const FRAGMENT = /* glsl */ `
   uniform sampler2D noise;
   uniform float lengthM, beamM, opacity;
   varying vec3 point;
-  varying vec2 track, vigor;
+  varying vec2 track, strength;
   ${WEATHER_GLSL}
 
   void main() {
@@ -37,10 +37,10 @@ const FRAGMENT = /* glsl */ `
     float begun = smoothstep(0.0, 0.03, along);
 
     float side = (1.0 - smoothstep(0.0, 0.2 + 0.16 * along, off - hull)) * (1.0 - smoothstep(0.95, 1.3, along));
-    float screws = smoothstep(0.9, 1.0, along) * (1.0 - smoothstep(0.1, 0.5 + 0.25 * along, off)) * vigor.y;
+    float screws = smoothstep(0.9, 1.0, along) * (1.0 - smoothstep(0.1, 0.5 + 0.25 * along, off)) * strength.y;
     float bowWave = (1.0 - smoothstep(0.0, 0.1 + 0.32 * along, abs(off - 0.08 - 1.35 * along)))
         * (1.0 - smoothstep(0.0, 1.5, along));
-    float churn = begun * vigor.x * max(max(0.85 * side, 0.72 * screws), 0.8 * bowWave);
+    float churn = begun * strength.x * max(max(0.85 * side, 0.72 * screws), 0.8 * bowWave);
     float foam = smoothstep(-0.1, 0.65, churn * 1.2 - froth) * min(4.0 * churn, 1.0);
 
     float shade = 0.45 * begun * (1.0 - smoothstep(0.0, 0.45, off - hull)) * (1.0 - smoothstep(0.96, 1.04, along));
@@ -58,7 +58,7 @@ export class Wake {
 
   constructor(
     private readonly shipId: number,
-    private readonly design: ShipDesign,
+    private readonly asset: ShipAsset,
   ) {
     const material = new ShaderMaterial({
       vertexShader: VERTEX,
@@ -70,8 +70,8 @@ export class Wake {
       forceSinglePass: true,
       uniforms: {
         noise: { value: noise() },
-        lengthM: { value: design.size.z },
-        beamM: { value: design.size.x },
+        lengthM: { value: asset.size.z },
+        beamM: { value: asset.size.x },
         opacity: this.#opacity,
       },
     });
@@ -88,10 +88,10 @@ export class Wake {
     this.#opacity.value = opacity;
     const { geometry } = this.mesh;
     const attributes = ["position", "uv", "normal"].map((name) => geometry.getAttribute(name));
-    const [points, tracks, vigors] = attributes;
-    const { min, max } = this.design.bounds;
+    const [points, tracks, strengths] = attributes;
+    const { min, max } = this.asset.bounds;
     const [middle, across] = [new Vector3(), new Vector3()];
-    let [alongM, vigor] = [0, 0];
+    let [alongM, strength] = [0, 0];
 
     // The first row is at the bow, the second at the stern, and the rest are where that has been.
     for (let row = 0; row < ROWS; ++row) {
@@ -106,14 +106,14 @@ export class Wake {
         if (row > 0) alongM += next.distanceTo(middle);
         middle.copy(next);
         across.set(Math.cos(yaw), 0, -Math.sin(yaw));
-        vigor = Math.min((vxMps * Math.sin(yaw) + vzMps * Math.cos(yaw)) / FULL_WAKE_MPS, 1);
+        strength = Math.min((vxMps * Math.sin(yaw) + vzMps * Math.cos(yaw)) / FULL_WAKE_MPS, 1);
       }
       const freshness = ship ? 1 - (row / (ROWS - 1)) ** 1.5 : 0;
       [-1, 1].forEach((side, i) => {
-        const offM = side * 2.6 * this.design.size.x;
+        const offM = side * 2.6 * this.asset.size.x;
         points?.setXYZ(2 * row + i, middle.x + across.x * offM, 0, middle.z + across.z * offM);
         tracks?.setXY(2 * row + i, offM, alongM);
-        vigors?.setXY(2 * row + i, Math.max(vigor, 0.3), freshness * Math.max(vigor, 0));
+        strengths?.setXY(2 * row + i, Math.max(strength, 0.3), freshness * Math.max(strength, 0));
       });
     }
     for (const attribute of attributes) attribute.needsUpdate = true;

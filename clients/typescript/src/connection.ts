@@ -30,18 +30,18 @@ export interface ClientOptions {
   onContentChange?: () => void;
 }
 
-interface Owner {
+interface ConnectionListener {
   receive(reply: Reply): void;
   dropped(cause: ConnectionLost): void;
   closed(cause: ConnectionLost): void;
 }
 
 const PROTOCOL_VERSION = 1;
-const BEAT_S_MAX = 2;
+const HEARTBEAT_S_MAX = 2;
 const BACKOFF_S = { min: 0.1, max: 1.5 };
 
 /** One socket after another: it says hello on each, keeps it alive, and dials again if it drops. */
-export class Link {
+export class Connection {
   #socket?: WebSocket;
   #timer?: ReturnType<typeof setTimeout>;
   #welcome?: v1.Welcome;
@@ -54,14 +54,14 @@ export class Link {
   constructor(
     private readonly url: string,
     private readonly options: ClientOptions,
-    private readonly owner: Owner,
+    private readonly listener: ConnectionListener,
   ) {}
 
   get end(): ConnectionLost | undefined {
     return this.#end;
   }
 
-  async dial(): Promise<void> {
+  async connect(): Promise<void> {
     try {
       const { token, name } = this.options;
       const hello = {
@@ -85,7 +85,7 @@ export class Link {
   }
 
   /** The client is back where it was, so the next drop gets all of the time again. */
-  settle(): void {
+  resetBackoff(): void {
     this.#giveUpAtS = undefined;
     this.#backoffS = 0;
   }
@@ -93,17 +93,17 @@ export class Link {
   drop(cause: ConnectionLost): void {
     this.#giveUpAtS ??= nowS() + (this.options.giveUpS ?? 60);
     if (this.#end || !this.#welcome || nowS() >= this.#giveUpAtS) return this.close(cause);
-    this.#hangUp();
+    this.#disconnect();
     this.#backoffS = Math.min(Math.max(2 * this.#backoffS, BACKOFF_S.min), BACKOFF_S.max);
-    this.#timer = setTimeout(() => void this.dial(), 500 * this.#backoffS * (1 + Math.random()));
-    this.owner.dropped(cause);
+    this.#timer = setTimeout(() => void this.connect(), 500 * this.#backoffS * (1 + Math.random()));
+    this.listener.dropped(cause);
   }
 
   close(cause: ConnectionLost): void {
     if (this.#end) return;
     this.#end = cause;
-    this.#hangUp();
-    this.owner.closed(cause);
+    this.#disconnect();
+    this.listener.closed(cause);
   }
 
   #open(hello: Request): void {
@@ -117,7 +117,7 @@ export class Link {
         new ConnectionLost(this.#isWelcomed ? "the connection broke" : "no server answered"),
       );
     this.#silentS = 0;
-    this.#awaitBeat();
+    this.#scheduleHeartbeat();
   }
 
   #write(kind: Request): void {
@@ -139,27 +139,27 @@ export class Link {
     if (reply.case === "welcome") {
       this.#welcome = reply.value;
       this.#isWelcomed = true;
-      this.#awaitBeat();
+      this.#scheduleHeartbeat();
     }
-    this.owner.receive(reply);
+    this.listener.receive(reply);
   }
 
   // Silence is counted in beats, so that a page that was busy or asleep does not blame the server.
-  #awaitBeat(): void {
+  #scheduleHeartbeat(): void {
     const silenceS = this.options.silenceS ?? 6;
     const idleS = this.#welcome?.limits?.idleSMax ?? Infinity;
-    const beatS = Math.min(silenceS / 3, idleS / 3, BEAT_S_MAX);
+    const heartbeatS = Math.min(silenceS / 3, idleS / 3, HEARTBEAT_S_MAX);
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       if (this.#silentS >= silenceS)
         return this.drop(new ConnectionLost("the server has gone silent"));
-      this.#silentS += beatS;
-      this.#awaitBeat();
+      this.#silentS += heartbeatS;
+      this.#scheduleHeartbeat();
       this.ping();
-    }, 1000 * beatS);
+    }, 1000 * heartbeatS);
   }
 
-  #hangUp(): void {
+  #disconnect(): void {
     clearTimeout(this.#timer);
     this.#isWelcomed = false;
     if (!this.#socket) return;

@@ -2,14 +2,14 @@ import { v1, type Ship, type Timeline } from "@broadside/client";
 import { Scene, Vector3, type PerspectiveCamera } from "three";
 
 import type { Page } from "../page/page.js";
-import type { Chart } from "./chart.js";
+import type { MapImage } from "./map_image.js";
 import { EFFECT_S_MAX, Effects, sizeOf } from "./effects.js";
-import { Ensigns, type Flagship } from "./ensigns.js";
+import { Ensigns, type EnsignShip } from "./ensigns.js";
 import { makeLand } from "./land.js";
 import { Sea } from "./sea.js";
-import { vector, type ShipDesign } from "./ship_design.js";
+import { vector, type ShipAsset } from "./ship_asset.js";
 import { ShipModel, SINKING_S } from "./ship_model.js";
-import type { Shipyard } from "./shipyard.js";
+import type { ShipAssetCache } from "./ship_asset_cache.js";
 import { Sprites } from "./sprites.js";
 import { Wake } from "./wake.js";
 import { Daylight } from "./weather.js";
@@ -31,98 +31,98 @@ export function sunkForS({ timeline, timeS }: Moment, { state }: Ship): number {
 
 export const velocityOf = ({ state }: Ship): Vector3 => new Vector3(state.vxMps, 0, state.vzMps);
 
-interface Actor {
+interface ShipVisual {
   model: ShipModel;
   wake: Wake;
 }
 
 /** The sea and all that is on it, drawn for any moment of a match. */
-export class Theater {
+export class BattleScene {
   readonly scene = new Scene();
   readonly #daylight = new Daylight(this.scene);
   readonly #sprites = new Sprites();
   readonly #effects = new Effects(this.#sprites);
   readonly #sea: Sea;
   readonly #ensigns: Ensigns;
-  readonly #actors = new Map<number, Actor>();
+  readonly #visuals = new Map<number, ShipVisual>();
   /** A class is here without a design while that loads. */
-  readonly #designs = new Map<string, ShipDesign | undefined>();
+  readonly #shipAssets = new Map<string, ShipAsset | undefined>();
   #lastS = 0;
 
   constructor(
     private readonly page: Page,
-    private readonly shipyard: Shipyard,
-    chart: Chart,
+    private readonly assets: ShipAssetCache,
+    mapImage: MapImage,
     landM: Float32Array,
   ) {
-    this.#sea = new Sea(chart);
-    this.#ensigns = new Ensigns(page.stage.renderer);
+    this.#sea = new Sea(mapImage);
+    this.#ensigns = new Ensigns(page.canvasHost.renderer);
     this.scene.add(this.#sea.mesh, this.#sprites.mesh, this.#ensigns.mesh);
     if (landM.length > 0) this.scene.add(makeLand(landM));
     page.scope.defer(() => {
       this.#ensigns.dispose();
       this.#daylight.dispose();
-      for (const design of this.#designs.values()) design?.dispose();
+      for (const asset of this.#shipAssets.values()) asset?.dispose();
     });
   }
 
   modelOf(shipId: number): ShipModel | undefined {
-    return this.#actors.get(shipId)?.model;
+    return this.#visuals.get(shipId)?.model;
   }
 
   draw(moment: Moment, camera: PerspectiveCamera, focusM: Vector3): void {
     const { timeline, timeS, ships } = moment;
     this.#sea.update(timeS, camera);
     this.#daylight.focusOn(focusM);
-    for (const [shipId, actor] of this.#actors) {
-      if (!ships.has(shipId)) this.#dismiss(shipId, actor);
+    for (const [shipId, visual] of this.#visuals) {
+      if (!ships.has(shipId)) this.#removeShip(shipId, visual);
     }
 
-    const flagships: Flagship[] = [];
+    const ensignShips: EnsignShip[] = [];
     this.#sprites.redraw(() => {
       for (const [shipId, ship] of ships) {
-        const actor = this.#actors.get(shipId) ?? this.#cast(timeline.roster.get(shipId));
-        if (!actor) continue;
-        this.#drawShip(moment, ship, actor);
-        const { model } = actor;
-        if (model.group.visible) flagships.push({ model, velocityMps: velocityOf(ship) });
+        const visual = this.#visuals.get(shipId) ?? this.#addShip(timeline.roster.get(shipId));
+        if (!visual) continue;
+        this.#drawShip(moment, ship, visual);
+        const { model } = visual;
+        if (model.group.visible) ensignShips.push({ model, velocityMps: velocityOf(ship) });
       }
       for (const event of timeline.eventsBetween(timeS - EFFECT_S_MAX, timeS)) {
         this.#drawEvent(moment, event);
       }
       if (timeline.ending && timeS >= timeline.endS) return;
       for (const flight of timeline.flightsAt(timeS)) {
-        this.#effects.tracer(flight, this.shipyard.shellNamed(flight.fired.shellType), timeS);
+        this.#effects.tracer(flight, this.assets.shellNamed(flight.fired.shellType), timeS);
       }
     });
-    this.#ensigns.update(flagships, camera.position, Math.abs(timeS - this.#lastS));
+    this.#ensigns.update(ensignShips, camera.position, Math.abs(timeS - this.#lastS));
     this.#lastS = timeS;
   }
 
-  #cast(joined: v1.ShipJoined | undefined): Actor | undefined {
+  #addShip(joined: v1.ShipJoined | undefined): ShipVisual | undefined {
     if (!joined) return undefined;
     const { shipId, shipClass, team } = joined;
-    if (!this.#designs.has(shipClass)) {
-      this.#designs.set(shipClass, undefined);
+    if (!this.#shipAssets.has(shipClass)) {
+      this.#shipAssets.set(shipClass, undefined);
       this.page.run(
-        this.shipyard.design(shipClass).then((made) => this.#designs.set(shipClass, made)),
+        this.assets.asset(shipClass).then((made) => this.#shipAssets.set(shipClass, made)),
       );
     }
-    const design = this.#designs.get(shipClass);
-    if (!design) return undefined;
-    const actor = { model: new ShipModel(design, team), wake: new Wake(shipId, design) };
-    this.scene.add(actor.model.group, actor.wake.mesh);
-    this.#actors.set(shipId, actor);
-    return actor;
+    const asset = this.#shipAssets.get(shipClass);
+    if (!asset) return undefined;
+    const visual = { model: new ShipModel(asset, team), wake: new Wake(shipId, asset) };
+    this.scene.add(visual.model.group, visual.wake.mesh);
+    this.#visuals.set(shipId, visual);
+    return visual;
   }
 
-  #dismiss(shipId: number, { model, wake }: Actor): void {
-    this.#actors.delete(shipId);
+  #removeShip(shipId: number, { model, wake }: ShipVisual): void {
+    this.#visuals.delete(shipId);
     this.scene.remove(model.group, wake.mesh);
     wake.dispose();
   }
 
-  #drawShip(moment: Moment, ship: Ship, { model, wake }: Actor): void {
+  #drawShip(moment: Moment, ship: Ship, { model, wake }: ShipVisual): void {
     const { timeline, timeS } = moment;
     const { shipId, burning } = ship.state;
     const sunkS = sunkForS(moment, ship);
@@ -131,11 +131,11 @@ export class Theater {
     if (!model.group.visible) return;
     wake.update(timeline, timeS, Math.max(1 - (2.5 * sunkS) / SINKING_S, 0));
 
-    const { design } = model;
-    const size = Math.sqrt(design.size.z / 250);
-    const hearths = burning.map((compartment) => model.inWorld(design.hearthOf(compartment)));
+    const { asset } = model;
+    const size = Math.sqrt(asset.size.z / 250);
+    const firePoints = burning.map((compartment) => model.inWorld(asset.firePointOf(compartment)));
     if (sunkS > 0) {
-      const middle = model.inWorld(new Vector3(0, 0.2 * design.bounds.max.y, 0));
+      const middle = model.inWorld(new Vector3(0, 0.2 * asset.bounds.max.y, 0));
       const atSea = middle.setY(Math.max(middle.y, 0));
       this.#effects.fire(
         atSea,
@@ -146,15 +146,15 @@ export class Theater {
       );
       this.#effects.blast(atSea, 2.5 * size, sunkS, shipId);
     }
-    hearths.forEach((hearth, i) => {
-      this.#effects.fire(hearth, velocityOf(ship), size, timeS, 31 * shipId + (burning[i] ?? 0));
+    firePoints.forEach((firePoint, i) => {
+      this.#effects.fire(firePoint, velocityOf(ship), size, timeS, 31 * shipId + (burning[i] ?? 0));
     });
   }
 
   #drawEvent({ timeline, timeS }: Moment, { kind, timeS: eventS }: v1.Event): void {
     if (!kind.value || !("shellId" in kind.value)) return;
     const { shellId } = kind.value;
-    const size = sizeOf(this.shipyard.shellNamed(timeline.flight(shellId)?.fired.shellType));
+    const size = sizeOf(this.assets.shellNamed(timeline.flight(shellId)?.fired.shellType));
     const ageS = timeS - eventS;
     if (kind.case === "shellFired") {
       // A shell with no ship came from no gun that the client can see.

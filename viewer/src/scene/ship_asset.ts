@@ -23,13 +23,13 @@ export const vector = (point: { x: number; y: number; z: number } | undefined): 
   new Vector3(point?.x, point?.y, point?.z);
 
 /** A ship class with its armor, and what is worked out from that to draw it. */
-export class ShipDesign {
+export class ShipAsset {
   readonly bounds: Box3;
   readonly size: Vector3;
   /** The highest point of the hull. */
   readonly masthead = new Vector3(0, -Infinity, 0);
   readonly #parts = new Map<number, BufferGeometry[]>();
-  readonly #hearths = new Map<number, Vector3>();
+  readonly #firePoints = new Map<number, Vector3>();
 
   constructor(
     readonly shipClass: v1.ShipClass,
@@ -53,16 +53,16 @@ export class ShipDesign {
   }
 
   /** Where a compartment's fire shows: on top of whatever lies over its middle. */
-  hearthOf(compartment: number): Vector3 {
-    let hearth = this.#hearths.get(compartment);
-    if (hearth) return hearth;
+  firePointOf(compartment: number): Vector3 {
+    let firePoint = this.#firePoints.get(compartment);
+    if (firePoint) return firePoint;
     const middle = vector(this.shipClass.compartments[compartment]?.shipCenterM);
     const down = new Raycaster(middle.clone().setY(this.bounds.max.y + 1), new Vector3(0, -1, 0));
     const hull = new Mesh(this.partsFor(0)[0], new MeshBasicMaterial({ side: DoubleSide }));
-    hearth = down.intersectObject(hull)[0]?.point ?? middle;
-    hearth.y = Math.max(Math.min(hearth.y, 0.4 * this.bounds.max.y), middle.y);
-    this.#hearths.set(compartment, hearth);
-    return hearth;
+    firePoint = down.intersectObject(hull)[0]?.point ?? middle;
+    firePoint.y = Math.max(Math.min(firePoint.y, 0.4 * this.bounds.max.y), middle.y);
+    this.#firePoints.set(compartment, firePoint);
+    return firePoint;
   }
 
   dispose(): void {

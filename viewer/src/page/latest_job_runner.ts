@@ -5,7 +5,7 @@ import type { Scope } from "./scope.js";
  * Runs one job at a time, and of those that wait only the newest: a slider or a pointer then asks
  * the server no faster than it answers. A job's scope closes as soon as there is a newer job.
  */
-export class Latest {
+export class LatestJobRunner {
   #waiting?: () => Promise<void>;
   #scope?: Scope;
   #isBusy = false;

@@ -3,7 +3,14 @@ import { v1 } from "@broadside/client";
 
 import { el, swatch, type Child } from "../page/dom.js";
 import { OUTCOMES, type Outcome } from "../page/palette.js";
-import { capital, percent, plateName, tenths, whole, words } from "../page/wording.js";
+import {
+  capitalize,
+  percent,
+  plateName,
+  tenthsText,
+  integerText,
+  humanize,
+} from "../page/format.js";
 import { damagesOf, plateHitsOf, type Step, type Trace } from "./trace.js";
 
 const BY_DAMAGE = new Map([
@@ -29,10 +36,10 @@ const MISS: Outcome = { name: "Miss", color: "transparent" };
 
 export function outcomeOf(events: v1.Event[]): Outcome {
   const hits = plateHitsOf(events);
-  const barred = hits.filter((hit) => hit.outcome !== v1.PlateOutcome.PENETRATED).at(-1);
+  const lastNotPenetrated = hits.filter((hit) => hit.outcome !== v1.PlateOutcome.PENETRATED).at(-1);
   const outcome =
     BY_DAMAGE.get(damagesOf(events)[0]?.damageClass ?? v1.DamageClass.UNSPECIFIED) ??
-    BY_PLATE.get(barred?.outcome ?? v1.PlateOutcome.UNSPECIFIED) ??
+    BY_PLATE.get(lastNotPenetrated?.outcome ?? v1.PlateOutcome.UNSPECIFIED) ??
     (hits.length > 0 ? v1.ShotOutcome.PASSED : v1.ShotOutcome.MISS);
   return OUTCOMES.get(outcome) ?? MISS;
 }
@@ -45,12 +52,12 @@ export function verdict(events: v1.Event[]): HTMLElement {
     damagesOf(events).length === 0 && name !== OUTCOMES.get(v1.ShotOutcome.PASSED)?.name;
   const damage = isHarmless
     ? el("span", "dim", "no damage")
-    : amount > 0 && el("b", "damage", whole(amount));
+    : amount > 0 && el("b", "damage", integerText(amount));
   return el("span", "verdict row", swatch(color), el("b", "grow", name), damage);
 }
 
 export const plateOutcomeText = ({ outcome }: { outcome: v1.PlateOutcome }): string =>
-  outcome === v1.PlateOutcome.PENETRATED ? "through" : words(v1.PlateOutcome[outcome]);
+  outcome === v1.PlateOutcome.PENETRATED ? "through" : humanize(v1.PlateOutcome[outcome]);
 
 export function figures(...pairs: (false | [name: string, value: string])[]): HTMLElement {
   const cells = pairs.map(
@@ -69,14 +76,14 @@ function plateParts(hit: v1.PlateHit, why: string): Child[] {
       ? "The penetration is for this angle, and beats the nominal thickness."
       : REASONS.get(hit.reason));
   return [
-    el("b", {}, `${capital(plateName(hit))}: ${plateOutcomeText(hit)}`),
+    el("b", {}, `${capitalize(plateName(hit))}: ${plateOutcomeText(hit)}`),
     figures(
-      ["Nominal", `${tenths(hit.thicknessMm)} mm`],
-      ["Angle", `${tenths(hit.obliquityDeg)}°`],
-      ["Effective", `${tenths(hit.effectiveMm)} mm`],
-      ["Penetration", `${tenths(hit.penetrationMm)} mm`],
-      ["Speed in", `${tenths(hit.speedInMps)} m/s`],
-      ["Speed out", `${tenths(hit.speedOutMps)} m/s`],
+      ["Nominal", `${tenthsText(hit.thicknessMm)} mm`],
+      ["Angle", `${tenthsText(hit.obliquityDeg)}°`],
+      ["Effective", `${tenthsText(hit.effectiveMm)} mm`],
+      ["Penetration", `${tenthsText(hit.penetrationMm)} mm`],
+      ["Speed in", `${tenthsText(hit.speedInMps)} m/s`],
+      ["Speed out", `${tenthsText(hit.speedOutMps)} m/s`],
       hit.ricochetChance > 0 && ["Ricochet chance", percent(hit.ricochetChance)],
     ),
     reason !== undefined && el("p", "dim", reason),
@@ -89,14 +96,15 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
       return "Into the sea";
     case "shellEnded":
       return (
-        capital(words(v1.EndReason[kind.value.reason])) + (length ? `, ${length} fragments` : "")
+        capitalize(humanize(v1.EndReason[kind.value.reason])) +
+        (length ? `, ${length} fragments` : "")
       );
     case "damageDealt":
       if (kind.value.cause === v1.DamageCause.DETONATION)
-        return `A magazine blows up, for ${whole(kind.value.amount)} more`;
-      return `${whole(kind.value.amount)} damage in ${words(kind.value.compartment)}`;
+        return `A magazine blows up, for ${integerText(kind.value.amount)} more`;
+      return `${integerText(kind.value.amount)} damage in ${humanize(kind.value.compartment)}`;
     case "compartmentChanged":
-      return `${capital(words(kind.value.compartment))}: ${words(v1.CompartmentChange[kind.value.change])}`;
+      return `${capitalize(humanize(kind.value.compartment))}: ${humanize(v1.CompartmentChange[kind.value.change])}`;
     case "shipSunk":
       return "The ship sinks";
     default:
@@ -105,7 +113,7 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
 }
 
 /** Its plates are numbered as they are in the picture. */
-export function story({ steps }: Trace): HTMLElement {
+export function shotReport({ steps }: Trace): HTMLElement {
   const items = steps.map((step) => {
     const { kind } = step.event;
     if (kind.case === "plateHit") return el("li", "plate", ...plateParts(kind.value, step.why));

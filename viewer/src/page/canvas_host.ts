@@ -31,7 +31,7 @@ const SLOW_FRAME_S = 1 / 25;
 const SLOW_FRAMES_MAX = 20;
 
 /** The one canvas. It draws the newest of the views that are shown. */
-export class Stage {
+export class CanvasHost {
   readonly #views: View[] = [];
   #lastMs = 0;
   #slowFrames = 0;
@@ -39,11 +39,11 @@ export class Stage {
   #size: [number, number] = [1, 1];
 
   /** Undefined if the browser has no WebGL 2. */
-  static open(): Stage | undefined {
+  static open(): CanvasHost | undefined {
     const canvas = el("canvas", { id: "picture" });
     const context = canvas.getContext("webgl2", { alpha: false, antialias: true });
     if (!context) return undefined;
-    return new Stage(new WebGLRenderer({ canvas, context }));
+    return new CanvasHost(new WebGLRenderer({ canvas, context }));
   }
 
   private constructor(readonly renderer: WebGLRenderer) {
@@ -111,19 +111,24 @@ export function dispose(root: Object3D): void {
   });
 }
 
-export interface Spot {
+export interface ScreenPoint {
   x: number;
   y: number;
 }
 
 /** Where a point is drawn, in pixels from the element's corner; undefined if it is out of sight. */
-export function spotOf(point: Vector3, camera: PerspectiveCamera, over: Element): Spot | undefined {
+export function screenPointOf(
+  point: Vector3,
+  camera: PerspectiveCamera,
+  over: Element,
+): ScreenPoint | undefined {
   const { x, y, z } = point.clone().project(camera);
   if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
   return { x: ((1 + x) / 2) * over.clientWidth, y: ((1 - y) / 2) * over.clientHeight };
 }
 
-export function placeAt(element: HTMLElement, spot: Spot | undefined): void {
-  element.style.visibility = spot ? "" : "hidden";
-  if (spot) element.style.translate = `${spot.x.toFixed(1)}px ${spot.y.toFixed(1)}px`;
+export function placeAt(element: HTMLElement, screenPoint: ScreenPoint | undefined): void {
+  element.style.visibility = screenPoint ? "" : "hidden";
+  if (screenPoint)
+    element.style.translate = `${screenPoint.x.toFixed(1)}px ${screenPoint.y.toFixed(1)}px`;
 }

@@ -1,6 +1,6 @@
 import { playRecording, Refused, Timeline, type Client, type v1 } from "@broadside/client";
 
-import type { Source } from "../battle/battle_view.js";
+import type { MatchSource } from "../battle/battle_view.js";
 import { SINKING_S } from "../scene/ship_model.js";
 
 /** A page is up to 64 KiB, and about ten times that once it is read. */
@@ -10,7 +10,7 @@ const PAGES_MAX = 1000;
 const END_TOLERANCE_S = 0.051;
 
 /** A recording, which can be played while the rest of it loads. */
-export class Reel implements Source {
+export class Playback implements MatchSource {
   readonly timeline = new Timeline();
   readonly content: v1.Content;
   readonly settings?: v1.MatchSettings;
@@ -23,11 +23,11 @@ export class Reel implements Source {
   /** How long the end has been shown. The picture runs on, so that the last ship is seen to sink. */
   #afterEndS?: number;
 
-  static async open(client: Client, recordedMatchId: number): Promise<Reel> {
+  static async open(client: Client, recordedMatchId: number): Promise<Playback> {
     const pages = playRecording(client, recordedMatchId);
     const { value: first } = await pages.next();
     if (!first) throw new Error("the recording has no first page");
-    return new Reel(recordedMatchId, first, first.content ?? client.content, pages);
+    return new Playback(recordedMatchId, first, first.content ?? client.content, pages);
   }
 
   private constructor(

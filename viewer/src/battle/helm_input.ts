@@ -2,15 +2,15 @@ import type { Client, Match, Ship, v1 } from "@broadside/client";
 
 import { isTyping } from "../page/dom.js";
 import type { Page } from "../page/page.js";
-import { spotOfEvent } from "../page/pointer.js";
+import { screenPointOfEvent } from "../page/pointer.js";
 import type { BattleView } from "./battle_view.js";
-import { Gauges, needsRepair, type Hands } from "./gauges.js";
-import { Gunnery, type Weapon } from "./gunnery.js";
+import { Gauges, needsRepair, type HelmActions } from "./gauges.js";
+import { FireControl, type Weapon } from "./fire_control.js";
 import { heldSeat, holdSeat } from "./seat.js";
 
 const ORDER_PERIOD_S = 0.125;
-const SWING_DPS = 70;
-const TELEGRAPH = [-1, 0, 0.25, 0.5, 0.75, 1];
+const ORBIT_DPS = 70;
+const THROTTLE_STEPS = [-1, 0, 0.25, 0.5, 0.75, 1];
 const TRIGGERS = ["Space", "Mouse"];
 const ALIASES = new Map([
   ["ArrowUp", "KeyW"],
@@ -20,14 +20,14 @@ const ALIASES = new Map([
 ]);
 
 /** Turns the keyboard and the mouse into orders. Keys go by their place, whatever the layout. */
-export class Bridge implements Hands {
-  readonly #gunnery: Gunnery;
+export class HelmInput implements HelmActions {
+  readonly #fireControl: FireControl;
   readonly #gauges?: Gauges;
   readonly #weapons: Weapon[];
   readonly #held = new Set<string>();
   #weapon?: Weapon;
-  #notch: number;
-  #laidAtS = -1;
+  #throttleStep: number;
+  #aimedAtS = -1;
   #joined: v1.Joined;
 
   constructor(
@@ -44,26 +44,26 @@ export class Bridge implements Hands {
     );
     this.#weapon = this.#weapons[0];
     this.#joined = match.joined;
-    this.#gunnery = new Gunnery(page, client, match, view);
+    this.#fireControl = new FireControl(page, client, match, view);
     this.#gauges = shipClass && new Gauges(shipClass, shellTypes, this.#weapons, this);
 
-    view.viewport.append(this.#gunnery.element);
+    view.viewport.append(this.#fireControl.element);
     if (this.#gauges) view.element.append(this.#gauges.element);
     view.surface.classList.add("aiming");
     view.onFrame = (elapsedS) => this.#frame(elapsedS);
     page.scope.defer(() => {
-      this.#gunnery.element.remove();
+      this.#fireControl.element.remove();
       this.#gauges?.element.remove();
       view.surface.classList.remove("aiming");
-      view.onFrame = view.chase.spiedM = undefined;
+      view.onFrame = view.chase.zoomTargetM = undefined;
     });
-    page.scope.every(ORDER_PERIOD_S, () => this.#work());
+    page.scope.every(ORDER_PERIOD_S, () => this.#update());
     this.#listen(page.scope.signal);
     const throttle =
       heldSeat()?.throttle ??
       match.timeline.shipAt(match.joined.shipId, Infinity)?.state.throttle ??
       1;
-    this.#notch = TELEGRAPH.findIndex((notch) => notch >= throttle);
+    this.#throttleStep = THROTTLE_STEPS.findIndex((throttleStep) => throttleStep >= throttle);
     this.#steer();
   }
 
@@ -89,7 +89,7 @@ export class Bridge implements Hands {
       if (!event.repeat) this.#press(codeOf(event));
     };
     const onPointer = (event: MouseEvent): void => {
-      this.#gunnery.pointer = spotOfEvent(event);
+      this.#fireControl.pointer = screenPointOfEvent(event);
       this.#frame(0);
     };
     addEventListener("keydown", onKey, { signal });
@@ -104,11 +104,12 @@ export class Bridge implements Hands {
 
   #press(code: string): void {
     this.#held.add(code);
-    if (code === "KeyW") this.#notch = Math.min(this.#notch + 1, TELEGRAPH.length - 1);
-    if (code === "KeyS") this.#notch = Math.max(this.#notch - 1, 0);
+    if (code === "KeyW")
+      this.#throttleStep = Math.min(this.#throttleStep + 1, THROTTLE_STEPS.length - 1);
+    if (code === "KeyS") this.#throttleStep = Math.max(this.#throttleStep - 1, 0);
     if (/^Key[WASD]$/.test(code)) this.#steer();
     if (code === "KeyR") this.repair();
-    if (TRIGGERS.includes(code)) this.#lay();
+    if (TRIGGERS.includes(code)) this.#sendAim();
     this.#weapon = this.#weapons[Number(/^Digit(\d)$/.exec(code)?.[1]) - 1] ?? this.#weapon;
   }
 
@@ -122,32 +123,36 @@ export class Bridge implements Hands {
   }
 
   #steer(): void {
-    const value = { throttle: TELEGRAPH[this.#notch], rudder: this.#axis("KeyD", "KeyA") };
+    const value = {
+      throttle: THROTTLE_STEPS[this.#throttleStep],
+      rudder: this.#axis("KeyD", "KeyA"),
+    };
     void this.match.order({ case: "steer", value });
     const seat = heldSeat();
     if (seat) holdSeat({ ...seat, throttle: value.throttle });
   }
 
   #frame(elapsedS: number): void {
-    this.view.chase.swing(SWING_DPS * elapsedS * this.#axis("KeyQ", "KeyE"));
+    this.view.chase.orbit(ORBIT_DPS * elapsedS * this.#axis("KeyQ", "KeyE"));
     if (this.#own && this.#weapon)
-      this.#gunnery.sight(this.#own, this.#weapon, this.#held.has("KeyZ"));
+      this.#fireControl.updateReticle(this.#own, this.#weapon, this.#held.has("KeyZ"));
   }
 
   // It lays the guns only on fresh news, so that no stale orders pile up while the link is down.
-  #work(): void {
+  #update(): void {
     // While it was down, a bot may have had the helm.
     if (this.#joined !== this.match.joined) this.#steer();
     this.#joined = this.match.joined;
-    if (this.#own && this.#weapon) this.#gauges?.show(this.#own, this.#weapon, this.#gunnery.aimM);
-    if (this.#laidAtS !== this.match.timeline.endS && !this.view.isCovered) this.#lay();
+    if (this.#own && this.#weapon)
+      this.#gauges?.show(this.#own, this.#weapon, this.#fireControl.aimM);
+    if (this.#aimedAtS !== this.match.timeline.endS && !this.view.isCovered) this.#sendAim();
   }
 
-  #lay(): void {
+  #sendAim(): void {
     const own = this.#own;
     if (!own || own.state.sunk || !this.#weapon) return;
-    this.#laidAtS = this.match.timeline.endS;
-    this.#gunnery.lay(
+    this.#aimedAtS = this.match.timeline.endS;
+    this.#fireControl.sendAim(
       own,
       this.#weapon,
       TRIGGERS.some((code) => this.#held.has(code)),

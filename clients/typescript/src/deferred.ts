@@ -1,5 +1,5 @@
 /** A promise, with the means to settle it. */
-export class Promised<Value> {
+export class Deferred<Value> {
   resolve!: (value: Value) => void;
   reject!: (error: Error) => void;
   readonly promise = new Promise<Value>((resolve, reject) => {

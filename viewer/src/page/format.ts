@@ -1,20 +1,20 @@
 import { v1 } from "@broadside/client";
 
 /** "TOO_THICK" and "aft_engine_room" as words. A value that is newer than the viewer has no name. */
-export const words = (name: string | undefined): string =>
+export const humanize = (name: string | undefined): string =>
   (name ?? "unknown").replaceAll("_", " ").toLowerCase();
 
-export const capital = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalize = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-export const sentence = (text: string): string => capital(text).replace(/\.?$/, ".");
+export const sentence = (text: string): string => capitalize(text).replace(/\.?$/, ".");
 
 /** The name of a ship class, a map or a ruleset. */
-export const title = (name: string): string => capital(name.replaceAll("_", " "));
+export const title = (name: string): string => capitalize(name.replaceAll("_", " "));
 
-export const whole = (value: number): string => Math.round(value).toLocaleString("en-US");
+export const integerText = (value: number): string => Math.round(value).toLocaleString("en-US");
 
 /** With one decimal, unless that is 0. */
-export const tenths = (value: number): string => String(Number(value.toFixed(1)));
+export const tenthsText = (value: number): string => String(Number(value.toFixed(1)));
 
 export const kilometers = (m: number): string => `${(m / 1000).toFixed(1)} km`;
 
@@ -31,7 +31,7 @@ export function shellText(type: v1.ShellType | undefined): string {
 
 /** A plate's name, with the turret that carries it. `part` is a turret's name or "hull". */
 export const plateName = ({ plate, part }: { plate: string; part: string }): string =>
-  part === "hull" || part === "" ? plate : `${plate} of ${words(part)}`;
+  part === "hull" || part === "" ? plate : `${plate} of ${humanize(part)}`;
 
 export const matchName = ({ name, matchId }: { name: string; matchId: number }): string =>
   name || `Match ${matchId}`;
@@ -50,4 +50,4 @@ const REFUSALS = new Map([
 ]);
 
 export const refusalText = (refusal: v1.Refusal): string =>
-  REFUSALS.get(refusal) ?? sentence(words(v1.Refusal[refusal]));
+  REFUSALS.get(refusal) ?? sentence(humanize(v1.Refusal[refusal]));

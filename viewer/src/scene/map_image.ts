@@ -7,7 +7,7 @@ const ENDLESS_SEA_M = 30_000;
 const LAND_COLOR = "#7d8f72";
 
 /** A square of sea round the origin, seen from above with +X to the right and +Z down. */
-export interface Chart {
+export interface MapImage {
   sideM: number;
   /** If so, it has no land, and ships may be anywhere. */
   isEndless: boolean;
@@ -37,7 +37,7 @@ function picture(draw: (context: CanvasRenderingContext2D) => void): HTMLCanvasE
   return canvas;
 }
 
-export function drawChart(map: v1.Map | undefined, landM: Float32Array): Chart {
+export function drawMapImage(map: v1.Map | undefined, landM: Float32Array): MapImage {
   const sideM = map ? Math.max(map.sizeXM, map.sizeZM) : ENDLESS_SEA_M;
   const land = picture((context) => {
     context.setTransform(SIZE_PX / sideM, 0, 0, SIZE_PX / sideM, SIZE_PX / 2, SIZE_PX / 2);

@@ -2,21 +2,21 @@ import { Refused, v1, type Client } from "@broadside/client";
 import { MathUtils } from "three";
 
 import { el, fill, type Child } from "../page/dom.js";
-import { Latest } from "../page/latest.js";
+import { LatestJobRunner } from "../page/latest_job_runner.js";
 import type { Page } from "../page/page.js";
-import { spotOfEvent } from "../page/pointer.js";
-import { placeAt, type Spot } from "../page/stage.js";
-import { capital, percent, plateName, refusalText, tenths } from "../page/wording.js";
+import { screenPointOfEvent } from "../page/pointer.js";
+import { placeAt, type ScreenPoint } from "../page/canvas_host.js";
+import { capitalize, percent, plateName, refusalText, tenthsText } from "../page/format.js";
 import type { Pick } from "./armor_model.js";
-import type { DryDock } from "./dry_dock.js";
+import type { ArmorView } from "./armor_view.js";
 import { engagementOf, type Inspection } from "./inspection.js";
-import { figures, plateOutcomeText } from "./story.js";
+import { figures, plateOutcomeText } from "./shot_report.js";
 
 const POINTER_GAP_PX = 16;
 
 function verdictText(answer: v1.PlateAnswer): string {
   const { outcome, ricochetChance } = answer;
-  const text = capital(plateOutcomeText(answer));
+  const text = capitalize(plateOutcomeText(answer));
   const isUncertain = ricochetChance > 0 && outcome !== v1.PlateOutcome.RICOCHET;
   return isUncertain ? `${text}, unless it ricochets (${percent(ricochetChance)})` : text;
 }
@@ -26,8 +26,8 @@ function describe(
   answer: v1.PlateAnswer | Refused,
   angleDeg: number,
 ): Child[] {
-  const nominal: [string, string] = ["Nominal", `${tenths(plate.thicknessMm)} mm`];
-  const name = el("b", {}, capital(plateName({ plate: plate.name, part })));
+  const nominal: [string, string] = ["Nominal", `${tenthsText(plate.thicknessMm)} mm`];
+  const name = el("b", {}, capitalize(plateName({ plate: plate.name, part })));
   if (answer instanceof Refused)
     return [name, figures(nominal), el("p", "dim", refusalText(answer.refusal))];
   return [
@@ -35,49 +35,49 @@ function describe(
     el("p", "outcome", verdictText(answer)),
     figures(
       nominal,
-      ["Angle", `${tenths(answer.obliquityDeg)}°`],
-      ["Effective", `${tenths(answer.effectiveMm)} mm`],
-      ["Penetration", `${tenths(answer.penetrationMm)} mm`],
+      ["Angle", `${tenthsText(answer.obliquityDeg)}°`],
+      ["Effective", `${tenthsText(answer.effectiveMm)} mm`],
+      ["Penetration", `${tenthsText(answer.penetrationMm)} mm`],
     ),
     el("p", "dim small", answer.why),
   ];
 }
 
 /** A card beside the pointer, which says what the shell would do to the plate under it. */
-export class Probe {
+export class PlateTooltip {
   readonly #card = el("div", { className: "panel probe", role: "tooltip", hidden: true });
-  readonly #latest: Latest;
-  #pointer?: Spot;
+  readonly #runner: LatestJobRunner;
+  #pointer?: ScreenPoint;
 
   constructor(
     page: Page,
     private readonly client: Client,
-    private readonly dock: DryDock,
+    private readonly armorView: ArmorView,
     private readonly inspection: () => Inspection,
   ) {
-    this.#latest = new Latest(page);
-    dock.viewport.append(el("div", "marks", this.#card));
-    const pointAt = (spot: Spot | undefined): void => {
-      this.#pointer = spot;
-      if (!spot) this.#card.hidden = true;
+    this.#runner = new LatestJobRunner(page);
+    armorView.viewport.append(el("div", "marks", this.#card));
+    const pointAt = (screenPoint: ScreenPoint | undefined): void => {
+      this.#pointer = screenPoint;
+      if (!screenPoint) this.#card.hidden = true;
       this.#place();
-      this.#latest.run(() => this.#update());
+      this.#runner.run(() => this.#update());
     };
-    dock.surface.addEventListener("pointermove", (event) =>
-      pointAt(event.buttons ? undefined : spotOfEvent(event)),
+    armorView.surface.addEventListener("pointermove", (event) =>
+      pointAt(event.buttons ? undefined : screenPointOfEvent(event)),
     );
-    dock.surface.addEventListener("pointerleave", () => pointAt(undefined));
+    armorView.surface.addEventListener("pointerleave", () => pointAt(undefined));
   }
 
   /** Call when the inspection has changed. The card is hidden until it has the new figures. */
   refresh(): void {
     this.#card.hidden = true;
-    this.#latest.run(() => this.#update());
+    this.#runner.run(() => this.#update());
   }
 
   async #update(): Promise<void> {
     const inspection = this.inspection();
-    const pick = this.#pointer && this.dock.pick(this.#pointer);
+    const pick = this.#pointer && this.armorView.pick(this.#pointer);
     if (pick) {
       const { x, y, z } = pick.pointM;
       const engagement = engagementOf(inspection);
@@ -91,7 +91,7 @@ export class Probe {
       fill(this.#card, ...describe(pick, answer, inspection.angleDeg));
     }
     this.#card.hidden = !pick || !this.#pointer;
-    this.dock.surface.style.cursor = pick ? "crosshair" : "";
+    this.armorView.surface.style.cursor = pick ? "crosshair" : "";
     this.#place();
   }
 
@@ -99,7 +99,7 @@ export class Probe {
   #place(): void {
     if (!this.#pointer) return;
     const { x, y } = this.#pointer;
-    const { clientWidth, clientHeight } = this.dock.viewport;
+    const { clientWidth, clientHeight } = this.armorView.viewport;
     const { offsetWidth, offsetHeight } = this.#card;
     const fitsBelow = y + POINTER_GAP_PX + offsetHeight <= clientHeight;
     placeAt(this.#card, {

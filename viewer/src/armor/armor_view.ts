@@ -4,7 +4,7 @@ import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { el } from "../page/dom.js";
 import { rayThrough } from "../page/pointer.js";
 import type { Scope } from "../page/scope.js";
-import { dispose, type Spot, type View } from "../page/stage.js";
+import { dispose, type ScreenPoint, type View } from "../page/canvas_host.js";
 import type { ArmorModel, Pick } from "./armor_model.js";
 import type { Trace } from "./trace.js";
 import { TraceModel } from "./trace_model.js";
@@ -31,7 +31,7 @@ export interface CameraPose {
 }
 
 /** One ship's armor with a shot through it, and a camera to go round them. */
-export class DryDock implements View {
+export class ArmorView implements View {
   readonly surface = el("div", "surface");
   readonly viewport = el("div", "viewport", this.surface);
   readonly element = el("div", "view armor", this.viewport);
@@ -86,7 +86,7 @@ export class DryDock implements View {
   /** Close up, from the shell's side but far enough round to see its path. */
   lookAcross({ approach, steps }: Trace): void {
     if (!this.#model) return;
-    const { bounds, size } = this.#model.design;
+    const { bounds, size } = this.#model.asset;
     const first = steps.find(({ pointM }) => pointM && bounds.distanceToPoint(pointM) < 0.5);
     // If the approach is unknown, the camera stands on the side that was hit.
     const towardX = approach.length() > 0 ? approach.x : -(first?.pointM?.x ?? 0);
@@ -100,7 +100,7 @@ export class DryDock implements View {
   /** Shows the whole ship. */
   lookFrom(angleDeg: number): void {
     if (!this.#model) return;
-    const { bounds, size } = this.#model.design;
+    const { bounds, size } = this.#model.asset;
     const atM = bounds.getCenter(new Vector3()).setY(0.15 * size.y);
     this.look({
       bearingDeg: angleDeg,
@@ -137,9 +137,9 @@ export class DryDock implements View {
     this.#trace?.replay();
   }
 
-  pick(spot: Spot): Pick | undefined {
-    this.#settle();
-    return this.#model?.pick(rayThrough(spot, this.camera, this.surface));
+  pick(screenPoint: ScreenPoint): Pick | undefined {
+    this.#updateCameraAndCut();
+    return this.#model?.pick(rayThrough(screenPoint, this.camera, this.surface));
   }
 
   redraw(): void {
@@ -147,7 +147,7 @@ export class DryDock implements View {
   }
 
   update(elapsedS: number): boolean {
-    this.#settle();
+    this.#updateCameraAndCut();
     const isStale = (this.#trace?.update(elapsedS, this.camera) ?? false) || this.#isStale;
     this.#isStale = false;
     return isStale;
@@ -158,13 +158,13 @@ export class DryDock implements View {
     return lengthM / share / (2 * Math.tan(degToRad(this.camera.fov / 2)) * this.camera.aspect);
   }
 
-  #settle(): void {
+  #updateCameraAndCut(): void {
     this.camera.near = this.#controls.getDistance() / 20;
     this.camera.updateProjectionMatrix();
     this.camera.updateMatrixWorld();
     if (!this.#model) return;
     const { axis = "y", share = -1 } = this.#cut ?? {};
-    const { min, max } = this.#model.design.bounds;
+    const { min, max } = this.#model.asset.bounds;
     const isFromHigh = axis === "y" || this.camera.position[axis] > this.#controls.target[axis];
     const [near, far] = isFromHigh ? [max, min] : [min, max];
     const normal = new Vector3();

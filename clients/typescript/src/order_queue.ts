@@ -1,33 +1,33 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 
 import type * as v1 from "./generated/broadside_pb.js";
-import type { Link } from "./link.js";
-import { Promised } from "./promised.js";
+import type { Connection } from "./connection.js";
+import { Deferred } from "./deferred.js";
 
 export type OrderKind = NonNullable<MessageInitShape<typeof v1.OrderSchema>["kind"]>;
 
 const WAITING_MAX = 1000;
 
-interface Given {
+interface PendingOrder {
   orderId: number;
   kind: OrderKind;
-  result: Promised<v1.OrderResult | undefined>;
+  result: Deferred<v1.OrderResult | undefined>;
 }
 
 /** A client's orders in one match. Each keeps its id, so none applies twice if it is sent again. */
-export class Orders {
-  #waiting: Given[] = [];
-  readonly #sent = new Map<number, Given>();
+export class OrderQueue {
+  #waiting: PendingOrder[] = [];
+  readonly #sent = new Map<number, PendingOrder>();
   #lastId = 0;
-  #isHeld = true;
+  #isPaused = true;
   #timer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly link: Link) {}
+  constructor(private readonly connection: Connection) {}
 
-  give(kind: OrderKind): Promise<v1.OrderResult | undefined> {
+  submit(kind: OrderKind): Promise<v1.OrderResult | undefined> {
     if (this.#waiting.length >= WAITING_MAX) return Promise.resolve(undefined);
-    const order: Given = { orderId: ++this.#lastId, kind, result: new Promised() };
-    if (this.#isHeld || this.#waiting.length > 0) this.#waiting.push(order);
+    const order: PendingOrder = { orderId: ++this.#lastId, kind, result: new Deferred() };
+    if (this.#isPaused || this.#waiting.length > 0) this.#waiting.push(order);
     else this.#send(order);
     return order.result.promise;
   }
@@ -37,16 +37,16 @@ export class Orders {
     this.#sent.delete(result.orderId);
   }
 
-  hold(): void {
-    this.#isHeld = true;
+  pause(): void {
+    this.#isPaused = true;
     clearTimeout(this.#timer);
     this.#waiting = [...this.#sent.values(), ...this.#waiting];
     this.#sent.clear();
   }
 
   /** Sends what the match has not had, at half of the pace that the limits allow. */
-  release(joined: v1.Joined, limits: v1.Limits | undefined): void {
-    this.#isHeld = false;
+  resume(joined: v1.Joined, limits: v1.Limits | undefined): void {
+    this.#isPaused = false;
     this.#lastId = Math.max(this.#lastId, joined.lastOrderId);
     this.#forgetUpTo(joined.lastOrderId);
     const perTick = limits?.ordersPerTickMax ?? 1;
@@ -60,7 +60,7 @@ export class Orders {
   }
 
   end(): void {
-    this.hold();
+    this.pause();
     this.#forgetUpTo(Infinity);
   }
 
@@ -70,8 +70,8 @@ export class Orders {
     }
   }
 
-  #send(order: Given): void {
+  #send(order: PendingOrder): void {
     this.#sent.set(order.orderId, order);
-    this.link.send({ case: "order", value: { orderId: order.orderId, kind: order.kind } });
+    this.connection.send({ case: "order", value: { orderId: order.orderId, kind: order.kind } });
   }
 }

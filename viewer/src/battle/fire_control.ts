@@ -2,20 +2,20 @@ import { Refused, v1, type Client, type Match, type Ship } from "@broadside/clie
 import { Vector3 } from "three";
 
 import { el, setText } from "../page/dom.js";
-import { Latest } from "../page/latest.js";
+import { LatestJobRunner } from "../page/latest_job_runner.js";
 import type { Page } from "../page/page.js";
 import { rayThrough } from "../page/pointer.js";
-import { placeAt, spotOf, type Spot } from "../page/stage.js";
-import { kilometers, refusalText } from "../page/wording.js";
-import { vector } from "../scene/ship_design.js";
-import { velocityOf } from "../scene/theater.js";
+import { placeAt, screenPointOf, type ScreenPoint } from "../page/canvas_host.js";
+import { kilometers, refusalText } from "../page/format.js";
+import { vector } from "../scene/ship_asset.js";
+import { velocityOf } from "../scene/battle_scene.js";
 import { SEA_LEVEL } from "../scene/weather.js";
 import type { BattleView } from "./battle_view.js";
 
 const LOCK_PX = 60;
 const AIM_HEIGHT_M = 2;
-const SPIED_HEIGHT_M = 30;
-const COMPLAINT_MS = 1200;
+const ZOOM_TARGET_HEIGHT_M = 30;
+const REFUSAL_SHOWN_MS = 1200;
 
 /** One of a battery's shells. */
 export interface Weapon {
@@ -24,22 +24,22 @@ export interface Weapon {
   rangeMaxM: number;
 }
 
-const plain = ({ x, y, z }: Vector3): { x: number; y: number; z: number } => ({ x, y, z });
+const toPoint = ({ x, y, z }: Vector3): { x: number; y: number; z: number } => ({ x, y, z });
 
 /**
  * Lays the guns where the pointer is. Far off, a pixel of sea is hundreds of meters, so near a foe
  * the pointer locks on it, and the server works out the lead.
  */
-export class Gunnery {
+export class FireControl {
   readonly #range = el("span");
   readonly #reticle = el("div", "reticle", this.#range);
   readonly element = el("div", "marks", this.#reticle);
-  pointer?: Spot;
+  pointer?: ScreenPoint;
   aimM?: Vector3;
-  readonly #asking: Latest;
+  readonly #leadQueries: LatestJobRunner;
   #target?: Ship;
   #lead = { shipId: 0, aheadM: new Vector3() };
-  #complaint = { text: "", untilMs: 0 };
+  #refusalMessage = { text: "", untilMs: 0 };
 
   constructor(
     private readonly page: Page,
@@ -47,17 +47,17 @@ export class Gunnery {
     private readonly match: Match,
     private readonly view: BattleView,
   ) {
-    this.#asking = new Latest(page);
+    this.#leadQueries = new LatestJobRunner(page);
   }
 
   /** For each picture. The glass stays on a target, wherever the pointer goes. */
-  sight(own: Ship, { rangeMaxM }: Weapon, isSpying: boolean): void {
+  updateReticle(own: Ship, { rangeMaxM }: Weapon, isZooming: boolean): void {
     const { camera, chase, moment, surface } = this.view;
     if (!this.pointer) return placeAt(this.#reticle, undefined);
-    const kept = isSpying && this.#target && moment.ships.get(this.#target.state.shipId);
-    this.#target = kept || this.#foeNear(this.pointer);
+    const kept = isZooming && this.#target && moment.ships.get(this.#target.state.shipId);
+    this.#target = kept || this.#enemyNear(this.pointer);
     let pointM = this.#target && vector(this.#target.positionM).setY(AIM_HEIGHT_M);
-    chase.spiedM = isSpying ? pointM?.clone().setY(SPIED_HEIGHT_M) : undefined;
+    chase.zoomTargetM = isZooming ? pointM?.clone().setY(ZOOM_TARGET_HEIGHT_M) : undefined;
     if (!pointM) {
       const { ray } = rayThrough(this.pointer, camera, surface);
       const seaM =
@@ -71,9 +71,9 @@ export class Gunnery {
     }
     const isLed = this.#target?.state.shipId === this.#lead.shipId;
     this.aimM = isLed ? pointM.clone().add(this.#lead.aheadM) : pointM;
-    placeAt(this.#reticle, spotOf(pointM, camera, surface));
+    placeAt(this.#reticle, screenPointOf(pointM, camera, surface));
     this.#reticle.classList.toggle("locked", isLed);
-    const { text, untilMs } = this.#complaint;
+    const { text, untilMs } = this.#refusalMessage;
     setText(
       this.#range,
       performance.now() < untilMs ? text : kilometers(pointM.distanceTo(own.positionM)),
@@ -81,28 +81,33 @@ export class Gunnery {
   }
 
   /** Trains the battery, and fires what it can if the trigger is held. */
-  lay(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
+  sendAim(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
     if (!this.aimM) return;
     this.#askForLead(own, shellType);
-    const aimPointM = plain(this.aimM);
+    const aimPointM = toPoint(this.aimM);
     if (!isFiring) return void this.match.order({ case: "aim", value: { battery, aimPointM } });
     const fired = this.match.order({ case: "fire", value: { battery, shellType, aimPointM } });
-    this.page.run(fired.then((result) => this.#complain(result?.refusal)));
+    this.page.run(fired.then((result) => this.#showRefusal(result?.refusal)));
   }
 
-  #complain(refusal: v1.Refusal | undefined): void {
+  #showRefusal(refusal: v1.Refusal | undefined): void {
     if (!refusal || refusal === v1.Refusal.RELOADING) return;
-    this.#complaint = { text: refusalText(refusal), untilMs: performance.now() + COMPLAINT_MS };
+    this.#refusalMessage = {
+      text: refusalText(refusal),
+      untilMs: performance.now() + REFUSAL_SHOWN_MS,
+    };
   }
 
-  #foeNear(pointer: Spot): Ship | undefined {
+  #enemyNear(pointer: ScreenPoint): Ship | undefined {
     const { moment, camera, surface } = this.view;
     let nearest: { ship?: Ship; px: number } = { px: LOCK_PX };
     for (const [shipId, ship] of moment.ships) {
       if (ship.state.sunk || moment.timeline.roster.get(shipId)?.team === this.match.joined.team)
         continue;
-      const spot = spotOf(vector(ship.positionM), camera, surface);
-      const px = spot ? Math.hypot(spot.x - pointer.x, spot.y - pointer.y) : Infinity;
+      const screenPoint = screenPointOf(vector(ship.positionM), camera, surface);
+      const px = screenPoint
+        ? Math.hypot(screenPoint.x - pointer.x, screenPoint.y - pointer.y)
+        : Infinity;
       if (px < nearest.px) nearest = { ship, px };
     }
     return nearest.ship;
@@ -117,14 +122,14 @@ export class Gunnery {
     const nowM = shownM
       .clone()
       .addScaledVector(velocity, this.match.timeS() - this.view.moment.timeS);
-    const fromM = plain(vector(own.positionM).setY(10));
-    this.#asking.run(async () => {
+    const fromM = toPoint(vector(own.positionM).setY(10));
+    this.#leadQueries.run(async () => {
       try {
         const query = {
           shellType,
           fromM,
-          targetM: plain(nowM),
-          targetVelocityMps: plain(velocity),
+          targetM: toPoint(nowM),
+          targetVelocityMps: toPoint(velocity),
         };
         const { aimPointM } = await this.client.ask("aim", query);
         this.#lead = { shipId: target.state.shipId, aheadM: vector(aimPointM).sub(shownM) };

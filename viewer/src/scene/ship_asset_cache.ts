@@ -1,10 +1,10 @@
 import { loadArmor, type Client, type v1 } from "@broadside/client";
 
-import { ShipDesign } from "./ship_design.js";
+import { ShipAsset } from "./ship_asset.js";
 
 /** Loads each ship class once, when it is first wanted. */
-export class Shipyard {
-  readonly #designs = new Map<string, Promise<ShipDesign>>();
+export class ShipAssetCache {
+  readonly #shipAssets = new Map<string, Promise<ShipAsset>>();
 
   /** With a recording's id, ships are as they were in that match. */
   constructor(
@@ -21,16 +21,16 @@ export class Shipyard {
     return this.content.shellTypes.find((type) => type.name === name);
   }
 
-  design(name: string): Promise<ShipDesign> {
-    const design = this.#designs.get(name) ?? this.#load(name);
-    this.#designs.set(name, design);
-    return design;
+  asset(name: string): Promise<ShipAsset> {
+    const asset = this.#shipAssets.get(name) ?? this.#load(name);
+    this.#shipAssets.set(name, asset);
+    return asset;
   }
 
-  async #load(name: string): Promise<ShipDesign> {
+  async #load(name: string): Promise<ShipAsset> {
     const armor = await loadArmor(this.client, name, this.recordedMatchId);
     const shipClass = this.classNamed(name);
     if (!shipClass) throw new Error(`the server's content has no ship class ${name}`);
-    return new ShipDesign(shipClass, armor);
+    return new ShipAsset(shipClass, armor);
   }
 }
