@@ -60,7 +60,7 @@ export async function checkLayout(page) {
   }
 }
 
-/** What a list of figures says, by name. */
+/** Reads a list of figures as an object keyed by their names. */
 export const figuresIn = (locator) =>
   locator
     .locator(".figures div")

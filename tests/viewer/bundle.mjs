@@ -2,7 +2,9 @@ import { fileURLToPath } from "node:url";
 
 import { build } from "esbuild";
 
-/** A module's text, with paths from `viewer/src`, as a script that sets the variable `parts`. */
+/**
+ * Bundles a module, whose imports are relative to `viewer/src`, into a script that sets `parts`.
+ */
 export async function bundle(contents) {
   const resolveDir = fileURLToPath(new URL("../../viewer/src", import.meta.url));
   const { outputFiles } = await build({

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { visit } from "./browser.mjs";
 import { bundle } from "./bundle.mjs";
 
-// The air as each ship feels it. The last but one blows the cloth against its mast.
+// The apparent wind for each ensign. The last but one blows the cloth against its mast.
 const WINDS_MPS = [
   [0, 0, 0],
   [0, 0, -4],
@@ -14,7 +14,7 @@ const WINDS_MPS = [
   [0, 0, -300],
 ];
 
-/** In the page: each ensign's particles at ten moments, once it has settled. */
+/** Runs in the page, and returns each ensign's particles at ten times after it has settled. */
 function fly([script, winds]) {
   const { Cloth, CLOTH, MAST, WebGLRenderer } = (0, eval)(`${script}; parts`);
   const cloth = new Cloth(new WebGLRenderer());

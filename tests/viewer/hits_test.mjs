@@ -15,7 +15,9 @@ const damage = (shellId, shipId, cause = v1.DamageCause.SHELL) => [
   { shellId, shipId, cause, attackerId: 7 },
 ];
 
-/** The hits of these events, one a second, read while the timeline drops all that is past. */
+/**
+ * Feeds in one group of events a second while the timeline drops its history, and returns the hits.
+ */
 function hitsOf(...events) {
   const timeline = new Timeline();
   const log = new HitLog(timeline);

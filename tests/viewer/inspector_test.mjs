@@ -28,7 +28,7 @@ async function drag(page, acrossPx) {
   await page.mouse.up();
 }
 
-/** Runs the command that the page shows, and holds each of the page's figures to its output. */
+/** Runs the command that the page shows, and compares the page's figures with its output. */
 async function checkAgainstCommand(page, pattern) {
   const command = await page.locator(".command", { hasText: pattern }).textContent();
   const output = broadside(...command.split(" ").slice(1));
@@ -164,7 +164,7 @@ test("the box, the card and the shot have one angle, and the address shares the 
   const markSpot = () =>
     page.locator(".plate-mark:last-child").evaluate((mark) => mark.style.translate);
   const shared = await until(markSpot);
-  // The address follows a little later, and a change that is made last shows when it has.
+  // The address is updated with a delay. Once this last change is in it, so is the camera.
   await page.getByLabel("hull", { exact: true }).uncheck();
   await until(() => page.url().endsWith("hide=hull"));
   await page.reload();

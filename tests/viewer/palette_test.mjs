@@ -30,7 +30,7 @@ const EYES = {
   ],
 };
 
-// To XYZ, as shares of the white of sRGB.
+// Converts linear sRGB to XYZ, relative to sRGB's white.
 const XYZ = [
   [0.4339, 0.3762, 0.1899],
   [0.2126, 0.7152, 0.0722],

@@ -38,7 +38,7 @@ test("a token is asked for, refused, and then taken, and it leaves the address",
 
   await page.getByLabel("Join token").fill(server.token("bo"));
   await press(page, "Connect");
-  await page.getByText("Waiting for a foe").waitFor();
+  await page.getByText("Waiting for an enemy").waitFor();
   await press(page, "Leave");
   await heading(page, "No match to watch");
   await page.getByRole("button", { name: "Take the helm" }).waitFor();

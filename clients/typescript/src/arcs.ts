@@ -3,7 +3,10 @@ import { mixPoints, type Point } from "./ships.js";
 
 const ORIGIN: Point = { x: 0, y: 0, z: 0 };
 
-/** Where a shell is so long after it was fired, to within a meter, if it has met nothing. */
+/**
+ * Returns a shell's position `afterS` after its `shell_fired`, to within 1 m, if it has hit
+ * nothing.
+ */
 export function arcPositionM(
   { fromM = ORIGIN as v1.Vec3, knots }: v1.ShellFired,
   afterS: number,
@@ -23,9 +26,9 @@ export function arcPositionM(
   };
 }
 
-/** All that is known of one shell. */
+/** One shell's arc and events. */
 export class Flight {
-  /** Its events after `shell_fired`: plates, water, its end, and the harm that it did. */
+  /** The shell's events after `shell_fired`: plate hits, water entries, its end and its damage. */
   readonly events: v1.Event[] = [];
   /** When it ended, or Infinity while that is not known. */
   endS = Infinity;
@@ -35,7 +38,7 @@ export class Flight {
     readonly firedS: number,
   ) {}
 
-  /** On its arc until it meets anything, and from there on straight lines between its events. */
+  /** Follows the arc until the first impact, and then straight lines between the events' points. */
   positionAtM(timeS: number): Point {
     let last: { timeS: number; point: Point } | undefined;
     for (const { kind, timeS: eventS } of this.events) {

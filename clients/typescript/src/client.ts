@@ -9,10 +9,10 @@ import { QueryQueue, type AnswerOf, type QueryName, type QueryOf } from "./query
 
 export type JoinRequest = Omit<MessageInitShape<typeof v1.JoinSchema>, "resume" | "$typeName">;
 
-/** After these, a later connection may get in. */
+/** A resume that gets one of these refusals is tried again on a new connection. */
 const TEMPORARY_REFUSALS = [v1.Refusal.DRAINING, v1.Refusal.TOO_MANY_RESUMES];
 
-/** A connection to a server's web port, which gets back into its match by itself if it drops. */
+/** A connection to a server's web port. After a drop, it reconnects and resumes its match. */
 export class Client {
   readonly #connection: Connection;
   readonly #queries: QueryQueue;
@@ -50,7 +50,7 @@ export class Client {
     return (this.#welcome.content ??= create(v1.ContentSchema));
   }
 
-  /** All that are running, oldest first. */
+  /** Lists all running matches, oldest first. */
   async listMatches(): Promise<v1.MatchInfo[]> {
     const matches: v1.MatchInfo[] = [];
     for (;;) {
@@ -62,7 +62,7 @@ export class Client {
     }
   }
 
-  /** Resolves with its id. If a drop takes the answer, it rejects with `ConnectionLost`. */
+  /** Resolves with the match's id. Rejects with `ConnectionLost` if the connection drops first. */
   async createMatch(request: MessageInitShape<typeof v1.CreateMatchSchema> = {}): Promise<number> {
     const reply = await this.#call({ case: "createMatch", value: request });
     const { matchId, refusal } = reply.value as v1.MatchCreated;
@@ -81,7 +81,9 @@ export class Client {
     return this.#join({ case: "join", value }, options);
   }
 
-  /** Any of the schema's queries, such as `ask("aim", {…})`. It waits for its turn. */
+  /**
+   * Sends any of the schema's queries, such as `ask("aim", {…})`, within the server's rate limit.
+   */
   ask<Name extends QueryName>(name: Name, query: QueryOf<Name>): Promise<AnswerOf<Name>> {
     return this.#queries.ask(name, query);
   }
@@ -177,7 +179,7 @@ export class Client {
   #dropped(cause: ConnectionLost): void {
     this.#queries.pause();
     this.#resumeRequest = this.#match?.isOver === false ? this.#match.pause() : undefined;
-    // To ask for a match again might begin a second.
+    // A `createMatch` is not sent again, because that could create a second match.
     this.#calls = this.#calls.filter(({ request, isSent, reply }) => {
       if (isSent && request.case === "createMatch") reply.reject(cause);
       return !isSent || request.case !== "createMatch";

@@ -1,11 +1,11 @@
-/** Few, because an overloaded server lets its match time slip. */
+/** Only recent samples are kept, because match time falls behind on an overloaded server. */
 const SAMPLES_MAX = 5;
 
 export const nowS = (): number => performance.now() / 1000;
 
 /**
- * A match's time, estimated from pings. Of the last few it trusts the one with the shortest round
- * trip, which cannot be wrong by more than half of that.
+ * Estimates match time from pings. It uses the recent sample with the shortest round trip, whose
+ * error is at most half of that round trip.
  */
 export class MatchClock {
   #samples: { roundTripS: number; offsetS: number }[] = [];

@@ -8,7 +8,7 @@ import * as v1 from "./generated/broadside_pb.js";
 export type Request = NonNullable<MessageInitShape<typeof v1.ClientMessageSchema>["kind"]>;
 export type Reply = v1.ServerMessage["kind"];
 
-/** "away" is between a drop and being back, in the match if there was one. */
+/** The state is "away" from a drop until the client has reconnected and resumed any match. */
 export type Status = { state: "present" } | { state: "away" | "closed"; cause: ConnectionLost };
 
 export interface ClientOptions {
@@ -16,9 +16,9 @@ export interface ClientOptions {
   name?: string;
   /** A join token. A function is called for each connection, so that it can get a fresh one. */
   token?: string | (() => string | Promise<string>);
-  /** For how long it tries to get back after a drop: 60 unless set. */
+  /** How long to keep reconnecting after a drop. The default is 60. */
   giveUpS?: number;
-  /** A server that says nothing for this long counts as a drop: 6 unless set. */
+  /** The connection counts as dropped after this long without a message. The default is 6. */
   silenceS?: number;
   /** The `resumeKey` of an earlier welcome, to be that client again on a server without tokens. */
   resumeKey?: Uint8Array;
@@ -40,7 +40,7 @@ const PROTOCOL_VERSION = 1;
 const HEARTBEAT_S_MAX = 2;
 const BACKOFF_S = { min: 0.1, max: 1.5 };
 
-/** One socket after another: it says hello on each, keeps it alive, and dials again if it drops. */
+/** Owns the WebSocket. It sends the hello and the pings, and reconnects after a drop. */
 export class Connection {
   #socket?: WebSocket;
   #timer?: ReturnType<typeof setTimeout>;
@@ -84,7 +84,7 @@ export class Connection {
     this.send({ case: "ping", value: { clientTimeS: nowS() } });
   }
 
-  /** The client is back where it was, so the next drop gets all of the time again. */
+  /** Call when the client has recovered, so that the next drop gets the full `giveUpS` again. */
   resetBackoff(): void {
     this.#giveUpAtS = undefined;
     this.#backoffS = 0;
@@ -144,7 +144,8 @@ export class Connection {
     this.listener.receive(reply);
   }
 
-  // Silence is counted in beats, so that a page that was busy or asleep does not blame the server.
+  // Silence is counted in heartbeats and not by the clock, so that a busy or suspended page does
+  // not cause a timeout.
   #scheduleHeartbeat(): void {
     const silenceS = this.options.silenceS ?? 6;
     const idleS = this.#welcome?.limits?.idleSMax ?? Infinity;
@@ -152,7 +153,7 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => {
       if (this.#silentS >= silenceS)
-        return this.drop(new ConnectionLost("the server has gone silent"));
+        return this.drop(new ConnectionLost("the server stopped responding"));
       this.#silentS += heartbeatS;
       this.#scheduleHeartbeat();
       this.ping();

@@ -1,4 +1,4 @@
-/** A promise, with the means to settle it. */
+/** A promise with its `resolve` and `reject` functions. */
 export class Deferred<Value> {
   resolve!: (value: Value) => void;
   reject!: (error: Error) => void;

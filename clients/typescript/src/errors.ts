@@ -1,6 +1,6 @@
 import { CloseReason, Refusal } from "./generated/broadside_pb.js";
 
-/** The server turned one request down. The connection stays open. */
+/** The server refused one request. The connection stays open. */
 export class Refused extends Error {
   override readonly name = "Refused";
 

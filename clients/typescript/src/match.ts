@@ -8,33 +8,37 @@ import { Timeline } from "./timeline.js";
 export type { OrderKind };
 
 export interface MatchOptions {
-  /** Gets each event once and in order, after the timeline has. A recap's events come first, and
-   * again for each new timeline: the roster, and the shells that are in the air. */
+  /**
+   * Called once for each event, in order, after the timeline has it. Each new timeline begins with
+   * a recap's events: the roster and the shells in flight.
+   */
   onEvent?: (event: v1.Event) => void;
   onNote?: (note: v1.Note) => void;
   onNoteRefused?: (refusal: v1.Refusal) => void;
-  /** How much of the past the timeline keeps: 60 unless set. */
+  /** How much history the timeline keeps. The default is 60. */
   keepS?: number;
 }
 
 /** A match that a client is in. */
 export interface Match {
   readonly joined: v1.Joined;
-  /** The ships and shells that hold in this match. */
+  /** The ships and shells that this match uses. */
   readonly content: v1.Content;
-  /** It is a new one if the client was away too long to be told what it missed. */
+  /**
+   * It is replaced if the client was away so long that the server no longer has the missed events.
+   */
   readonly timeline: Timeline;
-  /** How many events that has cost. */
+  /** The number of events that were missed in that way. */
   readonly lostEvents: number;
   readonly isOver: boolean;
-  /** Resolves when nothing more will come: with the ending, or with none if the match was lost. */
+  /** Resolves with the match's ending, or with undefined if the client left or lost the match. */
   readonly ended: Promise<v1.MatchEnded | undefined>;
 
-  /** The match's time now. */
+  /** Returns the current match time. */
   timeS(): number;
   /**
-   * Resolves with the result, which may be a refusal; or with none if a drop took the result, or the
-   * match is over. While the client is away, orders wait.
+   * Resolves with the result, which may be a refusal. Resolves with undefined if the result was
+   * lost in a drop or the match is over. Orders are queued while the client reconnects.
    */
   order(kind: OrderKind): Promise<v1.OrderResult | undefined>;
   /** A note that is sent while the client is away is lost. */
@@ -42,7 +46,7 @@ export interface Match {
   leave(): void;
 }
 
-/** A match with the side that only its client sees. */
+/** Implements `Match`, and has the methods that only `Client` calls. */
 export class JoinedMatch implements Match {
   timeline = new Timeline();
   lostEvents = 0;
@@ -67,7 +71,7 @@ export class JoinedMatch implements Match {
     return this.#over.promise;
   }
 
-  /** Resolves once it has the whole state, or is over. */
+  /** Resolves once the first snapshot has arrived, or the match is over. */
   get ready(): Promise<Match> {
     return this.#ready.promise;
   }
@@ -97,7 +101,7 @@ export class JoinedMatch implements Match {
     this.#over.resolve(this.timeline.ending);
   }
 
-  /** The connection has dropped. Returns what to ask on the next. */
+  /** Call when the connection drops. Returns the request that resumes the match. */
   pause(): Request {
     this.#orders.pause();
     const { role, matchId, epoch } = this.joined;

@@ -26,7 +26,7 @@ async function loadPages(
   }
 }
 
-/** With a recording's id, it is the ship as it was in that match. */
+/** Loads a ship class's armor. With a recording's id, it loads the ship as it was in that match. */
 export async function loadArmor(
   client: Client,
   shipClass: string,

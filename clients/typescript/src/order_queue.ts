@@ -14,7 +14,9 @@ interface PendingOrder {
   result: Deferred<v1.OrderResult | undefined>;
 }
 
-/** A client's orders in one match. Each keeps its id, so none applies twice if it is sent again. */
+/**
+ * A client's orders in one match. An order keeps its id when it is resent, so it applies only once.
+ */
 export class OrderQueue {
   #waiting: PendingOrder[] = [];
   readonly #sent = new Map<number, PendingOrder>();
@@ -44,7 +46,7 @@ export class OrderQueue {
     this.#sent.clear();
   }
 
-  /** Sends what the match has not had, at half of the pace that the limits allow. */
+  /** Sends the orders that the match has not received, at half of the allowed rate. */
   resume(joined: v1.Joined, limits: v1.Limits | undefined): void {
     this.#isPaused = false;
     this.#lastId = Math.max(this.#lastId, joined.lastOrderId);

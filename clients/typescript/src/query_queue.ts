@@ -11,7 +11,7 @@ export type QueryName = NonNullable<QueryKind["case"]>;
 export type QueryOf<Name> = Extract<QueryKind, { case: Name }>["value"];
 export type AnswerOf<Name> = Extract<v1.Answer["kind"], { case: Name }>["value"];
 
-/** An answer may be a quarter of what the server lets a client fall behind. */
+/** One answer can fill a quarter of the server's outbox for a client, so few may be outstanding. */
 const IN_FLIGHT_MAX = 2;
 
 interface PendingQuery {
@@ -19,7 +19,7 @@ interface PendingQuery {
   answer: Deferred<unknown>;
 }
 
-/** Asks within the server's limits, and again after a drop or when the server was busy. */
+/** Sends queries within the server's limits, and resends them after a drop or a busy refusal. */
 export class QueryQueue {
   #waiting: PendingQuery[] = [];
   readonly #inFlight = new Map<number, PendingQuery>();
@@ -70,7 +70,7 @@ export class QueryQueue {
     for (const { answer } of this.#waiting.splice(0)) answer.reject(error);
   }
 
-  // Each query books its share of a second, and a second's worth may be booked ahead.
+  // Each query reserves 1 / perS seconds, and up to one second may be reserved ahead.
   #send(): void {
     clearTimeout(this.#timer);
     while (this.#perS > 0 && this.#inFlight.size < IN_FLIGHT_MAX) {

@@ -4,7 +4,7 @@ import * as v1 from "./generated/broadside_pb.js";
 
 const RESTARTS_MAX = 3;
 
-/** The finished matches that this client may play, newest first, a page at a time. */
+/** Yields pages of the finished matches that this client may play, newest first. */
 export async function* listRecordings(client: Client): AsyncGenerator<v1.RecordingsAnswer, void> {
   let beforeMatchId = 0;
   do {
@@ -14,7 +14,9 @@ export async function* listRecordings(client: Client): AsyncGenerator<v1.Recordi
   } while (beforeMatchId !== 0);
 }
 
-/** Each page of a recording, once and in order, even if the server loses its place in between. */
+/**
+ * Yields each page of a recording once and in order. It starts over if the server's cursor expires.
+ */
 export async function* playRecording(
   client: Client,
   matchId: number,

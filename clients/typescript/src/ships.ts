@@ -6,7 +6,7 @@ export interface Point {
   z: number;
 }
 
-/** Where a ship is. It is rolled, then pitched, then yawed. */
+/** A ship's position and orientation. Roll is applied first, then pitch, then yaw. */
 export interface Pose {
   positionM: Point;
   yawDeg: number;
@@ -14,10 +14,10 @@ export interface Pose {
   rollDeg: number;
 }
 
-/** A ship at any moment. */
+/** A ship's state, interpolated to a given time. */
 export interface Ship extends Pose {
   turretTurnDeg: number[];
-  /** What the snapshot before that moment says of the rest. */
+  /** The state in the preceding snapshot, for the values that are not interpolated. */
   state: v1.ShipState;
 }
 
@@ -29,7 +29,7 @@ export const mixPoints = (a: Point, b: Point, share: number): Point => ({
   z: mix(a.z, b.z, share),
 });
 
-/** The short way round. */
+/** Interpolates between two angles along the shorter arc. */
 const mixDeg = (a: number, b: number, share: number): number =>
   a + (b - a - 360 * Math.round((b - a) / 360)) * share;
 
@@ -48,7 +48,7 @@ export function shipBetween(a: v1.ShipState, b: v1.ShipState, share: number): Sh
   };
 }
 
-/** By dead reckoning, forward or back. */
+/** Extrapolates a ship forward or back in time, by dead reckoning. */
 export function shipAfter(state: v1.ShipState, afterS: number): Ship {
   const ship = shipBetween(state, state, 0);
   ship.positionM.x += state.vxMps * afterS;

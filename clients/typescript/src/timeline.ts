@@ -2,10 +2,10 @@ import { Flight } from "./arcs.js";
 import type * as v1 from "./generated/broadside_pb.js";
 import { shipAfter, shipBetween, type Ship } from "./ships.js";
 
-/** Ships are reckoned no further than this past what is known. */
+/** Ships are extrapolated at most this far beyond their snapshots. */
 const EXTRAPOLATION_S_MAX = 0.5;
 
-/** How many items are of this time or earlier. */
+/** Counts the items at or before this time. They must be sorted by time. */
 function countUpTo(items: readonly { timeS: number }[], timeS: number): number {
   let [low, high] = [0, items.length];
   while (low < high) {
@@ -19,7 +19,7 @@ function countUpTo(items: readonly { timeS: number }[], timeS: number): number {
 const stateIn = (snapshot: v1.Snapshot | undefined, shipId: number): v1.ShipState | undefined =>
   snapshot?.ships.find((state) => state.shipId === shipId);
 
-/** A match's events and snapshots, live or recorded, and the match at any moment between them. */
+/** Stores a match's events and snapshots, live or recorded, and gives its state at any time. */
 export class Timeline {
   readonly roster = new Map<number, v1.ShipJoined>();
   readonly sunkAtS = new Map<number, number>();
@@ -30,12 +30,12 @@ export class Timeline {
   readonly #events: v1.Event[] = [];
   readonly #flights = new Map<number, Flight>();
 
-  /** The time of the first snapshot that it has. */
+  /** The time of the first snapshot. */
   get startS(): number {
     return this.#snapshots[0]?.timeS ?? 0;
   }
 
-  /** The time of the last. */
+  /** The time of the last snapshot. */
   get endS(): number {
     return this.#snapshots.at(-1)?.timeS ?? 0;
   }
@@ -46,7 +46,7 @@ export class Timeline {
   }
 
   addEvent(event: v1.Event): void {
-    // Only a recap's events are out of order.
+    // Events can arrive out of order, as in a recap, so each is inserted by its time.
     this.#events.splice(countUpTo(this.#events, event.timeS), 0, event);
     const { kind, timeS } = event;
     if (kind.case === "shipJoined") {
@@ -64,7 +64,9 @@ export class Timeline {
     }
   }
 
-  /** Frees the past, but for the roster, sinkings and the shells that were still flying. */
+  /**
+   * Drops history before this time, except the roster, sinkings and shells still in flight then.
+   */
   forgetBefore(timeS: number): void {
     this.#snapshots.splice(0, countUpTo(this.#snapshots, timeS) - 1);
     for (const { kind } of this.#events.splice(0, countUpTo(this.#events, timeS))) {
@@ -72,7 +74,7 @@ export class Timeline {
     }
   }
 
-  /** Those after the first time, up to and with the second. */
+  /** Returns the events later than `afterS` and no later than `untilS`. */
   eventsBetween(afterS: number, untilS: number): v1.Event[] {
     return this.#events.slice(countUpTo(this.#events, afterS), countUpTo(this.#events, untilS));
   }
@@ -89,7 +91,7 @@ export class Timeline {
     return flying;
   }
 
-  /** The ships that had joined and were not yet removed, in sight or not. */
+  /** Returns the ships that had joined and were not yet removed, whether visible or not. */
   rosterAt(timeS: number): v1.ShipJoined[] {
     return [...this.roster.values()].filter(
       ({ shipId }) =>
@@ -98,7 +100,7 @@ export class Timeline {
     );
   }
 
-  /** The ships that were in sight, each between its two snapshots. */
+  /** Returns the visible ships, each interpolated between two snapshots. */
   shipsAt(timeS: number): Ship[] {
     const [before, after] = this.#around(timeS);
     const later = new Map(after?.ships.map((state) => [state.shipId, state]));
@@ -108,7 +110,9 @@ export class Timeline {
     );
   }
 
-  /** One ship, even if it only comes into sight with the next snapshot, as one that is hit may. */
+  /**
+   * Returns one ship, even if it first appears in the next snapshot, as one revealed by a hit does.
+   */
   shipAt(shipId: number, timeS: number): Ship | undefined {
     const [before, after] = this.#around(timeS);
     return this.#place(timeS, stateIn(before, shipId), stateIn(after, shipId));

@@ -138,7 +138,7 @@ test("through cuts, silence and a killed server, a client hears just what was re
     assert.equal((await steered).refusal, v1.Refusal.UNSPECIFIED);
     assert.equal(states.at(-1), "present");
   }
-  // The clock is never behind the last snapshot by more than the trip that it guessed at.
+  // The estimated clock converges on the time of the latest snapshot.
   await until(() => Math.abs(match.timeS() - match.timeline.endS) < 0.2);
   assert.equal((await match.ended).reason, v1.MatchEndReason.TIME);
   assert.equal(match.lostEvents, 0);

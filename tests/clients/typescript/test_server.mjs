@@ -1,4 +1,4 @@
-// The real server on free ports of loopback, and a proxy before it that fails when it is told to.
+// Runs the real server on free loopback ports, with a proxy that can simulate network failures.
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
@@ -14,17 +14,17 @@ export const PATIENCE_MS = 90_000;
 
 export const broadside = (...args) => execFileSync(PROGRAM, args, { encoding: "utf8" });
 
-/** What `find` first finds. */
+/** Polls `find` until it returns a truthy value, and returns that value. */
 export async function until(find) {
   for (const giveUpMs = Date.now() + PATIENCE_MS; Date.now() < giveUpMs; await sleep(25)) {
     const found = await find();
     if (found) return found;
   }
-  throw new Error(`it never came: ${find}`);
+  throw new Error(`timed out waiting for ${find}`);
 }
 
 export class Server {
-  /** It stops when the test `t` ends. */
+  /** Starts a server that stops when the test `t` ends. */
   static async start(t, config = "", files = {}, program = PROGRAM) {
     const server = new Server();
     server.program = program;
@@ -44,7 +44,7 @@ export class Server {
     return server;
   }
 
-  /** Each time on new ports. */
+  /** Starts the process, on new ports each time. */
   async launch() {
     const args = ["serve", "--port", "0", "--config", "server.toml"];
     this.process = spawn(this.program, args, { cwd: this.folder });
@@ -102,7 +102,7 @@ export class Proxy {
     for (const socket of this.#sockets) socket.destroy();
   }
 
-  /** Today's connections stay open, and carry nothing more. */
+  /** Keeps the current connections open, but stops forwarding their data. */
   mute() {
     for (const socket of this.#sockets) socket.unpipe();
   }

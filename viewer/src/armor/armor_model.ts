@@ -24,14 +24,14 @@ import { thicknessRgb, UNPAINTED } from "../page/palette.js";
 import { vector, type ShipAsset } from "../scene/ship_asset.js";
 import type { Painting } from "./painting.js";
 
-/** To find the creases of a larger mesh would stall the page. */
+/** Finding the edges of a larger mesh would stall the page. */
 const EDGE_TRIANGLES_MAX = 100_000;
 const UP = new Vector3(0, 1, 0);
 const UNPAINTED_RGB = new Color(UNPAINTED.color).convertLinearToSRGB().toArray().join();
 
 const VERTEX = /* glsl */ `
   #include <clipping_planes_pars_vertex>
-  attribute vec4 shade;  // The color of its thickness, and how dense it is in an X-ray.
+  attribute vec4 shade;  // The thickness color, and the opacity in X-ray.
   uniform mat4 textureFromShip;
   varying vec4 tint;
   varying vec3 facing;
@@ -106,7 +106,7 @@ function shadesOf({ armor }: ShipAsset): Uint8Array {
 /** A ship's armor in its own frame, colored by thickness. */
 export class ArmorModel {
   readonly group = new Group();
-  /** What lies behind this is cut away. */
+  /** Geometry behind this plane is clipped. */
   readonly cut = new Plane(UP.clone(), 1e6);
   readonly #mesh: Mesh<BufferGeometry, ShaderMaterial>;
   readonly #edges: LineSegments<BufferGeometry, LineBasicMaterial>;
@@ -185,7 +185,7 @@ export class ArmorModel {
     if (painting) this.#uniforms.textureFromShip.value = painting.textureFromShip;
   }
 
-  /** The nearest triangle along a ray that is neither hidden nor cut away. */
+  /** Returns the nearest triangle along a ray that is neither hidden nor cut away. */
   pick(raycaster: Raycaster): Pick | undefined {
     const met = raycaster
       .intersectObject(this.#mesh)

@@ -15,7 +15,9 @@ const { degToRad, radToDeg } = MathUtils;
 
 export const CUT_AXES = ["x", "y", "z"] as const;
 
-/** A cut square to one of the ship's axes. It takes this share away, from the camera's side. */
+/**
+ * A cutaway perpendicular to a ship's axis. It removes `share` of the ship, from the camera's side.
+ */
 export interface Cut {
   axis: (typeof CUT_AXES)[number];
   share: number;
@@ -30,7 +32,7 @@ export interface CameraPose {
   atM: Vector3;
 }
 
-/** One ship's armor with a shot through it, and a camera to go round them. */
+/** Shows one ship's armor and a shell's path, with an orbit camera. */
 export class ArmorView implements View {
   readonly surface = el("div", "surface");
   readonly viewport = el("div", "viewport", this.surface);
@@ -83,7 +85,7 @@ export class ArmorView implements View {
     this.#controls.update();
   }
 
-  /** Close up, from the shell's side but far enough round to see its path. */
+  /** Moves close to the first hit, on the shell's side but at an angle that shows its path. */
   lookAcross({ approach, steps }: Trace): void {
     if (!this.#model) return;
     const { bounds, size } = this.#model.asset;
@@ -153,7 +155,7 @@ export class ArmorView implements View {
     return isStale;
   }
 
-  /** From how far a length fills this share of the picture's width. */
+  /** Returns the distance at which a length fills this share of the viewport's width. */
   #distanceToFit(lengthM: number, share: number): number {
     return lengthM / share / (2 * Math.tan(degToRad(this.camera.fov / 2)) * this.camera.aspect);
   }

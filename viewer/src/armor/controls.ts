@@ -47,7 +47,9 @@ export interface InspectorActions {
   togglePaint(): void;
 }
 
-/** The inspector's form. It keeps no state: it shows an Inspection, and asks for changes. */
+/**
+ * The inspector's form. It has no state of its own: it shows an Inspection and requests changes.
+ */
 export class Controls {
   readonly element: HTMLElement;
   readonly #ship = el("select", { ariaLabel: "Ship" });
@@ -117,7 +119,7 @@ export class Controls {
     );
   }
 
-  /** One line for each name, thickest first. */
+  /** Lists one line for each plate name, thickest first. */
   listPlates(plates: v1.Plate[]): void {
     const spans = new Map<string, { minMm: number; maxMm: number }>();
     for (const { name, thicknessMm } of [...plates].sort((a, b) => b.thicknessMm - a.thicknessMm)) {

@@ -1,4 +1,4 @@
-// All that the inspector shows follows from an Inspection, and that is kept in the address.
+// An Inspection is the inspector's whole state, and is stored in the address.
 import type { v1 } from "@broadside/client";
 import { MathUtils, Vector3 } from "three";
 
@@ -14,18 +14,18 @@ export interface Inspection {
   angleDeg: number;
   /** If absent, the camera shows the whole ship from the gun's side. */
   camera?: CameraPose;
-  /** In the ship's frame. There is no shot without it. */
+  /** The aim point in the ship's frame. No shot is shown without it. */
   aimM?: Vector3;
   isPainted: boolean;
   isXray: boolean;
-  /** The names of plates. */
+  /** The names of the hidden plates. */
   hidden: string[];
   cut?: Cut;
 }
 
 export const RANGE_M = { min: 100, max: 45_000, usual: 15_000 } as const;
 
-/** The same direction, from -180 to 180. */
+/** Wraps an angle into the range from -180 to 180. */
 export const wrapDeg = (deg: number): number =>
   Math.abs(deg) <= 180 ? deg : MathUtils.euclideanModulo(deg + 180, 360) - 180;
 
@@ -39,7 +39,10 @@ function readCamera(text: string | null): CameraPose | undefined {
 const cameraText = ({ bearingDeg, downDeg, distanceM, atM }: CameraPose): string =>
   [bearingDeg, downDeg, distanceM, ...atM].map((number) => Number(number.toFixed(2))).join();
 
-/** Names are kept even if the server lacks them: another shot must not pass for the shared one. */
+/**
+ * Unknown names are kept, so that the user sees a refusal and not a shot that differs from the
+ * shared one.
+ */
 export function readInspection(params: URLSearchParams, content: v1.Content): Inspection {
   const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
   const longest = [...armed].sort((a, b) => (b.shipMaxM?.z ?? 0) - (a.shipMaxM?.z ?? 0))[0];
@@ -95,7 +98,7 @@ export function engagementOf(inspection: Inspection): Omit<v1.Engagement, "$type
 const quoteForShell = (word: string): string =>
   /^[\w.,-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 
-/** The command that gives the same figures. */
+/** Returns the `broadside shot` command that gives the same figures. */
 export function commandOf(
   { ship, shell, rules, rangeM, angleDeg }: Inspection,
   aimM: Vector3,

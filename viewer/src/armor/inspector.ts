@@ -105,7 +105,7 @@ class Inspector implements InspectorActions {
     this.change({ angleDeg: wrapDeg(angleDeg), camera: this.state.camera && this.#armorView.pose });
   }
 
-  /** From another side, it paints anew. */
+  /** Toggles the painting. If the camera has moved to another side, it repaints from there. */
   togglePaint(): void {
     const angleDeg = this.#cameraDeg;
     const isPainted = !this.state.isPainted || angleDeg !== Math.round(this.state.angleDeg);
@@ -134,7 +134,7 @@ class Inspector implements InspectorActions {
     this.change({ camera: undefined });
   }
 
-  /** Does a job again if what it depends on has changed. A refusal costs only that job. */
+  /** Runs a job again if its inputs have changed. A refusal is shown and ends only that job. */
   #rerunIfChanged(
     name: "address" | "ship" | "shot" | "paint",
     inputs: unknown,
@@ -218,7 +218,11 @@ class Inspector implements InspectorActions {
       ),
       button("Fire from the camera's side", () => this.change({ angleDeg: this.#cameraDeg })),
       shotReport(trace),
-      el("p", "dim small", "Unless this server has content or constants of its own, that is:"),
+      el(
+        "p",
+        "dim small",
+        "This command gives the same result, unless the server has its own content or constants:",
+      ),
       el("code", "command", commandOf(state, state.aimM)),
     );
   }
@@ -241,7 +245,7 @@ class Inspector implements InspectorActions {
   }
 }
 
-/** The armor inspector. */
+/** Shows the armor inspector. */
 export async function inspect(page: Page, params: URLSearchParams): Promise<void> {
   // Opening the screen again loads the new content, and the address keeps the view.
   const onContentChange = (): void => {

@@ -11,7 +11,7 @@ export function thicknessLegend(): HTMLElement {
   return el("div", "thicknesses", el("h2", {}, "Thickness, mm"), bar, ticks);
 }
 
-/** With each outcome's share of the shots that met the ship. */
+/** Lists each outcome with its share of the shots that hit the ship. */
 export function outcomeLegend({ counts, painted, cells }: Painting, angleDeg: number): HTMLElement {
   const hits = [...counts.values()].reduce((sum, count) => sum + count, 0);
   const entries = [...OUTCOMES].map(([outcome, { name, color }]) => {

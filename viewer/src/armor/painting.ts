@@ -5,10 +5,10 @@ import { OUTCOMES } from "../page/palette.js";
 import type { Scope } from "../page/scope.js";
 import { vector } from "../scene/ship_asset.js";
 
-/** What shots at all of a ship come to, as a slide to project on it along the shell's path. */
+/** The outcomes of a grid of shots, as a texture to project on the ship along the shell's path. */
 export class Painting {
   readonly texture: DataTexture;
-  /** From the ship's frame to the texture's. */
+  /** Transforms the ship's frame to texture coordinates. */
   readonly textureFromShip: Matrix4;
   readonly counts = new Map<v1.ShotOutcome, number>();
   readonly cells: number;
@@ -41,7 +41,7 @@ export class Painting {
   }
 }
 
-/** Asks for one page after another, until the painting is whole or the scope closes. */
+/** Requests pages until the painting is complete or the scope closes. */
 export async function paint(
   client: Client,
   engagement: Omit<v1.Engagement, "$typeName">,

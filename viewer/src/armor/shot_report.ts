@@ -1,4 +1,4 @@
-// A shell's events in words. It sums up what the server said, and decides nothing.
+// Describes a shell's events in words. Every verdict comes from the server.
 import { v1 } from "@broadside/client";
 
 import { el, swatch, type Child } from "../page/dom.js";
@@ -27,9 +27,9 @@ const BY_PLATE = new Map([
 const REASONS = new Map([
   [v1.PlateReason.OVERMATCHED, "The shell overmatches the plate."],
   [v1.PlateReason.TOO_THICK, "The plate is too thick for it."],
-  [v1.PlateReason.TOO_OBLIQUE, "It came in at too flat an angle."],
-  [v1.PlateReason.NO_ROOM_TO_TURN, "It had no room to turn."],
-  [v1.PlateReason.TOO_MANY_RICOCHETS, "It had bounced too often."],
+  [v1.PlateReason.TOO_OBLIQUE, "It hit at too shallow an angle."],
+  [v1.PlateReason.NO_ROOM_TO_TURN, "It had no room to ricochet."],
+  [v1.PlateReason.TOO_MANY_RICOCHETS, "It had reached the limit of ricochets."],
 ]);
 
 const MISS: Outcome = { name: "Miss", color: "transparent" };
@@ -44,7 +44,7 @@ export function outcomeOf(events: v1.Event[]): Outcome {
   return OUTCOMES.get(outcome) ?? MISS;
 }
 
-/** The outcome, and the damage if there was any. */
+/** Shows the outcome and the total damage. */
 export function verdict(events: v1.Event[]): HTMLElement {
   const { name, color } = outcomeOf(events);
   const amount = damagesOf(events).reduce((sum, damage) => sum + damage.amount, 0);
@@ -112,7 +112,7 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
   }
 }
 
-/** Its plates are numbered as they are in the picture. */
+/** Lists a shell's steps. Plates have the same numbers as their labels in the 3D view. */
 export function shotReport({ steps }: Trace): HTMLElement {
   const items = steps.map((step) => {
     const { kind } = step.event;

@@ -3,25 +3,26 @@ import { Vector3 } from "three";
 
 import { vector } from "../scene/ship_asset.js";
 
-/** One thing that a shell did. Its points are in the ship's frame. */
+/** One event of a shell, with its points in the ship's frame. */
 export interface Step {
   event: v1.Event;
-  /** The server's words, or empty. */
+  /** The server's explanation, or empty. */
   why: string;
   pointM?: Vector3;
   fragmentEndsM: Vector3[];
 }
 
-/** A shell's way through a ship. */
+/** A shell's path through a ship. */
 export interface Trace {
-  /** The unit vector along which it comes to its first point, or zero if that is unknown. */
+  /** The shell's unit direction as it reaches its first point, or zero if that is unknown. */
   approach: Vector3;
   steps: Step[];
 }
 
 /**
- * The poses of a live ship are interpolated, so they are good only to a few decimeters. Its plate
- * hits are exact, and so each other point is placed from the hit before it.
+ * Converts a shell's events to the ship's frame. Interpolated poses are accurate only to a few
+ * decimeters, while plate hits are exact, so each other point is corrected by the error at the
+ * preceding hit.
  */
 export function traceThrough(
   shipId: number | undefined,

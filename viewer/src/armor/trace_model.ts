@@ -16,7 +16,7 @@ const LEG_S = 0.35;
 const BURST_S = 0.5;
 const LABEL_PX = 26;
 
-/** Lines of one width on the screen, which show through everything and can grow. */
+/** Animated line segments of constant screen width, drawn over everything else. */
 class GrowingLines {
   readonly line: LineSegments2;
 
@@ -32,7 +32,7 @@ class GrowingLines {
     this.line.renderOrder = 1;
   }
 
-  /** `shareOf` says how much there is of each segment. Those that have begun come first. */
+  /** `shareOf` gives the visible share of each segment. Visible segments must come first. */
   grow(shareOf: (segment: number) => number): void {
     const { geometry } = this.line;
     const [starts, ends] = [
@@ -57,7 +57,7 @@ interface Mark {
   fromS: number;
 }
 
-/** A shell's path, which is drawn leg by leg, with a label at each plate and then the burst. */
+/** Animates a shell's path segment by segment, with a label at each plate, and then the burst. */
 export class TraceModel {
   readonly group = new Group();
   readonly element = el("div", "marks");
@@ -92,7 +92,7 @@ export class TraceModel {
     ];
     this.#fragments = new GrowingLines(fragments, "#ff9a3c", 1.4);
     this.group.add(...[this.#fragments, ...this.#path].map(({ line }) => line));
-    // The first label lies on top, where the stems of the later ones pass behind it.
+    // The order is reversed so that the stems of later labels pass behind the earlier labels.
     this.element.append(...this.#marks.map(({ element }) => element).reverse());
   }
 
@@ -100,7 +100,7 @@ export class TraceModel {
     this.#ageS = 0;
   }
 
-  /** Returns whether it is still growing. */
+  /** Returns whether the animation is still running. */
   update(elapsedS: number, camera: PerspectiveCamera): boolean {
     const pathS = LEG_S * this.#legs.length;
     const isGrowing = this.#ageS <= pathS + BURST_S;
@@ -108,7 +108,7 @@ export class TraceModel {
     for (const lines of this.#path) lines.grow((leg) => this.#ageS / LEG_S - leg);
     this.#fragments.grow(() => (this.#ageS - pathS) / BURST_S);
 
-    // Each label stands higher than the one before, however close their plates are.
+    // Each label is placed above the previous one, so that labels of nearby plates do not overlap.
     let topPx = Infinity;
     const stackPx = LABEL_PX * this.#marks.filter(({ label }) => label).length;
     for (const { element, label, pointM, fromS } of this.#marks) {

@@ -31,11 +31,11 @@ export interface MatchSource {
   readonly settings?: v1.MatchSettings;
   /** 0 for a live match. */
   readonly recordedMatchId: number;
-  /** The moment to show now, given how long ago the last was shown. */
+  /** Returns the match time to show, given the real time since the last frame. */
   advance(elapsedS: number): number;
 }
 
-/** A battle, and the panels round it. */
+/** The 3D view of a battle, with its panels. */
 export class BattleView implements View {
   readonly surface = el("div", "surface");
   readonly viewport = el("div", "viewport", this.surface);
@@ -46,7 +46,7 @@ export class BattleView implements View {
   readonly #feed: Feed;
   readonly battleScene: BattleScene;
   moment: Moment;
-  /** Is called for each picture, once the camera is in place. */
+  /** Called for each frame, after the camera has moved. */
   onFrame?: (elapsedS: number) => void;
   readonly #roster = new Roster((shipId) => this.follow(shipId));
   readonly #score = new ScoreBar();
@@ -117,7 +117,7 @@ export class BattleView implements View {
     return this.chase.camera;
   }
 
-  /** Whether the hit camera is shown in its place. */
+  /** Whether the hit camera is shown instead of this view. */
   get isCovered(): boolean {
     return this.element.hidden;
   }
@@ -126,7 +126,9 @@ export class BattleView implements View {
     this.#followed = { shipId, isFramed: false, wasAfloat: false };
   }
 
-  /** Follows the user's own ship, and while the scope lasts leaves the left button to its guns. */
+  /**
+   * Follows the user's ship, and reserves the left mouse button for firing until the scope closes.
+   */
   command(shipId: number, scope: Scope): void {
     this.#ownId = shipId;
     this.follow(shipId);
@@ -156,7 +158,10 @@ export class BattleView implements View {
     };
   }
 
-  /** When its ship has gone down or out of sight, it follows the largest of that team that is left. */
+  /**
+   * Moves the camera. If the followed ship sinks or is lost from sight, it follows that team's
+   * largest remaining ship.
+   */
   #chase(moment: Moment): void {
     let ship = moment.ships.get(this.#followed.shipId);
     const isGone = ship && this.#followed.wasAfloat && sunkForS(moment, ship) > 0.7 * SINKING_S;
@@ -182,7 +187,10 @@ export class BattleView implements View {
     this.chase.update();
   }
 
-  /** A captain looks straight at the foe. Others stand off the keel's line, to see the ship too. */
+  /**
+   * Points the camera at the enemy. For a ship that is not the user's, it also moves off the
+   * centerline to show the ship's side.
+   */
   #frame(moment: Moment, ship: Ship, lengthM: number): void {
     const toEnemies = this.#towardEnemies(moment, ship);
     this.chase.frame(toEnemies, lengthM);
@@ -192,7 +200,10 @@ export class BattleView implements View {
     this.chase.orbit((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
   }
 
-  /** Toward the middle of the other teams, or of the sea if none of them is in sight. */
+  /**
+   * Returns the direction to the center of the visible enemies, or to the map's center if there are
+   * none.
+   */
   #towardEnemies({ timeline, ships }: Moment, own: Ship): Vector3 {
     const teamOf = ({ state }: Ship): number | undefined => timeline.roster.get(state.shipId)?.team;
     const enemies = [...ships.values()].filter(

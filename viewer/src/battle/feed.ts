@@ -8,7 +8,7 @@ import type { ShipAssetCache } from "../scene/ship_asset_cache.js";
 import { HitLog, type Hit, type LogEntry } from "./hit_log.js";
 import { shipName, teamMark } from "./labels.js";
 
-/** The feed shows the latest so many of all ships' hits, and every hit of one ship. */
+/** The limit on lines for all ships together. A single ship's hits are not limited. */
 const LINES_MAX = 100;
 
 export function attackerAndTarget(
@@ -27,7 +27,10 @@ export function attackerAndTarget(
   );
 }
 
-/** Hits and sinkings, newest first. It stands still under the pointer, so that one can be clicked. */
+/**
+ * Lists hits and sinkings, newest first. It pauses under the pointer, so that a line can be
+ * clicked.
+ */
 export class Feed {
   readonly log: HitLog;
   readonly #list = el("ol");
@@ -78,7 +81,7 @@ export class Feed {
     this.#empty.hidden = entries.length > 0;
   }
 
-  /** A hit's line is written again when its shell has done more. */
+  /** Returns an entry's line, which is rebuilt when its shell has new events. */
   #lineOf(entry: LogEntry): HTMLElement {
     const eventCount = "hit" in entry ? entry.hit.events.length : 0;
     const line = this.#lines.get(entry);

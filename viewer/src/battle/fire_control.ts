@@ -17,7 +17,7 @@ const AIM_HEIGHT_M = 2;
 const ZOOM_TARGET_HEIGHT_M = 30;
 const REFUSAL_SHOWN_MS = 1200;
 
-/** One of a battery's shells. */
+/** A battery with one of its shell types. */
 export interface Weapon {
   battery: number;
   shellType: string;
@@ -27,8 +27,8 @@ export interface Weapon {
 const toPoint = ({ x, y, z }: Vector3): { x: number; y: number; z: number } => ({ x, y, z });
 
 /**
- * Lays the guns where the pointer is. Far off, a pixel of sea is hundreds of meters, so near a foe
- * the pointer locks on it, and the server works out the lead.
+ * Aims the guns at the pointer. At long range one pixel covers hundreds of meters of sea, so the
+ * pointer locks on a nearby enemy and the server computes the lead.
  */
 export class FireControl {
   readonly #range = el("span");
@@ -50,7 +50,9 @@ export class FireControl {
     this.#leadQueries = new LatestJobRunner(page);
   }
 
-  /** For each picture. The glass stays on a target, wherever the pointer goes. */
+  /**
+   * Call for each frame. While zoomed in, the lock stays on its target wherever the pointer goes.
+   */
   updateReticle(own: Ship, { rangeMaxM }: Weapon, isZooming: boolean): void {
     const { camera, chase, moment, surface } = this.view;
     if (!this.pointer) return placeAt(this.#reticle, undefined);
@@ -80,7 +82,7 @@ export class FireControl {
     );
   }
 
-  /** Trains the battery, and fires what it can if the trigger is held. */
+  /** Sends an `aim` order, or a `fire` order if the trigger is held. */
   sendAim(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
     if (!this.aimM) return;
     this.#askForLead(own, shellType);
@@ -113,7 +115,7 @@ export class FireControl {
     return nearest.ship;
   }
 
-  // The picture is of the past, and the shot is of the present.
+  // The view lags the server, so the target is extrapolated to the current match time.
   #askForLead(own: Ship, shellType: string): void {
     const target = this.#target;
     if (!target) return;

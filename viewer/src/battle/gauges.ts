@@ -10,7 +10,7 @@ import { leaveSeat } from "./seat.js";
 
 const MPS_PER_KNOT = 1852 / 3600;
 
-/** As drawn, a turret lags the server's by a moment. */
+/** A turret as drawn lags the server's, so its bearing is compared with this tolerance. */
 const BEARING_SLACK_DEG = 4;
 
 const KEYS = [
@@ -18,7 +18,7 @@ const KEYS = [
   ["A D", "rudder"],
   ["Click", "fire"],
   ["Z", "zoom on target"],
-  ["Q E", "look round"],
+  ["Q E", "look around"],
 ] as const;
 
 export interface HelmActions {
@@ -36,7 +36,7 @@ function bears(turret: v1.Turret, turnDeg: number, ship: Ship, aimM: Vector3 | u
   return Math.abs(MathUtils.euclideanModulo(offDeg + 180, 360) - 180) < BEARING_SLACK_DEG;
 }
 
-/** What a captain reads: speed, helm, hit points, shells and turrets. */
+/** The player's panel: speed, throttle, rudder, hit points, shells and turrets. */
 export class Gauges {
   readonly element: HTMLElement;
   readonly #speed = el("b", "speed");

@@ -19,7 +19,7 @@ const ALIASES = new Map([
   ["ArrowRight", "KeyD"],
 ]);
 
-/** Turns the keyboard and the mouse into orders. Keys go by their place, whatever the layout. */
+/** Turns keyboard and mouse input into orders. Keys are matched by position, in any layout. */
 export class HelmInput implements HelmActions {
   readonly #fireControl: FireControl;
   readonly #gauges?: Gauges;
@@ -117,7 +117,7 @@ export class HelmInput implements HelmActions {
     if (this.#held.delete(code) && /^Key[AD]$/.test(code)) this.#steer();
   }
 
-  /** 1 if only the first is held, and -1 if only the second is. */
+  /** Returns 1 if only the first key is held, -1 if only the second is, and otherwise 0. */
   #axis(plus: string, minus: string): number {
     return Number(this.#held.has(plus)) - Number(this.#held.has(minus));
   }
@@ -138,9 +138,9 @@ export class HelmInput implements HelmActions {
       this.#fireControl.updateReticle(this.#own, this.#weapon, this.#held.has("KeyZ"));
   }
 
-  // It lays the guns only on fresh news, so that no stale orders pile up while the link is down.
+  // It aims only after a new snapshot, so that stale orders do not queue up during a disconnection.
   #update(): void {
-    // While it was down, a bot may have had the helm.
+    // A bot may have steered the ship during a disconnection.
     if (this.#joined !== this.match.joined) this.#steer();
     this.#joined = this.match.joined;
     if (this.#own && this.#weapon)

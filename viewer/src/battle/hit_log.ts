@@ -16,19 +16,19 @@ export class Hit {
     readonly flight: Flight | undefined,
   ) {}
 
-  /** 0 if it is unknown. */
+  /** The ship that fired, or 0 if it is unknown. */
   get shooterId(): number {
     return this.flight?.fired.shipId || (damagesOf(this.events)[0]?.attackerId ?? 0);
   }
 
-  /** Undefined if the muzzle is unknown. */
+  /** The distance from the muzzle, or undefined if the muzzle is unknown. */
   get rangeM(): number | undefined {
     const pointM = plateHitsOf(this.events)[0]?.pointM ?? this.pose?.positionM;
     if (!this.flight?.fired.shipId || !pointM) return undefined;
     return vector(pointM).sub(vector(this.flight.fired.fromM)).setY(0).length();
   }
 
-  /** The target when it was hit, unless it was in no snapshot. */
+  /** The target's pose at the hit, or undefined if the target was in no snapshot. */
   get pose(): Ship | undefined {
     return this.#poses.values().next().value;
   }

@@ -18,7 +18,7 @@ export function teamMark(team: number | undefined): HTMLElement {
   );
 }
 
-/** `bdi` keeps a name in right-to-left script from turning the words round it. */
+/** `bdi` stops a name in right-to-left script from reordering the text around it. */
 export function shipName(joined: v1.ShipJoined | undefined): HTMLElement {
   const name = joined
     ? joined.playerName || `${title(joined.shipClass)} ${joined.shipId}`

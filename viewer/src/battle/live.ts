@@ -3,19 +3,22 @@ import type { Client, Match, MatchOptions } from "@broadside/client";
 import type { Page } from "../page/page.js";
 import { BattleView, type MatchSource } from "./battle_view.js";
 
-/** So many flushes behind the server, there is nearly always a snapshot on either side. */
+/**
+ * The view lags the server by this many flushes, so that it nearly always has two snapshots to
+ * interpolate.
+ */
 const FLUSHES_BEHIND = 2.5;
 const CHECK_PERIOD_S = 0.2;
 
 /** A hidden tab's timers may run only once a minute, and the feed must not miss events meanwhile. */
 export const LIVE_OPTIONS: MatchOptions = { keepS: 90 };
 
-/** A running match, shown a little in the past. While no news comes, it stands still. */
+/** Shows a running match with a short delay. Time stops while no snapshots arrive. */
 function liveSource(client: Client, match: Match): MatchSource {
   const { timeline, content, joined } = match;
   const behindS = FLUSHES_BEHIND / client.welcome.flushHz;
   let shownS = 0;
-  // After the end its own clock runs on, so that the last ship is seen to sink.
+  // After the match ends, time keeps running so that the last sinking is shown.
   const advance = (elapsedS: number): number => {
     const nowS = Math.min(match.timeS() - behindS, timeline.endS + behindS);
     shownS = Math.max(nowS, timeline.startS, timeline.ending ? shownS + elapsedS : 0);
@@ -25,8 +28,8 @@ function liveSource(client: Client, match: Match): MatchSource {
 }
 
 /**
- * Returns when the match is over, and leaves the view up. A client that had to begin afresh may have
- * come back to other ships and another map, so it gets a new view.
+ * Shows a live match, and returns its view, still open, when the match is over. A resume with a new
+ * timeline gets a new view, because the ships and the map may have changed.
  */
 export async function showLive(
   page: Page,

@@ -10,7 +10,7 @@ const SIDE = 216;
 const SHARPNESS = 2;
 const CLICK_REACH = 14;
 
-/** The whole sea from above, with the ships in sight, the shells, and where the camera looks. */
+/** A top-down map of the visible ships, the shells and the camera's field of view. */
 export class Minimap {
   readonly element = el("canvas", {
     className: "panel minimap",

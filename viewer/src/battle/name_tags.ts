@@ -9,7 +9,10 @@ import { healthOf, type ShipStatus } from "./roster.js";
 
 const TAG_PX = { width: 64, height: 30 };
 
-/** A label over each ship afloat. Where a nearer one is in the way, it is only its team's mark. */
+/**
+ * Draws a name over each ship afloat. A tag that would overlap a nearer one shows only its team's
+ * mark.
+ */
 export class NameTags {
   readonly element = el("div", { className: "marks", ariaHidden: "true" });
   readonly #tags = new WeakMap<v1.ShipJoined, HTMLElement>();

@@ -5,7 +5,7 @@ import { title, integerText } from "../page/format.js";
 import { sunkForS, type Moment } from "../scene/battle_scene.js";
 import { inTeamColor, shipName, teamMark } from "./labels.js";
 
-/** What is known of a ship's state. Out of sight, that is what was last seen. */
+/** A ship's status. For a ship that is out of sight, it is the last one seen. */
 export interface ShipStatus {
   joined: v1.ShipJoined;
   hitPoints: number;
@@ -38,7 +38,7 @@ interface Line {
   figure: HTMLElement;
 }
 
-/** Every ship with its hit points. A click follows it. */
+/** Lists every ship with its hit points. A click follows that ship. */
 export class Roster {
   readonly element = el("aside", { className: "panel roster", ariaLabel: "Ships" });
   readonly #lines = new WeakMap<v1.ShipJoined, Line>();

@@ -8,12 +8,12 @@ import type { ShipStatus } from "./roster.js";
 
 const END_REASON_TEXTS = new Map([
   [v1.MatchEndReason.SUNK, "A team has no ship afloat."],
-  [v1.MatchEndReason.ABANDONED, "Its players had left."],
+  [v1.MatchEndReason.ABANDONED, "All players left."],
   [v1.MatchEndReason.TIME, "Time ran out."],
-  [v1.MatchEndReason.DIRECTOR, "Its director ended it."],
+  [v1.MatchEndReason.DIRECTOR, "The director ended the match."],
 ]);
 
-/** The clock, between each team's ships afloat and its share of its hit points. */
+/** Shows the clock, and each team's number of ships afloat and share of hit points. */
 export class ScoreBar {
   readonly #clock = el("b", { className: "clock", role: "timer" });
   readonly #limit = el("span", "dim limit");

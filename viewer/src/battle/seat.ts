@@ -31,7 +31,7 @@ export const resumeKey = (): Uint8Array =>
 
 export const keepResumeKey = (key: Uint8Array): void => store("resume_key", key.join());
 
-/** Leaves out what is empty or 0. */
+/** Returns a seat's address, without the keys that are empty or 0. */
 export function helmAddress({ ship, name, matchId }: Seat): string {
   const params = Object.entries({ ship, name, match: matchId ? `${matchId}` : "" });
   return addressOf("helm", new URLSearchParams(params.filter(([, value]) => value !== "")));

@@ -22,7 +22,7 @@ import {
 
 const CHECK_PERIOD_S = 0.25;
 
-/** Undefined if it is refused for one of these reasons. */
+/** Resolves with undefined if the request is refused for one of these reasons. */
 async function unlessRefused<T>(refusals: v1.Refusal[], work: Promise<T>): Promise<T | undefined> {
   try {
     return await work;
@@ -32,7 +32,10 @@ async function unlessRefused<T>(refusals: v1.Refusal[], work: Promise<T>): Promi
   }
 }
 
-/** In the named match, or else in a new one against bots, or if it may begin none, anywhere. */
+/**
+ * Joins the named match, or else creates one against bots. If that is not allowed, it joins any
+ * match.
+ */
 async function takeSeat(
   client: Client,
   { ship: shipClass, matchId: namedId }: Seat,
@@ -63,7 +66,9 @@ function nextStepButtons(seat: Seat): HTMLElement {
   );
 }
 
-/** Undefined while there is still a ship to command. */
+/**
+ * Returns the message for a player whose ship has sunk or whose match has ended, or else undefined.
+ */
 function finalMessage({ timeline, joined: { shipId } }: Match): Child[] | undefined {
   if (!timeline.shipAt(shipId, Infinity)?.state.sunk) return timeline.ending && [];
   const sunkAtS = timeline.sunkAtS.get(shipId) ?? 0;
@@ -82,7 +87,11 @@ function command(page: Page, client: Client, match: Match, view: BattleView, sea
   const afloat = page.child();
   view.command(shipId, afloat.scope);
   new HelmInput(afloat, client, match, view);
-  const waitingNotice = el("p", { className: "panel", hidden: true }, "Waiting for a foe to join");
+  const waitingNotice = el(
+    "p",
+    { className: "panel", hidden: true },
+    "Waiting for an enemy to join",
+  );
   view.overlay.append(waitingNotice);
   afloat.scope.every(CHECK_PERIOD_S, () => {
     const message = finalMessage(match);

@@ -19,12 +19,12 @@ const TRIES_MAX = 20;
 const WAITING_TEXTS = new Map<v1.Refusal, [heading: string, text: string]>([
   [
     v1.Refusal.NO_SUCH_MATCH,
-    ["No matches", "One shows here as soon as it begins. Or go to sea yourself."],
+    [
+      "No matches",
+      "A match is shown here as soon as it begins. You can also start one by taking the helm.",
+    ],
   ],
-  [
-    v1.Refusal.MATCH_FULL,
-    ["No room to watch", "Each match has all the spectators that it may have."],
-  ],
+  [v1.Refusal.MATCH_FULL, ["No room to watch", "Every match has reached its limit of spectators."]],
   [
     v1.Refusal.NOT_ALLOWED,
     [
@@ -38,7 +38,7 @@ const WAITING_TEXTS = new Map<v1.Refusal, [heading: string, text: string]>([
 
 const isWatchable = ({ allowsSpectators }: v1.MatchInfo): boolean => allowsSpectators;
 
-/** A choice of ship, and the button that goes to sea in it. */
+/** The form in which the user chooses a name and a ship, and takes the helm. */
 function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
   const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
   const largest = [...armed].sort((a, b) => b.hitPoints - a.hitPoints)[0];
@@ -70,7 +70,10 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
   );
 }
 
-/** The wanted match, or else the oldest that lets this client watch. If none does, why not. */
+/**
+ * Joins the wanted match, or else the oldest that this client may watch. Returns a refusal if there
+ * is none.
+ */
 async function joinAny(client: Client, wantedId: number): Promise<Match | v1.Refusal> {
   const isWanted = ({ matchId }: v1.MatchInfo): number => Number(matchId === wantedId);
   const running = await client.listMatches();

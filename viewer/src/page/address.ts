@@ -1,4 +1,4 @@
-// What follows the # says which screen is shown, and how: "#/armor?ship=iowa".
+// The URL's fragment selects the screen and its parameters, as in "#/armor?ship=iowa".
 import type { Scope } from "./scope.js";
 
 export interface Route {
@@ -16,13 +16,13 @@ export function addressOf(path: string, params: URLSearchParams | Record<string,
   return query ? `#/${path}?${query}` : `#/${path}`;
 }
 
-/** Opens a screen, afresh even if it is the one that is open. */
+/** Opens a screen, or reopens it if it is the current one. */
 export function go(address: string): void {
   if (address === location.hash) dispatchEvent(new HashChangeEvent("hashchange"));
   else location.hash = address;
 }
 
-/** The screen stays as it is, and the history gets no entry. */
+/** Changes the address without reopening the screen or adding a history entry. */
 export function rewriteAddress(address: string): void {
   if (address !== location.hash) history.replaceState(null, "", address);
 }
@@ -44,12 +44,12 @@ export function closeOnBack(scope: Scope): () => void {
 export const matchingName = (name: string, names: readonly string[]): string =>
   names.find((one) => one.toLowerCase() === name.toLowerCase()) ?? name;
 
-/** Undefined unless the text is a finite number. */
+/** Parses a finite number, or returns undefined. */
 export function numberIn(text: string | null | undefined): number | undefined {
   return text?.trim() && Number.isFinite(Number(text)) ? Number(text) : undefined;
 }
 
-/** A match's id, or 0 if the address has none that can be one. */
+/** Returns the address's match id, or 0 if it has no valid one. */
 export function matchIdIn(params: URLSearchParams): number {
   const id = numberIn(params.get("match")) ?? 0;
   return id === id >>> 0 ? id : 0;

@@ -15,22 +15,22 @@ import {
 import { el, mount } from "./dom.js";
 import type { Scope } from "./scope.js";
 
-/** A picture, and the elements that lie over it. */
+/** A 3D scene with its camera and its HTML elements. */
 export interface View {
   element: HTMLElement;
   /** The part of `element` that the canvas fills. */
   viewport: HTMLElement;
   scene: Scene;
   camera: PerspectiveCamera;
-  /** Returns false if the last picture still holds. */
+  /** Returns whether the scene must be drawn again. */
   update(elapsedS: number): boolean;
 }
 
-/** If frames take longer than this for a while, the picture gives up its extra sharpness. */
+/** If frames keep taking longer than this, the pixel ratio is lowered to 1. */
 const SLOW_FRAME_S = 1 / 25;
 const SLOW_FRAMES_MAX = 20;
 
-/** The one canvas. It draws the newest of the views that are shown. */
+/** Owns the page's only canvas, and draws the most recently shown view on it. */
 export class CanvasHost {
   readonly #views: View[] = [];
   #lastMs = 0;
@@ -38,7 +38,7 @@ export class CanvasHost {
   #isStale = true;
   #size: [number, number] = [1, 1];
 
-  /** Undefined if the browser has no WebGL 2. */
+  /** Returns undefined if the browser has no WebGL 2. */
   static open(): CanvasHost | undefined {
     const canvas = el("canvas", { id: "picture" });
     const context = canvas.getContext("webgl2", { alpha: false, antialias: true });
@@ -98,7 +98,9 @@ export class CanvasHost {
   }
 }
 
-/** Frees what the GPU holds for an object and its children. It is loaded again if it is drawn. */
+/**
+ * Frees the GPU resources of an object and its children. They are uploaded again if it is drawn.
+ */
 export function dispose(root: Object3D): void {
   root.traverse((object) => {
     if (!(object instanceof Mesh || object instanceof Line)) return;
@@ -116,7 +118,7 @@ export interface ScreenPoint {
   y: number;
 }
 
-/** Where a point is drawn, in pixels from the element's corner; undefined if it is out of sight. */
+/** Projects a point to pixels from the element's corner. Returns undefined if it is off screen. */
 export function screenPointOf(
   point: Vector3,
   camera: PerspectiveCamera,

@@ -1,6 +1,6 @@
 import type { Scope } from "./scope.js";
 
-/** A string is always text. What is false or undefined is left out. */
+/** A string is inserted as text, never as markup. False and undefined are skipped. */
 export type Child = Node | string | false | undefined;
 
 type Tag = keyof HTMLElementTagNameMap;
@@ -8,7 +8,7 @@ type Tag = keyof HTMLElementTagNameMap;
 const present = (children: Child[]): (Node | string)[] =>
   children.filter((child) => child !== false && child !== undefined);
 
-/** A new element, with either its classes or any of its properties. */
+/** Creates an element, given either its class names or its properties. */
 export function el<Name extends Tag>(
   tag: Name,
   props: string | Partial<HTMLElementTagNameMap[Name]> = {},
@@ -24,7 +24,7 @@ export function fill(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...present(children));
 }
 
-/** Leaves the page alone if these are its children already, so that none loses a click. */
+/** Replaces the children only if they differ, so that a click in progress is not lost. */
 export function setChildren(parent: Element, children: Element[]): void {
   const isSame =
     children.length === parent.children.length &&
@@ -36,7 +36,7 @@ export function setText(element: Element, text: string): void {
   if (element.textContent !== text) element.textContent = text;
 }
 
-/** Puts an element below the header, over the picture, until the scope closes. */
+/** Adds an element to the page's main area until the scope closes. */
 export function mount(element: Element, scope: Scope): void {
   document.querySelector("main")?.append(element);
   scope.defer(() => element.remove());
@@ -74,7 +74,10 @@ export function setShare(element: HTMLElement, share: number): void {
   element.style.setProperty("--share", Math.min(Math.max(share, 0), 1).toFixed(3));
 }
 
-/** A control in here that is worked with the mouse hands the keyboard back to the picture. */
+/**
+ * Removes the focus from a control after it is used with the mouse, so that shortcut keys keep
+ * working.
+ */
 export function blurAfterPointerUse(parent: HTMLElement): void {
   let isByPointer = false;
   const release = ({ type, target }: Event): void => {
@@ -92,7 +95,7 @@ export function blurAfterPointerUse(parent: HTMLElement): void {
   parent.addEventListener("change", release);
 }
 
-/** Whether a key is meant for a form or for the browser, and not for the picture. */
+/** Whether a key press is for a form control or the browser, and so is not a shortcut. */
 export function isTyping({ target, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
   const isInForm = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
   return isInForm || ctrlKey || metaKey || altKey;

@@ -10,13 +10,13 @@ export function showNoWebGl(scope: Scope): void {
   showNotice(
     scope,
     "This browser has no WebGL 2",
-    el("p", {}, "The viewer draws with it. Turn on hardware acceleration, or try another browser."),
+    el("p", {}, "The viewer needs it. Turn on hardware acceleration, or try another browser."),
     el(
       "p",
       {},
       "The server is not affected, and ",
       el("code", {}, "broadside shot"),
-      " needs none.",
+      " works without it.",
     ),
   );
 }
@@ -53,7 +53,7 @@ export function tokenForm(retry: () => void): HTMLElement {
   );
 }
 
-/** Says why a screen cannot go on, and offers what may help. */
+/** Shows why a screen failed, with a retry button or a token form. */
 export function showFailure(error: unknown, scope: Scope, retry: () => void): void {
   const again = button("Try again", retry, "primary");
   if (error instanceof ConnectionLost && error.reason === v1.CloseReason.BAD_TOKEN) {

@@ -1,6 +1,9 @@
 import { v1 } from "@broadside/client";
 
-/** "TOO_THICK" and "aft_engine_room" as words. A value that is newer than the viewer has no name. */
+/**
+ * Turns "TOO_THICK" or "aft_engine_room" into words. An enum value newer than the viewer is
+ * "unknown".
+ */
 export const humanize = (name: string | undefined): string =>
   (name ?? "unknown").replaceAll("_", " ").toLowerCase();
 
@@ -8,12 +11,12 @@ export const capitalize = (text: string): string => text.charAt(0).toUpperCase()
 
 export const sentence = (text: string): string => capitalize(text).replace(/\.?$/, ".");
 
-/** The name of a ship class, a map or a ruleset. */
+/** Formats the name of a ship class, a map or a ruleset. */
 export const title = (name: string): string => capitalize(name.replaceAll("_", " "));
 
 export const integerText = (value: number): string => Math.round(value).toLocaleString("en-US");
 
-/** With one decimal, unless that is 0. */
+/** Formats a number with one decimal, which is left out if it is 0. */
 export const tenthsText = (value: number): string => String(Number(value.toFixed(1)));
 
 export const kilometers = (m: number): string => `${(m / 1000).toFixed(1)} km`;
@@ -41,7 +44,7 @@ const REFUSALS = new Map([
   [v1.Refusal.MATCH_FULL, "That match is full."],
   [v1.Refusal.SERVER_FULL, "The server has no room for another match."],
   [v1.Refusal.OUT_OF_RANGE, "Out of range."],
-  [v1.Refusal.NOT_ON_TARGET, "No loaded turret bears yet."],
+  [v1.Refusal.NOT_ON_TARGET, "No loaded turret is on target yet."],
   [v1.Refusal.OUT_OF_ACTION, "The turrets are out of action."],
   [v1.Refusal.TOO_MANY_RESUMES, "You have rejoined too often. Try again in a minute."],
   [v1.Refusal.NOT_ALLOWED, "The token, or the server's config, does not allow this."],

@@ -2,8 +2,9 @@ import type { Page } from "./page.js";
 import type { Scope } from "./scope.js";
 
 /**
- * Runs one job at a time, and of those that wait only the newest: a slider or a pointer then asks
- * the server no faster than it answers. A job's scope closes as soon as there is a newer job.
+ * Runs one job at a time and keeps only the newest waiting job, so that a slider or the pointer
+ * sends queries no faster than the server answers. A job's scope closes as soon as a newer job is
+ * added.
  */
 export class LatestJobRunner {
   #waiting?: () => Promise<void>;

@@ -1,7 +1,7 @@
 import { el, mount, type Child } from "./dom.js";
 import type { Scope } from "./scope.js";
 
-/** A state that takes the place of the picture. Closing what it returns takes it away. */
+/** Shows a full-screen message until the returned scope is closed. */
 export function showNotice(parent: Scope, title: string, ...body: Child[]): Scope {
   const scope = parent.child();
   mount(

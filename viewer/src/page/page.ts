@@ -12,7 +12,7 @@ function showConnectionStatus(state: Status["state"], text: string): void {
   link.textContent = text;
 }
 
-/** What a screen, or a part of one, is given to work with. */
+/** The context of a screen or a part of one: the canvas, a lifetime and an error handler. */
 export class Page {
   constructor(
     readonly canvasHost: CanvasHost,
@@ -24,12 +24,15 @@ export class Page {
     return new Page(this.canvasHost, this.scope.child(), this.onFailure);
   }
 
-  /** If the work fails while the scope is open, the screen gives way to the reason. */
+  /**
+   * Runs work in the background. If it fails while the scope is open, the error replaces the
+   * screen.
+   */
   run(work: Promise<unknown>): void {
     work.catch((error: unknown) => this.#fail(error));
   }
 
-  /** A connection to the server that served the page. It gets back by itself after a drop. */
+  /** Connects to the server that served the page. The client reconnects by itself after a drop. */
   async connect(options: ClientOptions = {}): Promise<Client> {
     if (new TextEncoder().encode(token()).length > TOKEN_BYTES_MAX) {
       const detail = `that is too long to be a token, which has at most ${TOKEN_BYTES_MAX} bytes`;

@@ -1,5 +1,5 @@
-// The colors that mean something. Those of one table differ for every kind of color blindness, and
-// each also comes with a shape or a word.
+// The colors that carry meaning. Those of one table are distinct under every kind of color
+// blindness, and each also has a shape or a name.
 import { v1 } from "@broadside/client";
 
 export interface Team {
@@ -44,7 +44,7 @@ export const THICKNESS_STOPS: readonly { mm: number; rgb: Rgb }[] = [
   { mm: 500, rgb: [253, 231, 37] },
 ];
 
-/** From 0 to 255, in sRGB. Between two stops it goes by the logarithm. */
+/** Returns sRGB from 0 to 255, interpolated between stops by the logarithm of the thickness. */
 export function thicknessRgb(mm: number): Rgb {
   const next = THICKNESS_STOPS.findIndex((stop) => stop.mm > mm);
   const high = THICKNESS_STOPS.at(next);

@@ -21,7 +21,7 @@ export const screenPointOfEvent = ({ offsetX, offsetY }: MouseEvent): ScreenPoin
   y: offsetY,
 });
 
-/** A click that is not the end of a drag. */
+/** Calls `act` for a click that does not end a drag. */
 export function onTap(element: HTMLElement, act: (screenPoint: ScreenPoint) => void): void {
   let from: ScreenPoint = { x: 0, y: 0 };
   element.addEventListener("pointerdown", (event) => (from = screenPointOfEvent(event)));

@@ -1,4 +1,4 @@
-/** A lifetime: what is begun within it ends when it closes. */
+/** A lifetime. Listeners, timers and cleanups that are registered with it end when it closes. */
 export class Scope {
   readonly #controller = new AbortController();
 
@@ -15,13 +15,13 @@ export class Scope {
     this.#controller.abort();
   }
 
-  /** If it has closed already, this runs at once. */
+  /** Runs `cleanUp` when the scope closes, or at once if it has already closed. */
   defer(cleanUp: () => void): void {
     if (this.isClosed) cleanUp();
     else this.signal.addEventListener("abort", cleanUp, { once: true });
   }
 
-  /** One that can close sooner, but not later. */
+  /** Returns a scope that closes with this one, and can also be closed earlier. */
   child(): Scope {
     const child = new Scope();
     if (this.isClosed) child.close();

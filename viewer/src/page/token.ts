@@ -1,4 +1,5 @@
-// The join token lasts as long as the browser's tab. It never stays in the address, which is shared.
+// The join token lasts as long as the browser's tab. It is removed from the address, which may be
+// shared.
 import { addressOf, currentRoute, rewriteAddress } from "./address.js";
 import { load, store } from "./storage.js";
 

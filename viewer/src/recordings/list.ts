@@ -37,7 +37,7 @@ interface Listing {
   beforeMatchId: number;
 }
 
-/** Lists the newest recordings, down to this id, and on until the last page has any to show. */
+/** Lists the newest recordings down to this id, and continues past pages that have none to show. */
 async function listDownTo(client: Client, matchId: number): Promise<Listing> {
   const listing: Listing = { recordings: [], pageCount: 0, beforeMatchId: 0 };
   for await (const { recordings, beforeMatchId } of listRecordings(client)) {

@@ -21,7 +21,9 @@ function loadStatus({ isLoading, timeline, durationS }: Playback): string {
   return timeline.ending ? "" : "The rest cannot be loaded";
 }
 
-/** Pause, speed and scrubbing. While it is paused, the address has the moment. */
+/**
+ * Adds the pause, speed and seek controls. While playback is paused, its time is in the address.
+ */
 function attachPlaybackControls(page: Page, playback: Playback, view: BattleView): void {
   const record = (): void => {
     const match = `${playback.recordedMatchId}`;

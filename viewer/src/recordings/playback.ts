@@ -18,7 +18,7 @@ export class Playback implements MatchSource {
   isLoading = true;
   isPlaying = true;
   speed = 1;
-  /** It may be ahead of what has loaded. */
+  /** The playback position, which may be ahead of what has loaded. */
   timeS = 0;
   /** How long the end has been shown. The picture runs on, so that the last ship is seen to sink. */
   #afterEndS?: number;

@@ -14,15 +14,18 @@ import { Sprites } from "./sprites.js";
 import { Wake } from "./wake.js";
 import { Daylight } from "./weather.js";
 
-/** A match at one moment. */
+/** A match's state at one time. */
 export interface Moment {
   timeline: Timeline;
   timeS: number;
-  /** Those that are in sight, by id. */
+  /** The visible ships, by id. */
   ships: Map<number, Ship>;
 }
 
-/** 0 while it floats. A ship that sank before the viewer came is long gone. */
+/**
+ * Returns the time since a ship sank: 0 if it is afloat, and Infinity if it sank before the viewer
+ * joined.
+ */
 export function sunkForS({ timeline, timeS }: Moment, { state }: Ship): number {
   const sunkAtS = timeline.sunkAtS.get(state.shipId);
   if (sunkAtS === undefined) return state.sunk ? Infinity : 0;
@@ -36,7 +39,7 @@ interface ShipVisual {
   wake: Wake;
 }
 
-/** The sea and all that is on it, drawn for any moment of a match. */
+/** Draws the sea, the land, the ships and the effects for any moment of a match. */
 export class BattleScene {
   readonly scene = new Scene();
   readonly #daylight = new Daylight(this.scene);
@@ -45,7 +48,7 @@ export class BattleScene {
   readonly #sea: Sea;
   readonly #ensigns: Ensigns;
   readonly #visuals = new Map<number, ShipVisual>();
-  /** A class is here without a design while that loads. */
+  /** A class maps to undefined while its asset loads. */
   readonly #shipAssets = new Map<string, ShipAsset | undefined>();
   #lastS = 0;
 

@@ -6,10 +6,10 @@ import type { Scope } from "../page/scope.js";
 const FOV_DEG = { normal: 42, zoomed: 2 };
 const UP = new Vector3(0, 1, 0);
 
-/** A camera that goes where a ship goes, and that the user swings round it. */
+/** A camera that follows a ship, and that the user can orbit around it. */
 export class ChaseCamera {
   readonly camera = new PerspectiveCamera(FOV_DEG.normal, 1, 1, 150_000);
-  /** While this is set, it looks there through a glass. */
+  /** While this is set, the camera is zoomed in on that point. */
   zoomTargetM?: Vector3;
   readonly #controls: OrbitControls;
 
@@ -33,13 +33,13 @@ export class ChaseCamera {
     return this.#controls.target;
   }
 
-  /** Leaves the left button to the guns. */
+  /** Stops the left mouse button from orbiting until the scope closes. */
   freeLeftButton(scope: Scope): void {
     this.#controls.mouseButtons.LEFT = null;
     scope.defer(() => (this.#controls.mouseButtons.LEFT = MOUSE.ROTATE));
   }
 
-  /** Looks over a ship of this length, along a level direction. */
+  /** Places the camera to look over a ship of this length, along a horizontal direction. */
   frame(direction: Vector3, lengthM: number): void {
     // A narrow picture needs more distance to show the whole ship.
     const scaleM = lengthM * Math.max(1, 1.5 / this.camera.aspect);
@@ -50,7 +50,7 @@ export class ChaseCamera {
     this.camera.position.copy(this.focus).add(back).y += 0.13 * scaleM;
   }
 
-  /** Positive is to the left. */
+  /** Orbits the camera. A positive angle turns the view to the left. */
   orbit(angleDeg: number): void {
     this.camera.position
       .sub(this.focus)

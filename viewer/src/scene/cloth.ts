@@ -1,6 +1,6 @@
-// Ensigns as cloth, stepped on the GPU. Each texel is one particle, and the grids of all ensigns lie
-// one above the other. A step moves the particles by Verlet's rule, and then pulls them back within
-// their limits. All of it is in the ship's frame, from the top of the halyard.
+// Simulates ensigns as cloth on the GPU. Each texel is one particle, and the ensigns' grids are
+// stacked in one texture. A step is a Verlet integration followed by constraint relaxation.
+// Positions are in the ship's frame, relative to the top of the halyard.
 import {
   DataTexture,
   FloatType,
@@ -16,7 +16,7 @@ import { FullScreenQuad } from "three/addons/postprocessing/Pass.js";
 
 export const CLOTH = { columns: 16, rows: 11, cellM: 0.4, hoistM: 4, count: 32 } as const;
 
-/** It stands upright, ahead of the halyard. */
+/** The mast is vertical, and stands ahead of the halyard. */
 export const MAST = { aheadM: 0.45, radiusM: 0.16 } as const;
 
 const STEP_S = 1 / 60;
@@ -134,7 +134,7 @@ export class Cloth {
     return this.#uniforms.now;
   }
 
-  /** Steps are of one length. A GPU that cannot draw to floats leaves the ensigns stiff. */
+  /** Advances in fixed steps. On a GPU that cannot render to floats, the ensigns do not move. */
   advance(elapsedS: number): void {
     if (!this.renderer.extensions.has("EXT_color_buffer_float")) return;
     this.#pendingS = Math.min(this.#pendingS + elapsedS, STEPS_MAX * STEP_S);
@@ -149,7 +149,7 @@ export class Cloth {
     this.renderer.setRenderTarget(null);
   }
 
-  /** One ensign's particles, row after row from the top of the halyard. It waits for the GPU. */
+  /** Reads one ensign's particles, row by row from the top of the halyard. It waits for the GPU. */
   read(ensign: number): Vector3[] {
     const { columns, rows } = CLOTH;
     const floats = new Float32Array(4 * columns * rows);

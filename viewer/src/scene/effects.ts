@@ -1,4 +1,4 @@
-// Each effect is drawn from its age alone, so a recording can be paused, hurried or scrubbed.
+// Each effect depends only on its age, so a recording can be paused, sped up or scrubbed.
 import { v1, type Flight, type Point } from "@broadside/client";
 import { Vector3 } from "three";
 
@@ -17,7 +17,7 @@ const SPRAY: SpriteStyle = { rgb: [0.94, 0.97, 1], glow: 0, ragged: 0.9, shareMi
 const AP_TRACER: SpriteStyle = { rgb: [1, 0.96, 0.84], glow: 0.25, ragged: 0, shareMin: 0.0017 };
 const HE_TRACER: SpriteStyle = { ...AP_TRACER, rgb: [1, 0.66, 0.2] };
 
-/** From -1 to 1, and the same for the same seed. */
+/** Returns a repeatable pseudorandom number from -1 to 1. */
 const scatter = (seed: number): number => (Math.sin(seed * 12.9898) * 43758.5453) % 1;
 
 const jitter = (seed: number): Vector3 =>
@@ -25,7 +25,7 @@ const jitter = (seed: number): Vector3 =>
 
 const raised = ({ x, y, z }: Point, heightM: number): Point => ({ x, y: y + heightM, z });
 
-/** 1 for a battleship's shell. */
+/** Returns the scale of a shell's effects, which is 1 for a 406 mm shell. */
 export const sizeOf = (type: v1.ShellType | undefined): number =>
   ((type?.caliberMm ?? 200) / 406) ** 0.85;
 

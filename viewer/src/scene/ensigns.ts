@@ -14,7 +14,7 @@ import { Cloth, CLOTH, CLOTH_GLSL } from "./cloth.js";
 import type { ShipModel } from "./ship_model.js";
 import { BREEZE_MPS, WEATHER_GLSL } from "./weather.js";
 
-/** From farther off, an ensign is less than a pixel or two. */
+/** Beyond this distance, an ensign is smaller than about two pixels. */
 const SEEN_M_MAX = 4000;
 
 const VERTEX = /* glsl */ `

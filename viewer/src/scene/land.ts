@@ -35,7 +35,7 @@ const FRAGMENT = /* glsl */ `
   }
 `;
 
-/** The very triangles that stop shells, as sand, scrub and rock. */
+/** Draws the server's terrain triangles, shaded as sand, scrub and rock. */
 export function makeLand(cornersM: Float32Array): Mesh {
   const loose = new BufferGeometry().setAttribute("position", new BufferAttribute(cornersM, 3));
   const geometry = mergeVertices(loose, 0.01);

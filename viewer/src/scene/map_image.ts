@@ -6,10 +6,10 @@ const SIZE_PX = 1024;
 const ENDLESS_SEA_M = 30_000;
 const LAND_COLOR = "#7d8f72";
 
-/** A square of sea round the origin, seen from above with +X to the right and +Z down. */
+/** A top-down image of a square around the origin, with +X to the right and +Z down. */
 export interface MapImage {
   sideM: number;
-  /** If so, it has no land, and ships may be anywhere. */
+  /** An endless sea has no land and no borders. */
   isEndless: boolean;
   /** Opaque where there is land. */
   land: HTMLCanvasElement;
@@ -17,7 +17,7 @@ export interface MapImage {
   shallows: HTMLCanvasElement;
 }
 
-/** The corners of the part of a triangle that is out of the water, as x and z. */
+/** Returns the x and z of the corners of a triangle's part above the water. */
 function dryPart(corners: Float32Array): [number, number][] {
   const dry: [number, number][] = [];
   for (let i = 0; i < 9; i += 3) {

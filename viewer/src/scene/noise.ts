@@ -16,7 +16,7 @@ interface Wave {
   height: number;
 }
 
-/** Whole numbers of crests along each side, so that their sum tiles. */
+/** Each wave has a whole number of crests along each side, so that their sum tiles. */
 function waves(crestsMin: number, crestsMax: number, falloff: number): Wave[] {
   return Array.from({ length: WAVES }, (_, i) => {
     const crests = crestsMin * (crestsMax / crestsMin) ** (i / WAVES);
@@ -63,5 +63,8 @@ function makeNoise(): DataTexture {
 
 let made: DataTexture | undefined;
 
-/** It tiles. Red and green are the slopes of ripples, blue is their height, and alpha is cloud. */
+/**
+ * A tiling texture. Red and green are the slopes of ripples, blue is their height, and alpha is
+ * cloud.
+ */
 export const noise = (): DataTexture => (made ??= makeNoise());

@@ -70,7 +70,7 @@ const FRAGMENT = /* glsl */ `
   }
 `;
 
-/** Sea and sky, as one backdrop that fills the picture: level, endless, and without depth. */
+/** Draws the sea and the sky as one full-screen backdrop, which writes no depth. */
 export class Sea {
   readonly mesh: Mesh;
   readonly #timeS = { value: 0 };

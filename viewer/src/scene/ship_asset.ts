@@ -22,7 +22,7 @@ const SOOT = new Color("#25282c");
 export const vector = (point: { x: number; y: number; z: number } | undefined): Vector3 =>
   new Vector3(point?.x, point?.y, point?.z);
 
-/** A ship class with its armor, and what is worked out from that to draw it. */
+/** A ship class with its armor, and the geometry that is derived from that for drawing. */
 export class ShipAsset {
   readonly bounds: Box3;
   readonly size: Vector3;
@@ -45,14 +45,16 @@ export class ShipAsset {
     }
   }
 
-  /** The hull and then each turret, in the ship's frame. Turrets' roofs have the team's color. */
+  /**
+   * Returns the hull and then each turret, in the ship's frame. Turret roofs have the team's color.
+   */
   partsFor(team: number): BufferGeometry[] {
     const parts = this.#parts.get(team) ?? this.#paint(new Color(teamOf(team).color));
     this.#parts.set(team, parts);
     return parts;
   }
 
-  /** Where a compartment's fire shows: on top of whatever lies over its middle. */
+  /** Returns where a compartment's fire is drawn: on the topmost surface above its center. */
   firePointOf(compartment: number): Vector3 {
     let firePoint = this.#firePoints.get(compartment);
     if (firePoint) return firePoint;

@@ -2,7 +2,7 @@ import { loadArmor, type Client, type v1 } from "@broadside/client";
 
 import { ShipAsset } from "./ship_asset.js";
 
-/** Loads each ship class once, when it is first wanted. */
+/** Loads each ship class once, on first use. */
 export class ShipAssetCache {
   readonly #shipAssets = new Map<string, Promise<ShipAsset>>();
 

@@ -7,7 +7,7 @@ import { MAST_PAINT, PAINT } from "./ship_paint.js";
 
 const { degToRad, smoothstep, clamp } = MathUtils;
 
-/** The server leaves a sunk ship where it was. The viewer takes this long to put it under. */
+/** The length of the sinking animation. The server leaves a sunk ship where it was. */
 export const SINKING_S = 22;
 
 const POLE_M = 1.6 * CLOTH.hoistM;

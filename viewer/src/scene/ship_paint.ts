@@ -3,7 +3,8 @@ import { DoubleSide, MeshLambertMaterial } from "three";
 import { noise } from "./noise.js";
 import { SEA_LEVEL } from "./weather.js";
 
-// Armor has no texture, so a ship's wear and its boot topping are made up from where a point lies.
+// Armor meshes have no textures, so weathering and the waterline stripe are computed from the
+// position.
 const WEATHERING = /* glsl */ `
   #include <color_fragment>
   float upright = 1.0 - smoothstep(0.5, 0.9, abs(shipNormal.y));

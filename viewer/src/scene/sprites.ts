@@ -20,18 +20,18 @@ export type Rgb = readonly [number, number, number];
 
 export interface SpriteStyle {
   rgb: Rgb;
-  /** 0 hides what is behind it, as smoke does, and 1 adds to it, as fire does. */
+  /** 0 is alpha blending, as for smoke, and 1 is additive blending, as for fire. */
   glow: number;
-  /** 0 is smooth, and 1 is as ragged as a cloud. */
+  /** How much noise breaks up the edge, from 0 to 1. */
   ragged: number;
-  /** However far it is, its radius is at least this share of the picture's height. */
+  /** The smallest radius on screen, as a share of the viewport's height. */
   shareMin: number;
 }
 
 const VERTEX = /* glsl */ `
-  attribute vec4 tail;  // With the radius.
-  attribute vec4 head;  // With the seed.
-  attribute vec4 tint;  // With the opacity.
+  attribute vec4 tail;  // w is the radius.
+  attribute vec4 head;  // w is the seed.
+  attribute vec4 tint;  // a is the opacity.
   attribute vec3 look;
   varying vec4 color;
   varying vec2 corner, patchAt;
@@ -73,7 +73,7 @@ const FRAGMENT = /* glsl */ `
   }
 `;
 
-/** Soft blobs and streaks that face the camera, all in one draw. They are given anew each frame. */
+/** Draws camera-facing blobs and streaks in one draw call. They are rebuilt for each frame. */
 export class Sprites {
   readonly mesh: Mesh;
   readonly #geometry = new InstancedBufferGeometry();
@@ -102,7 +102,7 @@ export class Sprites {
     this.#geometry.instanceCount = 0;
   }
 
-  /** Replaces them all with those that `add` gives. */
+  /** Replaces all sprites with those that `add` adds. */
   redraw(add: () => void): void {
     this.#geometry.instanceCount = 0;
     add();

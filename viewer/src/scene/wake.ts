@@ -12,7 +12,7 @@ const FULL_WAKE_MPS = 14;
 const VERTEX = /* glsl */ `
   varying vec3 point;
   varying vec2 track;  // Meters from the middle of the track, and from the bow along it.
-  varying vec2 strength;  // From the ship's speed there, and from how fresh it is.
+  varying vec2 strength;  // x follows the ship's speed there, and y also fades with age.
 
   void main() {
     point = position;
@@ -93,7 +93,8 @@ export class Wake {
     const [middle, across] = [new Vector3(), new Vector3()];
     let [alongM, strength] = [0, 0];
 
-    // The first row is at the bow, the second at the stern, and the rest are where that has been.
+    // Row 0 is at the bow, row 1 is at the stern, and the others are at the stern's earlier
+    // positions.
     for (let row = 0; row < ROWS; ++row) {
       const thenS = timeS - Math.max(row - 1, 0) * ROW_S;
       const ship = timeline.shipAt(this.shipId, Math.max(thenS, timeline.startS));

@@ -1,4 +1,5 @@
-// The light and the air, which all that is drawn at sea shares. None of it bears on a shell.
+// The lighting, haze and wind that the sea scene shares. They are visual only, and do not affect
+// shells.
 import {
   Color,
   DirectionalLight,
@@ -9,14 +10,14 @@ import {
   type Scene,
 } from "three";
 
-/** Toward the sun. */
+/** The direction to the sun. */
 const SUN = new Vector3(-0.8, 0.52, -0.2).normalize();
 const HAZE = [0.76, 0.83, 0.88] as const;
 const HAZE_M = 19_000;
 
 export const BREEZE_MPS = new Vector3(2.6, 0, 1.5);
 
-/** The sea has no depth to hide things behind, so they are cut off here. */
+/** The sea writes no depth, so objects are clipped at this plane. */
 export const SEA_LEVEL = new Plane(new Vector3(0, 1, 0), 0);
 
 /** The viewer's own shaders work in sRGB throughout. */
@@ -29,7 +30,10 @@ export const WEATHER_GLSL = /* glsl */ `
   }
 `;
 
-/** The same for three's own materials. Only what is near the focus casts a shadow. */
+/**
+ * The lights and fog for three.js's own materials. Only objects near the camera's focus cast
+ * shadows.
+ */
 export class Daylight {
   readonly #sun = new DirectionalLight("#fff1dc", 3.1);
 
