@@ -76,6 +76,7 @@ constexpr auto rule_constants = std::to_array<Member<Rules>>({
     {"lookout_interval_s", &Rules::lookout_interval_s, 0, 10},
     {"struck_spotting_s", &Rules::struck_spotting_s, 0, 86400},
     {"flash_spotting_s", &Rules::flash_spotting_s, 0, 86400},
+    {"shell_sight_m", &Rules::shell_sight_m, 0, 100000},
     {"teleport_m", &Rules::teleport_m, 0, 200},
     {"teleport_deg", &Rules::teleport_deg, 0, 90},
 });

@@ -41,7 +41,7 @@ struct Rules {
   double ricochets_max = 8;
   double water_drag_kg_per_m3 = 392.94;
 
-  // How far beyond a plate, or short of it, a shell's compartment is looked up.
+  // A compartment's surface this near to a plate counts as lying on it.
   double compartment_probe_m = 0.01;
   // The shares of a shell's damage that each class of hit does.
   double citadel_share = 1;
@@ -97,6 +97,7 @@ struct Rules {
   double lookout_interval_s = 0.2;
   double struck_spotting_s = 2;
   double flash_spotting_s = 20;  // So long after a salvo, a ship is seen from its guns' range.
+  double shell_sight_m = 2500;   // From this near, a team sees a shell whose launch it did not see.
 
   // A director's pose that is farther than either from the last is a teleport.
   double teleport_m = 25;

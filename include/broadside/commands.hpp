@@ -45,7 +45,8 @@ struct AimBattery {
   Vec3 aim_point_m{};
 };
 
-// Aims a battery, and fires those of its turrets that are loaded and on target, with dispersion.
+// Aims a battery, and fires, with dispersion, those of its turrets that are loaded, on target and
+// have a clear line of fire.
 struct FireSalvo {
   ShipId ship_id = no_ship;
   std::uint32_t battery = 0;
@@ -120,7 +121,11 @@ enum class Refusal {
   out_of_action,    // Every turret of the battery is.
   repair_not_ready,
   wrong_turret_count,
-  on_land,  // Where a ship that answers a helm could never get off.
+  on_land,            // Where a ship that answers a helm could never get off.
+  elevation_limit,    // The guns cannot be raised or lowered far enough.
+  blind_sector,       // The ship's own armor is in the line of fire.
+  too_close,          // The aim point is too near for the barrels to point at it.
+  nothing_to_repair,  // No fire, hole or disabled module.
 };
 
 // What came of a command.
@@ -132,6 +137,8 @@ struct Receipt {
 struct TickReport {
   std::vector<Receipt> receipts;  // One for each command, in their order.
   std::vector<Event> events;      // In order of time.
+  // In order of position. A team's view is those of both lists that are `known_to` it.
+  std::vector<RedactedEvent> redacted_events;
 };
 
 }  // namespace broadside

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -20,6 +21,7 @@ struct ShellFired {
   ShipId ship_id = no_ship;  // The ship that fired it.
   Vec3 from_m;
   Vec3 velocity_mps;
+  bool seen_in_flight = false;  // In a redacted event: `from_m` is where it was first seen.
 };
 
 struct PlateHit {
@@ -120,7 +122,14 @@ struct Event {
   std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
                CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved>
       what;
-  Teams known_to = Teams::all();  // Any other team would learn of a ship that it does not see.
+  Teams known_to = Teams::all();  // Any other team would learn of something that it does not see.
+};
+
+// Under fog of war, what a team is told in place of an event that it may not know in full: a shell
+// without its gun, damage without its attacker, or a burst without its fragments.
+struct RedactedEvent {
+  std::size_t position = 0;  // How many of the tick's events come before it.
+  Event event;
 };
 
 }  // namespace broadside

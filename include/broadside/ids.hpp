@@ -32,6 +32,13 @@ struct Teams {
   constexpr Teams operator|(Teams other) const {
     return {static_cast<std::uint8_t>(bits | other.bits)};
   }
+  constexpr Teams operator&(Teams other) const {
+    return {static_cast<std::uint8_t>(bits & other.bits)};
+  }
+  constexpr Teams without(Teams other) const {
+    return {static_cast<std::uint8_t>(bits & ~other.bits)};
+  }
+  constexpr bool empty() const { return bits == 0; }
   bool operator==(const Teams&) const = default;
 };
 

@@ -13,6 +13,7 @@ using EncodedEvent = std::shared_ptr<const std::string>;  // A v1::Event.
 struct Notice {
   EncodedEvent bytes;
   Teams known_to = Teams::all();
+  bool is_redacted = false;  // It is for those teams alone. Spectators get the whole event.
 };
 
 }  // namespace broadside

@@ -21,10 +21,12 @@ std::vector<Pose> spawns_of(Team team, const Map* map) {
   return poses;
 }
 
-bool is_clear_of_ships(Vec3 place_m, double radius_m, const Books& books) {
+// To avoid a ship that the team does not see would give it away.
+bool is_clear_of_ships(Team team, Vec3 place_m, double radius_m, const Books& books) {
   return std::ranges::none_of(books.state.ships, [&](const Ship& ship) {
-    return !ship.sunk && level_length(ship.pose.position_m - place_m) <
-                             radius_m + broadside::radius_m(books.class_of(ship).armor.bounds());
+    return !ship.sunk && ship.exposure.seen_by.has(team) &&
+           level_length(ship.pose.position_m - place_m) <
+               radius_m + broadside::radius_m(books.class_of(ship).armor.bounds());
   });
 }
 
@@ -48,7 +50,7 @@ Pose find_berth(Team team, const ShipClass& ship_class, const Books& books) {
         for (int port = -ring; port <= ring; port += std::abs(ahead) == ring ? 1 : 2 * ring) {
           const Vec3 place_m =
               frame.world_from_ship(Vec3{1.0 * port, 0, 1.0 * ahead} * ring_spacing_m);
-          if (is_clear_of_ships(place_m, room_m, books) &&
+          if (is_clear_of_ships(team, place_m, room_m, books) &&
               (ring == 0 || is_open_water(place_m, spawn.position_m, room_m, books.map()))) {
             return {place_m, spawn.yaw_rad};
           }

@@ -18,6 +18,10 @@ struct Waypoint {
   Vec3 point_m;
 };
 
+inline double time_between(const Waypoint& from, const Waypoint& to, double share) {
+  return std::min(to.time_s, from.time_s + (to.time_s - from.time_s) * share);
+}
+
 // A rigid piece of a ship: a turret, by its index, or else the hull. A turret's frame is the ship's
 // turned with it, so that its armor is always where it was modeled.
 using Part = std::optional<std::uint32_t>;

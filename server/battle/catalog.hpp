@@ -72,6 +72,8 @@ struct Turret {
   std::optional<TurretArc> arc;         // Without one, it turns freely.
   std::optional<std::uint32_t> module;  // An index into the ship's compartments.
   ExactMesh armor = ExactMesh();        // What turns with it. There may be none.
+  double elevation_min_deg = -5;        // Of its guns, from the ship's own level.
+  double elevation_max_deg = 45;
 };
 
 struct ShipClass {

@@ -1,5 +1,6 @@
 #include "server/battle/collisions.hpp"
 
+#include <numeric>
 #include <utility>
 
 #include "server/battle/border.hpp"
@@ -37,18 +38,11 @@ void Collisions::resolve(std::span<const Pose> starts, const Books& books) {
   gather(starts, books);
   if (parties_.empty()) return;
 
-  // No hull moves so far in a step that it could get halfway through another, or over a shore.
-  double travel_max_m = 0;
-  double step_m = Box::endless;
-  for (const Party& party : parties_) {
-    travel_max_m = std::max(travel_max_m, party.hull.travel_max_m());
-    step_m = std::min(step_m, party.hull.step_max_m());
-  }
-  const int steps = static_cast<int>(std::clamp(std::ceil(travel_max_m / step_m), 1.0, steps_max));
+  const int steps = count_steps();
   for (int step = 0; step < steps; ++step) {
     for (Party& party : parties_) {
-      party.hull.advance(1.0 / steps);
-      party.has_moved = true;
+      party.has_moved = step < party.steps;
+      if (party.has_moved) party.hull.advance(1.0 / party.steps);
     }
     for (int round = 0; round < rounds_max; ++round) {
       if (!push_apart(books.map())) break;
@@ -92,6 +86,37 @@ void Collisions::gather(std::span<const Pose> starts, const Books& books) {
     const std::size_t party = party_of(solid);
     parties_[party].shore = std::move(shore);
   }
+}
+
+// No hull moves so far in a step that it could get halfway through another, or over a shore. Each
+// group of hulls that may touch has its own count, so that distant ships change nothing for it.
+// Returns the highest.
+int Collisions::count_steps() {
+  std::vector<std::size_t> parents(parties_.size());
+  std::iota(parents.begin(), parents.end(), 0);
+  const auto group_of = [&](std::size_t index) {
+    while (parents[index] != index) index = parents[index] = parents[parents[index]];
+    return index;
+  };
+  for (const Meeting& meeting : meetings_) {
+    const std::size_t first = group_of(meeting.first);
+    parents[group_of(meeting.second)] = first;
+  }
+
+  std::vector<double> travels_m(parties_.size(), 0);
+  std::vector<double> steps_m(parties_.size(), Box::endless);
+  for (std::size_t i = 0; i < parties_.size(); ++i) {
+    const std::size_t group = group_of(i);
+    travels_m[group] = std::max(travels_m[group], parties_[i].hull.travel_max_m());
+    steps_m[group] = std::min(steps_m[group], parties_[i].hull.step_max_m());
+  }
+  int most = 1;
+  for (std::size_t i = 0; i < parties_.size(); ++i) {
+    const double steps = std::ceil(travels_m[group_of(i)] / steps_m[group_of(i)]);
+    parties_[i].steps = static_cast<int>(std::clamp(steps, 1.0, steps_max));
+    most = std::max(most, parties_[i].steps);
+  }
+  return most;
 }
 
 // One round over the hulls that have moved since the last. Returns whether it moved any.

@@ -32,6 +32,7 @@ class Collisions {
     Hull hull;
     std::vector<Segment> shore;
     Crash grounding;
+    int steps = 1;           // Into which its tick is cut.
     bool has_moved = false;  // In this round.
     bool is_due = false;     // It moved in the last.
   };
@@ -43,6 +44,7 @@ class Collisions {
   };
 
   void gather(std::span<const Pose> starts, const Books& books);
+  int count_steps();
   bool push_apart(const Map* map);
   bool part(Meeting& meeting);
   static bool refloat(Party& party);

@@ -95,6 +95,7 @@ Receipt CommandDesk::apply(Ship& ship, const FireSalvo& salvo) const {
 
 Receipt CommandDesk::apply(Ship& ship, const Repair& /*order*/) const {
   if (books.state.tick < ship.repair_at_tick) return {Refusal::repair_not_ready};
+  if (!needs_repair(ship)) return {Refusal::nothing_to_repair};
   ship.repair_at_tick = books.tick_after(books.rules().repair_cooldown_s);
   repair(ship, books);
   return {};

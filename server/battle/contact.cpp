@@ -71,10 +71,6 @@ std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
   return counted;
 }
 
-double time_between(const Waypoint& from, const Waypoint& to, double share) {
-  return std::min(to.time_s, from.time_s + (to.time_s - from.time_s) * share);
-}
-
 }  // namespace
 
 std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {

@@ -39,6 +39,12 @@ void tend(Ship& ship, const Books& books) {
   spread_fire(ship, step_s, books);
 }
 
+bool needs_repair(const Ship& ship) {
+  return std::ranges::any_of(ship.compartments, [](const CompartmentState& state) {
+    return state.fire || state.inflow_m3_per_s > 0 || state.module == ModuleState::disabled;
+  });
+}
+
 void repair(Ship& ship, const Books& books) {
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
     end_fire(ship, i, books);

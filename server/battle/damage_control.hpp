@@ -8,6 +8,9 @@ namespace broadside {
 // about once a second fire and water spread. In a ship that has sunk, they end.
 void tend(Ship& ship, const Books& books);
 
+// Whether a Repair would do anything.
+bool needs_repair(const Ship& ship);
+
 // Carries out a Repair.
 void repair(Ship& ship, const Books& books);
 

@@ -2,11 +2,16 @@
 
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
+#include "server/battle/blind_sectors.hpp"
+#include "server/battle/contact.hpp"
 #include "server/battle/leg.hpp"
 #include "server/battle/turrets.hpp"
 
 namespace broadside {
 namespace {
+
+// Beyond the turret's own tolerance, its guns may converge by this much on a near point.
+constexpr double convergence_max_deg = 2;
 
 // The indices of the turrets that can fire, or else what keeps the readiest of them from it.
 std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
@@ -30,6 +35,105 @@ std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
   return any_is_loaded ? Refusal::not_on_target
          : any_works   ? Refusal::reloading
                        : Refusal::out_of_action;
+}
+
+bool is_too_close(const Turret& turret, double turn_rad, Vec3 target_in_ship_m,
+                  const Rules& rules) {
+  const Vec3 target_m = Frame().turned(turret.pivot_m, turn_rad).ship_from_world(target_in_ship_m);
+  return std::ranges::any_of(turret.muzzles_m, [&](Vec3 muzzle_m) {
+    const Vec3 sight_m = target_m - muzzle_m;
+    const double off_rad = nearest_turn_rad(math::atan2(sight_m.x, sight_m.z) - turret.rest_rad, 0);
+    return std::abs(off_rad) > radians(rules.on_target_deg + convergence_max_deg);
+  });
+}
+
+// What keeps a turret from sending its shells off like this, if anything does.
+std::optional<Refusal> obstruction(const Ship& ship, std::size_t index, const Frame& frame,
+                                   std::span<const FlightState> launches, const Books& books) {
+  const ShipClass& ship_class = books.class_of(ship);
+  const Turret& turret = ship_class.turrets[index];
+  for (const auto& [muzzle_m, velocity_mps] : launches) {
+    const Vec3 heading = frame.turn_to_ship(direction(velocity_mps));
+    const double elevation_deg = degrees(math::atan2(heading.y, level_length(heading)));
+    if (elevation_deg < turret.elevation_min_deg || elevation_deg > turret.elevation_max_deg) {
+      return Refusal::elevation_limit;
+    }
+    if (is_line_of_fire_blocked(ship_class, index, ship.turrets, frame.ship_from_world(muzzle_m),
+                                heading)) {
+      return Refusal::blind_sector;
+    }
+  }
+  return std::nullopt;
+}
+
+// Lays the guns of these turrets, and takes out the turrets that cannot fire so. Dispersion is
+// drawn by shell id, so the guns that are left are laid again.
+std::variant<std::vector<FlightState>, Refusal> lay_turrets(std::vector<std::size_t>& turrets,
+                                                            const Ship& ship,
+                                                            const FireSalvo& salvo,
+                                                            const ShellModel& shell,
+                                                            const Books& books) {
+  const ShipClass& ship_class = books.class_of(ship);
+  const Frame frame(ship.pose);
+  Refusal refusal = Refusal::too_close;
+  std::erase_if(turrets, [&](std::size_t i) {
+    return is_too_close(ship_class.turrets[i], ship.turrets[i].turn_rad,
+                        frame.ship_from_world(salvo.aim_point_m), books.rules());
+  });
+  while (!turrets.empty()) {
+    std::vector<Vec3> muzzles_m;
+    for (const std::size_t i : turrets) {
+      const Frame trained = frame.turned(ship_class.turrets[i].pivot_m, ship.turrets[i].turn_rad);
+      for (const Vec3 muzzle_m : ship_class.turrets[i].muzzles_m) {
+        muzzles_m.push_back(trained.world_from_ship(muzzle_m));
+      }
+    }
+    std::vector<FlightState> launches =
+        lay_guns(ship_class.batteries[salvo.battery], muzzles_m, shell, salvo.aim_point_m,
+                 level_length(salvo.aim_point_m - ship.pose.position_m),
+                 {books.settings.seed, books.state.shells_fired + 1});
+    if (launches.empty()) return Refusal::out_of_range;
+
+    std::vector<std::size_t> clear;
+    std::span<const FlightState> rest = launches;
+    for (const std::size_t i : turrets) {
+      const std::size_t guns = ship_class.turrets[i].muzzles_m.size();
+      if (const auto why = obstruction(ship, i, frame, rest.first(guns), books)) {
+        refusal = *why;
+      } else {
+        clear.push_back(i);
+      }
+      rest = rest.subspan(guns);
+    }
+    if (clear.size() == turrets.size()) return launches;
+    turrets = std::move(clear);
+  }
+  return refusal;
+}
+
+// Whether a barrel reaches into land or through another ship's armor.
+bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const Books& books) {
+  if (books.map() != nullptr && books.map()->first_land(barrel)) return true;
+  const double now_s = books.tick_end_s();  // A body's turrets are then as they are now.
+  const double length_m = length(barrel.to_m - barrel.from_m);
+  return std::ranges::any_of(books.state.ships, [&](const Ship& other) {
+    if (other.sunk || other.id == ship.id) return false;
+    const ShipClass& ship_class = books.class_of(other);
+    const double apart_m = length(other.pose.position_m - barrel.to_m) - length_m;
+    if (apart_m > 2 * mesh_size_max_m || apart_m > radius_m(swept_bounds(ship_class))) return false;
+    const Body body(other.id, ship_class, other.pose, other.pose, books.tick_start_s(), now_s,
+                    other.turrets);
+    return !Obstacles({&body, 1}, ship.id)
+                .contacts({now_s, barrel.from_m}, {now_s, barrel.to_m})
+                .empty();
+  });
+}
+
+// The point of a gun's line that is abreast of its turret's pivot, with the turret at rest.
+Vec3 breech_m(const Turret& turret, Vec3 muzzle_m) {
+  const math::SinCos rest = math::sin_cos(turret.rest_rad);
+  const Vec3 along{rest.sin, 0, rest.cos};
+  return muzzle_m - along * std::max(0.0, dot(muzzle_m - turret.pivot_m, along));
 }
 
 void show_flash(Exposure& exposure, double range_m, const Books& books) {
@@ -92,27 +196,25 @@ Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
   const double range_m = level_length(salvo.aim_point_m - ship.pose.position_m);
   if (range_m > battery.range_max_m) return {Refusal::out_of_range};
   const Frame frame(ship.pose);
-  const auto readiness = ready_turrets(ship, salvo, frame, books);
+  auto readiness = ready_turrets(ship, salvo, frame, books);
   if (const auto* refusal = std::get_if<Refusal>(&readiness)) return {*refusal};
+  auto& turrets = std::get<std::vector<std::size_t>>(readiness);
+  const auto laid = lay_turrets(turrets, ship, salvo, shell, books);
+  if (const auto* refusal = std::get_if<Refusal>(&laid)) return {*refusal};
+  const auto& launches = std::get<std::vector<FlightState>>(laid);
+  if (!has_room_for_shells(launches.size(), books)) return {Refusal::too_many_shells};
 
-  const auto& ready = std::get<std::vector<std::size_t>>(readiness);
-  std::vector<Vec3> muzzles_m;
-  for (const std::size_t i : ready) {
-    const Frame trained = frame.turned(ship_class.turrets[i].pivot_m, ship.turrets[i].turn_rad);
-    for (const Vec3 muzzle_m : ship_class.turrets[i].muzzles_m) {
-      muzzles_m.push_back(trained.world_from_ship(muzzle_m));
-    }
-  }
-  if (!has_room_for_shells(muzzles_m.size(), books)) return {Refusal::too_many_shells};
   const ShellId first_id = books.state.shells_fired + 1;
-  const std::vector<FlightState> launches = lay_guns(battery, muzzles_m, shell, salvo.aim_point_m,
-                                                     range_m, {books.settings.seed, first_id});
-  if (launches.empty()) return {Refusal::out_of_range};
-
-  for (const auto& [muzzle_m, velocity_mps] : launches) {
-    launch({salvo.shell_type, ship.id, muzzle_m, velocity_mps}, books);
-  }
-  for (const std::size_t i : ready) {
+  auto next = launches.begin();
+  for (const std::size_t i : turrets) {
+    const Turret& turret = ship_class.turrets[i];
+    const Frame trained = frame.turned(turret.pivot_m, ship.turrets[i].turn_rad);
+    for (const Vec3 muzzle_m : turret.muzzles_m) {
+      // A shell must meet whatever the barrel reaches through, so it then starts at the breech.
+      const Segment barrel{trained.world_from_ship(breech_m(turret, muzzle_m)), next->position_m};
+      const Vec3 from_m = is_barrel_obstructed(ship, barrel, books) ? barrel.from_m : barrel.to_m;
+      launch({salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, books);
+    }
     ship.turrets[i].loaded_at_tick = books.tick_after(battery.reload_s * ship.reload_scale);
   }
   show_flash(ship.exposure, battery.range_max_m, books);

@@ -177,7 +177,8 @@ void HitFinder::renew_legs(std::span<Shell> shells, std::span<const std::uint32_
 void HitFinder::look_ahead(const Shell& shell, std::uint32_t place, const Slice& slice) {
   const Leg& leg = shell.leg;
   const bool is_launched = leg.start_s < slice.end_s();  // Or else it is later in the tick.
-  if (!is_launched || shell.medium != Medium::air || shell.deadline_s <= slice.end_s()) {
+  if (!is_launched || shell.medium != Medium::air || shell.deadline_s <= slice.end_s() ||
+      shell.is_entering()) {
     finds_[place] = is_launched ? meets_other : meets_nothing;
     alarms_[awake_[place]] = static_cast<std::uint8_t>(now_ + 1);
     return;

@@ -27,7 +27,8 @@ class HitFinder {
   void watch(std::span<const Body> bodies, const Slice& slice);
 
   // Takes the shells through the next slice. Returns the indices, rising, of those whose segment
-  // crosses a plate, land or the sea, whose time runs out, or that are not in the air.
+  // crosses a plate, land or the sea, whose time runs out, that are not in the air, or that may
+  // enter a compartment.
   std::span<const std::uint32_t> advance(std::vector<Shell>& shells, const Armory& armory,
                                          const Slice& slice);
 

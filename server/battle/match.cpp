@@ -4,9 +4,9 @@
 
 #include "server/battle/command_desk.hpp"
 #include "server/battle/damage_control.hpp"
+#include "server/battle/fog_of_war.hpp"
 #include "server/battle/hit_finder.hpp"
 #include "server/battle/passage.hpp"
-#include "server/battle/spotting.hpp"
 
 namespace broadside {
 
@@ -23,13 +23,14 @@ class Match::Workings {
   void step(std::span<const Command> commands) {
     report_.receipts.clear();
     report_.events.clear();
+    report_.redacted_events.clear();
     obey(commands);
     spread_fire_and_water();
     fly_shells(motion_.move(books_));
     deal_damage(blows_, mishaps_, books_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
-    if (settings_.fog_of_war) spotting_.update(std::ranges::any_of(commands, is_startling), books_);
+    if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, is_startling));
     ++state_.tick;
   }
 
@@ -57,13 +58,24 @@ class Match::Workings {
                       report_.events, blows_,      mishaps_, books_.map()};
     for (; slice.start_s() < books_.tick_end_s(); slice.next()) {
       ended_.clear();
-      for (const std::uint32_t index : finder_.advance(state_.shells, armory_, slice)) {
+      for (const std::uint32_t index : in_order(finder_.advance(state_.shells, armory_, slice))) {
         Shell& shell = state_.shells[index];
+        if (settings_.fog_of_war) fog_.note(shell);
         const Fate fate = pass_through_slice(shell, armory_[shell.shell_type], scene);
         if (fate == Fate::ended) ended_.push_back(index);
       }
+      if (settings_.fog_of_war) std::ranges::sort(ended_);
       finder_.remove(state_.shells, ended_);
     }
+  }
+
+  // A shell's index depends on when others ended. Under fog, that must not decide the order of
+  // events at the same moment, so shells go by their ids.
+  std::span<const std::uint32_t> in_order(std::span<const std::uint32_t> indices) {
+    if (!settings_.fog_of_war) return indices;
+    by_id_.assign(indices.begin(), indices.end());
+    std::ranges::sort(by_id_, {}, [&](std::uint32_t index) { return state_.shells[index].id; });
+    return by_id_;
   }
 
   MatchSettings settings_;
@@ -74,12 +86,13 @@ class Match::Workings {
   // The rest is made anew from the above, and need not be saved.
   FleetMotion motion_;
   HitFinder finder_;
-  Spotting spotting_;
   std::vector<Blow> blows_;
   std::vector<Mishap> mishaps_;
+  std::vector<std::uint32_t> by_id_;
   std::vector<std::uint32_t> ended_;
   TickReport report_;
   Books books_{*catalog_, settings_, state_, report_.events};
+  FogOfWar fog_{books_, armory_, report_.redacted_events};
 };
 
 Match::Match(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)

@@ -93,31 +93,22 @@ void note_modules_reached(const Culprit& culprit, const Body& body, const Waypoi
 
 }  // namespace
 
-void note_plate_mishaps(const Culprit& culprit, const Body& body, const PlateVerdict& verdict,
-                        const Waypoint& hit, Vec3 probe_m, std::vector<Mishap>& mishaps) {
-  const bool holes = verdict.outcome == PlateOutcome::penetrated && hit.point_m.y < 0;
-  const bool sparks =
-      verdict.bursts && Random(culprit.seed, Purpose::fire, {culprit.shell.id}).uniform() <
-                            culprit.model.type().fire_chance;
-  if (!holes && !sparks) return;
+void note_hole(const Culprit& culprit, const Body& body, std::uint32_t compartment,
+               const Waypoint& at, std::vector<Mishap>& mishaps) {
+  if (at.point_m.y >= 0) return;
+  const Mishap::Hole hole{inflow_m3_per_s(culprit.model, -at.point_m.y),
+                          body.frame_at(at.time_s).ship_from_world(at.point_m).x};
+  mishaps.push_back(mishap_of(culprit, body, compartment, at.time_s, hole));
+}
 
-  const std::optional<std::uint32_t> before =
-      body.compartment_at({hit.time_s, hit.point_m - probe_m});
-  const std::optional<std::uint32_t> beyond =
-      body.compartment_at({hit.time_s, hit.point_m + probe_m});
-  if (!before && !beyond) return;
-  // Between two compartments there is no sea to let in.
-  if (holes && !(before && beyond)) {
-    const Mishap::Hole hole{inflow_m3_per_s(culprit.model, -hit.point_m.y),
-                            body.frame_at(hit.time_s).ship_from_world(hit.point_m).x};
-    mishaps.push_back(mishap_of(culprit, body, before ? *before : *beyond, hit.time_s, hole));
-  }
-  // A shell that shatters on the outside can still set alight what is behind the plate.
-  if (sparks) {
-    const bool stays_before = before && (!beyond || verdict.outcome == PlateOutcome::stopped);
-    mishaps.push_back(
-        mishap_of(culprit, body, stays_before ? *before : *beyond, hit.time_s, Mishap::Spark{}));
-  }
+void note_spark(const Culprit& culprit, const Body& body, const PlateSides& sides, bool is_stopped,
+                double time_s, std::vector<Mishap>& mishaps) {
+  const double roll = Random(culprit.seed, Purpose::fire, {culprit.shell.id}).uniform();
+  if (roll >= culprit.model.type().fire_chance || (!sides.before && !sides.beyond)) return;
+  // A shell that shatters on the outside can still set alight what is right behind the plate.
+  const bool stays_before = sides.before && (!sides.beyond || is_stopped);
+  mishaps.push_back(mishap_of(culprit, body, stays_before ? *sides.before : *sides.beyond, time_s,
+                              Mishap::Spark{}));
 }
 
 std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> bodies,

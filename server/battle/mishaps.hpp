@@ -16,10 +16,19 @@ struct Culprit {
   std::uint64_t seed;  // The match's.
 };
 
-// The hole or the fire that a hit on a plate leaves. `probe_m` is a short step along the shell's
-// way.
-void note_plate_mishaps(const Culprit& culprit, const Body& body, const PlateVerdict& verdict,
-                        const Waypoint& hit, Vec3 probe_m, std::vector<Mishap>& mishaps);
+// The compartments on the two sides of a plate, if there are any.
+struct PlateSides {
+  std::optional<std::uint32_t> before;
+  std::optional<std::uint32_t> beyond;
+};
+
+// The hole that a shell leaves where it passes between the sea and a compartment.
+void note_hole(const Culprit& culprit, const Body& body, std::uint32_t compartment,
+               const Waypoint& at, std::vector<Mishap>& mishaps);
+
+// The fire that a burst on a plate may start.
+void note_spark(const Culprit& culprit, const Body& body, const PlateSides& sides, bool is_stopped,
+                double time_s, std::vector<Mishap>& mishaps);
 
 // Traces a burst's fragments through the armor, notes the modules that they reach, and returns
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.

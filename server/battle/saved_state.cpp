@@ -17,7 +17,7 @@ namespace {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "BSST";
-constexpr std::uint32_t version = 1;
+constexpr std::uint32_t version = 2;
 
 // Calls `visit` with all fields of a value, const or not. Each structured binding names them all,
 // so a field that is added to the state but not here does not compile.
@@ -31,10 +31,15 @@ void visit_fields(Value& value, Visit& visit) {
                        std::same_as<Type, TurretState>) {
     auto& [first, second, third] = value;
     visit(first, second, third);
-  } else if constexpr (std::same_as<Type, FlightState> || std::same_as<Type, Drift> ||
-                       std::same_as<Type, Entry>) {
+  } else if constexpr (std::same_as<Type, FlightState> || std::same_as<Type, Drift>) {
     auto& [first, second] = value;
     visit(first, second);
+  } else if constexpr (std::same_as<Type, Entry>) {
+    auto& [ship_id, compartment] = value;
+    if constexpr (!std::is_const_v<Value>) {
+      if (visit.version == 1) return visit(ship_id, compartment.emplace());
+    }
+    visit(ship_id, compartment);
   } else if constexpr (std::same_as<Type, Pose>) {
     auto& [position, yaw, pitch, roll] = value;
     visit(position, yaw, pitch, roll);
@@ -61,10 +66,14 @@ void visit_fields(Value& value, Visit& visit) {
           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);
   } else if constexpr (std::same_as<Type, Shell>) {
-    auto& [id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
-           dry_in, plates_met, launched, launch, entries] = value;
-    visit(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
-          dry_in, plates_met, launched, launch, entries);
+    auto& [id, shell_type, owner, medium, fuze_armed, ricochets, plates_met, deadline, leg,
+           bursts_at_deadline, launched, launch, entries, seen_by, launch_seen_by] = value;
+    visit(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline);
+    if constexpr (!std::is_const_v<Value>) {
+      ShipId unused = no_ship;
+      if (visit.version == 1) return visit(unused, plates_met, launched, launch, entries);
+    }
+    visit(plates_met, launched, launch, entries, seen_by, launch_seen_by);
   } else {
     static_assert(std::same_as<Type, MatchState>);
     auto& [tick, shells_fired, ships, shells] = value;
@@ -110,6 +119,7 @@ class Reader {
   void operator()(auto&... values) { (get(values), ...); }
 
   std::string_view bytes;
+  std::uint32_t version = 0;
 
  private:
   template <class Value>
@@ -159,10 +169,9 @@ std::string save_state(const MatchState& state) {
 MatchState restore_state(std::string_view bytes) {
   if (!bytes.starts_with(magic)) throw InputError("this is not a saved match");
   Reader read{bytes.substr(magic.size())};
-  std::uint32_t saved_version = 0;
-  read(saved_version);
-  if (saved_version != version) {
-    throw InputError("a saved match has format version " + std::to_string(saved_version) +
+  read(read.version);
+  if (read.version != 1 && read.version != version) {
+    throw InputError("a saved match has format version " + std::to_string(read.version) +
                      ", which this Broadside does not know; use a newer one");
   }
   MatchState state;

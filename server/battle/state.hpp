@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -45,7 +46,7 @@ struct TurretState {
 struct Exposure {
   Teams seen_by;  // Its own team is always among them.
   Visibility visibility = Visibility::normal;
-  double struck_until_s = 0;  // A hit or a collision shows it to all.
+  double struck_until_s = 0;  // After a hit or a collision, those who see it keep it in sight.
   double flash_m = 0;         // Its guns' flash shows it from this far,
   double flash_until_s = 0;   // for this long.
 };
@@ -115,10 +116,10 @@ struct Leg {
   FlightState end;
 };
 
-// The first compartment that a shell entered in one ship.
+// A ship of which a shell has passed a plate, and the first compartment that it has entered since.
 struct Entry {
   ShipId ship_id = no_ship;
-  std::uint32_t compartment = 0;
+  std::optional<std::uint32_t> compartment;
 };
 
 struct Shell {
@@ -128,15 +129,22 @@ struct Shell {
   Medium medium = Medium::air;
   bool fuze_armed = false;
   std::uint16_t ricochets = 0;
+  std::uint32_t plates_met = 0;
   double deadline_s = 0;  // The match time at which it bursts or expires.
   Leg leg;
 
   bool bursts_at_deadline = false;
-  ShipId dry_in = no_ship;  // The ship around it, while its medium is dry.
-  std::uint32_t plates_met = 0;
   double launched_s = 0;
   FlightState launch;  // With this a latecomer is told of the shell.
   std::vector<Entry> entries;
+  Teams seen_by = Teams::all();
+  Teams launch_seen_by = Teams::all();  // Those that know its gun, and not just its flight.
+
+  // Whether it has passed a plate of some ship, and not yet entered a compartment there.
+  bool is_entering() const {
+    return plates_met > 0 &&
+           std::ranges::any_of(entries, [](const Entry& entry) { return !entry.compartment; });
+  }
 };
 
 struct MatchState {

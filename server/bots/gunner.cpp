@@ -68,6 +68,7 @@ Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
     : battery_(battery),
       reach_m_(ship_class.batteries(static_cast<int>(battery)).range_max_m()),
       on_target_deg_(settings.on_target_deg() * on_target_share),
+      gravity_mps2_(settings.atmosphere().gravity_mps2()),
       hold_until_s_(first_salvo_s) {
   for (int index = 0; index < ship_class.turrets_size(); ++index) {
     const v1::Turret& turret = ship_class.turrets(index);
@@ -98,13 +99,18 @@ void Gunner::command(const Picture& picture, const v1::ShipState& own, Vec3 expe
   target_id_ = shot ? shot->target_id : 0;
   if (!shot) return train(picture, expected_m, idle_slack_deg, orders);
 
+  // As in a vacuum, which is near enough at the low angles that a ship's own decks block.
+  const double speed_mps = shot->shell->muzzle_speed_mps();
+  const double elevation_deg =
+      degrees(gravity_mps2_ * picture.range_m(shot->aim_point_m) / (2 * speed_mps * speed_mps));
   bool ready = false;
   bool nearly_loaded = false;
   for (const Mount& mount : mounts_) {
     if (mount.index >= own.loaded_in_ms_size() || is_out_of_action(mount.module, own)) continue;
     const std::uint32_t wait_ms = own.loaded_in_ms(mount.index);
     nearly_loaded = nearly_loaded || wait_ms < nearly_loaded_ms;
-    ready = ready || (wait_ms == 0 && is_on_target(mount, own, shot->aim_point_m));
+    ready = ready || (wait_ms == 0 && is_on_target(mount, own, shot->aim_point_m) &&
+                      !is_blind(mount, own, elevation_deg));
   }
   if (!ready || picture.time_s < hold_until_s_) {
     const double slack_deg = nearly_loaded ? on_target_deg_ : loading_slack_deg;
@@ -160,6 +166,15 @@ bool Gunner::is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim
   const double guns_deg =
       own.yaw_deg() + mount.turret->rest_deg() + own.turret_turn_ddeg(mount.index) / 10.0;
   return std::abs(wrapped_deg(heading_deg(aim_point_m - pivot_m) - guns_deg)) <= on_target_deg_;
+}
+
+bool Gunner::is_blind(const Mount& mount, const v1::ShipState& own, double elevation_deg) {
+  const double bearing_deg = mount.turret->rest_deg() + own.turret_turn_ddeg(mount.index) / 10.0;
+  return std::ranges::any_of(mount.turret->blind_sectors(), [&](const v1::BlindSector& sector) {
+    const double middle_deg = (sector.from_deg() + sector.to_deg()) / 2;
+    return elevation_deg < sector.clear_elevation_deg() &&
+           std::abs(wrapped_deg(bearing_deg - middle_deg)) <= sector.to_deg() - middle_deg;
+  });
 }
 
 void Gunner::train(const Picture& picture, Vec3 point_m, double slack_deg,

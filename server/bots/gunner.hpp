@@ -54,12 +54,14 @@ class Gunner {
   Load& load_for(const Picture& picture, const Vessel& target);
   double appeal(const Picture& picture, const Vessel& target) const;
   bool is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const;
+  static bool is_blind(const Mount& mount, const v1::ShipState& own, double elevation_deg);
   void train(const Picture& picture, Vec3 point_m, double slack_deg,
              std::vector<v1::Order>& orders);
 
   std::uint32_t battery_;
   double reach_m_;
   double on_target_deg_;
+  double gravity_mps2_;
   std::vector<Load> loads_;
   std::vector<Mount> mounts_;
 

@@ -33,7 +33,9 @@ ExitStatus dump(const Arguments& arguments) {
     while (const std::optional<RecordingEntry> entry = reader.next()) {
       const auto* const flush = std::get_if<RecordedFlush>(&*entry);
       if (flush == nullptr) continue;
-      for (const Notice& notice : flush->news) print_line(stored_event_json(*notice.bytes));
+      for (const Notice& notice : flush->news) {
+        if (!notice.is_redacted) print_line(stored_event_json(*notice.bytes));
+      }
     }
   } catch (const Malformed& error) {
     reader.refuse(error.what());

@@ -15,11 +15,13 @@ struct Audience {
   Team team = no_team;
 
   bool sees_all() const { return team == no_team; }
-  bool may_know(const Notice& notice) const { return sees_all() || notice.known_to.has(team); }
+  bool may_know(const Notice& notice) const {
+    return sees_all() ? !notice.is_redacted : notice.known_to.has(team);
+  }
 };
 
-inline Notice make_notice(const v1::Event& event, Teams known_to = Teams::all()) {
-  return {std::make_shared<const std::string>(event.SerializeAsString()), known_to};
+inline Notice make_notice(const v1::Event& event, Teams known_to, bool is_redacted = false) {
+  return {std::make_shared<const std::string>(event.SerializeAsString()), known_to, is_redacted};
 }
 
 // What an audience is told of these events. All that a client or a bot learns of a battle passes

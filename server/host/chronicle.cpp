@@ -18,28 +18,35 @@ Notice joining(ShipId ship_id, const RosterLine& line, const Match& match) {
   joined.set_player_name(line.player_name);
   joined.set_seat_id(line.seat_id);
   joined.set_is_bot(line.is_bot);
-  return make_notice(event);
+  return make_notice(event, Teams::all());
 }
 
 Notice removal(ShipId ship_id, std::uint32_t tick, const Match& match) {
   return make_notice(
-      to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match));
+      to_wire(Event{tick, match.settings().time_s(tick), ShipRemoved{ship_id}}, match),
+      Teams::all());
 }
 
 }  // namespace
 
 Chronicle::Chronicle(const Match& match) {
   for (const Shell& shell : match.state().shells) {
-    launches_.emplace(shell.id, make_notice(launch_to_wire(shell, match)));
+    launches_.emplace(shell.id, make_notice(launch_to_wire(shell, match), shell.launch_seen_by));
+    if (const Teams later = shell.seen_by.without(shell.launch_seen_by); !later.empty()) {
+      launches_.emplace(shell.id, make_notice(sighting_to_wire(shell, match), later, true));
+    }
   }
 }
 
-void Chronicle::add(const Event& event, const Match& match) {
-  news_.push_back(make_notice(to_wire(event, match), event.known_to));
-  if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
-    launches_.emplace(fired->shell_id, news_.back());
-  } else if (const auto* const ended = std::get_if<ShellEnded>(&event.what)) {
-    launches_.erase(ended->shell_id);
+void Chronicle::encode_pending(std::size_t count_max, const Match& match) {
+  for (; count_max > 0 && has_pending(); --count_max) {
+    const auto [event, is_redacted] = pending_.next();
+    news_.push_back(make_notice(to_wire(event, match), event.known_to, is_redacted));
+    if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
+      launches_.emplace(fired->shell_id, news_.back());
+    } else if (const auto* const ended = std::get_if<ShellEnded>(&event.what)) {
+      launches_.erase(ended->shell_id);
+    }
   }
 }
 
@@ -48,7 +55,7 @@ void Chronicle::add_joining(ShipId ship_id, const RosterLine& line, const Match&
 }
 
 void Chronicle::add_ending(const Ending& ending, const Match& match) {
-  news_.push_back(make_notice(to_wire(ending, match)));
+  news_.push_back(make_notice(to_wire(ending, match), Teams::all()));
 }
 
 std::vector<Notice> Chronicle::recap(const RoomState& state, const Match& match) const {
@@ -63,7 +70,7 @@ std::vector<Notice> Chronicle::recap(const RoomState& state, const Match& match)
   }
   for (const auto& [shell_id, launch] : launches_) notices.push_back(launch);
   notices.insert(notices.end(), removals.begin(), removals.end());
-  if (state.ending) notices.push_back(make_notice(to_wire(*state.ending, match)));
+  if (state.ending) notices.push_back(make_notice(to_wire(*state.ending, match), Teams::all()));
   return notices;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/base/room_state.hpp"
+#include "server/battle/event_cursor.hpp"
 #include "server/host/audience.hpp"
 
 namespace broadside {
@@ -15,7 +16,11 @@ class Chronicle {
  public:
   explicit Chronicle(const Match& match);
 
-  void add(const Event& event, const Match& match);
+  // The report must last until all of its events are encoded, which may take several calls.
+  void add_tick(const TickReport& report) { pending_ = EventCursor(report); }
+  bool has_pending() const { return !pending_.is_at_end(); }
+  void encode_pending(std::size_t count_max, const Match& match);
+
   void add_joining(ShipId ship_id, const RosterLine& line, const Match& match);
   void add_ending(const Ending& ending, const Match& match);
 
@@ -27,7 +32,8 @@ class Chronicle {
 
  private:
   std::vector<Notice> news_;
-  std::map<ShellId, Notice> launches_;
+  std::multimap<ShellId, Notice> launches_;  // A shell that is seen in flight has several.
+  EventCursor pending_;
 };
 
 }  // namespace broadside

@@ -78,7 +78,8 @@ v1::MatchInfo Room::info() const {
 
 // A match that is behind waits its turn after those that are due already.
 Instant Room::next_turn_due() const {
-  const bool has_work = is_stepped() || ended_at_ || !untold_.empty() || broadcast_.is_sending();
+  const bool has_work =
+      is_stepped() || ended_at_ || chronicle_.has_pending() || broadcast_.is_sending();
   return has_work ? now() : std::max(now(), pace_.schedule().due(match_.state().tick));
 }
 
@@ -92,7 +93,7 @@ Room::Next Room::take_turn() {
 Room::Next Room::work() {
   if (awaits_disk_ || broadcast_.is_sending()) return send_some();
   if (ended_at_) return linger();
-  if (untold_.empty()) {
+  if (!chronicle_.has_pending()) {
     if (is_stepped() && steps_owed_ == 0) return begin_step();
     pace_.begin_tick();
     if (!is_stepped() && !open_mail()) return Next::turn;
@@ -146,7 +147,7 @@ void Room::step() {
     broadcast_.reply(promise.client_id, message);
   }
   agenda_ = {};
-  untold_ = report.events;
+  chronicle_.add_tick(report);
 }
 
 // Before any of the tick's own events, which may name these ships.
@@ -172,10 +173,8 @@ void Room::write_roster(std::uint32_t tick, const TickReport& report) {
 
 // Returns whether it has caught up with the battle.
 bool Room::write_chronicle() {
-  const std::size_t count = std::min(untold_.size(), events_per_turn);
-  for (const Event& event : untold_.first(count)) chronicle_.add(event, match_);
-  untold_ = untold_.subspan(count);
-  return untold_.empty();
+  chronicle_.encode_pending(events_per_turn, match_);
+  return !chronicle_.has_pending();
 }
 
 Room::Next Room::finish_tick() {

@@ -96,8 +96,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   Mail inbox_;
   Agenda agenda_;
-  std::uint32_t steps_owed_ = 0;   // In a stepped match, for the order in hand.
-  std::span<const Event> untold_;  // Of the last tick, and not yet in the chronicle.
+  std::uint32_t steps_owed_ = 0;  // In a stepped match, for the order in hand.
   Chronicle chronicle_;
   Backlog backlog_;
   Scribe scribe_;

@@ -66,7 +66,7 @@ class StateCheck {
         shell.shell_type < catalog_.shell_types.size() &&
             catalog_.shell_types[shell.shell_type].has_figures_for(settings_.rules.ruleset->name),
         "a shell's type");
-    require(is_ship_or_none(shell.owner_id) && is_ship_or_none(shell.dry_in), "a shell's ship");
+    require(is_ship_or_none(shell.owner_id), "a shell's ship");
     require(shell.medium <= Medium::unknown && is_sound(shell.launch) &&
                 is_sound(shell.leg.start) && is_sound(shell.leg.end),
             "a shell's flight");
@@ -80,7 +80,8 @@ class StateCheck {
     for (const Entry& entry : shell.entries) {
       require(entry.ship_id != no_ship && is_ship_or_none(entry.ship_id), "a shell's victim");
       const ShipClass& victim = catalog_.ship_classes[state_.ships[entry.ship_id - 1].ship_class];
-      require(entry.compartment < victim.compartments.size(), "a shell's compartment");
+      require(!entry.compartment || *entry.compartment < victim.compartments.size(),
+              "a shell's compartment");
     }
   }
 

@@ -31,7 +31,8 @@ void visit_fields(OneOf<Handling> auto& value, auto& visit) { visit_all<7>(value
 void visit_fields(OneOf<Compartment> auto& value, auto& visit) { visit_all<8>(value, visit); }
 
 void visit_fields(OneOf<Turret> auto& value, auto& visit) {
-  auto& [name, battery, pivot, muzzles, rest, traverse, arc, module_index, armor] = value;
+  auto& [name, battery, pivot, muzzles, rest, traverse, arc, module_index, armor, lowest, highest] =
+      value;
   visit(name, battery, pivot, muzzles, rest, traverse, arc, module_index, armor);
 }
 

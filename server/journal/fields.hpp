@@ -63,13 +63,18 @@ void visit_fields(OneOf<MatchPlan> auto& value, auto& visit) {
         key);
 }
 
+// It shares a byte with the teams.
+inline constexpr Teams redacted_flag{0x80};
+
 inline void visit_fields(const Notice& notice, Packer& packer) {
-  packer(*notice.bytes, notice.known_to);
+  packer(*notice.bytes, notice.is_redacted ? notice.known_to | redacted_flag : notice.known_to);
 }
 
 inline void visit_fields(Notice& notice, Unpacker& unpacker) {
   notice.bytes = std::make_shared<const std::string>(unpacker.take<std::string>());
   unpacker(notice.known_to);
+  notice.is_redacted = !(notice.known_to & redacted_flag).empty();
+  notice.known_to = notice.known_to.without(redacted_flag);
 }
 
 }  // namespace broadside

@@ -83,7 +83,8 @@ class Playback::Reel {
     try {
       for (int entries = 0; bytes < playback_page_bytes && entries < entries_per_page_max;) {
         if (told_ < flush_.news.size()) {
-          bytes += add(*flush_.news[told_++].bytes, *out.add_events());
+          const Notice& notice = flush_.news[told_++];
+          if (!notice.is_redacted) bytes += add(*notice.bytes, *out.add_events());
         } else if (!flush_.snapshot.empty()) {
           bytes += add(std::exchange(flush_.snapshot, {}), *out.add_snapshots());
         } else if (++entries; !read_entry()) {

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
+#include "server/battle/event_cursor.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/journal/content_file.hpp"
 #include "server/journal/digest.hpp"
@@ -60,7 +61,8 @@ class Comparison {
   // A digest that differs waits for its flush, whose events may show an earlier difference.
   void operator()(const RecordedTick& tick) {
     if (first_) return;
-    for (const Event& event : match_.step(tick.commands).events) {
+    for (EventCursor cursor(match_.step(tick.commands)); !cursor.is_at_end();) {
+      const Event& event = cursor.next().event;
       events_.push_back({tick.tick, encode_event(event, match_), event.known_to});
     }
     if (digest_state(match_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
@@ -101,7 +103,7 @@ class Comparison {
         }
         events_.pop_front();
       }
-      ++verdict.events;
+      if (!notice.is_redacted) ++verdict.events;
     }
     if (!events_.empty()) note(events_.front().tick, "an event happens that is not recorded");
   }

@@ -200,6 +200,14 @@ v1::Refusal to_wire(Refusal refusal) {
       return v1::REFUSAL_TOO_MANY_SHELLS;
     case Refusal::out_of_action:
       return v1::REFUSAL_OUT_OF_ACTION;
+    case Refusal::elevation_limit:
+      return v1::REFUSAL_ELEVATION_LIMIT;
+    case Refusal::blind_sector:
+      return v1::REFUSAL_BLIND_SECTOR;
+    case Refusal::too_close:
+      return v1::REFUSAL_TOO_CLOSE;
+    case Refusal::nothing_to_repair:
+      return v1::REFUSAL_NOTHING_TO_REPAIR;
     case Refusal::repair_not_ready:
       return v1::REFUSAL_REPAIR_NOT_READY;
   }

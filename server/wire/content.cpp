@@ -2,6 +2,7 @@
 
 #include "ballistics/flight.hpp"
 #include "ballistics/math.hpp"
+#include "server/battle/blind_sectors.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -92,7 +93,8 @@ void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& 
   out.set_range_max_m(battery.range_max_m);
 }
 
-void write_turret(const Turret& turret, v1::Turret& out) {
+void write_turret(const ShipClass& ship_class, std::size_t index, v1::Turret& out) {
+  const Turret& turret = ship_class.turrets[index];
   out.set_name(turret.name);
   out.set_battery(turret.battery);
   write(turret.pivot_m, out.mutable_ship_pivot_m());
@@ -102,6 +104,14 @@ void write_turret(const Turret& turret, v1::Turret& out) {
   out.set_traverse_dps(turret.traverse_dps);
   out.set_arc_from_deg(rest_deg + (turret.arc ? degrees(turret.arc->from_rad) : -180));
   out.set_arc_to_deg(rest_deg + (turret.arc ? degrees(turret.arc->to_rad) : 180));
+  out.set_elevation_min_deg(turret.elevation_min_deg);
+  out.set_elevation_max_deg(turret.elevation_max_deg);
+  for (const BlindSector& sector : blind_sectors(ship_class, index)) {
+    v1::BlindSector& blind = *out.add_blind_sectors();
+    blind.set_from_deg(static_cast<float>(rest_deg + sector.from_deg));
+    blind.set_to_deg(static_cast<float>(rest_deg + sector.to_deg));
+    blind.set_clear_elevation_deg(static_cast<float>(sector.clear_elevation_deg));
+  }
 }
 
 void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::ShipClass& out) {
@@ -114,7 +124,9 @@ void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::S
   for (const Battery& battery : ship_class.batteries) {
     write_battery(battery, catalog, *out.add_batteries());
   }
-  for (const Turret& turret : ship_class.turrets) write_turret(turret, *out.add_turrets());
+  for (std::size_t i = 0; i < ship_class.turrets.size(); ++i) {
+    write_turret(ship_class, i, *out.add_turrets());
+  }
   out.set_detection_m(ship_class.detection_m);
   out.set_extra_json(ship_class.extra_json);
   for (const Compartment& compartment : ship_class.compartments) {

@@ -4,6 +4,7 @@
 
 #include "ballistics/trajectory.hpp"
 #include "common/check.hpp"
+#include "server/battle/leg.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -129,6 +130,7 @@ struct EventWriter {
     write(fired.velocity_mps, out.mutable_velocity_mps());
     out.set_shell_type(model->type().name);
     out.set_ship_id(fired.ship_id);
+    out.set_seen_in_flight(fired.seen_in_flight);
     for (const FlightPoint& knot : arc_knots(model->flight(), {fired.from_m, fired.velocity_mps})) {
       write_knot(knot, fired.from_m, match.settings().time_scale, *out.add_knots());
     }
@@ -247,6 +249,15 @@ v1::Event launch_to_wire(const Shell& shell, const Match& match) {
                          shell.launch.velocity_mps};
   return to_wire(Event{tick_at(shell.launched_s, match.settings()), shell.launched_s, fired},
                  match);
+}
+
+v1::Event sighting_to_wire(const Shell& shell, const Match& match) {
+  const std::uint32_t ticks = match.state().tick;
+  const double now_s = match.settings().time_s(ticks);
+  const auto [position_m, velocity_mps] =
+      state_of(shell, *match.shell_model(shell.shell_type), now_s, match.settings().time_scale);
+  const ShellFired seen{shell.id, shell.shell_type, no_ship, position_m, velocity_mps, true};
+  return to_wire(Event{std::max(ticks, 1U) - 1, now_s, seen}, match);
 }
 
 }  // namespace broadside

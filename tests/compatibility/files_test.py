@@ -60,12 +60,12 @@ class Stored(Station):
             self.assert_prints(f"{match}.jsonl", "replay", "dump", f"data/replays/{match}.bsr")
 
     # Only this shows that each command, and each figure of the stored content, is read as it was
-    # meant. If a later version corrects a result here, expect the tick at which they then differ.
-    def test_recordings_are_simulated_alike(self):
-        for match in "1", "2":
+    # meant. At tick 21 of the first, 1.0 tells a team which unseen ship has hit it.
+    def test_recordings_are_simulated_alike_up_to_a_corrected_result(self):
+        for match, verdict in ("1", "at tick 21, an event differs"), ("2", "agrees"):
             for content in [], ["--content-dir", "content"]:
-                said = self.printed("replay", "verify", f"data/replays/{match}.bsr", *content)
-                self.assertIn("agrees", said)
+                done = self.run_program("replay", "verify", f"data/replays/{match}.bsr", *content)
+                self.assertIn(verdict, done.stdout + done.stderr)
 
     def test_a_server_takes_up_the_config_the_results_and_the_saved_match(self):
         server = self.serve("--web-port", "0", "--admin-port", "0")

@@ -114,7 +114,8 @@ struct Truth {
   void add(const RecordedFlush& flush) {
     for (const Notice& notice : flush.news) {
       for (Team team = 0; team <= team_count; ++team) {
-        if (team == no_team || notice.known_to.has(team)) events[team].push_back(*notice.bytes);
+        if (team == no_team ? !notice.is_redacted : notice.known_to.has(team))
+          events[team].push_back(*notice.bytes);
       }
     }
   }

@@ -1,5 +1,6 @@
 broadside_test(battle
-  SOURCES aftermath_test.cpp containment_test.cpp damage_test.cpp hit_cases_test.cpp
+  SOURCES aftermath_test.cpp compartment_path_test.cpp containment_test.cpp damage_test.cpp
+          gunnery_test.cpp hit_cases_test.cpp
           hit_finder_test.cpp match_test.cpp repeatability_test.cpp seamanship_test.cpp
           sight_test.cpp turrets_test.cpp water_cases_test.cpp
   LIBRARIES broadside::battle hwy::hwy Threads::Threads)

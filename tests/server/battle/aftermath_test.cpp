@@ -299,7 +299,7 @@ TEST_F(Aftermath, ARepairEndsFireAndFloodingAndThenMustWait) {
   wait_s(79.9);
   EXPECT_EQ(order(Repair{1}), Refusal::repair_not_ready);
   wait_s(0.1);
-  EXPECT_EQ(order(Repair{1}), std::nullopt);
+  EXPECT_EQ(order(Repair{1}), Refusal::nothing_to_repair);
   EXPECT_EQ(ship().flooded_share, 0);
   EXPECT_NEAR(ship().pose.roll_rad, 0, 1e-12);
 }

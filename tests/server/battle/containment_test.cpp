@@ -12,7 +12,7 @@ struct Tally {
   long hits = 0;
   long penetrations = 0;
   long on_the_wrong_side = 0;  // Shells, at a tick's end.
-  long same_spot_twice = 0;    // Two grazes in a row, within a micron of each other.
+  long same_spot_twice = 0;    // A ricochet, and another hit on that plate within ten microns.
 };
 
 struct Trial {
@@ -72,10 +72,9 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
       } else if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
         ++tally.hits;
         const PlateHit& last = last_hits[hit->shell_id];
-        if (last.ship_id == hit->ship_id &&
-            length(last.ship_point_m - hit->ship_point_m) < grid_m &&
-            last.verdict.outcome == PlateOutcome::ricochet && hit->verdict.obliquity_deg > 84 &&
-            last.verdict.obliquity_deg > 84) {
+        if (last.ship_id == hit->ship_id && last.plate == hit->plate &&
+            length(last.ship_point_m - hit->ship_point_m) < 10 * grid_m &&
+            last.verdict.outcome == PlateOutcome::ricochet) {
           ++tally.same_spot_twice;
         }
         last_hits[hit->shell_id] = *hit;
@@ -103,7 +102,7 @@ Tally bounce_in_many_hulls(Trial trial) {
   const long shells = trials(20'000);
   for (trial.seed = 0; trial.seed < 10; ++trial.seed) bounce(trial, shells / 10, tally);
   EXPECT_GT(tally.hits, shells);
-  EXPECT_LE(tally.same_spot_twice, tally.hits / 20'000);
+  EXPECT_EQ(tally.same_spot_twice, 0);
   return tally;
 }
 

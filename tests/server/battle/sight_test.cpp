@@ -139,6 +139,24 @@ TEST_F(Sight, WhatHappensToAnUnseenShipIsKnownToItsOwnTeamAloneUntilItSinks) {
   EXPECT_EQ(known_to(1).all<ShipSunk>().size(), 1);
 }
 
+TEST_F(Sight, AShipThatItsOwnTeamSinksIsNotSeenUntilItsWreckIsFound) {
+  face_off(15'000);
+  step({SpawnShip{.team = 2, .pose = {{16'000, 0, 0}}}, DamageShip{2, 1e9, 3}});
+  wait_s(1);
+  EXPECT_TRUE(known_to(1).events.empty());
+  order(PoseShip{1, {{5500, 0, 0}}});
+  wait_s(1);
+  order(PoseShip{1, {}});
+  wait_s(1);
+  EXPECT_TRUE(is_seen(2));
+}
+
+TEST_F(Sight, ASpawnAvoidsOnlyTheShipsThatItsTeamSees) {
+  step({SpawnShip{.team = 2, .pose = {{-5000, 0, 0}}, .drift = Drift{}}});
+  order(SpawnShip{.team = 1, .drift = Drift{}, .at_team_spawn = true});
+  EXPECT_EQ(ship(2).pose.position_m, (Vec3{-5000, 0, 0}));
+}
+
 TEST_F(Sight, ADirectorHidesAndRevealsAtOnce) {
   face_off(5000);
   EXPECT_TRUE(is_seen(2));
@@ -217,7 +235,8 @@ TEST(Spotting, TenTimesTheShipsTakeAboutTenTimesTheLooksOnOneSeaOrOnTenTimesAsMu
     MatchState state = trial.match->state();
     std::vector<Event> events;
     Spotting spotting;
-    spotting.update(true, {trial.range.catalog, trial.range.settings, state, events});
+    const Books books{trial.range.catalog, trial.range.settings, state, events};
+    for (const Ship& ship : state.ships) spotting.who_sees(ship, books);
     return spotting.looks();
   };
   EXPECT_LT(looks(240, 20'000 * std::sqrt(10)), 20 * looks(24, 20'000));

@@ -99,14 +99,17 @@ TEST(WaterCases, AShellThatRisesThroughAPlateJustUnderTheSurfaceKeepsRising) {
   }
 }
 
-TEST(WaterCases, LeavingACompartmentWhereThereIsNoPlateChangesNothingAtAnyTickRate) {
+TEST(WaterCases, LeavingACompartmentWhereThereIsNoPlateIsEnteringTheSeaAtAnyTickRate) {
   for (const double tick_hz : {5.0, 30.0, 240.0}) {
     FiringRange range = floating_box();
     range.settings.tick_hz = tick_hz;
     range.remove_gravity_and_air();
-    range.add_target(wall(0), {{"far", 900}}, {{100, 0, 0}});
+    range.add_target(wall(0), {{"far", 900}}, {{20, 0, 0}});
     range.catalog.ship_classes[0].armor = ExactMesh(wall(-10));
-    EXPECT_EQ(range.fire({0, -1, 0}, {700, 0, 0}).all<PlateHit>().at(0).speed_in_mps, 700);
+    const Story story = range.fire({0, -1, 0}, {700, 0, 0});
+    EXPECT_NEAR(story.all<WaterEntered>().at(0).point_m.x, 10, 1e-9);
+    EXPECT_NEAR(story.all<PlateHit>().at(0).speed_in_mps,
+                700 * std::exp(-392.94 * 0.406 * 0.406 / 1225 * 10), 0.01);
   }
 }
 

@@ -20,7 +20,7 @@ class SimulatedNetwork final : public Network {
 
   std::unique_ptr<Stream> connect(const Address& /*address*/, Stream::Reader& reader) override {
     return std::make_unique<Uplink>(
-        *this, host_.connect(std::make_shared<Downlink>(*this, reader), {"a test"}));
+        *this, host_.connect(std::make_shared<Downlink>(*this, reader), {"a test", true}));
   }
 
   std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) override {

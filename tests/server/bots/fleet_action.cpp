@@ -5,6 +5,7 @@
 
 #include "ballistics/math.hpp"
 #include "ballistics/random.hpp"
+#include "server/battle/event_cursor.hpp"
 #include "server/bots/captain.hpp"
 #include "server/wire/content.hpp"
 #include "server/wire/events.hpp"
@@ -137,8 +138,9 @@ class Action {
     for (const Receipt& receipt : tick.receipts) {
       if (receipt.refusal) ++report_.refused_orders;
     }
-    for (const Event& event : tick.events) {
-      count(event);
+    for (EventCursor cursor(tick); !cursor.is_at_end();) {
+      const auto [event, is_redacted] = cursor.next();
+      if (!is_redacted) count(event);
       const v1::Event told = to_wire(event, match_);
       for (const Ship& ship : ships()) {
         if (event.known_to.has(ship.team)) captains_[ship.id - 1]->hear(told);

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "ballistics/random.hpp"
+#include "server/battle/event_cursor.hpp"
 #include "server/journal/wire_parts.hpp"
 
 namespace broadside::test {
@@ -60,9 +61,10 @@ void Skirmish::give_orders(std::vector<Command>& commands) {
 
 void Skirmish::tick(std::vector<Command> commands) {
   match.state().tick == 0 ? enlist(commands) : give_orders(commands);
-  for (const Event& event : match.step(commands).events) {
-    news_.push_back(
-        {std::make_shared<const std::string>(encode_event(event, match)), event.known_to});
+  for (EventCursor cursor(match.step(commands)); !cursor.is_at_end();) {
+    const auto [event, is_redacted] = cursor.next();
+    news_.push_back({std::make_shared<const std::string>(encode_event(event, match)),
+                     event.known_to, is_redacted});
   }
   while (room.roster.size() < match.state().ships.size()) {
     const auto id = static_cast<SeatId>(room.roster.size() + 1);

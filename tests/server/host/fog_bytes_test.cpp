@@ -1,0 +1,115 @@
+// What a team does not see must not change a byte of what it is sent.
+
+#include "tests/server/host/host_fixture.hpp"
+
+namespace broadside::test {
+namespace {
+
+// What the second team does, 20 km and more from the first.
+struct HiddenPlay {
+  Vec3 place_m;
+  double rudder = 0;
+  bool collides = false;
+  Vec3 aim_m;  // From its first ship.
+};
+
+class FogMatch : public HostTest {
+ public:
+  void TestBody() override {}
+
+  // Returns every message that the first team's two players got, one of whom comes late.
+  std::vector<std::string> play(const HiddenPlay& hidden) {
+    Catalog shy = *harbor_catalog(30'000);
+    shy.ship_classes[0].detection_m = 5000;
+    shy.ship_classes[0].batteries[0].range_max_m = 8000;
+    shy.ship_classes[0].hit_points = 1e6;
+    shy.ship_classes[0].outline = outline_of(shy.ship_classes[0].armor);
+    catalog = std::make_shared<const Catalog>(std::move(shy));
+    settings.match.battle.rules.ramming_fatal_mps = 100;
+    director = greet();
+    director.create("seats: 4 fog_of_war: CHOICE_YES tick_hz: 5 seed: 3");
+    director.say("join { role: ROLE_DIRECTOR match_id: 1 }");
+    const Peer player = join("role: ROLE_PLAYER match_id: 1 team: 1");
+    const Peer enemy = join("role: ROLE_PLAYER match_id: 1 team: 2");
+    const Peer consort = join("role: ROLE_PLAYER match_id: 1 team: 2");
+    world.advance(0.4);
+
+    const Vec3 at_m = hidden.place_m;
+    direct(director, {pose(2, at_m, 0), hidden.collides ? pose(3, at_m + Vec3{0, 0, 400}, 180)
+                                                        : pose(3, at_m + Vec3{900, 0, 0}, 0)});
+    enemy.order(1, fmt::format("steer {{ throttle: 1 rudder: {} }}", hidden.rudder));
+    std::optional<Peer> latecomer;
+    for (int round = 0; round < 6; ++round) {
+      player.order(round + 1, "fire { aim_point_m { x: -15000 z: 4000 } }");
+      const Vec3 aim_m = at_m + hidden.aim_m;
+      enemy.order(round + 2, fmt::format("fire {{ aim_point_m {{ x: {} y: {} z: {} }} }}", aim_m.x,
+                                         aim_m.y, aim_m.z));
+      if (round == 3) latecomer = join("role: ROLE_PLAYER match_id: 1 team: 1");
+      world.advance(4.4);
+    }
+    EXPECT_THAT(enemy.results(), testing::Each(carried_out));
+
+    std::vector<std::string> sent;
+    for (const Peer& peer : {player, latecomer.value()}) {
+      for (const v1::ServerMessage& message : peer.link->messages) {
+        sent.push_back(message.SerializeAsString());
+      }
+    }
+    EXPECT_EQ(player.events(v1::Event::kShellFired).size(), 12);
+    return sent;
+  }
+
+  Peer director;
+
+ private:
+  static std::string pose(ShipId ship_id, Vec3 at_m, double yaw_deg) {
+    return fmt::format(
+        "pose_ship {{ ship_id: {} pose {{ position_m {{ x: {} z: {} }} yaw_deg: {} }} }}", ship_id,
+        at_m.x, at_m.z, yaw_deg);
+  }
+};
+
+TEST(Fog, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
+  const std::vector<std::string> sent = FogMatch().play({{15'000, 0, 0}, 0, false, {0, 0, 7000}});
+
+  FogMatch collision;
+  EXPECT_EQ(collision.play({{9000, 0, -8000}, 0, true, {300, 0, 5000}}), sent);
+  EXPECT_FALSE(collision.director.events(v1::Event::kShipsCollided).empty());
+
+  FogMatch friendly_fire;
+  EXPECT_EQ(friendly_fire.play({{20'000, 0, 3000}, -0.3, false, {900, 8, 150}}), sent);
+  EXPECT_FALSE(friendly_fire.director.events(v1::Event::kDamageDealt).empty());
+}
+
+TEST_F(HostTest, AnUnseenShipsShellsAreToldOnlyNearTheirEndAndWithoutTheirGun) {
+  catalog = harbor_catalog(12'000);
+  const Peer director = greet();
+  director.create("seats: 4 fog_of_war: CHOICE_YES");
+  director.say("join { role: ROLE_DIRECTOR match_id: 1 }");
+  const Peer victim = join("role: ROLE_PLAYER match_id: 1 team: 1");
+  const Peer sniper = join("role: ROLE_PLAYER match_id: 1 team: 2");
+  direct(director, {"tune_ship { ship_id: 2 visibility: VISIBILITY_HIDDEN }"});
+  sniper.order(1, "fire { aim_point_m { x: -6000 y: 5 z: 100 } }");
+  while (victim.events(v1::Event::kShellFired).empty()) world.advance(0.1);
+  const Peer latecomer = join("role: ROLE_PLAYER match_id: 1 team: 1");
+  world.advance(5);
+
+  std::vector<v1::Event> told = victim.events(v1::Event::kShellFired);
+  const v1::Recap recap = latecomer.last(Kind::kRecap).recap();
+  std::ranges::copy_if(recap.events(), std::back_inserter(told), &v1::Event::has_shell_fired);
+  ASSERT_EQ(told.size(), 4);
+  for (const v1::Event& event : told) {
+    EXPECT_TRUE(event.shell_fired().seen_in_flight());
+    EXPECT_EQ(event.shell_fired().ship_id(), no_ship);
+    EXPECT_LT(event.shell_fired().from_m().x(), -6000 + 2500);
+  }
+  EXPECT_EQ(victim.events(v1::Event::kShellEnded).size(), 2);
+  EXPECT_EQ(victim.events(v1::Event::kDamageDealt).at(0).damage_dealt().attacker_id(), no_ship);
+  EXPECT_EQ(sniper.events(v1::Event::kDamageDealt).at(0).damage_dealt().attacker_id(), 2);
+  EXPECT_EQ(director.events(v1::Event::kShellFired).size(), 2);
+  EXPECT_EQ(director.events(v1::Event::kDamageDealt).size(),
+            victim.events(v1::Event::kDamageDealt).size());
+}
+
+}  // namespace
+}  // namespace broadside::test
