@@ -26,6 +26,6 @@ foreach(name client manual)
 endforeach()
 
 # A software GPU takes every core.
-foreach(name battle ensign helm hits inspector palette recordings states)
+foreach(name battle ensign helm hits inspector palette recordings states turrets)
   broadside_node_test(Viewer.${name} ${name}_test.mjs FIXTURES_REQUIRED viewer RUN_SERIAL TRUE)
 endforeach()

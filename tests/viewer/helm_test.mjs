@@ -36,6 +36,7 @@ test("a captain steers, fires, hits and is sunk", async (t) => {
   const mark = await page.locator(".tag .team-mark").boundingBox();
   await page.mouse.move(mark.x, mark.y + 25);
   await page.locator(".reticle.locked").waitFor({ state: "attached" });
+  await page.locator(".chip.ready").first().waitFor();
   await page.mouse.down();
   const isOwnHit = (kind) => kind.case === "plateHit" && kind.value.shipId === match.joined.shipId;
   const hit = await until(() => events.find(isOwnHit));

@@ -50,6 +50,21 @@ test("each ship that a shell touches has a hit, with or without a plate, damage 
   );
 });
 
+test("a shell that is first seen as it hits has no range, and no approach is made up for it", () => {
+  const knots = [0, 1].map((s) => ({
+    afterS: s,
+    xM: s,
+    yM: 0,
+    zM: 0,
+    vxMps: 1,
+    vyMps: 0,
+    vzMps: 0,
+  }));
+  const fired = ["shellFired", { shellId: 1, shipId: 0, seenInFlight: true, fromM: pointM, knots }];
+  const [hit] = hitsOf([fired, plateHit(1, 2)]);
+  assert.deepEqual([hit.shooterId, hit.rangeM, hit.trace().approach.length()], [0, undefined, 0]);
+});
+
 test("a hit by a shell that was never announced has a trace, and no range", () => {
   const [hit] = hitsOf([plateHit(1, 2), damage(1, 2), damage(0, 2, v1.DamageCause.DETONATION)]);
   assert.deepEqual(kindsOf(hit), ["plateHit", "damageDealt", "damageDealt"]);

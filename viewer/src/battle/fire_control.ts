@@ -11,6 +11,7 @@ import { vector } from "../scene/ship_asset.js";
 import { velocityOf } from "../scene/battle_scene.js";
 import { SEA_LEVEL } from "../scene/weather.js";
 import type { BattleView } from "./battle_view.js";
+import type { Aim } from "./turret_status.js";
 
 const LOCK_PX = 60;
 const AIM_HEIGHT_M = 2;
@@ -35,11 +36,12 @@ export class FireControl {
   readonly #reticle = el("div", "reticle", this.#range);
   readonly element = el("div", "marks", this.#reticle);
   pointer?: ScreenPoint;
-  aimM?: Vector3;
-  readonly #leadQueries: LatestJobRunner;
+  #aimM?: Vector3;
+  #velocityMps?: Vector3;
+  readonly #aimQueries: LatestJobRunner;
   #target?: Ship;
   #lead = { shipId: 0, aheadM: new Vector3() };
-  #refusalMessage = { text: "", untilMs: 0 };
+  #lastRefusal = { refusal: v1.Refusal.UNSPECIFIED, untilMs: 0 };
 
   constructor(
     private readonly page: Page,
@@ -47,7 +49,18 @@ export class FireControl {
     private readonly match: Match,
     private readonly view: BattleView,
   ) {
-    this.#leadQueries = new LatestJobRunner(page);
+    this.#aimQueries = new LatestJobRunner(page);
+  }
+
+  get aim(): Aim | undefined {
+    const { refusal, untilMs } = this.#lastRefusal;
+    return (
+      this.#aimM && {
+        pointM: this.#aimM,
+        velocityMps: this.#velocityMps,
+        refusal: performance.now() < untilMs ? refusal : undefined,
+      }
+    );
   }
 
   /**
@@ -72,32 +85,29 @@ export class FireControl {
         .setY(0);
     }
     const isLed = this.#target?.state.shipId === this.#lead.shipId;
-    this.aimM = isLed ? pointM.clone().add(this.#lead.aheadM) : pointM;
+    this.#aimM = isLed ? pointM.clone().add(this.#lead.aheadM) : pointM;
     placeAt(this.#reticle, screenPointOf(pointM, camera, surface));
     this.#reticle.classList.toggle("locked", isLed);
-    const { text, untilMs } = this.#refusalMessage;
+    const refusal = this.aim?.refusal;
     setText(
       this.#range,
-      performance.now() < untilMs ? text : kilometers(pointM.distanceTo(own.positionM)),
+      refusal ? refusalText(refusal) : kilometers(pointM.distanceTo(own.positionM)),
     );
   }
 
   /** Sends an `aim` order, or a `fire` order if the trigger is held. */
   sendAim(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
-    if (!this.aimM) return;
-    this.#askForLead(own, shellType);
-    const aimPointM = toPoint(this.aimM);
+    if (!this.#aimM) return;
+    this.#queryAim(own, shellType, this.#aimM);
+    const aimPointM = toPoint(this.#aimM);
     if (!isFiring) return void this.match.order({ case: "aim", value: { battery, aimPointM } });
     const fired = this.match.order({ case: "fire", value: { battery, shellType, aimPointM } });
     this.page.run(fired.then((result) => this.#showRefusal(result?.refusal)));
   }
 
   #showRefusal(refusal: v1.Refusal | undefined): void {
-    if (!refusal || refusal === v1.Refusal.RELOADING) return;
-    this.#refusalMessage = {
-      text: refusalText(refusal),
-      untilMs: performance.now() + REFUSAL_SHOWN_MS,
-    };
+    if (refusal === undefined || refusal === v1.Refusal.RELOADING) return;
+    this.#lastRefusal = { refusal, untilMs: performance.now() + REFUSAL_SHOWN_MS };
   }
 
   #enemyNear(pointer: ScreenPoint): Ship | undefined {
@@ -115,17 +125,17 @@ export class FireControl {
     return nearest.ship;
   }
 
-  // The view lags the server, so the target is extrapolated to the current match time.
-  #askForLead(own: Ship, shellType: string): void {
+  /** Asks the server for the guns' elevation, and for the lead if there is a target. */
+  #queryAim(own: Ship, shellType: string, aimM: Vector3): void {
     const target = this.#target;
-    if (!target) return;
-    const shownM = vector(target.positionM).setY(AIM_HEIGHT_M);
-    const velocity = velocityOf(target);
+    const shownM = target ? vector(target.positionM).setY(AIM_HEIGHT_M) : aimM;
+    const velocity = target ? velocityOf(target) : new Vector3();
+    // The view lags the server, so the target is extrapolated to the current match time.
     const nowM = shownM
       .clone()
       .addScaledVector(velocity, this.match.timeS() - this.view.moment.timeS);
     const fromM = toPoint(vector(own.positionM).setY(10));
-    this.#leadQueries.run(async () => {
+    this.#aimQueries.run(async () => {
       try {
         const query = {
           shellType,
@@ -133,8 +143,10 @@ export class FireControl {
           targetM: toPoint(nowM),
           targetVelocityMps: toPoint(velocity),
         };
-        const { aimPointM } = await this.client.ask("aim", query);
-        this.#lead = { shipId: target.state.shipId, aheadM: vector(aimPointM).sub(shownM) };
+        const { aimPointM, velocityMps } = await this.client.ask("aim", query);
+        this.#velocityMps = vector(velocityMps);
+        if (target)
+          this.#lead = { shipId: target.state.shipId, aheadM: vector(aimPointM).sub(shownM) };
       } catch (error) {
         if (!(error instanceof Refused)) throw error;
       }

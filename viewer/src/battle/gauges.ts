@@ -1,17 +1,13 @@
-import { shipFromWorld, type Ship, type v1 } from "@broadside/client";
-import { MathUtils, type Vector3 } from "three";
+import type { Ship, v1 } from "@broadside/client";
 
 import { button, el, fill, meter, setShare, setText } from "../page/dom.js";
 import { percent, shellText, integerText } from "../page/format.js";
-import { vector } from "../scene/ship_asset.js";
 import { velocityOf } from "../scene/battle_scene.js";
 import type { Weapon } from "./fire_control.js";
 import { leaveSeat } from "./seat.js";
+import { turretStatus, type Aim } from "./turret_status.js";
 
 const MPS_PER_KNOT = 1852 / 3600;
-
-/** A turret as drawn lags the server's, so its bearing is compared with this tolerance. */
-const BEARING_SLACK_DEG = 4;
 
 const KEYS = [
   ["W S", "throttle"],
@@ -28,13 +24,6 @@ export interface HelmActions {
 
 export const needsRepair = ({ burning, flooding, disabled }: v1.ShipState): boolean =>
   burning.length + flooding.length + disabled.length > 0;
-
-function bears(turret: v1.Turret, turnDeg: number, ship: Ship, aimM: Vector3 | undefined): boolean {
-  if (!aimM) return false;
-  const { x, z } = vector(shipFromWorld(ship, aimM)).sub(vector(turret.shipPivotM));
-  const offDeg = MathUtils.radToDeg(Math.atan2(x, z)) - turret.restDeg - turnDeg;
-  return Math.abs(MathUtils.euclideanModulo(offDeg + 180, 360) - 180) < BEARING_SLACK_DEG;
-}
 
 /** The player's panel: speed, throttle, rudder, hit points, shells and turrets. */
 export class Gauges {
@@ -79,9 +68,8 @@ export class Gauges {
     );
   }
 
-  show(ship: Ship, chosen: Weapon, aimM: Vector3 | undefined): void {
-    const { throttle, rudder, hitPoints, repairInS, burning, flooding, loadedInMs, sunk } =
-      ship.state;
+  show(ship: Ship, chosen: Weapon, aim: Aim | undefined): void {
+    const { throttle, rudder, hitPoints, repairInS, burning, flooding, sunk } = ship.state;
     const drive =
       throttle === 0
         ? "Stop"
@@ -106,10 +94,11 @@ export class Gauges {
     for (const [weapon, choice] of this.#choices) choice.ariaPressed = String(weapon === chosen);
 
     const chips = this.shipClass.turrets.map((turret, i) => {
-      const waitS = (loadedInMs[i] ?? 0) / 1000;
-      const isReady = waitS === 0 && bears(turret, ship.turretTurnDeg[i] ?? 0, ship, aimM);
-      const text = waitS > 0 ? `${Math.ceil(waitS)} s` : isReady ? "ready" : "off aim";
-      return turret.battery === chosen.battery && el("span", isReady ? "chip ready" : "chip", text);
+      const status = turretStatus(turret, i, ship, aim);
+      return (
+        turret.battery === chosen.battery &&
+        el("span", status === "ready" ? "chip ready" : "chip", status)
+      );
     });
     fill(this.#turrets, ...chips);
   }

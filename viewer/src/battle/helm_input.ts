@@ -144,7 +144,7 @@ export class HelmInput implements HelmActions {
     if (this.#joined !== this.match.joined) this.#steer();
     this.#joined = this.match.joined;
     if (this.#own && this.#weapon)
-      this.#gauges?.show(this.#own, this.#weapon, this.#fireControl.aimM);
+      this.#gauges?.show(this.#own, this.#weapon, this.#fireControl.aim);
     if (this.#aimedAtS !== this.match.timeline.endS && !this.view.isCovered) this.#sendAim();
   }
 

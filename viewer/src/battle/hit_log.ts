@@ -24,7 +24,7 @@ export class Hit {
   /** The distance from the muzzle, or undefined if the muzzle is unknown. */
   get rangeM(): number | undefined {
     const pointM = plateHitsOf(this.events)[0]?.pointM ?? this.pose?.positionM;
-    if (!this.flight?.fired.shipId || !pointM) return undefined;
+    if (!this.flight || this.flight.fired.seenInFlight || !pointM) return undefined;
     return vector(pointM).sub(vector(this.flight.fired.fromM)).setY(0).length();
   }
 
