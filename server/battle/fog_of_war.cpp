@@ -34,7 +34,8 @@ void FogOfWar::update(bool urgent) {
   std::swap(unmarked_, books_.events);
   for (Event& event : unmarked_) {
     now_s_ = event.time_s;
-    event.known_to = std::visit([this](const auto& what) { return audience(what); }, event.what);
+    event.known_to =
+        std::visit([this](const auto& what) { return this->audience(what); }, event.what);
     books_.events.push_back(std::move(event));
   }
 
