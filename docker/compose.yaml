@@ -18,6 +18,8 @@ services:
     <<: *broadside
     environment:
       BROADSIDE_ACCESS_OPEN: "true"
+      # Your browser does not arrive on loopback, and could not watch a match that has fog.
+      BROADSIDE_ACCESS_SPECTATORS: anyone
       BROADSIDE_ADMIN_BIND: 0.0.0.0
       # Published ports do not arrive on loopback, where names are checked unasked.
       BROADSIDE_WEB_HOSTS: localhost

@@ -54,6 +54,11 @@ spec:
                     secretKeyRef:
                       name: broadside
                       key: secret
+                # A token whose `aud` is an allocation's gameServerName opens only that server.
+                - name: BROADSIDE_ACCESS_AUDIENCE
+                  valueFrom:
+                    fieldRef:
+                      fieldPath: metadata.name
                 # The pod's disk goes with it, so each result is sent here before the server exits.
                 - name: BROADSIDE_RESULTS_URL
                   valueFrom:

@@ -25,6 +25,8 @@ class Deployed(unittest.TestCase):
             variable["name"]: variable.get("value", "") for variable in CONTAINER["env"]
         }
         self.variables["BROADSIDE_SECRET"] = secrets.token_hex(32)
+        self.assertIn("BROADSIDE_ACCESS_AUDIENCE", self.variables)
+        self.variables["BROADSIDE_ACCESS_AUDIENCE"] = "broadside-1"
         self.mount_tls_secret()
 
     def mount_tls_secret(self):
@@ -55,6 +57,7 @@ class Deployed(unittest.TestCase):
 
     def come(self, player, key, role="player"):
         command = [PROGRAM, "token", "--player", player, "--match-key", key, "--role", role]
+        command += ["--audience", "broadside-1"]
         token = subprocess.check_output(command, env=self.variables, text=True).strip()
         client = self.enterContext(
             Client(port=self.port, token=token, timeout_s=PATIENCE_S, ca_file=self.ca_file)
