@@ -61,6 +61,7 @@ class Entropy {
 };
 
 class Journal;
+class ResultSender;
 
 struct Environment {
   const Clock& clock;
@@ -69,7 +70,8 @@ struct Environment {
   Log& log;
   Meter& meter;
   Entropy& entropy;
-  Journal* journal = nullptr;  // Without one, nothing is recorded.
+  Journal* journal = nullptr;       // Without one, nothing is recorded.
+  ResultSender* results = nullptr;  // The journal has the same one, if there is a journal.
 };
 
 }  // namespace broadside

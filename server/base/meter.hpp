@@ -20,6 +20,8 @@ enum class Counter {
   journal_bytes,
   journal_stalls,    // Flushes that went out before the disk had taken them.
   journal_failures,  // Anything that could not be written.
+  results_sent,
+  result_send_failures,
 };
 
 // Where a server's work is counted. Ticks call it, from any thread, so it must never wait. This

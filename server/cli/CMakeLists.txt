@@ -10,12 +10,14 @@ broadside_part(cli
     output.cpp
     progress_bar.cpp
     replay.cpp
+    result_poster.cpp
     run.cpp
     running_server.cpp
     save_shot.cpp
     serve.cpp
     server_setup.cpp
     shot.cpp
+    state_dir.cpp
     svg.cpp
     sweep.cpp
     sweep_chart.cpp
@@ -34,7 +36,8 @@ broadside_part(cli
     broadside::ops
     broadside::wire
     CLI11::CLI11
-    fmt::fmt)
+    fmt::fmt
+    OpenSSL::Crypto)
 
 # The commands share their private names.
 broadside_compile_alone(bots.cpp check.cpp demo.cpp export.cpp run.cpp serve.cpp shot.cpp sweep.cpp

@@ -19,6 +19,11 @@ struct Arguments {
   ContentSource content;
 };
 
+void mention_gap(const RecordingGap& gap) {
+  print_message(fmt::format("The recording lacks ticks {} to {}, which the disk did not take.",
+                            gap.first_tick, gap.end_tick - 1));
+}
+
 void mention_tail(const RecordingReader& reader) {
   if (reader.is_torn()) {
     print_message("The recording stops in the middle of a write, which is left out.");
@@ -33,6 +38,7 @@ ExitStatus dump(const Arguments& arguments) {
     while (const std::optional<RecordingEntry> entry = reader.next()) {
       const auto* const flush = std::get_if<RecordedFlush>(&*entry);
       if (flush == nullptr) continue;
+      if (const std::optional<RecordingGap> gap = reader.gap()) mention_gap(*gap);
       for (const Notice& notice : flush->news) {
         if (!notice.is_redacted) print_line(stored_event_json(*notice.bytes));
       }
@@ -95,6 +101,7 @@ ExitStatus compare(const Arguments& arguments) {
   if (verdict.difference) return differs(*verdict.difference, verdict.server_version);
   print_line(fmt::format("The simulation agrees with the recording: {} ticks, {} events",
                          verdict.ticks, verdict.events));
+  for (const RecordingGap& gap : verdict.gaps) mention_gap(gap);
   mention_tail(reader);
   return ExitStatus::success;
 }

@@ -5,9 +5,12 @@
 #include <fmt/format.h>
 
 #include "server/base/system_clock.hpp"
+#include "server/cli/result_poster.hpp"
+#include "server/cli/state_dir.hpp"
 #include "server/cli/viewer_files.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/real_disk.hpp"
+#include "server/journal/result_sender.hpp"
 #include "server/net/task_pool.hpp"
 #include "server/ops/admin.hpp"
 #include "server/ops/metrics.hpp"
@@ -16,11 +19,30 @@
 namespace broadside {
 namespace {
 
-// For the ticks, and then again for the disk. Either needs a small part of it, unless it is stuck.
-constexpr double saving_max_s = 10;
-constexpr std::chrono::milliseconds saving_poll{5};
+// A server that is stopping gives up on its ticks or its disk once they have done nothing for this
+// long, and on the receiver of its results once that has taken none for this long.
+constexpr double saving_stall_s = 10;
+constexpr double sending_stall_s = 4;
 
-std::unique_ptr<Disk> open_disk(const Config& config) {
+constexpr std::chrono::seconds tending_interval{1};
+
+// Returns whether the work was done, rather than that `progress` stood still for too long.
+bool wait_while_it_progresses(double stall_s, const auto& is_done, const auto& progress) {
+  auto last = progress();
+  Instant deadline = Instant::clock::now() + from_seconds(stall_s);
+  while (!is_done()) {
+    if (const auto now = progress(); std::exchange(last, now) != now) {
+      deadline = Instant::clock::now() + from_seconds(stall_s);
+    }
+    if (Instant::clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+std::unique_ptr<Disk> open_disk(const ServerSetup& setup, Log& log) {
+  const Config& config = setup.config;
+  if (setup.state_dir) return open_state_dir(*setup.state_dir, config, log);
   try {
     return config.data_dir ? open_data_dir(*config.data_dir) : nullptr;
   } catch (const InputError& error) {
@@ -54,37 +76,74 @@ HttpResponse response_of(AdminPage page) {
 struct RunningServer::Core {
   Core(const ServerSetup& setup, ServerLog& server_log)
       : log(server_log),
-        disk(open_disk(setup.config)),
+        disk(open_disk(setup, log)),
+        results_disk(setup.config.data_dir ? disk.get() : nullptr),
         tls(open_tls(setup.tls_files())),
         gate(setup.net_limits()),
         ticks(setup.host.tick_threads),
-        journal(disk ? std::make_unique<Journal>(
-                           Journal::Surroundings{*disk, writer, chores, clock, log, metrics},
-                           setup.config.retention)
+        poster(setup.config.results_url.empty()
+                   ? nullptr
+                   : std::make_unique<ResultPoster>(setup.config.results_url, setup.host.secret)),
+        results(poster ? std::make_unique<ResultSender>(
+                             ResultSender::Surroundings{disk.get(), sending, clock, log, metrics},
+                             std::bind_front(&ResultPoster::post, poster.get()))
+                       : nullptr),
+        journal(disk ? std::make_unique<Journal>(Journal::Surroundings{*disk, writer, chores, clock,
+                                                                       log, metrics, results.get()},
+                                                 setup.config.data_dir
+                                                     ? setup.config.retention
+                                                     : Retention{.keeps_finished = false})
                      : nullptr),
         host(setup.host, setup.catalog,
-             {clock, ticks, workers, log, metrics, entropy, journal.get()}) {}
+             {clock, ticks, workers, log, metrics, entropy, journal.get(), results.get()}) {
+    if (journal) keep_tending();
+  }
 
   // The pools stop before the host and the journal go, whose parts their tasks refer to.
   ~Core() {
-    for (TaskPool* pool : {&ticks, &workers, &writer, &chores}) pool->stop();
+    if (poster) poster->cancel();
+    for (TaskPool* pool : {&ticks, &workers, &writer, &chores, &sending}) pool->stop();
+  }
+
+  void keep_tending() {
+    ticks.run_at(clock.now() + tending_interval, [this] {
+      if (!is_tending) return;
+      journal->tend();
+      keep_tending();
+    });
   }
 
   Readings readings() const {
-    return {host.status(), journal ? journal->unrecorded_matches() : 0, log.lines_dropped()};
+    return {host.status(), journal ? journal->unrecorded_matches() : 0, log.lines_dropped(),
+            journal ? journal->unwritten_results() : 0, unsent_results()};
+  }
+
+  std::size_t unsent_results() const { return results ? results->waiting() : 0; }
+
+  std::size_t matches_left() const {
+    const HostStatus status = host.status();
+    return status.matches + status.matches_ending;
   }
 
   Stop save() {
     host.save_all();
-    const Instant deadline = clock.now() + from_seconds(saving_max_s);
-    while (host.status().matches > 0) {
-      if (clock.now() > deadline) return Stop::stuck;
-      std::this_thread::sleep_for(saving_poll);
-    }
+    const bool are_saved = wait_while_it_progresses(
+        saving_stall_s, [&] { return matches_left() == 0; },
+        [&] { return std::pair(matches_left(), metrics.total(Counter::ticks)); });
+    if (!are_saved) return Stop::stuck;
     if (!journal) return Stop::clean;
-    journal->retry_results();
-    if (!journal->wait_until_idle(saving_max_s)) return Stop::stuck;
+    // Tending would count as progress. The last round comes after all else that is queued.
+    is_tending = false;
+    if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
+    journal->tend();
+    if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
     return journal->is_incomplete() ? Stop::not_all_written : Stop::clean;
+  }
+
+  void send_last_results() {
+    results->hurry();
+    wait_while_it_progresses(
+        sending_stall_s, [&] { return unsent_results() == 0; }, [&] { return unsent_results(); });
   }
 
   ServerLog& log;
@@ -92,12 +151,17 @@ struct RunningServer::Core {
   SystemEntropy entropy;
   Metrics metrics;
   std::unique_ptr<Disk> disk;
+  Disk* results_disk;  // Null if finished matches are not kept.
   std::unique_ptr<Tls> tls;
   Gate gate;
   TaskPool ticks;
   TaskPool workers{1};
   TaskPool writer{1};
-  TaskPool chores{1};
+  TaskPool chores{2};
+  TaskPool sending{1};
+  std::atomic<bool> is_tending = true;
+  std::unique_ptr<ResultPoster> poster;
+  std::unique_ptr<ResultSender> results;
   std::unique_ptr<Journal> journal;
   Host host;
 };
@@ -131,19 +195,29 @@ void RunningServer::reload(const ServerSetup& setup) {
   if (const auto files = setup.tls_files()) core_->tls->reload(*files);
   core_->gate.set_limits(setup.net_limits());
   core_->host.reload(setup.host, setup.catalog);
+  if (core_->poster) core_->poster->set_secret(setup.host.secret);
 }
 
 void RunningServer::note_reload(bool was_good) { core_->metrics.note_reload(was_good); }
 
-void RunningServer::tend() {
-  if (core_->journal) core_->journal->retry_results();
+bool RunningServer::is_empty() const {
+  return core_->matches_left() == 0 && core_->unsent_results() == 0;
 }
 
 // Each port gives its clients a moment to hear why it closes, so both do that at once.
 RunningServer::Stop RunningServer::stop() {
   const Stop outcome = core_->save();
-  const std::jthread closing_web([this] { web_.reset(); });
-  game_.reset();
+  {
+    const std::jthread closing_web([this] { web_.reset(); });
+    game_.reset();
+  }
+  if (!core_->results) return outcome;
+  core_->send_last_results();
+  const std::size_t unsent = core_->unsent_results();
+  if (unsent == 0 || outcome == Stop::stuck) return outcome;
+  if (!core_->results->store_all()) return Stop::not_all_sent;
+  core_->log.write(LogLevel::warning, {},
+                   fmt::format("results that are kept for the next start to send: {}", unsent));
   return outcome;
 }
 
@@ -163,10 +237,10 @@ HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
       return found->second;
     };
     return response_of(
-        latest_results_page(core_->disk.get(), given("count"), given("before_match_id")));
+        latest_results_page(core_->results_disk, given("count"), given("before_match_id")));
   }
   if (path.starts_with(one_result)) {
-    return response_of(result_page(core_->disk.get(), path.substr(one_result.size())));
+    return response_of(result_page(core_->results_disk, path.substr(one_result.size())));
   }
   return {.status = path == "/" ? 200U : 404U,
           .body = "there are /healthz, /readyz, /metrics, /results and /results/ID\n"};

@@ -29,13 +29,13 @@ class RunningServer {
   void reload(const ServerSetup& setup);
   void note_reload(bool was_good);
 
-  // Call it every few seconds.
-  void tend();
+  // Whether it has no match left, and no result that waits for `results.url`.
+  bool is_empty() const;
 
   // After `stuck`, to destroy the server might take for ever.
-  enum class Stop { clean, not_all_written, stuck };
+  enum class Stop { clean, not_all_written, not_all_sent, stuck };
 
-  // Puts every match aside, waits for the disk, and tells the clients.
+  // Saves every match, waits for the disk, tells the clients, and sends the last results.
   Stop stop();
 
  private:

@@ -7,6 +7,7 @@
 #include "server/cli/content_options.hpp"
 #include "server/cli/output.hpp"
 #include "server/cli/running_server.hpp"
+#include "server/cli/state_dir.hpp"
 #include "server/ops/agones.hpp"
 #include "server/ops/config_keys.hpp"
 #include "server/ops/process.hpp"
@@ -16,7 +17,6 @@ namespace {
 
 // How soon the end of a drain is noticed.
 constexpr double turn_s = 0.05;
-constexpr int turns_per_tending = 200;
 
 struct Arguments {
   std::optional<std::filesystem::path> config;
@@ -34,8 +34,7 @@ void declare(Options& options, Arguments& arguments) {
                 "A TOML file of settings; BROADSIDE_ variables override it, and options both"},
                arguments.config);
   declare_content_dir(options, arguments.content);
-  options.path({"--data-dir", "DIR", "Where matches are recorded, to outlive a crash or a restart"},
-               arguments.data_dir);
+  options.path({"--data-dir", "DIR", "Where recordings and results are kept"}, arguments.data_dir);
   options.text({"--bind", "ADDR", "The IP address of the game and web ports, 127.0.0.1 unless set"},
                arguments.bind);
   options.number(
@@ -78,15 +77,23 @@ std::optional<AgonesSettings> agones_settings() {
   return settings;
 }
 
+std::string storage_of(const ServerSetup& setup) {
+  if (setup.state_dir) return "running matches are kept in " + printable(setup.state_dir->string());
+  if (!setup.config.data_dir) return "matches are not recorded";
+  return "matches are recorded in " + printable(setup.config.data_dir->string());
+}
+
+ServerSetup setup_for(const Config& config) {
+  return set_up(config, secret_for(config), state_dir_for(config));
+}
+
 std::string summary_of(const ServerSetup& setup) {
   const Config& config = setup.config;
   return fmt::format(
       "{} ships, {} shells and {} maps; {}; {}; {}", setup.catalog->ship_classes.size(),
       setup.catalog->shell_types.size(), setup.catalog->maps.size(),
       setup.host.secret.empty() ? "no token is needed" : "every client needs a token",
-      config.key_file ? "TLS" : "no TLS",
-      config.data_dir ? "matches are recorded in " + printable(config.data_dir->string())
-                      : "matches are not recorded");
+      config.key_file ? "TLS" : "no TLS", storage_of(setup));
 }
 
 // A server from its first client to its last.
@@ -110,8 +117,7 @@ class Watch {
 
   // A drain that Agones began has no deadline until a signal gives it one.
   void keep(const ServerSignals& signals) {
-    for (std::uint64_t turn = 1; !is_over(); ++turn) {
-      if (turn % turns_per_tending == 0) server_.tend();
+    while (!is_over()) {
       const std::optional<Signal> signal = signals.wait(turn_s);
       if (signal == Signal::hang_up) {
         reload();
@@ -132,6 +138,10 @@ class Watch {
       log_.write(LogLevel::error, {}, "stopped, but the disk did not take every match and result");
       return ExitStatus::failed;
     }
+    if (outcome == RunningServer::Stop::not_all_sent) {
+      log_.write(LogLevel::error, {}, "stopped, but results.url did not take every result");
+      return ExitStatus::failed;
+    }
     log_.write(LogLevel::error, {},
                "stopped before all matches were saved: the disk or a tick is stuck");
     log_.wait_until_written();
@@ -140,8 +150,7 @@ class Watch {
 
  private:
   bool is_over() {
-    const HostStatus status = server_.host().status();
-    return (status.is_draining && status.matches == 0) ||
+    return (server_.host().status().is_draining && server_.is_empty()) ||
            (deadline_ && std::chrono::steady_clock::now() >= *deadline_);
   }
 
@@ -168,7 +177,7 @@ class Watch {
 
   void take_up(Config fresh) {
     const std::vector<std::string_view> fixed = keep_what_is_fixed(fresh, config_);
-    ServerSetup setup = set_up(fresh, secret_for(fresh));
+    ServerSetup setup = setup_for(fresh);
     log_.reopen(fresh.log);
     server_.reload(setup);
     config_ = std::move(fresh);
@@ -200,10 +209,7 @@ class Watch {
   std::optional<Instant> deadline_;
 };
 
-ServerSetup setup_of(const Arguments& arguments) {
-  const Config config = config_of(arguments);
-  return set_up(config, secret_for(config));
-}
+ServerSetup setup_of(const Arguments& arguments) { return setup_for(config_of(arguments)); }
 
 ExitStatus check(const Arguments& arguments) {
   agones_settings();

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "server/net/http_post.hpp"
 #include "server/ops/config_keys.hpp"
 #include "server/ops/process.hpp"
 #include "server/wire/secret.hpp"
@@ -67,7 +68,6 @@ void check_names(const Config& config) {
 constexpr std::uint64_t other_files = 512;
 
 std::size_t connections_that_fit(const Config& config, std::uint32_t matches) {
-  if (!config.data_dir) return config.connections;
   const std::uint64_t files = process_usage().open_files_max;
   const std::uint64_t left = files - std::min(matches + other_files, files / 2);
   return std::min<std::size_t>(config.connections, left);
@@ -128,7 +128,9 @@ std::optional<TlsFiles> ServerSetup::tls_files() const {
 }
 
 NetLimits ServerSetup::net_limits() const {
-  return {.connections = connections_that_fit(config, host.limits.matches),
+  const bool records = config.data_dir || state_dir;
+  return {.connections =
+              records ? connections_that_fit(config, host.limits.matches) : config.connections,
           .connections_per_address = config.connections_per_address,
           .outbox_bytes = host.limits.outbox_bytes,
           .stall_s = config.stall_s,
@@ -149,14 +151,20 @@ std::string secret_for(const Config& config) {
   return secret_from(config, "access.secret_file", config.secret_file);
 }
 
-ServerSetup set_up(const Config& config, const std::string& secret) {
+ServerSetup set_up(const Config& config, const std::string& secret,
+                   const std::optional<std::filesystem::path>& state_dir) {
   check_reach(config, "network.bind", config.game.bind, !secret.empty());
   check_reach(config, "web.bind", config.web.bind, !secret.empty());
   check_ports_differ(config);
   check_names(config);
   check_paths(config);
+  if (!config.results_url.empty()) {
+    blaming(config, "results.url", [&] { const HttpPost trial(config.results_url); });
+  }
 
-  ServerSetup setup{.config = config, .warnings = warnings_about(config, !secret.empty())};
+  ServerSetup setup{.config = config,
+                    .state_dir = state_dir,
+                    .warnings = warnings_about(config, !secret.empty())};
   if (const auto files = setup.tls_files()) {
     blaming(config, "tls.certificate_file", [&] { const Tls trial(*files); });
   }

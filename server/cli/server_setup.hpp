@@ -17,6 +17,7 @@ struct ServerSetup {
   Config config;
   std::shared_ptr<const Catalog> catalog;
   HostSettings host;
+  std::optional<std::filesystem::path> state_dir;  // For running matches, with no `data_dir`.
   std::vector<std::string> warnings;
 
   std::optional<TlsFiles> tls_files() const;
@@ -28,6 +29,7 @@ struct ServerSetup {
 std::string secret_for(const Config& config);
 
 // Throws InputError, which says where the value at fault came from.
-ServerSetup set_up(const Config& config, const std::string& secret);
+ServerSetup set_up(const Config& config, const std::string& secret,
+                   const std::optional<std::filesystem::path>& state_dir = {});
 
 }  // namespace broadside

@@ -11,8 +11,9 @@ namespace broadside {
 
 struct HostStatus {
   std::size_t clients = 0;
-  std::size_t matches = 0;  // That are running.
-  std::size_t shells = 0;   // In flight.
+  std::size_t matches = 0;         // That are running.
+  std::size_t shells = 0;          // In flight.
+  std::size_t matches_ending = 0;  // That have ended, and have yet to record and tell it.
   std::uint64_t matches_begun = 0;
   std::uint64_t matches_ended = 0;  // Of those that were begun or recovered.
   double load_share = 0;            // Of the tick threads' time, what the running matches need.
@@ -42,7 +43,8 @@ class Host final : public Service {
   // No match begins from now on, and each is saved and dropped once it has no player or director.
   void drain();
 
-  // Drains, and has every match saved and dropped at once. It is done when none is running.
+  // Drains, and has every match saved and dropped at once, or as soon as the ticks of a stepped
+  // match's order have run. It is done when none is running or ending.
   void save_all();
 
   HostStatus status() const;

@@ -85,7 +85,9 @@ Lobby::Admission Lobby::join(const Application& application) {
   const std::string& key = application.credentials.rights.match_key;
   if (key.empty()) return application.is_player() ? play_any(application) : attend_any(application);
   if (const auto room = room_with_key(key)) return enter(room, application);
-  if (application.request.role() == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SUCH_MATCH;
+  if (application.request.role() == v1::ROLE_SPECTATOR || context_.ended_keys.contains(key)) {
+    return v1::REFUSAL_NO_SUCH_MATCH;
+  }
   return begin_for(application);
 }
 
@@ -179,6 +181,7 @@ HostStatus Lobby::status() {
     status.shells += entry.room->shells();
     if (entry.room->has_stood_still()) status.is_ticking = false;
   }
+  status.matches_ending = context_.matches_ending;  // After the doors, so that none is missed.
   status.load_share = load().share;
   status.is_full = is_full();
   return status;
@@ -242,6 +245,7 @@ bool Lobby::is_full() const {
 std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {
   if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
   if (!rights.match_key.empty() && room_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
+  if (context_.ended_keys.contains(rights.match_key)) return v1::REFUSAL_NO_SUCH_MATCH;
   if (is_full() || (!rights.direct && running_count(creator) >= limits().matches_per_client)) {
     return v1::REFUSAL_SERVER_FULL;
   }

@@ -46,7 +46,7 @@ Room::Room(Rebuilt match, std::shared_ptr<Stock> stock, const HostLimits& limits
       ticks_run_(match_.state().tick),
       chronicle_(match_),
       backlog_(limits.resume_s),
-      scribe_(id_, std::move(match.recorder), context.environment),
+      scribe_(id_, plan_, std::move(match.recorder), context.environment),
       broadcast_(limits),
       crews_(stock_->content) {
   for (const Rebuilt::Flush& flush : match.last_flushes) backlog_.add(flush.news, now());
@@ -107,6 +107,7 @@ Room::Next Room::begin_step() {
   if (inbox_.empty()) inbox_ = door_.collect();
   if (must_be_saved()) return save();
   if (inbox_.empty()) {
+    scribe_.retry(state_, match_);
     if (!is_abandoned()) return Next::mail;
     state_.ending = Ending{Ending::Reason::abandoned};
     return end();
@@ -182,10 +183,9 @@ Room::Next Room::finish_tick() {
   if (!state_.ending) state_.ending = judge(plan_, match_, state_.seats);
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   const bool flushes = is_stepped() ? --steps_owed_ == 0 : pace_.schedule().flushes_after(tick);
-  const Next next = state_.ending     ? end()
-                    : must_be_saved() ? save()
-                    : flushes         ? flush()
-                                      : Next::turn;
+  // A save answers the order in hand, so it waits until all of that order's ticks have run.
+  const bool saves = must_be_saved() && steps_owed_ == 0;
+  const Next next = state_.ending ? end() : saves ? save() : flushes ? flush() : Next::turn;
   workload_.add_tick(pace_.is_late(tick));
   pace_.end_tick(tick);
   return next;
@@ -230,6 +230,7 @@ Room::Next Room::send_some() {
   if (ended_at_) {
     broadcast_.remove_all();
     scribe_.let_go();
+    if (std::exchange(is_ending_, false)) --context_.matches_ending;
   }
   return Next::turn;
 }
@@ -270,6 +271,10 @@ bool Room::must_be_saved() const {
 }
 
 Room::Next Room::end() {
+  // Both come before the door, which tells the lobby that the match has ended.
+  is_ending_ = true;
+  ++context_.matches_ending;
+  context_.ended_keys.add(plan_.key);
   door_.end();
   ended_at_ = now();
   shells_ = 0;
@@ -294,7 +299,7 @@ Room::Next Room::save() {
   }
   context_.environment.log.write(
       LogLevel::info, {id_},
-      fmt::format("{} unfinished after {} ticks", scribe_.is_recording() ? "saved" : "dropped",
+      fmt::format("{} unfinished after {} ticks", scribe_.has_recorder() ? "saved" : "dropped",
                   match_.state().tick));
   return flush();
 }

@@ -13,6 +13,7 @@
 #include "server/host/reception.hpp"
 #include "server/host/scribe.hpp"
 #include "server/host/workload.hpp"
+#include "server/journal/ended_keys.hpp"
 
 namespace broadside {
 
@@ -28,6 +29,10 @@ class Room : public std::enable_shared_from_this<Room> {
     Environment environment;
     std::atomic<Stage> stage = Stage::serving;
     std::atomic<std::uint64_t> matches_ended = 0;
+    std::atomic<std::size_t> matches_ending = 0;
+    const std::unique_ptr<EndedKeys> own_keys = std::make_unique<EndedKeys>();  // With no journal.
+    EndedKeys& ended_keys =
+        environment.journal != nullptr ? environment.journal->ended_keys() : *own_keys;
   };
 
   enum class Next {
@@ -107,6 +112,7 @@ class Room : public std::enable_shared_from_this<Room> {
 
   std::optional<Instant> deserted_since_;
   std::optional<Instant> ended_at_;
+  bool is_ending_ = false;  // It is counted in `Context::matches_ending`.
   bool is_saved_ = false;
   bool has_waited_ = false;
 };

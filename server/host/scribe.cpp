@@ -3,6 +3,9 @@
 #include <mutex>
 #include <utility>
 
+#include "server/journal/result_json.hpp"
+#include "server/journal/result_sender.hpp"
+
 namespace broadside {
 
 // Where the disk's thread, a timer and the match meet. It may outlive the match.
@@ -43,21 +46,42 @@ class Scribe::Write {
   std::function<void()> wake_;
 };
 
-Scribe::Scribe(MatchId match_id, std::unique_ptr<Recorder> recorder, const Environment& environment)
-    : match_id_(match_id), recorder_(std::move(recorder)), environment_(environment) {}
+Scribe::Scribe(MatchId match_id, const MatchPlan& plan, std::unique_ptr<Recorder> recorder,
+               const Environment& environment)
+    : match_id_(match_id),
+      plan_(plan),
+      recorder_(std::move(recorder)),
+      environment_(environment),
+      began_unix_s_(environment.clock.unix_s()) {}
 
 void Scribe::note_tick(std::span<const Command> commands, const Match& match) {
   if (recorder_) recorder_->note_tick(commands, match);
 }
 
 bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Match& match) {
+  if (std::exchange(has_ended_, room.ending.has_value())) return false;
+  if (has_ended_ && environment_.journal == nullptr) report_result(room, match);
   if (!recorder_) return false;
-  // Behind a disk that is stuck, even calls that say "done" would pile up without end.
+  // Behind a disk that is stuck, even calls that say "done" would pile up without end. An ending
+  // waits all the same, since the disk may have room again.
+  const bool is_awaited = has_ended_ || is_recording();
   Recorder::Done done;
-  if (is_recording()) done = [write = begin_write()] { write->finish(); };
+  if (is_awaited) done = [write = begin_write()] { write->finish(); };
   recorder_->flush(news, room, match, std::move(done));
-  has_ended_ = room.ending.has_value();
-  return (has_ended_ || !is_behind_) && is_recording();
+  return has_ended_ || (is_awaited && !is_behind_ && is_recording());
+}
+
+void Scribe::report_result(const RoomState& room, const Match& match) const {
+  const std::string result =
+      result_json(match_id_, plan_, began_unix_s_, environment_.clock.unix_s(), room, match);
+  log_result(environment_.log, match_id_, result);
+  if (environment_.results == nullptr) return;
+  environment_.results->add(match_id_, result);
+  environment_.results->release(match_id_);
+}
+
+void Scribe::retry(const RoomState& room, const Match& match) {
+  if (recorder_) recorder_->retry(room, match);
 }
 
 bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
@@ -85,7 +109,7 @@ void Scribe::wait(std::function<void()> wake) {
 
 void Scribe::note_sending() {
   constexpr std::chrono::seconds warning_interval{10};
-  if (!is_recording() || write_->is_done()) return;
+  if (!is_recording() || !write_ || write_->is_done()) return;
   environment_.meter.count(Counter::journal_stalls, 1);
   const Instant now = environment_.clock.now();
   if (now < next_warning_) return;

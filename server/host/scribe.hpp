@@ -17,8 +17,9 @@ class Scribe {
   // another.
   static constexpr double ending_patience_s = 5;
 
-  // Without a recorder it does nothing.
-  Scribe(MatchId match_id, std::unique_ptr<Recorder> recorder, const Environment& environment);
+  // Without a recorder it only logs and sends the result. The plan must outlive it.
+  Scribe(MatchId match_id, const MatchPlan& plan, std::unique_ptr<Recorder> recorder,
+         const Environment& environment);
 
   void note_tick(std::span<const Command> commands, const Match& match);
 
@@ -27,7 +28,10 @@ class Scribe {
   bool save(std::span<const Notice> news, const RoomState& room, const Match& match);
   void wait(std::function<void()> wake);
 
-  bool is_recording() const { return recorder_ && recorder_->is_recording(); }
+  // For a match that stands still: see Recorder::retry.
+  void retry(const RoomState& room, const Match& match);
+
+  bool has_recorder() const { return recorder_ != nullptr; }
 
   // Call it when a flush goes out.
   void note_sending();
@@ -38,11 +42,15 @@ class Scribe {
  private:
   class Write;
 
+  bool is_recording() const { return recorder_ && recorder_->is_recording(); }
   std::shared_ptr<Write> begin_write();
+  void report_result(const RoomState& room, const Match& match) const;
 
   const MatchId match_id_;
+  const MatchPlan& plan_;
   std::unique_ptr<Recorder> recorder_;
   const Environment& environment_;
+  const double began_unix_s_;
   std::shared_ptr<Write> write_;
   bool is_behind_ = false;
   bool has_ended_ = false;

@@ -1,21 +1,45 @@
 #include "server/journal/content_store.hpp"
 
+#include <set>
+
 #include "server/journal/content_file.hpp"
+#include "server/journal/files.hpp"
 #include "server/journal/wire_parts.hpp"
 
 namespace broadside {
 
 void ContentStore::prepare(const std::shared_ptr<const Catalog>& catalog) {
   const std::shared_ptr<Known> known = know(catalog);
-  if (known->needs_storing.exchange(false)) store(*catalog, *known);
+  if (known->is_prepared.exchange(true)) return;
+  const std::lock_guard lock(storing_mutex_);
+  workshop_.alarm.attempt(0, "the content is not stored yet", [&] {
+    store_catalog(workshop_.disk, *catalog, known->label.hashes.whole);
+  });
 }
 
 ContentStore::Label ContentStore::label(const std::shared_ptr<const Catalog>& catalog) {
-  const std::shared_ptr<Known> known = know(catalog);
-  if (known->needs_storing.exchange(false)) {
-    workshop_.chores.post([this, catalog, known] { store(*catalog, *known); });
+  return know(catalog)->label;
+}
+
+void ContentStore::store_if_missing(const std::shared_ptr<const Catalog>& catalog) {
+  const std::string hash = know(catalog)->label.hashes.whole;
+  if (exists(workshop_.disk, content_path(hash))) return;
+  const std::lock_guard lock(storing_mutex_);
+  store_catalog(workshop_.disk, *catalog, hash);
+}
+
+void ContentStore::remove_unused() {
+  std::set<std::string> used;
+  {
+    const std::lock_guard lock(mutex_);
+    for (const std::shared_ptr<Known>& known : known_) {
+      if (!known->catalog.expired()) used.insert(content_path(known->label.hashes.whole));
+    }
   }
-  return known->label;
+  for (const Disk::Entry& entry : workshop_.disk.list("content")) {
+    const std::string path = "content/" + entry.name;
+    if (path.ends_with(".bsc") && !used.contains(path)) workshop_.disk.remove(path);
+  }
 }
 
 std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {
@@ -27,7 +51,7 @@ std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {
     }
   }
   auto catalog = std::make_shared<const Catalog>(read_catalog(workshop_.disk, hash));
-  know(catalog)->needs_storing = false;
+  know(catalog)->is_prepared = true;
   return catalog;
 }
 
@@ -45,13 +69,6 @@ std::shared_ptr<ContentStore::Known> ContentStore::know(
   known->label = {hash_catalog(*catalog), encode_content(*catalog)};
   lock.lock();
   return known_.emplace_back(std::move(known));
-}
-
-void ContentStore::store(const Catalog& catalog, Known& known) {
-  const std::lock_guard lock(storing_mutex_);
-  known.needs_storing = !workshop_.alarm.attempt(
-      0, "the content is not stored, so only a server with the same can rebuild its matches",
-      [&] { store_catalog(workshop_.disk, catalog, known.label.hashes.whole); });
 }
 
 }  // namespace broadside

@@ -22,8 +22,13 @@ class ContentStore {
   // Waits for the disk, the first time that it sees a catalog.
   void prepare(const std::shared_ptr<const Catalog>& catalog);
 
-  // If the catalog is not yet on the disk, it tries again among the chores.
   Label label(const std::shared_ptr<const Catalog>& catalog);
+
+  // For a catalog that the disk refused, or whose file has been removed. Throws DiskError.
+  void store_if_missing(const std::shared_ptr<const Catalog>& catalog);
+
+  // Deletes the files of catalogs that are not in use. Throws DiskError.
+  void remove_unused();
 
   // One that is in use, or else from the disk. Throws InputError.
   std::shared_ptr<const Catalog> find(const std::string& hash);
@@ -32,11 +37,10 @@ class ContentStore {
   struct Known {
     std::weak_ptr<const Catalog> catalog;
     Label label;
-    std::atomic<bool> needs_storing = true;
+    std::atomic<bool> is_prepared = false;
   };
 
   std::shared_ptr<Known> know(const std::shared_ptr<const Catalog>& catalog);
-  void store(const Catalog& catalog, Known& known);
 
   Workshop& workshop_;
   std::mutex storing_mutex_;  // Two equal catalogs have the same file.

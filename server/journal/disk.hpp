@@ -21,8 +21,15 @@ class NoSuchFile : public DiskError {
   using DiskError::DiskError;
 };
 
+// Another server has locked the directory.
+class DirectoryInUse : public DiskError {
+ public:
+  using DiskError::DiskError;
+};
+
 // A data directory, or a simulator's stand-in for one. Paths are relative to it, such as
-// "replays/7.bsr". Any thread may call it, and each call may wait, and may throw DiskError.
+// "replays/7.bsr". Any thread may call it, and each call may wait, and may throw DiskError. A
+// rename or a removal that has returned will survive a power cut.
 class Disk {
  public:
   // One thread at a time uses it. It stays the same file if its path is renamed over or removed.
@@ -34,7 +41,8 @@ class Disk {
     virtual std::string read(std::uint64_t offset, std::size_t size) const = 0;  // Or what is left.
     virtual void append(std::string_view bytes) = 0;  // If it throws, some may have been written.
     virtual void truncate(std::uint64_t size) = 0;
-    virtual void sync() = 0;
+    virtual void sync() = 0;  // Its bytes and its name will survive a power cut.
+    virtual bool is_at_its_path() const = 0;
   };
 
   struct Entry {

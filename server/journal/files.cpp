@@ -34,6 +34,26 @@ std::map<MatchId, Disk::Entry> Folder::list(Disk& disk) const {
   return files;
 }
 
+std::string copy_path(MatchId id, std::uint64_t size) {
+  return problems_folder.name + ('/' + std::to_string(id)) + '-' + std::to_string(size) + ".bsr";
+}
+
+void remove_copies(Disk& disk, MatchId id) {
+  for (const Disk::Entry& entry : disk.list(problems_folder.name)) {
+    if (!entry.name.starts_with(std::to_string(id) + '-')) continue;
+    disk.remove(problems_folder.name + ('/' + entry.name));
+  }
+}
+
+bool exists(Disk& disk, const std::string& path) {
+  try {
+    disk.open(path, Disk::Mode::read);
+    return true;
+  } catch (const NoSuchFile&) {
+    return false;
+  }
+}
+
 void replace_file(Disk& disk, const std::string& path,
                   const std::function<void(Disk::File&)>& write) {
   const std::string draft = draft_path(path) + ".tmp";
@@ -51,6 +71,15 @@ void replace_file(Disk& disk, const std::string& path,
 
 void replace_with_line(Disk& disk, const std::string& path, const std::string& line) {
   replace_file(disk, path, [&](Disk::File& file) { file.append(line + '\n'); });
+}
+
+void replace_with_copy(Disk& disk, const std::string& path, const Disk::File& original) {
+  constexpr std::size_t piece_bytes = 1 << 20;
+  replace_file(disk, path, [&](Disk::File& file) {
+    for (std::uint64_t offset = 0; offset < original.size(); offset += piece_bytes) {
+      file.append(original.read(offset, piece_bytes));
+    }
+  });
 }
 
 void remove_drafts(Disk& disk) {

@@ -23,11 +23,19 @@ struct Folder {
 inline constexpr Folder replays_folder{"replays", ".bsr"};
 inline constexpr Folder results_folder{"results", ".json"};
 inline constexpr Folder problems_folder{"problems", ".txt"};  // Why a match was not rebuilt.
+inline constexpr Folder unsent_folder{"unsent", ".json"};     // Results that wait for results.url.
+
+// Where a recording is kept as it was, when recovery cuts it to this size.
+std::string copy_path(MatchId id, std::uint64_t size);
+void remove_copies(Disk& disk, MatchId id);
+
+bool exists(Disk& disk, const std::string& path);
 
 // Whatever happens, the path has either all of the old bytes or all of the new.
 void replace_file(Disk& disk, const std::string& path,
                   const std::function<void(Disk::File&)>& write);
 void replace_with_line(Disk& disk, const std::string& path, const std::string& line);
+void replace_with_copy(Disk& disk, const std::string& path, const Disk::File& original);
 
 // What `replace_file` was writing when a server died.
 void remove_drafts(Disk& disk);

@@ -16,7 +16,9 @@
 
 namespace broadside {
 
+class EndedKeys;
 class Playback;
+class ResultSender;
 
 // Writes one match's recording. The match's owner thread calls it, and no call waits or throws.
 // Destroying it leaves the recording as it is, with what it was given still on its way there.
@@ -33,15 +35,20 @@ class Recorder {
 
   // Before a flush goes out, with its events, and the state in which it leaves the room. A
   // recording is rebuilt up to its last whole flush. If the room has an ending, the recording is
-  // finished.
+  // finished, and is synced before `done`.
   virtual void flush(std::span<const Notice> news, const RoomState& room, const Match& match,
                      Done done) = 0;
+
+  // For a match that stands still after a flush. If the recording lacks that flush, it tries again
+  // with a checkpoint. Call it about once a second.
+  virtual void retry(const RoomState& room, const Match& match) = 0;
 
   // Straight after a flush, for a match that is put aside unfinished. It adds a checkpoint, from
   // which even a server whose rules have changed can go on.
   virtual void save(const RoomState& room, const Match& match, Done done) = 0;
 
-  // Whether the disk is taking what it is given. Once a write has failed it never is again.
+  // Whether the disk is taking what it is given. After a failure, it is again once it has taken a
+  // checkpoint.
   virtual bool is_recording() const = 0;
 };
 
@@ -65,6 +72,7 @@ struct Rebuilt {
 struct Retention {
   std::optional<double> days;
   std::optional<double> gigabytes;
+  bool keeps_finished = true;  // If not, a recording is deleted at its end, and no result is kept.
 };
 
 // A server's recordings, with the content that they need and the results of their matches. Any
@@ -74,10 +82,11 @@ class Journal {
   struct Surroundings {
     Disk& disk;
     Executor& writer;  // One thread, which only appends.
-    Executor& chores;  // One thread, which compresses and deletes.
+    Executor& chores;  // Two threads, which sync, compress and delete.
     const Clock& clock;
     Log& log;
     Meter& meter;
+    ResultSender* results = nullptr;  // It must have the same disk.
   };
 
   Journal(Surroundings surroundings, Retention retention);
@@ -99,18 +108,24 @@ class Journal {
                                   const std::shared_ptr<const Catalog>& catalog);
 
   Playback& playback();
+  EndedKeys& ended_keys();
 
-  // How many running matches have lost their recording.
+  // How many running matches have a last flush that their recording lacks.
   std::size_t unrecorded_matches() const;
 
-  // Tries again to write the results that the disk has refused. Call it every few seconds.
-  void retry_results();
+  // How many ended matches have a result that waits for the disk.
+  std::size_t unwritten_results() const;
+
+  // Call it about once a second. It syncs recordings, restores those that were removed, and tries
+  // again to write the results and the saved matches that the disk has refused.
+  void tend();
 
   // Whether a match was put aside without its recording, or a result is still unwritten.
   bool is_incomplete() const;
 
-  // Waits until all that it has been given is on the disk, or this long. Returns which it was.
-  bool wait_until_idle(double timeout_s);
+  // Waits until all that it has been given is on the disk, and returns true; or until the disk has
+  // done nothing for this long.
+  bool wait_until_idle(double stall_s);
 
  private:
   struct Parts;

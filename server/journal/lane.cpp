@@ -26,6 +26,7 @@ void Lane::run_first() {
   std::function<void()> task = std::exchange(tasks_.front(), {});
   lock.unlock();
   std::exchange(task, {})();
+  ++progress_;
   lock.lock();
   tasks_.pop_front();
   if (tasks_.empty()) return idle_.notify_all();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
@@ -13,7 +14,9 @@ namespace broadside {
 // Runs tasks on an executor one at a time, in the order in which they were given.
 class Lane {
  public:
-  Lane(Executor& executor, const Clock& clock) : executor_(executor), clock_(clock) {}
+  // `progress` is raised after each task.
+  Lane(Executor& executor, const Clock& clock, std::atomic<std::uint64_t>& progress)
+      : executor_(executor), clock_(clock), progress_(progress) {}
 
   void post(std::function<void()> task);
 
@@ -26,6 +29,7 @@ class Lane {
 
   Executor& executor_;
   const Clock& clock_;
+  std::atomic<std::uint64_t>& progress_;
   std::mutex mutex_;
   std::condition_variable idle_;
   std::deque<std::function<void()>> tasks_;  // The first stays, emptied, while it runs.

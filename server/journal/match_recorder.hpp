@@ -2,11 +2,12 @@
 
 #include "server/journal/archive.hpp"
 #include "server/journal/header.hpp"
+#include "server/journal/tape.hpp"
 
 namespace broadside {
 
-// It goes on after the first `size` bytes of the match's file, or at 0 begins it.
-std::unique_ptr<Recorder> make_recorder(Workshop& workshop, Archive& archive,
-                                        RecordingHeader header, std::uint64_t size);
+std::unique_ptr<Recorder> make_recorder(Workshop& workshop, Archive& archive, ContentStore& content,
+                                        std::shared_ptr<const Catalog> catalog,
+                                        const RecordingHeader& header, ResumePoint start = {});
 
 }  // namespace broadside

@@ -119,12 +119,13 @@ class Playback::Reel {
   Instant used_at_;
 };
 
-Playback::Playback(Workshop& workshop, ContentStore& content)
-    : workshop_(workshop), content_(content) {}
+Playback::Playback(Workshop& workshop, ContentStore& content, bool has_recordings)
+    : workshop_(workshop), content_(content), has_recordings_(has_recordings) {}
 
 Playback::~Playback() = default;
 
 v1::Answer Playback::answer(const v1::Query& query, const Rights& rights) {
+  if (!has_recordings_) return answer_without_recordings(query);
   const std::scoped_lock lock(mutex_);
   v1::Answer out;
   try {
@@ -159,7 +160,9 @@ std::optional<RecordingReader> Playback::open(MatchId id, const Rights& rights,
 void Playback::list(const v1::RecordingsQuery& query, const Rights& rights, v1::Answer& out) const {
   v1::RecordingsAnswer& list = *out.mutable_recordings();
   list.set_is_recording(true);
-  const std::map<MatchId, Disk::Entry> results = results_folder.list(workshop_.disk);
+  const std::map<MatchId, Disk::Entry> replays = replays_folder.list(workshop_.disk);
+  std::map<MatchId, Disk::Entry> results = results_folder.list(workshop_.disk);
+  std::erase_if(results, [&](const auto& result) { return !replays.contains(result.first); });
   auto next =
       query.before_match_id() == 0 ? results.end() : results.lower_bound(query.before_match_id());
   for (int count = 0; count < recordings_per_list && next != results.begin(); ++count) {

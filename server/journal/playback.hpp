@@ -27,7 +27,7 @@ class Playback {
   static constexpr std::size_t reels_max = 32;
   static constexpr double reel_kept_s = 5;  // After that, another viewer may have its room.
 
-  Playback(Workshop& workshop, ContentStore& content);
+  Playback(Workshop& workshop, ContentStore& content, bool has_recordings);
   ~Playback();
 
   v1::Answer answer(const v1::Query& query, const Rights& rights);
@@ -45,6 +45,7 @@ class Playback {
 
   Workshop& workshop_;
   ContentStore& content_;
+  const bool has_recordings_;
   std::mutex mutex_;
   std::list<Reel> reels_;  // The last used is last.
   std::string meshes_hash_;

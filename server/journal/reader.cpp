@@ -21,11 +21,12 @@ struct RecordingReader::Parts {
   }
 
   std::optional<RecordingEntry> next() {
+    gap.reset();
     while (ticks.bytes.empty()) {
       const std::optional<Record> record = records.next();
       if (!record) return std::nullopt;
       require(record->kind != RecordKind::header && !room.ending, "the order of the records");
-      if (record->is_flush()) return read_flush(*record);
+      if (is_flush(record->kind)) return read_flush(*record);
       if (record->kind == RecordKind::ticks) {
         ticks.bytes = record->body;
         require(ticks.take<std::uint32_t>() == next_tick, "the order of the ticks");
@@ -45,11 +46,14 @@ struct RecordingReader::Parts {
 
   RecordedFlush read_flush(const Record& record) {
     auto [flush, change] = unpack<std::pair<RecordedFlush, RoomChange>>(record.body);
-    require(flush.tick == next_tick.value_or(flush.tick), "the tick of a flush");
-    require(flush.checkpoint.empty() != record.has_checkpoint(), "the kind of a flush");
+    if (has_checkpoint(record.kind) && flush.tick > next_tick.value_or(flush.tick)) {
+      gap = RecordingGap{*next_tick, flush.tick};
+    }
+    require(gap || flush.tick == next_tick.value_or(flush.tick), "the tick of a flush");
+    require(flush.checkpoint.empty() != has_checkpoint(record.kind), "the kind of a flush");
     require(change.ending.has_value() == (record.kind == RecordKind::ending), "the ending");
     next_tick = flush.tick;
-    if (record.has_checkpoint()) room = {};
+    if (has_checkpoint(record.kind)) room = {};
     apply_change(change, room);
     check_room_change(change, header);
     flush.news.insert(flush.news.begin(), news.begin(), news.end());
@@ -60,6 +64,7 @@ struct RecordingReader::Parts {
   RecordStream records;
   RecordingHeader header;
   RoomState room;
+  std::optional<RecordingGap> gap;
   std::optional<std::uint32_t> next_tick = 0;  // None after a skip.
   Unpacker ticks;                              // What is left of the last record of them.
   std::vector<Notice> news;                    // What has come ahead of its flush.
@@ -83,6 +88,7 @@ RecordingReader::~RecordingReader() = default;
 
 const RecordingHeader& RecordingReader::header() const { return parts_->header; }
 const RoomState& RecordingReader::room() const { return parts_->room; }
+std::optional<RecordingGap> RecordingReader::gap() const { return parts_->gap; }
 bool RecordingReader::is_torn() const { return parts_->records.is_torn(); }
 
 std::optional<RecordingEntry> RecordingReader::next() {
@@ -97,6 +103,8 @@ void RecordingReader::skip_to(std::uint64_t offset) {
   parts_->records.skip_to(offset);
   parts_->next_tick.reset();
 }
+
+void RecordingReader::stop_at(std::uint64_t offset) { parts_->records.stop_at(offset); }
 
 void RecordingReader::refuse(std::string_view cause) const { parts_->records.refuse(cause); }
 

@@ -39,6 +39,14 @@ struct RecordedFlush {
   bool is_save = false;      // It was sent to nobody, and is there for its checkpoint.
 };
 
+// Ticks that ran while the disk took nothing.
+struct RecordingGap {
+  std::uint32_t first_tick = 0;
+  std::uint32_t end_tick = 0;  // The first after it.
+
+  bool operator==(const RecordingGap&) const = default;
+};
+
 using RecordingEntry = std::variant<RecordedTick, RecordedFlush>;
 
 // Reads a recording from start to end, finished or not, and holds one flush of it at a time. It
@@ -53,8 +61,12 @@ class RecordingReader {
 
   const RecordingHeader& header() const;
 
-  // Every tick from 0, and the flushes between them. None at the end, or at a torn tail.
+  // Every tick from 0 but for gaps, and the flushes between them. None at the end, or at a torn
+  // tail.
   std::optional<RecordingEntry> next();
+
+  // The ticks that are missing just before the last entry, which is then a flush with a checkpoint.
+  std::optional<RecordingGap> gap() const;
 
   // As the last flush left it. The match is finished once this has an ending.
   const RoomState& room() const;
@@ -64,6 +76,9 @@ class RecordingReader {
 
   // Goes on from a flush with a checkpoint, whose record is at this offset. Call it before `next`.
   void skip_to(std::uint64_t offset);
+
+  // Takes the file to end at this offset, which is the end of a record.
+  void stop_at(std::uint64_t offset);
 
   // Throws DamagedRecording, for something that the caller finds wrong with the last entry.
   [[noreturn]] void refuse(std::string_view cause) const;

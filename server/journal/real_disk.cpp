@@ -1,7 +1,7 @@
 #include "server/journal/real_disk.hpp"
 
 #include <cerrno>
-#include <optional>
+#include <mutex>
 #include <system_error>
 
 #include <fcntl.h>
@@ -36,6 +36,13 @@ class Descriptor {
 
   int number() const { return number_; }
 
+  bool is_at(const fs::path& path) const {
+    struct stat own {};
+    struct stat named {};
+    return ::fstat(number_, &own) == 0 && ::stat(path.c_str(), &named) == 0 &&
+           own.st_dev == named.st_dev && own.st_ino == named.st_ino;
+  }
+
  private:
   int number_;
 };
@@ -50,6 +57,7 @@ void make_folder(const fs::path& path) {
   if (errno != ENOENT) fail(path, "make");
   make_folder(path.parent_path());
   if (::mkdir(path.c_str(), S_IRWXU) != 0 && errno != EEXIST) fail(path, "make");
+  sync_folder_of(path);
 }
 
 class RealFile final : public Disk::File {
@@ -93,6 +101,8 @@ class RealFile final : public Disk::File {
     sync_folder_of(path_);
   }
 
+  bool is_at_its_path() const override { return descriptor_.is_at(path_); }
+
  private:
   fs::path path_;
   Descriptor descriptor_;
@@ -100,22 +110,15 @@ class RealFile final : public Disk::File {
 
 class RealDisk final : public Disk {
  public:
-  explicit RealDisk(fs::path dir) : dir_(std::move(dir)) {}
-
-  // The kernel lets go of it when the process ends, however that comes about.
-  void lock() {
-    make_folder(dir_);
-    lock_.emplace(dir_ / "lock", O_RDWR | O_CREAT);
-    if (::flock(lock_->number(), LOCK_EX | LOCK_NB) == 0) return;
-    if (errno != EWOULDBLOCK) fail(dir_, "lock");
-    throw DiskError(printable(dir_.string()) +
-                    ": another server is using this data directory; stop that one, or give each "
-                    "a directory of its own");
+  RealDisk(fs::path dir, bool is_for_writing)
+      : dir_(std::move(dir)), is_for_writing_(is_for_writing) {
+    if (is_for_writing_) lock();
   }
 
   std::unique_ptr<File> open(const std::string& path, Mode mode) override {
     const fs::path whole = dir_ / path;
     if (mode == Mode::read) return std::make_unique<RealFile>(whole, O_RDONLY);
+    if (is_for_writing_) lock();
     make_folder(whole.parent_path());
     return std::make_unique<RealFile>(whole, O_RDWR | O_CREAT | O_APPEND);
   }
@@ -138,7 +141,8 @@ class RealDisk final : public Disk {
 
   void remove(const std::string& path) override {
     const fs::path whole = dir_ / path;
-    if (::unlink(whole.c_str()) != 0 && errno != ENOENT) fail(whole, "delete");
+    if (::unlink(whole.c_str()) == 0) return sync_folder_of(whole);
+    if (errno != ENOENT) fail(whole, "delete");
   }
 
   void rename(const std::string& from, const std::string& to) override {
@@ -149,18 +153,37 @@ class RealDisk final : public Disk {
   }
 
  private:
+  // The kernel releases the lock when the process ends, however that comes about. If the directory
+  // has been removed, it is made and locked again.
+  void lock() {
+    const std::lock_guard guard(mutex_);
+    const fs::path path = dir_ / "lock";
+    if (lock_ && lock_->is_at(path)) return;
+    make_folder(dir_);
+    auto file = std::make_unique<Descriptor>(path, O_RDWR | O_CREAT);
+    if (::flock(file->number(), LOCK_EX | LOCK_NB) != 0) {
+      if (errno != EWOULDBLOCK) fail(dir_, "lock");
+      throw DirectoryInUse(printable(dir_.string()) +
+                           ": another server is using this data directory; stop that one, or give "
+                           "each a directory of its own");
+    }
+    lock_ = std::move(file);
+  }
+
   fs::path dir_;
-  std::optional<Descriptor> lock_;
+  const bool is_for_writing_;
+  std::mutex mutex_;
+  std::unique_ptr<Descriptor> lock_;
 };
 
 }  // namespace
 
 std::unique_ptr<Disk> open_data_dir(const fs::path& dir) {
-  auto disk = std::make_unique<RealDisk>(dir);
-  disk->lock();
-  return disk;
+  return std::make_unique<RealDisk>(dir, true);
 }
 
-std::unique_ptr<Disk> look_into_dir(const fs::path& dir) { return std::make_unique<RealDisk>(dir); }
+std::unique_ptr<Disk> look_into_dir(const fs::path& dir) {
+  return std::make_unique<RealDisk>(dir, false);
+}
 
 }  // namespace broadside

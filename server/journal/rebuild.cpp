@@ -19,12 +19,13 @@ class Surveyor {
   explicit Surveyor(double recent_ticks) : recent_ticks_(recent_ticks) {}
 
   void add(const Record& flush, std::uint64_t end_offset) {
-    require(survey || flush.has_checkpoint(), "the first flush");
+    require(survey || has_checkpoint(flush.kind), "the first flush");
     if (!survey) survey.emplace();
     Unpacker{flush.body}(survey->tick, survey->unix_s);
     survey->size = end_offset;
     survey->has_ended = flush.kind == RecordKind::ending;
-    if (flush.has_checkpoint()) {
+    if (has_checkpoint(flush.kind)) {
+      survey->checkpoint_size = end_offset;
       survey->checkpoint_tick = survey->tick;
       recent_.emplace_back(survey->tick, flush.offset);
     }
@@ -56,10 +57,9 @@ class Rebuilder {
     require(match_.has_value(), "the order of the records");
     match_->step(tick.commands);
     if (digest_state(match_->state()) == tick.digest) return;
-    throw InputError(fmt::format(
-        "tick {} comes out otherwise in version {} than it did in version {}; start that version, "
-        "and stop it with SIGTERM, which saves a match in a form that any version can take up",
-        tick.tick, this_server_version(), printable(version_)));
+    throw SimulationDiffers(
+        fmt::format("tick {} comes out otherwise in version {} than it did in version {}",
+                    tick.tick, this_server_version(), printable(version_)));
   }
 
   void operator()(RecordedFlush& flush) {
@@ -74,6 +74,9 @@ class Rebuilder {
     if (flush.news.empty() && !flushes.empty() && flushes.back().time_s == time_s) return;
     flushes.push_back({time_s, std::move(flush.news)});
   }
+
+  // A client can be caught up only from flushes that have none missing after them.
+  void forget_flushes() { remains_.match.last_flushes.clear(); }
 
   Remains finish(const RoomState& room) {
     require(match_ && match_->state().tick == survey_.tick, "the last flush");
@@ -107,8 +110,13 @@ std::optional<Survey> survey_recording(RecordStream records, double recent_s) {
     if (!record) return std::nullopt;
     require(record->kind == RecordKind::header, "the first record");
     Surveyor surveyor(recent_s * unpack<RecordingHeader>(record->body).plan.battle.tick_hz);
-    while ((record = records.next())) {
-      if (record->is_flush()) surveyor.add(*record, records.offset());
+    try {
+      while ((record = records.next())) {
+        if (is_flush(record->kind)) surveyor.add(*record, records.offset());
+      }
+    } catch (const DamagedRecording& error) {
+      if (!surveyor.survey) throw;
+      surveyor.survey->damage = error.what();
     }
     return surveyor.survey;
   } catch (const Malformed& error) {
@@ -121,7 +129,11 @@ Remains rebuild_match(RecordingReader& reader, const Survey& survey,
   try {
     Rebuilder rebuilder(reader.header(), survey, catalog, recent_s);
     if (survey.start_offset != 0) reader.skip_to(survey.start_offset);
-    while (std::optional<RecordingEntry> entry = reader.next()) std::visit(rebuilder, *entry);
+    reader.stop_at(survey.size);
+    while (std::optional<RecordingEntry> entry = reader.next()) {
+      if (reader.gap()) rebuilder.forget_flushes();
+      std::visit(rebuilder, *entry);
+    }
     return rebuilder.finish(reader.room());
   } catch (const Malformed& error) {
     reader.refuse(error.what());

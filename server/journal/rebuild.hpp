@@ -13,13 +13,22 @@ namespace broadside {
 struct Survey {
   std::uint64_t size = 0;             // Up to the end of its last flush.
   std::uint64_t start_offset = 0;     // Of a checkpoint that has all recent flushes after it; or 0.
+  std::uint64_t checkpoint_size = 0;  // Up to the end of its last checkpoint.
   std::uint32_t checkpoint_tick = 0;  // The last one's.
   std::uint32_t tick = 0;             // The last flush's.
   double unix_s = 0;
   bool has_ended = false;
+  std::string damage;  // What is wrong after the last flush, if anything is.
 };
 
-// None if there is no whole flush, so that nobody can have seen anything of the match.
+// The recorded commands do not lead to the recorded state, as when the simulation has changed.
+class SimulationDiffers : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+// None if there is no whole flush, so that nobody can have seen anything of the match. Damage is
+// thrown only if it comes before the first flush.
 std::optional<Survey> survey_recording(RecordStream records, double recent_s);
 
 struct Remains {

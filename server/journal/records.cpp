@@ -71,7 +71,7 @@ void RecordStream::read_preamble() {
 }
 
 std::optional<Record> RecordStream::next() {
-  if (is_torn_) return std::nullopt;
+  if (is_torn_ || bytes_.offset() == end_offset_) return std::nullopt;
   record_offset_ = bytes_.offset();
   try {
     return read_record();
@@ -101,10 +101,15 @@ std::optional<Record> RecordStream::read_record() {
   return Record{kind, record_offset_, rest.substr(0, size)};
 }
 
-// After a power cut, a file may have its full length and yet end in zeros.
-std::nullopt_t RecordStream::torn_or_damaged(std::string_view last_bytes) {
-  for (auto rest = last_bytes.substr(last_bytes.size() - word_bytes); !rest.empty();
-       rest = bytes_.take(1 << 16)) {
+// After a power cut, a file may have its full length and yet end in zeros. Those can begin
+// anywhere, even inside the checksum that ends these bytes.
+std::nullopt_t RecordStream::torn_or_damaged(std::string_view checked_bytes) {
+  const std::size_t size = checked_bytes.size() - word_bytes;
+  std::string expected;
+  append_word(checksum(checked_bytes.substr(0, size), record_offset_), expected);
+  const std::string_view found = checked_bytes.substr(size);
+  require(expected.starts_with(found.substr(0, found.find_last_not_of('\0') + 1)), "a checksum");
+  for (auto rest = bytes_.take(1 << 16); !rest.empty(); rest = bytes_.take(1 << 16)) {
     require(is_all_zero(rest), "a checksum");
   }
   is_torn_ = true;

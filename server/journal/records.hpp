@@ -25,15 +25,18 @@ enum class RecordKind : std::uint8_t {
   ending,      // A checkpoint that ends the match.
 };
 
+constexpr bool has_checkpoint(RecordKind kind) {
+  return kind == RecordKind::checkpoint || kind == RecordKind::ending;
+}
+
+constexpr bool is_flush(RecordKind kind) {
+  return kind == RecordKind::flush || has_checkpoint(kind);
+}
+
 struct Record {
   RecordKind kind;
   std::uint64_t offset;
   std::string_view body;
-
-  bool has_checkpoint() const {
-    return kind == RecordKind::checkpoint || kind == RecordKind::ending;
-  }
-  bool is_flush() const { return kind == RecordKind::flush || has_checkpoint(); }
 };
 
 void append_record(const Record& record, std::string& out);
@@ -47,6 +50,7 @@ class RecordStream {
   std::optional<Record> next();
 
   void skip_to(std::uint64_t offset) { bytes_.skip_to(offset); }
+  void stop_at(std::uint64_t offset) { end_offset_ = offset; }
   std::uint64_t offset() const { return bytes_.offset(); }
   bool is_torn() const { return is_torn_; }
   const std::string& name() const { return name_; }
@@ -57,11 +61,12 @@ class RecordStream {
  private:
   void read_preamble();
   std::optional<Record> read_record();
-  std::nullopt_t torn_or_damaged(std::string_view last_bytes);
+  std::nullopt_t torn_or_damaged(std::string_view checked_bytes);
 
   ByteStream bytes_;
   std::string name_;
   std::uint64_t record_offset_ = 0;
+  std::optional<std::uint64_t> end_offset_;
   bool is_torn_ = false;
 };
 

@@ -52,6 +52,9 @@ class Recovery {
     const bool is_plain = !is_compressed(*open(id));
     const bool has_result = results_.contains(id);
     const std::optional<Survey> survey = survey_recording({open(id), path}, recent_s_);
+    if (survey && !survey->damage.empty() && (has_result || !is_plain)) {
+      throw DamagedRecording(survey->damage);
+    }
     if (survey && survey->has_ended) {
       if (is_recent(survey->unix_s) || (is_plain && !has_result)) rebuild(id, *survey, is_plain);
     } else if (is_plain && !has_result) {  // With a result, it ended after its recording was lost.
@@ -69,17 +72,39 @@ class Recovery {
     }
   }
 
-  void rebuild(MatchId id, const Survey& survey, bool is_plain) {
+  // A match goes on from as late as its recording can be trusted: the last flush before any damage,
+  // or the last checkpoint if the ticks after that come out otherwise.
+  void rebuild(MatchId id, Survey survey, bool is_plain) {
     RecordingReader reader(open(id), replays_folder.path(id));
     const RecordingHeader& header = reader.header();
     if (header.match_id != id) {
       throw InputError(
           fmt::format("it is the recording of match {}, under another name", header.match_id));
     }
-    Remains remains = rebuild_match(reader, survey, content_.find(header.content.whole), recent_s_);
+    const std::shared_ptr<const Catalog> catalog = content_.find(header.content.whole);
+    Remains remains;
+    try {
+      remains = rebuild_match(reader, survey, catalog, recent_s_);
+    } catch (const SimulationDiffers& error) {
+      survey.tick = survey.checkpoint_tick;
+      survey.size = survey.checkpoint_size;
+      survey.damage = error.what();
+      RecordingReader again(open(id), replays_folder.path(id));
+      remains = rebuild_match(again, survey, catalog, recent_s_);
+    }
     if (!survey.has_ended) {
-      remains.match.recorder = make_recorder(workshop_, archive_, header, survey.size);
+      const bool is_set_back = !survey.damage.empty();
+      if (is_set_back) {
+        workshop_.log.write(
+            LogLevel::warning, {.match_id = id},
+            fmt::format("the match goes on from tick {}, and its recording is copied to {}: {}",
+                        survey.tick, copy_path(id, survey.size), survey.damage));
+      }
+      remains.match.recorder =
+          make_recorder(workshop_, archive_, content_, catalog, header, {survey.size, is_set_back});
     } else if (is_plain && !results_.contains(id)) {
+      archive_.note_result(id, header.plan.key, remains.result);
+      archive_.sync_later(id);
       archive_.finish_later(id, std::move(remains.result));
     }
     if (!survey.has_ended || is_recent(survey.unix_s)) matches_.push_back(std::move(remains.match));

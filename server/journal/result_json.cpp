@@ -39,24 +39,27 @@ Json scoreboard_of(const RoomState& room, const Match& match) {
 
 }  // namespace
 
-std::string result_json(const RecordingHeader& header, const RoomState& room, const Match& match,
-                        double ended_unix_s) {
-  const MatchPlan& plan = header.plan;
+std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
+                        const RoomState& room, const Match& match) {
   const Json result{
       {"format", 1},
-      {"match_id", header.match_id},
+      {"match_id", id},
       {"match_key", plan.key},
       {"name", plan.name},
       {"kind", kinds.at(static_cast<std::size_t>(plan.kind))},
       {"map_name", plan.battle.map ? match.catalog().maps[*plan.battle.map].name : ""},
-      {"rules", header.rules.ruleset},
-      {"began_unix_s", header.began_unix_s},
+      {"rules", std::string(match.settings().rules.ruleset->name)},
+      {"began_unix_s", began_unix_s},
       {"ended_unix_s", ended_unix_s},
       {"elapsed_s", plan.battle.time_s(match.state().tick)},
       {"reason", reasons.at(static_cast<std::size_t>(room.ending->reason))},
       {"winning_team", room.ending->winner},
       {"scoreboard", scoreboard_of(room, match)}};
   return result.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void log_result(Log& log, MatchId id, const std::string& result) {
+  log.write(LogLevel::info, {id}, "result: " + result);
 }
 
 }  // namespace broadside

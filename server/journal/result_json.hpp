@@ -2,14 +2,16 @@
 
 #include <string>
 
+#include "server/base/match_plan.hpp"
 #include "server/base/room_state.hpp"
 #include "server/battle/match.hpp"
-#include "server/journal/header.hpp"
 
 namespace broadside {
 
 // One line, as docs/recordings.md describes it. The room must have an ending.
-std::string result_json(const RecordingHeader& header, const RoomState& room, const Match& match,
-                        double ended_unix_s);
+std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
+                        const RoomState& room, const Match& match);
+
+void log_result(Log& log, MatchId id, const std::string& result);
 
 }  // namespace broadside

@@ -8,6 +8,7 @@
 #include "common/text.hpp"
 #include "server/battle/event_cursor.hpp"
 #include "server/battle/saved_state.hpp"
+#include "server/journal/checks.hpp"
 #include "server/journal/content_file.hpp"
 #include "server/journal/digest.hpp"
 #include "server/journal/malformed.hpp"
@@ -56,6 +57,7 @@ class Comparison {
  public:
   Comparison(const RecordingHeader& header, const std::shared_ptr<const Catalog>& catalog)
       : verdict{.server_version = header.server_version},
+        catalog_(catalog),
         match_(plan_of(header, *catalog).battle, catalog) {}
 
   // A digest that differs waits for its flush, whose events may show an earlier difference.
@@ -78,8 +80,21 @@ class Comparison {
     conclude();
   }
 
+  // The flush's events came of ticks that are missing, so there is nothing to compare them with.
+  void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
+    if (first_) return conclude();
+    MatchState state = restore_state(flush.checkpoint);
+    require(state.tick == flush.tick, "a checkpoint's tick");
+    check_state(state, match_.settings(), *catalog_);
+    match_ = Match(match_.settings(), catalog_, std::move(state));
+    events_.clear();
+    verdict.gaps.push_back(gap);
+    missing_ticks_ += gap.end_tick - gap.first_tick;
+  }
+
   void conclude() {
-    verdict.ticks = first_ ? first_->first : match_.state().tick;
+    const std::uint32_t end_tick = first_ ? first_->first : match_.state().tick;
+    verdict.ticks = end_tick - std::min(end_tick, missing_ticks_);
     if (first_) verdict.difference = fmt::format("at tick {}, {}", first_->first, first_->second);
   }
 
@@ -112,7 +127,9 @@ class Comparison {
     if (!first_ || tick < first_->first) first_ = {tick, what};
   }
 
+  std::shared_ptr<const Catalog> catalog_;
   Match match_;
+  std::uint32_t missing_ticks_ = 0;
   std::deque<Simulated> events_;                                // Those since the last flush.
   std::optional<std::pair<std::uint32_t, const char*>> first_;  // The tick, and the difference.
 };
@@ -140,7 +157,11 @@ Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Ca
     while (!comparison.verdict.difference) {
       const std::optional<RecordingEntry> entry = reader.next();
       if (!entry) break;
-      std::visit(comparison, *entry);
+      if (const std::optional<RecordingGap> gap = reader.gap()) {
+        comparison.start_after(*gap, std::get<RecordedFlush>(*entry));
+      } else {
+        std::visit(comparison, *entry);
+      }
     }
     comparison.conclude();
     return comparison.verdict;

@@ -20,11 +20,13 @@ struct Verdict {
   std::uint32_t ticks = 0;  // Those that agree.
   std::uint64_t events = 0;
   std::optional<std::string> difference;  // The first.
-  std::string server_version;             // That wrote the last part to be compared.
+  std::vector<RecordingGap> gaps;
+  std::string server_version;  // That wrote the last part to be compared.
 };
 
-// Simulates a recording again from its start, and compares digests, events and checkpoints. The
-// catalog must be the one that its header names. Throws what the reader does.
+// Simulates a recording again from its start, and from the checkpoint after each gap, and compares
+// digests, events and checkpoints. The catalog must be the one that its header names. Throws what
+// the reader does.
 Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Catalog>& catalog);
 
 }  // namespace broadside

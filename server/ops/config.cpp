@@ -92,6 +92,10 @@ void read_retention(const TomlTable& table, Config& config) {
   table.read("gigabytes", {0.001, 1e6}, config.retention.gigabytes);
 }
 
+void read_results(const TomlTable& table, Config& config) {
+  if (const auto url = table.find("url")) config.results_url = url->text();
+}
+
 ContentName name_in(const TomlValue& value) { return {value.text(), value.place()}; }
 
 void read_match(const TomlTable& table, Config& config) {
@@ -208,6 +212,7 @@ constexpr auto sections =
         {"tls", read_tls},
         {"access", read_access},
         {"retention", read_retention},
+        {"results", read_results},
         {"limits", read_limits},
         {"match", read_match},
         {"log", read_log},

@@ -34,6 +34,7 @@ struct Config {
   ContentSource content;
   std::optional<std::filesystem::path> data_dir;
   Retention retention;
+  std::string results_url;  // Empty if results are not sent.
   double drain_s = 5;
 
   PortConfig game{7400};

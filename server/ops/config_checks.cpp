@@ -104,6 +104,7 @@ std::vector<std::string_view> keep_what_is_fixed(Config& fresh, const Config& ru
   keep("data_dir", fresh.data_dir, running.data_dir);
   keep("retention.days", fresh.retention.days, running.retention.days);
   keep("retention.gigabytes", fresh.retention.gigabytes, running.retention.gigabytes);
+  keep("results.url", fresh.results_url, running.results_url);
   keep("network.bind", fresh.game.bind, running.game.bind);
   keep("network.port", fresh.game.port, running.game.port);
   keep("network.threads", fresh.network_threads, running.network_threads);

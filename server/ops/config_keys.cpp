@@ -42,6 +42,7 @@ constexpr auto keys = std::to_array<ConfigKey>({
     {"access.spectators", as_text},
     {"retention.days"},
     {"retention.gigabytes"},
+    {"results.url", as_text},
     {"log.level", as_text},
     {"log.format", as_text},
     {"log.file", as_text},

@@ -53,6 +53,10 @@ constexpr Caption caption_of(Counter counter) {
       return {"broadside_recording_stalls_total", "Flushes sent before the disk had taken them."};
     case Counter::journal_failures:
       return {"broadside_recording_failures_total", "Writes to the data directory that failed."};
+    case Counter::results_sent:
+      return {"broadside_results_sent_total", "Results that results.url has taken."};
+    case Counter::result_send_failures:
+      return {"broadside_result_send_failures_total", "Attempts to send a result that failed."};
   }
   return {};
 }
@@ -100,8 +104,12 @@ std::vector<MetricFamily> server_families(const Readings& readings) {
       reading({"broadside_full", "1 while new matches are refused for lack of room."},
               host.is_full),
       reading({"broadside_draining", "1 once the server has begun to stop."}, host.is_draining),
-      reading({"broadside_unrecorded_matches", "Running matches that have lost their recording."},
+      reading({"broadside_unrecorded_matches", "Running matches that the disk has failed."},
               readings.unrecorded_matches),
+      reading({"broadside_unwritten_results", "Results that wait for the disk."},
+              readings.unwritten_results),
+      reading({"broadside_unsent_results", "Results that wait for results.url."},
+              readings.unsent_results),
       reading({"broadside_log_dropped_lines_total", "Lines that the log could not keep up with."},
               readings.log_lines_dropped, MetricType::Counter),
   };
@@ -149,6 +157,10 @@ Metrics::~Metrics() = default;
 
 void Metrics::count(Counter counter, std::uint64_t amount) {
   parts_->by_counter[static_cast<std::size_t>(counter)]->Increment(static_cast<double>(amount));
+}
+
+std::uint64_t Metrics::total(Counter counter) const {
+  return static_cast<std::uint64_t>(parts_->by_counter[static_cast<std::size_t>(counter)]->Value());
 }
 
 void Metrics::note_tick(double work_s, double lateness_s) {

@@ -13,6 +13,8 @@ struct Readings {
   HostStatus host;
   std::size_t unrecorded_matches = 0;
   std::uint64_t log_lines_dropped = 0;
+  std::size_t unwritten_results = 0;
+  std::size_t unsent_results = 0;
 };
 
 // A meter for Prometheus. docs/operations.md describes each metric.
@@ -25,6 +27,7 @@ class Metrics final : public Meter {
   void note_tick(double work_s, double lateness_s) override;
   void note_close(std::string_view reason) override;
   void note_reload(bool was_good);
+  std::uint64_t total(Counter counter) const;
 
   // In Prometheus's text format, with the process's own use of the machine.
   std::string page(const Readings& readings) const;

@@ -1,6 +1,7 @@
 #include "tests/end_to_end/process.hpp"
 
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
@@ -26,6 +27,7 @@ pid_t spawn(std::vector<std::string> arguments, const std::filesystem::path& dir
   for (std::string& argument : arguments) words.push_back(argument.data());
   words.push_back(nullptr);
 
+  setenv("XDG_STATE_HOME", directory.c_str(), 1);  // No test writes to the real home.
   const pid_t id = fork();
   if (id < 0) throw std::runtime_error("cannot fork");
   if (id > 0) return id;

@@ -2,11 +2,13 @@
 
 import random
 import resource
+import shutil
 import signal
 import time
 import unittest
 
-from station import Station, until
+from broadside import Client, v1
+from station import PATIENCE_S, Station, until
 
 BOTS = 24
 KILLS = 20
@@ -77,6 +79,37 @@ class Recovery(Station):
         self.assertIn(" error match 1: not saved", server.log())
         self.verify_recordings()
 
+    def test_a_disk_that_has_room_again_is_used_again(self):
+        server, bots = self.begin_battle()
+        unlimited = resource.RLIM_INFINITY
+        room = self.recordings()[0].stat().st_size
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (room, unlimited))
+        server.await_metric("broadside_unrecorded_matches", 1)
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        server.await_log("recorded again")
+        self.assertEqual(server.metric("broadside_unrecorded_matches"), 0)
+        server.await_metric("broadside_ticks_total", server.metric("broadside_ticks_total") + 30)
+        server.kill()
+        server = self.restart()
+        self.hear_the_bots(server, bots)
+        self.assertEqual(server.stop(), 0)
+        for action in "dump", "verify":
+            outcome = self.run_program("replay", action, self.recordings()[0])
+            self.assertEqual(outcome.returncode, 0, outcome.stderr)
+            self.assertIn("lacks ticks", outcome.stderr)
+
+    def test_a_data_directory_that_is_removed_is_written_anew(self):
+        server, bots = self.begin_battle("drain_s = 0")
+        (self.directory / "data").rename(self.directory / "old")
+        shutil.rmtree(self.directory / "old")
+        server.await_log("was removed")
+        second = self.run_program("serve", "--port", "0", "--data-dir", "data")
+        self.assertIn("another server", second.stderr)
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(len(list((self.directory / "data/content").iterdir())), 1)
+        self.hear_the_bots(self.restart(), bots)
+        self.verify_recordings()
+
     def test_a_ruined_recording_is_kept_and_the_server_starts(self):
         server, _ = self.begin_battle()
         server.process.send_signal(signal.SIGKILL)
@@ -89,6 +122,56 @@ class Recovery(Station):
         until("the report", lambda: recording.name in server.log())
         self.assertEqual(self.connect(server).join().joined.match_id, 2)
         self.assertEqual(recording.read_bytes(), ruined)
+
+
+class WithNoDataDirectory(Station):
+    def direct(self, server, kind):
+        director = self.enterContext(Client(port=server.port, timeout_s=PATIENCE_S))
+        match_id = director.create_match(v1.CreateMatch(kind=kind))
+        return director, director.join(match_id, role=v1.ROLE_DIRECTOR)
+
+    def kept(self, pattern):
+        return [file.name for file in self.state_home.rglob(pattern)]
+
+    def test_a_match_outlives_a_kill_and_a_stop_and_is_not_kept_after_its_end(self):
+        self.configure("drain_s = 0")
+        port = self.lasting_port()
+        server = self.serve(port=port)
+        director, match = self.direct(server, v1.MATCH_KIND_STEPPED)
+        for end in "kill", "stop":
+            director.direct(step_ticks=7)
+            getattr(server, end)()
+            server = self.serve(port=port)
+        self.assertEqual(self.kept("127.0.0.1-*/replays/*"), ["1.bsr"])
+        self.assertEqual(self.serve(port=self.lasting_port()).metric("broadside_matches"), 0)
+        director.direct(step_ticks=7)
+        self.assertEqual(match.snapshot.tick, 21)
+        director.direct(v1.EndMatch(winning_team=1))
+        self.assertEqual(server.get("/results")[0], 404)
+        self.assertFalse(director.ask(v1.RecordingsQuery()).recordings.is_recording)
+        self.assertEqual(server.stop(), 0)
+        self.assertEqual(self.kept("*.bsr") + self.kept("*.json"), [])
+
+    def test_port_0_keeps_nothing_and_a_home_that_cannot_be_written_stops_no_server(self):
+        self.direct(self.serve(), v1.MATCH_KIND_DIRECTED)
+        self.assertEqual(self.kept("*"), [])
+        home = {"XDG_STATE_HOME": "relative", "HOME": str(self.state_home)}
+        self.serve(port=self.lasting_port(), variables=home)
+        self.assertEqual(self.kept(".local/state/broadside/*/lock"), ["lock"])
+        home["HOME"] = str(self.directory / "server.toml")
+        self.serve(port=self.lasting_port(), variables=home).await_log("error matches are not")
+
+    def test_a_stop_during_a_long_step_lets_all_of_its_ticks_run(self):
+        self.configure("drain_s = 0\nlimits.step_ticks = 1000000")
+        port = self.lasting_port()
+        server = self.serve(port=port)
+        director, match = self.direct(server, v1.MATCH_KIND_STEPPED)
+        director.give(v1.Direct(step_ticks=1_000_000))
+        server.await_metric("broadside_ticks_total", 1)
+        self.assertEqual(server.stop(), 0)
+        self.serve(port=port)
+        director.direct(step_ticks=1)
+        self.assertEqual(match.snapshot.tick, 1_000_001)
 
 
 if __name__ == "__main__":

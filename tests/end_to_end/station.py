@@ -11,6 +11,7 @@ import threading
 import time
 import unittest
 from pathlib import Path
+from unittest import mock
 
 from broadside import Client
 
@@ -105,10 +106,12 @@ class Server:
 
 
 class Station(unittest.TestCase):
-    """Each test has a directory, and leaves no process behind."""
+    """Each test has a directory, leaves no process behind, and writes nothing to the real home."""
 
     def setUp(self):
         self.directory = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.state_home = Path(self.enterContext(tempfile.TemporaryDirectory()))
+        self.enterContext(mock.patch.dict(os.environ, XDG_STATE_HOME=str(self.state_home)))
         self.write("content/maps/pond.toml", POND)
         self.configure("")
 

@@ -2,21 +2,28 @@
 // BROADSIDE_TRIALS sets the number of seeds.
 
 #include <deque>
+#include <map>
 #include <set>
+#include <stdexcept>
 
 #include <gtest/gtest.h>
 
-#include "broadside/client.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/reader.hpp"
+#include "server/journal/rebuild.hpp"
+#include "server/journal/result_sender.hpp"
+#include "server/journal/results.hpp"
+#include "server/journal/verify.hpp"
 #include "tests/server/host/harbor.hpp"
 #include "tests/simulation/flaky_network.hpp"
+#include "tests/simulation/witness.hpp"
 #include "tests/support/fake_disk.hpp"
 
 namespace broadside::test {
 namespace {
 
 constexpr double match_s = 25;
+constexpr const char* recording = "replays/1.bsr";
 
 // A process's thread. Its tasks run in order of being due, after a delay, and die with the process.
 struct Thread final : Executor {
@@ -35,94 +42,66 @@ struct Thread final : Executor {
   }
 };
 
-// One client, and all that it was handed.
-struct Witness {
-  Witness(Network& network, v1::Role as)
-      : role(as),
-        client(network, {}, "Ada", [this](const v1::ServerMessage& message) { hear(message); },
-               {.on_notice = [this](const ClientNotice& notice) {
-                 if (notice.kind == ClientNotice::Kind::match_gone) is_cast_off = true;
-               }}) {}
-
-  void hear(const v1::ServerMessage& message) {
-    if (message.has_joined()) {
-      joined = message.joined();
-      if (joined.resumption() == v1::RESUMPTION_CONTINUED) return;
-      fresh_starts += first_number != 0 ? 1 : 0;
-      first_number = 0;
-      events.clear();
-    }
-    if (message.has_recap()) recap_leads_to = message.recap().next_event_number();
-    if (message.has_snapshot() && first_number == 0) first_number = recap_leads_to;
-    for (const v1::Event& event : message.event_batch().events()) {
-      events.push_back(event.SerializeAsString());
-    }
-    if (message.has_order_result() && message.order_result().refusal() == v1::REFUSAL_UNSPECIFIED) {
-      carried_out.insert(marks[message.order_result().order_id()]);
-    }
-  }
-
-  // The mark is a number that shows in the battle's commands, and in no other order.
-  void give_order(double mark, Random& random) {
-    v1::Order order;
-    if (role == v1::ROLE_DIRECTOR) {
-      v1::HealShip& heal = *order.mutable_direct()->add_directives()->mutable_heal_ship();
-      heal.set_ship_id(1);
-      heal.set_amount(mark);
-    } else {
-      v1::Vec3& aim_m = *order.mutable_fire()->mutable_aim_point_m();
-      aim_m.set_x(joined.team() == 1 ? 1000 : -1000);
-      aim_m.set_y(mark);
-      aim_m.set_z(15 * client.match_time_s().value_or(0) + random.uniform(-200, 200));
-    }
-    marks[client.give(order)] = mark;
-  }
-
-  const v1::Role role;
-  v1::Joined joined;
-  std::uint64_t recap_leads_to = 0;
-  std::uint64_t first_number = 0;
-  std::vector<std::string> events;  // Since its last fresh start.
-  int fresh_starts = 0;
-  bool is_cast_off = false;
-  std::map<std::uint32_t, double> marks;  // By order id.
-  std::set<double> carried_out;
-  Client client;
-};
-
 // What a finished recording says.
 struct Truth {
-  std::array<std::vector<std::string>, team_count + 1> events;  // By audience.
+  struct Applied {
+    double mark = 0;
+    std::uint32_t tick = 0;
+  };
+
+  std::array<std::map<std::uint64_t, std::string>, team_count + 1> events;  // By audience, number.
+  EventNumbers end_numbers{};
   std::multiset<double> marks;
+  std::vector<Applied> directed;  // In order.
+  long gaps = 0;
+  bool has_ended = false;
 
   explicit Truth(Disk& disk) {
-    const std::string path = "replays/" + disk.list("replays").at(0).name;
-    RecordingReader reader(disk.open(path, Disk::Mode::read), path);
+    RecordingReader reader(disk.open(recording, Disk::Mode::read), recording);
     while (const std::optional<RecordingEntry> entry = reader.next()) {
+      end_numbers = reader.room().next_event_numbers;
+      gaps += reader.gap() ? 1 : 0;
       std::visit([&](const auto& one) { add(one); }, *entry);
     }
-    EXPECT_TRUE(reader.room().ending.has_value());
+    has_ended = reader.room().ending.has_value();
   }
 
   void add(const RecordedTick& tick) {
     for (const Command& command : tick.commands) {
       if (const auto* salvo = std::get_if<FireSalvo>(&command)) marks.insert(salvo->aim_point_m.y);
-      if (const auto* heal = std::get_if<HealShip>(&command)) marks.insert(heal->amount);
+      if (const auto* heal = std::get_if<HealShip>(&command)) {
+        marks.insert(heal->amount);
+        directed.push_back({heal->amount, tick.tick});
+      }
     }
   }
 
   void add(const RecordedFlush& flush) {
-    for (const Notice& notice : flush.news) {
-      for (Team team = 0; team <= team_count; ++team) {
-        if (team == no_team ? !notice.is_redacted : notice.known_to.has(team))
-          events[team].push_back(*notice.bytes);
+    for (Team team = 0; team <= team_count; ++team) {
+      std::uint64_t number = end_numbers[team];
+      for (auto notice = flush.news.rbegin(); notice != flush.news.rend(); ++notice) {
+        if (team == no_team ? notice->is_redacted : !notice->known_to.has(team)) continue;
+        events[team][--number] = *notice->bytes;
       }
     }
   }
 };
 
+// Every run has dropped and stalled connections, clean stops, and a receiver of results that fails.
+struct Faults {
+  bool crashes = false;
+  bool slow_disk = false;
+  bool full_disk = false;
+  bool power_cuts = false;
+
+  bool can_set_a_match_back() const { return power_cuts || (crashes && (slow_disk || full_disk)); }
+};
+
 struct Tally {
   long crashes = 0;
+  long power_cuts = 0;
+  long stops = 0;
+  long gaps = 0;
   long resumes = 0;
   long fresh_starts = 0;
   long events = 0;
@@ -134,14 +113,18 @@ struct Server {
   Thread ticks;
   Thread writer;
   Thread chores;
+  Thread sending;
+  std::optional<ResultSender> results;
   std::optional<Journal> journal;
   std::optional<Host> host;
+  std::optional<double> saves_at_s;  // Once it is draining.
+  bool has_tended_last = false;
 };
 
 class Simulation {
  public:
-  Simulation(std::uint64_t seed, bool has_slow_disk, Tally& tally)
-      : random_(seeded(seed)), has_slow_disk_(has_slow_disk), tally_(tally) {
+  Simulation(std::uint64_t seed, Faults faults, Tally& tally)
+      : random_(seeded(seed)), faults_(faults), is_stepped_(seed % 4 == 0), tally_(tally) {
     settings_.match.battle.seed = seed;
     settings_.match.battle.fog_of_war = true;
     settings_.match.battle.map = seed % 2;
@@ -150,121 +133,228 @@ class Simulation {
     settings_.match.bots = true;
     settings_.match.duration_s = match_s;
     settings_.limits.idle_s = 10;
-    settings_.limits.resume_s = 60;
+    settings_.limits.resume_s = 90;
   }
 
   void run() {
     start_server();
-    for (const v1::Role role : {v1::ROLE_PLAYER, v1::ROLE_PLAYER, v1::ROLE_PLAYER,
-                                v1::ROLE_SPECTATOR, v1::ROLE_DIRECTOR}) {
-      Client& client = witnesses_.emplace_back(network_, role).client;
-      role == v1::ROLE_PLAYER      ? client.play()
-      : role == v1::ROLE_SPECTATOR ? client.spectate(1)
-                                   : client.direct(1);
-      world_.advance(0.07);  // A client whose very first connection fails does not try again.
-    }
-    for (double time_s = 0; time_s < match_s + 30; time_s += 0.01) {
+    connect_clients();
+    for (int step = 0; step < 100 * (match_s + 55) && !testing::Test::HasFailure(); ++step) {
+      time_s_ = step / 100.0;
       world_.advance(0.01);
       if (server_ && disk_.is_dead()) crash();
+      if (server_ && step % 100 == 0) server_->journal->tend();
+      if (server_ && server_->saves_at_s) go_on_stopping();
       if (!server_ && random_.uniform() < 0.02) start_server();
-      if (time_s < match_s + 8) make_trouble();
-      if (time_s < match_s) give_orders();
+      if (time_s_ >= full_until_s_) disk_.set_capacity(UINT64_MAX);
+      if (time_s_ < match_s + 8) make_trouble();
+      if (time_s_ < match_s || is_stepped_) give_orders();
     }
-    check();
+    if (!testing::Test::HasFailure()) check();
   }
 
  private:
+  // The pauses are there since a client whose very first connection fails does not try again.
+  void connect_clients() {
+    for (int player = 0; player < (is_stepped_ ? 0 : 3); ++player) {
+      witnesses_.emplace_back(network_, v1::ROLE_PLAYER).client.play();
+      world_.advance(0.07);
+    }
+    Client& director = witnesses_.emplace_back(network_, v1::ROLE_DIRECTOR).client;
+    if (is_stepped_) {
+      v1::ClientMessage message;
+      message.mutable_create_match()->set_kind(v1::MATCH_KIND_STEPPED);
+      message.mutable_create_match()->set_duration_s(match_s);
+      director.send(message);
+    }
+    director.direct(1);
+    world_.advance(0.2);
+    witnesses_.emplace_back(network_, v1::ROLE_SPECTATOR).client.spectate(1);
+    world_.advance(0.07);
+  }
+
   void start_server() {
     disk_.revive();
     Server& server = server_.emplace();
-    for (Thread* thread : {&server.ticks, &server.writer, &server.chores}) {
+    for (Thread* thread : {&server.ticks, &server.writer, &server.chores, &server.sending}) {
       thread->world = &world_;
       thread->is_alive = [this, alive = server.is_alive] { return *alive && !disk_.is_dead(); };
     }
+    // Steps take time, so that a fault can come in the middle of one.
+    if (is_stepped_) server.ticks.delay_s = [] { return 0.01; };
     server.writer.delay_s = [this] {
-      return has_slow_disk_ && random_.uniform() < 0.02 ? 1.5 : random_.uniform(1e-4, 0.02);
+      return faults_.slow_disk && random_.uniform() < 0.02 ? 1.5 : random_.uniform(1e-4, 0.02);
     };
     server.chores.delay_s = [this] { return random_.uniform(1e-4, 0.3); };
-    server.journal.emplace(
-        Journal::Surroundings{disk_, server.writer, server.chores, world_, world_, world_},
-        Retention{});
+    ResultSender& results = server.results.emplace(
+        ResultSender::Surroundings{&disk_, server.sending, world_, world_, world_},
+        std::bind_front(&Simulation::receive_result, this));
+    Journal& journal =
+        server.journal.emplace(Journal::Surroundings{disk_, server.writer, server.chores, world_,
+                                                     world_, world_, &results},
+                               Retention{});
     static const std::shared_ptr<const Catalog> catalog = harbor_catalog();
-    server.host.emplace(
-        settings_, catalog,
-        Environment{world_, server.ticks, server.ticks, world_, world_, world_, &*server.journal});
+    server.host.emplace(settings_, catalog,
+                        Environment{world_, server.ticks, server.ticks, world_, world_, world_,
+                                    &journal, &results});
     network_.listen(*server.host);
   }
 
-  void crash() {
-    ++tally_.crashes;
+  void receive_result(const std::string& result, const std::string& key) {
+    if (time_s_ < match_s + 15 && random_.uniform() < 0.5) throw std::runtime_error("it is down");
+    if (!received_.empty()) {
+      EXPECT_TRUE(has_died_since_receipt_) << "a result was sent twice";
+    }
+    received_.emplace(key, result);
+    has_died_since_receipt_ = false;
+  }
+
+  void end_process() {
     *server_->is_alive = false;
-    if (!disk_.is_dead()) disk_.crash([](std::size_t appended) { return appended; });
+    if (!disk_.is_dead()) disk_.kill_process();
     network_.kill_service();
     server_.reset();
   }
 
+  void crash() {
+    ++tally_.crashes;
+    has_died_since_receipt_ = true;
+    end_process();
+  }
+
+  std::uint32_t recorded_tick() {
+    return survey_recording({disk_.open(recording, Disk::Mode::read), recording}, 0).value().tick;
+  }
+
+  void cut_power() {
+    ++tally_.power_cuts;
+    const std::uint32_t written_tick = recorded_tick();
+    has_died_since_receipt_ = true;
+    disk_.cut_power(random_);
+    end_process();
+    disk_.revive();
+    if (is_stepped_ || time_s_ < full_until_s_ + 2) return;
+    EXPECT_LE(settings_.match.battle.time_s(written_tick - recorded_tick()), 6);
+  }
+
+  // As the program does on SIGTERM, with an operator who waits for a full disk to get room.
+  void go_on_stopping() {
+    Server& server = *server_;
+    if (time_s_ < *server.saves_at_s) return;
+    server.host->save_all();
+    const HostStatus status = server.host->status();
+    if (status.matches + status.matches_ending > 0 || !server.journal->wait_until_idle(0)) return;
+    if (!std::exchange(server.has_tended_last, true)) return server.journal->tend();
+    if (server.journal->is_incomplete()) return;
+    ++tally_.stops;
+    end_process();
+  }
+
   void make_trouble() {
     const double roll = random_.uniform();
+    if (roll < 0.004) return network_.drop_one();
+    if (roll < 0.007) return network_.stall_one(random_.uniform(0.1, 8));
     const bool has_begun = std::ranges::all_of(witnesses_, &Witness::first_number);
-    if (roll < 0.004) {
-      network_.drop_one();
-    } else if (roll < 0.007) {
-      network_.stall_one(random_.uniform(0.1, 8));
-    } else if (roll < 0.0076 && server_ && (has_begun || !has_slow_disk_)) {
-      crash();
-    } else if (roll < 0.0082 && server_ && (has_begun || !has_slow_disk_)) {
-      disk_.crash_after(random_.bits() % 5, random_.uniform());
+    const bool is_at_risk = is_stepped_ || faults_.can_set_a_match_back();
+    if (!server_ || roll >= 0.01 || (is_at_risk && !(has_begun && disk_.is_synced(recording))))
+      return;
+    if (roll < 0.0076) {
+      if (faults_.crashes) crash();
+    } else if (roll < 0.0082) {
+      if (faults_.crashes) disk_.crash_after(random_.bits() % 5, random_.uniform());
+    } else if (roll < 0.0087) {
+      if (!has_begun || server_->saves_at_s) return;
+      server_->host->drain();
+      server_->saves_at_s = time_s_ + random_.uniform(0, 0.5);
+    } else if (roll < 0.0094) {
+      if (faults_.full_disk) fill_disk();
+    } else if (faults_.power_cuts) {
+      cut_power();
     }
+  }
+
+  // A crash could undo an ending that a full disk has refused, so those two are kept apart.
+  void fill_disk() {
+    if (faults_.crashes && time_s_ > match_s - 10) return;
+    std::uint64_t used = 0;
+    for (const auto& [path, bytes] : disk_.files()) used += bytes.size();
+    disk_.set_capacity(used + random_.bits() % 2000);
+    full_until_s_ = time_s_ + random_.uniform(0.1, 4);
   }
 
   void give_orders() {
     for (Witness& witness : witnesses_) {
       if (witness.role == v1::ROLE_SPECTATOR || witness.first_number == 0) continue;
-      if (random_.uniform() < 0.02) witness.give_order(100 + ++marks_ / 1024.0, random_);
+      if (random_.uniform() >= 0.02) continue;
+      const double mark = 100 + ++marks_ / 1024.0;
+      const std::uint32_t ticks_max = time_s_ < match_s ? 20 : 100;
+      step_ticks_[mark] =
+          is_stepped_ ? 1 + static_cast<std::uint32_t>(random_.bits() % ticks_max) : 0;
+      witness.give_order(mark, step_ticks_[mark], random_);
     }
   }
 
   void check() {
-    if (has_slow_disk_ && disk_.list("replays").empty()) {
-      // The server died before the disk had taken anything of the match.
-      ASSERT_TRUE(std::ranges::all_of(witnesses_, &Witness::is_cast_off));
-      return;
-    }
     const Truth truth(disk_);
+    ASSERT_TRUE(truth.has_ended) << world_.log();
+    tally_.gaps += truth.gaps;
     for (const double mark : truth.marks) {
       if (mark > 100) {
         ASSERT_EQ(truth.marks.count(mark), 1U) << "an order was applied twice";
       }
     }
-    for (const Witness& witness : witnesses_) {
-      // Its join was refused: the match that it named died before it had been written down.
-      if (witness.joined.match_id() == 0 || (has_slow_disk_ && witness.is_cast_off)) continue;
-      ASSERT_FALSE(witness.client.end()) << *witness.client.end();
-      ASSERT_FALSE(witness.is_cast_off);
-      ASSERT_GT(witness.first_number, 0U);
-      const std::vector<std::string>& told = truth.events[witness.joined.team()];
-      ASSERT_LE(witness.first_number - 1, told.size());
-      ASSERT_TRUE(std::equal(witness.events.begin(), witness.events.end(),
-                             told.begin() + static_cast<long>(witness.first_number) - 1,
-                             told.end()))
-          << witness.events.size() << " from " << witness.first_number << " of " << told.size();
-      tally_.resumes += static_cast<long>(witness.client.counts().resumes);
-      tally_.fresh_starts += witness.fresh_starts;
-      tally_.events += std::ssize(witness.events);
-      tally_.orders += std::ssize(witness.carried_out);
-      if (has_slow_disk_) continue;
-      ASSERT_EQ(witness.fresh_starts, 0);
-      ASSERT_EQ(witness.client.counts().lost_events, 0U);
-      for (const double mark : witness.carried_out) ASSERT_EQ(truth.marks.count(mark), 1U);
+    for (std::size_t i = 1; is_stepped_ && truth.gaps == 0 && i < truth.directed.size(); ++i) {
+      const Truth::Applied& before = truth.directed[i - 1];
+      ASSERT_EQ(truth.directed[i].tick - before.tick, step_ticks_.at(before.mark));
     }
-    ASSERT_EQ(world_.counts[Counter::recovery_failures], 0U) << world_.log();
+    for (const Witness& witness : witnesses_) check(witness, truth);
+
+    RecordingReader reader(disk_.open(recording, Disk::Mode::read), recording);
+    EXPECT_EQ(verify_recording(reader, harbor_catalog()).difference, std::nullopt);
+    EXPECT_EQ(world_.counts[Counter::recovery_failures], 0U) << world_.log();
+    ASSERT_EQ(received_.size(), 1U) << world_.log();
+    EXPECT_EQ(received_.begin()->second, find_result(disk_, 1));
+    EXPECT_TRUE(disk_.list("unsent").empty());
+  }
+
+  void check(const Witness& witness, const Truth& truth) {
+    // Its join was refused, or it had joined in a stretch that was lost.
+    if (witness.joined.match_id() == 0) return;
+    if (faults_.can_set_a_match_back() && witness.is_cast_off) return;
+    ASSERT_FALSE(witness.client.end()) << *witness.client.end();
+    ASSERT_FALSE(witness.is_cast_off);
+    ASSERT_GT(witness.first_number, 0U);
+    const Team team = witness.joined.team();
+    ASSERT_EQ(witness.first_number + witness.events.size(), truth.end_numbers[team]);
+    for (std::size_t i = 0; i < witness.events.size(); ++i) {
+      const auto recorded = truth.events[team].find(witness.first_number + i);
+      if (recorded == truth.events[team].end()) {
+        ASSERT_GT(truth.gaps, 0);
+      } else {
+        ASSERT_EQ(witness.events[i], recorded->second);
+      }
+    }
+    tally_.resumes += static_cast<long>(witness.client.counts().resumes);
+    tally_.fresh_starts += witness.fresh_starts;
+    tally_.events += std::ssize(witness.events);
+    tally_.orders += std::ssize(witness.carried_out);
+    if (faults_.can_set_a_match_back() || truth.gaps > 0) return;
+    ASSERT_EQ(witness.fresh_starts, 0);
+    ASSERT_EQ(witness.client.counts().lost_events, 0U);
+    for (const double mark : witness.carried_out) ASSERT_EQ(truth.marks.count(mark), 1U);
   }
 
   Random random_;
-  const bool has_slow_disk_;
+  const Faults faults_;
+  const bool is_stepped_;
   Tally& tally_;
   HostSettings settings_ = harbor_settings();
+  double time_s_ = 0;
+  double full_until_s_ = -100;
   int marks_ = 0;
+  std::map<double, std::uint32_t> step_ticks_;   // By mark.
+  std::map<std::string, std::string> received_;  // Results, by idempotency key.
+  bool has_died_since_receipt_ = false;
 
   FakeWorld world_;
   FakeDisk disk_{&world_};
@@ -273,26 +363,39 @@ class Simulation {
   std::deque<Witness> witnesses_;
 };
 
-Tally simulate(bool has_slow_disk) {
+Tally simulate(Faults faults) {
   Tally tally;
-  const long seeds = trials(40);
+  const long seeds = trials(24);
   for (long seed = 1; seed <= seeds && !testing::Test::HasFailure(); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    Simulation(seed, has_slow_disk, tally).run();
+    Simulation(seed, faults, tally).run();
   }
-  EXPECT_GT(tally.crashes, seeds);
-  EXPECT_GT(tally.resumes, 10 * seeds);
-  EXPECT_GT(tally.events, 200 * seeds);
+  EXPECT_GT(tally.stops, seeds / 4);
+  EXPECT_GT(tally.resumes, 5 * seeds);
+  EXPECT_GT(tally.events, 100 * seeds);
   EXPECT_GT(tally.orders, 20 * seeds);
-  std::printf("%ld seeds: %ld crashes, %ld resumes, %ld fresh starts, %ld events\n", seeds,
-              tally.crashes, tally.resumes, tally.fresh_starts, tally.events);
+  std::printf(
+      "%ld seeds: %ld crashes, %ld power cuts, %ld stops, %ld gaps, %ld resumes, %ld fresh starts, "
+      "%ld events\n",
+      seeds, tally.crashes, tally.power_cuts, tally.stops, tally.gaps, tally.resumes,
+      tally.fresh_starts, tally.events);
   return tally;
 }
 
-TEST(Simulation, EveryClientEndsWithTheJournalsEventsOnceEachAndInOrder) { simulate(false); }
+TEST(Simulation, EveryClientEndsWithTheJournalsEventsOnceEachAndInOrder) {
+  EXPECT_GT(simulate({.crashes = true}).crashes, 10);
+}
 
 TEST(Simulation, AClientThatGotAheadOfASlowDiskStartsAfreshAndThenAgreesWithIt) {
-  EXPECT_GT(simulate(true).fresh_starts, 0);
+  EXPECT_GT(simulate({.crashes = true, .slow_disk = true}).fresh_starts, 0);
+}
+
+TEST(Simulation, ADiskThatFillsAndIsFreedSetsNoMatchBack) {
+  EXPECT_GT(simulate({.full_disk = true}).gaps, 10);
+}
+
+TEST(Simulation, APowerCutCostsOnlyTheLastSeconds) {
+  EXPECT_GT(simulate({.crashes = true, .full_disk = true, .power_cuts = true}).power_cuts, 10);
 }
 
 }  // namespace

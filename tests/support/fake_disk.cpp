@@ -48,6 +48,12 @@ class FakeDisk::OpenFile final : public Disk::File {
     node_->settled = node_->bytes.size();
   }
 
+  bool is_at_its_path() const override {
+    const std::lock_guard lock(disk_.mutex_);
+    const auto named = disk_.nodes_.find(path_);
+    return named != disk_.nodes_.end() && named->second == node_;
+  }
+
  private:
   FakeDisk& disk_;
   std::string path_;
@@ -114,6 +120,38 @@ void FakeDisk::crash(const std::function<std::size_t(std::size_t)>& kept) {
     node->bytes.resize(node->settled);
   }
   die();
+}
+
+void FakeDisk::cut_power(Random& random) {
+  constexpr std::size_t sector_bytes = 512;
+  const std::lock_guard lock(mutex_);
+  std::erase_if(nodes_, [&](const auto& named) {
+    return named.second->settled == 0 && random.uniform() < 0.5;
+  });
+  for (const auto& [path, node] : nodes_) {
+    std::string& bytes = node->bytes;
+    if (random.uniform() < 0.5) {
+      bytes.resize(node->settled + random.bits() % (bytes.size() - node->settled + 1));
+    }
+    const double lost_share = random.uniform() * random.uniform();
+    for (std::size_t at = node->settled; at < bytes.size();) {
+      const std::size_t end = std::min(bytes.size(), (at / sector_bytes + 1) * sector_bytes);
+      if (random.uniform() < lost_share) bytes.replace(at, end - at, end - at, '\0');
+      at = end;
+    }
+    node->settled = bytes.size();
+  }
+  die();
+}
+
+void FakeDisk::kill_process() {
+  const std::lock_guard lock(mutex_);
+  die();
+}
+
+bool FakeDisk::is_synced(const std::string& path) const {
+  const std::lock_guard lock(mutex_);
+  return nodes_.contains(path) && nodes_.at(path)->settled > 0;
 }
 
 void FakeDisk::crash_after(std::size_t changes, double share_written) {

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <optional>
 
+#include "ballistics/random.hpp"
 #include "server/base/environment.hpp"
 #include "server/journal/disk.hpp"
 
@@ -34,6 +35,16 @@ class FakeDisk final : public Disk {
   // Each file keeps what is settled, and `kept(n)` of the n bytes that were appended to it since.
   // Then every call fails until `revive`, and those on files that are open now fail for good.
   void crash(const std::function<std::size_t(std::size_t)>& kept);
+
+  // As `crash`, but each file keeps any length of what was not synced, any sector of that may be
+  // zeros, and a file that was never synced may be gone.
+  void cut_power(Random& random);
+
+  // As `crash`, but all that was written stays, and stays at risk until it is synced.
+  void kill_process();
+
+  // Whether a power cut would leave some of the file.
+  bool is_synced(const std::string& path) const;
 
   // The process dies in the change that follows this many more. If that is an append, it leaves
   // this share of its bytes. Nothing else is lost.

@@ -1,5 +1,6 @@
 broadside_test(journal
-  SOURCES journal_test.cpp playback_test.cpp reading_test.cpp replay_test.cpp skirmish.cpp
+  SOURCES disk_faults_test.cpp journal_test.cpp playback_test.cpp reading_test.cpp replay_test.cpp
+          results_test.cpp skirmish.cpp
   LIBRARIES broadside::content broadside::journal broadside::proto fmt::fmt
             nlohmann_json::nlohmann_json)
 add_dependencies(journal_tests broadside)

@@ -2,6 +2,7 @@
 
 #include "server/journal/compression.hpp"
 #include "server/journal/content_file.hpp"
+#include "server/journal/files.hpp"
 #include "server/journal/results.hpp"
 #include "tests/server/journal/fixture.hpp"
 
@@ -96,26 +97,37 @@ TEST_F(Recording, ATailTornAtAnyByteIsCutOffAtTheLastWholeFlush) {
 }
 
 TEST_F(Recording, AnyChangedByteIsReportedOnceAndTheFileKept) {
-  play(12);
+  Skirmish skirmish = begin();
+  std::map<std::size_t, std::uint32_t> ticks_by_size{{0, 0}};
+  for (int i = 0; i < 4; ++i) {
+    skirmish.play(3);
+    office.work();
+    ticks_by_size[bytes().size()] = skirmish.match.state().tick;
+  }
   const std::string whole = bytes();
   for (std::size_t at = 0; at < whole.size(); at += at < 20 || at + 400 > whole.size() ? 1 : 37) {
     std::string damaged = whole;
-    damaged[at] ^= 0x10;
+    damaged[at] = damaged[at] == 'x' ? 'y' : 'x';
     disk.put(path, damaged);
     disk.remove("problems/1.txt");
+    remove_copies(disk, 1);
     office.errors.clear();
     office.counts.clear();
+    const auto [kept, tick] = *--ticks_by_size.upper_bound(at);
     for (int start = 0; start < 2; ++start) {
-      ASSERT_THAT(restart(), IsEmpty()) << at;
+      const std::vector<Rebuilt> rebuilt = restart();
       office.work();
+      ASSERT_EQ(rebuilt.empty() ? 0 : rebuilt[0].battle.tick, tick) << at;
     }
-    ASSERT_THAT(office.errors, ElementsAre(HasSubstr("replays/1.bsr is kept")));
-    ASSERT_EQ(office.counts[Counter::recovery_failures], 2U);
-    ASSERT_EQ(bytes(), damaged);
+    const std::string copy = tick == 0 ? path : copy_path(1, kept);
+    ASSERT_THAT(office.errors, ElementsAre(HasSubstr(copy)));
+    ASSERT_EQ(office.counts[Counter::recovery_failures], tick == 0 ? 2U : 0U);
+    ASSERT_EQ(disk.files().at(copy), damaged);
   }
   disk.put(path, whole);
+  disk.put("problems/1.txt", "an old cause");
   EXPECT_EQ(restart().size(), 1U);
-  EXPECT_THAT(disk.list("problems"), IsEmpty());
+  EXPECT_FALSE(exists(disk, "problems/1.txt"));
 }
 
 TEST_F(Recording, AnEndedMatchLeavesItsResultAndIsCompressed) {
@@ -196,7 +208,7 @@ TEST_F(Recording, AMatchOutlivesAFullDiskAndStaysEnded) {
   office.work();
   EXPECT_EQ(journal().unrecorded_matches(), 0U);
   EXPECT_TRUE(find_result(disk, 1));
-  EXPECT_THAT(restart(), IsEmpty());
+  EXPECT_TRUE(restart().at(0).room.ending);
   EXPECT_EQ(verify().difference, std::nullopt);
 }
 
@@ -205,16 +217,16 @@ TEST_F(Recording, AResultThatTheDiskRefusedIsWrittenOnceItWorks) {
   disk.set_failing(true);
   skirmish.end();
   office.work();
-  journal().retry_results();
+  journal().tend();
   office.work();
   EXPECT_TRUE(journal().is_incomplete());
 
   disk.set_failing(false);
-  journal().retry_results();
+  journal().tend();
   office.work();
   EXPECT_FALSE(journal().is_incomplete());
   EXPECT_TRUE(find_result(disk, 1));
-  EXPECT_THAT(restart(), IsEmpty());
+  EXPECT_TRUE(restart().at(0).room.ending);
 }
 
 TEST_F(Recording, EachFailureIsCountedButFewAreLogged) {
@@ -273,7 +285,7 @@ TEST_F(Recording, AMatchKeepsItsContentWhenTheServerHasOther) {
 }
 
 // A server that simulates otherwise than its recording says stands in for one of another version.
-TEST_F(Recording, OnlyASavedMatchSurvivesAChangeOfRules) {
+TEST_F(Recording, AfterAChangeOfRulesAMatchGoesOnFromItsLastCheckpoint) {
   MatchPlan other = plan;
   other.battle.time_scale = 3;
   Skirmish skirmish(other, catalog, journal().begin(1, plan, catalog));
@@ -282,7 +294,10 @@ TEST_F(Recording, OnlyASavedMatchSurvivesAChangeOfRules) {
   FakeDisk copy;
   copy.put(path, bytes());
   Office elsewhere;
-  EXPECT_THAT(Journal(elsewhere.around(copy), {}).recover(catalog, recent_s), IsEmpty());
+  Journal upgraded(elsewhere.around(copy), {});
+  EXPECT_EQ(upgraded.recover(catalog, recent_s).at(0).battle.tick, 3U);
+  elsewhere.work();
+  EXPECT_EQ(copy.files().at(copy_path(1, copy.files().at(path).size())), bytes());
   EXPECT_THAT(elsewhere.errors, ElementsAre(HasSubstr("comes out otherwise in version")));
 
   skirmish.recorder->save(skirmish.room, skirmish.match, {});
@@ -314,6 +329,8 @@ TEST_F(Recording, RetentionDeletesOnlyFinishedMatchesAndIdsNeverRepeat) {
   EXPECT_TRUE(find_result(disk, 3));
   EXPECT_EQ(kept_under({.gigabytes = 1e-9}), 1U);
   EXPECT_THAT(disk.files(), Contains(Key(path)));
+  EXPECT_FALSE(find_result(disk, 2));
+  EXPECT_TRUE(find_result(disk, 3)) << "it is no more than a day old";
   restart();
   EXPECT_EQ(journal().last_match_id(), 4U);
 }
