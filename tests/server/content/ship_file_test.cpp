@@ -260,9 +260,10 @@ TEST_F(ShipFile, ATurretHasGunsAndTheCompartmentOfItsName) {
   EXPECT_EQ(ship.displacement_t, 2900);
   EXPECT_EQ(ship.detection_m, 7000);
   EXPECT_THAT(ship.turrets.at(0),
-              testing::FieldsAre(
-                  "fore", 0, Vec3{0, 1, 9}, testing::ElementsAre(Vec3{-1, 2, 13}, Vec3{1, 2, 13}),
-                  0, 4, testing::Eq(std::nullopt), 1, testing::Property(&ExactMesh::size, 0)));
+              testing::FieldsAre("fore", 0, Vec3{0, 1, 9},
+                                 testing::ElementsAre(Vec3{-1, 2, 13}, Vec3{1, 2, 13}), 0, 4,
+                                 testing::Eq(std::nullopt), 1,
+                                 testing::Property(&ExactMesh::size, 0), -5, 45));
   EXPECT_EQ(ship.compartments.at(0).turret, std::nullopt);
   EXPECT_EQ(ship.compartments.at(1).turret, 0);
   EXPECT_EQ(ship.compartments.at(1).module_hit_points, 900);
