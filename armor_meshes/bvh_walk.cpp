@@ -11,7 +11,7 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "common/store_chosen.hpp"
+#include "common/compress_store.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace broadside::HWY_NAMESPACE {

@@ -24,7 +24,7 @@ endfunction()
 # broadside_python_test(NAME FILE)
 #
 # A test of the real program. It can import the Python client, as tests/clients/python installs it,
-# and tests/end_to_end/station.py.
+# and tests/end_to_end/program_fixture.py.
 function(broadside_python_test name file)
   set(path ${PROJECT_BINARY_DIR}/tests/clients/python/site:${PROJECT_SOURCE_DIR}/tests/end_to_end)
   add_test(NAME ${name} COMMAND ${BROADSIDE_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/${file})
@@ -46,9 +46,12 @@ add_subdirectory(server/facade)
 add_subdirectory(server/analysis)
 add_subdirectory(proto)
 add_subdirectory(server/wire)
+add_subdirectory(server/auth)
+add_subdirectory(server/hit_feed)
 add_subdirectory(server/journal)
 add_subdirectory(clients/cpp)
 add_subdirectory(server/bots)
+add_subdirectory(server/load)
 add_subdirectory(server/host)
 add_subdirectory(server/net)
 add_subdirectory(server/ops)

@@ -13,7 +13,7 @@
 #include <fmt/core.h>
 
 #include "armor_meshes/import/fbx_records.hpp"
-#include "armor_meshes/import/fbx_screen.hpp"
+#include "armor_meshes/import/fbx_validation.hpp"
 #include "armor_meshes/import/readers.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"

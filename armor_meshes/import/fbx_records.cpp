@@ -11,7 +11,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "armor_meshes/import/words.hpp"
+#include "armor_meshes/import/text_numbers.hpp"
 #include "common/read_file.hpp"
 
 namespace broadside {

@@ -7,7 +7,7 @@
 #include <fmt/core.h>
 
 #include "armor_meshes/import/readers.hpp"
-#include "armor_meshes/import/words.hpp"
+#include "armor_meshes/import/text_numbers.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 

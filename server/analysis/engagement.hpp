@@ -4,7 +4,7 @@
 
 #include "ballistics/aiming.hpp"
 #include "broadside/commands.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
 #include "server/battle/settings.hpp"
 
 namespace broadside {

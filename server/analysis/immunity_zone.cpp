@@ -3,9 +3,9 @@
 #include <numbers>
 
 #include "ballistics/math.hpp"
-#include "server/analysis/proving_ground.hpp"
 #include "server/analysis/range_table.hpp"
-#include "server/battle/damage.hpp"
+#include "server/analysis/shot_simulator.hpp"
+#include "server/battle/damage/damage.hpp"
 
 namespace broadside {
 namespace {

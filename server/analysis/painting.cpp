@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "server/analysis/proving_ground.hpp"
+#include "server/analysis/shot_simulator.hpp"
 
 namespace broadside {
 namespace {

@@ -4,8 +4,8 @@
 #include <span>
 
 #include "broadside/events.hpp"
-#include "server/battle/match.hpp"
-#include "server/content/scenario_file.hpp"
+#include "server/battle/battle.hpp"
+#include "server/content/scenarios/scenario_file.hpp"
 
 namespace broadside {
 

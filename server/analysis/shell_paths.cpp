@@ -6,8 +6,8 @@
 #include <fmt/core.h>
 
 #include "server/analysis/run_scenario.hpp"
-#include "server/battle/body.hpp"
-#include "server/battle/leg.hpp"
+#include "server/battle/shells/armor_collider.hpp"
+#include "server/battle/shells/leg.hpp"
 
 namespace broadside {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "armor_meshes/export/armor_glb.hpp"
-#include "server/content/scenario_file.hpp"
+#include "server/content/scenarios/scenario_file.hpp"
 
 namespace broadside {
 

@@ -7,9 +7,9 @@
 
 #include "armor_meshes/checks/checks.hpp"
 #include "common/text.hpp"
-#include "server/battle/damage.hpp"
-#include "server/content/plate_list.hpp"
-#include "server/content/solid.hpp"
+#include "server/battle/damage/damage.hpp"
+#include "server/content/ships/plate_list.hpp"
+#include "server/content/ships/solid.hpp"
 #include "server/content/suggest.hpp"
 
 namespace broadside {

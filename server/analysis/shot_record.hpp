@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "server/content/scenario_file.hpp"
+#include "server/content/scenarios/scenario_file.hpp"
 
 namespace broadside {
 

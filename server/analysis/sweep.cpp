@@ -8,9 +8,9 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/analysis/proving_ground.hpp"
 #include "server/analysis/range_table.hpp"
-#include "server/battle/gunnery.hpp"
+#include "server/analysis/shot_simulator.hpp"
+#include "server/battle/gunnery/salvo.hpp"
 
 namespace broadside {
 namespace {

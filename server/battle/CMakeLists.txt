@@ -1,13 +1,19 @@
 broadside_part(battle
   SOURCES
-    alarms.cpp berth.cpp blind_sectors.cpp body.cpp books.cpp border.cpp broad_phase.cpp
-    catalog.cpp coast.cpp compartment_lookup.cpp fog_of_war.cpp
-    collisions.cpp command_bounds.cpp command_desk.cpp contact.cpp damage.cpp
-    damage_control.cpp fire.cpp fleet_motion.cpp flooding.cpp footprints.cpp frame.cpp
-    gunnery.cpp helm.cpp hit_finder.cpp hull.cpp island.cpp map.cpp match.cpp mishaps.cpp
-    modules.cpp outline.cpp passage.cpp saved_state.cpp spotting.cpp turrets.cpp
+    battle.cpp saved_state.cpp tick_context.cpp
+    catalog/catalog.cpp catalog/island.cpp catalog/map.cpp
+    commands/command_bounds.cpp commands/command_executor.cpp commands/spawn_pose.cpp
+    damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp
+    damage/modules.cpp
+    geometry/box_set_2d.cpp geometry/coordinate_frame.cpp geometry/outline.cpp
+    gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/turrets.cpp
+    movement/border.cpp movement/broad_phase.cpp movement/coast.cpp movement/collisions.cpp
+    movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp
+    shells/armor_collider.cpp shells/compartment_lookup.cpp shells/contact.cpp
+    shells/hit_effects.cpp shells/hit_finder.cpp shells/impacts_and_fuze.cpp shells/wake_times.cpp
+    vision/fog_of_war.cpp vision/spotting.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)
 
 # Highway includes each once for each instruction set.
-broadside_compile_alone(alarms.cpp footprints.cpp)
+broadside_compile_alone(shells/wake_times.cpp geometry/box_set_2d.cpp)

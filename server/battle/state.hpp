@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "ballistics/flight.hpp"
-#include "server/battle/command_bounds.hpp"
-#include "server/battle/frame.hpp"
+#include "server/battle/commands/command_bounds.hpp"
+#include "server/battle/geometry/coordinate_frame.hpp"
 
 // All that changes in a match, as plain values. A new field also goes into saved_state.cpp.
 namespace broadside {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/bots/marksman.hpp"
+#include "server/bots/aim_solver.hpp"
 
 namespace broadside::v1 {
 class Content;

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "server/bots/picture.hpp"
+#include "server/bots/world_view.hpp"
 
 namespace broadside::bots {
 

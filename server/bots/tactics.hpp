@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/bots/picture.hpp"
+#include "server/bots/world_view.hpp"
 
 // Which way a captain would like to go, before any thought of what lies ahead.
 namespace broadside::bots {

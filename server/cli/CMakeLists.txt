@@ -1,34 +1,17 @@
 broadside_part(cli
   SOURCES
-    bot_run.cpp
-    bots.cpp
-    check.cpp
-    command_line.cpp
-    demo.cpp
-    export.cpp
-    options.cpp
-    output.cpp
-    progress_bar.cpp
-    replay.cpp
-    result_poster.cpp
-    run.cpp
-    running_server.cpp
-    save_shot.cpp
-    serve.cpp
-    server_setup.cpp
-    shot.cpp
-    state_dir.cpp
-    svg.cpp
-    sweep.cpp
-    sweep_chart.cpp
-    table.cpp
-    table_chart.cpp
-    text_table.cpp
-    token.cpp
-    tool_options.cpp
-    viewer_files.cpp
+    bot_run.cpp command_line.cpp options.cpp tool_options.cpp
+    commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/replay.cpp
+    commands/run.cpp commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp
+    commands/token.cpp
+    output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/svg.cpp
+    output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp
+    serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
+    serving/state_dir.cpp serving/viewer_files.cpp
   PRIVATE
     broadside::analysis
+    broadside::auth
+    broadside::hit_feed
     broadside::host
     broadside::journal
     broadside::load_driver
@@ -40,8 +23,9 @@ broadside_part(cli
     OpenSSL::Crypto)
 
 # The commands share their private names.
-broadside_compile_alone(bots.cpp check.cpp demo.cpp export.cpp run.cpp serve.cpp shot.cpp sweep.cpp
-                        table.cpp token.cpp)
+broadside_compile_alone(
+  commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/run.cpp
+  commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp commands/token.cpp)
 
 # Parsing happens once, and unoptimized CLI11 compiles in a third of the time.
 set_source_files_properties(command_line.cpp PROPERTIES

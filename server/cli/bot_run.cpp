@@ -9,7 +9,7 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/cli/output.hpp"
+#include "server/cli/output/output.hpp"
 #include "server/load/replay.hpp"
 
 namespace broadside {

@@ -6,7 +6,7 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/cli/output.hpp"
+#include "server/cli/output/output.hpp"
 
 namespace broadside {
 namespace {

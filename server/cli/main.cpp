@@ -3,8 +3,8 @@
 #include <exception>
 #include <new>
 
-#include "server/cli/commands.hpp"
-#include "server/cli/output.hpp"
+#include "server/cli/commands/commands.hpp"
+#include "server/cli/output/output.hpp"
 
 namespace broadside {
 namespace {

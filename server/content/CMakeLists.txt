@@ -1,26 +1,12 @@
 broadside_part(content
   SOURCES
-    expectation.cpp
-    library.cpp
-    map_file.cpp
-    map_islands.cpp
-    mesh_keys.cpp
-    mesh_objects.cpp
-    plate_list.cpp
-    plate_table.cpp
-    rules_table.cpp
-    scenario_file.cpp
-    shelf.cpp
-    shell_file.cpp
-    ship_file.cpp
-    ship_mesh.cpp
-    ship_structure.cpp
-    ship_turrets.cpp
-    solid.cpp
-    suggest.cpp
-    thickness_in_name.cpp
-    toml_table.cpp
-    toml_text.cpp
+    asset_index.cpp library.cpp mesh_keys.cpp rules_table.cpp shell_file.cpp suggest.cpp
+    maps/map_file.cpp maps/map_islands.cpp
+    scenarios/expectation.cpp scenarios/scenario_file.cpp
+    ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp ships/ship_file.cpp
+    ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/solid.cpp
+    ships/thickness_in_name.cpp
+    toml/toml_table.cpp toml/toml_text.cpp
   PUBLIC broadside::battle
   PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
 

@@ -5,9 +5,9 @@
 #include "broadside/input_error.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
-#include "server/content/map_file.hpp"
+#include "server/content/maps/map_file.hpp"
 #include "server/content/shell_file.hpp"
-#include "server/content/ship_file.hpp"
+#include "server/content/ships/ship_file.hpp"
 
 namespace broadside {
 namespace {

@@ -8,9 +8,9 @@
 
 #include "armor_meshes/import/import_mesh.hpp"
 #include "ballistics/rules.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
+#include "server/content/asset_index.hpp"
 #include "server/content/inspection.hpp"
-#include "server/content/shelf.hpp"
 
 // Finding and loading ships, shells and maps. All of it throws InputError.
 namespace broadside {

@@ -5,8 +5,8 @@
 
 #include "armor_meshes/checks/problems.hpp"
 #include "armor_meshes/import/import_mesh.hpp"
-#include "server/battle/frame.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/battle/geometry/coordinate_frame.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 // The keys with which files name a mesh, say how to take it, and put things in the world. All of it
 // throws InputError.

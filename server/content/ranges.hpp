@@ -1,7 +1,7 @@
 #pragma once
 
 #include "armor_meshes/exact_mesh.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 // Ranges that several kinds of file share. They are far wider than any ship needs, and narrow
 // enough that no formula overflows or divides by zero.

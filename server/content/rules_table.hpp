@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ballistics/rules.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 namespace broadside {
 

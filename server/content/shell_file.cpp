@@ -7,7 +7,7 @@
 #include "ballistics/flight.hpp"
 #include "ballistics/rules.hpp"
 #include "server/content/ranges.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 namespace broadside {
 namespace {

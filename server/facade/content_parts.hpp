@@ -1,7 +1,7 @@
 #pragma once
 
 #include "broadside/content.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
 
 namespace broadside {
 

@@ -4,9 +4,9 @@
 
 #include "ballistics/aiming.hpp"
 #include "ballistics/constants.hpp"
-#include "server/battle/leg.hpp"
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "server/battle/saved_state.hpp"
+#include "server/battle/shells/leg.hpp"
 #include "server/content/suggest.hpp"
 #include "server/facade/content_parts.hpp"
 

@@ -1,11 +1,16 @@
 broadside_part(host
   SOURCES
-    agenda.cpp application.cpp backlog.cpp broadcast.cpp chronicle.cpp crews.cpp
-    door.cpp edition.cpp ending.cpp epochs.cpp host.cpp identity.cpp inspector.cpp lobby.cpp
-    orders.cpp pace.cpp plan.cpp queries.cpp reception.cpp room.cpp scribe.cpp seating.cpp
-    session.cpp tick_schedule.cpp
-  PUBLIC broadside::journal broadside::captains Threads::Threads
+    config_snapshot.cpp host.cpp
+    lobby/create_match.cpp lobby/join_request.cpp lobby/lobby.cpp
+    match/bot_runner.cpp match/command_buffer.cpp match/ending.cpp match/inbox.cpp
+    match/inbox_dispatcher.cpp match/journal_barrier.cpp match/match.cpp match/orders.cpp
+    match/seats.cpp match/tick_pacer.cpp match/tick_schedule.cpp
+    queries/inspector.cpp queries/queries.cpp
+    replication/broadcast.cpp replication/event_buffer.cpp replication/resume_buffer.cpp
+    replication/resume_epochs.cpp
+    session/identity.cpp session/session.cpp
+  PUBLIC broadside::auth broadside::journal broadside::captains Threads::Threads
   PRIVATE broadside::analysis fmt::fmt OpenSSL::Crypto)
 
-set_source_files_properties(edition.cpp PROPERTIES
+set_source_files_properties(config_snapshot.cpp PROPERTIES
   COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")

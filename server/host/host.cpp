@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "server/host/session.hpp"
+#include "server/host/session/session.hpp"
 
 namespace broadside {
 

@@ -3,9 +3,9 @@
 #include <memory>
 
 #include "server/base/environment.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/base/transport.hpp"
+#include "server/battle/catalog/catalog.hpp"
 #include "server/host/settings.hpp"
-#include "server/host/transport.hpp"
 
 namespace broadside {
 

@@ -6,7 +6,7 @@
 
 #include "server/base/match_plan.hpp"
 #include "server/base/rights.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
 
 namespace broadside {
 

@@ -1,12 +1,16 @@
 broadside_part(journal
   SOURCES
-    alarm.cpp archive.cpp catalog_checks.cpp checks.cpp compression.cpp content_file.cpp
-    content_store.cpp digest.cpp ended_keys.cpp files.cpp header.cpp journal.cpp lane.cpp
-    match_recorder.cpp playback.cpp reader.cpp real_disk.cpp rebuild.cpp records.cpp recovery.cpp
-    result_json.cpp result_sender.cpp results.cpp retention.cpp room_change.cpp tape.cpp verify.cpp
-    wire_parts.cpp
+    error_reporter.cpp journal.cpp strand.cpp
+    disk/data_dir.cpp disk/real_disk.cpp
+    format/catalog_checks.cpp format/checks.cpp format/compression.cpp format/content_file.cpp
+    format/digest.cpp format/header.cpp format/match_state_delta.cpp format/records.cpp
+    format/result_json.cpp format/wire_messages.cpp
+    read/playback.cpp read/reader.cpp read/rebuild.cpp read/recovery.cpp read/results.cpp
+    read/verify.cpp
+    write/archive.cpp write/content_store.cpp write/ended_keys.cpp write/file_appender.cpp
+    write/match_recorder.cpp write/result_sender.cpp write/retention.cpp
   PUBLIC broadside::base Threads::Threads
   PRIVATE broadside::wire fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash PkgConfig::zstd)
 
-set_source_files_properties(header.cpp PROPERTIES
+set_source_files_properties(format/header.cpp PROPERTIES
   COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")

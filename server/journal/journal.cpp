@@ -1,11 +1,11 @@
 #include "server/journal/journal.hpp"
 
-#include "server/journal/files.hpp"
-#include "server/journal/match_recorder.hpp"
-#include "server/journal/playback.hpp"
-#include "server/journal/recovery.hpp"
-#include "server/journal/result_sender.hpp"
-#include "server/journal/wire_parts.hpp"
+#include "server/journal/disk/data_dir.hpp"
+#include "server/journal/format/wire_messages.hpp"
+#include "server/journal/read/playback.hpp"
+#include "server/journal/read/recovery.hpp"
+#include "server/journal/write/match_recorder.hpp"
+#include "server/journal/write/result_sender.hpp"
 
 namespace broadside {
 

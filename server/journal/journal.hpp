@@ -7,12 +7,12 @@
 #include <string>
 #include <vector>
 
+#include "server/base/encoded_event.hpp"
 #include "server/base/environment.hpp"
 #include "server/base/match_plan.hpp"
-#include "server/base/notice.hpp"
-#include "server/base/room_state.hpp"
-#include "server/battle/match.hpp"
-#include "server/journal/disk.hpp"
+#include "server/base/match_state.hpp"
+#include "server/battle/battle.hpp"
+#include "server/journal/disk/disk.hpp"
 
 namespace broadside {
 

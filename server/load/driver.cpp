@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/load/captain.hpp"
+#include "server/load/ai_bot.hpp"
 #include "server/load/replay.hpp"
 
 namespace broadside {

@@ -5,7 +5,7 @@
 
 #include "common/text.hpp"
 #include "proto/messages.hpp"
-#include "server/journal/reader.hpp"
+#include "server/journal/read/reader.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {

@@ -7,7 +7,7 @@
 #include <boost/asio/co_spawn.hpp>
 #include <boost/asio/steady_timer.hpp>
 
-#include "server/net/caller.hpp"
+#include "server/net/accepted_socket.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/port.hpp"
 

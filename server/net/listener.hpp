@@ -12,7 +12,7 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include "common/text.hpp"
-#include "server/net/caller.hpp"
+#include "server/net/accepted_socket.hpp"
 #include "server/net/port.hpp"
 #include "server/net/proxies.hpp"
 

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "server/host/transport.hpp"
+#include "server/base/transport.hpp"
 
 namespace broadside {
 

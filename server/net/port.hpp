@@ -5,8 +5,8 @@
 
 #include "broadside/input_error.hpp"
 #include "server/base/environment.hpp"
-#include "server/host/transport.hpp"
-#include "server/net/gate.hpp"
+#include "server/base/transport.hpp"
+#include "server/net/connection_limiter.hpp"
 #include "server/net/tls.hpp"
 
 // What all of a server's ports have in common.

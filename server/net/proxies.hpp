@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/net/gate.hpp"
+#include "server/net/connection_limiter.hpp"
 
 // Finds the client's address in a request that came through reverse proxies.
 namespace broadside::net {

@@ -9,6 +9,7 @@ broadside_part(ops
     server_log.cpp
   PUBLIC broadside::content
   PRIVATE
+    broadside::auth
     broadside::journal
     broadside::proto
     fmt::fmt

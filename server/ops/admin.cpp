@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
-#include "server/journal/results.hpp"
+#include "server/journal/read/results.hpp"
 
 namespace broadside {
 namespace {

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "server/host/host.hpp"
-#include "server/journal/disk.hpp"
+#include "server/journal/disk/disk.hpp"
 
 // What the admin port says. It knows nothing of sockets.
 namespace broadside {

@@ -9,9 +9,9 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
+#include "server/auth/secret.hpp"
 #include "server/content/rules_table.hpp"
 #include "server/ops/config_keys.hpp"
-#include "server/wire/secret.hpp"
 
 namespace broadside {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "server/content/library.hpp"
-#include "server/content/toml_table.hpp"
+#include "server/content/toml/toml_table.hpp"
 #include "server/host/settings.hpp"
 #include "server/journal/journal.hpp"
 #include "server/ops/server_log.hpp"

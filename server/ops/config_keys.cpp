@@ -8,8 +8,8 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
+#include "server/auth/secret.hpp"
 #include "server/content/suggest.hpp"
-#include "server/wire/secret.hpp"
 
 namespace broadside {
 namespace {

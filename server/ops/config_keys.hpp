@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "server/content/toml_table.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 // The names of the config's keys, in a file and in the environment.
 namespace broadside {

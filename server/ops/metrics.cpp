@@ -9,7 +9,7 @@
 #include <prometheus/text_serializer.h>
 
 #include "server/ops/process.hpp"
-#include "server/wire/closing.hpp"
+#include "server/wire/close_reasons.hpp"
 
 namespace broadside {
 namespace {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "proto/messages.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
 #include "server/battle/state.hpp"
 
 // The one place where what clients send is validated. What no working client could send is a

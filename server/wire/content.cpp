@@ -2,7 +2,7 @@
 
 #include "ballistics/flight.hpp"
 #include "ballistics/math.hpp"
-#include "server/battle/blind_sectors.hpp"
+#include "server/battle/gunnery/blind_sectors.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {

@@ -2,7 +2,7 @@
 
 #include "proto/messages.hpp"
 #include "server/base/match_plan.hpp"
-#include "server/battle/catalog.hpp"
+#include "server/battle/catalog/catalog.hpp"
 
 namespace broadside {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "server/wire/client_input.hpp"
 
 // A director's commands, validated as all client input is: see client_input.hpp.

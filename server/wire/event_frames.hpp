@@ -4,7 +4,7 @@
 #include <span>
 #include <string>
 
-#include "server/base/notice.hpp"
+#include "server/base/encoded_event.hpp"
 
 // Frames round events that are encoded already. Each function takes events off the front of
 // `events`: up to `event_bytes_per_frame` of them, but at least one if there is any.

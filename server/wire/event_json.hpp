@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 
 namespace broadside {
 namespace v1 {

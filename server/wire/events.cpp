@@ -4,7 +4,7 @@
 
 #include "ballistics/trajectory.hpp"
 #include "common/check.hpp"
-#include "server/battle/leg.hpp"
+#include "server/battle/shells/leg.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/messages.hpp"
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 
 namespace broadside {
 

@@ -1,6 +1,6 @@
 broadside_test(agones SOURCES rooms_test.cpp LIBRARIES broadside::agones)
 
-add_executable(agones_puppet puppet.cpp)
+add_executable(agones_puppet scripted_host.cpp)
 target_compile_options(agones_puppet PRIVATE ${BROADSIDE_WARNINGS} -O1)
 target_link_libraries(agones_puppet PRIVATE broadside::agones)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 from broadside import Client, v1
-from stand_in import DOCKER, FLEET, PATIENCE_S, Sidecar, until
+from fake_sidecar import DOCKER, FLEET, PATIENCE_S, Sidecar, until
 
 PROGRAM = os.environ["BROADSIDE_PROGRAM"]
 POD_TEMPLATE = FLEET["template"]["spec"]["template"]

@@ -5,7 +5,7 @@ import subprocess
 import threading
 import unittest
 
-from stand_in import PATIENCE_S, ROOMS, Sidecar, until
+from fake_sidecar import PATIENCE_S, ROOMS, Sidecar, until
 
 LOWER = f"PATCH {ROOMS}"
 

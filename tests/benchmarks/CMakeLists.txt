@@ -29,6 +29,6 @@ broadside_benchmark(matches
   SOURCES matches.cpp
   LIBRARIES broadside::host broadside::net broadside::ops)
 broadside_benchmark(recovery
-  SOURCES recovery.cpp ../server/journal/skirmish.cpp ../support/scratch_dir.cpp
+  SOURCES recovery.cpp ../server/journal/scripted_match.cpp ../support/scratch_dir.cpp
   LIBRARIES broadside::journal)
 broadside_benchmark(bare_loop SOURCES program/bare_loop.cpp LIBRARIES broadside::ops Boost::headers)

@@ -5,13 +5,13 @@
 #include <sys/resource.h>
 
 #include "server/content/library.hpp"
-#include "server/journal/fields.hpp"
-#include "server/journal/files.hpp"
-#include "server/journal/real_disk.hpp"
-#include "server/journal/records.hpp"
+#include "server/journal/disk/data_dir.hpp"
+#include "server/journal/disk/real_disk.hpp"
+#include "server/journal/format/fields.hpp"
+#include "server/journal/format/records.hpp"
 #include "tests/benchmarks/bench.hpp"
-#include "tests/server/journal/office.hpp"
-#include "tests/server/journal/skirmish.hpp"
+#include "tests/server/journal/fake_environment.hpp"
+#include "tests/server/journal/scripted_match.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::bench {

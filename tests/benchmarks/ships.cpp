@@ -1,7 +1,7 @@
 // What ships cost a tick with no shell in the air, for 24 and for 240.
 
 #include "ballistics/random.hpp"
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 

@@ -11,7 +11,7 @@ import unittest
 from pathlib import Path
 
 from broadside import Client, v1
-from station import PATIENCE_S, Station
+from program_fixture import PATIENCE_S, Station
 
 RELEASE = Path(__file__).resolve().parent / "1.0"
 

@@ -10,7 +10,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 
 import broadside
 from broadside.v1.broadside_pb2 import DESCRIPTOR
-from station import Station
+from program_fixture import Station
 
 HERE = Path(__file__).resolve().parent
 RELEASES = sorted(file.parent for file in HERE.glob("*/names.json"))

@@ -12,7 +12,7 @@ import sys
 import unittest
 
 from manual import PAGES, ROOT, blenders_export, blocks_of
-from station import PATIENCE_S, PROGRAM, Station, environment
+from program_fixture import PATIENCE_S, PROGRAM, Station, environment
 
 # These install or build, or need Docker or a cluster. Only the files that they name are checked.
 NOT_RUN = re.compile(

@@ -3,7 +3,7 @@
 import unittest
 
 from broadside import Client, v1
-from station import PATIENCE_S, Station
+from program_fixture import PATIENCE_S, Station
 
 
 class AnyCase(Station):

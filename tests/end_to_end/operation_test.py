@@ -9,7 +9,7 @@ import subprocess
 import unittest
 
 from broadside import Client, Closed, Refused, v1
-from station import PATIENCE_S, POND, Station, until
+from program_fixture import PATIENCE_S, POND, Station, until
 
 SECRET = "a7" * 32
 OTHER_SECRET = "b8" * 32

@@ -8,7 +8,7 @@ import time
 import unittest
 
 from broadside import Client, v1
-from station import PATIENCE_S, Station, until
+from program_fixture import PATIENCE_S, Station, until
 
 BOTS = 24
 KILLS = 20

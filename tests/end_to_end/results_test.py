@@ -10,7 +10,7 @@ import threading
 import unittest
 
 from broadside import Client, Refused, v1
-from station import PATIENCE_S, Station, until
+from program_fixture import PATIENCE_S, Station, until
 
 SECRET = "c9" * 32
 DIRECTED = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED)

@@ -7,14 +7,14 @@ if(NOT BROADSIDE_FUZZ)
   # Never built, but clang-tidy needs to know how they would be.
   list(TRANSFORM fuzzers APPEND _fuzzer.cpp)
   add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers} write_seeds.cpp)
-  target_link_libraries(fuzz_sources PRIVATE broadside::wire OpenSSL::Crypto PkgConfig::tinygltf)
+  target_link_libraries(fuzz_sources PRIVATE broadside::auth OpenSSL::Crypto PkgConfig::tinygltf)
   return()
 endif()
 
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
-set(readers fbx_records fbx_screen gltf_document gltf_model gltf_reader mesh_builder obj_reader
-    plane_points stl_reader triangulate words)
+set(readers fbx_records fbx_validation gltf_document gltf_model gltf_reader mesh_builder obj_reader
+    plane_points stl_reader text_numbers triangulate)
 list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/armor_meshes/import/\\0.cpp")
 file(GLOB common ${PROJECT_SOURCE_DIR}/common/*.cpp)
 broadside_part(readers
@@ -28,8 +28,8 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/proto proto)
 target_link_libraries(broadside_proto PUBLIC broadside::readers)
 
 # What turns checked input into commands is never called, and the linker drops it with its needs.
-set(checks client_input directives token)
-list(TRANSFORM checks REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/wire/\\0.cpp")
+set(checks auth/token wire/client_input wire/directives)
+list(TRANSFORM checks REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/\\0.cpp")
 broadside_part(checks SOURCES ${checks} PUBLIC broadside::proto OpenSSL::Crypto)
 target_compile_options(broadside_checks PRIVATE -ffunction-sections)
 target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,start-stop-gc)
@@ -37,8 +37,9 @@ target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,st
 # A recording is also simulated, so its fuzzer takes in the battle and all below it.
 file(GLOB simulation ${PROJECT_SOURCE_DIR}/ballistics/*.cpp
      ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/armor_meshes/*.cpp
-     ${PROJECT_SOURCE_DIR}/server/battle/*.cpp)
-set(recordings checks compression header reader real_disk records room_change)
+     ${PROJECT_SOURCE_DIR}/server/battle/*.cpp ${PROJECT_SOURCE_DIR}/server/battle/*/*.cpp)
+set(recordings disk/real_disk format/checks format/compression format/header
+    format/match_state_delta format/records read/reader)
 list(TRANSFORM recordings REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/journal/\\0.cpp")
 broadside_part(recordings
   SOURCES ${simulation} ${recordings} ../support/fake_disk.cpp

@@ -1,5 +1,5 @@
-#include "armor_meshes/import/fbx_screen.hpp"
-#include "tests/fuzz/promises.hpp"
+#include "armor_meshes/import/fbx_validation.hpp"
+#include "tests/fuzz/mesh_invariants.hpp"
 
 // Our screen alone: Assimp, which comes after it, is not built with the sanitizers.
 // NOLINTNEXTLINE(readability-identifier-naming)

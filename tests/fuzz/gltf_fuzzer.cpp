@@ -8,7 +8,7 @@
 #include <tiny_gltf.h>
 
 #include "armor_meshes/import/gltf_model.hpp"
-#include "tests/fuzz/promises.hpp"
+#include "tests/fuzz/mesh_invariants.hpp"
 
 namespace broadside::test {
 namespace {

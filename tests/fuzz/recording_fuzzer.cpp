@@ -4,12 +4,12 @@
 
 #include <xxhash.h>
 
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "server/battle/saved_state.hpp"
-#include "server/journal/checks.hpp"
-#include "server/journal/reader.hpp"
-#include "server/journal/records.hpp"
-#include "tests/server/wire/barge.hpp"
+#include "server/journal/format/checks.hpp"
+#include "server/journal/format/records.hpp"
+#include "server/journal/read/reader.hpp"
+#include "tests/server/wire/test_catalog.hpp"
 #include "tests/support/fake_disk.hpp"
 
 namespace broadside {

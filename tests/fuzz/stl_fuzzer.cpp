@@ -1,4 +1,4 @@
-#include "tests/fuzz/promises.hpp"
+#include "tests/fuzz/mesh_invariants.hpp"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -5,8 +5,8 @@
 
 #include "common/check.hpp"
 #include "common/text.hpp"
+#include "server/auth/token.hpp"
 #include "server/wire/client_input.hpp"
-#include "server/wire/token.hpp"
 
 namespace broadside::test {
 namespace {

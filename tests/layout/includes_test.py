@@ -20,13 +20,15 @@ USES = {
     "clients/cpp/": ["proto/", "include/broadside/"],
     "server/base/": ["server/battle/"],
     "server/wire/": ["proto/", "server/base/"],
+    "server/auth/": ["server/wire/"],
+    "server/hit_feed/": ["server/wire/"],
     "server/journal/": ["server/wire/"],
     "server/bots/": ["proto/", "ballistics/"],
     "server/load/": ["server/bots/", "server/journal/"],
-    "server/host/": ["server/journal/", "server/analysis/", "server/bots/"],
-    "server/net/": ["server/host/"],
+    "server/host/": ["server/auth/", "server/journal/", "server/analysis/", "server/bots/"],
+    "server/net/": ["proto/", "server/base/"],
     "server/ops/": ["server/host/"],
-    "server/cli/": ["server/net/", "server/ops/", "server/load/"],
+    "server/cli/": ["server/hit_feed/", "server/net/", "server/ops/", "server/load/"],
 }
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.
@@ -35,7 +37,7 @@ CONFINED = {
     "embree": ("armor_meshes/bvh_build.cpp",),
     "sleef": ("ballistics/math.cpp",),
     "tiny_gltf": ("armor_meshes/import/",),
-    "toml++": ("server/content/toml_",),
+    "toml++": ("server/content/toml/",),
     "CLI/": ("server/cli/command_line.cpp",),
     "prometheus/": ("server/ops/metrics.cpp",),
     "spdlog/": ("server/ops/",),
@@ -97,8 +99,9 @@ class Includes(unittest.TestCase):
             ("server/battle/a.cpp", "<proto/messages.hpp>"),
             ("server/battle/a.cpp", '"../wire/events.hpp"'),
             ("server/battle/a.cpp", "<chrono>"),
-            ("server/bots/captain.cpp", '"broadside/client.hpp"'),
+            ("server/bots/bot_controller.cpp", '"broadside/client.hpp"'),
             ("include/broadside/a.hpp", '"ballistics/vec3.hpp"'),
+            ("server/net/a.cpp", '"server/host/host.hpp"'),
             ("server/host/a.cpp", "<boost/asio/post.hpp>"),
         ]:
             self.assertEqual(len(list(faults(path, f"#include {header}\n"))), 1, header)

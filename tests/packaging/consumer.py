@@ -4,7 +4,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from station import PROGRAM, Station
+from program_fixture import PROGRAM, Station
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(PROGRAM).parent

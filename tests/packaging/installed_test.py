@@ -7,7 +7,7 @@ import unittest
 import urllib.request
 
 from consumer import BUILD, ROOT, Consumer
-from station import environment
+from program_fixture import environment
 
 
 class Installed(Consumer):

@@ -9,14 +9,14 @@
 #include <gtest/gtest.h>
 
 #include "server/journal/journal.hpp"
-#include "server/journal/reader.hpp"
-#include "server/journal/rebuild.hpp"
-#include "server/journal/result_sender.hpp"
-#include "server/journal/results.hpp"
-#include "server/journal/verify.hpp"
-#include "tests/server/host/harbor.hpp"
+#include "server/journal/read/reader.hpp"
+#include "server/journal/read/rebuild.hpp"
+#include "server/journal/read/results.hpp"
+#include "server/journal/read/verify.hpp"
+#include "server/journal/write/result_sender.hpp"
+#include "tests/server/host/test_content.hpp"
 #include "tests/simulation/flaky_network.hpp"
-#include "tests/simulation/witness.hpp"
+#include "tests/simulation/observed_client.hpp"
 #include "tests/support/fake_disk.hpp"
 
 namespace broadside::test {

@@ -8,7 +8,7 @@
 
 #include "ballistics/random.hpp"
 #include "server/base/environment.hpp"
-#include "server/journal/disk.hpp"
+#include "server/journal/disk/disk.hpp"
 
 namespace broadside::test {
 

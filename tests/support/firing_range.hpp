@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "tests/support/arcade_trajectories.hpp"
 #include "tests/support/shapes.hpp"
 

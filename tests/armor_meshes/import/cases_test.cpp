@@ -5,7 +5,7 @@
 #include <gmock/gmock.h>
 
 #include "server/analysis/run_scenario.hpp"
-#include "server/content/ship_mesh.hpp"
+#include "server/content/ships/ship_mesh.hpp"
 #include "tests/armor_meshes/import/fbx_fixtures.hpp"
 #include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"

@@ -11,8 +11,8 @@
 #include <gmock/gmock.h>
 
 #include "armor_meshes/box.hpp"
-#include "server/content/plate_table.hpp"
-#include "server/content/ship_mesh.hpp"
+#include "server/content/ships/plate_table.hpp"
+#include "server/content/ships/ship_mesh.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
 #include "tests/support/scratch_dir.hpp"
 

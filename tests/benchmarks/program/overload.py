@@ -2,7 +2,7 @@
 
 import time
 
-from rig import Rig, Span, publish
+from harness import Rig, Span, publish
 
 CLIENTS = 9600
 RAMP_S = 160

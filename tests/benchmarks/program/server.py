@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from rig import BUILD, SEATS, Rig, Span, publish, stop_bots
+from harness import BUILD, SEATS, Rig, Span, publish, stop_bots
 
 MATCHES = 100
 CLIENTS = MATCHES * SEATS

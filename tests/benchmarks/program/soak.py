@@ -4,7 +4,7 @@ import time
 from collections import deque
 from statistics import median
 
-from rig import Rig, publish, stop_bots
+from harness import Rig, publish, stop_bots
 
 SOAK_S = 1800
 CROWDS = 5

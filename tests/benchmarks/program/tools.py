@@ -10,7 +10,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from rig import PROGRAM, publish
+from harness import PROGRAM, publish
 
 SHIP = """plates = { "*" = 20 }
 compartments.vitals = { kind = "citadel", box_m = [[-3, -6, -40], [3, -1, 40]] }

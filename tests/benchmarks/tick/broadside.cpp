@@ -1,7 +1,7 @@
 // The server's own HitFinder, driven as Match drives it.
 
-#include "server/battle/hit_finder.hpp"
-#include "server/battle/leg.hpp"
+#include "server/battle/shells/hit_finder.hpp"
+#include "server/battle/shells/leg.hpp"
 #include "tests/benchmarks/tick/scene.hpp"
 
 namespace broadside::bench {

@@ -5,7 +5,7 @@
 
 #include <btBulletCollisionCommon.h>
 
-#include "tests/benchmarks/tick/obvious_design.hpp"
+#include "tests/benchmarks/tick/baseline.hpp"
 
 namespace broadside::bench {
 namespace {

@@ -8,7 +8,7 @@
 #include <embree3/rtcore.h>
 #endif
 
-#include "tests/benchmarks/tick/obvious_design.hpp"
+#include "tests/benchmarks/tick/baseline.hpp"
 
 namespace broadside::bench {
 namespace {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "ballistics/aiming.hpp"
-#include "server/battle/body.hpp"
 #include "server/battle/settings.hpp"
+#include "server/battle/shells/armor_collider.hpp"
 
 namespace broadside::bench {
 

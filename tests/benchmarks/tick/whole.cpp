@@ -1,6 +1,6 @@
 // The `battle` scene in a real Match: launches, ships, plates, bursts, damage and events too.
 
-#include "server/battle/match.hpp"
+#include "server/battle/battle.hpp"
 #include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tick/trial.hpp"

@@ -6,8 +6,8 @@ import subprocess
 import unittest
 
 from broadside import v1
-from flaky import FlakyProxy
-from served import PATIENCE_S, PROGRAM, Guarded, Served, only
+from flaky_proxy import FlakyProxy
+from server_fixture import PATIENCE_S, PROGRAM, Guarded, Served, only
 
 
 def start_bots(test, port, *more, host="127.0.0.1"):

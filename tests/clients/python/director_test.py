@@ -3,7 +3,7 @@
 import unittest
 
 from broadside import v1
-from served import Served, kinds, only, vec
+from server_fixture import Served, kinds, only, vec
 
 
 def across(x_m=-200):

@@ -6,7 +6,7 @@ import sys
 import unittest
 
 from broadside import v1
-from served import PATIENCE_S, ROOT, Served
+from server_fixture import PATIENCE_S, ROOT, Served
 
 
 class Examples(Served):

@@ -4,7 +4,7 @@ import math
 import unittest
 
 from broadside import Closed, v1
-from served import Served, kinds, only, vec
+from server_fixture import Served, kinds, only, vec
 
 
 class Lobby(Served):

@@ -9,7 +9,7 @@ from google.protobuf import text_format
 
 from broadside import arc_position_m, v1
 from broadside.framing import FrameReader, to_frame
-from served import PATIENCE_S, ROOT, Served, only, vec, xyz
+from server_fixture import PATIENCE_S, ROOT, Served, only, vec, xyz
 
 
 class SampleExchange(Served):

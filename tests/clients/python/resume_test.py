@@ -4,8 +4,8 @@ import time
 import unittest
 
 from broadside import Client, Closed, ConnectionLost, MatchGone, ResultLost, v1
-from flaky import FlakyProxy
-from served import PATIENCE_S, Guarded, Served, kinds, only, vec
+from flaky_proxy import FlakyProxy
+from server_fixture import PATIENCE_S, Guarded, Served, kinds, only, vec
 
 
 class Flaky(Served):

@@ -1,8 +1,12 @@
 broadside_test(battle
-  SOURCES aftermath_test.cpp compartment_path_test.cpp containment_test.cpp damage_test.cpp
-          gunnery_test.cpp hit_cases_test.cpp
-          hit_finder_test.cpp match_test.cpp repeatability_test.cpp seamanship_test.cpp
-          sight_test.cpp turrets_test.cpp water_cases_test.cpp
+  SOURCES
+    battle_test.cpp repeatability_test.cpp
+    damage/damage_effects_test.cpp damage/damage_test.cpp
+    gunnery/gunnery_test.cpp gunnery/turrets_test.cpp
+    movement/movement_test.cpp
+    shells/compartment_path_test.cpp shells/containment_test.cpp shells/hit_cases_test.cpp
+    shells/hit_finder_test.cpp shells/water_cases_test.cpp
+    vision/spotting_test.cpp
   LIBRARIES broadside::battle hwy::hwy Threads::Threads)
 target_compile_definitions(battle_tests PRIVATE SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 

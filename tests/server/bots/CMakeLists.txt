@@ -1,7 +1,3 @@
 broadside_test(captains
-  SOURCES captain_test.cpp fleet_action.cpp fleet_action_test.cpp
+  SOURCES bot_battle.cpp bot_battle_test.cpp bot_controller_test.cpp
   LIBRARIES broadside::captains broadside::content broadside::wire)
-
-broadside_test(bots
-  SOURCES bots_test.cpp
-  LIBRARIES broadside::load_driver broadside::host broadside::ops)

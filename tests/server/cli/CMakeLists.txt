@@ -1,6 +1,6 @@
 broadside_test(cli
-  SOURCES program_test.cpp token_test.cpp tools_test.cpp
-  LIBRARIES broadside::wire fmt::fmt)
+  SOURCES program_test.cpp commands/token_test.cpp commands/tools_test.cpp
+  LIBRARIES broadside::auth fmt::fmt)
 add_dependencies(cli_tests broadside)
 target_compile_definitions(cli_tests PRIVATE
   BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"

@@ -1,5 +1,8 @@
 broadside_test(content
-  SOURCES library_test.cpp map_file_test.cpp rules_table_test.cpp ship_file_test.cpp
-          toml_table_test.cpp
+  SOURCES
+    library_test.cpp rules_table_test.cpp
+    maps/map_file_test.cpp
+    ships/ship_file_test.cpp
+    toml/toml_table_test.cpp
   LIBRARIES broadside::content fmt::fmt)
 target_compile_definitions(content_tests PRIVATE DOCS_DIR="${PROJECT_SOURCE_DIR}/docs")

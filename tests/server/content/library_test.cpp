@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/content/scenario_file.hpp"
+#include "server/content/scenarios/scenario_file.hpp"
 #include "server/content/shell_file.hpp"
 #include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"

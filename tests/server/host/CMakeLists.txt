@@ -1,4 +1,9 @@
 broadside_test(host
-  SOURCES director_test.cpp fog_bytes_test.cpp fog_test.cpp host_test.cpp lobby_test.cpp queries_test.cpp
-          resume_test.cpp admission_test.cpp inspector_test.cpp threads_test.cpp workload_test.cpp
+  SOURCES
+    host_test.cpp threads_test.cpp
+    lobby/lobby_test.cpp
+    match/director_test.cpp match/workload_test.cpp
+    queries/inspector_test.cpp queries/queries_test.cpp
+    replication/fog_bytes_test.cpp replication/fog_test.cpp replication/resume_test.cpp
+    session/admission_test.cpp
   LIBRARIES broadside::analysis broadside::host broadside::net broadside::captains fmt::fmt)

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/server/host/fakes.hpp"
-#include "tests/server/host/harbor.hpp"
+#include "tests/server/host/test_content.hpp"
 
 namespace broadside::test {
 

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "server/host/tick_schedule.hpp"
+#include "server/host/match/tick_schedule.hpp"
 #include "tests/server/host/host_fixture.hpp"
 
 namespace broadside::test {

@@ -4,10 +4,10 @@
 
 #include <gtest/gtest.h>
 
-#include "server/bots/captain.hpp"
+#include "server/bots/bot_controller.hpp"
 #include "server/net/task_pool.hpp"
 #include "tests/server/host/fakes.hpp"
-#include "tests/server/host/harbor.hpp"
+#include "tests/server/host/test_content.hpp"
 #include "tests/support/raw_socket.hpp"
 
 namespace broadside {

@@ -1,6 +1,8 @@
 broadside_test(journal
-  SOURCES disk_faults_test.cpp journal_test.cpp playback_test.cpp reading_test.cpp replay_test.cpp
-          results_test.cpp skirmish.cpp
+  SOURCES
+    journal_test.cpp scripted_match.cpp
+    read/playback_test.cpp read/reading_test.cpp read/replay_test.cpp
+    write/disk_faults_test.cpp write/results_test.cpp
   LIBRARIES broadside::content broadside::journal broadside::proto fmt::fmt
             nlohmann_json::nlohmann_json)
 add_dependencies(journal_tests broadside)

@@ -3,11 +3,11 @@
 #include <gmock/gmock.h>
 
 #include "server/battle/saved_state.hpp"
-#include "server/journal/reader.hpp"
-#include "server/journal/verify.hpp"
-#include "tests/server/journal/office.hpp"
-#include "tests/server/journal/skirmish.hpp"
-#include "tests/server/wire/barge.hpp"
+#include "server/journal/read/reader.hpp"
+#include "server/journal/read/verify.hpp"
+#include "tests/server/journal/fake_environment.hpp"
+#include "tests/server/journal/scripted_match.hpp"
+#include "tests/server/wire/test_catalog.hpp"
 #include "tests/support/fake_disk.hpp"
 
 namespace broadside::test {

@@ -1,9 +1,9 @@
 #include <nlohmann/json.hpp>
 
-#include "server/journal/compression.hpp"
-#include "server/journal/content_file.hpp"
-#include "server/journal/files.hpp"
-#include "server/journal/results.hpp"
+#include "server/journal/disk/data_dir.hpp"
+#include "server/journal/format/compression.hpp"
+#include "server/journal/format/content_file.hpp"
+#include "server/journal/read/results.hpp"
 #include "tests/server/journal/fixture.hpp"
 
 namespace broadside::test {

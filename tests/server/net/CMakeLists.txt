@@ -1,3 +1,3 @@
 broadside_test(net
-  SOURCES caller.cpp http_test.cpp net_test.cpp ports_test.cpp proxies_test.cpp
+  SOURCES http_test.cpp net_test.cpp ports_test.cpp proxies_test.cpp raw_client.cpp
   LIBRARIES broadside::net broadside::proto OpenSSL::SSL)

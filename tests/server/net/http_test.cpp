@@ -6,8 +6,8 @@
 
 #include "server/net/http_rules.hpp"
 #include "server/net/http_server.hpp"
-#include "tests/server/net/caller.hpp"
-#include "tests/server/net/rig.hpp"
+#include "tests/server/net/echo_service.hpp"
+#include "tests/server/net/raw_client.hpp"
 
 namespace broadside {
 namespace {

@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "server/base/system_clock.hpp"
-#include "server/net/gate.hpp"
+#include "server/net/connection_limiter.hpp"
 #include "server/net/outbox.hpp"
 #include "server/net/task_pool.hpp"
 #include "tests/support/raw_socket.hpp"

@@ -9,8 +9,8 @@
 
 #include "server/net/http_server.hpp"
 #include "server/net/tcp_server.hpp"
-#include "tests/server/net/caller.hpp"
-#include "tests/server/net/rig.hpp"
+#include "tests/server/net/echo_service.hpp"
+#include "tests/server/net/raw_client.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside {

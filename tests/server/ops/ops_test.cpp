@@ -11,7 +11,7 @@
 #include "server/ops/config_keys.hpp"
 #include "server/ops/metrics.hpp"
 #include "server/ops/server_log.hpp"
-#include "tests/server/host/harbor.hpp"
+#include "tests/server/host/test_content.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside {

@@ -8,7 +8,7 @@
 #include "ballistics/math.hpp"
 #include "server/wire/directives.hpp"
 #include "tests/proto/text_messages.hpp"
-#include "tests/server/wire/barge.hpp"
+#include "tests/server/wire/test_catalog.hpp"
 
 namespace broadside {
 namespace {

@@ -1,0 +1,55 @@
+#include "server/battle/catalog/catalog.hpp"
+
+namespace broadside {
+
+Box armor_bounds(const ShipClass& ship) {
+  Box bounds = ship.armor.bounds();
+  for (const Turret& turret : ship.turrets) bounds = joined(bounds, turret.armor.bounds());
+  return bounds;
+}
+
+ExactMesh whole_armor(const ShipClass& ship) {
+  const auto has_armor = [](const Turret& turret) { return turret.armor.size() > 0; };
+  if (std::ranges::none_of(ship.turrets, has_armor)) return ship.armor;
+  std::vector<Triangle> triangles;
+  const auto add = [&](const ExactMesh& part) {
+    for (std::size_t i = 0; i < part.size(); ++i) triangles.push_back(part.triangle(i));
+  };
+  add(ship.armor);
+  for (const Turret& turret : ship.turrets) add(turret.armor);
+  return ExactMesh(triangles);
+}
+
+Box swept_bounds(const Turret& turret) {
+  if (turret.armor.size() == 0) return {};
+  const auto [low_m, high_m] = turret.armor.bounds();
+  const Vec3 pivot_m = turret.pivot_m;
+  const double reach_m = level_length({std::max(pivot_m.x - low_m.x, high_m.x - pivot_m.x), 0,
+                                       std::max(pivot_m.z - low_m.z, high_m.z - pivot_m.z)});
+  return {{pivot_m.x - reach_m, low_m.y, pivot_m.z - reach_m},
+          {pivot_m.x + reach_m, high_m.y, pivot_m.z + reach_m}};
+}
+
+Box swept_bounds(const ShipClass& ship) {
+  Box bounds = ship.armor.bounds();
+  for (const Turret& turret : ship.turrets) bounds = joined(bounds, swept_bounds(turret));
+  return bounds;
+}
+
+Box hull_bounds(const ShipClass& ship) {
+  Box hull = ship.armor.bounds();
+  for (const Compartment& compartment : ship.compartments) hull = joined(hull, compartment.box);
+  return hull;
+}
+
+double mass_t(const ShipClass& ship) {
+  // How much of the box around its underwater part a warship's hull fills.
+  constexpr double block_coefficient = 0.6;
+  if (ship.displacement_t) return *ship.displacement_t;
+  const Box hull = hull_bounds(ship);
+  const Vec3 size_m = hull.size_m();
+  const double draft_m = std::max(-hull.min_m.y, size_m.y / 10);
+  return sea_water_t_per_m3 * block_coefficient * size_m.x * size_m.z * draft_m;
+}
+
+}  // namespace broadside

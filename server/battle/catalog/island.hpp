@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "armor_meshes/exact_mesh.hpp"
+#include "server/battle/geometry/outline.hpp"
+
+namespace broadside {
+
+// Land, in the world's frame: a sheet of triangles that need not be closed, and may be far larger
+// than an ExactMesh. It is cut into tiles that overlap, so that no path slips between two.
+class Island {
+ public:
+  // Each tile holds every triangle that reaches into its cube.
+  static constexpr double tile_m = 400;
+
+  struct Tile {
+    ExactMesh mesh;
+    Box bounds;                  // Of what lies in its cube, with some to spare.
+    std::vector<Segment> shore;  // Where its triangles cross the sea's level.
+
+    // Adds to `found` the pieces of that which may reach into a box.
+    void find_shore(const Box& box, std::vector<Segment>& found) const;
+  };
+
+  // The triangles must be finite. Time and memory grow with their number and with their area.
+  explicit Island(std::vector<Triangle> triangles);
+
+  std::span<const Triangle> triangles() const { return triangles_; }  // As they were given.
+  std::span<const Tile> tiles() const { return tiles_; }
+  const Box& bounds() const { return bounds_; }
+  const Outline& outline() const { return outline_; }  // Round its shore; empty if it has none.
+
+  // The share of a segment that lies before its first crossing, if it has one.
+  std::optional<double> first_crossing(const Segment& segment) const;
+
+ private:
+  std::vector<Triangle> triangles_;
+  std::vector<Tile> tiles_;
+  Box bounds_;
+  Outline outline_;
+};
+
+}  // namespace broadside

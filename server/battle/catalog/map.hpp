@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "broadside/ids.hpp"
+#include "server/battle/catalog/island.hpp"
+#include "server/battle/geometry/coordinate_frame.hpp"
+
+namespace broadside {
+
+struct Spawn {
+  Team team = no_team;
+  Pose pose;
+};
+
+// A stretch of sea.
+struct Map {
+  std::string name;
+  double size_x_m = 0;  // Between the borders, whose middle is the origin.
+  double size_z_m = 0;
+  std::vector<Spawn> spawns;  // At least one for each team.
+  std::vector<Island> islands;
+  std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+
+  // Whether a point is at least this far inside the border.
+  bool holds(Vec3 point_m, double margin_m = 0) const;
+
+  // Whether there is land over a point, or a shore within this distance on both axes.
+  bool is_near_land(Vec3 point_m, double distance_m) const;
+
+  // The share of a segment that lies before it first meets land, if it does.
+  std::optional<double> first_land(const Segment& segment) const;
+};
+
+}  // namespace broadside

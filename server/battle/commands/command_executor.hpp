@@ -1,0 +1,40 @@
+#pragma once
+
+#include "server/battle/catalog/shell_models.hpp"
+#include "server/battle/movement/ship_movement.hpp"
+#include "server/battle/tick_context.hpp"
+
+namespace broadside {
+
+// Carries out commands at the start of a tick, or says why not.
+struct CommandDesk {
+  const Books& books;
+  const Armory& armory;
+  FleetMotion& motion;
+
+  Receipt operator()(const SpawnShip& spawn) const;
+  Receipt operator()(const LaunchShell& shot) const;
+  Receipt operator()(const RemoveShip& removal) const;
+
+  // All others are for a ship that is afloat.
+  template <class ForShip>
+  Receipt operator()(const ForShip& command) const {
+    Ship* const ship = find(command.ship_id);
+    if (ship == nullptr) return {Refusal::unknown_ship};
+    return ship->sunk ? Receipt{Refusal::sunk} : apply(*ship, command);
+  }
+
+ private:
+  Ship* find(ShipId ship_id) const;
+
+  static Receipt apply(Ship& ship, const Steer& steer);
+  static Receipt apply(Ship& ship, const AimBattery& aim);
+  Receipt apply(Ship& ship, const FireSalvo& salvo) const;
+  Receipt apply(Ship& ship, const Repair& order) const;
+  Receipt apply(Ship& ship, const PoseShip& pose) const;
+  Receipt apply(Ship& ship, const DamageShip& damage) const;
+  Receipt apply(Ship& ship, const HealShip& heal) const;
+  Receipt apply(Ship& ship, const TuneShip& tune) const;
+};
+
+}  // namespace broadside

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <vector>
+
+#include "server/battle/damage/pending_damage.hpp"
+#include "server/battle/tick_context.hpp"
+
+namespace broadside {
+
+// The class of hit for a shell that ends in such a compartment.
+DamageClass damage_class_in(CompartmentKind kind);
+
+// Lets a tick's blows and mishaps take effect in order of time, and empties both lists.
+void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books);
+
+}  // namespace broadside

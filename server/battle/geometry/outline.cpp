@@ -1,0 +1,95 @@
+#include "server/battle/geometry/outline.hpp"
+
+#include "ballistics/math.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr int corners_max = 32;
+
+// The edge of `walls_m` out through which `other_m` has the shortest way. None if it is out.
+std::optional<Overlap> shortest_way_out(std::span<const Vec3> walls_m,
+                                        std::span<const Vec3> other_m) {
+  Overlap shortest{.depth_m = Box::endless};
+  Vec3 from_m = walls_m.back();
+  for (const Vec3 to_m : walls_m) {
+    const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // As long as the edge.
+    double depth_m2 = 0;
+    for (const Vec3 corner_m : other_m) {
+      depth_m2 =
+          std::max(depth_m2, outward.x * (to_m.x - corner_m.x) + outward.z * (to_m.z - corner_m.z));
+    }
+    if (depth_m2 == 0) return std::nullopt;
+    const double edge_m = level_length(outward);
+    if (depth_m2 < shortest.depth_m * edge_m) shortest = {outward / edge_m, depth_m2 / edge_m};
+    from_m = to_m;
+  }
+  return shortest;
+}
+
+// The corners that lead an outline in some direction: how far they get, and their span across it.
+struct Front {
+  double ahead_m = -Box::endless;
+  double from_m = Box::endless;
+  double to_m = -Box::endless;
+};
+
+Front front_of(std::span<const Vec3> outline_m, Vec3 ahead, Vec3 across, double thickness_m) {
+  Front front;
+  for (const Vec3 corner_m : outline_m) {
+    front.ahead_m = std::max(front.ahead_m, dot(corner_m, ahead));
+  }
+  for (const Vec3 corner_m : outline_m) {
+    if (dot(corner_m, ahead) < front.ahead_m - thickness_m) continue;
+    front.from_m = std::min(front.from_m, dot(corner_m, across));
+    front.to_m = std::max(front.to_m, dot(corner_m, across));
+  }
+  return front;
+}
+
+}  // namespace
+
+// The farthest point in each direction, with the directions spread evenly round the shape as it
+// would be if it were as wide as it is long.
+Outline outline_of(std::span<const Vec3> points_m) {
+  if (points_m.empty()) return {};
+  const Vec3 size_m = bounds_of(points_m).padded(grid_m).size_m();
+  Outline outline;
+  for (int i = 0; i < corners_max; ++i) {
+    const math::SinCos bearing = math::sin_cos(radians(360) * i / corners_max);
+    const Vec3 outward{bearing.sin / size_m.x, 0, bearing.cos / size_m.z};
+    const Vec3 farthest_m =
+        std::ranges::max(points_m, {}, [&](Vec3 point_m) { return dot(point_m, outward); });
+    const Vec3 corner_m{farthest_m.x, 0, farthest_m.z};
+    if (std::ranges::count(outline, corner_m) == 0) outline.push_back(corner_m);
+  }
+  return outline.size() > 1 ? outline : Outline{};
+}
+
+Outline outline_of(const ExactMesh& mesh) {
+  std::vector<Vec3> points_m;
+  points_m.reserve(3 * mesh.size());
+  for (std::size_t i = 0; i < mesh.size(); ++i) {
+    for (const Vec3 corner_m : mesh.triangle(i).corners_m) points_m.push_back(corner_m);
+  }
+  return outline_of(points_m);
+}
+
+std::optional<Overlap> find_overlap(std::span<const Vec3> first_m, std::span<const Vec3> second_m) {
+  std::optional<Overlap> overlap = shortest_way_out(second_m, first_m);
+  if (!overlap) return std::nullopt;
+  const std::optional<Overlap> other_way = shortest_way_out(first_m, second_m);
+  if (!other_way) return std::nullopt;
+  if (other_way->depth_m < overlap->depth_m) overlap = {-other_way->normal, other_way->depth_m};
+
+  const Vec3 across = cross({0, 1, 0}, overlap->normal);
+  const double thickness_m = overlap->depth_m + grid_m;
+  const Front first = front_of(first_m, -overlap->normal, across, thickness_m);
+  const Front second = front_of(second_m, overlap->normal, across, thickness_m);
+  overlap->point_m =
+      overlap->normal * ((second.ahead_m - first.ahead_m) / 2) +
+      across * ((std::max(first.from_m, second.from_m) + std::min(first.to_m, second.to_m)) / 2);
+  return overlap;
+}
+
+}  // namespace broadside

@@ -1,0 +1,42 @@
+#include "server/battle/gunnery/turrets.hpp"
+
+#include "ballistics/math.hpp"
+
+namespace broadside {
+namespace {
+
+double turn_onto_rad(const Turret& turret, Vec3 target_in_ship_m) {
+  const Vec3 sight_m = target_in_ship_m - turret.pivot_m;
+  return math::atan2(sight_m.x, sight_m.z) - turret.rest_rad;
+}
+
+double goal_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m) {
+  const double onto_rad = turn_onto_rad(turret, target_in_ship_m);
+  if (!turret.arc) return nearest_turn_rad(onto_rad, turn_rad);
+  const auto [from_rad, to_rad] = *turret.arc;
+  return std::clamp(nearest_turn_rad(onto_rad, (from_rad + to_rad) / 2), from_rad, to_rad);
+}
+
+}  // namespace
+
+bool is_in_action(const Turret& turret, const Ship& ship) {
+  return !ship.may_be_troubled || !turret.module ||
+         ship.compartments[*turret.module].module == ModuleState::working;
+}
+
+double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m) {
+  return std::abs(nearest_turn_rad(turn_onto_rad(turret, target_in_ship_m) - turn_rad, 0));
+}
+
+void train_turrets(Ship& ship, const ShipClass& ship_class, const Frame& frame, double tick_s) {
+  for (std::size_t i = 0; i < ship.turrets.size(); ++i) {
+    const Turret& turret = ship_class.turrets[i];
+    const std::optional<Vec3>& aim_m = ship.aim_points_m[turret.battery];
+    if (!aim_m || !is_in_action(turret, ship)) continue;
+    double& turn_rad = ship.turrets[i].turn_rad;
+    turn_rad = approach(turn_rad, goal_rad(turret, turn_rad, frame.ship_from_world(*aim_m)),
+                        radians(turret.traverse_dps) * tick_s);
+  }
+}
+
+}  // namespace broadside

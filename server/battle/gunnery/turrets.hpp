@@ -1,0 +1,17 @@
+#pragma once
+
+#include "server/battle/catalog/catalog.hpp"
+#include "server/battle/state.hpp"
+
+namespace broadside {
+
+bool is_in_action(const Turret& turret, const Ship& ship);
+
+// How far a turret's guns point from a place in the ship's frame, from 0 to half a turn.
+double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m);
+
+// Turns each working turret for one tick toward its battery's aim point, as the ship now lies. One
+// that cannot bear waits at the nearer end of its arc.
+void train_turrets(Ship& ship, const ShipClass& ship_class, const Frame& frame, double tick_s);
+
+}  // namespace broadside

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "server/battle/movement/collisions.hpp"
+#include "server/battle/shells/armor_collider.hpp"
+
+namespace broadside {
+
+// Moves all ships and their turrets through a tick. Between ticks it holds nothing that matters.
+class FleetMotion {
+ public:
+  // Has a ship reach a pose in this tick, in place of its own motion. A teleport happens at once.
+  void pose(Ship& ship, PoseShip command, const Books& books);
+
+  // Returns the ships that were afloat, as shells see them. They last until the ships next change.
+  std::span<const Body> move(const Books& books);
+
+ private:
+  std::map<ShipId, PoseShip> goals_;
+  std::vector<Pose> starts_;  // One for each ship.
+  std::vector<Ship*> afloat_;
+  Collisions collisions_;
+  std::vector<Body> bodies_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,119 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "server/battle/catalog/catalog.hpp"
+#include "server/battle/state.hpp"
+
+namespace broadside {
+
+// What bounds are padded by. It covers the snapping of segments to the armor's grid, and rounding.
+inline constexpr double slack_m = 1e-3;
+
+// A point of a shell's path, and when the shell is there.
+struct Waypoint {
+  double time_s = 0;
+  Vec3 point_m;
+};
+
+inline double time_between(const Waypoint& from, const Waypoint& to, double share) {
+  return std::min(to.time_s, from.time_s + (to.time_s - from.time_s) * share);
+}
+
+// A rigid piece of a ship: a turret, by its index, or else the hull. A turret's frame is the ship's
+// turned with it, so that its armor is always where it was modeled.
+using Part = std::optional<std::uint32_t>;
+
+inline constexpr Part hull_part;
+
+// A ship as shells see it during one tick: armor and compartments that move evenly from one pose to
+// another. Each part has a frame for every moment, and at the tick's end exactly the next tick's
+// first.
+class Body {
+ public:
+  // The turrets' states must outlive it. Without them, its turrets are at rest.
+  Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
+       double start_s, double end_s, std::span<const TurretState> turrets = {});
+
+  // Together they make it the same ship in another tick, for less than a new one costs.
+  void move(const Pose& before, const Pose& after, double start_s, double end_s);
+  void swing(std::span<const TurretState> turrets);
+
+  ShipId ship_id() const { return ship_id_; }
+  const ShipClass& ship_class() const { return *ship_class_; }
+  const Pose& before() const { return before_; }
+  const Pose& after() const { return after_; }
+
+  // Around all of its armor, however the turrets turn.
+  const Box& bounds() const { return bounds_; }
+
+  const ExactMesh& armor(Part part) const {
+    return part ? ship_class_->turrets[*part].armor : ship_class_->armor;
+  }
+
+  Frame frame_at(double time_s, Part part = hull_part) const;
+
+  // The velocity, in match time, of a point in the world that moves with a part.
+  Vec3 velocity_mps(const Waypoint& at, Part part = hull_part) const;
+
+  // Bounds on its motion: how fast it turns, and how fast any point of its armor moves.
+  double turn_max_rad_per_s() const;
+  double speed_max_mps() const;
+
+  // False if all of its armor and compartments stay farther than this from a point in the world.
+  bool is_within(double distance_m, Vec3 point_m) const;
+
+  // A piece of path in the ship's frame, each end by the pose of its own moment; or nothing, if it
+  // is plainly too far away to touch the armor.
+  std::optional<Segment> path_in_ship(const Waypoint& from, const Waypoint& to) const;
+
+  // Such a piece, which runs between these times, in the frame of one part.
+  Segment path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const;
+
+  // False if such a piece is clear of the bounds of all parts, or of one turret's.
+  bool may_touch(const Segment& path_in_ship) const {
+    return bounds_.overlaps(reach_of(path_in_ship));
+  }
+  bool may_touch(const Segment& path_in_ship, std::uint32_t turret) const {
+    return swept_[turret].overlaps(reach_of(path_in_ship));
+  }
+
+  // The index of the smallest compartment that holds a point in the world.
+  std::optional<std::uint32_t> compartment_at(const Waypoint& at) const;
+
+ private:
+  Pose pose_at(double time_s) const;
+  double hull_turn_rad() const;
+  double turn_at_rad(std::uint32_t turret, double time_s) const;
+  double swing_rad(std::uint32_t turret) const;  // In the whole tick.
+  // In a turret's frame, which turns, a segment cuts the corner by no more than this.
+  double corner_m(const Segment& path_in_ship) const {
+    if (swing_max_rad_ == 0) return 0;
+    if (swing_max_rad_ > 1) return position_max_m;
+    return swing_max_rad_ * length(path_in_ship.to_m - path_in_ship.from_m) + 2 * swing_max_m_;
+  }
+  Box reach_of(const Segment& path_in_ship) const {
+    return bounds_of(path_in_ship).padded(corner_m(path_in_ship));
+  }
+
+  ShipId ship_id_;
+  const ShipClass* ship_class_;
+  Pose before_;
+  Pose after_;
+  double start_s_ = 0;
+  double end_s_ = 0;
+  Frame start_frame_;
+  Frame end_frame_;
+  std::span<const TurretState> turrets_;
+
+  std::vector<Box> swept_;    // One for each turret.
+  double swing_max_rad_ = 0;  // Of any turret in the whole tick,
+  double swing_max_m_ = 0;    // and of any point of one.
+  Box bounds_;
+  double radius_m_;                        // Of its armor, about its origin.
+  mutable std::optional<double> reach_m_;  // Of its compartments too. Most ticks never need it.
+};
+
+}  // namespace broadside

@@ -1,0 +1,136 @@
+#include "server/battle/shells/contact.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace broadside {
+namespace {
+
+// How far from a plate's plane the waypoints beside it lie. Snapping moves them by less than one
+// unit of the grid, so they stay on their sides.
+constexpr double clearance_m = 4 * grid_m;
+
+// Snapping parts two faces that lie in one plane by up to this much, and tilts small ones this
+// much.
+constexpr double same_point_m = 2 * grid_m;
+constexpr double same_plane_rad = 1e-4;
+
+bool at_same_point(const Contact& a, const Contact& b) {
+  Crossing other = b.crossing;  // In the frame of a's part.
+  if (!a.shares_part_with(b)) {
+    const Frame own = a.frame();
+    const Frame foreign = b.frame();
+    other.point_m = own.ship_from_world(foreign.world_from_ship(other.point_m));
+    other.normal = own.turn_to_ship(foreign.turn_to_world(other.normal));
+  }
+  const Vec3 apart_m = other.point_m - a.crossing.point_m;
+  return std::abs(dot(apart_m, a.crossing.normal)) <= same_point_m &&
+         std::abs(dot(apart_m, other.normal)) <= same_point_m;
+}
+
+bool on_same_plate(const Contact& a, const Contact& b) {
+  return a.shares_part_with(b) && a.crossing.plate == b.crossing.plate;
+}
+
+bool is_doubled_face(const Contact& a, const Contact& b) {
+  return on_same_plate(a, b) &&
+         (a.plate().solid || length(cross(a.crossing.normal, b.crossing.normal)) <= same_plane_rad);
+}
+
+// A slab counts where a path enters it, unless the path leaves as much of that plate there: then it
+// only passes from one slab of the plate into the next.
+bool counts(const Contact& contact, std::span<const Contact> at_its_point) {
+  if (!contact.plate().solid) return true;
+  int entries = 0;
+  for (const Contact& other : at_its_point) {
+    if (on_same_plate(other, contact)) entries += other.crossing.from_front ? 1 : -1;
+  }
+  return contact.crossing.from_front && entries > 0;
+}
+
+// At one point, a plate's doubled faces count once, and plates count thickest first, then by name.
+std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
+  std::vector<Contact> counted;
+  for (auto next = contacts.begin(); next != contacts.end();) {
+    const Contact& first = *next;
+    const auto group = std::ssize(counted);
+    const std::span<const Contact> here(
+        next, std::find_if_not(next + 1, contacts.end(),
+                               [&](const Contact& other) { return at_same_point(first, other); }));
+    for (const auto end = next + std::ssize(here); next != end; ++next) {
+      if (!counts(*next, here)) continue;
+      const auto doubles = [&](const Contact& other) { return is_doubled_face(other, *next); };
+      if (std::none_of(counted.begin() + group, counted.end(), doubles)) counted.push_back(*next);
+    }
+    std::stable_sort(counted.begin() + group, counted.end(),
+                     [](const Contact& a, const Contact& b) {
+                       return std::tie(b.plate().thickness_mm, a.plate().name) <
+                              std::tie(a.plate().thickness_mm, b.plate().name);
+                     });
+  }
+  return counted;
+}
+
+}  // namespace
+
+std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {
+  thread_local std::vector<Crossing> crossings;
+  std::vector<Contact> found;
+  for (const Body& body : bodies_) {
+    if (body.ship_id() == owner_id_) continue;
+    const std::optional<Segment> path = body.path_in_ship(from, to);
+    if (!path || !body.may_touch(*path)) continue;
+    const auto add_contacts = [&](Part part) {
+      body.armor(part).find_crossings(body.path_in(part, *path, from.time_s, to.time_s), crossings);
+      const auto earlier_parts = std::ssize(found);
+      for (const Crossing& crossing : crossings) {
+        found.push_back({&body, part, crossing, time_between(from, to, crossing.along)});
+      }
+      std::inplace_merge(
+          found.begin(), found.begin() + earlier_parts, found.end(),
+          [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
+    };
+    add_contacts(hull_part);
+    for (std::uint32_t turret = 0; turret < body.ship_class().turrets.size(); ++turret) {
+      if (body.may_touch(*path, turret)) add_contacts(turret);
+    }
+  }
+  return found;
+}
+
+std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to) const {
+  return in_counting_order(contacts(from, to));
+}
+
+Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
+  const Segment path = first.body->path_in(first.part, first.body->path_in_ship(from, to).value(),
+                                           from.time_s, to.time_s);
+  const Vec3 start_m = snap_to_grid(path.from_m);
+  const Vec3 end_m = snap_to_grid(path.to_m);
+  // A point of the grid comes back from the world's frame unchanged, since rounding there is far
+  // finer than the grid. So the next link starts exactly where this one ends.
+  const auto waypoint = [&](double share) -> Waypoint {
+    if (share <= 0) return from;
+    const double time_s = time_between(from, to, share);
+    if (share >= 1) return to;
+    return {time_s, first.body->frame_at(time_s, first.part)
+                        .world_from_ship(snap_to_grid(mix(start_m, end_m, share)))};
+  };
+  const double closing_m = std::max(clearance_m, dot(start_m - end_m, first.crossing.normal));
+  const double clearance = clearance_m / closing_m;
+
+  // The snapped point is a little off the path, so the way to it may cross a plate that the path
+  // did not. Then it is moved back, as far as the start if need be.
+  Gap gap{.before = from, .after = waypoint(first.crossing.along + clearance)};
+  for (double back = clearance; back < first.crossing.along; back *= 2) {
+    const Waypoint before = waypoint(first.crossing.along - back);
+    if (contacts(from, before).empty()) {
+      gap.before = before;
+      break;
+    }
+  }
+  gap.plates = plates(gap.before, gap.after);
+  return gap;
+}
+
+}  // namespace broadside

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/battle/shells/armor_collider.hpp"
+
+// Where a shell's path meets armor, and from where it can go on without slipping past any.
+//
+// A path is a chain of waypoints, and every link is tested exactly against every hull and turret,
+// each in its own frame. A shell is never nudged and no triangle is ever ignored: to get off a
+// plate, the path gains two waypoints, one just short of the plate and one just past it.
+namespace broadside {
+
+struct Contact {
+  const Body* body;
+  Part part;
+  Crossing crossing;  // In the part's frame.
+  double time_s;
+
+  Frame frame() const { return body->frame_at(time_s, part); }
+  bool shares_part_with(const Contact& other) const {
+    return body == other.body && part == other.part;
+  }
+
+  const Plate& plate() const { return body->ship_class().plates[crossing.plate]; }
+};
+
+// The few microns of a path around its first contact.
+struct Gap {
+  Waypoint before;  // The path crosses nothing on its way here.
+  Waypoint after;
+  // The plates between the two, in the order in which they count. There may be none.
+  std::vector<Contact> plates;
+};
+
+// The armor that one shell can hit.
+class Obstacles {
+ public:
+  Obstacles(std::span<const Body> bodies, ShipId owner_id) : bodies_(bodies), owner_id_(owner_id) {}
+
+  // Every crossing on a straight piece of path, in order.
+  std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
+
+  // The same as they count: at one point, doubled faces once and the thickest plate first.
+  std::vector<Contact> plates(const Waypoint& from, const Waypoint& to) const;
+
+  // The gap around `first`, which is the first of contacts(from, to).
+  Gap gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const;
+
+ private:
+  std::span<const Body> bodies_;
+  ShipId owner_id_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "server/battle/damage/pending_damage.hpp"
+#include "server/battle/shells/armor_collider.hpp"
+#include "server/battle/state.hpp"
+
+// Finding what a shell does besides its direct damage: holes, fires and fragments.
+namespace broadside {
+
+struct Culprit {
+  const Shell& shell;
+  const ShellModel& model;
+  std::uint64_t seed;  // The match's.
+};
+
+// The compartments on the two sides of a plate, if there are any.
+struct PlateSides {
+  std::optional<std::uint32_t> before;
+  std::optional<std::uint32_t> beyond;
+};
+
+// The hole that a shell leaves where it passes between the sea and a compartment.
+void note_hole(const Culprit& culprit, const Body& body, std::uint32_t compartment,
+               const Waypoint& at, std::vector<Mishap>& mishaps);
+
+// The fire that a burst on a plate may start.
+void note_spark(const Culprit& culprit, const Body& body, const PlateSides& sides, bool is_stopped,
+                double time_s, std::vector<Mishap>& mishaps);
+
+// Traces a burst's fragments through the armor, notes the modules that they reach, and returns
+// where each ended. They fly straight, and so fast that no ship moves meanwhile.
+std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> bodies,
+                                  const Waypoint& burst, std::vector<Mishap>& mishaps);
+
+}  // namespace broadside

@@ -1,0 +1,59 @@
+#include "server/battle/tick_context.hpp"
+
+#include <algorithm>
+
+namespace broadside {
+namespace {
+
+void keep_score(Ship& attacker, const Ship& victim, const DamageDealt& damage) {
+  if (attacker.team == victim.team && victim.team != no_team) return;
+  attacker.score.damage_dealt += damage.amount;
+  if (damage.cause == DamageCause::shell) ++attacker.score.shells_hit;
+  if (victim.sunk) ++attacker.score.ships_sunk;
+}
+
+}  // namespace
+
+std::uint32_t Books::tick_after(double wait_s) const {
+  return state.tick + static_cast<std::uint32_t>(std::ceil(wait_s * settings.tick_hz - 1e-9));
+}
+
+double Books::deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
+                   DamageDealt damage) const {
+  if (ship.sunk) return 0;
+  if (ship.hit_points) {
+    damage.amount = std::min(damage.amount, *ship.hit_points);
+    *ship.hit_points -= damage.amount;
+    ship.sunk = *ship.hit_points == 0;
+  }
+  damage.ship_id = ship.id;
+  damage.attacker_id = occasion.attacker_id;
+  if (compartment) damage.compartment = class_of(ship).compartments[*compartment].name;
+  damage.hit_points_left = ship.hit_points;
+  events.push_back({state.tick, occasion.time_s, damage});
+  if (ship.sunk)
+    events.push_back({state.tick, occasion.time_s, ShipSunk{ship.id, occasion.attacker_id}});
+  if (occasion.attacker_id != no_ship)
+    keep_score(state.ships[occasion.attacker_id - 1], ship, damage);
+  return damage.amount;
+}
+
+void Books::tell(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
+                 CompartmentChange change) const {
+  ship.may_be_troubled = true;
+  events.push_back({state.tick, occasion.time_s,
+                    CompartmentChanged{ship.id, class_of(ship).compartments[compartment].name,
+                                       change, occasion.shell_id}});
+}
+
+std::vector<const Ship*> by_score(const MatchState& state) {
+  std::vector<const Ship*> ships;
+  for (const Ship& ship : state.ships) {
+    if (!ship.removed) ships.push_back(&ship);
+  }
+  std::ranges::stable_sort(ships, std::greater(),
+                           [](const Ship* ship) { return ship->score.damage_dealt; });
+  return ships;
+}
+
+}  // namespace broadside

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "broadside/commands.hpp"
+#include "server/battle/catalog/shell_models.hpp"
+#include "server/battle/vision/spotting.hpp"
+
+namespace broadside {
+
+// Decides which teams may know of each event, and keeps what each team sees up to date. Nothing
+// here is part of the match's state.
+class FogOfWar {
+ public:
+  FogOfWar(const Books& books, const Armory& armory, std::vector<RedactedEvent>& redacted)
+      : books_(books), armory_(armory), redacted_(redacted) {}
+
+  // Call it before anything happens to a shell, which may be gone by the end of the tick.
+  void note(const Shell& shell);
+
+  // Goes through a tick's events, which must be in order of time. It sets `known_to` on each, and
+  // adds sightings and redacted events. Lookouts look at intervals, and in a tick that is `urgent`.
+  void update(bool urgent);
+
+ private:
+  // A shell to which something has happened in this tick.
+  struct ShellRecord {
+    ShellTypeIndex shell_type = 0;
+    ShipId owner_id = no_ship;
+    Teams seen_by;
+    std::optional<Teams> launch_seen_by;  // If it was launched in this tick.
+  };
+
+  // Each returns the teams that may know all of the event. There is no default, so a new kind of
+  // event does not compile until it says who may know it.
+  Teams audience(const ShellFired& fired);
+  Teams audience(const PlateHit& hit);
+  Teams audience(const WaterEntered& entered);
+  Teams audience(const ShellEnded& ended);
+  Teams audience(const DamageDealt& damage);
+  Teams audience(const CompartmentChanged& changed);
+  Teams audience(const ShipSunk& sunk);
+  Teams audience(const ShipsCollided& collided);
+  Teams audience(const ShipHealed& healed) const { return seen_by(healed.ship_id); }
+  static Teams audience(const ShipSighted& sighted) { return Teams::only(sighted.team); }
+  static Teams audience(const ShipRemoved& /*removed*/) { return Teams::all(); }
+
+  template <class Harm>
+  Teams audience_of_harm(const Harm& harm);
+
+  Ship& ship(ShipId ship_id) const { return books_.state.ships[ship_id - 1]; }
+  Teams seen_by(ShipId ship_id) const;
+  Teams team_of(ShipId attacker_id) const;
+
+  void set_seen_by(Ship& ship, Teams teams);
+  void reveal(ShipId ship_id, Teams teams);
+  Teams reveal_shell(ShellId shell_id, Teams teams, const FlightState& state);
+  void add_redacted(decltype(Event::what) what, Teams teams);
+
+  void store_shell_records();
+  void spot_ships(bool is_due);
+  void spot_shells();
+
+  const Books& books_;
+  const Armory& armory_;
+  std::vector<RedactedEvent>& redacted_;
+
+  Spotting spotting_;
+  std::unordered_map<ShellId, ShellRecord> shells_;
+  std::vector<Event> unmarked_;
+  double now_s_ = 0;  // The time of the event in hand.
+  ShipId last_shooter_id_ = no_ship;
+};
+
+}  // namespace broadside

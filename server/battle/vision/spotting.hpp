@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+
+#include "server/battle/geometry/point_grid.hpp"
+#include "server/battle/tick_context.hpp"
+
+namespace broadside {
+
+// Lines of sight: which teams can see a ship or a shell. Nothing here is part of the match's state.
+class Spotting {
+ public:
+  // Call it whenever ships have moved.
+  void invalidate() { is_current_ = false; }
+
+  // The teams that see a ship at the end of this tick.
+  Teams who_sees(const Ship& ship, const Books& books);
+
+  // The teams that have a ship afloat within a distance of a point.
+  Teams who_is_near(Vec3 point_m, double distance_m, const Books& books);
+
+  // How many times a lookout has tried to see a ship.
+  std::uint64_t looks() const { return looks_; }
+
+ private:
+  const PointGrid& lookouts(Team team, const Books& books);
+
+  std::array<PointGrid, team_count> lookouts_;
+  bool is_current_ = false;
+  std::uint64_t looks_ = 0;
+};
+
+// Lookouts stand at the masthead, and that is what they see of others.
+Vec3 masthead_m(const Ship& ship, const ShipClass& ship_class);
+
+}  // namespace broadside

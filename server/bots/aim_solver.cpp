@@ -1,0 +1,113 @@
+#include "server/bots/aim_solver.hpp"
+
+#include <algorithm>
+
+#include "ballistics/aiming.hpp"
+#include "server/bots/compass.hpp"
+
+namespace broadside::bots {
+namespace {
+
+constexpr std::size_t table_steps = 48;
+
+// Just above the waterline is where the belt is, and the citadel behind it.
+constexpr double aim_height_m = 2;
+
+// The ships move on while the order is on its way.
+constexpr double range_share = 0.99;
+
+// How far a salvo's shells may stray from its arc: aside and below, and beyond its end.
+constexpr double stray_m = 30;
+constexpr double overshoot_m = 300;
+
+double slope(Vec3 along) { return along.y / level_length(along); }
+
+// A player is not told how thick a belt is, but it grows with the beam.
+double likely_belt_mm(const Profile& profile) { return 11 * (profile.beam_m - 8); }
+
+}  // namespace
+
+Marksman::Marksman(const Piece& piece) : piece_(piece), rows_(table_steps + 1) { rows_[0] = Row{}; }
+
+Marksman::Row Marksman::row(std::size_t index) {
+  if (!rows_[index]) {
+    const Gun gun{{0, piece_.muzzle_height_m, 0}, piece_.muzzle_speed_mps};
+    const Vec3 target_m{0, aim_height_m,
+                        piece_.range_max_m * static_cast<double>(index) / table_steps};
+    const AimSolution shot = aim_at(piece_.flight, gun, target_m);
+    const double chord = slope(target_m - gun.muzzle_m);
+    rows_[index] = {shot.in_range, shot.flight_s / piece_.time_scale,
+                    slope(shot.velocity_mps) - chord, chord - slope(shot.arrival.velocity_mps)};
+  }
+  return *rows_[index];
+}
+
+Marksman::Row Marksman::at_range(double range_m) {
+  if (range_m >= piece_.range_max_m * range_share) return {.in_range = false};
+  const double place = range_m / piece_.range_max_m * table_steps;
+  const auto index = static_cast<std::size_t>(place);
+  const Row near = row(index);
+  const Row far = row(index + 1);
+  const auto between = [&](double Row::*field) {
+    return near.*field + (far.*field - near.*field) * (place - std::floor(place));
+  };
+  return {far.in_range, between(&Row::flight_s), between(&Row::rise), between(&Row::fall)};
+}
+
+// Each round shrinks the error by about the ratio of the target's speed to the shell's.
+std::optional<Vec3> Marksman::lead(Vec3 from_m, const Vessel& target) {
+  Vec3 ahead_m = target.position_m;
+  for (int round = 0; round < 3; ++round) {
+    const Row shot = at_range(level_length(ahead_m - from_m));
+    if (!shot.in_range) return std::nullopt;
+    // The chord of a turn lies halfway between the headings at its ends.
+    const Vec3 swing = unit(target.yaw_rate_dps * shot.flight_s / 2);
+    const Vec3 to_port_mps{target.velocity_mps.z, 0, -target.velocity_mps.x};
+    ahead_m =
+        target.position_m + (target.velocity_mps * swing.z + to_port_mps * swing.x) * shot.flight_s;
+  }
+  return ahead_m + Vec3{0, aim_height_m, 0};
+}
+
+bool Marksman::is_clear(const Picture& picture, Vec3 aim_point_m) {
+  const Vec3 from_m = picture.own.position_m;
+  const double range_m = std::max(picture.range_m(aim_point_m), 1.0);
+  const Vec3 along = Vec3{aim_point_m.x - from_m.x, 0, aim_point_m.z - from_m.z} / range_m;
+  const Row shot = at_range(range_m);
+  const auto height_m = [&](double share) {
+    return piece_.muzzle_height_m + (aim_height_m - piece_.muzzle_height_m) * share +
+           range_m * share * (1 - share) * (shot.rise * (1 - share) + shot.fall * share);
+  };
+  // An outline also takes in bays. Of a ship in one, it cannot say whether land is in the way.
+  const auto stops_it = [&](const Shore& shore) {
+    const auto over = shore.crossing(from_m, aim_point_m);
+    return over && over->enters > 0 && over->leaves < 1 &&
+           std::min(height_m(over->enters), height_m(over->leaves)) < shore.height_m();
+  };
+  const auto is_in_the_way = [&](const Vessel& ship) {
+    const double share = dot(ship.position_m - from_m, along) / range_m;
+    if (share < 0 || share > 1 + overshoot_m / range_m) return false;
+    const Vec3 then_m = ship.position_m + ship.velocity_mps * (shot.flight_s * share);
+    const double aside_m = std::abs(cross(then_m - from_m, along).y);
+    return aside_m < ship.profile->length_m / 2 + stray_m &&
+           height_m(share) < ship.profile->height_m + stray_m;
+  };
+  return std::ranges::none_of(picture.chart.shores, stops_it) &&
+         std::ranges::none_of(picture.friends, is_in_the_way) &&
+         std::ranges::none_of(picture.neutrals, is_in_the_way);
+}
+
+// Rules of thumb. AP passes through a ship with no belt to speak of, and glances off a sharp angle
+// unless it is far too heavy for the plating. It beats from two calibers of armor at the muzzle
+// down to half of one at its full range.
+bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m, const Vessel& target) {
+  const double belt_mm = likely_belt_mm(*target.profile);
+  if (belt_mm < 75) return false;
+  if (caliber_mm > 2.5 * belt_mm) return true;
+  const Vec3 line_m = target.position_m - from_m;
+  const double squareness = std::abs(cross(direction(line_m), unit(target.yaw_deg)).y);
+  const double penetration_mm = caliber_mm * (2 - 1.5 * level_length(line_m) / reach_m);
+  return squareness > 0.6 && penetration_mm * squareness > belt_mm;
+}
+
+}  // namespace broadside::bots

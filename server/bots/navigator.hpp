@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+
+#include "server/bots/world_view.hpp"
+
+namespace broadside::bots {
+
+struct Helm {
+  double throttle = 0;
+  double rudder = 0;  // From -1, hard to port, to 1.
+};
+
+// Steers as near to a wanted heading as shores, the border and other ships allow. It tries headings
+// by sailing them ahead, turning circle and all, while the other ships hold their courses.
+class Pilot {
+ public:
+  // Call it about once a second. The rudder moves in steps, so a ship on course needs no orders.
+  Helm steer(const Picture& picture, double wanted_deg);
+
+ private:
+  bool is_jammed(const Picture& picture);
+
+  std::optional<double> course_deg_;  // As last chosen.
+  double rudder_ = 0;                 // As it would be when going ahead.
+  std::optional<double> stopped_since_s_;
+  std::optional<double> backing_since_s_;
+};
+
+}  // namespace broadside::bots

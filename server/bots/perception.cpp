@@ -1,0 +1,139 @@
+#include "server/bots/perception.hpp"
+
+#include <algorithm>
+
+#include "proto/messages.hpp"
+
+namespace broadside::bots {
+namespace {
+
+// A trace is cold once the team has come this near to it, or once it is this old.
+constexpr double searched_m = 1500;
+constexpr double trace_life_s = 300;
+
+Chart chart_of(const v1::MatchSettings& settings) {
+  if (!settings.has_sea_map()) return {};
+  Chart chart{.corner_m =
+                  Vec3{settings.sea_map().size_x_m() / 2, 0, settings.sea_map().size_z_m() / 2}};
+  for (const v1::Island& island : settings.sea_map().islands()) {
+    std::vector<Vec3> corners_m;
+    for (int index = 0; index + 1 < island.outline_m_size(); index += 2) {
+      corners_m.push_back({island.outline_m(index), 0, island.outline_m(index + 1)});
+    }
+    chart.shores.emplace_back(corners_m, island.height_m());
+  }
+  return chart;
+}
+
+double caliber_mm(const v1::Battery& battery, const v1::Content& content) {
+  if (battery.shell_types().empty()) return 0;
+  const auto shell =
+      std::ranges::find(content.shell_types(), battery.shell_types(0), &v1::ShellType::name);
+  return shell != content.shell_types().end() ? shell->caliber_mm() : 0;
+}
+
+Profile profile_of(const v1::ShipClass& ship, const v1::Content& content) {
+  Profile profile{.length_m = ship.ship_max_m().z() - ship.ship_min_m().z(),
+                  .beam_m = ship.ship_max_m().x() - ship.ship_min_m().x(),
+                  .height_m = ship.ship_max_m().y(),
+                  .speed_max_mps = ship.handling().speed_max_mps(),
+                  .turning_radius_m = ship.handling().turning_radius_m(),
+                  .rudder_shift_s = ship.handling().rudder_shift_s()};
+  std::uint32_t main_battery = 0;
+  for (int index = 0; index < ship.batteries_size(); ++index) {
+    const double battery_mm = caliber_mm(ship.batteries(index), content);
+    if (battery_mm <= profile.caliber_mm) continue;
+    main_battery = static_cast<std::uint32_t>(index);
+    profile.caliber_mm = battery_mm;
+    profile.reach_m = ship.batteries(index).range_max_m();
+  }
+  for (const v1::Turret& turret : ship.turrets()) {
+    if (turret.battery() != main_battery) continue;
+    profile.arcs.push_back({turret.arc_from_deg(), turret.arc_to_deg()});
+  }
+  return profile;
+}
+
+Vessel vessel_of(const v1::ShipState& ship, const Profile& profile, double hit_points_max) {
+  return {.id = ship.ship_id(),
+          .profile = &profile,
+          .position_m = {ship.x_m(), 0, ship.z_m()},
+          .velocity_mps = {ship.vx_mps(), 0, ship.vz_mps()},
+          .yaw_deg = ship.yaw_deg(),
+          .yaw_rate_dps = ship.yaw_rate_dps(),
+          .health = hit_points_max > 0 ? ship.hit_points() / hit_points_max : 1};
+}
+
+}  // namespace
+
+Lookout::Lookout(const v1::Content& content, const v1::Joined& joined)
+    : content_(&content),
+      team_(joined.team()),
+      ship_id_(joined.ship_id()),
+      picture_{.chart = chart_of(joined.settings())} {}
+
+void Lookout::hear(const v1::Event& event) {
+  if (event.has_ship_joined()) {
+    const v1::ShipJoined& ship = event.ship_joined();
+    const auto& classes = content_->ship_classes();
+    const auto known = std::ranges::find(classes, ship.ship_class(), &v1::ShipClass::name);
+    if (known == classes.end()) return;
+    roster_[ship.ship_id()] = {ship.team(), &*known, profile_of(*known, *content_)};
+  } else if (event.has_shell_fired()) {
+    const v1::ShellFired& shell = event.shell_fired();
+    const auto entry = roster_.find(shell.ship_id());
+    if (entry == roster_.end() || !is_enemy(entry->second)) return;
+    picture_.traces[shell.ship_id()] = {{shell.from_m().x(), 0, shell.from_m().z()},
+                                        event.time_s()};
+  } else if (event.has_ship_sunk() || event.has_ship_removed()) {
+    const std::uint32_t gone =
+        event.has_ship_sunk() ? event.ship_sunk().ship_id() : event.ship_removed().ship_id();
+    roster_.erase(gone);
+    picture_.traces.erase(gone);
+  }
+}
+
+const v1::ShipState* Lookout::look(const v1::Snapshot& snapshot) {
+  picture_.time_s = snapshot.time_s();
+  picture_.friends.clear();
+  picture_.enemies.clear();
+  picture_.neutrals.clear();
+  const v1::ShipState* own = nullptr;
+  for (const v1::ShipState& ship : snapshot.ships()) {
+    const auto listed = roster_.find(ship.ship_id());
+    if (ship.sunk()) picture_.traces.erase(ship.ship_id());
+    if (ship.sunk() || listed == roster_.end()) continue;
+    const Entry& entry = listed->second;
+    const Vessel vessel = vessel_of(ship, entry.profile, entry.ship_class->hit_points());
+    if (vessel.id == ship_id_) {
+      own = &ship;
+      picture_.own = vessel;
+    } else if (is_enemy(entry)) {
+      picture_.enemies.push_back(vessel);
+      picture_.traces[vessel.id] = {vessel.position_m, picture_.time_s};
+    } else {
+      (entry.team == team_ ? picture_.friends : picture_.neutrals).push_back(vessel);
+    }
+  }
+  forget_searched_traces();
+  return own;
+}
+
+const v1::ShipClass* Lookout::own_class() const {
+  const auto entry = roster_.find(ship_id_);
+  return entry != roster_.end() ? entry->second.ship_class : nullptr;
+}
+
+void Lookout::forget_searched_traces() {
+  std::erase_if(picture_.traces, [&](const auto& entry) {
+    const Trace& trace = entry.second;
+    const auto is_there = [&](const Vessel& ship) {
+      return level_length(ship.position_m - trace.position_m) < searched_m;
+    };
+    const double age_s = picture_.time_s - trace.time_s;
+    return age_s > 0 && (age_s > trace_life_s || is_there(picture_.own) ||
+                         std::ranges::any_of(picture_.friends, is_there));
+  });
+}
+
+}  // namespace broadside::bots

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+
+#include "server/bots/world_view.hpp"
+
+namespace broadside::v1 {
+class Content;
+class Event;
+class Joined;
+class ShipClass;
+class ShipState;
+class Snapshot;
+}  // namespace broadside::v1
+
+namespace broadside::bots {
+
+// Keeps a picture of the battle from what one player is told.
+class Lookout {
+ public:
+  // The content must outlive it.
+  Lookout(const v1::Content& content, const v1::Joined& joined);
+
+  void hear(const v1::Event& event);
+
+  // Returns the player's own ship in the snapshot, or null if that is not afloat.
+  const v1::ShipState* look(const v1::Snapshot& snapshot);
+
+  const Picture& picture() const { return picture_; }
+
+  // Null until the player's ship has been announced.
+  const v1::ShipClass* own_class() const;
+
+ private:
+  struct Entry {
+    std::uint32_t team;
+    const v1::ShipClass* ship_class;
+    Profile profile;
+  };
+
+  bool is_enemy(const Entry& entry) const { return entry.team != team_ && entry.team != 0; }
+  void forget_searched_traces();
+
+  const v1::Content* content_;
+  std::uint32_t team_;
+  std::uint32_t ship_id_;
+  std::map<std::uint32_t, Entry> roster_;  // By ship.
+  Picture picture_;
+};
+
+}  // namespace broadside::bots

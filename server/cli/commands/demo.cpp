@@ -1,0 +1,125 @@
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "server/cli/bot_run.hpp"
+#include "server/cli/commands/commands.hpp"
+#include "server/cli/output/output.hpp"
+#include "server/cli/serving/running_server.hpp"
+#include "server/hit_feed/hit_feed.hpp"
+
+namespace broadside {
+namespace {
+
+struct Arguments {
+  BotRun run;
+  std::uint16_t port = Config{}.game.port;
+};
+
+void declare(Options& options, Arguments& arguments) {
+  declare_bot_run(options, arguments.run);
+  options.number({"--port", "N", "The TCP port to try first; if it is busy, a free one is taken"},
+                 arguments.port, 0, 65535);
+}
+
+std::string_view color_of(std::uint32_t team) { return team == 1 ? "Blue" : "Red"; }
+
+// Prints the battle as a spectator hears it.
+class Commentary {
+ public:
+  void hear(const v1::ServerMessage& message) {
+    if (message.has_welcome()) content_ = message.welcome().content();
+    if (message.has_joined()) {
+      feed_.emplace(content_);
+      ships_by_team_.clear();
+      say(0, fmt::format("Battle {} begins. The first shells are seconds away.",
+                         message.joined().match_id()));
+    }
+    if (message.has_recap()) follow(message.recap().events());
+    if (message.has_event_batch()) follow(message.event_batch().events());
+  }
+
+ private:
+  // A name such as "Red 4 (iowa)" shows whose side a ship is on, which a bot's own name cannot.
+  v1::Event in_team_colors(v1::Event event) {
+    if (!event.has_ship_joined()) return event;
+    v1::ShipJoined& ship = *event.mutable_ship_joined();
+    ship.set_player_name(fmt::format("{} {} ({})", color_of(ship.team()),
+                                     ++ships_by_team_[ship.team()], ship.ship_class()));
+    return event;
+  }
+
+  void follow(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
+    for (const v1::Event& event : events) feed_->add(in_team_colors(event));
+    for (const HitFeed::Line& line : feed_->take_lines()) say(line.time_s, line.text);
+    for (const v1::Event& event : events) {
+      if (!event.has_match_ended()) continue;
+      const std::uint32_t winner = event.match_ended().winning_team();
+      say(event.time_s(), winner == 0 ? "A draw." : fmt::format("{} has won.", color_of(winner)));
+    }
+  }
+
+  static void say(double time_s, std::string_view text) {
+    const auto seconds = static_cast<long>(time_s);
+    print_line(fmt::format("{:2}:{:02}  {}", seconds / 60, seconds % 60, text));
+    flush_output();
+  }
+
+  v1::Content content_;
+  std::optional<HitFeed> feed_;
+  std::map<std::uint32_t, int> ships_by_team_;
+};
+
+// Where the demo's battles are recorded until it ends. With no room for one, they are not.
+class PassingDir {
+ public:
+  PassingDir() {
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "broadside-demo-XXXXXX";
+    if (!error && mkdtemp(name.data()) != nullptr) path_ = name;
+  }
+  PassingDir(const PassingDir&) = delete;
+  PassingDir& operator=(const PassingDir&) = delete;
+
+  ~PassingDir() {
+    std::error_code ignored;
+    if (path_) std::filesystem::remove_all(*path_, ignored);
+  }
+
+  const std::optional<std::filesystem::path>& path() const { return path_; }
+
+ private:
+  std::optional<std::filesystem::path> path_;
+};
+
+ExitStatus demo(const Arguments& arguments) {
+  Config config;
+  config.game.port = arguments.port;
+  if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
+  StopSignals stop;
+  const PassingDir recordings;
+  config.data_dir = recordings.path();
+  config.retention.gigabytes = 0.1;
+  ServerLog log({.level = LogLevel::warning});
+  const RunningServer server(set_up(config, ""), log, BusyPort::take_a_free_one);
+  fmt::print(stderr,
+             "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n\n"
+             "    Watch, or take the helm:  http://{}/\n\n"
+             "Each line is one shell, plate by plate. Ctrl-C stops.\n",
+             server.game().address(), arguments.run.plan.clients, server.web().address());
+
+  Commentary commentary;
+  return run_bots(arguments.run, {{config.game.bind, server.game().port()}}, stop,
+                  [&](const v1::ServerMessage& message) { commentary.hear(message); });
+}
+
+}  // namespace
+
+Subcommand demo_command() {
+  return subcommand("demo", "Watch bots fight a battle on a server of its own", declare, demo);
+}
+
+}  // namespace broadside

@@ -1,0 +1,249 @@
+#include "server/cli/serving/running_server.hpp"
+
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "server/base/system_clock.hpp"
+#include "server/cli/serving/result_poster.hpp"
+#include "server/cli/serving/state_dir.hpp"
+#include "server/cli/serving/viewer_files.hpp"
+#include "server/journal/disk/real_disk.hpp"
+#include "server/journal/journal.hpp"
+#include "server/journal/write/result_sender.hpp"
+#include "server/net/task_pool.hpp"
+#include "server/ops/admin.hpp"
+#include "server/ops/metrics.hpp"
+#include "server/ops/process.hpp"
+
+namespace broadside {
+namespace {
+
+// A server that is stopping gives up on its ticks or its disk once they have done nothing for this
+// long, and on the receiver of its results once that has taken none for this long.
+constexpr double saving_stall_s = 10;
+constexpr double sending_stall_s = 4;
+
+constexpr std::chrono::seconds tending_interval{1};
+
+// Returns whether the work was done, rather than that `progress` stood still for too long.
+bool wait_while_it_progresses(double stall_s, const auto& is_done, const auto& progress) {
+  auto last = progress();
+  Instant deadline = Instant::clock::now() + from_seconds(stall_s);
+  while (!is_done()) {
+    if (const auto now = progress(); std::exchange(last, now) != now) {
+      deadline = Instant::clock::now() + from_seconds(stall_s);
+    }
+    if (Instant::clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+std::unique_ptr<Disk> open_disk(const ServerSetup& setup, Log& log) {
+  const Config& config = setup.config;
+  if (setup.state_dir) return open_state_dir(*setup.state_dir, config, log);
+  try {
+    return config.data_dir ? open_data_dir(*config.data_dir) : nullptr;
+  } catch (const InputError& error) {
+    config.refuse("data_dir", error.what());
+  }
+}
+
+std::unique_ptr<Tls> open_tls(const std::optional<TlsFiles>& files) {
+  return files ? std::make_unique<Tls>(*files) : nullptr;
+}
+
+template <class Listen>
+auto open_port(const Config& config, std::string_view key, HttpSettings settings, BusyPort if_busy,
+               const Listen& listen) {
+  try {
+    return listen(settings);
+  } catch (const PortInUse& error) {
+    if (if_busy == BusyPort::refuse) config.refuse(key, fmt::format("{} ({})", error.what(), key));
+  }
+  settings.listen.port = 0;
+  return listen(settings);
+}
+
+HttpResponse response_of(AdminPage page) {
+  return {page.status, std::string(page.content_type), std::move(page.body)};
+}
+
+}  // namespace
+
+// All but the ports. It is whole or not at all, so that a busy port too stops it in order.
+struct RunningServer::Core {
+  Core(const ServerSetup& setup, ServerLog& server_log)
+      : log(server_log),
+        disk(open_disk(setup, log)),
+        results_disk(setup.config.data_dir ? disk.get() : nullptr),
+        tls(open_tls(setup.tls_files())),
+        gate(setup.net_limits()),
+        ticks(setup.host.tick_threads),
+        poster(setup.config.results_url.empty()
+                   ? nullptr
+                   : std::make_unique<ResultPoster>(setup.config.results_url, setup.host.secret)),
+        results(poster ? std::make_unique<ResultSender>(
+                             ResultSender::Surroundings{disk.get(), sending, clock, log, metrics},
+                             std::bind_front(&ResultPoster::post, poster.get()))
+                       : nullptr),
+        journal(disk ? std::make_unique<Journal>(Journal::Surroundings{*disk, writer, chores, clock,
+                                                                       log, metrics, results.get()},
+                                                 setup.config.data_dir
+                                                     ? setup.config.retention
+                                                     : Retention{.keeps_finished = false})
+                     : nullptr),
+        host(setup.host, setup.catalog,
+             {clock, ticks, workers, log, metrics, entropy, journal.get(), results.get()}) {
+    if (journal) keep_tending();
+  }
+
+  // The pools stop before the host and the journal go, whose parts their tasks refer to.
+  ~Core() {
+    if (poster) poster->cancel();
+    for (TaskPool* pool : {&ticks, &workers, &writer, &chores, &sending}) pool->stop();
+  }
+
+  void keep_tending() {
+    ticks.run_at(clock.now() + tending_interval, [this] {
+      if (!is_tending) return;
+      journal->tend();
+      keep_tending();
+    });
+  }
+
+  Readings readings() const {
+    return {host.status(), journal ? journal->unrecorded_matches() : 0, log.lines_dropped(),
+            journal ? journal->unwritten_results() : 0, unsent_results()};
+  }
+
+  std::size_t unsent_results() const { return results ? results->waiting() : 0; }
+
+  std::size_t matches_left() const {
+    const HostStatus status = host.status();
+    return status.matches + status.matches_ending;
+  }
+
+  Stop save() {
+    host.save_all();
+    const bool are_saved = wait_while_it_progresses(
+        saving_stall_s, [&] { return matches_left() == 0; },
+        [&] { return std::pair(matches_left(), metrics.total(Counter::ticks)); });
+    if (!are_saved) return Stop::stuck;
+    if (!journal) return Stop::clean;
+    // Tending would count as progress. The last round comes after all else that is queued.
+    is_tending = false;
+    if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
+    journal->tend();
+    if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
+    return journal->is_incomplete() ? Stop::not_all_written : Stop::clean;
+  }
+
+  void send_last_results() {
+    results->hurry();
+    wait_while_it_progresses(
+        sending_stall_s, [&] { return unsent_results() == 0; }, [&] { return unsent_results(); });
+  }
+
+  ServerLog& log;
+  SystemClock clock;
+  SystemEntropy entropy;
+  Metrics metrics;
+  std::unique_ptr<Disk> disk;
+  Disk* results_disk;  // Null if finished matches are not kept.
+  std::unique_ptr<Tls> tls;
+  Gate gate;
+  TaskPool ticks;
+  TaskPool workers{1};
+  TaskPool writer{1};
+  TaskPool chores{2};
+  TaskPool sending{1};
+  std::atomic<bool> is_tending = true;
+  std::unique_ptr<ResultPoster> poster;
+  std::unique_ptr<ResultSender> results;
+  std::unique_ptr<Journal> journal;
+  Host host;
+};
+
+RunningServer::RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort if_busy)
+    : core_(std::make_unique<Core>(setup, log)) {
+  const Config& config = setup.config;
+  const GameAccess access{core_->host, core_->gate, core_->metrics, core_->tls.get()};
+  const auto open = [&](std::string_view key, const PortConfig& port, const auto& listen) {
+    return open_port(config, key, setup.port_settings(port), if_busy, listen);
+  };
+  game_ = open("network.port", config.game, [&](const HttpSettings& settings) {
+    return std::make_unique<TcpServer>(settings.listen, access, log);
+  });
+  web_ = open("web.port", config.web, [&](const HttpSettings& settings) {
+    const auto answer = std::bind_front(answer_with_viewer, config.content.bundled_dir);
+    return std::make_unique<HttpServer>(settings, answer, access, log);
+  });
+  admin_ = open("admin.port", config.admin, [&](HttpSettings settings) {
+    settings.listen.threads = 1;
+    const auto answer = [this](const HttpRequest& request) { return answer_admin(request); };
+    return std::make_unique<HttpServer>(settings, answer, log);
+  });
+}
+
+RunningServer::~RunningServer() = default;
+
+Host& RunningServer::host() { return core_->host; }
+
+void RunningServer::reload(const ServerSetup& setup) {
+  if (const auto files = setup.tls_files()) core_->tls->reload(*files);
+  core_->gate.set_limits(setup.net_limits());
+  core_->host.reload(setup.host, setup.catalog);
+  if (core_->poster) core_->poster->set_secret(setup.host.secret);
+}
+
+void RunningServer::note_reload(bool was_good) { core_->metrics.note_reload(was_good); }
+
+bool RunningServer::is_empty() const {
+  return core_->matches_left() == 0 && core_->unsent_results() == 0;
+}
+
+// Each port gives its clients a moment to hear why it closes, so both do that at once.
+RunningServer::Stop RunningServer::stop() {
+  const Stop outcome = core_->save();
+  {
+    const std::jthread closing_web([this] { web_.reset(); });
+    game_.reset();
+  }
+  if (!core_->results) return outcome;
+  core_->send_last_results();
+  const std::size_t unsent = core_->unsent_results();
+  if (unsent == 0 || outcome == Stop::stuck) return outcome;
+  if (!core_->results->store_all()) return Stop::not_all_sent;
+  core_->log.write(LogLevel::warning, {},
+                   fmt::format("results that are kept for the next start to send: {}", unsent));
+  return outcome;
+}
+
+HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
+  constexpr std::string_view one_result = "/results/";
+  const std::string_view path = request.path;
+  if (path == "/healthz") return response_of(health_page(core_->host.status()));
+  if (path == "/readyz") return response_of(readiness_page(core_->host.status()));
+  if (path == "/metrics") {
+    return {200, "text/plain; version=0.0.4; charset=utf-8",
+            core_->metrics.page(core_->readings())};
+  }
+  if (path == "/results") {
+    const auto given = [&](const char* name) -> std::optional<std::string_view> {
+      const auto found = request.query.find(name);
+      if (found == request.query.end()) return std::nullopt;
+      return found->second;
+    };
+    return response_of(
+        latest_results_page(core_->results_disk, given("count"), given("before_match_id")));
+  }
+  if (path.starts_with(one_result)) {
+    return response_of(result_page(core_->results_disk, path.substr(one_result.size())));
+  }
+  return {.status = path == "/" ? 200U : 404U,
+          .body = "there are /healthz, /readyz, /metrics, /results and /results/ID\n"};
+}
+
+}  // namespace broadside

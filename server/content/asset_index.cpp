@@ -1,0 +1,140 @@
+#include "server/content/asset_index.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "broadside/input_error.hpp"
+#include "common/read_file.hpp"
+#include "common/text.hpp"
+#include "server/content/suggest.hpp"
+
+namespace broadside {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool ends_in_toml(std::string_view name) {
+  constexpr std::string_view extension = ".toml";
+  return name.size() > extension.size() &&
+         same_but_for_case(name.substr(name.size() - extension.size()), extension);
+}
+
+// Names go out to clients and into logs.
+std::string stem_of(const fs::path& file) { return printable(file.stem().string()); }
+
+// The same for every way to a file. A link to it is another file, with its own name and neighbors.
+fs::path identity_of(const fs::path& file) {
+  std::error_code error;
+  const fs::path folder = fs::canonical(file.has_parent_path() ? file.parent_path() : ".", error);
+  return error ? file : folder / file.filename();
+}
+
+std::vector<fs::path> list_folder(const fs::path& folder) {
+  std::vector<fs::path> paths;
+  std::error_code error;
+  fs::directory_iterator entry(folder, error);
+  if (error == std::errc::no_such_file_or_directory) return paths;
+  for (; !error && entry != fs::directory_iterator(); entry.increment(error)) {
+    paths.push_back(entry->path());
+  }
+  if (error) refuse_file(folder, "cannot be listed: " + error.message());
+  std::ranges::sort(paths);
+  return paths;
+}
+
+Shelf::FilesByName files_in(std::span<const fs::path> folders) {
+  Shelf::FilesByName files;
+  for (const fs::path& folder : folders) {
+    for (const fs::path& file : list_folder(folder)) {
+      const std::string name = file.filename().string();
+      // Editors and macOS leave hidden files beside the real ones.
+      if (name.starts_with('.') || !ends_in_toml(name)) continue;
+      const auto [entry, is_new] = files.emplace(stem_of(file), file);
+      if (is_new) continue;
+      refuse_file(file, fmt::format("has the same name as {}, since names match in any case; "
+                                    "remove or rename one",
+                                    printable(entry->second.string())));
+    }
+  }
+  return files;
+}
+
+}  // namespace
+
+bool is_path(std::string_view text) {
+  return ends_in_toml(text) || text.find_first_of("/\\") != text.npos;
+}
+
+std::vector<fs::path> folders_named(std::string_view name, const fs::path& root) {
+  std::vector<fs::path> folders = list_folder(root);
+  std::erase_if(folders, [&](const fs::path& path) {
+    std::error_code error;
+    return !same_but_for_case(path.filename().string(), name) || fs::is_regular_file(path, error);
+  });
+  return folders;
+}
+
+bool LessInAnyCase::operator()(std::string_view a, std::string_view b) const {
+  return std::ranges::lexicographical_compare(a, b, {}, small_letter, small_letter);
+}
+
+Shelf::Shelf(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
+  for (const fs::path& root : roots) {
+    for (const auto& [name, file] : files_in(folders_named(kind_ + 's', root))) named_[name] = file;
+  }
+}
+
+std::string Shelf::unknown_name(std::string_view name) const {
+  Names names;
+  for (const auto& [known, file] : named_) names.push_back(known);
+  return fmt::format("no {} is named {} (a path would end in .toml); {}", kind_, in_quotes(name),
+                     suggest(name, names));
+}
+
+fs::path Shelf::locate(std::string_view name_or_path) const {
+  if (is_path(name_or_path)) return name_or_path;
+  const auto found = named_.find(name_or_path);
+  if (found == named_.end()) throw InputError(unknown_name(name_or_path));
+  return found->second;
+}
+
+fs::path Shelf::locate(const TomlValue& name_or_path) const {
+  if (!is_path(name_or_path.text())) {
+    const auto found = named_.find(name_or_path.text());
+    if (found == named_.end()) name_or_path.refuse(unknown_name(name_or_path.text()));
+    return found->second;
+  }
+  fs::path file = name_or_path.path();
+  std::error_code error;
+  if (!index_by_path_.contains(file.native()) && !fs::exists(file, error) && !error) {
+    name_or_path.refuse(fmt::format("there is no {} file {}; give a path relative to this file",
+                                    kind_, printable(file.string())));
+  }
+  return file;
+}
+
+// A file that has a name keeps it, whichever is used first.
+std::string Shelf::unique_name(const fs::path& file) {
+  std::string stem = stem_of(file);
+  const auto named = named_.find(stem);
+  if (named != named_.end() && identity_of(named->second) == identity_of(file)) return named->first;
+  const bool is_taken = named != named_.end() && named->first == stem;
+  const int number = ++uses_by_stem_[stem] + (is_taken ? 1 : 0);
+  return number == 1 ? stem : fmt::format("{}/{}", stem, number);  // No stem holds a slash.
+}
+
+std::uint32_t Shelf::use(const fs::path& file, const Read& read) {
+  if (const auto met = index_by_path_.find(file.native()); met != index_by_path_.end()) {
+    return met->second;
+  }
+  const std::string identity = identity_of(file).native();
+  if (!index_by_path_.contains(identity)) {
+    read(unique_name(file));
+    index_by_path_[identity] = static_cast<std::uint32_t>(used_.size());
+    used_.push_back(file);
+  }
+  return index_by_path_[file.native()] = index_by_path_.at(identity);
+}
+
+}  // namespace broadside

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "server/content/toml/toml_table.hpp"
+
+namespace broadside {
+
+// Whether a word for a ship, a shell or a map is the path of a file, and not a name.
+bool is_path(std::string_view text);
+
+// The folders in `root` that have this name, in any case.
+std::vector<std::filesystem::path> folders_named(std::string_view name,
+                                                 const std::filesystem::path& root);
+
+struct LessInAnyCase {
+  using is_transparent = void;
+  bool operator()(std::string_view a, std::string_view b) const;
+};
+
+// The files of one kind of content, such as ships: those that have a name, and those in use.
+class Shelf {
+ public:
+  using Read = std::function<void(std::string name)>;
+  using FilesByName = std::map<std::string, std::filesystem::path, LessInAnyCase>;
+
+  // `kind` is "ship" for the folders called ships/. A later root replaces an earlier one's files,
+  // and the name keeps its earlier spelling.
+  Shelf(std::string kind, std::span<const std::filesystem::path> roots);
+
+  const FilesByName& named() const { return named_; }
+
+  // The file that a name or a path means. Throws InputError if there is none.
+  std::filesystem::path locate(std::string_view name_or_path) const;
+  std::filesystem::path locate(const TomlValue& name_or_path) const;
+
+  // A file's index among those in use. At its first use, `read` is called with a name that
+  // no other has: its stem, with a number added if need be.
+  std::uint32_t use(const std::filesystem::path& file, const Read& read);
+
+  const std::filesystem::path& file(std::uint32_t index) const { return used_[index]; }
+
+ private:
+  std::string unknown_name(std::string_view name) const;
+  std::string unique_name(const std::filesystem::path& file);
+
+  std::string kind_;
+  FilesByName named_;
+  std::vector<std::filesystem::path> used_;
+  std::map<std::string, std::uint32_t> index_by_path_;  // Under each spelling that has been met.
+  std::map<std::string, int> uses_by_stem_;
+};
+
+}  // namespace broadside

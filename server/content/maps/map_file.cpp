@@ -1,0 +1,88 @@
+#include "server/content/maps/map_file.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "server/content/maps/map_islands.hpp"
+#include "server/content/mesh_keys.hpp"
+#include "server/content/ranges.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t spawns_max = 1000;
+
+// More than half the length of any ship that has been built.
+constexpr double sea_room_m = 250;
+
+void read_size(const TomlValue& value, Map& map) {
+  constexpr Range size_range_m{100, 2 * map_range_m.max};
+  const std::vector<TomlValue> sides = value.list(2, 2);
+  map.size_x_m = sides[0].number(size_range_m);
+  map.size_z_m = sides[1].number(size_range_m);
+}
+
+Spawn read_spawn(const TomlValue& entry) {
+  const TomlTable table = entry.table({"team", "position_m", "yaw_deg"});
+  Spawn spawn{.team = static_cast<Team>(table.at("team").whole(1, team_count)),
+              .pose = read_pose(table, map_range_m)};
+  const TomlValue position = table.at("position_m");
+  if (spawn.pose.position_m.y != 0) {
+    position.refuse(position.name() + " is not at the sea's level; y is up, so write [x, 0, z]");
+  }
+  return spawn;
+}
+
+void require_both_teams(const TomlTable& file, const Map& map) {
+  for (Team team = 1; team <= team_count; ++team) {
+    if (std::ranges::find(map.spawns, team, &Spawn::team) != map.spawns.end()) continue;
+    file.refuse(
+        fmt::format("team {0} has nowhere to start; add a [[spawn]] with team = {0}", team));
+  }
+}
+
+void check_spawn(const TomlValue& entry, Vec3 at_m, const Map& map, Inspection* inspection) {
+  const std::string subject = fmt::format("{} at {}", entry.name(), coordinates(at_m));
+  if (!map.holds(at_m)) {
+    entry.refuse(fmt::format(
+        "{} is outside the border, which is at x = ±{} and z = ±{}; move it, or raise size_m",
+        subject, map.size_x_m / 2, map.size_z_m / 2));
+  }
+  if (map.is_near_land(at_m, 0)) entry.refuse(subject + " is on land; move it, or the island");
+  if (inspection != nullptr && map.is_near_land(at_m, sea_room_m)) {
+    inspection->problems.warn(
+        "spawn",
+        fmt::format("{}: {} is within {} m of land, where a long ship has no room; move it",
+                    entry.place(), subject, sea_room_m),
+        at_m);
+  }
+}
+
+}  // namespace
+
+bool is_map_file(const std::filesystem::path& file) {
+  return toml_has_any(file, {"size_m", "spawn", "island"}) && !toml_has_any(file, {"mesh"});
+}
+
+Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
+                  Inspection* inspection) {
+  const TomlTable table = read_toml(file, {"size_m", "spawn", "island", "extra"});
+  Map map;
+  read_size(table.at("size_m"), map);
+  std::vector<TomlValue> spawns;
+  if (const auto list = table.find("spawn")) spawns = list->list(0, spawns_max);
+  for (const TomlValue& entry : spawns) map.spawns.push_back(read_spawn(entry));
+  mendable(inspection, "spawn", [&] { require_both_teams(table, map); });
+  if (const auto extra = table.find("extra")) map.extra_json = extra->json();
+  if (const auto islands = table.find("island")) {
+    map.islands = read_islands(*islands, limits, inspection ? &inspection->problems : nullptr);
+  }
+  for (std::size_t i = 0; i < spawns.size(); ++i) {
+    mendable(inspection, "spawn",
+             [&] { check_spawn(spawns[i], map.spawns[i].pose.position_m, map, inspection); });
+  }
+  return map;
+}
+
+}  // namespace broadside

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "broadside/commands.hpp"
+#include "server/battle/settings.hpp"
+#include "server/content/library.hpp"
+#include "server/content/scenarios/expectation.hpp"
+
+namespace broadside {
+
+struct Shot {
+  LaunchShell launch;
+  std::string place;  // "file:line", for a message about it.
+  std::optional<Expectation> expectation;
+};
+
+// Ships on set courses, and shells fired at set times.
+struct Scenario {
+  MatchSettings settings;
+  std::shared_ptr<const Catalog> catalog;
+  std::vector<SpawnShip> ships;  // In order of id, from 1.
+  std::vector<Shot> shots;       // In order of id, from 1: by time, then as in the file.
+};
+
+// Throws InputError.
+Scenario read_scenario_file(const std::filesystem::path& file, const ContentSource& source);
+
+}  // namespace broadside

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "armor_meshes/exact_mesh.hpp"
+#include "armor_meshes/triangle_mesh.hpp"
+#include "server/content/ships/ship_turrets.hpp"
+
+namespace broadside {
+
+// A ship's mesh by object. Compartments take theirs, then turrets, and what is left is the hull's
+// armor. The mesh must outlive it. It throws InputError.
+class MeshObjects {
+ public:
+  explicit MeshObjects(const TriangleMesh& mesh);
+
+  ExactMesh take_for_compartment(const TomlValue& name);
+
+  // Takes the object of the turret's name, and those that match its patterns.
+  void take_for_turret(std::span<const TurretObjects> turrets, std::size_t index);
+
+  bool is_compartment(const Face& face) const { return of_surface_[face.surface]->is_compartment; }
+  std::optional<std::size_t> turret_of(const Face& face) const {
+    return of_surface_[face.surface]->turret;
+  }
+
+  const TriangleMesh& mesh() const { return mesh_; }
+  Triangle triangle_of(const Face& face, std::uint32_t plate) const;
+
+  // The cure for a name that is wrong, from among the objects that nothing has taken.
+  std::string suggest_left(std::string_view name) const;
+
+ private:
+  struct Object {
+    std::vector<const Face*> faces;
+    bool is_compartment = false;
+    std::optional<std::size_t> turret;
+  };
+
+  const TriangleMesh& mesh_;
+  std::map<std::string_view, Object> by_name_;
+  std::vector<Object*> of_surface_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "armor_meshes/triangle_mesh.hpp"
+#include "ballistics/plate.hpp"
+#include "server/content/inspection.hpp"
+#include "server/content/toml/toml_table.hpp"
+
+namespace broadside {
+
+struct SourcedPlate {
+  Plate plate;
+  ThicknessSource source = ThicknessSource::none;
+};
+
+// The name of its material, or else of its object.
+const std::string& plate_name_of(const Surface& surface);
+
+// A ship file's [plates], and the rules that give each surface of its mesh a thickness.
+class PlateTable {
+ public:
+  explicit PlateTable(const TomlTable& ship);
+  explicit PlateTable(const std::filesystem::path& mesh_file);  // With no entries.
+
+  // By the first of these that fits: an entry for the material, an entry for the object, the
+  // mesh's own thickness, a name such as belt_307mm, the entry "*", the fallback. Throws InputError
+  // if none does.
+  SourcedPlate plate_of(const Surface& surface, std::optional<double> fallback_mm);
+
+  // Of those that plate_of has never used.
+  void warn_of_unused_entries(std::span<const Surface> surfaces, Problems& problems) const;
+
+  // Where a fault of a plate is reported: "file:line".
+  const std::string& place() const { return place_; }
+
+ private:
+  struct Entry {
+    Plate plate;
+    std::string place;
+    bool used = false;
+  };
+
+  const Plate* use_entry(std::string_view name);
+  std::optional<SourcedPlate> plate_from_mesh(const Surface& surface) const;
+  Plate checked(const Surface& surface, Plate plate) const;
+  [[noreturn]] void refuse(const Surface& surface, std::string_view problem) const;
+
+  std::string place_;
+  std::string_view where_;  // A missing thickness can be given.
+  std::map<std::string, Entry, std::less<>> entries_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,112 @@
+#include "server/content/ships/ship_file.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "ballistics/math.hpp"
+#include "common/text.hpp"
+#include "server/battle/commands/command_bounds.hpp"
+#include "server/content/ranges.hpp"
+#include "server/content/ships/ship_structure.hpp"
+
+namespace broadside {
+namespace {
+
+constexpr std::size_t battery_shells_max = 64;
+
+// The distance to the horizon grows as the root of the height. The factor puts a ship as tall as
+// the bundled ones among their ranges.
+double default_detection_m(const ShipClass& ship) {
+  constexpr double at_one_meter_m = 2000;
+  return std::round(at_one_meter_m *
+                    std::sqrt(std::clamp(armor_bounds(ship).max_m.y, 1.0, 1000.0)));
+}
+
+Handling read_handling(const TomlValue& value) {
+  const TomlTable table =
+      value.table({"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m",
+                   "rudder_shift_s", "turn_speed_loss_share", "heel_deg"});
+  Handling handling;
+  handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
+  table.read("astern_share", {0, 1}, handling.astern_share);
+  table.read("acceleration_mps2", {0.001, 1000}, handling.acceleration_mps2);
+  // Any tighter, and the ship would turn faster than a match allows.
+  const double radius_min_m = std::ceil(handling.speed_max_mps / radians(yaw_rate_max_dps));
+  table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
+             handling.turning_radius_m);
+  table.read("rudder_shift_s", {0.001, 3600}, handling.rudder_shift_s);
+  table.read("turn_speed_loss_share", {0, 0.9}, handling.turn_speed_loss_share);
+  table.read("heel_deg", {-45, 45}, handling.heel_deg);
+  return handling;
+}
+
+Dispersion read_dispersion(const TomlValue& value) {
+  const TomlTable table = value.table({"slope", "base_m", "taper_m", "vertical_ratio", "sigma"});
+  Dispersion dispersion;
+  table.read("slope", {0, 1}, dispersion.slope);
+  table.read("base_m", {0, 10'000}, dispersion.base_m);
+  table.read("taper_m", {0, position_max_m}, dispersion.taper_m);
+  table.read("sigma", {0.1, 100}, dispersion.sigma);
+  if (const auto ratios = table.find("vertical_ratio")) {
+    std::ranges::transform(ratios->list(3, 3), dispersion.vertical_ratio.begin(),
+                           [](const TomlValue& ratio) {
+                             return ratio.number({0, 10});
+                           });
+  }
+  return dispersion;
+}
+
+Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
+  const TomlTable table = entry.table({"shells", "reload_s", "range_max_m", "dispersion"});
+  Battery battery{std::string(entry.key())};
+  for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
+    battery.shell_types.push_back(find_shell(shell));
+  }
+  battery.reload_s = table.at("reload_s").number({0, 86'400});
+  battery.range_max_m = table.at("range_max_m").number({1, position_max_m});
+  if (const auto dispersion = table.find("dispersion")) {
+    battery.dispersion = read_dispersion(*dispersion);
+  }
+  return battery;
+}
+
+std::vector<TurretObjects> read_guns(const TomlTable& file, const ShellFinder& find_shell,
+                                     ShipClass& ship) {
+  std::vector<TomlValue> batteries;
+  if (const auto table = file.find("batteries")) batteries = table->entries();
+  for (const TomlValue& entry : batteries)
+    ship.batteries.push_back(read_battery(entry, find_shell));
+  std::vector<TurretObjects> turrets = read_turrets(file, ship);
+  for (std::uint32_t i = 0; i < batteries.size(); ++i) {
+    if (std::ranges::find(ship.turrets, i, &Turret::battery) != ship.turrets.end()) continue;
+    batteries[i].refuse(fmt::format("{} has no guns; add a [turrets.NAME] with battery = {}",
+                                    batteries[i].name(), in_quotes(batteries[i].key())));
+  }
+  return turrets;
+}
+
+}  // namespace
+
+ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
+                         const ShellFinder& find_shell, Inspection* inspection) {
+  const TomlTable table =
+      read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
+                       "compartments", "handling", "batteries", "turrets", "fire_duration_s",
+                       "displacement_t", "detection_m", "extra"});
+  ShipClass ship;
+  table.read("hit_points", hit_points_range, ship.hit_points);
+  if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
+  table.read("fire_duration_s", {0, 86'400}, ship.fire_duration_s);
+  table.read("displacement_t", {0.001, 1e9}, ship.displacement_t);
+  table.read("detection_m", {0, position_max_m}, ship.detection_m);
+  const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
+  if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
+  // Last, so that a typing error is reported at once.
+  read_ship_structure(table, turrets, limits, ship, inspection);
+  if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
+  return ship;
+}
+
+}  // namespace broadside

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+
+#include "armor_meshes/import/import_mesh.hpp"
+#include "server/battle/catalog/catalog.hpp"
+#include "server/content/inspection.hpp"
+#include "server/content/toml/toml_table.hpp"
+
+namespace broadside {
+
+// Gives the index in the catalog of the shell that a value names.
+using ShellFinder = std::function<std::uint32_t(const TomlValue&)>;
+
+// What a ship file says, all but the name. Throws InputError.
+ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
+                         const ShellFinder& find_shell, Inspection* inspection = nullptr);
+
+}  // namespace broadside

@@ -1,0 +1,238 @@
+#include "server/hit_feed/hit_feed.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "common/text.hpp"
+#include "server/wire/vectors.hpp"
+
+namespace broadside {
+namespace {
+
+std::string_view word_for(v1::ShellKind kind) {
+  switch (kind) {
+    case v1::SHELL_KIND_AP:
+      return "AP";
+    case v1::SHELL_KIND_HE:
+      return "HE";
+    case v1::SHELL_KIND_SAP:
+      return "SAP";
+    default:
+      return "shell";
+  }
+}
+
+std::string_view word_for(v1::PlateOutcome outcome) {
+  switch (outcome) {
+    case v1::PLATE_OUTCOME_PENETRATED:
+      return "through";
+    case v1::PLATE_OUTCOME_RICOCHET:
+      return "ricochet";
+    case v1::PLATE_OUTCOME_STOPPED:
+      return "stopped";
+    default:
+      return "hit";
+  }
+}
+
+std::string_view word_for(v1::EndReason reason) {
+  switch (reason) {
+    case v1::END_REASON_BURST:
+      return "burst";
+    case v1::END_REASON_SPLASH:
+      return "splash";
+    case v1::END_REASON_TERRAIN:
+      return "struck land";
+    case v1::END_REASON_EXPIRED:
+      return "expired";
+    default:
+      return "ended";
+  }
+}
+
+std::string_view word_for(v1::DamageClass damage_class) {
+  switch (damage_class) {
+    case v1::DAMAGE_CLASS_CITADEL:
+      return "citadel";
+    case v1::DAMAGE_CLASS_PENETRATION:
+      return "penetration";
+    case v1::DAMAGE_CLASS_OVERPENETRATION:
+      return "overpenetration";
+    default:
+      return "hit";
+  }
+}
+
+constexpr std::string_view into_water = "into the water";
+
+// The angle is left out where it cannot have mattered, which keeps a line of many plates short.
+std::string describe(const v1::PlateHit& hit) {
+  const bool with_ease = hit.outcome() == v1::PLATE_OUTCOME_PENETRATED &&
+                         hit.ricochet_chance() == 0 &&
+                         hit.effective_mm() < hit.penetration_mm() / 4;
+  const std::string angle = with_ease ? "" : fmt::format(" at {:.0f}°", hit.obliquity_deg());
+  return fmt::format("{} {:.4g} mm{} {}", printable(hit.plate()), hit.thickness_mm(), angle,
+                     word_for(hit.outcome()));
+}
+
+std::string describe(const v1::DamageDealt& damage) {
+  const bool sunk = damage.has_hit_points_left() && damage.hit_points_left() <= 0;
+  return fmt::format("{} in {}, {:.0f} damage{}", word_for(damage.damage_class()),
+                     printable(damage.compartment()), damage.amount(), sunk ? ", sunk" : "");
+}
+
+std::string describe(const v1::CompartmentChanged& changed) {
+  const std::string name = printable(changed.compartment());
+  switch (changed.change()) {
+    case v1::COMPARTMENT_CHANGE_FIRE_STARTED:
+      return name + " on fire";
+    case v1::COMPARTMENT_CHANGE_FLOODING_STARTED:
+      return name + " flooding";
+    case v1::COMPARTMENT_CHANGE_MODULE_DESTROYED:
+      return name + " destroyed";
+    default:
+      return name + " out of action";
+  }
+}
+
+std::string cause_of_loss(const v1::DamageDealt& damage) {
+  switch (damage.cause()) {
+    case v1::DAMAGE_CAUSE_FIRE:
+      return ": " + printable(damage.compartment()) + " burned";
+    case v1::DAMAGE_CAUSE_DETONATION:
+      return ": " + printable(damage.compartment()) + " blew up";
+    case v1::DAMAGE_CAUSE_RAMMING:
+      return " after the collision";
+    case v1::DAMAGE_CAUSE_DIRECTOR:
+      return " by the director's order";
+    default:
+      return "";
+  }
+}
+
+std::string describe_range(double range_m) {
+  return range_m < 999.5 ? fmt::format("{:.0f} m", range_m)
+                         : fmt::format("{:.1f} km", range_m / 1000);
+}
+
+void add_ending(v1::EndReason reason, std::vector<std::string>& steps) {
+  if (reason == v1::END_REASON_STOPPED) return;  // The last plate has said so.
+  if (reason == v1::END_REASON_SPLASH && !steps.empty() && steps.back() == into_water) {
+    steps.pop_back();
+  }
+  steps.emplace_back(word_for(reason));
+}
+
+}  // namespace
+
+void HitFeed::Story::reach(const v1::Vec3& point_m) {
+  if (!range_m) range_m = level_length(from_wire(point_m) - from_m);
+}
+
+HitFeed::Victim& HitFeed::Story::victim(std::uint32_t ship_id) {
+  const auto known = std::ranges::find(victims, ship_id, &Victim::ship_id);
+  return known != victims.end() ? *known : victims.emplace_back(Victim{ship_id, "no damage"});
+}
+
+HitFeed::HitFeed(const v1::Content& content, Misses misses) : misses_(misses) {
+  for (const v1::ShellType& type : content.shell_types()) {
+    shell_labels_[type.name()] =
+        fmt::format("{:.4g} mm {}", type.caliber_mm(), word_for(type.kind()));
+  }
+}
+
+void HitFeed::add(const v1::Event& event) {
+  if (event.has_ship_joined()) {
+    ship_names_[event.ship_joined().ship_id()] = printable(event.ship_joined().player_name());
+  } else if (event.has_shell_fired()) {
+    begin(event.shell_fired());
+  } else if (Story* const struck = find(event.plate_hit().shell_id())) {
+    struck->reach(event.plate_hit().point_m());
+    struck->steps.push_back(describe(event.plate_hit()));
+    struck->victim(event.plate_hit().ship_id());
+  } else if (Story* const wet = find(event.water_entered().shell_id())) {
+    wet->reach(event.water_entered().point_m());
+    wet->steps.emplace_back(into_water);
+  } else if (Story* const ended = find(event.shell_ended().shell_id())) {
+    ended->reach(event.shell_ended().point_m());
+    ended->ended_s = event.time_s();
+    add_ending(event.shell_ended().reason(), ended->steps);
+    ended_.push_back(event.shell_ended().shell_id());
+  } else if (Story* const telling = find(event.damage_dealt().shell_id())) {
+    telling->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
+  } else if (Story* const cause = find(event.compartment_changed().shell_id())) {
+    const v1::CompartmentChanged& changed = event.compartment_changed();
+    cause->victim(changed.ship_id()).aftermath += ", " + describe(changed);
+  } else if (event.has_ships_collided()) {
+    note_collision(event);
+  } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
+    note_other_damage(event);
+  }
+}
+
+std::vector<HitFeed::Line> HitFeed::take_lines() {
+  std::vector<Line> lines;
+  for (const std::uint32_t shell_id : ended_) {
+    const auto story = stories_.extract(shell_id);
+    if (story && (misses_ == Misses::tell || !story.mapped().victims.empty())) {
+      lines.push_back({story.mapped().ended_s, shell_id, tell(story.mapped())});
+    }
+  }
+  ended_.clear();
+  lines.insert(lines.end(), mishaps_.begin(), mishaps_.end());
+  mishaps_.clear();
+  std::ranges::stable_sort(lines, {}, &Line::time_s);
+  return lines;
+}
+
+// Fires burn in silence, unless one is the end of a ship.
+void HitFeed::note_other_damage(const v1::Event& event) {
+  const v1::DamageDealt& damage = event.damage_dealt();
+  if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
+  mishaps_.push_back(
+      {event.time_s(), 0, ship_name(damage.ship_id()) + " sinks" + cause_of_loss(damage)});
+}
+
+void HitFeed::note_collision(const v1::Event& event) {
+  const v1::ShipsCollided& collision = event.ships_collided();
+  const std::string what = collision.other_ship_id() == 0
+                               ? "runs aground"
+                               : "collides with " + ship_name(collision.other_ship_id());
+  mishaps_.push_back({event.time_s(), 0,
+                      fmt::format("{} {} at {:.0f} m/s", ship_name(collision.ship_id()), what,
+                                  collision.closing_speed_mps())});
+}
+
+void HitFeed::begin(const v1::ShellFired& fired) {
+  const auto label = shell_labels_.find(fired.shell_type());
+  stories_[fired.shell_id()] = {
+      .shell = label != shell_labels_.end() ? label->second : printable(fired.shell_type()),
+      .attacker_id = fired.ship_id(),
+      .from_m = from_wire(fired.from_m())};
+}
+
+// An event of another kind reads as shell 0, which no shell is.
+HitFeed::Story* HitFeed::find(std::uint32_t shell_id) {
+  const auto story = stories_.find(shell_id);
+  return story != stories_.end() ? &story->second : nullptr;
+}
+
+std::string HitFeed::ship_name(std::uint32_t ship_id) const {
+  const auto name = ship_names_.find(ship_id);
+  return name != ship_names_.end() && !name->second.empty() ? name->second
+                                                            : fmt::format("ship {}", ship_id);
+}
+
+std::string HitFeed::tell(const Story& story) const {
+  std::string text = fmt::format("{}, {}: {}", story.shell, describe_range(*story.range_m),
+                                 fmt::join(story.steps, ", "));
+  const std::string attacker = story.attacker_id != 0 ? ship_name(story.attacker_id) + " " : "";
+  for (const Victim& victim : story.victims) {
+    text += fmt::format(" | {}hit {}: {}{}", attacker, ship_name(victim.ship_id), victim.damage,
+                        victim.aftermath);
+  }
+  return text;
+}
+
+}  // namespace broadside

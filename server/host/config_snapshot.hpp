@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+
+#include "proto/messages.hpp"
+#include "server/host/queries/queries.hpp"
+#include "server/host/settings.hpp"
+
+namespace broadside {
+
+// One set of content, in each form in which it is needed. A match keeps the one that it began with.
+struct Stock {
+  Stock(std::shared_ptr<const Catalog> given, Executor& workers);
+
+  const std::shared_ptr<const Catalog> catalog;
+  const v1::Content content;
+  Queries queries;
+};
+
+// What a reload replaces.
+struct Edition {
+  Edition(HostSettings given, std::shared_ptr<const Catalog> catalog, Executor& workers);
+
+  const HostSettings settings;
+  const std::shared_ptr<Stock> stock;
+  const v1::Welcome welcome;
+};
+
+}  // namespace broadside

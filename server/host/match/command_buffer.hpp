@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "proto/messages.hpp"
+#include "server/base/match_state.hpp"
+#include "server/battle/battle.hpp"
+
+namespace broadside {
+
+// The commands for a match's next tick, and what is owed for each once it has run. Nothing changes
+// a battle but these.
+class Agenda {
+ public:
+  // What one order or directive came to: a refusal, a command, or neither.
+  struct Item {
+    v1::Refusal refusal = v1::REFUSAL_UNSPECIFIED;
+    std::optional<std::size_t> command;  // An index into `commands`.
+  };
+
+  // An order that is owed a result. A player's has one item.
+  struct Promise {
+    ClientId client_id = 0;
+    std::uint32_t order_id = 0;
+    bool is_batch = false;
+    std::vector<Item> items;
+
+    v1::OrderResult result(std::uint32_t tick, std::span<const Receipt> receipts) const;
+  };
+
+  // A ship that is owed a line in the roster.
+  struct Enlistment {
+    std::size_t command = 0;
+    RosterLine line;
+  };
+
+  Item add(Command command);
+  Item enlist(const SpawnShip& spawn, RosterLine line);
+  void promise(Promise promise) { promises_.push_back(std::move(promise)); }
+
+  std::span<const Command> commands() const { return commands_; }
+  std::span<const Promise> promises() const { return promises_; }
+  std::span<const Enlistment> enlistments() const { return enlistments_; }
+
+ private:
+  std::vector<Command> commands_;
+  std::vector<Promise> promises_;
+  std::vector<Enlistment> enlistments_;
+};
+
+}  // namespace broadside

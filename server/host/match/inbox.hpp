@@ -1,0 +1,123 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "proto/messages.hpp"
+#include "server/base/match_state.hpp"
+#include "server/host/session/match_channel.hpp"
+#include "server/host/session/rate_limit.hpp"
+#include "server/host/settings.hpp"
+
+namespace broadside {
+
+// A client that asks to be in a match.
+struct Guest {
+  ClientId client_id = 0;
+  std::shared_ptr<Tap> link;
+  Identity identity = no_identity;
+  std::string name;
+  std::string player_id;
+  v1::Role role = v1::ROLE_SPECTATOR;
+  Team team = no_team;                      // A player's wish, until the door has given it one.
+  std::optional<std::uint32_t> ship_class;  // A player's wish.
+  std::optional<v1::Resume> resume;
+  bool needs_content = false;  // The match's is not that of its welcome.
+};
+
+// One thing that a client has for a match.
+struct Letter {
+  struct Departure {};
+
+  ClientId client_id = 0;
+  std::shared_ptr<Link> link;
+  std::variant<Guest, v1::Order, v1::Note, Departure> content;
+};
+
+using Mail = std::deque<Letter>;  // In order of coming.
+
+// Where clients' threads meet a match's. All that waits here is bounded, and the lock is never held
+// for long, so no client can hold up a tick.
+class Door {
+ public:
+  // The plan and the clock must outlive it.
+  Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock);
+
+  // For clients. Each gives the refusal, if there is one. Only those who have entered and not left
+  // may submit or leave.
+  std::optional<v1::Refusal> enter(Guest guest);
+  std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
+  std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
+  void leave(ClientId client_id, bool for_good);
+
+  // For a player who asks for any match. One who has left this one wants another.
+  enum class Offer { nothing, free_seat, own_seat };
+
+  bool has_ended() const;
+  Offer offer_to(Identity player) const;
+  void write_attendance(v1::MatchInfo& info) const;
+
+  // For the match.
+  Mail collect();
+  void write_off(SeatCounts lost);
+  void end();  // From now on, only clients that resume get in.
+
+  // For good, with this for all who come. It gives up the last mail.
+  Mail shut(v1::Refusal refusal);
+
+  // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
+  void wait(std::function<void()> wake);
+  void knock();
+
+ private:
+  struct Visitor {
+    std::shared_ptr<Tap> link;  // Null once it has left.
+    Identity identity = no_identity;
+    v1::Role role = v1::ROLE_SPECTATOR;
+    Team team = no_team;
+
+    // Since the last collection.
+    std::uint32_t joins = 0;
+    std::uint32_t orders = 0;
+    std::uint32_t notes = 0;
+  };
+
+  struct Holder {
+    Team team = no_team;
+    bool has_left_for_good = false;
+    RateLimit returns;
+  };
+
+  std::optional<v1::Refusal> choose_team(Guest& player);
+  void seat_player(Identity player, Team team);
+  std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
+  void close_spectators(Identity player) const;
+  std::uint32_t free_seats(Team team) const;
+  std::uint32_t players_in(Team team) const;
+  void post(Letter letter);
+  void wake_up();
+
+  const MatchPlan& plan_;
+  const HostLimits limits_;
+  const Clock& clock_;
+
+  mutable std::mutex mutex_;
+  bool has_ended_ = false;
+  std::optional<v1::Refusal> shut_;
+  // One that has left keeps its place until the next collection, or coming and going could fill the
+  // mail without end.
+  std::map<ClientId, Visitor> visitors_;
+  std::map<Identity, Holder> seated_;  // All who have ever had a seat.
+  SeatCounts taken_{};                 // By them.
+  SeatCounts lost_{};
+  Mail mail_;
+  std::function<void()> wake_;
+};
+
+}  // namespace broadside

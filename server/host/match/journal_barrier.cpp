@@ -1,0 +1,121 @@
+#include "server/host/match/journal_barrier.hpp"
+
+#include <mutex>
+#include <utility>
+
+#include "server/journal/format/result_json.hpp"
+#include "server/journal/write/result_sender.hpp"
+
+namespace broadside {
+
+// Where the disk's thread, a timer and the match meet. It may outlive the match.
+class Scribe::Write {
+ public:
+  explicit Write(Executor& executor) : executor_(executor) {}
+
+  void wait(std::function<void()> wake) {
+    const std::scoped_lock lock(mutex_);
+    wake_ = std::move(wake);
+    if (is_done_) wake_up();
+  }
+
+  void finish() {
+    const std::scoped_lock lock(mutex_);
+    is_done_ = true;
+    wake_up();
+  }
+
+  void give_up() {
+    const std::scoped_lock lock(mutex_);
+    wake_up();
+  }
+
+  bool is_done() const {
+    const std::scoped_lock lock(mutex_);
+    return is_done_;
+  }
+
+ private:
+  void wake_up() {
+    if (wake_) executor_.run_at(Instant{}, std::exchange(wake_, nullptr));
+  }
+
+  Executor& executor_;
+  mutable std::mutex mutex_;
+  bool is_done_ = false;
+  std::function<void()> wake_;
+};
+
+Scribe::Scribe(MatchId match_id, const MatchPlan& plan, std::unique_ptr<Recorder> recorder,
+               const Environment& environment)
+    : match_id_(match_id),
+      plan_(plan),
+      recorder_(std::move(recorder)),
+      environment_(environment),
+      began_unix_s_(environment.clock.unix_s()) {}
+
+void Scribe::note_tick(std::span<const Command> commands, const Match& match) {
+  if (recorder_) recorder_->note_tick(commands, match);
+}
+
+bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Match& match) {
+  if (std::exchange(has_ended_, room.ending.has_value())) return false;
+  if (has_ended_ && environment_.journal == nullptr) report_result(room, match);
+  if (!recorder_) return false;
+  // Behind a disk that is stuck, even calls that say "done" would pile up without end. An ending
+  // waits all the same, since the disk may have room again.
+  const bool is_awaited = has_ended_ || is_recording();
+  Recorder::Done done;
+  if (is_awaited) done = [write = begin_write()] { write->finish(); };
+  recorder_->flush(news, room, match, std::move(done));
+  return has_ended_ || (is_awaited && !is_behind_ && is_recording());
+}
+
+void Scribe::report_result(const RoomState& room, const Match& match) const {
+  const std::string result =
+      result_json(match_id_, plan_, began_unix_s_, environment_.clock.unix_s(), room, match);
+  log_result(environment_.log, match_id_, result);
+  if (environment_.results == nullptr) return;
+  environment_.results->add(match_id_, result);
+  environment_.results->release(match_id_);
+}
+
+void Scribe::retry(const RoomState& room, const Match& match) {
+  if (recorder_) recorder_->retry(room, match);
+}
+
+bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
+  const bool must_wait = flush(news, room, match);
+  if (recorder_) recorder_->save(room, match, [] {});
+  return must_wait;
+}
+
+std::shared_ptr<Scribe::Write> Scribe::begin_write() {
+  is_behind_ = write_ && !write_->is_done();
+  return write_ = std::make_shared<Write>(environment_.executor);
+}
+
+void Scribe::wait(std::function<void()> wake) {
+  // The match may run on another thread, and end, as soon as it can be woken.
+  const Environment environment = environment_;
+  const std::shared_ptr<Write> write = write_;
+  const double wait_s = has_ended_ ? ending_patience_s : patience_s;
+  write->wait(std::move(wake));
+  // At a round time, so that one waking of a thread serves many matches.
+  using Round = std::chrono::duration<std::int64_t, std::centi>;
+  const auto limit = std::chrono::floor<Round>(environment.clock.now() + from_seconds(wait_s));
+  environment.executor.run_at(limit, [write] { write->give_up(); });
+}
+
+void Scribe::note_sending() {
+  constexpr std::chrono::seconds warning_interval{10};
+  if (!is_recording() || !write_ || write_->is_done()) return;
+  environment_.meter.count(Counter::journal_stalls, 1);
+  const Instant now = environment_.clock.now();
+  if (now < next_warning_) return;
+  next_warning_ = now + warning_interval;
+  environment_.log.write(LogLevel::warning, {match_id_},
+                         "the disk is too slow, and the match goes on ahead of its recording");
+}
+
+}  // namespace broadside

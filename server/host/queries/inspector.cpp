@@ -1,0 +1,136 @@
+#include "server/host/queries/inspector.hpp"
+
+#include <variant>
+
+#include "broadside/input_error.hpp"
+#include "common/text.hpp"
+#include "server/analysis/explain_shot.hpp"
+#include "server/analysis/painting.hpp"
+#include "server/wire/client_input.hpp"
+#include "server/wire/events.hpp"
+#include "server/wire/vectors.hpp"
+
+namespace broadside {
+namespace {
+
+// It bounds the time for which one query keeps the others waiting.
+constexpr std::uint32_t cells_per_page = 800;
+
+// No point of a ship is farther than this from the middle of its armor.
+constexpr double ship_reach_m = 1000;
+
+std::variant<Engagement, v1::Refusal> engagement_of(const v1::Engagement& asked,
+                                                    const std::shared_ptr<const Catalog>& catalog,
+                                                    const Rules& usual) {
+  const bool is_usual = asked.rules().empty() || lowered(asked.rules()) == usual.ruleset->name;
+  const std::optional<Rules> rules = is_usual ? usual : rules_named(asked.rules());
+  if (!rules) return v1::REFUSAL_UNKNOWN_RULES;
+  const auto ship = index_named(catalog->ship_classes, asked.ship_class());
+  if (!ship) return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
+  const auto shell = index_named(catalog->shell_types, asked.shell_type());
+  if (!shell || !catalog->shell_types[*shell].has_figures_for(rules->ruleset->name)) {
+    return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+  }
+  if (asked.range_m() < 1 || asked.range_m() > position_max_m ||
+      std::abs(asked.angle_deg()) > 180) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  return Engagement{{.rules = *rules}, catalog, *shell, *ship};
+}
+
+bool aim(Engagement& engagement, const v1::Vec3& point_m) {
+  engagement.aim_in_ship_m = from_wire(point_m);
+  return length(engagement.aim_in_ship_m - armor_bounds(engagement.ship()).center_m()) <=
+         ship_reach_m;
+}
+
+void answer(const v1::ShotQuery& query, Engagement engagement, v1::Answer& out) {
+  if (!aim(engagement, query.ship_aim_m())) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  const double angle_deg = query.engagement().angle_deg();
+  const ShotExplanation shot = explain_shot(engagement, query.engagement().range_m(), angle_deg);
+
+  v1::ShotAnswer& told = *out.mutable_shot();
+  write(shot.target.pose.position_m, told.mutable_target()->mutable_position_m());
+  told.mutable_target()->set_yaw_deg(Engagement::yaw_deg(angle_deg));
+  told.set_elevation_deg(shot.arc.elevation_deg);
+  told.set_shell_flight_s(shot.arc.time_s);
+  told.set_fall_deg(shot.arc.fall_deg);
+  told.set_arrival_speed_mps(shot.arc.speed_mps);
+  const Match match(engagement.settings, engagement.catalog);
+  for (const ShotStep& step : shot.steps) {
+    v1::ShotStep& step_out = *told.add_steps();
+    *step_out.mutable_event() = to_wire(step.event, match);
+    step_out.set_why(step.why);
+  }
+  const auto add_aftermath = [&](const auto& what) {
+    const Event& last = shot.steps.back().event;
+    *told.add_steps()->mutable_event() = to_wire({last.tick, last.time_s, what}, match);
+  };
+  for (const CompartmentChanged& changed : shot.changes) add_aftermath(changed);
+  if (shot.detonation_damage > 0) {
+    add_aftermath(DamageDealt{.ship_id = 1,  // The target is the only ship.
+                              .amount = shot.detonation_damage,
+                              .hit_points_left = 0,
+                              .cause = DamageCause::detonation});
+  }
+}
+
+void answer(const v1::PlateQuery& query, Engagement engagement, v1::Answer& out) {
+  if (!aim(engagement, query.ship_aim_m())) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  std::optional<PlateHit> hit = strike_triangle(engagement, query.engagement().range_m(),
+                                                query.engagement().angle_deg(), query.triangle());
+  if (!hit) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  PlateVerdict& verdict = hit->verdict;
+  v1::PlateAnswer& told = *out.mutable_plate();
+  told.set_obliquity_deg(verdict.obliquity_deg);
+  told.set_effective_mm(verdict.effective_mm);
+  told.set_penetration_mm(verdict.penetration_mm);
+  told.set_ricochet_chance(verdict.ricochet_chance);
+  static_assert(static_cast<int>(PlateOutcome::stopped) + 1 == v1::PLATE_OUTCOME_STOPPED);
+  told.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
+  // No shell was fired, so the reason must not say that one escaped a ricochet.
+  if (verdict.outcome != PlateOutcome::ricochet) verdict.ricochet_chance = 0;
+  told.set_why(explain_verdict(engagement.shell(), *hit));
+}
+
+void answer(const v1::PaintQuery& query, Engagement engagement, v1::Answer& out) {
+  const Painting painting(std::move(engagement), query.engagement().range_m(),
+                          query.engagement().angle_deg());
+  const Painting::Grid& grid = painting.grid();
+  if (query.first_cell() >= grid.cells()) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
+  v1::PaintAnswer& told = *out.mutable_paint();
+  write(grid.corner_m, told.mutable_ship_corner_m());
+  write(grid.column_m, told.mutable_ship_column_m());
+  write(grid.row_m, told.mutable_ship_row_m());
+  told.set_columns(grid.columns);
+  told.set_rows(grid.rows);
+  static_assert(static_cast<int>(ShotOutcome::miss) + 1 == v1::SHOT_OUTCOME_MISS);
+  const std::uint32_t count = std::min(cells_per_page, grid.cells() - query.first_cell());
+  for (const ShotOutcome outcome : painting.paint(query.first_cell(), count)) {
+    told.add_outcomes(static_cast<v1::ShotOutcome>(static_cast<int>(outcome) + 1));
+  }
+}
+
+}  // namespace
+
+v1::Answer inspect(const v1::Query& query, const std::shared_ptr<const Catalog>& catalog,
+                   const Rules& usual) {
+  v1::Answer out;
+  const auto answer_one = [&](const auto& asked) {
+    auto engagement = engagement_of(asked.engagement(), catalog, usual);
+    if (const auto* const refusal = std::get_if<v1::Refusal>(&engagement)) {
+      return out.set_refusal(*refusal);
+    }
+    answer(asked, std::get<Engagement>(std::move(engagement)), out);
+  };
+  try {
+    if (query.has_shot()) answer_one(query.shot());
+    if (query.has_plate()) answer_one(query.plate());
+    if (query.has_paint()) answer_one(query.paint());
+  } catch (const InputError&) {
+    out.set_refusal(v1::REFUSAL_OUT_OF_RANGE);
+  }
+  return out;
+}
+
+}  // namespace broadside

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <memory>
+
+#include "proto/messages.hpp"
+#include "server/battle/catalog/catalog.hpp"
+#include "server/battle/settings.hpp"
+
+namespace broadside {
+
+inline bool is_inspection(const v1::Query& query) {
+  return query.has_shot() || query.has_plate() || query.has_paint();
+}
+
+// Answers one of those with the code of `broadside shot`. Its numbers must be finite. `usual` holds
+// unless it names another ruleset.
+v1::Answer inspect(const v1::Query& query, const std::shared_ptr<const Catalog>& catalog,
+                   const Rules& usual);
+
+}  // namespace broadside

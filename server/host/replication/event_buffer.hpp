@@ -1,0 +1,39 @@
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "server/base/match_state.hpp"
+#include "server/battle/vision/event_cursor.hpp"
+#include "server/host/replication/audience.hpp"
+
+namespace broadside {
+
+// A match's events on their way to being told: those since the last flush, and the launch of each
+// shell that is still in flight, whose knots would be dear to work out again for each newcomer.
+class Chronicle {
+ public:
+  explicit Chronicle(const Match& match);
+
+  // The report must last until all of its events are encoded, which may take several calls.
+  void add_tick(const TickReport& report) { pending_ = EventCursor(report); }
+  bool has_pending() const { return !pending_.is_at_end(); }
+  void encode_pending(std::size_t count_max, const Match& match);
+
+  void add_joining(ShipId ship_id, const RosterLine& line, const Match& match);
+  void add_ending(const Ending& ending, const Match& match);
+
+  std::span<const Notice> news() const { return news_; }
+  void forget_news() { news_.clear(); }
+
+  // The past events that still matter.
+  std::vector<Notice> recap(const RoomState& state, const Match& match) const;
+
+ private:
+  std::vector<Notice> news_;
+  std::multimap<ShellId, Notice> launches_;  // A shell that is seen in flight has several.
+  EventCursor pending_;
+};
+
+}  // namespace broadside

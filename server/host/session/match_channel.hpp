@@ -1,0 +1,56 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "proto/messages.hpp"
+#include "server/base/transport.hpp"
+
+namespace broadside {
+
+// One match's way to one client. Once it is shut, nothing more of that match gets through, though
+// the match learns only at its next tick that the client has left.
+class Tap final : public Link {
+ public:
+  using Dismiss = std::function<void(v1::CloseReason, const std::string& detail)>;
+
+  // `dismiss` is called on any thread, but never once the tap is shut.
+  Tap(std::shared_ptr<Link> link, Dismiss dismiss)
+      : link_(std::move(link)), dismiss_(std::move(dismiss)) {}
+
+  void send(std::string_view frames, std::string_view snapshot) override {
+    const std::scoped_lock lock(mutex_);
+    if (link_) link_->send(frames, snapshot);
+  }
+
+  void send_burst(std::string_view frames, std::string_view snapshot,
+                  std::size_t backlog_bytes_max) override {
+    const std::scoped_lock lock(mutex_);
+    if (link_) link_->send_burst(frames, snapshot, backlog_bytes_max);
+  }
+
+  void close(std::string_view last_frame) override {
+    const std::scoped_lock lock(mutex_);
+    if (link_) link_->close(last_frame);
+  }
+
+  // Closes the client's connection, and tells it why.
+  void dismiss(v1::CloseReason reason, const std::string& detail) {
+    const std::scoped_lock lock(mutex_);
+    if (link_) dismiss_(reason, detail);
+  }
+
+  void shut() {
+    const std::scoped_lock lock(mutex_);
+    link_.reset();
+  }
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<Link> link_;
+  const Dismiss dismiss_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+
+#include "server/host/lobby/lobby.hpp"
+#include "server/host/session/rate_limit.hpp"
+
+namespace broadside {
+
+// One connection's side of the protocol, from its hello to its closing.
+class Session final : public Inlet, public std::enable_shared_from_this<Session> {
+ public:
+  // What all sessions share. It must outlive them.
+  struct Context {
+    Lobby& lobby;
+    Environment environment;
+    std::atomic<std::size_t> clients = 0;
+  };
+
+  Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context);
+  ~Session() override;
+
+  std::size_t message_bytes_max() const override;
+  void receive(std::string_view bytes) override;
+  void keep_alive() override;
+  void hang_up(Hangup cause) override;
+  void disconnect() override;
+
+  // Closes the client whenever it has been silent for too long. Call it once, first.
+  void watch_silence();
+
+ private:
+  void greet(const v1::Hello& hello);
+  void list(const v1::ListMatches& request);
+  void create(const v1::CreateMatch& request);
+  void join(const v1::Join& request);
+  void leave();
+  void submit(v1::Order order);
+  void submit(v1::Note note);
+  void answer(const v1::Ping& ping);
+  void answer(const v1::Query& query);
+
+  HostLimits limits() const { return context_.lobby.limits(); }
+  Instant now() const { return context_.environment.clock.now(); }
+  std::shared_ptr<Room> running_room() const;
+  void quit_room(bool for_good);
+  void send(const v1::ServerMessage& message);
+  void close(v1::CloseReason reason, const std::string& detail);
+
+  Context& context_;
+  const ClientId client_id_;
+  const std::shared_ptr<Link> link_;
+  const bool is_loopback_;
+  Credentials credentials_;
+  std::weak_ptr<Stock> welcomed_with_;
+
+  std::weak_ptr<Room> room_;
+  std::shared_ptr<Tap> tap_;
+  bool has_directed_ = false;  // It stays set: a batch may be on its way when the match ends.
+  RateLimit message_rate_;
+  RateLimit query_rate_;
+  RateLimit resume_rate_;
+  std::atomic<Instant> heard_;
+  std::atomic<bool> greeted_ = false;
+  std::atomic<bool> closed_ = false;
+};
+
+}  // namespace broadside

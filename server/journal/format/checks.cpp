@@ -1,0 +1,188 @@
+#include "server/journal/format/checks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "common/text.hpp"
+#include "server/journal/format/malformed.hpp"
+
+namespace broadside {
+namespace {
+
+// Beyond all that a match can come to in its longest life, and far short of any overflow.
+constexpr double distance_max_m = 1e12;
+constexpr double angle_max_rad = 1e10;
+constexpr double amount_max = 1e30;
+constexpr double wait_max_s = 1e6;
+constexpr std::uint32_t tick_max = 1U << 31;
+
+bool are_within(double max, std::initializer_list<double> values) {
+  return std::ranges::all_of(values, [max](double value) { return std::abs(value) <= max; });
+}
+
+bool is_near(Vec3 vector, double max) { return are_within(max, {vector.x, vector.y, vector.z}); }
+
+bool is_sound(const Pose& pose) {
+  return is_near(pose.position_m, distance_max_m) &&
+         are_within(angle_max_rad, {pose.yaw_rad, pose.pitch_rad, pose.roll_rad});
+}
+
+bool is_sound(const Command& command) { return field_out_of_bounds(command) == nullptr; }
+
+bool is_sound(const FlightState& flight) {
+  return is_near(flight.position_m, distance_max_m) && is_near(flight.velocity_mps, 1e6);
+}
+
+class StateCheck {
+ public:
+  StateCheck(const MatchState& state, const MatchSettings& settings, const Catalog& catalog)
+      : state_(state),
+        settings_(settings),
+        catalog_(catalog),
+        now_s_(settings.time_s(state.tick)) {}
+
+  void check(const Ship& ship) const {
+    require(ship.ship_class < catalog_.ship_classes.size(), "a ship's class");
+    require(ship.team <= team_count, "a ship's team");
+    check_parts(ship, catalog_.ship_classes[ship.ship_class]);
+    check_motion(ship);
+    require(ship.exposure.visibility <= Visibility::hidden &&
+                are_within(amount_max, {ship.exposure.struck_until_s, ship.exposure.flash_until_s,
+                                        ship.score.damage_dealt, ship.flooded_share}) &&
+                is_within(ship.exposure.flash_m, 0, position_max_m),
+            "a ship's condition");
+    for (const CompartmentState& compartment : ship.compartments) check(compartment);
+    for (const TurretState& turret : ship.turrets) {
+      require(are_within(angle_max_rad, {turret.turn_rad, turret.last_turn_rad}),
+              "a turret's turn");
+    }
+    for (const std::optional<Vec3>& point_m : ship.aim_points_m) {
+      require(is_near(point_m.value_or(Vec3{}), position_max_m), "an aim point");
+    }
+  }
+
+  void check(const Shell& shell) const {
+    require(
+        shell.shell_type < catalog_.shell_types.size() &&
+            catalog_.shell_types[shell.shell_type].has_figures_for(settings_.rules.ruleset->name),
+        "a shell's type");
+    require(is_ship_or_none(shell.owner_id), "a shell's ship");
+    require(shell.medium <= Medium::unknown && is_sound(shell.launch) &&
+                is_sound(shell.leg.start) && is_sound(shell.leg.end),
+            "a shell's flight");
+    const Leg& leg = shell.leg;
+    const double earliest_end_s = shell.medium == Medium::water ? leg.start_s : now_s_ - 1e-6;
+    require(is_within(shell.launched_s, 0, now_s_ + 1e-6) &&
+                is_within(leg.start_s, 0, now_s_ + 1e-6) &&
+                is_within(leg.end_s, std::max(leg.start_s, earliest_end_s), now_s_ + 100) &&
+                is_within(shell.deadline_s, now_s_ - 1, now_s_ + wait_max_s),
+            "a shell's time");
+    for (const Entry& entry : shell.entries) {
+      require(entry.ship_id != no_ship && is_ship_or_none(entry.ship_id), "a shell's victim");
+      const ShipClass& victim = catalog_.ship_classes[state_.ships[entry.ship_id - 1].ship_class];
+      require(!entry.compartment || *entry.compartment < victim.compartments.size(),
+              "a shell's compartment");
+    }
+  }
+
+ private:
+  bool is_ship_or_none(ShipId id) const { return id <= state_.ships.size(); }
+
+  static void check_parts(const Ship& ship, const ShipClass& ship_class) {
+    const auto fit = [&](const auto& states, const auto& parts) {
+      return states.size() == (ship.removed ? 0 : parts.size());
+    };
+    require(fit(ship.compartments, ship_class.compartments) &&
+                fit(ship.turrets, ship_class.turrets) &&
+                fit(ship.aim_points_m, ship_class.batteries) && (ship.sunk || !ship.removed),
+            "the number of a ship's parts");
+    require(ship.hit_points.has_value() == (ship_class.hit_points && !ship.removed) &&
+                is_within(ship.hit_points.value_or(0), 0, ship_class.hit_points.value_or(0)),
+            "a ship's health");
+  }
+
+  static void check_motion(const Ship& ship) {
+    require(
+        is_sound(ship.pose) && is_sound(SpawnShip{.drift = ship.drift}) &&
+            are_within(1, {ship.throttle, ship.rudder}) && are_within(2, {ship.rudder_position}) &&
+            are_within(angle_max_rad, {ship.heel_rad, ship.list_goal_rad, ship.list_rad}) &&
+            are_within(1e6, {ship.speed_mps, ship.sway_mps, ship.yaw_rate_rad_per_s}) &&
+            is_near(ship.velocity_mps, 1e9) &&
+            is_sound(TuneShip{.speed_scale = ship.speed_scale, .reload_scale = ship.reload_scale}),
+        "a ship's motion");
+  }
+
+  void check(const CompartmentState& state) const {
+    const Fire fire = state.fire.value_or(Fire{});
+    require(state.module <= ModuleState::destroyed && is_ship_or_none(fire.attacker_id) &&
+                are_within(amount_max, {state.damage, state.module_harm, state.disabled_until_s,
+                                        state.heat, state.water, state.inflow_m3_per_s,
+                                        state.holes_x_m, fire.billed_to_s, fire.ends_s}),
+            "a compartment's state");
+  }
+
+  const MatchState& state_;
+  const MatchSettings& settings_;
+  const Catalog& catalog_;
+  double now_s_;
+};
+
+}  // namespace
+
+void check_header(const RecordingHeader& header) {
+  const MatchPlan& plan = header.plan;
+  const ContentHashes& content = header.content;
+  require(is_within(plan.battle.tick_hz, tick_hz_min, tick_hz_max) &&
+              is_within(plan.battle.time_scale, time_scale_min, time_scale_max) &&
+              is_within(plan.flush_hz, 1e-3, tick_hz_max),
+          "the match's pace");
+  require(is_within(plan.duration_s, 0, 1e9) && is_within(plan.abandoned_after_s, 0, 1e9),
+          "the match's duration");
+  require(!plan.battle.map || *plan.battle.map < content.maps.size(), "the match's map");
+  const auto is_class = [&](std::uint32_t index) { return index < content.ships.size(); };
+  require(plan.seats == 0 || (plan.seats <= 10'000 && !plan.ships.empty() &&
+                              std::ranges::all_of(plan.ships, is_class)),
+          "the match's seating");
+  // It becomes part of a path.
+  require(content.whole.size() == 32 &&
+              content.whole.find_first_not_of("0123456789abcdef") == std::string::npos,
+          "the content's hash");
+}
+
+void check_command(const Command& command) { require(is_sound(command), "a command"); }
+
+void check_room_change(const RoomChange& change, const RecordingHeader& header) {
+  for (const auto& [index, seat] : change.seats.items) {
+    require(seat.id != no_seat && seat.team != no_team && seat.team <= team_count &&
+                seat.ship_class < header.content.ships.size(),
+            "a seat");
+  }
+  for (const auto& [index, line] : change.roster.items) {
+    require(printable(line.player_name) == line.player_name &&
+                printable(line.player_id) == line.player_id,
+            "a player's name");
+  }
+  require(!change.ending || change.ending->winner <= team_count, "the winner");
+}
+
+void check_room(const RoomState& room, const MatchState& state) {
+  require(room.roster.size() == state.ships.size(), "the length of the roster");
+  SeatId last_id = no_seat;
+  for (const Seat& seat : room.seats) {
+    require(seat.id == ++last_id && seat.ship_id != no_ship && seat.ship_id <= state.ships.size(),
+            "a seat");
+  }
+}
+
+void check_state(const MatchState& state, const MatchSettings& settings, const Catalog& catalog) {
+  require(state.tick <= tick_max, "a checkpoint's tick");
+  const StateCheck check(state, settings, catalog);
+  ShipId id = no_ship;
+  for (const Ship& ship : state.ships) {
+    require(ship.id == ++id, "a ship's id");
+    check.check(ship);
+  }
+  for (const Shell& shell : state.shells) check.check(shell);
+}
+
+}  // namespace broadside

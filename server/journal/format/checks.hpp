@@ -1,0 +1,23 @@
+#pragma once
+
+#include "server/battle/catalog/catalog.hpp"
+#include "server/battle/state.hpp"
+#include "server/journal/format/header.hpp"
+#include "server/journal/format/match_state_delta.hpp"
+
+// A checksum shows only that nothing has changed since it was made. These see to it that what is
+// read can be simulated without harm, and throw Malformed if not.
+namespace broadside {
+
+void check_header(const RecordingHeader& header);
+void check_command(const Command& command);
+void check_room_change(const RoomChange& change, const RecordingHeader& header);
+void check_room(const RoomState& room, const MatchState& state);
+void check_state(const MatchState& state, const MatchSettings& settings, const Catalog& catalog);
+
+// The first two are for triangles that are about to be built into a mesh, or a map's islands.
+void check_mesh(std::span<const Triangle> triangles);
+void check_land(std::span<const std::vector<Triangle>> islands);
+void check_catalog(const Catalog& catalog);
+
+}  // namespace broadside

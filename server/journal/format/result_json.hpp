@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "server/base/match_plan.hpp"
+#include "server/base/match_state.hpp"
+#include "server/battle/battle.hpp"
+
+namespace broadside {
+
+// One line, as docs/recordings.md describes it. The room must have an ending.
+std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
+                        const RoomState& room, const Match& match);
+
+void log_result(Log& log, MatchId id, const std::string& result);
+
+}  // namespace broadside

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+
+#include "server/base/match_plan.hpp"
+#include "server/battle/battle.hpp"
+
+// The parts of a recording that are messages of the wire, as their bytes.
+namespace broadside {
+
+std::string encode_content(const Catalog& catalog);
+std::string encode_settings(const MatchPlan& plan, const Catalog& catalog);
+std::string encode_snapshot(const Match& match);  // As spectators get it.
+std::string encode_event(const Event& event, const Match& match);
+
+struct EventLabel {
+  std::uint32_t tick = 0;
+  bool is_from_battle = false;  // The host itself tells who has joined, and of the ending.
+};
+
+// Each throws Malformed if the bytes are not a v1::Event.
+EventLabel label_event(const std::string& bytes);
+std::string stored_event_json(const std::string& bytes);
+
+}  // namespace broadside

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/base/environment.hpp"
+#include "server/journal/disk/disk.hpp"
+
+// The results of finished matches, each one JSON object on one line, with no newline. These read
+// the disk, so they may wait, and may throw DiskError.
+namespace broadside {
+
+// Up to `count` of them, from the highest match id down, or from the highest below `before`.
+std::vector<std::string> latest_results(Disk& disk, std::size_t count,
+                                        std::optional<MatchId> before = {});
+
+std::optional<std::string> find_result(Disk& disk, MatchId id);
+
+}  // namespace broadside

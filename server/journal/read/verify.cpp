@@ -1,0 +1,173 @@
+#include "server/journal/read/verify.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include <fmt/core.h>
+
+#include "common/text.hpp"
+#include "server/battle/saved_state.hpp"
+#include "server/battle/vision/event_cursor.hpp"
+#include "server/journal/format/checks.hpp"
+#include "server/journal/format/content_file.hpp"
+#include "server/journal/format/digest.hpp"
+#include "server/journal/format/malformed.hpp"
+#include "server/journal/format/wire_messages.hpp"
+#include "server/journal/read/rebuild.hpp"
+
+namespace broadside {
+namespace {
+
+using Lines = std::vector<std::string>;
+
+template <class Piece>
+std::vector<Piece> pick(const std::vector<NamedHash>& wanted, const std::vector<Piece>& available,
+                        const char* kind, Lines& lines) {
+  std::vector<Piece> picked;
+  for (const NamedHash& piece : wanted) {
+    const auto found = std::ranges::find(available, piece.name, &Piece::name);
+    if (found != available.end()) {
+      picked.push_back(*found);
+    } else {
+      lines.push_back(fmt::format("the {} {} is missing", kind, in_quotes(piece.name)));
+    }
+  }
+  return picked;
+}
+
+void compare(const std::vector<NamedHash>& wanted, const std::vector<NamedHash>& picked,
+             const char* kind, Lines& lines) {
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (wanted[i] == picked[i]) continue;
+    lines.push_back(fmt::format("the {} {} differs", kind, in_quotes(wanted[i].name)));
+  }
+}
+
+// A shell that the recording does not know gets an index past the end, and so its ship differs.
+void renumber_shells(ShipClass& ship, const Catalog& from, const std::vector<NamedHash>& to) {
+  for (Battery& battery : ship.batteries) {
+    for (std::uint32_t& index : battery.shell_types) {
+      const auto found = std::ranges::find(to, from.shell_types[index].name, &NamedHash::name);
+      index = static_cast<std::uint32_t>(found - to.begin());
+    }
+  }
+}
+
+class Comparison {
+ public:
+  Comparison(const RecordingHeader& header, const std::shared_ptr<const Catalog>& catalog)
+      : verdict{.server_version = header.server_version},
+        catalog_(catalog),
+        match_(plan_of(header, *catalog).battle, catalog) {}
+
+  // A digest that differs waits for its flush, whose events may show an earlier difference.
+  void operator()(const RecordedTick& tick) {
+    if (first_) return;
+    for (EventCursor cursor(match_.step(tick.commands)); !cursor.is_at_end();) {
+      const Event& event = cursor.next().event;
+      events_.push_back({tick.tick, encode_event(event, match_), event.known_to});
+    }
+    if (digest_state(match_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
+  }
+
+  void operator()(const RecordedFlush& flush) {
+    if (!flush.restarted_by.empty()) verdict.server_version = flush.restarted_by;
+    compare_events(flush.news);
+    if (!first_ && !flush.checkpoint.empty() &&
+        hash_state(restore_state(flush.checkpoint)) != hash_state(match_.state())) {
+      first_ = {std::max(flush.tick, 1U) - 1, "the checkpoint that follows it differs"};
+    }
+    conclude();
+  }
+
+  // The flush's events came of ticks that are missing, so there is nothing to compare them with.
+  void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
+    if (first_) return conclude();
+    MatchState state = restore_state(flush.checkpoint);
+    require(state.tick == flush.tick, "a checkpoint's tick");
+    check_state(state, match_.settings(), *catalog_);
+    match_ = Match(match_.settings(), catalog_, std::move(state));
+    events_.clear();
+    verdict.gaps.push_back(gap);
+    missing_ticks_ += gap.end_tick - gap.first_tick;
+  }
+
+  void conclude() {
+    const std::uint32_t end_tick = first_ ? first_->first : match_.state().tick;
+    verdict.ticks = end_tick - std::min(end_tick, missing_ticks_);
+    if (first_) verdict.difference = fmt::format("at tick {}, {}", first_->first, first_->second);
+  }
+
+  Verdict verdict;
+
+ private:
+  struct Simulated {
+    std::uint32_t tick;
+    std::string bytes;
+    Teams known_to;
+  };
+
+  void compare_events(std::span<const Notice> news) {
+    for (const Notice& notice : news) {
+      const EventLabel label = label_event(*notice.bytes);
+      if (label.is_from_battle) {
+        if (events_.empty()) return note(label.tick, "a recorded event does not happen");
+        const Simulated& event = events_.front();
+        if (event.bytes != *notice.bytes || event.known_to != notice.known_to) {
+          return note(std::min(label.tick, event.tick), "an event differs");
+        }
+        events_.pop_front();
+      }
+      if (!notice.is_redacted) ++verdict.events;
+    }
+    if (!events_.empty()) note(events_.front().tick, "an event happens that is not recorded");
+  }
+
+  void note(std::uint32_t tick, const char* what) {
+    if (!first_ || tick < first_->first) first_ = {tick, what};
+  }
+
+  std::shared_ptr<const Catalog> catalog_;
+  Match match_;
+  std::uint32_t missing_ticks_ = 0;
+  std::deque<Simulated> events_;                                // Those since the last flush.
+  std::optional<std::pair<std::uint32_t, const char*>> first_;  // The tick, and the difference.
+};
+
+}  // namespace
+
+std::variant<Catalog, Lines> pick_content(const ContentHashes& wanted, const Catalog& available) {
+  Lines lines;
+  Catalog picked{pick(wanted.ships, available.ship_classes, "ship", lines),
+                 pick(wanted.shells, available.shell_types, "shell", lines),
+                 pick(wanted.maps, available.maps, "map", lines)};
+  if (!lines.empty()) return lines;
+  for (ShipClass& ship : picked.ship_classes) renumber_shells(ship, available, wanted.shells);
+  const ContentHashes hashes = hash_catalog(picked);
+  compare(wanted.ships, hashes.ships, "ship", lines);
+  compare(wanted.shells, hashes.shells, "shell", lines);
+  compare(wanted.maps, hashes.maps, "map", lines);
+  if (!lines.empty()) return lines;
+  return picked;
+}
+
+Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Catalog>& catalog) {
+  try {
+    Comparison comparison(reader.header(), catalog);
+    while (!comparison.verdict.difference) {
+      const std::optional<RecordingEntry> entry = reader.next();
+      if (!entry) break;
+      if (const std::optional<RecordingGap> gap = reader.gap()) {
+        comparison.start_after(*gap, std::get<RecordedFlush>(*entry));
+      } else {
+        std::visit(comparison, *entry);
+      }
+    }
+    comparison.conclude();
+    return comparison.verdict;
+  } catch (const Malformed& error) {
+    reader.refuse(error.what());
+  }
+}
+
+}  // namespace broadside

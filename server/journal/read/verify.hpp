@@ -1,0 +1,32 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "server/battle/catalog/catalog.hpp"
+#include "server/journal/read/reader.hpp"
+
+namespace broadside {
+
+// The recording's catalog, picked by name out of another; or else a line for each ship, shell and
+// map that is missing there or differs.
+std::variant<Catalog, std::vector<std::string>> pick_content(const ContentHashes& wanted,
+                                                             const Catalog& available);
+
+struct Verdict {
+  std::uint32_t ticks = 0;  // Those that agree.
+  std::uint64_t events = 0;
+  std::optional<std::string> difference;  // The first.
+  std::vector<RecordingGap> gaps;
+  std::string server_version;  // That wrote the last part to be compared.
+};
+
+// Simulates a recording again from its start, and from the checkpoint after each gap, and compares
+// digests, events and checkpoints. The catalog must be the one that its header names. Throws what
+// the reader does.
+Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Catalog>& catalog);
+
+}  // namespace broadside

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <string>
+
+#include "server/journal/context.hpp"
+#include "server/journal/write/ended_keys.hpp"
+
+namespace broadside {
+
+// What becomes of recordings once they are written: results, compression and retention. Any thread
+// may call it, and the work is done among the chores. Each step can be done again after a crash.
+class Archive {
+ public:
+  Archive(Workshop& workshop, Retention retention) : workshop_(workshop), retention_(retention) {}
+
+  // Takes note of the ids and the ended keys in the data directory. It waits for the disk.
+  void load();
+  void note_id(MatchId id);
+  MatchId last_id() const { return last_id_; }
+  EndedKeys& ended_keys() { return ended_keys_; }
+
+  // Call `note_result` as the match ends, and `finish_later` once its recording is synced or has
+  // failed to be. In that case `incomplete` is its tape, which is tried again with the result.
+  void note_result(MatchId id, std::string_view key, const std::string& result);
+  void finish_later(MatchId id, std::string result, std::shared_ptr<Tape> incomplete = {});
+
+  void note_saved(MatchId id, std::shared_ptr<Tape> tape, bool is_safe);
+
+  void sync_later(MatchId id);
+  void compress_later(MatchId id);
+  void thin_later();
+
+  // Tries again to write the results and the saved matches that are not on the disk.
+  void retry_later();
+  std::size_t unwritten_results() const { return unwritten_count_; }
+  bool is_incomplete() const { return unwritten_count_ > 0 || has_given_up_ || has_unsaved_; }
+
+ private:
+  struct Finished {
+    std::string result;
+    std::shared_ptr<Tape> incomplete;
+  };
+
+  void write_results();
+  void write_result(MatchId id, Finished& match);
+  void complete_saves();
+  void compress(MatchId id);
+  void store_last_id();
+
+  Workshop& workshop_;
+  const Retention retention_;
+  EndedKeys ended_keys_;
+  std::atomic<MatchId> last_id_ = 0;
+  std::atomic<MatchId> stored_id_ = 0;
+  std::atomic<bool> is_thinning_due_ = false;
+  std::atomic<bool> is_retry_due_ = false;
+  std::atomic<std::size_t> unwritten_count_ = 0;
+  std::atomic<bool> has_given_up_ = false;
+  std::atomic<bool> has_unsaved_ = false;
+
+  // The chores own these.
+  std::map<MatchId, Finished> unwritten_;
+  std::map<MatchId, std::shared_ptr<Tape>> saved_;
+};
+
+}  // namespace broadside

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "server/journal/context.hpp"
+#include "server/journal/format/header.hpp"
+
+namespace broadside {
+
+// The catalogs that a server's matches use, each hashed and stored once. Any thread may call it.
+class ContentStore {
+ public:
+  struct Label {
+    ContentHashes hashes;
+    std::string wire_content;
+  };
+
+  explicit ContentStore(Workshop& workshop) : workshop_(workshop) {}
+
+  // Waits for the disk, the first time that it sees a catalog.
+  void prepare(const std::shared_ptr<const Catalog>& catalog);
+
+  Label label(const std::shared_ptr<const Catalog>& catalog);
+
+  // For a catalog that the disk refused, or whose file has been removed. Throws DiskError.
+  void store_if_missing(const std::shared_ptr<const Catalog>& catalog);
+
+  // Deletes the files of catalogs that are not in use. Throws DiskError.
+  void remove_unused();
+
+  // One that is in use, or else from the disk. Throws InputError.
+  std::shared_ptr<const Catalog> find(const std::string& hash);
+
+ private:
+  struct Known {
+    std::weak_ptr<const Catalog> catalog;
+    Label label;
+    std::atomic<bool> is_prepared = false;
+  };
+
+  std::shared_ptr<Known> know(const std::shared_ptr<const Catalog>& catalog);
+
+  Workshop& workshop_;
+  std::mutex storing_mutex_;  // Two equal catalogs have the same file.
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<Known>> known_;
+};
+
+}  // namespace broadside

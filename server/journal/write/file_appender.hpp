@@ -1,0 +1,91 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <vector>
+
+#include "server/journal/format/records.hpp"
+#include "server/journal/write/content_store.hpp"
+
+namespace broadside {
+
+// Where a rebuilt match's recording goes on. The default is a new file.
+struct ResumePoint {
+  std::uint64_t size = 0;     // What follows these bytes is cut off.
+  bool keeps_a_copy = false;  // The file is copied to problems/ before it is cut.
+};
+
+// Appends one recorder's records to its file, off the tick threads. After a write has failed, it
+// drops records until a checkpoint is written, which leaves a gap in the recording.
+class Tape : public std::enable_shared_from_this<Tape> {
+ public:
+  // Records for one write. If one of them is a flush, it is the last.
+  using Batch = std::vector<std::pair<RecordKind, std::string>>;
+
+  // `header` is the body of the file's first record.
+  Tape(Workshop& workshop, ContentStore& content, std::shared_ptr<const Catalog> catalog,
+       MatchId id, std::string header, ResumePoint start);
+
+  // For the recorder's thread. `then` runs on the writer, once the batch is written or dropped.
+  void write(Batch batch, std::function<void()> then);
+
+  // For the recorder's thread, with the checkpoint that ends or saves the match. `then` runs on the
+  // syncer, and is told whether that is safely on the disk.
+  void close(Batch batch, std::function<void(bool)> then);
+
+  // After `close` has called back: writes the last checkpoint again if it is not in the file, and
+  // syncs. One thread at a time may call it. Throws DiskError.
+  void complete();
+
+  // For the writer, about once a second. It restores a removed file, and bounds the time for which
+  // a write stays unsynced.
+  void check();
+
+  // Whether the file lacks the match's last flush.
+  bool is_lost() const { return is_lost_; }
+
+  // The match no longer runs.
+  void release();
+
+ private:
+  bool try_to_append(const Batch& batch);
+  void append(const Batch& batch);
+  void open();
+  void restore_if_removed();
+  void sync_later();
+  void sync();
+  void lose(std::string_view cause);
+  bool set_lost(bool is_lost);
+
+  Workshop& workshop_;
+  ContentStore& content_;
+  const std::shared_ptr<const Catalog> catalog_;
+  const MatchId id_;
+  const std::string path_;
+  const std::string header_;
+
+  bool has_dropped_a_batch_ = false;  // The recorder's thread owns it.
+
+  // The writer owns these until the tape is closed.
+  std::unique_ptr<Disk::File> file_;
+  std::uint64_t size_ = 0;
+  std::uint64_t flushed_size_;  // Up to the end of the last whole flush.
+  bool owns_the_file_;
+  bool must_keep_a_copy_;
+  bool has_gap_ = false;
+  bool is_watched_ = false;
+  std::optional<Instant> unsynced_since_;
+  Batch last_batch_;
+
+  std::atomic<bool> is_closed_ = false;
+  std::atomic<bool> is_sync_due_ = false;
+  std::atomic<std::size_t> queued_bytes_ = 0;
+
+  std::mutex mutex_;  // For changing these two.
+  std::atomic<bool> is_lost_ = false;
+  bool is_released_ = false;
+};
+
+}  // namespace broadside

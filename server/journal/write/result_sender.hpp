@@ -1,0 +1,80 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "server/base/environment.hpp"
+#include "server/journal/disk/disk.hpp"
+
+namespace broadside {
+
+// Offers each result to a receiver until it is taken. With a disk, those that wait are kept in
+// unsent/ across restarts. Any thread may call it, and its executor must stop before it goes.
+class ResultSender {
+ public:
+  // So many results wait in memory, which is about 50 MB. Later ones wait on the disk alone.
+  static constexpr std::size_t results_in_memory_max = 10'000;
+
+  // Returns once the receiver has taken the result, and throws otherwise. The key is the same each
+  // time that one match's result is offered, and differs between matches and between servers.
+  using Post = std::function<void(const std::string& result, const std::string& idempotency_key)>;
+
+  struct Surroundings {
+    Disk* disk;          // May be null.
+    Executor& executor;  // One thread, which `post` may keep waiting.
+    const Clock& clock;
+    Log& log;
+    Meter& meter;
+  };
+
+  ResultSender(Surroundings surroundings, Post post)
+      : around_(surroundings), post_(std::move(post)) {}
+
+  // A result is added, then stored if that can be done, and then released, from when it is sent.
+  // Each step may be repeated. Only `store` waits for the disk, and throws DiskError.
+  void add(MatchId id, const std::string& result);
+  void store(MatchId id);
+  void release(MatchId id);
+
+  // Adds the results that an earlier server stored, and returns their ids. Throws DiskError.
+  std::vector<MatchId> load();
+
+  // For a server that is stopping: releases every result, and shortens the waits between attempts.
+  void hurry();
+
+  // Returns whether each result that waits is on the disk now.
+  bool store_all();
+
+  std::size_t waiting() const;
+
+ private:
+  struct Entry {
+    std::string result;  // Empty if only the disk has it.
+    bool is_stored = false;
+    bool is_released = false;
+  };
+
+  std::vector<MatchId> waiting_ids() const;
+  void schedule(double delay_s);
+  void send_next(std::uint64_t turn);
+  bool try_to_send(MatchId id, std::string result);
+  void forget(MatchId id);
+
+  const Surroundings around_;
+  const Post post_;
+
+  std::mutex files_mutex_;  // Taken first. It keeps a result that was taken from being stored.
+  mutable std::mutex mutex_;
+  std::map<MatchId, Entry> entries_;
+  std::deque<MatchId> queue_;  // The released ones. The first is being sent, or is next.
+  std::uint64_t turn_ = 0;     // Only the task that was scheduled last does anything.
+  double backoff_s_ = 0;
+  bool is_hurried_ = false;
+  Instant next_warning_ = Instant::min();  // The executor's thread owns it.
+};
+
+}  // namespace broadside

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+
+#include "server/journal/context.hpp"
+
+namespace broadside {
+
+// Deletes what the retention does not allow, of finished matches only. It calls `store_id` before
+// it deletes the last file that has a match's id. Throws DiskError.
+void apply_retention(Workshop& workshop, const Retention& retention,
+                     const std::function<void()>& store_id);
+
+}  // namespace broadside

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <exception>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "server/net/connection_limiter.hpp"
+#include "server/net/stream.hpp"
+
+namespace broadside::net {
+
+// How long a client that is on its way out may take to hear why.
+inline constexpr std::chrono::seconds linger{2};
+
+// An exception in a coroutine is a fault of our own, and must not pass in silence.
+inline void rethrow(const std::exception_ptr& exception) {
+  if (exception) std::rethrow_exception(exception);
+}
+
+inline std::string to_text(const tcp::endpoint& endpoint) {
+  const std::string host = endpoint.address().to_string();
+  return (endpoint.address().is_v6() ? "[" + host + "]" : host) + ":" +
+         std::to_string(endpoint.port());
+}
+
+inline std::string to_text(const IpAddress& bytes) {
+  const asio::ip::address_v6 address(bytes);
+  if (!address.is_v4_mapped()) return address.to_string();
+  return asio::ip::make_address_v4(asio::ip::v4_mapped, address).to_string();
+}
+
+inline IpAddress ip_of(const tcp::endpoint& endpoint) {
+  const asio::ip::address address = endpoint.address();
+  if (address.is_v6()) return address.to_v6().to_bytes();
+  return asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()).to_bytes();
+}
+
+// What a caller that exchanges messages adds to its deadline.
+class Conversation {
+ public:
+  virtual ~Conversation() = default;
+  virtual void enforce(const NetLimits& limits, Instant now) = 0;
+  virtual void say_server_is_stopping() = 0;
+};
+
+// One accepted socket, whatever it goes on to speak. It lives on one thread.
+struct Caller {
+  std::unique_ptr<Gate::Ticket> ticket;
+  tcp::endpoint peer;
+  tcp::endpoint local;
+  Stream stream;
+  Instant deadline = Instant::max();  // Then the stream is closed.
+  Conversation* conversation = nullptr;
+  std::optional<IpAddress> forwarded_for;  // The client's address, if its request came by a proxy.
+
+  bool is_on_loopback() const { return !forwarded_for && is_loopback(ip_of(peer)); }
+
+  std::string address() const {
+    return forwarded_for ? to_text(*forwarded_for) + " through " + to_text(peer) : to_text(peer);
+  }
+
+  void allow(Instant::duration span) { deadline = std::chrono::steady_clock::now() + span; }
+
+  void allow_at_most(Instant::duration span) {
+    deadline = std::min(deadline, std::chrono::steady_clock::now() + span);
+  }
+};
+
+}  // namespace broadside::net

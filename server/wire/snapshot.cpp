@@ -1,0 +1,78 @@
+#include "server/wire/snapshot.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "ballistics/math.hpp"
+
+namespace broadside {
+namespace {
+
+// Protobuf leaves out 0 but not −0, which would cost five bytes a field.
+float compact(double value) { return static_cast<float>(value) + 0.0F; }
+
+// From −180 to 180. Few angles are outside that, and a remainder is slow.
+double wrapped_deg(double angle_rad) {
+  const double angle_deg = degrees(angle_rad);
+  return std::abs(angle_deg) <= 180 ? angle_deg : std::remainder(angle_deg, 360);
+}
+
+// What anyone who sees a ship can tell about it.
+void write_outward_state(const Ship& ship, v1::ShipState& out) {
+  out.set_ship_id(ship.id);
+  out.set_x_m(compact(ship.pose.position_m.x));
+  out.set_y_m(compact(ship.pose.position_m.y));
+  out.set_z_m(compact(ship.pose.position_m.z));
+  out.set_yaw_deg(compact(wrapped_deg(ship.pose.yaw_rad)));
+  out.set_pitch_deg(compact(degrees(ship.pose.pitch_rad)));
+  out.set_roll_deg(compact(degrees(ship.pose.roll_rad)));
+  out.set_vx_mps(compact(ship.velocity_mps.x));
+  out.set_vz_mps(compact(ship.velocity_mps.z));
+  out.set_yaw_rate_dps(compact(degrees(ship.yaw_rate_rad_per_s)));
+  out.set_hit_points(compact(ship.hit_points.value_or(0)));
+  out.set_sunk(ship.sunk);
+  for (const TurretState& turret : ship.turrets) {
+    const double turn_deg = wrapped_deg(turret.turn_rad);
+    out.add_turret_turn_ddeg(static_cast<std::int32_t>(std::lround(10 * turn_deg)));
+  }
+  for (std::uint32_t i = 0; ship.may_be_troubled && i < ship.compartments.size(); ++i) {
+    if (ship.compartments[i].fire) out.add_burning(i);
+  }
+}
+
+// What only its own side knows.
+void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out) {
+  out.set_throttle(compact(ship.throttle));
+  out.set_rudder(compact(ship.rudder));
+  const auto wait_s = [&](std::uint32_t until_tick) {
+    return (until_tick - std::min(until_tick, match.state().tick)) / match.settings().tick_hz;
+  };
+  for (const TurretState& turret : ship.turrets) {
+    const double wait_ms =
+        std::min<double>(std::ceil(1000 * wait_s(turret.loaded_at_tick)), UINT32_MAX);
+    out.add_loaded_in_ms(static_cast<std::uint32_t>(wait_ms));
+  }
+  out.set_repair_in_s(compact(wait_s(ship.repair_at_tick)));
+  for (std::uint32_t i = 0; ship.may_be_troubled && i < ship.compartments.size(); ++i) {
+    const CompartmentState& compartment = ship.compartments[i];
+    if (compartment.inflow_m3_per_s > 0) out.add_flooding(i);
+    if (compartment.module == ModuleState::disabled) out.add_disabled(i);
+    if (compartment.module == ModuleState::destroyed) out.add_destroyed(i);
+  }
+}
+
+}  // namespace
+
+void write_snapshot(const Match& match, Team team, v1::Snapshot& out) {
+  out.Clear();
+  out.set_tick(match.state().tick);
+  out.set_time_s(match.settings().time_s(match.state().tick));
+  for (const Ship& ship : match.state().ships) {
+    if (ship.removed || (team != no_team && !ship.exposure.seen_by.has(team))) continue;
+    v1::ShipState& state = *out.add_ships();
+    write_outward_state(ship, state);
+    if (team == no_team || team == ship.team) write_inward_state(ship, match, state);
+  }
+}
+
+}  // namespace broadside

@@ -1,0 +1,1 @@
+broadside_test(hit_feed SOURCES hit_feed_test.cpp LIBRARIES broadside::hit_feed)

@@ -1,0 +1,81 @@
+#include "server/hit_feed/hit_feed.hpp"
+
+#include <gmock/gmock.h>
+
+#include "server/wire/content.hpp"
+#include "tests/proto/text_messages.hpp"
+#include "tests/server/wire/test_catalog.hpp"
+
+namespace broadside {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+std::vector<std::string> feed_lines(const std::vector<std::string>& events,
+                                    HitFeed::Misses misses = HitFeed::Misses::skip) {
+  HitFeed feed(to_wire(*test::barge_catalog()), misses);
+  feed.add(test::parse<v1::Event>("ship_joined { ship_id: 1 player_name: 'Ada' }"));
+  feed.add(test::parse<v1::Event>("shell_fired { shell_id: 7 shell_type: 'heavy_ap' ship_id: 1 }"));
+  for (const std::string& event : events) feed.add(test::parse<v1::Event>(event));
+  std::vector<std::string> lines;
+  for (const HitFeed::Line& line : feed.take_lines()) lines.push_back(line.text);
+  EXPECT_THAT(feed.take_lines(), IsEmpty());
+  return lines;
+}
+
+TEST(HitFeed, TellsAShellPlateByPlate) {
+  EXPECT_THAT(
+      feed_lines({"plate_hit { shell_id: 7 ship_id: 2 plate: 'hull' thickness_mm: 38 "
+                  "  effective_mm: 42 penetration_mm: 560 obliquity_deg: 31 "
+                  "  outcome: PLATE_OUTCOME_PENETRATED point_m { x: 14210 } }",
+                  "plate_hit { shell_id: 7 ship_id: 2 plate: 'belt' thickness_mm: 307 "
+                  "  effective_mm: 340 penetration_mm: 550 obliquity_deg: 31.2 "
+                  "  outcome: PLATE_OUTCOME_PENETRATED }",
+                  "shell_ended { shell_id: 7 reason: END_REASON_BURST }",
+                  "damage_dealt { shell_id: 7 ship_id: 2 compartment: 'engines' amount: 13500 "
+                  "  damage_class: DAMAGE_CLASS_CITADEL hit_points_left: 0 }"}),
+      ElementsAre("406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst"
+                  " | Ada hit ship 2: citadel in engines, 13500 damage, sunk"));
+}
+
+TEST(HitFeed, TellsWhatElseAShellDidAndOfAShipThatBlowsUp) {
+  EXPECT_THAT(feed_lines({"compartment_changed { shell_id: 7 ship_id: 2 compartment: 'bow' change: "
+                          "COMPARTMENT_CHANGE_FIRE_STARTED }",
+                          "shell_ended { shell_id: 7 reason: END_REASON_BURST }",
+                          "damage_dealt { ship_id: 1 cause: DAMAGE_CAUSE_FIRE hit_points_left: 5 }",
+                          "damage_dealt { ship_id: 1 compartment: 'magazine' cause: "
+                          "DAMAGE_CAUSE_DETONATION hit_points_left: 0 }"}),
+              ElementsAre("406 mm AP, 0 m: burst | Ada hit ship 2: no damage, bow on fire",
+                          "Ada sinks: magazine blew up"));
+}
+
+TEST(HitFeed, TellsOfCollisionsAndOfWhatElseSinksAShip) {
+  EXPECT_THAT(
+      feed_lines({"ships_collided { ship_id: 1 closing_speed_mps: 4.2 }",
+                  "ships_collided { ship_id: 1 other_ship_id: 2 closing_speed_mps: 17 }",
+                  "damage_dealt { ship_id: 2 cause: DAMAGE_CAUSE_RAMMING hit_points_left: 0 }",
+                  "damage_dealt { ship_id: 1 cause: DAMAGE_CAUSE_DIRECTOR hit_points_left: 0 }"}),
+      ElementsAre("Ada runs aground at 4 m/s", "Ada collides with ship 2 at 17 m/s",
+                  "ship 2 sinks after the collision", "Ada sinks by the director's order"));
+}
+
+TEST(HitFeed, TellsOfWaterAndKeepsNamesFromSteeringATerminal) {
+  EXPECT_THAT(feed_lines({"water_entered { shell_id: 7 point_m { z: 950 } }",
+                          R"(plate_hit { shell_id: 7 ship_id: 2 plate: '\033[2J' thickness_mm: 50.8
+                               obliquity_deg: 70 outcome: PLATE_OUTCOME_STOPPED })",
+                          "shell_ended { shell_id: 7 reason: END_REASON_STOPPED }"}),
+              ElementsAre("406 mm AP, 950 m: into the water, \\x1b[2J 50.8 mm at 70° stopped"
+                          " | Ada hit ship 2: no damage"));
+}
+
+TEST(HitFeed, TellsOfMissesOnlyWhenAskedAndOfUnknownShellsNever) {
+  const std::vector<std::string> miss{"water_entered { shell_id: 7 point_m { x: 3000 z: 4000 } }",
+                                      "shell_ended { shell_id: 7 reason: END_REASON_SPLASH }",
+                                      "shell_ended { shell_id: 8 reason: END_REASON_SPLASH }", ""};
+  EXPECT_THAT(feed_lines(miss), IsEmpty());
+  EXPECT_THAT(feed_lines(miss, HitFeed::Misses::tell), ElementsAre("406 mm AP, 5.0 km: splash"));
+}
+
+}  // namespace
+}  // namespace broadside

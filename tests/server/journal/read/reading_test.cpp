@@ -1,0 +1,236 @@
+#include <filesystem>
+
+#include "ballistics/random.hpp"
+#include "server/content/library.hpp"
+#include "server/journal/disk/real_disk.hpp"
+#include "server/journal/format/checks.hpp"
+#include "server/journal/format/content_file.hpp"
+#include "server/journal/format/fields.hpp"
+#include "server/journal/format/records.hpp"
+#include "tests/server/journal/fixture.hpp"
+#include "tests/support/scratch_dir.hpp"
+
+namespace broadside::test {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Optional;
+using testing::ThrowsMessage;
+
+class Forgery : public Recording {
+ protected:
+  // Changes the bodies of records, and gives them good checksums.
+  void forge(const std::function<void(RecordKind, std::string&)>& change) {
+    RecordStream records(disk.open(path, Disk::Mode::read), path);
+    std::string forged(recording_preamble);
+    while (const std::optional<Record> record = records.next()) {
+      std::string body(record->body);
+      change(record->kind, body);
+      append_record({record->kind, forged.size(), body}, forged);
+    }
+    disk.put(path, forged);
+    disk.remove("problems/1.txt");
+  }
+
+  void forge_flushes(const std::function<void(RecordedFlush&, RoomChange&)>& change) {
+    forge([&](RecordKind kind, std::string& body) {
+      if (kind < RecordKind::flush) return;
+      auto [flush, room] = unpack<std::pair<RecordedFlush, RoomChange>>(body);
+      change(flush, room);
+      body = pack(flush, room);
+    });
+  }
+
+  void forge_checkpoints(const std::function<void(MatchState&)>& change) {
+    forge_flushes([&](RecordedFlush& flush, RoomChange& /*room*/) {
+      if (flush.checkpoint.empty()) return;
+      MatchState state = restore_state(flush.checkpoint);
+      change(state);
+      flush.checkpoint = save_state(state);
+    });
+  }
+};
+
+TEST_F(Forgery, VerifyNamesTheTickOfACommandThatWasNotRecorded) {
+  Skirmish skirmish = play(99);
+  const std::vector<Command> secret{Steer{1, -1, 0}};
+  skirmish.match.step(secret);
+  skirmish.recorder->note_tick({}, skirmish.match);
+  skirmish.play(50);
+  office.work();
+  EXPECT_EQ(verify().difference, "at tick 99, the state differs");
+}
+
+TEST_F(Forgery, VerifyComparesEventsAndCheckpointsToo) {
+  play(330);
+  const std::string honest = bytes();
+  forge_flushes([](RecordedFlush& flush, RoomChange& /*room*/) { flush.news.clear(); });
+  EXPECT_THAT(verify().difference, Optional(HasSubstr("an event happens that is not recorded")));
+  disk.put(path, honest);
+  forge_checkpoints([](MatchState& state) { state.ships[0].repair_at_tick += state.tick / 300; });
+  EXPECT_THAT(verify().difference, Optional(HasSubstr("at tick 302, the checkpoint")));
+}
+
+TEST_F(Forgery, AWrongStateIsRefused) {
+  play(3);
+  const std::string honest = bytes();
+  const std::vector<std::function<void(MatchState&)>> wrongs{
+      [](MatchState& state) { state.ships[0].ship_class = 1; },
+      [](MatchState& state) { state.ships[0].id = 2; },
+      [](MatchState& state) { state.ships[0].team = 3; },
+      [](MatchState& state) { state.ships[0].turrets.clear(); },
+      [](MatchState& state) { state.ships[0].pose.yaw_rad = NAN; },
+      [](MatchState& state) { state.ships[0].compartments[0].fire = Fire{3}; },
+      [](MatchState& state) { state.ships.pop_back(); },
+      [](MatchState& state) { state.shells.push_back({.shell_type = 1}); },
+      [](MatchState& state) { state.shells.push_back({.owner_id = 3}); },
+      [](MatchState& state) { state.tick = 4; }};
+  for (const auto& wrong : wrongs) {
+    disk.put(path, honest);
+    forge_checkpoints(wrong);
+    EXPECT_THAT(restart(), IsEmpty());
+  }
+  EXPECT_EQ(office.counts[Counter::recovery_failures], wrongs.size());
+}
+
+TEST_F(Forgery, ScrambledRecordsWithGoodChecksumsAreRefusedOrHarmless) {
+  play(60);
+  const std::string honest = bytes();
+  Random random(1, Purpose::captain, {});
+  const auto below = [&](std::size_t count) {
+    return static_cast<std::size_t>(random.uniform(0, static_cast<double>(count)));
+  };
+  for (int trial = 0; trial < 1000; ++trial) {
+    disk.put(path, honest);
+    forge([&](RecordKind /*kind*/, std::string& body) {
+      if (below(20) == 0) body[below(body.size())] = static_cast<char>(below(256));
+    });
+    for (const Rebuilt& rebuilt : restart())
+      Match(rebuilt.plan.battle, catalog, rebuilt.battle).step();
+  }
+  EXPECT_GT(office.counts[Counter::recovery_failures], 300U);
+}
+
+TEST_F(Forgery, EventsAreReadUnderRulesThatAreGone) {
+  const Skirmish skirmish = play(300);
+  forge([](RecordKind kind, std::string& body) {
+    if (kind != RecordKind::header) return;
+    auto header = unpack<RecordingHeader>(body);
+    header.rules.ruleset = "ancient";
+    body = pack(header);
+  });
+  EXPECT_EQ(stored_events(), skirmish.told);
+  EXPECT_THAT([&] { verify(); }, ThrowsMessage<InputError>(HasSubstr("no ruleset \"ancient\"")));
+}
+
+TEST_F(Recording, ACompressedFileThatIsCutShortGivesItsStart) {
+  catalog = barge_catalog(0);
+  plan.battle.rules.citadel_share = 0;
+  const Skirmish skirmish = play_out(3000);
+  disk.put(path, bytes().substr(0, bytes().size() / 2));
+  const std::vector<std::string> events = stored_events();
+  EXPECT_GT(events.size(), skirmish.told.size() / 5);
+  EXPECT_TRUE(std::equal(events.begin(), events.end(), skirmish.told.begin()));
+}
+
+TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
+  const auto bundled = load_catalog({});
+  const ContentHashes hashes = hash_catalog(*bundled);
+  FakeDisk disk;
+  store_catalog(disk, *bundled, hashes.whole);
+  const auto stored = std::make_shared<const Catalog>(read_catalog(disk, hashes.whole));
+  EXPECT_EQ(hash_catalog(*stored), hashes);
+  EXPECT_THAT(pack_catalog(*bundled), testing::Not(HasSubstr(".toml")));
+
+  Office office;
+  Journal journal(office.around(disk), {});
+  MatchPlan plan{.seats = 10, .ships = {0, 1, 2, 3, 4}};
+  plan.battle.map = 0;
+  Skirmish first(plan, bundled, journal.begin(1, plan, bundled));
+  Skirmish second(plan, stored, journal.begin(2, plan, stored));
+  for (std::uint32_t tick = 0; tick < 3000; ++tick) {
+    std::vector<Command> commands;
+    if (tick > 0 && tick % 7 == 0) {
+      commands.emplace_back(
+          LaunchShell{0, 0, {0, 20.0 - tick % 40, 0}, {300, -5, 0}, tick % 2 * 1e9});
+    }
+    if (tick == 1000) commands = {TuneShip{3, {}, speed_scale_max}, DamageShip{5, 1e9}};
+    if (tick == 2000) commands = {RemoveShip{1}, PoseShip{2, {{9e5, 0, 0}}, {{1000, 0, 0}, 6}}};
+    first.tick(commands);
+    second.tick(commands);
+    ASSERT_NO_THROW(check_state(first.match.state(), plan.battle, *bundled)) << tick;
+  }
+  EXPECT_GT(first.match.state().ships[3].score.shells_fired, 0U);
+  EXPECT_EQ(hash_state(first.match.state()), hash_state(second.match.state()));
+}
+
+TEST(StoredContent, AWrongCatalogIsRefused) {
+  const std::vector<std::function<void(Catalog&)>> wrongs{
+      [](Catalog& catalog) { catalog.shell_types.clear(); },
+      [](Catalog& catalog) { catalog.shell_types[0].mass_kg = 0; },
+      [](Catalog& catalog) { catalog.ship_classes[0].plates.clear(); },
+      [](Catalog& catalog) { catalog.ship_classes[0].batteries.clear(); },
+      [](Catalog& catalog) { catalog.ship_classes[0].turrets[0].module = 1; },
+      [](Catalog& catalog) { catalog.ship_classes[0].compartments[0].turret = 1; },
+      [](Catalog& catalog) { catalog.ship_classes[0].detection_m = NAN; },
+      [](Catalog& catalog) {
+        catalog.maps.push_back({"no spawns", 1000, 1000});
+      }};
+  for (const auto& wrong : wrongs) {
+    Catalog catalog = *barge_catalog();
+    wrong(catalog);
+    EXPECT_THROW(unpack_catalog(pack_catalog(catalog)), Malformed);
+  }
+}
+
+TEST(StoredContent, OfANewerFormatIsNotCalledDamaged) {
+  FakeDisk disk;
+  disk.put(content_path("0"), std::string("BSCT\2\0\0\0", 8));
+  EXPECT_THAT([&] { read_catalog(disk, "0"); },
+              ThrowsMessage<InputError>(HasSubstr("use a newer")));
+}
+
+TEST(StoredContent, IsPickedByNameOutOfALargerCatalog) {
+  const ContentHashes wanted = hash_catalog(*barge_catalog());
+  Catalog larger = *barge_catalog();
+  larger.shell_types.insert(larger.shell_types.begin(), {.name = "another"});
+  larger.ship_classes[0].batteries[0].shell_types = {1};
+  EXPECT_EQ(hash_catalog(std::get<Catalog>(pick_content(wanted, larger))), wanted);
+  larger.ship_classes[0].plates[0].thickness_mm += 1;
+  EXPECT_THAT(std::get<1>(pick_content(wanted, larger)), ElementsAre("the ship \"barge\" differs"));
+  larger.ship_classes.clear();
+  EXPECT_THAT(std::get<1>(pick_content(wanted, larger)),
+              ElementsAre("the ship \"barge\" is missing"));
+}
+
+TEST(DataDirectory, IsPrivateAndForOneServer) {
+  const ScratchDir scratch;
+  const fs::path dir = scratch.path() / "new" / "data/";
+  std::unique_ptr<Disk> disk = open_data_dir(dir);
+  EXPECT_THAT([&] { open_data_dir(dir); }, ThrowsMessage<DiskError>(HasSubstr("another server")));
+  {
+    Office office;
+    Journal journal(office.around(*disk), {});
+    const auto catalog = barge_catalog();
+    const MatchPlan plan{.name = "sample", .seats = 2};
+    journal.recover(catalog, recent_s);
+    Skirmish skirmish(plan, catalog, journal.begin(1, plan, catalog));
+    skirmish.play(330);
+    skirmish.end();
+    office.work();
+    EXPECT_THAT(office.errors, IsEmpty());
+  }
+  EXPECT_TRUE(fs::exists(dir / "results/1.json"));
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch.path())) {
+    EXPECT_EQ(entry.status().permissions() & ~fs::perms::owner_all, fs::perms::none) << entry;
+  }
+  disk.reset();
+  EXPECT_NO_THROW(open_data_dir(dir));
+  EXPECT_THROW(open_data_dir(dir / "lock" / "below"), DiskError);
+}
+
+}  // namespace
+}  // namespace broadside::test
