@@ -120,7 +120,7 @@ class Ray {
 // Pairs of a segment and a node, a leaf or a triangle.
 class Queue {
  public:
-  explicit Queue(std::vector<Bvh::Pair>& room) : room_(room), pairs_(room) {}
+  explicit Queue(std::vector<Bvh::Pair>& buffer) : buffer_(buffer), pairs_(buffer) {}
 
   std::size_t size() const { return size_; }
   Bvh::Pair operator[](std::size_t index) const { return pairs_[index]; }
@@ -128,14 +128,14 @@ class Queue {
 
   HWY_INLINE void add(hn::Vec<Indices> pairs, hn::Mask<Indices> chosen) {
     if (HWY_UNLIKELY(size_ + Bvh::width > pairs_.size())) {
-      room_.resize(2 * (size_ + Bvh::width));
-      pairs_ = room_;
+      buffer_.resize(2 * (size_ + Bvh::width));
+      pairs_ = buffer_;
     }
-    size_ += store_chosen(Indices(), pairs, chosen, &pairs_[size_].both);
+    size_ += compress_store(Indices(), pairs, chosen, &pairs_[size_].both);
   }
 
  private:
-  std::vector<Bvh::Pair>& room_;
+  std::vector<Bvh::Pair>& buffer_;
   std::span<Bvh::Pair> pairs_;
   std::size_t size_ = 0;
 };
@@ -146,10 +146,10 @@ HWY_INLINE hn::Vec<Indices> paired(const std::int32_t& indices, std::uint32_t se
 
 Bvh::Candidates walk(const Bvh::Node* nodes, const Bvh::Leaf* leaves,
                      std::span<const Segment> segments) {
-  thread_local std::array<std::vector<Bvh::Pair>, 3> room;
-  Queue at_nodes(room[0]);
-  Queue at_leaves(room[1]);
-  Queue at_triangles(room[2]);
+  thread_local std::array<std::vector<Bvh::Pair>, 3> buffer;
+  Queue at_nodes(buffer[0]);
+  Queue at_leaves(buffer[1]);
+  Queue at_triangles(buffer[2]);
   std::array<Ray, Bvh::segments_max> rays;
   for (std::size_t i = 0; i < segments.size(); ++i) {
     rays[i].set(segments[i]);

@@ -38,7 +38,7 @@ constexpr int leading_sign(Point a) {
 }
 
 // A crossing lies at the share before / across of its segment.
-struct Crossing {
+struct ExactCrossing {
   Wide before;   // From 0 to `across`.
   Wide across;   // Above 0.
   Point normal;  // On the side that the segment comes from.
@@ -64,7 +64,7 @@ constexpr bool line_meets_triangle(Point run, Point a, Point b, Point c) {
 }
 
 // The segment starts at the origin, and the corners are given from there.
-constexpr std::optional<Crossing> find_crossing(Point run, Point a, Point b, Point c) {
+constexpr std::optional<ExactCrossing> find_crossing(Point run, Point a, Point b, Point c) {
   if (!line_meets_triangle(run, a, b, c)) return std::nullopt;
   const Point normal = cross(b - a, c - a);
   const Wide start_height = -dot(normal, a);
@@ -74,8 +74,8 @@ constexpr std::optional<Crossing> find_crossing(Point run, Point a, Point b, Poi
   };
   if (is_above(start_height) == is_above(end_height)) return std::nullopt;
   if (is_above(start_height))
-    return Crossing{start_height, start_height - end_height, normal, true};
-  return Crossing{-start_height, end_height - start_height, Point{} - normal, false};
+    return ExactCrossing{start_height, start_height - end_height, normal, true};
+  return ExactCrossing{-start_height, end_height - start_height, Point{} - normal, false};
 }
 
 // The product of two numbers that are not negative, as its high and low 128 bits.
@@ -88,7 +88,7 @@ constexpr std::array<__uint128_t, 2> full_product(Wide a, Wide b) {
 }
 
 // Which of two crossings of one segment comes first.
-constexpr std::strong_ordering order(const Crossing& a, const Crossing& b) {
+constexpr std::strong_ordering order(const ExactCrossing& a, const ExactCrossing& b) {
   return full_product(a.before, b.across) <=> full_product(b.before, a.across);
 }
 

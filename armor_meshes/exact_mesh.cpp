@@ -83,7 +83,7 @@ struct GridSegment {
 };
 
 struct Found {
-  exact::Crossing crossing;
+  exact::ExactCrossing crossing;
   std::uint32_t triangle;
 };
 
@@ -110,7 +110,7 @@ struct ExactMesh::Data {
     return GridSegment{*near, point_at(near->from), point_at(near->to)};
   }
 
-  std::optional<exact::Crossing> cross(const GridSegment& segment, std::uint32_t index) const {
+  std::optional<exact::ExactCrossing> cross(const GridSegment& segment, std::uint32_t index) const {
     const GridTriangle& triangle = triangles[index];
     const exact::Point start = segment.start;
     return exact::find_crossing(segment.end - start, triangle.corner(0) - start,

@@ -13,7 +13,7 @@ constexpr double tolerance_m = 1e-3;
 
 // A trial shot, laid above the line of sight by `lift_rad`. It comes back down through that line
 // `carry_m` from the muzzle. As the lift grows from zero, the carry rises to one peak and falls.
-struct Trial {
+struct TrialShot {
   double lift_rad = 0;
   double carry_m = 0;
   Vec3 velocity_mps;
@@ -32,33 +32,33 @@ class Solver {
         up_{-sight_.y, sight_.x, 0},
         lift_max_rad_(math::atan2(level_m, rise_m)) {}
 
-  bool hits(const Trial& trial) const {
+  bool hits(const TrialShot& trial) const {
     return std::abs(trial.carry_m - distance_m_) <= tolerance_m;
   }
 
   // Drag only shortens a shot, so the vacuum's answer falls short, and secants climb from there.
-  Trial solve() const {
-    Trial shorter;
+  TrialShot solve() const {
+    TrialShot shorter;
     double lift_rad = vacuum_lift_rad();
     for (int attempt = 0; attempt < 12 && lift_rad < lift_max_rad_; ++attempt) {
-      const Trial trial = shoot(lift_rad);
+      const TrialShot trial = shoot(lift_rad);
       if (hits(trial)) return trial;
-      if (trial.carry_m > distance_m_) return close_in(shorter, trial);
+      if (trial.carry_m > distance_m_) return refine_bracket(shorter, trial);
       if (trial.carry_m <= shorter.carry_m) break;
       lift_rad = secant_rad(shorter, trial);
       shorter = trial;
     }
-    const Trial peak = farthest();
-    return peak.carry_m > distance_m_ ? close_in({}, peak) : peak;
+    const TrialShot peak = farthest();
+    return peak.carry_m > distance_m_ ? refine_bracket({}, peak) : peak;
   }
 
   // A golden-section search.
-  Trial farthest() const {
+  TrialShot farthest() const {
     constexpr double share = std::numbers::phi - 1;
     double low_rad = 0;
     double high_rad = lift_max_rad_;
-    Trial left = shoot(high_rad * (1 - share));
-    Trial right = shoot(high_rad * share);
+    TrialShot left = shoot(high_rad * (1 - share));
+    TrialShot right = shoot(high_rad * share);
     for (int attempt = 0; attempt < 28; ++attempt) {
       if (left.carry_m < right.carry_m) {
         low_rad = left.lift_rad;
@@ -74,7 +74,7 @@ class Solver {
   }
 
  private:
-  Trial shoot(double lift_rad) const {
+  TrialShot shoot(double lift_rad) const {
     const auto [sin, cos] = math::sin_cos(lift_rad);
     const Vec3 velocity_mps = (sight_ * cos + up_ * sin) * speed_mps_;
     const FlightPoint end = fly_to_plane(model_, {muzzle_m_, velocity_mps}, muzzle_m_, up_);
@@ -91,16 +91,16 @@ class Solver {
     return (math::atan2(sin, std::sqrt(1 - sin * sin)) - math::atan2(sight_.y, sight_.x)) / 2;
   }
 
-  double secant_rad(const Trial& a, const Trial& b) const {
+  double secant_rad(const TrialShot& a, const TrialShot& b) const {
     return b.lift_rad +
            (distance_m_ - b.carry_m) * (b.lift_rad - a.lift_rad) / (b.carry_m - a.carry_m);
   }
 
   // False position, with every third trial in the middle so that a flat peak cannot stall it.
-  Trial close_in(Trial shorter, Trial longer) const {
+  TrialShot refine_bracket(TrialShot shorter, TrialShot longer) const {
     for (int attempt = 1; attempt < 100; ++attempt) {
-      const Trial trial = shoot(attempt % 3 == 0 ? (shorter.lift_rad + longer.lift_rad) / 2
-                                                 : secant_rad(shorter, longer));
+      const TrialShot trial = shoot(attempt % 3 == 0 ? (shorter.lift_rad + longer.lift_rad) / 2
+                                                     : secant_rad(shorter, longer));
       if (hits(trial)) return trial;
       (trial.carry_m < distance_m_ ? shorter : longer) = trial;
     }
@@ -127,7 +127,7 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
   const auto to_world = [&](Vec3 v) { return bearing * v.x + Vec3{0, v.y, 0}; };
 
   const Solver solver(model, gun, level_m, offset_m.y);
-  const Trial shot = solver.solve();
+  const TrialShot shot = solver.solve();
   const Vec3 foot_m{gun.muzzle_m.x, 0, gun.muzzle_m.z};
   return {.in_range = solver.hits(shot),
           .aim_point_m = target_m,

@@ -7,19 +7,19 @@
 namespace broadside {
 namespace {
 
-template <class Holder>
-struct Member {
+template <class Owner>
+struct ConstantField {
   std::string_view name;
-  double Holder::*value;
+  double Owner::*value;
   double min;
   double max;
   bool is_count = false;
 
-  RuleConstant in(Holder& holder) const { return {name, &(holder.*value), min, max, is_count}; }
+  RuleConstant in(Owner& owner) const { return {name, &(owner.*value), min, max, is_count}; }
 };
 
 // These ranges keep the air warmer than absolute zero, and thin enough for the longest step.
-constexpr auto atmosphere_constants = std::to_array<Member<Atmosphere>>({
+constexpr auto atmosphere_constants = std::to_array<ConstantField<Atmosphere>>({
     {"gravity_mps2", &Atmosphere::gravity_mps2, 0, 30},
     {"sea_temperature_k", &Atmosphere::sea_temperature_k, 230, 350},
     {"sea_pressure_pa", &Atmosphere::sea_pressure_pa, 0, 150000},
@@ -31,7 +31,7 @@ constexpr auto atmosphere_constants = std::to_array<Member<Atmosphere>>({
     {"sound_mps_per_root_k", &Atmosphere::sound_mps_per_root_k, 1, 100},
 });
 
-constexpr auto rule_constants = std::to_array<Member<Rules>>({
+constexpr auto rule_constants = std::to_array<ConstantField<Rules>>({
     {"shell_lifetime_s", &Rules::shell_lifetime_s, 0.1, 3600},
     {"obliquity_max_deg", &Rules::obliquity_max_deg, 0, 89.999},
     {"overmatch_ratio", &Rules::overmatch_ratio, 0, 1e6},

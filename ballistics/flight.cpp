@@ -135,13 +135,13 @@ using Wide = hn::CappedTag<double, Block::lanes / 2>;
 
 // One vector of a block's shells, as they were when it was made.
 template <bool IsFlat>
-struct Part : Shells<Wide, IsFlat> {
+struct LoadedShells : Shells<Wide, IsFlat> {
   using Base = Shells<Wide, IsFlat>;
   using Base::all, Base::area_per_mass, Base::position, Base::speed_of, Base::step_s,
       Base::velocities;
   using Number = hn::Vec<Wide>;
 
-  HWY_INLINE Part(const Air& in, Block& of, std::size_t first)
+  HWY_INLINE LoadedShells(const Air& in, Block& of, std::size_t first)
       : Base{in,
              hn::Load(Wide(), &of.area_per_mass[first]),
              hn::Load(Wide(), &of.table[first]),
@@ -197,8 +197,8 @@ void fly_blocks(const Air& air, std::span<Block> blocks) {
   const auto every = hn::FirstN(Wide(), Block::lanes);
   for (Block& block : blocks) {
     for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
-      Part<false> low(air, block, lane);
-      Part<false> high(air, block, lane + Block::lanes / 2);
+      LoadedShells<false> low(air, block, lane);
+      LoadedShells<false> high(air, block, lane + Block::lanes / 2);
       step(low, high);
       low.store(every);
       high.store(every);
@@ -207,12 +207,12 @@ void fly_blocks(const Air& air, std::span<Block> blocks) {
 }
 
 template <bool IsFlat>
-void fly_aloft(const Air& air, Block& block, double lifetime_s) {
+void fly_block_to_last_step(const Air& air, Block& block, double lifetime_s) {
   block.age_s = {};
   for (std::size_t lane = 0; lane < Block::lanes / 2; lane += hn::Lanes(Wide())) {
     for (bool goes_on = true; goes_on;) {
-      Part<IsFlat> low(air, block, lane);
-      Part<IsFlat> high(air, block, lane + Block::lanes / 2);
+      LoadedShells<IsFlat> low(air, block, lane);
+      LoadedShells<IsFlat> high(air, block, lane + Block::lanes / 2);
       low.choose_step(lifetime_s);
       high.choose_step(lifetime_s);
       step(low, high);
@@ -222,9 +222,10 @@ void fly_aloft(const Air& air, Block& block, double lifetime_s) {
   }
 }
 
-void fly_blocks_aloft(const Air& air, std::span<Block> blocks, double lifetime_s) {
+void fly_blocks_to_last_step(const Air& air, std::span<Block> blocks, double lifetime_s) {
   for (Block& block : blocks) {
-    (block.vz == Block::Row{} ? fly_aloft<true> : fly_aloft<false>)(air, block, lifetime_s);
+    (block.vz == Block::Row{} ? fly_block_to_last_step<true>
+                              : fly_block_to_last_step<false>)(air, block, lifetime_s);
   }
 }
 
@@ -252,7 +253,7 @@ HWY_AFTER_NAMESPACE();
 namespace broadside {
 
 HWY_EXPORT(fly_blocks);
-HWY_EXPORT(fly_blocks_aloft);
+HWY_EXPORT(fly_blocks_to_last_step);
 HWY_EXPORT(fly_one);
 
 Drag drag_of(const ShellType& type, const ShellFigures& figures) {
@@ -273,7 +274,7 @@ void FlightBatch::resize(std::size_t count) {
 void FlightBatch::fly(const Air& air) { HWY_DYNAMIC_DISPATCH(fly_blocks)(air, blocks_); }
 
 void FlightBatch::fly_until_last_step(const Air& air, double lifetime_s) {
-  HWY_DYNAMIC_DISPATCH(fly_blocks_aloft)(air, blocks_, lifetime_s);
+  HWY_DYNAMIC_DISPATCH(fly_blocks_to_last_step)(air, blocks_, lifetime_s);
 }
 
 }  // namespace broadside

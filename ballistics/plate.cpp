@@ -9,7 +9,7 @@ namespace broadside {
 namespace {
 
 // HE and SAP, which work alike in every ruleset: angle matters only to SAP's chance of a ricochet.
-PlateVerdict burst_on(const ShellModel& shell, const Impact& impact) {
+PlateVerdict strike_with_explosive(const ShellModel& shell, const Impact& impact) {
   const ShellType& type = shell.type();
   PlateVerdict verdict =
       type.kind == ShellKind::sap ? roll_for_ricochet(shell, impact) : PlateVerdict{};
@@ -29,7 +29,8 @@ PlateVerdict strike_plate(const ShellModel& shell, Impact impact) {
   impact.obliquity_deg = std::min(impact.obliquity_deg, rules.obliquity_max_deg);
 
   const bool pierces = type.kind == ShellKind::ap;
-  PlateVerdict verdict = pierces ? rules.ruleset->pierce(shell, impact) : burst_on(shell, impact);
+  PlateVerdict verdict =
+      pierces ? rules.ruleset->pierce(shell, impact) : strike_with_explosive(shell, impact);
   verdict.obliquity_deg = impact.obliquity_deg;
   switch (verdict.outcome) {
     case PlateOutcome::penetrated:

@@ -9,7 +9,7 @@ namespace broadside {
 enum class Purpose : std::uint64_t {
   dispersion = 1,
   ricochet = 2,
-  captain = 3,
+  bot = 3,
   fragments = 4,
   fire = 5,
   detonation = 6,

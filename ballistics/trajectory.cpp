@@ -19,10 +19,10 @@ FlightPoint landing(const FlightPoint& start, const FlightState& end, double ste
   return {start.time_s + share * step_s, arc.state(share)};
 }
 
-// Calls `pass` with each step's end short of the plane, and returns the flight's last point.
-template <class Pass>
+// Calls `on_step` with each step's end short of the plane, and returns the flight's last point.
+template <class OnStep>
 FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 point_m, Vec3 up,
-                      Pass pass) {
+                      OnStep on_step) {
   FlightPoint now{0, launch};
   if (dot(launch.position_m - point_m, up) < 0) return now;
   while (true) {
@@ -32,7 +32,7 @@ FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 
     if (dot(next.position_m - point_m, up) < 0) return landing(now, next, step_s, point_m, up);
     if (step_s == left_s) return {model.lifetime_s, next};
     now = {now.time_s + step_s, next};
-    pass(now);
+    on_step(now);
   }
 }
 

@@ -12,9 +12,9 @@ namespace broadside::HWY_NAMESPACE {
 // Writes the chosen 32-bit lanes side by side, and returns how many they are. It needs room for a
 // whole vector, and no branch.
 template <class Tag>
-HWY_INLINE std::size_t store_chosen(Tag tag, hwy::HWY_NAMESPACE::Vec<Tag> values,
-                                    hwy::HWY_NAMESPACE::Mask<Tag> chosen,
-                                    hwy::HWY_NAMESPACE::TFromD<Tag>* to) {
+HWY_INLINE std::size_t compress_store(Tag tag, hwy::HWY_NAMESPACE::Vec<Tag> values,
+                                      hwy::HWY_NAMESPACE::Mask<Tag> chosen,
+                                      hwy::HWY_NAMESPACE::TFromD<Tag>* to) {
   namespace hn = hwy::HWY_NAMESPACE;
 #if HWY_TARGET == HWY_AVX2
   // Here Compress looks the order up in a table too, but with Highway 1.0 and GCC it copies that

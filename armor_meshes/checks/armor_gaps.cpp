@@ -91,15 +91,15 @@ bool is_deep_in(const ExactMesh& space, Vec3 point_m) {
   return holds_both({depth_m, 0, 0}) && holds_both({0, depth_m, 0}) && holds_both({0, 0, depth_m});
 }
 
-struct Way {
+struct ArmorGap {
   Segment path;               // From outside the ship.
   std::optional<Vec3> gap_m;  // Where it passes an edge.
   double gap_to_space_m = 0;
 };
 
-class WayFinder {
+class ArmorGapFinder {
  public:
-  WayFinder(const Armor& armor, std::span<const Vitals> vitals)
+  ArmorGapFinder(const Armor& armor, std::span<const Vitals> vitals)
       : vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
     for (const Vitals& space : vitals) {
       bounds_.add(space.mesh.bounds().min_m);
@@ -124,7 +124,7 @@ class WayFinder {
     for (std::size_t line = 0; line < lines; ++line) {
       const Rim& rim = rims[line % rims.size()];
       const Vec3 gap_m = rim.point_past(random_.uniform());
-      follow(gap_m, direction(choose_way(rims, line % rims.size(), gap_m, line / rims.size())),
+      follow(gap_m, direction(choose_gap(rims, line % rims.size(), gap_m, line / rims.size())),
              true);
       if (is_spent_) return gap_m;
     }
@@ -133,7 +133,7 @@ class WayFinder {
   }
 
   // By the index of the space.
-  const std::map<std::size_t, Way>& ways() const { return ways_; }
+  const std::map<std::size_t, ArmorGap>& ways() const { return ways_; }
 
  private:
   template <class Items>
@@ -161,7 +161,7 @@ class WayFinder {
     return nearest_m;
   }
 
-  Vec3 choose_way(std::span<const Rim> rims, std::size_t index, Vec3 gap_m, std::size_t round) {
+  Vec3 choose_gap(std::span<const Rim> rims, std::size_t index, Vec3 gap_m, std::size_t round) {
     const Vec3 inward_m = choose_target(gap_m) - gap_m;
     const auto inward_past = [&](Vec3 other_gap_m) {
       return dot(other_gap_m - gap_m, inward_m) < 0 ? gap_m - other_gap_m : other_gap_m - gap_m;
@@ -205,8 +205,8 @@ class WayFinder {
           mix(line.from_m, line.to_m, bounds_.clip(line).value_or(Stretch{0, 1}).from);
       const bool passes_gap = is_gap && dot(end_m - through_m, way) > 0;
       if (passes_gap || known == ways_.end()) {
-        ways_[space] = passes_gap ? Way{{start_m, end_m}, through_m, gap_to_space_m}
-                                  : Way{{start_m, end_m}, {}, Box::endless};
+        ways_[space] = passes_gap ? ArmorGap{{start_m, end_m}, through_m, gap_to_space_m}
+                                  : ArmorGap{{start_m, end_m}, {}, Box::endless};
       }
     }
   }
@@ -229,15 +229,15 @@ class WayFinder {
   Box bounds_;
   Random random_{1, Purpose::dispersion, {}};
   std::vector<Vec3> targets_m_;  // Within the spaces.
-  std::map<std::size_t, Way> ways_;
+  std::map<std::size_t, ArmorGap> ways_;
 };
 
 }  // namespace
 
-void check_ways_in(const Armor& armor, std::span<const Vitals> vitals,
-                   std::span<const Vec3> cracks_m, Problems& problems) {
+void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,
+                      std::span<const Vec3> cracks_m, Problems& problems) {
   if (vitals.empty()) return;
-  WayFinder finder(armor, vitals);
+  ArmorGapFinder finder(armor, vitals);
   const std::optional<Vec3> gave_up_m = finder.search(find_rims(armor, cracks_m));
   if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
   for (const auto& [space, way] : finder.ways()) {

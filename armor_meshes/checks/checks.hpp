@@ -41,8 +41,8 @@ void check_slabs(const Armor& armor, Problems& problems);
 // Cracks and T-junctions. Returns points that lie in the cracks.
 std::vector<Vec3> check_seams(const Armor& armor, Problems& problems);
 
-void check_ways_in(const Armor& armor, std::span<const Vitals> vitals,
-                   std::span<const Vec3> cracks_m, Problems& problems);
+void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,
+                      std::span<const Vec3> cracks_m, Problems& problems);
 
 // `sought` is in the plural: "doubled faces".
 void warn_of_unfinished_search(std::string_view sought, Vec3 near_m, Problems& problems);

@@ -13,7 +13,7 @@ constexpr double degenerate_width_m = 2 * grid_m;
 constexpr double same_plane_rad = 1e-3;
 
 // Faces with one fault, told as one problem.
-struct Tally {
+struct FaultyFaces {
   std::uint32_t face;  // The first.
   std::uint32_t other_face;
   std::size_t count = 0;
@@ -50,11 +50,11 @@ std::optional<std::uint32_t> find_cover(std::uint32_t face, const Triangle& tria
 }  // namespace
 
 void check_degenerate_faces(const Armor& armor, Problems& problems) {
-  std::map<std::uint32_t, Tally> by_plate;
+  std::map<std::uint32_t, FaultyFaces> by_plate;
   for (std::uint32_t face = 0; face < armor.mesh.size(); ++face) {
     const Triangle triangle = armor.mesh.triangle(face);
     if (is_degenerate(triangle))
-      ++by_plate.try_emplace(triangle.plate, Tally{face, face}).first->second.count;
+      ++by_plate.try_emplace(triangle.plate, FaultyFaces{face, face}).first->second.count;
   }
   for (const auto& [plate, tally] : by_plate) {
     const Vec3 at_m = middle_of(armor.mesh.triangle(tally.face));
@@ -67,7 +67,7 @@ void check_degenerate_faces(const Armor& armor, Problems& problems) {
 }
 
 void check_doubled_faces(const Armor& armor, Problems& problems) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Tally> by_plates;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, FaultyFaces> by_plates;
   std::vector<bool> has_copy(armor.mesh.size());
   for (std::uint32_t face = 0; face < armor.mesh.size(); ++face) {
     if (armor.topology.original(face) != face) has_copy[armor.topology.original(face)] = true;
@@ -86,7 +86,7 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     // Slabs are meant to lie against their neighbors.
     if (other == face || armor.plates[triangle.plate].solid || armor.plates[other_plate].solid)
       continue;
-    ++by_plates.try_emplace(std::minmax(triangle.plate, other_plate), Tally{face, other})
+    ++by_plates.try_emplace(std::minmax(triangle.plate, other_plate), FaultyFaces{face, other})
           .first->second.count;
   }
   for (const auto& [plates, tally] : by_plates) {

@@ -49,12 +49,12 @@ std::vector<Side> find_open_sides(const Topology& topology) {
 }
 
 // The stretch of `edge` that has `other` beside it, within a crack's width all along.
-struct Overlap {
+struct EdgeOverlap {
   Segment on_edge;
   Segment on_other;
 };
 
-std::optional<Overlap> find_overlap(const Segment& edge, const Segment& other) {
+std::optional<EdgeOverlap> find_overlap(const Segment& edge, const Segment& other) {
   const double length_m = length(edge.to_m - edge.from_m);
   const double other_length_m = length(other.to_m - other.from_m);
   const Vec3 way = (edge.to_m - edge.from_m) / length_m;
@@ -71,8 +71,8 @@ std::optional<Overlap> find_overlap(const Segment& edge, const Segment& other) {
   const auto beside = [&](double along_m) {
     return mix(other.from_m, other.to_m, (along_m - from_m) / (to_m - from_m));
   };
-  const Overlap overlap{{edge.from_m + way * start_m, edge.from_m + way * end_m},
-                        {beside(start_m), beside(end_m)}};
+  const EdgeOverlap overlap{{edge.from_m + way * start_m, edge.from_m + way * end_m},
+                            {beside(start_m), beside(end_m)}};
   const double widest_m = std::max(length(overlap.on_other.from_m - overlap.on_edge.from_m),
                                    length(overlap.on_other.to_m - overlap.on_edge.to_m));
   if (widest_m > crack_width_max_m + touching_m) return std::nullopt;
@@ -81,7 +81,7 @@ std::optional<Overlap> find_overlap(const Segment& edge, const Segment& other) {
 
 // An end of either edge that lies along the other, away from both of that one's ends.
 std::optional<Vec3> find_t_junction(const Segment& edge, const Segment& other,
-                                    const Overlap& overlap) {
+                                    const EdgeOverlap& overlap) {
   const auto is_midway = [](Vec3 point_m, const Segment& on) {
     return std::min(length(point_m - on.from_m), length(point_m - on.to_m)) > 2 * touching_m;
   };
@@ -129,7 +129,7 @@ class SeamFinder {
   }
 
  private:
-  std::optional<Seam> judge(const Side& side, const Side& other, const Overlap& overlap) {
+  std::optional<Seam> judge(const Side& side, const Side& other, const EdgeOverlap& overlap) {
     const Vec3 out = armor_.outward(side);
     const Vec3 other_out = armor_.outward(other);
     if (side.face == other.face || dot(out, other_out) > cos_parallel)

@@ -36,9 +36,9 @@ std::vector<std::uint32_t> find_sheets(const Armor& armor) {
 }
 
 // A body is a sheet with those that continue it: the rims of the two meet, and no third does.
-class Bodies {
+class ConnectedFaces {
  public:
-  explicit Bodies(const Armor& armor)
+  explicit ConnectedFaces(const Armor& armor)
       : topology_(armor.topology), sheets_(find_sheets(armor)), groups_(sheets_.size()) {
     topology_.for_each_rim([this](std::uint32_t face) { return sheets_[face]; },
                            [this](std::span<const std::uint32_t> open) {
@@ -69,8 +69,8 @@ class Bodies {
 };
 
 // Measures one body from the inside.
-struct Gauge {
-  Bodies& bodies;
+struct SlabMeasurer {
+  ConnectedFaces& bodies;
   Probe& probe;
   std::uint32_t body;
   std::span<const Plate> plates;
@@ -131,7 +131,7 @@ std::string describe_slab(const Armor& armor, const std::set<std::uint32_t>& pla
 }  // namespace
 
 void check_slabs(const Armor& armor, Problems& problems) {
-  Bodies bodies(armor);
+  ConnectedFaces bodies(armor);
   Probe probe(armor.mesh);
   std::set<std::set<std::uint32_t>> reported;
   for (const auto& [body, faces] : bodies.closed()) {
@@ -139,7 +139,7 @@ void check_slabs(const Armor& armor, Problems& problems) {
     for (const std::uint32_t face : faces) plates.insert(armor.mesh.triangle(face).plate);
     const auto is_marked = [&](std::uint32_t plate) { return armor.plates[plate].solid; };
     if (std::ranges::all_of(plates, is_marked) || reported.contains(plates)) continue;
-    const Gauge gauge{bodies, probe, body, armor.plates};
+    const SlabMeasurer gauge{bodies, probe, body, armor.plates};
     std::vector<std::pair<double, std::uint32_t>> depths_and_faces;
     for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples_per_body)) {
       const Triangle triangle = armor.mesh.triangle(face);

@@ -169,7 +169,7 @@ Color thickness_color(double thickness_mm) {
 }
 
 std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
-                         std::span<const Trace> traces) {
+                         std::span<const Polyline> traces) {
   std::vector<std::vector<Vec3>> corners_by_plate(plates.size());
   for (std::size_t i = 0; i < armor.size(); ++i) {
     const auto [corners_m, plate] = armor.triangle(i);
@@ -184,7 +184,7 @@ std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
   }
   if (!traces.empty()) {
     const std::size_t ink = glb.add("materials", material("shell path", trace_color));
-    for (const Trace& trace : traces) {
+    for (const Polyline& trace : traces) {
       std::vector<Vec3> ends_m;
       for (const Segment& segment : trace.segments)
         ends_m.insert(ends_m.end(), {segment.from_m, segment.to_m});

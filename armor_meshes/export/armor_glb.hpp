@@ -11,7 +11,7 @@
 namespace broadside {
 
 // Lines to draw beside the armor, as one object.
-struct Trace {
+struct Polyline {
   std::string name;
   std::vector<Segment> segments;
 };
@@ -23,6 +23,6 @@ std::array<double, 3> thickness_color(double thickness_mm);
 // The bytes of a GLB file with an object and a material for each plate. The material's extras hold
 // the plate's figures, so the file imports as the same armor, rounded to floats.
 std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
-                         std::span<const Trace> traces = {});
+                         std::span<const Polyline> traces = {});
 
 }  // namespace broadside

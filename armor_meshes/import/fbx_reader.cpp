@@ -104,7 +104,7 @@ class FbxReader {
 }  // namespace
 
 void read_fbx(std::string bytes, MeshBuilder& builder) {
-  const FbxDocument document = screen_fbx(std::move(bytes), builder);
+  const FbxDocument document = validate_fbx(std::move(bytes), builder);
   if (document.triangles == 0) return;
 
   Assimp::Importer importer;

@@ -27,9 +27,9 @@ constexpr std::size_t values_kept = 8;
 constexpr std::size_t name_bytes_kept = 255;
 
 // What the two encodings share.
-class Walk {
+class RecordParser {
  protected:
-  Walk(std::string_view bytes, const fs::path& file, const FbxVisitor& visit)
+  RecordParser(std::string_view bytes, const fs::path& file, const FbxVisitor& visit)
       : rest_(bytes), file_(file), visit_(visit) {}
 
   void require(bool holds, std::string_view problem) const {
@@ -59,11 +59,11 @@ class Walk {
   const FbxVisitor& visit_;
 };
 
-class BinaryWalk : Walk {
+class BinaryParser : RecordParser {
  public:
-  BinaryWalk(std::string_view bytes, const fs::path& file, std::uint64_t bytes_max,
-             const FbxVisitor& visit)
-      : Walk(bytes, file, visit), size_(bytes.size()), bytes_max_(bytes_max) {}
+  BinaryParser(std::string_view bytes, const fs::path& file, std::uint64_t bytes_max,
+               const FbxVisitor& visit)
+      : RecordParser(bytes, file, visit), size_(bytes.size()), bytes_max_(bytes_max) {}
 
   void run() {
     take(23);
@@ -192,10 +192,10 @@ class BinaryWalk : Walk {
 };
 
 // Text reads `Name: value, "value" { records }`, and an array `Name: *3 { a: 1,2,3 }`.
-class TextWalk : Walk {
+class TextParser : RecordParser {
  public:
-  TextWalk(std::string_view text, const fs::path& file, const FbxVisitor& visit)
-      : Walk(text, file, visit) {}
+  TextParser(std::string_view text, const fs::path& file, const FbxVisitor& visit)
+      : RecordParser(text, file, visit) {}
 
   void run() {
     for (advance(); !token_.empty();) read_record("", 0);
@@ -248,12 +248,12 @@ class TextWalk : Walk {
     advance();
   }
 
-  FbxArrayTally read_array() {
+  FbxArrayCounts read_array() {
     const auto promised = parse_number<std::uint64_t>(token_.substr(1));
     advance();
     pass("{");
     if (token_ == "a:") advance();
-    FbxArrayTally tally;
+    FbxArrayCounts tally;
     for (; is_at_value(); advance()) tally.add(token_.starts_with('-'));
     pass("}");
     require_true_count(promised == tally.elements);
@@ -273,8 +273,8 @@ bool is_binary_fbx(std::string_view bytes) { return bytes.starts_with("Kaydara F
 
 void visit_fbx_records(std::string_view bytes, const fs::path& file, std::uint64_t bytes_max,
                        const FbxVisitor& visit) {
-  if (is_binary_fbx(bytes)) return BinaryWalk(bytes, file, bytes_max, visit).run();
-  TextWalk(bytes, file, visit).run();
+  if (is_binary_fbx(bytes)) return BinaryParser(bytes, file, bytes_max, visit).run();
+  TextParser(bytes, file, visit).run();
 }
 
 }  // namespace broadside

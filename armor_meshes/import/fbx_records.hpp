@@ -10,7 +10,7 @@
 namespace broadside {
 
 // An array, counted as if it held polygons' corners, of which each polygon's last is negative.
-struct FbxArrayTally {
+struct FbxArrayCounts {
   std::uint64_t elements = 0;
   std::uint64_t polygons = 0;
   std::uint64_t triangles = 0;
@@ -29,7 +29,7 @@ struct FbxArrayTally {
 struct FbxRecord {
   std::string path;                 // Its name after those it is in: "Objects/Geometry/Vertices".
   std::vector<std::string> values;  // The first few, as text would have them, but with no quotes.
-  FbxArrayTally array;              // Of its 32-bit numbers, in a binary file.
+  FbxArrayCounts array;             // Of its 32-bit numbers, in a binary file.
 
   // Empty if there is none.
   std::string_view value(std::size_t index) const {

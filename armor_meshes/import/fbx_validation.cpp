@@ -42,7 +42,7 @@ struct Object {
   std::vector<Id> materials;
 
   // Of a Geometry.
-  FbxArrayTally corners;
+  FbxArrayCounts corners;
   bool has_material_list = false;
   std::uint64_t material_list_size = 0;
   const Object* first_user = nullptr;
@@ -90,9 +90,9 @@ void read_figure(const FbxRecord& property, Surface& figures) {
   if (name == "solid") figures.solid = value() != 0;
 }
 
-class RecordScreen {
+class RecordValidator {
  public:
-  explicit RecordScreen(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
+  explicit RecordValidator(MeshBuilder& builder) : builder_(builder), file_(builder.file()) {
     objects_[0] = {"Model"};
   }
 
@@ -327,12 +327,12 @@ class RecordScreen {
 
 }  // namespace
 
-FbxDocument screen_fbx(std::string bytes, MeshBuilder& builder) {
+FbxDocument validate_fbx(std::string bytes, MeshBuilder& builder) {
   if (!is_binary_fbx(bytes)) bytes = decode_text(std::move(bytes), builder.file());
-  RecordScreen screen(builder);
+  RecordValidator validator(builder);
   visit_fbx_records(bytes, builder.file(), builder.limits().bytes_max,
-                    [&](const FbxRecord& record) { screen.look_at(record); });
-  return screen.finish(std::move(bytes));
+                    [&](const FbxRecord& record) { validator.look_at(record); });
+  return validator.finish(std::move(bytes));
 }
 
 }  // namespace broadside

@@ -29,6 +29,6 @@ struct FbxDocument {
 };
 
 // Announces the triangles to the builder, and adds nothing to it. Throws InputError.
-FbxDocument screen_fbx(std::string bytes, MeshBuilder& builder);
+FbxDocument validate_fbx(std::string bytes, MeshBuilder& builder);
 
 }  // namespace broadside

@@ -52,7 +52,7 @@ constexpr std::ptrdiff_t json_values_max = 10'000'000;
 
 struct RefusedExtension {
   std::string_view name;
-  std::string_view cure;
+  std::string_view hint;
 };
 
 // These change the geometry, even in a file that does not list them as required.
@@ -118,9 +118,9 @@ json parse_json(std::string bytes, const fs::path& file) {
   }
 }
 
-class Screen {
+class GltfValidator {
  public:
-  explicit Screen(const fs::path& file) : file_(file) {}
+  explicit GltfValidator(const fs::path& file) : file_(file) {}
 
   json document(const json& root) const {
     if (!root.is_object()) refuse_file(file_, "is not glTF; export it again as glTF 2.0");
@@ -156,9 +156,9 @@ class Screen {
   }
 
   void refuse_if_unreadable(std::string_view extension) const {
-    for (const auto& [name, cure] : refused_extensions) {
+    for (const auto& [name, hint] : refused_extensions) {
       if (name != extension) continue;
-      refuse_file(file_, fmt::format("uses {}, which cannot be read; {}", name, cure));
+      refuse_file(file_, fmt::format("uses {}, which cannot be read; {}", name, hint));
     }
   }
 
@@ -289,11 +289,11 @@ std::vector<std::string> gather_buffers(json& buffers, std::optional<std::string
 
 }  // namespace
 
-GltfDocument screen_gltf(std::string bytes, const fs::path& file, std::uint64_t bytes_max) {
+GltfDocument validate_gltf(std::string bytes, const fs::path& file, std::uint64_t bytes_max) {
   const std::uint64_t bytes_left = bytes_max - std::min<std::uint64_t>(bytes.size(), bytes_max);
   Chunks chunks = bytes.starts_with("glTF") ? split_glb(std::exchange(bytes, {}), file)
                                             : Chunks{std::move(bytes)};
-  json kept = Screen(file).document(parse_json(std::move(chunks.json), file));
+  json kept = GltfValidator(file).document(parse_json(std::move(chunks.json), file));
   auto buffers = gather_buffers(kept["buffers"], std::move(chunks.binary), file, bytes_left);
   return {kept.dump(), std::move(buffers)};
 }

@@ -17,7 +17,7 @@ struct GltfDocument {
 };
 
 // The file and the buffers beside it may have `bytes_max` together. Throws InputError.
-GltfDocument screen_gltf(std::string bytes, const std::filesystem::path& file,
-                         std::uint64_t bytes_max);
+GltfDocument validate_gltf(std::string bytes, const std::filesystem::path& file,
+                           std::uint64_t bytes_max);
 
 }  // namespace broadside

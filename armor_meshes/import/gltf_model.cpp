@@ -84,7 +84,7 @@ void refuse_damaged_gltf(const fs::path& file, std::string_view problem) {
 
 void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& file,
                      std::uint64_t bytes_max) {
-  GltfDocument document = screen_gltf(std::move(bytes), file, bytes_max);
+  GltfDocument document = validate_gltf(std::move(bytes), file, bytes_max);
   if (!std::in_range<unsigned>(document.json.size())) {
     refuse_file(file, "has more than 4 GB of JSON, which is the limit; export it as .glb");
   }

@@ -34,7 +34,7 @@ struct Instance {
 };
 
 // A primitive that has triangles. Any number of instances may share it.
-struct Piece {
+struct TrianglePrimitive {
   const tinygltf::Primitive* primitive;
   const GltfAccessor* positions;
   const GltfAccessor* indices;  // Without them, the positions are taken in order.
@@ -82,11 +82,11 @@ class GltfReader {
     // A small file can place a large mesh a million times, so all are counted before any is made.
     for (const Instance& instance : instances) {
       require_undeformed(instance);
-      for (const Piece& piece : pieces(instance))
+      for (const TrianglePrimitive& piece : pieces(instance))
         builder_.announce_triangles(piece.triangle_count());
     }
     for (const Instance& instance : instances) {
-      for (const Piece& piece : pieces(instance)) place(piece, instance);
+      for (const TrianglePrimitive& piece : pieces(instance)) place(piece, instance);
     }
   }
 
@@ -195,24 +195,27 @@ class GltfReader {
     return &entry->second;
   }
 
-  const std::vector<Piece>& pieces(const Instance& instance) {
+  const std::vector<TrianglePrimitive>& pieces(const Instance& instance) {
     const tinygltf::Mesh& mesh = item(model_.meshes, instance.node->mesh, "mesh");
-    const auto [entry, is_new] = pieces_by_mesh_.try_emplace(instance.node->mesh);
+    const auto [entry, is_new] = primitives_by_mesh_.try_emplace(instance.node->mesh);
     if (is_new) {
       for (const tinygltf::Primitive& primitive : mesh.primitives) {
-        if (const auto piece = piece_of(primitive, instance.name)) entry->second.push_back(*piece);
+        if (const auto piece = triangle_primitive_of(primitive, instance.name))
+          entry->second.push_back(*piece);
       }
     }
     return entry->second;
   }
 
-  std::optional<Piece> piece_of(const tinygltf::Primitive& primitive, std::string_view name) {
+  std::optional<TrianglePrimitive> triangle_primitive_of(const tinygltf::Primitive& primitive,
+                                                         std::string_view name) {
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES) return std::nullopt;  // Points and lines.
     if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse_damaged(name, "has an unknown mode");
     const auto positions = primitive.attributes.find("POSITION");
     if (positions == primitive.attributes.end()) refuse_damaged(name, "has no positions");
-    const Piece piece{&primitive, accessor(positions->second, Use::positions),
-                      primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
+    const TrianglePrimitive piece{
+        &primitive, accessor(positions->second, Use::positions),
+        primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
     if (piece.corner_count() < 3 ||
         (primitive.mode == TINYGLTF_MODE_TRIANGLES && piece.corner_count() % 3 != 0)) {
       refuse_damaged(name, "has a count of corners that makes no whole triangles");
@@ -236,7 +239,7 @@ class GltfReader {
                             in_quotes(instance.name), cause));
   }
 
-  std::uint32_t surface(const Piece& piece, const Instance& instance) {
+  std::uint32_t surface(const TrianglePrimitive& piece, const Instance& instance) {
     static const tinygltf::Material no_material;
     const int index = piece.primitive->material;
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
@@ -268,7 +271,7 @@ class GltfReader {
     return used;
   }
 
-  void place(const Piece& piece, const Instance& instance) {
+  void place(const TrianglePrimitive& piece, const Instance& instance) {
     std::vector<CornerTriple> triangles;
     for (std::uint32_t n = 0; n < piece.triangle_count(); ++n) {
       const auto [a, b, c] = piece.triangle(n);
@@ -298,7 +301,7 @@ class GltfReader {
   std::map<std::pair<int, Use>, GltfAccessor> accessors_;
   std::uint64_t sparse_elements_ = 0;
   std::set<int> unmorphed_meshes_;
-  std::map<int, std::vector<Piece>> pieces_by_mesh_;
+  std::map<int, std::vector<TrianglePrimitive>> primitives_by_mesh_;
 };
 
 }  // namespace

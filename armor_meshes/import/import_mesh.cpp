@@ -47,12 +47,12 @@ constexpr auto formats = std::to_array<Format>({
     {"Rhino", ".3dm", "3D Geometry File"},
 });
 
-constexpr std::string_view export_cure =
+constexpr std::string_view export_hint =
     "export the mesh as .glb (in Blender: File > Export > glTF 2.0), .gltf, .obj, .stl or .fbx";
 
 [[noreturn]] void refuse_format(const std::filesystem::path& file, const Format& format) {
   refuse_file(
-      file, fmt::format("is in the {} format, which cannot be read; {}", format.name, export_cure));
+      file, fmt::format("is in the {} format, which cannot be read; {}", format.name, export_hint));
 }
 
 const Format& format_of(const std::filesystem::path& file) {
@@ -63,7 +63,7 @@ const Format& format_of(const std::filesystem::path& file) {
   const auto* format = std::ranges::find(formats, extension, &Format::extension);
   if (format == formats.end()) {
     refuse_file(file, fmt::format("the extension {} names no mesh format that can be read; {}",
-                                  in_quotes(extension), export_cure));
+                                  in_quotes(extension), export_hint));
   }
   if (format->read == nullptr) refuse_format(file, *format);
   return *format;

@@ -66,8 +66,8 @@ Client::Counts ClientCore::counts() const {
 }
 
 void ClientCore::on_message(v1::ServerMessage& message) {
-  const bool for_handler = note(message);
-  tell();
+  const bool for_handler = handle(message);
+  deliver_notices();
   if (for_handler && handler_) handler_(message);
 }
 
@@ -75,34 +75,34 @@ void ClientCore::on_drop(const std::string& cause) {
   if (!is_away()) notices_.push_back({.kind = ClientNotice::Kind::dropped, .cause = cause});
   phase_ = Phase::dialing;
   orders_.hold();
-  tell();
+  deliver_notices();
 }
 
-bool ClientCore::note(v1::ServerMessage& message) {
+bool ClientCore::handle(v1::ServerMessage& message) {
   if (message.has_welcome()) {
     orders_per_tick_max_ = message.welcome().limits().orders_per_tick_max();
     messages_per_s_max_ = message.welcome().limits().messages_per_s_max();
-    if (is_away()) find_way_back();
+    if (is_away()) resume_or_rejoin();
   } else if (message.has_joined()) {
-    note_joined(message.joined());
+    handle_joined(message.joined());
   } else if (message.has_join_refused()) {
-    return note_refusal(message.join_refused().refusal());
+    return handle_refusal(message.join_refused().refusal());
   } else if (message.has_left_match()) {
     match_.reset();
     answer(Request::Kind::leave);
   } else if (message.has_order_result()) {
     orders_.answer(message.order_result().order_id());
   } else if (match_) {
-    return note_in_match(message, *match_);
+    return handle_in_match(message, *match_);
   }
   return true;
 }
 
-bool ClientCore::note_in_match(v1::ServerMessage& message, Membership& match) {
-  if (message.has_event_batch()) return note_batch(*message.mutable_event_batch(), match);
+bool ClientCore::handle_in_match(v1::ServerMessage& message, Membership& match) {
+  if (message.has_event_batch()) return handle_batch(*message.mutable_event_batch(), match);
   if (message.has_snapshot()) {
     close_recap(match);
-    match.heard_out = match.ended;
+    match.has_last_snapshot = match.ended;
     if (match.stepped_time_s) match.stepped_time_s = message.snapshot().time_s();
   } else if (message.has_recap()) {
     match.recap_leads_to = message.recap().next_event_number();
@@ -112,7 +112,7 @@ bool ClientCore::note_in_match(v1::ServerMessage& message, Membership& match) {
   return true;
 }
 
-bool ClientCore::note_batch(v1::EventBatch& batch, Membership& match) {
+bool ClientCore::handle_batch(v1::EventBatch& batch, Membership& match) {
   close_recap(match);
   std::uint64_t& next = match.next_event_number;
   if (batch.first_number() < next) {
@@ -131,7 +131,7 @@ bool ClientCore::note_batch(v1::EventBatch& batch, Membership& match) {
   return true;
 }
 
-bool ClientCore::note_refusal(int refusal) {
+bool ClientCore::handle_refusal(int refusal) {
   if (is_away() && (refusal == v1::REFUSAL_DRAINING || refusal == v1::REFUSAL_TOO_MANY_RESUMES)) {
     link_.drop(refusal == v1::REFUSAL_DRAINING ? "the server is about to stop"
                                                : "the client has come back too often");
@@ -143,18 +143,18 @@ bool ClientCore::note_refusal(int refusal) {
     if (!awaits(Request::Kind::leave)) end_orders();
     match_.reset();
     notices_.push_back({ClientNotice::Kind::match_gone});
-    find_way_back();
+    resume_or_rejoin();
     return !moved_on;
   }
   // This refusal can overtake the answer to the join that caused it.
   if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
   answer(Request::Kind::join);
   if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
-  if (is_away() && !awaits(Request::Kind::join)) arrive(last_order_id_);
+  if (is_away() && !awaits(Request::Kind::join)) finish_reconnect(last_order_id_);
   return true;
 }
 
-void ClientCore::note_joined(const v1::Joined& joined) {
+void ClientCore::handle_joined(const v1::Joined& joined) {
   const bool resumed = phase_ == Phase::resuming && match_;
   if (!resumed) answer(Request::Kind::join);
   Membership& match = resumed ? *match_ : match_.emplace(Membership{});
@@ -173,7 +173,7 @@ void ClientCore::note_joined(const v1::Joined& joined) {
 
   link_.ping();
   if (resumed) send_requests();
-  if (is_away()) arrive(joined.last_order_id());
+  if (is_away()) finish_reconnect(joined.last_order_id());
 }
 
 void ClientCore::close_recap(Membership& match) {
@@ -195,8 +195,9 @@ bool ClientCore::awaits(Request::Kind kind) const {
   return std::ranges::find(requests_, kind, &Request::kind) != requests_.end();
 }
 
-void ClientCore::find_way_back() {
-  if (match_ && match_->ended && (match_->heard_out || awaits(Request::Kind::join))) match_.reset();
+void ClientCore::resume_or_rejoin() {
+  if (match_ && match_->ended && (match_->has_last_snapshot || awaits(Request::Kind::join)))
+    match_.reset();
   if (match_) {
     phase_ = Phase::resuming;
     v1::ClientMessage message = join_message(static_cast<v1::Role>(match_->role), match_->match_id);
@@ -208,7 +209,7 @@ void ClientCore::find_way_back() {
   }
   phase_ = Phase::rejoining;
   send_requests();
-  if (!awaits(Request::Kind::join)) arrive(last_order_id_);
+  if (!awaits(Request::Kind::join)) finish_reconnect(last_order_id_);
 }
 
 void ClientCore::send_requests() {
@@ -217,9 +218,9 @@ void ClientCore::send_requests() {
                 [](const Request& request) { return request.kind == Request::Kind::other; });
 }
 
-void ClientCore::arrive(std::uint32_t last_received_order_id) {
+void ClientCore::finish_reconnect(std::uint32_t last_received_order_id) {
   phase_ = Phase::present;
-  link_.settle();
+  link_.reset_backoff();
   ++counts_.resumes;
   notices_.push_back({ClientNotice::Kind::resumed});
   const OrderQueue::Pace pace = pace_within(orders_per_tick_max_, tick_hz_, messages_per_s_max_);
@@ -230,7 +231,7 @@ void ClientCore::end_orders() {
   std::ranges::move(orders_.end_match(), std::back_inserter(notices_));
 }
 
-void ClientCore::tell() {
+void ClientCore::deliver_notices() {
   while (!notices_.empty()) {
     const ClientNotice notice = std::move(notices_.front());
     notices_.pop_front();

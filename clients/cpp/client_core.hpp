@@ -45,7 +45,7 @@ class ClientCore final : private ClientLink::Owner {
     std::optional<std::uint64_t> recap_leads_to;  // While a recap may have more to come.
     bool whole = false;                           // Whether it has had all of its last recap.
     bool ended = false;
-    bool heard_out = false;  // The last snapshot has come too.
+    bool has_last_snapshot = false;  // The last snapshot has come too.
     MatchClock clock;
     std::optional<double> stepped_time_s;  // Only in a stepped match.
   };
@@ -54,21 +54,21 @@ class ClientCore final : private ClientLink::Owner {
   void on_drop(const std::string& cause) override;
 
   // Each says whether the message is for the handler.
-  bool note(v1::ServerMessage& message);
-  bool note_in_match(v1::ServerMessage& message, Membership& match);
-  bool note_batch(v1::EventBatch& batch, Membership& match);
-  bool note_refusal(int refusal);
+  bool handle(v1::ServerMessage& message);
+  bool handle_in_match(v1::ServerMessage& message, Membership& match);
+  bool handle_batch(v1::EventBatch& batch, Membership& match);
+  bool handle_refusal(int refusal);
 
-  void note_joined(const v1::Joined& joined);
+  void handle_joined(const v1::Joined& joined);
   void close_recap(Membership& match);
   void answer(Request::Kind kind);
   bool awaits(Request::Kind kind) const;
 
-  void find_way_back();
+  void resume_or_rejoin();
   void send_requests();
-  void arrive(std::uint32_t last_received_order_id);
+  void finish_reconnect(std::uint32_t last_received_order_id);
   void end_orders();
-  void tell();
+  void deliver_notices();
 
   Network& network_;
   Client::Handler handler_;

@@ -17,14 +17,14 @@ constexpr std::size_t message_bytes_max = 64 << 20;
 // A field's first byte: its number, and 2 for a message.
 constexpr char snapshot_tag = v1::ServerMessage::kSnapshotFieldNumber << 3 | 2;
 
-constexpr double beat_s_min = 0.01;
-constexpr double beat_s_max = 2;
+constexpr double heartbeat_s_min = 0.01;
+constexpr double heartbeat_s_max = 2;
 constexpr double backoff_s_min = 0.1;
 constexpr double backoff_s_max = 1.5;
 
 // Two pings in a row may then be late without either side losing patience.
-double beat_within_s(double patience_s) {
-  return std::clamp(patience_s / 3, beat_s_min, beat_s_max);
+double heartbeat_within_s(double timeout_s) {
+  return std::clamp(timeout_s / 3, heartbeat_s_min, heartbeat_s_max);
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ ClientLink::ClientLink(Network& network, Address server, std::string player_name
       player_name_(std::move(player_name)),
       options_(options),
       owner_(owner),
-      beat_s_(beat_within_s(options.silence_s)) {
+      heartbeat_s_(heartbeat_within_s(options.silence_s)) {
   if (std::isnan(options.silence_s) || options.silence_s <= 0 || std::isnan(options.give_up_s)) {
     throw std::invalid_argument("silence_s must be above 0, and give_up_s a number");
   }
@@ -83,7 +83,7 @@ void ClientLink::try_later(const std::string& cause) {
   owner_.on_drop(cause);
 }
 
-void ClientLink::settle() {
+void ClientLink::reset_backoff() {
   give_up_at_s_.reset();
   backoff_s_ = 0;
 }
@@ -119,7 +119,7 @@ void ClientLink::dial() {
   silent_s_ = 0;
   stream_ = network_.connect(server_, *this);
   write(to_frame(message));
-  await_beat();
+  schedule_heartbeat();
 }
 
 // Whatever gives out tokens may well be down along with the server.
@@ -156,8 +156,8 @@ void ClientLink::receive(std::string_view bytes, v1::ServerMessage& message) {
   if (message.has_welcome()) {
     resume_key_ = message.welcome().resume_key();
     const double idle_s_max = message.welcome().limits().idle_s_max();
-    if (idle_s_max > 0) beat_s_ = beat_within_s(std::min(idle_s_max, options_.silence_s));
-    await_beat();
+    if (idle_s_max > 0) heartbeat_s_ = heartbeat_within_s(std::min(idle_s_max, options_.silence_s));
+    schedule_heartbeat();
   } else if (message.has_closing() && message.closing().may_resume()) {
     drop(message.closing().detail());
   } else if (message.has_closing()) {
@@ -166,15 +166,15 @@ void ClientLink::receive(std::string_view bytes, v1::ServerMessage& message) {
   owner_.on_message(message);
 }
 
-void ClientLink::await_beat() {
-  timer_ =
-      network_.call_at(network_.now_s() + beat_s_, [this] { end_if_thrown([this] { beat(); }); });
+void ClientLink::schedule_heartbeat() {
+  timer_ = network_.call_at(network_.now_s() + heartbeat_s_,
+                            [this] { end_if_thrown([this] { heartbeat(); }); });
 }
 
-void ClientLink::beat() {
+void ClientLink::heartbeat() {
   if (silent_s_ >= options_.silence_s) return drop("the server has gone silent");
-  silent_s_ += beat_s_;
-  await_beat();
+  silent_s_ += heartbeat_s_;
+  schedule_heartbeat();
   ping();
 }
 

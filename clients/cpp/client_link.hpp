@@ -28,9 +28,9 @@ class ClientLink final : private Stream::Reader {
   void write(std::string_view frame);
   void ping();
 
-  // Hangs up, and dials again after a wait that grows with each try until `settle`.
+  // Hangs up, and dials again after a wait that grows with each try until `reset_backoff`.
   void drop(const std::string& cause);
-  void settle();
+  void reset_backoff();
 
   std::uint64_t bytes_received() const { return bytes_received_; }
   const std::optional<std::string>& end() const { return end_; }
@@ -47,8 +47,8 @@ class ClientLink final : private Stream::Reader {
   void try_later(const std::string& cause);
   void receive(std::string_view bytes);
   void receive(std::string_view bytes, v1::ServerMessage& message);
-  void await_beat();
-  void beat();
+  void schedule_heartbeat();
+  void heartbeat();
   void finish(std::string cause);
 
   Network& network_;
@@ -61,7 +61,7 @@ class ClientLink final : private Stream::Reader {
   std::optional<std::string> end_;
   std::uint64_t bytes_received_ = 0;
 
-  double beat_s_;
+  double heartbeat_s_;
   double silent_s_ = 0;  // Counted in beats, so that a pause of this process is not a silence.
   std::optional<double> give_up_at_s_;
   double backoff_s_ = 0;

@@ -29,7 +29,7 @@ void OrderQueue::hold() {
 
 std::vector<ClientNotice> OrderQueue::release(std::uint32_t last_received_id, Pace pace) {
   std::vector<ClientNotice> notices;
-  while (!waiting_.empty() && waiting_.front().id <= std::max(last_received_id, last_bygone_id_)) {
+  while (!waiting_.empty() && waiting_.front().id <= std::max(last_received_id, last_stale_id_)) {
     const Order& order = waiting_.front();
     notices.push_back(
         {order.ever_sent ? ClientNotice::Kind::result_lost : ClientNotice::Kind::order_unsent,
@@ -42,7 +42,7 @@ std::vector<ClientNotice> OrderQueue::release(std::uint32_t last_received_id, Pa
 }
 
 std::vector<ClientNotice> OrderQueue::end_match() {
-  last_bygone_id_ = last_id_;
+  last_stale_id_ = last_id_;
   return held_ ? std::vector<ClientNotice>{} : release(0, {});
 }
 

@@ -47,7 +47,7 @@ class OrderQueue {
   std::deque<Order> sent_;  // On this connection. They are older than any that wait.
   std::deque<Order> waiting_;
   std::uint32_t last_id_ = 0;
-  std::uint32_t last_bygone_id_ = 0;  // Up to here they were meant for an earlier match.
+  std::uint32_t last_stale_id_ = 0;  // Up to here they were meant for an earlier match.
   bool held_ = false;
   std::unique_ptr<Timer> timer_;
 };

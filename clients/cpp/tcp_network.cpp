@@ -68,11 +68,11 @@ class Socket : public std::enable_shared_from_this<Socket> {
                         [self = shared_from_this()](Error error, const tcp::endpoint& /*chosen*/) {
                           if (!self->survives(error)) return;
                           self->socket_.set_option(tcp::no_delay(true), error);
-                          self->shake_hands();
+                          self->handshake();
                         });
   }
 
-  void shake_hands() {
+  void handshake() {
     if (!tls_) return begin();
     tls_->async_handshake(asio::ssl::stream_base::client, [self = shared_from_this()](Error error) {
       if (self->survives(error)) self->begin();

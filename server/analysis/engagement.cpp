@@ -10,7 +10,8 @@ namespace broadside {
 
 SpawnShip Engagement::target(double angle_deg) const {
   Pose pose{.yaw_rad = radians(yaw_deg(angle_deg))};
-  pose.position_m = Vec3{} - Frame(pose).turn_to_world({aim_in_ship_m.x, 0, aim_in_ship_m.z});
+  pose.position_m =
+      Vec3{} - CoordinateFrame(pose).turn_to_world({aim_in_ship_m.x, 0, aim_in_ship_m.z});
   return {.ship_class = ship_class, .pose = pose, .drift = Drift{}};
 }
 

@@ -15,7 +15,7 @@ namespace broadside {
 // turned about the aim point, so a flight is the same at every angle. At an angle of 0° the gun
 // sees the starboard side, at 90° the bow, at 180° the port side and at -90° the stern.
 struct Engagement {
-  MatchSettings settings;
+  BattleSettings settings;
   std::shared_ptr<const Catalog> catalog;
   std::uint32_t shell_type = 0;  // It must have figures for the ruleset.
   std::uint32_t ship_class = 0;

@@ -38,7 +38,8 @@ ArcSummary summarize(const ShellModel& shell, Vec3 muzzle_m, const AimSolution& 
 
 // The penetration against what it has to beat. A ruleset either gives it for a square hit, and lets
 // the angle thicken the plate, or gives it for this very angle.
-std::string contest(const ShellModel& shell, const PlateHit& hit, std::string_view verb) {
+std::string compare_penetration(const ShellModel& shell, const PlateHit& hit,
+                                std::string_view verb) {
   const double penetration_mm = hit.verdict.penetration_mm;
   if (shell.type().kind != ShellKind::ap) {
     return fmt::format("its {:g} mm of penetration, the same at any angle, {} the plate's {:g} mm",
@@ -65,27 +66,27 @@ std::string explain_ricochet(const ShellModel& shell, const PlateHit& hit) {
   if (verdict.penetration_mm <= hit.thickness_mm &&
       strike_plate(shell, thinner).reason == PlateReason::beaten) {
     return fmt::format("At {:.1f}° it glances off, since {}.", verdict.obliquity_deg,
-                       contest(shell, hit, "does not beat"));
+                       compare_penetration(shell, hit, "does not beat"));
   }
   return fmt::format("At {:.1f}° a ricochet off this plate is certain.", verdict.obliquity_deg);
 }
 
 // Tells a shell's events in turn, and remembers what the later ones are to be explained by.
-class Narrator {
+class ShotExplainer {
  public:
-  Narrator(const ShellModel& shell, const Pose& ship) : shell_(shell), ship_(ship) {}
+  ShotExplainer(const ShellModel& shell, const Pose& ship) : shell_(shell), ship_(ship) {}
 
-  ShotStep tell(const Event& event) {
+  ShotStep explain(const Event& event) {
     std::string why;
-    if (const auto* hit = std::get_if<PlateHit>(&event.what)) why = tell(*hit);
-    if (const auto* water = std::get_if<WaterEntered>(&event.what)) why = tell(*water);
-    if (const auto* ended = std::get_if<ShellEnded>(&event.what)) why = tell(*ended);
-    if (const auto* dealt = std::get_if<DamageDealt>(&event.what)) why = tell(*dealt);
+    if (const auto* hit = std::get_if<PlateHit>(&event.what)) why = explain(*hit);
+    if (const auto* water = std::get_if<WaterEntered>(&event.what)) why = explain(*water);
+    if (const auto* ended = std::get_if<ShellEnded>(&event.what)) why = explain(*ended);
+    if (const auto* dealt = std::get_if<DamageDealt>(&event.what)) why = explain(*dealt);
     return {event, ship_.ship_from_world(point_m_), why};
   }
 
  private:
-  std::string tell(const PlateHit& hit) {
+  std::string explain(const PlateHit& hit) {
     point_m_ = hit.point_m;
     burst_on_plate_ = hit.verdict.bursts;
     std::string why = explain_verdict(shell_, hit);
@@ -95,7 +96,7 @@ class Narrator {
                        shell_.type().fuze_threshold_mm, hit.fuze_armed ? "arms" : "stays unarmed");
   }
 
-  std::string tell(const WaterEntered& water) {
+  std::string explain(const WaterEntered& water) {
     point_m_ = water.point_m;
     if (!is_ap()) return "Only AP goes on under water.";
     if (armed_at_m_) return "It runs on straight, and slows.";
@@ -103,7 +104,7 @@ class Narrator {
     return "It runs on straight, and slows. The water arms the fuze.";
   }
 
-  std::string tell(const ShellEnded& ended) {
+  std::string explain(const ShellEnded& ended) {
     point_m_ = ended.point_m;
     if (burst_on_plate_) return "HE and SAP burst on the first plate that does not turn them.";
     if (ended.reason == EndReason::stopped) return "It goes no farther than that plate.";
@@ -116,7 +117,7 @@ class Narrator {
     return fmt::format("A shell lasts {:g} s at most.", shell_.rules().shell_lifetime_s);
   }
 
-  std::string tell(const DamageDealt& dealt) const {
+  std::string explain(const DamageDealt& dealt) const {
     const auto sentence = [&](std::string_view cause, double share) {
       return fmt::format("It {}, which does {:g}% of its {:g} damage.", cause, 100 * share,
                          shell_.type().damage);
@@ -134,13 +135,13 @@ class Narrator {
   bool is_ap() const { return shell_.type().kind == ShellKind::ap; }
 
   const ShellModel& shell_;
-  Frame ship_;
+  CoordinateFrame ship_;
   Vec3 point_m_;
   std::optional<Vec3> armed_at_m_;
   bool burst_on_plate_ = false;
 };
 
-void note_aftermath(const Event& event, ShotExplanation& shot) {
+void add_effects(const Event& event, ShotExplanation& shot) {
   const auto* changed = std::get_if<CompartmentChanged>(&event.what);
   if (changed != nullptr && changed->shell_id != 0) shot.changes.push_back(*changed);
   const auto* dealt = std::get_if<DamageDealt>(&event.what);
@@ -167,7 +168,7 @@ std::optional<PlateHit> strike_triangle(const Engagement& engagement, double ran
   if (!triangle) return std::nullopt;
   const auto& [a, b, c] = triangle->corners_m;
   const Plate& plate = engagement.ship().plates[triangle->plate];
-  const Vec3 arrival_mps = Frame(engagement.target(angle_deg).pose)
+  const Vec3 arrival_mps = CoordinateFrame(engagement.target(angle_deg).pose)
                                .turn_to_ship(engagement.true_shot(range_m).arrival.velocity_mps);
   const Impact impact{.thickness_mm = plate.thickness_mm,
                       .quality = plate.quality,
@@ -188,13 +189,14 @@ std::string explain_verdict(const ShellModel& shell, const PlateHit& hit) {
           : "";
   switch (verdict.reason) {
     case PlateReason::beaten:
-      return fmt::format("It gets through: {}.{}", contest(shell, hit, "beats"), luck);
+      return fmt::format("It gets through: {}.{}", compare_penetration(shell, hit, "beats"), luck);
     case PlateReason::overmatched:
       return fmt::format(
           "Overmatch: the caliber is over {:g} times the thickness, so it cannot ricochet, and {}.",
-          shell.rules().overmatch_ratio, contest(shell, hit, "beats"));
+          shell.rules().overmatch_ratio, compare_penetration(shell, hit, "beats"));
     case PlateReason::too_thick:
-      return fmt::format("The plate holds: {}.{}", contest(shell, hit, "does not beat"), luck);
+      return fmt::format("The plate holds: {}.{}", compare_penetration(shell, hit, "does not beat"),
+                         luck);
     case PlateReason::too_oblique:
       return explain_ricochet(shell, hit);
     case PlateReason::no_room_to_turn:
@@ -219,13 +221,13 @@ ShotExplanation explain_shot(const Engagement& engagement, double range_m, doubl
                        .arc = summarize(shell, muzzle_m, aim),
                        .record = {.shell_id = 1}};
 
-  Narrator narrator(shell, shot.target.pose);
+  ShotExplainer explainer(shell, shot.target.pose);
   const Scenario scenario{engagement.settings, engagement.catalog, {shot.target}, {{shot.launch}}};
-  run_scenario(scenario, [&](std::span<const Event> events, const Match&) {
+  run_scenario(scenario, [&](std::span<const Event> events, const Battle&) {
     for (const Event& event : events) {
-      if (shell_told_of(event)) shot.steps.push_back(narrator.tell(event));
+      if (shell_id_of(event)) shot.steps.push_back(explainer.explain(event));
       shot.record.add(event);
-      note_aftermath(event, shot);
+      add_effects(event, shot);
     }
   });
   return shot;

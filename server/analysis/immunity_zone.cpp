@@ -16,7 +16,7 @@ constexpr std::uint32_t probes_per_range = 2000;
 // A probe starts this far outside the ship's bounds, and above the sea.
 constexpr double clearance_m = 0.1;
 
-void add_corners(const Box& box, const Frame& ship, std::vector<Vec3>& corners_m) {
+void add_corners(const Box& box, const CoordinateFrame& ship, std::vector<Vec3>& corners_m) {
   for (const double x : {box.min_m.x, box.max_m.x}) {
     for (const double y : {box.min_m.y, box.max_m.y}) {
       for (const double z : {box.min_m.z, box.max_m.z}) {
@@ -32,7 +32,7 @@ struct Target {
   Box bounds;
 };
 
-Target measure(const ShipClass& ship, const Frame& frame) {
+Target measure(const ShipClass& ship, const CoordinateFrame& frame) {
   Target target;
   for (const Compartment& compartment : ship.compartments) {
     if (damage_class_in(compartment.kind) != DamageClass::citadel) continue;
@@ -75,13 +75,13 @@ std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arr
 // Which shells make up enough citadel hits at one range.
 enum class Danger { none, diving, direct };
 
-Danger danger_of(const Volley& volley, const ProvingGround& ground,
+Danger danger_of(const Volley& volley, const ShotSimulator& simulator,
                  const std::vector<Ship>& ships) {
   constexpr double enough = immune_share * probes_per_range;
   int direct = 0;
   int total = 0;
   for (const Shell& probe : volley.shells) {
-    const ShotRecord record = ground.finish(probe, volley.tick, ships);
+    const ShotRecord record = simulator.finish(probe, volley.tick, ships);
     if (record.damage_class() != DamageClass::citadel) continue;
     ++total;
     if (!record.entered_water) ++direct;
@@ -108,8 +108,9 @@ std::optional<ImmunityZone::Band> longest_band_below(Danger limit, std::span<con
 }  // namespace
 
 std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, double angle_deg,
-                                               const Effort& effort) {
-  const Target target = measure(engagement.ship(), Frame(engagement.target(angle_deg).pose));
+                                               const ParallelOptions& parallel) {
+  const Target target =
+      measure(engagement.ship(), CoordinateFrame(engagement.target(angle_deg).pose));
   const ShellModel shell = engagement.shell();
   const std::vector<double> ranges_m = round_ranges_m(reach_m(shell), ranges_max);
   if (target.vital_corners_m.empty() || ranges_m.empty()) return std::nullopt;
@@ -117,12 +118,12 @@ std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, dou
   // The same random numbers serve every range and every call, as the lattice does.
   Engagement unseeded = engagement;
   unseeded.settings.seed = 1;
-  const ProvingGround ground(unseeded);
-  const std::vector<Ship> ships = ground.place_target(angle_deg);
+  const ShotSimulator simulator(unseeded);
+  const std::vector<Ship> ships = simulator.place_target(angle_deg);
   std::vector<Danger> dangers(ranges_m.size());
-  for_each_index(ranges_m.size(), effort, [&](std::uint64_t i) {
+  for_each_index(ranges_m.size(), parallel, [&](std::uint64_t i) {
     const std::vector<FlightState> probes = spread_probes(target, row_at_range(shell, ranges_m[i]));
-    dangers[i] = danger_of(ground.approach(probes, 1), ground, ships);
+    dangers[i] = danger_of(simulator.approach(probes, 1), simulator, ships);
   });
   return ImmunityZone{.angle_deg = angle_deg,
                       .step_m = ranges_m.front(),

@@ -29,6 +29,6 @@ struct ImmunityZone {
 
 // Nothing, for a ship that has no vital compartment. The engagement's seed has no effect.
 std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, double angle_deg,
-                                               const Effort& effort);
+                                               const ParallelOptions& parallel);
 
 }  // namespace broadside

@@ -50,7 +50,7 @@ Painting::Painting(Engagement engagement, double range_m, double angle_deg)
   const AimSolution aim = engagement_.true_shot(range_m);
   launch_ = {Engagement::muzzle_m(range_m), aim.velocity_mps};
   // Copies that were raised at the muzzle would fly through thinner air, and come down meters off.
-  const Volley near = ProvingGround(engagement_).approach({&launch_, 1}, 1);
+  const Volley near = ShotSimulator(engagement_).approach({&launch_, 1}, 1);
   if (!near.shells.empty()) launch_ = near.shells.front().leg.start;
   path_ = direction(aim.arrival.velocity_mps);
   const Vec3 right{0, 0, 1};
@@ -73,13 +73,13 @@ std::vector<ShotOutcome> Painting::paint(std::uint32_t first_cell, std::uint32_t
   launches.reserve(count);
   for (std::uint32_t i = 0; i < count; ++i) launches.push_back(launch_for(first_cell + i));
 
-  const ProvingGround ground(engagement_);
-  const Volley volley = ground.approach(launches, 1);
-  const std::vector<Ship> ships = ground.place_target(angle_deg_);
+  const ShotSimulator simulator(engagement_);
+  const Volley volley = simulator.approach(launches, 1);
+  const std::vector<Ship> ships = simulator.place_target(angle_deg_);
   std::vector<ShotOutcome> outcomes(count, ShotOutcome::miss);
   for (Shell shell : volley.shells) {
     ShotOutcome& outcome = outcomes[std::exchange(shell.id, 1) - 1];
-    outcome = outcome_of(ground.finish(shell, volley.tick, ships));
+    outcome = outcome_of(simulator.finish(shell, volley.tick, ships));
   }
   return outcomes;
 }

@@ -38,7 +38,7 @@ class Painting {
 
   Engagement engagement_;
   double angle_deg_;
-  Frame ship_;
+  CoordinateFrame ship_;
   FlightState launch_;  // The unmoved shot, just short of the ship.
   Vec3 path_;           // The unit vector along which it arrives, in the world.
   Grid grid_;

@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-void for_each_index(std::uint64_t count, const Effort& effort,
+void for_each_index(std::uint64_t count, const ParallelOptions& parallel,
                     const std::function<void(std::uint64_t)>& job) {
   std::atomic<std::uint64_t> next = 0;
   std::mutex mutex;
@@ -19,9 +19,9 @@ void for_each_index(std::uint64_t count, const Effort& effort,
     try {
       for (std::uint64_t index = next++; index < count; index = next++) {
         job(index);
-        if (!effort.progress) continue;
+        if (!parallel.progress) continue;
         const std::lock_guard lock(mutex);
-        effort.progress(static_cast<double>(++done) / static_cast<double>(count));
+        parallel.progress(static_cast<double>(++done) / static_cast<double>(count));
       }
     } catch (...) {
       next = count;
@@ -32,7 +32,7 @@ void for_each_index(std::uint64_t count, const Effort& effort,
 
   std::vector<std::jthread> others;
   try {
-    while (others.size() + 1 < std::min<std::uint64_t>(effort.threads, count)) {
+    while (others.size() + 1 < std::min<std::uint64_t>(parallel.threads, count)) {
       others.emplace_back(work);
     }
   } catch (const std::system_error&) {

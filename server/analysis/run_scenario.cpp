@@ -10,7 +10,7 @@
 namespace broadside {
 namespace {
 
-[[noreturn]] void refuse_shot(const Shot& shot, Refusal refusal, const MatchSettings& settings) {
+[[noreturn]] void refuse_shot(const Shot& shot, Refusal refusal, const BattleSettings& settings) {
   // Reading the file has ruled out every other reason.
   BROADSIDE_CHECK(refusal == Refusal::too_many_shells);
   throw InputError(
@@ -31,19 +31,19 @@ std::span<const Shot> take_due(std::span<const Shot>& waiting, double before_s) 
 }  // namespace
 
 void run_scenario(const Scenario& scenario, const TickListener& listener) {
-  Match match(scenario.settings, scenario.catalog);
+  Battle battle(scenario.settings, scenario.catalog);
   std::span<const Shot> waiting = scenario.shots;
   std::vector<Command> commands(scenario.ships.begin(), scenario.ships.end());
-  while (!waiting.empty() || !match.state().shells.empty()) {
-    const auto due = take_due(waiting, scenario.settings.time_s(match.state().tick + 1));
+  while (!waiting.empty() || !battle.state().shells.empty()) {
+    const auto due = take_due(waiting, scenario.settings.time_s(battle.state().tick + 1));
     for (const Shot& shot : due) commands.emplace_back(shot.launch);
 
-    const TickReport& report = match.step(commands);
+    const TickReport& report = battle.step(commands);
     const auto receipts = std::span(report.receipts).last(due.size());
     for (std::size_t i = 0; i < due.size(); ++i) {
       if (receipts[i].refusal) refuse_shot(due[i], *receipts[i].refusal, scenario.settings);
     }
-    listener(report.events, match);
+    listener(report.events, battle);
     commands.clear();
   }
 }

@@ -10,7 +10,7 @@
 namespace broadside {
 
 // Gets each tick's events, with the match as it is after that tick.
-using TickListener = std::function<void(std::span<const Event>, const Match&)>;
+using TickListener = std::function<void(std::span<const Event>, const Battle&)>;
 
 // Runs until every shell has ended. Throws InputError at a shot that the match refuses.
 void run_scenario(const Scenario& scenario, const TickListener& listener);

@@ -40,19 +40,19 @@ class Tracer {
         ship_class_(scenario.catalog->ship_classes[scenario.ships[ship_id - 1].ship_class]),
         near_(armor_bounds(ship_class_).padded(path_margin_m)) {}
 
-  void add_tick(std::span<const Event> events, const Match& match) {
-    const MatchSettings& settings = match.settings();
-    const MatchState& state = match.state();
+  void add_tick(std::span<const Event> events, const Battle& battle) {
+    const BattleSettings& settings = battle.settings();
+    const BattleState& state = battle.state();
     const double now_s = settings.time_s(state.tick);
-    const Body ship(ship_id_, ship_class_, pose_, state.ships[ship_id_ - 1].pose,
-                    settings.time_s(state.tick - 1), now_s);
+    const ArmorCollider ship(ship_id_, ship_class_, pose_, state.ships[ship_id_ - 1].pose,
+                             settings.time_s(state.tick - 1), now_s);
     pose_ = ship.after();
 
     for (const Event& event : events) {
       if (const auto place = place_of(event))
         extend(place->first, ship.frame_at(event.time_s).ship_from_world(place->second));
     }
-    const Frame frame(pose_);
+    const CoordinateFrame frame(pose_);
     for (const Shell& shell : state.shells) {
       if (shell.medium == Medium::water) continue;  // It runs straight to its next event.
       const Vec3 point_m =
@@ -61,8 +61,8 @@ class Tracer {
     }
   }
 
-  std::vector<Trace> finish() && {
-    std::vector<Trace> traces;
+  std::vector<Polyline> finish() && {
+    std::vector<Polyline> traces;
     for (auto& [id, path] : paths_) {
       if (!path.segments.empty())
         traces.push_back({fmt::format("shot {}", id), std::move(path.segments)});
@@ -104,10 +104,10 @@ std::optional<ShipId> find_ship_with(const ExactMesh& armor, const Scenario& sce
   return std::nullopt;
 }
 
-std::vector<Trace> trace_shells(const Scenario& scenario, ShipId ship_id) {
+std::vector<Polyline> trace_shells(const Scenario& scenario, ShipId ship_id) {
   Tracer tracer(scenario, ship_id);
-  run_scenario(scenario, [&](std::span<const Event> events, const Match& match) {
-    tracer.add_tick(events, match);
+  run_scenario(scenario, [&](std::span<const Event> events, const Battle& battle) {
+    tracer.add_tick(events, battle);
   });
   return std::move(tracer).finish();
 }

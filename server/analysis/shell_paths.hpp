@@ -16,6 +16,6 @@ std::optional<ShipId> find_ship_with(const ExactMesh& armor, const Scenario& sce
 
 // Runs a scenario, and gives the path of each shell that came near a ship, in that ship's frame: so
 // a path meets a moving ship's plates where the shell did. Throws InputError as run_scenario does.
-std::vector<Trace> trace_shells(const Scenario& scenario, ShipId ship_id);
+std::vector<Polyline> trace_shells(const Scenario& scenario, ShipId ship_id);
 
 }  // namespace broadside

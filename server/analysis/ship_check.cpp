@@ -31,7 +31,7 @@ std::string describe_size(const Box& bounds) {
 
 // Returns whether a ship could be made of it as it is.
 bool check_size(const Box& bounds, Problems& problems) {
-  constexpr std::string_view cure =
+  constexpr std::string_view hint =
       "if its units are not meters, set scale in the ship file (0.01 for centimeters, 0.001 for "
       "millimeters)";
   const double length_m = longest_m(bounds);
@@ -39,12 +39,12 @@ bool check_size(const Box& bounds, Problems& problems) {
     problems.add({Severity::error, "size",
                   fmt::format("the mesh's size is {}, and the limit is {} m across, so its faces "
                               "were not checked; {}",
-                              describe_size(bounds), mesh_size_max_m, cure)});
+                              describe_size(bounds), mesh_size_max_m, hint)});
     return false;
   }
   if (length_m < likely_length_min_m || length_m > likely_length_max_m) {
     problems.warn("size", fmt::format("a size of {} is unlikely for a ship; {}",
-                                      describe_size(bounds), cure));
+                                      describe_size(bounds), hint));
   }
   return true;
 }
@@ -140,7 +140,7 @@ void check_armor(const Armor& armor, std::span<const Compartment> compartments,
   check_doubled_faces(armor, problems);
   check_slabs(armor, problems);
   const std::vector<Vec3> cracks_m = check_seams(armor, problems);
-  check_ways_in(armor, find_citadel(compartments, problems), cracks_m, problems);
+  check_armor_gaps(armor, find_citadel(compartments, problems), cracks_m, problems);
 }
 
 bool check_bounds(const Box& bounds, Problems& problems) {

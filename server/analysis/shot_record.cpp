@@ -68,7 +68,7 @@ std::vector<Difference> compare(const Expectation& expected, const ShotRecord& r
 
 }  // namespace
 
-std::optional<ShellId> shell_told_of(const Event& event) {
+std::optional<ShellId> shell_id_of(const Event& event) {
   if (const auto* hit = std::get_if<PlateHit>(&event.what)) return hit->shell_id;
   if (const auto* water = std::get_if<WaterEntered>(&event.what)) return water->shell_id;
   if (const auto* ended = std::get_if<ShellEnded>(&event.what)) return ended->shell_id;
@@ -78,7 +78,7 @@ std::optional<ShellId> shell_told_of(const Event& event) {
 }
 
 void ShotRecord::add(const Event& event) {
-  if (shell_told_of(event) != shell_id) return;
+  if (shell_id_of(event) != shell_id) return;
   if (const auto* hit = std::get_if<PlateHit>(&event.what)) plates.push_back(*hit);
   entered_water |= std::holds_alternative<WaterEntered>(event.what);
   if (const auto* ended = std::get_if<ShellEnded>(&event.what)) end = ended->reason;
@@ -100,7 +100,7 @@ ExpectationCheck::ExpectationCheck(const Scenario& scenario) : scenario_(scenari
 
 void ExpectationCheck::add(std::span<const Event> events) {
   for (const Event& event : events) {
-    const auto record = records_.find(shell_told_of(event).value_or(0));
+    const auto record = records_.find(shell_id_of(event).value_or(0));
     if (record != records_.end()) record->second.add(event);
   }
 }

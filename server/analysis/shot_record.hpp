@@ -26,7 +26,7 @@ struct ShotRecord {
 
 // The shell that an event tells of, if it is a hit, an entry into water, an end or a shell's
 // damage.
-std::optional<ShellId> shell_told_of(const Event& event);
+std::optional<ShellId> shell_id_of(const Event& event);
 
 // Holds a scenario's events against its expectations. The scenario must outlive it.
 class ExpectationCheck {

@@ -19,26 +19,26 @@ double radius_about_m(const ShipClass& ship, Vec3 center_m) {
 
 }  // namespace
 
-ProvingGround::ProvingGround(const Engagement& engagement)
+ShotSimulator::ShotSimulator(const Engagement& engagement)
     : engagement_(engagement),
       radius_m_(radius_about_m(engagement.ship(), engagement.aim_in_ship_m)) {}
 
 // Neither air nor water ever adds to a shell's level speed.
-double ProvingGround::clear_ticks(const Shell& shell, std::uint32_t tick) const {
-  const MatchSettings& settings = engagement_.settings;
+double ShotSimulator::clear_ticks(const Shell& shell, std::uint32_t tick) const {
+  const BattleSettings& settings = engagement_.settings;
   const auto& [position_m, velocity_mps] = shell.leg.start;
   const double clear_s =
       (level_length(position_m) - radius_m_) / level_length(velocity_mps) / settings.time_scale;
   return (shell.leg.start_s + clear_s - settings.time_s(tick)) * settings.tick_hz;
 }
 
-bool ProvingGround::has_left(const Shell& shell) const {
+bool ShotSimulator::has_left(const Shell& shell) const {
   const auto& [position_m, velocity_mps] = shell.leg.start;
   return level_length(position_m) > radius_m_ &&
          position_m.x * velocity_mps.x + position_m.z * velocity_mps.z > 0;
 }
 
-Volley ProvingGround::approach(std::span<const FlightState> launches, ShellId first_id) const {
+Volley ShotSimulator::approach(std::span<const FlightState> launches, ShellId first_id) const {
   // A match makes shells only by running a tick. Launched at its very end, they have not moved.
   std::vector<Command> commands;
   commands.reserve(launches.size());
@@ -48,36 +48,36 @@ Volley ProvingGround::approach(std::span<const FlightState> launches, ShellId fi
                                       .velocity_mps = launch.velocity_mps,
                                       .at_s = engagement_.settings.time_s(1)});
   }
-  Match match(engagement_.settings, engagement_.catalog, {.shells_fired = first_id - 1});
-  match.step(commands);
+  Battle battle(engagement_.settings, engagement_.catalog, {.shells_fired = first_id - 1});
+  battle.step(commands);
 
-  const MatchState& state = match.state();
+  const BattleState& state = battle.state();
   while (!state.shells.empty()) {
     double ticks = engagement_.settings.tick_hz * engagement_.settings.rules.shell_lifetime_s;
     for (const Shell& shell : state.shells) ticks = std::min(ticks, clear_ticks(shell, state.tick));
     if (ticks < 1) break;
-    for (; ticks >= 1 && !state.shells.empty(); --ticks) match.step();
+    for (; ticks >= 1 && !state.shells.empty(); --ticks) battle.step();
   }
   return {state.tick, state.shells};
 }
 
-std::vector<Ship> ProvingGround::place_target(double angle_deg) const {
-  Match match(engagement_.settings, engagement_.catalog);
+std::vector<Ship> ShotSimulator::place_target(double angle_deg) const {
+  Battle battle(engagement_.settings, engagement_.catalog);
   const Command spawn = engagement_.target(angle_deg);
-  match.step({&spawn, 1});
-  return match.state().ships;
+  battle.step({&spawn, 1});
+  return battle.state().ships;
 }
 
-ShotRecord ProvingGround::finish(const Shell& shell, std::uint32_t tick,
+ShotRecord ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
                                  const std::vector<Ship>& ships) const {
-  Match match(engagement_.settings, engagement_.catalog,
-              {.tick = tick, .shells_fired = shell.id, .ships = ships, .shells = {shell}});
+  Battle battle(engagement_.settings, engagement_.catalog,
+                {.tick = tick, .shells_fired = shell.id, .ships = ships, .shells = {shell}});
   ShotRecord record{.shell_id = shell.id};
-  while (!match.state().shells.empty()) {
+  while (!battle.state().shells.empty()) {
     // An overpenetration is counted only when the shell ends, however far off that is.
-    const Shell& flying = match.state().shells.front();
+    const Shell& flying = battle.state().shells.front();
     if (flying.entries.empty() && has_left(flying)) break;
-    for (const Event& event : match.step().events) record.add(event);
+    for (const Event& event : battle.step().events) record.add(event);
   }
   return record;
 }

@@ -20,9 +20,9 @@ struct Volley {
 // It holds no physics of its own. Shells fly together in a match with no ship until they come near;
 // then each goes on from that state in a match of its own, with a ship as new. The engagement must
 // outlive it.
-class ProvingGround {
+class ShotSimulator {
  public:
-  explicit ProvingGround(const Engagement& engagement);
+  explicit ShotSimulator(const Engagement& engagement);
 
   // Launches shells as tick 1 begins, with ids from `first_id`, and flies them while none can reach
   // the ship at any angle.

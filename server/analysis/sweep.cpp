@@ -75,7 +75,7 @@ std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter&
   // Past its full range a gun would refuse to fire; here its ellipse keeps the shape it had there.
   const Battery battery{.range_max_m = std::max(scatter.full_range_m, range_m),
                         .dispersion = scatter.dispersion};
-  return lay_guns(battery, std::vector(count, Engagement::muzzle_m(range_m)), engagement.shell(),
+  return aim_guns(battery, std::vector(count, Engagement::muzzle_m(range_m)), engagement.shell(),
                   engagement.aim_in_world_m(), range_m, {engagement.settings.seed, first_id});
 }
 
@@ -144,48 +144,51 @@ Scatter typical_scatter(const ShellModel& shell) {
           fmt::format("a typical {}", gun.ship)};
 }
 
-void Tally::add(const ShotRecord& record) {
+void OutcomeCounts::add(const ShotRecord& record) {
   ++by_outcome[static_cast<std::size_t>(outcome_of(record))];
   if (record.damage) ++by_damage[record.damage->amount];
 }
 
-void Tally::add(const Tally& other) {
+void OutcomeCounts::add(const OutcomeCounts& other) {
   for (std::size_t i = 0; i < by_outcome.size(); ++i) by_outcome[i] += other.by_outcome[i];
   for (const auto& [amount, count] : other.by_damage) by_damage[amount] += count;
 }
 
-std::uint64_t Tally::shots() const { return std::reduce(by_outcome.begin(), by_outcome.end()); }
+std::uint64_t OutcomeCounts::shots() const {
+  return std::reduce(by_outcome.begin(), by_outcome.end());
+}
 
-double Tally::share(std::size_t outcome) const {
+double OutcomeCounts::share(std::size_t outcome) const {
   return static_cast<double>(by_outcome[outcome]) / static_cast<double>(shots());
 }
 
-double Tally::mean_damage() const {
+double OutcomeCounts::mean_damage() const {
   double total = 0;
   for (const auto& [amount, count] : by_damage) total += amount * static_cast<double>(count);
   return total / static_cast<double>(shots());
 }
 
 std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan,
-                             const Effort& effort) {
+                             const ParallelOptions& parallel) {
   std::vector<SweepCell> cells = empty_cells(engagement, plan);
-  const ProvingGround ground(engagement);
+  const ShotSimulator simulator(engagement);
   const std::uint64_t volleys = (std::uint64_t{plan.shots} + volley_size - 1) / volley_size;
   std::mutex mutex;
-  for_each_index(plan.ranges_m.size() * volleys, effort, [&](std::uint64_t index) {
+  for_each_index(plan.ranges_m.size() * volleys, parallel, [&](std::uint64_t index) {
     const std::size_t row = index / volleys;
     const auto fired = static_cast<std::uint32_t>(index % volleys * volley_size);
     const std::uint32_t count = std::min(volley_size, plan.shots - fired);
-    const Volley volley = ground.approach(
+    const Volley volley = simulator.approach(
         lay_volley(engagement, plan.scatter, plan.ranges_m[row], fired + 1, count), fired + 1);
 
     for (std::size_t column = 0; column < plan.angles_deg.size(); ++column) {
-      const std::vector<Ship> ships = ground.place_target(plan.angles_deg[column]);
-      Tally tally;
-      tally.by_outcome[static_cast<std::size_t>(ShotOutcome::miss)] = count - volley.shells.size();
-      for (const Shell& shell : volley.shells) tally.add(ground.finish(shell, volley.tick, ships));
+      const std::vector<Ship> ships = simulator.place_target(plan.angles_deg[column]);
+      OutcomeCounts counts;
+      counts.by_outcome[static_cast<std::size_t>(ShotOutcome::miss)] = count - volley.shells.size();
+      for (const Shell& shell : volley.shells)
+        counts.add(simulator.finish(shell, volley.tick, ships));
       const std::lock_guard lock(mutex);
-      cells[row * plan.angles_deg.size() + column].tally.add(tally);
+      cells[row * plan.angles_deg.size() + column].counts.add(counts);
     }
   });
   return cells;

@@ -49,24 +49,24 @@ struct SweepPlan {
 };
 
 // Counts alone, so that the order of adding cannot change a bit.
-struct Tally {
+struct OutcomeCounts {
   std::array<std::uint64_t, shot_outcome_names.size()> by_outcome{};
   std::map<double, std::uint64_t> by_damage;  // An undamaged ship takes one amount for each class.
 
   void add(const ShotRecord& record);
-  void add(const Tally& other);
+  void add(const OutcomeCounts& other);
 
   std::uint64_t shots() const;
   double share(std::size_t outcome) const;
   double mean_damage() const;  // Misses count.
 
-  bool operator==(const Tally&) const = default;
+  bool operator==(const OutcomeCounts&) const = default;
 };
 
 struct SweepCell {
   double range_m;
   double angle_deg;
-  Tally tally;
+  OutcomeCounts counts;
 };
 
 inline constexpr std::size_t sweep_cells_max = 100'000;
@@ -75,6 +75,6 @@ inline constexpr std::size_t sweep_cells_max = 100'000;
 // shell n, so a cell does not depend on which others are asked for. Throws InputError at a range
 // out of reach or too many cells, before it fires.
 std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan,
-                             const Effort& effort);
+                             const ParallelOptions& parallel);
 
 }  // namespace broadside

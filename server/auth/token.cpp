@@ -179,11 +179,13 @@ void grant(const json& names, Rights& rights) {
   }
 }
 
-Pass pass_of(const json& claims) {
-  Pass pass{text_claim(claims, "sub", 1, label_bytes_max),
-            text_claim(claims, "name", 0, name_bytes_max), rights_of_role(claim(claims, "role"))};
-  if (pass.player.empty()) throw Refused("the token has no claim \"sub\", which names the player");
-  Rights& rights = pass.rights;
+TokenClaims read_claims(const json& claims) {
+  TokenClaims verified{text_claim(claims, "sub", 1, label_bytes_max),
+                       text_claim(claims, "name", 0, name_bytes_max),
+                       rights_of_role(claim(claims, "role"))};
+  if (verified.player.empty())
+    throw Refused("the token has no claim \"sub\", which names the player");
+  Rights& rights = verified.rights;
   if (const json* const names = claim(claims, "rights")) grant(*names, rights);
   rights.match_id = id_claim(claims, "match_id", std::numeric_limits<MatchId>::max());
   rights.match_key = text_claim(claims, "match_key", 1, label_bytes_max);
@@ -192,7 +194,7 @@ Pass pass_of(const json& claims) {
   }
   rights.team = id_claim(claims, "team", team_count);
   rights.ship_class = text_claim(claims, "ship_class", 1, label_bytes_max);
-  return pass;
+  return verified;
 }
 
 void check_times(const json& claims, double now_unix_s) {
@@ -221,7 +223,7 @@ void check_audience(const json& claims, std::string_view audience) {
   }
 }
 
-std::string payload_of(const Claims& claims) {
+std::string payload_of(const ClaimsToMint& claims) {
   // Some libraries take only whole seconds.
   const auto expires_s = std::llround(std::ceil(std::min(claims.expires_unix_s, unix_s_max)));
   json payload{{"sub", claims.player}, {"exp", expires_s}, {"role", claims.role}};
@@ -241,19 +243,19 @@ std::string payload_of(const Claims& claims) {
 
 }  // namespace
 
-std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
-                                          double now_unix_s, const AlsoAccepted& also) {
+std::variant<TokenClaims, BadToken> verify_token(std::string_view token, std::string_view secret,
+                                                 double now_unix_s, const AlsoAccepted& also) {
   try {
     const json claims = signed_claims(trimmed(token), secret, also.previous_secret);
     check_audience(claims, also.audience);
     check_times(claims, now_unix_s);
-    return pass_of(claims);
+    return read_claims(claims);
   } catch (const Refused& refused) {
     return BadToken{refused.what()};
   }
 }
 
-std::string mint_token(const Claims& claims, std::string_view secret) {
+std::string mint_token(const ClaimsToMint& claims, std::string_view secret) {
   for (const std::string& name : claims.rights) {
     if (right_named(name) == nullptr) {
       throw InputError("there is no right " + in_quotes(name) +

@@ -16,7 +16,7 @@ inline constexpr std::size_t token_bytes_max = 3072;  // So that it fits in a he
 inline constexpr double token_leeway_s = 5;           // For a matchmaker whose clock differs.
 
 // What a good token says of its bearer.
-struct Pass {
+struct TokenClaims {
   std::string player;  // Whoever brings a token for this player is the same, and has its seat.
   std::string name;    // Printable, and no longer than a name may be. It may be empty.
   Rights rights;
@@ -32,11 +32,11 @@ struct AlsoAccepted {
   std::string_view audience;         // If it is empty, any token with "aud" is refused.
 };
 
-std::variant<Pass, BadToken> verify_token(std::string_view token, std::string_view secret,
-                                          double now_unix_s, const AlsoAccepted& also = {});
+std::variant<TokenClaims, BadToken> verify_token(std::string_view token, std::string_view secret,
+                                                 double now_unix_s, const AlsoAccepted& also = {});
 
 // What a token is to say. Whatever is empty or 0 is left out, but for the first two.
-struct Claims {
+struct ClaimsToMint {
   std::string player;
   double expires_unix_s = 0;
   std::string role = "player";      // Or "spectator" or "director".
@@ -50,6 +50,6 @@ struct Claims {
 };
 
 // Throws InputError if `verify_token` would refuse these claims at any time.
-std::string mint_token(const Claims& claims, std::string_view secret);
+std::string mint_token(const ClaimsToMint& claims, std::string_view secret);
 
 }  // namespace broadside

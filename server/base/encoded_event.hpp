@@ -7,11 +7,11 @@
 
 namespace broadside {
 
-using EncodedEvent = std::shared_ptr<const std::string>;  // A v1::Event.
+using EventBytes = std::shared_ptr<const std::string>;  // A v1::Event.
 
 // An event, encoded once for all who will ever hear of it.
-struct Notice {
-  EncodedEvent bytes;
+struct EncodedEvent {
+  EventBytes bytes;
   Teams known_to = Teams::all();
   bool is_redacted = false;  // It is for those teams alone. Spectators get the whole event.
 };

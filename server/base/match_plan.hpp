@@ -14,7 +14,7 @@ enum class MatchKind { players, directed, stepped };
 struct MatchPlan {
   std::string name;
   MatchKind kind = MatchKind::players;
-  MatchSettings battle{.time_scale = 2.75, .fog_of_war = true};
+  BattleSettings battle{.time_scale = 2.75, .fog_of_war = true};
   double flush_hz = 10;  // No higher than the tick rate.
 
   std::uint32_t seats = 24;

@@ -36,11 +36,11 @@ struct Seat {
 };
 
 // The same for a director, who has no seat.
-struct DirectorPost {
+struct DirectorRecord {
   Identity director = no_identity;
   std::uint32_t last_order_id = 0;
 
-  bool operator==(const DirectorPost&) const = default;
+  bool operator==(const DirectorRecord&) const = default;
 };
 
 // Whose a ship is, and when it came and went.
@@ -76,15 +76,15 @@ struct Epoch {
   bool operator==(const Epoch&) const = default;
 };
 
-struct RoomState {
-  std::vector<Seat> seats;              // In order of id.
-  std::vector<DirectorPost> directors;  // A bounded number.
-  std::vector<RosterLine> roster;       // One for each of the battle's ships.
-  std::vector<Epoch> epochs;            // The last few, oldest first.
+struct MatchState {
+  std::vector<Seat> seats;                // In order of id.
+  std::vector<DirectorRecord> directors;  // A bounded number.
+  std::vector<RosterLine> roster;         // One for each of the battle's ships.
+  std::vector<Epoch> epochs;              // The last few, oldest first.
   EventNumbers next_event_numbers{1, 1, 1};
   std::optional<Ending> ending;
 
-  bool operator==(const RoomState&) const = default;
+  bool operator==(const MatchState&) const = default;
 };
 
 }  // namespace broadside

@@ -31,10 +31,10 @@ class Meter {
   virtual ~Meter() = default;
 
   virtual void count(Counter /*counter*/, std::uint64_t /*amount*/) {}
-  virtual void note_tick(double /*work_s*/, double /*lateness_s*/) {}
+  virtual void record_tick(double /*work_s*/, double /*lateness_s*/) {}
 
   // The reason is a CloseReason in lower case, such as "too_slow", or else "client_left".
-  virtual void note_close(std::string_view /*reason*/) {}
+  virtual void record_close(std::string_view /*reason*/) {}
 };
 
 }  // namespace broadside

@@ -39,9 +39,9 @@ enum class Hangup {
 };
 
 // The way in from one client. One thread at a time calls it.
-class Inlet {
+class Receiver {
  public:
-  virtual ~Inlet() = default;
+  virtual ~Receiver() = default;
 
   virtual std::size_t message_bytes_max() const = 0;
   virtual void receive(std::string_view message) = 0;
@@ -57,7 +57,7 @@ class Inlet {
 };
 
 // Where a client is.
-struct Remote {
+struct PeerInfo {
   std::string_view address;  // For the log.
   bool is_loopback = false;
 };
@@ -67,7 +67,7 @@ class Service {
   virtual ~Service() = default;
 
   // Any thread may call it.
-  virtual std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) = 0;
+  virtual std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) = 0;
 };
 
 }  // namespace broadside

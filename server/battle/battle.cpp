@@ -10,59 +10,61 @@
 
 namespace broadside {
 
-class Match::Workings {
+class Battle::Impl {
  public:
-  Workings(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)
+  Impl(BattleSettings settings, std::shared_ptr<const Catalog> catalog, BattleState state)
       : settings_(std::move(settings)),
         catalog_(std::move(catalog)),
-        armory_(catalog_->shell_types, settings_.rules),
+        shell_models_(catalog_->shell_types, settings_.rules),
         state_(std::move(state)) {
-    if (const Map* const map = books_.map()) finder_.watch_land(map->islands);
+    if (const Map* const map = context_.map()) finder_.watch_land(map->islands);
   }
 
   void step(std::span<const Command> commands) {
     report_.receipts.clear();
     report_.events.clear();
     report_.redacted_events.clear();
-    obey(commands);
+    apply_commands(commands);
     spread_fire_and_water();
-    fly_shells(motion_.move(books_));
-    deal_damage(blows_, mishaps_, books_);
+    fly_shells(motion_.move(context_));
+    deal_damage(pending_damage_, pending_effects_, context_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
-    if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, is_startling));
+    if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, forces_spotting_update));
     ++state_.tick;
   }
 
  private:
-  friend Match;
+  friend Battle;
 
   // Whether lookouts should not wait for their next round.
-  static bool is_startling(const Command& command) {
+  static bool forces_spotting_update(const Command& command) {
     return std::holds_alternative<SpawnShip>(command) || std::holds_alternative<TuneShip>(command);
   }
 
-  void obey(std::span<const Command> commands) {
-    const CommandDesk desk{books_, armory_, motion_};
-    for (const Command& command : commands) report_.receipts.push_back(std::visit(desk, command));
+  void apply_commands(std::span<const Command> commands) {
+    const CommandExecutor executor{context_, shell_models_, motion_};
+    for (const Command& command : commands)
+      report_.receipts.push_back(std::visit(executor, command));
   }
 
   void spread_fire_and_water() {
-    for (Ship& ship : state_.ships) tend(ship, books_);
+    for (Ship& ship : state_.ships) update_damage_effects(ship, context_);
   }
 
-  void fly_shells(std::span<const Body> bodies) {
-    Slice slice(settings_, state_.tick);
-    finder_.watch(bodies, slice);
-    const Scene scene{settings_,      state_.tick, slice,    bodies,
-                      report_.events, blows_,      mishaps_, books_.map()};
-    for (; slice.start_s() < books_.tick_end_s(); slice.next()) {
+  void fly_shells(std::span<const ArmorCollider> colliders) {
+    Substep substep(settings_, state_.tick);
+    finder_.watch(colliders, substep);
+    const SubstepContext context{settings_,      state_.tick,     substep,          colliders,
+                                 report_.events, pending_damage_, pending_effects_, context_.map()};
+    for (; substep.start_s() < context_.tick_end_s(); substep.next()) {
       ended_.clear();
-      for (const std::uint32_t index : in_order(finder_.advance(state_.shells, armory_, slice))) {
+      for (const std::uint32_t index :
+           in_order(finder_.advance(state_.shells, shell_models_, substep))) {
         Shell& shell = state_.shells[index];
-        if (settings_.fog_of_war) fog_.note(shell);
-        const Fate fate = pass_through_slice(shell, armory_[shell.shell_type], scene);
-        if (fate == Fate::ended) ended_.push_back(index);
+        if (settings_.fog_of_war) fog_.track(shell);
+        const StepResult result = step_shell(shell, shell_models_[shell.shell_type], context);
+        if (result == StepResult::ended) ended_.push_back(index);
       }
       if (settings_.fog_of_war) std::ranges::sort(ended_);
       finder_.remove(state_.shells, ended_);
@@ -78,42 +80,41 @@ class Match::Workings {
     return by_id_;
   }
 
-  MatchSettings settings_;
+  BattleSettings settings_;
   std::shared_ptr<const Catalog> catalog_;
-  Armory armory_;
-  MatchState state_;
+  ShellModels shell_models_;
+  BattleState state_;
 
   // The rest is made anew from the above, and need not be saved.
-  FleetMotion motion_;
+  ShipMovement motion_;
   HitFinder finder_;
-  std::vector<Blow> blows_;
-  std::vector<Mishap> mishaps_;
+  std::vector<PendingDamage> pending_damage_;
+  std::vector<PendingEffect> pending_effects_;
   std::vector<std::uint32_t> by_id_;
   std::vector<std::uint32_t> ended_;
   TickReport report_;
-  Books books_{*catalog_, settings_, state_, report_.events};
-  FogOfWar fog_{books_, armory_, report_.redacted_events};
+  TickContext context_{*catalog_, settings_, state_, report_.events};
+  FogOfWar fog_{context_, shell_models_, report_.redacted_events};
 };
 
-Match::Match(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state)
-    : workings_(
-          std::make_unique<Workings>(std::move(settings), std::move(catalog), std::move(state))) {}
+Battle::Battle(BattleSettings settings, std::shared_ptr<const Catalog> catalog, BattleState state)
+    : impl_(std::make_unique<Impl>(std::move(settings), std::move(catalog), std::move(state))) {}
 
-Match::Match(Match&&) noexcept = default;
-Match& Match::operator=(Match&&) noexcept = default;
-Match::~Match() = default;
+Battle::Battle(Battle&&) noexcept = default;
+Battle& Battle::operator=(Battle&&) noexcept = default;
+Battle::~Battle() = default;
 
-const TickReport& Match::step(std::span<const Command> commands) {
-  workings_->step(commands);
-  return workings_->report_;
+const TickReport& Battle::step(std::span<const Command> commands) {
+  impl_->step(commands);
+  return impl_->report_;
 }
 
-const MatchSettings& Match::settings() const { return workings_->settings_; }
-const Catalog& Match::catalog() const { return *workings_->catalog_; }
-const MatchState& Match::state() const { return workings_->state_; }
+const BattleSettings& Battle::settings() const { return impl_->settings_; }
+const Catalog& Battle::catalog() const { return *impl_->catalog_; }
+const BattleState& Battle::state() const { return impl_->state_; }
 
-const ShellModel* Match::shell_model(std::uint32_t shell_type) const {
-  return workings_->armory_.find(shell_type);
+const ShellModel* Battle::shell_model(std::uint32_t shell_type) const {
+  return impl_->shell_models_.find(shell_type);
 }
 
 }  // namespace broadside

@@ -14,27 +14,27 @@ namespace broadside {
 
 // One battle. Commands go in and events come out, and the same commands give the same bits on any
 // machine. One thread at a time may use it.
-class Match {
+class Battle {
  public:
   // Begins a match, or goes on from the state of one with the same settings and catalog.
-  Match(MatchSettings settings, std::shared_ptr<const Catalog> catalog, MatchState state = {});
-  Match(Match&&) noexcept;
-  Match& operator=(Match&&) noexcept;
-  ~Match();
+  Battle(BattleSettings settings, std::shared_ptr<const Catalog> catalog, BattleState state = {});
+  Battle(Battle&&) noexcept;
+  Battle& operator=(Battle&&) noexcept;
+  ~Battle();
 
   // Runs one tick, with the commands applied at its start. The report lasts until the next.
   const TickReport& step(std::span<const Command> commands = {});
 
-  const MatchSettings& settings() const;
+  const BattleSettings& settings() const;
   const Catalog& catalog() const;
-  const MatchState& state() const;
+  const BattleState& state() const;
 
   // A type of shell under this match's rules, or null if it has no figures for them.
   const ShellModel* shell_model(std::uint32_t shell_type) const;
 
  private:
-  class Workings;
-  std::unique_ptr<Workings> workings_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

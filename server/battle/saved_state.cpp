@@ -27,14 +27,14 @@ void visit_fields(Value& value, Visit& visit) {
   if constexpr (std::same_as<Type, Teams>) {
     auto& [bits] = value;
     visit(bits);
-  } else if constexpr (std::same_as<Type, Vec3> || std::same_as<Type, Fire> ||
+  } else if constexpr (std::same_as<Type, Vec3> || std::same_as<Type, FireState> ||
                        std::same_as<Type, TurretState>) {
     auto& [first, second, third] = value;
     visit(first, second, third);
   } else if constexpr (std::same_as<Type, FlightState> || std::same_as<Type, Drift>) {
     auto& [first, second] = value;
     visit(first, second);
-  } else if constexpr (std::same_as<Type, Entry>) {
+  } else if constexpr (std::same_as<Type, CompartmentEntry>) {
     auto& [ship_id, compartment] = value;
     if constexpr (!std::is_const_v<Value>) {
       if (visit.version == 1) return visit(ship_id, compartment.emplace());
@@ -61,7 +61,7 @@ void visit_fields(Value& value, Visit& visit) {
     auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
            speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
            turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score,
-           may_be_troubled] = value;
+           may_have_damage_effects] = value;
     visit(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
           turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);
@@ -75,7 +75,7 @@ void visit_fields(Value& value, Visit& visit) {
     }
     visit(plates_met, launched, launch, entries, seen_by, launch_seen_by);
   } else {
-    static_assert(std::same_as<Type, MatchState>);
+    static_assert(std::same_as<Type, BattleState>);
     auto& [tick, shells_fired, ships, shells] = value;
     visit(tick, shells_fired, ships, shells);
   }
@@ -159,14 +159,14 @@ std::uint64_t hash_bytes(std::string_view bytes) { return XXH64(bytes.data(), by
 
 }  // namespace
 
-std::string save_state(const MatchState& state) {
+std::string save_state(const BattleState& state) {
   Writer write{std::string(magic)};
   write(version, state);
   write(hash_bytes(write.bytes));
   return std::move(write.bytes);
 }
 
-MatchState restore_state(std::string_view bytes) {
+BattleState restore_state(std::string_view bytes) {
   if (!bytes.starts_with(magic)) throw InputError("this is not a saved match");
   Reader read{bytes.substr(magic.size())};
   read(read.version);
@@ -174,7 +174,7 @@ MatchState restore_state(std::string_view bytes) {
     throw InputError("a saved match has format version " + std::to_string(read.version) +
                      ", which this Broadside does not know; use a newer one");
   }
-  MatchState state;
+  BattleState state;
   std::uint64_t checksum = 0;
   read(state, checksum);
   if (!read.bytes.empty() ||
@@ -184,7 +184,7 @@ MatchState restore_state(std::string_view bytes) {
   return state;
 }
 
-std::uint64_t hash_state(const MatchState& state) {
+std::uint64_t hash_state(const BattleState& state) {
   Writer write;
   write(state);
   return hash_bytes(write.bytes);

@@ -9,12 +9,12 @@
 namespace broadside {
 
 // Every bit of a match's state, with a version and a checksum.
-std::string save_state(const MatchState& state);
+std::string save_state(const BattleState& state);
 
 // The state that was saved. Throws InputError if the bytes are damaged or of an unknown version.
-MatchState restore_state(std::string_view bytes);
+BattleState restore_state(std::string_view bytes);
 
 // Equal for equal states, on any machine.
-std::uint64_t hash_state(const MatchState& state);
+std::uint64_t hash_state(const BattleState& state);
 
 }  // namespace broadside

@@ -13,7 +13,7 @@ inline constexpr double time_scale_min = 0.1;
 inline constexpr double time_scale_max = 10;
 
 // What is fixed when a match begins.
-struct MatchSettings {
+struct BattleSettings {
   Rules rules = default_rules();
   double tick_hz = 30;
   double time_scale = 1;  // Seconds of shell time to each second of the match.

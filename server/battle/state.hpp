@@ -14,9 +14,9 @@ namespace broadside {
 
 enum class ModuleState : std::uint8_t { working, disabled, destroyed };
 
-struct Fire {
+struct FireState {
   ShipId attacker_id = no_ship;
-  double billed_to_s = 0;  // Its damage has been dealt up to this time.
+  double damaged_until_s = 0;  // Its damage has been dealt up to this time.
   double ends_s = 0;
 };
 
@@ -27,7 +27,7 @@ struct CompartmentState {
   double module_harm = 0;
   double disabled_until_s = 0;
 
-  std::optional<Fire> fire;
+  std::optional<FireState> fire;
   bool burnt_out = false;  // Heat alone cannot light it again.
   double heat = 0;
 
@@ -97,7 +97,7 @@ struct Ship {
 
   // False only if no compartment burns, floods or is out of action. It spares most ticks a look at
   // them all, and is not saved.
-  bool may_be_troubled = true;
+  bool may_have_damage_effects = true;
 };
 
 enum class Medium : std::uint8_t {
@@ -117,7 +117,7 @@ struct Leg {
 };
 
 // A ship of which a shell has passed a plate, and the first compartment that it has entered since.
-struct Entry {
+struct CompartmentEntry {
   ShipId ship_id = no_ship;
   std::optional<std::uint32_t> compartment;
 };
@@ -136,18 +136,19 @@ struct Shell {
   bool bursts_at_deadline = false;
   double launched_s = 0;
   FlightState launch;  // With this a latecomer is told of the shell.
-  std::vector<Entry> entries;
+  std::vector<CompartmentEntry> entries;
   Teams seen_by = Teams::all();
   Teams launch_seen_by = Teams::all();  // Those that know its gun, and not just its flight.
 
   // Whether it has passed a plate of some ship, and not yet entered a compartment there.
   bool is_entering() const {
-    return plates_met > 0 &&
-           std::ranges::any_of(entries, [](const Entry& entry) { return !entry.compartment; });
+    return plates_met > 0 && std::ranges::any_of(entries, [](const CompartmentEntry& entry) {
+             return !entry.compartment;
+           });
   }
 };
 
-struct MatchState {
+struct BattleState {
   std::uint32_t tick = 0;  // The next to run.
   ShellId shells_fired = 0;
   std::vector<Ship> ships;    // In order of id, from 1. The sunk and the removed stay.

@@ -14,12 +14,12 @@ void keep_score(Ship& attacker, const Ship& victim, const DamageDealt& damage) {
 
 }  // namespace
 
-std::uint32_t Books::tick_after(double wait_s) const {
+std::uint32_t TickContext::tick_after(double wait_s) const {
   return state.tick + static_cast<std::uint32_t>(std::ceil(wait_s * settings.tick_hz - 1e-9));
 }
 
-double Books::deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
-                   DamageDealt damage) const {
+double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
+                                 const Attribution& attribution, DamageDealt damage) const {
   if (ship.sunk) return 0;
   if (ship.hit_points) {
     damage.amount = std::min(damage.amount, *ship.hit_points);
@@ -27,26 +27,26 @@ double Books::deal(Ship& ship, std::optional<std::uint32_t> compartment, const O
     ship.sunk = *ship.hit_points == 0;
   }
   damage.ship_id = ship.id;
-  damage.attacker_id = occasion.attacker_id;
+  damage.attacker_id = attribution.attacker_id;
   if (compartment) damage.compartment = class_of(ship).compartments[*compartment].name;
   damage.hit_points_left = ship.hit_points;
-  events.push_back({state.tick, occasion.time_s, damage});
+  events.push_back({state.tick, attribution.time_s, damage});
   if (ship.sunk)
-    events.push_back({state.tick, occasion.time_s, ShipSunk{ship.id, occasion.attacker_id}});
-  if (occasion.attacker_id != no_ship)
-    keep_score(state.ships[occasion.attacker_id - 1], ship, damage);
+    events.push_back({state.tick, attribution.time_s, ShipSunk{ship.id, attribution.attacker_id}});
+  if (attribution.attacker_id != no_ship)
+    keep_score(state.ships[attribution.attacker_id - 1], ship, damage);
   return damage.amount;
 }
 
-void Books::tell(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
-                 CompartmentChange change) const {
-  ship.may_be_troubled = true;
-  events.push_back({state.tick, occasion.time_s,
+void TickContext::emit_change(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
+                              CompartmentChange change) const {
+  ship.may_have_damage_effects = true;
+  events.push_back({state.tick, attribution.time_s,
                     CompartmentChanged{ship.id, class_of(ship).compartments[compartment].name,
-                                       change, occasion.shell_id}});
+                                       change, attribution.shell_id}});
 }
 
-std::vector<const Ship*> by_score(const MatchState& state) {
+std::vector<const Ship*> by_score(const BattleState& state) {
   std::vector<const Ship*> ships;
   for (const Ship& ship : state.ships) {
     if (!ship.removed) ships.push_back(&ship);

@@ -10,7 +10,7 @@
 namespace broadside {
 
 // When something happens to a ship, and who is to blame.
-struct Occasion {
+struct Attribution {
   double time_s = 0;
   ShellId shell_id = 0;
   ShipId attacker_id = no_ship;
@@ -18,10 +18,10 @@ struct Occasion {
 
 // Where harm to ships is written down. Hit points are lost here alone, so the damage that is told
 // always adds up to them.
-struct Books {
+struct TickContext {
   const Catalog& catalog;
-  const MatchSettings& settings;
-  MatchState& state;
+  const BattleSettings& settings;
+  BattleState& state;
   std::vector<Event>& events;
 
   const Rules& rules() const { return settings.rules; }
@@ -37,15 +37,15 @@ struct Books {
 
   // Takes as much of `damage.amount` as the ship has left, and returns how much that was. It fills
   // in the ship, the compartment, the attacker and what is left, and keeps the attacker's score.
-  double deal(Ship& ship, std::optional<std::uint32_t> compartment, const Occasion& occasion,
-              DamageDealt damage) const;
+  double apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
+                      const Attribution& attribution, DamageDealt damage) const;
 
   // Every change in a compartment must be told.
-  void tell(Ship& ship, std::uint32_t compartment, const Occasion& occasion,
-            CompartmentChange change) const;
+  void emit_change(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
+                   CompartmentChange change) const;
 };
 
 // The ships that were not removed, by the damage that they dealt, most first.
-std::vector<const Ship*> by_score(const MatchState& state);
+std::vector<const Ship*> by_score(const BattleState& state);
 
 }  // namespace broadside

@@ -27,24 +27,26 @@ double likely_belt_mm(const Profile& profile) { return 11 * (profile.beam_m - 8)
 
 }  // namespace
 
-Marksman::Marksman(const Piece& piece) : piece_(piece), rows_(table_steps + 1) { rows_[0] = Row{}; }
+AimSolver::AimSolver(const GunSpec& spec) : spec_(spec), rows_(table_steps + 1) {
+  rows_[0] = Row{};
+}
 
-Marksman::Row Marksman::row(std::size_t index) {
+AimSolver::Row AimSolver::row(std::size_t index) {
   if (!rows_[index]) {
-    const Gun gun{{0, piece_.muzzle_height_m, 0}, piece_.muzzle_speed_mps};
+    const Gun gun{{0, spec_.muzzle_height_m, 0}, spec_.muzzle_speed_mps};
     const Vec3 target_m{0, aim_height_m,
-                        piece_.range_max_m * static_cast<double>(index) / table_steps};
-    const AimSolution shot = aim_at(piece_.flight, gun, target_m);
+                        spec_.range_max_m * static_cast<double>(index) / table_steps};
+    const AimSolution shot = aim_at(spec_.flight, gun, target_m);
     const double chord = slope(target_m - gun.muzzle_m);
-    rows_[index] = {shot.in_range, shot.flight_s / piece_.time_scale,
+    rows_[index] = {shot.in_range, shot.flight_s / spec_.time_scale,
                     slope(shot.velocity_mps) - chord, chord - slope(shot.arrival.velocity_mps)};
   }
   return *rows_[index];
 }
 
-Marksman::Row Marksman::at_range(double range_m) {
-  if (range_m >= piece_.range_max_m * range_share) return {.in_range = false};
-  const double place = range_m / piece_.range_max_m * table_steps;
+AimSolver::Row AimSolver::at_range(double range_m) {
+  if (range_m >= spec_.range_max_m * range_share) return {.in_range = false};
+  const double place = range_m / spec_.range_max_m * table_steps;
   const auto index = static_cast<std::size_t>(place);
   const Row near = row(index);
   const Row far = row(index + 1);
@@ -55,7 +57,7 @@ Marksman::Row Marksman::at_range(double range_m) {
 }
 
 // Each round shrinks the error by about the ratio of the target's speed to the shell's.
-std::optional<Vec3> Marksman::lead(Vec3 from_m, const Vessel& target) {
+std::optional<Vec3> AimSolver::lead(Vec3 from_m, const ObservedShip& target) {
   Vec3 ahead_m = target.position_m;
   for (int round = 0; round < 3; ++round) {
     const Row shot = at_range(level_length(ahead_m - from_m));
@@ -69,22 +71,22 @@ std::optional<Vec3> Marksman::lead(Vec3 from_m, const Vessel& target) {
   return ahead_m + Vec3{0, aim_height_m, 0};
 }
 
-bool Marksman::is_clear(const Picture& picture, Vec3 aim_point_m) {
-  const Vec3 from_m = picture.own.position_m;
-  const double range_m = std::max(picture.range_m(aim_point_m), 1.0);
+bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
+  const Vec3 from_m = world.own.position_m;
+  const double range_m = std::max(world.range_m(aim_point_m), 1.0);
   const Vec3 along = Vec3{aim_point_m.x - from_m.x, 0, aim_point_m.z - from_m.z} / range_m;
   const Row shot = at_range(range_m);
   const auto height_m = [&](double share) {
-    return piece_.muzzle_height_m + (aim_height_m - piece_.muzzle_height_m) * share +
+    return spec_.muzzle_height_m + (aim_height_m - spec_.muzzle_height_m) * share +
            range_m * share * (1 - share) * (shot.rise * (1 - share) + shot.fall * share);
   };
   // An outline also takes in bays. Of a ship in one, it cannot say whether land is in the way.
   const auto stops_it = [&](const Shore& shore) {
-    const auto over = shore.crossing(from_m, aim_point_m);
+    const auto over = shore.overland_span(from_m, aim_point_m);
     return over && over->enters > 0 && over->leaves < 1 &&
            std::min(height_m(over->enters), height_m(over->leaves)) < shore.height_m();
   };
-  const auto is_in_the_way = [&](const Vessel& ship) {
+  const auto is_in_the_way = [&](const ObservedShip& ship) {
     const double share = dot(ship.position_m - from_m, along) / range_m;
     if (share < 0 || share > 1 + overshoot_m / range_m) return false;
     const Vec3 then_m = ship.position_m + ship.velocity_mps * (shot.flight_s * share);
@@ -92,15 +94,16 @@ bool Marksman::is_clear(const Picture& picture, Vec3 aim_point_m) {
     return aside_m < ship.profile->length_m / 2 + stray_m &&
            height_m(share) < ship.profile->height_m + stray_m;
   };
-  return std::ranges::none_of(picture.chart.shores, stops_it) &&
-         std::ranges::none_of(picture.friends, is_in_the_way) &&
-         std::ranges::none_of(picture.neutrals, is_in_the_way);
+  return std::ranges::none_of(world.chart.shores, stops_it) &&
+         std::ranges::none_of(world.friends, is_in_the_way) &&
+         std::ranges::none_of(world.neutrals, is_in_the_way);
 }
 
 // Rules of thumb. AP passes through a ship with no belt to speak of, and glances off a sharp angle
 // unless it is far too heavy for the plating. It beats from two calibers of armor at the muzzle
 // down to half of one at its full range.
-bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m, const Vessel& target) {
+bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m,
+                        const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;

@@ -10,9 +10,9 @@ namespace broadside::bots {
 
 // Works out where one type of shell must be aimed, and whether it would get there. It reads a range
 // table, whose rows it computes when it first needs them.
-class Marksman {
+class AimSolver {
  public:
-  struct Piece {
+  struct GunSpec {
     FlightModel flight;
     double muzzle_speed_mps;
     double muzzle_height_m;
@@ -20,14 +20,14 @@ class Marksman {
     double time_scale;
   };
 
-  explicit Marksman(const Piece& piece);
+  explicit AimSolver(const GunSpec& spec);
 
   // Where the target will be when the shells get there, if it goes on as it does. None if that is
   // out of range.
-  std::optional<Vec3> lead(Vec3 from_m, const Vessel& target);
+  std::optional<Vec3> lead(Vec3 from_m, const ObservedShip& target);
 
   // Whether the arc to a point that `lead` gave passes over every island and all but enemy ships.
-  bool is_clear(const Picture& picture, Vec3 aim_point_m);
+  bool is_clear(const WorldView& world, Vec3 aim_point_m);
 
  private:
   struct Row {
@@ -40,11 +40,11 @@ class Marksman {
   Row row(std::size_t index);
   Row at_range(double range_m);
 
-  Piece piece_;
+  GunSpec spec_;
   std::vector<std::optional<Row>> rows_;
 };
 
 // Whether armor-piercing shells of this caliber would do more to the target than high explosive.
-bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m, const Vessel& target);
+bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target);
 
 }  // namespace broadside::bots

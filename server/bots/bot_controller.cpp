@@ -12,7 +12,7 @@ namespace broadside {
 namespace {
 
 // Each is a little short of a round time, so that the snapshot at that time is not just missed.
-constexpr double thought_interval_s = 0.49;
+constexpr double decision_interval_s = 0.49;
 constexpr double steer_interval_s = 0.98;
 
 // A ship that has turned away comes back at this many times the range that it likes.
@@ -33,24 +33,24 @@ double stagger(std::uint32_t seat_id) { return std::fmod((seat_id - 1) * std::nu
 
 }  // namespace
 
-Captain::Captain(const v1::Content& content, v1::Joined joined)
+BotController::BotController(const v1::Content& content, v1::Joined joined)
     : content_(content),
       joined_(std::move(joined)),
-      lookout_(content, joined_),
-      search_(lookout_.picture().chart),
-      liked_range_share_(
-          Random(joined_.match_id(), Purpose::captain, {joined_.seat_id()}).uniform(0.2, 0.35)) {}
+      perception_(content, joined_),
+      search_(perception_.world().chart),
+      preferred_range_share_(
+          Random(joined_.match_id(), Purpose::bot, {joined_.seat_id()}).uniform(0.2, 0.35)) {}
 
-void Captain::hear(const v1::Event& event) { lookout_.hear(event); }
+void BotController::on_event(const v1::Event& event) { perception_.on_event(event); }
 
-std::vector<v1::Order> Captain::command(const v1::Snapshot& snapshot) {
+std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
   const double time_s = snapshot.time_s();
-  if (next_thought_s_ && time_s < *next_thought_s_) return {};
-  const v1::ShipState* const own = lookout_.look(snapshot);
+  if (next_decision_s_ && time_s < *next_decision_s_) return {};
+  const v1::ShipState* const own = perception_.look(snapshot);
   if (own == nullptr) return {};
-  const double delay = next_thought_s_ ? 0 : stagger(joined_.seat_id());
-  if (!next_thought_s_) take_command(*lookout_.own_class(), time_s);
-  next_thought_s_ = time_s + thought_interval_s * (1 + delay);
+  const double delay = next_decision_s_ ? 0 : stagger(joined_.seat_id());
+  if (!next_decision_s_) create_gunners(*perception_.own_class(), time_s);
+  next_decision_s_ = time_s + decision_interval_s * (1 + delay);
 
   std::vector<v1::Order> orders;
   if (time_s >= next_steer_s_) {
@@ -58,11 +58,11 @@ std::vector<v1::Order> Captain::command(const v1::Snapshot& snapshot) {
     steer(*own, orders);
     if (wants_repair(*own)) orders.emplace_back().mutable_repair();
   }
-  for (bots::Gunner& gunner : gunners_) gunner.command(lookout_.picture(), *own, goal_m_, orders);
+  for (bots::Gunner& gunner : gunners_) gunner.command(perception_.world(), *own, goal_m_, orders);
   return orders;
 }
 
-void Captain::take_command(const v1::ShipClass& ship_class, double time_s) {
+void BotController::create_gunners(const v1::ShipClass& ship_class, double time_s) {
   for (int battery = 0; battery < ship_class.batteries_size(); ++battery) {
     const double delay_s = stagger(joined_.seat_id()) * ship_class.batteries(battery).reload_s();
     gunners_.emplace_back(content_, joined_.settings(), ship_class, battery, time_s + delay_s);
@@ -70,32 +70,32 @@ void Captain::take_command(const v1::ShipClass& ship_class, double time_s) {
 }
 
 // The enemy that the guns have a clear shot at, if any.
-const bots::Vessel* Captain::quarry() const {
-  const std::vector<bots::Vessel>& enemies = lookout_.picture().enemies;
+const bots::ObservedShip* BotController::current_target() const {
+  const std::vector<bots::ObservedShip>& enemies = perception_.world().enemies;
   for (const bots::Gunner& gunner : gunners_) {
-    const auto target = std::ranges::find(enemies, gunner.target_id(), &bots::Vessel::id);
+    const auto target = std::ranges::find(enemies, gunner.target_id(), &bots::ObservedShip::id);
     if (target != enemies.end()) return &*target;
   }
   return nullptr;
 }
 
-double Captain::choose_heading_deg() {
-  const bots::Picture& picture = lookout_.picture();
-  if (!picture.enemies.empty()) search_.start_over();
-  const bots::Vessel* const target = quarry();
+double BotController::choose_heading_deg() {
+  const bots::WorldView& world = perception_.world();
+  if (!world.enemies.empty()) search_.start_over();
+  const bots::ObservedShip* const target = current_target();
   if (target == nullptr) {
-    goal_m_ = search_.goal_m(picture);
-    return flocking_heading_deg(picture, bots::heading_deg(goal_m_ - picture.own.position_m), 1);
+    goal_m_ = search_.goal_m(world);
+    return flocking_heading_deg(world, bots::heading_deg(goal_m_ - world.own.position_m), 1);
   }
   goal_m_ = target->position_m;
-  const double liked_m = liked_range_share_ * picture.own.profile->reach_m;
-  closing_ = picture.range_m(goal_m_) > liked_m * (closing_ ? 1 : opened_range_ratio);
-  return flocking_heading_deg(picture, fighting_heading_deg(picture, *target, closing_),
+  const double preferred_m = preferred_range_share_ * world.own.profile->reach_m;
+  closing_ = world.range_m(goal_m_) > preferred_m * (closing_ ? 1 : opened_range_ratio);
+  return flocking_heading_deg(world, fighting_heading_deg(world, *target, closing_),
                               pull_in_action);
 }
 
-void Captain::steer(const v1::ShipState& own, std::vector<v1::Order>& orders) {
-  const bots::Helm helm = pilot_.steer(lookout_.picture(), choose_heading_deg());
+void BotController::steer(const v1::ShipState& own, std::vector<v1::Order>& orders) {
+  const bots::Helm helm = navigator_.steer(perception_.world(), choose_heading_deg());
   if (helm.throttle == own.throttle() && helm.rudder == own.rudder()) return;
   v1::Steer& order = *orders.emplace_back().mutable_steer();
   order.set_throttle(helm.throttle);

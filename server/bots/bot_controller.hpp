@@ -13,34 +13,34 @@ namespace broadside {
 
 // Fights one ship through one match: a player's view in, orders out. The same view gives the same
 // orders. It thinks twice a second, and passes over the snapshots in between.
-class Captain {
+class BotController {
  public:
   // The content must outlive it.
-  Captain(const v1::Content& content, v1::Joined joined);
+  BotController(const v1::Content& content, v1::Joined joined);
 
   // For the events of the recap and of each batch.
-  void hear(const v1::Event& event);
+  void on_event(const v1::Event& event);
 
   // The orders have no ids yet.
   std::vector<v1::Order> command(const v1::Snapshot& snapshot);
 
  private:
-  void take_command(const v1::ShipClass& ship_class, double time_s);
-  const bots::Vessel* quarry() const;
+  void create_gunners(const v1::ShipClass& ship_class, double time_s);
+  const bots::ObservedShip* current_target() const;
   double choose_heading_deg();
   void steer(const v1::ShipState& own, std::vector<v1::Order>& orders);
 
   const v1::Content& content_;
   const v1::Joined joined_;
-  bots::Lookout lookout_;
+  bots::Perception perception_;
   bots::Search search_;
-  bots::Pilot pilot_;
+  bots::Navigator navigator_;
   std::vector<bots::Gunner> gunners_;
 
-  double liked_range_share_;  // Of its guns' reach.
+  double preferred_range_share_;  // Of its guns' reach.
   bool closing_ = true;
   Vec3 goal_m_;  // Where the enemy is, or is looked for.
-  std::optional<double> next_thought_s_;
+  std::optional<double> next_decision_s_;
   double next_steer_s_ = 0;
 };
 

@@ -35,8 +35,8 @@ bool Shore::may_be_within(Vec3 point_m, double distance_m) const {
   return offset_m.x * offset_m.x + offset_m.z * offset_m.z <= reach_m * reach_m;
 }
 
-std::optional<Shore::Crossing> Shore::crossing(Vec3 from_m, Vec3 to_m) const {
-  Crossing over{0, 1};
+std::optional<Shore::OverlandSpan> Shore::overland_span(Vec3 from_m, Vec3 to_m) const {
+  OverlandSpan over{0, 1};
   for (const Side& side : sides_) {
     const double start_m = dot(side.outward, from_m - middle_m_) - side.offset_m;
     const double end_m = dot(side.outward, to_m - middle_m_) - side.offset_m;

@@ -12,7 +12,7 @@ namespace broadside::bots {
 class Shore {
  public:
   // The shares of a segment between which it is over the island.
-  struct Crossing {
+  struct OverlandSpan {
     double enters;
     double leaves;
   };
@@ -28,7 +28,7 @@ class Shore {
   // Quick, and true whenever the shore is within the distance.
   bool may_be_within(Vec3 point_m, double distance_m) const;
 
-  std::optional<Crossing> crossing(Vec3 from_m, Vec3 to_m) const;
+  std::optional<OverlandSpan> overland_span(Vec3 from_m, Vec3 to_m) const;
 
  private:
   struct Side {

@@ -83,26 +83,26 @@ Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
     if (drag == shell->drags().end()) continue;
     const FlightModel flight{Air(from_wire(settings.atmosphere())), from_wire(*drag),
                              settings.shell_lifetime_s()};
-    loads_.push_back(
-        {&*shell, Marksman({.flight = flight,
-                            .muzzle_speed_mps = shell->muzzle_speed_mps(),
-                            .muzzle_height_m = mounts_[0].turret->ship_muzzles_m(0).y(),
-                            .range_max_m = reach_m_,
-                            .time_scale = settings.time_scale()})});
+    ammunition_types_.push_back(
+        {&*shell, AimSolver({.flight = flight,
+                             .muzzle_speed_mps = shell->muzzle_speed_mps(),
+                             .muzzle_height_m = mounts_[0].turret->ship_muzzles_m(0).y(),
+                             .range_max_m = reach_m_,
+                             .time_scale = settings.time_scale()})});
   }
 }
 
-void Gunner::command(const Picture& picture, const v1::ShipState& own, Vec3 expected_m,
+void Gunner::command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
                      std::vector<v1::Order>& orders) {
-  if (loads_.empty()) return;
-  const std::optional<Shot> shot = best_shot(picture);
+  if (ammunition_types_.empty()) return;
+  const std::optional<Shot> shot = best_shot(world);
   target_id_ = shot ? shot->target_id : 0;
-  if (!shot) return train(picture, expected_m, idle_slack_deg, orders);
+  if (!shot) return train(world, expected_m, idle_slack_deg, orders);
 
   // As in a vacuum, which is near enough at the low angles that a ship's own decks block.
   const double speed_mps = shot->shell->muzzle_speed_mps();
   const double elevation_deg =
-      degrees(gravity_mps2_ * picture.range_m(shot->aim_point_m) / (2 * speed_mps * speed_mps));
+      degrees(gravity_mps2_ * world.range_m(shot->aim_point_m) / (2 * speed_mps * speed_mps));
   bool ready = false;
   bool nearly_loaded = false;
   for (const Mount& mount : mounts_) {
@@ -112,50 +112,52 @@ void Gunner::command(const Picture& picture, const v1::ShipState& own, Vec3 expe
     ready = ready || (wait_ms == 0 && is_on_target(mount, own, shot->aim_point_m) &&
                       !is_blind(mount, own, elevation_deg));
   }
-  if (!ready || picture.time_s < hold_until_s_) {
+  if (!ready || world.time_s < hold_until_s_) {
     const double slack_deg = nearly_loaded ? on_target_deg_ : loading_slack_deg;
-    return train(picture, shot->aim_point_m, slack_deg, orders);
+    return train(world, shot->aim_point_m, slack_deg, orders);
   }
   v1::Fire& fire = *orders.emplace_back().mutable_fire();
   fire.set_battery(battery_);
   fire.set_shell_type(shot->shell->name());
   set(*fire.mutable_aim_point_m(), shot->aim_point_m);
   aim_point_m_ = shot->aim_point_m;
-  hold_until_s_ = picture.time_s + fire_interval_s;
+  hold_until_s_ = world.time_s + fire_interval_s;
 }
 
-std::optional<Gunner::Shot> Gunner::best_shot(const Picture& picture) {
+std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
   std::vector<std::pair<double, std::size_t>> ranking;
-  for (std::size_t index = 0; index < picture.enemies.size(); ++index) {
-    const Vessel& enemy = picture.enemies[index];
-    if (picture.range_m(enemy.position_m) > reach_m_) continue;
-    ranking.emplace_back(-appeal(picture, enemy), index);
+  for (std::size_t index = 0; index < world.enemies.size(); ++index) {
+    const ObservedShip& enemy = world.enemies[index];
+    if (world.range_m(enemy.position_m) > reach_m_) continue;
+    ranking.emplace_back(-priority(world, enemy), index);
   }
   std::ranges::sort(ranking);
   ranking.resize(std::min(ranking.size(), targets_tried_max));
   for (const auto& [rank, index] : ranking) {
-    const Vessel& target = picture.enemies[index];
-    Load& load = load_for(picture, target);
-    const std::optional<Vec3> aim_point_m = load.marksman.lead(picture.own.position_m, target);
-    if (aim_point_m && load.marksman.is_clear(picture, *aim_point_m)) {
-      return Shot{target.id, load.shell, *aim_point_m};
+    const ObservedShip& target = world.enemies[index];
+    Ammunition& ammunition = ammunition_for(world, target);
+    const std::optional<Vec3> aim_point_m =
+        ammunition.aim_solver.lead(world.own.position_m, target);
+    if (aim_point_m && ammunition.aim_solver.is_clear(world, *aim_point_m)) {
+      return Shot{target.id, ammunition.shell, *aim_point_m};
     }
   }
   return std::nullopt;
 }
 
 // Near and battered ships come first. Turrets are slow, so the present target has an edge.
-double Gunner::appeal(const Picture& picture, const Vessel& target) const {
+double Gunner::priority(const WorldView& world, const ObservedShip& target) const {
   return (target.id == target_id_ ? 1.4 : 1) /
-         ((1 + target.health) * std::max(picture.range_m(target.position_m), 1.0));
+         ((1 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }
 
-Gunner::Load& Gunner::load_for(const Picture& picture, const Vessel& target) {
-  const bool piercing =
-      calls_for_piercing(loads_[0].shell->caliber_mm(), reach_m_, picture.own.position_m, target);
-  const auto suited = std::ranges::find(loads_, piercing ? v1::SHELL_KIND_AP : v1::SHELL_KIND_HE,
-                                        [](const Load& load) { return load.shell->kind(); });
-  return suited != loads_.end() ? *suited : loads_[0];
+Gunner::Ammunition& Gunner::ammunition_for(const WorldView& world, const ObservedShip& target) {
+  const bool piercing = calls_for_piercing(ammunition_types_[0].shell->caliber_mm(), reach_m_,
+                                           world.own.position_m, target);
+  const auto suited =
+      std::ranges::find(ammunition_types_, piercing ? v1::SHELL_KIND_AP : v1::SHELL_KIND_HE,
+                        [](const Ammunition& ammunition) { return ammunition.shell->kind(); });
+  return suited != ammunition_types_.end() ? *suited : ammunition_types_[0];
 }
 
 bool Gunner::is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const {
@@ -177,9 +179,9 @@ bool Gunner::is_blind(const Mount& mount, const v1::ShipState& own, double eleva
   });
 }
 
-void Gunner::train(const Picture& picture, Vec3 point_m, double slack_deg,
+void Gunner::train(const WorldView& world, Vec3 point_m, double slack_deg,
                    std::vector<v1::Order>& orders) {
-  const auto bearing_deg = [&](Vec3 to_m) { return heading_deg(to_m - picture.own.position_m); };
+  const auto bearing_deg = [&](Vec3 to_m) { return heading_deg(to_m - world.own.position_m); };
   if (aim_point_m_ &&
       std::abs(wrapped_deg(bearing_deg(point_m) - bearing_deg(*aim_point_m_))) < slack_deg) {
     return;

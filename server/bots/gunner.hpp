@@ -26,16 +26,16 @@ class Gunner {
          const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s);
 
   // Adds at most one order. With nothing to fire at, it trains the guns toward `expected_m`.
-  void command(const Picture& picture, const v1::ShipState& own, Vec3 expected_m,
+  void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
                std::vector<v1::Order>& orders);
 
   // The ship that it last had a clear shot at, or 0 if it had none.
   std::uint32_t target_id() const { return target_id_; }
 
  private:
-  struct Load {
+  struct Ammunition {
     const v1::ShellType* shell;
-    Marksman marksman;
+    AimSolver aim_solver;
   };
 
   struct Mount {
@@ -50,19 +50,19 @@ class Gunner {
     Vec3 aim_point_m;
   };
 
-  std::optional<Shot> best_shot(const Picture& picture);
-  Load& load_for(const Picture& picture, const Vessel& target);
-  double appeal(const Picture& picture, const Vessel& target) const;
+  std::optional<Shot> best_shot(const WorldView& world);
+  Ammunition& ammunition_for(const WorldView& world, const ObservedShip& target);
+  double priority(const WorldView& world, const ObservedShip& target) const;
   bool is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const;
   static bool is_blind(const Mount& mount, const v1::ShipState& own, double elevation_deg);
-  void train(const Picture& picture, Vec3 point_m, double slack_deg,
+  void train(const WorldView& world, Vec3 point_m, double slack_deg,
              std::vector<v1::Order>& orders);
 
   std::uint32_t battery_;
   double reach_m_;
   double on_target_deg_;
   double gravity_mps2_;
-  std::vector<Load> loads_;
+  std::vector<Ammunition> ammunition_types_;
   std::vector<Mount> mounts_;
 
   std::uint32_t target_id_ = 0;

@@ -14,8 +14,8 @@ constexpr int trial_steps = 16;
 constexpr int trial_spacing_deg = 15;
 
 // The water that a ship likes to have beyond its own half length.
-constexpr double sea_room_m = 250;
-constexpr double passing_room_m = 120;
+constexpr double shore_margin_m = 250;
+constexpr double ship_margin_m = 120;
 
 // Other ships do not hold their courses for longer than this.
 constexpr double traffic_horizon_s = 70;
@@ -27,7 +27,7 @@ constexpr double crossing_crowding = 5;
 // Costs, in degrees off the wanted heading. Ships that meet head on both prefer starboard.
 constexpr double danger_cost_deg = 400;
 constexpr double port_cost_deg = 5;
-constexpr double wavering_cost = 0.4;  // For each degree from the last course.
+constexpr double course_change_cost = 0.4;  // For each degree from the last course.
 
 // The rudder moves in steps, and only once it is most of a step out, or it would never rest.
 constexpr double full_rudder_deg = 10;
@@ -39,14 +39,14 @@ constexpr double jammed_after_s = 8;
 constexpr double backing_min_s = 20;
 constexpr double backing_max_s = 120;
 
-struct Trial {
+struct CourseTrial {
   double course_deg = 0;
   double danger = 0;     // 0 if the ship keeps all the room that it likes.
   bool strikes = false;  // Whether its bow meets something in the first half of the run.
 };
 
 // Where the bow will point once the rudder has come back amidships.
-double settled_yaw_deg(const Vessel& ship) {
+double settled_yaw_deg(const ObservedShip& ship) {
   return ship.yaw_deg + ship.yaw_rate_dps * (ship.profile->rudder_shift_s / 2 + 1);
 }
 
@@ -65,20 +65,20 @@ bool crosses_keel(Vec3 offset_m, Vec3 motion_m, Vec3 keel, double reach_m) {
 }
 
 // The waters round one ship at one moment.
-class Waters {
+class CoursePlanner {
  public:
-  explicit Waters(const Picture& picture)
-      : chart_(picture.chart),
-        own_(picture.own),
+  explicit CoursePlanner(const WorldView& world)
+      : chart_(world.chart),
+        own_(world.own),
         half_length_m_(own_.profile->length_m / 2),
         radius_m_(std::max(own_.profile->turning_radius_m, 1.0)),
         speed_mps_(
             std::max({level_length(own_.velocity_mps), own_.profile->speed_max_mps / 4, 1.0})),
         step_m_((trial_radii * radius_m_ + half_length_m_) / trial_steps) {
-    for (const auto* ships : {&picture.friends, &picture.enemies, &picture.neutrals}) {
-      for (const Vessel& ship : *ships) {
+    for (const auto* ships : {&world.friends, &world.enemies, &world.neutrals}) {
+      for (const ObservedShip& ship : *ships) {
         const double reach_m = (speed_mps_ + level_length(ship.velocity_mps)) * traffic_horizon_s;
-        if (picture.range_m(ship.position_m) < reach_m + touching_m(ship)) {
+        if (world.range_m(ship.position_m) < reach_m + touching_m(ship)) {
           traffic_.push_back({&ship, unit(ship.yaw_deg)});
         }
       }
@@ -86,16 +86,16 @@ class Waters {
   }
 
   // The safe course that is nearest to the wanted one, or else the least dangerous.
-  Trial best_course(double wanted_deg, double last_deg) const {
-    Trial best;
+  CourseTrial best_course(double wanted_deg, double last_deg) const {
+    CourseTrial best;
     double best_cost_deg = std::numeric_limits<double>::infinity();
     for (int off_deg = 0; off_deg <= 180; off_deg += trial_spacing_deg) {
       for (const int to_port_deg : {-off_deg, off_deg}) {
         const double course_deg = wanted_deg + to_port_deg;
         const double cost_deg = off_deg + (to_port_deg > 0 ? port_cost_deg : 0) +
-                                wavering_cost * std::abs(wrapped_deg(course_deg - last_deg));
+                                course_change_cost * std::abs(wrapped_deg(course_deg - last_deg));
         if (cost_deg >= best_cost_deg) continue;
-        const Trial trial = sail(course_deg);
+        const CourseTrial trial = simulate_course(course_deg);
         if (cost_deg + trial.danger * danger_cost_deg >= best_cost_deg) continue;
         best = trial;
         best_cost_deg = cost_deg + trial.danger * danger_cost_deg;
@@ -106,26 +106,26 @@ class Waters {
   }
 
   bool is_anything_alongside() const {
-    const auto touches = [&](const Passer& passer) {
-      return level_length(passer.ship->position_m - own_.position_m) <
-             touching_m(*passer.ship) + passing_room_m;
+    const auto touches = [&](const NearbyShip& nearby) {
+      return level_length(nearby.ship->position_m - own_.position_m) <
+             touching_m(*nearby.ship) + ship_margin_m;
     };
-    return chart_.clearance_m(own_.position_m, half_length_m_ + sea_room_m) <
-               half_length_m_ + sea_room_m ||
+    return chart_.clearance_m(own_.position_m, half_length_m_ + shore_margin_m) <
+               half_length_m_ + shore_margin_m ||
            std::ranges::any_of(traffic_, touches);
   }
 
  private:
-  struct Passer {
-    const Vessel* ship;
+  struct NearbyShip {
+    const ObservedShip* ship;
     Vec3 keel;
   };
 
-  double touching_m(const Vessel& other) const {
+  double touching_m(const ObservedShip& other) const {
     return half_length_m_ + other.profile->length_m / 2;
   }
 
-  Trial sail(double course_deg) const {
+  CourseTrial simulate_course(double course_deg) const {
     const double step_s = step_m_ / speed_mps_;
     const double turn_max_deg = degrees(step_m_ / radius_m_);
     const double swing_max_deg =
@@ -133,7 +133,7 @@ class Waters {
     double to_go_deg = wrapped_deg(course_deg - own_.yaw_deg);
     double turn_deg = std::clamp(own_.yaw_rate_dps * step_s, -turn_max_deg, turn_max_deg);
     Vec3 from_m = own_.position_m;
-    Trial trial{course_deg};
+    CourseTrial trial{course_deg};
     for (int step = 0; step < trial_steps; ++step) {
       const double last_turn_deg = turn_deg;
       turn_deg = std::clamp(std::clamp(to_go_deg / 2, -turn_max_deg, turn_max_deg),
@@ -152,8 +152,8 @@ class Waters {
 
   // Crowding is 0 with all the room that the ship likes, and 1 where it may touch.
   double shore_crowding(Vec3 point_m) const {
-    const double liked_m = half_length_m_ + sea_room_m;
-    return (liked_m - chart_.clearance_m(point_m, liked_m)) / sea_room_m;
+    const double liked_m = half_length_m_ + shore_margin_m;
+    return (liked_m - chart_.clearance_m(point_m, liked_m)) / shore_margin_m;
   }
 
   double traffic_crowding(Vec3 from_m, Vec3 run_m, double after_s, double step_s) const {
@@ -166,21 +166,21 @@ class Waters {
       const double closest_m = closest_approach_m(offset_m, motion_m);
       // Hulls are narrow, so ships whose middles pass at half of `touching_m` seldom touch.
       const double half_m = touching_m(*ship) / 2;
-      most = std::max(most, 1 - (closest_m - half_m) / (half_m + passing_room_m));
+      most = std::max(most, 1 - (closest_m - half_m) / (half_m + ship_margin_m));
     }
     return most;
   }
 
   const Chart& chart_;
-  const Vessel& own_;
+  const ObservedShip& own_;
   double half_length_m_;
   double radius_m_;
   double speed_mps_;
   double step_m_;
-  std::vector<Passer> traffic_;
+  std::vector<NearbyShip> traffic_;
 };
 
-double rudder_toward(const Vessel& ship, double course_deg, double last_rudder) {
+double rudder_toward(const ObservedShip& ship, double course_deg, double last_rudder) {
   const double to_port_deg =
       wrapped_deg(course_deg - ship.yaw_deg) + ship.yaw_deg - settled_yaw_deg(ship);
   const double rudder = std::clamp(-to_port_deg / full_rudder_deg, -1.0, 1.0);
@@ -190,36 +190,37 @@ double rudder_toward(const Vessel& ship, double course_deg, double last_rudder) 
 
 }  // namespace
 
-Helm Pilot::steer(const Picture& picture, double wanted_deg) {
-  const Waters waters(picture);
-  const Trial course = waters.best_course(wanted_deg, course_deg_.value_or(picture.own.yaw_deg));
+Helm Navigator::steer(const WorldView& world, double wanted_deg) {
+  const CoursePlanner planner(world);
+  const CourseTrial course =
+      planner.best_course(wanted_deg, course_deg_.value_or(world.own.yaw_deg));
   course_deg_ = course.course_deg;
 
-  const bool jammed = is_jammed(picture) && waters.is_anything_alongside();
+  const bool jammed = is_jammed(world) && planner.is_anything_alongside();
   if (backing_since_s_) {
-    const double backed_s = picture.time_s - *backing_since_s_;
+    const double backed_s = world.time_s - *backing_since_s_;
     if (backed_s > backing_max_s || (backed_s > backing_min_s && (jammed || !course.strikes))) {
       backing_since_s_.reset();
       stopped_since_s_.reset();
     }
   } else if (jammed) {
-    backing_since_s_ = picture.time_s;
+    backing_since_s_ = world.time_s;
     stopped_since_s_.reset();
   }
 
-  rudder_ = rudder_toward(picture.own, course.course_deg, rudder_);
+  rudder_ = rudder_toward(world.own, course.course_deg, rudder_);
   if (backing_since_s_) return {-1, -rudder_};
   return {course.strikes ? 0.5 : 1, rudder_};
 }
 
 // A ship that gathers way, or changes from astern to ahead, is slow for less long than this.
-bool Pilot::is_jammed(const Picture& picture) {
-  if (level_length(picture.own.velocity_mps) > stopped_mps) {
+bool Navigator::is_jammed(const WorldView& world) {
+  if (level_length(world.own.velocity_mps) > stopped_mps) {
     stopped_since_s_.reset();
   } else if (!stopped_since_s_) {
-    stopped_since_s_ = picture.time_s;
+    stopped_since_s_ = world.time_s;
   }
-  return stopped_since_s_ && picture.time_s - *stopped_since_s_ > jammed_after_s;
+  return stopped_since_s_ && world.time_s - *stopped_since_s_ > jammed_after_s;
 }
 
 }  // namespace broadside::bots

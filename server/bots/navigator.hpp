@@ -13,13 +13,13 @@ struct Helm {
 
 // Steers as near to a wanted heading as shores, the border and other ships allow. It tries headings
 // by sailing them ahead, turning circle and all, while the other ships hold their courses.
-class Pilot {
+class Navigator {
  public:
   // Call it about once a second. The rudder moves in steps, so a ship on course needs no orders.
-  Helm steer(const Picture& picture, double wanted_deg);
+  Helm steer(const WorldView& world, double wanted_deg);
 
  private:
-  bool is_jammed(const Picture& picture);
+  bool is_jammed(const WorldView& world);
 
   std::optional<double> course_deg_;  // As last chosen.
   double rudder_ = 0;                 // As it would be when going ahead.

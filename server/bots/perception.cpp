@@ -9,7 +9,7 @@ namespace {
 
 // A trace is cold once the team has come this near to it, or once it is this old.
 constexpr double searched_m = 1500;
-constexpr double trace_life_s = 300;
+constexpr double sighting_life_s = 300;
 
 Chart chart_of(const v1::MatchSettings& settings) {
   if (!settings.has_sea_map()) return {};
@@ -54,7 +54,7 @@ Profile profile_of(const v1::ShipClass& ship, const v1::Content& content) {
   return profile;
 }
 
-Vessel vessel_of(const v1::ShipState& ship, const Profile& profile, double hit_points_max) {
+ObservedShip observe(const v1::ShipState& ship, const Profile& profile, double hit_points_max) {
   return {.id = ship.ship_id(),
           .profile = &profile,
           .position_m = {ship.x_m(), 0, ship.z_m()},
@@ -66,13 +66,13 @@ Vessel vessel_of(const v1::ShipState& ship, const Profile& profile, double hit_p
 
 }  // namespace
 
-Lookout::Lookout(const v1::Content& content, const v1::Joined& joined)
+Perception::Perception(const v1::Content& content, const v1::Joined& joined)
     : content_(&content),
       team_(joined.team()),
       ship_id_(joined.ship_id()),
-      picture_{.chart = chart_of(joined.settings())} {}
+      world_{.chart = chart_of(joined.settings())} {}
 
-void Lookout::hear(const v1::Event& event) {
+void Perception::on_event(const v1::Event& event) {
   if (event.has_ship_joined()) {
     const v1::ShipJoined& ship = event.ship_joined();
     const auto& classes = content_->ship_classes();
@@ -83,56 +83,56 @@ void Lookout::hear(const v1::Event& event) {
     const v1::ShellFired& shell = event.shell_fired();
     const auto entry = roster_.find(shell.ship_id());
     if (entry == roster_.end() || !is_enemy(entry->second)) return;
-    picture_.traces[shell.ship_id()] = {{shell.from_m().x(), 0, shell.from_m().z()},
-                                        event.time_s()};
+    world_.last_sightings[shell.ship_id()] = {{shell.from_m().x(), 0, shell.from_m().z()},
+                                              event.time_s()};
   } else if (event.has_ship_sunk() || event.has_ship_removed()) {
     const std::uint32_t gone =
         event.has_ship_sunk() ? event.ship_sunk().ship_id() : event.ship_removed().ship_id();
     roster_.erase(gone);
-    picture_.traces.erase(gone);
+    world_.last_sightings.erase(gone);
   }
 }
 
-const v1::ShipState* Lookout::look(const v1::Snapshot& snapshot) {
-  picture_.time_s = snapshot.time_s();
-  picture_.friends.clear();
-  picture_.enemies.clear();
-  picture_.neutrals.clear();
+const v1::ShipState* Perception::look(const v1::Snapshot& snapshot) {
+  world_.time_s = snapshot.time_s();
+  world_.friends.clear();
+  world_.enemies.clear();
+  world_.neutrals.clear();
   const v1::ShipState* own = nullptr;
   for (const v1::ShipState& ship : snapshot.ships()) {
     const auto listed = roster_.find(ship.ship_id());
-    if (ship.sunk()) picture_.traces.erase(ship.ship_id());
+    if (ship.sunk()) world_.last_sightings.erase(ship.ship_id());
     if (ship.sunk() || listed == roster_.end()) continue;
-    const Entry& entry = listed->second;
-    const Vessel vessel = vessel_of(ship, entry.profile, entry.ship_class->hit_points());
-    if (vessel.id == ship_id_) {
+    const KnownShip& entry = listed->second;
+    const ObservedShip observed = observe(ship, entry.profile, entry.ship_class->hit_points());
+    if (observed.id == ship_id_) {
       own = &ship;
-      picture_.own = vessel;
+      world_.own = observed;
     } else if (is_enemy(entry)) {
-      picture_.enemies.push_back(vessel);
-      picture_.traces[vessel.id] = {vessel.position_m, picture_.time_s};
+      world_.enemies.push_back(observed);
+      world_.last_sightings[observed.id] = {observed.position_m, world_.time_s};
     } else {
-      (entry.team == team_ ? picture_.friends : picture_.neutrals).push_back(vessel);
+      (entry.team == team_ ? world_.friends : world_.neutrals).push_back(observed);
     }
   }
-  forget_searched_traces();
+  forget_searched_sightings();
   return own;
 }
 
-const v1::ShipClass* Lookout::own_class() const {
+const v1::ShipClass* Perception::own_class() const {
   const auto entry = roster_.find(ship_id_);
   return entry != roster_.end() ? entry->second.ship_class : nullptr;
 }
 
-void Lookout::forget_searched_traces() {
-  std::erase_if(picture_.traces, [&](const auto& entry) {
-    const Trace& trace = entry.second;
-    const auto is_there = [&](const Vessel& ship) {
-      return level_length(ship.position_m - trace.position_m) < searched_m;
+void Perception::forget_searched_sightings() {
+  std::erase_if(world_.last_sightings, [&](const auto& entry) {
+    const LastSighting& sighting = entry.second;
+    const auto is_there = [&](const ObservedShip& ship) {
+      return level_length(ship.position_m - sighting.position_m) < searched_m;
     };
-    const double age_s = picture_.time_s - trace.time_s;
-    return age_s > 0 && (age_s > trace_life_s || is_there(picture_.own) ||
-                         std::ranges::any_of(picture_.friends, is_there));
+    const double age_s = world_.time_s - sighting.time_s;
+    return age_s > 0 && (age_s > sighting_life_s || is_there(world_.own) ||
+                         std::ranges::any_of(world_.friends, is_there));
   });
 }
 

@@ -17,36 +17,36 @@ class Snapshot;
 namespace broadside::bots {
 
 // Keeps a picture of the battle from what one player is told.
-class Lookout {
+class Perception {
  public:
   // The content must outlive it.
-  Lookout(const v1::Content& content, const v1::Joined& joined);
+  Perception(const v1::Content& content, const v1::Joined& joined);
 
-  void hear(const v1::Event& event);
+  void on_event(const v1::Event& event);
 
   // Returns the player's own ship in the snapshot, or null if that is not afloat.
   const v1::ShipState* look(const v1::Snapshot& snapshot);
 
-  const Picture& picture() const { return picture_; }
+  const WorldView& world() const { return world_; }
 
   // Null until the player's ship has been announced.
   const v1::ShipClass* own_class() const;
 
  private:
-  struct Entry {
+  struct KnownShip {
     std::uint32_t team;
     const v1::ShipClass* ship_class;
     Profile profile;
   };
 
-  bool is_enemy(const Entry& entry) const { return entry.team != team_ && entry.team != 0; }
-  void forget_searched_traces();
+  bool is_enemy(const KnownShip& entry) const { return entry.team != team_ && entry.team != 0; }
+  void forget_searched_sightings();
 
   const v1::Content* content_;
   std::uint32_t team_;
   std::uint32_t ship_id_;
-  std::map<std::uint32_t, Entry> roster_;  // By ship.
-  Picture picture_;
+  std::map<std::uint32_t, KnownShip> roster_;  // By ship.
+  WorldView world_;
 };
 
 }  // namespace broadside::bots

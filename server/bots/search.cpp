@@ -12,11 +12,11 @@ constexpr double arrived_m = 2000;
 // A square searched a second earlier is worth going this much farther for.
 constexpr double staleness_m_per_s = 50;
 
-bool team_is_within(const Picture& picture, Vec3 point_m, double distance_m) {
-  const auto is_there = [&](const Vessel& ship) {
+bool team_is_within(const WorldView& world, Vec3 point_m, double distance_m) {
+  const auto is_there = [&](const ObservedShip& ship) {
     return level_length(ship.position_m - point_m) < distance_m;
   };
-  return is_there(picture.own) || std::ranges::any_of(picture.friends, is_there);
+  return is_there(world.own) || std::ranges::any_of(world.friends, is_there);
 }
 
 }  // namespace
@@ -33,23 +33,23 @@ Search::Search(const Chart& chart) {
   }
 }
 
-Vec3 Search::goal_m(const Picture& picture) {
-  const auto range_m = [&](const auto& entry) { return picture.range_m(entry.second.position_m); };
-  if (!picture.traces.empty()) {
-    return std::ranges::min_element(picture.traces, {}, range_m)->second.position_m;
+Vec3 Search::goal_m(const WorldView& world) {
+  const auto range_m = [&](const auto& entry) { return world.range_m(entry.second.position_m); };
+  if (!world.last_sightings.empty()) {
+    return std::ranges::min_element(world.last_sightings, {}, range_m)->second.position_m;
   }
-  const double inland_m = -picture.chart.clearance_m({}, 0);
-  middle_searched_ = middle_searched_ || team_is_within(picture, {}, arrived_m + inland_m);
-  return middle_searched_ && !squares_.empty() ? sweep(picture) : Vec3{};
+  const double inland_m = -world.chart.clearance_m({}, 0);
+  middle_searched_ = middle_searched_ || team_is_within(world, {}, arrived_m + inland_m);
+  return middle_searched_ && !squares_.empty() ? sweep(world) : Vec3{};
 }
 
-Vec3 Search::sweep(const Picture& picture) {
+Vec3 Search::sweep(const WorldView& world) {
   for (Square& square : squares_) {
-    if (team_is_within(picture, square.middle_m, square_m_ / 2)) square.searched_s = picture.time_s;
+    if (team_is_within(world, square.middle_m, square_m_ / 2)) square.searched_s = world.time_s;
   }
-  if (!square_ || squares_[*square_].searched_s == picture.time_s) {
+  if (!square_ || squares_[*square_].searched_s == world.time_s) {
     const auto cost_m = [&](const Square& square) {
-      return picture.range_m(square.middle_m) + level_length(square.middle_m) +
+      return world.range_m(square.middle_m) + level_length(square.middle_m) +
              square.searched_s * staleness_m_per_s;
     };
     square_ = std::ranges::min_element(squares_, {}, cost_m) - squares_.begin();

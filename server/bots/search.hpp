@@ -14,7 +14,7 @@ class Search {
   explicit Search(const Chart& chart);
 
   // Call it about once a second while there is nothing to fire at.
-  Vec3 goal_m(const Picture& picture);
+  Vec3 goal_m(const WorldView& world);
 
   // Fresh contact makes the middle worth another visit.
   void start_over() {
@@ -28,7 +28,7 @@ class Search {
     double searched_s = 0;
   };
 
-  Vec3 sweep(const Picture& picture);
+  Vec3 sweep(const WorldView& world);
 
   std::vector<Square> squares_;
   double square_m_ = 0;

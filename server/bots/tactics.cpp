@@ -19,7 +19,7 @@ constexpr double full_broadside_cost = 1.2;
 constexpr double range_worth = 0.5;
 constexpr double about_turn_cost = 0.5;
 
-constexpr double elbow_room_lengths = 3;
+constexpr double spacing_lengths = 3;
 constexpr double neighborhood_m = 4000;
 constexpr double apart_weight = 1.5;
 constexpr double heading_weight = 0.3;
@@ -41,23 +41,23 @@ double exposure(double bearing_deg) {
 
 }  // namespace
 
-const Vessel* worst_threat(const Picture& picture) {
-  const Vessel* worst = nullptr;
-  double worst_menace = 0;
-  for (const Vessel& enemy : picture.enemies) {
-    const double range_m = picture.range_m(enemy.position_m);
-    const double menace = enemy.profile->caliber_mm / std::max(range_m, 1.0);
-    if (range_m < enemy.profile->reach_m && menace > worst_menace) {
+const ObservedShip* worst_threat(const WorldView& world) {
+  const ObservedShip* worst = nullptr;
+  double worst_threat_level = 0;
+  for (const ObservedShip& enemy : world.enemies) {
+    const double range_m = world.range_m(enemy.position_m);
+    const double threat_level = enemy.profile->caliber_mm / std::max(range_m, 1.0);
+    if (range_m < enemy.profile->reach_m && threat_level > worst_threat_level) {
       worst = &enemy;
-      worst_menace = menace;
+      worst_threat_level = threat_level;
     }
   }
   return worst;
 }
 
-double fighting_heading_deg(const Picture& picture, const Vessel& target, bool closing) {
-  const Vessel& own = picture.own;
-  const Vessel* const threat = worst_threat(picture);
+double fighting_heading_deg(const WorldView& world, const ObservedShip& target, bool closing) {
+  const ObservedShip& own = world.own;
+  const ObservedShip* const threat = worst_threat(world);
   const double target_deg = heading_deg(target.position_m - own.position_m);
   const double threat_deg =
       threat != nullptr ? heading_deg(threat->position_m - own.position_m) : 0;
@@ -78,19 +78,19 @@ double fighting_heading_deg(const Picture& picture, const Vessel& target, bool c
   return wrapped_deg(best_deg);
 }
 
-double flocking_heading_deg(const Picture& picture, double wanted_deg, double pull) {
-  const Vessel& own = picture.own;
+double flocking_heading_deg(const WorldView& world, double wanted_deg, double pull) {
+  const ObservedShip& own = world.own;
   Vec3 apart;
   Vec3 headings;
   Vec3 to_middle_m;
-  for (const Vessel& other : picture.friends) {
+  for (const ObservedShip& other : world.friends) {
     const Vec3 offset_m = other.position_m - own.position_m;
     const double range_m = level_length(offset_m);
-    const double room_m =
-        elbow_room_lengths * (own.profile->length_m + other.profile->length_m) / 2;
-    if (range_m < room_m) apart = apart - direction(offset_m) * (1 - range_m / room_m);
+    const double spacing_m =
+        spacing_lengths * (own.profile->length_m + other.profile->length_m) / 2;
+    if (range_m < spacing_m) apart = apart - direction(offset_m) * (1 - range_m / spacing_m);
     if (range_m < neighborhood_m) headings = headings + direction(other.velocity_mps);
-    to_middle_m = to_middle_m + offset_m / static_cast<double>(picture.friends.size());
+    to_middle_m = to_middle_m + offset_m / static_cast<double>(world.friends.size());
   }
   const Vec3 together = to_middle_m / std::max(neighborhood_m, level_length(to_middle_m));
   return heading_deg(unit(wanted_deg) + apart * apart_weight +

@@ -34,7 +34,7 @@ struct Profile {
 };
 
 // A ship afloat and in sight.
-struct Vessel {
+struct ObservedShip {
   std::uint32_t id = 0;
   const Profile* profile = nullptr;
   Vec3 position_m;
@@ -45,19 +45,19 @@ struct Vessel {
 };
 
 // Where an enemy was last seen, or fired from.
-struct Trace {
+struct LastSighting {
   Vec3 position_m;
   double time_s = 0;
 };
 
-struct Picture {
+struct WorldView {
   Chart chart;
   double time_s = 0;
-  Vessel own;
-  std::vector<Vessel> friends;
-  std::vector<Vessel> enemies;
-  std::vector<Vessel> neutrals;
-  std::map<std::uint32_t, Trace> traces;  // By ship.
+  ObservedShip own;
+  std::vector<ObservedShip> friends;
+  std::vector<ObservedShip> enemies;
+  std::vector<ObservedShip> neutrals;
+  std::map<std::uint32_t, LastSighting> last_sightings;  // By ship.
 
   double range_m(Vec3 point_m) const { return level_length(point_m - own.position_m); }
 };

@@ -59,7 +59,7 @@ void play(LoadDriver& driver, TcpNetwork& network, double seconds, StopSignals& 
   if (shows_progress) progress.emplace(network.now_s());
   const double end_s = network.now_s() + seconds;
   try {
-    while (network.now_s() < end_s && !stop.poll() && driver.tend()) {
+    while (network.now_s() < end_s && !stop.poll() && driver.update()) {
       network.run_for(std::min(turn_s, end_s - network.now_s()));
       if (progress) progress->show_if_due(driver, network.now_s());
     }

@@ -43,8 +43,8 @@ std::vector<fs::path> list_folder(const fs::path& folder) {
   return paths;
 }
 
-Shelf::FilesByName files_in(std::span<const fs::path> folders) {
-  Shelf::FilesByName files;
+AssetIndex::FilesByName files_in(std::span<const fs::path> folders) {
+  AssetIndex::FilesByName files;
   for (const fs::path& folder : folders) {
     for (const fs::path& file : list_folder(folder)) {
       const std::string name = file.filename().string();
@@ -79,27 +79,27 @@ bool LessInAnyCase::operator()(std::string_view a, std::string_view b) const {
   return std::ranges::lexicographical_compare(a, b, {}, small_letter, small_letter);
 }
 
-Shelf::Shelf(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
+AssetIndex::AssetIndex(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
   for (const fs::path& root : roots) {
     for (const auto& [name, file] : files_in(folders_named(kind_ + 's', root))) named_[name] = file;
   }
 }
 
-std::string Shelf::unknown_name(std::string_view name) const {
+std::string AssetIndex::unknown_name(std::string_view name) const {
   Names names;
   for (const auto& [known, file] : named_) names.push_back(known);
   return fmt::format("no {} is named {} (a path would end in .toml); {}", kind_, in_quotes(name),
                      suggest(name, names));
 }
 
-fs::path Shelf::locate(std::string_view name_or_path) const {
+fs::path AssetIndex::locate(std::string_view name_or_path) const {
   if (is_path(name_or_path)) return name_or_path;
   const auto found = named_.find(name_or_path);
   if (found == named_.end()) throw InputError(unknown_name(name_or_path));
   return found->second;
 }
 
-fs::path Shelf::locate(const TomlValue& name_or_path) const {
+fs::path AssetIndex::locate(const TomlValue& name_or_path) const {
   if (!is_path(name_or_path.text())) {
     const auto found = named_.find(name_or_path.text());
     if (found == named_.end()) name_or_path.refuse(unknown_name(name_or_path.text()));
@@ -115,7 +115,7 @@ fs::path Shelf::locate(const TomlValue& name_or_path) const {
 }
 
 // A file that has a name keeps it, whichever is used first.
-std::string Shelf::unique_name(const fs::path& file) {
+std::string AssetIndex::unique_name(const fs::path& file) {
   std::string stem = stem_of(file);
   const auto named = named_.find(stem);
   if (named != named_.end() && identity_of(named->second) == identity_of(file)) return named->first;
@@ -124,7 +124,7 @@ std::string Shelf::unique_name(const fs::path& file) {
   return number == 1 ? stem : fmt::format("{}/{}", stem, number);  // No stem holds a slash.
 }
 
-std::uint32_t Shelf::use(const fs::path& file, const Read& read) {
+std::uint32_t AssetIndex::use(const fs::path& file, const Read& read) {
   if (const auto met = index_by_path_.find(file.native()); met != index_by_path_.end()) {
     return met->second;
   }

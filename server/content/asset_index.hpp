@@ -26,14 +26,14 @@ struct LessInAnyCase {
 };
 
 // The files of one kind of content, such as ships: those that have a name, and those in use.
-class Shelf {
+class AssetIndex {
  public:
   using Read = std::function<void(std::string name)>;
   using FilesByName = std::map<std::string, std::filesystem::path, LessInAnyCase>;
 
   // `kind` is "ship" for the folders called ships/. A later root replaces an earlier one's files,
   // and the name keeps its earlier spelling.
-  Shelf(std::string kind, std::span<const std::filesystem::path> roots);
+  AssetIndex(std::string kind, std::span<const std::filesystem::path> roots);
 
   const FilesByName& named() const { return named_; }
 

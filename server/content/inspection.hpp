@@ -24,7 +24,7 @@ struct Inspection {
 
 // Takes a step of loading after whose failure an inspection can go on.
 template <class Step>
-void mendable(Inspection* inspection, std::string_view kind, Step step) {
+void try_or_report(Inspection* inspection, std::string_view kind, Step step) {
   try {
     step();
   } catch (const InputError& error) {

@@ -60,9 +60,9 @@ class Library {
   std::uint32_t load_map(const std::filesystem::path& file);
 
   MeshLimits mesh_limits_;
-  Shelf shells_;
-  Shelf ships_;
-  Shelf maps_;
+  AssetIndex shells_;
+  AssetIndex ships_;
+  AssetIndex maps_;
   Catalog catalog_;
 };
 

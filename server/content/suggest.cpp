@@ -55,14 +55,14 @@ bool same_but_for_case(std::string_view a, std::string_view b) {
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {
   if (const auto near = nearest(word, known)) return "did you mean " + in_quotes(*near) + '?';
   if (known.empty()) return "there are none to choose from";
-  std::string cure = "use " + in_quotes(known.front());
+  std::string hint = "use " + in_quotes(known.front());
   for (std::size_t i = 1; i < std::min(known.size(), listed_max); ++i) {
-    cure += (i + 1 == known.size() ? " or " : ", ") + in_quotes(known[i]);
+    hint += (i + 1 == known.size() ? " or " : ", ") + in_quotes(known[i]);
   }
   if (known.size() > listed_max) {
-    cure += " or one of " + std::to_string(known.size() - listed_max) + " more";
+    hint += " or one of " + std::to_string(known.size() - listed_max) + " more";
   }
-  return cure;
+  return hint;
 }
 
 std::uint32_t look_up(std::string_view kind, std::string_view name,
@@ -73,8 +73,8 @@ std::uint32_t look_up(std::string_view kind, std::string_view name,
         known, [name](std::string_view one) { return same_but_for_case(one, name); });
   }
   if (found != known.end()) return static_cast<std::uint32_t>(found - known.begin());
-  const std::string cure = known.empty() ? "the content has none" : suggest(name, known);
-  throw InputError("there is no " + std::string(kind) + " named " + in_quotes(name) + "; " + cure);
+  const std::string hint = known.empty() ? "the content has none" : suggest(name, known);
+  throw InputError("there is no " + std::string(kind) + " named " + in_quotes(name) + "; " + hint);
 }
 
 }  // namespace broadside

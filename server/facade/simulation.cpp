@@ -36,8 +36,8 @@ Rules rules_of(const SimulationSettings& settings) {
   return rules;
 }
 
-MatchSettings match_settings(const SimulationSettings& given, const Catalog& catalog) {
-  MatchSettings settings{
+BattleSettings battle_settings(const SimulationSettings& given, const Catalog& catalog) {
+  BattleSettings settings{
       .rules = rules_of(given),
       .tick_hz = checked("tick_hz", given.tick_hz, tick_hz_min, tick_hz_max),
       .time_scale = checked("time_scale", given.time_scale, time_scale_min, time_scale_max),
@@ -66,9 +66,9 @@ void check(const Command& command, std::size_t index, double tick_end_s) {
 
 struct Simulation::Parts {
   Parts(const std::shared_ptr<const Catalog>& catalog, const SimulationSettings& settings)
-      : match(match_settings(settings, *catalog), catalog) {}
+      : battle(battle_settings(settings, *catalog), catalog) {}
 
-  Match match;
+  Battle battle;
 };
 
 Simulation::Simulation(const Content& content, const SimulationSettings& settings)
@@ -79,21 +79,21 @@ Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const TickReport& Simulation::step(std::span<const Command> commands) {
-  const double end_s = parts_->match.settings().time_s(tick() + 1);
+  const double end_s = parts_->battle.settings().time_s(tick() + 1);
   for (std::size_t i = 0; i < commands.size(); ++i) check(commands[i], i, end_s);
-  return parts_->match.step(commands);
+  return parts_->battle.step(commands);
 }
 
 const TickReport& Simulation::step(std::initializer_list<Command> commands) {
   return step(std::span(commands.begin(), commands.size()));
 }
 
-std::uint32_t Simulation::tick() const { return parts_->match.state().tick; }
-double Simulation::time_s() const { return parts_->match.settings().time_s(tick()); }
+std::uint32_t Simulation::tick() const { return parts_->battle.state().tick; }
+double Simulation::time_s() const { return parts_->battle.settings().time_s(tick()); }
 
 std::vector<ShipStatus> Simulation::ships() const {
   std::vector<ShipStatus> ships;
-  for (const Ship& ship : parts_->match.state().ships) {
+  for (const Ship& ship : parts_->battle.state().ships) {
     if (ship.removed) continue;
     ships.push_back({.ship_id = ship.id,
                      .ship_class = ship.ship_class,
@@ -112,9 +112,9 @@ std::vector<ShipStatus> Simulation::ships() const {
 
 std::vector<ShellStatus> Simulation::shells() const {
   std::vector<ShellStatus> shells;
-  for (const Shell& shell : parts_->match.state().shells) {
-    const FlightState now = state_of(shell, *parts_->match.shell_model(shell.shell_type), time_s(),
-                                     parts_->match.settings().time_scale);
+  for (const Shell& shell : parts_->battle.state().shells) {
+    const FlightState now = state_of(shell, *parts_->battle.shell_model(shell.shell_type), time_s(),
+                                     parts_->battle.settings().time_scale);
     shells.push_back({shell.id, shell.shell_type, now.position_m, now.velocity_mps});
   }
   std::ranges::sort(shells, {}, &ShellStatus::shell_id);
@@ -123,23 +123,23 @@ std::vector<ShellStatus> Simulation::shells() const {
 
 Aim Simulation::aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
                     Vec3 target_velocity_mps) const {
-  const ShellModel* const shell = parts_->match.shell_model(shell_type);
+  const ShellModel* const shell = parts_->battle.shell_model(shell_type);
   if (shell == nullptr) {
     throw InputError(fmt::format("there is no shell type {} with a [{}] table", shell_type,
-                                 parts_->match.settings().rules.ruleset->name));
+                                 parts_->battle.settings().rules.ruleset->name));
   }
   if (!is_in_world(from_m) || !is_in_world(target_m)) {
     throw InputError("from_m and target_m must be within 1,000 km of the origin on each axis");
   }
   checked("the target's speed", length(target_velocity_mps), 0, ship_speed_max_mps);
 
-  const double time_scale = parts_->match.settings().time_scale;
+  const double time_scale = parts_->battle.settings().time_scale;
   const AimSolution solution = aim_ahead(shell->flight(), {from_m, shell->type().muzzle_speed_mps},
                                          target_m, target_velocity_mps, time_scale);
   return {solution.in_range, solution.aim_point_m, solution.velocity_mps,
           solution.flight_s / time_scale};
 }
 
-std::uint64_t Simulation::state_hash() const { return hash_state(parts_->match.state()); }
+std::uint64_t Simulation::state_hash() const { return hash_state(parts_->battle.state()); }
 
 }  // namespace broadside

@@ -126,11 +126,11 @@ void add_ending(v1::EndReason reason, std::vector<std::string>& steps) {
 
 }  // namespace
 
-void HitFeed::Story::reach(const v1::Vec3& point_m) {
+void HitFeed::ShellHistory::reach(const v1::Vec3& point_m) {
   if (!range_m) range_m = level_length(from_wire(point_m) - from_m);
 }
 
-HitFeed::Victim& HitFeed::Story::victim(std::uint32_t ship_id) {
+HitFeed::Victim& HitFeed::ShellHistory::victim(std::uint32_t ship_id) {
   const auto known = std::ranges::find(victims, ship_id, &Victim::ship_id);
   return known != victims.end() ? *known : victims.emplace_back(Victim{ship_id, "no damage"});
 }
@@ -147,75 +147,75 @@ void HitFeed::add(const v1::Event& event) {
     ship_names_[event.ship_joined().ship_id()] = printable(event.ship_joined().player_name());
   } else if (event.has_shell_fired()) {
     begin(event.shell_fired());
-  } else if (Story* const struck = find(event.plate_hit().shell_id())) {
+  } else if (ShellHistory* const struck = find(event.plate_hit().shell_id())) {
     struck->reach(event.plate_hit().point_m());
     struck->steps.push_back(describe(event.plate_hit()));
     struck->victim(event.plate_hit().ship_id());
-  } else if (Story* const wet = find(event.water_entered().shell_id())) {
+  } else if (ShellHistory* const wet = find(event.water_entered().shell_id())) {
     wet->reach(event.water_entered().point_m());
     wet->steps.emplace_back(into_water);
-  } else if (Story* const ended = find(event.shell_ended().shell_id())) {
+  } else if (ShellHistory* const ended = find(event.shell_ended().shell_id())) {
     ended->reach(event.shell_ended().point_m());
     ended->ended_s = event.time_s();
     add_ending(event.shell_ended().reason(), ended->steps);
     ended_.push_back(event.shell_ended().shell_id());
-  } else if (Story* const telling = find(event.damage_dealt().shell_id())) {
-    telling->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
-  } else if (Story* const cause = find(event.compartment_changed().shell_id())) {
+  } else if (ShellHistory* const damaging = find(event.damage_dealt().shell_id())) {
+    damaging->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
+  } else if (ShellHistory* const cause = find(event.compartment_changed().shell_id())) {
     const v1::CompartmentChanged& changed = event.compartment_changed();
-    cause->victim(changed.ship_id()).aftermath += ", " + describe(changed);
+    cause->victim(changed.ship_id()).effects += ", " + describe(changed);
   } else if (event.has_ships_collided()) {
-    note_collision(event);
+    add_collision(event);
   } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
-    note_other_damage(event);
+    add_other_damage(event);
   }
 }
 
 std::vector<HitFeed::Line> HitFeed::take_lines() {
   std::vector<Line> lines;
   for (const std::uint32_t shell_id : ended_) {
-    const auto story = stories_.extract(shell_id);
-    if (story && (misses_ == Misses::tell || !story.mapped().victims.empty())) {
-      lines.push_back({story.mapped().ended_s, shell_id, tell(story.mapped())});
+    const auto history = histories_.extract(shell_id);
+    if (history && (misses_ == Misses::include || !history.mapped().victims.empty())) {
+      lines.push_back({history.mapped().ended_s, shell_id, describe_shell(history.mapped())});
     }
   }
   ended_.clear();
-  lines.insert(lines.end(), mishaps_.begin(), mishaps_.end());
-  mishaps_.clear();
+  lines.insert(lines.end(), other_lines_.begin(), other_lines_.end());
+  other_lines_.clear();
   std::ranges::stable_sort(lines, {}, &Line::time_s);
   return lines;
 }
 
 // Fires burn in silence, unless one is the end of a ship.
-void HitFeed::note_other_damage(const v1::Event& event) {
+void HitFeed::add_other_damage(const v1::Event& event) {
   const v1::DamageDealt& damage = event.damage_dealt();
   if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
-  mishaps_.push_back(
+  other_lines_.push_back(
       {event.time_s(), 0, ship_name(damage.ship_id()) + " sinks" + cause_of_loss(damage)});
 }
 
-void HitFeed::note_collision(const v1::Event& event) {
+void HitFeed::add_collision(const v1::Event& event) {
   const v1::ShipsCollided& collision = event.ships_collided();
   const std::string what = collision.other_ship_id() == 0
                                ? "runs aground"
                                : "collides with " + ship_name(collision.other_ship_id());
-  mishaps_.push_back({event.time_s(), 0,
-                      fmt::format("{} {} at {:.0f} m/s", ship_name(collision.ship_id()), what,
-                                  collision.closing_speed_mps())});
+  other_lines_.push_back({event.time_s(), 0,
+                          fmt::format("{} {} at {:.0f} m/s", ship_name(collision.ship_id()), what,
+                                      collision.closing_speed_mps())});
 }
 
 void HitFeed::begin(const v1::ShellFired& fired) {
   const auto label = shell_labels_.find(fired.shell_type());
-  stories_[fired.shell_id()] = {
+  histories_[fired.shell_id()] = {
       .shell = label != shell_labels_.end() ? label->second : printable(fired.shell_type()),
       .attacker_id = fired.ship_id(),
       .from_m = from_wire(fired.from_m())};
 }
 
 // An event of another kind reads as shell 0, which no shell is.
-HitFeed::Story* HitFeed::find(std::uint32_t shell_id) {
-  const auto story = stories_.find(shell_id);
-  return story != stories_.end() ? &story->second : nullptr;
+HitFeed::ShellHistory* HitFeed::find(std::uint32_t shell_id) {
+  const auto history = histories_.find(shell_id);
+  return history != histories_.end() ? &history->second : nullptr;
 }
 
 std::string HitFeed::ship_name(std::uint32_t ship_id) const {
@@ -224,13 +224,13 @@ std::string HitFeed::ship_name(std::uint32_t ship_id) const {
                                                             : fmt::format("ship {}", ship_id);
 }
 
-std::string HitFeed::tell(const Story& story) const {
-  std::string text = fmt::format("{}, {}: {}", story.shell, describe_range(*story.range_m),
-                                 fmt::join(story.steps, ", "));
-  const std::string attacker = story.attacker_id != 0 ? ship_name(story.attacker_id) + " " : "";
-  for (const Victim& victim : story.victims) {
+std::string HitFeed::describe_shell(const ShellHistory& history) const {
+  std::string text = fmt::format("{}, {}: {}", history.shell, describe_range(*history.range_m),
+                                 fmt::join(history.steps, ", "));
+  const std::string attacker = history.attacker_id != 0 ? ship_name(history.attacker_id) + " " : "";
+  for (const Victim& victim : history.victims) {
     text += fmt::format(" | {}hit {}: {}{}", attacker, ship_name(victim.ship_id), victim.damage,
-                        victim.aftermath);
+                        victim.effects);
   }
   return text;
 }

@@ -19,7 +19,7 @@ namespace broadside {
 // `ship_joined`, and otherwise as "ship 2".
 class HitFeed {
  public:
-  enum class Misses { skip, tell };
+  enum class Misses { skip, include };
 
   struct Line {
     double time_s;           // When the shell ended.
@@ -39,10 +39,10 @@ class HitFeed {
   struct Victim {
     std::uint32_t ship_id;
     std::string damage;
-    std::string aftermath;  // Such as ", bow on fire".
+    std::string effects;  // Such as ", bow on fire".
   };
 
-  struct Story {
+  struct ShellHistory {
     std::string shell;  // Such as "406 mm AP".
     std::uint32_t attacker_id = 0;
     Vec3 from_m;
@@ -56,18 +56,18 @@ class HitFeed {
   };
 
   void begin(const v1::ShellFired& fired);
-  void note_other_damage(const v1::Event& event);
-  void note_collision(const v1::Event& event);
-  Story* find(std::uint32_t shell_id);
+  void add_other_damage(const v1::Event& event);
+  void add_collision(const v1::Event& event);
+  ShellHistory* find(std::uint32_t shell_id);
   std::string ship_name(std::uint32_t ship_id) const;
-  std::string tell(const Story& story) const;
+  std::string describe_shell(const ShellHistory& history) const;
 
   Misses misses_;
   std::map<std::string, std::string> shell_labels_;  // By the name of the type.
   std::map<std::uint32_t, std::string> ship_names_;
-  std::map<std::uint32_t, Story> stories_;
+  std::map<std::uint32_t, ShellHistory> histories_;
   std::vector<std::uint32_t> ended_;
-  std::vector<Line> mishaps_;  // The lines that are not about a shell.
+  std::vector<Line> other_lines_;  // The lines that are not about a shell.
 };
 
 }  // namespace broadside

@@ -9,7 +9,7 @@ broadside_part(host
     replication/broadcast.cpp replication/event_buffer.cpp replication/resume_buffer.cpp
     replication/resume_epochs.cpp
     session/identity.cpp session/session.cpp
-  PUBLIC broadside::auth broadside::journal broadside::captains Threads::Threads
+  PUBLIC broadside::auth broadside::journal broadside::bots Threads::Threads
   PRIVATE broadside::analysis fmt::fmt OpenSSL::Crypto)
 
 set_source_files_properties(config_snapshot.cpp PROPERTIES

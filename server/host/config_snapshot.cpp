@@ -31,12 +31,13 @@ v1::Welcome make_welcome(const HostSettings& settings, const v1::Content& conten
 
 }  // namespace
 
-Stock::Stock(std::shared_ptr<const Catalog> given, Executor& workers)
+ContentSet::ContentSet(std::shared_ptr<const Catalog> given, Executor& workers)
     : catalog(std::move(given)), content(to_wire(*catalog)), queries(catalog, workers) {}
 
-Edition::Edition(HostSettings given, std::shared_ptr<const Catalog> catalog, Executor& workers)
+ConfigSnapshot::ConfigSnapshot(HostSettings given, std::shared_ptr<const Catalog> catalog,
+                               Executor& workers)
     : settings(std::move(given)),
-      stock(std::make_shared<Stock>(std::move(catalog), workers)),
-      welcome(make_welcome(settings, stock->content)) {}
+      content_set(std::make_shared<ContentSet>(std::move(catalog), workers)),
+      welcome(make_welcome(settings, content_set->content)) {}
 
 }  // namespace broadside

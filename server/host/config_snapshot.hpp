@@ -9,8 +9,8 @@
 namespace broadside {
 
 // One set of content, in each form in which it is needed. A match keeps the one that it began with.
-struct Stock {
-  Stock(std::shared_ptr<const Catalog> given, Executor& workers);
+struct ContentSet {
+  ContentSet(std::shared_ptr<const Catalog> given, Executor& workers);
 
   const std::shared_ptr<const Catalog> catalog;
   const v1::Content content;
@@ -18,11 +18,11 @@ struct Stock {
 };
 
 // What a reload replaces.
-struct Edition {
-  Edition(HostSettings given, std::shared_ptr<const Catalog> catalog, Executor& workers);
+struct ConfigSnapshot {
+  ConfigSnapshot(HostSettings given, std::shared_ptr<const Catalog> catalog, Executor& workers);
 
   const HostSettings settings;
-  const std::shared_ptr<Stock> stock;
+  const std::shared_ptr<ContentSet> content_set;
   const v1::Welcome welcome;
 };
 

@@ -6,9 +6,9 @@
 
 namespace broadside {
 
-struct Host::Parts {
-  Parts(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
-        Environment environment)
+struct Host::Impl {
+  Impl(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
+       Environment environment)
       : lobby(settings, catalog, environment), context{lobby, environment} {}
 
   Lobby lobby;
@@ -18,31 +18,31 @@ struct Host::Parts {
 
 Host::Host(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
            Environment environment)
-    : parts_(std::make_unique<Parts>(settings, catalog, environment)) {}
+    : impl_(std::make_unique<Impl>(settings, catalog, environment)) {}
 
 Host::~Host() = default;
 
-std::shared_ptr<Inlet> Host::connect(std::shared_ptr<Link> link, Remote remote) {
-  const ClientId client_id = ++parts_->clients_seen;
-  parts_->context.environment.log.write(LogLevel::info, {.client_id = client_id},
-                                        "connected from " + std::string(remote.address));
+std::shared_ptr<Receiver> Host::connect(std::shared_ptr<Link> link, PeerInfo remote) {
+  const ClientId client_id = ++impl_->clients_seen;
+  impl_->context.environment.log.write(LogLevel::info, {.client_id = client_id},
+                                       "connected from " + std::string(remote.address));
   auto session =
-      std::make_shared<Session>(client_id, std::move(link), remote.is_loopback, parts_->context);
-  session->watch_silence();
+      std::make_shared<Session>(client_id, std::move(link), remote.is_loopback, impl_->context);
+  session->watch_for_timeout();
   return session;
 }
 
 void Host::reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog) {
-  parts_->lobby.reload(settings, catalog);
+  impl_->lobby.reload(settings, catalog);
 }
 
-void Host::drain() { parts_->lobby.wind_down(Stage::draining); }
+void Host::drain() { impl_->lobby.begin_shutdown(ServerPhase::draining); }
 
-void Host::save_all() { parts_->lobby.wind_down(Stage::saving); }
+void Host::save_all() { impl_->lobby.begin_shutdown(ServerPhase::saving); }
 
 HostStatus Host::status() const {
-  HostStatus status = parts_->lobby.status();
-  status.clients = parts_->context.clients;
+  HostStatus status = impl_->lobby.status();
+  status.clients = impl_->context.clients;
   return status;
 }
 

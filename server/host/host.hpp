@@ -34,7 +34,7 @@ class Host final : public Service {
        Environment environment);
   ~Host() override;
 
-  std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) override;
+  std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) override;
 
   // Matches that begin from now on have these, and every client has the limits. Running matches
   // keep their content, their settings and the limits on what they hold.
@@ -50,8 +50,8 @@ class Host final : public Service {
   HostStatus status() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

@@ -9,34 +9,36 @@
 
 namespace broadside {
 
-class Tape;
+class FileAppender;
 
 // What all parts of one journal share.
-struct Workshop {
-  explicit Workshop(const Journal::Surroundings& given)
+struct JournalContext {
+  explicit JournalContext(const Journal::Dependencies& given)
       : disk(given.disk),
         clock(given.clock),
         log(given.log),
         meter(given.meter),
         results(given.results),
-        alarm(clock, log, meter),
+        errors(clock, log, meter),
         writer(given.writer, clock, progress),
-        syncer(given.chores, clock, progress),
-        chores(given.chores, clock, progress) {}
+        syncer(given.background, clock, progress),
+        background(given.background, clock, progress) {}
 
   Disk& disk;
   const Clock& clock;
   Log& log;
   Meter& meter;
   ResultSender* results;
-  Alarm alarm;
+  ErrorReporter errors;
   std::atomic<std::size_t> queued_bytes = 0;  // On their way to the disk.
   std::atomic<std::size_t> unrecorded_matches = 0;
   std::atomic<std::uint64_t> progress = 0;  // Rises with each piece of work that is done.
-  std::vector<std::weak_ptr<Tape>> tapes;   // Of running matches. The writer owns the list.
-  Lane writer;
-  Lane syncer;  // Apart from the others, so that no flush waits for a sync, nor a sync for a chore.
-  Lane chores;
+  std::vector<std::weak_ptr<FileAppender>>
+      appenders;  // Of running matches. The writer owns the list.
+  Strand writer;
+  Strand
+      syncer;  // Apart from the others, so that no flush waits for a sync, nor a sync for a chore.
+  Strand background;
 };
 
 }  // namespace broadside

@@ -12,7 +12,7 @@ constexpr int lines_per_period = 5;
 
 }  // namespace
 
-void Alarm::raise(MatchId match_id, std::string_view consequence, std::string_view cause) {
+void ErrorReporter::report(MatchId match_id, std::string_view consequence, std::string_view cause) {
   meter_.count(Counter::journal_failures, 1);
   const std::lock_guard lock(mutex_);
   if (clock_.now() >= period_end_) {
@@ -20,13 +20,13 @@ void Alarm::raise(MatchId match_id, std::string_view consequence, std::string_vi
     lines_left_ = lines_per_period;
   }
   if (lines_left_ == 0) {
-    ++untold_;
+    ++unlogged_;
     return;
   }
   --lines_left_;
   std::string text = fmt::format("{}: {}", consequence, cause);
-  if (untold_ > 0)
-    text += fmt::format(" ({} more failures were not logged)", std::exchange(untold_, 0));
+  if (unlogged_ > 0)
+    text += fmt::format(" ({} more failures were not logged)", std::exchange(unlogged_, 0));
   log_.write(LogLevel::error, {.match_id = match_id}, text);
 }
 

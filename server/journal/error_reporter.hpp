@@ -10,11 +10,12 @@ namespace broadside {
 
 // Tells of what could not be written. Each failure is counted, but a disk that fails a hundred
 // matches at once gets only a few lines in the log.
-class Alarm {
+class ErrorReporter {
  public:
-  Alarm(const Clock& clock, Log& log, Meter& meter) : clock_(clock), log_(log), meter_(meter) {}
+  ErrorReporter(const Clock& clock, Log& log, Meter& meter)
+      : clock_(clock), log_(log), meter_(meter) {}
 
-  void raise(MatchId match_id, std::string_view consequence, std::string_view cause);
+  void report(MatchId match_id, std::string_view consequence, std::string_view cause);
 
   // Returns whether the work was done. If not, it has raised the alarm.
   bool attempt(MatchId match_id, std::string_view consequence, const auto& work) {
@@ -22,7 +23,7 @@ class Alarm {
       work();
       return true;
     } catch (const std::exception& error) {
-      raise(match_id, consequence, error.what());
+      report(match_id, consequence, error.what());
       return false;
     }
   }
@@ -34,7 +35,7 @@ class Alarm {
   std::mutex mutex_;
   Instant period_end_ = Instant::min();
   int lines_left_ = 0;
-  std::uint64_t untold_ = 0;
+  std::uint64_t unlogged_ = 0;
 };
 
 }  // namespace broadside

@@ -9,15 +9,15 @@
 
 namespace broadside {
 
-struct Journal::Parts {
-  Parts(const Surroundings& surroundings, Retention retention)
-      : workshop(surroundings),
-        archive(workshop, retention),
-        content(workshop),
-        playback(workshop, content, retention.keeps_finished),
+struct Journal::Impl {
+  Impl(const Dependencies& dependencies, Retention retention)
+      : context(dependencies),
+        archive(context, retention),
+        content(context),
+        playback(context, content, retention.keeps_finished),
         keeps_finished(retention.keeps_finished) {}
 
-  Workshop workshop;
+  JournalContext context;
   Archive archive;
   ContentStore content;
   Playback playback;
@@ -25,91 +25,91 @@ struct Journal::Parts {
   std::atomic<bool> is_check_due = false;
 };
 
-Journal::Journal(Surroundings surroundings, Retention retention)
-    : parts_(std::make_unique<Parts>(surroundings, retention)) {}
+Journal::Journal(Dependencies dependencies, Retention retention)
+    : impl_(std::make_unique<Impl>(dependencies, retention)) {}
 
 Journal::~Journal() = default;
 
-std::vector<Rebuilt> Journal::recover(const std::shared_ptr<const Catalog>& catalog,
-                                      double recent_s) {
-  Workshop& workshop = parts_->workshop;
-  workshop.alarm.attempt(0, "half-written files are not deleted",
-                         [&] { remove_drafts(workshop.disk); });
-  parts_->archive.load();
+std::vector<RecoveredMatch> Journal::recover(const std::shared_ptr<const Catalog>& catalog,
+                                             double recent_s) {
+  JournalContext& context = impl_->context;
+  context.errors.attempt(0, "half-written files are not deleted",
+                         [&] { remove_temp_files(context.disk); });
+  impl_->archive.load();
   std::vector<MatchId> unsent;
-  if (workshop.results != nullptr) {
-    workshop.alarm.attempt(0, "stored results are not sent",
-                           [&] { unsent = workshop.results->load(); });
+  if (context.results != nullptr) {
+    context.errors.attempt(0, "stored results are not sent",
+                           [&] { unsent = context.results->load(); });
   }
   prepare(catalog);
-  std::vector<Rebuilt> matches =
-      recover_matches(workshop, parts_->archive, parts_->content, recent_s);
-  for (const Rebuilt& match : matches) {
+  std::vector<RecoveredMatch> matches =
+      recover_matches(context, impl_->archive, impl_->content, recent_s);
+  for (const RecoveredMatch& match : matches) {
     if (!match.recorder) continue;
-    workshop.meter.count(Counter::matches_recovered, 1);
-    workshop.log.write(LogLevel::info, {.match_id = match.id}, "rebuilt from its recording");
+    context.meter.count(Counter::matches_recovered, 1);
+    context.log.write(LogLevel::info, {.match_id = match.id}, "rebuilt from its recording");
   }
   // After the chores that finish matches, so that no result is stored again once it has been sent.
-  workshop.chores.post([&workshop, unsent] {
-    for (const MatchId id : unsent) workshop.results->release(id);
+  context.background.post([&context, unsent] {
+    for (const MatchId id : unsent) context.results->release(id);
   });
-  if (!parts_->keeps_finished) {
-    workshop.alarm.attempt(0, "old content is not deleted", [&] {
+  if (!impl_->keeps_finished) {
+    context.errors.attempt(0, "old content is not deleted", [&] {
       // A recording that was not rebuilt may need content that is not in use.
-      std::map<MatchId, Disk::Entry> others = replays_folder.list(workshop.disk);
-      for (const Rebuilt& match : matches) others.erase(match.id);
-      if (others.empty()) parts_->content.remove_unused();
+      std::map<MatchId, Disk::FileInfo> others = replays_folder.list(context.disk);
+      for (const RecoveredMatch& match : matches) others.erase(match.id);
+      if (others.empty()) impl_->content.remove_unused();
     });
   }
-  parts_->archive.thin_later();
+  impl_->archive.apply_retention_later();
   return matches;
 }
 
-MatchId Journal::last_match_id() const { return parts_->archive.last_id(); }
+MatchId Journal::last_match_id() const { return impl_->archive.last_id(); }
 
 void Journal::prepare(const std::shared_ptr<const Catalog>& catalog) {
-  parts_->content.prepare(catalog);
+  impl_->content.prepare(catalog);
 }
 
 std::unique_ptr<Recorder> Journal::begin(MatchId id, const MatchPlan& plan,
                                          const std::shared_ptr<const Catalog>& catalog) {
-  parts_->archive.note_id(id);
-  ContentStore::Label label = parts_->content.label(catalog);
-  return make_recorder(parts_->workshop, parts_->archive, parts_->content, catalog,
-                       {this_server_version(), id, parts_->workshop.clock.unix_s(), plan,
-                        name_rules(plan.battle.rules), std::move(label.hashes),
-                        std::move(label.wire_content), encode_settings(plan, *catalog)});
+  impl_->archive.observe_id(id);
+  ContentStore::ContentInfo info = impl_->content.info(catalog);
+  return make_recorder(impl_->context, impl_->archive, impl_->content, catalog,
+                       {this_server_version(), id, impl_->context.clock.unix_s(), plan,
+                        name_rules(plan.battle.rules), std::move(info.hashes),
+                        std::move(info.wire_content), encode_settings(plan, *catalog)});
 }
 
-Playback& Journal::playback() { return parts_->playback; }
+Playback& Journal::playback() { return impl_->playback; }
 
-EndedKeys& Journal::ended_keys() { return parts_->archive.ended_keys(); }
+EndedKeys& Journal::ended_keys() { return impl_->archive.ended_keys(); }
 
-std::size_t Journal::unrecorded_matches() const { return parts_->workshop.unrecorded_matches; }
+std::size_t Journal::unrecorded_matches() const { return impl_->context.unrecorded_matches; }
 
-std::size_t Journal::unwritten_results() const { return parts_->archive.unwritten_results(); }
+std::size_t Journal::unwritten_results() const { return impl_->archive.unwritten_results(); }
 
-void Journal::tend() {
-  parts_->archive.retry_later();
-  if (parts_->is_check_due.exchange(true)) return;
-  parts_->workshop.writer.post([&parts = *parts_] {
+void Journal::run_maintenance() {
+  impl_->archive.retry_later();
+  if (impl_->is_check_due.exchange(true)) return;
+  impl_->context.writer.post([&parts = *impl_] {
     parts.is_check_due = false;
-    std::erase_if(parts.workshop.tapes, [](const auto& tape) { return tape.expired(); });
-    for (const std::weak_ptr<Tape>& watched : parts.workshop.tapes) {
-      if (const std::shared_ptr<Tape> tape = watched.lock()) tape->check();
+    std::erase_if(parts.context.appenders, [](const auto& appender) { return appender.expired(); });
+    for (const std::weak_ptr<FileAppender>& watched : parts.context.appenders) {
+      if (const std::shared_ptr<FileAppender> appender = watched.lock()) appender->check();
     }
   });
 }
 
-bool Journal::is_incomplete() const { return parts_->archive.is_incomplete(); }
+bool Journal::is_incomplete() const { return impl_->archive.is_incomplete(); }
 
 // Each lane gives work only to those after it.
 bool Journal::wait_until_idle(double stall_s) {
-  Workshop& workshop = parts_->workshop;
-  for (Lane* const lane : {&workshop.writer, &workshop.syncer, &workshop.chores}) {
-    for (std::uint64_t before = workshop.progress;
-         !lane->wait_until_idle(std::chrono::steady_clock::now() + from_seconds(stall_s));) {
-      const std::uint64_t after = workshop.progress;
+  JournalContext& context = impl_->context;
+  for (Strand* const strand : {&context.writer, &context.syncer, &context.background}) {
+    for (std::uint64_t before = context.progress;
+         !strand->wait_until_idle(std::chrono::steady_clock::now() + from_seconds(stall_s));) {
+      const std::uint64_t after = context.progress;
       if (std::exchange(before, after) == after) return false;
     }
   }

@@ -31,21 +31,21 @@ class Recorder {
   virtual ~Recorder() = default;
 
   // After each tick, with all of its commands, the refused included.
-  virtual void note_tick(std::span<const Command> commands, const Match& match) = 0;
+  virtual void record_tick(std::span<const Command> commands, const Battle& battle) = 0;
 
   // Before a flush goes out, with its events, and the state in which it leaves the room. A
   // recording is rebuilt up to its last whole flush. If the room has an ending, the recording is
   // finished, and is synced before `done`.
-  virtual void flush(std::span<const Notice> news, const RoomState& room, const Match& match,
-                     Done done) = 0;
+  virtual void flush(std::span<const EncodedEvent> events, const MatchState& match_state,
+                     const Battle& battle, Done done) = 0;
 
   // For a match that stands still after a flush. If the recording lacks that flush, it tries again
   // with a checkpoint. Call it about once a second.
-  virtual void retry(const RoomState& room, const Match& match) = 0;
+  virtual void retry(const MatchState& match_state, const Battle& battle) = 0;
 
   // Straight after a flush, for a match that is put aside unfinished. It adds a checkpoint, from
   // which even a server whose rules have changed can go on.
-  virtual void save(const RoomState& room, const Match& match, Done done) = 0;
+  virtual void save(const MatchState& match_state, const Battle& battle, Done done) = 0;
 
   // Whether the disk is taking what it is given. After a failure, it is again once it has taken a
   // checkpoint.
@@ -53,17 +53,17 @@ class Recorder {
 };
 
 // A match as its recording leaves it.
-struct Rebuilt {
+struct RecoveredMatch {
   struct Flush {
     double time_s = 0;  // Match time.
-    std::vector<Notice> news;
+    std::vector<EncodedEvent> events;
   };
 
   MatchId id = 0;
   MatchPlan plan;
   std::shared_ptr<const Catalog> catalog;
-  MatchState battle;
-  RoomState room;
+  BattleState battle;
+  MatchState match_state;
   std::vector<Flush> last_flushes;     // In order, up to the very last.
   std::unique_ptr<Recorder> recorder;  // None if the match has ended.
 };
@@ -79,23 +79,24 @@ struct Retention {
 // thread may call it. It must outlive its recorders, and its executors must stop before it goes.
 class Journal {
  public:
-  struct Surroundings {
+  struct Dependencies {
     Disk& disk;
-    Executor& writer;  // One thread, which only appends.
-    Executor& chores;  // Two threads, which sync, compress and delete.
+    Executor& writer;      // One thread, which only appends.
+    Executor& background;  // Two threads, which sync, compress and delete.
     const Clock& clock;
     Log& log;
     Meter& meter;
     ResultSender* results = nullptr;  // It must have the same disk.
   };
 
-  Journal(Surroundings surroundings, Retention retention);
+  Journal(Dependencies dependencies, Retention retention);
   ~Journal();
 
   // Call it once, first. It rebuilds each unfinished match, and each that ended in the last
   // `recent_s`, with at least the flushes of its own last `recent_s`. One that cannot be rebuilt is
   // kept and reported. A match whose content is that of `catalog` shares it.
-  std::vector<Rebuilt> recover(const std::shared_ptr<const Catalog>& catalog, double recent_s);
+  std::vector<RecoveredMatch> recover(const std::shared_ptr<const Catalog>& catalog,
+                                      double recent_s);
 
   // No match in the data directory has, or ever had, a higher id.
   MatchId last_match_id() const;
@@ -118,7 +119,7 @@ class Journal {
 
   // Call it about once a second. It syncs recordings, restores those that were removed, and tries
   // again to write the results and the saved matches that the disk has refused.
-  void tend();
+  void run_maintenance();
 
   // Whether a match was put aside without its recording, or a result is still unwritten.
   bool is_incomplete() const;
@@ -128,8 +129,8 @@ class Journal {
   bool wait_until_idle(double stall_s);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

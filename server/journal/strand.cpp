@@ -4,7 +4,7 @@
 
 namespace broadside {
 
-void Lane::post(std::function<void()> task) {
+void Strand::post(std::function<void()> task) {
   std::unique_lock lock(mutex_);
   tasks_.push_back(std::move(task));
   if (tasks_.size() > 1) return;
@@ -12,16 +12,16 @@ void Lane::post(std::function<void()> task) {
   schedule();
 }
 
-bool Lane::wait_until_idle(std::chrono::steady_clock::time_point deadline) {
+bool Strand::wait_until_idle(std::chrono::steady_clock::time_point deadline) {
   std::unique_lock lock(mutex_);
   return idle_.wait_until(lock, deadline, [this] { return tasks_.empty(); });
 }
 
-void Lane::schedule() {
+void Strand::schedule() {
   executor_.run_at(clock_.now(), [this] { run_first(); });
 }
 
-void Lane::run_first() {
+void Strand::run_first() {
   std::unique_lock lock(mutex_);
   std::function<void()> task = std::exchange(tasks_.front(), {});
   lock.unlock();

@@ -12,10 +12,10 @@
 namespace broadside {
 
 // Runs tasks on an executor one at a time, in the order in which they were given.
-class Lane {
+class Strand {
  public:
   // `progress` is raised after each task.
-  Lane(Executor& executor, const Clock& clock, std::atomic<std::uint64_t>& progress)
+  Strand(Executor& executor, const Clock& clock, std::atomic<std::uint64_t>& progress)
       : executor_(executor), clock_(clock), progress_(progress) {}
 
   void post(std::function<void()> task);

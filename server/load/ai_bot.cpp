@@ -10,52 +10,52 @@ namespace {
 
 constexpr double rejoin_after_refusal_s = 1;
 
-class RemoteCaptain final : public Squad {
+class AiBot final : public BotGroup {
  public:
-  RemoteCaptain(LoadRun& run, Client* spectator)
+  AiBot(LoadRun& run, Client* spectator)
       : network_(run.network),
         spectator_(spectator),
         bot_(run, false, [this](const v1::ServerMessage& message) { receive(message); }) {
     bot_.client().play();
   }
 
-  bool tend() override { return !bot_.client().end(); }
+  bool update() override { return !bot_.client().end(); }
 
  private:
   void receive(const v1::ServerMessage& message) {
     if (message.has_welcome()) {
       server_content_ = std::make_shared<const v1::Content>(message.welcome().content());
     } else if (message.has_joined() && server_content_) {
-      board(message.joined());
+      on_joined(message.joined());
     } else if (message.has_join_refused()) {
-      captain_.reset();
+      controller_.reset();
       rejoin_ = network_.call_at(network_.now_s() + rejoin_after_refusal_s,
                                  [this] { bot_.client().play(); });
     } else if (message.has_recap()) {
-      hear(message.recap().events());
+      on_events(message.recap().events());
     } else if (message.has_event_batch()) {
-      hear(message.event_batch().events());
-    } else if (message.has_snapshot() && captain_) {
-      for (v1::Order& order : captain_->command(message.snapshot())) bot_.give(std::move(order));
+      on_events(message.event_batch().events());
+    } else if (message.has_snapshot() && controller_) {
+      for (v1::Order& order : controller_->command(message.snapshot())) bot_.give(std::move(order));
     }
   }
 
-  void board(const v1::Joined& joined) {
+  void on_joined(const v1::Joined& joined) {
     if (joined.resumption() == v1::RESUMPTION_CONTINUED) return;
-    captain_.reset();
+    controller_.reset();
     match_content_ = joined.has_content() ? std::make_shared<const v1::Content>(joined.content())
                                           : server_content_;
-    captain_.emplace(*match_content_, joined);
+    controller_.emplace(*match_content_, joined);
     if (spectator_ != nullptr && joined.resumption() == v1::RESUMPTION_UNSPECIFIED) {
       spectator_->spectate(joined.match_id());
     }
   }
 
-  void hear(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
-    if (!captain_) return;
-    for (const v1::Event& event : events) captain_->hear(event);
+  void on_events(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
+    if (!controller_) return;
+    for (const v1::Event& event : events) controller_->on_event(event);
     if (!bot_.is_playing()) {
-      captain_.reset();
+      controller_.reset();
       bot_.client().play();
     }
   }
@@ -64,15 +64,15 @@ class RemoteCaptain final : public Squad {
   Client* spectator_;
   std::shared_ptr<const v1::Content> server_content_;
   std::shared_ptr<const v1::Content> match_content_;  // A new welcome leaves it as it is.
-  std::optional<Captain> captain_;
+  std::optional<BotController> controller_;
   std::unique_ptr<Timer> rejoin_;
   LoadBot bot_;
 };
 
 }  // namespace
 
-std::unique_ptr<Squad> launch_captain(LoadRun& run, Client* spectator) {
-  return std::make_unique<RemoteCaptain>(run, spectator);
+std::unique_ptr<BotGroup> launch_ai_bot(LoadRun& run, Client* spectator) {
+  return std::make_unique<AiBot>(run, spectator);
 }
 
 }  // namespace broadside

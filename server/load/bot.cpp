@@ -53,12 +53,12 @@ ClientOptions LoadBot::options(bool may_direct) {
 }
 
 void LoadBot::receive(const v1::ServerMessage& message) {
-  if (!message.has_pong()) heard_s_ = run_.network.now_s();
+  if (!message.has_pong()) last_message_s_ = run_.network.now_s();
   if (message.has_welcome()) {
     was_welcomed_ = true;
   } else if (message.has_joined()) {
     counts_recap_ = message.joined().resumption() == v1::RESUMPTION_UNSPECIFIED;
-    if (counts_recap_) tally_ = {};
+    if (counts_recap_) counts_ = {};
     is_playing_ = is_playing_ || counts_recap_;
     match_id_ = message.joined().match_id();
     run_.matches.try_emplace(match_id_);
@@ -79,13 +79,13 @@ void LoadBot::receive(const v1::ServerMessage& message) {
 void LoadBot::count(const v1::ServerMessage& message) {
   for (const v1::Event& event :
        message.has_recap() ? message.recap().events() : message.event_batch().events()) {
-    if (event.has_shell_fired()) ++tally_.shells_fired;
-    if (event.has_plate_hit()) ++tally_.plate_hits;
+    if (event.has_shell_fired()) ++counts_.shells_fired;
+    if (event.has_plate_hit()) ++counts_.plate_hits;
     if (event.has_match_ended()) is_playing_ = false;
   }
-  LoadRun::Tally& most = run_.matches[match_id_];
-  most.shells_fired = std::max(most.shells_fired, tally_.shells_fired);
-  most.plate_hits = std::max(most.plate_hits, tally_.plate_hits);
+  LoadRun::EventCounts& most = run_.matches[match_id_];
+  most.shells_fired = std::max(most.shells_fired, counts_.shells_fired);
+  most.plate_hits = std::max(most.plate_hits, counts_.plate_hits);
 }
 
 void LoadBot::take(const ClientNotice& notice) {

@@ -23,7 +23,7 @@ class LoadBot;
 
 // What the bots of a run have in common.
 struct LoadRun {
-  struct Tally {
+  struct EventCounts {
     std::uint64_t shells_fired = 0;
     std::uint64_t plate_hits = 0;
   };
@@ -31,17 +31,17 @@ struct LoadRun {
   Network& network;
   LoadTarget target;
   std::vector<const LoadBot*> bots{};
-  std::map<std::uint32_t, Tally> matches{};  // The most that any one bot heard in each.
-  LoadReport report{};                       // As much of it as is counted when it happens.
+  std::map<std::uint32_t, EventCounts> matches{};  // The most that any one bot heard in each.
+  LoadReport report{};                             // As much of it as is counted when it happens.
 };
 
 // Bots that begin together.
-class Squad {
+class BotGroup {
  public:
-  virtual ~Squad() = default;
+  virtual ~BotGroup() = default;
 
   // Does what has fallen due. False once it has nothing more to do.
-  virtual bool tend() = 0;
+  virtual bool update() = 0;
 };
 
 // A client that measures what it gets, and leaves the playing to its handler.
@@ -59,7 +59,7 @@ class LoadBot {
   // Adds what only this bot knows, but for its bytes.
   void add_to(LoadReport& report) const;
   std::uint64_t bytes() const { return client_.counts().bytes; }
-  double listened_s() const { return heard_s_ - began_s_; }
+  double listened_s() const { return last_message_s_ - began_s_; }
 
  private:
   ClientOptions options(bool may_direct);
@@ -70,14 +70,15 @@ class LoadBot {
   LoadRun& run_;
   const std::string name_;
   const double began_s_;
-  double heard_s_ = began_s_;  // Its last message but a pong: one that is done dilutes no rate.
+  double last_message_s_ =
+      began_s_;  // Its last message but a pong: one that is done dilutes no rate.
   Client::Handler handler_;
 
   bool was_welcomed_ = false;
   bool is_playing_ = false;
   bool counts_recap_ = false;  // A fresh state's repeats what it has heard.
   std::uint32_t match_id_ = 0;
-  LoadRun::Tally tally_;
+  LoadRun::EventCounts counts_;
   std::map<std::uint32_t, double> orders_given_s_;  // By id, until answered.
   std::string drop_cause_;
   Client client_;

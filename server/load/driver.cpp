@@ -14,9 +14,9 @@ LoadDriver::LoadDriver(Network& network, LoadTarget target, LoadPlan plan, Clien
   launch_those_due();
 }
 
-bool LoadDriver::tend() {
+bool LoadDriver::update() {
   bool is_busy = false;
-  for (const auto& squad : squads_) is_busy = squad->tend() || is_busy;
+  for (const auto& group : groups_) is_busy = group->update() || is_busy;
   if (run_.bots.size() == plan_.clients) return is_busy;
 
   // A ramp is not worth waiting for if the server has turned away all who came so far.
@@ -29,9 +29,9 @@ LoadReport LoadDriver::report() const {
   LoadReport report = run_.report;
   report.clients = plan_.clients;
   report.matches = run_.matches.size();
-  for (const auto& [match_id, tally] : run_.matches) {
-    report.shells_fired += tally.shells_fired;
-    report.plate_hits += tally.plate_hits;
+  for (const auto& [match_id, counts] : run_.matches) {
+    report.shells_fired += counts.shells_fired;
+    report.plate_hits += counts.plate_hits;
   }
   std::uint64_t bytes = 0;
   double client_s = 0;
@@ -51,9 +51,9 @@ void LoadDriver::launch_those_due() {
     if (elapsed_s < plan_.ramp_s * static_cast<double>(launched) / plan_.clients) return;
     if (plan_.script) {
       const std::size_t parts = std::min(plan_.script->parts.size(), plan_.clients - launched);
-      squads_.push_back(launch_copy(run_, *plan_.script, parts, plan_.repeats));
+      groups_.push_back(launch_replayed_match(run_, *plan_.script, parts, plan_.repeats));
     } else {
-      squads_.push_back(launch_captain(run_, launched == 0 && spectator_ ? &*spectator_ : nullptr));
+      groups_.push_back(launch_ai_bot(run_, launched == 0 && spectator_ ? &*spectator_ : nullptr));
     }
   }
 }

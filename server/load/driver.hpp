@@ -28,7 +28,7 @@ class LoadDriver {
 
   // Call it every so often, between turns of the network. False once no bot has more to do.
   // Throws ReplayRefused.
-  bool tend();
+  bool update();
 
   LoadReport report() const;
 
@@ -39,7 +39,7 @@ class LoadDriver {
   const double began_s_;
   LoadRun run_;
   std::optional<Client> spectator_;
-  std::vector<std::unique_ptr<Squad>> squads_;
+  std::vector<std::unique_ptr<BotGroup>> groups_;
 };
 
 }  // namespace broadside

@@ -30,9 +30,9 @@ double due_s(std::uint32_t tick, const LoadScript& script) {
 }
 
 // Gives one part's orders.
-class Actor {
+class ReplayBot {
  public:
-  Actor(LoadRun& run, const LoadScript& script, std::size_t part, Client::Handler handler)
+  ReplayBot(LoadRun& run, const LoadScript& script, std::size_t part, Client::Handler handler)
       : network_(run.network),
         script_(script),
         part_(script.parts[part]),
@@ -46,7 +46,7 @@ class Actor {
   bool is_busy() { return (is_joining_ && !bot_.client().end()) || bot_.is_playing(); }
 
   void join(std::uint32_t match_id) {
-    next_cue_ = 0;
+    next_order_ = 0;
     is_joining_ = true;
     bot_.client().play(match_id, part_.team, part_.ship_class);
   }
@@ -62,13 +62,13 @@ class Actor {
     timer_.reset();
     const std::optional<double> time_s = bot_.client().match_time_s();
     if (!time_s || !bot_.is_playing() || bot_.client().is_away()) return;
-    for (int given = 0; next_cue_ < part_.cues.size(); ++given, ++next_cue_) {
-      const LoadScript::Cue& cue = part_.cues[next_cue_];
-      const double early_s = due_s(cue.tick, script_) - *time_s;
+    for (int given = 0; next_order_ < part_.timed_orders.size(); ++given, ++next_order_) {
+      const LoadScript::TimedOrder& timed_order = part_.timed_orders[next_order_];
+      const double early_s = due_s(timed_order.tick, script_) - *time_s;
       if (early_s > 1e-4) return act_in(std::min(early_s, wait_s_max));
       if (given == burst_orders_max) return act_in(burst_interval_s);
       v1::Order order;
-      order.ParseFromString(cue.order);
+      order.ParseFromString(timed_order.order);
       bot_.give(std::move(order));
     }
   }
@@ -79,42 +79,43 @@ class Actor {
 
   Network& network_;
   const LoadScript& script_;
-  const LoadScript::Part& part_;
-  std::size_t next_cue_ = 0;
+  const LoadScript::Player& part_;
+  std::size_t next_order_ = 0;
   bool is_joining_ = false;
   std::unique_ptr<Timer> timer_;
   LoadBot bot_;
 };
 
-std::string explain(v1::Refusal refusal, const v1::CreateMatch& wish) {
-  std::string cure = "replay it on a server with the recording's content and limits";
+std::string explain(v1::Refusal refusal, const v1::CreateMatch& request) {
+  std::string hint = "replay it on a server with the recording's content and limits";
   if (refusal == v1::REFUSAL_NOT_ALLOWED) {
-    cure =
+    hint =
         "its seed needs the director's right, so run on the server's machine or give --secret-file";
   } else if (refusal == v1::REFUSAL_UNKNOWN_MAP) {
-    cure = "give the server the map " + wish.map_name();
+    hint = "give the server the map " + request.map_name();
   }
   return fmt::format("the server refused a copy of the recorded match with {}; {}",
-                     v1::Refusal_Name(refusal), cure);
+                     v1::Refusal_Name(refusal), hint);
 }
 
-class Copy final : public Squad {
+class ReplayedMatch final : public BotGroup {
  public:
-  Copy(LoadRun& run, const LoadScript& script, std::size_t parts, bool repeats)
+  ReplayedMatch(LoadRun& run, const LoadScript& script, std::size_t parts, bool repeats)
       : run_(run), script_(script), repeats_(repeats) {
     request_.mutable_create_match()->ParseFromString(script.create_match);
     for (std::size_t part = 0; part < parts; ++part) {
-      actors_.emplace_back(run, script, part, [this, part](const v1::ServerMessage& message) {
+      players_.emplace_back(run, script, part, [this, part](const v1::ServerMessage& message) {
         receive(part, message);
       });
     }
   }
 
-  bool tend() override {
+  bool update() override {
     if (fatal_refusal_) throw ReplayRefused(explain(*fatal_refusal_, request_.create_match()));
     if (stage_ == Stage::playing) {
       seat_next();
-      if (next_part_ < actors_.size() || std::ranges::any_of(actors_, &Actor::is_busy)) return true;
+      if (next_part_ < players_.size() || std::ranges::any_of(players_, &ReplayBot::is_busy))
+        return true;
       stage_ = repeats_ ? Stage::gathering : Stage::done;
     }
     if (stage_ == Stage::done || creator().end()) return false;
@@ -129,13 +130,13 @@ class Copy final : public Squad {
   enum class Stage { gathering, creating, playing, done };
 
   double now_s() const { return run_.network.now_s(); }
-  Client& creator() { return actors_.front().bot().client(); }
+  Client& creator() { return players_.front().bot().client(); }
 
   // The match's clock runs from its creation, so nobody should still have to connect then.
   bool all_are_here() {
-    return std::ranges::all_of(actors_, [](Actor& actor) {
-      const Client& client = actor.bot().client();
-      return client.end() || (actor.bot().was_welcomed() && !client.is_away());
+    return std::ranges::all_of(players_, [](ReplayBot& player) {
+      const Client& client = player.bot().client();
+      return client.end() || (player.bot().was_welcomed() && !client.is_away());
     });
   }
 
@@ -145,7 +146,7 @@ class Copy final : public Squad {
       if (message.has_welcome()) stage_ = Stage::gathering;  // A drop took the answer.
     } else if (stage_ == Stage::playing) {
       const auto& events = message.event_batch().events();
-      if (!events.empty() && events.rbegin()->has_match_ended()) next_part_ = actors_.size();
+      if (!events.empty() && events.rbegin()->has_match_ended()) next_part_ = players_.size();
       if (message.has_pong()) set_clock(message.pong());
       if (part + 1 == next_part_ && asked_s_ &&
           (message.has_joined() ||
@@ -178,7 +179,7 @@ class Copy final : public Squad {
   // The order of joining decides who starts where. `joined` waits for a flush, but the answer to a
   // ping behind the join shows at once that the server has read it.
   void seat_next() {
-    if (next_part_ == actors_.size() || (asked_s_ && actors_[next_part_ - 1].is_busy())) return;
+    if (next_part_ == players_.size() || (asked_s_ && players_[next_part_ - 1].is_busy())) return;
     const std::uint32_t tick = script_.parts[next_part_].joined_tick;
     if (tick > 0 && next_part_ > 0 && !knows_time_ && now_s() < began_s_ + start_wait_s_max) {
       ping(creator());
@@ -187,10 +188,10 @@ class Copy final : public Squad {
     const double join_at_s = began_s_ + due_s(tick, script_);
     if (tick > 0 && now_s() < join_at_s) return seat_next_at(join_at_s);
 
-    Actor& actor = actors_[next_part_++];
-    actor.join(match_id_);
+    ReplayBot& player = players_[next_part_++];
+    player.join(match_id_);
     asked_s_ = now_s();
-    ping(actor.bot().client());
+    ping(player.bot().client());
   }
 
   void seat_next_at(double time_s) {
@@ -224,14 +225,14 @@ class Copy final : public Squad {
   std::size_t next_part_ = 0;
   std::optional<double> asked_s_;  // While the server may not have read the last join.
   std::unique_ptr<Timer> timer_;
-  std::deque<Actor> actors_;
+  std::deque<ReplayBot> players_;
 };
 
 }  // namespace
 
-std::unique_ptr<Squad> launch_copy(LoadRun& run, const LoadScript& script, std::size_t parts,
-                                   bool repeats) {
-  return std::make_unique<Copy>(run, script, parts, repeats);
+std::unique_ptr<BotGroup> launch_replayed_match(LoadRun& run, const LoadScript& script,
+                                                std::size_t parts, bool repeats) {
+  return std::make_unique<ReplayedMatch>(run, script, parts, repeats);
 }
 
 }  // namespace broadside

@@ -16,8 +16,8 @@ class ReplayRefused : public std::runtime_error {
 
 // Bots for the first parts of a script, which must outlive them. They create a match like the
 // recorded one, join it in order and give each order at its time; and again, if they are to repeat.
-// Their `tend` throws ReplayRefused.
-std::unique_ptr<Squad> launch_copy(LoadRun& run, const LoadScript& script, std::size_t parts,
-                                   bool repeats);
+// Their `update` throws ReplayRefused.
+std::unique_ptr<BotGroup> launch_replayed_match(LoadRun& run, const LoadScript& script,
+                                                std::size_t parts, bool repeats);
 
 }  // namespace broadside

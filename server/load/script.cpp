@@ -11,13 +11,13 @@
 namespace broadside {
 namespace {
 
-struct Given {
+struct ShipOrder {
   ShipId ship_id = no_ship;  // None if it is no order that a player could give.
   v1::Order order;
 };
 
-Given to_order(const Command& command, const ContentHashes& names) {
-  Given given;
+ShipOrder to_order(const Command& command, const ContentHashes& names) {
+  ShipOrder given;
   if (const auto* const steer = std::get_if<Steer>(&command)) {
     given.ship_id = steer->ship_id;
     given.order.mutable_steer()->set_throttle(steer->throttle);
@@ -42,37 +42,38 @@ Given to_order(const Command& command, const ContentHashes& names) {
 v1::Choice choice(bool yes) { return yes ? v1::CHOICE_YES : v1::CHOICE_NO; }
 
 v1::CreateMatch match_like(const RecordingHeader& header, std::uint32_t ticks) {
-  const MatchSettings& battle = header.plan.battle;
-  v1::CreateMatch wish;
-  wish.set_name("replay of " + std::to_string(header.match_id));
+  const BattleSettings& battle = header.plan.battle;
+  v1::CreateMatch request;
+  request.set_name("replay of " + std::to_string(header.match_id));
   if (battle.map && *battle.map < header.content.maps.size()) {
-    wish.set_map_name(header.content.maps[*battle.map].name);
+    request.set_map_name(header.content.maps[*battle.map].name);
   }
-  wish.set_rules(header.rules.ruleset);
-  wish.set_seats(header.plan.seats);
-  wish.set_duration_s(battle.time_s(ticks));
-  wish.set_bots(choice(header.plan.bots));
-  wish.set_fog_of_war(choice(battle.fog_of_war));
-  wish.set_tick_hz(battle.tick_hz);
-  wish.set_time_scale(battle.time_scale);
-  wish.set_seed(battle.seed);
-  return wish;
+  request.set_rules(header.rules.ruleset);
+  request.set_seats(header.plan.seats);
+  request.set_duration_s(battle.time_s(ticks));
+  request.set_bots(choice(header.plan.bots));
+  request.set_fog_of_war(choice(battle.fog_of_war));
+  request.set_tick_hz(battle.tick_hz);
+  request.set_time_scale(battle.time_scale);
+  request.set_seed(battle.seed);
+  return request;
 }
 
 // The server's own bots have no parts: in a copy it seats them again, and they make way as before.
-std::vector<LoadScript::Part> cast(const RecordingReader& reader,
-                                   std::map<ShipId, std::vector<LoadScript::Cue>> cues) {
-  const RoomState& room = reader.room();
+std::vector<LoadScript::Player> players_of(
+    const RecordingReader& reader,
+    std::map<ShipId, std::vector<LoadScript::TimedOrder>> timed_orders) {
+  const MatchState& match_state = reader.match_state();
   const std::vector<NamedHash>& classes = reader.header().content.ships;
-  std::vector<Seat> seats = room.seats;
+  std::vector<Seat> seats = match_state.seats;
   std::ranges::sort(seats, {}, &Seat::ship_id);
 
-  std::vector<LoadScript::Part> parts;
+  std::vector<LoadScript::Player> parts;
   for (const Seat& seat : seats) {
-    const bool has_ship = seat.ship_id != no_ship && seat.ship_id <= room.roster.size();
+    const bool has_ship = seat.ship_id != no_ship && seat.ship_id <= match_state.roster.size();
     if (seat.owner == no_identity || !has_ship || seat.ship_class >= classes.size()) continue;
-    parts.push_back({room.roster[seat.ship_id - 1].joined_tick, seat.team,
-                     classes[seat.ship_class].name, std::move(cues[seat.ship_id])});
+    parts.push_back({match_state.roster[seat.ship_id - 1].joined_tick, seat.team,
+                     classes[seat.ship_class].name, std::move(timed_orders[seat.ship_id])});
   }
   return parts;
 }
@@ -81,7 +82,7 @@ std::vector<LoadScript::Part> cast(const RecordingReader& reader,
 
 LoadScript read_script(const std::filesystem::path& recording) {
   RecordingReader reader(recording);
-  std::map<ShipId, std::vector<LoadScript::Cue>> cues;
+  std::map<ShipId, std::vector<LoadScript::TimedOrder>> timed_orders;
   std::uint32_t ticks = 0;
   while (const std::optional<RecordingEntry> entry = reader.next()) {
     const auto* const tick = std::get_if<RecordedTick>(&*entry);
@@ -89,12 +90,14 @@ LoadScript read_script(const std::filesystem::path& recording) {
     ticks = tick->tick + 1;
     for (const Command& command : tick->commands) {
       const auto [ship_id, order] = to_order(command, reader.header().content);
-      if (ship_id != no_ship) cues[ship_id].push_back({tick->tick, order.SerializeAsString()});
+      if (ship_id != no_ship)
+        timed_orders[ship_id].push_back({tick->tick, order.SerializeAsString()});
     }
   }
 
   LoadScript script{match_like(reader.header(), ticks).SerializeAsString(),
-                    reader.header().plan.battle.tick_hz, cast(reader, std::move(cues))};
+                    reader.header().plan.battle.tick_hz,
+                    players_of(reader, std::move(timed_orders))};
   if (script.parts.empty()) {
     throw InputError(
         printable(recording.string()) +

@@ -38,21 +38,21 @@ inline IpAddress ip_of(const tcp::endpoint& endpoint) {
 }
 
 // What a caller that exchanges messages adds to its deadline.
-class Conversation {
+class MessageSession {
  public:
-  virtual ~Conversation() = default;
+  virtual ~MessageSession() = default;
   virtual void enforce(const NetLimits& limits, Instant now) = 0;
-  virtual void say_server_is_stopping() = 0;
+  virtual void notify_server_stopping() = 0;
 };
 
 // One accepted socket, whatever it goes on to speak. It lives on one thread.
-struct Caller {
-  std::unique_ptr<Gate::Ticket> ticket;
+struct AcceptedSocket {
+  std::unique_ptr<ConnectionLimiter::Slot> slot;
   tcp::endpoint peer;
   tcp::endpoint local;
   Stream stream;
   Instant deadline = Instant::max();  // Then the stream is closed.
-  Conversation* conversation = nullptr;
+  MessageSession* session = nullptr;
   std::optional<IpAddress> forwarded_for;  // The client's address, if its request came by a proxy.
 
   bool is_on_loopback() const { return !forwarded_for && is_loopback(ip_of(peer)); }
@@ -61,9 +61,9 @@ struct Caller {
     return forwarded_for ? to_text(*forwarded_for) + " through " + to_text(peer) : to_text(peer);
   }
 
-  void allow(Instant::duration span) { deadline = std::chrono::steady_clock::now() + span; }
+  void set_timeout(Instant::duration span) { deadline = std::chrono::steady_clock::now() + span; }
 
-  void allow_at_most(Instant::duration span) {
+  void shorten_timeout(Instant::duration span) {
     deadline = std::min(deadline, std::chrono::steady_clock::now() + span);
   }
 };

@@ -18,14 +18,14 @@ namespace broadside::net {
 //
 // It ends in steps: it sends the rest, ends its own direction, and discards input until the client
 // has closed too or has had time enough.
-class Connection : public Conversation, public std::enable_shared_from_this<Connection> {
+class Connection : public MessageSession, public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Caller& caller, const GameAccess& game)
-      : caller_(caller),
+  Connection(AcceptedSocket& client, const GamePortContext& game)
+      : client_(client),
         service_(game.service),
-        wake_writer_(caller.stream.get_executor(), Instant::max()),
-        writer_ended_(caller.stream.get_executor(), Instant::max()),
-        outbox_(std::make_shared<Outbox>(game.gate.limits().outbox_bytes)) {}
+        wake_writer_(client.stream.get_executor(), Instant::max()),
+        writer_ended_(client.stream.get_executor(), Instant::max()),
+        outbox_(std::make_shared<Outbox>(game.limiter.limits().outbox_bytes)) {}
 
   // Returns when both directions have ended.
   asio::awaitable<void> run() {
@@ -43,11 +43,11 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
     if (since && now - *since > from_seconds(limits.stall_s)) hang_up(Hangup::too_slow);
   }
 
-  void say_server_is_stopping() override { hang_up(Hangup::server_stopping); }
+  void notify_server_stopping() override { hang_up(Hangup::server_stopping); }
 
  protected:
-  Stream& stream() { return caller_.stream; }
-  Inlet& inlet() { return *inlet_; }
+  Stream& stream() { return client_.stream; }
+  Receiver& receiver() { return *receiver_; }
   bool is_closing() const { return closing_; }  // Then input is to be discarded.
 
   // Has the writer call `write_ping` once it has nothing else to send.
@@ -59,7 +59,7 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   void hang_up(Hangup cause) {
     if (closing_) return;
     begin_closing();
-    inlet_->hang_up(cause);
+    receiver_->hang_up(cause);
   }
 
  private:
@@ -72,21 +72,21 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
   void begin() {
     outbox_->set_alert([executor = stream().get_executor(), weak = weak_from_this()] {
       asio::post(executor, [weak] {
-        if (const auto self = weak.lock()) self->heed_outbox();
+        if (const auto self = weak.lock()) self->on_outbox_changed();
       });
     });
-    if (writes_frames_as_they_are()) stream().begin_shortcut(*outbox_);
-    caller_.deadline = Instant::max();
-    caller_.conversation = this;
-    inlet_ = service_.connect(outbox_, {caller_.address(), caller_.is_on_loopback()});
-    if (!caller_.ticket->admits()) hang_up(Hangup::too_many_connections);
+    if (writes_frames_as_they_are()) stream().begin_direct_writes(*outbox_);
+    client_.deadline = Instant::max();
+    client_.session = this;
+    receiver_ = service_.connect(outbox_, {client_.address(), client_.is_on_loopback()});
+    if (!client_.slot->is_admitted()) hang_up(Hangup::too_many_connections);
   }
 
   void end() {
-    stream().end_shortcut();
+    stream().end_direct_writes();
     outbox_->set_alert({});
-    caller_.conversation = nullptr;
-    std::exchange(inlet_, nullptr)->disconnect();
+    client_.session = nullptr;
+    std::exchange(receiver_, nullptr)->disconnect();
   }
 
   asio::awaitable<void> write_all() {
@@ -109,8 +109,8 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
     writer_ended_.expires_at(Instant());
   }
 
-  void heed_outbox() {
-    if (!inlet_) return;
+  void on_outbox_changed() {
+    if (!receiver_) return;
     const Outbox::State state = outbox_->state();
     if (state == Outbox::State::overflowed) hang_up(Hangup::too_slow);
     if (state == Outbox::State::closed) begin_closing();
@@ -119,16 +119,16 @@ class Connection : public Conversation, public std::enable_shared_from_this<Conn
 
   void begin_closing() {
     if (std::exchange(closing_, true)) return;
-    caller_.allow_at_most(linger);
-    stream().stop_holding_back();
+    client_.shorten_timeout(linger);
+    stream().lift_unsent_limit();
   }
 
-  Caller& caller_;
+  AcceptedSocket& client_;
   Service& service_;
   asio::steady_timer wake_writer_;  // It never expires: canceling it is the signal.
   asio::steady_timer writer_ended_;
   const std::shared_ptr<Outbox> outbox_;
-  std::shared_ptr<Inlet> inlet_;
+  std::shared_ptr<Receiver> receiver_;
   bool closing_ = false;
   bool ping_is_due_ = false;
 };

@@ -25,30 +25,31 @@ bool is_loopback(const IpAddress& address) {
   return is_ipv4(address) ? address[12] == 127 : address == ipv6_loopback;
 }
 
-Gate::Ticket::~Ticket() {
-  const std::scoped_lock lock(gate_.mutex_);
-  --(admits_ ? gate_.connections_ : gate_.refusals_);
+ConnectionLimiter::Slot::~Slot() {
+  const std::scoped_lock lock(limiter_.mutex_);
+  --(is_admitted_ ? limiter_.connections_ : limiter_.refusals_);
   if (!network_) return;
-  const auto count = gate_.by_network_.find(*network_);
-  if (--count->second == 0) gate_.by_network_.erase(count);
+  const auto count = limiter_.by_network_.find(*network_);
+  if (--count->second == 0) limiter_.by_network_.erase(count);
 }
 
-void Gate::set_limits(const NetLimits& limits) {
+void ConnectionLimiter::set_limits(const NetLimits& limits) {
   const std::scoped_lock lock(mutex_);
   limits_ = limits;
 }
 
-NetLimits Gate::limits() const {
+NetLimits ConnectionLimiter::limits() const {
   const std::scoped_lock lock(mutex_);
   return limits_;
 }
 
-std::size_t Gate::connections() const {
+std::size_t ConnectionLimiter::connections() const {
   const std::scoped_lock lock(mutex_);
   return connections_;
 }
 
-std::unique_ptr<Gate::Ticket> Gate::enter(const IpAddress& address, Route route) {
+std::unique_ptr<ConnectionLimiter::Slot> ConnectionLimiter::enter(const IpAddress& address,
+                                                                  Route route) {
   const std::optional<IpAddress> network = network_of(address, route);
   const std::scoped_lock lock(mutex_);
   const auto count = network ? by_network_.find(*network) : by_network_.end();
@@ -57,11 +58,11 @@ std::unique_ptr<Gate::Ticket> Gate::enter(const IpAddress& address, Route route)
   if (connections_ < limits_.connections && !network_is_full) {
     ++connections_;
     if (network) ++by_network_[*network];
-    return std::make_unique<Ticket>(*this, true, network);
+    return std::make_unique<Slot>(*this, true, network);
   }
   if (refusals_ >= refusals_max) return nullptr;
   ++refusals_;
-  return std::make_unique<Ticket>(*this, false, std::nullopt);
+  return std::make_unique<Slot>(*this, false, std::nullopt);
 }
 
 }  // namespace broadside

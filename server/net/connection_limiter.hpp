@@ -31,30 +31,30 @@ enum class Route {
 
 // The limits that several ports share, and the count of their connections. Any thread may call it.
 // It must outlive the servers that use it.
-class Gate {
+class ConnectionLimiter {
  public:
   // Telling a client that there is no room takes a descriptor for a moment. While this many are
   // being told, any more are closed without a word.
   static constexpr std::size_t refusals_max = 256;
 
   // One connection's place, for as long as it lives.
-  class Ticket {
+  class Slot {
    public:
-    Ticket(Gate& gate, bool admits, std::optional<IpAddress> network)
-        : gate_(gate), admits_(admits), network_(network) {}
-    Ticket(const Ticket&) = delete;
-    Ticket& operator=(const Ticket&) = delete;
-    ~Ticket();
+    Slot(ConnectionLimiter& limiter, bool is_admitted, std::optional<IpAddress> network)
+        : limiter_(limiter), is_admitted_(is_admitted), network_(network) {}
+    Slot(const Slot&) = delete;
+    Slot& operator=(const Slot&) = delete;
+    ~Slot();
 
-    bool admits() const { return admits_; }  // If not, it is good only for being told so.
+    bool is_admitted() const { return is_admitted_; }  // If not, it is good only for being told so.
 
    private:
-    Gate& gate_;
-    const bool admits_;
+    ConnectionLimiter& limiter_;
+    const bool is_admitted_;
     const std::optional<IpAddress> network_;
   };
 
-  explicit Gate(const NetLimits& limits) : limits_(limits) {}
+  explicit ConnectionLimiter(const NetLimits& limits) : limits_(limits) {}
 
   // The outbox and stall limits reach open connections too. A lower count closes none of them.
   void set_limits(const NetLimits& limits);
@@ -63,7 +63,7 @@ class Gate {
   std::size_t connections() const;  // That were admitted.
 
   // Returns null past `refusals_max`.
-  std::unique_ptr<Ticket> enter(const IpAddress& address, Route route = Route::direct);
+  std::unique_ptr<Slot> enter(const IpAddress& address, Route route = Route::direct);
 
  private:
   mutable std::mutex mutex_;

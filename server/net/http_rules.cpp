@@ -83,7 +83,7 @@ std::optional<Origin> parse_origin(std::string_view text) {
 }
 
 // No page can point "localhost" or an address anywhere else.
-bool allows_host(const net::Provenance& request, const std::vector<std::string>& hosts) {
+bool allows_host(const net::RequestSource& request, const std::vector<std::string>& hosts) {
   if (hosts.empty() && !request.came_by_loopback) return true;
   if (request.host.empty()) return true;  // No browser leaves it out.
   const std::optional<Authority> host = parse_authority(request.host, "");
@@ -95,12 +95,12 @@ bool allows_host(const net::Provenance& request, const std::vector<std::string>&
 }
 
 // A request in the clear may come from an https page, through a proxy that ends TLS.
-bool is_own(const Origin& origin, const net::Provenance& request) {
+bool is_own(const Origin& origin, const net::RequestSource& request) {
   return (origin.scheme == "https" || (origin.scheme == "http" && !request.came_by_tls)) &&
          origin.authority == parse_authority(request.host, usual_port_of(origin.scheme));
 }
 
-bool allows_origin(const net::Provenance& request, const std::vector<std::string>& origins) {
+bool allows_origin(const net::RequestSource& request, const std::vector<std::string>& origins) {
   if (!request.origin) return true;
   const std::optional<Origin> origin = parse_origin(*request.origin);
   return (origin && is_own(*origin, request)) ||
@@ -151,7 +151,8 @@ std::optional<Target> parse_target(std::string_view text) {
   return target;
 }
 
-std::optional<std::string> objection_to(const Provenance& request, const HttpSettings& settings) {
+std::optional<std::string> why_forbidden(const RequestSource& request,
+                                         const HttpSettings& settings) {
   if (!allows_host(request, settings.hosts)) {
     return "this server does not answer to " + in_quotes(request.host) +
            "; call it by its IP address, or add the name to the hosts in its config";

@@ -19,7 +19,7 @@ struct Target {
 std::optional<Target> parse_target(std::string_view text);
 
 // Who a request says it is from and for.
-struct Provenance {
+struct RequestSource {
   std::string_view host;
   std::optional<std::string_view> origin;
   bool came_by_loopback = false;
@@ -28,7 +28,8 @@ struct Provenance {
 
 // Why it is forbidden, if it is. A browser lets any page open a WebSocket, and names the page in
 // Origin. A page can also point its own name at 127.0.0.1, and then that name is in Host.
-std::optional<std::string> objection_to(const Provenance& request, const HttpSettings& settings);
+std::optional<std::string> why_forbidden(const RequestSource& request,
+                                         const HttpSettings& settings);
 
 // Whether its status and headers can be sent without breaking the stream.
 bool is_sendable(const HttpResponse& response);

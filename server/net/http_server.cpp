@@ -17,7 +17,7 @@ namespace {
 namespace asio = net::asio;
 namespace beast = net::beast;
 namespace http = net::http;
-using net::Caller;
+using net::AcceptedSocket;
 
 // So that one slow request does not hold up a health check.
 constexpr unsigned handler_threads = 2;
@@ -71,22 +71,23 @@ const HttpSettings& checked(const HttpSettings& settings) {
 
 }  // namespace
 
-class HttpServer::Site {
+class HttpServer::Impl {
  public:
-  Site(const HttpSettings& settings, HttpHandler handler, const std::optional<GameAccess>& game,
-       Log& log)
+  Impl(const HttpSettings& settings, HttpHandler handler,
+       const std::optional<GamePortContext>& game, Log& log)
       : settings_(checked(settings)),
         proxies_(settings.trusted_proxies),
         handler_(std::move(handler)),
         game_(game),
         log_(log),
         handlers_(handler_threads),
-        listener_(settings.listen, {game ? game->gate : own_gate_, game ? game->meter : no_meter_,
-                                    game ? game->tls : nullptr, log,
-                                    [this](Caller& caller) { return serve(caller); }, proxies_}) {}
+        listener_(settings.listen,
+                  {game ? game->limiter : own_limiter_, game ? game->meter : no_meter_,
+                   game ? game->tls : nullptr, log,
+                   [this](AcceptedSocket& client) { return serve(client); }, proxies_}) {}
 
   // Guests wait for handlers, and handlers post to the listener's threads.
-  ~Site() {  // NOLINT(bugprone-exception-escape)
+  ~Impl() {  // NOLINT(bugprone-exception-escape)
     stopping_ = true;
     listener_.stop();
     handlers_.stop();
@@ -95,60 +96,60 @@ class HttpServer::Site {
   const net::tcp::endpoint& endpoint() const { return listener_.endpoint(); }
 
  private:
-  asio::awaitable<void> serve(Caller& caller) {
+  asio::awaitable<void> serve(AcceptedSocket& client) {
     beast::flat_buffer input(head_bytes_max);
     for (bool goes_on = true; goes_on;) {
-      goes_on = co_await serve_request(caller, input);
-      if (goes_on) caller.allow(from_seconds(settings_.listen.handshake_s));
+      goes_on = co_await serve_request(client, input);
+      if (goes_on) client.set_timeout(from_seconds(settings_.listen.handshake_s));
     }
   }
 
   // Returns whether another may follow.
-  asio::awaitable<bool> serve_request(Caller& caller, beast::flat_buffer& input) {
+  asio::awaitable<bool> serve_request(AcceptedSocket& client, beast::flat_buffer& input) {
     Parser parser;
     parser.header_limit(head_bytes_max);
     parser.body_limit(std::numeric_limits<std::uint64_t>::max());  // None is ever read.
     const auto [error, size] =
-        co_await http::async_read_header(caller.stream, input, parser, with_error);
+        co_await http::async_read_header(client.stream, input, parser, with_error);
     const Request& request = parser.get();
-    if (!error && game_ && !count_client(caller, request)) co_return false;
+    if (!error && game_ && !count_client(client, request)) co_return false;
     const std::optional<net::Target> target = net::parse_target(request.target());
     std::optional<HttpResponse> response =
-        error ? refusal_of_unread(error) : refusal_of(caller, parser, target, input.size());
-    if (response) co_await send(caller, request, *response, false);
+        error ? refusal_of_unread(error) : refusal_of(client, parser, target, input.size());
+    if (response) co_await send(client, request, *response, false);
     if (response || error) co_return false;
 
     if (is_for_websocket(target->request)) {
-      const auto connection = std::make_shared<net::WebSocketConnection>(caller, *game_);
+      const auto connection = std::make_shared<net::WebSocketConnection>(client, *game_);
       const bool accepted = co_await connection->accept(request);
       if (accepted) co_await connection->run();
       co_return false;
     }
-    response = co_await call_handler(caller, target->request);
+    response = co_await call_handler(client, target->request);
     if (const auto origin = origin_of(request)) {
       response->headers.emplace_back("Access-Control-Allow-Origin", *origin);
     }
     if (!settings_.origins.empty()) response->headers.emplace_back("Vary", "Origin");
-    const bool sent = co_await send(caller, request, *response, request.keep_alive());
+    const bool sent = co_await send(client, request, *response, request.keep_alive());
     co_return sent ? request.keep_alive() : false;
   }
 
   // Counts the connection toward the limit of the client that this request is from: a proxy may use
   // one connection for several. Returns false if it had to close the connection.
-  bool count_client(Caller& caller, const Request& request) const {
-    const IpAddress peer = net::ip_of(caller.peer);
+  bool count_client(AcceptedSocket& client, const Request& request) const {
+    const IpAddress peer = net::ip_of(client.peer);
     const std::optional<net::Forwarding> forwarding = forwarding_of(request);
     if (!forwarding && !proxies_.contains(peer)) return true;
-    caller.forwarded_for.reset();
-    if (forwarding) caller.forwarded_for = proxies_.client_behind(peer, *forwarding);
-    caller.ticket.reset();
-    caller.ticket = game_->gate.enter(caller.forwarded_for.value_or(peer),
-                                      forwarding ? Route::forwarded : Route::direct);
-    if (!caller.ticket) {
-      caller.stream.close();
+    client.forwarded_for.reset();
+    if (forwarding) client.forwarded_for = proxies_.client_behind(peer, *forwarding);
+    client.slot.reset();
+    client.slot = game_->limiter.enter(client.forwarded_for.value_or(peer),
+                                       forwarding ? Route::forwarded : Route::direct);
+    if (!client.slot) {
+      client.stream.close();
       return false;
     }
-    if (!caller.ticket->admits()) caller.allow_at_most(net::linger);
+    if (!client.slot->is_admitted()) client.shorten_timeout(net::linger);
     return true;
   }
 
@@ -156,24 +157,23 @@ class HttpServer::Site {
     return game_ && call.path == websocket_path;
   }
 
-  std::optional<HttpResponse> refusal_of(const Caller& caller, const Parser& parser,
+  std::optional<HttpResponse> refusal_of(const AcceptedSocket& client, const Parser& parser,
                                          const std::optional<net::Target>& target,
                                          std::size_t bytes_after) const {
     const Request& request = parser.get();
     // RFC 9112, section 3.2.2: the host in an absolute target takes the place of the header.
     std::string_view host = request[http::field::host];
     if (target && !target->authority.empty()) host = target->authority;
-    const net::Provenance provenance{host, origin_of(request),
-                                     is_loopback(net::ip_of(caller.local)),
-                                     game_ && game_->tls != nullptr};
+    const net::RequestSource source{host, origin_of(request), is_loopback(net::ip_of(client.local)),
+                                    game_ && game_->tls != nullptr};
     if (request.count(http::field::host) > 1 || request.count(http::field::origin) > 1) {
       return refusal(400, "a request may have one Host and one Origin");
     }
     if (request.version() >= 11 && request.count(http::field::host) == 0) {
       return refusal(400, "an HTTP/1.1 request must have a Host");
     }
-    if (const auto objection = net::objection_to(provenance, settings_)) {
-      return refusal(403, *objection);
+    if (const auto cause = net::why_forbidden(source, settings_)) {
+      return refusal(403, *cause);
     }
     if (request.method() != http::verb::get && request.method() != http::verb::head) {
       return HttpResponse{
@@ -182,7 +182,7 @@ class HttpServer::Site {
     if (!parser.is_done()) return refusal(400, "a request may have no body");
     if (!target) return refusal(400, "the path or the query is malformed");
     if (is_for_websocket(target->request)) return refusal_of_upgrade(request, bytes_after);
-    if (!caller.ticket->admits()) return refusal(503, "too many connections; try again later");
+    if (!client.slot->is_admitted()) return refusal(503, "too many connections; try again later");
     return std::nullopt;
   }
 
@@ -199,10 +199,10 @@ class HttpServer::Site {
   }
 
   // The caller keeps its ticket until the handler is done, which bounds the handlers' queue.
-  asio::awaitable<HttpResponse> call_handler(Caller& caller, const HttpRequest& call) {
-    caller.deadline = Instant::max();
+  asio::awaitable<HttpResponse> call_handler(AcceptedSocket& client, const HttpRequest& call) {
+    client.deadline = Instant::max();
     HttpResponse response;
-    asio::steady_timer answered(caller.stream.get_executor(), Instant::max());
+    asio::steady_timer answered(client.stream.get_executor(), Instant::max());
     handlers_.run_at(Instant(), [&, executor = answered.get_executor()] {
       response = answer(call);
       asio::post(executor, [&answered] { answered.cancel(); });
@@ -224,27 +224,27 @@ class HttpServer::Site {
     return refusal(500, "the server failed to answer; its log says why");
   }
 
-  asio::awaitable<bool> send(Caller& caller, const Request& request, const HttpResponse& response,
-                             bool keeps_alive) const {
+  asio::awaitable<bool> send(AcceptedSocket& client, const Request& request,
+                             const HttpResponse& response, bool keeps_alive) const {
     const std::string head = net::head_of(
         response, http::obsolete_reason(http::int_to_status(response.status)), keeps_alive);
     std::string_view body = response.body;
     if (request.method() == http::verb::head || !net::has_body(response.status)) body = {};
-    if (caller.ticket->admits()) {
-      caller.allow(from_seconds(settings_.listen.handshake_s +
-                                static_cast<double>(body.size()) / slowest_bytes_per_s));
+    if (client.slot->is_admitted()) {
+      client.set_timeout(from_seconds(settings_.listen.handshake_s +
+                                      static_cast<double>(body.size()) / slowest_bytes_per_s));
     }
-    bool sent = co_await caller.stream.write_all(head);
-    if (sent) sent = co_await caller.stream.write_all(body);
+    bool sent = co_await client.stream.write_all(head);
+    if (sent) sent = co_await client.stream.write_all(body);
     co_return sent;
   }
 
   const HttpSettings settings_;
   const net::TrustedProxies proxies_;
   const HttpHandler handler_;
-  const std::optional<GameAccess> game_;
+  const std::optional<GamePortContext> game_;
   Log& log_;
-  Gate own_gate_{admin_limits};
+  ConnectionLimiter own_limiter_{admin_limits};
   Meter no_meter_;
   std::atomic<bool> stopping_ = false;
   TaskPool handlers_;
@@ -252,15 +252,15 @@ class HttpServer::Site {
 };
 
 HttpServer::HttpServer(const HttpSettings& settings, HttpHandler handler, Log& log)
-    : site_(std::make_unique<Site>(settings, std::move(handler), std::nullopt, log)) {}
+    : impl_(std::make_unique<Impl>(settings, std::move(handler), std::nullopt, log)) {}
 
-HttpServer::HttpServer(const HttpSettings& settings, HttpHandler handler, const GameAccess& game,
-                       Log& log)
-    : site_(std::make_unique<Site>(settings, std::move(handler), game, log)) {}
+HttpServer::HttpServer(const HttpSettings& settings, HttpHandler handler,
+                       const GamePortContext& game, Log& log)
+    : impl_(std::make_unique<Impl>(settings, std::move(handler), game, log)) {}
 
 HttpServer::~HttpServer() = default;
 
-std::uint16_t HttpServer::port() const { return site_->endpoint().port(); }
-std::string HttpServer::address() const { return net::to_text(site_->endpoint()); }
+std::uint16_t HttpServer::port() const { return impl_->endpoint().port(); }
+std::string HttpServer::address() const { return net::to_text(impl_->endpoint()); }
 
 }  // namespace broadside

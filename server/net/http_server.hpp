@@ -38,7 +38,8 @@ class HttpServer {
   HttpServer(const HttpSettings& settings, HttpHandler handler, Log& log);
 
   // A web port, which also carries the game's messages over WebSocket at `websocket_path`.
-  HttpServer(const HttpSettings& settings, HttpHandler handler, const GameAccess& game, Log& log);
+  HttpServer(const HttpSettings& settings, HttpHandler handler, const GamePortContext& game,
+             Log& log);
 
   // Hangs up on every client, and waits for the handlers that have begun.
   ~HttpServer();
@@ -47,8 +48,8 @@ class HttpServer {
   std::string address() const;  // Such as "127.0.0.1:7401" or "[::1]:7401".
 
  private:
-  class Site;
-  std::unique_ptr<Site> site_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

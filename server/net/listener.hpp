@@ -19,14 +19,14 @@
 namespace broadside::net {
 
 // How a port receives its callers.
-struct Porter {
-  Gate& gate;
+struct ListenerConfig {
+  ConnectionLimiter& limiter;
   Meter& meter;
   const Tls* tls;
   Log& log;
 
   // Speaks to a caller, once TLS is up. The deadline for its handshake is still running.
-  std::function<asio::awaitable<void>(Caller&)> serve;
+  std::function<asio::awaitable<void>(AcceptedSocket&)> serve;
 
   TrustedProxies proxies;
 };
@@ -34,8 +34,8 @@ struct Porter {
 // One thread, and the callers that live on it.
 class Worker {
  public:
-  Worker(const Porter& porter, double handshake_s)
-      : porter_(porter), handshake_(from_seconds(handshake_s)) {}
+  Worker(const ListenerConfig& config, double handshake_s)
+      : config_(config), handshake_(from_seconds(handshake_s)) {}
 
   asio::io_context& context() { return context_; }
 
@@ -48,19 +48,19 @@ class Worker {
   }
 
   // Any thread may call these three.
-  void adopt(std::unique_ptr<Gate::Ticket> ticket, tcp::socket socket, const tcp::endpoint& peer) {
-    asio::post(
-        context_, [this, ticket = std::move(ticket), socket = std::move(socket), peer]() mutable {
-          error_code ignored;
-          const tcp::endpoint local = socket.local_endpoint(ignored);
-          callers_.push_front(
-              {std::move(ticket), peer, local, Stream(std::move(socket), porter_.meter)});
-          asio::co_spawn(context_, receive(callers_.front()),
-                         [this, caller = callers_.begin()](const std::exception_ptr& exception) {
-                           rethrow(exception);
-                           callers_.erase(caller);
-                         });
-        });
+  void adopt(std::unique_ptr<ConnectionLimiter::Slot> slot, tcp::socket socket,
+             const tcp::endpoint& peer) {
+    asio::post(context_, [this, slot = std::move(slot), socket = std::move(socket),
+                          peer]() mutable {
+      error_code ignored;
+      const tcp::endpoint local = socket.local_endpoint(ignored);
+      clients_.push_front({std::move(slot), peer, local, Stream(std::move(socket), config_.meter)});
+      asio::co_spawn(context_, receive(clients_.front()),
+                     [this, client = clients_.begin()](const std::exception_ptr& exception) {
+                       rethrow(exception);
+                       clients_.erase(client);
+                     });
+    });
   }
 
   void stop() {
@@ -83,45 +83,44 @@ class Worker {
     pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   }
 
-  asio::awaitable<void> receive(Caller& caller) {
-    caller.allow(handshake_);
-    if (!caller.ticket->admits()) caller.allow_at_most(linger);
+  asio::awaitable<void> receive(AcceptedSocket& client) {
+    client.set_timeout(handshake_);
+    if (!client.slot->is_admitted()) client.shorten_timeout(linger);
     bool is_ready = true;
-    if (porter_.tls != nullptr) is_ready = co_await caller.stream.begin_tls(*porter_.tls);
-    if (is_ready) co_await porter_.serve(caller);
-    if (const char* const failure = caller.stream.tls_failure()) {
-      porter_.log.write(LogLevel::debug, {},
-                        "TLS with " + to_text(caller.peer) + " failed: " + failure);
+    if (config_.tls != nullptr) is_ready = co_await client.stream.begin_tls(*config_.tls);
+    if (is_ready) co_await config_.serve(client);
+    if (const char* const failure = client.stream.tls_failure()) {
+      config_.log.write(LogLevel::debug, {},
+                        "TLS with " + to_text(client.peer) + " failed: " + failure);
     }
-    caller.allow_at_most(linger);
-    co_await caller.stream.part_gently();
+    client.shorten_timeout(linger);
+    co_await client.stream.close_gracefully();
   }
 
   // One slow round for all costs far less than a timer set and canceled for every write.
   asio::awaitable<void> watch() {
-    while (!stopping_ || !callers_.empty()) {
+    while (!stopping_ || !clients_.empty()) {
       timer_.expires_after(std::chrono::milliseconds(stopping_ ? 10 : 100));
       co_await timer_.async_wait(with_error);
       const Instant now = std::chrono::steady_clock::now();
-      const NetLimits limits = porter_.gate.limits();
-      for (Caller& caller : callers_) inspect(caller, limits, now);
+      const NetLimits limits = config_.limiter.limits();
+      for (AcceptedSocket& client : clients_) inspect(client, limits, now);
     }
   }
 
-  void inspect(Caller& caller, const NetLimits& limits, Instant now) const {
-    if (now > caller.deadline || (stopping_ && caller.conversation == nullptr))
-      caller.stream.close();
-    if (caller.conversation == nullptr) return;
-    if (stopping_) caller.conversation->say_server_is_stopping();
-    caller.conversation->enforce(limits, now);
+  void inspect(AcceptedSocket& client, const NetLimits& limits, Instant now) const {
+    if (now > client.deadline || (stopping_ && client.session == nullptr)) client.stream.close();
+    if (client.session == nullptr) return;
+    if (stopping_) client.session->notify_server_stopping();
+    client.session->enforce(limits, now);
   }
 
-  const Porter& porter_;
+  const ListenerConfig& config_;
   const Instant::duration handshake_;
   asio::io_context context_{1};
   // Making it opens the context's own descriptors, now, before clients can have taken them all.
   asio::steady_timer timer_{context_};
-  std::list<Caller> callers_;
+  std::list<AcceptedSocket> clients_;
   bool stopping_ = false;
   std::thread thread_;
 };
@@ -173,9 +172,9 @@ inline std::vector<tcp::acceptor> listen_on(asio::io_context& context,
 class Listener {
  public:
   // It is listening when this returns. Throws InputError.
-  Listener(const PortSettings& settings, Porter porter)
-      : porter_(std::move(porter)),
-        workers_(hire(settings)),
+  Listener(const PortSettings& settings, ListenerConfig config)
+      : config_(std::move(config)),
+        workers_(make_workers(settings)),
         acceptors_(listen_on(workers_.front().context(), endpoint_of(settings))),
         endpoint_(acceptors_.front().local_endpoint()) {
     for (tcp::acceptor& acceptor : acceptors_) {
@@ -199,9 +198,9 @@ class Listener {
   const tcp::endpoint& endpoint() const { return endpoint_; }
 
  private:
-  std::deque<Worker> hire(const PortSettings& settings) const {
+  std::deque<Worker> make_workers(const PortSettings& settings) const {
     std::deque<Worker> workers;
-    while (workers.size() < settings.threads) workers.emplace_back(porter_, settings.handshake_s);
+    while (workers.size() < settings.threads) workers.emplace_back(config_, settings.handshake_s);
     return workers;
   }
 
@@ -213,8 +212,8 @@ class Listener {
       const auto [error] = co_await acceptor.async_accept(socket, peer, with_error);
       if (error) {
         if (acceptor.is_open()) co_await back_off(error.message());
-      } else if (auto ticket = ticket_for(ip_of(peer))) {
-        worker.adopt(std::move(ticket), std::move(socket), peer);
+      } else if (auto slot = ticket_for(ip_of(peer))) {
+        worker.adopt(std::move(slot), std::move(socket), peer);
       }
     }
     // The last acceptor stops the workers, so that no caller is adopted by one that has stopped.
@@ -222,16 +221,17 @@ class Listener {
     for (Worker& worker : workers_) worker.stop();
   }
 
-  std::unique_ptr<Gate::Ticket> ticket_for(const IpAddress& peer) const {
-    return porter_.gate.enter(peer, porter_.proxies.contains(peer) ? Route::proxy : Route::direct);
+  std::unique_ptr<ConnectionLimiter::Slot> ticket_for(const IpAddress& peer) const {
+    return config_.limiter.enter(peer,
+                                 config_.proxies.contains(peer) ? Route::proxy : Route::direct);
   }
 
   // Out of file descriptors, the client stays in the queue, and trying again at once would spin.
   asio::awaitable<void> back_off(std::string cause) {
     const Instant now = std::chrono::steady_clock::now();
-    if (now >= next_complaint_) {
-      next_complaint_ = now + std::chrono::seconds(10);
-      porter_.log.write(LogLevel::error, {},
+    if (now >= next_error_log_) {
+      next_error_log_ = now + std::chrono::seconds(10);
+      config_.log.write(LogLevel::error, {},
                         "cannot accept a connection on " + to_text(endpoint_) +
                             ", and will keep trying: " + cause);
     }
@@ -239,13 +239,13 @@ class Listener {
     co_await pause.async_wait(with_error);
   }
 
-  const Porter porter_;
+  const ListenerConfig config_;
   std::deque<Worker> workers_;
   std::vector<tcp::acceptor> acceptors_;  // All on the first worker's thread.
   const tcp::endpoint endpoint_;
   std::size_t turns_ = 0;
   std::size_t acceptors_closed_ = 0;
-  Instant next_complaint_;
+  Instant next_error_log_;
 };
 
 }  // namespace broadside::net

@@ -13,8 +13,8 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
                         std::size_t backlog_bytes_max) {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::open) return;
-  if (awaited_ && shortcut_) {
-    const std::size_t sent = shortcut_(frames, snapshot);
+  if (awaited_ && direct_write_) {
+    const std::size_t sent = direct_write_(frames, snapshot);
     if (sent == frames.size() + snapshot.size()) return;
     if (sent > frames.size()) {  // A snapshot that has begun to leave cannot be replaced.
       frames = std::exchange(snapshot, {}).substr(sent - frames.size());
@@ -62,9 +62,9 @@ void Outbox::set_alert(std::function<void()> alert) {
   alert_ = std::move(alert);
 }
 
-void Outbox::set_shortcut(Shortcut shortcut) {
+void Outbox::set_direct_write(DirectWrite direct_write) {
   const std::scoped_lock lock(mutex_);
-  shortcut_ = std::move(shortcut);
+  direct_write_ = std::move(direct_write);
 }
 
 Outbox::State Outbox::take(std::string& bytes) {

@@ -33,11 +33,11 @@ class Outbox final : public Link {
   void set_alert(std::function<void()> alert);
 
   // Writes some of two pieces of bytes at once, if it can, and returns how much.
-  using Shortcut = std::function<std::size_t(std::string_view, std::string_view)>;
+  using DirectWrite = std::function<std::size_t(std::string_view, std::string_view)>;
 
   // In place of an alert, bytes that come after a `take` that found none are first offered to this,
   // under the lock and on the sender's thread. That spares waking another thread for each client.
-  void set_shortcut(Shortcut shortcut);
+  void set_direct_write(DirectWrite direct_write);
 
   // Replaces `bytes` with all that waits.
   State take(std::string& bytes);
@@ -58,7 +58,7 @@ class Outbox final : public Link {
   std::size_t burst_bytes_max_ = 0;  // Until a `take` finds nothing.
   bool awaited_ = false;
   std::function<void()> alert_;
-  Shortcut shortcut_;
+  DirectWrite direct_write_;
 };
 
 }  // namespace broadside

@@ -20,9 +20,9 @@ struct PortSettings {
 };
 
 // What the game port and the web port share. All of it must outlive them.
-struct GameAccess {
+struct GamePortContext {
   Service& service;
-  Gate& gate;
+  ConnectionLimiter& limiter;
   Meter& meter;              // Is told the bytes received and sent, less those that TLS adds.
   const Tls* tls = nullptr;  // Without it, bytes travel in the clear.
 };

@@ -56,7 +56,7 @@ class Stream {
     socket_.non_blocking(true, ignored);
     tls_.emplace(tls, socket_.native_handle());
     while (is_open()) {
-      const TlsSession::Status status = tls_->shake_hands().status;
+      const TlsSession::Status status = tls_->handshake().status;
       if (!must_wait(status)) co_return status == TlsSession::Status::done;
       co_await socket_.async_wait(wait_for(status), with_error);
     }
@@ -66,8 +66,8 @@ class Stream {
   template <class Buffers, class Token>
   auto async_read_some(const Buffers& buffers, Token&& token) {
     return asio::async_initiate<Token, void(error_code, std::size_t)>(
-        [this](Done done, asio::mutable_buffer room) { read(room, std::move(done)); }, token,
-        first_room(buffers));
+        [this](Done done, asio::mutable_buffer buffer) { read(buffer, std::move(done)); }, token,
+        first_buffer(buffers));
   }
 
   template <class Buffers, class Token>
@@ -87,38 +87,40 @@ class Stream {
   }
 
   // Lets the kernel have all that is left, so that even a client that reads much later gets it.
-  void stop_holding_back() { limit_unsent_bytes(std::numeric_limits<int>::max()); }
+  void lift_unsent_limit() { limit_unsent_bytes(std::numeric_limits<int>::max()); }
 
   void stop_writing() {
     if (!is_open() || std::exchange(output_ended_, true)) return;
-    if (tls_) tls_->say_goodbye();
+    if (tls_) tls_->send_close_notify();
     error_code ignored;
     socket_.shutdown(tcp::socket::shutdown_send, ignored);
   }
 
   // Closing a socket that has unread input sends a reset, which can destroy the last message before
   // the client has read it. This returns once the client has closed too, or `close` is called.
-  asio::awaitable<void> part_gently() {
+  asio::awaitable<void> close_gracefully() {
     stop_writing();
     tls_.reset();
     std::array<char, 4096> discarded{};
     while (!input_ended_) co_await async_read_some(asio::buffer(discarded), with_error);
   }
 
-  // Lets an outbox write to the socket itself, until `end_shortcut` or `close`. It does nothing
-  // under TLS, which one thread alone may touch.
-  void begin_shortcut(Outbox& outbox) {
+  // Lets an outbox write to the socket itself, until `end_direct_writes` or `close`. It does
+  // nothing under TLS, which one thread alone may touch.
+  void begin_direct_writes(Outbox& outbox) {
     if (tls_ || !is_open()) return;
-    shortcut_of_ = &outbox;
-    outbox.set_shortcut(std::bind_front(write_at_once, socket_.native_handle(), std::ref(meter_)));
+    direct_write_outbox_ = &outbox;
+    outbox.set_direct_write(
+        std::bind_front(write_at_once, socket_.native_handle(), std::ref(meter_)));
   }
 
-  void end_shortcut() {
-    if (shortcut_of_ != nullptr) std::exchange(shortcut_of_, nullptr)->set_shortcut({});
+  void end_direct_writes() {
+    if (direct_write_outbox_ != nullptr)
+      std::exchange(direct_write_outbox_, nullptr)->set_direct_write({});
   }
 
   void close() {
-    end_shortcut();  // Before the descriptor can become another client's.
+    end_direct_writes();  // Before the descriptor can become another client's.
     error_code ignored;
     socket_.close(ignored);
   }
@@ -144,10 +146,10 @@ class Stream {
   }
 
   template <class Buffers>
-  static asio::mutable_buffer first_room(const Buffers& buffers) {
+  static asio::mutable_buffer first_buffer(const Buffers& buffers) {
     const auto end = asio::buffer_sequence_end(buffers);
     for (auto each = asio::buffer_sequence_begin(buffers); each != end; ++each) {
-      if (const asio::mutable_buffer room = *each; room.size() > 0) return room;
+      if (const asio::mutable_buffer buffer = *each; buffer.size() > 0) return buffer;
     }
     return {};
   }
@@ -164,14 +166,15 @@ class Stream {
     }
   }
 
-  void read(asio::mutable_buffer room, Done done) {
+  void read(asio::mutable_buffer buffer, Done done) {
     auto finish = [this, done = std::move(done)](error_code error, std::size_t size) mutable {
       if (error) input_ended_ = true;
       meter_.count(Counter::bytes_received, size);
       done(error, size);
     };
-    if (!tls_) return socket_.async_read_some(room, std::move(finish));
-    persist([this, room] { return tls_->read(room.data(), room.size()); }, std::move(finish));
+    if (!tls_) return socket_.async_read_some(buffer, std::move(finish));
+    retry_until_done([this, buffer] { return tls_->read(buffer.data(), buffer.size()); },
+                     std::move(finish));
   }
 
   void write(asio::const_buffer bytes, Done done) {
@@ -182,17 +185,18 @@ class Stream {
       done(error, size);
     };
     if (!tls_) return socket_.async_write_some(bytes, std::move(finish));
-    persist([this, bytes] { return tls_->write(bytes.data(), bytes.size()); }, std::move(finish));
+    retry_until_done([this, bytes] { return tls_->write(bytes.data(), bytes.size()); },
+                     std::move(finish));
   }
 
   // Once the socket is closed, its descriptor may be another client's, and TLS must not touch it.
   template <class Attempt, class Finish>
-  void persist(Attempt attempt, Finish finish) {
+  void retry_until_done(Attempt attempt, Finish finish) {
     const auto step = is_open() ? attempt() : TlsSession::Step{TlsSession::Status::ended};
     if (must_wait(step.status)) {
       socket_.async_wait(wait_for(step.status),
                          [this, attempt, finish = std::move(finish)](error_code /*error*/) mutable {
-                           persist(attempt, std::move(finish));
+                           retry_until_done(attempt, std::move(finish));
                          });
       return;
     }
@@ -219,7 +223,7 @@ class Stream {
   tcp::socket socket_;
   Meter& meter_;
   std::optional<TlsSession> tls_;
-  Outbox* shortcut_of_ = nullptr;
+  Outbox* direct_write_outbox_ = nullptr;
   std::string joined_;
   std::optional<Instant> writing_since_;
   bool input_ended_ = false;

@@ -29,10 +29,10 @@ class FramedConnection final : public Connection {
   void deliver(std::string_view bytes) {
     frames_.feed(bytes);
     for (;;) {
-      const auto [status, message] = frames_.next(inlet().message_bytes_max());
+      const auto [status, message] = frames_.next(receiver().message_bytes_max());
       switch (status) {
         case FrameReader::Status::complete:
-          inlet().receive(message);
+          receiver().receive(message);
           break;
         case FrameReader::Status::incomplete:
           return;
@@ -56,8 +56,8 @@ class FramedConnection final : public Connection {
   FrameReader frames_;
 };
 
-asio::awaitable<void> serve(Caller& caller, GameAccess game) {
-  const auto connection = std::make_shared<FramedConnection>(caller, game);
+asio::awaitable<void> serve(AcceptedSocket& client, GamePortContext game) {
+  const auto connection = std::make_shared<FramedConnection>(client, game);
   co_await connection->run();
 }
 
@@ -68,11 +68,12 @@ bool is_loopback_bind(const std::string& bind) {
   return is_loopback(net::ip_of(net::endpoint_of({.bind = bind})));
 }
 
-TcpServer::TcpServer(const PortSettings& settings, const GameAccess& game, Log& log)
+TcpServer::TcpServer(const PortSettings& settings, const GamePortContext& game, Log& log)
     : listener_(std::make_unique<net::Listener>(
-          settings, net::Porter{game.gate, game.meter, game.tls, log, [game](net::Caller& caller) {
-                                  return net::serve(caller, game);
-                                }})) {}
+          settings, net::ListenerConfig{game.limiter, game.meter, game.tls, log,
+                                        [game](net::AcceptedSocket& client) {
+                                          return net::serve(client, game);
+                                        }})) {}
 
 TcpServer::~TcpServer() = default;
 

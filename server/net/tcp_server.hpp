@@ -16,7 +16,7 @@ class Listener;
 class TcpServer {
  public:
   // It is listening when this returns. Throws InputError.
-  TcpServer(const PortSettings& settings, const GameAccess& game, Log& log);
+  TcpServer(const PortSettings& settings, const GamePortContext& game, Log& log);
 
   // Hangs up on every client, and gives them a moment to hear why.
   ~TcpServer();

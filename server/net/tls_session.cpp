@@ -13,7 +13,7 @@ TlsSession::TlsSession(const Tls& tls, int descriptor)
   if (!ssl_ || SSL_set_fd(ssl_.get(), descriptor) != 1) throw std::bad_alloc();
 }
 
-TlsSession::Step TlsSession::shake_hands() {
+TlsSession::Step TlsSession::handshake() {
   ERR_clear_error();
   return step_of(SSL_accept(ssl_.get()), 0);
 }
@@ -32,7 +32,7 @@ TlsSession::Step TlsSession::write(const void* data, std::size_t size) {
   return step_of(result, bytes);
 }
 
-void TlsSession::say_goodbye() {
+void TlsSession::send_close_notify() {
   if (failure_ == nullptr && SSL_is_init_finished(ssl_.get()) == 1) SSL_shutdown(ssl_.get());
 }
 

@@ -22,11 +22,11 @@ class TlsSession {
 
   TlsSession(const Tls& tls, int descriptor);
 
-  Step shake_hands();
+  Step handshake();
   Step read(void* data, std::size_t size);
   Step write(const void* data, std::size_t size);
 
-  void say_goodbye();  // If the socket has room for it.
+  void send_close_notify();  // If the socket has room for it.
 
   const char* failure() const { return failure_; }  // Null unless TLS itself went wrong.
 

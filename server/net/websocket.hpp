@@ -29,8 +29,8 @@ void async_teardown(beast::role_type /*role*/, Stream& stream, Handler&& handler
 // Each message is one binary message of WebSocket's, with no length before it.
 class WebSocketConnection final : public Connection {
  public:
-  WebSocketConnection(Caller& caller, const GameAccess& game)
-      : Connection(caller, game), socket_(caller.stream) {
+  WebSocketConnection(AcceptedSocket& client, const GamePortContext& game)
+      : Connection(client, game), socket_(client.stream) {
     socket_.binary(true);
     socket_.auto_fragment(false);
     socket_.read_message_max(0);  // We keep the limit ourselves, so that the client is told why.
@@ -73,15 +73,15 @@ class WebSocketConnection final : public Connection {
   void deliver(std::string_view part) {
     if (!socket_.got_binary()) return hang_up(Hangup::not_binary);
     message_ += part;
-    if (message_.size() > inlet().message_bytes_max()) return hang_up(Hangup::frame_too_large);
+    if (message_.size() > receiver().message_bytes_max()) return hang_up(Hangup::frame_too_large);
     if (!socket_.is_message_done()) return;
     silent_since_ = std::chrono::steady_clock::now();
-    inlet().receive(message_);
+    receiver().receive(message_);
     message_.clear();
   }
 
   void take_control_frame(websocket::frame_type kind) {
-    if (kind == websocket::frame_type::pong) inlet().keep_alive();
+    if (kind == websocket::frame_type::pong) receiver().keep_alive();
     const Instant now = std::chrono::steady_clock::now();
     if (now >= second_ends_) {
       second_ends_ = now + std::chrono::seconds(1);

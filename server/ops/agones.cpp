@@ -60,13 +60,14 @@ class Agent {
   void run_round(bool is_leaving) {
     try {
       report(is_leaving);
-      if (!is_in_touch_) tell(LogLevel::info, "the sidecar answers");
-      is_in_touch_ = true;
-      complaints_.erase("silence");
-    } catch (const SidecarSilent& error) {
-      is_in_touch_ = false;
-      complain("silence", fmt::format("the sidecar at 127.0.0.1:{} does not answer ({}); trying on",
-                                      settings_.port, error.what()));
+      if (!is_connected_) write_log(LogLevel::info, "the sidecar answers");
+      is_connected_ = true;
+      warned_.erase("silence");
+    } catch (const SidecarUnreachable& error) {
+      is_connected_ = false;
+      warn_once("silence",
+                fmt::format("the sidecar at 127.0.0.1:{} does not answer ({}); trying on",
+                            settings_.port, error.what()));
     }
     if (retiring_since_ &&
         Instant::clock::now() - *retiring_since_ >= 2 * settings_.claim_timeout) {
@@ -77,12 +78,12 @@ class Agent {
   void shut_down() {
     for (int tries = 0; tries < shutdown_tries; ++tries) {
       try {
-        if (call("POST", "/shutdown", "{}")) return tell(LogLevel::info, "shut down");
-      } catch (const SidecarSilent&) {
+        if (call("POST", "/shutdown", "{}")) return write_log(LogLevel::info, "shut down");
+      } catch (const SidecarUnreachable&) {
         std::this_thread::sleep_for(shutdown_pause);
       }
     }
-    tell(LogLevel::warning, "the sidecar was not told of the shutdown");
+    write_log(LogLevel::warning, "the sidecar was not told of the shutdown");
   }
 
  private:
@@ -96,14 +97,15 @@ class Agent {
 
     if (!retiring_since_ && text_at(*server, drain_label) == "true") {
       retiring_since_ = Instant::clock::now();
-      tell(LogLevel::info, "this server is to go, once the rooms that are allocated have begun");
+      write_log(LogLevel::info,
+                "this server is to go, once the rooms that are allocated have begun");
     }
     const bool is_staying = !is_leaving && !retiring_since_ && !status.is_draining;
     const bool is_accepting = is_staying && !status.is_full;
     const bool label_is_current = set_accepting(text_at(*server, accepting_label), is_accepting);
     const bool is_closed = !is_accepting && label_is_current;
     if (is_staying && status.is_ticking) become_ready(state);
-    if (const std::optional<Counter> counter = settle_rooms(status)) {
+    if (const std::optional<Counter> counter = update_rooms(status)) {
       if (is_closed) lower_capacity(*counter);
       if (is_accepting && counter->capacity < full_capacity_) set_capacity(full_capacity_);
     }
@@ -128,23 +130,23 @@ class Agent {
     }
     if (!call("POST", "/ready", "{}")) return;
     ready_at_ = now;
-    tell(LogLevel::info, "ready");
+    write_log(LogLevel::info, "ready");
   }
 
   // The counter's own route is asked since it alone counts changes that the sidecar still holds.
   // Returns the counter as it stands afterward.
-  std::optional<Counter> settle_rooms(const HostStatus& status) {
+  std::optional<Counter> update_rooms(const HostStatus& status) {
     const std::optional<Json> counter = call("GET", rooms_path);
     if (!counter) return std::nullopt;
     const auto count = parse_number<std::size_t>(text_at(*counter, "/count"));
     const auto capacity = parse_number<std::size_t>(text_at(*counter, "/capacity"));
     if (!count || !capacity || *count > rooms_max) {
-      complain("count", "the sidecar's counter \"rooms\" has no usable count or capacity");
+      warn_once("count", "the sidecar's counter \"rooms\" has no usable count or capacity");
       return std::nullopt;
     }
     const std::size_t freed = rooms_.settle(Instant::clock::now(), status, *count);
     if (freed > 0 && call("PATCH", rooms_path, fmt::format(R"({{"countDiff":"-{}"}})", freed))) {
-      tell(LogLevel::info, fmt::format("gave back {} of {} rooms", freed, *count));
+      write_log(LogLevel::info, fmt::format("gave back {} of {} rooms", freed, *count));
       return Counter{*count - freed, *capacity};
     }
     return Counter{*count, *capacity};
@@ -169,24 +171,24 @@ class Agent {
   // Returns nothing if the sidecar refuses.
   std::optional<Json> call(std::string_view method, std::string_view path,
                            std::string_view body = {}) {
-    const SidecarAnswer answer = sidecar_.ask(method, path, body);
+    const SidecarAnswer answer = sidecar_.send_request(method, path, body);
     const std::string request = fmt::format("{} {}", method, path);
     Json json = Json::parse(answer.body, nullptr, false);
     if (answer.status == 200 && json.is_object()) {
-      complaints_.erase(request);
+      warned_.erase(request);
       return json;
     }
-    complain(request, fmt::format("{} failed with status {}: {:.200}", request, answer.status,
-                                  text_at(json, "/message")));
+    warn_once(request, fmt::format("{} failed with status {}: {:.200}", request, answer.status,
+                                   text_at(json, "/message")));
     return std::nullopt;
   }
 
   // A fault that lasts is logged once.
-  void complain(const std::string& topic, std::string_view text) {
-    if (complaints_.insert(topic).second) tell(LogLevel::warning, text);
+  void warn_once(const std::string& topic, std::string_view text) {
+    if (warned_.insert(topic).second) write_log(LogLevel::warning, text);
   }
 
-  void tell(LogLevel level, std::string_view text) {
+  void write_log(LogLevel level, std::string_view text) {
     log_.write(level, {}, fmt::format("Agones: {}", text));
   }
 
@@ -196,20 +198,20 @@ class Agent {
   Log& log_;
   SidecarConnection sidecar_;
   RoomLedger rooms_;
-  std::set<std::string> complaints_;
+  std::set<std::string> warned_;
   std::optional<Instant> ready_at_;
   std::optional<Instant> retiring_since_;
   std::string_view requested_label_;
   std::size_t full_capacity_ = 0;  // What to restore. It is 0 until the capacity has been lowered.
-  bool is_in_touch_ = false;
+  bool is_connected_ = false;
 };
 
 }  // namespace
 
-class Agones::Parts {
+class Agones::Impl {
  public:
-  Parts(const AgonesSettings& settings, std::function<HostStatus()> status,
-        std::function<void()> begin_draining, Log& log)
+  Impl(const AgonesSettings& settings, std::function<HostStatus()> status,
+       std::function<void()> begin_draining, Log& log)
       : agent_(settings, std::move(status), std::move(begin_draining), log),
         thread_(
             [this, period = settings.period](const std::stop_token& stop) { run(stop, period); }) {}
@@ -243,11 +245,10 @@ class Agones::Parts {
 
 Agones::Agones(const AgonesSettings& settings, std::function<HostStatus()> status,
                std::function<void()> begin_draining, Log& log)
-    : parts_(std::make_unique<Parts>(settings, std::move(status), std::move(begin_draining), log)) {
-}
+    : impl_(std::make_unique<Impl>(settings, std::move(status), std::move(begin_draining), log)) {}
 
 Agones::~Agones() = default;
 
-void Agones::stop_accepting() { parts_->stop_accepting(); }
+void Agones::stop_accepting() { impl_->stop_accepting(); }
 
 }  // namespace broadside

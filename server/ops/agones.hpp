@@ -36,8 +36,8 @@ class Agones {
   void stop_accepting();
 
  private:
-  class Parts;
-  std::unique_ptr<Parts> parts_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

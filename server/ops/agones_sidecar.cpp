@@ -21,10 +21,12 @@ using Parser = http::response_parser<http::string_body>;
 constexpr std::chrono::seconds answer_timeout{1};
 constexpr std::size_t answer_bytes_max = 2 << 20;  // Kubernetes stores no larger object.
 
-[[noreturn]] void throw_errno() { throw SidecarSilent(std::generic_category().message(errno)); }
+[[noreturn]] void throw_errno() {
+  throw SidecarUnreachable(std::generic_category().message(errno));
+}
 
 // Whether a call that failed on a non-blocking socket is only to be made again.
-bool is_passing(int error) { return error == EAGAIN || error == EINTR; }
+bool is_transient(int error) { return error == EAGAIN || error == EINTR; }
 
 // Between requests, anything to read means that the other end has closed.
 bool is_open(int socket) {
@@ -38,15 +40,15 @@ void feed(Parser& parser, std::string& bytes) {
   while (!error && !bytes.empty() && !parser.is_done()) {
     bytes.erase(0, parser.put(boost::asio::const_buffer(bytes.data(), bytes.size()), error));
   }
-  if (error && error != http::error::need_more) throw SidecarSilent(error.message());
+  if (error && error != http::error::need_more) throw SidecarUnreachable(error.message());
 }
 
 }  // namespace
 
 SidecarConnection::~SidecarConnection() { close(); }
 
-SidecarAnswer SidecarConnection::ask(std::string_view method, std::string_view path,
-                                     std::string_view json) {
+SidecarAnswer SidecarConnection::send_request(std::string_view method, std::string_view path,
+                                              std::string_view json) {
   const Instant deadline = Instant::clock::now() + answer_timeout;
   try {
     if (!is_open(socket_)) connect();
@@ -55,7 +57,7 @@ SidecarAnswer SidecarConnection::ask(std::string_view method, std::string_view p
                      method, path, port_, json.size(), json),
          deadline);
     return receive(deadline);
-  } catch (const SidecarSilent&) {
+  } catch (const SidecarUnreachable&) {
     close();  // Or a late answer would be taken for the next.
     throw;
   }
@@ -75,7 +77,7 @@ void SidecarConnection::send(std::string_view bytes, Instant deadline) const {
   while (!bytes.empty()) {
     wait_for(POLLOUT, deadline);
     const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-    if (sent < 0 && !is_passing(errno)) throw_errno();
+    if (sent < 0 && !is_transient(errno)) throw_errno();
     if (sent > 0) bytes.remove_prefix(sent);
   }
 }
@@ -90,11 +92,11 @@ SidecarAnswer SidecarConnection::receive(Instant deadline) {
     const ssize_t size = ::recv(socket_, piece.data(), piece.size(), 0);
     if (size > 0) {
       feed(parser, unparsed.append(piece.data(), size));
-      if (unparsed.size() > answer_bytes_max) throw SidecarSilent("its answer is too long");
+      if (unparsed.size() > answer_bytes_max) throw SidecarUnreachable("its answer is too long");
     } else if (size == 0) {
-      if (!parser.is_header_done() || !parser.need_eof()) throw SidecarSilent("it hung up");
+      if (!parser.is_header_done() || !parser.need_eof()) throw SidecarUnreachable("it hung up");
       break;
-    } else if (!is_passing(errno)) {
+    } else if (!is_transient(errno)) {
       throw_errno();
     }
   }
@@ -107,7 +109,7 @@ void SidecarConnection::wait_for(short events, Instant deadline) const {
   while (true) {
     const auto left =
         std::chrono::ceil<std::chrono::milliseconds>(deadline - Instant::clock::now());
-    if (left.count() <= 0) throw SidecarSilent("no answer came in time");
+    if (left.count() <= 0) throw SidecarUnreachable("no answer came in time");
     if (::poll(&watched, 1, static_cast<int>(left.count())) > 0) return;
   }
 }

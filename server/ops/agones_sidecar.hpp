@@ -10,7 +10,7 @@
 namespace broadside {
 
 // No whole answer came in time. What was asked may have been done all the same.
-class SidecarSilent : public std::runtime_error {
+class SidecarUnreachable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
@@ -29,8 +29,8 @@ class SidecarConnection {
   SidecarConnection& operator=(const SidecarConnection&) = delete;
   ~SidecarConnection();
 
-  // Sends the request at most once, and returns or throws SidecarSilent within a second.
-  SidecarAnswer ask(std::string_view method, std::string_view path, std::string_view json);
+  // Sends the request at most once, and returns or throws SidecarUnreachable within a second.
+  SidecarAnswer send_request(std::string_view method, std::string_view path, std::string_view json);
 
  private:
   void connect();

@@ -218,7 +218,7 @@ constexpr auto sections =
         {"log", read_log},
     });
 
-void note_places(const TomlTable& table, std::string_view name, Config& config) {
+void record_places(const TomlTable& table, std::string_view name, Config& config) {
   for (const std::string_view key : keys_in(name)) {
     if (const auto given = table.find(key)) config.places[given->name()] = given->place();
   }
@@ -236,7 +236,7 @@ Config read_config(const std::optional<std::filesystem::path>& file,
                    const std::vector<TomlOverride>& overrides) {
   const TomlTable top = read_toml(file, overrides, keys_in(""));
   Config config;
-  note_places(top, "", config);
+  record_places(top, "", config);
   read_path(top, "content_dir", config.content.content_dir);
   read_path(top, "data_dir", config.data_dir);
   top.read("drain_s", {0, 86'400}, config.drain_s);
@@ -245,7 +245,7 @@ Config read_config(const std::optional<std::filesystem::path>& file,
     const auto section = top.find(name);
     if (!section) continue;
     const TomlTable table = section->table(keys_in(name));
-    note_places(table, name, config);
+    record_places(table, name, config);
     read(table, config);
   }
   return config;

@@ -84,6 +84,6 @@ HostSettings host_settings(const Config& config, const Catalog& catalog);
 void check_paths(const Config& config);
 
 // Puts back all that only a restart can change, and returns the keys that had changed.
-std::vector<std::string_view> keep_what_is_fixed(Config& fresh, const Config& running);
+std::vector<std::string_view> restore_restart_only_keys(Config& fresh, const Config& running);
 
 }  // namespace broadside

@@ -95,7 +95,7 @@ void check_paths(const Config& config) {
   if (config.log.file) check_log_file(config, *config.log.file);
 }
 
-std::vector<std::string_view> keep_what_is_fixed(Config& fresh, const Config& running) {
+std::vector<std::string_view> restore_restart_only_keys(Config& fresh, const Config& running) {
   std::vector<std::string_view> changed;
   const auto keep = [&changed](std::string_view key, auto& value, const auto& old) {
     if (value != old) changed.push_back(key);

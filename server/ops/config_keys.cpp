@@ -144,16 +144,16 @@ void refuse_if_meant_as_a_key(std::string_view name) {
   std::vector<std::string> known{std::string(secret_variable).substr(prefix.size())};
   for (const ConfigKey& key : keys) known.push_back(variable_for(key.name).substr(prefix.size()));
 
-  std::string cure;
+  std::string hint;
   if (const auto meant = spelled_out(word)) {
-    cure = fmt::format("did you mean {}?", in_quotes(*meant));
+    hint = fmt::format("did you mean {}?", in_quotes(*meant));
   } else {
     std::erase_if(known, [word](const std::string& one) { return !resembles(word, one); });
     if (known.empty()) return;
     for (std::string& one : known) one.insert(0, prefix);
-    cure = suggest(name, Names(known.begin(), known.end()));
+    hint = suggest(name, Names(known.begin(), known.end()));
   }
-  throw InputError(fmt::format("the variable {} sets nothing; {}", in_quotes(name), cure));
+  throw InputError(fmt::format("the variable {} sets nothing; {}", in_quotes(name), hint));
 }
 
 std::optional<TomlOverride> override_in(const std::string& name, const std::string& value) {

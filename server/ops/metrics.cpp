@@ -17,13 +17,13 @@ namespace {
 using prometheus::MetricFamily;
 using prometheus::MetricType;
 
-struct Caption {
+struct MetricInfo {
   const char* name = nullptr;
   const char* help = nullptr;
 };
 
 // A switch, so that the compiler tells of a counter that has none.
-constexpr Caption caption_of(Counter counter) {
+constexpr MetricInfo info_of(Counter counter) {
   switch (counter) {
     case Counter::ticks:
       return {"broadside_ticks_total", "Ticks run, in all matches."};
@@ -65,13 +65,12 @@ constexpr Caption caption_of(Counter counter) {
 const prometheus::Histogram::BucketBoundaries tick_buckets_s{
     0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.0333, 0.1, 0.25, 1};
 
-prometheus::Family<prometheus::Counter>& counters(prometheus::Registry& registry, Caption caption) {
-  return prometheus::BuildCounter().Name(caption.name).Help(caption.help).Register(registry);
+prometheus::Family<prometheus::Counter>& counters(prometheus::Registry& registry, MetricInfo info) {
+  return prometheus::BuildCounter().Name(info.name).Help(info.help).Register(registry);
 }
 
-prometheus::Histogram& tick_histogram(prometheus::Registry& registry, Caption caption) {
-  auto& family =
-      prometheus::BuildHistogram().Name(caption.name).Help(caption.help).Register(registry);
+prometheus::Histogram& tick_histogram(prometheus::Registry& registry, MetricInfo info) {
+  auto& family = prometheus::BuildHistogram().Name(info.name).Help(info.help).Register(registry);
   return family.Add({}, tick_buckets_s);
 }
 
@@ -84,10 +83,10 @@ std::vector<std::string> close_reasons() {
 }
 
 template <class Number>
-MetricFamily reading(Caption caption, Number value, MetricType type = MetricType::Gauge) {
+MetricFamily reading(MetricInfo info, Number value, MetricType type = MetricType::Gauge) {
   prometheus::ClientMetric metric;
   metric.gauge.value = metric.counter.value = static_cast<double>(value);
-  return {caption.name, caption.help, type, {metric}};
+  return {info.name, info.help, type, {metric}};
 }
 
 std::vector<MetricFamily> server_families(const Readings& readings) {
@@ -131,7 +130,7 @@ std::vector<MetricFamily> process_families(double start_unix_s) {
 
 }  // namespace
 
-struct Metrics::Parts {
+struct Metrics::Impl {
   prometheus::Registry registry;
   std::vector<prometheus::Counter*> by_counter;
   prometheus::Family<prometheus::Counter>& closes =
@@ -145,43 +144,43 @@ struct Metrics::Parts {
 };
 
 // Every series is there from the start, or Prometheus would miss its first rise.
-Metrics::Metrics() : parts_(std::make_unique<Parts>()) {
-  for (int index = 0; caption_of(static_cast<Counter>(index)).name != nullptr; ++index) {
-    const Caption caption = caption_of(static_cast<Counter>(index));
-    parts_->by_counter.push_back(&counters(parts_->registry, caption).Add({}));
+Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
+  for (int index = 0; info_of(static_cast<Counter>(index)).name != nullptr; ++index) {
+    const MetricInfo info = info_of(static_cast<Counter>(index));
+    impl_->by_counter.push_back(&counters(impl_->registry, info).Add({}));
   }
-  for (const std::string& reason : close_reasons()) parts_->closes.Add({{"reason", reason}});
+  for (const std::string& reason : close_reasons()) impl_->closes.Add({{"reason", reason}});
 }
 
 Metrics::~Metrics() = default;
 
 void Metrics::count(Counter counter, std::uint64_t amount) {
-  parts_->by_counter[static_cast<std::size_t>(counter)]->Increment(static_cast<double>(amount));
+  impl_->by_counter[static_cast<std::size_t>(counter)]->Increment(static_cast<double>(amount));
 }
 
 std::uint64_t Metrics::total(Counter counter) const {
-  return static_cast<std::uint64_t>(parts_->by_counter[static_cast<std::size_t>(counter)]->Value());
+  return static_cast<std::uint64_t>(impl_->by_counter[static_cast<std::size_t>(counter)]->Value());
 }
 
-void Metrics::note_tick(double work_s, double lateness_s) {
-  parts_->work.Observe(work_s);
-  parts_->lateness.Observe(std::max(lateness_s, 0.0));
+void Metrics::record_tick(double work_s, double lateness_s) {
+  impl_->work.Observe(work_s);
+  impl_->lateness.Observe(std::max(lateness_s, 0.0));
 }
 
-void Metrics::note_close(std::string_view reason) {
-  parts_->closes.Add({{"reason", std::string(reason)}}).Increment();
+void Metrics::record_close(std::string_view reason) {
+  impl_->closes.Add({{"reason", std::string(reason)}}).Increment();
 }
 
-void Metrics::note_reload(bool was_good) { parts_->last_reload_was_good = was_good; }
+void Metrics::record_reload(bool was_good) { impl_->last_reload_was_good = was_good; }
 
 std::string Metrics::page(const Readings& readings) const {
   const MetricFamily reload =
       reading({"broadside_reload_failed", "1 if the last reload was refused."},
-              !parts_->last_reload_was_good);
+              !impl_->last_reload_was_good);
   const prometheus::TextSerializer text;
   return text.Serialize(server_families(readings)) + text.Serialize({reload}) +
-         text.Serialize(parts_->registry.Collect()) +
-         text.Serialize(process_families(parts_->start_unix_s));
+         text.Serialize(impl_->registry.Collect()) +
+         text.Serialize(process_families(impl_->start_unix_s));
 }
 
 }  // namespace broadside

@@ -24,17 +24,17 @@ class Metrics final : public Meter {
   ~Metrics() override;
 
   void count(Counter counter, std::uint64_t amount) override;
-  void note_tick(double work_s, double lateness_s) override;
-  void note_close(std::string_view reason) override;
-  void note_reload(bool was_good);
+  void record_tick(double work_s, double lateness_s) override;
+  void record_close(std::string_view reason) override;
+  void record_reload(bool was_good);
   std::uint64_t total(Counter counter) const;
 
   // In Prometheus's text format, with the process's own use of the machine.
   std::string page(const Readings& readings) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

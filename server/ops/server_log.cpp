@@ -29,8 +29,8 @@ constexpr std::chrono::seconds last_lines_wait{2};
 void write_to_standard_error(std::string_view rest) {
   while (!rest.empty()) {
     const ssize_t written = ::write(STDERR_FILENO, rest.data(), rest.size());
-    pollfd room{.fd = STDERR_FILENO, .events = POLLOUT};
-    if (written < 0 && errno == EAGAIN && ::poll(&room, 1, -1) > 0) continue;
+    pollfd writable{.fd = STDERR_FILENO, .events = POLLOUT};
+    if (written < 0 && errno == EAGAIN && ::poll(&writable, 1, -1) > 0) continue;
     if (written <= 0) return;
     rest.remove_prefix(written);
   }
@@ -50,7 +50,7 @@ spdlog::sink_ptr open_file(const LogSettings& settings) {
 }
 
 // Where lines go. Only the log's thread writes, and any other may change the file.
-class Outlet final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+class LogSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
   void use(spdlog::sink_ptr file) {
     const std::scoped_lock lock(file_mutex_);
@@ -114,23 +114,23 @@ std::string json_line(LogLevel level, LogSubject subject, std::string_view text)
 
 }  // namespace
 
-struct ServerLog::Parts {
+struct ServerLog::Impl {
   std::atomic<LogLevel> level = LogLevel::info;
   std::atomic<LogFormat> format = LogFormat::text;
-  std::shared_ptr<Outlet> outlet = std::make_shared<Outlet>();
+  std::shared_ptr<LogSink> sink = std::make_shared<LogSink>();
   std::shared_ptr<spdlog::details::thread_pool> writer =
       std::make_shared<spdlog::details::thread_pool>(lines_waiting_max, 1);
   std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
-      "broadside", outlet, writer, spdlog::async_overflow_policy::overrun_oldest);
+      "broadside", sink, writer, spdlog::async_overflow_policy::overrun_oldest);
 };
 
-ServerLog::ServerLog(const LogSettings& settings) : parts_(std::make_unique<Parts>()) {
+ServerLog::ServerLog(const LogSettings& settings) : impl_(std::make_unique<Impl>()) {
   reopen(settings);
 }
 
 // spdlog waits without end for its thread, which a full pipe can hold for ever.
 ServerLog::~ServerLog() {
-  std::packaged_task<void()> drain([parts = std::move(parts_)]() mutable {
+  std::packaged_task<void()> drain([parts = std::move(impl_)]() mutable {
     parts->writer.reset();  // First, so that its thread has ended before the logger goes.
     parts.reset();
   });
@@ -144,26 +144,26 @@ ServerLog::~ServerLog() {
 }
 
 void ServerLog::write(LogLevel level, LogSubject subject, std::string_view text) {
-  if (level < parts_->level) return;
-  const auto encode = parts_->format == LogFormat::json ? json_line : text_line;
-  parts_->logger->log(spdlog::level::info, encode(level, subject, text));
+  if (level < impl_->level) return;
+  const auto encode = impl_->format == LogFormat::json ? json_line : text_line;
+  impl_->logger->log(spdlog::level::info, encode(level, subject, text));
 }
 
 void ServerLog::reopen(const LogSettings& settings) {
-  parts_->outlet->use(open_file(settings));
-  parts_->level = settings.level;
-  parts_->format = settings.format;
+  impl_->sink->use(open_file(settings));
+  impl_->level = settings.level;
+  impl_->format = settings.format;
 }
 
 // The thread takes one thing at a time, so the lines are out once it has taken a flush behind them.
 void ServerLog::wait_until_written() const {
-  parts_->logger->flush();
+  impl_->logger->flush();
   const Instant deadline = std::chrono::steady_clock::now() + last_lines_wait;
-  while (parts_->writer->queue_size() > 0 && std::chrono::steady_clock::now() < deadline) {
+  while (impl_->writer->queue_size() > 0 && std::chrono::steady_clock::now() < deadline) {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
   }
 }
 
-std::uint64_t ServerLog::lines_dropped() const { return parts_->writer->overrun_counter(); }
+std::uint64_t ServerLog::lines_dropped() const { return impl_->writer->overrun_counter(); }
 
 }  // namespace broadside

@@ -40,8 +40,8 @@ class ServerLog final : public Log {
   void wait_until_written() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

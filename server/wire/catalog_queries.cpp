@@ -37,7 +37,7 @@ void write(const AimSolution& solution, double time_scale, v1::AimAnswer* out) {
   out->set_arrival_speed_mps(length(arrival_mps));
 }
 
-void answer_aim(const v1::AimQuery& query, const Catalog& catalog, const MatchSettings& settings,
+void answer_aim(const v1::AimQuery& query, const Catalog& catalog, const BattleSettings& settings,
                 v1::Answer& out) {
   const auto index = index_named(catalog.shell_types, query.shell_type());
   if (!index || !catalog.shell_types[*index].has_figures_for(settings.rules.ruleset->name)) {
@@ -80,12 +80,13 @@ void write(const Plate& plate, v1::Plate* out) {
 
 }  // namespace
 
-Answers::Answers(std::shared_ptr<const Catalog> catalog) : catalog_(std::move(catalog)) {
+CatalogQueries::CatalogQueries(std::shared_ptr<const Catalog> catalog)
+    : catalog_(std::move(catalog)) {
   for (const ShipClass& ship : catalog_->ship_classes) armor_pages_.push_back(pages_of(ship));
   for (const Map& map : catalog_->maps) land_pages_.push_back(pages_of(map));
 }
 
-v1::Answer Answers::answer(const v1::Query& query, const MatchSettings& settings) const {
+v1::Answer CatalogQueries::answer(const v1::Query& query, const BattleSettings& settings) const {
   v1::Answer out;
   switch (query.kind_case()) {
     case v1::Query::kAim:
@@ -104,7 +105,7 @@ v1::Answer Answers::answer(const v1::Query& query, const MatchSettings& settings
   return out;
 }
 
-Answers::Pages Answers::pages_of(const ShipClass& ship) {
+CatalogQueries::Pages CatalogQueries::pages_of(const ShipClass& ship) {
   Pages pages;
   pages.mesh_starts.push_back(ship.armor.size());
   for (const Turret& turret : ship.turrets) {
@@ -124,7 +125,7 @@ Answers::Pages Answers::pages_of(const ShipClass& ship) {
   return pages;
 }
 
-Answers::Pages Answers::pages_of(const Map& map) {
+CatalogQueries::Pages CatalogQueries::pages_of(const Map& map) {
   Pages pages{.triangles_each = land_triangles_max};
   for (const Island& island : map.islands) {
     pages.mesh_starts.push_back(pages.mesh_starts.back() + island.triangles().size());
@@ -132,7 +133,7 @@ Answers::Pages Answers::pages_of(const Map& map) {
   return pages;
 }
 
-void Answers::answer_armor(const v1::ArmorQuery& query, v1::Answer& out) const {
+void CatalogQueries::answer_armor(const v1::ArmorQuery& query, v1::Answer& out) const {
   const auto index = index_named(catalog_->ship_classes, query.ship_class());
   if (!index) return out.set_refusal(v1::REFUSAL_UNKNOWN_SHIP_CLASS);
   const ShipClass& ship = catalog_->ship_classes[*index];
@@ -157,7 +158,7 @@ void Answers::answer_armor(const v1::ArmorQuery& query, v1::Answer& out) const {
   for (std::size_t i = plate_starts[page]; i < end; ++i) write(ship.plates[i], armor.add_plates());
 }
 
-void Answers::answer_land(const v1::LandQuery& query, v1::Answer& out) const {
+void CatalogQueries::answer_land(const v1::LandQuery& query, v1::Answer& out) const {
   const auto index = index_named(catalog_->maps, query.map_name());
   if (!index) return out.set_refusal(v1::REFUSAL_UNKNOWN_MAP);
   const std::vector<Island>& islands = catalog_->maps[*index].islands;

@@ -17,12 +17,12 @@ class Query;
 
 // Answers `aim`, `armor` and `land` from the catalog alone, so that none can give away anything of
 // a match. It never changes, and any number of threads may use it.
-class Answers {
+class CatalogQueries {
  public:
-  explicit Answers(std::shared_ptr<const Catalog> catalog);
+  explicit CatalogQueries(std::shared_ptr<const Catalog> catalog);
 
   // The query's numbers must be finite.
-  v1::Answer answer(const v1::Query& query, const MatchSettings& settings) const;
+  v1::Answer answer(const v1::Query& query, const BattleSettings& settings) const;
 
  private:
   // Where the pages of some meshes lie, worked out once so that a page costs only its own size.

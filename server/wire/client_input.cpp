@@ -19,7 +19,7 @@ bool parse(std::string_view bytes, v1::ClientMessage& message) {
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
 }
 
-Finding check(const v1::Hello& hello) {
+CheckResult check(const v1::Hello& hello) {
   if (hello.protocol_version() != protocol_version) {
     return Violation{v1::CLOSE_REASON_WRONG_VERSION,
                      fmt::format("hello asks for protocol version {}; this server speaks {}",
@@ -36,7 +36,7 @@ Finding check(const v1::Hello& hello) {
   return plain_text("player_name", name);
 }
 
-Finding check(const v1::Join& join) {
+CheckResult check(const v1::Join& join) {
   if (join.has_resume() && join.match_id() == 0) return bad_message("resume needs a match_id");
   if (join.role() != v1::ROLE_UNSPECIFIED && v1::Role_IsValid(join.role())) return std::nullopt;
   return bad_message(
@@ -44,7 +44,7 @@ Finding check(const v1::Join& join) {
                   static_cast<int>(join.role())));
 }
 
-Finding check(const v1::CreateMatch& match) {
+CheckResult check(const v1::CreateMatch& match) {
   return first_of({plain_text("name", match.name()),
                    known("kind", match.kind(), v1::MatchKind_IsValid),
                    known("bots", match.bots(), v1::Choice_IsValid),
@@ -55,19 +55,19 @@ Finding check(const v1::CreateMatch& match) {
 }
 
 template <class Inspection>
-Finding check_engagement(const Inspection& query) {
+CheckResult check_engagement(const Inspection& query) {
   return first_of({required("engagement", query.has_engagement()),
                    finite("range_m", query.engagement().range_m()),
                    finite("angle_deg", query.engagement().angle_deg())});
 }
 
 template <class Inspection>
-Finding check_aimed(const Inspection& query) {
+CheckResult check_aimed(const Inspection& query) {
   return first_of({check_engagement(query),
                    required("ship_aim_m", query.has_ship_aim_m(), query.ship_aim_m())});
 }
 
-Finding check(const v1::Query& query) {
+CheckResult check(const v1::Query& query) {
   if (query.kind_case() == v1::Query::KIND_NOT_SET) {
     return bad_message("the query is empty, or of a kind that this server does not know");
   }
@@ -81,9 +81,9 @@ Finding check(const v1::Query& query) {
                    finite("target_velocity_mps", aim.target_velocity_mps())});
 }
 
-Finding check(const v1::Direct& batch) {
+CheckResult check(const v1::Direct& batch) {
   for (const v1::Directive& directive : batch.directives()) {
-    if (Finding finding = check_directive(directive)) return finding;
+    if (CheckResult violation = check_directive(directive)) return violation;
   }
   return std::nullopt;
 }

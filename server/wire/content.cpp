@@ -177,7 +177,7 @@ v1::Content to_wire(const Catalog& catalog) {
   return out;
 }
 
-v1::MatchSettings to_wire(const MatchSettings& settings, const Catalog& catalog) {
+v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog) {
   v1::MatchSettings out;
   out.set_rules(std::string(settings.rules.ruleset->name));
   out.set_tick_hz(settings.tick_hz);

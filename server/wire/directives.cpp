@@ -8,27 +8,27 @@ namespace {
 
 using namespace input;
 
-Finding check(const v1::Pose& pose) {
+CheckResult check(const v1::Pose& pose) {
   return first_of({finite("position_m", pose.position_m()), finite("yaw_deg", pose.yaw_deg()),
                    finite("pitch_deg", pose.pitch_deg()), finite("roll_deg", pose.roll_deg()),
                    finite("velocity_mps", pose.velocity_mps()),
                    finite("yaw_rate_dps", pose.yaw_rate_dps())});
 }
 
-Finding check(const v1::PoseShip& order) {
+CheckResult check(const v1::PoseShip& order) {
   for (const double turn_deg : order.turret_turn_deg()) {
-    if (Finding finding = finite("turret_turn_deg", turn_deg)) return finding;
+    if (CheckResult violation = finite("turret_turn_deg", turn_deg)) return violation;
   }
   return first_of({required("pose", order.has_pose()), check(order.pose())});
 }
 
-Finding check(const v1::FireShell& shot) {
+CheckResult check(const v1::FireShell& shot) {
   return first_of({required("from_m", shot.has_from_m(), shot.from_m()),
                    required("velocity_mps", shot.has_velocity_mps(), shot.velocity_mps()),
                    finite("after_s", shot.after_s())});
 }
 
-Finding check(const v1::TuneShip& tune) {
+CheckResult check(const v1::TuneShip& tune) {
   return first_of({known("visibility", tune.visibility(), v1::Visibility_IsValid),
                    finite("speed_scale", tune.speed_scale()),
                    finite("reload_scale", tune.reload_scale())});
@@ -49,12 +49,12 @@ Drift drift_of(const v1::Pose& pose) {
   return {from_wire(pose.velocity_mps()), radians(pose.yaw_rate_dps())};
 }
 
-Direction if_in_bounds(Command command) {
+DirectorAction if_in_bounds(Command command) {
   if (field_out_of_bounds(command) != nullptr) return v1::REFUSAL_OUT_OF_BOUNDS;
   return command;
 }
 
-Direction direct(const v1::SpawnShip& spawn, const Catalog& catalog) {
+DirectorAction to_action(const v1::SpawnShip& spawn, const Catalog& catalog) {
   const auto ship_class = index_named(catalog.ship_classes, spawn.ship_class());
   const SpawnShip command{.ship_class = ship_class.value_or(0),
                           .team = spawn.team(),
@@ -67,7 +67,7 @@ Direction direct(const v1::SpawnShip& spawn, const Catalog& catalog) {
   return command;
 }
 
-Direction direct(const v1::PoseShip& order) {
+DirectorAction to_action(const v1::PoseShip& order) {
   PoseShip command{order.ship_id(), pose_of(order.pose()), drift_of(order.pose()),
                    order.teleport()};
   for (const double turn_deg : order.turret_turn_deg()) {
@@ -76,11 +76,11 @@ Direction direct(const v1::PoseShip& order) {
   return if_in_bounds(std::move(command));
 }
 
-Direction direct(const v1::FireShell& shot, const Match& match) {
-  const auto shell_type = index_named(match.catalog().shell_types, shot.shell_type());
-  const std::uint32_t tick = match.state().tick;
+DirectorAction to_action(const v1::FireShell& shot, const Battle& battle) {
+  const auto shell_type = index_named(battle.catalog().shell_types, shot.shell_type());
+  const std::uint32_t tick = battle.state().tick;
   const double at_s =
-      std::min(match.settings().time_s(tick) + shot.after_s(), match.settings().time_s(tick + 1));
+      std::min(battle.settings().time_s(tick) + shot.after_s(), battle.settings().time_s(tick + 1));
   const LaunchShell command{shell_type.value_or(0), shot.ship_id(), from_wire(shot.from_m()),
                             from_wire(shot.velocity_mps()), at_s};
   if (field_out_of_bounds(command) != nullptr || shot.after_s() < 0) {
@@ -90,11 +90,11 @@ Direction direct(const v1::FireShell& shot, const Match& match) {
   return command;
 }
 
-Direction direct(const v1::DamageShip& damage) {
+DirectorAction to_action(const v1::DamageShip& damage) {
   return if_in_bounds(DamageShip{damage.ship_id(), damage.amount(), damage.attacker_id()});
 }
 
-Direction direct(const v1::HealShip& heal) {
+DirectorAction to_action(const v1::HealShip& heal) {
   return if_in_bounds(HealShip{heal.ship_id(), heal.amount()});
 }
 
@@ -105,14 +105,14 @@ std::optional<Visibility> visibility_of(v1::Visibility visibility) {
   return std::nullopt;
 }
 
-Direction direct(const v1::TuneShip& tune) {
+DirectorAction to_action(const v1::TuneShip& tune) {
   TuneShip command{tune.ship_id(), visibility_of(tune.visibility())};
   if (tune.has_speed_scale()) command.speed_scale = tune.speed_scale();
   if (tune.has_reload_scale()) command.reload_scale = tune.reload_scale();
   return if_in_bounds(command);
 }
 
-Direction direct(const v1::EndMatch& end) {
+DirectorAction to_action(const v1::EndMatch& end) {
   if (end.winning_team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
   return EndMatch{end.winning_team()};
 }
@@ -143,24 +143,24 @@ std::optional<Violation> check_directive(const v1::Directive& directive) {
   return bad_message("a directive is empty, or of a kind that this server does not know");
 }
 
-Direction to_direction(const v1::Directive& directive, const Match& match) {
+DirectorAction to_director_action(const v1::Directive& directive, const Battle& battle) {
   switch (directive.kind_case()) {
     case v1::Directive::kSpawnShip:
-      return direct(directive.spawn_ship(), match.catalog());
+      return to_action(directive.spawn_ship(), battle.catalog());
     case v1::Directive::kPoseShip:
-      return direct(directive.pose_ship());
+      return to_action(directive.pose_ship());
     case v1::Directive::kRemoveShip:
       return RemoveShip{directive.remove_ship().ship_id()};
     case v1::Directive::kFireShell:
-      return direct(directive.fire_shell(), match);
+      return to_action(directive.fire_shell(), battle);
     case v1::Directive::kDamageShip:
-      return direct(directive.damage_ship());
+      return to_action(directive.damage_ship());
     case v1::Directive::kHealShip:
-      return direct(directive.heal_ship());
+      return to_action(directive.heal_ship());
     case v1::Directive::kTuneShip:
-      return direct(directive.tune_ship());
+      return to_action(directive.tune_ship());
     case v1::Directive::kEndMatch:
-      return direct(directive.end_match());
+      return to_action(directive.end_match());
     case v1::Directive::KIND_NOT_SET:
       break;
   }

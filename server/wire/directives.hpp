@@ -13,9 +13,9 @@ struct EndMatch {
   Team winner = no_team;
 };
 
-using Direction = std::variant<Command, EndMatch, v1::Refusal>;
+using DirectorAction = std::variant<Command, EndMatch, v1::Refusal>;
 
 // What a directive that has passed `check_directive` asks of a match's next tick.
-Direction to_direction(const v1::Directive& directive, const Match& match);
+DirectorAction to_director_action(const v1::Directive& directive, const Battle& battle);
 
 }  // namespace broadside

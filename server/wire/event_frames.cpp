@@ -12,7 +12,7 @@ namespace broadside {
 namespace {
 
 using google::protobuf::io::CodedOutputStream;
-using Events = std::span<const EncodedEvent>;
+using Events = std::span<const EventBytes>;
 
 // The tags here all take one byte.
 enum class WireType : std::uint8_t { varint = 0, delimited = 2 };
@@ -39,8 +39,8 @@ std::string server_frame(int field, const std::string& body) {
   std::string head;
   append_field(field, WireType::delimited, body.size(), head);
   std::string frame;
-  std::uint8_t* const room = append_frame_of_size(head.size() + body.size(), frame);
-  std::ranges::copy(body, std::ranges::copy(head, room).out);
+  std::uint8_t* const destination = append_frame_of_size(head.size() + body.size(), frame);
+  std::ranges::copy(body, std::ranges::copy(head, destination).out);
   return frame;
 }
 

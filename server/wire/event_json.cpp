@@ -21,8 +21,8 @@ std::string event_json(const v1::Event& event) {
   return line;
 }
 
-std::string event_json(const Event& event, const Match& match) {
-  return event_json(to_wire(event, match));
+std::string event_json(const Event& event, const Battle& battle) {
+  return event_json(to_wire(event, battle));
 }
 
 }  // namespace broadside

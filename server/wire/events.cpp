@@ -118,11 +118,11 @@ void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::
 }
 
 struct EventWriter {
-  const Match& match;
+  const Battle& battle;
   v1::Event& event;
 
   void operator()(const ShellFired& fired) const {
-    const ShellModel* const model = match.shell_model(fired.shell_type);
+    const ShellModel* const model = battle.shell_model(fired.shell_type);
     BROADSIDE_CHECK(model != nullptr);
     v1::ShellFired& out = *event.mutable_shell_fired();
     out.set_shell_id(fired.shell_id);
@@ -132,7 +132,7 @@ struct EventWriter {
     out.set_ship_id(fired.ship_id);
     out.set_seen_in_flight(fired.seen_in_flight);
     for (const FlightPoint& knot : arc_knots(model->flight(), {fired.from_m, fired.velocity_mps})) {
-      write_knot(knot, fired.from_m, match.settings().time_scale, *out.add_knots());
+      write_knot(knot, fired.from_m, battle.settings().time_scale, *out.add_knots());
     }
   }
 
@@ -229,35 +229,35 @@ struct EventWriter {
 };
 
 // Rounding can leave the product a hair to either side of a tick's start.
-std::uint32_t tick_at(double time_s, const MatchSettings& settings) {
+std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
   const auto tick = static_cast<std::uint32_t>(std::llround(time_s * settings.tick_hz));
   return settings.time_s(tick) > time_s ? tick - 1 : tick;
 }
 
 }  // namespace
 
-v1::Event to_wire(const Event& event, const Match& match) {
+v1::Event to_wire(const Event& event, const Battle& battle) {
   v1::Event out;
   out.set_tick(event.tick);
   out.set_time_s(event.time_s);
-  std::visit(EventWriter{match, out}, event.what);
+  std::visit(EventWriter{battle, out}, event.what);
   return out;
 }
 
-v1::Event launch_to_wire(const Shell& shell, const Match& match) {
+v1::Event launch_to_wire(const Shell& shell, const Battle& battle) {
   const ShellFired fired{shell.id, shell.shell_type, shell.owner_id, shell.launch.position_m,
                          shell.launch.velocity_mps};
-  return to_wire(Event{tick_at(shell.launched_s, match.settings()), shell.launched_s, fired},
-                 match);
+  return to_wire(Event{tick_at(shell.launched_s, battle.settings()), shell.launched_s, fired},
+                 battle);
 }
 
-v1::Event sighting_to_wire(const Shell& shell, const Match& match) {
-  const std::uint32_t ticks = match.state().tick;
-  const double now_s = match.settings().time_s(ticks);
+v1::Event sighting_to_wire(const Shell& shell, const Battle& battle) {
+  const std::uint32_t ticks = battle.state().tick;
+  const double now_s = battle.settings().time_s(ticks);
   const auto [position_m, velocity_mps] =
-      state_of(shell, *match.shell_model(shell.shell_type), now_s, match.settings().time_scale);
+      state_of(shell, *battle.shell_model(shell.shell_type), now_s, battle.settings().time_scale);
   const ShellFired seen{shell.id, shell.shell_type, no_ship, position_m, velocity_mps, true};
-  return to_wire(Event{std::max(ticks, 1U) - 1, now_s, seen}, match);
+  return to_wire(Event{std::max(ticks, 1U) - 1, now_s, seen}, battle);
 }
 
 }  // namespace broadside

@@ -11,43 +11,43 @@
 // What the checks of orders, directives and queries have in common. `field` is for the message.
 namespace broadside::input {
 
-using Finding = std::optional<Violation>;
+using CheckResult = std::optional<Violation>;
 
 inline Violation bad_message(std::string detail) {
   return {v1::CLOSE_REASON_BAD_MESSAGE, std::move(detail)};
 }
 
-inline Finding first_of(std::initializer_list<Finding> findings) {
-  const auto* const found = std::ranges::find(findings, true, &Finding::has_value);
+inline CheckResult first_of(std::initializer_list<CheckResult> findings) {
+  const auto* const found = std::ranges::find(findings, true, &CheckResult::has_value);
   return found != findings.end() ? *found : std::nullopt;
 }
 
-inline Finding finite(const char* field, double number) {
+inline CheckResult finite(const char* field, double number) {
   if (std::isfinite(number)) return std::nullopt;
   return bad_message(std::string(field) + " must be finite, not NaN or infinite");
 }
 
-inline Finding finite(const char* field, const v1::Vec3& vector) {
+inline CheckResult finite(const char* field, const v1::Vec3& vector) {
   return first_of(
       {finite(field, vector.x()), finite(field, vector.y()), finite(field, vector.z())});
 }
 
-inline Finding required(const char* field, bool is_there) {
+inline CheckResult required(const char* field, bool is_there) {
   if (is_there) return std::nullopt;
   return bad_message(std::string("the message has no ") + field + ", which it needs");
 }
 
-inline Finding required(const char* field, bool is_there, const v1::Vec3& vector) {
+inline CheckResult required(const char* field, bool is_there, const v1::Vec3& vector) {
   return first_of({required(field, is_there), finite(field, vector)});
 }
 
-inline Finding known(const char* field, int value, bool (*is_valid)(int)) {
+inline CheckResult known(const char* field, int value, bool (*is_valid)(int)) {
   if (is_valid(value)) return std::nullopt;
   return bad_message(std::string(field) + " is " + std::to_string(value) +
                      ", which this server does not know");
 }
 
-inline Finding plain_text(const char* field, const std::string& text) {
+inline CheckResult plain_text(const char* field, const std::string& text) {
   if (printable(text) == text) return std::nullopt;
   return bad_message(std::string(field) + " has a control character");
 }

@@ -18,7 +18,7 @@ double wrapped_deg(double angle_rad) {
 }
 
 // What anyone who sees a ship can tell about it.
-void write_outward_state(const Ship& ship, v1::ShipState& out) {
+void write_public_state(const Ship& ship, v1::ShipState& out) {
   out.set_ship_id(ship.id);
   out.set_x_m(compact(ship.pose.position_m.x));
   out.set_y_m(compact(ship.pose.position_m.y));
@@ -35,17 +35,17 @@ void write_outward_state(const Ship& ship, v1::ShipState& out) {
     const double turn_deg = wrapped_deg(turret.turn_rad);
     out.add_turret_turn_ddeg(static_cast<std::int32_t>(std::lround(10 * turn_deg)));
   }
-  for (std::uint32_t i = 0; ship.may_be_troubled && i < ship.compartments.size(); ++i) {
+  for (std::uint32_t i = 0; ship.may_have_damage_effects && i < ship.compartments.size(); ++i) {
     if (ship.compartments[i].fire) out.add_burning(i);
   }
 }
 
 // What only its own side knows.
-void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out) {
+void write_private_state(const Ship& ship, const Battle& battle, v1::ShipState& out) {
   out.set_throttle(compact(ship.throttle));
   out.set_rudder(compact(ship.rudder));
   const auto wait_s = [&](std::uint32_t until_tick) {
-    return (until_tick - std::min(until_tick, match.state().tick)) / match.settings().tick_hz;
+    return (until_tick - std::min(until_tick, battle.state().tick)) / battle.settings().tick_hz;
   };
   for (const TurretState& turret : ship.turrets) {
     const double wait_ms =
@@ -53,7 +53,7 @@ void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out
     out.add_loaded_in_ms(static_cast<std::uint32_t>(wait_ms));
   }
   out.set_repair_in_s(compact(wait_s(ship.repair_at_tick)));
-  for (std::uint32_t i = 0; ship.may_be_troubled && i < ship.compartments.size(); ++i) {
+  for (std::uint32_t i = 0; ship.may_have_damage_effects && i < ship.compartments.size(); ++i) {
     const CompartmentState& compartment = ship.compartments[i];
     if (compartment.inflow_m3_per_s > 0) out.add_flooding(i);
     if (compartment.module == ModuleState::disabled) out.add_disabled(i);
@@ -63,15 +63,15 @@ void write_inward_state(const Ship& ship, const Match& match, v1::ShipState& out
 
 }  // namespace
 
-void write_snapshot(const Match& match, Team team, v1::Snapshot& out) {
+void write_snapshot(const Battle& battle, Team team, v1::Snapshot& out) {
   out.Clear();
-  out.set_tick(match.state().tick);
-  out.set_time_s(match.settings().time_s(match.state().tick));
-  for (const Ship& ship : match.state().ships) {
+  out.set_tick(battle.state().tick);
+  out.set_time_s(battle.settings().time_s(battle.state().tick));
+  for (const Ship& ship : battle.state().ships) {
     if (ship.removed || (team != no_team && !ship.exposure.seen_by.has(team))) continue;
     v1::ShipState& state = *out.add_ships();
-    write_outward_state(ship, state);
-    if (team == no_team || team == ship.team) write_inward_state(ship, match, state);
+    write_public_state(ship, state);
+    if (team == no_team || team == ship.team) write_private_state(ship, battle, state);
   }
 }
 

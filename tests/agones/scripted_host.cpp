@@ -1,5 +1,5 @@
-// agones_puppet PORT CLAIM_MS: the sidecar's client at a quick pace, with a host whose status is
-// read from standard input. The log goes to standard output.
+// agones_scripted_host PORT CLAIM_MS: the sidecar's client at a quick pace, with a host whose
+// status is read from standard input. The log goes to standard output.
 
 #include <iostream>
 #include <mutex>
@@ -17,7 +17,7 @@ class PrintedLog final : public Log {
   }
 };
 
-void obey(const AgonesSettings& settings) {
+void run_script(const AgonesSettings& settings) {
   PrintedLog log;
   std::mutex mutex;
   HostStatus status;
@@ -45,7 +45,7 @@ void obey(const AgonesSettings& settings) {
 int main(int count, char** words) {
   if (count != 3) return 2;
   std::cin.tie(nullptr);  // Another thread prints.
-  broadside::obey({.port = static_cast<std::uint16_t>(std::stoi(words[1])),
-                   .claim_timeout = std::chrono::milliseconds(std::stoi(words[2])),
-                   .period = std::chrono::milliseconds(20)});
+  broadside::run_script({.port = static_cast<std::uint16_t>(std::stoi(words[1])),
+                         .claim_timeout = std::chrono::milliseconds(std::stoi(words[2])),
+                         .period = std::chrono::milliseconds(20)});
 }

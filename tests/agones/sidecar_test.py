@@ -20,17 +20,17 @@ class WithSidecar(unittest.TestCase):
         self.log = []
 
     def launch(self, claim_ms=600_000):
-        command = [os.environ["BROADSIDE_PUPPET"], str(self.sidecar.port), str(claim_ms)]
-        self.puppet = self.enterContext(
+        command = [os.environ["BROADSIDE_SCRIPTED_HOST"], str(self.sidecar.port), str(claim_ms)]
+        self.process = self.enterContext(
             subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         )
-        self.reader = threading.Thread(target=self.log.extend, args=[self.puppet.stdout])
+        self.reader = threading.Thread(target=self.log.extend, args=[self.process.stdout])
         self.reader.start()
         self.addCleanup(self.finish)
 
     def finish(self):
-        self.puppet.stdin.close()
-        self.assertEqual(self.puppet.wait(PATIENCE_S), 0)
+        self.process.stdin.close()
+        self.assertEqual(self.process.wait(PATIENCE_S), 0)
         self.reader.join()
 
     def ready(self, **options):
@@ -40,7 +40,7 @@ class WithSidecar(unittest.TestCase):
         until(self.sidecar.is_selected)
 
     def host(self, words):
-        print(words, file=self.puppet.stdin, flush=True)
+        print(words, file=self.process.stdin, flush=True)
 
     def rounds(self, count=10):
         goal = self.sidecar.heard("GET /gameserver") + count

@@ -17,9 +17,9 @@ constexpr int match_count = 20;
 constexpr double duration_s = 60;
 
 // The clock stands still, and every task is run at once, the earliest first.
-class Hurry final : public Clock, public Executor {
+class FastForwardExecutor final : public Clock, public Executor {
  public:
-  explicit Hurry(unsigned threads) : pool_(threads) {}
+  explicit FastForwardExecutor(unsigned threads) : pool_(threads) {}
 
   Instant now() const override { return {}; }
   double unix_s() const override { return 0; }
@@ -43,14 +43,14 @@ class Tally final : public Meter, public Log {
   std::latch unended{match_count};
 };
 
-class DeafLink final : public Link {
+class NullLink final : public Link {
  public:
   void send(std::string_view /*frames*/, std::string_view /*snapshot*/) override {}
   void close(std::string_view /*last_frame*/) override {}
 };
 
 // Bots need someone to watch them.
-void begin_and_watch(Inlet& client, MatchId match_id) {
+void begin_and_watch(Receiver& client, MatchId match_id) {
   v1::ClientMessage message;
   message.mutable_hello()->set_protocol_version(protocol_version);
   client.receive(message.SerializeAsString());
@@ -67,25 +67,25 @@ double matches_kept_up(const std::shared_ptr<const Catalog>& catalog, unsigned t
   settings.match.duration_s = duration_s;
   settings.match.abandoned_after_s = settings.limits.hello_s = settings.limits.idle_s = 1e4;
   settings.limits.resume_s = 0;  // Or an ended match would wait for the clock.
-  Hurry hurry(threads);
+  FastForwardExecutor fast_forward(threads);
   Tally tally;
   SystemEntropy entropy;
-  Host host(settings, catalog, {hurry, hurry, hurry, tally, tally, entropy});
+  Host host(settings, catalog, {fast_forward, fast_forward, fast_forward, tally, tally, entropy});
 
   // The threads are kept waiting until every match has its spectator.
   std::latch ready(1);
   for (unsigned i = 0; i < threads; ++i)
-    hurry.run_at(Instant::min() + std::chrono::hours(1), [&] { ready.wait(); });
-  std::vector<std::shared_ptr<Inlet>> clients;
+    fast_forward.run_at(Instant::min() + std::chrono::hours(1), [&] { ready.wait(); });
+  std::vector<std::shared_ptr<Receiver>> clients;
   while (clients.size() < match_count) {
-    clients.push_back(host.connect(std::make_shared<DeafLink>(), {"", true}));
+    clients.push_back(host.connect(std::make_shared<NullLink>(), {"", true}));
     begin_and_watch(*clients.back(), static_cast<MatchId>(clients.size()));
   }
   const Instant start = std::chrono::steady_clock::now();
   ready.count_down();
   tally.unended.wait();
   const double took_s = to_seconds(std::chrono::steady_clock::now() - start);
-  hurry.stop();
+  fast_forward.stop();
   return match_count * duration_s / took_s;
 }
 

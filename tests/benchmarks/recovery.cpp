@@ -57,33 +57,34 @@ void measure(Report& report) {
   const auto size_kb = [&] {
     return static_cast<double>(replays_folder.list(*disk).at(1).size) / 1000;
   };
-  test::Office office;
-  Journal journal(office.around(*disk), {});
+  test::FakeEnvironment fake_environment;
+  Journal journal(fake_environment.around(*disk), {});
   journal.recover(catalog, recent_s);
-  test::Skirmish skirmish(endless_battle(), catalog, journal.begin(1, endless_battle(), catalog));
+  test::ScriptedMatch scripted_match(endless_battle(), catalog,
+                                     journal.begin(1, endless_battle(), catalog));
   double writing_ns = 0;
   // Checkpoints fall after ticks 3, 303 and so on, so this leaves the most to simulate again.
   for (int second = 0; second < match_s; ++second) {
-    skirmish.play(30);
-    skirmish.told.clear();
+    scripted_match.play(30);
+    scripted_match.emitted.clear();
     writing_ns -= thread_cpu_ns();
-    office.work();
+    fake_environment.work();
     writing_ns += thread_cpu_ns();
   }
   const double plain_kb = size_kb();
   for (MatchId id = 2; id <= matches; ++id) copy_first_match(*disk, id);
 
-  test::Office later;
+  test::FakeEnvironment later;
   Journal restarted(later.around(*disk), {});
   const double start_ns = thread_cpu_ns();
-  const std::vector<Rebuilt> rebuilt = restarted.recover(catalog, recent_s);
+  const std::vector<RecoveredMatch> rebuilt = restarted.recover(catalog, recent_s);
   const double recovery_s = (thread_cpu_ns() - start_ns) / 1e9;
   if (rebuilt.size() != matches) throw std::runtime_error(later.errors.at(0));
-  skirmish.end();
-  office.work();
+  scripted_match.end();
+  fake_environment.work();
 
-  report.add("shells_per_s", skirmish.match.state().shells_fired / match_s);
-  report.add("tick_thread_us_per_s", skirmish.recording_ns / 1000 / match_s);
+  report.add("shells_per_s", scripted_match.battle.state().shells_fired / match_s);
+  report.add("tick_thread_us_per_s", scripted_match.recording_ns / 1000 / match_s);
   report.add("writer_us_per_s", writing_ns / 1000 / match_s);
   report.add("written_kb_per_s", plain_kb / match_s);
   report.add("compressed_kb_per_s", size_kb() / match_s);

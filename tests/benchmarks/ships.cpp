@@ -36,7 +36,7 @@ std::shared_ptr<const Catalog> with_one_map(Catalog catalog, int copies) {
 // Both fleets start at their spawns and steer at random, with their guns on the middle.
 double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
                std::uint64_t seed = 1) {
-  Match match({.map = 0, .fog_of_war = true}, catalog);
+  Battle battle({.map = 0, .fog_of_war = true}, catalog);
   std::vector<Command> commands;
   for (ShipId id = 1; id <= ships; ++id) {
     const auto ship_class = static_cast<std::uint32_t>((id - 1) / 2 % catalog->ship_classes.size());
@@ -44,16 +44,16 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
         .ship_class = ship_class, .team = 1 + id % 2, .throttle = 1, .at_team_spawn = true});
     commands.emplace_back(AimBattery{id});
   }
-  match.step(commands);
+  battle.step(commands);
 
-  Random random(seed, Purpose::captain, {});
+  Random random(seed, Purpose::bot, {});
   const double start_ns = thread_cpu_ns();
   for (std::uint32_t tick = 0; tick < ticks; ++tick) {
     commands.clear();
     for (ShipId id = 1; id <= ships && tick % ticks_between_orders == 0; ++id) {
       commands.emplace_back(Steer{id, 1, random.uniform(-0.5, 0.5)});
     }
-    match.step(commands);
+    battle.step(commands);
   }
   return (thread_cpu_ns() - start_ns) / 1000 / ticks;
 }

@@ -11,12 +11,12 @@ import unittest
 from pathlib import Path
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, Station
+from program_fixture import PATIENCE_S, ProgramTest
 
 RELEASE = Path(__file__).resolve().parent / "1.0"
 
 
-class Stored(Station):
+class Stored(ProgramTest):
     def setUp(self):
         super().setUp()
         shutil.copytree(RELEASE, self.directory, dirs_exist_ok=True)

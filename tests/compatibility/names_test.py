@@ -10,7 +10,7 @@ from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSe
 
 import broadside
 from broadside.v1.broadside_pb2 import DESCRIPTOR
-from program_fixture import Station
+from program_fixture import ProgramTest
 
 HERE = Path(__file__).resolve().parent
 RELEASES = sorted(file.parent for file in HERE.glob("*/names.json"))
@@ -46,7 +46,7 @@ def typescript_names():
     return set(re.findall(r"\w+", re.sub(r'from ".*"', "", index))) - {"export", "type", "as"}
 
 
-class Names(Station):
+class Names(ProgramTest):
     def flags(self):
         usage = self.run_program("--help").stdout
         for command in re.findall(r"^  (\w+) ", usage, re.MULTILINE):

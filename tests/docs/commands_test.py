@@ -12,7 +12,7 @@ import sys
 import unittest
 
 from manual import PAGES, ROOT, blenders_export, blocks_of
-from program_fixture import PATIENCE_S, PROGRAM, Station, environment
+from program_fixture import PATIENCE_S, PROGRAM, ProgramTest, environment
 
 # These install or build, or need Docker or a cluster. Only the files that they name are checked.
 NOT_RUN = re.compile(
@@ -32,7 +32,7 @@ SHORTER = [
 ]
 
 
-class Reader(Station):
+class Reader(ProgramTest):
     def setUp(self):
         super().setUp()
         for folder in "examples", "clients":

@@ -3,10 +3,10 @@
 import unittest
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, Station
+from program_fixture import PATIENCE_S, ProgramTest
 
 
-class AnyCase(Station):
+class AnyCase(ProgramTest):
     def test_the_config_a_token_and_a_match(self):
         self.write("secret", "s" * 32)
         self.write("server.toml", """content_dir = 'content'

@@ -9,14 +9,14 @@ import subprocess
 import unittest
 
 from broadside import Client, Closed, Refused, v1
-from program_fixture import PATIENCE_S, POND, Station, until
+from program_fixture import PATIENCE_S, POND, ProgramTest, until
 
 SECRET = "a7" * 32
 OTHER_SECRET = "b8" * 32
 DIRECTED = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED)
 
 
-class Settings(Station):
+class Settings(ProgramTest):
     def check(self, *more, **variables):
         return self.run_program(
             "serve", "--check", "--config", "server.toml", *more, variables=variables)
@@ -76,7 +76,7 @@ class Settings(Station):
         self.assertEqual(self.check("--data-dir", "data").returncode, 0)
 
 
-class Access(Station):
+class Access(ProgramTest):
     def token(self, secret, *more):
         minted = self.run_program(
             "token", "--player", "ada", *more, variables={"BROADSIDE_SECRET": secret})
@@ -159,7 +159,7 @@ class Access(Station):
         self.assert_shows(server, second)
 
 
-class Signals(Station):
+class Signals(ProgramTest):
     def test_a_reload_brings_content_and_limits_and_a_bad_one_nothing(self):
         self.configure("limits.matches = 1")
         server = self.serve()
@@ -230,7 +230,7 @@ class Signals(Station):
         self.assertEqual(self.serve().metric("broadside_matches"), 1)
 
 
-class Watching(Station):
+class Watching(ProgramTest):
     def test_the_metrics_follow_a_battle(self):
         server = self.serve()
         self.assertEqual(server.get("/healthz"), (200, "ok\n"))

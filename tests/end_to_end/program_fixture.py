@@ -105,7 +105,7 @@ class Server:
         self.process.stderr.close()
 
 
-class Station(unittest.TestCase):
+class ProgramTest(unittest.TestCase):
     """Each test has a directory, leaves no process behind, and writes nothing to the real home."""
 
     def setUp(self):

@@ -8,13 +8,13 @@ import time
 import unittest
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, Station, until
+from program_fixture import PATIENCE_S, ProgramTest, until
 
 BOTS = 24
 KILLS = 20
 
 
-class Recovery(Station):
+class Recovery(ProgramTest):
     def begin_battle(self, more=""):
         # Hits do little harm, so that the one match outlasts the test.
         self.configure(f"""data_dir = 'data'
@@ -124,7 +124,7 @@ class Recovery(Station):
         self.assertEqual(recording.read_bytes(), ruined)
 
 
-class WithNoDataDirectory(Station):
+class WithNoDataDirectory(ProgramTest):
     def direct(self, server, kind):
         director = self.enterContext(Client(port=server.port, timeout_s=PATIENCE_S))
         match_id = director.create_match(v1.CreateMatch(kind=kind))

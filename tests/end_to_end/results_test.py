@@ -10,7 +10,7 @@ import threading
 import unittest
 
 from broadside import Client, Refused, v1
-from program_fixture import PATIENCE_S, Station, until
+from program_fixture import PATIENCE_S, ProgramTest, until
 
 SECRET = "c9" * 32
 DIRECTED = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED)
@@ -28,7 +28,7 @@ class Handler(http.server.BaseHTTPRequestHandler):
         pass
 
 
-class Results(Station):
+class Results(ProgramTest):
     def receiver(self, status, tls=None):
         receiver = self.enterContext(http.server.HTTPServer(("127.0.0.1", 0), Handler))
         receiver.status, receiver.taken, receiver.refused = status, [], []

@@ -28,11 +28,11 @@ bool holds(const std::string& text, std::string_view part) {
 struct Player {
   Player(Network& network, std::uint16_t port)
       : client(network, {"127.0.0.1", port}, "Ada",
-               [this](const auto& message) { hear(message); }) {
+               [this](const auto& message) { on_message(message); }) {
     client.play();
   }
 
-  void hear(const v1::ServerMessage& message) {
+  void on_message(const v1::ServerMessage& message) {
     if (message.has_joined()) joined = message.joined();
     if (message.has_snapshot()) snapshot = message.snapshot();
     if (message.has_closing()) closing = message.closing();
@@ -48,13 +48,14 @@ struct Player {
   Client client;
 };
 
-struct Onlooker {
-  Onlooker(Network& network, std::uint16_t port)
-      : client(network, {"127.0.0.1", port}, "", [this](const auto& message) { hear(message); }) {}
+struct Spectator {
+  Spectator(Network& network, std::uint16_t port)
+      : client(network, {"127.0.0.1", port}, "",
+               [this](const auto& message) { on_message(message); }) {}
 
   void say(const std::string& text) { client.send(test::parse<v1::ClientMessage>(text)); }
 
-  void hear(const v1::ServerMessage& message) {
+  void on_message(const v1::ServerMessage& message) {
     if (message.has_snapshot()) ++snapshots;
     shells += message.recap().events_size() + message.event_batch().events_size();
   }
@@ -72,7 +73,7 @@ class EndToEnd : public testing::Test {
  protected:
   // Keeps the players reading while it waits.
   void await(std::string_view what, const std::function<bool()>& has_happened) {
-    const double give_up_s = network.now_s() + test::patience_s;
+    const double give_up_s = network.now_s() + test::timeout_s;
     while (!has_happened()) {
       if (network.now_s() > give_up_s) {
         throw std::runtime_error(fmt::format("gave up waiting for {}; the server said:\n{}", what,
@@ -206,7 +207,7 @@ TEST_F(EndToEnd, AHundredThousandShellsReachTheirDirectorAndANewcomer) {
   serve("limits.orders_per_tick = 40");
   Player& first = join();
   Player& second = join();
-  Onlooker director(network, port);
+  Spectator director(network, port);
   director.say("create_match { kind: MATCH_KIND_STEPPED time_scale: 0.1 }");
   director.say("join { role: ROLE_DIRECTOR match_id: 2 }");
   await("the director to join", [&] { return director.snapshots > 0; });
@@ -219,7 +220,7 @@ TEST_F(EndToEnd, AHundredThousandShellsReachTheirDirectorAndANewcomer) {
   expect_both_to_see_the_same_hit(first, second);
   await("the launches", [&] { return director.shells == 100'000; });
 
-  Onlooker newcomer(network, port);
+  Spectator newcomer(network, port);
   newcomer.say("join { role: ROLE_SPECTATOR match_id: 2 }");
   await("the recap", [&] {
     newcomer.say("ping {}");
@@ -279,10 +280,10 @@ TEST_F(EndToEnd, BotsFillSeveralMatchesAtOnce) {
   serve();
   Process bots({"bots", "--connect", address(), "--clients", "71", "--json"});
   await("the bots", [&] { return seats_taken() == 71; });
-  const Player& witness = join();
-  await("a hit", [&] { return !witness.hits.empty(); });
-  const std::uint32_t tick = witness.snapshot.tick();
-  await("the bots to hear of it", [&] { return witness.snapshot.tick() > tick + 60; });
+  const Player& observer = join();
+  await("a hit", [&] { return !observer.hits.empty(); });
+  const std::uint32_t tick = observer.snapshot.tick();
+  await("the bots to hear of it", [&] { return observer.snapshot.tick() > tick + 60; });
   bots.signal(SIGINT);
   ASSERT_EQ(exit_status(bots), 0) << bots.errors();
 

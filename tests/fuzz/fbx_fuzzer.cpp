@@ -4,10 +4,10 @@
 // Our screen alone: Assimp, which comes after it, is not built with the sanitizers.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const auto screen = [](std::string bytes, broadside::MeshBuilder& builder) {
-    const broadside::FbxDocument document = screen_fbx(std::move(bytes), builder);
+  const auto validate = [](std::string bytes, broadside::MeshBuilder& builder) {
+    const broadside::FbxDocument document = validate_fbx(std::move(bytes), builder);
     BROADSIDE_CHECK(document.triangles <= builder.limits().triangles_max);
   };
-  broadside::test::hold_to_promises(screen, {data, data + size});
+  broadside::test::check_mesh_invariants(validate, {data, data + size});
   return 0;
 }

@@ -88,7 +88,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   using namespace broadside::test;
   std::string bytes(data, data + size);
   if (bytes.starts_with("glTF") || bytes.starts_with('{')) {
-    hold_to_promises(broadside::read_gltf, std::move(bytes));
+    check_mesh_invariants(broadside::read_gltf, std::move(bytes));
   } else {
     Fields fields({data, size});
     read_elements(model_of(fields));

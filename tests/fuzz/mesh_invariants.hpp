@@ -13,7 +13,7 @@ namespace broadside::test {
 
 // Whatever the bytes, a reader gives a mesh that keeps TriangleMesh's promises, or an InputError
 // that is safe to print. Anything else ends the process.
-inline void hold_to_promises(void (*read)(std::string, MeshBuilder&), std::string bytes) {
+inline void check_mesh_invariants(void (*read)(std::string, MeshBuilder&), std::string bytes) {
   constexpr MeshLimits limits{.bytes_max = 1'000'000, .triangles_max = 2000};
   try {
     // In a directory that is not there, so that a made-up buffer's name opens nothing.

@@ -2,6 +2,6 @@
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  broadside::test::hold_to_promises(broadside::read_obj, {data, data + size});
+  broadside::test::check_mesh_invariants(broadside::read_obj, {data, data + size});
   return 0;
 }

@@ -30,7 +30,7 @@ std::string with_good_checksums(std::string_view bytes) {
   return sealed;
 }
 
-MatchState restore_whatever_its_checksum(std::string bytes) {
+BattleState restore_whatever_its_checksum(std::string bytes) {
   XXH64_hash_t checksum = 0;
   if (bytes.size() >= sizeof checksum) {
     const std::size_t size = bytes.size() - sizeof checksum;
@@ -45,18 +45,18 @@ void play(std::string bytes) try {
   test::FakeDisk disk;
   disk.put("file", std::move(bytes));
   RecordingReader reader(disk.open("file", Disk::Mode::read), "file");
-  MatchSettings settings = reader.header().plan.battle;
+  BattleSettings settings = reader.header().plan.battle;
   settings.rules = rules_from(reader.header().rules);
   settings.map.reset();
-  Match match(settings, catalog);
+  Battle battle(settings, catalog);
   while (const std::optional<RecordingEntry> entry = reader.next()) {
     if (const auto* const tick = std::get_if<RecordedTick>(&*entry)) {
-      match.step(tick->commands);
+      battle.step(tick->commands);
     } else if (const auto& flush = std::get<RecordedFlush>(*entry); !flush.checkpoint.empty()) {
-      MatchState state = restore_whatever_its_checksum(flush.checkpoint);
-      check_state(state, settings, *catalog);
-      check_room(reader.room(), state);
-      match = Match(settings, catalog, std::move(state));
+      BattleState state = restore_whatever_its_checksum(flush.checkpoint);
+      check_battle_state(state, settings, *catalog);
+      check_match_state(reader.match_state(), state);
+      battle = Battle(settings, catalog, std::move(state));
     }
   }
 } catch (const InputError&) {

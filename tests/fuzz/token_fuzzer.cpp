@@ -37,12 +37,13 @@ std::string with_signature(const std::string& text) {
 
 void check_signed(const std::string& text) {
   const auto verdict = verify_token(with_signature(text), secret, now_s);
-  const Pass* const pass = std::get_if<Pass>(&verdict);
-  if (pass == nullptr) return;
-  BROADSIDE_CHECK(!pass->player.empty());
-  BROADSIDE_CHECK(pass->name.size() <= name_bytes_max && printable(pass->name) == pass->name);
-  BROADSIDE_CHECK(pass->rights.team <= team_count);
-  BROADSIDE_CHECK(pass->rights.match_id == 0 || pass->rights.match_key.empty());
+  const TokenClaims* const verified = std::get_if<TokenClaims>(&verdict);
+  if (verified == nullptr) return;
+  BROADSIDE_CHECK(!verified->player.empty());
+  BROADSIDE_CHECK(verified->name.size() <= name_bytes_max &&
+                  printable(verified->name) == verified->name);
+  BROADSIDE_CHECK(verified->rights.team <= team_count);
+  BROADSIDE_CHECK(verified->rights.match_id == 0 || verified->rights.match_key.empty());
 }
 
 // No fuzzer finds a signature, so the input is also signed for it: as it is, and as a header and a

@@ -4,13 +4,13 @@ import os
 import subprocess
 from pathlib import Path
 
-from program_fixture import PROGRAM, Station
+from program_fixture import PROGRAM, ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(PROGRAM).parent
 
 
-class Consumer(Station):
+class Consumer(ProgramTest):
     def call(self, *command, cwd=None):
         done = subprocess.run(
             command, cwd=cwd or self.directory, text=True, stdout=subprocess.PIPE,

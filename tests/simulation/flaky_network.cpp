@@ -15,7 +15,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
     carry(up_, [this] {
       if (network_.service_ == nullptr) return carry(down_, [this] { end_client(); });
       outbox_->set_alert([this] { later(stalled_until_, [this] { drain_outbox(); }); });
-      inlet_ = network_.service_->connect(outbox_, {"a simulation", true});
+      receiver_ = network_.service_->connect(outbox_, {"a simulation", true});
       drain_outbox();
     });
   }
@@ -23,10 +23,10 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   void write(std::string_view bytes) {
     carry_in_pieces(up_, bytes, [this](const std::string& piece) {
       frames_.feed(piece);
-      while (inlet_) {
-        const auto [status, message] = frames_.next(inlet_->message_bytes_max());
+      while (receiver_) {
+        const auto [status, message] = frames_.next(receiver_->message_bytes_max());
         if (status != FrameReader::Status::complete) break;
-        inlet_->receive(message);
+        receiver_->receive(message);
       }
     });
   }
@@ -39,7 +39,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   // What the kernel has taken may still arrive, or be lost to a reset.
   void kill_server() {
     outbox_->set_alert({});
-    inlet_.reset();
+    receiver_.reset();
     network_.random_.uniform() < 0.5 ? drop()
                                      : carry(
                                            down_, [this] { end_client(); });
@@ -53,7 +53,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   }
 
   void stall(double seconds) { stalled_until_ = network_.world_.now() + from_seconds(seconds); }
-  bool is_over() const { return reader_ == nullptr && !inlet_; }
+  bool is_over() const { return reader_ == nullptr && !receiver_; }
 
  private:
   Instant soon() const {
@@ -83,13 +83,13 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   }
 
   void drain_outbox() {
-    for (std::string bytes; inlet_;) {
+    for (std::string bytes; receiver_;) {
       const Outbox::State state = outbox_->take(bytes);
       carry_in_pieces(down_, bytes, [this](const std::string& piece) {
         if (reader_ != nullptr) reader_->on_bytes(piece);
       });
       if (state == Outbox::State::overflowed) {
-        inlet_->hang_up(Hangup::too_slow);
+        receiver_->hang_up(Hangup::too_slow);
       } else if (state == Outbox::State::closed) {
         carry(down_, [this] { end_client(); });
         end_server();
@@ -105,14 +105,14 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
 
   void end_server() {
     outbox_->set_alert({});
-    if (inlet_) std::exchange(inlet_, nullptr)->disconnect();
+    if (receiver_) std::exchange(receiver_, nullptr)->disconnect();
   }
 
   FlakyNetwork& network_;
   Stream::Reader* reader_;
   // So small that a stall of a few seconds fills it.
   const std::shared_ptr<Outbox> outbox_ = std::make_shared<Outbox>(16 * 1024);
-  std::shared_ptr<Inlet> inlet_;
+  std::shared_ptr<Receiver> receiver_;
   FrameReader frames_;
   Instant up_;
   Instant down_;
@@ -133,15 +133,15 @@ std::unique_ptr<Stream> FlakyNetwork::connect(const Address& /*address*/, Stream
 }
 
 std::unique_ptr<Timer> FlakyNetwork::call_at(double time_s, std::function<void()> call) {
-  struct Alarm final : Timer {
+  struct FakeTimer final : Timer {
     std::shared_ptr<std::function<void()>> call;
   };
-  auto alarm = std::make_unique<Alarm>();
-  alarm->call = std::make_shared<std::function<void()>>(std::move(call));
-  world_.run_at(Instant(from_seconds(time_s + 1e-6)), [weak = std::weak_ptr(alarm->call)] {
+  auto timer = std::make_unique<FakeTimer>();
+  timer->call = std::make_shared<std::function<void()>>(std::move(call));
+  world_.run_at(Instant(from_seconds(time_s + 1e-6)), [weak = std::weak_ptr(timer->call)] {
     if (const auto due = weak.lock()) (*due)();
   });
-  return alarm;
+  return timer;
 }
 
 void FlakyNetwork::kill_service() {

@@ -11,15 +11,16 @@
 namespace broadside::test {
 
 // One client, and all that it was handed.
-struct Witness {
-  Witness(Network& network, v1::Role as)
+struct ObservedClient {
+  ObservedClient(Network& network, v1::Role as)
       : role(as),
-        client(network, {}, "Ada", [this](const v1::ServerMessage& message) { hear(message); },
+        client(network, {}, "Ada",
+               [this](const v1::ServerMessage& message) { on_message(message); },
                {.on_notice = [this](const ClientNotice& notice) {
-                 if (notice.kind == ClientNotice::Kind::match_gone) is_cast_off = true;
+                 if (notice.kind == ClientNotice::Kind::match_gone) is_disconnected = true;
                }}) {}
 
-  void hear(const v1::ServerMessage& message) {
+  void on_message(const v1::ServerMessage& message) {
     if (message.has_joined()) {
       joined = message.joined();
       if (joined.resumption() == v1::RESUMPTION_CONTINUED) return;
@@ -71,7 +72,7 @@ struct Witness {
   std::uint64_t first_number = 0;
   std::vector<std::string> events;  // Since its last fresh start.
   int fresh_starts = 0;
-  bool is_cast_off = false;
+  bool is_disconnected = false;
   std::map<std::uint32_t, double> marks;  // By order id.
   std::set<double> carried_out;
   Client client;

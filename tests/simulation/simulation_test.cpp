@@ -59,11 +59,11 @@ struct Truth {
   explicit Truth(Disk& disk) {
     RecordingReader reader(disk.open(recording, Disk::Mode::read), recording);
     while (const std::optional<RecordingEntry> entry = reader.next()) {
-      end_numbers = reader.room().next_event_numbers;
+      end_numbers = reader.match_state().next_event_numbers;
       gaps += reader.gap() ? 1 : 0;
       std::visit([&](const auto& one) { add(one); }, *entry);
     }
-    has_ended = reader.room().ending.has_value();
+    has_ended = reader.match_state().ending.has_value();
   }
 
   void add(const RecordedTick& tick) {
@@ -79,9 +79,9 @@ struct Truth {
   void add(const RecordedFlush& flush) {
     for (Team team = 0; team <= team_count; ++team) {
       std::uint64_t number = end_numbers[team];
-      for (auto notice = flush.news.rbegin(); notice != flush.news.rend(); ++notice) {
-        if (team == no_team ? notice->is_redacted : !notice->known_to.has(team)) continue;
-        events[team][--number] = *notice->bytes;
+      for (auto encoded = flush.events.rbegin(); encoded != flush.events.rend(); ++encoded) {
+        if (team == no_team ? encoded->is_redacted : !encoded->known_to.has(team)) continue;
+        events[team][--number] = *encoded->bytes;
       }
     }
   }
@@ -112,7 +112,7 @@ struct Server {
   std::shared_ptr<bool> is_alive = std::make_shared<bool>(true);
   Thread ticks;
   Thread writer;
-  Thread chores;
+  Thread background;
   Thread sending;
   std::optional<ResultSender> results;
   std::optional<Journal> journal;
@@ -143,11 +143,11 @@ class Simulation {
       time_s_ = step / 100.0;
       world_.advance(0.01);
       if (server_ && disk_.is_dead()) crash();
-      if (server_ && step % 100 == 0) server_->journal->tend();
+      if (server_ && step % 100 == 0) server_->journal->run_maintenance();
       if (server_ && server_->saves_at_s) go_on_stopping();
       if (!server_ && random_.uniform() < 0.02) start_server();
       if (time_s_ >= full_until_s_) disk_.set_capacity(UINT64_MAX);
-      if (time_s_ < match_s + 8) make_trouble();
+      if (time_s_ < match_s + 8) inject_fault();
       if (time_s_ < match_s || is_stepped_) give_orders();
     }
     if (!testing::Test::HasFailure()) check();
@@ -157,10 +157,10 @@ class Simulation {
   // The pauses are there since a client whose very first connection fails does not try again.
   void connect_clients() {
     for (int player = 0; player < (is_stepped_ ? 0 : 3); ++player) {
-      witnesses_.emplace_back(network_, v1::ROLE_PLAYER).client.play();
+      observed_clients_.emplace_back(network_, v1::ROLE_PLAYER).client.play();
       world_.advance(0.07);
     }
-    Client& director = witnesses_.emplace_back(network_, v1::ROLE_DIRECTOR).client;
+    Client& director = observed_clients_.emplace_back(network_, v1::ROLE_DIRECTOR).client;
     if (is_stepped_) {
       v1::ClientMessage message;
       message.mutable_create_match()->set_kind(v1::MATCH_KIND_STEPPED);
@@ -169,14 +169,14 @@ class Simulation {
     }
     director.direct(1);
     world_.advance(0.2);
-    witnesses_.emplace_back(network_, v1::ROLE_SPECTATOR).client.spectate(1);
+    observed_clients_.emplace_back(network_, v1::ROLE_SPECTATOR).client.spectate(1);
     world_.advance(0.07);
   }
 
   void start_server() {
     disk_.revive();
     Server& server = server_.emplace();
-    for (Thread* thread : {&server.ticks, &server.writer, &server.chores, &server.sending}) {
+    for (Thread* thread : {&server.ticks, &server.writer, &server.background, &server.sending}) {
       thread->world = &world_;
       thread->is_alive = [this, alive = server.is_alive] { return *alive && !disk_.is_dead(); };
     }
@@ -185,15 +185,15 @@ class Simulation {
     server.writer.delay_s = [this] {
       return faults_.slow_disk && random_.uniform() < 0.02 ? 1.5 : random_.uniform(1e-4, 0.02);
     };
-    server.chores.delay_s = [this] { return random_.uniform(1e-4, 0.3); };
+    server.background.delay_s = [this] { return random_.uniform(1e-4, 0.3); };
     ResultSender& results = server.results.emplace(
-        ResultSender::Surroundings{&disk_, server.sending, world_, world_, world_},
+        ResultSender::Dependencies{&disk_, server.sending, world_, world_, world_},
         std::bind_front(&Simulation::receive_result, this));
     Journal& journal =
-        server.journal.emplace(Journal::Surroundings{disk_, server.writer, server.chores, world_,
-                                                     world_, world_, &results},
+        server.journal.emplace(Journal::Dependencies{disk_, server.writer, server.background,
+                                                     world_, world_, world_, &results},
                                Retention{});
-    static const std::shared_ptr<const Catalog> catalog = harbor_catalog();
+    static const std::shared_ptr<const Catalog> catalog = test_catalog();
     server.host.emplace(settings_, catalog,
                         Environment{world_, server.ticks, server.ticks, world_, world_, world_,
                                     &journal, &results});
@@ -223,7 +223,7 @@ class Simulation {
   }
 
   std::uint32_t recorded_tick() {
-    return survey_recording({disk_.open(recording, Disk::Mode::read), recording}, 0).value().tick;
+    return scan_recording({disk_.open(recording, Disk::Mode::read), recording}, 0).value().tick;
   }
 
   void cut_power() {
@@ -244,17 +244,17 @@ class Simulation {
     server.host->save_all();
     const HostStatus status = server.host->status();
     if (status.matches + status.matches_ending > 0 || !server.journal->wait_until_idle(0)) return;
-    if (!std::exchange(server.has_tended_last, true)) return server.journal->tend();
+    if (!std::exchange(server.has_tended_last, true)) return server.journal->run_maintenance();
     if (server.journal->is_incomplete()) return;
     ++tally_.stops;
     end_process();
   }
 
-  void make_trouble() {
+  void inject_fault() {
     const double roll = random_.uniform();
     if (roll < 0.004) return network_.drop_one();
     if (roll < 0.007) return network_.stall_one(random_.uniform(0.1, 8));
-    const bool has_begun = std::ranges::all_of(witnesses_, &Witness::first_number);
+    const bool has_begun = std::ranges::all_of(observed_clients_, &ObservedClient::first_number);
     const bool is_at_risk = is_stepped_ || faults_.can_set_a_match_back();
     if (!server_ || roll >= 0.01 || (is_at_risk && !(has_begun && disk_.is_synced(recording))))
       return;
@@ -283,14 +283,14 @@ class Simulation {
   }
 
   void give_orders() {
-    for (Witness& witness : witnesses_) {
-      if (witness.role == v1::ROLE_SPECTATOR || witness.first_number == 0) continue;
+    for (ObservedClient& observed : observed_clients_) {
+      if (observed.role == v1::ROLE_SPECTATOR || observed.first_number == 0) continue;
       if (random_.uniform() >= 0.02) continue;
       const double mark = 100 + ++marks_ / 1024.0;
       const std::uint32_t ticks_max = time_s_ < match_s ? 20 : 100;
       step_ticks_[mark] =
           is_stepped_ ? 1 + static_cast<std::uint32_t>(random_.bits() % ticks_max) : 0;
-      witness.give_order(mark, step_ticks_[mark], random_);
+      observed.give_order(mark, step_ticks_[mark], random_);
     }
   }
 
@@ -307,48 +307,48 @@ class Simulation {
       const Truth::Applied& before = truth.directed[i - 1];
       ASSERT_EQ(truth.directed[i].tick - before.tick, step_ticks_.at(before.mark));
     }
-    for (const Witness& witness : witnesses_) check(witness, truth);
+    for (const ObservedClient& observed : observed_clients_) check(observed, truth);
 
     RecordingReader reader(disk_.open(recording, Disk::Mode::read), recording);
-    EXPECT_EQ(verify_recording(reader, harbor_catalog()).difference, std::nullopt);
+    EXPECT_EQ(verify_recording(reader, test_catalog()).difference, std::nullopt);
     EXPECT_EQ(world_.counts[Counter::recovery_failures], 0U) << world_.log();
     ASSERT_EQ(received_.size(), 1U) << world_.log();
     EXPECT_EQ(received_.begin()->second, find_result(disk_, 1));
     EXPECT_TRUE(disk_.list("unsent").empty());
   }
 
-  void check(const Witness& witness, const Truth& truth) {
+  void check(const ObservedClient& observed, const Truth& truth) {
     // Its join was refused, or it had joined in a stretch that was lost.
-    if (witness.joined.match_id() == 0) return;
-    if (faults_.can_set_a_match_back() && witness.is_cast_off) return;
-    ASSERT_FALSE(witness.client.end()) << *witness.client.end();
-    ASSERT_FALSE(witness.is_cast_off);
-    ASSERT_GT(witness.first_number, 0U);
-    const Team team = witness.joined.team();
-    ASSERT_EQ(witness.first_number + witness.events.size(), truth.end_numbers[team]);
-    for (std::size_t i = 0; i < witness.events.size(); ++i) {
-      const auto recorded = truth.events[team].find(witness.first_number + i);
+    if (observed.joined.match_id() == 0) return;
+    if (faults_.can_set_a_match_back() && observed.is_disconnected) return;
+    ASSERT_FALSE(observed.client.end()) << *observed.client.end();
+    ASSERT_FALSE(observed.is_disconnected);
+    ASSERT_GT(observed.first_number, 0U);
+    const Team team = observed.joined.team();
+    ASSERT_EQ(observed.first_number + observed.events.size(), truth.end_numbers[team]);
+    for (std::size_t i = 0; i < observed.events.size(); ++i) {
+      const auto recorded = truth.events[team].find(observed.first_number + i);
       if (recorded == truth.events[team].end()) {
         ASSERT_GT(truth.gaps, 0);
       } else {
-        ASSERT_EQ(witness.events[i], recorded->second);
+        ASSERT_EQ(observed.events[i], recorded->second);
       }
     }
-    tally_.resumes += static_cast<long>(witness.client.counts().resumes);
-    tally_.fresh_starts += witness.fresh_starts;
-    tally_.events += std::ssize(witness.events);
-    tally_.orders += std::ssize(witness.carried_out);
+    tally_.resumes += static_cast<long>(observed.client.counts().resumes);
+    tally_.fresh_starts += observed.fresh_starts;
+    tally_.events += std::ssize(observed.events);
+    tally_.orders += std::ssize(observed.carried_out);
     if (faults_.can_set_a_match_back() || truth.gaps > 0) return;
-    ASSERT_EQ(witness.fresh_starts, 0);
-    ASSERT_EQ(witness.client.counts().lost_events, 0U);
-    for (const double mark : witness.carried_out) ASSERT_EQ(truth.marks.count(mark), 1U);
+    ASSERT_EQ(observed.fresh_starts, 0);
+    ASSERT_EQ(observed.client.counts().lost_events, 0U);
+    for (const double mark : observed.carried_out) ASSERT_EQ(truth.marks.count(mark), 1U);
   }
 
   Random random_;
   const Faults faults_;
   const bool is_stepped_;
   Tally& tally_;
-  HostSettings settings_ = harbor_settings();
+  HostSettings settings_ = test_settings();
   double time_s_ = 0;
   double full_until_s_ = -100;
   int marks_ = 0;
@@ -360,7 +360,7 @@ class Simulation {
   FakeDisk disk_{&world_};
   std::optional<Server> server_;
   FlakyNetwork network_{world_, random_};
-  std::deque<Witness> witnesses_;
+  std::deque<ObservedClient> observed_clients_;
 };
 
 Tally simulate(Faults faults) {

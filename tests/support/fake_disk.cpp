@@ -72,10 +72,10 @@ std::unique_ptr<Disk::File> FakeDisk::open(const std::string& path, Mode mode) {
   return std::make_unique<OpenFile>(*this, path, nodes_[path]);
 }
 
-std::vector<Disk::Entry> FakeDisk::list(const std::string& folder) {
+std::vector<Disk::FileInfo> FakeDisk::list(const std::string& folder) {
   const std::lock_guard lock(mutex_);
   require_alive(folder, life_);
-  std::vector<Entry> entries;
+  std::vector<FileInfo> entries;
   for (const auto& [path, node] : nodes_) {
     if (!path.starts_with(folder + '/')) continue;
     entries.push_back({path.substr(folder.size() + 1), node->bytes.size(), node->changed_unix_s});

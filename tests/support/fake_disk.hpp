@@ -19,7 +19,7 @@ class FakeDisk final : public Disk {
   explicit FakeDisk(const Clock* clock = nullptr) : clock_(clock) {}
 
   std::unique_ptr<File> open(const std::string& path, Mode mode) override;
-  std::vector<Entry> list(const std::string& folder) override;
+  std::vector<FileInfo> list(const std::string& folder) override;
   void remove(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
 

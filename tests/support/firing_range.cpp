@@ -33,7 +33,7 @@ Compartment box_compartment(std::string name, CompartmentKind kind, Vec3 min_m, 
           .volume_m3 = size_m.x * size_m.y * size_m.z};
 }
 
-std::string Story::outline() const {
+std::string EventLog::outline() const {
   static constexpr std::array outcomes{" through", " ricochet", " stopped"};
   static constexpr std::array endings{"burst", "stopped", "splash", "expired", "terrain"};
   std::string text;
@@ -68,22 +68,22 @@ void FiringRange::remove_gravity_and_air() {
   }
 }
 
-Match FiringRange::begin() const { return {settings, std::make_shared<const Catalog>(catalog)}; }
+Battle FiringRange::begin() const { return {settings, std::make_shared<const Catalog>(catalog)}; }
 
-Story FiringRange::fire(const std::vector<LaunchShell>& shots) const {
-  Match match = begin();
-  Story story;
+EventLog FiringRange::fire(const std::vector<LaunchShell>& shots) const {
+  Battle battle = begin();
+  EventLog event_log;
   std::vector<Command> commands = ships;
   auto next = shots.begin();
   do {
-    const double tick_end_s = settings.time_s(match.state().tick + 1);
+    const double tick_end_s = settings.time_s(battle.state().tick + 1);
     for (; next != shots.end() && next->at_s < tick_end_s; ++next) commands.emplace_back(*next);
-    const TickReport& report = match.step(commands);
+    const TickReport& report = battle.step(commands);
     for (const Receipt& receipt : report.receipts) BROADSIDE_CHECK(!receipt.refusal);
-    story.events.insert(story.events.end(), report.events.begin(), report.events.end());
+    event_log.events.insert(event_log.events.end(), report.events.begin(), report.events.end());
     commands.clear();
-  } while (next != shots.end() || !match.state().shells.empty());
-  return story;
+  } while (next != shots.end() || !battle.state().shells.empty());
+  return event_log;
 }
 
 }  // namespace broadside::test

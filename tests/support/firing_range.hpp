@@ -18,7 +18,7 @@ ShellType bursting_shell(ShellKind kind);
 Compartment box_compartment(std::string name, CompartmentKind kind, Vec3 min_m, Vec3 max_m);
 
 // The events of some ticks.
-struct Story {
+struct EventLog {
   std::vector<Event> events;
 
   template <class What>
@@ -48,7 +48,7 @@ struct FiringRange {
   // Targets stand this high by default, so that the sea is out of the way.
   static constexpr Vec3 site_m{0, 500, 0};
 
-  MatchSettings settings;
+  BattleSettings settings;
   Catalog catalog{.shell_types = {ap_shell()}};
   std::vector<Command> ships;
 
@@ -61,11 +61,11 @@ struct FiringRange {
   // Takes gravity and drag away, so that paths are straight and speeds are known.
   void remove_gravity_and_air();
 
-  Match begin() const;
+  Battle begin() const;
 
   // Runs a new match with the ships and these shots, until every shell has ended.
-  Story fire(const std::vector<LaunchShell>& shots) const;
-  Story fire(Vec3 from_m, Vec3 velocity_mps) const {
+  EventLog fire(const std::vector<LaunchShell>& shots) const;
+  EventLog fire(Vec3 from_m, Vec3 velocity_mps) const {
     return fire({{.from_m = from_m, .velocity_mps = velocity_mps}});
   }
 };

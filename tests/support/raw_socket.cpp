@@ -30,8 +30,8 @@ sockaddr_in loopback(std::uint16_t port) {
 
 RawSocket::RawSocket()
     : descriptor_(checked(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0), "socket")) {
-  set_option(descriptor_, SO_RCVTIMEO, timeval{patience_s, 0});
-  set_option(descriptor_, SO_SNDTIMEO, timeval{patience_s, 0});
+  set_option(descriptor_, SO_RCVTIMEO, timeval{timeout_s, 0});
+  set_option(descriptor_, SO_SNDTIMEO, timeval{timeout_s, 0});
 }
 
 RawSocket::~RawSocket() { close(descriptor_); }

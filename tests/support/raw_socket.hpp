@@ -8,7 +8,7 @@ namespace broadside::test {
 
 // Longer than anything takes on a machine that is badly overloaded. Only a failing test waits it
 // out.
-inline constexpr int patience_s = 60;
+inline constexpr int timeout_s = 60;
 
 // A blocking TCP socket on loopback, for a client that does what no library would. Its calls throw
 // when they fail or outlast the patience.

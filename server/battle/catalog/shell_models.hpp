@@ -8,9 +8,9 @@
 namespace broadside {
 
 // Every type of shell in a catalog under one match's rules. Both must outlive it.
-class Armory {
+class ShellModels {
  public:
-  Armory(const std::vector<ShellType>& types, const Rules& rules) : air_(rules.atmosphere) {
+  ShellModels(const std::vector<ShellType>& types, const Rules& rules) : air_(rules.atmosphere) {
     for (const ShellType& type : types) {
       std::optional<ShellModel>& model = models_.emplace_back();
       if (type.has_figures_for(rules.ruleset->name)) model.emplace(type, rules);

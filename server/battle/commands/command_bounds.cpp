@@ -11,14 +11,14 @@ struct Bound {
   bool holds;
 };
 
-const char* first_broken(std::initializer_list<Bound> bounds) {
-  const auto* const broken = std::ranges::find(bounds, false, &Bound::holds);
-  return broken != bounds.end() ? broken->field : nullptr;
+const char* first_violated(std::initializer_list<Bound> bounds) {
+  const auto* const violated = std::ranges::find(bounds, false, &Bound::holds);
+  return violated != bounds.end() ? violated->field : nullptr;
 }
 
 bool is_angle(double angle_rad) { return std::abs(angle_rad) <= command_angle_max_rad; }
 bool is_amount(double amount) { return is_within(amount, 0, command_amount_max); }
-bool is_lever(double position) { return is_within(position, -1, 1); }
+bool is_control_value(double position) { return is_within(position, -1, 1); }
 
 bool is_in_bounds(const Pose& pose) {
   return is_in_world(pose.position_m) && is_angle(pose.yaw_rad) && is_angle(pose.pitch_rad) &&
@@ -32,43 +32,43 @@ bool is_in_bounds(const Drift& drift) {
 
 struct BoundsCheck {
   const char* operator()(const SpawnShip& spawn) const {
-    return first_broken({{"team", is_within(spawn.team, spawn.at_team_spawn ? 1 : 0, team_count)},
-                         {"pose", is_in_bounds(spawn.pose)},
-                         {"throttle", is_lever(spawn.throttle)},
-                         {"drift", is_in_bounds(spawn.drift.value_or(Drift{}))}});
+    return first_violated({{"team", is_within(spawn.team, spawn.at_team_spawn ? 1 : 0, team_count)},
+                           {"pose", is_in_bounds(spawn.pose)},
+                           {"throttle", is_control_value(spawn.throttle)},
+                           {"drift", is_in_bounds(spawn.drift.value_or(Drift{}))}});
   }
   const char* operator()(const Steer& steer) const {
-    return first_broken(
-        {{"throttle", is_lever(steer.throttle)}, {"rudder", is_lever(steer.rudder)}});
+    return first_violated({{"throttle", is_control_value(steer.throttle)},
+                           {"rudder", is_control_value(steer.rudder)}});
   }
   const char* operator()(const AimBattery& aim) const {
-    return first_broken({{"aim_point_m", is_in_world(aim.aim_point_m)}});
+    return first_violated({{"aim_point_m", is_in_world(aim.aim_point_m)}});
   }
   const char* operator()(const FireSalvo& salvo) const {
-    return first_broken({{"aim_point_m", is_in_world(salvo.aim_point_m)}});
+    return first_violated({{"aim_point_m", is_in_world(salvo.aim_point_m)}});
   }
   const char* operator()(const LaunchShell& shot) const {
-    return first_broken({{"from_m", is_in_world(shot.from_m)},
-                         {"velocity_mps", length(shot.velocity_mps) <= shell_speed_max_mps},
-                         {"at_s", std::isfinite(shot.at_s)}});
+    return first_violated({{"from_m", is_in_world(shot.from_m)},
+                           {"velocity_mps", length(shot.velocity_mps) <= shell_speed_max_mps},
+                           {"at_s", std::isfinite(shot.at_s)}});
   }
   const char* operator()(const Repair& /*repair*/) const { return nullptr; }
   const char* operator()(const PoseShip& order) const {
-    return first_broken(
+    return first_violated(
         {{"pose", is_in_bounds(order.pose)},
          {"drift", is_in_bounds(order.drift)},
          {"turret_turns_rad", std::ranges::all_of(order.turret_turns_rad, is_angle)}});
   }
   const char* operator()(const RemoveShip& /*removal*/) const { return nullptr; }
   const char* operator()(const DamageShip& damage) const {
-    return first_broken({{"amount", is_amount(damage.amount)}});
+    return first_violated({{"amount", is_amount(damage.amount)}});
   }
   const char* operator()(const HealShip& heal) const {
-    return first_broken({{"amount", is_amount(heal.amount)}});
+    return first_violated({{"amount", is_amount(heal.amount)}});
   }
   const char* operator()(const TuneShip& tune) const {
     const double reload_scale = tune.reload_scale.value_or(1);
-    return first_broken(
+    return first_violated(
         {{"visibility", tune.visibility <= Visibility::hidden},
          {"speed_scale", is_within(tune.speed_scale.value_or(1), 0, speed_scale_max)},
          {"reload_scale", is_within(reload_scale, reload_scale_min, reload_scale_max)}});

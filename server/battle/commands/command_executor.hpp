@@ -7,10 +7,10 @@
 namespace broadside {
 
 // Carries out commands at the start of a tick, or says why not.
-struct CommandDesk {
-  const Books& books;
-  const Armory& armory;
-  FleetMotion& motion;
+struct CommandExecutor {
+  const TickContext& context;
+  const ShellModels& shell_models;
+  ShipMovement& motion;
 
   Receipt operator()(const SpawnShip& spawn) const;
   Receipt operator()(const LaunchShell& shot) const;

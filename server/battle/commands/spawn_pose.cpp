@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-constexpr double sea_room_m = 100;
+constexpr double spawn_margin_m = 100;
 constexpr double ring_spacing_m = 500;
 constexpr int rings_max = 12;  // Room for 625 ships round a single spawn.
 
@@ -22,11 +22,11 @@ std::vector<Pose> spawns_of(Team team, const Map* map) {
 }
 
 // To avoid a ship that the team does not see would give it away.
-bool is_clear_of_ships(Team team, Vec3 place_m, double radius_m, const Books& books) {
-  return std::ranges::none_of(books.state.ships, [&](const Ship& ship) {
+bool is_clear_of_ships(Team team, Vec3 place_m, double radius_m, const TickContext& context) {
+  return std::ranges::none_of(context.state.ships, [&](const Ship& ship) {
     return !ship.sunk && ship.exposure.seen_by.has(team) &&
            level_length(ship.pose.position_m - place_m) <
-               radius_m + broadside::radius_m(books.class_of(ship).armor.bounds());
+               radius_m + broadside::radius_m(context.class_of(ship).armor.bounds());
   });
 }
 
@@ -39,19 +39,20 @@ bool is_open_water(Vec3 place_m, Vec3 spawn_m, double radius_m, const Map* map) 
 
 }  // namespace
 
-Pose find_berth(Team team, const ShipClass& ship_class, const Books& books) {
-  const std::vector<Pose> spawns = spawns_of(team, books.map());
-  const double room_m = radius_m(ship_class.armor.bounds()) + sea_room_m;
+Pose find_spawn_pose(Team team, const ShipClass& ship_class, const TickContext& context) {
+  const std::vector<Pose> spawns = spawns_of(team, context.map());
+  const double clear_radius_m = radius_m(ship_class.armor.bounds()) + spawn_margin_m;
   for (int ring = 0; ring <= rings_max; ++ring) {
     for (const Pose& spawn : spawns) {
-      const Frame frame(spawn);
+      const CoordinateFrame frame(spawn);
       // From astern, where a newcomer is in nobody's way.
       for (int ahead = -ring; ahead <= ring; ++ahead) {
         for (int port = -ring; port <= ring; port += std::abs(ahead) == ring ? 1 : 2 * ring) {
           const Vec3 place_m =
               frame.world_from_ship(Vec3{1.0 * port, 0, 1.0 * ahead} * ring_spacing_m);
-          if (is_clear_of_ships(team, place_m, room_m, books) &&
-              (ring == 0 || is_open_water(place_m, spawn.position_m, room_m, books.map()))) {
+          if (is_clear_of_ships(team, place_m, clear_radius_m, context) &&
+              (ring == 0 ||
+               is_open_water(place_m, spawn.position_m, clear_radius_m, context.map()))) {
             return {place_m, spawn.yaw_rad};
           }
         }

@@ -21,35 +21,35 @@ double share_of_damage(DamageClass damage_class, const Compartment& compartment,
   return saturated ? rules.saturated_share : rules.penetration_share;
 }
 
-void land(const Blow& blow, const Books& books) {
-  Ship& ship = books.state.ships[blow.ship_id - 1];
+void apply_pending(const PendingDamage& pending, const TickContext& context) {
+  Ship& ship = context.state.ships[pending.ship_id - 1];
   if (ship.sunk) return;
-  const Occasion occasion{blow.time_s, blow.shell_id, blow.attacker_id};
-  const Rules& rules = books.rules();
-  double& taken = ship.compartments[blow.compartment].damage;
+  const Attribution attribution{pending.time_s, pending.shell_id, pending.attacker_id};
+  const Rules& rules = context.rules();
+  double& taken = ship.compartments[pending.compartment].damage;
   const double share = share_of_damage(
-      blow.damage_class, books.class_of(ship).compartments[blow.compartment], taken, rules);
-  taken += books.deal(ship, blow.compartment, occasion,
-                      {.shell_id = blow.shell_id,
-                       .damage_class = blow.damage_class,
-                       .amount = blow.shell_damage * share});
+      pending.damage_class, context.class_of(ship).compartments[pending.compartment], taken, rules);
+  taken += context.apply_damage(ship, pending.compartment, attribution,
+                                {.shell_id = pending.shell_id,
+                                 .damage_class = pending.damage_class,
+                                 .amount = pending.shell_damage * share});
 
-  const bool went_on = blow.damage_class == DamageClass::overpenetration;
-  const double harm =
-      blow.shell_damage * (went_on ? rules.overpenetration_share : rules.direct_harm_share);
-  if (!ship.sunk) harm_module(ship, blow.compartment, harm, occasion, books);
+  const bool passed_through = pending.damage_class == DamageClass::overpenetration;
+  const double harm = pending.shell_damage *
+                      (passed_through ? rules.overpenetration_share : rules.direct_harm_share);
+  if (!ship.sunk) harm_module(ship, pending.compartment, harm, attribution, context);
 }
 
-void land(const Mishap& mishap, const Books& books) {
-  Ship& ship = books.state.ships[mishap.ship_id - 1];
+void apply_pending(const PendingEffect& effect, const TickContext& context) {
+  Ship& ship = context.state.ships[effect.ship_id - 1];
   if (ship.sunk) return;
-  const Occasion occasion{mishap.time_s, mishap.shell_id, mishap.attacker_id};
-  if (const auto* fragments = std::get_if<Mishap::Fragments>(&mishap.what)) {
-    harm_module(ship, mishap.compartment, fragments->harm, occasion, books);
-  } else if (const auto* hole = std::get_if<Mishap::Hole>(&mishap.what)) {
-    open_hole(ship, mishap.compartment, *hole, occasion, books);
+  const Attribution attribution{effect.time_s, effect.shell_id, effect.attacker_id};
+  if (const auto* fragments = std::get_if<PendingEffect::Fragments>(&effect.what)) {
+    harm_module(ship, effect.compartment, fragments->harm, attribution, context);
+  } else if (const auto* hole = std::get_if<PendingEffect::Hole>(&effect.what)) {
+    open_hole(ship, effect.compartment, *hole, attribution, context);
   } else {
-    start_fire(ship, mishap.compartment, occasion, books);
+    start_fire(ship, effect.compartment, attribution, context);
   }
 }
 
@@ -65,17 +65,19 @@ DamageClass damage_class_in(CompartmentKind kind) {
   return vital ? DamageClass::citadel : DamageClass::penetration;
 }
 
-void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books) {
-  std::stable_sort(blows.begin(), blows.end(), is_earlier);
-  std::stable_sort(mishaps.begin(), mishaps.end(), is_earlier);
-  auto mishap = mishaps.begin();
-  for (const Blow& blow : blows) {
-    for (; mishap != mishaps.end() && is_earlier(*mishap, blow); ++mishap) land(*mishap, books);
-    land(blow, books);
+void deal_damage(std::vector<PendingDamage>& pending_damage,
+                 std::vector<PendingEffect>& pending_effects, const TickContext& context) {
+  std::stable_sort(pending_damage.begin(), pending_damage.end(), is_earlier);
+  std::stable_sort(pending_effects.begin(), pending_effects.end(), is_earlier);
+  auto effect = pending_effects.begin();
+  for (const PendingDamage& pending : pending_damage) {
+    for (; effect != pending_effects.end() && is_earlier(*effect, pending); ++effect)
+      apply_pending(*effect, context);
+    apply_pending(pending, context);
   }
-  for (; mishap != mishaps.end(); ++mishap) land(*mishap, books);
-  blows.clear();
-  mishaps.clear();
+  for (; effect != pending_effects.end(); ++effect) apply_pending(*effect, context);
+  pending_damage.clear();
+  pending_effects.clear();
 }
 
 }  // namespace broadside

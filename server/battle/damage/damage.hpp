@@ -11,6 +11,7 @@ namespace broadside {
 DamageClass damage_class_in(CompartmentKind kind);
 
 // Lets a tick's blows and mishaps take effect in order of time, and empties both lists.
-void deal_damage(std::vector<Blow>& blows, std::vector<Mishap>& mishaps, const Books& books);
+void deal_damage(std::vector<PendingDamage>& pending_damage,
+                 std::vector<PendingEffect>& pending_effects, const TickContext& context);
 
 }  // namespace broadside

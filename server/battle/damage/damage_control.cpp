@@ -10,33 +10,33 @@ namespace broadside {
 
 namespace {
 
-bool is_troubled(const CompartmentState& state) {
+bool has_damage_effects(const CompartmentState& state) {
   return state.fire || state.inflow_m3_per_s > 0 || state.module != ModuleState::working;
 }
 
-void end_what_is_over(Ship& ship, const Books& books) {
-  const double now_s = books.tick_start_s();
+void expire_effects(Ship& ship, const TickContext& context) {
+  const double now_s = context.tick_start_s();
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
     const CompartmentState& state = ship.compartments[i];
-    if (state.fire && (ship.sunk || now_s >= state.fire->ends_s)) end_fire(ship, i, books);
+    if (state.fire && (ship.sunk || now_s >= state.fire->ends_s)) end_fire(ship, i, context);
     if (ship.sunk) {
-      plug_holes(ship, i, books);
+      plug_holes(ship, i, context);
     } else if (state.module == ModuleState::disabled && now_s >= state.disabled_until_s) {
-      restore_module(ship, i, books);
+      restore_module(ship, i, context);
     }
   }
-  ship.may_be_troubled = std::ranges::any_of(ship.compartments, is_troubled);
+  ship.may_have_damage_effects = std::ranges::any_of(ship.compartments, has_damage_effects);
 }
 
 }  // namespace
 
-void tend(Ship& ship, const Books& books) {
-  if (ship.may_be_troubled) end_what_is_over(ship, books);
-  const auto step_ticks = static_cast<std::uint32_t>(std::lround(books.settings.tick_hz));
-  if (ship.sunk || books.state.tick % step_ticks != 0) return;
-  const double step_s = step_ticks / books.settings.tick_hz;
-  spread_water(ship, step_s, books);
-  spread_fire(ship, step_s, books);
+void update_damage_effects(Ship& ship, const TickContext& context) {
+  if (ship.may_have_damage_effects) expire_effects(ship, context);
+  const auto step_ticks = static_cast<std::uint32_t>(std::lround(context.settings.tick_hz));
+  if (ship.sunk || context.state.tick % step_ticks != 0) return;
+  const double step_s = step_ticks / context.settings.tick_hz;
+  spread_water(ship, step_s, context);
+  spread_fire(ship, step_s, context);
 }
 
 bool needs_repair(const Ship& ship) {
@@ -45,12 +45,12 @@ bool needs_repair(const Ship& ship) {
   });
 }
 
-void repair(Ship& ship, const Books& books) {
+void repair(Ship& ship, const TickContext& context) {
   for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
-    end_fire(ship, i, books);
+    end_fire(ship, i, context);
     ship.compartments[i].heat = 0;
-    plug_holes(ship, i, books);
-    restore_module(ship, i, books);
+    plug_holes(ship, i, context);
+    restore_module(ship, i, context);
   }
 }
 

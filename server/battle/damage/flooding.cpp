@@ -57,32 +57,33 @@ void weigh_water(Ship& ship, const ShipClass& ship_class, const Rules& rules) {
 
 }  // namespace
 
-void open_hole(Ship& ship, std::uint32_t compartment, const Mishap::Hole& hole,
-               const Occasion& occasion, const Books& books) {
+void open_hole(Ship& ship, std::uint32_t compartment, const PendingEffect::Hole& hole,
+               const Attribution& attribution, const TickContext& context) {
   if (hole.inflow_m3_per_s == 0) return;
   CompartmentState& state = ship.compartments[compartment];
   if (state.inflow_m3_per_s == 0)
-    books.tell(ship, compartment, occasion, CompartmentChange::flooding_started);
+    context.emit_change(ship, compartment, attribution, CompartmentChange::flooding_started);
   const double x_m =
-      hole.ship_x_m - books.class_of(ship).compartments[compartment].box.center_m().x;
+      hole.ship_x_m - context.class_of(ship).compartments[compartment].box.center_m().x;
   state.inflow_m3_per_s += hole.inflow_m3_per_s;
   state.holes_x_m += (x_m - state.holes_x_m) * (hole.inflow_m3_per_s / state.inflow_m3_per_s);
 }
 
-void plug_holes(Ship& ship, std::uint32_t compartment, const Books& books) {
+void plug_holes(Ship& ship, std::uint32_t compartment, const TickContext& context) {
   double& inflow_m3_per_s = ship.compartments[compartment].inflow_m3_per_s;
   if (inflow_m3_per_s == 0) return;
   inflow_m3_per_s = 0;
-  books.tell(ship, compartment, {books.tick_start_s()}, CompartmentChange::flooding_ended);
+  context.emit_change(ship, compartment, {context.tick_start_s()},
+                      CompartmentChange::flooding_ended);
 }
 
-void spread_water(Ship& ship, double step_s, const Books& books) {
+void spread_water(Ship& ship, double step_s, const TickContext& context) {
   const bool is_holed = std::ranges::any_of(
       ship.compartments, [](const CompartmentState& one) { return one.inflow_m3_per_s > 0; });
   if (!is_holed && ship.flooded_share == 0) return;
 
-  const ShipClass& ship_class = books.class_of(ship);
-  const Rules& rules = books.rules();
+  const ShipClass& ship_class = context.class_of(ship);
+  const Rules& rules = context.rules();
   const std::vector<double> seepage = seepage_m3_per_s(ship, ship_class.compartments, rules);
   const double pumped_per_s = is_holed ? 0 : rules.water_pumped_per_s;
   for (std::size_t i = 0; i < seepage.size(); ++i) {

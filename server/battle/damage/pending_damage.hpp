@@ -9,7 +9,7 @@
 namespace broadside {
 
 // A shell's direct damage to one ship.
-struct Blow {
+struct PendingDamage {
   double time_s = 0;
   ShellId shell_id = 0;
   ShipId attacker_id = no_ship;
@@ -20,11 +20,11 @@ struct Blow {
 };
 
 // Whatever else a shell does to a compartment.
-struct Mishap {
+struct PendingEffect {
   struct Fragments {
     double harm;
   };
-  struct Spark {};
+  struct Ignition {};
   struct Hole {
     double inflow_m3_per_s;
     double ship_x_m;
@@ -35,7 +35,7 @@ struct Mishap {
   ShipId attacker_id = no_ship;
   ShipId ship_id = no_ship;
   std::uint32_t compartment = 0;
-  std::variant<Fragments, Spark, Hole> what;
+  std::variant<Fragments, Ignition, Hole> what;
 };
 
 }  // namespace broadside

@@ -10,7 +10,7 @@
 namespace broadside {
 
 // Boxes as seen from above, laid out so that a vector of them is tested at once.
-class Footprints {
+class BoxSet2d {
  public:
   static constexpr std::size_t boxes_max = 64;  // In one question.
 
@@ -18,15 +18,15 @@ class Footprints {
   void add(const Box& box);
 
   // The indices of a box that was asked about and of a footprint, in one number.
-  struct Overlap {
+  struct IndexPair {
     std::int32_t both;
 
     std::size_t box() const { return both % boxes_max; }
-    std::size_t footprint() const { return both / boxes_max; }
+    std::size_t stored_box() const { return both / boxes_max; }
   };
 
   // In order of box. They last until the next call.
-  std::span<const Overlap> overlapping(std::span<const Box> boxes);
+  std::span<const IndexPair> overlapping(std::span<const Box> boxes);
 
   // Rounding both sides of a comparison to floats can make it true, but never false.
   struct alignas(64) Block {
@@ -37,7 +37,7 @@ class Footprints {
  private:
   std::vector<Block> blocks_;
   std::size_t count_ = 0;
-  std::vector<Overlap> found_;
+  std::vector<IndexPair> found_;
 };
 
 }  // namespace broadside

@@ -4,7 +4,7 @@
 
 namespace broadside {
 
-Frame::Frame(const Pose& pose) : origin_m_(pose.position_m) {
+CoordinateFrame::CoordinateFrame(const Pose& pose) : origin_m_(pose.position_m) {
   const math::SinCos yaw = math::sin_cos(pose.yaw_rad);
   const math::SinCos pitch = math::sin_cos(pose.pitch_rad);
   const math::SinCos roll = math::sin_cos(pose.roll_rad);
@@ -15,10 +15,10 @@ Frame::Frame(const Pose& pose) : origin_m_(pose.position_m) {
   bow_ = {yaw.sin * pitch.cos, -pitch.sin, yaw.cos * pitch.cos};
 }
 
-Frame Frame::turned(Vec3 pivot_m, double turn_rad) const {
+CoordinateFrame CoordinateFrame::turned(Vec3 pivot_m, double turn_rad) const {
   if (turn_rad == 0) return *this;
   const math::SinCos turn = math::sin_cos(turn_rad);
-  Frame frame = *this;
+  CoordinateFrame frame = *this;
   frame.port_ = port_ * turn.cos - bow_ * turn.sin;
   frame.bow_ = port_ * turn.sin + bow_ * turn.cos;
   frame.origin_m_ = world_from_ship(pivot_m) - frame.turn_to_world(pivot_m);

@@ -5,17 +5,17 @@
 namespace broadside {
 
 // A pose as a transform between the ship's frame and the world's.
-class Frame {
+class CoordinateFrame {
  public:
-  Frame() = default;
-  explicit Frame(const Pose& pose);
+  CoordinateFrame() = default;
+  explicit CoordinateFrame(const Pose& pose);
 
   Vec3 origin_m() const { return origin_m_; }
   Vec3 up() const { return up_; }
   Vec3 bow() const { return bow_; }
 
   // The frame of something on the ship that has turned about the upright line through a pivot.
-  Frame turned(Vec3 pivot_m, double turn_rad) const;
+  CoordinateFrame turned(Vec3 pivot_m, double turn_rad) const;
 
   Vec3 turn_to_world(Vec3 v) const { return port_ * v.x + up_ * v.y + bow_ * v.z; }
   Vec3 turn_to_ship(Vec3 v) const { return {dot(port_, v), dot(up_, v), dot(bow_, v)}; }

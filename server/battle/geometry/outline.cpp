@@ -8,9 +8,9 @@ namespace {
 constexpr int corners_max = 32;
 
 // The edge of `walls_m` out through which `other_m` has the shortest way. None if it is out.
-std::optional<Overlap> shortest_way_out(std::span<const Vec3> walls_m,
-                                        std::span<const Vec3> other_m) {
-  Overlap shortest{.depth_m = Box::endless};
+std::optional<OutlineOverlap> least_separation(std::span<const Vec3> walls_m,
+                                               std::span<const Vec3> other_m) {
+  OutlineOverlap shortest{.depth_m = Box::endless};
   Vec3 from_m = walls_m.back();
   for (const Vec3 to_m : walls_m) {
     const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // As long as the edge.
@@ -28,14 +28,15 @@ std::optional<Overlap> shortest_way_out(std::span<const Vec3> walls_m,
 }
 
 // The corners that lead an outline in some direction: how far they get, and their span across it.
-struct Front {
+struct SupportSpan {
   double ahead_m = -Box::endless;
   double from_m = Box::endless;
   double to_m = -Box::endless;
 };
 
-Front front_of(std::span<const Vec3> outline_m, Vec3 ahead, Vec3 across, double thickness_m) {
-  Front front;
+SupportSpan support_span(std::span<const Vec3> outline_m, Vec3 ahead, Vec3 across,
+                         double thickness_m) {
+  SupportSpan front;
   for (const Vec3 corner_m : outline_m) {
     front.ahead_m = std::max(front.ahead_m, dot(corner_m, ahead));
   }
@@ -75,17 +76,18 @@ Outline outline_of(const ExactMesh& mesh) {
   return outline_of(points_m);
 }
 
-std::optional<Overlap> find_overlap(std::span<const Vec3> first_m, std::span<const Vec3> second_m) {
-  std::optional<Overlap> overlap = shortest_way_out(second_m, first_m);
+std::optional<OutlineOverlap> find_overlap(std::span<const Vec3> first_m,
+                                           std::span<const Vec3> second_m) {
+  std::optional<OutlineOverlap> overlap = least_separation(second_m, first_m);
   if (!overlap) return std::nullopt;
-  const std::optional<Overlap> other_way = shortest_way_out(first_m, second_m);
+  const std::optional<OutlineOverlap> other_way = least_separation(first_m, second_m);
   if (!other_way) return std::nullopt;
   if (other_way->depth_m < overlap->depth_m) overlap = {-other_way->normal, other_way->depth_m};
 
   const Vec3 across = cross({0, 1, 0}, overlap->normal);
   const double thickness_m = overlap->depth_m + grid_m;
-  const Front first = front_of(first_m, -overlap->normal, across, thickness_m);
-  const Front second = front_of(second_m, overlap->normal, across, thickness_m);
+  const SupportSpan first = support_span(first_m, -overlap->normal, across, thickness_m);
+  const SupportSpan second = support_span(second_m, overlap->normal, across, thickness_m);
   overlap->point_m =
       overlap->normal * ((second.ahead_m - first.ahead_m) / 2) +
       across * ((std::max(first.from_m, second.from_m) + std::min(first.to_m, second.to_m)) / 2);

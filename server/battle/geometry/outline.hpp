@@ -24,12 +24,13 @@ inline Box bounds_of(std::span<const Vec3> points_m) {
 }
 
 // The least move that parts two outlines.
-struct Overlap {
+struct OutlineOverlap {
   Vec3 normal;  // The way that the first must go.
   double depth_m = 0;
   Vec3 point_m;  // The middle of where they touch.
 };
 
-std::optional<Overlap> find_overlap(std::span<const Vec3> first_m, std::span<const Vec3> second_m);
+std::optional<OutlineOverlap> find_overlap(std::span<const Vec3> first_m,
+                                           std::span<const Vec3> second_m);
 
 }  // namespace broadside

@@ -16,24 +16,24 @@ class PointGrid {
  public:
   void reset(double cell_m) {
     cell_m_ = cell_m;
-    entries_.clear();
+    points_.clear();
   }
   void add(Vec3 point_m, std::uint32_t number) {
-    entries_.push_back({cell_of(point_m.x), cell_of(point_m.z), number});
+    points_.push_back({cell_of(point_m.x), cell_of(point_m.z), number});
   }
   // Call it after the last `add`.
-  void sort() { std::sort(entries_.begin(), entries_.end()); }
+  void sort() { std::sort(points_.begin(), points_.end()); }
 
   // Whether `test` holds for any point in the cells within reach. It is asked once for each, until
   // it does.
   template <class Test>
   bool any_near(Vec3 center_m, double reach_m, Test test) const {
-    const Entry low{cell_of(center_m.x - reach_m), cell_of(center_m.z - reach_m)};
-    const Entry high{cell_of(center_m.x + reach_m), cell_of(center_m.z + reach_m)};
-    const auto end = entries_.end();
-    for (auto at = std::lower_bound(entries_.begin(), end, low); at != end && at->x <= high.x;) {
+    const CellPoint low{cell_of(center_m.x - reach_m), cell_of(center_m.z - reach_m)};
+    const CellPoint high{cell_of(center_m.x + reach_m), cell_of(center_m.z + reach_m)};
+    const auto end = points_.end();
+    for (auto at = std::lower_bound(points_.begin(), end, low); at != end && at->x <= high.x;) {
       if (at->z < low.z || at->z > high.z) {
-        at = std::lower_bound(at, end, Entry{at->x + (at->z > high.z ? 1 : 0), low.z});
+        at = std::lower_bound(at, end, CellPoint{at->x + (at->z > high.z ? 1 : 0), low.z});
       } else if (test((at++)->number)) {
         return true;
       }
@@ -42,12 +42,12 @@ class PointGrid {
   }
 
  private:
-  struct Entry {
+  struct CellPoint {
     std::int64_t x = 0;
     std::int64_t z = 0;
     std::uint32_t number = 0;
 
-    auto operator<=>(const Entry&) const = default;
+    auto operator<=>(const CellPoint&) const = default;
   };
 
   std::int64_t cell_of(double place_m) const {
@@ -55,7 +55,7 @@ class PointGrid {
   }
 
   double cell_m_ = 1;
-  std::vector<Entry> entries_;
+  std::vector<CellPoint> points_;
 };
 
 }  // namespace broadside

@@ -23,7 +23,8 @@ bool meets_own_armor(const ShipClass& ship_class, std::size_t turret,
   for (std::size_t i = 0; i < ship_class.turrets.size(); ++i) {
     const Turret& other = ship_class.turrets[i];
     if (i == turret || other.armor.size() == 0) continue;
-    const Frame frame = Frame().turned(other.pivot_m, states.empty() ? 0 : states[i].turn_rad);
+    const CoordinateFrame frame =
+        CoordinateFrame().turned(other.pivot_m, states.empty() ? 0 : states[i].turn_rad);
     const Segment in_turret{frame.ship_from_world(line.from_m), frame.ship_from_world(line.to_m)};
     if (other.armor.count_crossings(in_turret) > 0) return true;
   }
@@ -41,7 +42,7 @@ bool is_inside_armor(const ShipClass& ship_class, std::size_t turret) {
 double clear_elevation_deg(const ShipClass& ship_class, std::size_t index, double turn_deg,
                            std::span<const math::SinCos> elevations) {
   const Turret& turret = ship_class.turrets[index];
-  const Frame frame = Frame().turned(turret.pivot_m, radians(turn_deg));
+  const CoordinateFrame frame = CoordinateFrame().turned(turret.pivot_m, radians(turn_deg));
   const math::SinCos bearing = math::sin_cos(turret.rest_rad + radians(turn_deg));
   for (std::size_t step = elevations.size(); step-- > 0;) {
     const auto [sin, cos] = elevations[step];

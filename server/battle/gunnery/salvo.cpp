@@ -16,9 +16,9 @@ constexpr double convergence_max_deg = 2;
 // The indices of the turrets that can fire, or else what keeps the readiest of them from it.
 std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
                                                               const FireSalvo& salvo,
-                                                              const Frame& frame,
-                                                              const Books& books) {
-  const std::vector<Turret>& turrets = books.class_of(ship).turrets;
+                                                              const CoordinateFrame& frame,
+                                                              const TickContext& context) {
+  const std::vector<Turret>& turrets = context.class_of(ship).turrets;
   const Vec3 target_in_ship_m = frame.ship_from_world(salvo.aim_point_m);
   std::vector<std::size_t> ready;
   bool any_works = false;
@@ -26,10 +26,10 @@ std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
   for (std::size_t i = 0; i < turrets.size(); ++i) {
     if (turrets[i].battery != salvo.battery || !is_in_action(turrets[i], ship)) continue;
     any_works = true;
-    if (books.state.tick < ship.turrets[i].loaded_at_tick) continue;
+    if (context.state.tick < ship.turrets[i].loaded_at_tick) continue;
     any_is_loaded = true;
     const double off_rad = off_target_rad(turrets[i], ship.turrets[i].turn_rad, target_in_ship_m);
-    if (off_rad <= radians(books.rules().on_target_deg)) ready.push_back(i);
+    if (off_rad <= radians(context.rules().on_target_deg)) ready.push_back(i);
   }
   if (!ready.empty()) return ready;
   return any_is_loaded ? Refusal::not_on_target
@@ -39,7 +39,8 @@ std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
 
 bool is_too_close(const Turret& turret, double turn_rad, Vec3 target_in_ship_m,
                   const Rules& rules) {
-  const Vec3 target_m = Frame().turned(turret.pivot_m, turn_rad).ship_from_world(target_in_ship_m);
+  const Vec3 target_m =
+      CoordinateFrame().turned(turret.pivot_m, turn_rad).ship_from_world(target_in_ship_m);
   return std::ranges::any_of(turret.muzzles_m, [&](Vec3 muzzle_m) {
     const Vec3 sight_m = target_m - muzzle_m;
     const double off_rad = nearest_turn_rad(math::atan2(sight_m.x, sight_m.z) - turret.rest_rad, 0);
@@ -48,9 +49,11 @@ bool is_too_close(const Turret& turret, double turn_rad, Vec3 target_in_ship_m,
 }
 
 // What keeps a turret from sending its shells off like this, if anything does.
-std::optional<Refusal> obstruction(const Ship& ship, std::size_t index, const Frame& frame,
-                                   std::span<const FlightState> launches, const Books& books) {
-  const ShipClass& ship_class = books.class_of(ship);
+std::optional<Refusal> obstruction(const Ship& ship, std::size_t index,
+                                   const CoordinateFrame& frame,
+                                   std::span<const FlightState> launches,
+                                   const TickContext& context) {
+  const ShipClass& ship_class = context.class_of(ship);
   const Turret& turret = ship_class.turrets[index];
   for (const auto& [muzzle_m, velocity_mps] : launches) {
     const Vec3 heading = frame.turn_to_ship(direction(velocity_mps));
@@ -68,37 +71,38 @@ std::optional<Refusal> obstruction(const Ship& ship, std::size_t index, const Fr
 
 // Lays the guns of these turrets, and takes out the turrets that cannot fire so. Dispersion is
 // drawn by shell id, so the guns that are left are laid again.
-std::variant<std::vector<FlightState>, Refusal> lay_turrets(std::vector<std::size_t>& turrets,
+std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::size_t>& turrets,
                                                             const Ship& ship,
                                                             const FireSalvo& salvo,
                                                             const ShellModel& shell,
-                                                            const Books& books) {
-  const ShipClass& ship_class = books.class_of(ship);
-  const Frame frame(ship.pose);
+                                                            const TickContext& context) {
+  const ShipClass& ship_class = context.class_of(ship);
+  const CoordinateFrame frame(ship.pose);
   Refusal refusal = Refusal::too_close;
   std::erase_if(turrets, [&](std::size_t i) {
     return is_too_close(ship_class.turrets[i], ship.turrets[i].turn_rad,
-                        frame.ship_from_world(salvo.aim_point_m), books.rules());
+                        frame.ship_from_world(salvo.aim_point_m), context.rules());
   });
   while (!turrets.empty()) {
     std::vector<Vec3> muzzles_m;
     for (const std::size_t i : turrets) {
-      const Frame trained = frame.turned(ship_class.turrets[i].pivot_m, ship.turrets[i].turn_rad);
+      const CoordinateFrame trained =
+          frame.turned(ship_class.turrets[i].pivot_m, ship.turrets[i].turn_rad);
       for (const Vec3 muzzle_m : ship_class.turrets[i].muzzles_m) {
         muzzles_m.push_back(trained.world_from_ship(muzzle_m));
       }
     }
     std::vector<FlightState> launches =
-        lay_guns(ship_class.batteries[salvo.battery], muzzles_m, shell, salvo.aim_point_m,
+        aim_guns(ship_class.batteries[salvo.battery], muzzles_m, shell, salvo.aim_point_m,
                  level_length(salvo.aim_point_m - ship.pose.position_m),
-                 {books.settings.seed, books.state.shells_fired + 1});
+                 {context.settings.seed, context.state.shells_fired + 1});
     if (launches.empty()) return Refusal::out_of_range;
 
     std::vector<std::size_t> clear;
     std::span<const FlightState> rest = launches;
     for (const std::size_t i : turrets) {
       const std::size_t guns = ship_class.turrets[i].muzzles_m.size();
-      if (const auto why = obstruction(ship, i, frame, rest.first(guns), books)) {
+      if (const auto why = obstruction(ship, i, frame, rest.first(guns), context)) {
         refusal = *why;
       } else {
         clear.push_back(i);
@@ -112,18 +116,18 @@ std::variant<std::vector<FlightState>, Refusal> lay_turrets(std::vector<std::siz
 }
 
 // Whether a barrel reaches into land or through another ship's armor.
-bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const Books& books) {
-  if (books.map() != nullptr && books.map()->first_land(barrel)) return true;
-  const double now_s = books.tick_end_s();  // A body's turrets are then as they are now.
+bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const TickContext& context) {
+  if (context.map() != nullptr && context.map()->first_land(barrel)) return true;
+  const double now_s = context.tick_end_s();  // A body's turrets are then as they are now.
   const double length_m = length(barrel.to_m - barrel.from_m);
-  return std::ranges::any_of(books.state.ships, [&](const Ship& other) {
+  return std::ranges::any_of(context.state.ships, [&](const Ship& other) {
     if (other.sunk || other.id == ship.id) return false;
-    const ShipClass& ship_class = books.class_of(other);
+    const ShipClass& ship_class = context.class_of(other);
     const double apart_m = length(other.pose.position_m - barrel.to_m) - length_m;
     if (apart_m > 2 * mesh_size_max_m || apart_m > radius_m(swept_bounds(ship_class))) return false;
-    const Body body(other.id, ship_class, other.pose, other.pose, books.tick_start_s(), now_s,
-                    other.turrets);
-    return !Obstacles({&body, 1}, ship.id)
+    const ArmorCollider collider(other.id, ship_class, other.pose, other.pose,
+                                 context.tick_start_s(), now_s, other.turrets);
+    return !Obstacles({&collider, 1}, ship.id)
                 .contacts({now_s, barrel.from_m}, {now_s, barrel.to_m})
                 .empty();
   });
@@ -136,15 +140,15 @@ Vec3 breech_m(const Turret& turret, Vec3 muzzle_m) {
   return muzzle_m - along * std::max(0.0, dot(muzzle_m - turret.pivot_m, along));
 }
 
-void show_flash(Exposure& exposure, double range_m, const Books& books) {
-  const double now_s = books.tick_start_s();
+void show_flash(Exposure& exposure, double range_m, const TickContext& context) {
+  const double now_s = context.tick_start_s();
   exposure.flash_m = std::max(range_m, now_s < exposure.flash_until_s ? exposure.flash_m : 0);
-  exposure.flash_until_s = now_s + books.rules().flash_spotting_s;
+  exposure.flash_until_s = now_s + context.rules().flash_spotting_s;
 }
 
 }  // namespace
 
-std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
+std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
                                   const ShellModel& shell, Vec3 aim_point_m, double range_m,
                                   SalvoKey key) {
   const double speed_mps = shell.type().muzzle_speed_mps;
@@ -164,60 +168,60 @@ std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> 
   return launches;
 }
 
-bool has_room_for_shells(std::size_t count, const Books& books) {
-  return books.state.shells.size() + count <= books.settings.shells_max;
+bool has_room_for_shells(std::size_t count, const TickContext& context) {
+  return context.state.shells.size() + count <= context.settings.shells_max;
 }
 
-ShellId launch(const LaunchShell& shot, const Books& books) {
-  MatchState& state = books.state;
+ShellId launch(const LaunchShell& shot, const TickContext& context) {
+  BattleState& state = context.state;
   const ShellId id = ++state.shells_fired;
-  const double time_s = std::clamp(shot.at_s, books.tick_start_s(), books.tick_end_s());
+  const double time_s = std::clamp(shot.at_s, context.tick_start_s(), context.tick_end_s());
   const FlightState from{shot.from_m, shot.velocity_mps};
   state.shells.push_back(
       {.id = id,
        .shell_type = shot.shell_type,
        .owner_id = shot.owner_id,
        .medium = shot.from_m.y < 0 ? Medium::unknown : Medium::air,
-       .deadline_s = time_s + books.rules().shell_lifetime_s / books.settings.time_scale,
+       .deadline_s = time_s + context.rules().shell_lifetime_s / context.settings.time_scale,
        .leg = leg_from(time_s, from),
        .launched_s = time_s,
        .launch = from});
   if (shot.owner_id != no_ship) ++state.ships[shot.owner_id - 1].score.shells_fired;
-  books.events.push_back(
+  context.events.push_back(
       {state.tick, time_s,
        ShellFired{id, shot.shell_type, shot.owner_id, shot.from_m, shot.velocity_mps}});
   return id;
 }
 
 Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
-                   const Books& books) {
-  const ShipClass& ship_class = books.class_of(ship);
+                   const TickContext& context) {
+  const ShipClass& ship_class = context.class_of(ship);
   const Battery& battery = ship_class.batteries[salvo.battery];
   const double range_m = level_length(salvo.aim_point_m - ship.pose.position_m);
   if (range_m > battery.range_max_m) return {Refusal::out_of_range};
-  const Frame frame(ship.pose);
-  auto readiness = ready_turrets(ship, salvo, frame, books);
+  const CoordinateFrame frame(ship.pose);
+  auto readiness = ready_turrets(ship, salvo, frame, context);
   if (const auto* refusal = std::get_if<Refusal>(&readiness)) return {*refusal};
   auto& turrets = std::get<std::vector<std::size_t>>(readiness);
-  const auto laid = lay_turrets(turrets, ship, salvo, shell, books);
-  if (const auto* refusal = std::get_if<Refusal>(&laid)) return {*refusal};
-  const auto& launches = std::get<std::vector<FlightState>>(laid);
-  if (!has_room_for_shells(launches.size(), books)) return {Refusal::too_many_shells};
+  const auto aimed = aim_turrets(turrets, ship, salvo, shell, context);
+  if (const auto* refusal = std::get_if<Refusal>(&aimed)) return {*refusal};
+  const auto& launches = std::get<std::vector<FlightState>>(aimed);
+  if (!has_room_for_shells(launches.size(), context)) return {Refusal::too_many_shells};
 
-  const ShellId first_id = books.state.shells_fired + 1;
+  const ShellId first_id = context.state.shells_fired + 1;
   auto next = launches.begin();
   for (const std::size_t i : turrets) {
     const Turret& turret = ship_class.turrets[i];
-    const Frame trained = frame.turned(turret.pivot_m, ship.turrets[i].turn_rad);
+    const CoordinateFrame trained = frame.turned(turret.pivot_m, ship.turrets[i].turn_rad);
     for (const Vec3 muzzle_m : turret.muzzles_m) {
       // A shell must meet whatever the barrel reaches through, so it then starts at the breech.
       const Segment barrel{trained.world_from_ship(breech_m(turret, muzzle_m)), next->position_m};
-      const Vec3 from_m = is_barrel_obstructed(ship, barrel, books) ? barrel.from_m : barrel.to_m;
-      launch({salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, books);
+      const Vec3 from_m = is_barrel_obstructed(ship, barrel, context) ? barrel.from_m : barrel.to_m;
+      launch({salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, context);
     }
-    ship.turrets[i].loaded_at_tick = books.tick_after(battery.reload_s * ship.reload_scale);
+    ship.turrets[i].loaded_at_tick = context.tick_after(battery.reload_s * ship.reload_scale);
   }
-  show_flash(ship.exposure, battery.range_max_m, books);
+  show_flash(ship.exposure, battery.range_max_m, context);
   return {.id = first_id};
 }
 

@@ -14,17 +14,18 @@ struct SalvoKey {
 
 // How each shell leaves its muzzle, of which there is at least one, in the world's frame. Empty if
 // the point is out of reach.
-std::vector<FlightState> lay_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
+std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
                                   const ShellModel& shell, Vec3 aim_point_m, double range_m,
                                   SalvoKey key);
 
-bool has_room_for_shells(std::size_t count, const Books& books);
+bool has_room_for_shells(std::size_t count, const TickContext& context);
 
-ShellId launch(const LaunchShell& shot, const Books& books);
+ShellId launch(const LaunchShell& shot, const TickContext& context);
 
 // Fires each turret of the battery that works, is loaded, bears on the aim point and has a clear
 // line of fire within its limits of elevation. The battery must be the ship's, and the shell one of
 // the battery's.
-Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell, const Books& books);
+Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
+                   const TickContext& context);
 
 }  // namespace broadside

@@ -20,7 +20,7 @@ double goal_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m) {
 }  // namespace
 
 bool is_in_action(const Turret& turret, const Ship& ship) {
-  return !ship.may_be_troubled || !turret.module ||
+  return !ship.may_have_damage_effects || !turret.module ||
          ship.compartments[*turret.module].module == ModuleState::working;
 }
 
@@ -28,7 +28,8 @@ double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship
   return std::abs(nearest_turn_rad(turn_onto_rad(turret, target_in_ship_m) - turn_rad, 0));
 }
 
-void train_turrets(Ship& ship, const ShipClass& ship_class, const Frame& frame, double tick_s) {
+void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
+                   double tick_s) {
   for (std::size_t i = 0; i < ship.turrets.size(); ++i) {
     const Turret& turret = ship_class.turrets[i];
     const std::optional<Vec3>& aim_m = ship.aim_points_m[turret.battery];

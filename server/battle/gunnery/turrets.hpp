@@ -12,6 +12,7 @@ double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship
 
 // Turns each working turret for one tick toward its battery's aim point, as the ship now lies. One
 // that cannot bear waits at the nearer end of its arc.
-void train_turrets(Ship& ship, const ShipClass& ship_class, const Frame& frame, double tick_s);
+void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
+                   double tick_s);
 
 }  // namespace broadside

@@ -14,49 +14,49 @@ class Collisions {
  public:
   // Takes the ships from the poses that they had as the tick began, one for each ship of the match,
   // toward those that they have now, and leaves them where they get to.
-  void resolve(std::span<const Pose> starts, const Books& books);
+  void resolve(std::span<const Pose> starts, const TickContext& context);
 
  private:
   // The hardest contact between two hulls in this tick.
-  struct Crash {
+  struct PeakContact {
     double closing_speed_mps = 0;
     Vec3 point_m;
 
-    void note(const Crash& contact) {
+    void keep_if_harder(const PeakContact& contact) {
       if (contact.closing_speed_mps > closing_speed_mps) *this = contact;
     }
   };
 
   // A hull that may touch something in this tick.
-  struct Party {
-    Hull hull;
+  struct CollisionBody {
+    HullCollider hull;
     std::vector<Segment> shore;
-    Crash grounding;
+    PeakContact grounding;
     int steps = 1;           // Into which its tick is cut.
     bool has_moved = false;  // In this round.
     bool is_due = false;     // It moved in the last.
   };
 
-  struct Meeting {
+  struct ContactPair {
     std::size_t first;  // An index into the parties, as is the next.
     std::size_t second;
-    Crash crash;
+    PeakContact peak_contact;
   };
 
-  void gather(std::span<const Pose> starts, const Books& books);
+  void gather(std::span<const Pose> starts, const TickContext& context);
   int count_steps();
   bool push_apart(const Map* map);
-  bool part(Meeting& meeting);
-  static bool refloat(Party& party);
-  static bool fence_in(Hull& hull, const Map* map);
-  void settle(const Books& books);
+  bool separate(ContactPair& pair);
+  static bool push_off_shore(CollisionBody& body);
+  static bool push_inside_border(HullCollider& hull, const Map* map);
+  void finish(const TickContext& context);
 
   BroadPhase broad_phase_;
   std::optional<Coast> coast_;
   std::vector<Ship*> solids_;
   std::vector<Disc> discs_;  // One for each of those, around all that it may touch.
-  std::vector<Party> parties_;
-  std::vector<Meeting> meetings_;
+  std::vector<CollisionBody> bodies_;
+  std::vector<ContactPair> pairs_;
 };
 
 }  // namespace broadside

@@ -15,14 +15,15 @@ double speed_share(const Ship& ship, const ShipClass& ship_class, const Rules& r
 }
 
 // Yaw turns the bow to port. The border turns a ship even if its steering is gone.
-double yaw_rate_rad_per_s(const Ship& ship, double ordered_mps, const Books& books) {
-  const double wash_mps = ordered_mps * books.rules().steerage_share;
+double yaw_rate_rad_per_s(const Ship& ship, double ordered_mps, const TickContext& context) {
+  const double wash_mps = ordered_mps * context.rules().steerage_share;
   const double flow_mps = std::abs(wash_mps) > std::abs(ship.speed_mps) ? wash_mps : ship.speed_mps;
-  const double rate_max = flow_mps / books.class_of(ship).handling.turning_radius_m;
-  const Map* const map = books.map();
-  const double zone_m = books.rules().border_zone_m;
+  const double rate_max = flow_mps / context.class_of(ship).handling.turning_radius_m;
+  const Map* const map = context.map();
+  const double zone_m = context.rules().border_zone_m;
   if (map != nullptr && !map->holds(ship.pose.position_m, zone_m + 1)) {
-    const Vec3 course = Frame({.yaw_rad = ship.pose.yaw_rad}).bow() * std::copysign(1.0, flow_mps);
+    const Vec3 course =
+        CoordinateFrame({.yaw_rad = ship.pose.yaw_rad}).bow() * std::copysign(1.0, flow_mps);
     if (const auto turn = turn_from_border(*map, ship.pose.position_m, course, zone_m)) {
       return *turn * std::abs(rate_max);
     }
@@ -30,24 +31,25 @@ double yaw_rate_rad_per_s(const Ship& ship, double ordered_mps, const Books& boo
   return -ship.rudder_position * rate_max;
 }
 
-Drift answer_helm(Ship& ship, const Books& books) {
-  const ShipClass& ship_class = books.class_of(ship);
+Drift motion_from_helm(Ship& ship, const TickContext& context) {
+  const ShipClass& ship_class = context.class_of(ship);
   const Handling& handling = ship_class.handling;
-  const double tick_s = books.tick_s();
+  const double tick_s = context.tick_s();
   const double steering = working_share(ship, ship_class, CompartmentKind::steering);
   ship.rudder_position =
       approach(ship.rudder_position, ship.rudder, steering * tick_s / handling.rudder_shift_s);
   const double ordered_mps =
-      steady_speed_mps(handling, ship.throttle) * speed_share(ship, ship_class, books.rules());
+      steady_speed_mps(handling, ship.throttle) * speed_share(ship, ship_class, context.rules());
   const double goal_mps =
       ordered_mps * (1 - handling.turn_speed_loss_share * std::abs(ship.rudder_position));
   ship.speed_mps = approach(ship.speed_mps, goal_mps, handling.acceleration_mps2 * tick_s);
   // It fades to nothing in the end, and not into numbers too small to be fast.
-  ship.sway_mps = approach(
-      ship.sway_mps, 0, (std::abs(ship.sway_mps) + 0.01) * books.rules().sway_fade_per_s * tick_s);
+  ship.sway_mps =
+      approach(ship.sway_mps, 0,
+               (std::abs(ship.sway_mps) + 0.01) * context.rules().sway_fade_per_s * tick_s);
 
   // The heading halfway through the tick keeps the ship on its circle.
-  const double yaw_rate = yaw_rate_rad_per_s(ship, ordered_mps, books);
+  const double yaw_rate = yaw_rate_rad_per_s(ship, ordered_mps, context);
   const math::SinCos heading = math::sin_cos(ship.pose.yaw_rad + yaw_rate * tick_s / 2);
   return {Vec3{heading.sin, 0, heading.cos} * ship.speed_mps +
               Vec3{heading.cos, 0, -heading.sin} * ship.sway_mps,
@@ -75,19 +77,19 @@ double steady_speed_mps(const Handling& handling, double throttle) {
   return handling.speed_max_mps * throttle * (throttle < 0 ? handling.astern_share : 1);
 }
 
-void move_ship(Ship& ship, const Books& books) {
-  const double tick_s = books.tick_s();
-  const Drift motion = ship.drift ? *ship.drift : answer_helm(ship, books);
+void move_ship(Ship& ship, const TickContext& context) {
+  const double tick_s = context.tick_s();
+  const Drift motion = ship.drift ? *ship.drift : motion_from_helm(ship, context);
   ship.velocity_mps = motion.velocity_mps;
   ship.yaw_rate_rad_per_s = motion.yaw_rate_rad_per_s;
   ship.pose.position_m = ship.pose.position_m + motion.velocity_mps * tick_s;
   ship.pose.yaw_rad += motion.yaw_rate_rad_per_s * tick_s;
 
-  const Rules& rules = books.rules();
+  const Rules& rules = context.rules();
   lean(ship, ship.list_rad, ship.list_goal_rad, radians(rules.list_rate_dps) * tick_s);
   // A collision can take a ship's way off at once, but it does not spring upright.
   constexpr double heel_rate_max_dps = 5;
-  lean(ship, ship.heel_rad, steady_heel_rad(ship, books.class_of(ship).handling),
+  lean(ship, ship.heel_rad, steady_heel_rad(ship, context.class_of(ship).handling),
        radians(heel_rate_max_dps) * tick_s);
 }
 

@@ -10,18 +10,18 @@
 namespace broadside {
 namespace {
 
-void keep_within_border(const Ship& ship, Pose& pose, const Books& books) {
-  if (ship.drift || books.map() == nullptr) return;
-  pose.position_m = within_border(*books.map(), pose.position_m);
+void keep_within_border(const Ship& ship, Pose& pose, const TickContext& context) {
+  if (ship.drift || context.map() == nullptr) return;
+  pose.position_m = within_border(*context.map(), pose.position_m);
 }
 
-void note_motion(Ship& ship, const Pose& start, const Books& books) {
-  ship.velocity_mps = (ship.pose.position_m - start.position_m) / books.tick_s();
-  ship.yaw_rate_rad_per_s = (ship.pose.yaw_rad - start.yaw_rad) / books.tick_s();
+void update_velocity(Ship& ship, const Pose& start, const TickContext& context) {
+  ship.velocity_mps = (ship.pose.position_m - start.position_m) / context.tick_s();
+  ship.yaw_rate_rad_per_s = (ship.pose.yaw_rad - start.yaw_rad) / context.tick_s();
 }
 
-void take_pose(Ship& ship, const PoseShip& goal, const Books& books) {
-  note_motion(ship, std::exchange(ship.pose, goal.pose), books);
+void apply_pose(Ship& ship, const PoseShip& goal, const TickContext& context) {
+  update_velocity(ship, std::exchange(ship.pose, goal.pose), context);
   if (ship.drift) ship.list_rad = 0;  // The whole roll is now the director's.
   for (std::size_t i = 0; i < goal.turret_turns_rad.size(); ++i) {
     ship.turrets[i].turn_rad = goal.turret_turns_rad[i];
@@ -30,8 +30,8 @@ void take_pose(Ship& ship, const PoseShip& goal, const Books& books) {
 
 }  // namespace
 
-void FleetMotion::pose(Ship& ship, PoseShip command, const Books& books) {
-  const double jump_rad = radians(books.rules().teleport_deg);
+void ShipMovement::pose(Ship& ship, PoseShip command, const TickContext& context) {
+  const double jump_rad = radians(context.rules().teleport_deg);
   // Each angle takes the short way round. Returns whether that is too long even so.
   const auto unwind = [&](double& goal_rad, double now_rad) {
     goal_rad = nearest_turn_rad(goal_rad, now_rad);
@@ -44,9 +44,9 @@ void FleetMotion::pose(Ship& ship, PoseShip command, const Books& books) {
                     ship.pose.pitch_rad,
                     ship.pose.roll_rad};
   }
-  keep_within_border(ship, command.pose, books);
+  keep_within_border(ship, command.pose, context);
   command.teleport |=
-      length(command.pose.position_m - ship.pose.position_m) > books.rules().teleport_m;
+      length(command.pose.position_m - ship.pose.position_m) > context.rules().teleport_m;
   for (const auto angle : {&Pose::yaw_rad, &Pose::pitch_rad, &Pose::roll_rad}) {
     command.teleport |= unwind(command.pose.*angle, ship.pose.*angle);
   }
@@ -60,43 +60,43 @@ void FleetMotion::pose(Ship& ship, PoseShip command, const Books& books) {
   goals_[ship.id] = std::move(command);
 }
 
-std::span<const Body> FleetMotion::move(const Books& books) {
+std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
   starts_.clear();
   afloat_.clear();
-  for (Ship& ship : books.state.ships) {
+  for (Ship& ship : context.state.ships) {
     starts_.push_back(ship.pose);
     for (TurretState& turret : ship.turrets) turret.last_turn_rad = turret.turn_rad;
     if (ship.sunk) {
-      note_motion(ship, ship.pose, books);
+      update_velocity(ship, ship.pose, context);
       continue;
     }
     afloat_.push_back(&ship);
     const auto goal = goals_.find(ship.id);
-    goal != goals_.end() ? take_pose(ship, goal->second, books) : move_ship(ship, books);
+    goal != goals_.end() ? apply_pose(ship, goal->second, context) : move_ship(ship, context);
   }
-  collisions_.resolve(starts_, books);
+  collisions_.resolve(starts_, context);
 
-  std::erase_if(bodies_, [&](const Body& body) {
-    return !std::ranges::binary_search(afloat_, body.ship_id(), {}, &Ship::id);
+  std::erase_if(colliders_, [&](const ArmorCollider& collider) {
+    return !std::ranges::binary_search(afloat_, collider.ship_id(), {}, &Ship::id);
   });
   for (std::size_t i = 0; i < afloat_.size(); ++i) {
     Ship& ship = *afloat_[i];
-    const ShipClass& ship_class = books.class_of(ship);
+    const ShipClass& ship_class = context.class_of(ship);
     const Pose& start = starts_[ship.id - 1];
-    keep_within_border(ship, ship.pose, books);
-    if (!ship.drift) note_motion(ship, start, books);
+    keep_within_border(ship, ship.pose, context);
+    if (!ship.drift) update_velocity(ship, start, context);
 
     // A new ship has the highest id, so it comes after those that have a body.
-    if (i == bodies_.size()) bodies_.emplace_back(ship.id, ship_class, start, start, 0, 0);
-    Body& body = bodies_[i];
-    body.move(start, ship.pose, books.tick_start_s(), books.tick_end_s());
+    if (i == colliders_.size()) colliders_.emplace_back(ship.id, ship_class, start, start, 0, 0);
+    ArmorCollider& collider = colliders_[i];
+    collider.move(start, ship.pose, context.tick_start_s(), context.tick_end_s());
     if (!goals_.contains(ship.id) || goals_[ship.id].turret_turns_rad.empty()) {
-      train_turrets(ship, ship_class, body.frame_at(books.tick_end_s()), books.tick_s());
+      train_turrets(ship, ship_class, collider.frame_at(context.tick_end_s()), context.tick_s());
     }
-    body.swing(ship.turrets);
+    collider.set_turret_states(ship.turrets);
   }
   goals_.clear();
-  return bodies_;
+  return colliders_;
 }
 
 }  // namespace broadside

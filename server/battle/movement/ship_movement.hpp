@@ -10,20 +10,20 @@
 namespace broadside {
 
 // Moves all ships and their turrets through a tick. Between ticks it holds nothing that matters.
-class FleetMotion {
+class ShipMovement {
  public:
   // Has a ship reach a pose in this tick, in place of its own motion. A teleport happens at once.
-  void pose(Ship& ship, PoseShip command, const Books& books);
+  void pose(Ship& ship, PoseShip command, const TickContext& context);
 
   // Returns the ships that were afloat, as shells see them. They last until the ships next change.
-  std::span<const Body> move(const Books& books);
+  std::span<const ArmorCollider> move(const TickContext& context);
 
  private:
   std::map<ShipId, PoseShip> goals_;
   std::vector<Pose> starts_;  // One for each ship.
   std::vector<Ship*> afloat_;
   Collisions collisions_;
-  std::vector<Body> bodies_;
+  std::vector<ArmorCollider> colliders_;
 };
 
 }  // namespace broadside

@@ -24,22 +24,22 @@ inline double time_between(const Waypoint& from, const Waypoint& to, double shar
 
 // A rigid piece of a ship: a turret, by its index, or else the hull. A turret's frame is the ship's
 // turned with it, so that its armor is always where it was modeled.
-using Part = std::optional<std::uint32_t>;
+using ArmorPart = std::optional<std::uint32_t>;
 
-inline constexpr Part hull_part;
+inline constexpr ArmorPart hull_part;
 
 // A ship as shells see it during one tick: armor and compartments that move evenly from one pose to
 // another. Each part has a frame for every moment, and at the tick's end exactly the next tick's
 // first.
-class Body {
+class ArmorCollider {
  public:
   // The turrets' states must outlive it. Without them, its turrets are at rest.
-  Body(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
-       double start_s, double end_s, std::span<const TurretState> turrets = {});
+  ArmorCollider(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
+                double start_s, double end_s, std::span<const TurretState> turrets = {});
 
   // Together they make it the same ship in another tick, for less than a new one costs.
   void move(const Pose& before, const Pose& after, double start_s, double end_s);
-  void swing(std::span<const TurretState> turrets);
+  void set_turret_states(std::span<const TurretState> turrets);
 
   ShipId ship_id() const { return ship_id_; }
   const ShipClass& ship_class() const { return *ship_class_; }
@@ -49,14 +49,14 @@ class Body {
   // Around all of its armor, however the turrets turn.
   const Box& bounds() const { return bounds_; }
 
-  const ExactMesh& armor(Part part) const {
+  const ExactMesh& armor(ArmorPart part) const {
     return part ? ship_class_->turrets[*part].armor : ship_class_->armor;
   }
 
-  Frame frame_at(double time_s, Part part = hull_part) const;
+  CoordinateFrame frame_at(double time_s, ArmorPart part = hull_part) const;
 
   // The velocity, in match time, of a point in the world that moves with a part.
-  Vec3 velocity_mps(const Waypoint& at, Part part = hull_part) const;
+  Vec3 velocity_mps(const Waypoint& at, ArmorPart part = hull_part) const;
 
   // Bounds on its motion: how fast it turns, and how fast any point of its armor moves.
   double turn_max_rad_per_s() const;
@@ -70,7 +70,7 @@ class Body {
   std::optional<Segment> path_in_ship(const Waypoint& from, const Waypoint& to) const;
 
   // Such a piece, which runs between these times, in the frame of one part.
-  Segment path_in(Part part, const Segment& path_in_ship, double from_s, double to_s) const;
+  Segment path_in(ArmorPart part, const Segment& path_in_ship, double from_s, double to_s) const;
 
   // False if such a piece is clear of the bounds of all parts, or of one turret's.
   bool may_touch(const Segment& path_in_ship) const {
@@ -104,8 +104,8 @@ class Body {
   Pose after_;
   double start_s_ = 0;
   double end_s_ = 0;
-  Frame start_frame_;
-  Frame end_frame_;
+  CoordinateFrame start_frame_;
+  CoordinateFrame end_frame_;
   std::span<const TurretState> turrets_;
 
   std::vector<Box> swept_;    // One for each turret.

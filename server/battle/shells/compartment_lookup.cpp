@@ -24,18 +24,18 @@ void visit_crossings(const Compartment& compartment, const Segment& path, const 
 
 }  // namespace
 
-std::optional<Probe> CompartmentLookup::probe(const Waypoint& from, Vec3 heading,
-                                              double reach_m) const {
+std::optional<LookupPoint> CompartmentLookup::probe(const Waypoint& from, Vec3 heading,
+                                                    double reach_m) const {
   return find_probe(from, heading, reach_m, false);
 }
 
-Probe CompartmentLookup::probe_through_stack(const Waypoint& from, Vec3 heading,
-                                             double reach_m) const {
+LookupPoint CompartmentLookup::probe_through_stack(const Waypoint& from, Vec3 heading,
+                                                   double reach_m) const {
   return find_probe(from, heading, reach_m, true).value();
 }
 
-std::optional<Probe> CompartmentLookup::find_probe(const Waypoint& from, Vec3 heading,
-                                                   double reach_m, bool passes_stack) const {
+std::optional<LookupPoint> CompartmentLookup::find_probe(const Waypoint& from, Vec3 heading,
+                                                         double reach_m, bool passes_stack) const {
   const auto point_at = [&](double share) {
     return Waypoint{from.time_s, from.point_m + heading * (reach_m * share)};
   };
@@ -43,18 +43,18 @@ std::optional<Probe> CompartmentLookup::find_probe(const Waypoint& from, Vec3 he
   for (const Contact& next : obstacles_.plates(from, point_at(1))) {
     const double cosine = std::abs(dot(heading, next.frame().turn_to_world(next.crossing.normal)));
     if ((next.crossing.along - passed) * reach_m * cosine > stack_m) {
-      return Probe{point_at((passed + next.crossing.along) / 2), true};
+      return LookupPoint{point_at((passed + next.crossing.along) / 2), true};
     }
     if (!passes_stack) return std::nullopt;
     passed = next.crossing.along;
   }
-  return Probe{point_at(1)};
+  return LookupPoint{point_at(1)};
 }
 
 std::optional<CompartmentHit> CompartmentLookup::find(const Waypoint& at) const {
-  for (const Body& body : bodies_) {
-    if (body.ship_id() == owner_id_) continue;
-    if (const auto compartment = body.compartment_at(at)) return {{&body, *compartment}};
+  for (const ArmorCollider& collider : colliders_) {
+    if (collider.ship_id() == owner_id_) continue;
+    if (const auto compartment = collider.compartment_at(at)) return {{&collider, *compartment}};
   }
   return std::nullopt;
 }
@@ -63,18 +63,18 @@ std::vector<SurfaceCrossing> CompartmentLookup::surface_crossings(const Waypoint
                                                                   const Waypoint& to) const {
   std::vector<SurfaceCrossing> found;
   const double length_m = length(to.point_m - from.point_m);
-  for (const Body& body : bodies_) {
-    if (body.ship_id() == owner_id_ || !body.is_within(length_m, from.point_m)) continue;
-    const Segment path{body.frame_at(from.time_s).ship_from_world(from.point_m),
-                       body.frame_at(to.time_s).ship_from_world(to.point_m)};
-    for (const Compartment& compartment : body.ship_class().compartments) {
+  for (const ArmorCollider& collider : colliders_) {
+    if (collider.ship_id() == owner_id_ || !collider.is_within(length_m, from.point_m)) continue;
+    const Segment path{collider.frame_at(from.time_s).ship_from_world(from.point_m),
+                       collider.frame_at(to.time_s).ship_from_world(to.point_m)};
+    for (const Compartment& compartment : collider.ship_class().compartments) {
       // As for armor, the piece is straight in the frame of the part, which may be turning.
-      const Segment in_part = body.path_in(compartment.turret, path, from.time_s, to.time_s);
+      const Segment in_part = collider.path_in(compartment.turret, path, from.time_s, to.time_s);
       visit_crossings(compartment, in_part, [&](double along) {
         const double time_s = time_between(from, to, along);
-        const Frame frame = body.frame_at(time_s, compartment.turret);
+        const CoordinateFrame frame = collider.frame_at(time_s, compartment.turret);
         found.push_back(
-            {&body,
+            {&collider,
              along,
              {time_s, frame.world_from_ship(mix(in_part.from_m, in_part.to_m, along))}});
       });

@@ -14,19 +14,19 @@
 namespace broadside {
 
 // A point to look a compartment up at.
-struct Probe {
+struct LookupPoint {
   Waypoint at;
   bool meets_plate = false;  // A plate cut it short.
 };
 
 struct CompartmentHit {
-  const Body* body;
+  const ArmorCollider* collider;
   std::uint32_t compartment;
 };
 
 // Where a straight piece of path enters or leaves a compartment.
 struct SurfaceCrossing {
-  const Body* body;
+  const ArmorCollider* collider;
   double along;  // The share of the piece that lies before it.
   Waypoint at;
 };
@@ -34,15 +34,15 @@ struct SurfaceCrossing {
 // The compartments that one shell can be in: those of every ship but the one that fired it.
 class CompartmentLookup {
  public:
-  CompartmentLookup(std::span<const Body> bodies, ShipId owner_id)
-      : bodies_(bodies), owner_id_(owner_id), obstacles_(bodies, owner_id) {}
+  CompartmentLookup(std::span<const ArmorCollider> colliders, ShipId owner_id)
+      : colliders_(colliders), owner_id_(owner_id), obstacles_(colliders, owner_id) {}
 
   // The point up to `reach_m` from `from` along a unit vector. There is none if the next plate is
   // so close that rounding could put a compartment's surface on either side of `from`.
-  std::optional<Probe> probe(const Waypoint& from, Vec3 heading, double reach_m) const;
+  std::optional<LookupPoint> probe(const Waypoint& from, Vec3 heading, double reach_m) const;
 
   // The same, but it passes such plates. This is for looking back along a path that passed them.
-  Probe probe_through_stack(const Waypoint& from, Vec3 heading, double reach_m) const;
+  LookupPoint probe_through_stack(const Waypoint& from, Vec3 heading, double reach_m) const;
 
   // The smallest compartment that holds a point, in the first ship that has one.
   std::optional<CompartmentHit> find(const Waypoint& at) const;
@@ -51,10 +51,10 @@ class CompartmentLookup {
   std::vector<SurfaceCrossing> surface_crossings(const Waypoint& from, const Waypoint& to) const;
 
  private:
-  std::optional<Probe> find_probe(const Waypoint& from, Vec3 heading, double reach_m,
-                                  bool passes_stack) const;
+  std::optional<LookupPoint> find_probe(const Waypoint& from, Vec3 heading, double reach_m,
+                                        bool passes_stack) const;
 
-  std::span<const Body> bodies_;
+  std::span<const ArmorCollider> colliders_;
   ShipId owner_id_;
   Obstacles obstacles_;
 };

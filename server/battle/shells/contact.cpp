@@ -18,8 +18,8 @@ constexpr double same_plane_rad = 1e-4;
 bool at_same_point(const Contact& a, const Contact& b) {
   Crossing other = b.crossing;  // In the frame of a's part.
   if (!a.shares_part_with(b)) {
-    const Frame own = a.frame();
-    const Frame foreign = b.frame();
+    const CoordinateFrame own = a.frame();
+    const CoordinateFrame foreign = b.frame();
     other.point_m = own.ship_from_world(foreign.world_from_ship(other.point_m));
     other.normal = own.turn_to_ship(foreign.turn_to_world(other.normal));
   }
@@ -76,23 +76,24 @@ std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
 std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {
   thread_local std::vector<Crossing> crossings;
   std::vector<Contact> found;
-  for (const Body& body : bodies_) {
-    if (body.ship_id() == owner_id_) continue;
-    const std::optional<Segment> path = body.path_in_ship(from, to);
-    if (!path || !body.may_touch(*path)) continue;
-    const auto add_contacts = [&](Part part) {
-      body.armor(part).find_crossings(body.path_in(part, *path, from.time_s, to.time_s), crossings);
+  for (const ArmorCollider& collider : colliders_) {
+    if (collider.ship_id() == owner_id_) continue;
+    const std::optional<Segment> path = collider.path_in_ship(from, to);
+    if (!path || !collider.may_touch(*path)) continue;
+    const auto add_contacts = [&](ArmorPart part) {
+      collider.armor(part).find_crossings(collider.path_in(part, *path, from.time_s, to.time_s),
+                                          crossings);
       const auto earlier_parts = std::ssize(found);
       for (const Crossing& crossing : crossings) {
-        found.push_back({&body, part, crossing, time_between(from, to, crossing.along)});
+        found.push_back({&collider, part, crossing, time_between(from, to, crossing.along)});
       }
       std::inplace_merge(
           found.begin(), found.begin() + earlier_parts, found.end(),
           [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
     };
     add_contacts(hull_part);
-    for (std::uint32_t turret = 0; turret < body.ship_class().turrets.size(); ++turret) {
-      if (body.may_touch(*path, turret)) add_contacts(turret);
+    for (std::uint32_t turret = 0; turret < collider.ship_class().turrets.size(); ++turret) {
+      if (collider.may_touch(*path, turret)) add_contacts(turret);
     }
   }
   return found;
@@ -103,8 +104,8 @@ std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to)
 }
 
 Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
-  const Segment path = first.body->path_in(first.part, first.body->path_in_ship(from, to).value(),
-                                           from.time_s, to.time_s);
+  const Segment path = first.collider->path_in(
+      first.part, first.collider->path_in_ship(from, to).value(), from.time_s, to.time_s);
   const Vec3 start_m = snap_to_grid(path.from_m);
   const Vec3 end_m = snap_to_grid(path.to_m);
   // A point of the grid comes back from the world's frame unchanged, since rounding there is far
@@ -113,7 +114,7 @@ Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Wayp
     if (share <= 0) return from;
     const double time_s = time_between(from, to, share);
     if (share >= 1) return to;
-    return {time_s, first.body->frame_at(time_s, first.part)
+    return {time_s, first.collider->frame_at(time_s, first.part)
                         .world_from_ship(snap_to_grid(mix(start_m, end_m, share)))};
   };
   const double closing_m = std::max(clearance_m, dot(start_m - end_m, first.crossing.normal));

@@ -13,17 +13,17 @@
 namespace broadside {
 
 struct Contact {
-  const Body* body;
-  Part part;
+  const ArmorCollider* collider;
+  ArmorPart part;
   Crossing crossing;  // In the part's frame.
   double time_s;
 
-  Frame frame() const { return body->frame_at(time_s, part); }
+  CoordinateFrame frame() const { return collider->frame_at(time_s, part); }
   bool shares_part_with(const Contact& other) const {
-    return body == other.body && part == other.part;
+    return collider == other.collider && part == other.part;
   }
 
-  const Plate& plate() const { return body->ship_class().plates[crossing.plate]; }
+  const Plate& plate() const { return collider->ship_class().plates[crossing.plate]; }
 };
 
 // The few microns of a path around its first contact.
@@ -37,7 +37,8 @@ struct Gap {
 // The armor that one shell can hit.
 class Obstacles {
  public:
-  Obstacles(std::span<const Body> bodies, ShipId owner_id) : bodies_(bodies), owner_id_(owner_id) {}
+  Obstacles(std::span<const ArmorCollider> colliders, ShipId owner_id)
+      : colliders_(colliders), owner_id_(owner_id) {}
 
   // Every crossing on a straight piece of path, in order.
   std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
@@ -49,7 +50,7 @@ class Obstacles {
   Gap gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const;
 
  private:
-  std::span<const Body> bodies_;
+  std::span<const ArmorCollider> colliders_;
   ShipId owner_id_;
 };
 

@@ -13,9 +13,10 @@ namespace {
 // The share of Torricelli's flow that gets through a sharp-edged hole.
 constexpr double discharge_share = 0.6;
 
-Mishap mishap_of(const Culprit& culprit, const Body& body, std::uint32_t compartment, double time_s,
-                 const decltype(Mishap::what)& what) {
-  return {time_s, culprit.shell.id, culprit.shell.owner_id, body.ship_id(), compartment, what};
+PendingEffect effect_of(const DamageSource& source, const ArmorCollider& collider,
+                        std::uint32_t compartment, double time_s,
+                        const decltype(PendingEffect::what)& what) {
+  return {time_s, source.shell.id, source.shell.owner_id, collider.ship_id(), compartment, what};
 }
 
 double inflow_m3_per_s(const ShellModel& model, double depth_m) {
@@ -31,16 +32,16 @@ Vec3 any_direction(Random& random) {
   return Vec3{round.cos, 0, round.sin} * std::sqrt(1 - y * y) + Vec3{0, y, 0};
 }
 
-double reach_m(const Culprit& culprit) {
-  return culprit.model.rules().fragment_reach_calibers * culprit.model.type().caliber_mm / 1000;
+double reach_m(const DamageSource& source) {
+  return source.model.rules().fragment_reach_calibers * source.model.type().caliber_mm / 1000;
 }
 
 // Each plate takes its effective thickness from the fragment's penetration, until one takes it all.
-Vec3 fragment_end_m(const Culprit& culprit, const Obstacles& obstacles, const Waypoint& burst,
+Vec3 fragment_end_m(const DamageSource& source, const Obstacles& obstacles, const Waypoint& burst,
                     Vec3 heading) {
-  const Rules& rules = culprit.model.rules();
-  const double caliber_mm = culprit.model.type().caliber_mm;
-  const Vec3 spent_m = burst.point_m + heading * reach_m(culprit);
+  const Rules& rules = source.model.rules();
+  const double caliber_mm = source.model.type().caliber_mm;
+  const Vec3 spent_m = burst.point_m + heading * reach_m(source);
   double penetration_mm = rules.fragment_penetration_calibers * caliber_mm;
   for (const Contact& contact : obstacles.plates(burst, {burst.time_s, spent_m})) {
     const Vec3 normal = contact.frame().turn_to_world(contact.crossing.normal);
@@ -62,10 +63,11 @@ bool reaches(const Segment& path_in_ship, const Compartment& compartment) {
   return !crossings.empty() || compartment.mesh->encloses(path_in_ship.from_m);
 }
 
-void note_modules_reached(const Culprit& culprit, const Body& body, const Waypoint& burst,
-                          std::span<const Vec3> ends_m, std::vector<Mishap>& mishaps) {
-  const Frame ship = body.frame_at(burst.time_s);
-  const auto cloud_in = [&](const Frame& frame) {
+void add_fragment_effects(const DamageSource& source, const ArmorCollider& collider,
+                          const Waypoint& burst, std::span<const Vec3> ends_m,
+                          std::vector<PendingEffect>& pending_effects) {
+  const CoordinateFrame ship = collider.frame_at(burst.time_s);
+  const auto cloud_in = [&](const CoordinateFrame& frame) {
     Box cloud;
     cloud.add(frame.ship_from_world(burst.point_m));
     for (const Vec3 end_m : ends_m) cloud.add(frame.ship_from_world(end_m));
@@ -73,56 +75,61 @@ void note_modules_reached(const Culprit& culprit, const Body& body, const Waypoi
   };
   const Box cloud = cloud_in(ship);
 
-  const std::vector<Compartment>& compartments = body.ship_class().compartments;
+  const std::vector<Compartment>& compartments = collider.ship_class().compartments;
   for (std::uint32_t index = 0; index < compartments.size(); ++index) {
     const Compartment& compartment = compartments[index];
     if (!compartment.is_module()) continue;
-    const Frame frame = compartment.turret ? body.frame_at(burst.time_s, compartment.turret) : ship;
+    const CoordinateFrame frame =
+        compartment.turret ? collider.frame_at(burst.time_s, compartment.turret) : ship;
     if (!compartment.box.overlaps(compartment.turret ? cloud_in(frame) : cloud)) continue;
     const Vec3 burst_m = frame.ship_from_world(burst.point_m);
     const auto count = std::ranges::count_if(ends_m, [&](Vec3 end_m) {
       return reaches({burst_m, frame.ship_from_world(end_m)}, compartment);
     });
     // The module that holds the burst takes a direct hit instead.
-    if (count == 0 || body.compartment_at(burst) == index) continue;
-    const double harm = static_cast<double>(count) * culprit.model.rules().fragment_harm_share *
-                        culprit.model.type().damage;
-    mishaps.push_back(mishap_of(culprit, body, index, burst.time_s, Mishap::Fragments{harm}));
+    if (count == 0 || collider.compartment_at(burst) == index) continue;
+    const double harm = static_cast<double>(count) * source.model.rules().fragment_harm_share *
+                        source.model.type().damage;
+    pending_effects.push_back(
+        effect_of(source, collider, index, burst.time_s, PendingEffect::Fragments{harm}));
   }
 }
 
 }  // namespace
 
-void note_hole(const Culprit& culprit, const Body& body, std::uint32_t compartment,
-               const Waypoint& at, std::vector<Mishap>& mishaps) {
+void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
+              const Waypoint& at, std::vector<PendingEffect>& pending_effects) {
   if (at.point_m.y >= 0) return;
-  const Mishap::Hole hole{inflow_m3_per_s(culprit.model, -at.point_m.y),
-                          body.frame_at(at.time_s).ship_from_world(at.point_m).x};
-  mishaps.push_back(mishap_of(culprit, body, compartment, at.time_s, hole));
+  const PendingEffect::Hole hole{inflow_m3_per_s(source.model, -at.point_m.y),
+                                 collider.frame_at(at.time_s).ship_from_world(at.point_m).x};
+  pending_effects.push_back(effect_of(source, collider, compartment, at.time_s, hole));
 }
 
-void note_spark(const Culprit& culprit, const Body& body, const PlateSides& sides, bool is_stopped,
-                double time_s, std::vector<Mishap>& mishaps) {
-  const double roll = Random(culprit.seed, Purpose::fire, {culprit.shell.id}).uniform();
-  if (roll >= culprit.model.type().fire_chance || (!sides.before && !sides.beyond)) return;
+void add_ignition(const DamageSource& source, const ArmorCollider& collider,
+                  const PlateSides& sides, bool is_stopped, double time_s,
+                  std::vector<PendingEffect>& pending_effects) {
+  const double roll = Random(source.seed, Purpose::fire, {source.shell.id}).uniform();
+  if (roll >= source.model.type().fire_chance || (!sides.before && !sides.beyond)) return;
   // A shell that shatters on the outside can still set alight what is right behind the plate.
   const bool stays_before = sides.before && (!sides.beyond || is_stopped);
-  mishaps.push_back(mishap_of(culprit, body, stays_before ? *sides.before : *sides.beyond, time_s,
-                              Mishap::Spark{}));
+  pending_effects.push_back(effect_of(source, collider,
+                                      stays_before ? *sides.before : *sides.beyond, time_s,
+                                      PendingEffect::Ignition{}));
 }
 
-std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> bodies,
-                                  const Waypoint& burst, std::vector<Mishap>& mishaps) {
-  const Obstacles obstacles(bodies, culprit.shell.owner_id);
-  Random random(culprit.seed, Purpose::fragments, {culprit.shell.id});
-  std::vector<Vec3> ends_m(static_cast<std::size_t>(culprit.model.rules().fragments));
+std::vector<Vec3> throw_fragments(const DamageSource& source,
+                                  std::span<const ArmorCollider> colliders, const Waypoint& burst,
+                                  std::vector<PendingEffect>& pending_effects) {
+  const Obstacles obstacles(colliders, source.shell.owner_id);
+  Random random(source.seed, Purpose::fragments, {source.shell.id});
+  std::vector<Vec3> ends_m(static_cast<std::size_t>(source.model.rules().fragments));
   for (Vec3& end_m : ends_m)
-    end_m = fragment_end_m(culprit, obstacles, burst, any_direction(random));
-  for (const Body& body : bodies) {
-    if (body.ship_id() == culprit.shell.owner_id ||
-        !body.is_within(reach_m(culprit), burst.point_m))
+    end_m = fragment_end_m(source, obstacles, burst, any_direction(random));
+  for (const ArmorCollider& collider : colliders) {
+    if (collider.ship_id() == source.shell.owner_id ||
+        !collider.is_within(reach_m(source), burst.point_m))
       continue;
-    note_modules_reached(culprit, body, burst, ends_m, mishaps);
+    add_fragment_effects(source, collider, burst, ends_m, pending_effects);
   }
   return ends_m;
 }

@@ -10,7 +10,7 @@
 // Finding what a shell does besides its direct damage: holes, fires and fragments.
 namespace broadside {
 
-struct Culprit {
+struct DamageSource {
   const Shell& shell;
   const ShellModel& model;
   std::uint64_t seed;  // The match's.
@@ -23,16 +23,18 @@ struct PlateSides {
 };
 
 // The hole that a shell leaves where it passes between the sea and a compartment.
-void note_hole(const Culprit& culprit, const Body& body, std::uint32_t compartment,
-               const Waypoint& at, std::vector<Mishap>& mishaps);
+void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
+              const Waypoint& at, std::vector<PendingEffect>& pending_effects);
 
 // The fire that a burst on a plate may start.
-void note_spark(const Culprit& culprit, const Body& body, const PlateSides& sides, bool is_stopped,
-                double time_s, std::vector<Mishap>& mishaps);
+void add_ignition(const DamageSource& source, const ArmorCollider& collider,
+                  const PlateSides& sides, bool is_stopped, double time_s,
+                  std::vector<PendingEffect>& pending_effects);
 
 // Traces a burst's fragments through the armor, notes the modules that they reach, and returns
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.
-std::vector<Vec3> throw_fragments(const Culprit& culprit, std::span<const Body> bodies,
-                                  const Waypoint& burst, std::vector<Mishap>& mishaps);
+std::vector<Vec3> throw_fragments(const DamageSource& source,
+                                  std::span<const ArmorCollider> colliders, const Waypoint& burst,
+                                  std::vector<PendingEffect>& pending_effects);
 
 }  // namespace broadside

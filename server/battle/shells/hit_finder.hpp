@@ -24,13 +24,13 @@ class HitFinder {
   void watch_land(std::span<const Island> islands);
 
   // Call once for each tick, before its slices. The bodies must last through them.
-  void watch(std::span<const Body> bodies, const Slice& slice);
+  void watch(std::span<const ArmorCollider> colliders, const Substep& substep);
 
   // Takes the shells through the next slice. Returns the indices, rising, of those whose segment
   // crosses a plate, land or the sea, whose time runs out, that are not in the air, or that may
   // enter a compartment.
-  std::span<const std::uint32_t> advance(std::vector<Shell>& shells, const Armory& armory,
-                                         const Slice& slice);
+  std::span<const std::uint32_t> advance(std::vector<Shell>& shells,
+                                         const ShellModels& shell_models, const Substep& substep);
 
   // Takes out the shells at these indices, which must rise, and fills their places from the back.
   // Call it straight after `advance`. Between slices, shells may be added at the back.
@@ -42,57 +42,57 @@ class HitFinder {
 
  private:
   // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
-  static constexpr std::size_t group_size = Footprints::boxes_max;
+  static constexpr std::size_t group_size = BoxSet2d::boxes_max;
 
-  struct Approach {
+  struct Candidate {
     std::uint32_t place;  // Of the shell, in `awake_`.
     double from_s;
   };
 
   // A ship during one slice.
   struct Target {
-    const Body* body = nullptr;
-    Frame start;
-    Frame end;
+    const ArmorCollider* collider = nullptr;
+    CoordinateFrame start;
+    CoordinateFrame end;
 
     // The segments that may hit it, in its frame, and whose they are.
     std::vector<Segment> paths;
-    std::vector<Approach> approaches;
+    std::vector<Candidate> candidates;
   };
 
   // A shell of the group in hand, whose leg is in the air in this slice.
-  struct Outlook {
+  struct Forecast {
     const Shell* shell;
-    std::uint32_t place;  // In `awake_`.
-    double sag_m;         // The arc is no farther than this from its chord.
-    double margin_m;      // It can hit only armor that is now within this of the chord.
-    double danger_s;      // Nothing found so far can happen to it sooner.
+    std::uint32_t place;      // In `awake_`.
+    double sag_m;             // The arc is no farther than this from its chord.
+    double margin_m;          // It can hit only armor that is now within this of the chord.
+    double earliest_event_s;  // Nothing found so far can happen to it sooner.
 
     // Notes a stretch of the chord that is close to something. Returns whether it is in the slice.
-    bool comes_close(const std::optional<Stretch>& close, const Slice& slice);
+    bool comes_close(const std::optional<Stretch>& close, const Substep& substep);
   };
 
-  void place_targets(const Slice& slice);
+  void place_targets(const Substep& substep);
   void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
-                  const Armory& armory, const Slice& slice);
-  void look_ahead(const Shell& shell, std::uint32_t place, const Slice& slice);
-  std::span<const Box> gather_low(double top_m, double Outlook::*margin_m);
-  void look_for_ships(const Slice& slice);
-  void approach(Target& target, const Outlook& outlook, const Slice& slice);
-  void look_for_land(const Slice& slice);
-  void set_alarms(const Slice& slice);
-  void test_approaches(const Slice& slice);
-  void test_turret(const Target& target, std::uint32_t turret, const Slice& slice);
-  void gather_eventful();
+                  const ShellModels& shell_models, const Substep& substep);
+  void add_forecast(const Shell& shell, std::uint32_t place, const Substep& substep);
+  std::span<const Box> gather_low(double top_m, double Forecast::*margin_m);
+  void look_for_ships(const Substep& substep);
+  void add_candidate(Target& target, const Forecast& forecast, const Substep& substep);
+  void look_for_land(const Substep& substep);
+  void set_wake_times(const Substep& substep);
+  void test_candidates(const Substep& substep);
+  void test_turret(const Target& target, std::uint32_t turret, const Substep& substep);
+  void gather_with_events();
 
-  std::span<const Body> bodies_;
+  std::span<const ArmorCollider> colliders_;
   std::vector<Target> targets_;
   std::vector<Target*> busy_;
-  Footprints footprints_;
+  BoxSet2d ship_boxes_;
   double top_m_ = 0;  // Of the tallest ship.
 
   std::vector<const Island::Tile*> tiles_;
-  Footprints tile_footprints_;
+  BoxSet2d tile_boxes_;
   double land_top_m_ = -Box::endless;
 
   // What sleeping shells rely on: no ship moves faster than this, jumps, or appears.
@@ -102,20 +102,20 @@ class HitFinder {
 
   // Slices are counted modulo 256, and each shell has the count at which it wakes.
   std::uint8_t now_ = 0;
-  std::vector<std::uint8_t> alarms_;
+  std::vector<std::uint8_t> wake_times_;
 
   std::span<const std::uint32_t> awake_;
-  std::vector<std::uint32_t> room_for_awake_;
+  std::vector<std::uint32_t> awake_storage_;
   std::vector<std::uint32_t> renewed_;
   FlightBatch batch_;
-  std::vector<Outlook> outlooks_;
-  std::array<Outlook*, group_size> low_{};
+  std::vector<Forecast> forecasts_;
+  std::array<Forecast*, group_size> low_{};
   std::array<Box, group_size> reaches_;
-  std::vector<std::uint8_t> finds_;  // For each that is awake: what it meets, as bits.
+  std::vector<std::uint8_t> hit_flags_;  // For each that is awake: what it meets, as bits.
   std::vector<std::uint32_t> near_turret_;
   std::vector<Segment> paths_in_turret_;
   std::vector<std::uint32_t> crossings_;
-  std::vector<std::uint32_t> eventful_;
+  std::vector<std::uint32_t> with_events_;
   std::uint64_t segments_tested_ = 0;
   std::uint64_t segments_hit_ = 0;
 };

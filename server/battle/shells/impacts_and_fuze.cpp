@@ -38,33 +38,33 @@ Vec3 mirrored(Vec3 heading, Vec3 normal, const Rules& rules) {
   return direction(along) * flattest.sin + normal * flattest.cos;
 }
 
-class Passage {
+class ShellStepper {
  public:
-  Passage(Shell& shell, const ShellModel& model, const Scene& scene)
+  ShellStepper(Shell& shell, const ShellModel& model, const SubstepContext& context)
       : shell_(shell),
         model_(model),
         rules_(model.rules()),
-        scene_(scene),
-        time_scale_(scene.settings.time_scale),
-        obstacles_(scene.bodies, shell.owner_id),
-        compartments_(scene.bodies, shell.owner_id) {}
+        context_(context),
+        time_scale_(context.settings.time_scale),
+        obstacles_(context.colliders, shell.owner_id),
+        compartments_(context.colliders, shell.owner_id) {}
 
-  Fate run() {
-    const double start_s = std::max(scene_.slice.start_s(), shell_.leg.start_s);
-    if (start_s >= scene_.slice.end_s()) return Fate::flies_on;
+  StepResult run() {
+    const double start_s = std::max(context_.substep.start_s(), shell_.leg.start_s);
+    if (start_s >= context_.substep.end_s()) return StepResult::in_flight;
     here_ = waypoint_at(start_s);
     if (shell_.medium != Medium::air) check_medium();
     while (!ended_) {
       if (here_.time_s >= shell_.deadline_s) {
-        run_out_of_time();
-      } else if (here_.time_s < scene_.slice.end_s()) {
+        end_at_deadline();
+      } else if (here_.time_s < context_.substep.end_s()) {
         fly_one_segment();
       } else {
         forget_ships_left_behind();
-        return Fate::flies_on;
+        return StepResult::in_flight;
       }
     }
-    return Fate::ended;
+    return StepResult::ended;
   }
 
  private:
@@ -76,7 +76,7 @@ class Passage {
 
   Waypoint waypoint_at(double time_s) const { return {time_s, state_at(time_s).position_m}; }
 
-  void go_on_from(const Waypoint& at, Vec3 velocity_mps) {
+  void start_leg(const Waypoint& at, Vec3 velocity_mps) {
     here_ = at;
     shell_.leg = leg_from(at.time_s, {at.point_m, velocity_mps});
   }
@@ -85,17 +85,17 @@ class Passage {
     if (shell_.medium == Medium::dry && here_.point_m.y > 0) shell_.medium = Medium::air;
     if (shell_.medium != Medium::water && shell_.leg.end_s <= here_.time_s) {
       const FlightModel& flight = model_.flight();
-      const double step_s = begin_next_leg(shell_.leg, flight.drag, scene_.slice);
+      const double step_s = begin_next_leg(shell_.leg, flight.drag, context_.substep);
       shell_.leg.end = fly(flight.air, flight.drag, shell_.leg.start, step_s);
     }
-    const Waypoint end = waypoint_at(std::min(scene_.slice.end_s(), shell_.deadline_s));
+    const Waypoint end = waypoint_at(std::min(context_.substep.end_s(), shell_.deadline_s));
     const std::optional<Waypoint> surface = surface_before(end);
     if (!fly_to(surface.value_or(end)) || !surface) return;
 
     Vec3 velocity_mps = state_at(here_.time_s).velocity_mps;
     const bool rising = shell_.medium == Medium::water;
     if (!rising) velocity_mps.y = std::min(velocity_mps.y, 0.0);  // Whatever rounding says.
-    go_on_from(here_, velocity_mps);
+    start_leg(here_, velocity_mps);
     if (rising) {
       shell_.medium = Medium::air;
     } else {
@@ -105,7 +105,7 @@ class Passage {
 
   // Returns whether the shell got there with nothing in its way.
   bool fly_to(const Waypoint& goal) {
-    const double shortest_s = shortest_segment_ticks / scene_.settings.tick_hz;
+    const double shortest_s = shortest_segment_ticks / context_.settings.tick_hz;
     for (Waypoint to = goal;; to = waypoint_at((here_.time_s + to.time_s) / 2)) {
       const std::vector<Contact> contacts = obstacles_.contacts(here_, to);
       double first_along = Box::endless;
@@ -138,15 +138,15 @@ class Passage {
   // The share of the way to a waypoint at which the shell would meet land; infinite if it would
   // not.
   double first_land(const Waypoint& to) const {
-    if (scene_.map == nullptr) return Box::endless;
-    return scene_.map->first_land({here_.point_m, to.point_m}).value_or(Box::endless);
+    if (context_.map == nullptr) return Box::endless;
+    return context_.map->first_land({here_.point_m, to.point_m}).value_or(Box::endless);
   }
 
   bool is_leaving(const Contact& contact) const {
     const Vec3 relative_mps = state_at(here_.time_s).velocity_mps -
-                              contact.body->velocity_mps(here_, contact.part) / time_scale_;
-    const Vec3 normal =
-        contact.body->frame_at(here_.time_s, contact.part).turn_to_world(contact.crossing.normal);
+                              contact.collider->velocity_mps(here_, contact.part) / time_scale_;
+    const Vec3 normal = contact.collider->frame_at(here_.time_s, contact.part)
+                            .turn_to_world(contact.crossing.normal);
     return dot(relative_mps, normal) > 0;
   }
 
@@ -160,7 +160,7 @@ class Passage {
   };
 
   void cross_gap(const Gap& gap) {
-    if (gap.plates.empty()) return go_on_from(gap.after, state_at(gap.after.time_s).velocity_mps);
+    if (gap.plates.empty()) return start_leg(gap.after, state_at(gap.after.time_s).velocity_mps);
 
     if (is_same_ricochet(gap.plates.front())) return continue_ricochet(gap);
 
@@ -173,12 +173,12 @@ class Passage {
         return bounce(gap, hit.velocity_out_mps);
       }
       const bool is_through = hit.verdict.outcome == PlateOutcome::penetrated;
-      if (is_through && entry_into(*contact.body) == nullptr) {
-        shell_.entries.push_back({contact.body->ship_id()});
+      if (is_through && entry_into(*contact.collider) == nullptr) {
+        shell_.entries.push_back({contact.collider->ship_id()});
       }
       if (!is_through || hit.verdict.bursts) return end_at_plate(gap, contact, hit);
     }
-    go_on_from(gap.after, hit.velocity_out_mps);
+    start_leg(gap.after, hit.velocity_out_mps);
     if (here_.point_m.y >= 0) shell_.medium = Medium::air;
     if (here_.point_m.y >= 0 && !shell_.is_entering()) return;
     const std::optional<Waypoint> beyond = probe_beyond(gap, hit);
@@ -188,7 +188,7 @@ class Passage {
   }
 
   void bounce(const Gap& gap, Vec3 velocity_mps) {
-    go_on_from(gap.before, velocity_mps);
+    start_leg(gap.before, velocity_mps);
     if (shell_.medium != Medium::air) check_medium();
   }
 
@@ -202,11 +202,11 @@ class Passage {
   // That face turns it further, with no new hit and no further loss of speed.
   void continue_ricochet(const Gap& gap) {
     const Contact& contact = gap.plates.front();
-    const Frame frame = contact.frame();
+    const CoordinateFrame frame = contact.frame();
     const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
     if (++turns_in_creases_ > turns_in_creases_max)
       return end(EndReason::stopped, at, std::nullopt);
-    const Vec3 plate_mps = contact.body->velocity_mps(at, contact.part) / time_scale_;
+    const Vec3 plate_mps = contact.collider->velocity_mps(at, contact.part) / time_scale_;
     const Vec3 relative_mps = state_at(at.time_s).velocity_mps - plate_mps;
     const Vec3 heading =
         mirrored(direction(relative_mps), frame.turn_to_world(contact.crossing.normal), rules_);
@@ -214,13 +214,14 @@ class Passage {
   }
 
   void pass_plate(const Gap& gap, const Hit& hit, const Waypoint& beyond) {
-    note_entries(beyond);
+    record_entries(beyond);
     if (hit.at.point_m.y >= 0) return;
-    const Body& body = *gap.plates.back().body;
-    const auto [from, into] = sides_of(body, probe_before(gap, hit), beyond);
+    const ArmorCollider& collider = *gap.plates.back().collider;
+    const auto [from, into] = sides_of(collider, probe_before(gap, hit), beyond);
     // Between two compartments there is no sea to let in.
     if (from.has_value() == into.has_value()) return;
-    note_hole(culprit(), body, from ? *from : *into, {told_s_, hit.at.point_m}, scene_.mishaps);
+    add_hole(damage_source(), collider, from ? *from : *into, {last_event_s_, hit.at.point_m},
+             context_.pending_effects);
   }
 
   void end_at_plate(const Gap& gap, const Contact& contact, const Hit& hit) {
@@ -232,23 +233,24 @@ class Passage {
     here_ = gap.before;
     if (ends_beyond) pass_plate(gap, hit, *beyond);
     if (hit.verdict.bursts && model_.type().fire_chance > 0) {
-      note_spark(culprit(), *contact.body, sides_of(*contact.body, probe_before(gap, hit), beyond),
-                 !ends_beyond, told_s_, scene_.mishaps);
+      add_ignition(damage_source(), *contact.collider,
+                   sides_of(*contact.collider, probe_before(gap, hit), beyond), !ends_beyond,
+                   last_event_s_, context_.pending_effects);
     }
     end(hit.verdict.bursts ? EndReason::burst : EndReason::stopped, hit.at,
-        ends_beyond ? beyond : stopping_point(gap, *contact.body, hit));
+        ends_beyond ? beyond : stopping_point(gap, *contact.collider, hit));
   }
 
   Hit strike(const Contact& contact, Vec3 velocity_mps, bool has_room_to_turn) {
-    const Frame frame = contact.frame();
+    const CoordinateFrame frame = contact.frame();
     const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
     const Vec3 normal = frame.turn_to_world(contact.crossing.normal);
-    const Vec3 plate_mps = contact.body->velocity_mps(at, contact.part) / time_scale_;
+    const Vec3 plate_mps = contact.collider->velocity_mps(at, contact.part) / time_scale_;
     const Vec3 relative_mps = velocity_mps - plate_mps;
     const double speed_mps = length(relative_mps);
     const Plate& plate = contact.plate();
 
-    Random random(scene_.settings.seed, Purpose::ricochet, {shell_.id, shell_.plates_met++});
+    Random random(context_.settings.seed, Purpose::ricochet, {shell_.id, shell_.plates_met++});
     PlateVerdict verdict =
         strike_plate(model_, {plate.thickness_mm, plate.quality, speed_mps,
                               obliquity_deg(relative_mps, normal), random.uniform()});
@@ -265,14 +267,16 @@ class Passage {
     if (verdict.arms_fuze) arm_fuze(at.time_s);
 
     const Vec3 velocity_out_mps = plate_mps + heading * verdict.speed_out_mps;
-    PlateHit hit{shell_.id,        contact.body->ship_id(),  plate.name, plate.thickness_mm,
-                 at.point_m,       contact.crossing.point_m, speed_mps,  verdict,
+    PlateHit hit{shell_.id,        contact.collider->ship_id(),
+                 plate.name,       plate.thickness_mm,
+                 at.point_m,       contact.crossing.point_m,
+                 speed_mps,        verdict,
                  velocity_out_mps, shell_.fuze_armed};
     if (contact.part) {
-      hit.ship_point_m = contact.body->frame_at(at.time_s).ship_from_world(at.point_m);
-      hit.turret = contact.body->ship_class().turrets[*contact.part].name;
+      hit.ship_point_m = contact.collider->frame_at(at.time_s).ship_from_world(at.point_m);
+      hit.turret = contact.collider->ship_class().turrets[*contact.part].name;
     }
-    tell(at.time_s, std::move(hit));
+    emit(at.time_s, std::move(hit));
     return {verdict, at, direction(relative_mps), velocity_out_mps};
   }
 
@@ -319,7 +323,7 @@ class Passage {
 
     Waypoint entry = here_;
     if (entry.point_m.y == -sea_skin_m) entry.point_m.y = 0;
-    tell(entry.time_s, WaterEntered{shell_.id, entry.point_m});
+    emit(entry.time_s, WaterEntered{shell_.id, entry.point_m});
     if (model_.type().kind != ShellKind::ap) return end(EndReason::splash, entry, std::nullopt);
     arm_fuze(here_.time_s);
   }
@@ -330,14 +334,14 @@ class Passage {
     if (here_.point_m.y >= 0) return;
     const Vec3 velocity_mps = state_at(here_.time_s).velocity_mps;
     if (shell_.medium == Medium::unknown) {
-      go_on_from(here_, velocity_mps);
+      start_leg(here_, velocity_mps);
       return go_below(here_);
     }
     if (compartments_.find(here_).has_value() == (shell_.medium == Medium::dry)) return;
     const std::optional<Waypoint> ahead = probe_in_the_open(here_, direction(velocity_mps));
     if (!ahead || medium_at(here_, *ahead) == shell_.medium) return;
-    go_on_from(here_, velocity_mps);
-    note_entries(*ahead);
+    start_leg(here_, velocity_mps);
+    record_entries(*ahead);
     go_below(*ahead);
   }
 
@@ -350,7 +354,7 @@ class Passage {
 
   // Where a shell's medium changes at a compartment's surface, with no plate there.
   struct MediumChange {
-    const Body* body;
+    const ArmorCollider* collider;
     Waypoint at;
     Vec3 heading;
     Waypoint probe;
@@ -361,37 +365,37 @@ class Passage {
   std::optional<MediumChange> follow_compartments(const Waypoint& to, double along_max) {
     if (shell_.medium == Medium::air && !shell_.is_entering()) return std::nullopt;
     const double length_m = length(to.point_m - here_.point_m);
-    for (const auto& [body, along, at] : compartments_.surface_crossings(here_, to)) {
+    for (const auto& [collider, along, at] : compartments_.surface_crossings(here_, to)) {
       if (along >= along_max || (along_max - along) * length_m < rules_.compartment_probe_m) break;
       if (last_change_m_ && length(at.point_m - *last_change_m_) < slack_m) continue;
       const Vec3 heading =
-          direction(state_at(at.time_s).velocity_mps - body->velocity_mps(at) / time_scale_);
+          direction(state_at(at.time_s).velocity_mps - collider->velocity_mps(at) / time_scale_);
       const std::optional<Waypoint> probe = probe_in_the_open(at, heading);
       if (!probe) continue;
-      note_entries(*probe);
+      record_entries(*probe);
       // The new waypoint is a hair off the chord, so the way to it must be tested too.
       if (shell_.medium != Medium::air && medium_at(at, *probe) != shell_.medium &&
           obstacles_.contacts(here_, at).empty()) {
-        return MediumChange{body, at, heading, *probe};
+        return MediumChange{collider, at, heading, *probe};
       }
     }
     return std::nullopt;
   }
 
   void cross_surface(const MediumChange& change) {
-    const auto& [body, at, heading, probe] = change;
+    const auto& [collider, at, heading, probe] = change;
     last_change_m_ = at.point_m;
-    go_on_from(at, state_at(at.time_s).velocity_mps);
+    start_leg(at, state_at(at.time_s).velocity_mps);
     if (at.point_m.y >= 0) {
       shell_.medium = Medium::air;
       return;
     }
     // Without a hole in a plate, it has only passed through a compartment that juts out.
     const Waypoint behind{at.time_s, at.point_m - heading * slack_m};
-    const auto holed = body->compartment_at(shell_.medium == Medium::dry ? behind : probe);
-    if (holed && entry_into(*body) != nullptr) {
-      note_hole(culprit(), *body, *holed, {std::max(told_s_, at.time_s), at.point_m},
-                scene_.mishaps);
+    const auto holed = collider->compartment_at(shell_.medium == Medium::dry ? behind : probe);
+    if (holed && entry_into(*collider) != nullptr) {
+      add_hole(damage_source(), *collider, *holed, {std::max(last_event_s_, at.time_s), at.point_m},
+               context_.pending_effects);
     }
     go_below(probe);
   }
@@ -431,10 +435,12 @@ class Passage {
 
   // Where a shell that a plate stops counts as being. If a compartment's surface lies just short of
   // the plate, that is on its outside: the shell has either left it, or is stopped by its armor.
-  std::optional<Waypoint> stopping_point(const Gap& gap, const Body& body, const Hit& hit) const {
+  std::optional<Waypoint> stopping_point(const Gap& gap, const ArmorCollider& collider,
+                                         const Hit& hit) const {
     const auto volume_m3 = [&](const std::optional<Waypoint>& at) {
-      const auto compartment = at ? body.compartment_at(*at) : std::nullopt;
-      return compartment ? body.ship_class().compartments[*compartment].volume_m3 : Box::endless;
+      const auto compartment = at ? collider.compartment_at(*at) : std::nullopt;
+      return compartment ? collider.ship_class().compartments[*compartment].volume_m3
+                         : Box::endless;
     };
     const std::optional<Waypoint> far = probe_before(gap, hit);
     const double far_m3 = volume_m3(far);
@@ -445,41 +451,43 @@ class Passage {
     return volume_m3(near) > far_m3 ? near : far;
   }
 
-  static PlateSides sides_of(const Body& body, const std::optional<Waypoint>& before,
+  static PlateSides sides_of(const ArmorCollider& collider, const std::optional<Waypoint>& before,
                              const std::optional<Waypoint>& beyond) {
-    return {before ? body.compartment_at(*before) : std::nullopt,
-            beyond ? body.compartment_at(*beyond) : std::nullopt};
+    return {before ? collider.compartment_at(*before) : std::nullopt,
+            beyond ? collider.compartment_at(*beyond) : std::nullopt};
   }
 
-  const Body* body_of(const Entry& entry) const {
-    const auto body = std::ranges::find(scene_.bodies, entry.ship_id, &Body::ship_id);
-    return body != scene_.bodies.end() ? &*body : nullptr;
+  const ArmorCollider* body_of(const CompartmentEntry& entry) const {
+    const auto collider =
+        std::ranges::find(context_.colliders, entry.ship_id, &ArmorCollider::ship_id);
+    return collider != context_.colliders.end() ? &*collider : nullptr;
   }
 
-  const Entry* entry_into(const Body& body) const {
-    const auto found = std::ranges::find(shell_.entries, body.ship_id(), &Entry::ship_id);
+  const CompartmentEntry* entry_into(const ArmorCollider& collider) const {
+    const auto found =
+        std::ranges::find(shell_.entries, collider.ship_id(), &CompartmentEntry::ship_id);
     return found != shell_.entries.end() ? &*found : nullptr;
   }
 
-  void note_entries(const Waypoint& probe) {
-    for (Entry& entry : shell_.entries) {
-      const Body* const body = entry.compartment ? nullptr : body_of(entry);
-      if (body != nullptr) entry.compartment = body->compartment_at(probe);
+  void record_entries(const Waypoint& probe) {
+    for (CompartmentEntry& entry : shell_.entries) {
+      const ArmorCollider* const collider = entry.compartment ? nullptr : body_of(entry);
+      if (collider != nullptr) entry.compartment = collider->compartment_at(probe);
     }
   }
 
   // Afterward the shell may sleep again.
   void forget_ships_left_behind() {
-    std::erase_if(shell_.entries, [&](const Entry& entry) {
+    std::erase_if(shell_.entries, [&](const CompartmentEntry& entry) {
       if (entry.compartment) return false;
-      const Body* const body = body_of(entry);
-      return body == nullptr || !body->is_within(0, here_.point_m);
+      const ArmorCollider* const collider = body_of(entry);
+      return collider == nullptr || !collider->is_within(0, here_.point_m);
     });
   }
 
   // The end.
 
-  void run_out_of_time() {
+  void end_at_deadline() {
     if (shell_.medium == Medium::water) return end(EndReason::splash, here_, std::nullopt);
     end(shell_.bursts_at_deadline ? EndReason::burst : EndReason::expired, here_, here_);
   }
@@ -489,37 +497,39 @@ class Passage {
     ended_ = true;
     ShellEnded ended{shell_.id, reason, at.point_m};
     if (reason == EndReason::burst) {
-      const Waypoint burst{std::max(told_s_, at.time_s), resting.value_or(here_).point_m};
-      ended.fragments_m = throw_fragments(culprit(), scene_.bodies, burst, scene_.mishaps);
+      const Waypoint burst{std::max(last_event_s_, at.time_s), resting.value_or(here_).point_m};
+      ended.fragments_m =
+          throw_fragments(damage_source(), context_.colliders, burst, context_.pending_effects);
     }
-    tell(at.time_s, std::move(ended));
-    for (const Body& body : scene_.bodies) {
-      if (body.ship_id() == shell_.owner_id) continue;
-      const auto deal = [&](std::uint32_t compartment, DamageClass damage_class) {
-        scene_.blows.push_back({told_s_, shell_.id, shell_.owner_id, body.ship_id(), compartment,
-                                damage_class, model_.type().damage});
+    emit(at.time_s, std::move(ended));
+    for (const ArmorCollider& collider : context_.colliders) {
+      if (collider.ship_id() == shell_.owner_id) continue;
+      const auto add_damage = [&](std::uint32_t compartment, DamageClass damage_class) {
+        context_.pending_damage.push_back({last_event_s_, shell_.id, shell_.owner_id,
+                                           collider.ship_id(), compartment, damage_class,
+                                           model_.type().damage});
       };
-      const Entry* const entry = entry_into(body);
-      if (const auto holder = resting ? body.compartment_at(*resting) : std::nullopt) {
-        deal(*holder, damage_class_in(body.ship_class().compartments[*holder].kind));
+      const CompartmentEntry* const entry = entry_into(collider);
+      if (const auto holder = resting ? collider.compartment_at(*resting) : std::nullopt) {
+        add_damage(*holder, damage_class_in(collider.ship_class().compartments[*holder].kind));
       } else if (entry != nullptr && entry->compartment) {
-        deal(*entry->compartment, DamageClass::overpenetration);
+        add_damage(*entry->compartment, DamageClass::overpenetration);
       }
     }
   }
 
-  Culprit culprit() const { return {shell_, model_, scene_.settings.seed}; }
+  DamageSource damage_source() const { return {shell_, model_, context_.settings.seed}; }
 
   // A ricochet goes on from a moment before its hit, but a shell's story never runs backward.
-  void tell(double time_s, decltype(Event::what) what) {
-    told_s_ = std::max(told_s_, time_s);
-    scene_.events.push_back({scene_.tick, told_s_, std::move(what)});
+  void emit(double time_s, decltype(Event::what) what) {
+    last_event_s_ = std::max(last_event_s_, time_s);
+    context_.events.push_back({context_.tick, last_event_s_, std::move(what)});
   }
 
   Shell& shell_;
   const ShellModel& model_;
   const Rules& rules_;
-  const Scene& scene_;
+  const SubstepContext& context_;
   double time_scale_;
   Obstacles obstacles_;
   CompartmentLookup compartments_;
@@ -528,14 +538,14 @@ class Passage {
   std::optional<Vec3> last_change_m_;  // Where it last passed between water and a compartment.
   std::optional<Contact> last_ricochet_;
   int turns_in_creases_ = 0;
-  double told_s_ = 0;
+  double last_event_s_ = 0;
   bool ended_ = false;
 };
 
 }  // namespace
 
-Fate pass_through_slice(Shell& shell, const ShellModel& model, const Scene& scene) {
-  return Passage(shell, model, scene).run();
+StepResult step_shell(Shell& shell, const ShellModel& model, const SubstepContext& context) {
+  return ShellStepper(shell, model, context).run();
 }
 
 }  // namespace broadside

@@ -11,21 +11,21 @@
 namespace broadside {
 
 // What surrounds a shell during one slice, and where what it does is written down.
-struct Scene {
-  const MatchSettings& settings;
+struct SubstepContext {
+  const BattleSettings& settings;
   std::uint32_t tick;
-  const Slice& slice;
-  std::span<const Body> bodies;
+  const Substep& substep;
+  std::span<const ArmorCollider> colliders;
   std::vector<Event>& events;
-  std::vector<Blow>& blows;
-  std::vector<Mishap>& mishaps;
+  std::vector<PendingDamage>& pending_damage;
+  std::vector<PendingEffect>& pending_effects;
   const Map* map = nullptr;
 };
 
-enum class Fate { flies_on, ended };
+enum class StepResult { in_flight, ended };
 
 // Takes one shell through one slice: plate after plate, into the sea and out of it, to its burst.
 // This defines what a shell does; HitFinder only spares it the slices in which it does nothing.
-Fate pass_through_slice(Shell& shell, const ShellModel& model, const Scene& scene);
+StepResult step_shell(Shell& shell, const ShellModel& model, const SubstepContext& context);
 
 }  // namespace broadside

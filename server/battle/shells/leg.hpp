@@ -17,13 +17,13 @@ inline Leg leg_from(double time_s, const FlightState& state) {
 
 // Makes `leg` the one that follows it, which must start in this slice, and ends where some slice
 // does. Returns the step, in shell time, by which the caller must fly its start to get its end.
-inline double begin_next_leg(Leg& leg, const Drag& drag, const Slice& slice) {
-  const double slices =
-      step_max_s(drag, length(leg.end.velocity_mps)) * slice.per_s() / slice.time_scale();
+inline double begin_next_leg(Leg& leg, const Drag& drag, const Substep& substep) {
+  const double substeps =
+      step_max_s(drag, length(leg.end.velocity_mps)) * substep.per_s() / substep.time_scale();
   leg.start = leg.end;
   leg.start_s = leg.end_s;
-  leg.end_s = slice.later_s(std::max(1, static_cast<int>(slices + 1e-9)));
-  return (leg.end_s - leg.start_s) * slice.time_scale();
+  leg.end_s = substep.later_s(std::max(1, static_cast<int>(substeps + 1e-9)));
+  return (leg.end_s - leg.start_s) * substep.time_scale();
 }
 
 inline Arc arc_of(const Leg& leg, double time_scale) {

@@ -9,10 +9,10 @@ namespace broadside {
 
 // The time in which each shell covers one straight segment: a tick, or an equal part of one where a
 // tick would be more than 0.1 s of shell time. Its times are match time.
-class Slice {
+class Substep {
  public:
   // The first of a tick's slices.
-  Slice(const MatchSettings& settings, std::uint32_t tick)
+  Substep(const BattleSettings& settings, std::uint32_t tick)
       : tick_hz_(settings.tick_hz),
         time_scale_(settings.time_scale),
         per_tick_(std::ceil(settings.time_scale / (settings.tick_hz * shell_time_max_s) - 1e-9)),

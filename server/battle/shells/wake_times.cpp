@@ -16,20 +16,21 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-std::size_t list_due(std::span<const std::uint8_t> alarms, std::uint8_t now, std::uint32_t* due) {
+std::size_t list_due(std::span<const std::uint8_t> wake_times, std::uint8_t now,
+                     std::uint32_t* due) {
   const hn::ScalableTag<std::uint32_t> tag;
   const hn::Rebind<std::uint8_t, decltype(tag)> byte_tag;
   const auto lanes = static_cast<std::uint32_t>(hn::Lanes(tag));
   std::size_t count = 0;
   std::uint32_t first = 0;
-  for (auto indices = hn::Iota(tag, 0); first + lanes <= alarms.size(); first += lanes) {
+  for (auto indices = hn::Iota(tag, 0); first + lanes <= wake_times.size(); first += lanes) {
     const auto is_due =
-        hn::PromoteTo(tag, hn::LoadU(byte_tag, &alarms[first])) == hn::Set(tag, now);
-    count += store_chosen(tag, indices, is_due, due + count);
+        hn::PromoteTo(tag, hn::LoadU(byte_tag, &wake_times[first])) == hn::Set(tag, now);
+    count += compress_store(tag, indices, is_due, due + count);
     indices = indices + hn::Set(tag, lanes);
   }
-  for (; first < alarms.size(); ++first) {
-    if (alarms[first] == now) due[count++] = first;
+  for (; first < wake_times.size(); ++first) {
+    if (wake_times[first] == now) due[count++] = first;
   }
   return count;
 }
@@ -43,10 +44,10 @@ namespace broadside {
 
 HWY_EXPORT(list_due);
 
-std::span<const std::uint32_t> find_due(std::span<const std::uint8_t> alarms, std::uint8_t now,
-                                        std::vector<std::uint32_t>& room) {
-  room.resize(std::max(room.size(), alarms.size()));
-  return {room.data(), HWY_DYNAMIC_DISPATCH(list_due)(alarms, now, room.data())};
+std::span<const std::uint32_t> find_due(std::span<const std::uint8_t> wake_times, std::uint8_t now,
+                                        std::vector<std::uint32_t>& storage) {
+  storage.resize(std::max(storage.size(), wake_times.size()));
+  return {storage.data(), HWY_DYNAMIC_DISPATCH(list_due)(wake_times, now, storage.data())};
 }
 
 }  // namespace broadside

@@ -15,7 +15,7 @@ bool is_in_the_way(const Ship& ship, const ShipClass& ship_class, const ShellEnd
   for (const Vec3 end_m : burst.fragments_m) cloud.add(end_m);
   const double reach_m = length(cloud.size_m()) + length(ship.velocity_mps) * tick_s + 1;
   if (length(burst.point_m - ship.pose.position_m) > reach_m + 2 * radius_m(hull)) return false;
-  const Frame frame(ship.pose);
+  const CoordinateFrame frame(ship.pose);
   const Box near = swept_bounds(ship_class).padded(length(ship.velocity_mps) * tick_s + 1);
   return std::ranges::any_of(burst.fragments_m,
                              [&](Vec3 end_m) { return near.holds(frame.ship_from_world(end_m)); });
@@ -23,7 +23,7 @@ bool is_in_the_way(const Ship& ship, const ShipClass& ship_class, const ShellEnd
 
 }  // namespace
 
-void FogOfWar::note(const Shell& shell) {
+void FogOfWar::track(const Shell& shell) {
   shells_.try_emplace(shell.id, ShellRecord{shell.shell_type, shell.owner_id, shell.seen_by});
 }
 
@@ -31,17 +31,18 @@ void FogOfWar::update(bool urgent) {
   spotting_.invalidate();
   last_shooter_id_ = no_ship;
   unmarked_.clear();
-  std::swap(unmarked_, books_.events);
+  std::swap(unmarked_, context_.events);
   for (Event& event : unmarked_) {
     now_s_ = event.time_s;
     event.known_to =
         std::visit([this](const auto& what) { return this->audience(what); }, event.what);
-    books_.events.push_back(std::move(event));
+    context_.events.push_back(std::move(event));
   }
 
-  now_s_ = books_.tick_end_s();
-  const auto interval = std::llround(books_.rules().lookout_interval_s * books_.settings.tick_hz);
-  const bool is_due = interval <= 1 || books_.state.tick % interval == 0;
+  now_s_ = context_.tick_end_s();
+  const auto interval =
+      std::llround(context_.rules().lookout_interval_s * context_.settings.tick_hz);
+  const bool is_due = interval <= 1 || context_.state.tick % interval == 0;
   store_shell_records();
   spot_ships(is_due || urgent);
   if (is_due) spot_shells();
@@ -52,7 +53,7 @@ Teams FogOfWar::audience(const ShellFired& fired) {
   if (fired.ship_id != no_ship && std::exchange(last_shooter_id_, fired.ship_id) != fired.ship_id) {
     Ship& shooter = ship(fired.ship_id);
     if (!shooter.removed) {
-      set_seen_by(shooter, shooter.exposure.seen_by | spotting_.who_sees(shooter, books_));
+      set_seen_by(shooter, shooter.exposure.seen_by | spotting_.who_sees(shooter, context_));
     }
   }
   const Teams teams = seen_by(fired.ship_id);
@@ -67,22 +68,24 @@ Teams FogOfWar::audience(const PlateHit& hit) {
 }
 
 Teams FogOfWar::audience(const WaterEntered& entered) {
-  const Teams near = spotting_.who_is_near(entered.point_m, books_.rules().shell_sight_m, books_);
+  const Teams near =
+      spotting_.who_is_near(entered.point_m, context_.rules().shell_sight_m, context_);
   return reveal_shell(entered.shell_id, near, {entered.point_m, {}});
 }
 
 Teams FogOfWar::audience(const ShellEnded& ended) {
   Teams see_fragments = Teams::all();
   if (!ended.fragments_m.empty()) {
-    for (const Ship& other : books_.state.ships) {
-      if (other.removed || !is_in_the_way(other, books_.class_of(other), ended, books_.tick_s())) {
+    for (const Ship& other : context_.state.ships) {
+      if (other.removed ||
+          !is_in_the_way(other, context_.class_of(other), ended, context_.tick_s())) {
         continue;
       }
       reveal(other.id, team_of(shells_.at(ended.shell_id).owner_id));
       see_fragments = see_fragments & other.exposure.seen_by;
     }
   }
-  const Teams near = spotting_.who_is_near(ended.point_m, books_.rules().shell_sight_m, books_);
+  const Teams near = spotting_.who_is_near(ended.point_m, context_.rules().shell_sight_m, context_);
   const Teams teams = reveal_shell(ended.shell_id, near, {ended.point_m, {}});
   add_redacted(ShellEnded{ended.shell_id, ended.reason, ended.point_m},
                teams.without(see_fragments));
@@ -147,8 +150,8 @@ Teams FogOfWar::team_of(ShipId attacker_id) const {
 void FogOfWar::set_seen_by(Ship& ship, Teams teams) {
   for (Team team = 1; team <= team_count; ++team) {
     if (teams.has(team) == ship.exposure.seen_by.has(team)) continue;
-    books_.events.push_back({books_.state.tick, now_s_, ShipSighted{ship.id, team, teams.has(team)},
-                             Teams::only(team)});
+    context_.events.push_back({context_.state.tick, now_s_,
+                               ShipSighted{ship.id, team, teams.has(team)}, Teams::only(team)});
   }
   ship.exposure.seen_by = teams;
 }
@@ -157,7 +160,7 @@ void FogOfWar::set_seen_by(Ship& ship, Teams teams) {
 void FogOfWar::reveal(ShipId ship_id, Teams teams) {
   Ship& struck = ship(ship_id);
   if (teams.without(Teams::only(struck.team)).empty()) return;
-  struck.exposure.struck_until_s = now_s_ + books_.rules().struck_spotting_s;
+  struck.exposure.struck_until_s = now_s_ + context_.rules().struck_spotting_s;
   set_seen_by(struck, struck.exposure.seen_by | teams);
 }
 
@@ -173,12 +176,13 @@ Teams FogOfWar::reveal_shell(ShellId shell_id, Teams teams, const FlightState& s
 
 void FogOfWar::add_redacted(decltype(Event::what) what, Teams teams) {
   if (teams.empty()) return;
-  redacted_.push_back({books_.events.size(), {books_.state.tick, now_s_, std::move(what), teams}});
+  redacted_.push_back(
+      {context_.events.size(), {context_.state.tick, now_s_, std::move(what), teams}});
 }
 
 void FogOfWar::store_shell_records() {
   if (shells_.empty()) return;
-  for (Shell& shell : books_.state.shells) {
+  for (Shell& shell : context_.state.shells) {
     const auto record = shells_.find(shell.id);
     if (record == shells_.end()) continue;
     shell.seen_by = record->second.seen_by;
@@ -188,23 +192,23 @@ void FogOfWar::store_shell_records() {
 }
 
 void FogOfWar::spot_ships(bool is_due) {
-  for (Ship& ship : books_.state.ships) {
+  for (Ship& ship : context_.state.ships) {
     const double fades_s = ship.exposure.struck_until_s;
-    const bool fades = fades_s > books_.tick_start_s() && fades_s <= books_.tick_end_s();
-    if (!ship.removed && (is_due || fades)) set_seen_by(ship, spotting_.who_sees(ship, books_));
+    const bool fades = fades_s > context_.tick_start_s() && fades_s <= context_.tick_end_s();
+    if (!ship.removed && (is_due || fades)) set_seen_by(ship, spotting_.who_sees(ship, context_));
   }
 }
 
 // A shell is seen only on its way down, and only once it is nearer to the lookout than to its gun.
 void FogOfWar::spot_shells() {
-  for (Shell& shell : books_.state.shells) {
+  for (Shell& shell : context_.state.shells) {
     if (shell.seen_by == Teams::all()) continue;
     const FlightState now =
-        state_of(shell, armory_[shell.shell_type], now_s_, books_.settings.time_scale);
+        state_of(shell, shell_models_[shell.shell_type], now_s_, context_.settings.time_scale);
     if (now.velocity_mps.y >= 0) continue;
     const double sight_m =
-        std::min(books_.rules().shell_sight_m, length(now.position_m - shell.launch.position_m));
-    const Teams near = spotting_.who_is_near(now.position_m, sight_m, books_);
+        std::min(context_.rules().shell_sight_m, length(now.position_m - shell.launch.position_m));
+    const Teams near = spotting_.who_is_near(now.position_m, sight_m, context_);
     add_redacted(
         ShellFired{shell.id, shell.shell_type, no_ship, now.position_m, now.velocity_mps, true},
         near.without(shell.seen_by));

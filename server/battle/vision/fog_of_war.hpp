@@ -13,11 +13,12 @@ namespace broadside {
 // here is part of the match's state.
 class FogOfWar {
  public:
-  FogOfWar(const Books& books, const Armory& armory, std::vector<RedactedEvent>& redacted)
-      : books_(books), armory_(armory), redacted_(redacted) {}
+  FogOfWar(const TickContext& context, const ShellModels& shell_models,
+           std::vector<RedactedEvent>& redacted)
+      : context_(context), shell_models_(shell_models), redacted_(redacted) {}
 
   // Call it before anything happens to a shell, which may be gone by the end of the tick.
-  void note(const Shell& shell);
+  void track(const Shell& shell);
 
   // Goes through a tick's events, which must be in order of time. It sets `known_to` on each, and
   // adds sightings and redacted events. Lookouts look at intervals, and in a tick that is `urgent`.
@@ -49,7 +50,7 @@ class FogOfWar {
   template <class Harm>
   Teams audience_of_harm(const Harm& harm);
 
-  Ship& ship(ShipId ship_id) const { return books_.state.ships[ship_id - 1]; }
+  Ship& ship(ShipId ship_id) const { return context_.state.ships[ship_id - 1]; }
   Teams seen_by(ShipId ship_id) const;
   Teams team_of(ShipId attacker_id) const;
 
@@ -62,8 +63,8 @@ class FogOfWar {
   void spot_ships(bool is_due);
   void spot_shells();
 
-  const Books& books_;
-  const Armory& armory_;
+  const TickContext& context_;
+  const ShellModels& shell_models_;
   std::vector<RedactedEvent>& redacted_;
 
   Spotting spotting_;

@@ -14,20 +14,20 @@ class Spotting {
   void invalidate() { is_current_ = false; }
 
   // The teams that see a ship at the end of this tick.
-  Teams who_sees(const Ship& ship, const Books& books);
+  Teams who_sees(const Ship& ship, const TickContext& context);
 
   // The teams that have a ship afloat within a distance of a point.
-  Teams who_is_near(Vec3 point_m, double distance_m, const Books& books);
+  Teams who_is_near(Vec3 point_m, double distance_m, const TickContext& context);
 
   // How many times a lookout has tried to see a ship.
-  std::uint64_t looks() const { return looks_; }
+  std::uint64_t sight_tests() const { return sight_tests_; }
 
  private:
-  const PointGrid& lookouts(Team team, const Books& books);
+  const PointGrid& observers(Team team, const TickContext& context);
 
-  std::array<PointGrid, team_count> lookouts_;
+  std::array<PointGrid, team_count> observers_;
   bool is_current_ = false;
-  std::uint64_t looks_ = 0;
+  std::uint64_t sight_tests_ = 0;
 };
 
 // Lookouts stand at the masthead, and that is what they see of others.

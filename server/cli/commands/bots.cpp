@@ -66,7 +66,7 @@ auto token_mint(std::string secret, std::string audience) {
           run = std::to_string(random()) + "-" + std::to_string(random())](const std::string& name,
                                                                            bool may_direct) {
     const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
-    Claims claims;
+    ClaimsToMint claims;
     claims.player = name + "-" + run;
     claims.name = name;
     claims.audience = audience;
@@ -92,11 +92,11 @@ std::optional<Address> parse_address(std::string_view text) {
 }
 
 ExitStatus bots(const Arguments& arguments) {
-  const std::string cure = "give HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400";
-  if (!arguments.connect) throw InputError("--connect is missing; " + cure);
+  const std::string hint = "give HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400";
+  if (!arguments.connect) throw InputError("--connect is missing; " + hint);
   const std::optional<Address> server = parse_address(*arguments.connect);
   if (!server)
-    throw InputError("--connect cannot be " + in_quotes(*arguments.connect) + "; " + cure);
+    throw InputError("--connect cannot be " + in_quotes(*arguments.connect) + "; " + hint);
 
   LoadTarget target = arguments.target;
   target.server = *server;

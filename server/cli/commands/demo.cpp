@@ -28,9 +28,9 @@ void declare(Options& options, Arguments& arguments) {
 std::string_view color_of(std::uint32_t team) { return team == 1 ? "Blue" : "Red"; }
 
 // Prints the battle as a spectator hears it.
-class Commentary {
+class FeedPrinter {
  public:
-  void hear(const v1::ServerMessage& message) {
+  void on_event(const v1::ServerMessage& message) {
     if (message.has_welcome()) content_ = message.welcome().content();
     if (message.has_joined()) {
       feed_.emplace(content_);
@@ -74,17 +74,17 @@ class Commentary {
 };
 
 // Where the demo's battles are recorded until it ends. With no room for one, they are not.
-class PassingDir {
+class TempDir {
  public:
-  PassingDir() {
+  TempDir() {
     std::error_code error;
     std::string name = std::filesystem::temp_directory_path(error) / "broadside-demo-XXXXXX";
     if (!error && mkdtemp(name.data()) != nullptr) path_ = name;
   }
-  PassingDir(const PassingDir&) = delete;
-  PassingDir& operator=(const PassingDir&) = delete;
+  TempDir(const TempDir&) = delete;
+  TempDir& operator=(const TempDir&) = delete;
 
-  ~PassingDir() {
+  ~TempDir() {
     std::error_code ignored;
     if (path_) std::filesystem::remove_all(*path_, ignored);
   }
@@ -100,7 +100,7 @@ ExitStatus demo(const Arguments& arguments) {
   config.game.port = arguments.port;
   if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
   StopSignals stop;
-  const PassingDir recordings;
+  const TempDir recordings;
   config.data_dir = recordings.path();
   config.retention.gigabytes = 0.1;
   ServerLog log({.level = LogLevel::warning});
@@ -111,9 +111,9 @@ ExitStatus demo(const Arguments& arguments) {
              "Each line is one shell, plate by plate. Ctrl-C stops.\n",
              server.game().address(), arguments.run.plan.clients, server.web().address());
 
-  Commentary commentary;
+  FeedPrinter printer;
   return run_bots(arguments.run, {{config.game.bind, server.game().port()}}, stop,
-                  [&](const v1::ServerMessage& message) { commentary.hear(message); });
+                  [&](const v1::ServerMessage& message) { printer.on_event(message); });
 }
 
 }  // namespace

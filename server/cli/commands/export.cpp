@@ -38,7 +38,7 @@ ShipClass load_ship(const Arguments& arguments) {
   return ship;
 }
 
-std::vector<Trace> load_paths(const Arguments& arguments, const ExactMesh& armor) {
+std::vector<Polyline> load_paths(const Arguments& arguments, const ExactMesh& armor) {
   if (!arguments.scenario) return {};
   const Scenario scenario = read_scenario_file(*arguments.scenario, arguments.content);
   const std::optional<ShipId> ship_id = find_ship_with(armor, scenario);
@@ -64,7 +64,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   const ShipClass ship = load_ship(arguments);
   const ExactMesh armor = whole_armor(ship);
-  const std::vector<Trace> paths = load_paths(arguments, armor);
+  const std::vector<Polyline> paths = load_paths(arguments, armor);
   write_file(arguments.out, armor_as_glb(armor, ship.plates, paths), IfExists::replace);
   print_line(fmt::format("Wrote {} (triangles: {}, plates: {}, shell paths: {})",
                          printable(arguments.out.string()), armor.size(), ship.plates.size(),

@@ -27,7 +27,7 @@ void mention_gap(const RecordingGap& gap) {
 void mention_tail(const RecordingReader& reader) {
   if (reader.is_torn()) {
     print_message("The recording stops in the middle of a write, which is left out.");
-  } else if (!reader.room().ending) {
+  } else if (!reader.match_state().ending) {
     print_message("The recording stops before the end of its match.");
   }
 }
@@ -39,7 +39,7 @@ ExitStatus dump(const Arguments& arguments) {
       const auto* const flush = std::get_if<RecordedFlush>(&*entry);
       if (flush == nullptr) continue;
       if (const std::optional<RecordingGap> gap = reader.gap()) mention_gap(*gap);
-      for (const Notice& notice : flush->news) {
+      for (const EncodedEvent& notice : flush->events) {
         if (!notice.is_redacted) print_line(stored_event_json(*notice.bytes));
       }
     }
@@ -55,7 +55,7 @@ std::optional<Catalog> stored_content(const std::filesystem::path& file, const s
   for (const std::filesystem::path& dir : {file.parent_path() / "..", file.parent_path()}) {
     std::error_code error;
     if (std::filesystem::exists(dir / content_path(hash), error)) {
-      return read_catalog(*look_into_dir(dir), hash);
+      return read_catalog(*open_dir_read_only(dir), hash);
     }
   }
   return std::nullopt;
@@ -96,7 +96,7 @@ ExitStatus compare(const Arguments& arguments) {
   }
   std::optional<Catalog> catalog = find_content(arguments, header.content);
   if (!catalog) return ExitStatus::failed;
-  const Verdict verdict =
+  const VerifyResult verdict =
       verify_recording(reader, std::make_shared<const Catalog>(std::move(*catalog)));
   if (verdict.difference) return differs(*verdict.difference, verdict.server_version);
   print_line(fmt::format("The simulation agrees with the recording: {} ticks, {} events",

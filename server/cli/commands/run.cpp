@@ -22,17 +22,17 @@ struct Arguments {
 };
 
 void print_events(const Scenario& scenario, ExpectationCheck& check) {
-  run_scenario(scenario, [&](std::span<const Event> events, const Match& match) {
+  run_scenario(scenario, [&](std::span<const Event> events, const Battle& battle) {
     check.add(events);
-    for (const Event& event : events) print_line(event_json(event, match));
+    for (const Event& event : events) print_line(event_json(event, battle));
   });
 }
 
-void print_stories(const Scenario& scenario, ExpectationCheck& check) {
-  HitFeed feed(to_wire(*scenario.catalog), HitFeed::Misses::tell);
-  run_scenario(scenario, [&](std::span<const Event> events, const Match& match) {
+void print_hit_feed(const Scenario& scenario, ExpectationCheck& check) {
+  HitFeed feed(to_wire(*scenario.catalog), HitFeed::Misses::include);
+  run_scenario(scenario, [&](std::span<const Event> events, const Battle& battle) {
     check.add(events);
-    for (const Event& event : events) feed.add(to_wire(event, match));
+    for (const Event& event : events) feed.add(to_wire(event, battle));
     for (const HitFeed::Line& line : feed.take_lines()) {
       print_line(fmt::format("{:8.3f} s  shot {}  {}", line.time_s, line.shell_id, line.text));
     }
@@ -43,7 +43,7 @@ ExpectationCheck::Result run_file(const std::filesystem::path& file, const Argum
   const Scenario scenario = read_scenario_file(file, arguments.content);
   if (!arguments.json && arguments.scenarios.size() > 1) print_line(printable(file.string()));
   ExpectationCheck check(scenario);
-  (arguments.json ? print_events : print_stories)(scenario, check);
+  (arguments.json ? print_events : print_hit_feed)(scenario, check);
   return check.result();
 }
 

@@ -97,10 +97,10 @@ std::string summary_of(const ServerSetup& setup) {
 }
 
 // A server from its first client to its last.
-class Watch {
+class ServeLoop {
  public:
-  Watch(const Arguments& arguments, const ServerSetup& setup,
-        const std::optional<AgonesSettings>& agones)
+  ServeLoop(const Arguments& arguments, const ServerSetup& setup,
+            const std::optional<AgonesSettings>& agones)
       : arguments_(arguments), config_(setup.config), log_(config_.log), server_(setup, log_) {
     report("serving", setup);
     if (!agones) return;
@@ -116,13 +116,13 @@ class Watch {
   }
 
   // A drain that Agones began has no deadline until a signal gives it one.
-  void keep(const ServerSignals& signals) {
+  void run(const ServerSignals& signals) {
     while (!is_over()) {
       const std::optional<Signal> signal = signals.wait(turn_s);
       if (signal == Signal::hang_up) {
         reload();
       } else if (signal) {
-        hasten(*signal);
+        begin_stop(*signal);
       }
     }
   }
@@ -154,7 +154,7 @@ class Watch {
            (deadline_ && std::chrono::steady_clock::now() >= *deadline_);
   }
 
-  void hasten(Signal signal) {
+  void begin_stop(Signal signal) {
     const double wait_s = deadline_ ? 0 : config_.drain_s;
     deadline_ = std::chrono::steady_clock::now() + from_seconds(wait_s);
     if (agones_) agones_->stop_accepting();
@@ -166,17 +166,17 @@ class Watch {
 
   void reload() {
     try {
-      take_up(config_of(arguments_));
-      server_.note_reload(true);
+      apply_config(config_of(arguments_));
+      server_.record_reload(true);
     } catch (const std::exception& error) {
-      server_.note_reload(false);
+      server_.record_reload(false);
       reopen_old_log();
       log_.write(LogLevel::error, {}, fmt::format("nothing was reloaded: {}", error.what()));
     }
   }
 
-  void take_up(Config fresh) {
-    const std::vector<std::string_view> fixed = keep_what_is_fixed(fresh, config_);
+  void apply_config(Config fresh) {
+    const std::vector<std::string_view> fixed = restore_restart_only_keys(fresh, config_);
     ServerSetup setup = setup_for(fresh);
     log_.reopen(fresh.log);
     server_.reload(setup);
@@ -196,9 +196,9 @@ class Watch {
     }
   }
 
-  void report(std::string_view deed, const ServerSetup& setup) {
+  void report(std::string_view action, const ServerSetup& setup) {
     for (const std::string& warning : setup.warnings) log_.write(LogLevel::warning, {}, warning);
-    log_.write(LogLevel::info, {}, fmt::format("{}: {}", deed, summary_of(setup)));
+    log_.write(LogLevel::info, {}, fmt::format("{}: {}", action, summary_of(setup)));
   }
 
   const Arguments& arguments_;
@@ -224,10 +224,10 @@ ExitStatus serve(const Arguments& arguments) {
   if (arguments.check) return check(arguments);
   const ServerSignals signals;
   survive_broken_pipes();
-  Watch watch(arguments, setup_of(arguments), agones_settings());
-  watch.announce();
-  watch.keep(signals);
-  return watch.stop();
+  ServeLoop loop(arguments, setup_of(arguments), agones_settings());
+  loop.announce();
+  loop.run(signals);
+  return loop.stop();
 }
 
 }  // namespace

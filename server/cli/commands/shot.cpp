@@ -82,7 +82,7 @@ std::string_view words_for(CompartmentChange change) {
   return {};
 }
 
-void print_aftermath(const ShotExplanation& shot) {
+void print_effects(const ShotExplanation& shot) {
   if (shot.changes.empty() && shot.detonation_damage == 0) return;
   print_line("\nAftermath");
   for (const CompartmentChanged& changed : shot.changes) {
@@ -119,7 +119,7 @@ ExitStatus run(const Arguments& arguments) {
                          point_text(engagement.aim_in_ship_m)));
   print_arc(shot.arc, engagement.shell().type().muzzle_speed_mps);
   print_steps(shot);
-  print_aftermath(shot);
+  print_effects(shot);
   return ExitStatus::success;
 }
 

@@ -62,10 +62,11 @@ SweepPlan plan_of(const Engagement& engagement, const Arguments& arguments) {
 
 // Does some work on all the threads that were asked for, under a progress bar.
 template <class Work>
-auto with_effort(const Arguments& arguments, const std::string& label, const Work& work) {
+auto with_parallel_options(const Arguments& arguments, const std::string& label, const Work& work) {
   ProgressBar bar(label);
-  return work(Effort{arguments.threads.value_or(std::max(1U, std::thread::hardware_concurrency())),
-                     [&bar](double share_done) { bar.show(share_done); }});
+  return work(
+      ParallelOptions{arguments.threads.value_or(std::max(1U, std::thread::hardware_concurrency())),
+                      [&bar](double share_done) { bar.show(share_done); }});
 }
 
 std::string describe(const Scatter& scatter) {
@@ -100,9 +101,9 @@ std::vector<NumberColumn> columns_of(std::span<const SweepCell> cells, double sh
   add("angle_deg", 1, [](const SweepCell& cell) { return cell.angle_deg; });
   for (std::size_t i = 0; i < shot_outcome_names.size(); ++i) {
     add(shot_outcome_names.at(i), 1,
-        [&](const SweepCell& cell) { return share_scale * cell.tally.share(i); });
+        [&](const SweepCell& cell) { return share_scale * cell.counts.share(i); });
   }
-  add("mean_damage", 1, [](const SweepCell& cell) { return cell.tally.mean_damage(); });
+  add("mean_damage", 1, [](const SweepCell& cell) { return cell.counts.mean_damage(); });
   return columns;
 }
 
@@ -130,17 +131,19 @@ void declare(Options& options, Arguments& arguments) {
 ExitStatus run(const Arguments& arguments) {
   const Engagement engagement = load_engagement(arguments);
   const SweepPlan plan = plan_of(engagement, arguments);
-  const std::vector<SweepCell> cells = with_effort(
-      arguments, "Firing", [&](const Effort& effort) { return sweep(engagement, plan, effort); });
+  const std::vector<SweepCell> cells = with_parallel_options(
+      arguments, "Firing",
+      [&](const ParallelOptions& parallel) { return sweep(engagement, plan, parallel); });
   if (arguments.format.csv) {
     print_message(describe(plan.scatter));
     print_csv(columns_of(cells, 1));
     return ExitStatus::success;
   }
 
-  const auto zone = with_effort(arguments, "Finding the immunity zone", [&](const Effort& effort) {
-    return find_immunity_zone(engagement, plan.angles_deg.front(), effort);
-  });
+  const auto zone = with_parallel_options(
+      arguments, "Finding the immunity zone", [&](const ParallelOptions& parallel) {
+        return find_immunity_zone(engagement, plan.angles_deg.front(), parallel);
+      });
   const std::array notes{
       fmt::format("{} shots at each range and angle, aimed at {}, seed {}", plan.shots,
                   point_text(engagement.aim_in_ship_m), arguments.seed),

@@ -17,11 +17,11 @@ struct Arguments {
   std::string rights;
   std::optional<MatchId> match_id;
   std::optional<Team> team;
-  Claims claims;
+  ClaimsToMint claims;
 };
 
 void declare(Options& options, Arguments& arguments) {
-  Claims& claims = arguments.claims;
+  ClaimsToMint& claims = arguments.claims;
   options.text({"--player", "ID", "Whose token it is, such as an account's id; it must be given"},
                claims.player);
   options.path({"--secret-file", "FILE",
@@ -59,7 +59,7 @@ std::vector<std::string> words_of(std::string_view list) {
 }
 
 ExitStatus token(const Arguments& arguments) {
-  Claims claims = arguments.claims;
+  ClaimsToMint claims = arguments.claims;
   if (claims.player.empty()) {
     throw InputError("--player is missing; say whose token it is, as in --player alice");
   }

@@ -115,15 +115,16 @@ std::string sweep_chart(std::string_view title, std::span<const std::string> not
 
   const auto draw = [&](int panel, std::string_view heading, const auto& value_of) {
     std::vector<double> values;
-    for (const SweepCell& cell : cells) values.push_back(value_of(cell.tally));
+    for (const SweepCell& cell : cells) values.push_back(value_of(cell.counts));
     const auto [row, column] = std::div(panel, panels_across);
     HeatMap(svg, {70 + heat_map_size.x * column, top + heat_map_size.y * row}, plan)
         .draw(heading, values);
   };
-  draw(0, "mean damage of a shot", [](const Tally& tally) { return tally.mean_damage(); });
+  draw(0, "mean damage of a shot",
+       [](const OutcomeCounts& counts) { return counts.mean_damage(); });
   for (int outcome = 0; outcome < std::ssize(shot_outcome_names); ++outcome) {
     draw(outcome + 1, fmt::format("{}, % of shots", shot_outcome_names.at(outcome)),
-         [outcome](const Tally& tally) { return 100 * tally.share(outcome); });
+         [outcome](const OutcomeCounts& counts) { return 100 * counts.share(outcome); });
   }
   return svg.document();
 }

@@ -24,7 +24,7 @@ namespace {
 constexpr double saving_stall_s = 10;
 constexpr double sending_stall_s = 4;
 
-constexpr std::chrono::seconds tending_interval{1};
+constexpr std::chrono::seconds maintenance_interval{1};
 
 // Returns whether the work was done, rather than that `progress` stood still for too long.
 bool wait_while_it_progresses(double stall_s, const auto& is_done, const auto& progress) {
@@ -73,43 +73,43 @@ HttpResponse response_of(AdminPage page) {
 }  // namespace
 
 // All but the ports. It is whole or not at all, so that a busy port too stops it in order.
-struct RunningServer::Core {
-  Core(const ServerSetup& setup, ServerLog& server_log)
+struct RunningServer::Impl {
+  Impl(const ServerSetup& setup, ServerLog& server_log)
       : log(server_log),
         disk(open_disk(setup, log)),
         results_disk(setup.config.data_dir ? disk.get() : nullptr),
         tls(open_tls(setup.tls_files())),
-        gate(setup.net_limits()),
+        limiter(setup.net_limits()),
         ticks(setup.host.tick_threads),
         poster(setup.config.results_url.empty()
                    ? nullptr
                    : std::make_unique<ResultPoster>(setup.config.results_url, setup.host.secret)),
         results(poster ? std::make_unique<ResultSender>(
-                             ResultSender::Surroundings{disk.get(), sending, clock, log, metrics},
+                             ResultSender::Dependencies{disk.get(), sending, clock, log, metrics},
                              std::bind_front(&ResultPoster::post, poster.get()))
                        : nullptr),
-        journal(disk ? std::make_unique<Journal>(Journal::Surroundings{*disk, writer, chores, clock,
-                                                                       log, metrics, results.get()},
-                                                 setup.config.data_dir
-                                                     ? setup.config.retention
-                                                     : Retention{.keeps_finished = false})
+        journal(disk ? std::make_unique<Journal>(
+                           Journal::Dependencies{*disk, writer, background, clock, log, metrics,
+                                                 results.get()},
+                           setup.config.data_dir ? setup.config.retention
+                                                 : Retention{.keeps_finished = false})
                      : nullptr),
         host(setup.host, setup.catalog,
              {clock, ticks, workers, log, metrics, entropy, journal.get(), results.get()}) {
-    if (journal) keep_tending();
+    if (journal) schedule_maintenance();
   }
 
   // The pools stop before the host and the journal go, whose parts their tasks refer to.
-  ~Core() {
+  ~Impl() {
     if (poster) poster->cancel();
-    for (TaskPool* pool : {&ticks, &workers, &writer, &chores, &sending}) pool->stop();
+    for (TaskPool* pool : {&ticks, &workers, &writer, &background, &sending}) pool->stop();
   }
 
-  void keep_tending() {
-    ticks.run_at(clock.now() + tending_interval, [this] {
-      if (!is_tending) return;
-      journal->tend();
-      keep_tending();
+  void schedule_maintenance() {
+    ticks.run_at(clock.now() + maintenance_interval, [this] {
+      if (!runs_maintenance) return;
+      journal->run_maintenance();
+      schedule_maintenance();
     });
   }
 
@@ -133,15 +133,15 @@ struct RunningServer::Core {
     if (!are_saved) return Stop::stuck;
     if (!journal) return Stop::clean;
     // Tending would count as progress. The last round comes after all else that is queued.
-    is_tending = false;
+    runs_maintenance = false;
     if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
-    journal->tend();
+    journal->run_maintenance();
     if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
     return journal->is_incomplete() ? Stop::not_all_written : Stop::clean;
   }
 
   void send_last_results() {
-    results->hurry();
+    results->begin_stopping();
     wait_while_it_progresses(
         sending_stall_s, [&] { return unsent_results() == 0; }, [&] { return unsent_results(); });
   }
@@ -153,13 +153,13 @@ struct RunningServer::Core {
   std::unique_ptr<Disk> disk;
   Disk* results_disk;  // Null if finished matches are not kept.
   std::unique_ptr<Tls> tls;
-  Gate gate;
+  ConnectionLimiter limiter;
   TaskPool ticks;
   TaskPool workers{1};
   TaskPool writer{1};
-  TaskPool chores{2};
+  TaskPool background{2};
   TaskPool sending{1};
-  std::atomic<bool> is_tending = true;
+  std::atomic<bool> runs_maintenance = true;
   std::unique_ptr<ResultPoster> poster;
   std::unique_ptr<ResultSender> results;
   std::unique_ptr<Journal> journal;
@@ -167,9 +167,9 @@ struct RunningServer::Core {
 };
 
 RunningServer::RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort if_busy)
-    : core_(std::make_unique<Core>(setup, log)) {
+    : impl_(std::make_unique<Impl>(setup, log)) {
   const Config& config = setup.config;
-  const GameAccess access{core_->host, core_->gate, core_->metrics, core_->tls.get()};
+  const GamePortContext access{impl_->host, impl_->limiter, impl_->metrics, impl_->tls.get()};
   const auto open = [&](std::string_view key, const PortConfig& port, const auto& listen) {
     return open_port(config, key, setup.port_settings(port), if_busy, listen);
   };
@@ -189,34 +189,34 @@ RunningServer::RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort 
 
 RunningServer::~RunningServer() = default;
 
-Host& RunningServer::host() { return core_->host; }
+Host& RunningServer::host() { return impl_->host; }
 
 void RunningServer::reload(const ServerSetup& setup) {
-  if (const auto files = setup.tls_files()) core_->tls->reload(*files);
-  core_->gate.set_limits(setup.net_limits());
-  core_->host.reload(setup.host, setup.catalog);
-  if (core_->poster) core_->poster->set_secret(setup.host.secret);
+  if (const auto files = setup.tls_files()) impl_->tls->reload(*files);
+  impl_->limiter.set_limits(setup.net_limits());
+  impl_->host.reload(setup.host, setup.catalog);
+  if (impl_->poster) impl_->poster->set_secret(setup.host.secret);
 }
 
-void RunningServer::note_reload(bool was_good) { core_->metrics.note_reload(was_good); }
+void RunningServer::record_reload(bool was_good) { impl_->metrics.record_reload(was_good); }
 
 bool RunningServer::is_empty() const {
-  return core_->matches_left() == 0 && core_->unsent_results() == 0;
+  return impl_->matches_left() == 0 && impl_->unsent_results() == 0;
 }
 
 // Each port gives its clients a moment to hear why it closes, so both do that at once.
 RunningServer::Stop RunningServer::stop() {
-  const Stop outcome = core_->save();
+  const Stop outcome = impl_->save();
   {
     const std::jthread closing_web([this] { web_.reset(); });
     game_.reset();
   }
-  if (!core_->results) return outcome;
-  core_->send_last_results();
-  const std::size_t unsent = core_->unsent_results();
+  if (!impl_->results) return outcome;
+  impl_->send_last_results();
+  const std::size_t unsent = impl_->unsent_results();
   if (unsent == 0 || outcome == Stop::stuck) return outcome;
-  if (!core_->results->store_all()) return Stop::not_all_sent;
-  core_->log.write(LogLevel::warning, {},
+  if (!impl_->results->store_all()) return Stop::not_all_sent;
+  impl_->log.write(LogLevel::warning, {},
                    fmt::format("results that are kept for the next start to send: {}", unsent));
   return outcome;
 }
@@ -224,11 +224,11 @@ RunningServer::Stop RunningServer::stop() {
 HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
   constexpr std::string_view one_result = "/results/";
   const std::string_view path = request.path;
-  if (path == "/healthz") return response_of(health_page(core_->host.status()));
-  if (path == "/readyz") return response_of(readiness_page(core_->host.status()));
+  if (path == "/healthz") return response_of(health_page(impl_->host.status()));
+  if (path == "/readyz") return response_of(readiness_page(impl_->host.status()));
   if (path == "/metrics") {
     return {200, "text/plain; version=0.0.4; charset=utf-8",
-            core_->metrics.page(core_->readings())};
+            impl_->metrics.page(impl_->readings())};
   }
   if (path == "/results") {
     const auto given = [&](const char* name) -> std::optional<std::string_view> {
@@ -237,10 +237,10 @@ HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
       return found->second;
     };
     return response_of(
-        latest_results_page(core_->results_disk, given("count"), given("before_match_id")));
+        latest_results_page(impl_->results_disk, given("count"), given("before_match_id")));
   }
   if (path.starts_with(one_result)) {
-    return response_of(result_page(core_->results_disk, path.substr(one_result.size())));
+    return response_of(result_page(impl_->results_disk, path.substr(one_result.size())));
   }
   return {.status = path == "/" ? 200U : 404U,
           .body = "there are /healthz, /readyz, /metrics, /results and /results/ID\n"};

@@ -27,7 +27,7 @@ class RunningServer {
 
   // If it throws InputError, nothing has changed.
   void reload(const ServerSetup& setup);
-  void note_reload(bool was_good);
+  void record_reload(bool was_good);
 
   // Whether it has no match left, and no result that waits for `results.url`.
   bool is_empty() const;
@@ -39,11 +39,11 @@ class RunningServer {
   Stop stop();
 
  private:
-  struct Core;
+  struct Impl;
 
   HttpResponse answer_admin(const HttpRequest& request) const;
 
-  std::unique_ptr<Core> core_;
+  std::unique_ptr<Impl> impl_;
   std::unique_ptr<HttpServer> admin_;
   std::unique_ptr<HttpServer> web_;
   std::unique_ptr<TcpServer> game_;

@@ -17,7 +17,7 @@ namespace {
 unsigned one_thread_for_each(unsigned cores) { return std::max(2U, usable_cores() / cores); }
 
 template <class Work>
-auto blaming(const Config& config, std::string_view key, const Work& work) {
+auto with_key_in_errors(const Config& config, std::string_view key, const Work& work) {
   try {
     return work();
   } catch (const InputError& error) {
@@ -56,11 +56,14 @@ void check_ports_differ(const Config& config) {
 }
 
 void check_names(const Config& config) {
-  blaming(config, "web.hosts", [&] { check_http_settings({.hosts = config.web.hosts}); });
-  blaming(config, "web.origins", [&] { check_http_settings({.origins = config.web.origins}); });
-  blaming(config, "web.trusted_proxies",
-          [&] { check_http_settings({.trusted_proxies = config.web.trusted_proxies}); });
-  blaming(config, "admin.hosts", [&] { check_http_settings({.hosts = config.admin.hosts}); });
+  with_key_in_errors(config, "web.hosts",
+                     [&] { check_http_settings({.hosts = config.web.hosts}); });
+  with_key_in_errors(config, "web.origins",
+                     [&] { check_http_settings({.origins = config.web.origins}); });
+  with_key_in_errors(config, "web.trusted_proxies",
+                     [&] { check_http_settings({.trusted_proxies = config.web.trusted_proxies}); });
+  with_key_in_errors(config, "admin.hosts",
+                     [&] { check_http_settings({.hosts = config.admin.hosts}); });
 }
 
 // Clients must not take the descriptors that recordings need. Besides one for each match, the admin
@@ -107,7 +110,7 @@ std::string secret_from(const Config& config, std::string_view key,
                                    "holds the secret",
                                    key));
   }
-  return blaming(config, key, [&] { return read_secret(file).value_or(""); });
+  return with_key_in_errors(config, key, [&] { return read_secret(file).value_or(""); });
 }
 
 std::string previous_secret_for(const Config& config, bool has_secret) {
@@ -159,16 +162,17 @@ ServerSetup set_up(const Config& config, const std::string& secret,
   check_names(config);
   check_paths(config);
   if (!config.results_url.empty()) {
-    blaming(config, "results.url", [&] { const HttpPost trial(config.results_url); });
+    with_key_in_errors(config, "results.url", [&] { const HttpPost trial(config.results_url); });
   }
 
   ServerSetup setup{.config = config,
                     .state_dir = state_dir,
                     .warnings = warnings_about(config, !secret.empty())};
   if (const auto files = setup.tls_files()) {
-    blaming(config, "tls.certificate_file", [&] { const Tls trial(*files); });
+    with_key_in_errors(config, "tls.certificate_file", [&] { const Tls trial(*files); });
   }
-  setup.catalog = blaming(config, "content_dir", [&] { return load_catalog(config.content); });
+  setup.catalog =
+      with_key_in_errors(config, "content_dir", [&] { return load_catalog(config.content); });
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
   setup.host.previous_secret = previous_secret_for(config, !secret.empty());

@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t spawns_max = 1000;
 
 // More than half the length of any ship that has been built.
-constexpr double sea_room_m = 250;
+constexpr double spawn_margin_m = 250;
 
 void read_size(const TomlValue& value, Map& map) {
   constexpr Range size_range_m{100, 2 * map_range_m.max};
@@ -50,11 +50,11 @@ void check_spawn(const TomlValue& entry, Vec3 at_m, const Map& map, Inspection* 
         subject, map.size_x_m / 2, map.size_z_m / 2));
   }
   if (map.is_near_land(at_m, 0)) entry.refuse(subject + " is on land; move it, or the island");
-  if (inspection != nullptr && map.is_near_land(at_m, sea_room_m)) {
+  if (inspection != nullptr && map.is_near_land(at_m, spawn_margin_m)) {
     inspection->problems.warn(
         "spawn",
         fmt::format("{}: {} is within {} m of land, where a long ship has no room; move it",
-                    entry.place(), subject, sea_room_m),
+                    entry.place(), subject, spawn_margin_m),
         at_m);
   }
 }
@@ -73,14 +73,14 @@ Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
   std::vector<TomlValue> spawns;
   if (const auto list = table.find("spawn")) spawns = list->list(0, spawns_max);
   for (const TomlValue& entry : spawns) map.spawns.push_back(read_spawn(entry));
-  mendable(inspection, "spawn", [&] { require_both_teams(table, map); });
+  try_or_report(inspection, "spawn", [&] { require_both_teams(table, map); });
   if (const auto extra = table.find("extra")) map.extra_json = extra->json();
   if (const auto islands = table.find("island")) {
     map.islands = read_islands(*islands, limits, inspection ? &inspection->problems : nullptr);
   }
   for (std::size_t i = 0; i < spawns.size(); ++i) {
-    mendable(inspection, "spawn",
-             [&] { check_spawn(spawns[i], map.spawns[i].pose.position_m, map, inspection); });
+    try_or_report(inspection, "spawn",
+                  [&] { check_spawn(spawns[i], map.spawns[i].pose.position_m, map, inspection); });
   }
   return map;
 }

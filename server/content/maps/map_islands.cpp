@@ -19,7 +19,7 @@ constexpr double piece_m = 250;
 constexpr double pieces_max = 1'000'000;
 constexpr double tiles_max = 50'000;
 
-constexpr std::string_view units_cure =
+constexpr std::string_view units_hint =
     "if its units are not meters, set scale (0.01 for centimeters, 0.001 for millimeters)";
 
 double pieces_in(const Triangle& triangle) {
@@ -35,15 +35,16 @@ double tiles_in(const Box& bounds) {
 }
 
 // Places meshes in the world, and keeps count against the limits.
-class Surveyor {
+class IslandBuilder {
  public:
-  Surveyor(const MeshLimits& limits, Problems* problems) : limits_(limits), problems_(problems) {}
+  IslandBuilder(const MeshLimits& limits, Problems* problems)
+      : limits_(limits), problems_(problems) {}
 
   std::vector<Triangle> place(const TomlValue& entry) {
     const TomlTable table =
         entry.table({"mesh", "scale", "up", "bow", "exclude", "position_m", "yaw_deg"});
     const Placement placement = read_placement(table);
-    const Frame frame(read_pose(table, map_range_m));
+    const CoordinateFrame frame(read_pose(table, map_range_m));
     const TriangleMesh& mesh = mesh_named(table.at("mesh"));
     const std::vector<bool> excluded = read_excluded(table, mesh, problems_);
     const auto corner_m = [&](std::uint32_t vertex) {
@@ -84,7 +85,7 @@ class Surveyor {
         if (!world.holds(corner_m)) {
           entry.refuse(
               fmt::format("{} reaches more than {} m from the map's middle; move it, or, {}",
-                          entry.name(), reach_m, units_cure));
+                          entry.name(), reach_m, units_hint));
         }
         bounds.add(corner_m);
       }
@@ -97,13 +98,13 @@ class Surveyor {
           "{} is {:.6g} by {:.6g} by {:.6g} m, and with it the islands' bounds pass the limit of "
           "{} "
           "cubes of {} m; leave out the seabed, or, {}",
-          entry.name(), size_m.x, size_m.y, size_m.z, tiles_max, Island::tile_m, units_cure));
+          entry.name(), size_m.x, size_m.y, size_m.z, tiles_max, Island::tile_m, units_hint));
     }
     if (pieces_ > pieces_max) {
       entry.refuse(fmt::format(
           "with {} the islands pass the limit of {} triangles, where one that is n times {} m long "
           "counts n² times; simplify the meshes, or, {}",
-          entry.name(), pieces_max, piece_m, units_cure));
+          entry.name(), pieces_max, piece_m, units_hint));
     }
   }
 
@@ -130,8 +131,8 @@ std::vector<Island> read_islands(const TomlValue& list, const MeshLimits& limits
   const std::vector<TomlValue> entries = list.list(0, islands_max);
   std::vector<std::vector<Triangle>> placed;
   placed.reserve(entries.size());
-  Surveyor surveyor(limits, problems);
-  for (const TomlValue& entry : entries) placed.push_back(surveyor.place(entry));
+  IslandBuilder builder(limits, problems);
+  for (const TomlValue& entry : entries) placed.push_back(builder.place(entry));
 
   std::vector<Island> islands;
   for (std::size_t i = 0; i < entries.size(); ++i) {

@@ -22,8 +22,8 @@ constexpr double shot_time_max_s = 86'400;
 // The length of a vector that was aimed at exactly the limit can round to a little more.
 constexpr double speed_rounding_share = 1e-9;
 
-MatchSettings read_settings(const TomlTable& table) {
-  MatchSettings settings{.rules = read_rules(table)};
+BattleSettings read_settings(const TomlTable& table) {
+  BattleSettings settings{.rules = read_rules(table)};
   table.read("tick_hz", {tick_hz_min, tick_hz_max}, settings.tick_hz);
   table.read("time_scale", {time_scale_min, time_scale_max}, settings.time_scale);
   if (const auto seed = table.find("seed")) {

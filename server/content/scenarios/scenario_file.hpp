@@ -20,7 +20,7 @@ struct Shot {
 
 // Ships on set courses, and shells fired at set times.
 struct Scenario {
-  MatchSettings settings;
+  BattleSettings settings;
   std::shared_ptr<const Catalog> catalog;
   std::vector<SpawnShip> ships;  // In order of id, from 1.
   std::vector<Shot> shots;       // In order of id, from 1: by time, then as in the file.

@@ -43,7 +43,7 @@ std::uint32_t PlateList::index_of(const Face& face) {
 
 std::uint32_t PlateList::add(const Surface& surface) {
   SourcedPlate found{{plate_name_of(surface)}};
-  mendable(inspection_, "thickness", [&] {
+  try_or_report(inspection_, "thickness", [&] {
     found =
         table_.plate_of(surface, inspection_ != nullptr ? inspection_->fallback_mm : std::nullopt);
   });
@@ -68,7 +68,8 @@ void PlateList::turn_slabs_outward(std::vector<Triangle>& triangles) const {
   std::map<std::uint32_t, std::vector<Triangle*>> by_slab;
   for (Triangle* face : faces) by_slab[slabs.leader(face->plate)].push_back(face);
   for (const auto& slab : by_slab) {
-    mendable(inspection_, "open_slab", [&] { turn_outward(plates_[slab.first], slab.second); });
+    try_or_report(inspection_, "open_slab",
+                  [&] { turn_outward(plates_[slab.first], slab.second); });
   }
   std::erase_if(triangles, [](const Triangle& triangle) { return triangle.plate == no_plate; });
 }

@@ -60,7 +60,7 @@ PlateTable::PlateTable(const TomlTable& ship)
     : place_(ship.find("plates").value_or(ship.at("mesh")).place()), where_("under [plates]") {
   if (const auto plates = ship.find("plates")) {
     for (const TomlValue& entry : plates->entries()) {
-      if (!entries_.emplace(composed(entry.key()), Entry{read_entry(entry), entry.place()})
+      if (!entries_.emplace(composed(entry.key()), PlateRule{read_entry(entry), entry.place()})
                .second) {
         entry.refuse(entry.name() +
                      " is given twice, with its accents stored in two ways; remove one");
@@ -144,13 +144,13 @@ void PlateTable::warn_of_unused_entries(std::span<const Surface> surfaces,
     if (entry.used || key == every_other) continue;
     constexpr std::string_view kind = "unused_entry";
     if (problems.skips(kind)) continue;
-    const std::string cure =
+    const std::string hint =
         names.empty() ? "the mesh has no names, so use \"*\""
         : distinct.contains(key)
             ? "the faces of that name are a compartment, or have an entry for their material"
             : suggest(key, names);
     problems.warn(kind, fmt::format("{}: the entry {} under [plates] matches no armor; {}",
-                                    entry.place, in_quotes(key), cure));
+                                    entry.place, in_quotes(key), hint));
   }
 }
 

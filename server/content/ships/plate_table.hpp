@@ -40,7 +40,7 @@ class PlateTable {
   const std::string& place() const { return place_; }
 
  private:
-  struct Entry {
+  struct PlateRule {
     Plate plate;
     std::string place;
     bool used = false;
@@ -53,7 +53,7 @@ class PlateTable {
 
   std::string place_;
   std::string_view where_;  // A missing thickness can be given.
-  std::map<std::string, Entry, std::less<>> entries_;
+  std::map<std::string, PlateRule, std::less<>> entries_;
 };
 
 }  // namespace broadside

@@ -72,7 +72,7 @@ Compartment read_compartment(const TomlValue& entry, MeshObjects& objects, Inspe
   if (box) shape_as_box(*box, compartment);
   if (object) {
     const ExactMesh mesh = objects.take_for_compartment(*object);
-    mendable(inspection, "compartment", [&] { shape_as_object(*object, mesh, compartment); });
+    try_or_report(inspection, "compartment", [&] { shape_as_object(*object, mesh, compartment); });
   }
   return compartment;
 }
@@ -133,7 +133,7 @@ void read_ship_structure(const TomlTable& file, std::span<const TurretObjects> t
   }
   find_turret_modules(ship);
   for (std::size_t index = 0; index < turrets.size(); ++index) {
-    mendable(inspection, "turret", [&] { objects.take_for_turret(turrets, index); });
+    try_or_report(inspection, "turret", [&] { objects.take_for_turret(turrets, index); });
   }
   PlateList plates(mesh, table, inspection);
   build_armor(objects, plates, ship);

@@ -50,7 +50,7 @@ class Patches {
     std::vector<std::uint32_t> faces{first};
     left_[first] = false;
     for (std::size_t next = 0; next < faces.size(); ++next) {
-      const Links& links = links_[faces[next]];
+      const FaceLinks& links = links_[faces[next]];
       for (const auto [face, opposed] : std::span(links.all).first(links.count)) {
         if (!left_[face]) continue;
         left_[face] = false;
@@ -65,19 +65,19 @@ class Patches {
   bool is_reversed(std::uint32_t face) const { return reversed_[face]; }
 
  private:
-  struct Link {
+  struct FaceLink {
     std::uint32_t face;
     bool opposed;
   };
-  struct Links {
-    std::array<Link, 3> all{};
+  struct FaceLinks {
+    std::array<FaceLink, 3> all{};
     std::uint8_t count = 0;
 
-    void add(Link link) { all[count++] = link; }
+    void add(FaceLink link) { all[count++] = link; }
   };
 
   std::vector<bool> left_;
-  std::vector<Links> links_;
+  std::vector<FaceLinks> links_;
   std::vector<bool> reversed_;
 };
 

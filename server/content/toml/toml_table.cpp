@@ -72,7 +72,7 @@ toml::table parse(const std::filesystem::path& file) {
     const bool twice = cause.find("cannot redefine") != cause.npos;
     throw InputError(fmt::format("{}: this is not valid TOML ({}); {}", place_in(file, line),
                                  printable(cause),
-                                 twice ? "give it only once" : syntax_cure(text, line)));
+                                 twice ? "give it only once" : syntax_hint(text, line)));
   }
 }
 

@@ -36,7 +36,7 @@ std::string_view line_of(std::string_view text, std::size_t line) {
   return text.substr(0, text.find('\n'));
 }
 
-std::string_view likely_cure(std::string_view line) {
+std::string_view likely_hint(std::string_view line) {
   const auto has = [line](std::string_view part) { return line.find(part) != line.npos; };
   if (line.starts_with("```")) return "delete the code fence";
   if (has("“") || has("”") || has("‘") || has("’")) return "use straight quotes in";
@@ -159,13 +159,13 @@ std::optional<std::size_t> find_line_too_slow(std::string_view text) {
   return std::nullopt;
 }
 
-std::string syntax_cure(std::string_view text, std::size_t line) {
+std::string syntax_hint(std::string_view text, std::size_t line) {
   const std::string_view words = line_of(text, line);
   const bool is_secret = words.find("secret") != words.npos;  // The message may be logged.
   if (words.empty() || words.size() > shown_line_bytes_max || is_secret) {
     return "check the quotes and brackets up to here";
   }
-  return std::string(likely_cure(words)) + " `" + printable(words) + '`';
+  return std::string(likely_hint(words)) + " `" + printable(words) + '`';
 }
 
 }  // namespace broadside

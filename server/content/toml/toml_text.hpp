@@ -23,6 +23,6 @@ std::optional<std::size_t> find_line_too_deep(std::string_view text);
 std::optional<std::size_t> find_line_too_slow(std::string_view text);
 
 // How to mend a line, counted from 1, that the parser has refused.
-std::string syntax_cure(std::string_view text, std::size_t line);
+std::string syntax_hint(std::string_view text, std::size_t line);
 
 }  // namespace broadside

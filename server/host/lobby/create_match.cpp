@@ -8,17 +8,17 @@
 namespace broadside {
 namespace {
 
-MatchKind from_wire(v1::MatchKind kind) {
+MatchKind match_kind_from_wire(v1::MatchKind kind) {
   if (kind == v1::MATCH_KIND_DIRECTED) return MatchKind::directed;
   return kind == v1::MATCH_KIND_STEPPED ? MatchKind::stepped : MatchKind::players;
 }
 
-bool is_allowed(const v1::CreateMatch& request, const Rights& rights, const MatchPlan& usual) {
-  const bool needs_director = from_wire(request.kind()) != MatchKind::players ||
+bool is_allowed(const v1::CreateMatch& request, const Rights& rights, const MatchPlan& defaults) {
+  const bool needs_director = match_kind_from_wire(request.kind()) != MatchKind::players ||
                               request.tick_hz() != 0 || request.time_scale() != 0 ||
                               request.seed() != 0;
   return rights.create_matches && rights.match_id == 0 && (rights.direct || !needs_director) &&
-         (usual.allows_spectators || request.allows_spectators() != v1::CHOICE_YES);
+         (defaults.allows_spectators || request.allows_spectators() != v1::CHOICE_YES);
 }
 
 bool is_in_bounds(const v1::CreateMatch& request, const HostLimits& limits) {
@@ -44,7 +44,7 @@ void take(Number given, Number& value) {
 MatchPlan with_numbers_and_choices(const v1::CreateMatch& request, MatchPlan plan) {
   plan.name = request.name();
   plan.is_public = request.is_public();
-  plan.kind = from_wire(request.kind());
+  plan.kind = match_kind_from_wire(request.kind());
   if (plan.kind == MatchKind::players) {
     take(request.seats(), plan.seats);
     take(request.bots(), plan.bots);

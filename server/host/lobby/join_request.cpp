@@ -6,19 +6,19 @@
 namespace broadside {
 namespace {
 
-bool may_be(v1::Role role, const Rights& rights) {
+bool has_right_to(v1::Role role, const Rights& rights) {
   if (role == v1::ROLE_DIRECTOR) return rights.direct;
   return role == v1::ROLE_PLAYER ? rights.play : rights.spectate;
 }
 
 // Each of these takes what a token has fixed and what the client asks, either of which may be open.
 template <class Value>
-bool clash(const Value& fixed, const Value& asked) {
+bool conflicts(const Value& fixed, const Value& asked) {
   return fixed != Value{} && asked != Value{} && fixed != asked;
 }
 
 template <class Value>
-Value settle(const Value& fixed, const Value& asked) {
+Value fixed_or_asked(const Value& fixed, const Value& asked) {
   return fixed != Value{} ? fixed : asked;
 }
 
@@ -29,56 +29,57 @@ bool may_spectate(const Rights& rights, const MatchPlan& plan) {
          (rights.spectate_under_fog || !plan.battle.fog_of_war);
 }
 
-std::optional<v1::Refusal> Application::refusal() const {
+std::optional<v1::Refusal> JoinRequest::refusal() const {
   const Rights& rights = credentials.rights;
-  if (!may_be(request.role(), rights) || clash(rights.match_id, request.match_id())) {
+  if (!has_right_to(message.role(), rights) || conflicts(rights.match_id, message.match_id())) {
     return v1::REFUSAL_NOT_ALLOWED;
   }
   if (!is_player()) return std::nullopt;
-  if (request.team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
-  if (clash(rights.team, request.team()) ||
-      clash(lowered(rights.ship_class), lowered(request.ship_class()))) {
+  if (message.team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
+  if (conflicts(rights.team, message.team()) ||
+      conflicts(lowered(rights.ship_class), lowered(message.ship_class()))) {
     return v1::REFUSAL_NOT_ALLOWED;
   }
   return std::nullopt;
 }
 
-MatchId Application::match_id() const {
-  return settle(credentials.rights.match_id, request.match_id());
+MatchId JoinRequest::match_id() const {
+  return fixed_or_asked(credentials.rights.match_id, message.match_id());
 }
 
-std::variant<Guest, v1::Refusal> Application::guest_in(const MatchPlan& plan,
-                                                       const Stock& stock) const {
+std::variant<PendingJoin, v1::Refusal> JoinRequest::pending_join_for(
+    const MatchPlan& plan, const ContentSet& content_set) const {
   const Rights& rights = credentials.rights;
   const bool needs_key = !rights.match_key.empty() || (is_player() && rights.match_id == 0);
   if (needs_key && plan.key != rights.match_key) return v1::REFUSAL_NOT_ALLOWED;
-  if (request.role() == v1::ROLE_SPECTATOR && !may_spectate(rights, plan)) {
+  if (message.role() == v1::ROLE_SPECTATOR && !may_spectate(rights, plan)) {
     return v1::REFUSAL_NOT_ALLOWED;
   }
 
-  Guest guest{.client_id = client_id,
-              .link = link,
-              .identity = credentials.identity,
-              .name = credentials.name,
-              .player_id = credentials.player_id,
-              .role = request.role(),
-              .needs_content = welcomed_with.get() != &stock};
-  if (request.has_resume()) guest.resume = request.resume();
-  if (!is_player()) return guest;
+  PendingJoin pending_join{.client_id = client_id,
+                           .link = link,
+                           .identity = credentials.identity,
+                           .name = credentials.name,
+                           .player_id = credentials.player_id,
+                           .role = message.role(),
+                           .needs_content = welcomed_with.get() != &content_set};
+  if (message.has_resume()) pending_join.resume = message.resume();
+  if (!is_player()) return pending_join;
 
-  guest.team = settle(rights.team, request.team());
-  const std::string ship = settle(rights.ship_class, request.ship_class());
-  if (ship.empty()) return guest;
-  const Catalog& catalog = *stock.catalog;
-  guest.ship_class = index_named(catalog.ship_classes, ship);
-  if (!guest.ship_class || catalog.ship_classes[*guest.ship_class].batteries.empty()) {
+  pending_join.team = fixed_or_asked(rights.team, message.team());
+  const std::string ship = fixed_or_asked(rights.ship_class, message.ship_class());
+  if (ship.empty()) return pending_join;
+  const Catalog& catalog = *content_set.catalog;
+  pending_join.ship_class = index_named(catalog.ship_classes, ship);
+  if (!pending_join.ship_class ||
+      catalog.ship_classes[*pending_join.ship_class].batteries.empty()) {
     return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
   }
-  if (unusable_shell(catalog.ship_classes[*guest.ship_class], plan.battle.rules, catalog) !=
+  if (unusable_shell(catalog.ship_classes[*pending_join.ship_class], plan.battle.rules, catalog) !=
       nullptr) {
     return v1::REFUSAL_UNKNOWN_RULES;
   }
-  return guest;
+  return pending_join;
 }
 
 }  // namespace broadside

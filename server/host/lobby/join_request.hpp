@@ -14,14 +14,14 @@ namespace broadside {
 bool may_spectate(const Rights& rights, const MatchPlan& plan);
 
 // A client's request to join, and what its rights make of it.
-struct Application {
+struct JoinRequest {
   ClientId client_id;
-  std::shared_ptr<Tap> link;
+  std::shared_ptr<MatchChannel> link;
   const Credentials& credentials;
-  std::shared_ptr<const Stock> welcomed_with;
-  const v1::Join& request;
+  std::shared_ptr<const ContentSet> welcomed_with;
+  const v1::Join& message;
 
-  bool is_player() const { return request.role() == v1::ROLE_PLAYER; }
+  bool is_player() const { return message.role() == v1::ROLE_PLAYER; }
 
   // What rules it out for every match.
   std::optional<v1::Refusal> refusal() const;
@@ -30,7 +30,8 @@ struct Application {
   MatchId match_id() const;
 
   // What it would be in one match.
-  std::variant<Guest, v1::Refusal> guest_in(const MatchPlan& plan, const Stock& stock) const;
+  std::variant<PendingJoin, v1::Refusal> pending_join_for(const MatchPlan& plan,
+                                                          const ContentSet& content_set) const;
 };
 
 }  // namespace broadside

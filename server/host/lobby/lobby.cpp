@@ -11,9 +11,9 @@ namespace {
 constexpr int matches_per_list = 200;
 
 // How often a match that waits for mail gets to see whether its time is up.
-constexpr std::chrono::seconds knock_interval{1};
+constexpr std::chrono::seconds notify_interval{1};
 
-constexpr std::chrono::seconds probe_patience{5};
+constexpr std::chrono::seconds probe_timeout{5};
 
 // An ended match is kept a while for clients that resume, so ending them fast could fill the
 // memory.
@@ -22,17 +22,18 @@ constexpr std::size_t ended_matches_max = 1000;
 // Sockets and other programs take cores too, so ticks can run late well short of the load limit.
 constexpr double late_ticks_share_max = 0.03;
 
-double middle(std::vector<double>& values) {
+double median(std::vector<double>& values) {
   const auto found = values.begin() + (std::ssize(values) - 1) / 2;
   std::ranges::nth_element(values, found);
   return *found;
 }
 
-Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& application) {
-  auto guest = application.guest_in(room->plan(), *room->stock());
-  if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
-  if (const auto refusal = room->door().enter(std::get<Guest>(std::move(guest)))) return *refusal;
-  return room;
+Lobby::Admission enter(const std::shared_ptr<Match>& match, const JoinRequest& join_request) {
+  auto pending_join = join_request.pending_join_for(match->plan(), *match->content_set());
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&pending_join)) return *refusal;
+  if (const auto refusal = match->inbox().enter(std::get<PendingJoin>(std::move(pending_join))))
+    return *refusal;
+  return match;
 }
 
 }  // namespace
@@ -40,79 +41,82 @@ Lobby::Admission enter(const std::shared_ptr<Room>& room, const Application& app
 Lobby::Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
              Environment environment)
     : context_{environment},
-      edition_(std::make_shared<Edition>(settings, catalog, environment.workers)) {
+      config_(std::make_shared<ConfigSnapshot>(settings, catalog, environment.workers)) {
   if (environment.journal != nullptr) recover(*environment.journal);
 }
 
 void Lobby::recover(Journal& journal) {
-  const HostLimits& limits = edition_->settings.limits;
-  std::vector<Rebuilt> matches = journal.recover(edition_->stock->catalog, limits.resume_s);
-  journal.prepare(edition_->stock->catalog);
+  const HostLimits& limits = config_->settings.limits;
+  std::vector<RecoveredMatch> recovered_matches =
+      journal.recover(config_->content_set->catalog, limits.resume_s);
+  journal.prepare(config_->content_set->catalog);
 
   const std::scoped_lock lock(mutex_);
   last_match_id_ = journal.last_match_id();
-  std::map<const Catalog*, std::shared_ptr<Stock>> stocks{
-      {edition_->stock->catalog.get(), edition_->stock}};
-  for (Rebuilt& match : matches) {
-    std::shared_ptr<Stock>& stock = stocks[match.catalog.get()];
-    if (!stock) stock = std::make_shared<Stock>(match.catalog, context_.environment.workers);
-    start({std::make_shared<Room>(std::move(match), stock, limits, context_)});
+  std::map<const Catalog*, std::shared_ptr<ContentSet>> content_sets{
+      {config_->content_set->catalog.get(), config_->content_set}};
+  for (RecoveredMatch& recovered : recovered_matches) {
+    std::shared_ptr<ContentSet>& content_set = content_sets[recovered.catalog.get()];
+    if (!content_set)
+      content_set = std::make_shared<ContentSet>(recovered.catalog, context_.environment.workers);
+    start({std::make_shared<Match>(std::move(recovered), content_set, limits, context_)});
   }
 }
 
-std::shared_ptr<const Edition> Lobby::edition() const {
-  const std::scoped_lock lock(edition_mutex_);
-  return edition_;
+std::shared_ptr<const ConfigSnapshot> Lobby::config() const {
+  const std::scoped_lock lock(config_mutex_);
+  return config_;
 }
 
 void Lobby::reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog) {
   const Environment& environment = context_.environment;
   if (environment.journal != nullptr) environment.journal->prepare(catalog);
-  auto edition = std::make_shared<const Edition>(settings, catalog, environment.workers);
-  const std::scoped_lock lock(edition_mutex_);
-  edition_.swap(edition);
+  auto config = std::make_shared<const ConfigSnapshot>(settings, catalog, environment.workers);
+  const std::scoped_lock lock(config_mutex_);
+  config_.swap(config);
 }
 
-Lobby::Admission Lobby::join(const Application& application) {
-  if (const auto refusal = application.refusal()) return *refusal;
+Lobby::Admission Lobby::join(const JoinRequest& join_request) {
+  if (const auto refusal = join_request.refusal()) return *refusal;
   const std::scoped_lock lock(mutex_);
-  if (const MatchId match_id = application.match_id()) {
-    const auto found = rooms_.find(match_id);
-    if (found != rooms_.end()) return enter(found->second.room, application);
-    const bool may_be_saved = context_.stage != Stage::serving && match_id <= last_match_id_;
+  if (const MatchId match_id = join_request.match_id()) {
+    const auto found = matches_.find(match_id);
+    if (found != matches_.end()) return enter(found->second.match, join_request);
+    const bool may_be_saved = context_.phase != ServerPhase::serving && match_id <= last_match_id_;
     return may_be_saved ? v1::REFUSAL_DRAINING : v1::REFUSAL_NO_SUCH_MATCH;
   }
-  const std::string& key = application.credentials.rights.match_key;
-  if (key.empty()) return application.is_player() ? play_any(application) : attend_any(application);
-  if (const auto room = room_with_key(key)) return enter(room, application);
-  if (application.request.role() == v1::ROLE_SPECTATOR || context_.ended_keys.contains(key)) {
+  const std::string& key = join_request.credentials.rights.match_key;
+  if (key.empty())
+    return join_request.is_player() ? quick_play(join_request) : watch_or_direct_any(join_request);
+  if (const auto match = match_with_key(key)) return enter(match, join_request);
+  if (join_request.message.role() == v1::ROLE_SPECTATOR || context_.ended_keys.contains(key)) {
     return v1::REFUSAL_NO_SUCH_MATCH;
   }
-  return begin_for(application);
+  return begin_for(join_request);
 }
 
 // A full server may be asked thousands of times a second, so each full match costs one look.
-Lobby::Admission Lobby::play_any(const Application& application) {
-  std::vector<const Entry*> open;
-  for (const auto& [match_id, entry] : rooms_) {
-    const Door::Offer offer = entry.room->door().offer_to(application.credentials.identity);
-    if (offer == Door::Offer::own_seat) return enter(entry.room, application);
-    if (offer == Door::Offer::free_seat && entry.room->plan().is_public) {
-      open.push_back(&entry);
+Lobby::Admission Lobby::quick_play(const JoinRequest& join_request) {
+  std::vector<const HostedMatch*> open;
+  for (const auto& [match_id, hosted] : matches_) {
+    const Inbox::Offer offer = hosted.match->inbox().offer_to(join_request.credentials.identity);
+    if (offer == Inbox::Offer::own_seat) return enter(hosted.match, join_request);
+    if (offer == Inbox::Offer::free_seat && hosted.match->plan().is_public) {
+      open.push_back(&hosted);
     }
   }
-  if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
-  for (const Entry* const entry : open) {
-    Admission admission = enter(entry->room, application);
+  if (context_.phase != ServerPhase::serving) return v1::REFUSAL_DRAINING;
+  for (const HostedMatch* const hosted : open) {
+    Admission admission = enter(hosted->match, join_request);
     if (!std::holds_alternative<v1::Refusal>(admission)) return admission;
   }
-  return begin_for(application);
+  return begin_for(join_request);
 }
 
-Lobby::Admission Lobby::attend_any(const Application& application) {
+Lobby::Admission Lobby::watch_or_direct_any(const JoinRequest& join_request) {
   v1::Refusal refusal = v1::REFUSAL_NO_SUCH_MATCH;
-  for (const auto& [match_id, entry] : rooms_) {
-    Admission admission = enter(entry.room, application);
+  for (const auto& [match_id, hosted] : matches_) {
+    Admission admission = enter(hosted.match, join_request);
     const auto* const own_refusal = std::get_if<v1::Refusal>(&admission);
     if (own_refusal == nullptr) return admission;
     if (*own_refusal != v1::REFUSAL_NO_SUCH_MATCH) refusal = *own_refusal;
@@ -120,21 +124,21 @@ Lobby::Admission Lobby::attend_any(const Application& application) {
   return refusal;
 }
 
-Lobby::Admission Lobby::begin_for(const Application& application) {
-  const std::shared_ptr<const Edition> edition = this->edition();
-  MatchPlan plan = edition->settings.match;
-  plan.key = application.credentials.rights.match_key;
+Lobby::Admission Lobby::begin_for(const JoinRequest& join_request) {
+  const std::shared_ptr<const ConfigSnapshot> config = this->config();
+  MatchPlan plan = config->settings.match;
+  plan.key = join_request.credentials.rights.match_key;
   plan.is_public = plan.key.empty();
-  const auto guest = application.guest_in(plan, *edition->stock);
-  if (const auto* const refusal = std::get_if<v1::Refusal>(&guest)) return *refusal;
-  if (const auto refusal = refusal_to_begin(application.client_id, {})) return *refusal;
-  return enter(begin(std::move(plan), false, *edition, application.client_id), application);
+  const auto pending_join = join_request.pending_join_for(plan, *config->content_set);
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&pending_join)) return *refusal;
+  if (const auto refusal = refusal_to_begin(join_request.client_id, {})) return *refusal;
+  return enter(begin(std::move(plan), false, *config, join_request.client_id), join_request);
 }
 
 v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
                                const v1::CreateMatch& request) {
-  const std::shared_ptr<const Edition> edition = this->edition();
-  auto plan = plan_match(request, rights, edition->settings, *edition->stock->catalog);
+  const std::shared_ptr<const ConfigSnapshot> config = this->config();
+  auto plan = plan_match(request, rights, config->settings, *config->content_set->catalog);
   v1::MatchCreated created;
   const std::scoped_lock lock(mutex_);
   if (const auto* const fault = std::get_if<v1::Refusal>(&plan)) {
@@ -144,7 +148,7 @@ v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
   } else {
     const bool has_own_seed = request.seed() != 0;
     created.set_match_id(
-        begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *edition, creator)->id());
+        begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *config, creator)->id());
   }
   return created;
 }
@@ -152,21 +156,21 @@ v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
 v1::MatchList Lobby::list(const Rights& rights, const v1::ListMatches& request) const {
   v1::MatchList list;
   const std::scoped_lock lock(mutex_);
-  for (auto next = rooms_.upper_bound(request.after_match_id()); next != rooms_.end(); ++next) {
-    Room& room = *next->second.room;
-    if (room.door().has_ended()) continue;
+  for (auto next = matches_.upper_bound(request.after_match_id()); next != matches_.end(); ++next) {
+    Match& match = *next->second.match;
+    if (match.inbox().has_ended()) continue;
     list.set_more(list.matches_size() == matches_per_list);
     if (list.more()) break;
-    v1::MatchInfo& info = *list.add_matches() = room.info();
-    info.set_allows_spectators(may_spectate(rights, room.plan()));
+    v1::MatchInfo& info = *list.add_matches() = match.info();
+    info.set_allows_spectators(may_spectate(rights, match.plan()));
   }
   return list;
 }
 
-void Lobby::wind_down(Stage stage) {
+void Lobby::begin_shutdown(ServerPhase phase) {
   const std::scoped_lock lock(mutex_);
-  context_.stage = std::max(context_.stage.load(), stage);
-  for (const auto& [match_id, entry] : rooms_) entry.room->door().knock();
+  context_.phase = std::max(context_.phase.load(), phase);
+  for (const auto& [match_id, hosted] : matches_) hosted.match->inbox().notify();
 }
 
 HostStatus Lobby::status() {
@@ -174,12 +178,12 @@ HostStatus Lobby::status() {
   HostStatus status{.matches_begun = matches_begun_,
                     .matches_ended = context_.matches_ended,
                     .is_ticking = do_tick_threads_answer(),
-                    .is_draining = context_.stage != Stage::serving};
-  for (const auto& [match_id, entry] : rooms_) {
-    if (entry.room->door().has_ended()) continue;
+                    .is_draining = context_.phase != ServerPhase::serving};
+  for (const auto& [match_id, hosted] : matches_) {
+    if (hosted.match->inbox().has_ended()) continue;
     ++status.matches;
-    status.shells += entry.room->shells();
-    if (entry.room->has_stood_still()) status.is_ticking = false;
+    status.shells += hosted.match->shells();
+    if (hosted.match->is_stalled()) status.is_ticking = false;
   }
   status.matches_ending = context_.matches_ending;  // After the doors, so that none is missed.
   status.load_share = load().share;
@@ -190,7 +194,7 @@ HostStatus Lobby::status() {
 // With no match running, only a task of its own can tell.
 bool Lobby::do_tick_threads_answer() {
   const Instant now = context_.environment.clock.now();
-  if (probed_at_) return now - *probed_at_ < probe_patience;
+  if (probed_at_) return now - *probed_at_ < probe_timeout;
   probed_at_ = now;
   context_.environment.executor.run_at(now, [this] {
     const std::scoped_lock lock(mutex_);
@@ -199,17 +203,17 @@ bool Lobby::do_tick_threads_answer() {
   return true;
 }
 
-std::shared_ptr<Room> Lobby::room_with_key(const std::string& key) const {
-  for (const auto& [match_id, entry] : rooms_) {
-    if (entry.room->plan().key == key && !entry.room->door().has_ended()) return entry.room;
+std::shared_ptr<Match> Lobby::match_with_key(const std::string& key) const {
+  for (const auto& [match_id, hosted] : matches_) {
+    if (hosted.match->plan().key == key && !hosted.match->inbox().has_ended()) return hosted.match;
   }
   return nullptr;
 }
 
 std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
-  return std::ranges::count_if(rooms_, [&](const auto& pair) {
-    const Entry& entry = pair.second;
-    return (!creator || entry.creator == creator) && !entry.room->door().has_ended();
+  return std::ranges::count_if(matches_, [&](const auto& pair) {
+    const HostedMatch& hosted = pair.second;
+    return (!creator || hosted.creator == creator) && !hosted.match->inbox().has_ended();
   });
 }
 
@@ -219,9 +223,10 @@ Lobby::Load Lobby::load() const {
   std::vector<double> of_thread;
   std::vector<double> of_ticks_late;
   int unmeasured = 0;
-  for (const auto& [match_id, entry] : rooms_) {
-    if (entry.room->plan().kind == MatchKind::stepped || entry.room->door().has_ended()) continue;
-    if (const auto shares = entry.room->workload().shares()) {
+  for (const auto& [match_id, hosted] : matches_) {
+    if (hosted.match->plan().kind == MatchKind::stepped || hosted.match->inbox().has_ended())
+      continue;
+    if (const auto shares = hosted.match->workload().shares()) {
       of_thread.push_back(shares->of_thread);
       of_ticks_late.push_back(shares->of_ticks_late);
     } else {
@@ -230,21 +235,21 @@ Lobby::Load Lobby::load() const {
   }
   if (of_thread.empty()) return {};
   const double measured = std::accumulate(of_thread.begin(), of_thread.end(), 0.0);
-  return {.share = (measured + unmeasured * middle(of_thread)) / edition()->settings.tick_threads,
-          .is_straining = middle(of_ticks_late) > late_ticks_share_max};
+  return {.share = (measured + unmeasured * median(of_thread)) / config()->settings.tick_threads,
+          .has_late_ticks = median(of_ticks_late) > late_ticks_share_max};
 }
 
 // Late ticks on a server with little to do are not its own doing, and refusing would not mend them.
 bool Lobby::is_full() const {
   const HostLimits limits = this->limits();
-  const auto [share, is_straining] = load();
-  return share > limits.load_share / (is_straining ? 2 : 1) || running_count() >= limits.matches ||
-         rooms_.size() >= limits.matches + ended_matches_max;
+  const auto [share, has_late_ticks] = load();
+  return share > limits.load_share / (has_late_ticks ? 2 : 1) ||
+         running_count() >= limits.matches || matches_.size() >= limits.matches + ended_matches_max;
 }
 
 std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {
-  if (context_.stage != Stage::serving) return v1::REFUSAL_DRAINING;
-  if (!rights.match_key.empty() && room_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
+  if (context_.phase != ServerPhase::serving) return v1::REFUSAL_DRAINING;
+  if (!rights.match_key.empty() && match_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
   if (context_.ended_keys.contains(rights.match_key)) return v1::REFUSAL_NO_SUCH_MATCH;
   if (is_full() || (!rights.direct && running_count(creator) >= limits().matches_per_client)) {
     return v1::REFUSAL_SERVER_FULL;
@@ -252,61 +257,62 @@ std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Right
   return std::nullopt;
 }
 
-std::shared_ptr<Room> Lobby::begin(MatchPlan plan, bool has_own_seed, const Edition& edition,
-                                   ClientId creator) {
+std::shared_ptr<Match> Lobby::begin(MatchPlan plan, bool has_own_seed, const ConfigSnapshot& config,
+                                    ClientId creator) {
   const Environment& environment = context_.environment;
   if (!has_own_seed) plan.battle.seed += last_match_id_;
-  Rebuilt match{.id = ++last_match_id_, .plan = std::move(plan)};
+  RecoveredMatch recovered{.id = ++last_match_id_, .plan = std::move(plan)};
   if (environment.journal != nullptr) {
-    match.recorder = environment.journal->begin(match.id, match.plan, edition.stock->catalog);
+    recovered.recorder =
+        environment.journal->begin(recovered.id, recovered.plan, config.content_set->catalog);
   }
   ++matches_begun_;
   environment.meter.count(Counter::matches_begun, 1);
-  environment.log.write(LogLevel::info, {match.id, creator}, "began");
-  auto room =
-      std::make_shared<Room>(std::move(match), edition.stock, edition.settings.limits, context_);
-  start({room, creator});
-  return room;
+  environment.log.write(LogLevel::info, {recovered.id, creator}, "began");
+  auto match = std::make_shared<Match>(std::move(recovered), config.content_set,
+                                       config.settings.limits, context_);
+  start({match, creator});
+  return match;
 }
 
-void Lobby::start(const Entry& entry) {
-  rooms_.emplace(entry.room->id(), entry);
-  schedule(*entry.room);
+void Lobby::start(const HostedMatch& hosted) {
+  matches_.emplace(hosted.match->id(), hosted);
+  schedule(*hosted.match);
 }
 
-void Lobby::schedule(Room& room) {
-  context_.environment.executor.run_at(room.next_turn_due(), [this, &room] { run_turn(room); });
+void Lobby::schedule(Match& match) {
+  context_.environment.executor.run_at(match.next_turn_due(), [this, &match] { run_turn(match); });
 }
 
 // A match has one task at a time, and only that task makes the next, or has the door or the disk
 // make it. That alone gives it one owner.
-void Lobby::run_turn(Room& room) {
-  switch (room.take_turn()) {
-    case Room::Next::turn:
-      return schedule(room);
-    case Room::Next::mail:
-      if (room.waits_for_the_first_time()) keep_knocking(room.weak_from_this());
-      return room.door().wait([this, &room] { schedule(room); });
-    case Room::Next::disk:
-      return room.wait_for_disk([this, &room] { run_turn(room); });
-    case Room::Next::nothing:
-      return drop(room.id());
+void Lobby::run_turn(Match& match) {
+  switch (match.take_turn()) {
+    case Match::Next::turn:
+      return schedule(match);
+    case Match::Next::inbox:
+      if (match.waits_for_the_first_time()) notify_periodically(match.weak_from_this());
+      return match.inbox().wait([this, &match] { schedule(match); });
+    case Match::Next::disk:
+      return match.wait_for_disk([this, &match] { run_turn(match); });
+    case Match::Next::nothing:
+      return drop(match.id());
   }
 }
 
-void Lobby::keep_knocking(const std::weak_ptr<Room>& room) {
+void Lobby::notify_periodically(const std::weak_ptr<Match>& match) {
   const Environment& environment = context_.environment;
-  environment.executor.run_at(environment.clock.now() + knock_interval, [this, room] {
-    if (const auto running = room.lock()) {
-      running->door().knock();
-      keep_knocking(room);
+  environment.executor.run_at(environment.clock.now() + notify_interval, [this, match] {
+    if (const auto running = match.lock()) {
+      running->inbox().notify();
+      notify_periodically(match);
     }
   });
 }
 
 void Lobby::drop(MatchId match_id) {
   std::unique_lock lock(mutex_);
-  const auto ended = rooms_.extract(match_id);
+  const auto ended = matches_.extract(match_id);
   lock.unlock();  // Joins need not wait while the match is freed.
 }
 

@@ -6,43 +6,44 @@
 
 namespace broadside {
 
-void Crews::command(std::span<const Seat> unmanned, const Match& match,
-                    std::span<const Notice> news, const Briefing& briefing, Agenda& agenda) {
-  std::map<ShipId, Captain> relieved = std::move(captains_);
-  captains_.clear();
+void BotRunner::command(std::span<const Seat> without_player, const Battle& battle,
+                        std::span<const EncodedEvent> new_events, const JoinData& join_data,
+                        CommandBuffer& command_buffer) {
+  std::map<ShipId, BotController> previous = std::move(controllers_);
+  controllers_.clear();
   for (Team team = 1; team <= team_count; ++team) {
-    std::vector<Post> old_hands;
-    std::vector<Post> newcomers;
-    for (const Seat& seat : unmanned) {
-      if (seat.team != team || match.state().ships[seat.ship_id - 1].sunk) continue;
-      if (auto stays = relieved.extract(seat.ship_id)) {
-        old_hands.push_back({&seat, &captains_.insert(std::move(stays)).position->second});
+    std::vector<SeatedBot> existing;
+    std::vector<SeatedBot> newcomers;
+    for (const Seat& seat : without_player) {
+      if (seat.team != team || battle.state().ships[seat.ship_id - 1].sunk) continue;
+      if (auto stays = previous.extract(seat.ship_id)) {
+        existing.push_back({&seat, &controllers_.insert(std::move(stays)).position->second});
       } else {
-        const auto added = captains_.try_emplace(seat.ship_id, content_, briefing.joined(seat));
+        const auto added = controllers_.try_emplace(seat.ship_id, content_, join_data.joined(seat));
         newcomers.push_back({&seat, &added.first->second});
       }
     }
-    if (!old_hands.empty()) hear(tell({team}, news), old_hands);
-    if (!newcomers.empty()) hear(tell({team}, briefing.recap()), newcomers);
+    if (!existing.empty()) deliver(events_for({team}, new_events), existing);
+    if (!newcomers.empty()) deliver(events_for({team}, join_data.recap()), newcomers);
     thread_local v1::Snapshot snapshot;
-    write_snapshot(match, team, snapshot);
-    for (const Post& post : old_hands) give_orders(post, snapshot, match, agenda);
-    for (const Post& post : newcomers) give_orders(post, snapshot, match, agenda);
+    write_snapshot(battle, team, snapshot);
+    for (const SeatedBot& bot : existing) give_orders(bot, snapshot, battle, command_buffer);
+    for (const SeatedBot& bot : newcomers) give_orders(bot, snapshot, battle, command_buffer);
   }
 }
 
-void Crews::hear(std::span<const EncodedEvent> events, std::span<const Post> posts) {
+void BotRunner::deliver(std::span<const EventBytes> events, std::span<const SeatedBot> bots) {
   v1::Event event;
-  for (const EncodedEvent& bytes : events) {
+  for (const EventBytes& bytes : events) {
     event.ParseFromString(*bytes);
-    for (const Post& post : posts) post.captain->hear(event);
+    for (const SeatedBot& bot : bots) bot.controller->on_event(event);
   }
 }
 
-void Crews::give_orders(const Post& post, const v1::Snapshot& snapshot, const Match& match,
-                        Agenda& agenda) {
-  for (const v1::Order& order : post.captain->command(snapshot)) {
-    if (!check_order(order)) take_order(order, *post.seat, match, agenda);
+void BotRunner::give_orders(const SeatedBot& bot, const v1::Snapshot& snapshot,
+                            const Battle& battle, CommandBuffer& command_buffer) {
+  for (const v1::Order& order : bot.controller->command(snapshot)) {
+    if (!check_order(order)) take_order(order, *bot.seat, battle, command_buffer);
   }
 }
 

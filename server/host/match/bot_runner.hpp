@@ -13,32 +13,33 @@ namespace broadside {
 
 // The bots of one match: a captain for each ship afloat whose seat has no player in it. They are
 // told what their team is told, when it is told, and their orders are checked as a player's are.
-class Crews {
+class BotRunner {
  public:
   // What a captain is given on taking over, as a player is on joining.
-  struct Briefing {
+  struct JoinData {
     std::function<v1::Joined(const Seat&)> joined;
-    std::function<std::span<const Notice>()> recap;
+    std::function<std::span<const EncodedEvent>()> recap;
   };
 
   // The content must outlive it.
-  explicit Crews(const v1::Content& content) : content_(content) {}
+  explicit BotRunner(const v1::Content& content) : content_(content) {}
 
-  void command(std::span<const Seat> unmanned, const Match& match, std::span<const Notice> news,
-               const Briefing& briefing, Agenda& agenda);
+  void command(std::span<const Seat> without_player, const Battle& battle,
+               std::span<const EncodedEvent> new_events, const JoinData& join_data,
+               CommandBuffer& command_buffer);
 
  private:
-  struct Post {
+  struct SeatedBot {
     const Seat* seat;
-    Captain* captain;
+    BotController* controller;
   };
 
-  static void hear(std::span<const EncodedEvent> events, std::span<const Post> posts);
-  static void give_orders(const Post& post, const v1::Snapshot& snapshot, const Match& match,
-                          Agenda& agenda);
+  static void deliver(std::span<const EventBytes> events, std::span<const SeatedBot> bots);
+  static void give_orders(const SeatedBot& bot, const v1::Snapshot& snapshot, const Battle& battle,
+                          CommandBuffer& command_buffer);
 
   const v1::Content& content_;
-  std::map<ShipId, Captain> captains_;
+  std::map<ShipId, BotController> controllers_;
 };
 
 }  // namespace broadside

@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-v1::DirectiveResult outcome_of(const Agenda::Item& item, std::span<const Receipt> receipts) {
+v1::DirectiveResult outcome_of(const CommandBuffer::Item& item, std::span<const Receipt> receipts) {
   v1::DirectiveResult outcome;
   if (!item.command) {
     outcome.set_refusal(item.refusal);
@@ -19,8 +19,8 @@ v1::DirectiveResult outcome_of(const Agenda::Item& item, std::span<const Receipt
 
 }  // namespace
 
-v1::OrderResult Agenda::Promise::result(std::uint32_t tick,
-                                        std::span<const Receipt> receipts) const {
+v1::OrderResult CommandBuffer::PendingAck::result(std::uint32_t tick,
+                                                  std::span<const Receipt> receipts) const {
   v1::OrderResult out;
   out.set_order_id(order_id);
   if (is_batch) {
@@ -34,13 +34,13 @@ v1::OrderResult Agenda::Promise::result(std::uint32_t tick,
   return out;
 }
 
-Agenda::Item Agenda::add(Command command) {
+CommandBuffer::Item CommandBuffer::add(Command command) {
   commands_.push_back(std::move(command));
   return {.command = commands_.size() - 1};
 }
 
-Agenda::Item Agenda::enlist(const SpawnShip& spawn, RosterLine line) {
-  enlistments_.push_back({commands_.size(), std::move(line)});
+CommandBuffer::Item CommandBuffer::add_spawn(const SpawnShip& spawn, RosterLine line) {
+  pending_spawns_.push_back({commands_.size(), std::move(line)});
   return add(spawn);
 }
 

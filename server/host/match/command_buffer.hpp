@@ -12,7 +12,7 @@ namespace broadside {
 
 // The commands for a match's next tick, and what is owed for each once it has run. Nothing changes
 // a battle but these.
-class Agenda {
+class CommandBuffer {
  public:
   // What one order or directive came to: a refusal, a command, or neither.
   struct Item {
@@ -21,7 +21,7 @@ class Agenda {
   };
 
   // An order that is owed a result. A player's has one item.
-  struct Promise {
+  struct PendingAck {
     ClientId client_id = 0;
     std::uint32_t order_id = 0;
     bool is_batch = false;
@@ -31,23 +31,23 @@ class Agenda {
   };
 
   // A ship that is owed a line in the roster.
-  struct Enlistment {
+  struct PendingSpawn {
     std::size_t command = 0;
     RosterLine line;
   };
 
   Item add(Command command);
-  Item enlist(const SpawnShip& spawn, RosterLine line);
-  void promise(Promise promise) { promises_.push_back(std::move(promise)); }
+  Item add_spawn(const SpawnShip& spawn, RosterLine line);
+  void add_ack(PendingAck ack) { acks_.push_back(std::move(ack)); }
 
   std::span<const Command> commands() const { return commands_; }
-  std::span<const Promise> promises() const { return promises_; }
-  std::span<const Enlistment> enlistments() const { return enlistments_; }
+  std::span<const PendingAck> acks() const { return acks_; }
+  std::span<const PendingSpawn> pending_spawns() const { return pending_spawns_; }
 
  private:
   std::vector<Command> commands_;
-  std::vector<Promise> promises_;
-  std::vector<Enlistment> enlistments_;
+  std::vector<PendingAck> acks_;
+  std::vector<PendingSpawn> pending_spawns_;
 };
 
 }  // namespace broadside

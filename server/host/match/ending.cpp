@@ -11,7 +11,7 @@ namespace {
 // wrap.
 constexpr std::uint32_t ticks_max = 1U << 31;
 
-struct Fleet {
+struct TeamStrength {
   bool has_ships = false;
   bool is_afloat = false;
   double hit_points = 0;
@@ -25,21 +25,21 @@ struct Fleet {
 };
 
 // A seat's ship that a director has removed is as good as sunk. Any other removed ship never was.
-Fleet fleet_of(Team team, const Match& match, std::span<const Seat> seats) {
-  Fleet fleet;
-  for (const Ship& ship : match.state().ships) {
+TeamStrength strength_of(Team team, const Battle& battle, std::span<const Seat> seats) {
+  TeamStrength strength;
+  for (const Ship& ship : battle.state().ships) {
     if (ship.team != team) continue;
     if (ship.removed && std::ranges::count(seats, ship.id, &Seat::ship_id) == 0) continue;
-    fleet.has_ships = true;
-    if (!ship.sunk) fleet.is_afloat = true;
-    fleet.hit_points += ship.hit_points.value_or(0);
-    fleet.hit_points_when_new +=
-        match.catalog().ship_classes[ship.ship_class].hit_points.value_or(0);
+    strength.has_ships = true;
+    if (!ship.sunk) strength.is_afloat = true;
+    strength.hit_points += ship.hit_points.value_or(0);
+    strength.hit_points_when_new +=
+        battle.catalog().ship_classes[ship.ship_class].hit_points.value_or(0);
   }
-  return fleet;
+  return strength;
 }
 
-Team stronger_of(const Fleet& first, const Fleet& second) {
+Team stronger_of(const TeamStrength& first, const TeamStrength& second) {
   if (first.share_left() == second.share_left()) return no_team;
   return first.share_left() > second.share_left() ? 1 : 2;
 }
@@ -62,7 +62,7 @@ v1::MatchEndReason to_wire(Ending::Reason reason) {
   return v1::MATCH_END_REASON_UNSPECIFIED;
 }
 
-void write_scoreboard(const MatchState& state, v1::MatchEnded& out) {
+void write_scoreboard(const BattleState& state, v1::MatchEnded& out) {
   for (const Ship* ship : by_score(state)) {
     v1::Score& score = *out.add_scoreboard();
     score.set_ship_id(ship->id);
@@ -76,29 +76,29 @@ void write_scoreboard(const MatchState& state, v1::MatchEnded& out) {
 
 }  // namespace
 
-std::optional<Ending> judge(const MatchPlan& plan, const Match& match,
-                            std::span<const Seat> seats) {
-  const Fleet first = fleet_of(1, match, seats);
-  const Fleet second = fleet_of(2, match, seats);
+std::optional<Ending> check_for_ending(const MatchPlan& plan, const Battle& battle,
+                                       std::span<const Seat> seats) {
+  const TeamStrength first = strength_of(1, battle, seats);
+  const TeamStrength second = strength_of(2, battle, seats);
   // In a director's own match, the director says what a sinking means.
   if (plan.kind == MatchKind::players && (first.is_sunk() || second.is_sunk())) {
     return Ending{Ending::Reason::sunk, stronger_of(first, second)};
   }
-  if (is_time_up(plan, match.state().tick)) {
+  if (is_time_up(plan, battle.state().tick)) {
     return Ending{Ending::Reason::time, stronger_of(first, second)};
   }
   return std::nullopt;
 }
 
-v1::Event to_wire(const Ending& ending, const Match& match) {
-  const std::uint32_t ticks = match.state().tick;  // None, if a stepped match was never stepped.
+v1::Event to_wire(const Ending& ending, const Battle& battle) {
+  const std::uint32_t ticks = battle.state().tick;  // None, if a stepped match was never stepped.
   v1::Event event;
   event.set_tick(std::max(ticks, 1U) - 1);
-  event.set_time_s(match.settings().time_s(ticks));
+  event.set_time_s(battle.settings().time_s(ticks));
   v1::MatchEnded& ended = *event.mutable_match_ended();
   ended.set_reason(to_wire(ending.reason));
   ended.set_winning_team(ending.winner);
-  write_scoreboard(match.state(), ended);
+  write_scoreboard(battle.state(), ended);
   return event;
 }
 

@@ -12,10 +12,11 @@
 namespace broadside {
 
 // How the battle has ended by sinking or on time, if it has.
-std::optional<Ending> judge(const MatchPlan& plan, const Match& match, std::span<const Seat> seats);
+std::optional<Ending> check_for_ending(const MatchPlan& plan, const Battle& battle,
+                                       std::span<const Seat> seats);
 
 // The `match_ended` of a match that has run its last tick.
-v1::Event to_wire(const Ending& ending, const Match& match);
+v1::Event to_wire(const Ending& ending, const Battle& battle);
 
 std::string describe(const Ending& ending);
 

@@ -8,85 +8,86 @@
 
 namespace broadside {
 
-Door::Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state,
-           const Clock& clock)
+Inbox::Inbox(const MatchPlan& plan, const HostLimits& limits, const MatchState& state,
+             const Clock& clock)
     : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
   for (const Seat& seat : state.seats) {
     if (seat.owner != no_identity) seat_player(seat.owner, seat.team);
   }
 }
 
-std::optional<v1::Refusal> Door::enter(Guest guest) {
+std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
   const std::scoped_lock lock(mutex_);
-  if (shut_) return shut_;
-  if (has_ended_ && !guest.resume) return v1::REFUSAL_NO_SUCH_MATCH;
-  const auto known = visitors_.find(guest.client_id);
-  if (known != visitors_.end() && known->second.joins == limits_.orders_per_tick) {
+  if (closed_with_) return closed_with_;
+  if (has_ended_ && !pending_join.resume) return v1::REFUSAL_NO_SUCH_MATCH;
+  const auto known = clients_.find(pending_join.client_id);
+  if (known != clients_.end() && known->second.joins == limits_.orders_per_tick) {
     return v1::REFUSAL_TOO_MANY_RESUMES;
   }
-  const bool is_player = guest.role == v1::ROLE_PLAYER;
-  if (const auto refusal = is_player ? choose_team(guest) : check_onlooker(guest)) return refusal;
-  if (is_player && plan_.battle.fog_of_war) close_spectators(guest.identity);
+  const bool is_player = pending_join.role == v1::ROLE_PLAYER;
+  if (const auto refusal = is_player ? choose_team(pending_join) : check_non_player(pending_join))
+    return refusal;
+  if (is_player && plan_.battle.fog_of_war) close_spectators(pending_join.identity);
 
-  Visitor& visitor = visitors_[guest.client_id];
-  visitor = {guest.link,        guest.identity, guest.role,   guest.team,
-             visitor.joins + 1, visitor.orders, visitor.notes};
-  const ClientId client_id = guest.client_id;
-  post({client_id, visitor.link, std::move(guest)});
+  Client& client = clients_[pending_join.client_id];
+  client = {pending_join.link, pending_join.identity, pending_join.role, pending_join.team,
+            client.joins + 1,  client.orders,         client.notes};
+  const ClientId client_id = pending_join.client_id;
+  push({client_id, client.link, std::move(pending_join)});
   return std::nullopt;
 }
 
-std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Order order) {
+std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Order order) {
   const std::scoped_lock lock(mutex_);
   if (has_ended_) return refusal_without_match(order);
-  if (shut_) return std::nullopt;  // The client sends it again to the server that goes on.
-  Visitor& visitor = visitors_.at(client_id);
-  if (order.has_direct() != (visitor.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
-  if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
+  if (closed_with_) return std::nullopt;  // The client sends it again to the server that goes on.
+  Client& client = clients_.at(client_id);
+  if (order.has_direct() != (client.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
+  if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
   if (order.direct().step_ticks() > limits_.step_ticks) return v1::REFUSAL_OUT_OF_BOUNDS;
-  if (visitor.orders == limits_.orders_per_tick) return v1::REFUSAL_TOO_MANY_ORDERS;
-  ++visitor.orders;
-  post({client_id, visitor.link, std::move(order)});
+  if (client.orders == limits_.orders_per_tick) return v1::REFUSAL_TOO_MANY_ORDERS;
+  ++client.orders;
+  push({client_id, client.link, std::move(order)});
   return std::nullopt;
 }
 
-std::optional<v1::Refusal> Door::submit(ClientId client_id, v1::Note note) {
+std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || shut_) return v1::REFUSAL_NO_SUCH_MATCH;
-  Visitor& visitor = visitors_.at(client_id);
-  if (visitor.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
+  if (has_ended_ || closed_with_) return v1::REFUSAL_NO_SUCH_MATCH;
+  Client& client = clients_.at(client_id);
+  if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
-  const std::uint32_t one_each = visitor.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
-  if (visitor.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
-  ++visitor.notes;
-  post({client_id, visitor.link, std::move(note)});
+  const std::uint32_t one_each = client.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
+  if (client.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
+  ++client.notes;
+  push({client_id, client.link, std::move(note)});
   return std::nullopt;
 }
 
-void Door::leave(ClientId client_id, bool for_good) {
+void Inbox::leave(ClientId client_id, bool permanently) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || shut_) return;
-  Visitor& visitor = visitors_.at(client_id);
-  if (for_good && visitor.role == v1::ROLE_PLAYER)
-    seated_[visitor.identity].has_left_for_good = true;
-  post({client_id, std::exchange(visitor.link, nullptr), Letter::Departure{}});
+  if (has_ended_ || closed_with_) return;
+  Client& client = clients_.at(client_id);
+  if (permanently && client.role == v1::ROLE_PLAYER)
+    seated_[client.identity].has_left_permanently = true;
+  push({client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}});
 }
 
-bool Door::has_ended() const {
+bool Inbox::has_ended() const {
   const std::scoped_lock lock(mutex_);
   return has_ended_;
 }
 
-Door::Offer Door::offer_to(Identity player) const {
+Inbox::Offer Inbox::offer_to(Identity player) const {
   const std::scoped_lock lock(mutex_);
   if (has_ended_) return Offer::nothing;
   if (const auto own = seated_.find(player); own != seated_.end()) {
-    return own->second.has_left_for_good ? Offer::nothing : Offer::own_seat;
+    return own->second.has_left_permanently ? Offer::nothing : Offer::own_seat;
   }
   return free_seats(1) + free_seats(2) > 0 ? Offer::free_seat : Offer::nothing;
 }
 
-void Door::write_attendance(v1::MatchInfo& info) const {
+void Inbox::write_occupancy(v1::MatchInfo& info) const {
   const std::scoped_lock lock(mutex_);
   for (Team team = 1; team <= team_count; ++team) {
     info.add_free_seats(free_seats(team));
@@ -94,81 +95,82 @@ void Door::write_attendance(v1::MatchInfo& info) const {
   }
 }
 
-Mail Door::collect() {
+InboxMessages Inbox::collect() {
   const std::scoped_lock lock(mutex_);
-  if (mail_.empty()) return {};
-  std::erase_if(visitors_, [&](const auto& entry) { return has_ended_ || !entry.second.link; });
-  for (auto& [client_id, visitor] : visitors_) {
-    visitor.joins = visitor.orders = visitor.notes = 0;
+  if (messages_.empty()) return {};
+  std::erase_if(clients_, [&](const auto& entry) { return has_ended_ || !entry.second.link; });
+  for (auto& [client_id, client] : clients_) {
+    client.joins = client.orders = client.notes = 0;
   }
-  return std::exchange(mail_, {});
+  return std::exchange(messages_, {});
 }
 
-void Door::write_off(SeatCounts lost) {
+void Inbox::set_lost_seats(SeatCounts lost) {
   const std::scoped_lock lock(mutex_);
   lost_ = lost;
 }
 
-void Door::end() {
+void Inbox::end() {
   const std::scoped_lock lock(mutex_);
   has_ended_ = true;
-  visitors_.clear();
+  clients_.clear();
 }
 
-Mail Door::shut(v1::Refusal refusal) {
+InboxMessages Inbox::close(v1::Refusal refusal) {
   const std::scoped_lock lock(mutex_);
-  shut_ = refusal;
-  return std::exchange(mail_, {});
+  closed_with_ = refusal;
+  return std::exchange(messages_, {});
 }
 
-void Door::wait(std::function<void()> wake) {
+void Inbox::wait(std::function<void()> wake) {
   const std::scoped_lock lock(mutex_);
   wake_ = std::move(wake);
-  if (!mail_.empty()) wake_up();
+  if (!messages_.empty()) wake_up();
 }
 
-void Door::knock() {
+void Inbox::notify() {
   const std::scoped_lock lock(mutex_);
   wake_up();
 }
 
 // A player who comes back has its own seat again, and never one in the other team.
-std::optional<v1::Refusal> Door::choose_team(Guest& player) {
+std::optional<v1::Refusal> Inbox::choose_team(PendingJoin& player) {
   if (const auto own = seated_.find(player.identity); own != seated_.end()) {
-    Holder& holder = own->second;
-    if (player.team != no_team && player.team != holder.team) return v1::REFUSAL_NOT_ALLOWED;
-    if (!holder.returns.allows(clock_.now(), limits_.resumes_per_minute, 60)) {
+    SeatOwner& owner = own->second;
+    if (player.team != no_team && player.team != owner.team) return v1::REFUSAL_NOT_ALLOWED;
+    if (!owner.resume_rate.allows(clock_.now(), limits_.resumes_per_minute, 60)) {
       return v1::REFUSAL_TOO_MANY_RESUMES;
     }
-    player.team = holder.team;
-    holder.has_left_for_good = false;
+    player.team = owner.team;
+    owner.has_left_permanently = false;
     return std::nullopt;
   }
   if (player.resume) return v1::REFUSAL_NO_SHIP;
   if (player.team == no_team) {
-    const auto burden = [&](Team team) {
+    const auto team_load = [&](Team team) {
       return std::pair(free_seats(team) == 0, players_in(team));
     };
-    player.team = burden(1) <= burden(2) ? 1 : 2;
+    player.team = team_load(1) <= team_load(2) ? 1 : 2;
   }
   if (free_seats(player.team) == 0) return v1::REFUSAL_MATCH_FULL;
   seat_player(player.identity, player.team);
   return std::nullopt;
 }
 
-void Door::seat_player(Identity player, Team team) {
+void Inbox::seat_player(Identity player, Team team) {
   seated_[player] = {team};
   ++taken_[team - 1];
 }
 
-std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
-  const bool is_spectator = guest.role == v1::ROLE_SPECTATOR;
-  const bool would_scout = plan_.battle.fog_of_war && seated_.contains(guest.identity);
-  if (is_spectator && would_scout) return v1::REFUSAL_NOT_ALLOWED;
-  const auto others = std::ranges::count_if(visitors_, [&](const auto& entry) {
-    const bool makes_way =
-        is_spectator ? entry.first == guest.client_id : entry.second.identity == guest.identity;
-    return !makes_way && entry.second.role == guest.role;
+std::optional<v1::Refusal> Inbox::check_non_player(const PendingJoin& pending_join) const {
+  const bool is_spectator = pending_join.role == v1::ROLE_SPECTATOR;
+  const bool would_see_through_fog =
+      plan_.battle.fog_of_war && seated_.contains(pending_join.identity);
+  if (is_spectator && would_see_through_fog) return v1::REFUSAL_NOT_ALLOWED;
+  const auto others = std::ranges::count_if(clients_, [&](const auto& entry) {
+    const bool is_replaced = is_spectator ? entry.first == pending_join.client_id
+                                          : entry.second.identity == pending_join.identity;
+    return !is_replaced && entry.second.role == pending_join.role;
   });
   if (others >= (is_spectator ? limits_.spectators_per_match : limits_.directors_per_match)) {
     return v1::REFUSAL_MATCH_FULL;
@@ -177,32 +179,31 @@ std::optional<v1::Refusal> Door::check_onlooker(const Guest& guest) const {
 }
 
 // A player who went on watching through another connection would see the enemy.
-void Door::close_spectators(Identity player) const {
-  for (const auto& [client_id, visitor] : visitors_) {
-    if (visitor.link && visitor.role == v1::ROLE_SPECTATOR && visitor.identity == player) {
-      visitor.link->dismiss(v1::CLOSE_REASON_REPLACED,
-                            "this client has taken a seat, so it may no longer watch both teams");
+void Inbox::close_spectators(Identity player) const {
+  for (const auto& [client_id, client] : clients_) {
+    if (client.link && client.role == v1::ROLE_SPECTATOR && client.identity == player) {
+      client.link->disconnect(v1::CLOSE_REASON_REPLACED,
+                              "this client has taken a seat, so it may no longer watch both teams");
     }
   }
 }
 
-std::uint32_t Door::free_seats(Team team) const {
+std::uint32_t Inbox::free_seats(Team team) const {
   const std::uint32_t untaken = seats_of(team, plan_.seats) - taken_[team - 1];
   return untaken - std::min(untaken, lost_[team - 1]);
 }
 
-std::uint32_t Door::players_in(Team team) const {
-  return static_cast<std::uint32_t>(std::ranges::count_if(visitors_, [&](const auto& entry) {
-    return entry.second.link && entry.second.team == team;
-  }));
+std::uint32_t Inbox::players_in(Team team) const {
+  return static_cast<std::uint32_t>(std::ranges::count_if(
+      clients_, [&](const auto& entry) { return entry.second.link && entry.second.team == team; }));
 }
 
-void Door::post(Letter letter) {
-  mail_.push_back(std::move(letter));
+void Inbox::push(InboxMessage message) {
+  messages_.push_back(std::move(message));
   wake_up();
 }
 
-void Door::wake_up() {
+void Inbox::wake_up() {
   if (wake_) std::exchange(wake_, nullptr)();
 }
 

@@ -18,9 +18,9 @@
 namespace broadside {
 
 // A client that asks to be in a match.
-struct Guest {
+struct PendingJoin {
   ClientId client_id = 0;
-  std::shared_ptr<Tap> link;
+  std::shared_ptr<MatchChannel> link;
   Identity identity = no_identity;
   std::string name;
   std::string player_id;
@@ -32,52 +32,53 @@ struct Guest {
 };
 
 // One thing that a client has for a match.
-struct Letter {
-  struct Departure {};
+struct InboxMessage {
+  struct Leave {};
 
   ClientId client_id = 0;
   std::shared_ptr<Link> link;
-  std::variant<Guest, v1::Order, v1::Note, Departure> content;
+  std::variant<PendingJoin, v1::Order, v1::Note, Leave> content;
 };
 
-using Mail = std::deque<Letter>;  // In order of coming.
+using InboxMessages = std::deque<InboxMessage>;  // In order of coming.
 
 // Where clients' threads meet a match's. All that waits here is bounded, and the lock is never held
 // for long, so no client can hold up a tick.
-class Door {
+class Inbox {
  public:
   // The plan and the clock must outlive it.
-  Door(const MatchPlan& plan, const HostLimits& limits, const RoomState& state, const Clock& clock);
+  Inbox(const MatchPlan& plan, const HostLimits& limits, const MatchState& state,
+        const Clock& clock);
 
   // For clients. Each gives the refusal, if there is one. Only those who have entered and not left
   // may submit or leave.
-  std::optional<v1::Refusal> enter(Guest guest);
+  std::optional<v1::Refusal> enter(PendingJoin pending_join);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
-  void leave(ClientId client_id, bool for_good);
+  void leave(ClientId client_id, bool permanently);
 
   // For a player who asks for any match. One who has left this one wants another.
   enum class Offer { nothing, free_seat, own_seat };
 
   bool has_ended() const;
   Offer offer_to(Identity player) const;
-  void write_attendance(v1::MatchInfo& info) const;
+  void write_occupancy(v1::MatchInfo& info) const;
 
   // For the match.
-  Mail collect();
-  void write_off(SeatCounts lost);
+  InboxMessages collect();
+  void set_lost_seats(SeatCounts lost);
   void end();  // From now on, only clients that resume get in.
 
   // For good, with this for all who come. It gives up the last mail.
-  Mail shut(v1::Refusal refusal);
+  InboxMessages close(v1::Refusal refusal);
 
   // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
   void wait(std::function<void()> wake);
-  void knock();
+  void notify();
 
  private:
-  struct Visitor {
-    std::shared_ptr<Tap> link;  // Null once it has left.
+  struct Client {
+    std::shared_ptr<MatchChannel> link;  // Null once it has left.
     Identity identity = no_identity;
     v1::Role role = v1::ROLE_SPECTATOR;
     Team team = no_team;
@@ -88,19 +89,19 @@ class Door {
     std::uint32_t notes = 0;
   };
 
-  struct Holder {
+  struct SeatOwner {
     Team team = no_team;
-    bool has_left_for_good = false;
-    RateLimit returns;
+    bool has_left_permanently = false;
+    RateLimit resume_rate;
   };
 
-  std::optional<v1::Refusal> choose_team(Guest& player);
+  std::optional<v1::Refusal> choose_team(PendingJoin& player);
   void seat_player(Identity player, Team team);
-  std::optional<v1::Refusal> check_onlooker(const Guest& guest) const;
+  std::optional<v1::Refusal> check_non_player(const PendingJoin& pending_join) const;
   void close_spectators(Identity player) const;
   std::uint32_t free_seats(Team team) const;
   std::uint32_t players_in(Team team) const;
-  void post(Letter letter);
+  void push(InboxMessage message);
   void wake_up();
 
   const MatchPlan& plan_;
@@ -109,14 +110,14 @@ class Door {
 
   mutable std::mutex mutex_;
   bool has_ended_ = false;
-  std::optional<v1::Refusal> shut_;
+  std::optional<v1::Refusal> closed_with_;
   // One that has left keeps its place until the next collection, or coming and going could fill the
   // mail without end.
-  std::map<ClientId, Visitor> visitors_;
-  std::map<Identity, Holder> seated_;  // All who have ever had a seat.
-  SeatCounts taken_{};                 // By them.
+  std::map<ClientId, Client> clients_;
+  std::map<Identity, SeatOwner> seated_;  // All who have ever had a seat.
+  SeatCounts taken_{};                    // By them.
   SeatCounts lost_{};
-  Mail mail_;
+  InboxMessages messages_;
   std::function<void()> wake_;
 };
 

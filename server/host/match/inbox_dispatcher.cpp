@@ -15,87 +15,93 @@ namespace broadside {
 namespace {
 
 // The order ids of a director who has not been seen since so many others came are forgotten.
-constexpr std::size_t director_posts_max = 1024;
+constexpr std::size_t director_records_max = 1024;
 
-std::string place_of(const Member& member) {
-  if (member.role == v1::ROLE_PLAYER) return fmt::format("in seat {}", member.seat_id);
-  return member.role == v1::ROLE_DIRECTOR ? "as a director" : "as a spectator";
+std::string describe_role(const Participant& participant) {
+  if (participant.role == v1::ROLE_PLAYER) return fmt::format("in seat {}", participant.seat_id);
+  return participant.role == v1::ROLE_DIRECTOR ? "as a director" : "as a spectator";
 }
 
 }  // namespace
 
-std::uint32_t Reception::open(const Letter& letter) const {
-  if (const auto* const guest = std::get_if<Guest>(&letter.content)) {
-    admit(*guest);
+std::uint32_t InboxDispatcher::dispatch(const InboxMessage& message) const {
+  if (const auto* const pending_join = std::get_if<PendingJoin>(&message.content)) {
+    admit(*pending_join);
     return 0;
   }
-  Member* const member = broadcast.find(letter.client_id);
-  if (member == nullptr) return 0;  // A newer connection has its place.
-  if (const auto* const order = std::get_if<v1::Order>(&letter.content)) {
-    return take(*member, letter.client_id, *order);
+  Participant* const participant = broadcast.find(message.client_id);
+  if (participant == nullptr) return 0;  // A newer connection has its place.
+  if (const auto* const order = std::get_if<v1::Order>(&message.content)) {
+    return take_order_from(*participant, message.client_id, *order);
   }
-  if (const auto* const note = std::get_if<v1::Note>(&letter.content)) {
-    if (!broadcast.pass_on(*member, *note)) {
-      broadcast.reply(letter.client_id, note_refused(v1::REFUSAL_NO_RECIPIENT));
+  if (const auto* const note = std::get_if<v1::Note>(&message.content)) {
+    if (!broadcast.route_note(*participant, *note)) {
+      broadcast.reply(message.client_id, note_refused(v1::REFUSAL_NO_RECIPIENT));
     }
   } else {
-    broadcast.remove(letter.client_id);
+    broadcast.remove(message.client_id);
   }
   return 0;
 }
 
-void Reception::open_late(const Letter& letter) const {
-  const auto send = [&](const v1::ServerMessage& message) {
-    letter.link->send(to_frame(message), {});
+void InboxDispatcher::dispatch_after_end(const InboxMessage& message) const {
+  const auto send = [&](const v1::ServerMessage& reply) {
+    message.link->send(to_frame(reply), {});
   };
-  if (const auto* const order = std::get_if<v1::Order>(&letter.content)) {
+  if (const auto* const order = std::get_if<v1::Order>(&message.content)) {
     send(order_refused(order->order_id(), refusal_without_match(*order)));
-  } else if (std::holds_alternative<v1::Note>(letter.content)) {
+  } else if (std::holds_alternative<v1::Note>(message.content)) {
     send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
-  } else if (const auto* const guest = std::get_if<Guest>(&letter.content)) {
-    const bool has_place = guest->role != v1::ROLE_PLAYER ||
-                           std::ranges::count(state.seats, guest->identity, &Seat::owner) > 0;
-    if (guest->resume && has_place) return admit(*guest);
+  } else if (const auto* const pending_join = std::get_if<PendingJoin>(&message.content)) {
+    const bool has_seat = pending_join->role != v1::ROLE_PLAYER ||
+                          std::ranges::count(state.seats, pending_join->identity, &Seat::owner) > 0;
+    if (pending_join->resume && has_seat) return admit(*pending_join);
     send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
 }
 
-std::uint32_t Reception::last_order_id(const Member& member) const {
-  if (member.seat_id != no_seat) return state.seats[member.seat_id - 1].last_order_id;
-  const auto post = std::ranges::find(state.directors, member.identity, &DirectorPost::director);
-  return member.role == v1::ROLE_DIRECTOR && post != state.directors.end() ? post->last_order_id
-                                                                           : 0;
+std::uint32_t InboxDispatcher::last_order_id(const Participant& participant) const {
+  if (participant.seat_id != no_seat) return state.seats[participant.seat_id - 1].last_order_id;
+  const auto record =
+      std::ranges::find(state.directors, participant.identity, &DirectorRecord::director);
+  return participant.role == v1::ROLE_DIRECTOR && record != state.directors.end()
+             ? record->last_order_id
+             : 0;
 }
 
-void Reception::admit(const Guest& guest) const {
-  Member member{.link = guest.link,
-                .identity = guest.identity,
-                .role = guest.role,
-                .needs_content = guest.needs_content,
-                .is_resuming = guest.resume.has_value()};
-  if (guest.role == v1::ROLE_PLAYER) {
+void InboxDispatcher::admit(const PendingJoin& pending_join) const {
+  Participant participant{.link = pending_join.link,
+                          .identity = pending_join.identity,
+                          .role = pending_join.role,
+                          .needs_content = pending_join.needs_content,
+                          .is_resuming = pending_join.resume.has_value()};
+  if (pending_join.role == v1::ROLE_PLAYER) {
     const Seat& seat =
-        seat_player({guest.identity, guest.name, guest.player_id, guest.team, guest.ship_class},
-                    plan, match.state(), state.seats, agenda);
-    member.seat_id = seat.id;
-    member.audience = {seat.team};
+        seat_player({pending_join.identity, pending_join.name, pending_join.player_id,
+                     pending_join.team, pending_join.ship_class},
+                    plan, battle.state(), state.seats, command_buffer);
+    participant.seat_id = seat.id;
+    participant.audience = {seat.team};
   }
-  if (guest.resume) {
+  if (pending_join.resume) {
     environment.meter.count(Counter::resumes, 1);
-    if (can_continue(*guest.resume, member.audience, state)) {
-      member.first_missed = guest.resume->next_event_number();
+    if (can_continue(*pending_join.resume, participant.audience, state)) {
+      participant.first_missed = pending_join.resume->next_event_number();
     }
   }
-  environment.log.write(LogLevel::info, {match_id, guest.client_id},
-                        fmt::format("{} {} {}", in_quotes(guest.name),
-                                    guest.resume ? "resumed" : "joined", place_of(member)));
-  broadcast.add(guest.client_id, std::move(member));
+  environment.log.write(
+      LogLevel::info, {match_id, pending_join.client_id},
+      fmt::format("{} {} {}", in_quotes(pending_join.name),
+                  pending_join.resume ? "resumed" : "joined", describe_role(participant)));
+  broadcast.add(pending_join.client_id, std::move(participant));
 }
 
-std::uint32_t Reception::take(Member& member, ClientId client_id, const v1::Order& order) const {
-  Seat* const seat = member.seat_id != no_seat ? &state.seats[member.seat_id - 1] : nullptr;
+std::uint32_t InboxDispatcher::take_order_from(Participant& participant, ClientId client_id,
+                                               const v1::Order& order) const {
+  Seat* const seat =
+      participant.seat_id != no_seat ? &state.seats[participant.seat_id - 1] : nullptr;
   std::uint32_t& last_id =
-      seat != nullptr ? seat->last_order_id : post_of(member.identity).last_order_id;
+      seat != nullptr ? seat->last_order_id : record_of(participant.identity).last_order_id;
   if (order.order_id() <= last_id) {
     broadcast.reply(client_id, order_refused(order.order_id(), v1::REFUSAL_STALE_ID));
     return 0;
@@ -103,20 +109,21 @@ std::uint32_t Reception::take(Member& member, ClientId client_id, const v1::Orde
   last_id = order.order_id();
 
   if (seat != nullptr) {
-    agenda.promise({client_id, last_id, false, {take_order(order, *seat, match, agenda)}});
+    command_buffer.add_ack(
+        {client_id, last_id, false, {take_order(order, *seat, battle, command_buffer)}});
     return 0;
   }
-  agenda.promise(
-      {client_id, last_id, true, take_batch(order.direct(), plan, match, agenda, state.ending)});
+  command_buffer.add_ack({client_id, last_id, true,
+                          take_batch(order.direct(), plan, battle, command_buffer, state.ending)});
   return std::max(order.direct().step_ticks(), 1U);
 }
 
-DirectorPost& Reception::post_of(Identity director) const {
-  std::vector<DirectorPost>& posts = state.directors;
-  const auto found = std::ranges::find(posts, director, &DirectorPost::director);
-  if (found != posts.end()) return *found;
-  if (posts.size() >= director_posts_max) posts.erase(posts.begin());
-  return posts.emplace_back(DirectorPost{director});
+DirectorRecord& InboxDispatcher::record_of(Identity director) const {
+  std::vector<DirectorRecord>& records = state.directors;
+  const auto found = std::ranges::find(records, director, &DirectorRecord::director);
+  if (found != records.end()) return *found;
+  if (records.size() >= director_records_max) records.erase(records.begin());
+  return records.emplace_back(DirectorRecord{director});
 }
 
 }  // namespace broadside

@@ -9,7 +9,7 @@
 namespace broadside {
 
 // Where the disk's thread, a timer and the match meet. It may outlive the match.
-class Scribe::Write {
+class JournalBarrier::Write {
  public:
   explicit Write(Executor& executor) : executor_(executor) {}
 
@@ -46,60 +46,62 @@ class Scribe::Write {
   std::function<void()> wake_;
 };
 
-Scribe::Scribe(MatchId match_id, const MatchPlan& plan, std::unique_ptr<Recorder> recorder,
-               const Environment& environment)
+JournalBarrier::JournalBarrier(MatchId match_id, const MatchPlan& plan,
+                               std::unique_ptr<Recorder> recorder, const Environment& environment)
     : match_id_(match_id),
       plan_(plan),
       recorder_(std::move(recorder)),
       environment_(environment),
       began_unix_s_(environment.clock.unix_s()) {}
 
-void Scribe::note_tick(std::span<const Command> commands, const Match& match) {
-  if (recorder_) recorder_->note_tick(commands, match);
+void JournalBarrier::record_tick(std::span<const Command> commands, const Battle& battle) {
+  if (recorder_) recorder_->record_tick(commands, battle);
 }
 
-bool Scribe::flush(std::span<const Notice> news, const RoomState& room, const Match& match) {
-  if (std::exchange(has_ended_, room.ending.has_value())) return false;
-  if (has_ended_ && environment_.journal == nullptr) report_result(room, match);
+bool JournalBarrier::flush(std::span<const EncodedEvent> events, const MatchState& match_state,
+                           const Battle& battle) {
+  if (std::exchange(has_ended_, match_state.ending.has_value())) return false;
+  if (has_ended_ && environment_.journal == nullptr) report_result(match_state, battle);
   if (!recorder_) return false;
   // Behind a disk that is stuck, even calls that say "done" would pile up without end. An ending
   // waits all the same, since the disk may have room again.
   const bool is_awaited = has_ended_ || is_recording();
   Recorder::Done done;
   if (is_awaited) done = [write = begin_write()] { write->finish(); };
-  recorder_->flush(news, room, match, std::move(done));
+  recorder_->flush(events, match_state, battle, std::move(done));
   return has_ended_ || (is_awaited && !is_behind_ && is_recording());
 }
 
-void Scribe::report_result(const RoomState& room, const Match& match) const {
-  const std::string result =
-      result_json(match_id_, plan_, began_unix_s_, environment_.clock.unix_s(), room, match);
+void JournalBarrier::report_result(const MatchState& match_state, const Battle& battle) const {
+  const std::string result = result_json(match_id_, plan_, began_unix_s_,
+                                         environment_.clock.unix_s(), match_state, battle);
   log_result(environment_.log, match_id_, result);
   if (environment_.results == nullptr) return;
   environment_.results->add(match_id_, result);
   environment_.results->release(match_id_);
 }
 
-void Scribe::retry(const RoomState& room, const Match& match) {
-  if (recorder_) recorder_->retry(room, match);
+void JournalBarrier::retry(const MatchState& match_state, const Battle& battle) {
+  if (recorder_) recorder_->retry(match_state, battle);
 }
 
-bool Scribe::save(std::span<const Notice> news, const RoomState& room, const Match& match) {
-  const bool must_wait = flush(news, room, match);
-  if (recorder_) recorder_->save(room, match, [] {});
+bool JournalBarrier::save(std::span<const EncodedEvent> events, const MatchState& match_state,
+                          const Battle& battle) {
+  const bool must_wait = flush(events, match_state, battle);
+  if (recorder_) recorder_->save(match_state, battle, [] {});
   return must_wait;
 }
 
-std::shared_ptr<Scribe::Write> Scribe::begin_write() {
+std::shared_ptr<JournalBarrier::Write> JournalBarrier::begin_write() {
   is_behind_ = write_ && !write_->is_done();
   return write_ = std::make_shared<Write>(environment_.executor);
 }
 
-void Scribe::wait(std::function<void()> wake) {
+void JournalBarrier::wait(std::function<void()> wake) {
   // The match may run on another thread, and end, as soon as it can be woken.
   const Environment environment = environment_;
   const std::shared_ptr<Write> write = write_;
-  const double wait_s = has_ended_ ? ending_patience_s : patience_s;
+  const double wait_s = has_ended_ ? ending_timeout_s : timeout_s;
   write->wait(std::move(wake));
   // At a round time, so that one waking of a thread serves many matches.
   using Round = std::chrono::duration<std::int64_t, std::centi>;
@@ -107,7 +109,7 @@ void Scribe::wait(std::function<void()> wake) {
   environment.executor.run_at(limit, [write] { write->give_up(); });
 }
 
-void Scribe::note_sending() {
+void JournalBarrier::report_if_late() {
   constexpr std::chrono::seconds warning_interval{10};
   if (!is_recording() || !write_ || write_->is_done()) return;
   environment_.meter.count(Counter::journal_stalls, 1);

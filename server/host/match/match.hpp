@@ -18,16 +18,16 @@
 namespace broadside {
 
 // How near a server is to stopping.
-enum class Stage { serving, draining, saving };
+enum class ServerPhase { serving, draining, saving };
 
 // One match, and the people in it. It works in short turns, between which other matches have
 // theirs. After its end it stays a while, for clients that have missed that.
-class Room : public std::enable_shared_from_this<Room> {
+class Match : public std::enable_shared_from_this<Match> {
  public:
   // What all rooms share. It must outlive them.
   struct Context {
     Environment environment;
-    std::atomic<Stage> stage = Stage::serving;
+    std::atomic<ServerPhase> phase = ServerPhase::serving;
     std::atomic<std::uint64_t> matches_ended = 0;
     std::atomic<std::size_t> matches_ending = 0;
     const std::unique_ptr<EndedKeys> own_keys = std::make_unique<EndedKeys>();  // With no journal.
@@ -36,23 +36,24 @@ class Room : public std::enable_shared_from_this<Room> {
   };
 
   enum class Next {
-    turn,  // At `next_turn_due`.
-    mail,  // It has nothing to do until some comes, or someone knocks.
-    disk,  // See `wait_for_disk`.
+    turn,   // At `next_turn_due`.
+    inbox,  // It has nothing to do until some comes, or someone knocks.
+    disk,   // See `wait_for_disk`.
     nothing,
   };
 
   // A new match is one with nothing to rebuild but its id, plan and recorder.
-  Room(Rebuilt match, std::shared_ptr<Stock> stock, const HostLimits& limits, Context& context);
+  Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set, const HostLimits& limits,
+        Context& context);
 
   // Any thread may call these.
   MatchId id() const { return id_; }
   const MatchPlan& plan() const { return plan_; }
-  const std::shared_ptr<Stock>& stock() const { return stock_; }
-  Door& door() { return door_; }
+  const std::shared_ptr<ContentSet>& content_set() const { return content_set_; }
+  Inbox& inbox() { return inbox_; }
   double time_s() const;
   std::size_t shells() const { return shells_; }
-  bool has_stood_still() const { return pace_.has_stood_still(); }
+  bool is_stalled() const { return pacer_.is_stalled(); }
   const Workload& workload() const { return workload_; }
   v1::MatchInfo info() const;
 
@@ -60,7 +61,7 @@ class Room : public std::enable_shared_from_this<Room> {
   Next take_turn();
   Instant next_turn_due() const;
   bool waits_for_the_first_time() { return !std::exchange(has_waited_, true); }
-  void wait_for_disk(std::function<void()> wake) { scribe_.wait(std::move(wake)); }
+  void wait_for_disk(std::function<void()> wake) { journal_barrier_.wait(std::move(wake)); }
 
  private:
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
@@ -68,15 +69,15 @@ class Room : public std::enable_shared_from_this<Room> {
 
   Next work();
   Next begin_step();
-  bool open_mail();
+  bool dispatch_messages();
   void step();
   void write_roster(std::uint32_t tick, const TickReport& report);
-  bool write_chronicle();
+  bool encode_events();
   Next finish_tick();
 
   Next flush();
   Next send_some();
-  v1::Joined joined(const Member& member) const;
+  v1::Joined joined(const Participant& participant) const;
 
   bool is_abandoned();
   bool must_be_saved() const;
@@ -86,31 +87,32 @@ class Room : public std::enable_shared_from_this<Room> {
 
   const MatchId id_;
   const MatchPlan plan_;
-  const std::shared_ptr<Stock> stock_;
+  const std::shared_ptr<ContentSet> content_set_;
   const double linger_s_;
   Context& context_;
 
-  Match match_;
-  RoomState state_;
+  Battle battle_;
+  MatchState state_;
 
-  Door door_;
-  Pace pace_;
+  Inbox inbox_;
+  TickPacer pacer_;
   Workload workload_;
   std::atomic<std::uint32_t> ticks_run_;
   std::atomic<std::size_t> shells_ = 0;
 
-  Mail inbox_;
-  Agenda agenda_;
-  std::uint32_t steps_owed_ = 0;  // In a stepped match, for the order in hand.
-  Chronicle chronicle_;
-  Backlog backlog_;
-  Scribe scribe_;
+  InboxMessages pending_messages_;
+  CommandBuffer command_buffer_;
+  std::uint32_t steps_left_ = 0;  // In a stepped match, for the order in hand.
+  EventBuffer event_buffer_;
+  ResumeBuffer resume_buffer_;
+  JournalBarrier journal_barrier_;
   bool awaits_disk_ = false;
   Broadcast broadcast_;
-  Crews crews_;
-  const Reception reception_{id_, plan_, match_, state_, agenda_, broadcast_, context_.environment};
+  BotRunner bot_runner_;
+  const InboxDispatcher dispatcher_{
+      id_, plan_, battle_, state_, command_buffer_, broadcast_, context_.environment};
 
-  std::optional<Instant> deserted_since_;
+  std::optional<Instant> empty_since_;
   std::optional<Instant> ended_at_;
   bool is_ending_ = false;  // It is counted in `Context::matches_ending`.
   bool is_saved_ = false;

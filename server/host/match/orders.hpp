@@ -9,12 +9,12 @@
 namespace broadside {
 
 // An order to a seat's own ship, from its player or its bot alike.
-Agenda::Item take_order(const v1::Order& order, const Seat& seat, const Match& match,
-                        Agenda& agenda);
+CommandBuffer::Item take_order(const v1::Order& order, const Seat& seat, const Battle& battle,
+                               CommandBuffer& command_buffer);
 
 // A director's batch, with an item for each directive. The first `end_match` sets `ending`.
-std::vector<Agenda::Item> take_batch(const v1::Direct& batch, const MatchPlan& plan,
-                                     const Match& match, Agenda& agenda,
-                                     std::optional<Ending>& ending);
+std::vector<CommandBuffer::Item> take_batch(const v1::Direct& batch, const MatchPlan& plan,
+                                            const Battle& battle, CommandBuffer& command_buffer,
+                                            std::optional<Ending>& ending);
 
 }  // namespace broadside

@@ -14,7 +14,7 @@ constexpr std::uint32_t seats_of(Team team, std::uint32_t seats) {
   return (seats + team_count - team) / team_count;
 }
 
-struct Claim {
+struct SeatRequest {
   Identity player = no_identity;
   std::string player_name;
   std::string player_id;
@@ -23,13 +23,13 @@ struct Claim {
 };
 
 // The seat that the client owns already, or else a bot's, or else a new one.
-Seat& seat_player(const Claim& claim, const MatchPlan& plan, const MatchState& battle,
-                  std::vector<Seat>& seats, Agenda& agenda);
+Seat& seat_player(const SeatRequest& request, const MatchPlan& plan, const BattleState& battle,
+                  std::vector<Seat>& seats, CommandBuffer& command_buffer);
 
 // For each team, how many seats have gone down with their bots, and are no longer to be had.
-SeatCounts seats_lost(const std::vector<Seat>& seats, const MatchState& battle);
+SeatCounts seats_lost(const std::vector<Seat>& seats, const BattleState& battle);
 
 // Gives a bot each seat that has not been made yet.
-void seat_bots(const MatchPlan& plan, std::vector<Seat>& seats, Agenda& agenda);
+void seat_bots(const MatchPlan& plan, std::vector<Seat>& seats, CommandBuffer& command_buffer);
 
 }  // namespace broadside

@@ -8,12 +8,12 @@ namespace {
 // An overloaded server loses time in every match, several times a second.
 constexpr std::chrono::seconds lateness_warning_interval{10};
 
-constexpr std::chrono::seconds standstill{5};
+constexpr std::chrono::seconds stall_timeout{5};
 
 }  // namespace
 
-Pace::Pace(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
-           const Environment& environment)
+TickPacer::TickPacer(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
+                     const Environment& environment)
     : match_id_(match_id),
       has_clock_(plan.kind != MatchKind::stepped),
       environment_(environment),
@@ -21,20 +21,21 @@ Pace::Pace(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
                 environment.clock.now() - from_seconds(plan.battle.time_s(first_tick))),
       tick_began_(environment.clock.now()) {}
 
-void Pace::begin_tick() { tick_began_ = environment_.clock.now(); }
+void TickPacer::begin_tick() { tick_began_ = environment_.clock.now(); }
 
-bool Pace::is_late(std::uint32_t tick) const {
+bool TickPacer::is_late(std::uint32_t tick) const {
   const Instant now = environment_.clock.now();
   return now - schedule_.due(tick) > schedule_.due(tick + 1) - now;
 }
 
-void Pace::end_tick(std::uint32_t tick) {
+void TickPacer::end_tick(std::uint32_t tick) {
   Meter& meter = environment_.meter;
   meter.count(Counter::ticks, 1);
   if (!has_clock_) return;
   const Instant began = tick_began_;
   const Instant now = environment_.clock.now();
-  meter.note_tick(to_seconds(now - began), std::max(0.0, to_seconds(began - schedule_.due(tick))));
+  meter.record_tick(to_seconds(now - began),
+                    std::max(0.0, to_seconds(began - schedule_.due(tick))));
   if (now > schedule_.due(tick + 1)) meter.count(Counter::tick_overruns, 1);
 
   const double lost_s = schedule_.give_up_lost_time(tick + 1, now);
@@ -46,8 +47,8 @@ void Pace::end_tick(std::uint32_t tick) {
                   lost_s));
 }
 
-bool Pace::has_stood_still() const {
-  return has_clock_ && environment_.clock.now() - tick_began_.load() > standstill;
+bool TickPacer::is_stalled() const {
+  return has_clock_ && environment_.clock.now() - tick_began_.load() > stall_timeout;
 }
 
 }  // namespace broadside

@@ -7,10 +7,10 @@
 namespace broadside {
 
 // Holds one match to its schedule, and reports on how well it keeps to it.
-class Pace {
+class TickPacer {
  public:
-  Pace(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
-       const Environment& environment);
+  TickPacer(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
+            const Environment& environment);
 
   const TickSchedule& schedule() const { return schedule_; }
 
@@ -19,7 +19,7 @@ class Pace {
   void end_tick(std::uint32_t tick);
 
   // Any thread may call this one.
-  bool has_stood_still() const;
+  bool is_stalled() const;
 
  private:
   const MatchId match_id_;

@@ -8,15 +8,15 @@ namespace broadside {
 namespace {
 
 // Waking a thread costs about as much as a quiet tick, so matches tick in shifts this far apart.
-constexpr double shift_max_s = 0.007;
+constexpr double slot_max_s = 0.007;
 
 // Multiples of the golden ratio spread evenly round a circle, however many there are.
 Instant staggered_origin(double tick_hz, double flush_hz, MatchId match_id, Instant now) {
-  const double shift_hz = tick_hz * std::ceil(1 / (tick_hz * shift_max_s));
+  const double slot_hz = tick_hz * std::ceil(1 / (tick_hz * slot_max_s));
   const double now_s = to_seconds(now.time_since_epoch());
   const double flushes = match_id * std::numbers::phi - now_s * flush_hz;
   const double origin_s = now_s + (flushes - std::floor(flushes)) / flush_hz;
-  return Instant(from_seconds(std::floor(origin_s * shift_hz) / shift_hz));
+  return Instant(from_seconds(std::floor(origin_s * slot_hz) / slot_hz));
 }
 
 }  // namespace

@@ -21,9 +21,10 @@ constexpr double ship_reach_m = 1000;
 
 std::variant<Engagement, v1::Refusal> engagement_of(const v1::Engagement& asked,
                                                     const std::shared_ptr<const Catalog>& catalog,
-                                                    const Rules& usual) {
-  const bool is_usual = asked.rules().empty() || lowered(asked.rules()) == usual.ruleset->name;
-  const std::optional<Rules> rules = is_usual ? usual : rules_named(asked.rules());
+                                                    const Rules& default_rules) {
+  const bool is_default =
+      asked.rules().empty() || lowered(asked.rules()) == default_rules.ruleset->name;
+  const std::optional<Rules> rules = is_default ? default_rules : rules_named(asked.rules());
   if (!rules) return v1::REFUSAL_UNKNOWN_RULES;
   const auto ship = index_named(catalog->ship_classes, asked.ship_class());
   if (!ship) return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
@@ -49,29 +50,29 @@ void answer(const v1::ShotQuery& query, Engagement engagement, v1::Answer& out) 
   const double angle_deg = query.engagement().angle_deg();
   const ShotExplanation shot = explain_shot(engagement, query.engagement().range_m(), angle_deg);
 
-  v1::ShotAnswer& told = *out.mutable_shot();
-  write(shot.target.pose.position_m, told.mutable_target()->mutable_position_m());
-  told.mutable_target()->set_yaw_deg(Engagement::yaw_deg(angle_deg));
-  told.set_elevation_deg(shot.arc.elevation_deg);
-  told.set_shell_flight_s(shot.arc.time_s);
-  told.set_fall_deg(shot.arc.fall_deg);
-  told.set_arrival_speed_mps(shot.arc.speed_mps);
-  const Match match(engagement.settings, engagement.catalog);
+  v1::ShotAnswer& reply = *out.mutable_shot();
+  write(shot.target.pose.position_m, reply.mutable_target()->mutable_position_m());
+  reply.mutable_target()->set_yaw_deg(Engagement::yaw_deg(angle_deg));
+  reply.set_elevation_deg(shot.arc.elevation_deg);
+  reply.set_shell_flight_s(shot.arc.time_s);
+  reply.set_fall_deg(shot.arc.fall_deg);
+  reply.set_arrival_speed_mps(shot.arc.speed_mps);
+  const Battle battle(engagement.settings, engagement.catalog);
   for (const ShotStep& step : shot.steps) {
-    v1::ShotStep& step_out = *told.add_steps();
-    *step_out.mutable_event() = to_wire(step.event, match);
+    v1::ShotStep& step_out = *reply.add_steps();
+    *step_out.mutable_event() = to_wire(step.event, battle);
     step_out.set_why(step.why);
   }
-  const auto add_aftermath = [&](const auto& what) {
+  const auto add_effect = [&](const auto& what) {
     const Event& last = shot.steps.back().event;
-    *told.add_steps()->mutable_event() = to_wire({last.tick, last.time_s, what}, match);
+    *reply.add_steps()->mutable_event() = to_wire({last.tick, last.time_s, what}, battle);
   };
-  for (const CompartmentChanged& changed : shot.changes) add_aftermath(changed);
+  for (const CompartmentChanged& changed : shot.changes) add_effect(changed);
   if (shot.detonation_damage > 0) {
-    add_aftermath(DamageDealt{.ship_id = 1,  // The target is the only ship.
-                              .amount = shot.detonation_damage,
-                              .hit_points_left = 0,
-                              .cause = DamageCause::detonation});
+    add_effect(DamageDealt{.ship_id = 1,  // The target is the only ship.
+                           .amount = shot.detonation_damage,
+                           .hit_points_left = 0,
+                           .cause = DamageCause::detonation});
   }
 }
 
@@ -81,16 +82,16 @@ void answer(const v1::PlateQuery& query, Engagement engagement, v1::Answer& out)
                                                 query.engagement().angle_deg(), query.triangle());
   if (!hit) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
   PlateVerdict& verdict = hit->verdict;
-  v1::PlateAnswer& told = *out.mutable_plate();
-  told.set_obliquity_deg(verdict.obliquity_deg);
-  told.set_effective_mm(verdict.effective_mm);
-  told.set_penetration_mm(verdict.penetration_mm);
-  told.set_ricochet_chance(verdict.ricochet_chance);
+  v1::PlateAnswer& reply = *out.mutable_plate();
+  reply.set_obliquity_deg(verdict.obliquity_deg);
+  reply.set_effective_mm(verdict.effective_mm);
+  reply.set_penetration_mm(verdict.penetration_mm);
+  reply.set_ricochet_chance(verdict.ricochet_chance);
   static_assert(static_cast<int>(PlateOutcome::stopped) + 1 == v1::PLATE_OUTCOME_STOPPED);
-  told.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
+  reply.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
   // No shell was fired, so the reason must not say that one escaped a ricochet.
   if (verdict.outcome != PlateOutcome::ricochet) verdict.ricochet_chance = 0;
-  told.set_why(explain_verdict(engagement.shell(), *hit));
+  reply.set_why(explain_verdict(engagement.shell(), *hit));
 }
 
 void answer(const v1::PaintQuery& query, Engagement engagement, v1::Answer& out) {
@@ -98,26 +99,26 @@ void answer(const v1::PaintQuery& query, Engagement engagement, v1::Answer& out)
                           query.engagement().angle_deg());
   const Painting::Grid& grid = painting.grid();
   if (query.first_cell() >= grid.cells()) return out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
-  v1::PaintAnswer& told = *out.mutable_paint();
-  write(grid.corner_m, told.mutable_ship_corner_m());
-  write(grid.column_m, told.mutable_ship_column_m());
-  write(grid.row_m, told.mutable_ship_row_m());
-  told.set_columns(grid.columns);
-  told.set_rows(grid.rows);
+  v1::PaintAnswer& reply = *out.mutable_paint();
+  write(grid.corner_m, reply.mutable_ship_corner_m());
+  write(grid.column_m, reply.mutable_ship_column_m());
+  write(grid.row_m, reply.mutable_ship_row_m());
+  reply.set_columns(grid.columns);
+  reply.set_rows(grid.rows);
   static_assert(static_cast<int>(ShotOutcome::miss) + 1 == v1::SHOT_OUTCOME_MISS);
   const std::uint32_t count = std::min(cells_per_page, grid.cells() - query.first_cell());
   for (const ShotOutcome outcome : painting.paint(query.first_cell(), count)) {
-    told.add_outcomes(static_cast<v1::ShotOutcome>(static_cast<int>(outcome) + 1));
+    reply.add_outcomes(static_cast<v1::ShotOutcome>(static_cast<int>(outcome) + 1));
   }
 }
 
 }  // namespace
 
 v1::Answer inspect(const v1::Query& query, const std::shared_ptr<const Catalog>& catalog,
-                   const Rules& usual) {
+                   const Rules& default_rules) {
   v1::Answer out;
   const auto answer_one = [&](const auto& asked) {
-    auto engagement = engagement_of(asked.engagement(), catalog, usual);
+    auto engagement = engagement_of(asked.engagement(), catalog, default_rules);
     if (const auto* const refusal = std::get_if<v1::Refusal>(&engagement)) {
       return out.set_refusal(*refusal);
     }

@@ -11,37 +11,38 @@
 
 namespace broadside {
 
-struct Queries::Desk {
-  explicit Desk(std::shared_ptr<const Catalog> given)
+struct Queries::Impl {
+  explicit Impl(std::shared_ptr<const Catalog> given)
       : catalog(std::move(given)), answers(catalog) {}
 
-  v1::Answer answer(const v1::Query& query, const Asker& asker) const {
-    if (is_inspection(query)) return inspect(query, catalog, asker.settings.rules);
-    if (!is_about_recordings(query)) return answers.answer(query, asker.settings);
-    if (asker.journal != nullptr) return asker.journal->playback().answer(query, asker.rights);
+  v1::Answer answer(const v1::Query& query, const QueryContext& context) const {
+    if (is_inspection(query)) return inspect(query, catalog, context.settings.rules);
+    if (!is_about_recordings(query)) return answers.answer(query, context.settings);
+    if (context.journal != nullptr)
+      return context.journal->playback().answer(query, context.rights);
     return answer_without_recordings(query);
   }
 
   const std::shared_ptr<const Catalog> catalog;
-  const Answers answers;
+  const CatalogQueries answers;
   std::atomic<std::size_t> waiting = 0;
 };
 
 Queries::Queries(std::shared_ptr<const Catalog> catalog, Executor& workers)
-    : desk_(std::make_shared<Desk>(std::move(catalog))), workers_(workers) {}
+    : impl_(std::make_shared<Impl>(std::move(catalog))), workers_(workers) {}
 
-bool Queries::ask(const v1::Query& query, Asker asker, std::shared_ptr<Link> link) {
-  if (desk_->waiting++ >= waiting_max) {
-    --desk_->waiting;
+bool Queries::ask(const v1::Query& query, QueryContext context, std::shared_ptr<Link> link) {
+  if (impl_->waiting++ >= waiting_max) {
+    --impl_->waiting;
     return false;
   }
   workers_.run_at(Instant{},
-                  [desk = desk_, query, asker = std::move(asker), link = std::move(link)] {
+                  [impl = impl_, query, context = std::move(context), link = std::move(link)] {
                     v1::ServerMessage message;
-                    *message.mutable_answer() = desk->answer(query, asker);
+                    *message.mutable_answer() = impl->answer(query, context);
                     message.mutable_answer()->set_query_id(query.query_id());
-                    message.mutable_answer()->set_content_changed(asker.content_changed);
-                    --desk->waiting;
+                    message.mutable_answer()->set_content_changed(context.content_changed);
+                    --impl->waiting;
                     link->send(to_frame(message), {});
                   });
   return true;

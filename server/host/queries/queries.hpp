@@ -15,8 +15,8 @@ class Query;
 }
 
 // All that an answer may depend on besides the content.
-struct Asker {
-  MatchSettings settings;  // Of its match, or else the server's.
+struct QueryContext {
+  BattleSettings settings;  // Of its match, or else the server's.
   Rights rights;
   Journal* journal = nullptr;
   bool content_changed = false;  // Whether its welcome had other content than that which answers.
@@ -33,11 +33,11 @@ class Queries {
 
   // Sends the link an answer later, or returns false if too many queries wait. The query's numbers
   // must be finite.
-  bool ask(const v1::Query& query, Asker asker, std::shared_ptr<Link> link);
+  bool ask(const v1::Query& query, QueryContext context, std::shared_ptr<Link> link);
 
  private:
-  struct Desk;
-  std::shared_ptr<Desk> desk_;
+  struct Impl;
+  std::shared_ptr<Impl> impl_;
   Executor& workers_;
 };
 

@@ -15,21 +15,23 @@ struct Audience {
   Team team = no_team;
 
   bool sees_all() const { return team == no_team; }
-  bool may_know(const Notice& notice) const {
-    return sees_all() ? !notice.is_redacted : notice.known_to.has(team);
+  bool may_know(const EncodedEvent& encoded) const {
+    return sees_all() ? !encoded.is_redacted : encoded.known_to.has(team);
   }
 };
 
-inline Notice make_notice(const v1::Event& event, Teams known_to, bool is_redacted = false) {
+inline EncodedEvent make_encoded_event(const v1::Event& event, Teams known_to,
+                                       bool is_redacted = false) {
   return {std::make_shared<const std::string>(event.SerializeAsString()), known_to, is_redacted};
 }
 
 // What an audience is told of these events. All that a client or a bot learns of a battle passes
 // through here or through `write_snapshot`, the recap for a newcomer included.
-inline std::vector<EncodedEvent> tell(Audience audience, std::span<const Notice> notices) {
-  std::vector<EncodedEvent> events;
-  for (const Notice& notice : notices) {
-    if (audience.may_know(notice)) events.push_back(notice.bytes);
+inline std::vector<EventBytes> events_for(Audience audience,
+                                          std::span<const EncodedEvent> encoded_events) {
+  std::vector<EventBytes> events;
+  for (const EncodedEvent& encoded : encoded_events) {
+    if (audience.may_know(encoded)) events.push_back(encoded.bytes);
   }
   return events;
 }

@@ -17,8 +17,8 @@
 namespace broadside {
 
 // A client in a match.
-struct Member {
-  std::shared_ptr<Tap> link;
+struct Participant {
+  std::shared_ptr<MatchChannel> link;
   Identity identity = no_identity;
   v1::Role role = v1::ROLE_SPECTATOR;
   SeatId seat_id = no_seat;
@@ -37,23 +37,23 @@ struct Member {
 class Broadcast {
  public:
   // What a newcomer needs. It is asked only if there is one.
-  struct Briefing {
-    std::function<v1::Joined(const Member&)> joined;
-    std::function<std::span<const Notice>()> recap;
-    const Backlog& backlog;  // With the news in it.
+  struct JoinData {
+    std::function<v1::Joined(const Participant&)> joined;
+    std::function<std::span<const EncodedEvent>()> recap;
+    const ResumeBuffer& resume_buffer;  // With the news in it.
   };
 
   explicit Broadcast(const HostLimits& limits) : limits_(limits) {}
 
   // A player or a director takes the place of its own older connection.
-  void add(ClientId client_id, Member member);
-  void remove(ClientId client_id) { members_.erase(client_id); }
-  void remove_all() { members_.clear(); }
-  void dismiss_all(v1::CloseReason reason, const std::string& detail);
-  Member* find(ClientId client_id);
+  void add(ClientId client_id, Participant participant);
+  void remove(ClientId client_id) { participants_.erase(client_id); }
+  void remove_all() { participants_.clear(); }
+  void disconnect_all(v1::CloseReason reason, const std::string& detail);
+  Participant* find(ClientId client_id);
 
-  std::vector<Seat> unmanned(std::vector<Seat> seats) const;
-  bool is_empty() const { return members_.empty(); }
+  std::vector<Seat> without_player(std::vector<Seat> seats) const;
+  bool is_empty() const { return participants_.empty(); }
   bool has_player_or_director() const;
 
   // Keeps a message for one client until the next flush. It is dropped if the client has gone.
@@ -61,13 +61,13 @@ class Broadcast {
 
   // Keeps a player's note for the directors, or a director's for the players that it names.
   // Returns whether there is any such.
-  bool pass_on(const Member& sender, const v1::Note& note);
+  bool route_note(const Participant& sender, const v1::Note& note);
 
   // Makes ready for each client its replies, the news and a snapshot. The first time, what it has
   // missed or else a recap stands for the news.
   // An audience's events are numbered whether or not anyone is there to hear them.
-  void flush(const Match& match, std::span<const Notice> news, const Briefing& briefing,
-             EventNumbers& next_numbers);
+  void flush(const Battle& battle, std::span<const EncodedEvent> new_events,
+             const JoinData& join_data, EventNumbers& next_numbers);
 
   // Sends a few megabytes of that. Unless it is more than a frame, each client gets it at one go.
   void send_some();
@@ -86,7 +86,7 @@ class Broadcast {
     bool is_recap = false;
     std::uint64_t next_number = 0;
     std::string snapshot;
-    std::vector<EncodedEvent> events;
+    std::vector<EventBytes> events;
     std::vector<Recipient> recipients;
 
     std::size_t events_framed = 0;
@@ -94,13 +94,13 @@ class Broadcast {
     std::size_t next_recipient = 0;  // Of that frame.
   };
 
-  void flush_to(Audience audience, const Match& match, std::span<const Notice> news,
-                const Briefing& briefing, std::uint64_t& next_number);
+  void flush_to(Audience audience, const Battle& battle, std::span<const EncodedEvent> new_events,
+                const JoinData& join_data, std::uint64_t& next_number);
   std::size_t send_next();
   void send(const Recipient& recipient, std::string_view frames, std::string_view snapshot) const;
 
   const HostLimits limits_;
-  std::map<ClientId, Member> members_;
+  std::map<ClientId, Participant> participants_;
   std::deque<Dispatch> dispatches_;
 };
 

@@ -12,27 +12,27 @@ namespace broadside {
 
 // A match's events on their way to being told: those since the last flush, and the launch of each
 // shell that is still in flight, whose knots would be dear to work out again for each newcomer.
-class Chronicle {
+class EventBuffer {
  public:
-  explicit Chronicle(const Match& match);
+  explicit EventBuffer(const Battle& battle);
 
   // The report must last until all of its events are encoded, which may take several calls.
   void add_tick(const TickReport& report) { pending_ = EventCursor(report); }
   bool has_pending() const { return !pending_.is_at_end(); }
-  void encode_pending(std::size_t count_max, const Match& match);
+  void encode_pending(std::size_t count_max, const Battle& battle);
 
-  void add_joining(ShipId ship_id, const RosterLine& line, const Match& match);
-  void add_ending(const Ending& ending, const Match& match);
+  void add_joined(ShipId ship_id, const RosterLine& line, const Battle& battle);
+  void add_ending(const Ending& ending, const Battle& battle);
 
-  std::span<const Notice> news() const { return news_; }
-  void forget_news() { news_.clear(); }
+  std::span<const EncodedEvent> events() const { return events_; }
+  void clear() { events_.clear(); }
 
   // The past events that still matter.
-  std::vector<Notice> recap(const RoomState& state, const Match& match) const;
+  std::vector<EncodedEvent> recap(const MatchState& state, const Battle& battle) const;
 
  private:
-  std::vector<Notice> news_;
-  std::multimap<ShellId, Notice> launches_;  // A shell that is seen in flight has several.
+  std::vector<EncodedEvent> events_;
+  std::multimap<ShellId, EncodedEvent> launches_;  // A shell that is seen in flight has several.
   EventCursor pending_;
 };
 

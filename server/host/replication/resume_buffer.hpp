@@ -11,26 +11,26 @@
 namespace broadside {
 
 // The events of a match's last flushes, for clients that have missed them.
-class Backlog {
+class ResumeBuffer {
  public:
   // A director's barrage is not kept. A whole match of players makes less than this.
   static constexpr std::size_t bytes_max = 8 << 20;
 
-  explicit Backlog(double keep_s) : keep_(from_seconds(keep_s)) {}
+  explicit ResumeBuffer(double keep_s) : keep_(from_seconds(keep_s)) {}
 
-  void add(std::span<const Notice> news, Instant now);
+  void add(std::span<const EncodedEvent> events, Instant now);
 
   // The last events that an audience was told, if it has so many.
-  std::optional<std::vector<EncodedEvent>> last(std::uint64_t count, Audience audience) const;
+  std::optional<std::vector<EventBytes>> last(std::uint64_t count, Audience audience) const;
 
  private:
-  struct Entry {
+  struct BufferedEvent {
     Instant added;
-    Notice notice;
+    EncodedEvent encoded;
   };
 
   const Instant::duration keep_;
-  std::deque<Entry> entries_;
+  std::deque<BufferedEvent> entries_;
   std::size_t bytes_ = 0;
 };
 

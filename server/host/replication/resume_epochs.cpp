@@ -4,14 +4,14 @@
 
 namespace broadside {
 
-void begin_epoch(RoomState& state, std::uint64_t id) {
+void begin_epoch(MatchState& state, std::uint64_t id) {
   // A client that has slept through more restarts than this starts afresh.
   constexpr std::size_t epochs_max = 32;
   if (state.epochs.size() >= epochs_max) state.epochs.erase(state.epochs.begin());
   state.epochs.push_back({id, state.next_event_numbers});
 }
 
-bool can_continue(const v1::Resume& resume, Audience audience, const RoomState& state) {
+bool can_continue(const v1::Resume& resume, Audience audience, const MatchState& state) {
   auto epoch = std::ranges::find(state.epochs, resume.epoch(), &Epoch::id);
   if (epoch == state.epochs.end() || resume.next_event_number() == 0) return false;
   const EventNumbers& ends =

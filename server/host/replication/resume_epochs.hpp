@@ -6,9 +6,9 @@
 namespace broadside {
 
 // Adds a server's own stretch to a match's epochs.
-void begin_epoch(RoomState& state, std::uint64_t id);
+void begin_epoch(MatchState& state, std::uint64_t id);
 
 // Whether all that a client has had of a match is still its history.
-bool can_continue(const v1::Resume& resume, Audience audience, const RoomState& state);
+bool can_continue(const v1::Resume& resume, Audience audience, const MatchState& state);
 
 }  // namespace broadside

@@ -24,12 +24,12 @@ std::string new_resume_key(Entropy& entropy) {
 }
 
 // Never the hello's, or a player could pass for another in rosters and results.
-std::string name_in(const Pass& pass) {
-  if (!pass.name.empty()) return pass.name;
-  std::size_t size = std::min(pass.player.size(), name_bytes_max);
-  const auto is_inside_a_character = [&] { return (pass.player[size] & 0xc0) == 0x80; };
+std::string display_name(const TokenClaims& verified) {
+  if (!verified.name.empty()) return verified.name;
+  std::size_t size = std::min(verified.player.size(), name_bytes_max);
+  const auto is_inside_a_character = [&] { return (verified.player[size] & 0xc0) == 0x80; };
   while (is_inside_a_character()) --size;
-  return pass.player.substr(0, size);
+  return verified.player.substr(0, size);
 }
 
 }  // namespace
@@ -48,8 +48,12 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
   auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s(),
                               {settings.previous_secret, settings.audience});
   if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
-  const Pass& pass = std::get<Pass>(verdict);
-  return Credentials{digest("player " + pass.player), name_in(pass), pass.rights, {}, pass.player};
+  const TokenClaims& verified = std::get<TokenClaims>(verdict);
+  return Credentials{digest("player " + verified.player),
+                     display_name(verified),
+                     verified.rights,
+                     {},
+                     verified.player};
 }
 
 }  // namespace broadside

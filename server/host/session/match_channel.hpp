@@ -12,13 +12,13 @@ namespace broadside {
 
 // One match's way to one client. Once it is shut, nothing more of that match gets through, though
 // the match learns only at its next tick that the client has left.
-class Tap final : public Link {
+class MatchChannel final : public Link {
  public:
-  using Dismiss = std::function<void(v1::CloseReason, const std::string& detail)>;
+  using Disconnect = std::function<void(v1::CloseReason, const std::string& detail)>;
 
-  // `dismiss` is called on any thread, but never once the tap is shut.
-  Tap(std::shared_ptr<Link> link, Dismiss dismiss)
-      : link_(std::move(link)), dismiss_(std::move(dismiss)) {}
+  // `disconnect` is called on any thread, but never once the tap is shut.
+  MatchChannel(std::shared_ptr<Link> link, Disconnect disconnect)
+      : link_(std::move(link)), disconnect_(std::move(disconnect)) {}
 
   void send(std::string_view frames, std::string_view snapshot) override {
     const std::scoped_lock lock(mutex_);
@@ -37,12 +37,12 @@ class Tap final : public Link {
   }
 
   // Closes the client's connection, and tells it why.
-  void dismiss(v1::CloseReason reason, const std::string& detail) {
+  void disconnect(v1::CloseReason reason, const std::string& detail) {
     const std::scoped_lock lock(mutex_);
-    if (link_) dismiss_(reason, detail);
+    if (link_) disconnect_(reason, detail);
   }
 
-  void shut() {
+  void detach() {
     const std::scoped_lock lock(mutex_);
     link_.reset();
   }
@@ -50,7 +50,7 @@ class Tap final : public Link {
  private:
   std::mutex mutex_;
   std::shared_ptr<Link> link_;
-  const Dismiss dismiss_;
+  const Disconnect disconnect_;
 };
 
 }  // namespace broadside

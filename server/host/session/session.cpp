@@ -14,13 +14,13 @@ Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopbac
       client_id_(client_id),
       link_(std::move(link)),
       is_loopback_(is_loopback),
-      heard_(now()) {
+      last_received_(now()) {
   ++context_.clients;
 }
 
 // A match may still hold the tap, which calls back here until it is shut.
 Session::~Session() {
-  if (tap_) tap_->shut();
+  if (channel_) channel_->detach();
 }
 
 std::size_t Session::message_bytes_max() const {
@@ -29,9 +29,9 @@ std::size_t Session::message_bytes_max() const {
 
 void Session::receive(std::string_view bytes) {
   if (closed_) return;
-  heard_ = now();
+  last_received_ = now();
   if (const double per_s = limits().messages_per_s;
-      !has_directed_ && !message_rate_.allows(heard_, per_s)) {
+      !has_directed_ && !message_rate_.allows(last_received_, per_s)) {
     return close(v1::CLOSE_REASON_TOO_MANY_MESSAGES,
                  fmt::format("more than {} messages a second (limits.messages_per_s)", per_s));
   }
@@ -39,12 +39,12 @@ void Session::receive(std::string_view bytes) {
   if (const auto violation = read_client_message(bytes, message)) {
     return close(violation->reason, violation->detail);
   }
-  if (message.has_hello() == greeted_) {
+  if (message.has_hello() == has_hello_) {
     return close(v1::CLOSE_REASON_BAD_MESSAGE, "hello must come first, and only once");
   }
   switch (message.kind_case()) {
     case v1::ClientMessage::kHello:
-      return greet(message.hello());
+      return handle_hello(message.hello());
     case v1::ClientMessage::kListMatches:
       return list(message.list_matches());
     case v1::ClientMessage::kCreateMatch:
@@ -67,7 +67,7 @@ void Session::receive(std::string_view bytes) {
 }
 
 void Session::keep_alive() {
-  if (greeted_) heard_ = now();
+  if (has_hello_) last_received_ = now();
 }
 
 void Session::hang_up(Hangup cause) {
@@ -96,24 +96,25 @@ void Session::hang_up(Hangup cause) {
 }
 
 void Session::disconnect() {
-  if (!closed_.exchange(true)) context_.environment.meter.note_close("client_left");
+  if (!closed_.exchange(true)) context_.environment.meter.record_close("client_left");
   --context_.clients;
-  quit_room(false);
+  leave_match(false);
   context_.environment.log.write(LogLevel::debug, {.client_id = client_id_}, "disconnected");
 }
 
-void Session::watch_silence() {
+void Session::watch_for_timeout() {
   if (closed_) return;
   const HostLimits limits = this->limits();
-  const bool greeted = greeted_;
-  const Instant deadline = heard_.load() + from_seconds(greeted ? limits.idle_s : limits.hello_s);
+  const bool has_hello = has_hello_;
+  const Instant deadline =
+      last_received_.load() + from_seconds(has_hello ? limits.idle_s : limits.hello_s);
   if (now() < deadline) {
     // No later than a hello that came now could bring it.
     const Instant look_again = std::min(deadline, now() + from_seconds(limits.idle_s));
     context_.environment.executor.run_at(look_again, [weak = weak_from_this()] {
-      if (const auto self = weak.lock()) self->watch_silence();
+      if (const auto self = weak.lock()) self->watch_for_timeout();
     });
-  } else if (greeted) {
+  } else if (has_hello) {
     close(v1::CLOSE_REASON_IDLE,
           fmt::format("nothing came for {} s (limits.idle_s); send pings", limits.idle_s));
   } else {
@@ -122,17 +123,17 @@ void Session::watch_silence() {
   }
 }
 
-void Session::greet(const v1::Hello& hello) {
-  const std::shared_ptr<const Edition> edition = context_.lobby.edition();
-  auto verdict = identify(hello, is_loopback_, edition->settings, context_.environment);
+void Session::handle_hello(const v1::Hello& hello) {
+  const std::shared_ptr<const ConfigSnapshot> config = context_.lobby.config();
+  auto verdict = identify(hello, is_loopback_, config->settings, context_.environment);
   if (const auto* const bad = std::get_if<BadToken>(&verdict)) {
     return close(v1::CLOSE_REASON_BAD_TOKEN, bad->cause);
   }
-  greeted_ = true;
+  has_hello_ = true;
   credentials_ = std::get<Credentials>(std::move(verdict));
-  welcomed_with_ = edition->stock;
+  welcomed_with_ = config->content_set;
   v1::ServerMessage message;
-  *message.mutable_welcome() = edition->welcome;
+  *message.mutable_welcome() = config->welcome;
   message.mutable_welcome()->set_client_id(client_id_);
   message.mutable_welcome()->set_resume_key(credentials_.resume_key);
   send(message);
@@ -152,24 +153,24 @@ void Session::create(const v1::CreateMatch& request) {
 }
 
 void Session::join(const v1::Join& request) {
-  if (running_room()) return send(join_refused(v1::REFUSAL_ALREADY_JOINED));
+  if (running_match()) return send(join_refused(v1::REFUSAL_ALREADY_JOINED));
   if (request.has_resume() && !resume_rate_.allows(now(), limits().resumes_per_minute, 60)) {
     return send(join_refused(v1::REFUSAL_TOO_MANY_RESUMES));
   }
-  quit_room(false);
-  tap_ = std::make_shared<Tap>(
+  leave_match(false);
+  channel_ = std::make_shared<MatchChannel>(
       link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
   const auto admission =
-      context_.lobby.join({client_id_, tap_, credentials_, welcomed_with_.lock(), request});
+      context_.lobby.join({client_id_, channel_, credentials_, welcomed_with_.lock(), request});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
     return send(join_refused(*refusal));
   }
-  room_ = std::get<std::weak_ptr<Room>>(admission);
+  match_ = std::get<std::weak_ptr<Match>>(admission);
   if (request.role() == v1::ROLE_DIRECTOR) has_directed_ = true;
 }
 
 void Session::leave() {
-  quit_room(true);
+  leave_match(true);
   v1::ServerMessage message;
   message.mutable_left_match();
   send(message);
@@ -177,17 +178,17 @@ void Session::leave() {
 
 void Session::submit(v1::Order order) {
   const std::uint32_t order_id = order.order_id();
-  const auto room = room_.lock();
-  if (!room) return send(order_refused(order_id, refusal_without_match(order)));
-  if (const auto refusal = room->door().submit(client_id_, std::move(order))) {
+  const auto match = match_.lock();
+  if (!match) return send(order_refused(order_id, refusal_without_match(order)));
+  if (const auto refusal = match->inbox().submit(client_id_, std::move(order))) {
     send(order_refused(order_id, *refusal));
   }
 }
 
 void Session::submit(v1::Note note) {
-  const auto room = room_.lock();
-  if (!room) return send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
-  if (const auto refusal = room->door().submit(client_id_, std::move(note))) {
+  const auto match = match_.lock();
+  if (!match) return send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
+  if (const auto refusal = match->inbox().submit(client_id_, std::move(note))) {
     send(note_refused(*refusal));
   }
 }
@@ -196,34 +197,35 @@ void Session::answer(const v1::Ping& ping) {
   v1::ServerMessage message;
   v1::Pong& pong = *message.mutable_pong();
   pong.set_client_time_s(ping.client_time_s());
-  if (const auto room = running_room()) {
-    pong.set_match_id(room->id());
-    pong.set_time_s(room->time_s());
+  if (const auto match = running_match()) {
+    pong.set_match_id(match->id());
+    pong.set_time_s(match->time_s());
   }
   send(message);
 }
 
 void Session::answer(const v1::Query& query) {
-  const auto room = running_room();
-  const std::shared_ptr<const Edition> edition = context_.lobby.edition();
-  const MatchPlan& plan = room ? room->plan() : edition->settings.match;
-  Stock& stock = room ? *room->stock() : *edition->stock;
-  const Asker asker{plan.battle, credentials_.rights, context_.environment.journal,
-                    welcomed_with_.lock().get() != &stock};
-  if (!query_rate_.allows(now(), edition->settings.limits.queries_per_s) ||
-      !stock.queries.ask(query, asker, link_)) {
+  const auto match = running_match();
+  const std::shared_ptr<const ConfigSnapshot> config = context_.lobby.config();
+  const MatchPlan& plan = match ? match->plan() : config->settings.match;
+  ContentSet& content_set = match ? *match->content_set() : *config->content_set;
+  const QueryContext context{plan.battle, credentials_.rights, context_.environment.journal,
+                             welcomed_with_.lock().get() != &content_set};
+  if (!query_rate_.allows(now(), config->settings.limits.queries_per_s) ||
+      !content_set.queries.ask(query, context, link_)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
   }
 }
 
-std::shared_ptr<Room> Session::running_room() const {
-  const auto room = room_.lock();
-  return room && !room->door().has_ended() ? room : nullptr;
+std::shared_ptr<Match> Session::running_match() const {
+  const auto match = match_.lock();
+  return match && !match->inbox().has_ended() ? match : nullptr;
 }
 
-void Session::quit_room(bool for_good) {
-  if (tap_) std::exchange(tap_, nullptr)->shut();
-  if (const auto room = std::exchange(room_, {}).lock()) room->door().leave(client_id_, for_good);
+void Session::leave_match(bool permanently) {
+  if (channel_) std::exchange(channel_, nullptr)->detach();
+  if (const auto match = std::exchange(match_, {}).lock())
+    match->inbox().leave(client_id_, permanently);
 }
 
 void Session::send(const v1::ServerMessage& message) { link_->send(to_frame(message), {}); }
@@ -235,7 +237,7 @@ void Session::close(v1::CloseReason reason, const std::string& detail) {
   message.mutable_closing()->set_detail(detail);
   message.mutable_closing()->set_may_resume(may_resume_after(reason));
   link_->close(to_frame(message));
-  context_.environment.meter.note_close(metric_label(reason));
+  context_.environment.meter.record_close(metric_label(reason));
   const bool at_fault =
       reason != v1::CLOSE_REASON_SERVER_STOPPING && reason != v1::CLOSE_REASON_REPLACED;
   context_.environment.log.write(at_fault ? LogLevel::warning : LogLevel::debug,

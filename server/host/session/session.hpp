@@ -10,7 +10,7 @@
 namespace broadside {
 
 // One connection's side of the protocol, from its hello to its closing.
-class Session final : public Inlet, public std::enable_shared_from_this<Session> {
+class Session final : public Receiver, public std::enable_shared_from_this<Session> {
  public:
   // What all sessions share. It must outlive them.
   struct Context {
@@ -29,10 +29,10 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
   void disconnect() override;
 
   // Closes the client whenever it has been silent for too long. Call it once, first.
-  void watch_silence();
+  void watch_for_timeout();
 
  private:
-  void greet(const v1::Hello& hello);
+  void handle_hello(const v1::Hello& hello);
   void list(const v1::ListMatches& request);
   void create(const v1::CreateMatch& request);
   void join(const v1::Join& request);
@@ -44,8 +44,8 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
 
   HostLimits limits() const { return context_.lobby.limits(); }
   Instant now() const { return context_.environment.clock.now(); }
-  std::shared_ptr<Room> running_room() const;
-  void quit_room(bool for_good);
+  std::shared_ptr<Match> running_match() const;
+  void leave_match(bool permanently);
   void send(const v1::ServerMessage& message);
   void close(v1::CloseReason reason, const std::string& detail);
 
@@ -54,16 +54,16 @@ class Session final : public Inlet, public std::enable_shared_from_this<Session>
   const std::shared_ptr<Link> link_;
   const bool is_loopback_;
   Credentials credentials_;
-  std::weak_ptr<Stock> welcomed_with_;
+  std::weak_ptr<ContentSet> welcomed_with_;
 
-  std::weak_ptr<Room> room_;
-  std::shared_ptr<Tap> tap_;
+  std::weak_ptr<Match> match_;
+  std::shared_ptr<MatchChannel> channel_;
   bool has_directed_ = false;  // It stays set: a batch may be on its way when the match ends.
   RateLimit message_rate_;
   RateLimit query_rate_;
   RateLimit resume_rate_;
-  std::atomic<Instant> heard_;
-  std::atomic<bool> greeted_ = false;
+  std::atomic<Instant> last_received_;
+  std::atomic<bool> has_hello_ = false;
   std::atomic<bool> closed_ = false;
 };
 

@@ -7,25 +7,25 @@ namespace broadside {
 namespace {
 
 // A folder of their own keeps half-written files from whoever watches the others.
-constexpr const char* drafts_folder = "drafts";
+constexpr const char* temp_folder = "drafts";
 
 // A stray file with a higher number would leave no ids for new matches.
 constexpr MatchId match_id_max = 4'000'000'000;
 
 constexpr std::size_t line_bytes_max = 64 << 20;
 
-std::string draft_path(std::string name) {
+std::string temp_path(std::string name) {
   std::ranges::replace(name, '/', '-');
-  return drafts_folder + ('/' + name);
+  return temp_folder + ('/' + name);
 }
 
 }  // namespace
 
 std::string Folder::path(MatchId id) const { return name + ('/' + std::to_string(id)) + extension; }
 
-std::map<MatchId, Disk::Entry> Folder::list(Disk& disk) const {
-  std::map<MatchId, Disk::Entry> files;
-  for (const Disk::Entry& entry : disk.list(name)) {
+std::map<MatchId, Disk::FileInfo> Folder::list(Disk& disk) const {
+  std::map<MatchId, Disk::FileInfo> files;
+  for (const Disk::FileInfo& entry : disk.list(name)) {
     std::string_view stem = entry.name;
     if (!stem.ends_with(extension)) continue;
     stem.remove_suffix(std::string_view(extension).size());
@@ -39,7 +39,7 @@ std::string copy_path(MatchId id, std::uint64_t size) {
 }
 
 void remove_copies(Disk& disk, MatchId id) {
-  for (const Disk::Entry& entry : disk.list(problems_folder.name)) {
+  for (const Disk::FileInfo& entry : disk.list(problems_folder.name)) {
     if (!entry.name.starts_with(std::to_string(id) + '-')) continue;
     disk.remove(problems_folder.name + ('/' + entry.name));
   }
@@ -56,15 +56,15 @@ bool exists(Disk& disk, const std::string& path) {
 
 void replace_file(Disk& disk, const std::string& path,
                   const std::function<void(Disk::File&)>& write) {
-  const std::string draft = draft_path(path) + ".tmp";
-  const std::unique_ptr<Disk::File> file = disk.open(draft, Disk::Mode::append);
+  const std::string temp = temp_path(path) + ".tmp";
+  const std::unique_ptr<Disk::File> file = disk.open(temp, Disk::Mode::append);
   try {
     file->truncate(0);
     write(*file);
     file->sync();
-    disk.rename(draft, path);
+    disk.rename(temp, path);
   } catch (...) {
-    disk.remove(draft);
+    disk.remove(temp);
     throw;
   }
 }
@@ -82,9 +82,9 @@ void replace_with_copy(Disk& disk, const std::string& path, const Disk::File& or
   });
 }
 
-void remove_drafts(Disk& disk) {
-  for (const Disk::Entry& entry : disk.list(drafts_folder)) {
-    if (entry.name.ends_with(".tmp")) disk.remove(draft_path(entry.name));
+void remove_temp_files(Disk& disk) {
+  for (const Disk::FileInfo& entry : disk.list(temp_folder)) {
+    if (entry.name.ends_with(".tmp")) disk.remove(temp_path(entry.name));
   }
 }
 

@@ -17,7 +17,7 @@ struct Folder {
   const char* extension;
 
   std::string path(MatchId id) const;
-  std::map<MatchId, Disk::Entry> list(Disk& disk) const;  // Other files are left out.
+  std::map<MatchId, Disk::FileInfo> list(Disk& disk) const;  // Other files are left out.
 };
 
 inline constexpr Folder replays_folder{"replays", ".bsr"};
@@ -38,7 +38,7 @@ void replace_with_line(Disk& disk, const std::string& path, const std::string& l
 void replace_with_copy(Disk& disk, const std::string& path, const Disk::File& original);
 
 // What `replace_file` was writing when a server died.
-void remove_drafts(Disk& disk);
+void remove_temp_files(Disk& disk);
 
 // With no newline. None if there is no such file.
 std::optional<std::string> read_line(Disk& disk, const std::string& path);

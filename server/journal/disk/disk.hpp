@@ -45,7 +45,7 @@ class Disk {
     virtual bool is_at_its_path() const = 0;
   };
 
-  struct Entry {
+  struct FileInfo {
     std::string name;
     std::uint64_t size = 0;
     double changed_unix_s = 0;
@@ -56,8 +56,8 @@ class Disk {
   virtual ~Disk() = default;
 
   virtual std::unique_ptr<File> open(const std::string& path, Mode mode) = 0;
-  virtual std::vector<Entry> list(const std::string& folder) = 0;  // Empty if there is none.
-  virtual void remove(const std::string& path) = 0;                // If it is there.
+  virtual std::vector<FileInfo> list(const std::string& folder) = 0;  // Empty if there is none.
+  virtual void remove(const std::string& path) = 0;                   // If it is there.
 
   // It replaces `to`, or makes its folder if need be.
   virtual void rename(const std::string& from, const std::string& to) = 0;

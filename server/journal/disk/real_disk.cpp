@@ -123,8 +123,8 @@ class RealDisk final : public Disk {
     return std::make_unique<RealFile>(whole, O_RDWR | O_CREAT | O_APPEND);
   }
 
-  std::vector<Entry> list(const std::string& folder) override {
-    std::vector<Entry> entries;
+  std::vector<FileInfo> list(const std::string& folder) override {
+    std::vector<FileInfo> entries;
     std::error_code error;
     for (fs::directory_iterator file(dir_ / folder, error), end; !error && file != end;
          file.increment(error)) {
@@ -182,7 +182,7 @@ std::unique_ptr<Disk> open_data_dir(const fs::path& dir) {
   return std::make_unique<RealDisk>(dir, true);
 }
 
-std::unique_ptr<Disk> look_into_dir(const fs::path& dir) {
+std::unique_ptr<Disk> open_dir_read_only(const fs::path& dir) {
   return std::make_unique<RealDisk>(dir, false);
 }
 

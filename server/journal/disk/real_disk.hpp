@@ -13,6 +13,6 @@ std::unique_ptr<Disk> open_data_dir(const std::filesystem::path& dir);
 
 // A directory that is only to be read, so it is neither made nor locked. A path that is given to
 // the result may also be absolute.
-std::unique_ptr<Disk> look_into_dir(const std::filesystem::path& dir);
+std::unique_ptr<Disk> open_dir_read_only(const std::filesystem::path& dir);
 
 }  // namespace broadside

@@ -35,7 +35,7 @@ bool is_sound(const FlightState& flight) {
 
 class StateCheck {
  public:
-  StateCheck(const MatchState& state, const MatchSettings& settings, const Catalog& catalog)
+  StateCheck(const BattleState& state, const BattleSettings& settings, const Catalog& catalog)
       : state_(state),
         settings_(settings),
         catalog_(catalog),
@@ -77,7 +77,7 @@ class StateCheck {
                 is_within(leg.end_s, std::max(leg.start_s, earliest_end_s), now_s_ + 100) &&
                 is_within(shell.deadline_s, now_s_ - 1, now_s_ + wait_max_s),
             "a shell's time");
-    for (const Entry& entry : shell.entries) {
+    for (const CompartmentEntry& entry : shell.entries) {
       require(entry.ship_id != no_ship && is_ship_or_none(entry.ship_id), "a shell's victim");
       const ShipClass& victim = catalog_.ship_classes[state_.ships[entry.ship_id - 1].ship_class];
       require(!entry.compartment || *entry.compartment < victim.compartments.size(),
@@ -113,16 +113,16 @@ class StateCheck {
   }
 
   void check(const CompartmentState& state) const {
-    const Fire fire = state.fire.value_or(Fire{});
+    const FireState fire = state.fire.value_or(FireState{});
     require(state.module <= ModuleState::destroyed && is_ship_or_none(fire.attacker_id) &&
                 are_within(amount_max, {state.damage, state.module_harm, state.disabled_until_s,
                                         state.heat, state.water, state.inflow_m3_per_s,
-                                        state.holes_x_m, fire.billed_to_s, fire.ends_s}),
+                                        state.holes_x_m, fire.damaged_until_s, fire.ends_s}),
             "a compartment's state");
   }
 
-  const MatchState& state_;
-  const MatchSettings& settings_;
+  const BattleState& state_;
+  const BattleSettings& settings_;
   const Catalog& catalog_;
   double now_s_;
 };
@@ -151,7 +151,7 @@ void check_header(const RecordingHeader& header) {
 
 void check_command(const Command& command) { require(is_sound(command), "a command"); }
 
-void check_room_change(const RoomChange& change, const RecordingHeader& header) {
+void check_match_state_delta(const MatchStateDelta& change, const RecordingHeader& header) {
   for (const auto& [index, seat] : change.seats.items) {
     require(seat.id != no_seat && seat.team != no_team && seat.team <= team_count &&
                 seat.ship_class < header.content.ships.size(),
@@ -165,16 +165,17 @@ void check_room_change(const RoomChange& change, const RecordingHeader& header) 
   require(!change.ending || change.ending->winner <= team_count, "the winner");
 }
 
-void check_room(const RoomState& room, const MatchState& state) {
-  require(room.roster.size() == state.ships.size(), "the length of the roster");
+void check_match_state(const MatchState& match_state, const BattleState& state) {
+  require(match_state.roster.size() == state.ships.size(), "the length of the roster");
   SeatId last_id = no_seat;
-  for (const Seat& seat : room.seats) {
+  for (const Seat& seat : match_state.seats) {
     require(seat.id == ++last_id && seat.ship_id != no_ship && seat.ship_id <= state.ships.size(),
             "a seat");
   }
 }
 
-void check_state(const MatchState& state, const MatchSettings& settings, const Catalog& catalog) {
+void check_battle_state(const BattleState& state, const BattleSettings& settings,
+                        const Catalog& catalog) {
   require(state.tick <= tick_max, "a checkpoint's tick");
   const StateCheck check(state, settings, catalog);
   ShipId id = no_ship;

@@ -11,9 +11,10 @@ namespace broadside {
 
 void check_header(const RecordingHeader& header);
 void check_command(const Command& command);
-void check_room_change(const RoomChange& change, const RecordingHeader& header);
-void check_room(const RoomState& room, const MatchState& state);
-void check_state(const MatchState& state, const MatchSettings& settings, const Catalog& catalog);
+void check_match_state_delta(const MatchStateDelta& change, const RecordingHeader& header);
+void check_match_state(const MatchState& match_state, const BattleState& state);
+void check_battle_state(const BattleState& state, const BattleSettings& settings,
+                        const Catalog& catalog);
 
 // The first two are for triangles that are about to be built into a mesh, or a map's islands.
 void check_mesh(std::span<const Triangle> triangles);

@@ -20,7 +20,7 @@ constexpr int window_log_max = 23;
 bool is_compressed(const Disk::File& file) { return file.read(0, 4) == "\x28\xB5\x2F\xFD"; }
 
 Compressor::Compressor(Disk::File& file)
-    : file_(file), context_(ZSTD_createCCtx(), ZSTD_freeCCtx), room_(chunk_bytes, 0) {
+    : file_(file), context_(ZSTD_createCCtx(), ZSTD_freeCCtx), buffer_(chunk_bytes, 0) {
   if (!context_) throw std::bad_alloc();
   ZSTD_CCtx_setParameter(context_.get(), ZSTD_c_checksumFlag, 1);
 }
@@ -33,11 +33,11 @@ void Compressor::run(std::string_view bytes, int directive) {
   ZSTD_inBuffer in{bytes.data(), bytes.size(), 0};
   std::size_t held = 0;
   do {
-    ZSTD_outBuffer out{room_.data(), room_.size(), 0};
+    ZSTD_outBuffer out{buffer_.data(), buffer_.size(), 0};
     held =
         ZSTD_compressStream2(context_.get(), &out, &in, static_cast<ZSTD_EndDirective>(directive));
     if (ZSTD_isError(held) != 0) throw DiskError(ZSTD_getErrorName(held));
-    if (out.pos > 0) file_.append({room_.data(), out.pos});
+    if (out.pos > 0) file_.append({buffer_.data(), out.pos});
   } while (directive == ZSTD_e_continue ? in.pos < in.size : held > 0);
 }
 

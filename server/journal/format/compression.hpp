@@ -27,7 +27,7 @@ class Compressor {
 
   Disk::File& file_;
   std::shared_ptr<ZSTD_CCtx_s> context_;
-  std::string room_;
+  std::string buffer_;
 };
 
 // A file's bytes in order, whether it is compressed or not. Offsets are those of the plain bytes.

@@ -83,10 +83,10 @@ std::string hash_content(std::string_view bytes) {
   return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
 }
 
-std::vector<NamedHash> hash_each(const auto& pieces) {
+std::vector<NamedHash> hash_each(const auto& assets) {
   std::vector<NamedHash> hashes;
-  hashes.reserve(pieces.size());
-  for (const auto& piece : pieces) hashes.push_back({piece.name, hash_content(pack(piece))});
+  hashes.reserve(assets.size());
+  for (const auto& asset : assets) hashes.push_back({asset.name, hash_content(pack(asset))});
   return hashes;
 }
 

@@ -25,7 +25,7 @@ class Digest {
 
 }  // namespace
 
-std::uint32_t digest_state(const MatchState& state) {
+std::uint32_t digest_state(const BattleState& state) {
   Digest digest;
   for (const Ship& ship : state.ships) {
     if (ship.removed) continue;

@@ -17,7 +17,7 @@ void visit_fields(OneOf<Teams, Repair, RemoveShip> auto& value, auto& visit) {
 }
 
 void visit_fields(
-    OneOf<Drift, HealShip, NamedHash, NamedRules, DirectorPost, Ending, Epoch> auto& value,
+    OneOf<Drift, HealShip, NamedHash, NamedRules, DirectorRecord, Ending, Epoch> auto& value,
     auto& visit) {
   visit_all<2>(value, visit);
 }
@@ -36,7 +36,7 @@ void visit_fields(OneOf<LaunchShell, PoseShip> auto& value, auto& visit) {
 
 void visit_fields(OneOf<SpawnShip, Seat> auto& value, auto& visit) { visit_all<6>(value, visit); }
 
-void visit_fields(OneOf<RoomChange, RosterLine> auto& value, auto& visit) {
+void visit_fields(OneOf<MatchStateDelta, RosterLine> auto& value, auto& visit) {
   visit_all<7>(value, visit);
 }
 
@@ -44,14 +44,14 @@ void visit_fields(OneOf<RecordingHeader, RecordedFlush> auto& value, auto& visit
   visit_all<8>(value, visit);
 }
 
-void visit_fields(OneOf<ListChange<Seat>, ListChange<DirectorPost>, ListChange<RosterLine>,
-                        ListChange<Epoch>> auto& value,
+void visit_fields(OneOf<ListDelta<Seat>, ListDelta<DirectorRecord>, ListDelta<RosterLine>,
+                        ListDelta<Epoch>> auto& value,
                   auto& visit) {
   visit_all<2>(value, visit);
 }
 
 // The rules go by name, in the header.
-void visit_fields(OneOf<MatchSettings> auto& value, auto& visit) {
+void visit_fields(OneOf<BattleSettings> auto& value, auto& visit) {
   auto& [rules, tick_hz, time_scale, seed, shells_max, ships_max, map, fog_of_war] = value;
   visit(tick_hz, time_scale, seed, shells_max, ships_max, map, fog_of_war);
 }
@@ -66,15 +66,15 @@ void visit_fields(OneOf<MatchPlan> auto& value, auto& visit) {
 // It shares a byte with the teams.
 inline constexpr Teams redacted_flag{0x80};
 
-inline void visit_fields(const Notice& notice, Packer& packer) {
-  packer(*notice.bytes, notice.is_redacted ? notice.known_to | redacted_flag : notice.known_to);
+inline void visit_fields(const EncodedEvent& encoded, Packer& packer) {
+  packer(*encoded.bytes, encoded.is_redacted ? encoded.known_to | redacted_flag : encoded.known_to);
 }
 
-inline void visit_fields(Notice& notice, Unpacker& unpacker) {
-  notice.bytes = std::make_shared<const std::string>(unpacker.take<std::string>());
-  unpacker(notice.known_to);
-  notice.is_redacted = !(notice.known_to & redacted_flag).empty();
-  notice.known_to = notice.known_to.without(redacted_flag);
+inline void visit_fields(EncodedEvent& encoded, Unpacker& unpacker) {
+  encoded.bytes = std::make_shared<const std::string>(unpacker.take<std::string>());
+  unpacker(encoded.known_to);
+  encoded.is_redacted = !(encoded.known_to & redacted_flag).empty();
+  encoded.known_to = encoded.known_to.without(redacted_flag);
 }
 
 }  // namespace broadside

@@ -8,7 +8,7 @@ namespace broadside {
 namespace {
 
 template <class Item>
-void apply_change(const ListChange<Item>& change, std::vector<Item>& list) {
+void apply_change(const ListDelta<Item>& change, std::vector<Item>& list) {
   for (const auto& [index, item] : change.items) {
     require(index <= list.size(), "an index in the room");
     (index < list.size() ? list[index] : list.emplace_back()) = item;
@@ -18,8 +18,8 @@ void apply_change(const ListChange<Item>& change, std::vector<Item>& list) {
 }
 
 template <class Item>
-ListChange<Item> catch_up(std::vector<Item>& list, const std::vector<Item>& goal) {
-  ListChange<Item> change{static_cast<std::uint32_t>(goal.size())};
+ListDelta<Item> update_and_diff(std::vector<Item>& list, const std::vector<Item>& goal) {
+  ListDelta<Item> change{static_cast<std::uint32_t>(goal.size())};
   for (std::uint32_t i = 0; i < goal.size(); ++i) {
     if (i >= list.size() || list[i] != goal[i]) change.items.emplace_back(i, goal[i]);
   }
@@ -29,35 +29,35 @@ ListChange<Item> catch_up(std::vector<Item>& list, const std::vector<Item>& goal
 
 }  // namespace
 
-RoomChange catch_up(RoomState& room, const RoomState& goal) {
+MatchStateDelta update_and_diff(MatchState& match_state, const MatchState& goal) {
   const auto& [seats, directors, roster, epochs, next_event_numbers, ending] = goal;
-  RoomChange change;
-  for (std::uint32_t i = 0; i < std::min(room.seats.size(), seats.size()); ++i) {
+  MatchStateDelta change;
+  for (std::uint32_t i = 0; i < std::min(match_state.seats.size(), seats.size()); ++i) {
     const std::uint32_t order_id = seats[i].last_order_id;
-    if (std::exchange(room.seats[i].last_order_id, order_id) != order_id) {
+    if (std::exchange(match_state.seats[i].last_order_id, order_id) != order_id) {
       change.last_order_ids.emplace_back(i, order_id);
     }
   }
-  change.seats = catch_up(room.seats, seats);
-  change.directors = catch_up(room.directors, directors);
-  change.roster = catch_up(room.roster, roster);
-  change.epochs = catch_up(room.epochs, epochs);
-  change.next_event_numbers = room.next_event_numbers = next_event_numbers;
-  change.ending = room.ending = ending;
+  change.seats = update_and_diff(match_state.seats, seats);
+  change.directors = update_and_diff(match_state.directors, directors);
+  change.roster = update_and_diff(match_state.roster, roster);
+  change.epochs = update_and_diff(match_state.epochs, epochs);
+  change.next_event_numbers = match_state.next_event_numbers = next_event_numbers;
+  change.ending = match_state.ending = ending;
   return change;
 }
 
-void apply_change(const RoomChange& change, RoomState& room) {
-  apply_change(change.seats, room.seats);
+void apply_change(const MatchStateDelta& change, MatchState& match_state) {
+  apply_change(change.seats, match_state.seats);
   for (const auto& [index, order_id] : change.last_order_ids) {
-    require(index < room.seats.size(), "a seat");
-    room.seats[index].last_order_id = order_id;
+    require(index < match_state.seats.size(), "a seat");
+    match_state.seats[index].last_order_id = order_id;
   }
-  apply_change(change.directors, room.directors);
-  apply_change(change.roster, room.roster);
-  apply_change(change.epochs, room.epochs);
-  room.next_event_numbers = change.next_event_numbers;
-  room.ending = change.ending;
+  apply_change(change.directors, match_state.directors);
+  apply_change(change.roster, match_state.roster);
+  apply_change(change.epochs, match_state.epochs);
+  match_state.next_event_numbers = change.next_event_numbers;
+  match_state.ending = change.ending;
 }
 
 }  // namespace broadside

@@ -12,7 +12,7 @@ namespace broadside {
 namespace {
 
 constexpr std::size_t word_bytes = 4;
-constexpr std::size_t label_bytes = 1 + word_bytes;  // The kind and the size.
+constexpr std::size_t prefix_bytes = 1 + word_bytes;  // The kind and the size.
 
 std::uint32_t checksum(std::string_view bytes, std::uint64_t offset) {
   return static_cast<std::uint32_t>(XXH3_64bits_withSeed(bytes.data(), bytes.size(), offset));
@@ -40,7 +40,8 @@ bool is_all_zero(std::string_view bytes) { return bytes.find_first_not_of('\0') 
 void append_record(const Record& record, std::string& out) {
   out.push_back(static_cast<char>(record.kind));
   append_word(static_cast<std::uint32_t>(record.body.size()), out);
-  append_word(checksum(std::string_view(out).substr(out.size() - label_bytes), record.offset), out);
+  append_word(checksum(std::string_view(out).substr(out.size() - prefix_bytes), record.offset),
+              out);
   out += record.body;
   append_word(checksum(record.body, record.offset), out);
 }
@@ -81,14 +82,14 @@ std::optional<Record> RecordStream::next() {
 }
 
 std::optional<Record> RecordStream::read_record() {
-  const std::string_view label = bytes_.take(label_bytes + word_bytes);
-  if (label.size() < label_bytes + word_bytes) {
-    is_torn_ = !label.empty();
+  const std::string_view prefix = bytes_.take(prefix_bytes + word_bytes);
+  if (prefix.size() < prefix_bytes + word_bytes) {
+    is_torn_ = !prefix.empty();
     return std::nullopt;
   }
-  if (!ends_in_its_checksum(label, record_offset_)) return torn_or_damaged(label);
-  const auto kind = static_cast<RecordKind>(label.front());
-  const std::size_t size = word_at(label, 1);
+  if (!ends_in_its_checksum(prefix, record_offset_)) return torn_or_damaged(prefix);
+  const auto kind = static_cast<RecordKind>(prefix.front());
+  const std::size_t size = word_at(prefix, 1);
   require(kind >= RecordKind::header && kind <= RecordKind::ending, "a record's kind");
   require(size <= record_bytes_max, "a record's size");
 

@@ -19,8 +19,8 @@ inline constexpr std::size_t record_bytes_max = 256 << 20;
 enum class RecordKind : std::uint8_t {
   header = 1,  // A RecordingHeader.
   ticks,       // The first one's number, and then each one's commands and digest.
-  news,        // Notices that belong to the next flush, and are too many for it.
-  flush,       // A RecordedFlush and a RoomChange. What follows the last of these does not count.
+  events,      // Notices that belong to the next flush, and are too many for it.
+  flush,  // A RecordedFlush and a MatchStateDelta. What follows the last of these does not count.
   checkpoint,  // A flush with a checkpoint, whose change is from an empty room.
   ending,      // A checkpoint that ends the match.
 };

@@ -29,10 +29,10 @@ Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) 
           {"sunk", ship.sunk}};
 }
 
-Json scoreboard_of(const RoomState& room, const Match& match) {
+Json scoreboard_of(const MatchState& match_state, const Battle& battle) {
   Json scoreboard = Json::array();
-  for (const Ship* ship : by_score(match.state())) {
-    scoreboard.push_back(score_of(*ship, room.roster.at(ship->id - 1), match.catalog()));
+  for (const Ship* ship : by_score(battle.state())) {
+    scoreboard.push_back(score_of(*ship, match_state.roster.at(ship->id - 1), battle.catalog()));
   }
   return scoreboard;
 }
@@ -40,21 +40,21 @@ Json scoreboard_of(const RoomState& room, const Match& match) {
 }  // namespace
 
 std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
-                        const RoomState& room, const Match& match) {
+                        const MatchState& match_state, const Battle& battle) {
   const Json result{
       {"format", 1},
       {"match_id", id},
       {"match_key", plan.key},
       {"name", plan.name},
       {"kind", kinds.at(static_cast<std::size_t>(plan.kind))},
-      {"map_name", plan.battle.map ? match.catalog().maps[*plan.battle.map].name : ""},
-      {"rules", std::string(match.settings().rules.ruleset->name)},
+      {"map_name", plan.battle.map ? battle.catalog().maps[*plan.battle.map].name : ""},
+      {"rules", std::string(battle.settings().rules.ruleset->name)},
       {"began_unix_s", began_unix_s},
       {"ended_unix_s", ended_unix_s},
-      {"elapsed_s", plan.battle.time_s(match.state().tick)},
-      {"reason", reasons.at(static_cast<std::size_t>(room.ending->reason))},
-      {"winning_team", room.ending->winner},
-      {"scoreboard", scoreboard_of(room, match)}};
+      {"elapsed_s", plan.battle.time_s(battle.state().tick)},
+      {"reason", reasons.at(static_cast<std::size_t>(match_state.ending->reason))},
+      {"winning_team", match_state.ending->winner},
+      {"scoreboard", scoreboard_of(match_state, battle)}};
   return result.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

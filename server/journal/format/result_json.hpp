@@ -10,7 +10,7 @@ namespace broadside {
 
 // One line, as docs/recordings.md describes it. The room must have an ending.
 std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
-                        const RoomState& room, const Match& match);
+                        const MatchState& match_state, const Battle& battle);
 
 void log_result(Log& log, MatchId id, const std::string& result);
 

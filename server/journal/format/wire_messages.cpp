@@ -23,14 +23,14 @@ std::string encode_settings(const MatchPlan& plan, const Catalog& catalog) {
   return to_wire(plan, catalog).SerializeAsString();
 }
 
-std::string encode_snapshot(const Match& match) {
+std::string encode_snapshot(const Battle& battle) {
   thread_local v1::Snapshot snapshot;
-  write_snapshot(match, no_team, snapshot);
+  write_snapshot(battle, no_team, snapshot);
   return snapshot.SerializeAsString();
 }
 
-std::string encode_event(const Event& event, const Match& match) {
-  return to_wire(event, match).SerializeAsString();
+std::string encode_event(const Event& event, const Battle& battle) {
+  return to_wire(event, battle).SerializeAsString();
 }
 
 EventLabel label_event(const std::string& bytes) {

@@ -10,8 +10,8 @@ namespace broadside {
 
 std::string encode_content(const Catalog& catalog);
 std::string encode_settings(const MatchPlan& plan, const Catalog& catalog);
-std::string encode_snapshot(const Match& match);  // As spectators get it.
-std::string encode_event(const Event& event, const Match& match);
+std::string encode_snapshot(const Battle& battle);  // As spectators get it.
+std::string encode_event(const Event& event, const Battle& battle);
 
 struct EventLabel {
   std::uint32_t tick = 0;

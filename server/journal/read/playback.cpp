@@ -63,9 +63,9 @@ v1::Answer answer_without_recordings(const v1::Query& query) {
 }
 
 // One viewer's place in a recording.
-class Playback::Reel {
+class Playback::PlaybackCursor {
  public:
-  explicit Reel(RecordingReader reader) : reader_(std::move(reader)) {}
+  explicit PlaybackCursor(RecordingReader reader) : reader_(std::move(reader)) {}
 
   const RecordingHeader& header() const { return reader_.header(); }
   std::uint32_t next_page() const { return next_page_; }
@@ -82,9 +82,9 @@ class Playback::Reel {
     }
     try {
       for (int entries = 0; bytes < playback_page_bytes && entries < entries_per_page_max;) {
-        if (told_ < flush_.news.size()) {
-          const Notice& notice = flush_.news[told_++];
-          if (!notice.is_redacted) bytes += add(*notice.bytes, *out.add_events());
+        if (events_sent_ < flush_.events.size()) {
+          const EncodedEvent& encoded = flush_.events[events_sent_++];
+          if (!encoded.is_redacted) bytes += add(*encoded.bytes, *out.add_events());
         } else if (!flush_.snapshot.empty()) {
           bytes += add(std::exchange(flush_.snapshot, {}), *out.add_snapshots());
         } else if (++entries; !read_entry()) {
@@ -107,20 +107,20 @@ class Playback::Reel {
     std::optional<RecordingEntry> entry = reader_.next();
     if (auto* const flush = entry ? std::get_if<RecordedFlush>(&*entry) : nullptr) {
       flush_ = std::move(*flush);
-      told_ = 0;
+      events_sent_ = 0;
     }
     return entry.has_value();
   }
 
   RecordingReader reader_;
   RecordedFlush flush_;
-  std::size_t told_ = 0;  // Of its news.
+  std::size_t events_sent_ = 0;  // Of its news.
   std::uint32_t next_page_ = 0;
   Instant used_at_;
 };
 
-Playback::Playback(Workshop& workshop, ContentStore& content, bool has_recordings)
-    : workshop_(workshop), content_(content), has_recordings_(has_recordings) {}
+Playback::Playback(JournalContext& context, ContentStore& content, bool has_recordings)
+    : context_(context), content_(content), has_recordings_(has_recordings) {}
 
 Playback::~Playback() = default;
 
@@ -139,7 +139,7 @@ v1::Answer Playback::answer(const v1::Query& query, const Rights& rights) {
       show_mesh(query, rights, out);
     }
   } catch (const InputError& error) {
-    workshop_.log.write(LogLevel::debug, {}, std::string("no playback: ") + error.what());
+    context_.log.write(LogLevel::debug, {}, std::string("no playback: ") + error.what());
     out.Clear();
     out.set_refusal(v1::REFUSAL_NO_SUCH_RECORDING);
   }
@@ -148,10 +148,10 @@ v1::Answer Playback::answer(const v1::Query& query, const Rights& rights) {
 
 std::optional<RecordingReader> Playback::open(MatchId id, const Rights& rights,
                                               v1::RecordingInfo& info) const {
-  const std::optional<std::string> result = find_result(workshop_.disk, id);
+  const std::optional<std::string> result = find_result(context_.disk, id);
   if (!result) return std::nullopt;
   const std::string path = replays_folder.path(id);
-  RecordingReader reader(workshop_.disk.open(path, Disk::Mode::read), path);
+  RecordingReader reader(context_.disk.open(path, Disk::Mode::read), path);
   if (reader.header().match_id != id || !may_watch(reader.header(), rights)) return std::nullopt;
   info = info_in(*result);
   return reader;
@@ -160,8 +160,8 @@ std::optional<RecordingReader> Playback::open(MatchId id, const Rights& rights,
 void Playback::list(const v1::RecordingsQuery& query, const Rights& rights, v1::Answer& out) const {
   v1::RecordingsAnswer& list = *out.mutable_recordings();
   list.set_is_recording(true);
-  const std::map<MatchId, Disk::Entry> replays = replays_folder.list(workshop_.disk);
-  std::map<MatchId, Disk::Entry> results = results_folder.list(workshop_.disk);
+  const std::map<MatchId, Disk::FileInfo> replays = replays_folder.list(context_.disk);
+  std::map<MatchId, Disk::FileInfo> results = results_folder.list(context_.disk);
   std::erase_if(results, [&](const auto& result) { return !replays.contains(result.first); });
   auto next =
       query.before_match_id() == 0 ? results.end() : results.lower_bound(query.before_match_id());
@@ -170,21 +170,21 @@ void Playback::list(const v1::RecordingsQuery& query, const Rights& rights, v1::
     try {
       if (v1::RecordingInfo info; open(id, rights, info)) *list.add_recordings() = std::move(info);
     } catch (const InputError& error) {
-      workshop_.log.write(LogLevel::debug, {id}, std::string("not listed: ") + error.what());
+      context_.log.write(LogLevel::debug, {id}, std::string("not listed: ") + error.what());
     }
   }
   if (next != results.begin()) list.set_before_match_id(next->first);
 }
 
 void Playback::play(const v1::PlaybackQuery& query, const Rights& rights, v1::Answer& out) {
-  const Instant now = workshop_.clock.now();
-  std::list<Reel> own;
+  const Instant now = context_.clock.now();
+  std::list<PlaybackCursor> own;
   if (query.page() == 0) {
-    if (reels_.size() == reels_max) {
-      if (to_seconds(now - reels_.front().used_at()) < reel_kept_s) {
+    if (cursors_.size() == cursors_max) {
+      if (to_seconds(now - cursors_.front().used_at()) < cursor_kept_s) {
         return out.set_refusal(v1::REFUSAL_TOO_MANY_QUERIES);
       }
-      reels_.pop_front();
+      cursors_.pop_front();
     }
     v1::RecordingInfo info;
     std::optional<RecordingReader> reader = open(query.match_id(), rights, info);
@@ -192,15 +192,15 @@ void Playback::play(const v1::PlaybackQuery& query, const Rights& rights, v1::An
     own.emplace_back(std::move(*reader));
     *out.mutable_playback()->mutable_info() = std::move(info);
   } else {
-    const auto reel = std::ranges::find_if(reels_, [&](const Reel& one) {
+    const auto cursor = std::ranges::find_if(cursors_, [&](const PlaybackCursor& one) {
       return one.header().match_id == query.match_id() && one.next_page() == query.page() &&
              may_watch(one.header(), rights);
     });
-    if (reel == reels_.end()) return out.set_refusal(v1::REFUSAL_PLAYBACK_EXPIRED);
-    own.splice(own.end(), reels_, reel);
+    if (cursor == cursors_.end()) return out.set_refusal(v1::REFUSAL_PLAYBACK_EXPIRED);
+    own.splice(own.end(), cursors_, cursor);
   }
   own.front().read_page(now, *out.mutable_playback());
-  if (out.playback().more()) reels_.splice(reels_.end(), own);
+  if (out.playback().more()) cursors_.splice(cursors_.end(), own);
 }
 
 void Playback::show_mesh(const v1::Query& query, const Rights& rights, v1::Answer& out) {
@@ -208,7 +208,7 @@ void Playback::show_mesh(const v1::Query& query, const Rights& rights, v1::Answe
   const std::optional<RecordingReader> reader = open(recording_of_mesh(query), rights, info);
   if (!reader) return out.set_refusal(v1::REFUSAL_NO_SUCH_RECORDING);
   if (const std::string& hash = reader->header().content.whole; hash != meshes_hash_) {
-    meshes_ = std::make_unique<const Answers>(content_.find(hash));
+    meshes_ = std::make_unique<const CatalogQueries>(content_.find(hash));
     meshes_hash_ = hash;
   }
   out = meshes_->answer(query, {});

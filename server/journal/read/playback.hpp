@@ -12,7 +12,7 @@
 
 namespace broadside {
 
-class Answers;
+class CatalogQueries;
 
 bool is_about_recordings(const v1::Query& query);
 
@@ -24,16 +24,16 @@ v1::Answer answer_without_recordings(const v1::Query& query);
 class Playback {
  public:
   // A compressed recording reads only from its start, so each viewer's place is kept open.
-  static constexpr std::size_t reels_max = 32;
-  static constexpr double reel_kept_s = 5;  // After that, another viewer may have its room.
+  static constexpr std::size_t cursors_max = 32;
+  static constexpr double cursor_kept_s = 5;  // After that, another viewer may have its room.
 
-  Playback(Workshop& workshop, ContentStore& content, bool has_recordings);
+  Playback(JournalContext& context, ContentStore& content, bool has_recordings);
   ~Playback();
 
   v1::Answer answer(const v1::Query& query, const Rights& rights);
 
  private:
-  class Reel;
+  class PlaybackCursor;
 
   void list(const v1::RecordingsQuery& query, const Rights& rights, v1::Answer& out) const;
   void play(const v1::PlaybackQuery& query, const Rights& rights, v1::Answer& out);
@@ -43,13 +43,13 @@ class Playback {
   std::optional<RecordingReader> open(MatchId id, const Rights& rights,
                                       v1::RecordingInfo& info) const;
 
-  Workshop& workshop_;
+  JournalContext& context_;
   ContentStore& content_;
   const bool has_recordings_;
   std::mutex mutex_;
-  std::list<Reel> reels_;  // The last used is last.
+  std::list<PlaybackCursor> cursors_;  // The last used is last.
   std::string meshes_hash_;
-  std::unique_ptr<const Answers> meshes_;  // Of the content that was last asked about.
+  std::unique_ptr<const CatalogQueries> meshes_;  // Of the content that was last asked about.
 };
 
 }  // namespace broadside

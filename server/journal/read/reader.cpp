@@ -8,8 +8,8 @@
 
 namespace broadside {
 
-struct RecordingReader::Parts {
-  Parts(std::unique_ptr<Disk::File> file, std::string name)
+struct RecordingReader::Impl {
+  Impl(std::unique_ptr<Disk::File> file, std::string name)
       : records(std::move(file), std::move(name)) {}
 
   void read_header() {
@@ -25,13 +25,14 @@ struct RecordingReader::Parts {
     while (ticks.bytes.empty()) {
       const std::optional<Record> record = records.next();
       if (!record) return std::nullopt;
-      require(record->kind != RecordKind::header && !room.ending, "the order of the records");
+      require(record->kind != RecordKind::header && !match_state.ending,
+              "the order of the records");
       if (is_flush(record->kind)) return read_flush(*record);
       if (record->kind == RecordKind::ticks) {
         ticks.bytes = record->body;
         require(ticks.take<std::uint32_t>() == next_tick, "the order of the ticks");
       } else {
-        for (Unpacker body{record->body}; !body.bytes.empty();) body(news.emplace_back());
+        for (Unpacker body{record->body}; !body.bytes.empty();) body(events.emplace_back());
       }
     }
     return read_tick();
@@ -45,7 +46,7 @@ struct RecordingReader::Parts {
   }
 
   RecordedFlush read_flush(const Record& record) {
-    auto [flush, change] = unpack<std::pair<RecordedFlush, RoomChange>>(record.body);
+    auto [flush, change] = unpack<std::pair<RecordedFlush, MatchStateDelta>>(record.body);
     if (has_checkpoint(record.kind) && flush.tick > next_tick.value_or(flush.tick)) {
       gap = RecordingGap{*next_tick, flush.tick};
     }
@@ -53,31 +54,31 @@ struct RecordingReader::Parts {
     require(flush.checkpoint.empty() != has_checkpoint(record.kind), "the kind of a flush");
     require(change.ending.has_value() == (record.kind == RecordKind::ending), "the ending");
     next_tick = flush.tick;
-    if (has_checkpoint(record.kind)) room = {};
-    apply_change(change, room);
-    check_room_change(change, header);
-    flush.news.insert(flush.news.begin(), news.begin(), news.end());
-    news.clear();
+    if (has_checkpoint(record.kind)) match_state = {};
+    apply_change(change, match_state);
+    check_match_state_delta(change, header);
+    flush.events.insert(flush.events.begin(), events.begin(), events.end());
+    events.clear();
     return std::move(flush);
   }
 
   RecordStream records;
   RecordingHeader header;
-  RoomState room;
+  MatchState match_state;
   std::optional<RecordingGap> gap;
   std::optional<std::uint32_t> next_tick = 0;  // None after a skip.
   Unpacker ticks;                              // What is left of the last record of them.
-  std::vector<Notice> news;                    // What has come ahead of its flush.
+  std::vector<EncodedEvent> events;            // What has come ahead of its flush.
 };
 
 RecordingReader::RecordingReader(const std::filesystem::path& file)
-    : RecordingReader(look_into_dir({})->open(file.string(), Disk::Mode::read),
+    : RecordingReader(open_dir_read_only({})->open(file.string(), Disk::Mode::read),
                       printable(file.string())) {}
 
 RecordingReader::RecordingReader(std::unique_ptr<Disk::File> file, std::string name)
-    : parts_(std::make_unique<Parts>(std::move(file), std::move(name))) {
+    : impl_(std::make_unique<Impl>(std::move(file), std::move(name))) {
   try {
-    parts_->read_header();
+    impl_->read_header();
   } catch (const Malformed& error) {
     refuse(error.what());
   }
@@ -86,26 +87,26 @@ RecordingReader::RecordingReader(std::unique_ptr<Disk::File> file, std::string n
 RecordingReader::RecordingReader(RecordingReader&&) noexcept = default;
 RecordingReader::~RecordingReader() = default;
 
-const RecordingHeader& RecordingReader::header() const { return parts_->header; }
-const RoomState& RecordingReader::room() const { return parts_->room; }
-std::optional<RecordingGap> RecordingReader::gap() const { return parts_->gap; }
-bool RecordingReader::is_torn() const { return parts_->records.is_torn(); }
+const RecordingHeader& RecordingReader::header() const { return impl_->header; }
+const MatchState& RecordingReader::match_state() const { return impl_->match_state; }
+std::optional<RecordingGap> RecordingReader::gap() const { return impl_->gap; }
+bool RecordingReader::is_torn() const { return impl_->records.is_torn(); }
 
 std::optional<RecordingEntry> RecordingReader::next() {
   try {
-    return parts_->next();
+    return impl_->next();
   } catch (const Malformed& error) {
     refuse(error.what());
   }
 }
 
 void RecordingReader::skip_to(std::uint64_t offset) {
-  parts_->records.skip_to(offset);
-  parts_->next_tick.reset();
+  impl_->records.skip_to(offset);
+  impl_->next_tick.reset();
 }
 
-void RecordingReader::stop_at(std::uint64_t offset) { parts_->records.stop_at(offset); }
+void RecordingReader::stop_at(std::uint64_t offset) { impl_->records.stop_at(offset); }
 
-void RecordingReader::refuse(std::string_view cause) const { parts_->records.refuse(cause); }
+void RecordingReader::refuse(std::string_view cause) const { impl_->records.refuse(cause); }
 
 }  // namespace broadside

@@ -31,7 +31,7 @@ struct RecordedTick {
 struct RecordedFlush {
   std::uint32_t tick = 0;  // The next to run.
   double unix_s = 0;
-  std::vector<Notice> news;
+  std::vector<EncodedEvent> events;
   std::string snapshot;      // A v1::Snapshot as spectators get it, or in most flushes empty.
   std::string checkpoint;    // For `restore_state`, or in most flushes empty.
   std::string result;        // JSON, in the flush that ends the match.
@@ -69,7 +69,7 @@ class RecordingReader {
   std::optional<RecordingGap> gap() const;
 
   // As the last flush left it. The match is finished once this has an ending.
-  const RoomState& room() const;
+  const MatchState& match_state() const;
 
   // Whether `next` has found that the file stops in the middle of a write.
   bool is_torn() const;
@@ -84,8 +84,8 @@ class RecordingReader {
   [[noreturn]] void refuse(std::string_view cause) const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

@@ -14,28 +14,28 @@
 namespace broadside {
 namespace {
 
-class Surveyor {
+class RecordingScanner {
  public:
-  explicit Surveyor(double recent_ticks) : recent_ticks_(recent_ticks) {}
+  explicit RecordingScanner(double recent_ticks) : recent_ticks_(recent_ticks) {}
 
   void add(const Record& flush, std::uint64_t end_offset) {
-    require(survey || has_checkpoint(flush.kind), "the first flush");
-    if (!survey) survey.emplace();
-    Unpacker{flush.body}(survey->tick, survey->unix_s);
-    survey->size = end_offset;
-    survey->has_ended = flush.kind == RecordKind::ending;
+    require(scan || has_checkpoint(flush.kind), "the first flush");
+    if (!scan) scan.emplace();
+    Unpacker{flush.body}(scan->tick, scan->unix_s);
+    scan->size = end_offset;
+    scan->has_ended = flush.kind == RecordKind::ending;
     if (has_checkpoint(flush.kind)) {
-      survey->checkpoint_size = end_offset;
-      survey->checkpoint_tick = survey->tick;
-      recent_.emplace_back(survey->tick, flush.offset);
+      scan->checkpoint_size = end_offset;
+      scan->checkpoint_tick = scan->tick;
+      recent_.emplace_back(scan->tick, flush.offset);
     }
-    while (!recent_.empty() && recent_.front().first + recent_ticks_ + 1 < survey->tick) {
-      survey->start_offset = recent_.front().second;
+    while (!recent_.empty() && recent_.front().first + recent_ticks_ + 1 < scan->tick) {
+      scan->start_offset = recent_.front().second;
       recent_.pop_front();
     }
   }
 
-  std::optional<Survey> survey;
+  std::optional<RecordingScan> scan;
 
  private:
   double recent_ticks_;
@@ -44,19 +44,19 @@ class Surveyor {
 
 class Rebuilder {
  public:
-  Rebuilder(const RecordingHeader& header, const Survey& survey,
+  Rebuilder(const RecordingHeader& header, const RecordingScan& scan,
             const std::shared_ptr<const Catalog>& catalog, double recent_s)
-      : survey_(survey),
+      : scan_(scan),
         version_(header.server_version),
-        remains_{{header.match_id, plan_of(header, *catalog), catalog}},
-        settings_(remains_.match.plan.battle),
-        recent_from_s_(settings_.time_s(survey.tick) - recent_s - 1e-6) {}
+        rebuilt_{{header.match_id, plan_of(header, *catalog), catalog}},
+        settings_(rebuilt_.match.plan.battle),
+        recent_from_s_(settings_.time_s(scan.tick) - recent_s - 1e-6) {}
 
   void operator()(const RecordedTick& tick) {
-    if (tick.tick < survey_.checkpoint_tick || tick.tick >= survey_.tick) return;
-    require(match_.has_value(), "the order of the records");
-    match_->step(tick.commands);
-    if (digest_state(match_->state()) == tick.digest) return;
+    if (tick.tick < scan_.checkpoint_tick || tick.tick >= scan_.tick) return;
+    require(battle_.has_value(), "the order of the records");
+    battle_->step(tick.commands);
+    if (digest_state(battle_->state()) == tick.digest) return;
     throw SimulationDiffers(
         fmt::format("tick {} comes out otherwise in version {} than it did in version {}",
                     tick.tick, this_server_version(), printable(version_)));
@@ -64,77 +64,77 @@ class Rebuilder {
 
   void operator()(RecordedFlush& flush) {
     if (!flush.restarted_by.empty()) version_ = flush.restarted_by;
-    if (!flush.checkpoint.empty() && flush.tick == survey_.checkpoint_tick) restore(flush);
-    remains_.result = std::move(flush.result);
+    if (!flush.checkpoint.empty() && flush.tick == scan_.checkpoint_tick) restore(flush);
+    rebuilt_.result = std::move(flush.result);
     const double time_s = settings_.time_s(flush.tick);
     if (flush.is_save || time_s < recent_from_s_) return;
-    for (const Notice& notice : flush.news) label_event(*notice.bytes);
-    std::vector<Rebuilt::Flush>& flushes = remains_.match.last_flushes;
+    for (const EncodedEvent& encoded : flush.events) label_event(*encoded.bytes);
+    std::vector<RecoveredMatch::Flush>& flushes = rebuilt_.match.last_flushes;
     // A stepped match can stand still for any number of flushes.
-    if (flush.news.empty() && !flushes.empty() && flushes.back().time_s == time_s) return;
-    flushes.push_back({time_s, std::move(flush.news)});
+    if (flush.events.empty() && !flushes.empty() && flushes.back().time_s == time_s) return;
+    flushes.push_back({time_s, std::move(flush.events)});
   }
 
   // A client can be caught up only from flushes that have none missing after them.
-  void forget_flushes() { remains_.match.last_flushes.clear(); }
+  void forget_flushes() { rebuilt_.match.last_flushes.clear(); }
 
-  Remains finish(const RoomState& room) {
-    require(match_ && match_->state().tick == survey_.tick, "the last flush");
-    check_room(room, match_->state());
-    remains_.match.battle = match_->state();
-    remains_.match.room = room;
-    return std::move(remains_);
+  RebuildResult finish(const MatchState& match_state) {
+    require(battle_ && battle_->state().tick == scan_.tick, "the last flush");
+    check_match_state(match_state, battle_->state());
+    rebuilt_.match.battle = battle_->state();
+    rebuilt_.match.match_state = match_state;
+    return std::move(rebuilt_);
   }
 
  private:
   void restore(const RecordedFlush& flush) {
-    MatchState state = restore_state(flush.checkpoint);
+    BattleState state = restore_state(flush.checkpoint);
     require(state.tick == flush.tick, "a checkpoint's tick");
-    check_state(state, settings_, *remains_.match.catalog);
-    match_.emplace(settings_, remains_.match.catalog, std::move(state));
+    check_battle_state(state, settings_, *rebuilt_.match.catalog);
+    battle_.emplace(settings_, rebuilt_.match.catalog, std::move(state));
   }
 
-  const Survey& survey_;
+  const RecordingScan& scan_;
   std::string version_;  // Of the server that wrote the part being read.
-  Remains remains_;
-  MatchSettings settings_;
+  RebuildResult rebuilt_;
+  BattleSettings settings_;
   double recent_from_s_;
-  std::optional<Match> match_;
+  std::optional<Battle> battle_;
 };
 
 }  // namespace
 
-std::optional<Survey> survey_recording(RecordStream records, double recent_s) {
+std::optional<RecordingScan> scan_recording(RecordStream records, double recent_s) {
   try {
     std::optional<Record> record = records.next();
     if (!record) return std::nullopt;
     require(record->kind == RecordKind::header, "the first record");
-    Surveyor surveyor(recent_s * unpack<RecordingHeader>(record->body).plan.battle.tick_hz);
+    RecordingScanner scanner(recent_s * unpack<RecordingHeader>(record->body).plan.battle.tick_hz);
     try {
       while ((record = records.next())) {
-        if (is_flush(record->kind)) surveyor.add(*record, records.offset());
+        if (is_flush(record->kind)) scanner.add(*record, records.offset());
       }
     } catch (const DamagedRecording& error) {
-      if (!surveyor.survey) throw;
-      surveyor.survey->damage = error.what();
+      if (!scanner.scan) throw;
+      scanner.scan->damage = error.what();
     }
-    return surveyor.survey;
+    return scanner.scan;
   } catch (const Malformed& error) {
     records.refuse(error.what());
   }
 }
 
-Remains rebuild_match(RecordingReader& reader, const Survey& survey,
-                      const std::shared_ptr<const Catalog>& catalog, double recent_s) {
+RebuildResult rebuild_match(RecordingReader& reader, const RecordingScan& scan,
+                            const std::shared_ptr<const Catalog>& catalog, double recent_s) {
   try {
-    Rebuilder rebuilder(reader.header(), survey, catalog, recent_s);
-    if (survey.start_offset != 0) reader.skip_to(survey.start_offset);
-    reader.stop_at(survey.size);
+    Rebuilder rebuilder(reader.header(), scan, catalog, recent_s);
+    if (scan.start_offset != 0) reader.skip_to(scan.start_offset);
+    reader.stop_at(scan.size);
     while (std::optional<RecordingEntry> entry = reader.next()) {
       if (reader.gap()) rebuilder.forget_flushes();
       std::visit(rebuilder, *entry);
     }
-    return rebuilder.finish(reader.room());
+    return rebuilder.finish(reader.match_state());
   } catch (const Malformed& error) {
     reader.refuse(error.what());
   }

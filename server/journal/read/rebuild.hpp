@@ -10,7 +10,7 @@
 namespace broadside {
 
 // What one pass over a recording's checksums shows.
-struct Survey {
+struct RecordingScan {
   std::uint64_t size = 0;             // Up to the end of its last flush.
   std::uint64_t start_offset = 0;     // Of a checkpoint that has all recent flushes after it; or 0.
   std::uint64_t checkpoint_size = 0;  // Up to the end of its last checkpoint.
@@ -29,16 +29,16 @@ class SimulationDiffers : public InputError {
 
 // None if there is no whole flush, so that nobody can have seen anything of the match. Damage is
 // thrown only if it comes before the first flush.
-std::optional<Survey> survey_recording(RecordStream records, double recent_s);
+std::optional<RecordingScan> scan_recording(RecordStream records, double recent_s);
 
-struct Remains {
-  Rebuilt match;  // With no recorder.
+struct RebuildResult {
+  RecoveredMatch match;  // With no recorder.
   std::string result;
 };
 
 // The reader must be at the start, and the catalog the one that its header names.
-Remains rebuild_match(RecordingReader& reader, const Survey& survey,
-                      const std::shared_ptr<const Catalog>& catalog, double recent_s);
+RebuildResult rebuild_match(RecordingReader& reader, const RecordingScan& scan,
+                            const std::shared_ptr<const Catalog>& catalog, double recent_s);
 
 // The header's plan with its rules, once it is seen to fit the catalog.
 MatchPlan plan_of(const RecordingHeader& header, const Catalog& catalog);

@@ -9,7 +9,7 @@ namespace broadside {
 
 // Goes through a data directory as a server starts: see Journal::recover. It leaves to the chores
 // whatever the last server had yet to do for its finished matches.
-std::vector<Rebuilt> recover_matches(Workshop& workshop, Archive& archive, ContentStore& content,
-                                     double recent_s);
+std::vector<RecoveredMatch> recover_matches(JournalContext& context, Archive& archive,
+                                            ContentStore& content, double recent_s);
 
 }  // namespace broadside

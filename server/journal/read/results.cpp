@@ -6,7 +6,7 @@ namespace broadside {
 
 std::vector<std::string> latest_results(Disk& disk, std::size_t count,
                                         std::optional<MatchId> before) {
-  const std::map<MatchId, Disk::Entry> files = results_folder.list(disk);
+  const std::map<MatchId, Disk::FileInfo> files = results_folder.list(disk);
   std::vector<std::string> results;
   const auto end = before ? files.lower_bound(*before) : files.end();
   for (auto file = std::reverse_iterator(end); file != files.rend() && results.size() < count;

@@ -20,16 +20,16 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-template <class Piece>
-std::vector<Piece> pick(const std::vector<NamedHash>& wanted, const std::vector<Piece>& available,
+template <class Asset>
+std::vector<Asset> pick(const std::vector<NamedHash>& wanted, const std::vector<Asset>& available,
                         const char* kind, Lines& lines) {
-  std::vector<Piece> picked;
-  for (const NamedHash& piece : wanted) {
-    const auto found = std::ranges::find(available, piece.name, &Piece::name);
+  std::vector<Asset> picked;
+  for (const NamedHash& asset : wanted) {
+    const auto found = std::ranges::find(available, asset.name, &Asset::name);
     if (found != available.end()) {
       picked.push_back(*found);
     } else {
-      lines.push_back(fmt::format("the {} {} is missing", kind, in_quotes(piece.name)));
+      lines.push_back(fmt::format("the {} {} is missing", kind, in_quotes(asset.name)));
     }
   }
   return picked;
@@ -58,23 +58,23 @@ class Comparison {
   Comparison(const RecordingHeader& header, const std::shared_ptr<const Catalog>& catalog)
       : verdict{.server_version = header.server_version},
         catalog_(catalog),
-        match_(plan_of(header, *catalog).battle, catalog) {}
+        battle_(plan_of(header, *catalog).battle, catalog) {}
 
   // A digest that differs waits for its flush, whose events may show an earlier difference.
   void operator()(const RecordedTick& tick) {
     if (first_) return;
-    for (EventCursor cursor(match_.step(tick.commands)); !cursor.is_at_end();) {
+    for (EventCursor cursor(battle_.step(tick.commands)); !cursor.is_at_end();) {
       const Event& event = cursor.next().event;
-      events_.push_back({tick.tick, encode_event(event, match_), event.known_to});
+      events_.push_back({tick.tick, encode_event(event, battle_), event.known_to});
     }
-    if (digest_state(match_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
+    if (digest_state(battle_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
   }
 
   void operator()(const RecordedFlush& flush) {
     if (!flush.restarted_by.empty()) verdict.server_version = flush.restarted_by;
-    compare_events(flush.news);
+    compare_events(flush.events);
     if (!first_ && !flush.checkpoint.empty() &&
-        hash_state(restore_state(flush.checkpoint)) != hash_state(match_.state())) {
+        hash_state(restore_state(flush.checkpoint)) != hash_state(battle_.state())) {
       first_ = {std::max(flush.tick, 1U) - 1, "the checkpoint that follows it differs"};
     }
     conclude();
@@ -83,22 +83,22 @@ class Comparison {
   // The flush's events came of ticks that are missing, so there is nothing to compare them with.
   void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
     if (first_) return conclude();
-    MatchState state = restore_state(flush.checkpoint);
+    BattleState state = restore_state(flush.checkpoint);
     require(state.tick == flush.tick, "a checkpoint's tick");
-    check_state(state, match_.settings(), *catalog_);
-    match_ = Match(match_.settings(), catalog_, std::move(state));
+    check_battle_state(state, battle_.settings(), *catalog_);
+    battle_ = Battle(battle_.settings(), catalog_, std::move(state));
     events_.clear();
     verdict.gaps.push_back(gap);
     missing_ticks_ += gap.end_tick - gap.first_tick;
   }
 
   void conclude() {
-    const std::uint32_t end_tick = first_ ? first_->first : match_.state().tick;
+    const std::uint32_t end_tick = first_ ? first_->first : battle_.state().tick;
     verdict.ticks = end_tick - std::min(end_tick, missing_ticks_);
     if (first_) verdict.difference = fmt::format("at tick {}, {}", first_->first, first_->second);
   }
 
-  Verdict verdict;
+  VerifyResult verdict;
 
  private:
   struct Simulated {
@@ -107,28 +107,30 @@ class Comparison {
     Teams known_to;
   };
 
-  void compare_events(std::span<const Notice> news) {
-    for (const Notice& notice : news) {
-      const EventLabel label = label_event(*notice.bytes);
+  void compare_events(std::span<const EncodedEvent> events) {
+    for (const EncodedEvent& encoded : events) {
+      const EventLabel label = label_event(*encoded.bytes);
       if (label.is_from_battle) {
-        if (events_.empty()) return note(label.tick, "a recorded event does not happen");
+        if (events_.empty())
+          return record_difference(label.tick, "a recorded event does not happen");
         const Simulated& event = events_.front();
-        if (event.bytes != *notice.bytes || event.known_to != notice.known_to) {
-          return note(std::min(label.tick, event.tick), "an event differs");
+        if (event.bytes != *encoded.bytes || event.known_to != encoded.known_to) {
+          return record_difference(std::min(label.tick, event.tick), "an event differs");
         }
         events_.pop_front();
       }
-      if (!notice.is_redacted) ++verdict.events;
+      if (!encoded.is_redacted) ++verdict.events;
     }
-    if (!events_.empty()) note(events_.front().tick, "an event happens that is not recorded");
+    if (!events_.empty())
+      record_difference(events_.front().tick, "an event happens that is not recorded");
   }
 
-  void note(std::uint32_t tick, const char* what) {
+  void record_difference(std::uint32_t tick, const char* what) {
     if (!first_ || tick < first_->first) first_ = {tick, what};
   }
 
   std::shared_ptr<const Catalog> catalog_;
-  Match match_;
+  Battle battle_;
   std::uint32_t missing_ticks_ = 0;
   std::deque<Simulated> events_;                                // Those since the last flush.
   std::optional<std::pair<std::uint32_t, const char*>> first_;  // The tick, and the difference.
@@ -151,7 +153,8 @@ std::variant<Catalog, Lines> pick_content(const ContentHashes& wanted, const Cat
   return picked;
 }
 
-Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Catalog>& catalog) {
+VerifyResult verify_recording(RecordingReader& reader,
+                              const std::shared_ptr<const Catalog>& catalog) {
   try {
     Comparison comparison(reader.header(), catalog);
     while (!comparison.verdict.difference) {

@@ -16,7 +16,7 @@ namespace broadside {
 std::variant<Catalog, std::vector<std::string>> pick_content(const ContentHashes& wanted,
                                                              const Catalog& available);
 
-struct Verdict {
+struct VerifyResult {
   std::uint32_t ticks = 0;  // Those that agree.
   std::uint64_t events = 0;
   std::optional<std::string> difference;  // The first.
@@ -27,6 +27,7 @@ struct Verdict {
 // Simulates a recording again from its start, and from the checkpoint after each gap, and compares
 // digests, events and checkpoints. The catalog must be the one that its header names. Throws what
 // the reader does.
-Verdict verify_recording(RecordingReader& reader, const std::shared_ptr<const Catalog>& catalog);
+VerifyResult verify_recording(RecordingReader& reader,
+                              const std::shared_ptr<const Catalog>& catalog);
 
 }  // namespace broadside

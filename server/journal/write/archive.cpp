@@ -19,10 +19,10 @@ constexpr std::size_t block_bytes = 64 << 10;
 // So many results wait for a disk that fails, which is about 50 MB. Then only the log has the
 // oldest. Last checkpoints are larger, so fewer of those wait.
 constexpr std::size_t unwritten_max = 10'000;
-constexpr std::size_t incomplete_tapes_max = 500;
+constexpr std::size_t incomplete_appenders_max = 500;
 
 // Up to a torn tail. Damage stops it, so the file that it would replace is kept.
-void compress_records(RecordStream& records, Disk::File& file, Workshop& workshop) {
+void compress_records(RecordStream& records, Disk::File& file, JournalContext& context) {
   Compressor compressor(file);
   std::string block(recording_preamble);
   while (const std::optional<Record> record = records.next()) {
@@ -31,7 +31,7 @@ void compress_records(RecordStream& records, Disk::File& file, Workshop& worksho
     compressor.add(block);
     compressor.end_block();
     block.clear();
-    ++workshop.progress;
+    ++context.progress;
   }
   compressor.add(block);
   compressor.finish();
@@ -41,71 +41,72 @@ void compress_records(RecordStream& records, Disk::File& file, Workshop& worksho
 
 void Archive::load() {
   for (const Folder& folder : {replays_folder, results_folder, problems_folder, unsent_folder}) {
-    workshop_.alarm.attempt(0, "match ids may repeat", [&] {
-      for (const auto& [id, entry] : folder.list(workshop_.disk)) note_id(id);
+    context_.errors.attempt(0, "match ids may repeat", [&] {
+      for (const auto& [id, entry] : folder.list(context_.disk)) observe_id(id);
     });
   }
-  workshop_.alarm.attempt(0, "match ids may repeat", [&] {
-    stored_id_ = parse_match_id(read_line(workshop_.disk, last_id_path).value_or("")).value_or(0);
-    note_id(stored_id_);
+  context_.errors.attempt(0, "match ids may repeat", [&] {
+    stored_id_ = parse_match_id(read_line(context_.disk, last_id_path).value_or("")).value_or(0);
+    observe_id(stored_id_);
   });
-  workshop_.alarm.attempt(0, "the key of an ended match may be used again",
-                          [&] { ended_keys_.load(workshop_.disk); });
+  context_.errors.attempt(0, "the key of an ended match may be used again",
+                          [&] { ended_keys_.load(context_.disk); });
 }
 
-void Archive::note_id(MatchId id) {
+void Archive::observe_id(MatchId id) {
   for (MatchId last = last_id_; last < id && !last_id_.compare_exchange_weak(last, id);) {
   }
 }
 
-void Archive::note_result(MatchId id, std::string_view key, const std::string& result) {
+void Archive::on_match_ended(MatchId id, std::string_view key, const std::string& result) {
   ++unwritten_count_;
   ended_keys_.add(key);
-  log_result(workshop_.log, id, result);
-  if (workshop_.results != nullptr) workshop_.results->add(id, result);
+  log_result(context_.log, id, result);
+  if (context_.results != nullptr) context_.results->add(id, result);
 }
 
 // Compression waits behind the results of all matches that have ended by then.
-void Archive::finish_later(MatchId id, std::string result, std::shared_ptr<Tape> incomplete) {
-  workshop_.chores.post([this, id, match = Finished{std::move(result), std::move(incomplete)}] {
+void Archive::finish_later(MatchId id, std::string result,
+                           std::shared_ptr<FileAppender> incomplete) {
+  context_.background.post([this, id, match = Finished{std::move(result), std::move(incomplete)}] {
     if (unwritten_.size() == unwritten_max) {
-      workshop_.log.write(LogLevel::error, {unwritten_.begin()->first},
-                          "the result will not be written: too many wait for the disk");
+      context_.log.write(LogLevel::error, {unwritten_.begin()->first},
+                         "the result will not be written: too many wait for the disk");
       unwritten_.erase(unwritten_.begin());
       has_given_up_ = true;
       --unwritten_count_;
     }
     unwritten_[id] = match;
-    if (unwritten_.size() > incomplete_tapes_max) unwritten_[id].incomplete.reset();
+    if (unwritten_.size() > incomplete_appenders_max) unwritten_[id].incomplete.reset();
     write_results();
     // A disk that fails does not keep the result from being sent.
-    if (workshop_.results != nullptr) workshop_.results->release(id);
+    if (context_.results != nullptr) context_.results->release(id);
   });
 }
 
-void Archive::note_saved(MatchId id, std::shared_ptr<Tape> tape, bool is_safe) {
+void Archive::on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe) {
   if (!is_safe) {
-    workshop_.log.write(LogLevel::error, {id},
-                        "not saved: unless the disk takes it before the server exits, a restart "
-                        "takes it up from where its recording stops");
+    context_.log.write(LogLevel::error, {id},
+                       "not saved: unless the disk takes it before the server exits, a restart "
+                       "takes it up from where its recording stops");
   }
-  workshop_.chores.post([this, id, tape = std::move(tape), is_safe] {
-    saved_[id] = tape;
+  context_.background.post([this, id, appender = std::move(appender), is_safe] {
+    saved_[id] = appender;
     if (!is_safe) has_unsaved_ = true;
   });
 }
 
 void Archive::sync_later(MatchId id) {
-  workshop_.chores.post([this, id] {
-    workshop_.alarm.attempt(id, "the recording would not survive a power cut", [&] {
-      workshop_.disk.open(replays_folder.path(id), Disk::Mode::read)->sync();
+  context_.background.post([this, id] {
+    context_.errors.attempt(id, "the recording would not survive a power cut", [&] {
+      context_.disk.open(replays_folder.path(id), Disk::Mode::read)->sync();
     });
   });
 }
 
 void Archive::retry_later() {
   if (is_retry_due_.exchange(true)) return;
-  workshop_.chores.post([this] {
+  context_.background.post([this] {
     is_retry_due_ = false;
     if (!unwritten_.empty()) write_results();
     complete_saves();
@@ -117,25 +118,25 @@ void Archive::write_results() {
   while (!unwritten_.empty()) {
     const MatchId id = unwritten_.rbegin()->first;
     const auto write = [&] { write_result(id, unwritten_.at(id)); };
-    if (!workshop_.alarm.attempt(id, "the result is not written yet", write)) break;
+    if (!context_.errors.attempt(id, "the result is not written yet", write)) break;
     unwritten_.erase(id);
     --unwritten_count_;
-    ++workshop_.progress;
+    ++context_.progress;
   }
-  thin_later();
+  apply_retention_later();
 }
 
 // A later start does all of this again, unless the last step was reached.
 void Archive::write_result(MatchId id, Finished& match) {
-  Disk& disk = workshop_.disk;
+  Disk& disk = context_.disk;
   if (match.incomplete) {
     const auto complete = [&] { match.incomplete->complete(); };
-    if (workshop_.alarm.attempt(id, "the recording lacks its end", complete)) {
+    if (context_.errors.attempt(id, "the recording lacks its end", complete)) {
       match.incomplete.reset();
     }
   }
   ended_keys_.store(disk);
-  if (workshop_.results != nullptr) workshop_.results->store(id);
+  if (context_.results != nullptr) context_.results->store(id);
   store_last_id();
   if (retention_.keeps_finished) {
     replace_with_line(disk, results_folder.path(id), match.result);
@@ -151,24 +152,24 @@ void Archive::complete_saves() {
   bool has_unsaved = false;
   for (const auto& saved : saved_) {
     const auto complete = [&] { saved.second->complete(); };
-    if (!workshop_.alarm.attempt(saved.first, "not saved yet", complete)) has_unsaved = true;
-    ++workshop_.progress;
+    if (!context_.errors.attempt(saved.first, "not saved yet", complete)) has_unsaved = true;
+    ++context_.progress;
   }
   has_unsaved_ = has_unsaved;
 }
 
 void Archive::compress_later(MatchId id) {
-  workshop_.chores.post([this, id] {
-    workshop_.alarm.attempt(id, "the recording stays uncompressed", [&] { compress(id); });
+  context_.background.post([this, id] {
+    context_.errors.attempt(id, "the recording stays uncompressed", [&] { compress(id); });
   });
 }
 
-void Archive::thin_later() {
-  if ((!retention_.days && !retention_.gigabytes) || is_thinning_due_.exchange(true)) return;
-  workshop_.chores.post([this] {
-    is_thinning_due_ = false;
-    workshop_.alarm.attempt(0, "old recordings are not deleted", [&] {
-      apply_retention(workshop_, retention_, [this] { store_last_id(); });
+void Archive::apply_retention_later() {
+  if ((!retention_.days && !retention_.gigabytes) || is_retention_due_.exchange(true)) return;
+  context_.background.post([this] {
+    is_retention_due_ = false;
+    context_.errors.attempt(0, "old recordings are not deleted", [&] {
+      apply_retention(context_, retention_, [this] { store_last_id(); });
     });
   });
 }
@@ -177,19 +178,19 @@ void Archive::compress(MatchId id) {
   const std::string path = replays_folder.path(id);
   std::unique_ptr<Disk::File> plain;
   try {
-    plain = workshop_.disk.open(path, Disk::Mode::read);
+    plain = context_.disk.open(path, Disk::Mode::read);
   } catch (const NoSuchFile&) {
     return;  // It was never written, or has been deleted since.
   }
   RecordStream records(std::move(plain), path);
-  replace_file(workshop_.disk, path,
-               [&](Disk::File& file) { compress_records(records, file, workshop_); });
+  replace_file(context_.disk, path,
+               [&](Disk::File& file) { compress_records(records, file, context_); });
 }
 
 void Archive::store_last_id() {
   const MatchId id = last_id_;
-  if (id == stored_id_ && exists(workshop_.disk, last_id_path)) return;
-  replace_with_line(workshop_.disk, last_id_path, std::to_string(id));
+  if (id == stored_id_ && exists(context_.disk, last_id_path)) return;
+  replace_with_line(context_.disk, last_id_path, std::to_string(id));
   stored_id_ = id;
 }
 

@@ -13,24 +13,25 @@ namespace broadside {
 // may call it, and the work is done among the chores. Each step can be done again after a crash.
 class Archive {
  public:
-  Archive(Workshop& workshop, Retention retention) : workshop_(workshop), retention_(retention) {}
+  Archive(JournalContext& context, Retention retention)
+      : context_(context), retention_(retention) {}
 
   // Takes note of the ids and the ended keys in the data directory. It waits for the disk.
   void load();
-  void note_id(MatchId id);
+  void observe_id(MatchId id);
   MatchId last_id() const { return last_id_; }
   EndedKeys& ended_keys() { return ended_keys_; }
 
-  // Call `note_result` as the match ends, and `finish_later` once its recording is synced or has
+  // Call `on_match_ended` as the match ends, and `finish_later` once its recording is synced or has
   // failed to be. In that case `incomplete` is its tape, which is tried again with the result.
-  void note_result(MatchId id, std::string_view key, const std::string& result);
-  void finish_later(MatchId id, std::string result, std::shared_ptr<Tape> incomplete = {});
+  void on_match_ended(MatchId id, std::string_view key, const std::string& result);
+  void finish_later(MatchId id, std::string result, std::shared_ptr<FileAppender> incomplete = {});
 
-  void note_saved(MatchId id, std::shared_ptr<Tape> tape, bool is_safe);
+  void on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe);
 
   void sync_later(MatchId id);
   void compress_later(MatchId id);
-  void thin_later();
+  void apply_retention_later();
 
   // Tries again to write the results and the saved matches that are not on the disk.
   void retry_later();
@@ -40,7 +41,7 @@ class Archive {
  private:
   struct Finished {
     std::string result;
-    std::shared_ptr<Tape> incomplete;
+    std::shared_ptr<FileAppender> incomplete;
   };
 
   void write_results();
@@ -49,12 +50,12 @@ class Archive {
   void compress(MatchId id);
   void store_last_id();
 
-  Workshop& workshop_;
+  JournalContext& context_;
   const Retention retention_;
   EndedKeys ended_keys_;
   std::atomic<MatchId> last_id_ = 0;
   std::atomic<MatchId> stored_id_ = 0;
-  std::atomic<bool> is_thinning_due_ = false;
+  std::atomic<bool> is_retention_due_ = false;
   std::atomic<bool> is_retry_due_ = false;
   std::atomic<std::size_t> unwritten_count_ = 0;
   std::atomic<bool> has_given_up_ = false;
@@ -62,7 +63,7 @@ class Archive {
 
   // The chores own these.
   std::map<MatchId, Finished> unwritten_;
-  std::map<MatchId, std::shared_ptr<Tape>> saved_;
+  std::map<MatchId, std::shared_ptr<FileAppender>> saved_;
 };
 
 }  // namespace broadside

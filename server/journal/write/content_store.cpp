@@ -9,66 +9,66 @@
 namespace broadside {
 
 void ContentStore::prepare(const std::shared_ptr<const Catalog>& catalog) {
-  const std::shared_ptr<Known> known = know(catalog);
-  if (known->is_prepared.exchange(true)) return;
+  const std::shared_ptr<CachedCatalog> cached = find_or_add(catalog);
+  if (cached->is_prepared.exchange(true)) return;
   const std::lock_guard lock(storing_mutex_);
-  workshop_.alarm.attempt(0, "the content is not stored yet", [&] {
-    store_catalog(workshop_.disk, *catalog, known->label.hashes.whole);
+  context_.errors.attempt(0, "the content is not stored yet", [&] {
+    store_catalog(context_.disk, *catalog, cached->info.hashes.whole);
   });
 }
 
-ContentStore::Label ContentStore::label(const std::shared_ptr<const Catalog>& catalog) {
-  return know(catalog)->label;
+ContentStore::ContentInfo ContentStore::info(const std::shared_ptr<const Catalog>& catalog) {
+  return find_or_add(catalog)->info;
 }
 
 void ContentStore::store_if_missing(const std::shared_ptr<const Catalog>& catalog) {
-  const std::string hash = know(catalog)->label.hashes.whole;
-  if (exists(workshop_.disk, content_path(hash))) return;
+  const std::string hash = find_or_add(catalog)->info.hashes.whole;
+  if (exists(context_.disk, content_path(hash))) return;
   const std::lock_guard lock(storing_mutex_);
-  store_catalog(workshop_.disk, *catalog, hash);
+  store_catalog(context_.disk, *catalog, hash);
 }
 
 void ContentStore::remove_unused() {
   std::set<std::string> used;
   {
     const std::lock_guard lock(mutex_);
-    for (const std::shared_ptr<Known>& known : known_) {
-      if (!known->catalog.expired()) used.insert(content_path(known->label.hashes.whole));
+    for (const std::shared_ptr<CachedCatalog>& cached : cached_) {
+      if (!cached->catalog.expired()) used.insert(content_path(cached->info.hashes.whole));
     }
   }
-  for (const Disk::Entry& entry : workshop_.disk.list("content")) {
+  for (const Disk::FileInfo& entry : context_.disk.list("content")) {
     const std::string path = "content/" + entry.name;
-    if (path.ends_with(".bsc") && !used.contains(path)) workshop_.disk.remove(path);
+    if (path.ends_with(".bsc") && !used.contains(path)) context_.disk.remove(path);
   }
 }
 
 std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {
   {
     const std::lock_guard lock(mutex_);
-    for (const std::shared_ptr<Known>& known : known_) {
-      auto catalog = known->catalog.lock();
-      if (catalog && known->label.hashes.whole == hash) return catalog;
+    for (const std::shared_ptr<CachedCatalog>& cached : cached_) {
+      auto catalog = cached->catalog.lock();
+      if (catalog && cached->info.hashes.whole == hash) return catalog;
     }
   }
-  auto catalog = std::make_shared<const Catalog>(read_catalog(workshop_.disk, hash));
-  know(catalog)->is_prepared = true;
+  auto catalog = std::make_shared<const Catalog>(read_catalog(context_.disk, hash));
+  find_or_add(catalog)->is_prepared = true;
   return catalog;
 }
 
 // A new catalog is hashed outside the lock, so that no match's beginning waits for a reload.
-std::shared_ptr<ContentStore::Known> ContentStore::know(
+std::shared_ptr<ContentStore::CachedCatalog> ContentStore::find_or_add(
     const std::shared_ptr<const Catalog>& catalog) {
   std::unique_lock lock(mutex_);
-  std::erase_if(known_, [](const auto& known) { return known->catalog.expired(); });
-  for (const std::shared_ptr<Known>& known : known_) {
-    if (known->catalog.lock() == catalog) return known;
+  std::erase_if(cached_, [](const auto& cached) { return cached->catalog.expired(); });
+  for (const std::shared_ptr<CachedCatalog>& cached : cached_) {
+    if (cached->catalog.lock() == catalog) return cached;
   }
   lock.unlock();
-  auto known = std::make_shared<Known>();
-  known->catalog = catalog;
-  known->label = {hash_catalog(*catalog), encode_content(*catalog)};
+  auto cached = std::make_shared<CachedCatalog>();
+  cached->catalog = catalog;
+  cached->info = {hash_catalog(*catalog), encode_content(*catalog)};
   lock.lock();
-  return known_.emplace_back(std::move(known));
+  return cached_.emplace_back(std::move(cached));
 }
 
 }  // namespace broadside

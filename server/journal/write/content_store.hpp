@@ -12,17 +12,17 @@ namespace broadside {
 // The catalogs that a server's matches use, each hashed and stored once. Any thread may call it.
 class ContentStore {
  public:
-  struct Label {
+  struct ContentInfo {
     ContentHashes hashes;
     std::string wire_content;
   };
 
-  explicit ContentStore(Workshop& workshop) : workshop_(workshop) {}
+  explicit ContentStore(JournalContext& context) : context_(context) {}
 
   // Waits for the disk, the first time that it sees a catalog.
   void prepare(const std::shared_ptr<const Catalog>& catalog);
 
-  Label label(const std::shared_ptr<const Catalog>& catalog);
+  ContentInfo info(const std::shared_ptr<const Catalog>& catalog);
 
   // For a catalog that the disk refused, or whose file has been removed. Throws DiskError.
   void store_if_missing(const std::shared_ptr<const Catalog>& catalog);
@@ -34,18 +34,18 @@ class ContentStore {
   std::shared_ptr<const Catalog> find(const std::string& hash);
 
  private:
-  struct Known {
+  struct CachedCatalog {
     std::weak_ptr<const Catalog> catalog;
-    Label label;
+    ContentInfo info;
     std::atomic<bool> is_prepared = false;
   };
 
-  std::shared_ptr<Known> know(const std::shared_ptr<const Catalog>& catalog);
+  std::shared_ptr<CachedCatalog> find_or_add(const std::shared_ptr<const Catalog>& catalog);
 
-  Workshop& workshop_;
+  JournalContext& context_;
   std::mutex storing_mutex_;  // Two equal catalogs have the same file.
   std::mutex mutex_;
-  std::vector<std::shared_ptr<Known>> known_;
+  std::vector<std::shared_ptr<CachedCatalog>> cached_;
 };
 
 }  // namespace broadside

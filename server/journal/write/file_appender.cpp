@@ -14,7 +14,7 @@ constexpr std::size_t queue_bytes_max = 512 << 20;
 // With a check each second, a power cut loses about 5 s of a match at most.
 constexpr std::chrono::seconds unsynced_max{4};
 
-std::size_t bytes_in(const Tape::Batch& batch) {
+std::size_t bytes_in(const FileAppender::Batch& batch) {
   std::size_t bytes = 0;
   for (const auto& [kind, body] : batch) bytes += body.size();
   return bytes;
@@ -22,9 +22,10 @@ std::size_t bytes_in(const Tape::Batch& batch) {
 
 }  // namespace
 
-Tape::Tape(Workshop& workshop, ContentStore& content, std::shared_ptr<const Catalog> catalog,
-           MatchId id, std::string header, ResumePoint start)
-    : workshop_(workshop),
+FileAppender::FileAppender(JournalContext& context, ContentStore& content,
+                           std::shared_ptr<const Catalog> catalog, MatchId id, std::string header,
+                           ResumePoint start)
+    : context_(context),
       content_(content),
       catalog_(std::move(catalog)),
       id_(id),
@@ -34,54 +35,54 @@ Tape::Tape(Workshop& workshop, ContentStore& content, std::shared_ptr<const Cata
       owns_the_file_(start.size > 0),
       must_keep_a_copy_(start.keeps_a_copy) {}
 
-void Tape::write(Batch batch, std::function<void()> then) {
-  if (queued_bytes_ > match_queue_bytes_max || workshop_.queued_bytes > queue_bytes_max) {
+void FileAppender::write(Batch batch, std::function<void()> then) {
+  if (queued_bytes_ > match_queue_bytes_max || context_.queued_bytes > queue_bytes_max) {
     has_dropped_a_batch_ = true;
-    lose("the disk does not keep up");
-    if (then) workshop_.writer.post(std::move(then));
+    report_failure("the disk does not keep up");
+    if (then) context_.writer.post(std::move(then));
     return;
   }
   const std::size_t bytes = bytes_in(batch);
   queued_bytes_ += bytes;
-  workshop_.queued_bytes += bytes;
-  workshop_.writer.post([this, self = shared_from_this(), batch = std::move(batch), bytes,
-                         follows_a_gap = std::exchange(has_dropped_a_batch_, false),
-                         then = std::move(then)] {
-    if (!std::exchange(is_watched_, true)) workshop_.tapes.push_back(self);
+  context_.queued_bytes += bytes;
+  context_.writer.post([this, self = shared_from_this(), batch = std::move(batch), bytes,
+                        follows_a_gap = std::exchange(has_dropped_a_batch_, false),
+                        then = std::move(then)] {
+    if (!std::exchange(is_watched_, true)) context_.appenders.push_back(self);
     if (follows_a_gap) {
       has_gap_ = true;
-      set_lost(true);
+      set_failing(true);
     }
     if (try_to_append(batch) && !batch.empty()) {
       if (has_checkpoint(batch.back().first)) {
         sync_later();
       } else if (!unsynced_since_) {
-        unsynced_since_ = workshop_.clock.now();
+        unsynced_since_ = context_.clock.now();
       }
     }
     queued_bytes_ -= bytes;
-    workshop_.queued_bytes -= bytes;
+    context_.queued_bytes -= bytes;
     if (then) then();
   });
 }
 
-void Tape::close(Batch batch, std::function<void(bool)> then) {
-  workshop_.writer.post([this, self = shared_from_this(), batch = std::move(batch),
-                         follows_a_gap = has_dropped_a_batch_, then = std::move(then)]() mutable {
+void FileAppender::close(Batch batch, std::function<void(bool)> then) {
+  context_.writer.post([this, self = shared_from_this(), batch = std::move(batch),
+                        follows_a_gap = has_dropped_a_batch_, then = std::move(then)]() mutable {
     is_closed_ = true;
     has_gap_ = has_gap_ || follows_a_gap;
     last_batch_ = std::move(batch);
     const bool is_written = try_to_append(last_batch_);
     file_.reset();
-    workshop_.syncer.post([this, self, is_written, then = std::move(then)] {
-      then(is_written && workshop_.alarm.attempt(id_, "the recording would not survive a power cut",
+    context_.syncer.post([this, self, is_written, then = std::move(then)] {
+      then(is_written && context_.errors.attempt(id_, "the recording would not survive a power cut",
                                                  [&] { sync(); }));
     });
   });
 }
 
-void Tape::complete() {
-  if (has_gap_ || !exists(workshop_.disk, path_)) {
+void FileAppender::complete() {
+  if (has_gap_ || !exists(context_.disk, path_)) {
     has_gap_ = true;
     append(last_batch_);
     file_.reset();
@@ -89,28 +90,28 @@ void Tape::complete() {
   sync();
 }
 
-void Tape::check() {
+void FileAppender::check() {
   if (is_closed_ || has_gap_) return;
   if (file_ && !file_->is_at_its_path()) {
     if (try_to_append({})) sync_later();
-  } else if (unsynced_since_ && workshop_.clock.now() - *unsynced_since_ >= unsynced_max) {
+  } else if (unsynced_since_ && context_.clock.now() - *unsynced_since_ >= unsynced_max) {
     sync_later();
   }
 }
 
-bool Tape::try_to_append(const Batch& batch) {
+bool FileAppender::try_to_append(const Batch& batch) {
   if (has_gap_ && (batch.empty() || !has_checkpoint(batch.back().first))) return false;
   try {
     append(batch);
     return true;
   } catch (const DiskError& error) {
     has_gap_ = true;
-    lose(error.what());
+    report_failure(error.what());
     return false;
   }
 }
 
-void Tape::append(const Batch& batch) {
+void FileAppender::append(const Batch& batch) {
   if (!file_) open();
   if (batch.empty() || has_checkpoint(batch.back().first)) restore_if_removed();
   if (has_gap_) {
@@ -133,16 +134,16 @@ void Tape::append(const Batch& batch) {
     if (!has_gap_ || kind != RecordKind::ticks) add(kind, body);
   }
   file_->append(bytes);
-  workshop_.meter.count(Counter::journal_bytes, bytes.size());
+  context_.meter.count(Counter::journal_bytes, bytes.size());
   size_ += bytes.size();
   if (is_flush(batch.back().first)) flushed_size_ = size_;
-  if (std::exchange(has_gap_, false) && set_lost(false)) {
-    workshop_.log.write(LogLevel::info, {id_}, "recorded again, after a gap");
+  if (std::exchange(has_gap_, false) && set_failing(false)) {
+    context_.log.write(LogLevel::info, {id_}, "recorded again, after a gap");
   }
 }
 
-void Tape::open() {
-  std::unique_ptr<Disk::File> file = workshop_.disk.open(path_, Disk::Mode::append);
+void FileAppender::open() {
+  std::unique_ptr<Disk::File> file = context_.disk.open(path_, Disk::Mode::append);
   const std::uint64_t size = file->size();
   if (!owns_the_file_ && size > 0) throw DiskError(path_ + " is there already");
   owns_the_file_ = true;
@@ -151,7 +152,7 @@ void Tape::open() {
     has_gap_ = true;
   }
   if (size > flushed_size_) {
-    if (must_keep_a_copy_) replace_with_copy(workshop_.disk, copy_path(id_, flushed_size_), *file);
+    if (must_keep_a_copy_) replace_with_copy(context_.disk, copy_path(id_, flushed_size_), *file);
     file->truncate(flushed_size_);
     file->sync();  // Or a power cut could bring back records that new ones have replaced.
   }
@@ -161,45 +162,45 @@ void Tape::open() {
 }
 
 // An open file can still be read after its path is removed, so nothing is lost.
-void Tape::restore_if_removed() {
+void FileAppender::restore_if_removed() {
   if (file_->is_at_its_path()) return;
-  replace_with_copy(workshop_.disk, path_, *file_);
-  file_ = workshop_.disk.open(path_, Disk::Mode::append);
-  workshop_.alarm.raise(id_, "the recording is written anew", path_ + " was removed");
+  replace_with_copy(context_.disk, path_, *file_);
+  file_ = context_.disk.open(path_, Disk::Mode::append);
+  context_.errors.report(id_, "the recording is written anew", path_ + " was removed");
 }
 
-void Tape::sync_later() {
+void FileAppender::sync_later() {
   unsynced_since_.reset();
   if (is_sync_due_.exchange(true)) return;
-  workshop_.syncer.post([this, self = shared_from_this()] {
+  context_.syncer.post([this, self = shared_from_this()] {
     is_sync_due_ = false;
     if (is_closed_) return;
-    workshop_.alarm.attempt(id_, "the recording would not survive a power cut", [&] { sync(); });
+    context_.errors.attempt(id_, "the recording would not survive a power cut", [&] { sync(); });
   });
 }
 
-void Tape::sync() {
-  workshop_.disk.open(path_, Disk::Mode::read)->sync();
+void FileAppender::sync() {
+  context_.disk.open(path_, Disk::Mode::read)->sync();
   content_.store_if_missing(catalog_);
 }
 
-void Tape::lose(std::string_view cause) {
-  if (!set_lost(true)) return;
-  workshop_.alarm.raise(id_, "the match goes on unrecorded until the disk takes a checkpoint",
-                        cause);
+void FileAppender::report_failure(std::string_view cause) {
+  if (!set_failing(true)) return;
+  context_.errors.report(id_, "the match goes on unrecorded until the disk takes a checkpoint",
+                         cause);
 }
 
 // Returns whether that is a change.
-bool Tape::set_lost(bool is_lost) {
+bool FileAppender::set_failing(bool is_failing) {
   const std::lock_guard lock(mutex_);
-  if (is_lost_.exchange(is_lost) == is_lost) return false;
-  if (!is_released_) is_lost ? ++workshop_.unrecorded_matches : --workshop_.unrecorded_matches;
+  if (is_failing_.exchange(is_failing) == is_failing) return false;
+  if (!is_released_) is_failing ? ++context_.unrecorded_matches : --context_.unrecorded_matches;
   return true;
 }
 
-void Tape::release() {
+void FileAppender::release() {
   const std::lock_guard lock(mutex_);
-  if (!std::exchange(is_released_, true) && is_lost_) --workshop_.unrecorded_matches;
+  if (!std::exchange(is_released_, true) && is_failing_) --context_.unrecorded_matches;
 }
 
 }  // namespace broadside

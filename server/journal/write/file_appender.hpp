@@ -19,14 +19,15 @@ struct ResumePoint {
 
 // Appends one recorder's records to its file, off the tick threads. After a write has failed, it
 // drops records until a checkpoint is written, which leaves a gap in the recording.
-class Tape : public std::enable_shared_from_this<Tape> {
+class FileAppender : public std::enable_shared_from_this<FileAppender> {
  public:
   // Records for one write. If one of them is a flush, it is the last.
   using Batch = std::vector<std::pair<RecordKind, std::string>>;
 
   // `header` is the body of the file's first record.
-  Tape(Workshop& workshop, ContentStore& content, std::shared_ptr<const Catalog> catalog,
-       MatchId id, std::string header, ResumePoint start);
+  FileAppender(JournalContext& context, ContentStore& content,
+               std::shared_ptr<const Catalog> catalog, MatchId id, std::string header,
+               ResumePoint start);
 
   // For the recorder's thread. `then` runs on the writer, once the batch is written or dropped.
   void write(Batch batch, std::function<void()> then);
@@ -44,7 +45,7 @@ class Tape : public std::enable_shared_from_this<Tape> {
   void check();
 
   // Whether the file lacks the match's last flush.
-  bool is_lost() const { return is_lost_; }
+  bool is_failing() const { return is_failing_; }
 
   // The match no longer runs.
   void release();
@@ -56,10 +57,10 @@ class Tape : public std::enable_shared_from_this<Tape> {
   void restore_if_removed();
   void sync_later();
   void sync();
-  void lose(std::string_view cause);
-  bool set_lost(bool is_lost);
+  void report_failure(std::string_view cause);
+  bool set_failing(bool is_failing);
 
-  Workshop& workshop_;
+  JournalContext& context_;
   ContentStore& content_;
   const std::shared_ptr<const Catalog> catalog_;
   const MatchId id_;
@@ -84,7 +85,7 @@ class Tape : public std::enable_shared_from_this<Tape> {
   std::atomic<std::size_t> queued_bytes_ = 0;
 
   std::mutex mutex_;  // For changing these two.
-  std::atomic<bool> is_lost_ = false;
+  std::atomic<bool> is_failing_ = false;
   bool is_released_ = false;
 };
 

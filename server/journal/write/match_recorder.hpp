@@ -6,7 +6,8 @@
 
 namespace broadside {
 
-std::unique_ptr<Recorder> make_recorder(Workshop& workshop, Archive& archive, ContentStore& content,
+std::unique_ptr<Recorder> make_recorder(JournalContext& context, Archive& archive,
+                                        ContentStore& content,
                                         std::shared_ptr<const Catalog> catalog,
                                         const RecordingHeader& header, ResumePoint start = {});
 

@@ -29,31 +29,32 @@ std::string idempotency_key(const std::string& result) {
 
 void ResultSender::add(MatchId id, const std::string& result) {
   const std::lock_guard lock(mutex_);
-  entries_.try_emplace(id, Entry{result});
+  pending_results_.try_emplace(id, PendingResult{result});
 }
 
 void ResultSender::store(MatchId id) {
   const std::lock_guard files_lock(files_mutex_);
   std::unique_lock lock(mutex_);
-  const auto found = entries_.find(id);
-  if (found == entries_.end() || found->second.result.empty()) return;
+  const auto found = pending_results_.find(id);
+  if (found == pending_results_.end() || found->second.result.empty()) return;
   const std::string result = found->second.result;
   lock.unlock();
   const std::string path = unsent_folder.path(id);
-  if (!exists(*around_.disk, path)) replace_with_line(*around_.disk, path, result);
+  if (!exists(*dependencies_.disk, path)) replace_with_line(*dependencies_.disk, path, result);
   lock.lock();
-  if (entries_.contains(id)) entries_.at(id).is_stored = true;
+  if (pending_results_.contains(id)) pending_results_.at(id).is_stored = true;
 }
 
 void ResultSender::release(MatchId id) {
   const std::lock_guard lock(mutex_);
-  const auto found = entries_.find(id);
-  if (found == entries_.end() || std::exchange(found->second.is_released, true)) return;
+  const auto found = pending_results_.find(id);
+  if (found == pending_results_.end() || std::exchange(found->second.is_released, true)) return;
   if (queue_.size() >= results_in_memory_max) {
     if (!found->second.is_stored) {
-      entries_.erase(found);
-      return around_.log.write(LogLevel::error, {id},
-                               "the result will not be sent: too many wait, and no disk takes it");
+      pending_results_.erase(found);
+      return dependencies_.log.write(
+          LogLevel::error, {id},
+          "the result will not be sent: too many wait, and no disk takes it");
     }
     std::string().swap(found->second.result);
   }
@@ -63,62 +64,62 @@ void ResultSender::release(MatchId id) {
 
 std::vector<MatchId> ResultSender::load() {
   std::vector<MatchId> ids;
-  for (const auto& [id, file] : unsent_folder.list(*around_.disk)) ids.push_back(id);
+  for (const auto& [id, file] : unsent_folder.list(*dependencies_.disk)) ids.push_back(id);
   const std::lock_guard lock(mutex_);
-  for (const MatchId id : ids) entries_[id].is_stored = true;
+  for (const MatchId id : ids) pending_results_[id].is_stored = true;
   return ids;
 }
 
-void ResultSender::hurry() {
+void ResultSender::begin_stopping() {
   for (const MatchId id : waiting_ids()) release(id);
   const std::lock_guard lock(mutex_);
-  is_hurried_ = true;
+  is_stopping_ = true;
   schedule(0);
 }
 
 bool ResultSender::store_all() {
-  if (around_.disk == nullptr) return waiting() == 0;
+  if (dependencies_.disk == nullptr) return waiting() == 0;
   try {
     for (const MatchId id : waiting_ids()) store(id);
     return true;
   } catch (const DiskError& error) {
-    around_.log.write(LogLevel::error, {}, error.what());
+    dependencies_.log.write(LogLevel::error, {}, error.what());
     return false;
   }
 }
 
 std::size_t ResultSender::waiting() const {
   const std::lock_guard lock(mutex_);
-  return entries_.size();
+  return pending_results_.size();
 }
 
 std::vector<MatchId> ResultSender::waiting_ids() const {
   const std::lock_guard lock(mutex_);
   std::vector<MatchId> ids;
-  ids.reserve(entries_.size());
-  for (const auto& [id, entry] : entries_) ids.push_back(id);
+  ids.reserve(pending_results_.size());
+  for (const auto& [id, pending] : pending_results_) ids.push_back(id);
   return ids;
 }
 
 // The caller holds the mutex.
 void ResultSender::schedule(double delay_s) {
-  around_.executor.run_at(around_.clock.now() + from_seconds(delay_s),
-                          [this, turn = ++turn_] { send_next(turn); });
+  dependencies_.executor.run_at(dependencies_.clock.now() + from_seconds(delay_s),
+                                [this, generation = ++generation_] { send_next(generation); });
 }
 
 // One that fails goes to the back, so that a result that is always refused holds up no other.
-void ResultSender::send_next(std::uint64_t turn) {
+void ResultSender::send_next(std::uint64_t generation) {
   std::unique_lock lock(mutex_);
-  if (turn != turn_ || queue_.empty()) return;
+  if (generation != generation_ || queue_.empty()) return;
   const MatchId id = queue_.front();
-  std::string result = entries_.at(id).result;
+  std::string result = pending_results_.at(id).result;
   lock.unlock();
   const bool is_done = try_to_send(id, std::move(result));
   if (is_done) forget(id);
   lock.lock();
   queue_.pop_front();
   if (!is_done) queue_.push_back(id);
-  const double longest_s = is_hurried_ ? backoff_min_s : backoff_max_s;
+  const double longest_s = is_stopping_ ? backoff_min_s : backoff_max_s;
   backoff_s_ = is_done ? 0 : std::clamp(2 * backoff_s_, backoff_min_s, longest_s);
   if (!queue_.empty()) schedule(backoff_s_);
 }
@@ -126,21 +127,23 @@ void ResultSender::send_next(std::uint64_t turn) {
 // Returns whether there is no more to do for this result.
 bool ResultSender::try_to_send(MatchId id, std::string result) {
   try {
-    if (result.empty()) result = read_line(*around_.disk, unsent_folder.path(id)).value_or("");
+    if (result.empty())
+      result = read_line(*dependencies_.disk, unsent_folder.path(id)).value_or("");
     if (result.empty()) {
-      around_.log.write(LogLevel::error, {id}, "the result will not be sent: its file is gone");
+      dependencies_.log.write(LogLevel::error, {id},
+                              "the result will not be sent: its file is gone");
       return true;
     }
     post_(result, idempotency_key(result));
-    around_.meter.count(Counter::results_sent, 1);
-    around_.log.write(LogLevel::info, {id}, "the result was sent");
+    dependencies_.meter.count(Counter::results_sent, 1);
+    dependencies_.log.write(LogLevel::info, {id}, "the result was sent");
     return true;
   } catch (const std::exception& error) {
-    around_.meter.count(Counter::result_send_failures, 1);
-    if (around_.clock.now() >= next_warning_) {
-      next_warning_ = around_.clock.now() + send_warning_interval;
-      around_.log.write(LogLevel::warning, {id},
-                        fmt::format("the result is not sent yet: {}", error.what()));
+    dependencies_.meter.count(Counter::result_send_failures, 1);
+    if (dependencies_.clock.now() >= next_warning_) {
+      next_warning_ = dependencies_.clock.now() + send_warning_interval;
+      dependencies_.log.write(LogLevel::warning, {id},
+                              fmt::format("the result is not sent yet: {}", error.what()));
     }
     return false;
   }
@@ -149,13 +152,14 @@ bool ResultSender::try_to_send(MatchId id, std::string result) {
 void ResultSender::forget(MatchId id) {
   const std::lock_guard files_lock(files_mutex_);
   try {
-    if (around_.disk != nullptr) around_.disk->remove(unsent_folder.path(id));
+    if (dependencies_.disk != nullptr) dependencies_.disk->remove(unsent_folder.path(id));
   } catch (const DiskError& error) {
-    around_.log.write(LogLevel::error, {id},
-                      fmt::format("the next start will send the result again: {}", error.what()));
+    dependencies_.log.write(
+        LogLevel::error, {id},
+        fmt::format("the next start will send the result again: {}", error.what()));
   }
   const std::lock_guard lock(mutex_);
-  entries_.erase(id);
+  pending_results_.erase(id);
 }
 
 }  // namespace broadside

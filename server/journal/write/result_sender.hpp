@@ -23,7 +23,7 @@ class ResultSender {
   // time that one match's result is offered, and differs between matches and between servers.
   using Post = std::function<void(const std::string& result, const std::string& idempotency_key)>;
 
-  struct Surroundings {
+  struct Dependencies {
     Disk* disk;          // May be null.
     Executor& executor;  // One thread, which `post` may keep waiting.
     const Clock& clock;
@@ -31,8 +31,8 @@ class ResultSender {
     Meter& meter;
   };
 
-  ResultSender(Surroundings surroundings, Post post)
-      : around_(surroundings), post_(std::move(post)) {}
+  ResultSender(Dependencies dependencies, Post post)
+      : dependencies_(dependencies), post_(std::move(post)) {}
 
   // A result is added, then stored if that can be done, and then released, from when it is sent.
   // Each step may be repeated. Only `store` waits for the disk, and throws DiskError.
@@ -44,7 +44,7 @@ class ResultSender {
   std::vector<MatchId> load();
 
   // For a server that is stopping: releases every result, and shortens the waits between attempts.
-  void hurry();
+  void begin_stopping();
 
   // Returns whether each result that waits is on the disk now.
   bool store_all();
@@ -52,7 +52,7 @@ class ResultSender {
   std::size_t waiting() const;
 
  private:
-  struct Entry {
+  struct PendingResult {
     std::string result;  // Empty if only the disk has it.
     bool is_stored = false;
     bool is_released = false;
@@ -60,20 +60,20 @@ class ResultSender {
 
   std::vector<MatchId> waiting_ids() const;
   void schedule(double delay_s);
-  void send_next(std::uint64_t turn);
+  void send_next(std::uint64_t generation);
   bool try_to_send(MatchId id, std::string result);
   void forget(MatchId id);
 
-  const Surroundings around_;
+  const Dependencies dependencies_;
   const Post post_;
 
   std::mutex files_mutex_;  // Taken first. It keeps a result that was taken from being stored.
   mutable std::mutex mutex_;
-  std::map<MatchId, Entry> entries_;
-  std::deque<MatchId> queue_;  // The released ones. The first is being sent, or is next.
-  std::uint64_t turn_ = 0;     // Only the task that was scheduled last does anything.
+  std::map<MatchId, PendingResult> pending_results_;
+  std::deque<MatchId> queue_;     // The released ones. The first is being sent, or is next.
+  std::uint64_t generation_ = 0;  // Only the task that was scheduled last does anything.
   double backoff_s_ = 0;
-  bool is_hurried_ = false;
+  bool is_stopping_ = false;
   Instant next_warning_ = Instant::min();  // The executor's thread owns it.
 };
 

@@ -10,7 +10,7 @@ namespace {
 // However small the limit on size, those who poll for results have this long to fetch one.
 constexpr double result_days_min = 1;
 
-double total_size(const std::map<MatchId, Disk::Entry>& files) {
+double total_size(const std::map<MatchId, Disk::FileInfo>& files) {
   double bytes = 0;
   for (const auto& [id, entry] : files) bytes += static_cast<double>(entry.size);
   return bytes;
@@ -19,16 +19,16 @@ double total_size(const std::map<MatchId, Disk::Entry>& files) {
 }  // namespace
 
 // A match is finished once it has a result.
-void apply_retention(Workshop& workshop, const Retention& retention,
+void apply_retention(JournalContext& context, const Retention& retention,
                      const std::function<void()>& store_id) {
-  Disk& disk = workshop.disk;
-  const std::map<MatchId, Disk::Entry> replays = replays_folder.list(disk);
-  const std::map<MatchId, Disk::Entry> results = results_folder.list(disk);
-  const std::map<MatchId, Disk::Entry> problems = problems_folder.list(disk);
+  Disk& disk = context.disk;
+  const std::map<MatchId, Disk::FileInfo> replays = replays_folder.list(disk);
+  const std::map<MatchId, Disk::FileInfo> results = results_folder.list(disk);
+  const std::map<MatchId, Disk::FileInfo> problems = problems_folder.list(disk);
   std::vector<std::pair<double, MatchId>> ages_in_days;
   for (const auto& [id, entry] : results) {
     if (problems.contains(id)) continue;
-    ages_in_days.emplace_back((workshop.clock.unix_s() - entry.changed_unix_s) / 86'400, id);
+    ages_in_days.emplace_back((context.clock.unix_s() - entry.changed_unix_s) / 86'400, id);
   }
   std::ranges::stable_sort(ages_in_days, std::greater(), &std::pair<double, MatchId>::first);
 
@@ -38,8 +38,8 @@ void apply_retention(Workshop& workshop, const Retention& retention,
   };
   const auto remove = [&](const Folder& folder, MatchId id) {
     disk.remove(folder.path(id));
-    ++workshop.progress;
-    workshop.log.write(LogLevel::info, {id}, folder.path(id) + " is deleted, by the retention");
+    ++context.progress;
+    context.log.write(LogLevel::info, {id}, folder.path(id) + " is deleted, by the retention");
   };
 
   // Recordings go first, since that makes room on a full disk.

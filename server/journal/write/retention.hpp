@@ -8,7 +8,7 @@ namespace broadside {
 
 // Deletes what the retention does not allow, of finished matches only. It calls `store_id` before
 // it deletes the last file that has a match's id. Throws DiskError.
-void apply_retention(Workshop& workshop, const Retention& retention,
+void apply_retention(JournalContext& context, const Retention& retention,
                      const std::function<void()>& store_id);
 
 }  // namespace broadside

@@ -76,15 +76,15 @@ struct Trial {
   }
 };
 
-bool reached_citadel(const Story& story) {
-  return std::ranges::any_of(story.all<DamageDealt>(), [](const DamageDealt& damage) {
+bool reached_citadel(const EventLog& event_log) {
+  return std::ranges::any_of(event_log.all<DamageDealt>(), [](const DamageDealt& damage) {
     return damage.damage_class == DamageClass::citadel;
   });
 }
 
-std::vector<PlateOutcome> outcomes_on_belt(const Story& story) {
+std::vector<PlateOutcome> outcomes_on_belt(const EventLog& event_log) {
   std::vector<PlateOutcome> outcomes;
-  for (const PlateHit& hit : story.all<PlateHit>()) {
+  for (const PlateHit& hit : event_log.all<PlateHit>()) {
     if (hit.plate == "belt") outcomes.push_back(hit.verdict.outcome);
   }
   return outcomes;
@@ -102,30 +102,30 @@ class Fleet : public testing::TestWithParam<const Ruleset*> {
                     shell.type().muzzle_speed_mps};
       const AimSolution aim = aim_at(shell.flight(), gun, aim_m);
       ASSERT_TRUE(aim.in_range) << trial.describe(aim_m);
-      const Story story = play(trial, gun.muzzle_m, aim.velocity_mps);
-      SCOPED_TRACE(trial.describe(aim_m) + ": " + story.outline());
-      judge(story);
+      const EventLog event_log = play(trial, gun.muzzle_m, aim.velocity_mps);
+      SCOPED_TRACE(trial.describe(aim_m) + ": " + event_log.outline());
+      judge(event_log);
     }
   }
 
  private:
-  Story play(const Trial& trial, Vec3 from_m, Vec3 velocity_mps) const {
-    Match match(settings_, fleet());
+  EventLog play(const Trial& trial, Vec3 from_m, Vec3 velocity_mps) const {
+    Battle battle(settings_, fleet());
     std::vector<Command> commands{
         SpawnShip{.ship_class = index_of(fleet()->ship_classes, trial.ship)},
         LaunchShell{.shell_type = index_of(fleet()->shell_types, trial.shell),
                     .from_m = from_m,
                     .velocity_mps = velocity_mps}};
-    Story story;
+    EventLog event_log;
     do {
-      const TickReport& report = match.step(commands);
-      story.events.insert(story.events.end(), report.events.begin(), report.events.end());
+      const TickReport& report = battle.step(commands);
+      event_log.events.insert(event_log.events.end(), report.events.begin(), report.events.end());
       commands.clear();
-    } while (!match.state().shells.empty());
-    return story;
+    } while (!battle.state().shells.empty());
+    return event_log;
   }
 
-  MatchSettings settings_{.rules = rules_named(GetParam()->name).value_or(Rules{})};
+  BattleSettings settings_{.rules = rules_named(GetParam()->name).value_or(Rules{})};
 };
 
 INSTANTIATE_TEST_SUITE_P(EachRuleset, Fleet,
@@ -137,12 +137,12 @@ TEST_P(Fleet, BattleshipApPassesCleanThroughFletcher) {
     for (const double range_m : {3000, 8000, 15000}) {
       for (const double angle_deg : {0, 30}) {
         fire({shell, "fletcher", range_m, angle_deg, {0.3, 1.2, 2.4}, -52, 48},
-             [](const Story& story) {
-               EXPECT_THAT(story.all<PlateHit>(),
+             [](const EventLog& event_log) {
+               EXPECT_THAT(event_log.all<PlateHit>(),
                            Each(Field(&PlateHit::verdict,
                                       Field(&PlateVerdict::outcome, PlateOutcome::penetrated))));
                EXPECT_THAT(
-                   story.all<DamageDealt>(),
+                   event_log.all<DamageDealt>(),
                    ElementsAre(Field(&DamageDealt::damage_class, DamageClass::overpenetration)));
              });
       }
@@ -155,10 +155,10 @@ TEST_P(Fleet, BaltimoreCannotReachYamatosCitadelThroughTheBeltFromBeyond5Km) {
     for (const double angle_deg : {-15, 0, 15}) {
       int belt_hits = 0;
       fire({"baltimore_ap", "yamato", range_m, angle_deg, {-3, -1, 0.3, 1.5, 3}, -72, 57},
-           [&](const Story& story) {
-             EXPECT_FALSE(reached_citadel(story));
-             EXPECT_THAT(outcomes_on_belt(story), Each(Not(PlateOutcome::penetrated)));
-             belt_hits += outcomes_on_belt(story).empty() ? 0 : 1;
+           [&](const EventLog& event_log) {
+             EXPECT_FALSE(reached_citadel(event_log));
+             EXPECT_THAT(outcomes_on_belt(event_log), Each(Not(PlateOutcome::penetrated)));
+             belt_hits += outcomes_on_belt(event_log).empty() ? 0 : 1;
            });
       EXPECT_GE(belt_hits, 50) << range_m;
     }
@@ -169,16 +169,16 @@ TEST_P(Fleet, BaltimoreCannotReachYamatosCitadelThroughTheBeltFromBeyond5Km) {
 TEST_P(Fleet, ABeltAngledAt65DegreesBounces) {
   const auto expect_bounces = [&](const char* shell, const char* ship) {
     for (const double range_m : {4000, 9000, 14000}) {
-      fire({shell, ship, range_m, 65, {0.9, 1.5}, -32, 5}, [](const Story& story) {
-        const std::vector<PlateHit> hits = story.all<PlateHit>();
+      fire({shell, ship, range_m, 65, {0.9, 1.5}, -32, 5}, [](const EventLog& event_log) {
+        const std::vector<PlateHit> hits = event_log.all<PlateHit>();
         const auto turned = std::ranges::find_if(hits, [](const PlateHit& hit) {
           return hit.verdict.outcome != PlateOutcome::penetrated;
         });
         ASSERT_NE(turned, hits.end());
         EXPECT_EQ(turned->verdict.outcome, PlateOutcome::ricochet);
         EXPECT_THAT(turned->plate, AnyOf("belt", "hull"));
-        EXPECT_THAT(outcomes_on_belt(story), Each(PlateOutcome::ricochet));
-        EXPECT_FALSE(reached_citadel(story));
+        EXPECT_THAT(outcomes_on_belt(event_log), Each(PlateOutcome::ricochet));
+        EXPECT_FALSE(reached_citadel(event_log));
       });
     }
   };
@@ -192,7 +192,7 @@ TEST_P(Fleet, ABeltAngledAt65DegreesBounces) {
 TEST_P(Fleet, ABroadsideShipIsHitInTheCitadelByItsOwnGuns) {
   for (const std::string ship : {"iowa", "yamato", "baltimore"}) {
     fire({ship + "_ap", ship, 8000, 0, {0.9, 1.5}, -32, 5},
-         [](const Story& story) { EXPECT_TRUE(reached_citadel(story)); });
+         [](const EventLog& event_log) { EXPECT_TRUE(reached_citadel(event_log)); });
   }
 }
 
@@ -200,20 +200,20 @@ TEST_P(Fleet, ABroadsideShipIsHitInTheCitadelByItsOwnGuns) {
 TEST_P(Fleet, WhatBeatsBismarcksBeltAtShortRangeMeetsItsSlopedDeck) {
   const bool bounces = GetParam()->name == "arcade";
   for (const char* shell : battleship_shells) {
-    fire({shell, "bismarck", 6000, 0, {0.2, 0.8}, -42, 38}, [&](const Story& story) {
-      EXPECT_THAT(story.outline(),
+    fire({shell, "bismarck", 6000, 0, {0.2, 0.8}, -42, 38}, [&](const EventLog& event_log) {
+      EXPECT_THAT(event_log.outline(),
                   testing::StartsWith(bounces ? "belt through, deck slope ricochet"
                                               : "belt through, deck slope through"));
-      EXPECT_EQ(reached_citadel(story), !bounces);
+      EXPECT_EQ(reached_citadel(event_log), !bounces);
     });
   }
 }
 
 TEST_P(Fleet, SapGetsThroughPlatingThatShattersHe) {
   const auto expect_outcome = [&](const char* shell, PlateOutcome outcome) {
-    fire({shell, "iowa", 8000, 0, {3.5}, -60, 30}, [&](const Story& story) {
-      ASSERT_EQ(story.all<PlateHit>().size(), 1);
-      EXPECT_EQ(story.all<PlateHit>()[0].verdict.outcome, outcome);
+    fire({shell, "iowa", 8000, 0, {3.5}, -60, 30}, [&](const EventLog& event_log) {
+      ASSERT_EQ(event_log.all<PlateHit>().size(), 1);
+      EXPECT_EQ(event_log.all<PlateHit>()[0].verdict.outcome, outcome);
     });
   };
   expect_outcome("baltimore_he", PlateOutcome::stopped);
@@ -248,7 +248,7 @@ TEST(FleetShips, AllFivePassTheCheckWithNoWarning) {
 }
 
 Vec3 turned_m(const Turret& turret, double turn_rad, Vec3 point_m) {
-  return Frame({turret.pivot_m, turn_rad}).world_from_ship(point_m - turret.pivot_m);
+  return CoordinateFrame({turret.pivot_m, turn_rad}).world_from_ship(point_m - turret.pivot_m);
 }
 
 TEST(FleetShips, NoBarrelMeetsTheShipAndNoArcEndsInTheSuperstructure) {

@@ -38,7 +38,7 @@ class MeshCases : public testing::Test {
                     "shell = 'ap.toml'\nfrom_m = [{}, {}, {}]\nvelocity_mps = [{}, {}, {}]",
                     from_m.x, from_m.y, from_m.z, velocity_mps.x, velocity_mps.y, velocity_mps.z));
     std::vector<PlateHit> found;
-    run_scenario(read_scenario_file(file, {}), [&](std::span<const Event> events, const Match&) {
+    run_scenario(read_scenario_file(file, {}), [&](std::span<const Event> events, const Battle&) {
       for (const Event& event : events) {
         if (const auto* hit = std::get_if<PlateHit>(&event.what)) found.push_back(*hit);
       }

@@ -50,7 +50,7 @@ class Span:
         return self.per_s("tick_overruns_total") / self.per_s("ticks_total")
 
 
-class Rig(contextlib.ExitStack):
+class Harness(contextlib.ExitStack):
     """Whatever it starts ends with it."""
 
     def __init__(self, config=""):

@@ -3,7 +3,7 @@
 import subprocess
 import time
 
-from harness import BUILD, SEATS, Rig, Span, publish, stop_bots
+from harness import BUILD, SEATS, Harness, Span, publish, stop_bots
 
 MATCHES = 100
 CLIENTS = MATCHES * SEATS
@@ -20,13 +20,13 @@ def cores_of_a_bare_loop(bytes_per_write):
 
 def main():
     print(f"server: {CLIENTS} bots, for {MEASURED_S} s of battle", flush=True)
-    with Rig() as rig:
-        idle = rig.read()
-        bots = rig.start_bots(CLIENTS, RAMP_S)
+    with Harness() as harness:
+        idle = harness.read()
+        bots = harness.start_bots(CLIENTS, RAMP_S)
         time.sleep(RAMP_S + SETTLING_S)
-        first = rig.read()
+        first = harness.read()
         time.sleep(MEASURED_S)
-        last = rig.read()
+        last = harness.read()
         report = stop_bots(bots)
     span = Span(first, last)
     bytes_per_client_s = span.per_s("sent_bytes_total") / CLIENTS

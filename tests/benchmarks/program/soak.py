@@ -4,7 +4,7 @@ import time
 from collections import deque
 from statistics import median
 
-from harness import Rig, publish, stop_bots
+from harness import Harness, publish, stop_bots
 
 SOAK_S = 1800
 CROWDS = 5
@@ -18,19 +18,19 @@ EMPTYING_S = 100  # For the last matches to be abandoned, and then let go.
 def main():
     print(f"soak: {CROWDS * CROWD} bots at a time, for {SOAK_S // 60} minutes", flush=True)
     readings, reports, crowds = [], [], deque()
-    with Rig(CONFIG) as rig:
-        idle = rig.read()
+    with Harness(CONFIG) as harness:
+        idle = harness.read()
         for turn in range(SOAK_S // TURN_S):
             if len(crowds) == CROWDS and turn % 2:
                 crowds.popleft().kill()
             elif len(crowds) == CROWDS:
                 reports.append(stop_bots(crowds.popleft()))
-            crowds.append(rig.start_bots(CROWD, 2))
+            crowds.append(harness.start_bots(CROWD, 2))
             time.sleep(TURN_S)
-            readings.append(rig.read())
+            readings.append(harness.read())
         reports += map(stop_bots, crowds)
         time.sleep(EMPTYING_S)
-        empty = rig.read()
+        empty = harness.read()
 
     figures = {
         "matches_ended": empty["matches_ended_total"],

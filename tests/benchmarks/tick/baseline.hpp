@@ -8,9 +8,9 @@ namespace broadside::bench {
 
 // What both baselines share: an array of structs, one scalar Runge-Kutta step a tick with the air's
 // density from std::pow, and one first-hit ray for each shell.
-class ObviousDesign : public Contender {
+class Baseline : public Implementation {
  public:
-  explicit ObviousDesign(const Scene& scene)
+  explicit Baseline(const Scene& scene)
       : air_(scene.settings().rules.atmosphere),
         drag_(ShellModel(scene.shell(), scene.settings().rules)
                   .flight()
@@ -21,8 +21,8 @@ class ObviousDesign : public Contender {
     shells_.insert(shells_.end(), shells.begin(), shells.end());
   }
 
-  std::size_t step(std::uint32_t /*tick*/, std::span<const Body> bodies) final {
-    place_ships(bodies);
+  std::size_t step(std::uint32_t /*tick*/, std::span<const ArmorCollider> colliders) final {
+    place_ships(colliders);
     std::size_t hits = 0;
     for (std::size_t i = 0; i < shells_.size();) {
       const FlightState next = fly(shells_[i]);
@@ -41,7 +41,7 @@ class ObviousDesign : public Contender {
   std::size_t shells() const final { return shells_.size(); }
 
  private:
-  virtual void place_ships(std::span<const Body> bodies) = 0;
+  virtual void place_ships(std::span<const ArmorCollider> colliders) = 0;
   virtual bool hits_a_ship(Vec3 from_m, Vec3 to_m) = 0;
 
   Vec3 acceleration(double height_m, Vec3 velocity_mps) const {

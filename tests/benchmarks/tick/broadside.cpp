@@ -1,4 +1,4 @@
-// The server's own HitFinder, driven as Match drives it.
+// The server's own HitFinder, driven as Battle drives it.
 
 #include "server/battle/shells/hit_finder.hpp"
 #include "server/battle/shells/leg.hpp"
@@ -7,10 +7,10 @@
 namespace broadside::bench {
 namespace {
 
-class Broadside final : public Contender {
+class Broadside final : public Implementation {
  public:
   explicit Broadside(const Scene& scene)
-      : scene_(scene), armory_(scene.catalog().shell_types, scene.settings().rules) {}
+      : scene_(scene), shell_models_(scene.catalog().shell_types, scene.settings().rules) {}
 
   void launch(std::uint32_t tick, std::span<const FlightState> shells) override {
     const double now_s = scene_.settings().time_s(tick);
@@ -21,11 +21,11 @@ class Broadside final : public Contender {
     }
   }
 
-  std::size_t step(std::uint32_t tick, std::span<const Body> bodies) override {
-    const Slice slice(scene_.settings(), tick);
+  std::size_t step(std::uint32_t tick, std::span<const ArmorCollider> colliders) override {
+    const Substep substep(scene_.settings(), tick);
     const std::uint64_t hits_before = finder_.segments_hit();
-    finder_.watch(bodies, slice);
-    finder_.remove(shells_, finder_.advance(shells_, armory_, slice));
+    finder_.watch(colliders, substep);
+    finder_.remove(shells_, finder_.advance(shells_, shell_models_, substep));
     return finder_.segments_hit() - hits_before;
   }
 
@@ -34,14 +34,14 @@ class Broadside final : public Contender {
 
  private:
   const Scene& scene_;
-  Armory armory_;
+  ShellModels shell_models_;
   HitFinder finder_;
   std::vector<Shell> shells_;
 };
 
 }  // namespace
 
-std::unique_ptr<Contender> make_broadside(const Scene& scene) {
+std::unique_ptr<Implementation> make_broadside(const Scene& scene) {
   return std::make_unique<Broadside>(scene);
 }
 

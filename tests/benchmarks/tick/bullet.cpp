@@ -28,15 +28,16 @@ struct Shape {
   std::unique_ptr<btBvhTriangleMeshShape> bvh;
 };
 
-class Bullet final : public ObviousDesign {
+class Bullet final : public Baseline {
  public:
-  explicit Bullet(const Scene& scene) : ObviousDesign(scene) {
-    for (const Body& body : scene.bodies(0)) {
+  explicit Bullet(const Scene& scene) : Baseline(scene) {
+    for (const ArmorCollider& collider : scene.colliders(0)) {
       const Shape& shape =
-          shapes_.try_emplace(&body.ship_class(), whole_armor(body.ship_class())).first->second;
+          shapes_.try_emplace(&collider.ship_class(), whole_armor(collider.ship_class()))
+              .first->second;
       btCollisionObject& ship = ships_.emplace_back();
       ship.setCollisionShape(shape.bvh.get());
-      place(ship, body.before());
+      place(ship, collider.before());
       world_.addCollisionObject(&ship);
     }
   }
@@ -47,8 +48,8 @@ class Bullet final : public ObviousDesign {
                                        to_bullet(pose.position_m)));
   }
 
-  void place_ships(std::span<const Body> bodies) override {
-    for (std::size_t i = 0; i < bodies.size(); ++i) place(ships_[i], bodies[i].after());
+  void place_ships(std::span<const ArmorCollider> colliders) override {
+    for (std::size_t i = 0; i < colliders.size(); ++i) place(ships_[i], colliders[i].after());
     world_.updateAabbs();
     world_.computeOverlappingPairs();  // This also keeps the broad phase's tree in shape.
   }
@@ -69,7 +70,7 @@ class Bullet final : public ObviousDesign {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_bullet(const Scene& scene) {
+std::unique_ptr<Implementation> make_bullet(const Scene& scene) {
   return std::make_unique<Bullet>(scene);
 }
 

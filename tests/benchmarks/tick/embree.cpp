@@ -13,15 +13,15 @@
 namespace broadside::bench {
 namespace {
 
-class Embree final : public ObviousDesign {
+class Embree final : public Baseline {
  public:
-  explicit Embree(const Scene& scene) : ObviousDesign(scene) {
+  explicit Embree(const Scene& scene) : Baseline(scene) {
     std::map<const ShipClass*, RTCScene> classes;
     for (const ShipClass& ship_class : scene.catalog().ship_classes)
       classes[&ship_class] = build(whole_armor(ship_class));
-    for (const Body& body : scene.bodies(0)) {
+    for (const ArmorCollider& collider : scene.colliders(0)) {
       RTCGeometry instance = rtcNewGeometry(device_, RTC_GEOMETRY_TYPE_INSTANCE);
-      rtcSetGeometryInstancedScene(instance, classes[&body.ship_class()]);
+      rtcSetGeometryInstancedScene(instance, classes[&collider.ship_class()]);
       rtcAttachGeometry(world_, instance);
       rtcReleaseGeometry(instance);
     }
@@ -52,9 +52,9 @@ class Embree final : public ObviousDesign {
     return scene;
   }
 
-  void place_ships(std::span<const Body> bodies) override {
-    for (unsigned i = 0; i < bodies.size(); ++i) {
-      const Frame frame(bodies[i].after());
+  void place_ships(std::span<const ArmorCollider> colliders) override {
+    for (unsigned i = 0; i < colliders.size(); ++i) {
+      const CoordinateFrame frame(colliders[i].after());
       const std::array columns{floats(frame.turn_to_world({1, 0, 0})),
                                floats(frame.turn_to_world({0, 1, 0})), floats(frame.bow()),
                                floats(frame.origin_m())};
@@ -93,7 +93,7 @@ class Embree final : public ObviousDesign {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_embree(const Scene& scene) {
+std::unique_ptr<Implementation> make_embree(const Scene& scene) {
   return std::make_unique<Embree>(scene);
 }
 

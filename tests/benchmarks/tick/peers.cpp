@@ -9,27 +9,27 @@
 namespace broadside::bench {
 namespace {
 
-struct Entrant {
+struct NamedImplementation {
   const char* name;
-  std::unique_ptr<Contender> (*make)(const Scene&);
+  std::unique_ptr<Implementation> (*make)(const Scene&);
   std::vector<double> times_ns{};
   Trial::Result last{};
 };
 
 void compare(const std::shared_ptr<const Catalog>& catalog, const Plan& plan, Report& report) {
   const Trial trial(catalog, plan);
-  std::array<Entrant, 3> entrants{
+  std::array<NamedImplementation, 3> entrants{
       {{"broadside", make_broadside}, {"embree", make_embree}, {"bullet", make_bullet}}};
   for (int round = 0; round < rounds; ++round) {
-    for (Entrant& entrant : entrants) {
+    for (NamedImplementation& entrant : entrants) {
       entrant.last = trial.run(entrant.make);
       entrant.times_ns.push_back(entrant.last.ns_each);
     }
   }
 
-  const Entrant& ours = entrants.front();
+  const NamedImplementation& ours = entrants.front();
   report.add(fmt::format("{}_tested_percent", plan.name), 100 * ours.last.tested_share);
-  for (const Entrant& entrant : entrants) {
+  for (const NamedImplementation& entrant : entrants) {
     const std::string name = fmt::format("{}_{}", plan.name, entrant.name);
     report.add(name + "_hits", static_cast<double>(entrant.last.hits));
     report.add(name + "_ns", median(entrant.times_ns));
@@ -41,8 +41,8 @@ void compare(const std::shared_ptr<const Catalog>& catalog, const Plan& plan, Re
 
 void measure(Report& report) {
   const auto catalog = load_catalog({});
-  compare(catalog, battle, report);
-  compare(catalog, melee, report);
+  compare(catalog, battle_plan, report);
+  compare(catalog, melee_plan, report);
 }
 
 }  // namespace

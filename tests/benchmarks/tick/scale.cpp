@@ -63,7 +63,7 @@ void measure(Report& report) {
   const auto fleet = load_catalog({});
   const auto coarse = with_hulls_of(20'000, *fleet);
   const auto fine = with_hulls_of(200'000, *fleet);
-  for (const Plan& plan : {battle, melee}) {
+  for (const Plan& plan : {battle_plan, melee_plan}) {
     const std::string name = plan.name;
     compare(name + "_shells", {fleet, plan}, {fleet, plan, 1'000'000}, report);
     compare(name + "_triangles", {coarse, plan}, {fine, plan}, report);

@@ -37,19 +37,19 @@ Scene::Scene(std::shared_ptr<const Catalog> catalog, double flight_s, double dro
   launch_ = {{0, drop_m, -range_m}, aim_at(model, gun, {0, 0, range_m}).velocity_mps};
 }
 
-std::vector<Body> Scene::bodies(std::uint32_t tick) const {
+std::vector<ArmorCollider> Scene::colliders(std::uint32_t tick) const {
   const double start_s = settings_.time_s(tick);
   const double end_s = settings_.time_s(tick + 1);
-  std::vector<Body> bodies;
+  std::vector<ArmorCollider> colliders;
   for (ShipId id = 1; id <= ships; ++id) {
-    bodies.emplace_back(id, class_of(id, *catalog_), pose_at(id, start_s), pose_at(id, end_s),
-                        start_s, end_s);
+    colliders.emplace_back(id, class_of(id, *catalog_), pose_at(id, start_s), pose_at(id, end_s),
+                           start_s, end_s);
   }
-  return bodies;
+  return colliders;
 }
 
 std::vector<FlightState> Scene::launches(std::uint32_t tick, std::size_t count) const {
-  std::vector<Frame> targets;
+  std::vector<CoordinateFrame> targets;
   for (ShipId id = 1; id <= ships; ++id)
     targets.emplace_back(pose_at(id, settings_.time_s(tick) + flight_s_));
 
@@ -61,7 +61,8 @@ std::vector<FlightState> Scene::launches(std::uint32_t tick, std::size_t count) 
     const auto [low, high] = class_of(id, *catalog_).armor.bounds();
     const Vec3 aim_m{random.uniform(low.x, high.x), random.uniform(0.5, high.y / 2),
                      random.uniform(low.z, high.z)};
-    const Frame bearing({targets[id - 1].world_from_ship(aim_m), random.uniform(0, radians(360))});
+    const CoordinateFrame bearing(
+        {targets[id - 1].world_from_ship(aim_m), random.uniform(0, radians(360))});
     shell = {bearing.world_from_ship(launch_.position_m),
              bearing.turn_to_world(launch_.velocity_mps)};
   }

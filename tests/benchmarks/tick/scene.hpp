@@ -17,31 +17,31 @@ class Scene {
   Scene(std::shared_ptr<const Catalog> catalog, double flight_s, double drop_m);
 
   const Catalog& catalog() const { return *catalog_; }
-  const MatchSettings& settings() const { return settings_; }
+  const BattleSettings& settings() const { return settings_; }
   const ShellType& shell() const { return catalog_->shell_types[shell_type_]; }
   std::uint32_t shell_type() const { return shell_type_; }
   double flight_ticks() const { return flight_s_ * settings_.tick_hz; }
 
-  std::vector<Body> bodies(std::uint32_t tick) const;
+  std::vector<ArmorCollider> colliders(std::uint32_t tick) const;
   std::vector<FlightState> launches(std::uint32_t tick, std::size_t count) const;
 
  private:
   std::shared_ptr<const Catalog> catalog_;
-  MatchSettings settings_;
+  BattleSettings settings_;
   std::uint32_t shell_type_;
   double flight_s_;
   FlightState launch_;  // Toward +Z, and such that the shell gets to the origin.
 };
 
 // One way of finding hits. A shell ends at its first plate, or at the sea.
-class Contender {
+class Implementation {
  public:
-  virtual ~Contender() = default;
+  virtual ~Implementation() = default;
 
   virtual void launch(std::uint32_t tick, std::span<const FlightState> shells) = 0;
 
   // The work that is timed: moves ships and shells on by a tick. Returns how many shells hit.
-  virtual std::size_t step(std::uint32_t tick, std::span<const Body> bodies) = 0;
+  virtual std::size_t step(std::uint32_t tick, std::span<const ArmorCollider> colliders) = 0;
 
   virtual std::size_t shells() const = 0;
 
@@ -49,8 +49,8 @@ class Contender {
   virtual std::uint64_t segments_tested() const { return 0; }
 };
 
-std::unique_ptr<Contender> make_broadside(const Scene& scene);
-std::unique_ptr<Contender> make_embree(const Scene& scene);
-std::unique_ptr<Contender> make_bullet(const Scene& scene);
+std::unique_ptr<Implementation> make_broadside(const Scene& scene);
+std::unique_ptr<Implementation> make_embree(const Scene& scene);
+std::unique_ptr<Implementation> make_bullet(const Scene& scene);
 
 }  // namespace broadside::bench

@@ -15,8 +15,8 @@ struct Plan {
   std::uint32_t timed_ticks;
 };
 
-inline constexpr Plan battle{"battle", 4, 0, 150, 120};
-inline constexpr Plan melee{"melee", 0.02, 10, 5, 20};
+inline constexpr Plan battle_plan{"battle", 4, 0, 150, 120};
+inline constexpr Plan melee_plan{"melee", 0.02, 10, 5, 20};
 
 // A scene whose sky fills evenly, and is then kept full. All contenders get the very same shells.
 class Trial {
@@ -29,7 +29,7 @@ class Trial {
 
   Trial(std::shared_ptr<const Catalog> catalog, const Plan& plan, std::size_t shells = 100'000);
 
-  Result run(std::unique_ptr<Contender> (*make)(const Scene&)) const;
+  Result run(std::unique_ptr<Implementation> (*make)(const Scene&)) const;
 
  private:
   Plan plan_;

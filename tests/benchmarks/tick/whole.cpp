@@ -1,4 +1,4 @@
-// The `battle` scene in a real Match: launches, ships, plates, bursts, damage and events too.
+// The `battle_plan` scene in a real Battle: launches, ships, plates, bursts, damage and events too.
 
 #include "server/battle/battle.hpp"
 #include "server/content/library.hpp"
@@ -16,21 +16,21 @@ std::shared_ptr<const Catalog> unsinkable(Catalog catalog) {
   return std::make_shared<const Catalog>(std::move(catalog));
 }
 
-std::vector<Command> commands_for(const Match& match, const Scene& scene) {
-  const std::uint32_t tick = match.state().tick;
+std::vector<Command> commands_for(const Battle& battle, const Scene& scene) {
+  const std::uint32_t tick = battle.state().tick;
   std::vector<Command> commands;
-  for (const Body& body : scene.bodies(tick)) {
+  for (const ArmorCollider& collider : scene.colliders(tick)) {
     if (tick == 0) {
-      const auto ship_class = &body.ship_class() - scene.catalog().ship_classes.data();
+      const auto ship_class = &collider.ship_class() - scene.catalog().ship_classes.data();
       commands.emplace_back(SpawnShip{.ship_class = static_cast<std::uint32_t>(ship_class),
-                                      .pose = body.before(),
+                                      .pose = collider.before(),
                                       .drift = Drift{}});
     }
-    commands.emplace_back(PoseShip{.ship_id = body.ship_id(), .pose = body.after()});
+    commands.emplace_back(PoseShip{.ship_id = collider.ship_id(), .pose = collider.after()});
   }
   const double filled = std::min(1.0, (tick + 1) / scene.flight_ticks());
   const auto wanted = static_cast<std::size_t>(filled * shells_in_flight);
-  for (const FlightState& shell : scene.launches(tick, wanted - match.state().shells.size())) {
+  for (const FlightState& shell : scene.launches(tick, wanted - battle.state().shells.size())) {
     commands.emplace_back(
         LaunchShell{scene.shell_type(), no_ship, shell.position_m, shell.velocity_mps});
   }
@@ -39,30 +39,31 @@ std::vector<Command> commands_for(const Match& match, const Scene& scene) {
 
 void measure(Report& report) {
   const auto catalog = unsinkable(*load_catalog({}));
-  const Scene scene(catalog, battle.flight_s, battle.drop_m);
+  const Scene scene(catalog, battle_plan.flight_s, battle_plan.drop_m);
   std::vector<double> times_ms;
   double plate_hits = 0;
   double events = 0;
   for (int round = 0; round < rounds; ++round) {
-    Match match(scene.settings(), catalog);
-    while (match.state().tick < battle.warm_up_ticks) match.step(commands_for(match, scene));
+    Battle battle(scene.settings(), catalog);
+    while (battle.state().tick < battle_plan.warm_up_ticks)
+      battle.step(commands_for(battle, scene));
     double ns = 0;
-    for (std::uint32_t tick = 0; tick < battle.timed_ticks; ++tick) {
-      const std::vector<Command> commands = commands_for(match, scene);
+    for (std::uint32_t tick = 0; tick < battle_plan.timed_ticks; ++tick) {
+      const std::vector<Command> commands = commands_for(battle, scene);
       const double start_ns = thread_cpu_ns();
-      const TickReport& told = match.step(commands);
+      const TickReport& emitted = battle.step(commands);
       ns += thread_cpu_ns() - start_ns;
-      for (const Event& event : told.events) {
+      for (const Event& event : emitted.events) {
         ++events;
         if (std::holds_alternative<PlateHit>(event.what)) ++plate_hits;
       }
     }
-    times_ms.push_back(ns / 1e6 / battle.timed_ticks);
+    times_ms.push_back(ns / 1e6 / battle_plan.timed_ticks);
   }
   report.add("tick_ms", median(times_ms));
   report.add("shell_tick_ns", median(times_ms) * 1e6 / shells_in_flight);
-  report.add("plate_hits_per_tick", plate_hits / rounds / battle.timed_ticks);
-  report.add("events_per_tick", events / rounds / battle.timed_ticks);
+  report.add("plate_hits_per_tick", plate_hits / rounds / battle_plan.timed_ticks);
+  report.add("events_per_tick", events / rounds / battle_plan.timed_ticks);
 }
 
 }  // namespace

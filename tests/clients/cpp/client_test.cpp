@@ -26,7 +26,7 @@ struct ScriptedNetwork final : Network {
     ScriptedNetwork& network;
   };
 
-  struct Alarm final : Timer {
+  struct FakeTimer final : Timer {
     std::shared_ptr<std::function<void()>> call;
   };
 
@@ -40,10 +40,10 @@ struct ScriptedNetwork final : Network {
   }
 
   std::unique_ptr<Timer> call_at(double due_s, std::function<void()> call) override {
-    auto alarm = std::make_unique<Alarm>();
-    alarm->call = std::make_shared<std::function<void()>>(std::move(call));
-    calls.emplace(due_s, alarm->call);
-    return alarm;
+    auto timer = std::make_unique<FakeTimer>();
+    timer->call = std::make_shared<std::function<void()>>(std::move(call));
+    calls.emplace(due_s, timer->call);
+    return timer;
   }
 
   void make_next_call() {
@@ -93,7 +93,7 @@ struct ScriptedNetwork final : Network {
 };
 
 struct ClientTest : testing::Test {
-  void hear(const v1::ServerMessage& message) {
+  void on_message(const v1::ServerMessage& message) {
     if (handler_fails) throw std::runtime_error("a bug");
     ++messages;
     if (message.has_join_refused()) ++refusals;
@@ -116,7 +116,7 @@ struct ClientTest : testing::Test {
   Client client{network,
                 {},
                 "Ada",
-                [this](const v1::ServerMessage& message) { hear(message); },
+                [this](const v1::ServerMessage& message) { on_message(message); },
                 {.token = [this] { return next_token(); },
                  .on_notice =
                      [this](const ClientNotice& notice) {
@@ -390,7 +390,7 @@ TEST(TcpNetwork, ARefusedConnectionEndsWithItsCause) {
   TcpNetwork network;
   const Client client(network, {"127.0.0.1", holder.hold_port()}, "",
                       [](const auto& /*message*/) {});
-  const double give_up_s = network.now_s() + test::patience_s;
+  const double give_up_s = network.now_s() + test::timeout_s;
   while (!client.end() && network.now_s() < give_up_s) network.run_for(0.01);
   EXPECT_THAT(client.end(), Optional(HasSubstr("refused")));
 }

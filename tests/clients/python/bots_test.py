@@ -7,7 +7,7 @@ import unittest
 
 from broadside import v1
 from flaky_proxy import FlakyProxy
-from server_fixture import PATIENCE_S, PROGRAM, Guarded, Served, only
+from server_fixture import PATIENCE_S, PROGRAM, SecureServerTest, ServerTest, only
 
 
 def start_bots(test, port, *more, host="127.0.0.1"):
@@ -26,7 +26,7 @@ def outcome(test, bots, status):
     return output and json.loads(output), errors
 
 
-class Live(Served):
+class Live(ServerTest):
     config = "limits.resumes_per_minute = 10000"
 
     def test_bots_ride_out_cuts_and_count_them(self):
@@ -56,7 +56,7 @@ class Live(Served):
         self.assertEqual(errors.count("over the threshold"), 2, errors)
 
 
-class Replay(Served):
+class Replay(ServerTest):
     config = "data_dir = 'data'\nmatch = { seats = 4, duration_s = 5, bots = false }"
 
     def test_each_copy_has_the_recorded_roster_and_orders(self):
@@ -85,7 +85,7 @@ class Replay(Served):
         self.assertIn("server.toml", outcome(self, bots, 2)[1])
 
 
-class TokensAndTls(Guarded):
+class TokensAndTls(SecureServerTest):
     def test_bots_mint_their_tokens_and_verify_the_server(self):
         secret, trust = ("--secret-file", self.secret), ("--ca-file", self.pem)
         bots = start_bots(self, self.port, "--clients", 2, "--seconds", 2, *secret, *trust)

@@ -3,7 +3,7 @@
 import unittest
 
 from broadside import v1
-from server_fixture import Served, kinds, only, vec
+from server_fixture import ServerTest, kinds, only, vec
 
 
 def across(x_m=-200):
@@ -11,7 +11,7 @@ def across(x_m=-200):
     return v1.FireShell(shell_type="iowa_ap", from_m=vec(x_m, 2, 0), velocity_mps=vec(700, 0, 0))
 
 
-class OwnMatch(Served):
+class OwnMatch(ServerTest):
     config = "[match]\nmap = 'open_sea'\n"
 
     def test_a_stepped_match_runs_just_the_ticks_that_it_is_told_to(self):
@@ -87,7 +87,7 @@ class OwnMatch(Served):
         self.assertEqual((damage.ship_id, damage.shell_id), (ship.id, shell.id))
 
 
-class PlayersMatch(Served):
+class PlayersMatch(ServerTest):
     config = "[match]\nmap = 'open_sea'\n"
 
     def setUp(self):

@@ -6,10 +6,10 @@ import sys
 import unittest
 
 from broadside import v1
-from server_fixture import PATIENCE_S, ROOT, Served
+from server_fixture import PATIENCE_S, ROOT, ServerTest
 
 
-class Examples(Served):
+class Examples(ServerTest):
     config = "[match]\ntime_scale = 10\n"
 
     def start(self, name, *arguments):

@@ -4,10 +4,10 @@ import math
 import unittest
 
 from broadside import Closed, v1
-from server_fixture import Served, kinds, only, vec
+from server_fixture import ServerTest, kinds, only, vec
 
 
-class Lobby(Served):
+class Lobby(ServerTest):
     def create(self, **wish):
         return self.connect().create_match(v1.CreateMatch(**wish))
 
@@ -114,7 +114,7 @@ class Lobby(Served):
         self.assertEqual(caught.exception.reason, v1.CLOSE_REASON_BAD_MESSAGE)
 
 
-class Queries(Served):
+class Queries(ServerTest):
     def test_armor_fills_the_box_that_the_welcome_gives(self):
         client = self.connect()
         for ship in client.welcome.content.ship_classes:

@@ -9,10 +9,10 @@ from google.protobuf import text_format
 
 from broadside import arc_position_m, v1
 from broadside.framing import FrameReader, to_frame
-from server_fixture import PATIENCE_S, ROOT, Served, only, vec, xyz
+from server_fixture import PATIENCE_S, ROOT, ServerTest, only, vec, xyz
 
 
-class SampleExchange(Served):
+class SampleExchange(ServerTest):
     def test_is_what_the_server_says_to_the_byte(self):
         page = (ROOT / "docs/protocol.md").read_text("utf-8")
         lines = re.findall(r"^([<>]) (.*)\n(?:  ([0-9a-f ]+)$)?", page, re.MULTILINE)
@@ -46,7 +46,7 @@ def plus(a, b, times=1):
     return [p + times * q for p, q in zip(a, b)]
 
 
-class Drawing(Served):
+class Drawing(ServerTest):
     def test_a_turrets_roof_is_hit_where_it_is_drawn(self):
         client, match = self.direct(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea")
         [iowa] = [each for each in client.welcome.content.ship_classes if each.name == "iowa"]

@@ -5,10 +5,10 @@ import unittest
 
 from broadside import Client, Closed, ConnectionLost, MatchGone, ResultLost, v1
 from flaky_proxy import FlakyProxy
-from server_fixture import PATIENCE_S, Guarded, Served, kinds, only, vec
+from server_fixture import PATIENCE_S, SecureServerTest, ServerTest, kinds, only, vec
 
 
-class Flaky(Served):
+class FlakyProxyTest(ServerTest):
     def setUp(self):
         self.proxy = self.enterContext(FlakyProxy(self.port))
 
@@ -25,7 +25,7 @@ class Flaky(Served):
             client.update(wait=False)
 
 
-class Resuming(Flaky):
+class Resuming(FlakyProxyTest):
     config = "limits.resumes_per_minute = 10000"
 
     def test_cuts_at_any_byte_lose_no_event_and_double_no_order(self):
@@ -79,7 +79,7 @@ class Resuming(Flaky):
         self.assertRaisesRegex(ConnectionLost, "gave up trying to resume", client.list_matches)
 
 
-class AwayTooLong(Flaky):
+class AwayTooLong(FlakyProxyTest):
     config = "limits = { resume_s = 1, idle_s = 1 }"
 
     def watch(self):
@@ -115,7 +115,7 @@ class AwayTooLong(Flaky):
         self.assertEqual(client.resumes, 0)
 
 
-class Hurried(Served):
+class FastServer(ServerTest):
     config = "limits.messages_per_s = 50"
 
     def test_a_tight_loop_is_slowed_and_not_closed(self):
@@ -123,7 +123,7 @@ class Hurried(Served):
         self.assertEqual([client.list_matches() for _ in range(80)], [[]] * 80)
 
 
-class TokensAndTls(Guarded):
+class TokensAndTls(SecureServerTest):
     def test_a_token_is_asked_for_at_each_connection_and_keeps_the_seat(self):
         proxy = self.enterContext(FlakyProxy(self.port))
         tokens = [self.token("ada"), self.token("ada")]

@@ -30,7 +30,7 @@ def vec(x, y, z):
     return v1.Vec3(x=x, y=y, z=z)
 
 
-class Served(unittest.TestCase):
+class ServerTest(unittest.TestCase):
     """The tests of a class share one server."""
 
     config = ""
@@ -82,7 +82,7 @@ class Served(unittest.TestCase):
         self.assertEqual(v1.Refusal.Name(caught.exception.refusal), f"REFUSAL_{refusal}")
 
 
-class Guarded(Served):
+class SecureServerTest(ServerTest):
     """The server wants a token, and has a certificate of its own making for 127.0.0.1 alone."""
 
     config = """access.secret_file = 'secret'

@@ -84,7 +84,7 @@ TEST(RunScenario, EachShotIsFiredAtItsOwnMomentAndEnds) {
   std::vector<double> fired_s;
   std::vector<std::uint32_t> ticks;
   std::size_t ended = 0;
-  run_scenario(drops_at(times_s), [&](std::span<const Event> events, const Match&) {
+  run_scenario(drops_at(times_s), [&](std::span<const Event> events, const Battle&) {
     for (const Event& event : events) {
       ended += std::holds_alternative<ShellEnded>(event.what) ? 1 : 0;
       if (const auto* fired = std::get_if<ShellFired>(&event.what)) {

@@ -109,7 +109,7 @@ class Check : public testing::Test {
 
   static std::vector<Vec3> hits_m(const Scenario& scenario) {
     std::vector<Vec3> points_m;
-    run_scenario(scenario, [&](std::span<const Event> events, const Match&) {
+    run_scenario(scenario, [&](std::span<const Event> events, const Battle&) {
       for (const Event& event : events) {
         if (const auto* hit = std::get_if<PlateHit>(&event.what))
           points_m.push_back(hit->ship_point_m);
@@ -169,7 +169,7 @@ TEST_F(Check, DoubtsSizeAxesAndPosition) {
   EXPECT_THAT(kinds(box({0, 0, 900}, {10, 10, 100})), ElementsAre("position"));
 }
 
-TEST_F(Check, SoundJointsRaiseNoAlarm) {
+TEST_F(Check, SoundJointsGiveNoWarning) {
   const Triangles wall = side(0, -10, 10);
   const auto deck = [](double from_x_m, double to_x_m, double half_m, double y_m = 1) {
     return quad({(from_x_m + to_x_m) / 2, y_m, 0}, {(to_x_m - from_x_m) / 2, 0, 0}, {0, 0, half_m});
@@ -380,7 +380,7 @@ TEST_F(Export, LoadsAgainAsTheSamePlates) {
     Library library({});
     const std::uint32_t index = library.add_ship(name);
     const ShipClass& ship = library.catalog().ship_classes[index];
-    const std::vector<Trace> traces{{"shot 1", {{{}, {900, 0, 0}}}}};
+    const std::vector<Polyline> traces{{"shot 1", {{{}, {900, 0, 0}}}}};
     const ShipCheck before = check_ship(name, {}, {});
     const ShipCheck after = check_mesh(
         dir.write("out.glb", armor_as_glb(whole_armor(ship), ship.plates, traces)), {}, {});
@@ -414,7 +414,7 @@ TEST_F(Export, APathIsUnbrokenAndBendsWhereAMovingShipWasHit) {
   write_ship(object("armor", box({}, {5, 5, 20})), any_plates);
   const Scenario shot = scenario({-300, 1, 2}, {700, 0, 0},
                                  "yaw_deg = 20\nyaw_rate_dps = 5\nvelocity_mps = [3, 0, 15]");
-  const std::vector<Trace> traces = trace_shells(shot, 1);
+  const std::vector<Polyline> traces = trace_shells(shot, 1);
   ASSERT_EQ(traces.size(), 1);
   const std::vector<Segment>& path = traces[0].segments;
   EXPECT_THAT(path.front().from_m.x, DoubleNear(-5 - path_margin_m, 1e-9));

@@ -108,15 +108,15 @@ TEST(ExplainShot, EachVerdictNamesTheFiguresThatDecidedIt) {
 // The whole flight of one shell, in a match that has the ship from the start.
 ShotRecord fire_in_a_match(const Engagement& engagement, double angle_deg,
                            const FlightState& launch, ShellId id) {
-  Match match(engagement.settings, engagement.catalog, {.shells_fired = id - 1});
+  Battle battle(engagement.settings, engagement.catalog, {.shells_fired = id - 1});
   const std::vector<Command> commands{
       engagement.target(angle_deg),
       LaunchShell{engagement.shell_type, no_ship, launch.position_m, launch.velocity_mps,
                   engagement.settings.time_s(1)}};
-  match.step(commands);
+  battle.step(commands);
   ShotRecord record{.shell_id = id};
   while (!record.end) {
-    for (const Event& event : match.step().events) record.add(event);
+    for (const Event& event : battle.step().events) record.add(event);
   }
   return record;
 }
@@ -136,7 +136,7 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
        {std::pair{"iowa_ap", "arcade"}, {"iowa_ap", "historical"}, {"iowa_he", "arcade"}}) {
     Engagement engagement = engage(shell, "iowa", rules);
     engagement.aim_in_ship_m = {-5, 2, 30};
-    const ProvingGround ground(engagement);
+    const ShotSimulator simulator(engagement);
     const Battery& battery = engagement.ship().batteries.at(0);
     const SweepPlan plan{{100, 4000, 19'000},
                          {0, 50, 90},
@@ -146,21 +146,21 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       SCOPED_TRACE(testing::Message()
                    << shell << ' ' << rules << ' ' << cell.range_m << ' ' << cell.angle_deg);
       const std::vector<FlightState> launches =
-          lay_guns(battery, std::vector(shots, Vec3{-cell.range_m, 0, 0}), engagement.shell(),
+          aim_guns(battery, std::vector(shots, Vec3{-cell.range_m, 0, 0}), engagement.shell(),
                    engagement.aim_in_world_m(), cell.range_m, {1, 1});
       std::vector<ShotRecord> records;
-      Tally tally;
+      OutcomeCounts counts;
       for (ShellId id = 1; id <= shots; ++id) {
         records.push_back(fire_in_a_match(engagement, cell.angle_deg, launches[id - 1], id));
-        tally.add(records.back());
+        counts.add(records.back());
         plates += records.back().plates.size();
       }
-      EXPECT_EQ(cell.tally, tally);
+      EXPECT_EQ(cell.counts, counts);
 
-      const Volley volley = ground.approach(launches, 1);
-      const std::vector<Ship> ships = ground.place_target(cell.angle_deg);
+      const Volley volley = simulator.approach(launches, 1);
+      const std::vector<Ship> ships = simulator.place_target(cell.angle_deg);
       for (const Shell& one : volley.shells) {
-        expect_same_plates(ground.finish(one, volley.tick, ships), records[one.id - 1]);
+        expect_same_plates(simulator.finish(one, volley.tick, ships), records[one.id - 1]);
       }
     }
   }
@@ -183,9 +183,9 @@ TEST(Sweep, TheShareThatHitsAWallIsWhatTheDistributionSays) {
       expected += std::erf(radius * std::sqrt(2)) / std::erf(std::sqrt(2)) / steps;
     }
     engagement.aim_in_ship_m = {0, 200, -inset_m};
-    const Tally tally = sweep(engagement, plan, {}).at(0).tally;
-    EXPECT_NEAR(tally.share(static_cast<std::size_t>(ShotOutcome::stopped)), expected, 0.025);
-    EXPECT_EQ(tally.shots(), 4000);
+    const OutcomeCounts counts = sweep(engagement, plan, {}).at(0).counts;
+    EXPECT_NEAR(counts.share(static_cast<std::size_t>(ShotOutcome::stopped)), expected, 0.025);
+    EXPECT_EQ(counts.shots(), 4000);
   }
 }
 
@@ -193,11 +193,11 @@ TEST(Sweep, AnyNumberOfThreadsGivesTheSameCells) {
   Engagement engagement = engage("iowa_ap", "iowa", "arcade");
   const SweepPlan plan{{3000, 15'000}, {0, 55}, 700, typical_scatter(engagement.shell())};
   const auto tallies = [&](unsigned threads) {
-    std::vector<Tally> found;
-    for (const SweepCell& cell : sweep(engagement, plan, {threads})) found.push_back(cell.tally);
+    std::vector<OutcomeCounts> found;
+    for (const SweepCell& cell : sweep(engagement, plan, {threads})) found.push_back(cell.counts);
     return found;
   };
-  const std::vector<Tally> alone = tallies(1);
+  const std::vector<OutcomeCounts> alone = tallies(1);
   EXPECT_EQ(tallies(2), alone);
   EXPECT_EQ(tallies(7), alone);
   EXPECT_LE(alone[0].by_damage.size(), 3) << "every shot must meet an undamaged ship";

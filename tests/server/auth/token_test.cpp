@@ -74,10 +74,11 @@ TEST(Token, OneFromPyJwtGivesWhatItClaimsAndNoMore) {
   const std::vector<std::string> tokens = signed_by_pyjwt(payloads);
   for (std::size_t index = 0; index < cases.size(); ++index) {
     ASSERT_EQ(objection(tokens.at(index)), "") << payloads[index];
-    const Pass pass = std::get<Pass>(verify_token(tokens[index] + "\r\n", secret, now_s));
-    EXPECT_EQ(pass.player, "p");
-    EXPECT_EQ(pass.name, "Tōgō");
-    EXPECT_TRUE(pass.rights == cases[index].second) << payloads[index];
+    const TokenClaims verified =
+        std::get<TokenClaims>(verify_token(tokens[index] + "\r\n", secret, now_s));
+    EXPECT_EQ(verified.player, "p");
+    EXPECT_EQ(verified.name, "Tōgō");
+    EXPECT_TRUE(verified.rights == cases[index].second) << payloads[index];
   }
 }
 
@@ -89,7 +90,7 @@ TEST(Token, OneThatHasAnAudienceIsAcceptedOnlyThere) {
     std::string verdicts;
     for (const std::string& token : tokens) {
       const auto verdict = verify_token(token, secret, now_s, {.audience = audience});
-      verdicts += std::holds_alternative<Pass>(verdict) ? 'y' : 'n';
+      verdicts += std::holds_alternative<TokenClaims>(verdict) ? 'y' : 'n';
     }
     return verdicts;
   };
@@ -103,7 +104,7 @@ TEST(Token, NoPreviousSecretIsNotAnEmptyOne) {
 }
 
 TEST(Token, PyJwtReadsOursAtEveryLengthOfPadding) {
-  Claims claims{"p", 1999.5, "spectator", {"play"}, "", 0, "k", 2, "cruiser"};
+  ClaimsToMint claims{"p", 1999.5, "spectator", {"play"}, "", 0, "k", 2, "cruiser"};
   std::vector<std::string> tokens;
   std::vector<std::string> expected;
   for (const std::string name : {"?>~", "?>~a", "?>~ab"}) {

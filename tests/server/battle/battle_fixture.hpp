@@ -8,11 +8,11 @@
 namespace broadside::test {
 
 // A match with two classes of ship on one map. Change them, then give the first command.
-struct SeaTrial {
+struct BattleFixture {
   static constexpr std::uint32_t battleship = 0;
   static constexpr std::uint32_t destroyer = 1;
 
-  SeaTrial() {
+  BattleFixture() {
     range.settings.map = 0;
     range.catalog.maps = {{.size_x_m = 100'000, .size_z_m = 100'000}};
     range.catalog.ship_classes = {warship({16, 10, 130}, 50'000), warship({6, 5, 55}, 2500)};
@@ -42,12 +42,12 @@ struct SeaTrial {
     return range.catalog.ship_classes[index];
   }
   Map& map() { return range.catalog.maps[0]; }
-  const Ship& ship(ShipId id = 1) const { return match->state().ships[id - 1]; }
+  const Ship& ship(ShipId id = 1) const { return battle->state().ships[id - 1]; }
 
   const TickReport& step(const std::vector<Command>& commands = {}) {
-    if (!match) match = range.begin();
-    const TickReport& report = match->step(commands);
-    story.events.insert(story.events.end(), report.events.begin(), report.events.end());
+    if (!battle) battle = range.begin();
+    const TickReport& report = battle->step(commands);
+    event_log.events.insert(event_log.events.end(), report.events.begin(), report.events.end());
     return report;
   }
 
@@ -60,8 +60,8 @@ struct SeaTrial {
   }
 
   FiringRange range;
-  std::optional<Match> match;
-  Story story;
+  std::optional<Battle> battle;
+  EventLog event_log;
 };
 
 }  // namespace broadside::test

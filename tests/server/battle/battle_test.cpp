@@ -6,7 +6,7 @@
 namespace broadside::test {
 namespace {
 
-TEST(Match, FliesTheArcadeReferenceAtAnyTickRateAndTimeScale) {
+TEST(Battle, FliesTheArcadeReferenceAtAnyTickRateAndTimeScale) {
   for (const auto& [tick_hz, time_scale] : {std::pair{30.0, 1.0}, {5.0, 10.0}, {128.0, 2.75}}) {
     for (const ArcadeGun& gun : arcade_guns) {
       for (const ArcadeFlight& row : gun.flights) {
@@ -16,7 +16,7 @@ TEST(Match, FliesTheArcadeReferenceAtAnyTickRateAndTimeScale) {
         range.shell() = ap_shell(gun);
         const auto [sin, cos] = math::sin_cos(radians(row.elevation_deg));
         const Vec3 velocity_mps = Vec3{cos, sin, 0} * gun.muzzle_speed_mps;
-        const Story splash = range.fire({}, velocity_mps);
+        const EventLog splash = range.fire({}, velocity_mps);
         EXPECT_NEAR(splash.all<WaterEntered>().at(0).point_m.x, row.range_m,
                     arcade_tolerance.range_m);
         EXPECT_NEAR(splash.time_of<WaterEntered>() * time_scale, row.time_s,
@@ -33,24 +33,24 @@ TEST(Match, FliesTheArcadeReferenceAtAnyTickRateAndTimeScale) {
   }
 }
 
-TEST(Match, AShellExpiresAfterItsLifetimeInShellTime) {
+TEST(Battle, AShellExpiresAfterItsLifetimeInShellTime) {
   const FiringRange range{.settings = {.time_scale = 4}};
-  const Story story = range.fire({{.velocity_mps = {0, 3000, 0}, .at_s = 1.01}});
-  EXPECT_EQ(story.outline(), "expired");
-  EXPECT_NEAR(story.time_of<ShellEnded>(), 1.01 + 45, 1e-9);
+  const EventLog event_log = range.fire({{.velocity_mps = {0, 3000, 0}, .at_s = 1.01}});
+  EXPECT_EQ(event_log.outline(), "expired");
+  EXPECT_NEAR(event_log.time_of<ShellEnded>(), 1.01 + 45, 1e-9);
 }
 
-TEST(Match, AFrameTurnsAsTheAxesSay) {
+TEST(Battle, AFrameTurnsAsTheAxesSay) {
   const auto expect_near = [](Vec3 a, Vec3 b) { EXPECT_LT(length(a - b), 1e-12); };
-  expect_near(Frame({.yaw_rad = radians(90)}).bow(), {1, 0, 0});
-  expect_near(Frame({.pitch_rad = radians(90)}).bow(), {0, -1, 0});
-  expect_near(Frame({.roll_rad = radians(90)}).turn_to_world({1, 0, 0}), {0, 1, 0});
-  const Frame frame({{5, 6, 7}, 0.3, -0.4, 1.1});
+  expect_near(CoordinateFrame({.yaw_rad = radians(90)}).bow(), {1, 0, 0});
+  expect_near(CoordinateFrame({.pitch_rad = radians(90)}).bow(), {0, -1, 0});
+  expect_near(CoordinateFrame({.roll_rad = radians(90)}).turn_to_world({1, 0, 0}), {0, 1, 0});
+  const CoordinateFrame frame({{5, 6, 7}, 0.3, -0.4, 1.1});
   expect_near(frame.ship_from_world(frame.world_from_ship({1, 2, 3})), {1, 2, 3});
 }
 
 struct Warship : testing::Test {
-  static Match launch(std::uint32_t shells_max = 100) {
+  static Battle launch(std::uint32_t shells_max = 100) {
     FiringRange range{.settings = {.shells_max = shells_max}};
     range.catalog.shell_types.push_back(ap_shell(arcade_guns[0]));
     ShipClass& ship = range.add_target(box({}, {15, 10, 120}), {{"hull", 30}});
@@ -66,26 +66,26 @@ struct Warship : testing::Test {
                        .dispersion = {.slope = 0.01, .base_m = 60}}};
     ship.turrets = {{.muzzles_m = {{0, 12, 50}, {3, 12, -50}}, .rest_rad = radians(90)},
                     {.battery = 1, .muzzles_m = {{0, 12, 0}}, .rest_rad = radians(90)}};
-    Match begun = range.begin();
+    Battle begun = range.begin();
     begun.step(std::vector<Command>{SpawnShip{}});
     return begun;
   }
 
   std::optional<Refusal> order(const Command& command) {
-    return match.step({&command, 1}).receipts.at(0).refusal;
+    return battle.step({&command, 1}).receipts.at(0).refusal;
   }
 
-  Story wait(int ticks) {
-    Story story;
+  EventLog wait(int ticks) {
+    EventLog event_log;
     for (int i = 0; i < ticks; ++i) {
-      for (const Event& event : match.step().events) story.events.push_back(event);
+      for (const Event& event : battle.step().events) event_log.events.push_back(event);
     }
-    return story;
+    return event_log;
   }
 
-  const Ship& ship() const { return match.state().ships[0]; }
+  const Ship& ship() const { return battle.state().ships[0]; }
 
-  Match match = launch();
+  Battle battle = launch();
 };
 
 TEST_F(Warship, GathersWayAtItsAccelerationUpToItsThrottle) {
@@ -104,7 +104,7 @@ TEST_F(Warship, TurnsToStarboardOnItsCircle) {
   order(Steer{1, 1, 1});
   wait(1200);
   EXPECT_LT(ship().pose.position_m.x, 0);
-  const Vec3 center_m = Frame(ship().pose).world_from_ship({-700, 0, 0});
+  const Vec3 center_m = CoordinateFrame(ship().pose).world_from_ship({-700, 0, 0});
   for (int i = 0; i < 10; ++i) {
     wait(900);
     EXPECT_NEAR(length(ship().pose.position_m - center_m), 700, 0.01);
@@ -147,8 +147,8 @@ TEST_F(Warship, SaysWhyItRefuses) {
   EXPECT_EQ(order(LaunchShell{2}), Refusal::unknown_shell_type);
   EXPECT_EQ(order(FireSalvo{1, 0, 0, {20001, 0, 0}}), Refusal::out_of_range);
   EXPECT_EQ(order(FireSalvo{1, 1, 0, {50000, 0, 0}}), Refusal::out_of_range);
-  EXPECT_EQ(match.state().shells_fired, 0);
-  match = launch(1);
+  EXPECT_EQ(battle.state().shells_fired, 0);
+  battle = launch(1);
   EXPECT_EQ(order(FireSalvo{1, 0, 0, {5000, 0, 0}}), Refusal::too_many_shells);
 }
 

@@ -69,9 +69,9 @@ const std::shared_ptr<const Catalog>& catalog() {
   return shared;
 }
 
-std::vector<Command> script(const MatchState& state) {
+std::vector<Command> script(const BattleState& state) {
   std::vector<Command> commands;
-  Random random(7, Purpose::captain, {state.tick});
+  Random random(7, Purpose::bot, {state.tick});
   if (state.tick == 0) {
     for (ShipId i = 0; i < ship_count; ++i) {
       commands.emplace_back(
@@ -91,18 +91,18 @@ std::vector<Command> script(const MatchState& state) {
   return commands;
 }
 
-class Battle {
+class ScriptedBattle {
  public:
-  explicit Battle(const char* ruleset)
-      : match_({.rules = rules_named(ruleset).value(),
-                .time_scale = 2.75,
-                .seed = 8,
-                .map = 0,
-                .fog_of_war = true},
-               catalog()) {}
+  explicit ScriptedBattle(const char* ruleset)
+      : battle_({.rules = rules_named(ruleset).value(),
+                 .time_scale = 2.75,
+                 .seed = 8,
+                 .map = 0,
+                 .fog_of_war = true},
+                catalog()) {}
 
   void step() {
-    for (const Event& event : match_.step(script(match_.state())).events) {
+    for (const Event& event : battle_.step(script(battle_.state())).events) {
       absorb(std::bit_cast<std::uint64_t>(event.time_s) + event.what.index() + event.known_to.bits);
       if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
         absorb(std::bit_cast<std::uint64_t>(length(hit->point_m + hit->velocity_out_mps)));
@@ -110,60 +110,60 @@ class Battle {
         for (const Vec3 end_m : end->fragments_m)
           absorb(std::bit_cast<std::uint64_t>(length(end_m)));
       }
-      story_.events.push_back(event);
+      event_log_.events.push_back(event);
     }
-    absorb(hash_state(match_.state()));
+    absorb(hash_state(battle_.state()));
   }
 
   void save_and_restore() {
-    match_ = Match(match_.settings(), catalog(), restore_state(save_state(match_.state())));
+    battle_ = Battle(battle_.settings(), catalog(), restore_state(save_state(battle_.state())));
   }
 
-  Battle& run_to(std::uint32_t tick) {
-    while (match_.state().tick < tick) step();
+  ScriptedBattle& run_to(std::uint32_t tick) {
+    while (battle_.state().tick < tick) step();
     return *this;
   }
 
   std::uint64_t hash() const { return hash_; }
-  const Story& story() const { return story_; }
-  const MatchState& state() const { return match_.state(); }
+  const EventLog& event_log() const { return event_log_; }
+  const BattleState& state() const { return battle_.state(); }
 
  private:
-  void absorb(std::uint64_t bits) { hash_ = Random(hash_, Purpose::captain, {bits}).bits(); }
+  void absorb(std::uint64_t bits) { hash_ = Random(hash_, Purpose::bot, {bits}).bits(); }
 
-  Match match_;
-  Story story_;
+  Battle battle_;
+  EventLog event_log_;
   std::uint64_t hash_ = 0;
 };
 
-TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsBooksBalance) {
+TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsDamageAddsUp) {
   for (const Pin& pin : pins) {
-    Battle battle(pin.ruleset);
-    const Story& story = battle.run_to(ticks).story();
+    ScriptedBattle scripted(pin.ruleset);
+    const EventLog& event_log = scripted.run_to(ticks).event_log();
     for (const char* words : {"citadel through", "citadel stopped", "ricochet", "water, hull",
                               "burst", "splash", "terrain"}) {
-      EXPECT_THAT(story.outline(), testing::HasSubstr(words));
+      EXPECT_THAT(event_log.outline(), testing::HasSubstr(words));
     }
-    EXPECT_FALSE(story.all<ShipSunk>().empty());
-    EXPECT_FALSE(story.all<ShipsCollided>().empty());
-    EXPECT_FALSE(story.all<ShipSighted>().empty());
-    EXPECT_THAT(story.all<PlateHit>(),
+    EXPECT_FALSE(event_log.all<ShipSunk>().empty());
+    EXPECT_FALSE(event_log.all<ShipsCollided>().empty());
+    EXPECT_FALSE(event_log.all<ShipSighted>().empty());
+    EXPECT_THAT(event_log.all<PlateHit>(),
                 testing::Contains(testing::Field(&PlateHit::turret, "turret")));
     std::set<CompartmentChange> changes;
-    for (const CompartmentChanged& one : story.all<CompartmentChanged>())
+    for (const CompartmentChanged& one : event_log.all<CompartmentChanged>())
       changes.insert(one.change);
     EXPECT_GE(changes.size(), 6);
 
-    std::vector<int> endings(battle.state().shells_fired);
-    for (const ShellEnded& end : story.all<ShellEnded>()) ++endings.at(end.shell_id - 1);
-    for (const Shell& shell : battle.state().shells) ++endings.at(shell.id - 1);
+    std::vector<int> endings(scripted.state().shells_fired);
+    for (const ShellEnded& end : event_log.all<ShellEnded>()) ++endings.at(end.shell_id - 1);
+    for (const Shell& shell : scripted.state().shells) ++endings.at(shell.id - 1);
     EXPECT_THAT(endings, testing::Each(1));
 
     std::vector<double> left(ship_count, 250000);
-    for (const DamageDealt& dealt : story.all<DamageDealt>())
+    for (const DamageDealt& dealt : event_log.all<DamageDealt>())
       left.at(dealt.ship_id - 1) -= dealt.amount;
-    for (const Ship& ship : battle.state().ships) EXPECT_EQ(ship.hit_points, left[ship.id - 1]);
-    EXPECT_TRUE(std::is_sorted(story.events.begin(), story.events.end(),
+    for (const Ship& ship : scripted.state().ships) EXPECT_EQ(ship.hit_points, left[ship.id - 1]);
+    EXPECT_TRUE(std::is_sorted(event_log.events.begin(), event_log.events.end(),
                                [](const Event& a, const Event& b) { return a.time_s < b.time_s; }));
   }
 }
@@ -172,7 +172,7 @@ TEST(Repeatability, OnEveryInstructionSet) {
   for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     for (const Pin& pin : pins) {
-      const std::uint64_t hash = Battle(pin.ruleset).run_to(ticks).hash();
+      const std::uint64_t hash = ScriptedBattle(pin.ruleset).run_to(ticks).hash();
       EXPECT_EQ(hash, pin.hash) << pin.ruleset << " on " << hwy::TargetName(target) << ": 0x"
                                 << std::hex << hash;
     }
@@ -185,10 +185,10 @@ TEST(Repeatability, OnEveryInstructionSet) {
 TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
   for (const Pin& pin : pins) {
     for (const std::uint32_t interval : {ticks / 2, 1U}) {
-      Battle battle(pin.ruleset);
+      ScriptedBattle scripted(pin.ruleset);
       for (std::uint32_t tick = interval; tick <= ticks; tick += interval)
-        battle.run_to(tick).save_and_restore();
-      EXPECT_EQ(battle.hash(), pin.hash);
+        scripted.run_to(tick).save_and_restore();
+      EXPECT_EQ(scripted.hash(), pin.hash);
     }
   }
 }
@@ -196,27 +196,28 @@ TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
 // Four matches share their meshes, and each moves to another thread every few ticks.
 TEST(Repeatability, OnOneThreadOrFour) {
   for (const std::size_t threads : {1, 4}) {
-    std::vector<Battle> battles;
-    for (const Pin& pin : {pins[0], pins[1], pins[0], pins[1]}) battles.emplace_back(pin.ruleset);
+    std::vector<ScriptedBattle> scripted_battles;
+    for (const Pin& pin : {pins[0], pins[1], pins[0], pins[1]})
+      scripted_battles.emplace_back(pin.ruleset);
     std::barrier round(static_cast<std::ptrdiff_t>(threads));
     std::vector<std::jthread> pool;
     for (std::size_t thread = 0; thread < threads; ++thread) {
       pool.emplace_back([&, thread] {
         for (std::uint32_t turn = 1; turn <= ticks / 20; ++turn) {
           for (std::size_t i = thread; i < 4; i += threads)
-            battles[(i + turn) % 4].run_to(turn * 20);
+            scripted_battles[(i + turn) % 4].run_to(turn * 20);
           round.arrive_and_wait();
         }
       });
     }
     pool.clear();
-    for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(battles[i].hash(), pins[i % 2].hash);
+    for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(scripted_battles[i].hash(), pins[i % 2].hash);
   }
 }
 
 TEST(SavedState, TheSampleOfVersion1Opens) {
   const std::string sample = read_file(SAMPLES_DIR "/state_v1.bin", 1 << 20);
-  const MatchState state = restore_state(sample);
+  const BattleState state = restore_state(sample);
   EXPECT_EQ(state.tick, 120);
   ASSERT_EQ(state.ships.size(), ship_count);
   EXPECT_EQ(state.ships[7].hit_points, 250000);
@@ -226,7 +227,7 @@ TEST(SavedState, TheSampleOfVersion1Opens) {
 }
 
 TEST(SavedState, AnyDamageIsRefused) {
-  const std::string saved = save_state(Battle("arcade").run_to(10).state());
+  const std::string saved = save_state(ScriptedBattle("arcade").run_to(10).state());
   for (std::size_t i = 0; i < saved.size(); ++i) {
     std::string damaged = saved;
     damaged[i] = static_cast<char>(~damaged[i]);

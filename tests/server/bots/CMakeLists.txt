@@ -1,3 +1,3 @@
-broadside_test(captains
+broadside_test(bots
   SOURCES bot_battle.cpp bot_battle_test.cpp bot_controller_test.cpp
-  LIBRARIES broadside::captains broadside::content broadside::wire)
+  LIBRARIES broadside::bots broadside::content broadside::wire)

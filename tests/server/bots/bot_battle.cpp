@@ -32,14 +32,14 @@ Pose tight_spot(const Map& map, Random& random) {
   }
 }
 
-class Action {
+class BotBattleRun {
  public:
-  Action(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map, std::uint64_t seed,
-         Start start)
-      : match_({.time_scale = 2.75, .seed = seed, .map = map, .fog_of_war = true}, catalog),
+  BotBattleRun(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map, std::uint64_t seed,
+               Start start)
+      : battle_({.time_scale = 2.75, .seed = seed, .map = map, .fog_of_war = true}, catalog),
         content_(to_wire(*catalog)),
         truce_s_(start == Start::in_trouble ? 600 : 0) {
-    Random random(seed, Purpose::captain, {});
+    Random random(seed, Purpose::bot, {});
     std::vector<Command> spawns;
     for (ShipId pair = 0; pair < fleet_size; ++pair) {
       const auto ship_class =
@@ -52,19 +52,19 @@ class Action {
                                       .at_team_spawn = start == Start::at_spawns});
       }
     }
-    match_.step(spawns);
-    for (const Ship& ship : ships()) seat_captain(ship);
+    battle_.step(spawns);
+    for (const Ship& ship : ships()) seat_bot(ship);
   }
 
-  ActionReport play(const std::function<void(const Match&)>& watch) {
+  BotBattleReport play(const std::function<void(const Battle&)>& watch) {
     std::vector<Command> on_the_way;
     while (time_s() < duration_s && is_afloat(1) && is_afloat(2)) {
-      const std::vector<Command> arrived = std::exchange(on_the_way, ask_captains());
+      const std::vector<Command> arrived = std::exchange(on_the_way, ask_bots());
       step(arrived);
       for (std::uint32_t tick = 1; tick < ticks_per_flush; ++tick) step({});
-      if (match_.state().tick % ticks_per_s >= ticks_per_flush) continue;
+      if (battle_.state().tick % ticks_per_s >= ticks_per_flush) continue;
       for (const Ship& ship : ships()) inspect(ship);
-      if (watch) watch(match_);
+      if (watch) watch(battle_);
     }
     report_.ended_by_sinking = !is_afloat(1) || !is_afloat(2);
     report_.duration_s = time_s();
@@ -72,45 +72,46 @@ class Action {
   }
 
  private:
-  struct Mooring {
+  struct LastMovement {
     Vec3 position_m;
     double since_s;
   };
 
-  const std::vector<Ship>& ships() const { return match_.state().ships; }
-  double time_s() const { return match_.settings().time_s(match_.state().tick); }
+  const std::vector<Ship>& ships() const { return battle_.state().ships; }
+  double time_s() const { return battle_.settings().time_s(battle_.state().tick); }
 
   bool is_afloat(Team team) const {
     return std::ranges::any_of(ships(),
                                [&](const Ship& ship) { return ship.team == team && !ship.sunk; });
   }
 
-  void seat_captain(const Ship& own) {
+  void seat_bot(const Ship& own) {
     v1::Joined joined;
-    joined.set_match_id(static_cast<std::uint32_t>(match_.settings().seed));
+    joined.set_match_id(static_cast<std::uint32_t>(battle_.settings().seed));
     joined.set_seat_id(own.id);
     joined.set_ship_id(own.id);
     joined.set_team(own.team);
-    *joined.mutable_settings() = to_wire(match_.settings(), match_.catalog());
-    Captain& captain = *captains_.emplace_back(std::make_unique<Captain>(content_, joined));
+    *joined.mutable_settings() = to_wire(battle_.settings(), battle_.catalog());
+    BotController& controller =
+        *controllers_.emplace_back(std::make_unique<BotController>(content_, joined));
     for (const Ship& ship : ships()) {
       v1::Event event;
       event.mutable_ship_joined()->set_ship_id(ship.id);
       event.mutable_ship_joined()->set_team(ship.team);
       event.mutable_ship_joined()->set_ship_class(
-          match_.catalog().ship_classes[ship.ship_class].name);
-      captain.hear(event);
+          battle_.catalog().ship_classes[ship.ship_class].name);
+      controller.on_event(event);
     }
-    moorings_.push_back({own.pose.position_m, 0});
+    last_movements_.push_back({own.pose.position_m, 0});
   }
 
-  std::vector<Command> ask_captains() {
+  std::vector<Command> ask_bots() {
     std::vector<Command> commands;
     for (const Team team : {1, 2}) {
-      write_snapshot(match_, team, view_);
+      write_snapshot(battle_, team, view_);
       for (const Ship& ship : ships()) {
         if (ship.team != team) continue;
-        for (const v1::Order& order : captains_[ship.id - 1]->command(view_)) {
+        for (const v1::Order& order : controllers_[ship.id - 1]->command(view_)) {
           if (order.has_fire() && time_s() < truce_s_) continue;
           commands.push_back(command_for(order, ship.id));
         }
@@ -127,23 +128,23 @@ class Action {
     }
     if (order.has_repair()) return Repair{id};
     ++report_.salvos;
-    const std::vector<ShellType>& shells = match_.catalog().shell_types;
+    const std::vector<ShellType>& shells = battle_.catalog().shell_types;
     const auto shell = std::ranges::find(shells, order.fire().shell_type(), &ShellType::name);
     return FireSalvo{id, order.fire().battery(), static_cast<std::uint32_t>(shell - shells.begin()),
                      from_wire(order.fire().aim_point_m())};
   }
 
   void step(std::span<const Command> commands) {
-    const TickReport& tick = match_.step(commands);
+    const TickReport& tick = battle_.step(commands);
     for (const Receipt& receipt : tick.receipts) {
       if (receipt.refusal) ++report_.refused_orders;
     }
     for (EventCursor cursor(tick); !cursor.is_at_end();) {
       const auto [event, is_redacted] = cursor.next();
       if (!is_redacted) count(event);
-      const v1::Event told = to_wire(event, match_);
+      const v1::Event emitted = to_wire(event, battle_);
       for (const Ship& ship : ships()) {
-        if (event.known_to.has(ship.team)) captains_[ship.id - 1]->hear(told);
+        if (event.known_to.has(ship.team)) controllers_[ship.id - 1]->on_event(emitted);
       }
     }
   }
@@ -167,33 +168,34 @@ class Action {
   void inspect(const Ship& ship) {
     if (ship.sunk) return;
     ++report_.ship_s;
-    const Map& map = match_.catalog().maps[*match_.settings().map];
+    const Map& map = battle_.catalog().maps[*battle_.settings().map];
     const Vec3 at_m = ship.pose.position_m;
     report_.nearest_border_m =
         std::min({report_.nearest_border_m, map.size_x_m / 2 - std::abs(at_m.x),
                   map.size_z_m / 2 - std::abs(at_m.z)});
     if (map.is_near_land(at_m, 0)) ++report_.ships_on_land;
 
-    Mooring& mooring = moorings_[ship.id - 1];
-    if (level_length(at_m - mooring.position_m) > stall_radius_m) mooring = {at_m, time_s()};
-    report_.longest_stall_s = std::max(report_.longest_stall_s, time_s() - mooring.since_s);
+    LastMovement& last_movement = last_movements_[ship.id - 1];
+    if (level_length(at_m - last_movement.position_m) > stall_radius_m)
+      last_movement = {at_m, time_s()};
+    report_.longest_stall_s = std::max(report_.longest_stall_s, time_s() - last_movement.since_s);
   }
 
-  Match match_;
+  Battle battle_;
   const v1::Content content_;
   const double truce_s_;
-  std::vector<std::unique_ptr<Captain>> captains_;
-  std::vector<Mooring> moorings_;
+  std::vector<std::unique_ptr<BotController>> controllers_;
+  std::vector<LastMovement> last_movements_;
   v1::Snapshot view_;
-  ActionReport report_;
+  BotBattleReport report_;
 };
 
 }  // namespace
 
-ActionReport fight(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map,
-                   std::uint64_t seed, Start start,
-                   const std::function<void(const Match&)>& watch) {
-  return Action(catalog, map, seed, start).play(watch);
+BotBattleReport fight(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map,
+                      std::uint64_t seed, Start start,
+                      const std::function<void(const Battle&)>& watch) {
+  return BotBattleRun(catalog, map, seed, start).play(watch);
 }
 
 }  // namespace broadside::test

@@ -10,7 +10,7 @@
 namespace broadside::test {
 
 // What came of a match between two fleets of captains.
-struct ActionReport {
+struct BotBattleReport {
   bool ended_by_sinking = false;
   double duration_s = 0;
   std::optional<double> first_hit_s;
@@ -30,7 +30,7 @@ struct ActionReport {
   int friendly_hits = 0;
   double ship_s = 0;  // The time afloat, of all ships together.
 
-  bool operator==(const ActionReport&) const = default;
+  bool operator==(const BotBattleReport&) const = default;
 };
 
 enum class Start {
@@ -43,8 +43,8 @@ enum class Start {
 // Plays twelve against twelve under fog of war, with no host, until a team is sunk or thirty
 // minutes are up. The seed also picks the fleet. Captains are told what their team knows ten times
 // a second, and their orders take as long again to arrive. `watch` is called once a second.
-ActionReport fight(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map,
-                   std::uint64_t seed, Start start,
-                   const std::function<void(const Match&)>& watch = {});
+BotBattleReport fight(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map,
+                      std::uint64_t seed, Start start,
+                      const std::function<void(const Battle&)>& watch = {});
 
 }  // namespace broadside::test

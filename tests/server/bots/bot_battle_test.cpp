@@ -11,13 +11,13 @@
 namespace broadside::test {
 namespace {
 
-class FleetAction : public testing::TestWithParam<std::string> {
+class BotBattle : public testing::TestWithParam<std::string> {
  protected:
   // Plays one match, and holds it to what is promised however it starts.
-  ActionReport play(long seed, Start start) const {
+  BotBattleReport play(long seed, Start start) const {
     const auto map = std::ranges::find(catalog_->maps, GetParam(), &Map::name);
     const std::clock_t began = std::clock();
-    const ActionReport report =
+    const BotBattleReport report =
         fight(catalog_, static_cast<std::uint32_t>(map - catalog_->maps.begin()), seed, start);
     EXPECT_LT(static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC, report.duration_s);
     EXPECT_TRUE(report.ended_by_sinking);
@@ -36,27 +36,27 @@ class FleetAction : public testing::TestWithParam<std::string> {
   const std::shared_ptr<const Catalog> catalog_ = load_catalog({});
 };
 
-TEST_P(FleetAction, BeginsWithinFifteenSecondsAndIsFoughtToItsEnd) {
+TEST_P(BotBattle, BeginsWithinFifteenSecondsAndIsFoughtToItsEnd) {
   for (long seed = 1; seed <= trials(3); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    const ActionReport report = play(seed, Start::at_spawns);
+    const BotBattleReport report = play(seed, Start::at_spawns);
     EXPECT_LT(report.first_hit_s.value(), 15);
     EXPECT_GT(report.nearest_border_m, 100);
   }
 }
 
-TEST_P(FleetAction, ShipsThatStartInTroubleGetClearAndFindTheEnemy) {
+TEST_P(BotBattle, ShipsThatStartInTroubleGetClearAndFindTheEnemy) {
   for (long seed = 1; seed <= trials(1); ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
     play(seed, Start::in_trouble);
   }
 }
 
-TEST_P(FleetAction, ComesOutTheSameEachTime) {
+TEST_P(BotBattle, ComesOutTheSameEachTime) {
   EXPECT_EQ(play(1, Start::at_spawns), play(1, Start::at_spawns));
 }
 
-INSTANTIATE_TEST_SUITE_P(Bundled, FleetAction, testing::Values("open_sea", "archipelago"),
+INSTANTIATE_TEST_SUITE_P(Bundled, BotBattle, testing::Values("open_sea", "archipelago"),
                          [](const auto& map) { return map.param; });
 
 }  // namespace

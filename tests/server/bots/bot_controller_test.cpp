@@ -26,14 +26,14 @@ const Profile battleship{.length_m = 260,
                          .arcs = {{-145, 145}, {-145, 145}, {35, 325}}};
 const Profile destroyer{.length_m = 115, .beam_m = 12, .caliber_mm = 127, .reach_m = 13000};
 
-Vessel ship_at(Vec3 position_m, double yaw_deg, const Profile& profile = battleship) {
+ObservedShip ship_at(Vec3 position_m, double yaw_deg, const Profile& profile = battleship) {
   return {.profile = &profile,
           .position_m = position_m,
           .velocity_mps = unit(yaw_deg) * profile.speed_max_mps,
           .yaw_deg = yaw_deg};
 }
 
-Picture alone() { return {.own = ship_at({}, 0)}; }
+WorldView alone() { return {.own = ship_at({}, 0)}; }
 
 Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
   return {std::vector{middle_m + Vec3{half_m, 0, half_m}, middle_m + Vec3{-half_m, 0, half_m},
@@ -42,7 +42,7 @@ Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
 }
 
 // One second under a helm, at a steady speed and with a rudder that takes its time.
-void sail(Vessel& ship, Helm helm) {
+void sail(ObservedShip& ship, Helm helm) {
   const double speed_mps = length(ship.velocity_mps);
   const double rate_max_dps = degrees(speed_mps / ship.profile->turning_radius_m);
   const double change_dps = rate_max_dps / ship.profile->rudder_shift_s;
@@ -62,66 +62,66 @@ TEST(Chart, MeasuresToShoresAndTheBorderWhicheverWayAnOutlineRuns) {
     EXPECT_NEAR(chart.clearance_m({200, 0, 200}, 500), 141.42, 0.01);
     EXPECT_DOUBLE_EQ(chart.clearance_m({-980, 0, 0}, 500), 20);
     EXPECT_DOUBLE_EQ(chart.clearance_m({0, 0, -1000}, 500), 500);
-    const auto over = chart.shores[0].crossing({-100, 0, 50}, {300, 0, 50});
+    const auto over = chart.shores[0].overland_span({-100, 0, 50}, {300, 0, 50});
     EXPECT_DOUBLE_EQ(over.value().enters, 0.25);
     EXPECT_DOUBLE_EQ(over.value().leaves, 0.5);
-    EXPECT_FALSE(chart.shores[0].crossing({-100, 0, 50}, {50, 0, 200}));
+    EXPECT_FALSE(chart.shores[0].overland_span({-100, 0, 50}, {50, 0, 200}));
     std::ranges::reverse(corners_m);
   }
 }
 
-TEST(Pilot, SettlesOnAHeadingWithFewOrders) {
-  Picture picture = alone();
-  Pilot pilot;
+TEST(Navigator, SettlesOnAHeadingWithFewOrders) {
+  WorldView world = alone();
+  Navigator navigator;
   int changes = 0;
   Helm last;
-  for (picture.time_s = 0; picture.time_s < 300; ++picture.time_s) {
-    const Helm helm = pilot.steer(picture, 100);
+  for (world.time_s = 0; world.time_s < 300; ++world.time_s) {
+    const Helm helm = navigator.steer(world, 100);
     if (helm.rudder != last.rudder) ++changes;
-    sail(picture.own, last = helm);
+    sail(world.own, last = helm);
   }
-  EXPECT_NEAR(picture.own.yaw_deg, 100, 4);
+  EXPECT_NEAR(world.own.yaw_deg, 100, 4);
   EXPECT_LE(changes, 10);
 }
 
-TEST(Pilot, RoundsAnIslandOfAnySizeThatLiesAcrossItsWay) {
+TEST(Navigator, RoundsAnIslandOfAnySizeThatLiesAcrossItsWay) {
   for (const double half_m : {100, 500, 1500, 3000}) {
     for (const double aside_m : {-300, 0, 300}) {
-      Picture picture = alone();
-      picture.chart.shores.push_back(square_island({aside_m, 0, 2500 + half_m}, half_m));
+      WorldView world = alone();
+      world.chart.shores.push_back(square_island({aside_m, 0, 2500 + half_m}, half_m));
       const Vec3 goal_m{0, 0, 4500 + 2 * half_m};
-      Pilot pilot;
-      for (; picture.range_m(goal_m) > 1000; ++picture.time_s) {
-        sail(picture.own, pilot.steer(picture, heading_deg(goal_m - picture.own.position_m)));
-        ASSERT_GT(picture.chart.clearance_m(picture.own.position_m, 1000), 130) << half_m;
-        ASSERT_LT(picture.time_s, 1500) << half_m << " " << aside_m;
+      Navigator navigator;
+      for (; world.range_m(goal_m) > 1000; ++world.time_s) {
+        sail(world.own, navigator.steer(world, heading_deg(goal_m - world.own.position_m)));
+        ASSERT_GT(world.chart.clearance_m(world.own.position_m, 1000), 130) << half_m;
+        ASSERT_LT(world.time_s, 1500) << half_m << " " << aside_m;
       }
     }
   }
 }
 
-TEST(Pilot, StaysOffTheBorderHoweverMuchItWantsToCross) {
+TEST(Navigator, StaysOffTheBorderHoweverMuchItWantsToCross) {
   for (int wanted_deg = 0; wanted_deg < 360; wanted_deg += 15) {
-    Picture picture = alone();
-    picture.chart.corner_m = Vec3{3000, 0, 3000};
-    Pilot pilot;
-    for (; picture.time_s < 900; ++picture.time_s) {
-      sail(picture.own, pilot.steer(picture, wanted_deg));
-      ASSERT_GT(picture.chart.clearance_m(picture.own.position_m, 1000), 200) << wanted_deg;
+    WorldView world = alone();
+    world.chart.corner_m = Vec3{3000, 0, 3000};
+    Navigator navigator;
+    for (; world.time_s < 900; ++world.time_s) {
+      sail(world.own, navigator.steer(world, wanted_deg));
+      ASSERT_GT(world.chart.clearance_m(world.own.position_m, 1000), 200) << wanted_deg;
     }
   }
 }
 
-TEST(Pilot, TwoShipsOnACollisionCoursePassClearFromAnyAngle) {
+TEST(Navigator, TwoShipsOnACollisionCoursePassClearFromAnyAngle) {
   for (int other_deg = 30; other_deg < 360; other_deg += 30) {
     const Vec3 meeting_m{0, 0, 3000};
     std::array ships{ship_at({}, 0), ship_at(meeting_m - unit(other_deg) * 3000, other_deg)};
-    std::array<Pilot, 2> pilots;
+    std::array<Navigator, 2> navigators;
     for (double time_s = 0; time_s < 400; ++time_s) {
       const Helm first =
-          pilots[0].steer({.time_s = time_s, .own = ships[0], .friends = {ships[1]}}, 0);
-      const Helm second =
-          pilots[1].steer({.time_s = time_s, .own = ships[1], .enemies = {ships[0]}}, other_deg);
+          navigators[0].steer({.time_s = time_s, .own = ships[0], .friends = {ships[1]}}, 0);
+      const Helm second = navigators[1].steer(
+          {.time_s = time_s, .own = ships[1], .enemies = {ships[0]}}, other_deg);
       sail(ships[0], first);
       sail(ships[1], second);
       ASSERT_GT(length(ships[0].position_m - ships[1].position_m), 200) << other_deg;
@@ -129,44 +129,44 @@ TEST(Pilot, TwoShipsOnACollisionCoursePassClearFromAnyAngle) {
   }
 }
 
-TEST(Pilot, DoesNotCutThroughAShipAlongside) {
+TEST(Navigator, DoesNotCutThroughAShipAlongside) {
   Profile nimble = destroyer;
   nimble.speed_max_mps = 19;
   nimble.turning_radius_m = 480;
   nimble.rudder_shift_s = 4;
-  Random random(1, Purpose::captain, {});
+  Random random(1, Purpose::bot, {});
   for (int trial = 0; trial < 200; ++trial) {
     const Vec3 beside_m{random.uniform(50, 90), 0, random.uniform(-60, 60)};
-    Picture picture{.own = ship_at({}, random.uniform(10, 20), nimble),
+    WorldView world{.own = ship_at({}, random.uniform(10, 20), nimble),
                     .friends = {ship_at(beside_m, 0)}};
-    picture.own.velocity_mps = unit(picture.own.yaw_deg) * 5;
-    picture.friends[0].velocity_mps = {0, 0, 6};
-    EXPECT_GT(Pilot().steer(picture, random.uniform(45, 135)).rudder, 0) << trial;
+    world.own.velocity_mps = unit(world.own.yaw_deg) * 5;
+    world.friends[0].velocity_mps = {0, 0, 6};
+    EXPECT_GT(Navigator().steer(world, random.uniform(45, 135)).rudder, 0) << trial;
   }
 }
 
-TEST(Pilot, BacksOffAShoreUntilThereIsRoomToTurnButNotInOpenWater) {
-  Picture picture = alone();
-  picture.own.velocity_mps = {};
-  const auto throttle_after = [&](Pilot& pilot, int seconds) {
-    for (int second = 0; second < seconds; ++second, ++picture.time_s) pilot.steer(picture, 0);
-    return pilot.steer(picture, 0).throttle;
+TEST(Navigator, BacksOffAShoreUntilThereIsRoomToTurnButNotInOpenWater) {
+  WorldView world = alone();
+  world.own.velocity_mps = {};
+  const auto throttle_after = [&](Navigator& navigator, int seconds) {
+    for (int second = 0; second < seconds; ++second, ++world.time_s) navigator.steer(world, 0);
+    return navigator.steer(world, 0).throttle;
   };
-  Pilot becalmed;
+  Navigator becalmed;
   EXPECT_EQ(throttle_after(becalmed, 15), 1);
 
-  picture.chart.shores.push_back(square_island({0, 0, 1130}, 1000));
-  Pilot aground;
+  world.chart.shores.push_back(square_island({0, 0, 1130}, 1000));
+  Navigator aground;
   EXPECT_GT(throttle_after(aground, 3), 0);
   EXPECT_EQ(throttle_after(aground, 12), -1);
-  picture.own.velocity_mps = {0, 0, -5};
+  world.own.velocity_mps = {0, 0, -5};
   EXPECT_EQ(throttle_after(aground, 30), -1);
-  picture.own.position_m = {0, 0, -1000};
+  world.own.position_m = {0, 0, -1000};
   EXPECT_GT(throttle_after(aground, 1), 0);
 }
 
 TEST(Flock, KeepsApartMatchesHeadingAndHoldsTogether) {
-  const auto heading_with = [](const Vessel& other, double pull) {
+  const auto heading_with = [](const ObservedShip& other, double pull) {
     return flocking_heading_deg({.own = ship_at({}, 0), .friends = {other}}, 0, pull);
   };
   EXPECT_EQ(flocking_heading_deg(alone(), 0, 1), 0);
@@ -178,74 +178,74 @@ TEST(Flock, KeepsApartMatchesHeadingAndHoldsTogether) {
 }
 
 TEST(Tactics, AngleAsSharplyAsLetsEveryTurretBear) {
-  Picture picture = alone();
-  picture.enemies = {ship_at({10000, 0, 0}, 0)};
-  EXPECT_NEAR(fighting_heading_deg(picture, picture.enemies[0], true), 90 - 40, 1);
-  EXPECT_NEAR(fighting_heading_deg(picture, picture.enemies[0], false), 90 - 140, 1);
+  WorldView world = alone();
+  world.enemies = {ship_at({10000, 0, 0}, 0)};
+  EXPECT_NEAR(fighting_heading_deg(world, world.enemies[0], true), 90 - 40, 1);
+  EXPECT_NEAR(fighting_heading_deg(world, world.enemies[0], false), 90 - 140, 1);
 }
 
 TEST(Tactics, AngleToTheWorstThreatRatherThanToTheTarget) {
-  Picture picture = alone();
-  picture.enemies = {ship_at({5000, 0, 0}, 0, destroyer), ship_at({0, 0, 9000}, 0),
-                     ship_at({-14000, 0, 0}, 0)};
-  EXPECT_EQ(worst_threat(picture), &picture.enemies[1]);
-  EXPECT_LE(std::abs(fighting_heading_deg(picture, picture.enemies[0], true)), 30);
-  picture.enemies = {ship_at({14000, 0, 0}, 0, destroyer)};
-  EXPECT_EQ(worst_threat(picture), nullptr);
+  WorldView world = alone();
+  world.enemies = {ship_at({5000, 0, 0}, 0, destroyer), ship_at({0, 0, 9000}, 0),
+                   ship_at({-14000, 0, 0}, 0)};
+  EXPECT_EQ(worst_threat(world), &world.enemies[1]);
+  EXPECT_LE(std::abs(fighting_heading_deg(world, world.enemies[0], true)), 30);
+  world.enemies = {ship_at({14000, 0, 0}, 0, destroyer)};
+  EXPECT_EQ(worst_threat(world), nullptr);
 }
 
 TEST(Search, TriesTheNearestTraceThenTheMiddleThenAllOfTheMap) {
-  Picture picture{.chart = {Vec3{12000, 0, 12000}}, .own = ship_at({0, 0, -9000}, 0)};
-  Search search(picture.chart);
-  picture.traces = {{2, {{9000, 0, 9000}}}, {4, {{5000, 0, -5000}}}};
-  EXPECT_EQ(search.goal_m(picture), (Vec3{5000, 0, -5000}));
-  picture.traces.clear();
-  EXPECT_EQ(search.goal_m(picture), Vec3{});
+  WorldView world{.chart = {Vec3{12000, 0, 12000}}, .own = ship_at({0, 0, -9000}, 0)};
+  Search search(world.chart);
+  world.last_sightings = {{2, {{9000, 0, 9000}}}, {4, {{5000, 0, -5000}}}};
+  EXPECT_EQ(search.goal_m(world), (Vec3{5000, 0, -5000}));
+  world.last_sightings.clear();
+  EXPECT_EQ(search.goal_m(world), Vec3{});
 
   std::vector<Vec3> unseen_m;
   for (const double x_m : {-11000, 0, 11000}) {
     for (const double z_m : {-11000, 0, 11000}) unseen_m.push_back({x_m, 0, z_m});
   }
-  for (; picture.time_s < 15000; picture.time_s += 10) {
-    Vec3& at_m = picture.own.position_m;
-    at_m = at_m + direction(search.goal_m(picture) - at_m) * 150;
-    std::erase_if(unseen_m, [&](Vec3 point_m) { return picture.range_m(point_m) < 4000; });
+  for (; world.time_s < 15000; world.time_s += 10) {
+    Vec3& at_m = world.own.position_m;
+    at_m = at_m + direction(search.goal_m(world) - at_m) * 150;
+    std::erase_if(unseen_m, [&](Vec3 point_m) { return world.range_m(point_m) < 4000; });
   }
   EXPECT_THAT(unseen_m, IsEmpty());
 }
 
-Marksman::Piece heavy_gun() {
+AimSolver::GunSpec heavy_gun() {
   return {{Air(Atmosphere{}), {2e-5, DragTable::none}, 180}, 762, 10, 23000, 2};
 }
 
-TEST(Marksman, LeadsAsTheExactSolverDoes) {
-  const Marksman::Piece gun = heavy_gun();
-  Marksman marksman(gun);
-  Random random(1, Purpose::captain, {});
+TEST(AimSolver, LeadsAsTheExactSolverDoes) {
+  const AimSolver::GunSpec gun = heavy_gun();
+  AimSolver aim_solver(gun);
+  Random random(1, Purpose::bot, {});
   for (int trial = 0; trial < 100; ++trial) {
-    const Vessel target =
+    const ObservedShip target =
         ship_at(unit(random.uniform(0, 360)) * random.uniform(300, 22000), random.uniform(0, 360));
     const AimSolution exact = aim_ahead(gun.flight, {{0, 10, 0}, 762},
                                         target.position_m + Vec3{0, 2, 0}, target.velocity_mps, 2);
-    EXPECT_LT(length(marksman.lead({}, target).value() - exact.aim_point_m), 0.1) << trial;
+    EXPECT_LT(length(aim_solver.lead({}, target).value() - exact.aim_point_m), 0.1) << trial;
   }
-  EXPECT_FALSE(marksman.lead({}, ship_at({0, 0, 22700}, 0)));
+  EXPECT_FALSE(aim_solver.lead({}, ship_at({0, 0, 22700}, 0)));
 }
 
-TEST(Marksman, LeadsATurningShipRoundItsCircle) {
-  Vessel target = ship_at({0, 0, 20000}, 90);
+TEST(AimSolver, LeadsATurningShipRoundItsCircle) {
+  ObservedShip target = ship_at({0, 0, 20000}, 90);
   target.yaw_rate_dps = degrees(15.0 / 800);
-  const Vec3 ahead_m = Marksman(heavy_gun()).lead({}, target).value();
+  const Vec3 ahead_m = AimSolver(heavy_gun()).lead({}, target).value();
   EXPECT_GT(ahead_m.x, 200);
   EXPECT_NEAR(level_length(ahead_m - Vec3{0, 0, 19200}), 800, 1);
 }
 
-TEST(Marksman, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
-  const auto is_clear = [](const Picture& picture) {
-    return Marksman(heavy_gun()).is_clear(picture, {0, 2, 12000});
+TEST(AimSolver, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
+  const auto is_clear = [](const WorldView& world) {
+    return AimSolver(heavy_gun()).is_clear(world, {0, 2, 12000});
   };
   const auto island = [](double z_m, double height_m) {
-    return Picture{.chart = {.shores = {square_island({0, 0, z_m}, 300, height_m)}}};
+    return WorldView{.chart = {.shores = {square_island({0, 0, z_m}, 300, height_m)}}};
   };
   EXPECT_TRUE(is_clear(island(6000, 300)));
   EXPECT_FALSE(is_clear(island(6000, 500)));
@@ -253,7 +253,9 @@ TEST(Marksman, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
   EXPECT_FALSE(is_clear(island(11300, 100)));
   EXPECT_TRUE(is_clear(island(12500, 500)));
 
-  const auto consort = [](Vec3 position_m) { return Picture{.friends = {ship_at(position_m, 0)}}; };
+  const auto consort = [](Vec3 position_m) {
+    return WorldView{.friends = {ship_at(position_m, 0)}};
+  };
   EXPECT_TRUE(is_clear(consort({0, 0, 6000})));
   EXPECT_FALSE(is_clear(consort({0, 0, 350})));
   EXPECT_FALSE(is_clear(consort({50, 0, 12100})));
@@ -261,7 +263,7 @@ TEST(Marksman, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
   EXPECT_TRUE(is_clear(consort({0, 0, -350})));
 }
 
-TEST(Marksman, PicksAShellByClassRangeAndAngle) {
+TEST(AimSolver, PicksAShellByClassRangeAndAngle) {
   const Profile cruiser{.beam_m = 21};
   EXPECT_TRUE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 12000}, 90)));
   EXPECT_FALSE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 12000}, 30)));
@@ -274,17 +276,17 @@ TEST(Marksman, PicksAShellByClassRangeAndAngle) {
 
 // ---- On hand-made messages. Ship 1 is the captain's, and ship 2 an enemy. ----
 
-class Bridge : public testing::Test {
+class BotFixture : public testing::Test {
  protected:
-  Bridge() {
-    hear("ship_joined { ship_id: 1 team: 1 ship_class: 'monitor' }");
-    hear("ship_joined { ship_id: 2 team: 2 ship_class: 'monitor' }");
+  BotFixture() {
+    on_event("ship_joined { ship_id: 1 team: 1 ship_class: 'monitor' }");
+    on_event("ship_joined { ship_id: 2 team: 2 ship_class: 'monitor' }");
   }
 
-  void hear(const std::string& text) {
+  void on_event(const std::string& text) {
     auto event = test::parse<v1::Event>(text);
     event.set_time_s(time_s_);
-    captain_.hear(event);
+    controller_.on_event(event);
   }
 
   // The orders of one kind, a second after the last. `own` and `enemy` are ships' fields.
@@ -294,7 +296,7 @@ class Bridge : public testing::Test {
         test::parse<v1::Snapshot>("ships { ship_id: 1 vz_mps: 10 " + own + " }" +
                                   (enemy.empty() ? "" : "ships { ship_id: 2 " + enemy + " }"));
     snapshot.set_time_s(++time_s_);
-    std::vector<v1::Order> given = captain_.command(snapshot);
+    std::vector<v1::Order> given = controller_.command(snapshot);
     std::erase_if(given, [&](const v1::Order& order) { return order.kind_case() != kind; });
     return given;
   }
@@ -313,7 +315,7 @@ class Bridge : public testing::Test {
       compartments { name: 'hold' }  compartments { name: 'fore' }
       turrets { name: 'fore' ship_muzzles_m { y: 8 } arc_from_deg: -150 arc_to_deg: 150 }
     })");
-  Captain captain_{content_, test::parse<v1::Joined>(R"(
+  BotController controller_{content_, test::parse<v1::Joined>(R"(
     seat_id: 1 team: 1 ship_id: 1
     settings {
       time_scale: 1 shell_lifetime_s: 180 on_target_deg: 2
@@ -324,7 +326,7 @@ class Bridge : public testing::Test {
   double time_s_ = 0;
 };
 
-TEST_F(Bridge, FiresOnlyWhenATurretIsLoadedWorkingAndOnTarget) {
+TEST_F(BotFixture, FiresOnlyWhenATurretIsLoadedWorkingAndOnTarget) {
   const auto fire = [&](const std::string& own, const std::string& enemy = "x_m: 8000") {
     return orders(v1::Order::kFire, own, enemy);
   };
@@ -338,7 +340,7 @@ TEST_F(Bridge, FiresOnlyWhenATurretIsLoadedWorkingAndOnTarget) {
   EXPECT_EQ(fire(trained, "x_m: 8000 yaw_deg: 80").at(0).fire().shell_type(), "he");
 }
 
-TEST_F(Bridge, AimsAgainOnlyWhenTheTargetHasMovedEnough) {
+TEST_F(BotFixture, AimsAgainOnlyWhenTheTargetHasMovedEnough) {
   const auto aims = [&](int loaded_in_ms, int z_m) {
     return orders(v1::Order::kAim,
                   "turret_turn_ddeg: 0 loaded_in_ms: " + std::to_string(loaded_in_ms),
@@ -351,20 +353,20 @@ TEST_F(Bridge, AimsAgainOnlyWhenTheTargetHasMovedEnough) {
   EXPECT_EQ(aims(0, 550), 0U);
 }
 
-TEST_F(Bridge, MakesForWhereAnEnemyWasLastSeenOrFiredFrom) {
+TEST_F(BotFixture, MakesForWhereAnEnemyWasLastSeenOrFiredFrom) {
   const auto rudder = [&] {
     return orders(v1::Order::kSteer, "z_m: -9000").at(0).steer().rudder();
   };
   EXPECT_EQ(rudder(), 0);
   orders(v1::Order::kSteer, "z_m: -9000", "x_m: 9000 z_m: -9000");
   EXPECT_EQ(rudder(), -1);
-  hear("shell_fired { ship_id: 2 from_m { x: -9000 z: -9000 } }");
+  on_event("shell_fired { ship_id: 2 from_m { x: -9000 z: -9000 } }");
   EXPECT_EQ(rudder(), 1);
-  hear("ship_removed { ship_id: 2 }");
+  on_event("ship_removed { ship_id: 2 }");
   EXPECT_EQ(rudder(), 0);
 }
 
-TEST_F(Bridge, SavesItsRepairForFloodingOrTwoTroubles) {
+TEST_F(BotFixture, SavesItsRepairForFloodingOrTwoTroubles) {
   const auto repairs = [&](const char* own) { return orders(v1::Order::kRepair, own).size(); };
   EXPECT_EQ(repairs("burning: 0"), 0U);
   EXPECT_EQ(repairs("burning: 0 disabled: 1"), 1U);

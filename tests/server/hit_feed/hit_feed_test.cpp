@@ -74,7 +74,7 @@ TEST(HitFeed, TellsOfMissesOnlyWhenAskedAndOfUnknownShellsNever) {
                                       "shell_ended { shell_id: 7 reason: END_REASON_SPLASH }",
                                       "shell_ended { shell_id: 8 reason: END_REASON_SPLASH }", ""};
   EXPECT_THAT(feed_lines(miss), IsEmpty());
-  EXPECT_THAT(feed_lines(miss, HitFeed::Misses::tell), ElementsAre("406 mm AP, 5.0 km: splash"));
+  EXPECT_THAT(feed_lines(miss, HitFeed::Misses::include), ElementsAre("406 mm AP, 5.0 km: splash"));
 }
 
 }  // namespace

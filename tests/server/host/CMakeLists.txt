@@ -6,4 +6,4 @@ broadside_test(host
     queries/inspector_test.cpp queries/queries_test.cpp
     replication/fog_bytes_test.cpp replication/fog_test.cpp replication/resume_test.cpp
     session/admission_test.cpp
-  LIBRARIES broadside::analysis broadside::host broadside::net broadside::captains fmt::fmt)
+  LIBRARIES broadside::analysis broadside::host broadside::net broadside::bots fmt::fmt)

@@ -20,7 +20,7 @@ class FakeWorld final : public Clock, public Executor, public Log, public Meter,
   double unix_s() const override { return 1'800'000'000 + to_seconds(now_.time_since_epoch()); }
   std::uint64_t draw() override { return random_.bits(); }
   void count(Counter counter, std::uint64_t amount) override { counts[counter] += amount; }
-  void note_close(std::string_view reason) override { closes.emplace_back(reason); }
+  void record_close(std::string_view reason) override { closes.emplace_back(reason); }
   void run_at(Instant due, std::function<void()> task) override {
     tasks_.emplace(due, std::move(task));
   }
@@ -55,7 +55,7 @@ class FakeWorld final : public Clock, public Executor, public Log, public Meter,
   std::vector<std::string> closes;
 
  private:
-  Random random_{1, Purpose::captain, {}};
+  Random random_{1, Purpose::bot, {}};
   Instant now_{std::chrono::hours(1000)};
   std::multimap<Instant, std::function<void()>> tasks_;
   std::string log_;

@@ -19,9 +19,9 @@ inline constexpr v1::Refusal carried_out = v1::REFUSAL_UNSPECIFIED;
 // A client of the host, with no socket between.
 struct Peer {
   std::shared_ptr<FakeLink> link;
-  std::shared_ptr<Inlet> inlet;
+  std::shared_ptr<Receiver> receiver;
 
-  void say(const std::string& text) const { inlet->receive(client_bytes(text)); }
+  void say(const std::string& text) const { receiver->receive(client_bytes(text)); }
   void order(int order_id, const std::string& text) const {
     say("order { order_id: " + std::to_string(order_id) + " " + text + " }");
   }
@@ -134,8 +134,8 @@ class HostTest : public testing::Test {
                                      target.z_m()));
   }
 
-  HostSettings settings = harbor_settings();
-  std::shared_ptr<const Catalog> catalog = harbor_catalog();
+  HostSettings settings = test_settings();
+  std::shared_ptr<const Catalog> catalog = test_catalog();
   FakeWorld world;
 
  private:

@@ -100,20 +100,20 @@ TEST_F(HostTest, NoPlayerFiresEarlyOrMovesAnothersShipHoweverItAsks) {
 
 TEST_F(HostTest, QueriesAreAnsweredUpToTheRateAndUnderTheMatchsSettings) {
   settings.limits.queries_per_s = 3;
-  const Peer asker = greet();
+  const Peer context = greet();
   const auto flights_s = [&](int queries) {
-    asker.link->messages.clear();
+    context.link->messages.clear();
     for (int query = 0; query < queries; ++query) {
-      asker.say("query { aim { shell_type: 'heavy_ap' from_m { y: 9 } target_m { x: 9000 } } }");
+      context.say("query { aim { shell_type: 'heavy_ap' from_m { y: 9 } target_m { x: 9000 } } }");
     }
     world.advance(0);
     std::vector<double> found;
-    for (const v1::ServerMessage& message : asker.all(Kind::kAnswer)) {
+    for (const v1::ServerMessage& message : context.all(Kind::kAnswer)) {
       if (message.answer().has_aim()) found.push_back(message.answer().aim().flight_s());
       EXPECT_EQ(message.answer().has_aim(),
                 message.answer().refusal() != v1::REFUSAL_TOO_MANY_QUERIES);
     }
-    EXPECT_EQ(std::ssize(asker.all(Kind::kAnswer)), queries);
+    EXPECT_EQ(std::ssize(context.all(Kind::kAnswer)), queries);
     return found;
   };
   const std::vector<double> usual_s = flights_s(10);
@@ -121,8 +121,8 @@ TEST_F(HostTest, QueriesAreAnsweredUpToTheRateAndUnderTheMatchsSettings) {
   world.advance(0.4);
   EXPECT_EQ(flights_s(10).size(), 1U);
 
-  asker.say("create_match { time_scale: 1 }");
-  asker.say("join { role: ROLE_DIRECTOR }");
+  context.say("create_match { time_scale: 1 }");
+  context.say("join { role: ROLE_DIRECTOR }");
   world.advance(10);
   EXPECT_THAT(flights_s(10), testing::AllOf(testing::SizeIs(3), testing::Each(testing::DoubleNear(
                                                                     usual_s[0] * 2.75, 1e-6))));
@@ -148,13 +148,13 @@ TEST_F(HostTest, ALatecomerGetsAShipAndTheShellsInTheAir) {
   const Peer late = join();
   EXPECT_EQ(late.snapshot().ships_size(), 3);
 
-  std::vector<std::string> told;
+  std::vector<std::string> emitted;
   const v1::Recap recap = late.last(Kind::kRecap).recap();
-  for (const v1::Event& event : recap.events()) told.push_back(event.DebugString());
+  for (const v1::Event& event : recap.events()) emitted.push_back(event.DebugString());
   const auto fired = first.events(v1::Event::kShellFired);
-  EXPECT_THAT(
-      told, ElementsAre(HasSubstr("ship_joined"), HasSubstr("ship_joined"), HasSubstr("ship_id: 3"),
-                        fired.at(0).DebugString(), fired.at(1).DebugString()));
+  EXPECT_THAT(emitted, ElementsAre(HasSubstr("ship_joined"), HasSubstr("ship_joined"),
+                                   HasSubstr("ship_id: 3"), fired.at(0).DebugString(),
+                                   fired.at(1).DebugString()));
   world.advance(2);
   for (const Peer& peer : {first, second, late}) {
     EXPECT_EQ(peer.events(v1::Event::kDamageDealt).size(), 2U);

@@ -8,7 +8,7 @@ namespace broadside::test {
 
 // Barges, "scouts" that are the same but for their name, and unarmed "buoys". On the map "pond" the
 // teams start abeam of each other, and on "isles" they have land between them.
-inline std::shared_ptr<const Catalog> harbor_catalog(double distance_m = 2000) {
+inline std::shared_ptr<const Catalog> test_catalog(double distance_m = 2000) {
   Catalog catalog = *barge_catalog();
   catalog.ship_classes.resize(3, ShipClass(catalog.ship_classes[0]));
   catalog.ship_classes[1].name = "scout";
@@ -29,7 +29,7 @@ inline std::shared_ptr<const Catalog> harbor_catalog(double distance_m = 2000) {
 }
 
 // On the pond, with no fog, and with turrets that need not turn before they fire.
-inline HostSettings harbor_settings() {
+inline HostSettings test_settings() {
   HostSettings settings;
   settings.match.battle.map = 0;
   settings.match.battle.fog_of_war = false;

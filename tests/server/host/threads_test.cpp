@@ -25,43 +25,43 @@ class ScriptedPlayer final : public test::FakeLink {
     if (!snapshot.empty()) addressed.push_back(this);
   }
 
-  void begin(Inlet& inlet) {
-    inlet_ = &inlet;
-    inlet.receive(test::client_bytes("hello { protocol_version: 1 }"));
-    inlet.receive(test::client_bytes("join { role: ROLE_PLAYER }"));
+  void begin(Receiver& receiver) {
+    receiver_ = &receiver;
+    receiver.receive(test::client_bytes("hello { protocol_version: 1 }"));
+    receiver.receive(test::client_bytes("join { role: ROLE_PLAYER }"));
   }
 
   void answer() {
     for (const v1::ServerMessage& message : std::exchange(messages, {})) {
       if (message.has_welcome()) content_ = message.welcome().content();
-      if (message.has_joined()) captain_.emplace(content_, message.joined());
-      for (const v1::Event& event : message.recap().events()) captain_->hear(event);
-      for (const v1::Event& event : message.event_batch().events()) captain_->hear(event);
+      if (message.has_joined()) controller_.emplace(content_, message.joined());
+      for (const v1::Event& event : message.recap().events()) controller_->on_event(event);
+      for (const v1::Event& event : message.event_batch().events()) controller_->on_event(event);
       if (message.has_snapshot()) act_on(message.snapshot());
     }
   }
 
  private:
   void act_on(const v1::Snapshot& snapshot) {
-    if (snapshot.time_s() > 60) return inlet_->disconnect();
-    for (const v1::Order& order : captain_->command(snapshot)) {
+    if (snapshot.time_s() > 60) return receiver_->disconnect();
+    for (const v1::Order& order : controller_->command(snapshot)) {
       v1::ClientMessage message;
       *message.mutable_order() = order;
       message.mutable_order()->set_order_id(++orders_);
-      inlet_->receive(message.SerializeAsString());
+      receiver_->receive(message.SerializeAsString());
     }
   }
 
-  Inlet* inlet_ = nullptr;
+  Receiver* receiver_ = nullptr;
   v1::Content content_;
-  std::optional<Captain> captain_;
+  std::optional<BotController> controller_;
   std::uint32_t orders_ = 0;
 };
 
 // Runs a host's tasks on the real pool as fast as it can, and keeps the last words of each match.
-class Hurry final : public Clock, public Executor, public Log {
+class FastForwardExecutor final : public Clock, public Executor, public Log {
  public:
-  explicit Hurry(unsigned threads) : pool_(threads) {}
+  explicit FastForwardExecutor(unsigned threads) : pool_(threads) {}
 
   Instant now() const override { return {}; }
   double unix_s() const override { return 0; }
@@ -80,7 +80,7 @@ class Hurry final : public Clock, public Executor, public Log {
   std::map<MatchId, std::string> run(std::size_t matches) {
     release();
     std::unique_lock lock(mutex_);
-    ended_.wait_for(lock, std::chrono::seconds(test::patience_s),
+    ended_.wait_for(lock, std::chrono::seconds(test::timeout_s),
                     [&] { return endings_.size() == matches; });
     lock.unlock();
     pool_.stop();
@@ -108,24 +108,24 @@ class Hurry final : public Clock, public Executor, public Log {
 };
 
 std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches) {
-  HostSettings settings = test::harbor_settings();
+  HostSettings settings = test::test_settings();
   settings.match.seats = 6;
 
   settings.match.abandoned_after_s = 1;
   settings.limits.resume_s = 0;
-  Catalog catalog = *test::harbor_catalog(9000);
+  Catalog catalog = *test::test_catalog(9000);
   catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;  // So that the seed matters.
-  Hurry hurry(threads);
+  FastForwardExecutor fast_forward(threads);
   Meter meter;
   test::FakeWorld entropy;
   Host host(settings, std::make_shared<const Catalog>(catalog),
-            {hurry, hurry, hurry, hurry, meter, entropy});
-  std::vector<std::shared_ptr<Inlet>> inlets;
-  while (inlets.size() < matches * settings.match.seats) {
+            {fast_forward, fast_forward, fast_forward, fast_forward, meter, entropy});
+  std::vector<std::shared_ptr<Receiver>> receivers;
+  while (receivers.size() < matches * settings.match.seats) {
     const auto player = std::make_shared<ScriptedPlayer>();
-    player->begin(*inlets.emplace_back(host.connect(player, {"a test"})));
+    player->begin(*receivers.emplace_back(host.connect(player, {"a test"})));
   }
-  return hurry.run(matches);
+  return fast_forward.run(matches);
 }
 
 TEST(HostThreads, MatchesReachTheSameStateOnOneThreadAndOnFour) {

@@ -9,9 +9,9 @@
 namespace broadside::test {
 
 // All that a journal needs but a disk. Time passes, and tasks run, only when they are told to.
-class Office final : public Clock, public Executor, public Log, public Meter {
+class FakeEnvironment final : public Clock, public Executor, public Log, public Meter {
  public:
-  Journal::Surroundings around(Disk& disk) { return {disk, *this, *this, *this, *this, *this}; }
+  Journal::Dependencies around(Disk& disk) { return {disk, *this, *this, *this, *this, *this}; }
 
   Instant now() const override { return Instant(from_seconds(time_s - 1e9)); }
   double unix_s() const override { return time_s; }

@@ -20,28 +20,30 @@ class Recording : public testing::Test {
   Recording() { restart(); }
 
   // What was still queued is lost.
-  std::vector<Rebuilt> restart(Retention retention = {}) {
-    office.tasks.clear();
+  std::vector<RecoveredMatch> restart(Retention retention = {}) {
+    fake_environment.tasks.clear();
     disk.revive();
-    journals.push_back(std::make_unique<Journal>(office.around(disk), retention));
+    journals.push_back(std::make_unique<Journal>(fake_environment.around(disk), retention));
     return journal().recover(catalog, recent_s);
   }
 
   Journal& journal() { return *journals.back(); }
-  Skirmish begin(MatchId id = 1) { return {plan, catalog, journal().begin(id, plan, catalog)}; }
-
-  Skirmish play(std::uint32_t ticks, MatchId id = 1) {
-    Skirmish skirmish = begin(id);
-    skirmish.play(ticks);
-    office.work();
-    return skirmish;
+  ScriptedMatch begin(MatchId id = 1) {
+    return {plan, catalog, journal().begin(id, plan, catalog)};
   }
 
-  Skirmish play_out(std::uint32_t ticks, MatchId id = 1) {
-    Skirmish skirmish = play(ticks, id);
-    skirmish.end();
-    office.work();
-    return skirmish;
+  ScriptedMatch play(std::uint32_t ticks, MatchId id = 1) {
+    ScriptedMatch scripted_match = begin(id);
+    scripted_match.play(ticks);
+    fake_environment.work();
+    return scripted_match;
+  }
+
+  ScriptedMatch play_out(std::uint32_t ticks, MatchId id = 1) {
+    ScriptedMatch scripted_match = play(ticks, id);
+    scripted_match.end();
+    fake_environment.work();
+    return scripted_match;
   }
 
   std::string bytes() const { return disk.files().at(path); }
@@ -53,12 +55,12 @@ class Recording : public testing::Test {
     while (const auto entry = reader.next()) {
       const auto* const flush = std::get_if<RecordedFlush>(&*entry);
       if (flush == nullptr) continue;
-      for (const Notice& notice : flush->news) events.push_back(*notice.bytes);
+      for (const EncodedEvent& encoded : flush->events) events.push_back(*encoded.bytes);
     }
     return events;
   }
 
-  Verdict verify() {
+  VerifyResult verify() {
     RecordingReader reader = read();
     return verify_recording(reader, catalog);
   }
@@ -66,8 +68,8 @@ class Recording : public testing::Test {
   const std::string path = "replays/1.bsr";
   std::shared_ptr<const Catalog> catalog = barge_catalog();
   MatchPlan plan{.name = "<duel>", .seats = 2, .key = "k\n1"};
-  Office office;
-  FakeDisk disk{&office};
+  FakeEnvironment fake_environment;
+  FakeDisk disk{&fake_environment};
   std::vector<std::unique_ptr<Journal>> journals;  // The old ones outlive their recorders.
 };
 

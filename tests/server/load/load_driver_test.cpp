@@ -24,7 +24,7 @@ class SimulatedNetwork final : public Network {
   }
 
   std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) override {
-    auto timer = std::make_unique<Alarm>();
+    auto timer = std::make_unique<FakeTimer>();
     timer->call = std::make_shared<std::function<void()>>(std::move(call));
     world_.run_at(world_.now() + std::chrono::ceil<std::chrono::microseconds>(
                                      std::chrono::duration<double>(time_s - now_s())),
@@ -37,7 +37,7 @@ class SimulatedNetwork final : public Network {
   double random_share() override { return 0.5; }
 
   LoadReport run(LoadDriver& driver, int seconds) {
-    for (int second = 0; second < seconds && driver.tend(); ++second) world_.advance(1);
+    for (int second = 0; second < seconds && driver.update(); ++second) world_.advance(1);
     return driver.report();
   }
 
@@ -46,7 +46,7 @@ class SimulatedNetwork final : public Network {
     world_.run_at(world_.now() + std::chrono::milliseconds(20), std::move(task));
   }
 
-  struct Alarm final : Timer {
+  struct FakeTimer final : Timer {
     std::shared_ptr<std::function<void()>> call;
   };
 
@@ -63,16 +63,16 @@ class SimulatedNetwork final : public Network {
   };
 
   struct Uplink final : Stream {
-    Uplink(SimulatedNetwork& over, std::shared_ptr<Inlet> to)
-        : network(over), inlet(std::move(to)) {}
+    Uplink(SimulatedNetwork& over, std::shared_ptr<Receiver> to)
+        : network(over), receiver(std::move(to)) {}
     void write(std::string_view bytes) override {
       frames.feed(bytes);
       const std::string message(frames.next(bytes.size()).message);
-      network.later([to = inlet, message] { to->receive(message); });
+      network.later([to = receiver, message] { to->receive(message); });
     }
 
     SimulatedNetwork& network;
-    std::shared_ptr<Inlet> inlet;
+    std::shared_ptr<Receiver> receiver;
     FrameReader frames;
   };
 
@@ -81,7 +81,7 @@ class SimulatedNetwork final : public Network {
 };
 
 // What the spectator hears.
-struct Watch {
+struct SpectatorLog {
   std::vector<v1::Event> events;
   v1::Snapshot snapshot;
 
@@ -114,19 +114,19 @@ SimulatedNetwork barges_apart(double distance_m, std::uint32_t seats, double rel
           std::make_shared<const Catalog>(std::move(catalog))};
 }
 
-TEST(Captains, LeadAMovingTargetAtLongRange) {
+TEST(AiBots, LeadAMovingTargetAtLongRange) {
   // The shells fly for half a minute, in which a barge moves twice its length.
   SimulatedNetwork network = barges_apart(20000, 2, 100, 1);
-  Watch watch;
+  SpectatorLog watch;
   LoadDriver driver(network, {}, {.clients = 2}, watch.handler());
   const LoadReport report = network.run(driver, 98);
   EXPECT_EQ(report.shells_fired, 4U);
   EXPECT_GE(watch.times_s(v1::Event::kDamageDealt).size(), 2U);
 }
 
-TEST(Captains, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
+TEST(AiBots, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
   SimulatedNetwork network = barges_apart(28000, 2, 1000);
-  Watch watch;
+  SpectatorLog watch;
   LoadDriver driver(network, {}, {.clients = 2}, watch.handler());
   EXPECT_EQ(network.run(driver, 150).shells_fired, 0U);
   const LoadReport report = network.run(driver, 300);
@@ -141,7 +141,7 @@ TEST(Captains, HoldFireAndCloseUntilInRangeWithTheirBeltsAngled) {
 
 TEST(LoadDriver, BotsFightBattleAfterBattleAndLoseNothing) {
   SimulatedNetwork network = barges_apart(5000, 4, 4);
-  Watch watch;
+  SpectatorLog watch;
   LoadDriver driver(network, {}, {.clients = 8}, watch.handler());
   const LoadReport report = network.run(driver, 90);
   EXPECT_EQ(report.joined, 8U);
@@ -158,7 +158,7 @@ TEST(LoadDriver, TheDefaultBattleHasHitsWithinFifteenSecondsAndSteadilyAfter) {
   const auto catalog = load_catalog({});
   for (std::uint64_t seed = 1; seed <= 5; ++seed) {
     SimulatedNetwork network(host_settings({.seed = seed}, *catalog), catalog);
-    Watch watch;
+    SpectatorLog watch;
     LoadDriver driver(network, {}, {.clients = 24}, watch.handler());
     const LoadReport report = network.run(driver, 45);
     const std::vector<double> hits_s = watch.times_s(v1::Event::kPlateHit);

@@ -24,10 +24,10 @@ inline std::string framed(std::string_view message) {
 // kind. It is the log and the meter too.
 class Echo final : public Service, public Log, public Meter {
  public:
-  std::shared_ptr<Inlet> connect(std::shared_ptr<Link> link, Remote remote) override {
+  std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) override {
     write(LogLevel::info, {},
           (remote.is_loopback ? "from " : "not loopback: ") + std::string(remote.address));
-    return std::make_shared<EchoInlet>(std::move(link), *this);
+    return std::make_shared<EchoReceiver>(std::move(link), *this);
   }
 
   void write(LogLevel /*level*/, LogSubject /*subject*/, std::string_view text) override {
@@ -42,7 +42,7 @@ class Echo final : public Service, public Log, public Meter {
 
   bool await(std::string_view note) {
     std::unique_lock lock(mutex_);
-    return noted_.wait_for(lock, std::chrono::seconds(patience_s),
+    return noted_.wait_for(lock, std::chrono::seconds(timeout_s),
                            [&] { return notes_.find(note) != std::string::npos; });
   }
 
@@ -50,8 +50,8 @@ class Echo final : public Service, public Log, public Meter {
   std::atomic<std::uint64_t> bytes_received = 0;
 
  private:
-  struct EchoInlet final : Inlet {
-    EchoInlet(std::shared_ptr<Link> given, Log& notes) : link(std::move(given)), log(notes) {}
+  struct EchoReceiver final : Receiver {
+    EchoReceiver(std::shared_ptr<Link> given, Log& notes) : link(std::move(given)), log(notes) {}
 
     std::size_t message_bytes_max() const override { return 100; }
 

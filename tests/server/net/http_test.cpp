@@ -99,7 +99,7 @@ TEST_F(Http, EveryResponseHasTheDate) {
 
 TEST_F(Http, OneConnectionCarriesRequestsUntilItAsksToClose) {
   start();
-  test::Caller client;
+  test::RawClient client;
   client.socket.connect(server->port());
   client.write(
       "HEAD /big HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -152,7 +152,7 @@ TEST_F(Http, ASlowHandlerHoldsUpNoOtherSocketAndStoppingWaitsForIt) {
 
 TEST_F(Http, ARequestThatNeverEndsIsDropped) {
   start({.listen = {.handshake_s = 0.05}});
-  test::Caller client;
+  test::RawClient client;
   client.socket.connect(server->port());
   client.write("GET / HTTP/1.1\r\n");
   try {
@@ -179,7 +179,7 @@ TEST_F(Http, OnLoopbackItAnswersOnlyToNamesAndPagesThatItKnows) {
 
 TEST(HttpRules, AHostMustBeOneThatNoPageCanRebind) {
   const auto allows = [](const char* host, bool by_loopback, std::vector<std::string> hosts = {}) {
-    return !net::objection_to({host, {}, by_loopback}, {.hosts = std::move(hosts)});
+    return !net::why_forbidden({host, {}, by_loopback}, {.hosts = std::move(hosts)});
   };
   for (const char* host : {"localhost", "LOCALHOST:7401", "127.0.0.1:1", "[::1]", "[::1]:80"}) {
     EXPECT_TRUE(allows(host, true)) << host;
@@ -196,7 +196,7 @@ TEST(HttpRules, AHostMustBeOneThatNoPageCanRebind) {
 TEST(HttpRules, AnOriginMustBeTheServersOwnOrListed) {
   const auto allows = [](const char* host, const char* origin, bool by_tls = false,
                          std::vector<std::string> origins = {}) {
-    return !net::objection_to({host, origin, false, by_tls}, {.origins = std::move(origins)});
+    return !net::why_forbidden({host, origin, false, by_tls}, {.origins = std::move(origins)});
   };
   EXPECT_TRUE(allows("a.test:7401", "http://A.test:7401"));
   EXPECT_TRUE(allows("a.test:443", "https://a.test", true));

@@ -62,7 +62,7 @@ TEST(Outbox, WhatAShortcutDoesNotTakeFollowsInOrderAndNoSnapshotIsTorn) {
   for (std::size_t room = 0; room <= 5; ++room) {
     Outbox outbox(100);
     std::string written;
-    outbox.set_shortcut([&](std::string_view frames, std::string_view snapshot) {
+    outbox.set_direct_write([&](std::string_view frames, std::string_view snapshot) {
       written += (std::string(frames) + std::string(snapshot)).substr(0, room);
       return std::min(room, frames.size() + snapshot.size());
     });
@@ -76,7 +76,8 @@ TEST(Outbox, WhatAShortcutDoesNotTakeFollowsInOrderAndNoSnapshotIsTorn) {
 
 TEST(Outbox, AnOverflowTearsNoFrameThatAShortcutHasBegun) {
   Outbox outbox(3);
-  outbox.set_shortcut([](std::string_view /*frames*/, std::string_view /*snapshot*/) { return 2; });
+  outbox.set_direct_write(
+      [](std::string_view /*frames*/, std::string_view /*snapshot*/) { return 2; });
   take(outbox);
   outbox.send("<begun>", "[1]");
   outbox.send("<next>", "");
@@ -125,7 +126,7 @@ TEST(TaskPool, ALongTaskHoldsUpNoOther) {
   TaskPool pool(2);
   const Instant now = SystemClock().now();
   pool.run_at(now + 10ms, [&] {
-    const auto waited = second.get_future().wait_for(std::chrono::seconds(test::patience_s));
+    const auto waited = second.get_future().wait_for(std::chrono::seconds(test::timeout_s));
     overtaken.set_value(waited == std::future_status::ready);
   });
   pool.run_at(now + 20ms, [&] { second.set_value(); });
@@ -138,34 +139,34 @@ IpAddress ip(const char* text) {
   return address;
 }
 
-TEST(Gate, CountsIpv4ByAddressAndIpv6ByNetworkAndSparesLoopback) {
-  Gate gate({.connections_per_address = 1});
-  std::vector<std::unique_ptr<Gate::Ticket>> tickets;
-  const auto admits = [&](const char* address) {
-    return tickets.emplace_back(gate.enter(ip(address)))->admits();
+TEST(ConnectionLimiter, CountsIpv4ByAddressAndIpv6ByNetworkAndSparesLoopback) {
+  ConnectionLimiter limiter({.connections_per_address = 1});
+  std::vector<std::unique_ptr<ConnectionLimiter::Slot>> slots;
+  const auto is_admitted = [&](const char* address) {
+    return slots.emplace_back(limiter.enter(ip(address)))->is_admitted();
   };
   for (const char* address :
        {"::ffff:192.0.2.1", "::ffff:192.0.2.2", "2001:db8:0:1::1", "2001:db8:0:2::1", "::1", "::1",
         "::ffff:127.0.0.9", "::ffff:127.0.0.9"}) {
-    EXPECT_TRUE(admits(address)) << address;
+    EXPECT_TRUE(is_admitted(address)) << address;
   }
-  EXPECT_FALSE(admits("::ffff:192.0.2.1"));
-  EXPECT_FALSE(admits("2001:db8:0:1:ffff::2"));
-  EXPECT_EQ(gate.connections(), 8U);
-  tickets.clear();
-  EXPECT_EQ(gate.connections(), 0U);
-  EXPECT_TRUE(admits("::ffff:192.0.2.1"));
+  EXPECT_FALSE(is_admitted("::ffff:192.0.2.1"));
+  EXPECT_FALSE(is_admitted("2001:db8:0:1:ffff::2"));
+  EXPECT_EQ(limiter.connections(), 8U);
+  slots.clear();
+  EXPECT_EQ(limiter.connections(), 0U);
+  EXPECT_TRUE(is_admitted("::ffff:192.0.2.1"));
 }
 
-TEST(Gate, OnlySoManyAreToldThatThereIsNoRoom) {
-  Gate gate({.connections = 1});
-  std::vector<std::unique_ptr<Gate::Ticket>> tickets;
-  while (auto ticket = gate.enter(ip("::1"))) tickets.push_back(std::move(ticket));
-  EXPECT_EQ(tickets.size(), 1 + Gate::refusals_max);
-  tickets.pop_back();
-  EXPECT_FALSE(gate.enter(ip("::1"))->admits());
-  gate.set_limits({.connections = 2});
-  EXPECT_TRUE(gate.enter(ip("::1"))->admits());
+TEST(ConnectionLimiter, OnlySoManyAreToldThatThereIsNoRoom) {
+  ConnectionLimiter limiter({.connections = 1});
+  std::vector<std::unique_ptr<ConnectionLimiter::Slot>> slots;
+  while (auto slot = limiter.enter(ip("::1"))) slots.push_back(std::move(slot));
+  EXPECT_EQ(slots.size(), 1 + ConnectionLimiter::refusals_max);
+  slots.pop_back();
+  EXPECT_FALSE(limiter.enter(ip("::1"))->is_admitted());
+  limiter.set_limits({.connections = 2});
+  EXPECT_TRUE(limiter.enter(ip("::1"))->is_admitted());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@
 namespace broadside {
 namespace {
 
-using test::Caller;
+using test::RawClient;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
@@ -31,7 +31,7 @@ class Ports : public testing::Test {
 
   void start(bool with_tls, double handshake_s = 600) {
     if (with_tls) tls.emplace(files_of(test::Credentials("first")));
-    const GameAccess access{echo, gate, echo, tls ? &*tls : nullptr};
+    const GamePortContext access{echo, limiter, echo, tls ? &*tls : nullptr};
     const PortSettings settings{.threads = 2, .handshake_s = handshake_s};
     game.emplace(settings, access, echo);
     web.emplace(
@@ -39,65 +39,65 @@ class Ports : public testing::Test {
         [](const HttpRequest&) { return HttpResponse{}; }, access, echo);
   }
 
-  void connect(Caller& caller, bool by_websocket) {
-    caller.socket.connect(by_websocket ? web->port() : game->port());
-    greet(caller, by_websocket);
+  void connect(RawClient& raw_client, bool by_websocket) {
+    raw_client.socket.connect(by_websocket ? web->port() : game->port());
+    greet(raw_client, by_websocket);
   }
 
-  void greet(Caller& caller, bool by_websocket) {
+  void greet(RawClient& raw_client, bool by_websocket) {
     if (tls) {
-      EXPECT_TRUE(caller.begin_tls());
+      EXPECT_TRUE(raw_client.begin_tls());
     }
     // The answer to this key is the example in RFC 6455.
     if (by_websocket) {
-      EXPECT_THAT(caller.upgrade(), HasSubstr("s3pPLMBiTxaQ9kYGzzhZRbK+xOo="));
+      EXPECT_THAT(raw_client.upgrade(), HasSubstr("s3pPLMBiTxaQ9kYGzzhZRbK+xOo="));
     }
   }
 
-  static void expect_echo(Caller& caller) {
-    caller.send("hi");
-    EXPECT_EQ(caller.receive(), "hi");
+  static void expect_echo(RawClient& raw_client) {
+    raw_client.send("hi");
+    EXPECT_EQ(raw_client.receive(), "hi");
   }
 
   bool await_connections(std::size_t count) const {
-    for (int turn = 0; turn < test::patience_s * 100 && gate.connections() != count; ++turn) {
+    for (int turn = 0; turn < test::timeout_s * 100 && limiter.connections() != count; ++turn) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
     }
-    return gate.connections() == count;
+    return limiter.connections() == count;
   }
 
   // What a new WebSocket with these headers is told when it says "hi".
-  std::optional<std::string> answer_to(Caller& caller, const std::string& headers) const {
-    caller.socket.connect(web->port());
-    caller.upgrade("Host: localhost\r\n" + headers + "\r\n");
-    caller.send("hi");
-    return caller.receive();
+  std::optional<std::string> answer_to(RawClient& raw_client, const std::string& headers) const {
+    raw_client.socket.connect(web->port());
+    raw_client.upgrade("Host: localhost\r\n" + headers + "\r\n");
+    raw_client.send("hi");
+    return raw_client.receive();
   }
 
   std::vector<std::string> proxies;
   test::ScratchDir dir;
   test::Echo echo;
-  Gate gate{{.stall_s = 600}};
+  ConnectionLimiter limiter{{.stall_s = 600}};
   std::optional<Tls> tls;
   std::optional<TcpServer> game;
   std::optional<HttpServer> web;
-  Caller client;
+  RawClient client;
 };
 
 // What must be the same however a client comes.
-class EveryWay : public Ports, public testing::WithParamInterface<std::string> {
+class EveryTransport : public Ports, public testing::WithParamInterface<std::string> {
  protected:
-  EveryWay() { start(GetParam().ends_with("Tls")); }
+  EveryTransport() { start(GetParam().ends_with("Tls")); }
 
   bool by_websocket() const { return GetParam().starts_with("WebSocket"); }
-  void connect(Caller& caller) { Ports::connect(caller, by_websocket()); }
+  void connect(RawClient& raw_client) { Ports::connect(raw_client, by_websocket()); }
 };
 
-INSTANTIATE_TEST_SUITE_P(Ports, EveryWay,
+INSTANTIATE_TEST_SUITE_P(Ports, EveryTransport,
                          testing::Values("Tcp", "TcpTls", "WebSocket", "WebSocketTls"),
                          [](const auto& way) { return way.param; });
 
-TEST_P(EveryWay, MessagesKeepTheirBoundsHoweverTheBytesAreSplit) {
+TEST_P(EveryTransport, MessagesKeepTheirBoundsHoweverTheBytesAreSplit) {
   connect(client);
   const std::vector<std::string> messages{"one", "", std::string(100, '\xff'), "two"};
   std::string bytes;
@@ -110,18 +110,18 @@ TEST_P(EveryWay, MessagesKeepTheirBoundsHoweverTheBytesAreSplit) {
   EXPECT_TRUE(echo.await("from 127.0.0.1:"));
 }
 
-TEST_P(EveryWay, TheReasonArrivesThoughMuchInputIsUnread) {
+TEST_P(EveryTransport, TheReasonArrivesThoughMuchInputIsUnread) {
   connect(client);
   client.write(client.encoded("hi") + client.encoded(std::string(101, '.')) +
                client.encoded(std::string(100'000, '.')));
   EXPECT_THAT(client.receive_all(), ElementsAre("hi", "too large"));
 }
 
-TEST_P(EveryWay, ALoweredOutboxLimitReachesAnOpenConnection) {
+TEST_P(EveryTransport, ALoweredOutboxLimitReachesAnOpenConnection) {
   client.socket.shrink_receive_buffer();
   connect(client);
-  gate.set_limits({.outbox_bytes = 1000, .stall_s = 600});
-  for (int turn = 0; turn < test::patience_s * 100; ++turn) {
+  limiter.set_limits({.outbox_bytes = 1000, .stall_s = 600});
+  for (int turn = 0; turn < test::timeout_s * 100; ++turn) {
     client.send("flood");
     auto answer = client.receive();
     if (answer != "too slow") answer = client.receive();
@@ -132,18 +132,18 @@ TEST_P(EveryWay, ALoweredOutboxLimitReachesAnOpenConnection) {
   FAIL();
 }
 
-TEST_P(EveryWay, AClientThatNeverReadsIsDroppedAndCanStillLearnWhy) {
+TEST_P(EveryTransport, AClientThatNeverReadsIsDroppedAndCanStillLearnWhy) {
   client.socket.shrink_receive_buffer();
   connect(client);
   client.send("big");
-  gate.set_limits({.stall_s = 0.1});
+  limiter.set_limits({.stall_s = 0.1});
   ASSERT_TRUE(echo.await("disconnected"));
   EXPECT_THAT(client.receive_all(), ElementsAre(testing::SizeIs(100'000), "too slow"));
 }
 
-TEST_P(EveryWay, AClientThatVanishesInMidAnswerFreesItsPlace) {
+TEST_P(EveryTransport, AClientThatVanishesInMidAnswerFreesItsPlace) {
   {
-    Caller rude;
+    RawClient rude;
     connect(rude);
     rude.write(rude.encoded("big") + rude.encoded("big") + rude.encoded("big"));
   }
@@ -151,33 +151,33 @@ TEST_P(EveryWay, AClientThatVanishesInMidAnswerFreesItsPlace) {
   EXPECT_TRUE(await_connections(0));
 }
 
-TEST_P(EveryWay, StoppingTellsEvenAClientThatDoesNotClose) {
+TEST_P(EveryTransport, StoppingTellsEvenAClientThatDoesNotClose) {
   connect(client);
   expect_echo(client);
   game.reset();
   web.reset();
   EXPECT_THAT(client.receive_all(), ElementsAre("stopping"));
-  EXPECT_EQ(gate.connections(), 0U);
+  EXPECT_EQ(limiter.connections(), 0U);
 }
 
-TEST_P(EveryWay, OneTooManyIsToldSoThoughTheRestCameByTheOtherPort) {
-  gate.set_limits({.connections = 1});
+TEST_P(EveryTransport, OneTooManyIsToldSoThoughTheRestCameByTheOtherPort) {
+  limiter.set_limits({.connections = 1});
   Ports::connect(client, !by_websocket());
   expect_echo(client);
   {
-    Caller extra;
+    RawClient extra;
     connect(extra);
     extra.send("hi");
     EXPECT_THAT(extra.receive_all(), ElementsAre("too many"));
   }
-  gate.set_limits({.connections = 2});
-  Caller second;
+  limiter.set_limits({.connections = 2});
+  RawClient second;
   connect(second);
   expect_echo(second);
   expect_echo(client);
 }
 
-TEST_P(EveryWay, RunningOutOfDescriptorsOnlyDelaysAClient) {
+TEST_P(EveryTransport, RunningOutOfDescriptorsOnlyDelaysAClient) {
 #ifdef __SANITIZE_ADDRESS__
   GTEST_SKIP() << "the sanitizer's check of virtual calls itself needs a free descriptor";
 #endif
@@ -209,7 +209,7 @@ TEST_F(Ports, AClientThatStopsSendingStillGetsItsAnswersAndAllIsMetered) {
 TEST_F(Ports, ABusyPortAndABadAddressAreExplained) {
   start(false);
   const auto listen = [&](const PortSettings& settings) {
-    return [=, this] { const TcpServer second(settings, {echo, gate, echo}, echo); };
+    return [=, this] { const TcpServer second(settings, {echo, limiter, echo}, echo); };
   };
   EXPECT_THAT(listen({.port = web->port()}), ThrowsMessage<PortInUse>(HasSubstr(web->address())));
   EXPECT_THAT(listen({.bind = "127.0.0"}), ThrowsMessage<InputError>(HasSubstr("an IP address")));
@@ -220,7 +220,7 @@ TEST_F(Ports, ABusyPortAndABadAddressAreExplained) {
 TEST_F(Ports, AWebSocketMessageMayComeInFragmentsAroundAPingButNotPastTheLimit) {
   start(false);
   connect(client, true);
-  const auto frame = Caller::websocket_frame;
+  const auto frame = RawClient::websocket_frame;
   client.write(frame(0x02, "on") + frame(0x89, "ping") + frame(0x80, "e"));
   EXPECT_EQ(client.receive(), "one");
   EXPECT_THAT(client.pongs, ElementsAre("ping"));
@@ -232,13 +232,13 @@ TEST_F(Ports, AWebSocketMessageMayComeInFragmentsAroundAPingButNotPastTheLimit) 
 TEST_F(Ports, WebSocketTextAndFloodsOfPingsAreRefused) {
   start(false);
   std::string pings;
-  for (int ping = 0; ping < 1000; ++ping) pings += Caller::websocket_frame(0x89, "");
+  for (int ping = 0; ping < 1000; ++ping) pings += RawClient::websocket_frame(0x89, "");
   for (const auto& [bytes, cause] :
-       {std::pair{Caller::websocket_frame(0x81, "hi"), "text"}, std::pair{pings, "pings"}}) {
-    Caller caller;
-    connect(caller, true);
-    caller.write(bytes);
-    EXPECT_THAT(caller.receive_all(), ElementsAre(cause));
+       {std::pair{RawClient::websocket_frame(0x81, "hi"), "text"}, std::pair{pings, "pings"}}) {
+    RawClient raw_client;
+    connect(raw_client, true);
+    raw_client.write(bytes);
+    EXPECT_THAT(raw_client.receive_all(), ElementsAre(cause));
   }
 }
 
@@ -246,13 +246,13 @@ TEST_F(Ports, AWebSocketEndsByTheRulesWhenItsClientClosesOrBreaksThem) {
   start(false);
   const std::string unmasked = "\x82\x02hi";
   for (const auto& [bytes, code] :
-       {std::pair{Caller::websocket_frame(0x88, "\x03\xe8"), 1000}, std::pair{unmasked, 1002}}) {
-    Caller caller;
-    connect(caller, true);
-    caller.write(bytes);
-    EXPECT_THAT(caller.receive_all(), ElementsAre());
-    EXPECT_EQ(caller.close_code, code);
-    EXPECT_EQ(caller.read(1), "");
+       {std::pair{RawClient::websocket_frame(0x88, "\x03\xe8"), 1000}, std::pair{unmasked, 1002}}) {
+    RawClient raw_client;
+    connect(raw_client, true);
+    raw_client.write(bytes);
+    EXPECT_THAT(raw_client.receive_all(), ElementsAre());
+    EXPECT_EQ(raw_client.close_code, code);
+    EXPECT_EQ(raw_client.read(1), "");
   }
   EXPECT_TRUE(await_connections(0));
 }
@@ -263,9 +263,9 @@ TEST_F(Ports, AForeignPageCannotOpenAWebSocket) {
            {"Host: localhost:1\r\nOrigin: http://localhost:1\r\n", "101"},
            {"Host: localhost:1\r\nOrigin: http://foreign.test\r\n", "403"},
            {"Host: rebound.test:1\r\nOrigin: http://rebound.test:1\r\n", "403"}}) {
-    Caller caller;
-    caller.socket.connect(web->port());
-    EXPECT_THAT(caller.upgrade(headers), StartsWith("HTTP/1.1 " + status)) << headers;
+    RawClient raw_client;
+    raw_client.socket.connect(web->port());
+    EXPECT_THAT(raw_client.upgrade(headers), StartsWith("HTTP/1.1 " + status)) << headers;
   }
 }
 
@@ -286,21 +286,21 @@ TEST_F(Ports, BothLoopbacksReachADefaultPort) {
   EXPECT_TRUE(echo.await("from [::1]:"));
   EXPECT_TRUE(on_ipv6_loopback(::connect, web->port()));
 
-  const GameAccess access{echo, gate, echo};
+  const GamePortContext access{echo, limiter, echo};
   const TcpServer other({.bind = "::1"}, access, echo);
   EXPECT_THROW(TcpServer({.port = other.port()}, access, echo), PortInUse);
 }
 
 TEST_F(Ports, ARequestWithAForwardingHeaderIsNeverLoopbackAndCountsTowardTheProxy) {
   start(false);
-  gate.set_limits({.connections_per_address = 4});
-  std::list<Caller> callers;
+  limiter.set_limits({.connections_per_address = 4});
+  std::list<RawClient> clients;
   for (const char* header : {"X-Forwarded-For: 192.0.2.1", "forwarded: for=127.0.0.1",
                              "X-Real-IP: 192.0.2.2", "Via: 1.1 proxy"}) {
-    EXPECT_EQ(answer_to(callers.emplace_back(), header), "hi");
+    EXPECT_EQ(answer_to(clients.emplace_back(), header), "hi");
   }
   EXPECT_TRUE(echo.await("not loopback: 127.0.0.1 through 127.0.0.1:"));
-  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-Proto: https"), "too many");
+  EXPECT_EQ(answer_to(clients.emplace_back(), "X-Forwarded-Proto: https"), "too many");
   EXPECT_EQ(answer_to(client, "Accept: */*"), "hi");
   EXPECT_TRUE(echo.await("from 127.0.0.1:"));
 }
@@ -308,13 +308,13 @@ TEST_F(Ports, ARequestWithAForwardingHeaderIsNeverLoopbackAndCountsTowardTheProx
 TEST_F(Ports, BehindATrustedProxyEachClientHasItsOwnLimit) {
   proxies = {"127.0.0.1"};
   start(false);
-  gate.set_limits({.connections_per_address = 1});
-  std::list<Caller> callers;
-  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: 192.0.2.1"), "hi");
-  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: 192.0.2.2"), "hi");
-  EXPECT_EQ(answer_to(callers.emplace_back(), "Forwarded: for=192.0.2.1"), "too many");
+  limiter.set_limits({.connections_per_address = 1});
+  std::list<RawClient> clients;
+  EXPECT_EQ(answer_to(clients.emplace_back(), "X-Forwarded-For: 192.0.2.1"), "hi");
+  EXPECT_EQ(answer_to(clients.emplace_back(), "X-Forwarded-For: 192.0.2.2"), "hi");
+  EXPECT_EQ(answer_to(clients.emplace_back(), "Forwarded: for=192.0.2.1"), "too many");
   EXPECT_TRUE(echo.await("not loopback: 192.0.2.2 through 127.0.0.1:"));
-  EXPECT_EQ(answer_to(callers.emplace_back(), "X-Forwarded-For: ::1"), "hi");
+  EXPECT_EQ(answer_to(clients.emplace_back(), "X-Forwarded-For: ::1"), "hi");
   EXPECT_TRUE(echo.await("not loopback: ::1 through"));
 
   client.socket.connect(web->port());
@@ -324,13 +324,13 @@ TEST_F(Ports, BehindATrustedProxyEachClientHasItsOwnLimit) {
                  "\r\n\r\n");
     EXPECT_THAT(client.read_http_head(), StartsWith(std::string("HTTP/1.1 ") + status));
   }
-  callers.clear();
+  clients.clear();
   EXPECT_TRUE(await_connections(0));
 }
 
 TEST_F(Ports, ASilentWebSocketIsPingedAndItsAnswersKeepItAlive) {
   start(false);
-  gate.set_limits({.ping_after_s = 0.01});
+  limiter.set_limits({.ping_after_s = 0.01});
   connect(client, true);
   EXPECT_EQ(client.receive(), "alive");
   EXPECT_EQ(client.receive(), "alive");
@@ -338,9 +338,9 @@ TEST_F(Ports, ASilentWebSocketIsPingedAndItsAnswersKeepItAlive) {
 
 TEST_F(Ports, APageIsRefusedWhenThereIsNoRoom) {
   start(true);
-  gate.set_limits({.connections = 1});
+  limiter.set_limits({.connections = 1});
   connect(client, true);
-  Caller browser;
+  RawClient browser;
   browser.socket.connect(web->port());
   ASSERT_TRUE(browser.begin_tls());
   browser.write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n");
@@ -360,9 +360,9 @@ TEST_F(Ports, AHandshakeHasADeadline) {
 TEST_F(Ports, TlsIsVersion12OrLaterAndNeverPlainText) {
   start(true);
   for (const int version : {TLS1_1_VERSION, TLS1_2_VERSION}) {
-    Caller caller;
-    caller.socket.connect(game->port());
-    EXPECT_EQ(caller.begin_tls(version).has_value(), version == TLS1_2_VERSION);
+    RawClient raw_client;
+    raw_client.socket.connect(game->port());
+    EXPECT_EQ(raw_client.begin_tls(version).has_value(), version == TLS1_2_VERSION);
   }
   EXPECT_TRUE(echo.await("unsupported protocol"));
   connect(client, false);
@@ -379,9 +379,9 @@ TEST_F(Ports, ANewCertificateServesNewClientsAndABadOneChangesNothing) {
   tls->reload(files_of(test::Credentials("second")));
   EXPECT_THROW(tls->reload({dir.write("bad.pem", ""), dir.path() / "key.pem"}), InputError);
   for (const std::uint16_t port : {game->port(), web->port()}) {
-    Caller caller;
-    caller.socket.connect(port);
-    EXPECT_EQ(caller.begin_tls(), "second");
+    RawClient raw_client;
+    raw_client.socket.connect(port);
+    EXPECT_EQ(raw_client.begin_tls(), "second");
   }
   expect_echo(client);
 }

@@ -44,7 +44,7 @@ Credentials::Credentials(const std::string& name, long valid_from_s, long valid_
   locked_key = key_under(EVP_aes_128_cbc());
 }
 
-std::optional<std::string> Caller::begin_tls(int version_max) {
+std::optional<std::string> RawClient::begin_tls(int version_max) {
   // On this thread alone, so that a server that raised it would still end the test.
   sigset_t signals;
   sigemptyset(&signals);
@@ -64,14 +64,14 @@ std::optional<std::string> Caller::begin_tls(int version_max) {
   return name.data();
 }
 
-void Caller::write(std::string_view bytes) {
+void RawClient::write(std::string_view bytes) {
   if (!ssl_) return socket.write(bytes);
   if (SSL_write(ssl_.get(), bytes.data(), static_cast<int>(bytes.size())) <= 0) {
     throw std::runtime_error("cannot write through TLS");
   }
 }
 
-std::string Caller::read(std::size_t size) {
+std::string RawClient::read(std::size_t size) {
   std::string bytes(size, '\0');
   std::size_t filled = 0;
   while (filled < size) {
@@ -84,7 +84,7 @@ std::string Caller::read(std::size_t size) {
   return bytes.substr(0, filled);
 }
 
-std::string Caller::read_http_head() {
+std::string RawClient::read_http_head() {
   std::string head;
   while (!head.ends_with("\r\n\r\n")) {
     const std::string byte = read(1);
@@ -94,7 +94,7 @@ std::string Caller::read_http_head() {
   return head;
 }
 
-std::string Caller::upgrade(const std::string& headers) {
+std::string RawClient::upgrade(const std::string& headers) {
   write(
       "GET /ws HTTP/1.1\r\nUpgrade: websocket\r\nConnection: keep-alive, Upgrade\r\n"
       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\n" +
@@ -103,7 +103,7 @@ std::string Caller::upgrade(const std::string& headers) {
   return read_http_head();
 }
 
-std::string Caller::websocket_frame(unsigned first_byte, std::string_view payload) {
+std::string RawClient::websocket_frame(unsigned first_byte, std::string_view payload) {
   constexpr std::string_view mask = "mask";
   std::string frame(1, static_cast<char>(first_byte));
   const std::size_t size = payload.size();
@@ -116,21 +116,21 @@ std::string Caller::websocket_frame(unsigned first_byte, std::string_view payloa
   return frame;
 }
 
-std::string Caller::encoded(std::string_view message) const {
+std::string RawClient::encoded(std::string_view message) const {
   return is_upgraded_ ? websocket_frame(0x82, message) : framed(message);
 }
 
-std::optional<std::string> Caller::receive() {
+std::optional<std::string> RawClient::receive() {
   return is_upgraded_ ? receive_websocket() : receive_framed();
 }
 
-std::vector<std::string> Caller::receive_all() {
+std::vector<std::string> RawClient::receive_all() {
   std::vector<std::string> messages;
   while (const auto message = receive()) messages.push_back(*message);
   return messages;
 }
 
-std::optional<std::string> Caller::receive_framed() {
+std::optional<std::string> RawClient::receive_framed() {
   std::size_t size = 0;
   for (int shift = 0;; shift += 7) {
     const std::string byte = read(1);
@@ -140,7 +140,7 @@ std::optional<std::string> Caller::receive_framed() {
   }
 }
 
-std::optional<std::string> Caller::receive_websocket() {
+std::optional<std::string> RawClient::receive_websocket() {
   for (;;) {
     const std::size_t first_byte = read_big_endian(1);
     if (first_byte == 0) return std::nullopt;
@@ -160,7 +160,7 @@ std::optional<std::string> Caller::receive_websocket() {
   }
 }
 
-std::size_t Caller::read_big_endian(std::size_t bytes) {
+std::size_t RawClient::read_big_endian(std::size_t bytes) {
   std::size_t number = 0;
   for (const char byte : read(bytes)) number = number << 8 | static_cast<unsigned char>(byte);
   return number;

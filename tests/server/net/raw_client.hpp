@@ -22,7 +22,7 @@ struct Credentials {
 
 // A client that has nothing in common with the server's code. It speaks framed TCP until it is
 // upgraded.
-class Caller {
+class RawClient {
  public:
   RawSocket socket;
 

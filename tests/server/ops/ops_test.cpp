@@ -19,8 +19,7 @@ namespace {
 
 using testing::HasSubstr;
 
-std::string complaint_about(std::string_view text,
-                            const Catalog& catalog = *test::harbor_catalog()) {
+std::string complaint_about(std::string_view text, const Catalog& catalog = *test::test_catalog()) {
   const test::ScratchDir directory;
   try {
     host_settings(read_config(directory.write("server.toml", text)), catalog);
@@ -73,7 +72,7 @@ TEST(Config, EveryKeyReachesItsSetting) {
     note_bytes = 27
     queries_per_s = 28
     burst_bytes = 290000)"));
-  const HostSettings host = host_settings(config, *test::harbor_catalog());
+  const HostSettings host = host_settings(config, *test::test_catalog());
   EXPECT_EQ(config.content.content_dir, directory.path() / "mine");
   EXPECT_EQ(config.game.bind, "::1");
   EXPECT_EQ(config.log.level, LogLevel::warning);
@@ -198,10 +197,10 @@ TEST(Config, AVariableThatIsMeantAsAKeyIsNeverPassedOver) {
       {"MATCH_BOTS=yes", "true or false"},
       {"NETWORK_PORT=80 80", "65535"},
   };
-  for (const auto& [variable, cure] : cases) {
+  for (const auto& [variable, hint] : cases) {
     EXPECT_THAT(complaint_about_variables(prefixed({variable})),
                 testing::AllOf(HasSubstr("BROADSIDE_" + variable.substr(0, variable.find('='))),
-                               HasSubstr(cure), testing::Not(HasSubstr("hush"))));
+                               HasSubstr(hint), testing::Not(HasSubstr("hush"))));
   }
 }
 
@@ -227,10 +226,10 @@ TEST(Config, AReloadKeepsWhatOnlyARestartCanChange) {
   Config fresh =
       read_config({}, overrides_in(prefixed({"NETWORK_BIND=::", "DATA_DIR=d", "DRAIN_S=1",
                                              "TLS_KEY_FILE=k", "TLS_CERTIFICATE_FILE=k"})));
-  EXPECT_THAT(keep_what_is_fixed(fresh, running),
+  EXPECT_THAT(restore_restart_only_keys(fresh, running),
               testing::ElementsAre("data_dir", "network.bind", "web.bind", "tls.certificate_file",
                                    "tls.key_file"));
-  EXPECT_THAT(keep_what_is_fixed(fresh, running), testing::IsEmpty());
+  EXPECT_THAT(restore_restart_only_keys(fresh, running), testing::IsEmpty());
   EXPECT_EQ(fresh.drain_s, 1);
 }
 
@@ -248,8 +247,8 @@ TEST(Metrics, WhatIsCountedIsOnThePage) {
   metrics.count(Counter::ticks, 2);
   metrics.count(Counter::ticks, 3);
   metrics.count(Counter::journal_failures, 7);
-  metrics.note_tick(0.5, 0.002);
-  metrics.note_close("too_slow");
+  metrics.record_tick(0.5, 0.002);
+  metrics.record_close("too_slow");
   const std::string page = metrics.page({.host = {.clients = 11}, .unrecorded_matches = 13});
   for (const std::string line :
        {"ticks_total 5", "tick_overruns_total 0", "recording_failures_total 7", "clients 11",
@@ -268,7 +267,7 @@ TEST(Config, DefaultsAreSafeAndFitASlowTick) {
   EXPECT_EQ(config.game.bind, "127.0.0.1");
   EXPECT_EQ(config.host.directors, Allowed::loopback);
   EXPECT_EQ(config.host.match.flush_hz, 5);
-  const auto catalog = test::harbor_catalog();
+  const auto catalog = test::test_catalog();
   EXPECT_NE(host_settings(config, *catalog).match.battle.seed,
             host_settings(config, *catalog).match.battle.seed);
 }
@@ -301,13 +300,13 @@ TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {
       {"[limits]\nmatches = 0", "100000"},
       {"[log]\nlevel = 'loud'", "warning"},
   };
-  for (const auto& [text, cure] : cases) {
-    EXPECT_THAT(complaint_about(text), testing::AllOf(HasSubstr("server.toml:2"), HasSubstr(cure)));
+  for (const auto& [text, hint] : cases) {
+    EXPECT_THAT(complaint_about(text), testing::AllOf(HasSubstr("server.toml:2"), HasSubstr(hint)));
   }
 }
 
 TEST(Config, AShipThatCouldNeverFireIsRefused) {
-  Catalog catalog = *test::harbor_catalog();
+  Catalog catalog = *test::test_catalog();
   catalog.shell_types[0].figures.clear();
   EXPECT_THAT(complaint_about("match.ships = ['barge']", catalog), HasSubstr("no [arcade] table"));
 }

@@ -34,8 +34,9 @@ std::string batch_of(const std::string& directive) {
   return client_bytes("order { order_id: 1 direct { directives { " + directive + " } } }");
 }
 
-Direction direction_of(const std::string& directive) {
-  return to_direction(test::parse<v1::Directive>(directive), Match({}, test::barge_catalog()));
+DirectorAction action_of(const std::string& directive) {
+  return to_director_action(test::parse<v1::Directive>(directive),
+                            Battle({}, test::barge_catalog()));
 }
 
 // Puts NaN in each number of a message in turn, at any depth, and calls `check` each time.
@@ -100,24 +101,23 @@ TEST(ClientInput, ADirectiveOutOfBoundsIsOnlyRefused) {
         "fire_shell { after_s: -0.001 }", "damage_ship { amount: -1 }",
         "heal_ship { amount: 1e300 }", "tune_ship { speed_scale: 10.1 }",
         "tune_ship { reload_scale: 0 }", "end_match { winning_team: 3 }"}) {
-    EXPECT_EQ(std::get<v1::Refusal>(direction_of(directive)), v1::REFUSAL_OUT_OF_BOUNDS)
-        << directive;
+    EXPECT_EQ(std::get<v1::Refusal>(action_of(directive)), v1::REFUSAL_OUT_OF_BOUNDS) << directive;
   }
-  EXPECT_EQ(std::get<v1::Refusal>(direction_of("spawn_ship {}")), v1::REFUSAL_UNKNOWN_SHIP_CLASS);
-  EXPECT_EQ(std::get<v1::Refusal>(direction_of("fire_shell {}")), v1::REFUSAL_UNKNOWN_SHELL_TYPE);
+  EXPECT_EQ(std::get<v1::Refusal>(action_of("spawn_ship {}")), v1::REFUSAL_UNKNOWN_SHIP_CLASS);
+  EXPECT_EQ(std::get<v1::Refusal>(action_of("fire_shell {}")), v1::REFUSAL_UNKNOWN_SHELL_TYPE);
 }
 
 TEST(ClientInput, DirectivesComeInTheBattlesUnits) {
-  const auto pose = std::get<PoseShip>(std::get<Command>(direction_of(
+  const auto pose = std::get<PoseShip>(std::get<Command>(action_of(
       "pose_ship { pose { yaw_deg: 90 roll_deg: 359 yaw_rate_dps: 3 } turret_turn_deg: 45 }")));
   EXPECT_EQ(pose.pose, (Pose{{}, radians(90), 0, radians(-1)}));
   EXPECT_EQ(pose.drift.yaw_rate_rad_per_s, radians(3));
   EXPECT_THAT(pose.turret_turns_rad, testing::ElementsAre(radians(45)));
   const auto tune =
-      std::get<TuneShip>(std::get<Command>(direction_of("tune_ship { speed_scale: 0 }")));
+      std::get<TuneShip>(std::get<Command>(action_of("tune_ship { speed_scale: 0 }")));
   EXPECT_EQ(tune.speed_scale, 0);
   EXPECT_FALSE(tune.reload_scale || tune.visibility);
-  const auto shot = direction_of("fire_shell { shell_type: 'heavy_ap' after_s: 9 }");
+  const auto shot = action_of("fire_shell { shell_type: 'heavy_ap' after_s: 9 }");
   EXPECT_EQ(std::get<LaunchShell>(std::get<Command>(shot)).at_s, 1.0 / 30);
 }
 

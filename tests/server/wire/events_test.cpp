@@ -16,23 +16,24 @@ using testing::HasSubstr;
 using testing::Not;
 
 // Two barges that lie still, broadside to broadside.
-Match duel(double range_m, double time_scale, Vec3 origin_m = {}) {
-  MatchSettings settings{.time_scale = time_scale};
+Battle duel(double range_m, double time_scale, Vec3 origin_m = {}) {
+  BattleSettings settings{.time_scale = time_scale};
   settings.rules.on_target_deg = 180;
-  Match match(settings, test::barge_catalog());
+  Battle battle(settings, test::barge_catalog());
   const Vec3 target_m = origin_m + Vec3{range_m, 0, 0};
-  match.step(std::vector<Command>{SpawnShip{.pose = {origin_m}}, SpawnShip{.pose = {target_m}}});
-  return match;
+  battle.step(std::vector<Command>{SpawnShip{.pose = {origin_m}}, SpawnShip{.pose = {target_m}}});
+  return battle;
 }
 
-std::vector<v1::Event> fire_and_follow(Match& match) {
-  const Vec3 aim_m = match.state().ships[1].pose.position_m + Vec3{0, 5, 0};
+std::vector<v1::Event> fire_and_follow(Battle& battle) {
+  const Vec3 aim_m = battle.state().ships[1].pose.position_m + Vec3{0, 5, 0};
   std::vector<Command> commands{FireSalvo{.ship_id = 1, .aim_point_m = aim_m}};
   std::vector<v1::Event> events;
   do {
-    for (const Event& event : match.step(commands).events) events.push_back(to_wire(event, match));
+    for (const Event& event : battle.step(commands).events)
+      events.push_back(to_wire(event, battle));
     commands.clear();
-  } while (!match.state().shells.empty());
+  } while (!battle.state().shells.empty());
   return events;
 }
 
@@ -57,27 +58,27 @@ TEST(Arc, RebuiltFromShellFiredAloneItIsWithinAMeterOfTheHitAtItsMoment) {
     for (const double time_scale : {0.1, 1.0, 2.75, 10.0}) {
       for (const Vec3 origin_m : {Vec3{}, Vec3{-900'000, 0, 900'000}}) {
         SCOPED_TRACE(testing::Message() << range_m << " m at scale " << time_scale);
-        Match match = duel(range_m, time_scale, origin_m);
-        expect_arcs_to_meet_their_hits(fire_and_follow(match));
+        Battle battle = duel(range_m, time_scale, origin_m);
+        expect_arcs_to_meet_their_hits(fire_and_follow(battle));
       }
     }
   }
 }
 
 TEST(Events, ALatecomerIsToldOfAShellJustAsTheOthersWere) {
-  Match match = duel(15000, 1);
+  Battle battle = duel(15000, 1);
   for (int tick = 0; tick < 200; ++tick) {
-    const double at_s = match.settings().time_s(match.state().tick) + (tick % 3) * 0.016;
+    const double at_s = battle.settings().time_s(battle.state().tick) + (tick % 3) * 0.016;
     const Command launch = LaunchShell{0, 1, {0, 20, 0}, {0, 300, 600}, at_s};
-    const v1::Event told = to_wire(match.step({&launch, 1}).events.at(0), match);
+    const v1::Event emitted = to_wire(battle.step({&launch, 1}).events.at(0), battle);
     const auto shell =
-        std::ranges::find(match.state().shells, told.shell_fired().shell_id(), &Shell::id);
-    ASSERT_EQ(event_json(launch_to_wire(*shell, match)), event_json(told));
+        std::ranges::find(battle.state().shells, emitted.shell_fired().shell_id(), &Shell::id);
+    ASSERT_EQ(event_json(launch_to_wire(*shell, battle)), event_json(emitted));
   }
 }
 
 TEST(Events, JsonHasTheSchemasNamesAndShowsDefaults) {
-  const Match match = duel(1000, 1);
+  const Battle battle = duel(1000, 1);
   const PlateHit hit{.shell_id = 3,
                      .ship_id = 2,
                      .plate = "belt \"A\"\n",
@@ -93,7 +94,7 @@ TEST(Events, JsonHasTheSchemasNamesAndShowsDefaults) {
                                  .ricochet_chance = 1,
                                  .speed_out_mps = 400},
                      .velocity_out_mps = {0, 0, 400}};
-  EXPECT_EQ(event_json({0, 0.25, hit}, match),
+  EXPECT_EQ(event_json({0, 0.25, hit}, battle),
             R"({"tick":0,"time_s":0.25,"plate_hit":{"shell_id":3,"ship_id":2,)"
             R"("plate":"belt \"A\"\n","outcome":"PLATE_OUTCOME_RICOCHET",)"
             R"("point_m":{"x":1,"y":2,"z":3},"ship_point_m":{"x":4,"y":5,"z":6},)"
@@ -104,23 +105,23 @@ TEST(Events, JsonHasTheSchemasNamesAndShowsDefaults) {
 }
 
 TEST(Events, AShipThatCannotSinkIsNotToldAsHavingNothingLeft) {
-  const Match match = duel(1000, 1);
-  EXPECT_THAT(event_json({0, 0, DamageDealt{}}, match), Not(HasSubstr("hit_points_left")));
-  EXPECT_THAT(event_json({0, 0, DamageDealt{.hit_points_left = 0}}, match),
+  const Battle battle = duel(1000, 1);
+  EXPECT_THAT(event_json({0, 0, DamageDealt{}}, battle), Not(HasSubstr("hit_points_left")));
+  EXPECT_THAT(event_json({0, 0, DamageDealt{.hit_points_left = 0}}, battle),
               HasSubstr(R"("hit_points_left":0)"));
 }
 
 TEST(Events, FireFragmentsAndCompartmentsHaveTheirFields) {
-  const Match match = duel(1000, 1);
+  const Battle battle = duel(1000, 1);
   EXPECT_THAT(
-      event_json({0, 0, DamageDealt{.cause = DamageCause::fire}}, match),
+      event_json({0, 0, DamageDealt{.cause = DamageCause::fire}}, battle),
       HasSubstr(
           R"("damage_class":"DAMAGE_CLASS_UNSPECIFIED","amount":0,"cause":"DAMAGE_CAUSE_FIRE")"));
-  EXPECT_THAT(event_json({0, 0, ShellEnded{1, EndReason::burst, {5, 5, 5}, {{6, 4.5, 5}}}}, match),
+  EXPECT_THAT(event_json({0, 0, ShellEnded{1, EndReason::burst, {5, 5, 5}, {{6, 4.5, 5}}}}, battle),
               HasSubstr(R"("fragments_cm":[100,-50,0])"));
   EXPECT_THAT(
       event_json({0, 0, CompartmentChanged{2, "bow", CompartmentChange::flooding_started, 9}},
-                 match),
+                 battle),
       HasSubstr(
           R"({"ship_id":2,"compartment":"bow","change":"COMPARTMENT_CHANGE_FLOODING_STARTED","shell_id":9})"));
 }
@@ -128,17 +129,17 @@ TEST(Events, FireFragmentsAndCompartmentsHaveTheirFields) {
 TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyToTheShipsOwnTeam) {
   const Ship ship{.team = 1,
                   .compartments = {{.module = ModuleState::destroyed},
-                                   {.fire = Fire{}},
+                                   {.fire = FireState{}},
                                    {.inflow_m3_per_s = 1},
                                    {.module = ModuleState::disabled}},
                   .repair_at_tick = 60,
                   .exposure = {Teams::all()}};
-  const Match match({}, test::barge_catalog(), {.ships = {ship}});
+  const Battle battle({}, test::barge_catalog(), {.ships = {ship}});
   v1::Snapshot snapshot;
-  write_snapshot(match, 1, snapshot);
+  write_snapshot(battle, 1, snapshot);
   EXPECT_EQ(snapshot.ships(0).ShortDebugString(),
             "burning: 1 flooding: 2 disabled: 3 destroyed: 0 repair_in_s: 2");
-  write_snapshot(match, 2, snapshot);
+  write_snapshot(battle, 2, snapshot);
   EXPECT_EQ(snapshot.ships(0).ShortDebugString(), "burning: 1");
 }
 

@@ -15,8 +15,8 @@ constexpr std::uint32_t ap = 0;
 constexpr std::uint32_t he = 1;
 
 // A barge, 20 m wide and 120 m long, that draws 8 m. From stern to bow it has rooms a, b and c.
-struct Aftermath : testing::Test {
-  Aftermath() {
+struct DamageEffects : testing::Test {
+  DamageEffects() {
     range.catalog.shell_types.push_back(bursting_shell(ShellKind::he));
     range.shell().fuze_delay_s = 0.01;
     range.shell().fuze_threshold_mm = 1;
@@ -31,24 +31,24 @@ struct Aftermath : testing::Test {
   }
 
   Rules& rules() { return range.settings.rules; }
-  const Ship& ship() const { return match->state().ships[0]; }
+  const Ship& ship() const { return battle->state().ships[0]; }
 
   std::optional<Refusal> order(const Command& command) {
-    if (!match) match.emplace(range.begin()).step(std::vector<Command>{SpawnShip{}});
-    const TickReport& report = match->step({&command, 1});
-    story.events.insert(story.events.end(), report.events.begin(), report.events.end());
+    if (!battle) battle.emplace(range.begin()).step(std::vector<Command>{SpawnShip{}});
+    const TickReport& report = battle->step({&command, 1});
+    event_log.events.insert(event_log.events.end(), report.events.begin(), report.events.end());
     return report.receipts[0].refusal;
   }
 
   void wait_s(double seconds) {
     for (int i = 0; i < seconds * range.settings.tick_hz; ++i) {
-      for (const Event& event : match->step().events) story.events.push_back(event);
+      for (const Event& event : battle->step().events) event_log.events.push_back(event);
     }
   }
 
   // A level shot into the port side, at this height and place along the ship.
   void shoot(std::uint32_t shell, double y_m, double z_m) {
-    const Vec3 at_m = match ? ship().pose.position_m : Vec3{};
+    const Vec3 at_m = battle ? ship().pose.position_m : Vec3{};
     order(LaunchShell{
         .shell_type = shell, .from_m = at_m + Vec3{11, y_m, z_m}, .velocity_mps = {-600, 0, 0}});
     wait_s(0.1);
@@ -56,14 +56,14 @@ struct Aftermath : testing::Test {
 
   std::vector<std::string> changed(CompartmentChange change) const {
     std::vector<std::string> names;
-    for (const CompartmentChanged& one : story.all<CompartmentChanged>()) {
+    for (const CompartmentChanged& one : event_log.all<CompartmentChanged>()) {
       if (one.change == change) names.push_back(one.compartment);
     }
     return names;
   }
 
   double time_of(CompartmentChange change) const {
-    for (const Event& event : story.events) {
+    for (const Event& event : event_log.events) {
       const auto* one = std::get_if<CompartmentChanged>(&event.what);
       if (one != nullptr && one->change == change) return event.time_s;
     }
@@ -72,13 +72,13 @@ struct Aftermath : testing::Test {
 
   double damage_by(DamageCause cause) const {
     double sum = 0;
-    for (const DamageDealt& dealt : story.all<DamageDealt>())
+    for (const DamageDealt& dealt : event_log.all<DamageDealt>())
       sum += dealt.cause == cause ? dealt.amount : 0;
     return sum;
   }
 
   void TearDown() override {
-    if (!match) return;
+    if (!battle) return;
     EXPECT_NEAR(ship().hit_points.value(),
                 barge->hit_points.value() - damage_by(DamageCause::shell) -
                     damage_by(DamageCause::fire) - damage_by(DamageCause::detonation),
@@ -87,11 +87,11 @@ struct Aftermath : testing::Test {
 
   FiringRange range;
   ShipClass* barge;
-  std::optional<Match> match;
-  Story story;
+  std::optional<Battle> battle;
+  EventLog event_log;
 };
 
-TEST_F(Aftermath, FragmentsFlyEveryWayAndLosePenetrationAtEachPlate) {
+TEST_F(DamageEffects, FragmentsFlyEveryWayAndLosePenetrationAtEachPlate) {
   rules().fragments = 256;
   rules().fragment_reach_calibers = 1000;
   // Their 25.375 mm get through two screens of 10 mm if they are square on, but never three.
@@ -100,7 +100,7 @@ TEST_F(Aftermath, FragmentsFlyEveryWayAndLosePenetrationAtEachPlate) {
   barge->armor = ExactMesh(quad({10, 0, 0}, up, along, 1) + quad({9, 0, 0}, up, along, 1) +
                            quad({8, 0, 0}, up, along, 1) + quad({7, 0, 0}, up, along, 1));
   shoot(he, 4, 0);
-  const ShellEnded burst = story.all<ShellEnded>().at(0);
+  const ShellEnded burst = event_log.all<ShellEnded>().at(0);
   ASSERT_EQ(burst.fragments_m.size(), 256);
   const Vec3 origin_m = burst.point_m - Vec3{0.01, 0, 0};
   Vec3 sum;
@@ -117,12 +117,12 @@ TEST_F(Aftermath, FragmentsFlyEveryWayAndLosePenetrationAtEachPlate) {
   EXPECT_THAT(by_screens_passed, testing::Each(testing::Gt(15)));
 }
 
-TEST_F(Aftermath, FragmentsHarmAModuleUnlessArmorShieldsIt) {
+TEST_F(DamageEffects, FragmentsHarmAModuleUnlessArmorShieldsIt) {
   barge->compartments.push_back(
       box_compartment("helm", CompartmentKind::steering, {-9, -8, -19}, {7, 8, 19}));
   shoot(he, 4, 0);
   int reached = 0;
-  const ShellEnded burst = story.all<ShellEnded>().at(0);
+  const ShellEnded burst = event_log.all<ShellEnded>().at(0);
   for (const Vec3 end_m : burst.fragments_m) {
     reached += barge->compartments[3].box.clip({burst.point_m, end_m}) ? 1 : 0;
   }
@@ -130,15 +130,15 @@ TEST_F(Aftermath, FragmentsHarmAModuleUnlessArmorShieldsIt) {
   EXPECT_DOUBLE_EQ(ship().compartments[3].module_harm, reached * 200);
   EXPECT_THAT(changed(CompartmentChange::module_disabled), ElementsAre("helm"));
 
-  match.reset();
-  story = {};
+  battle.reset();
+  event_log = {};
   barge->plates[1].thickness_mm = 26;
   barge->armor = ExactMesh(box({}, {10, 8, 60}) + box({-1, 0, 0}, {8, 8, 19}, 1));
   shoot(he, 4, 0);
   EXPECT_EQ(ship().compartments[3].module_harm, 0);
 }
 
-TEST_F(Aftermath, AnEngineIsOutForATimeThenForGood) {
+TEST_F(DamageEffects, AnEngineIsOutForATimeThenForGood) {
   barge->compartments[1].kind = CompartmentKind::engine;
   barge->compartments[1].module_hit_points = 6000;
   order(Steer{1, 1, 0});
@@ -158,7 +158,7 @@ TEST_F(Aftermath, AnEngineIsOutForATimeThenForGood) {
   EXPECT_DOUBLE_EQ(ship().speed_mps, 2);
 }
 
-TEST_F(Aftermath, WithoutSteeringTheRudderStaysPutUntilARepair) {
+TEST_F(DamageEffects, WithoutSteeringTheRudderStaysPutUntilARepair) {
   barge->compartments[0].kind = CompartmentKind::steering;
   shoot(ap, 4, -40);
   order(Steer{1, 0, 1});
@@ -169,7 +169,7 @@ TEST_F(Aftermath, WithoutSteeringTheRudderStaysPutUntilARepair) {
   EXPECT_EQ(ship().rudder_position, 1);
 }
 
-TEST_F(Aftermath, ATurretThatIsOutDoesNotFire) {
+TEST_F(DamageEffects, ATurretThatIsOutDoesNotFire) {
   barge->compartments[0].kind = barge->compartments[2].kind = CompartmentKind::turret;
   barge->batteries = {{.shell_types = {ap},
 
@@ -178,19 +178,19 @@ TEST_F(Aftermath, ATurretThatIsOutDoesNotFire) {
                     {.muzzles_m = {{0, 9, 40}}, .rest_rad = radians(90), .module = 2}};
   shoot(ap, 4, -45);
   EXPECT_EQ(order(FireSalvo{1, 0, ap, {5000, 0, 0}}), std::nullopt);
-  ASSERT_EQ(story.all<ShellFired>().size(), 2);
-  EXPECT_EQ(story.all<ShellFired>()[1].from_m.z, 40);
+  ASSERT_EQ(event_log.all<ShellFired>().size(), 2);
+  EXPECT_EQ(event_log.all<ShellFired>()[1].from_m.z, 40);
   shoot(ap, 4, 45);
   EXPECT_EQ(order(FireSalvo{1, 0, ap, {5000, 0, 0}}), Refusal::out_of_action);
 }
 
-TEST_F(Aftermath, ADestroyedMagazineBlowsUpByChanceAndTakesTheShip) {
+TEST_F(DamageEffects, ADestroyedMagazineBlowsUpByChanceAndTakesTheShip) {
   barge->compartments[1].kind = CompartmentKind::magazine;
   barge->compartments[1].module_hit_points = 3000;
   int lost = 0;
   for (range.settings.seed = 1; range.settings.seed <= 200; ++range.settings.seed) {
-    match.reset();
-    story = {};
+    battle.reset();
+    event_log = {};
     shoot(ap, 4, 0);
     EXPECT_EQ(damage_by(DamageCause::detonation), ship().sunk ? 90'000 : 0);
     lost += ship().sunk ? 1 : 0;
@@ -198,7 +198,7 @@ TEST_F(Aftermath, ADestroyedMagazineBlowsUpByChanceAndTakesTheShip) {
   EXPECT_NEAR(lost, 100, 25);
 }
 
-TEST_F(Aftermath, HeStartsFiresByItsChance) {
+TEST_F(DamageEffects, HeStartsFiresByItsChance) {
   range.catalog.shell_types[he].fire_chance = 0.3;
   std::vector<LaunchShell> shot{
       {.shell_type = he, .from_m = {11, 4, 0}, .velocity_mps = {-600, 0, 0}}};
@@ -210,12 +210,12 @@ TEST_F(Aftermath, HeStartsFiresByItsChance) {
   EXPECT_NEAR(static_cast<double>(fires), 300, 45);
 }
 
-TEST_F(Aftermath, OneFireBurnsItsShareForItsDurationAtAnyTickRate) {
+TEST_F(DamageEffects, OneFireBurnsItsShareForItsDurationAtAnyTickRate) {
   range.catalog.shell_types[he].fire_chance = 1;
   for (const double tick_hz : {5.0, 30.0, 62.5}) {
     range.settings.tick_hz = tick_hz;
-    match.reset();
-    story = {};
+    battle.reset();
+    event_log = {};
     shoot(he, 4, 0);
     shoot(he, 4, 0);
     wait_s(200);
@@ -226,7 +226,7 @@ TEST_F(Aftermath, OneFireBurnsItsShareForItsDurationAtAnyTickRate) {
   }
 }
 
-TEST_F(Aftermath, TwoFiresLightWhatLiesBetweenThem) {
+TEST_F(DamageEffects, TwoFiresLightWhatLiesBetweenThem) {
   range.catalog.shell_types[he].fire_chance = 1;
   shoot(he, 4, -40);
   shoot(he, 4, 40);
@@ -241,7 +241,7 @@ TEST_F(Aftermath, TwoFiresLightWhatLiesBetweenThem) {
   for (const CompartmentState& compartment : ship().compartments) EXPECT_EQ(compartment.heat, 0);
 }
 
-TEST_F(Aftermath, AHoleLetsWaterInAtTorricellisRateAndItSeepsOn) {
+TEST_F(DamageEffects, AHoleLetsWaterInAtTorricellisRateAndItSeepsOn) {
   shoot(ap, 4, 0);
   EXPECT_THAT(changed(CompartmentChange::flooding_started), IsEmpty());
   shoot(ap, -4, 0);
@@ -253,7 +253,7 @@ TEST_F(Aftermath, AHoleLetsWaterInAtTorricellisRateAndItSeepsOn) {
   EXPECT_EQ(ship().compartments[0].water, ship().compartments[2].water);
 }
 
-TEST_F(Aftermath, WaterPutsOutFire) {
+TEST_F(DamageEffects, WaterPutsOutFire) {
   range.catalog.shell_types[he].fire_chance = 1;
   rules().hole_calibers = 12;
   shoot(he, 4, 0);
@@ -264,7 +264,7 @@ TEST_F(Aftermath, WaterPutsOutFire) {
   EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("b"));
 }
 
-TEST_F(Aftermath, FloodingSlowsAShipAndItsListChangesTheAngleOfItsBelt) {
+TEST_F(DamageEffects, FloodingSlowsAShipAndItsListChangesTheAngleOfItsBelt) {
   rules().water_seep_per_s = 0;
   shoot(ap, -4, 0);
   order(Steer{1, 1, 0});
@@ -281,10 +281,10 @@ TEST_F(Aftermath, FloodingSlowsAShipAndItsListChangesTheAngleOfItsBelt) {
   order(LaunchShell{.shell_type = he,
                     .from_m = ship().pose.position_m + Vec3{15, 3, 0},
                     .velocity_mps = {-600, 0, 0}});
-  EXPECT_NEAR(story.all<PlateHit>().back().verdict.obliquity_deg, list_deg, 0.03);
+  EXPECT_NEAR(event_log.all<PlateHit>().back().verdict.obliquity_deg, list_deg, 0.03);
 }
 
-TEST_F(Aftermath, ARepairEndsFireAndFloodingAndThenMustWait) {
+TEST_F(DamageEffects, ARepairEndsFireAndFloodingAndThenMustWait) {
   range.catalog.shell_types[he].fire_chance = 1;
   shoot(he, 4, -40);
   shoot(ap, -4, 40);
@@ -304,13 +304,13 @@ TEST_F(Aftermath, ARepairEndsFireAndFloodingAndThenMustWait) {
   EXPECT_NEAR(ship().pose.roll_rad, 0, 1e-12);
 }
 
-TEST_F(Aftermath, FireCanSinkAShipAndThenEverythingEnds) {
+TEST_F(DamageEffects, FireCanSinkAShipAndThenEverythingEnds) {
   range.catalog.shell_types[he].fire_chance = 1;
   barge->hit_points = 7000;
   shoot(he, 4, -40);
   shoot(ap, -4, 40);
   wait_s(25);
-  EXPECT_EQ(story.all<ShipSunk>().size(), 1);
+  EXPECT_EQ(event_log.all<ShipSunk>().size(), 1);
   EXPECT_NEAR(damage_by(DamageCause::fire), 400, 1e-9);
   EXPECT_THAT(changed(CompartmentChange::fire_ended), ElementsAre("a"));
   EXPECT_THAT(changed(CompartmentChange::flooding_ended), ElementsAre("c"));

@@ -20,20 +20,20 @@ struct Damage : testing::Test {
     // The last to be fired is the first to land, all in one tick.
     for (int i = 0; i < shots; ++i)
       volley[i] = {.from_m = site + Vec3{-1 + i * 0.01, 0, 1}, .velocity_mps = {600, 0, 0}};
-    story = range.fire(volley);
-    return story.all<DamageDealt>();
+    event_log = range.fire(volley);
+    return event_log.all<DamageDealt>();
   }
 
   void expect_one(const char* compartment, DamageClass damage_class, double amount) {
     const std::vector<DamageDealt> dealt = fire();
-    ASSERT_EQ(dealt.size(), 1) << story.outline();
+    ASSERT_EQ(dealt.size(), 1) << event_log.outline();
     EXPECT_EQ(dealt[0].compartment, compartment);
     EXPECT_EQ(dealt[0].damage_class, damage_class);
     EXPECT_DOUBLE_EQ(dealt[0].amount, amount);
   }
 
   FiringRange range;
-  Story story;
+  EventLog event_log;
 };
 
 TEST_F(Damage, ABurstCountsInTheSmallestCompartmentThatHoldsIt) {
@@ -62,7 +62,7 @@ TEST_F(Damage, HeBurstsBeyondAPlateThatItBeatsAndShortOfOneThatItDoesNot) {
   expect_one("hull", DamageClass::penetration, 3300);
   ship.plates[0].thickness_mm = 69;
   EXPECT_TRUE(fire().empty());
-  EXPECT_EQ(story.outline(), "skin stopped; burst");
+  EXPECT_EQ(event_log.outline(), "skin stopped; burst");
 }
 
 TEST_F(Damage, AMeshCompartmentHoldsOnlyWhatIsInsideIt) {
@@ -100,7 +100,7 @@ TEST_F(Damage, CitadelHitsNeverSaturateAndTheLastTakesOnlyWhatIsLeft) {
   EXPECT_EQ(dealt[0].shell_id, 4);
   EXPECT_EQ(dealt[1].hit_points_left, 5000);
   EXPECT_EQ(dealt[2].amount, 5000);
-  EXPECT_EQ(story.all<ShipSunk>().size(), 1);
+  EXPECT_EQ(event_log.all<ShipSunk>().size(), 1);
 }
 
 }  // namespace

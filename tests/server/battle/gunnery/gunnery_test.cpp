@@ -10,7 +10,7 @@ namespace broadside::test {
 namespace {
 
 // The turret's pivot is at z = 40 and its muzzle at z = 60, both 20 m up.
-struct Gunnery : testing::Test, SeaTrial {
+struct Gunnery : testing::Test, BattleFixture {
   // It is 10 m wide, and from the muzzle its top is 14° up.
   void add_funnel() { ship_class().armor = ExactMesh(box({0, 15, 105}, {5, 15, 5})); }
 };
@@ -36,8 +36,8 @@ TEST_F(Gunnery, TheTurretsThatAreClearFireAndTheOthersStayLoaded) {
   wing.pivot_m.x = wing.muzzles_m[0].x = 12;
   ship_class().turrets.push_back(wing);
   step({SpawnShip{}, FireSalvo{1, 0, 0, {0, 0, 9000}}});
-  ASSERT_EQ(story.all<ShellFired>().size(), 1);
-  EXPECT_EQ(story.all<ShellFired>()[0].from_m.x, 12);
+  ASSERT_EQ(event_log.all<ShellFired>().size(), 1);
+  EXPECT_EQ(event_log.all<ShellFired>()[0].from_m.x, 12);
   EXPECT_EQ(ship().turrets[0].loaded_at_tick, 0);
 }
 
@@ -65,14 +65,14 @@ TEST_F(Gunnery, ABarrelThatReachesIntoAnotherShipDoesNotPassItsArmor) {
         SpawnShip{.ship_class = destroyer, .pose = {{0, 0, 62}}, .drift = Drift{}},
         FireSalvo{1, 0, 0, {0, 0, 5000}}});
   wait_s(1);
-  EXPECT_EQ(story.outline(), "hull stopped; burst");
-  EXPECT_NEAR(story.all<PlateHit>().at(0).point_m.z, 52, 1e-5);
-  EXPECT_THAT(story.all<DamageDealt>(), testing::IsEmpty());
+  EXPECT_EQ(event_log.outline(), "hull stopped; burst");
+  EXPECT_NEAR(event_log.all<PlateHit>().at(0).point_m.z, 52, 1e-5);
+  EXPECT_THAT(event_log.all<DamageDealt>(), testing::IsEmpty());
 }
 
 RC_GTEST_PROP(Shells, LeaveAlongTheirBarrelsAndClearOfTheirOwnShip, (std::uint64_t seed)) {
   Random random = seeded(seed);
-  SeaTrial trial;
+  BattleFixture trial;
   ShipClass& ship_class = trial.ship_class();
   ship_class.armor = ExactMesh(box({0, 20, -10}, {8, 20, 20}) + box({}, {16, 10, 130}));
   ship_class.turrets[0].traverse_dps = 360;
@@ -87,8 +87,8 @@ RC_GTEST_PROP(Shells, LeaveAlongTheirBarrelsAndClearOfTheirOwnShip, (std::uint64
     const double turn_rad = trial.ship().turrets[0].turn_rad;
     if (trial.order(FireSalvo{1, 0, 0, aim_m})) continue;
 
-    const ShellFired fired = trial.story.all<ShellFired>().back();
-    const Frame frame(pose);
+    const ShellFired fired = trial.event_log.all<ShellFired>().back();
+    const CoordinateFrame frame(pose);
     const Vec3 heading = frame.turn_to_ship(direction(fired.velocity_mps));
     const Vec3 muzzle_m = frame.ship_from_world(fired.from_m);
     RC_ASSERT(heading.y >= std::sin(radians(-5)) && heading.y <= std::sin(radians(45)));

@@ -7,10 +7,10 @@
 namespace broadside::test {
 namespace {
 
-struct Turrets : testing::Test, SeaTrial {
+struct Turrets : testing::Test, BattleFixture {
   double turn_deg() const { return degrees(ship().turrets[0].turn_rad); }
   static Vec3 on_bearing(double bearing_deg) {
-    return Vec3{0, 0, 40} + Frame({.yaw_rad = radians(bearing_deg)}).bow() * 9000;
+    return Vec3{0, 0, 40} + CoordinateFrame({.yaw_rad = radians(bearing_deg)}).bow() * 9000;
   }
 };
 
@@ -43,10 +43,10 @@ TEST_F(Turrets, HoldAPointInTheWorldWhileTheShipTurnsAndHeels) {
   const Vec3 aim_m{8000, 0, 3000};
   step({SpawnShip{.throttle = 1}, Steer{1, 1, 1}, AimBattery{1, 0, aim_m}});
   wait_s(40);
-  const Frame frame(ship().pose);
+  const CoordinateFrame frame(ship().pose);
   ASSERT_EQ(order(FireSalvo{1, 0, 0, aim_m}), std::nullopt);
   const Vec3 barrel_m =
-      frame.ship_from_world(story.all<ShellFired>().at(0).from_m) - Vec3{0, 20, 40};
+      frame.ship_from_world(event_log.all<ShellFired>().at(0).from_m) - Vec3{0, 20, 40};
   const Vec3 sight_m = frame.ship_from_world(aim_m) - Vec3{0, 20, 40};
   EXPECT_LT(length(barrel_m - direction({sight_m.x, 0, sight_m.z}) * 20), 1e-6);
 }
@@ -59,7 +59,7 @@ TEST_F(Turrets, FireOnlyWhenOnTargetAndEachLoadsByItself) {
   const FireSalvo salvo{1, 0, 0, on_bearing(60)};
   std::vector<double> fired_s;
   for (int tick = 0; tick < 30 * 20; ++tick) {
-    const double now_s = range.settings.time_s(match->state().tick - 1);
+    const double now_s = range.settings.time_s(battle->state().tick - 1);
     if (!order(salvo)) fired_s.push_back(now_s);
   }
   using testing::DoubleNear;
@@ -87,17 +87,17 @@ TEST_F(Turrets, TheirArmorAndTheirCompartmentTurnWithThem) {
   const LaunchShell from_port{.from_m = {100, 20, 40}, .velocity_mps = {-700, 0, 0}};
   step({SpawnShip{}, from_port});
   wait_s(1);
-  EXPECT_TRUE(story.all<PlateHit>().empty());
+  EXPECT_TRUE(event_log.all<PlateHit>().empty());
 
   order(AimBattery{1, 0, on_bearing(60)});
   wait_s(7);
   order(from_port);
   wait_s(1);
-  const PlateHit hit = story.all<PlateHit>().at(0);
+  const PlateHit hit = event_log.all<PlateHit>().at(0);
   EXPECT_EQ(hit.turret, "fore");
   EXPECT_NEAR(hit.verdict.obliquity_deg, 30, 1e-4);
   EXPECT_LT(length(hit.ship_point_m - Vec3{5 / std::cos(radians(30)), 20, 40}), 1e-5);
-  EXPECT_EQ(story.all<DamageDealt>().at(0).compartment, "fore");
+  EXPECT_EQ(event_log.all<DamageDealt>().at(0).compartment, "fore");
 }
 
 TEST_F(Turrets, APlatesSpeedIncludesItsTurrets) {
@@ -107,7 +107,8 @@ TEST_F(Turrets, APlatesSpeedIncludesItsTurrets) {
   step({SpawnShip{}, AimBattery{1, 0, on_bearing(90)},
         LaunchShell{.from_m = {-3, 20, 45.01}, .velocity_mps = {0, 0, -500}}});
   const Vec3 plate_mps = Vec3{5, 0, 3} * radians(90);
-  EXPECT_NEAR(story.all<PlateHit>().at(0).speed_in_mps, length(Vec3{0, 0, -500} - plate_mps), 0.01);
+  EXPECT_NEAR(event_log.all<PlateHit>().at(0).speed_in_mps, length(Vec3{0, 0, -500} - plate_mps),
+              0.01);
 }
 
 TEST_F(Turrets, NoShellTunnelsThroughOneThatTurns) {
@@ -121,10 +122,10 @@ TEST_F(Turrets, NoShellTunnelsThroughOneThatTurns) {
   }
   step(commands);
   wait_s(1);
-  EXPECT_EQ(story.all<PlateHit>().size(), 100);
+  EXPECT_EQ(event_log.all<PlateHit>().size(), 100);
 }
 
-struct Director : testing::Test, SeaTrial {
+struct Director : testing::Test, BattleFixture {
   // A shell hangs in the air 20 m to port of the ship's middle.
   void begin() {
     range.remove_gravity_and_air();
@@ -136,7 +137,7 @@ struct Director : testing::Test, SeaTrial {
 TEST_F(Director, ANearPoseSweepsWhatIsOnTheWay) {
   begin();
   order(PoseShip{1, {{10, 0, 0}}});
-  EXPECT_EQ(story.all<PlateHit>().size(), 1);
+  EXPECT_EQ(event_log.all<PlateHit>().size(), 1);
   EXPECT_NEAR(ship().velocity_mps.x, 300, 1e-9);
 }
 
@@ -146,7 +147,7 @@ TEST_F(Director, APoseThatJumpsSweepsNothing) {
   order(PoseShip{1, {{60, 0, 0}, radians(-170)}});
   order(PoseShip{1, {{37, 0, 0}, radians(-170)}, {}, true});
   order(PoseShip{1, {{20, 0, 0}, radians(-170)}, {}, true});
-  EXPECT_TRUE(story.all<PlateHit>().empty());
+  EXPECT_TRUE(event_log.all<PlateHit>().empty());
   EXPECT_EQ(ship().pose.position_m.x, 20);
 }
 
@@ -193,9 +194,9 @@ TEST_F(Director, ItsShipsPassOverAndUnderOthers) {
 TEST_F(Director, DamagesHealsAndSinksWithinTheShipsHitPoints) {
   step({SpawnShip{.team = 1}, SpawnShip{.team = 2, .pose = {{900, 0, 0}}}});
   step({DamageShip{1, 1000, 2}, HealShip{1, 5000}});
-  EXPECT_THAT(story.all<ShipHealed>().at(0), testing::FieldsAre(1, 1000, 60'000));
+  EXPECT_THAT(event_log.all<ShipHealed>().at(0), testing::FieldsAre(1, 1000, 60'000));
   order(DamageShip{1, 1e9, 2});
-  EXPECT_EQ(story.all<DamageDealt>().at(1).amount, 60'000);
+  EXPECT_EQ(event_log.all<DamageDealt>().at(1).amount, 60'000);
   EXPECT_THAT(ship(2).score, testing::FieldsAre(61'000, 1, 0, 0));
   EXPECT_EQ(order(HealShip{1, 5}), Refusal::sunk);
   EXPECT_EQ(order(DamageShip{2, 5, 3}), Refusal::unknown_ship);
@@ -221,8 +222,8 @@ TEST_F(Director, ARemovedShipIsGoneAndItsShellsFlyOn) {
         LaunchShell{.owner_id = 1, .from_m = {0, 1, 0}, .velocity_mps = {700, 0, 0}}});
   step({RemoveShip{1}, RemoveShip{2}});
   wait_s(6);
-  EXPECT_EQ(story.outline(), "expired");
-  EXPECT_EQ(story.all<ShipRemoved>().size(), 2);
+  EXPECT_EQ(event_log.outline(), "expired");
+  EXPECT_EQ(event_log.all<ShipRemoved>().size(), 2);
   EXPECT_EQ(order(RemoveShip{1}), Refusal::unknown_ship);
   EXPECT_EQ(order(Steer{1}), Refusal::unknown_ship);
   EXPECT_EQ(order(SpawnShip{}), Refusal::too_many_ships);

@@ -10,7 +10,7 @@ namespace broadside::test {
 namespace {
 
 Outline placed(const Outline& shape_m, const Pose& pose) {
-  const Frame frame({pose.position_m, pose.yaw_rad});
+  const CoordinateFrame frame({pose.position_m, pose.yaw_rad});
   Outline outline_m;
   for (const Vec3 corner_m : shape_m) outline_m.push_back(frame.world_from_ship(corner_m));
   return outline_m;
@@ -49,7 +49,7 @@ RC_GTEST_PROP(Outline, OverlapsAsBruteForceSaysAndTheLeastMovePartsThem, (std::u
   for (int i = 0; i < 20; ++i) {
     const Outline a = any_outline();
     const Outline b = any_outline();
-    const std::optional<Overlap> overlap = find_overlap(a, b);
+    const std::optional<OutlineOverlap> overlap = find_overlap(a, b);
     RC_ASSERT(overlap.has_value() == overlap_by_brute_force(a, b));
     if (!overlap) continue;
     RC_ASSERT(!overlap_by_brute_force(placed(a, {overlap->normal * (overlap->depth_m + 1e-6)}), b));
@@ -88,13 +88,13 @@ TEST(BroadPhase, TenTimesTheShipsAsCloseTogetherAreAboutTenTimesTheWork) {
   EXPECT_LT(many.pairs_tested(), 14 * few.pairs_tested());
 }
 
-struct Seamanship : testing::Test, SeaTrial {
+struct Movement : testing::Test, BattleFixture {
   Outline outline_m(ShipId id) {
     return placed(ship_class(ship(id).ship_class).outline, ship(id).pose);
   }
 
   double overlap_m(ShipId a, ShipId b) {
-    return find_overlap(outline_m(a), outline_m(b)).value_or(Overlap{}).depth_m;
+    return find_overlap(outline_m(a), outline_m(b)).value_or(OutlineOverlap{}).depth_m;
   }
 
   bool is_aground(ShipId id) {
@@ -105,7 +105,7 @@ struct Seamanship : testing::Test, SeaTrial {
   }
 };
 
-TEST_F(Seamanship, ATurnCostsSpeedAndHeelsTheShipOutward) {
+TEST_F(Movement, ATurnCostsSpeedAndHeelsTheShipOutward) {
   ship_class().handling.turn_speed_loss_share = 0.25;
   ship_class().handling.heel_deg = 6;
   step({SpawnShip{.throttle = 1}, Steer{1, 1, 1}});
@@ -122,22 +122,22 @@ TEST_F(Seamanship, ATurnCostsSpeedAndHeelsTheShipOutward) {
   EXPECT_NEAR(ship().pose.roll_rad, 0, 1e-12);
 }
 
-TEST_F(Seamanship, ARamSharesMomentumAndHarmsTheLighterShipMore) {
+TEST_F(Movement, ARamSharesMomentumAndHarmsTheLighterShipMore) {
   ship_class(destroyer).hit_points = 1e6;
   range.settings.rules.ramming_fatal_mps = 30;
   ship_class(destroyer).outline = outline_of(ExactMesh(box({}, {6, 5, 55})));
   step({SpawnShip{.team = 1, .throttle = 1},
         SpawnShip{.ship_class = destroyer, .team = 2, .pose = {{0, 0, 150}, radians(90)}}});
-  while (story.events.empty()) step();
+  while (event_log.events.empty()) step();
 
-  EXPECT_THAT(story.all<ShipsCollided>().at(0),
+  EXPECT_THAT(event_log.all<ShipsCollided>().at(0),
               testing::FieldsAre(1, 2, testing::_, testing::DoubleNear(16, 1e-9)));
-  EXPECT_NEAR(story.all<ShipsCollided>()[0].point_m.z, 144, 0.5);
+  EXPECT_NEAR(event_log.all<ShipsCollided>()[0].point_m.z, 144, 0.5);
   const double together_mps = 16 * 50'000 / 52'500.0;
   EXPECT_NEAR(ship(1).speed_mps, together_mps, 1e-6);
   EXPECT_NEAR(ship(2).sway_mps, -together_mps, 1e-6);
   const auto share = [](double jolt_mps) { return jolt_mps * jolt_mps / 900; };
-  const std::vector<DamageDealt> damage = story.all<DamageDealt>();
+  const std::vector<DamageDealt> damage = event_log.all<DamageDealt>();
   ASSERT_EQ(damage.size(), 2);
   EXPECT_NEAR(damage[0].amount, 60'000 * share(16 - together_mps), 1e-3);
   EXPECT_NEAR(damage[1].amount, 1e6 * share(together_mps), 1e-3);
@@ -145,7 +145,7 @@ TEST_F(Seamanship, ARamSharesMomentumAndHarmsTheLighterShipMore) {
   EXPECT_EQ(damage[1].attacker_id, 1);
 }
 
-TEST_F(Seamanship, ShipsThatMeetBowToBowAndPressOnGetPastEachOther) {
+TEST_F(Movement, ShipsThatMeetBowToBowAndPressOnGetPastEachOther) {
   ship_class().hit_points.reset();
   step({SpawnShip{.throttle = 1}, SpawnShip{.pose = {{0, 0, 400}, radians(180)}, .throttle = 1}});
   for (int tick = 0; tick < 30 * 120; ++tick) {
@@ -155,7 +155,7 @@ TEST_F(Seamanship, ShipsThatMeetBowToBowAndPressOnGetPastEachOther) {
   EXPECT_GT(level_length(ship(1).pose.position_m - ship(2).pose.position_m), 1000);
 }
 
-TEST_F(Seamanship, TheFastestShipAtTheSlowestTickPassesThroughNothing) {
+TEST_F(Movement, TheFastestShipAtTheSlowestTickPassesThroughNothing) {
   range.settings.tick_hz = 5;
   ship_class(destroyer).hit_points.reset();
   ship_class(destroyer).handling.speed_max_mps = ship_speed_max_mps;
@@ -168,14 +168,14 @@ TEST_F(Seamanship, TheFastestShipAtTheSlowestTickPassesThroughNothing) {
   EXPECT_EQ(ship(2).pose, (Pose{{0, 0, 700}}));
 }
 
-TEST_F(Seamanship, ShipsThatBeginInEachOtherPartUnharmed) {
+TEST_F(Movement, ShipsThatBeginInEachOtherPartUnharmed) {
   step({SpawnShip{}, SpawnShip{}});
   wait_s(1);
   EXPECT_EQ(overlap_m(1, 2), 0);
-  EXPECT_TRUE(story.events.empty());
+  EXPECT_TRUE(event_log.events.empty());
 }
 
-TEST_F(Seamanship, ACrowdInAPondNeverOverlapsGroundsOrLeavesAndAllGetFree) {
+TEST_F(Movement, ACrowdInAPondNeverOverlapsGroundsOrLeavesAndAllGetFree) {
   Random random = seeded(3);
   map() = {.size_x_m = 2500, .size_z_m = 2500, .spawns = {{1, {{-700, 0, 0}}}, {2, {{700, 0, 0}}}}};
   map().islands.emplace_back(mountain({}, 350, 100, random));
@@ -203,17 +203,17 @@ TEST_F(Seamanship, ACrowdInAPondNeverOverlapsGroundsOrLeavesAndAllGetFree) {
     }
   }
   for (ShipId id = 1; id <= ships; ++id) EXPECT_GT(sailed_m[id], 2000);
-  const std::vector<ShipsCollided> crashes = story.all<ShipsCollided>();
+  const std::vector<ShipsCollided> crashes = event_log.all<ShipsCollided>();
   const auto groundings = std::ranges::count(crashes, no_ship, &ShipsCollided::other_ship_id);
   EXPECT_GT(groundings, 3);
   EXPECT_GT(std::ssize(crashes) - groundings, 10);
 }
 
-TEST_F(Seamanship, AShipStopsAtAShoreAndCanBackOff) {
+TEST_F(Movement, AShipStopsAtAShoreAndCanBackOff) {
   map().islands.emplace_back(quad({0, 0, 500}, {3000, 0, 0}, {0, 20, 0}));
   step({SpawnShip{.throttle = 1}});
   wait_s(30);
-  EXPECT_THAT(story.all<ShipsCollided>(),
+  EXPECT_THAT(event_log.all<ShipsCollided>(),
               testing::ElementsAre(testing::Field(&ShipsCollided::other_ship_id, no_ship)));
   EXPECT_NEAR(ship().pose.position_m.z, 370, 0.1);
   EXPECT_EQ(ship().hit_points, 60'000);
@@ -222,7 +222,7 @@ TEST_F(Seamanship, AShipStopsAtAShoreAndCanBackOff) {
   EXPECT_LT(ship().pose.position_m.z, 250);
 }
 
-TEST_F(Seamanship, TheBorderTurnsAShipBackFromAnyHeadingAheadOrAstern) {
+TEST_F(Movement, TheBorderTurnsAShipBackFromAnyHeadingAheadOrAstern) {
   map() = {.size_x_m = 4000, .size_z_m = 4000};
   ship_class().outline.clear();
   ship_class().handling.astern_share = 1;
@@ -242,7 +242,7 @@ TEST_F(Seamanship, TheBorderTurnsAShipBackFromAnyHeadingAheadOrAstern) {
   }
 }
 
-TEST_F(Seamanship, ShipsTakeTheirTeamsSpawnsInOrderAndThenClearWaterNearby) {
+TEST_F(Movement, ShipsTakeTheirTeamsSpawnsInOrderAndThenClearWaterNearby) {
   Random random = seeded(4);
   map().spawns = {{1, {{0, 0, 0}, 1}}, {2, {{9000, 0, 0}, 2}}, {1, {{600, 0, 0}, 1}}};
   map().islands.emplace_back(mountain({-1200, 0, 0}, 900, 100, random));

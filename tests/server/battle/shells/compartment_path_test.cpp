@@ -106,21 +106,23 @@ RC_GTEST_PROP(CompartmentPath, NoShellHarmsACompartmentThatItCouldNotReach, (std
     const Vec3 aim_m =
         i % 2 == 0 ? point_on_a_seam(ship.armor, random) : point_within(inner_m, random);
     const Vec3 from_m = site + direction(point_within({1, 1, 1}, random)) * 25;
-    shots.push_back({.shell_type = i % 3,
-                     .from_m = from_m,
-                     .velocity_mps = direction(Frame(pose).world_from_ship(aim_m) - from_m) *
-                                     random.uniform(200, 800)});
+    shots.push_back(
+        {.shell_type = i % 3,
+         .from_m = from_m,
+         .velocity_mps = direction(CoordinateFrame(pose).world_from_ship(aim_m) - from_m) *
+                         random.uniform(200, 800)});
   }
-  const Story story = range.fire(shots);
+  const EventLog event_log = range.fire(shots);
 
   std::vector<bool> is_inside(shots.size() + 1);
-  for (const PlateHit& hit : story.all<PlateHit>()) {
+  for (const PlateHit& hit : event_log.all<PlateHit>()) {
     if (hit.plate == "0" && hit.verdict.outcome == PlateOutcome::penetrated) {
       is_inside[hit.shell_id] = true;
     }
   }
-  for (const DamageDealt& damage : story.all<DamageDealt>()) RC_ASSERT(is_inside[damage.shell_id]);
-  for (const CompartmentChanged& change : story.all<CompartmentChanged>()) {
+  for (const DamageDealt& damage : event_log.all<DamageDealt>())
+    RC_ASSERT(is_inside[damage.shell_id]);
+  for (const CompartmentChanged& change : event_log.all<CompartmentChanged>()) {
     RC_ASSERT(is_inside[change.shell_id]);
   }
 }
@@ -133,16 +135,16 @@ FiringRange barge(Vec3 compartment_half_m) {
 }
 
 TEST(CompartmentPath, AShellThatLeavesACompartmentUnderWaterSplashes) {
-  const Story story = barge({14, 6, 70}).fire({-20, 1.5, 65}, {480, -100, 0});
-  EXPECT_EQ(story.outline(), "water; splash");
-  EXPECT_NEAR(story.all<WaterEntered>().at(0).point_m.x, 14, 1e-6);
-  EXPECT_THAT(story.all<DamageDealt>(), IsEmpty());
+  const EventLog event_log = barge({14, 6, 70}).fire({-20, 1.5, 65}, {480, -100, 0});
+  EXPECT_EQ(event_log.outline(), "water; splash");
+  EXPECT_NEAR(event_log.all<WaterEntered>().at(0).point_m.x, 14, 1e-6);
+  EXPECT_THAT(event_log.all<DamageDealt>(), IsEmpty());
 }
 
 TEST(CompartmentPath, ACompartmentInsetFromTheHullIsHoledAndDry) {
-  const Story story = barge({10.4, 5.9, 59.9}).fire({-14, 0.5, 0}, {400, -100, 0});
-  EXPECT_EQ(story.outline(), "water, hull through; burst");
-  EXPECT_THAT(story.all<CompartmentChanged>(),
+  const EventLog event_log = barge({10.4, 5.9, 59.9}).fire({-14, 0.5, 0}, {400, -100, 0});
+  EXPECT_EQ(event_log.outline(), "water, hull through; burst");
+  EXPECT_THAT(event_log.all<CompartmentChanged>(),
               ElementsAre(Field(&CompartmentChanged::change, CompartmentChange::flooding_started)));
 }
 

@@ -62,9 +62,9 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
 
   std::vector<std::vector<bool>> inside(hulls.size(), std::vector<bool>(shells + 1));
   std::vector<PlateHit> last_hits(shells + 1);
-  Match match = range.begin();
+  Battle battle = range.begin();
   do {
-    for (const Event& event : match.step(commands).events) {
+    for (const Event& event : battle.step(commands).events) {
       if (const auto* fired = std::get_if<ShellFired>(&event.what)) {
         for (std::size_t h = 0; h < hulls.size(); ++h) {
           inside[h][fired->shell_id] = hulls[h].encloses(fired->from_m - FiringRange::site_m);
@@ -84,17 +84,17 @@ void bounce(const Trial& trial, long shells, Tally& tally) {
       }
     }
     commands.clear();
-    const double now_s = range.settings.time_s(match.state().tick);
-    for (const Ship& ship : match.state().ships) {
-      const Frame frame =
-          Frame(ship.pose).turned(pivot_m, ship.turrets.empty() ? 0 : ship.turrets[0].turn_rad);
-      for (const Shell& shell : match.state().shells) {
+    const double now_s = range.settings.time_s(battle.state().tick);
+    for (const Ship& ship : battle.state().ships) {
+      const CoordinateFrame frame = CoordinateFrame(ship.pose).turned(
+          pivot_m, ship.turrets.empty() ? 0 : ship.turrets[0].turn_rad);
+      for (const Shell& shell : battle.state().shells) {
         const Vec3 at_m = arc_of(shell.leg, 1).position_m(share_of(shell.leg, now_s));
         const bool enclosed = hulls[ship.id - 1].encloses(frame.ship_from_world(at_m));
         tally.on_the_wrong_side += enclosed != inside[ship.id - 1][shell.id] ? 1 : 0;
       }
     }
-  } while (!match.state().shells.empty());
+  } while (!battle.state().shells.empty());
 }
 
 Tally bounce_in_many_hulls(Trial trial) {

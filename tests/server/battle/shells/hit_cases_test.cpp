@@ -19,11 +19,11 @@ std::vector<LaunchShell> shots_from_100_offsets() {
   return shots;
 }
 
-void expect_one_hit_each(const Story& story, std::size_t shells) {
+void expect_one_hit_each(const EventLog& event_log, std::size_t shells) {
   std::vector<int> hits(shells);
-  for (const PlateHit& hit : story.all<PlateHit>()) ++hits.at(hit.shell_id - 1);
+  for (const PlateHit& hit : event_log.all<PlateHit>()) ++hits.at(hit.shell_id - 1);
   EXPECT_THAT(hits, testing::Each(1));
-  EXPECT_EQ(story.all<ShellEnded>().size(), shells);
+  EXPECT_EQ(event_log.all<ShellEnded>().size(), shells);
 }
 
 TEST(HitCases, NoShellTunnelsThroughAPlate) {
@@ -51,11 +51,11 @@ TEST(HitCases, SpeedsAreRelativeToThePlateTurningIncluded) {
   range.remove_gravity_and_air();
   range.settings.time_scale = 2;
   range.add_target(wall(0), {{"plate", 20}}, {site}, {{-15, 0, 0}, -0.1});
-  const Story story = range.fire(site + Vec3{-1, 0, 10}, {800, 0, 0});
-  const PlateHit hit = story.all<PlateHit>().at(0);
+  const EventLog event_log = range.fire(site + Vec3{-1, 0, 10}, {800, 0, 0});
+  const PlateHit hit = event_log.all<PlateHit>().at(0);
   EXPECT_NEAR(hit.speed_in_mps, 800 + (15 + 0.1 * 10) / 2, 1e-3);
   EXPECT_NEAR(hit.velocity_out_mps.x, hit.verdict.speed_out_mps - 8, 1e-3);
-  EXPECT_NEAR(story.time_of<PlateHit>(), 1.0 / (1600 + 16), 1e-5);
+  EXPECT_NEAR(event_log.time_of<PlateHit>(), 1.0 / (1600 + 16), 1e-5);
   EXPECT_NEAR(hit.ship_point_m.x, 0, 1e-9);
 }
 
@@ -148,12 +148,12 @@ TEST(HitCases, AWedgeDoesNotBounceAShellForEver) {
                        quad({-10, -half_m / 2, 0}, {10, half_m / 2, 0}, {0, 0, 20}),
                    {{"side", 300}});
   for (int i = -20; i <= 20; ++i) {
-    const Story story = range.fire(site + Vec3{-19, i * 0.03, 0}, {800, 0, 0});
-    const std::vector<PlateHit> hits = story.all<PlateHit>();
+    const EventLog event_log = range.fire(site + Vec3{-19, i * 0.03, 0}, {800, 0, 0});
+    const std::vector<PlateHit> hits = event_log.all<PlateHit>();
     ASSERT_EQ(hits.size(), 9);
     EXPECT_EQ(hits.back().verdict.reason, PlateReason::too_many_ricochets);
-    ASSERT_EQ(story.all<ShellEnded>().size(), 1);
-    EXPECT_LE(story.all<ShellEnded>()[0].point_m.x, 0);
+    ASSERT_EQ(event_log.all<ShellEnded>().size(), 1);
+    EXPECT_LE(event_log.all<ShellEnded>()[0].point_m.x, 0);
   }
 }
 
@@ -187,9 +187,9 @@ TEST(HitCases, SeveralPlatesGiveTheSameStopWithinATickAndAcrossTicks) {
     FiringRange range;
     range.settings.tick_hz = tick_hz;
     range.add_target(wall(0, 0) + wall(4, 1) + wall(8, 2), {{"a", 100}, {"b", 100}, {"c", 500}});
-    const Story story = range.fire(site + Vec3{-1, 0, 0}, {500, 0, 0});
-    EXPECT_EQ(story.outline(), "a through, b through, c stopped; stopped");
-    last_hits.push_back(story.all<PlateHit>().back());
+    const EventLog event_log = range.fire(site + Vec3{-1, 0, 0}, {500, 0, 0});
+    EXPECT_EQ(event_log.outline(), "a through, b through, c stopped; stopped");
+    last_hits.push_back(event_log.all<PlateHit>().back());
     EXPECT_NEAR(last_hits.back().speed_in_mps, last_hits[0].speed_in_mps, 1e-3);
     EXPECT_LT(length(last_hits.back().point_m - last_hits[0].point_m), 0.02);
   }
@@ -210,9 +210,9 @@ TEST(HitCases, AShotFarFromTheOriginIsTheSameShot) {
     const Vec3 there = site + Vec3{out_m, 0, -out_m};
     range.add_target(box({}, {10, 8, 60}, 0) + wall(-7, 1), {{"hull", 38}, {"belt", 200}},
                      {there, radians(25)}, {{3, 0, 14}, 0.02});
-    const Story story = range.fire(there + Vec3{-300, 30, 0}, {700, -65, 9});
-    EXPECT_EQ(story.outline(), "hull through, belt through, hull through; burst");
-    results.push_back(story.all<PlateHit>());
+    const EventLog event_log = range.fire(there + Vec3{-300, 30, 0}, {700, -65, 9});
+    EXPECT_EQ(event_log.outline(), "hull through, belt through, hull through; burst");
+    results.push_back(event_log.all<PlateHit>());
     for (std::size_t i = 0; i < results[0].size(); ++i) {
       EXPECT_LT(length(results.back().at(i).ship_point_m - results[0][i].ship_point_m), 1e-5);
     }
@@ -249,10 +249,10 @@ TEST(HitCases, TheTickRateDoesNotMoveTheShell) {
     range.add_target(wall(0), {{"plate", 900}}, {target_m});
     const ShellModel shell(range.shell(), range.settings.rules);
     const AimSolution aim = aim_at(shell.flight(), {{0, 10, 0}, 762}, target_m);
-    const Story story =
+    const EventLog event_log =
         range.fire({{.from_m = {0, 10, 0}, .velocity_mps = aim.velocity_mps, .at_s = 0.123}});
-    EXPECT_LT(length(story.all<PlateHit>().at(0).point_m - target_m), 0.03);
-    EXPECT_NEAR(story.time_of<PlateHit>(), 0.123 + aim.flight_s, 1e-4);
+    EXPECT_LT(length(event_log.all<PlateHit>().at(0).point_m - target_m), 0.03);
+    EXPECT_NEAR(event_log.time_of<PlateHit>(), 0.123 + aim.flight_s, 1e-4);
   }
 }
 
@@ -264,14 +264,15 @@ TEST(HitCases, TheFuzeReadsEffectiveThicknessAndBurstsAfterItsDelay) {
   range.add_target(wall(0), {{"plate", 19}});
   EXPECT_EQ(range.fire(site - Vec3{5, 0, 0}, {600, 0, 0}).outline(), "plate through; expired");
 
-  const Story story =
+  const EventLog event_log =
       range.fire(site - Vec3{5, 0, 0}, Vec3{std::cos(radians(40)), 0, std::sin(radians(40))} * 600);
-  EXPECT_EQ(story.outline(), "plate through; burst");
-  const PlateHit hit = story.all<PlateHit>().at(0);
+  EXPECT_EQ(event_log.outline(), "plate through; burst");
+  const PlateHit hit = event_log.all<PlateHit>().at(0);
   EXPECT_TRUE(hit.fuze_armed);
-  EXPECT_NEAR(story.time_of<ShellEnded>() - story.time_of<PlateHit>(), 0.033 / 2, 1e-12);
-  EXPECT_LT(length(story.all<ShellEnded>()[0].point_m - hit.point_m - hit.velocity_out_mps * 0.033),
-            1e-5);
+  EXPECT_NEAR(event_log.time_of<ShellEnded>() - event_log.time_of<PlateHit>(), 0.033 / 2, 1e-12);
+  EXPECT_LT(
+      length(event_log.all<ShellEnded>()[0].point_m - hit.point_m - hit.velocity_out_mps * 0.033),
+      1e-5);
 }
 
 TEST(HitCases, AShellThatSkimsADeckBouncesClearOfIt) {

@@ -13,14 +13,15 @@ namespace broadside::test {
 namespace {
 
 // Mostly steady, but now and then it dashes, spins or is somewhere else altogether.
-struct Wanderer {
+struct ErraticShip {
   Pose pose;
   Vec3 velocity_mps;
   Vec3 turn_rad_per_s;
   std::array<TurretState, 1> turrets;
   double traverse_rad_per_s = 0;
 
-  Body step(ShipId id, const ShipClass& ship_class, double start_s, double end_s, Random& random) {
+  ArmorCollider step(ShipId id, const ShipClass& ship_class, double start_s, double end_s,
+                     Random& random) {
     if (random.uniform() < 0.02) {
       const double zeal = random.uniform() < 0.1 ? 15 : 1;
       velocity_mps = point_within({20, 1, 20}, random) * zeal;
@@ -38,57 +39,58 @@ struct Wanderer {
 };
 
 // With no culling at all.
-bool meets_armor(const Body& body, const Waypoint& from, const Waypoint& to) {
+bool meets_armor(const ArmorCollider& collider, const Waypoint& from, const Waypoint& to) {
   std::vector<Crossing> crossings;
-  return std::ranges::any_of(std::array<Part, 2>{hull_part, 0}, [&](Part part) {
-    body.armor(part).find_crossings({body.frame_at(from.time_s, part).ship_from_world(from.point_m),
-                                     body.frame_at(to.time_s, part).ship_from_world(to.point_m)},
-                                    crossings);
+  return std::ranges::any_of(std::array<ArmorPart, 2>{hull_part, 0}, [&](ArmorPart part) {
+    collider.armor(part).find_crossings(
+        {collider.frame_at(from.time_s, part).ship_from_world(from.point_m),
+         collider.frame_at(to.time_s, part).ship_from_world(to.point_m)},
+        crossings);
     return !crossings.empty();
   });
 }
 
-bool is_eventful(const Shell& shell, std::span<const Body> bodies, const Island& island,
-                 const Slice& slice) {
+bool is_eventful(const Shell& shell, std::span<const ArmorCollider> colliders, const Island& island,
+                 const Substep& substep) {
   const Leg& leg = shell.leg;
-  if (leg.start_s >= slice.end_s()) return false;
+  if (leg.start_s >= substep.end_s()) return false;
   const auto at = [&](double time_s) {
-    return Waypoint{time_s, arc_of(leg, slice.time_scale()).position_m(share_of(leg, time_s))};
+    return Waypoint{time_s, arc_of(leg, substep.time_scale()).position_m(share_of(leg, time_s))};
   };
-  const Waypoint from = at(std::max(leg.start_s, slice.start_s()));
-  const Waypoint to = at(slice.end_s());
-  const bool hits = std::ranges::any_of(bodies, [&](const Body& body) {
-    return body.ship_id() != shell.owner_id && meets_armor(body, from, to);
+  const Waypoint from = at(std::max(leg.start_s, substep.start_s()));
+  const Waypoint to = at(substep.end_s());
+  const bool hits = std::ranges::any_of(colliders, [&](const ArmorCollider& collider) {
+    return collider.ship_id() != shell.owner_id && meets_armor(collider, from, to);
   });
-  RC_ASSERT(hits != Obstacles(bodies, shell.owner_id).contacts(from, to).empty());
+  RC_ASSERT(hits != Obstacles(colliders, shell.owner_id).contacts(from, to).empty());
   return hits || shell.deadline_s <= to.time_s || to.point_m.y < 0 ||
          island.first_crossing({from.point_m, to.point_m});
 }
 
 RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::uint64_t seed)) {
   Random random = seeded(seed);
-  const MatchSettings settings{.tick_hz = std::exp(random.uniform(1.7, 4.5)),
-                               .time_scale = std::exp(random.uniform(-1, 2))};
+  const BattleSettings settings{.tick_hz = std::exp(random.uniform(1.7, 4.5)),
+                                .time_scale = std::exp(random.uniform(-1, 2))};
   const std::vector<ShellType> types{ap_shell(), ap_shell(arcade_guns[4])};
-  const Armory armory(types, settings.rules);
+  const ShellModels shell_models(types, settings.rules);
   static const ShipClass ship_class{
       .armor = ExactMesh(box({0, 8, 30}, {15, 15, 100})),
       .turrets = {{.pivot_m = {0, 0, 60}, .armor = ExactMesh(box({0, 30, 80}, {4, 6, 40}))}}};
   const Island island(mountain({500, 0, 300}, 300, 50, random));
-  std::vector<Wanderer> ships(5);
-  for (Wanderer& ship : ships)
+  std::vector<ErraticShip> ships(5);
+  for (ErraticShip& ship : ships)
     ship.pose = {point_within({400, 0, 400}, random), random.uniform(0, 7)};
 
   HitFinder finder;
   finder.watch_land({&island, 1});
   std::vector<Shell> shells;
-  std::vector<Body> bodies;
+  std::vector<ArmorCollider> colliders;
   for (std::uint32_t tick = 0; tick < 120; ++tick) {
     const double start_s = settings.time_s(tick);
     const double end_s = settings.time_s(tick + 1);
-    bodies.clear();
+    colliders.clear();
     for (ShipId id = 1; id <= std::min<std::size_t>(ships.size(), 2 + tick / 20); ++id) {
-      bodies.push_back(ships[id - 1].step(id, ship_class, start_s, end_s, random));
+      colliders.push_back(ships[id - 1].step(id, ship_class, start_s, end_s, random));
     }
     for (int i = 0; i < 4; ++i) {
       const Vec3 from_m = point_within({700, 30, 700}, random) + Vec3{0, 30, 0};
@@ -101,13 +103,13 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
            .leg = leg_from(at_s, {from_m, direction(aim_m - from_m) * random.uniform(50, 1500)})});
     }
 
-    Slice slice(settings, tick);
-    finder.watch(bodies, slice);
-    for (; slice.start_s() < end_s; slice.next()) {
-      const auto picked = finder.advance(shells, armory, slice);
+    Substep substep(settings, tick);
+    finder.watch(colliders, substep);
+    for (; substep.start_s() < end_s; substep.next()) {
+      const auto picked = finder.advance(shells, shell_models, substep);
       std::vector<std::uint32_t> expected;
       for (std::uint32_t i = 0; i < shells.size(); ++i) {
-        if (is_eventful(shells[i], bodies, island, slice)) expected.push_back(i);
+        if (is_eventful(shells[i], colliders, island, substep)) expected.push_back(i);
       }
       RC_ASSERT(std::vector(picked.begin(), picked.end()) == expected);
       finder.remove(shells, expected);

@@ -17,10 +17,10 @@ TEST(WaterCases, WaterSlowsAShellSmoothlyAndANearMissStillStrikes) {
     return range.fire(Vec3{-short_m, 0, 0} - heading * 100, heading * 500);
   };
   for (const double short_m : {2.0, 10.0}) {
-    const Story story = land_short(short_m);
-    EXPECT_EQ(story.outline(), "water, belt stopped; stopped");
-    EXPECT_LT(length(story.all<WaterEntered>().at(0).point_m - Vec3{-short_m, 0, 0}), 1e-9);
-    EXPECT_NEAR(story.all<PlateHit>().at(0).speed_in_mps,
+    const EventLog event_log = land_short(short_m);
+    EXPECT_EQ(event_log.outline(), "water, belt stopped; stopped");
+    EXPECT_LT(length(event_log.all<WaterEntered>().at(0).point_m - Vec3{-short_m, 0, 0}), 1e-9);
+    EXPECT_NEAR(event_log.all<PlateHit>().at(0).speed_in_mps,
                 500 * std::exp(-392.94 * 0.406 * 0.406 / 1225 * short_m / heading.x), 0.01);
   }
   EXPECT_EQ(land_short(50).outline(), "water; splash");
@@ -35,10 +35,10 @@ FiringRange floating_box() {
 }
 
 TEST(WaterCases, TheSeaDoesNotGetIntoTheShip) {
-  const Story story = floating_box().fire({0, 50, 0}, {50, -500, 0});
-  EXPECT_EQ(story.outline(), "hull through, hull through, water; splash");
-  EXPECT_NEAR(story.all<WaterEntered>().at(0).point_m.y, -5, 1e-4);
-  const std::vector<PlateHit> hits = story.all<PlateHit>();
+  const EventLog event_log = floating_box().fire({0, 50, 0}, {50, -500, 0});
+  EXPECT_EQ(event_log.outline(), "hull through, hull through, water; splash");
+  EXPECT_NEAR(event_log.all<WaterEntered>().at(0).point_m.y, -5, 1e-4);
+  const std::vector<PlateHit> hits = event_log.all<PlateHit>();
   EXPECT_NEAR(hits.at(1).speed_in_mps, hits[0].verdict.speed_out_mps, 0.5);
 }
 
@@ -46,10 +46,10 @@ TEST(WaterCases, AShellInAShipThatSinksIsInTheSea) {
   FiringRange range = floating_box();
   range.catalog.ship_classes[0].hit_points = 1;
   range.catalog.shell_types.push_back(bursting_shell(ShellKind::he));
-  const Story story =
+  const EventLog event_log =
       range.fire({{.from_m = {0, -1, 0}, .velocity_mps = {0, 0, 100}},
                   {.shell_type = 1, .from_m = {0, 9, 0}, .velocity_mps = {0, -500, 0}}});
-  EXPECT_EQ(story.outline(), "hull through; burst, water; splash");
+  EXPECT_EQ(event_log.outline(), "hull through; burst, water; splash");
 }
 
 TEST(WaterCases, AShellCanEnterTheWaterTwiceAndLeaveIt) {
@@ -59,9 +59,9 @@ TEST(WaterCases, AShellCanEnterTheWaterTwiceAndLeaveIt) {
             "water, hull through, hull through, water; splash");
   EXPECT_EQ(range.fire({30, -1, 0}, {300, 300, 0}).outline(), "water; burst");
   range.shell() = bursting_shell(ShellKind::he);
-  const Story story = range.fire({-22, 1, 0}, {600, -60, 0});
-  EXPECT_EQ(story.outline(), "water; splash");
-  EXPECT_EQ(story.all<ShellEnded>().at(0).point_m.y, 0);
+  const EventLog event_log = range.fire({-22, 1, 0}, {600, -60, 0});
+  EXPECT_EQ(event_log.outline(), "water; splash");
+  EXPECT_EQ(event_log.all<ShellEnded>().at(0).point_m.y, 0);
 }
 
 TEST(WaterCases, ACompartmentThatEndsAtTheWaterlineIsDryWhateverItsShape) {
@@ -78,9 +78,9 @@ TEST(WaterCases, ACompartmentThatEndsAtTheWaterlineIsDryWhateverItsShape) {
 TEST(WaterCases, ADeckAtTheSeasLevelIsMetBeforeTheSea) {
   FiringRange range;
   range.add_target(quad({}, {20, 0, 0}, {0, 0, 20}), {{"deck", 100}}, {});
-  const Story story = range.fire({-100, 10, 0}, {700, -70, 0});
-  EXPECT_EQ(story.outline(), "deck ricochet, water; splash");
-  EXPECT_GT(story.all<WaterEntered>().at(0).point_m.x, 3000);
+  const EventLog event_log = range.fire({-100, 10, 0}, {700, -70, 0});
+  EXPECT_EQ(event_log.outline(), "deck ricochet, water; splash");
+  EXPECT_GT(event_log.all<WaterEntered>().at(0).point_m.x, 3000);
   range.shell() = bursting_shell(ShellKind::he);
   EXPECT_EQ(range.fire({-100, 10, 0}, {700, -70, 0}).outline(), "deck stopped; burst");
   EXPECT_EQ(range.fire({}, {700, -70, 0}).outline(), "deck stopped; burst");
@@ -106,9 +106,9 @@ TEST(WaterCases, LeavingACompartmentWhereThereIsNoPlateIsEnteringTheSeaAtAnyTick
     range.remove_gravity_and_air();
     range.add_target(wall(0), {{"far", 900}}, {{20, 0, 0}});
     range.catalog.ship_classes[0].armor = ExactMesh(wall(-10));
-    const Story story = range.fire({0, -1, 0}, {700, 0, 0});
-    EXPECT_NEAR(story.all<WaterEntered>().at(0).point_m.x, 10, 1e-9);
-    EXPECT_NEAR(story.all<PlateHit>().at(0).speed_in_mps,
+    const EventLog event_log = range.fire({0, -1, 0}, {700, 0, 0});
+    EXPECT_NEAR(event_log.all<WaterEntered>().at(0).point_m.x, 10, 1e-9);
+    EXPECT_NEAR(event_log.all<PlateHit>().at(0).speed_in_mps,
                 700 * std::exp(-392.94 * 0.406 * 0.406 / 1225 * 10), 0.01);
   }
 }

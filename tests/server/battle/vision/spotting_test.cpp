@@ -64,8 +64,8 @@ TEST(Island, NothingSlipsThroughWhereTilesOrTrianglesMeet) {
   }
 }
 
-struct Sight : testing::Test, SeaTrial {
-  Sight() { range.settings.fog_of_war = true; }
+struct Vision : testing::Test, BattleFixture {
+  Vision() { range.settings.fog_of_war = true; }
 
   void raise_wall(double x_m, double height_m) {
     map().islands.emplace_back(quad({x_m, 0, 0}, {0, 0, 2000}, {0, height_m, 0}));
@@ -77,28 +77,28 @@ struct Sight : testing::Test, SeaTrial {
 
   bool is_seen(ShipId id) const { return ship(id).exposure.seen_by == Teams::all(); }
 
-  Story known_to(Team team) const {
-    Story known = story;
+  EventLog known_to(Team team) const {
+    EventLog known = event_log;
     std::erase_if(known.events, [&](const Event& event) { return !event.known_to.has(team); });
     return known;
   }
 };
 
-TEST_F(Sight, LandStopsAShellAndShieldsTheShipBehindIt) {
+TEST_F(Vision, LandStopsAShellAndShieldsTheShipBehindIt) {
   raise_wall(5000, 30);
   step({SpawnShip{.pose = {{5017, 0, 0}}, .drift = Drift{}},
         LaunchShell{.from_m = {4000, 12, 0}, .velocity_mps = {800, 0, 0}},
         LaunchShell{.from_m = {4990, -3, 500}, .velocity_mps = {800, 0, 0}}});
   wait_s(3);
-  EXPECT_EQ(story.outline(), "water; splash; terrain");
-  for (const ShellEnded& end : story.all<ShellEnded>()) EXPECT_NEAR(end.point_m.x, 5000, 1e-5);
+  EXPECT_EQ(event_log.outline(), "water; splash; terrain");
+  for (const ShellEnded& end : event_log.all<ShellEnded>()) EXPECT_NEAR(end.point_m.x, 5000, 1e-5);
 }
 
-TEST_F(Sight, AShipIsSeenWithinItsRangeAndFromItsGunsRangeFor20SecondsAfterASalvo) {
+TEST_F(Vision, AShipIsSeenWithinItsRangeAndFromItsGunsRangeFor20SecondsAfterASalvo) {
   ship_class().detection_m = 14'000;
   face_off(14'001);
   wait_s(1);
-  EXPECT_TRUE(story.events.empty());
+  EXPECT_TRUE(event_log.events.empty());
   order(FireSalvo{1, 0, 0, {0, 0, 5000}});
   wait_s(19.8);
   EXPECT_TRUE(is_seen(1));
@@ -109,13 +109,13 @@ TEST_F(Sight, AShipIsSeenWithinItsRangeAndFromItsGunsRangeFor20SecondsAfterASalv
   EXPECT_TRUE(known_to(1).all<ShipSighted>().empty());
 }
 
-TEST_F(Sight, ABlindHitShowsItsTargetFirstAndForTwoSeconds) {
+TEST_F(Vision, ABlindHitShowsItsTargetFirstAndForTwoSeconds) {
   raise_wall(1000, 50);
   face_off(2000);
   ASSERT_FALSE(is_seen(2));
   order(LaunchShell{.owner_id = 1, .from_m = {1900, 3, 0}, .velocity_mps = {800, 0, 0}});
   wait_s(4);
-  const Story known = known_to(1);
+  const EventLog known = known_to(1);
   ASSERT_TRUE(std::holds_alternative<ShipSighted>(known.events.at(1).what));
   ASSERT_TRUE(std::holds_alternative<PlateHit>(known.events.at(2).what));
   double last_hit_s = 0;
@@ -129,7 +129,7 @@ TEST_F(Sight, ABlindHitShowsItsTargetFirstAndForTwoSeconds) {
   EXPECT_NEAR(lost->time_s - last_hit_s, 2 + 1 / 60.0, 1 / 60.0);
 }
 
-TEST_F(Sight, WhatHappensToAnUnseenShipIsKnownToItsOwnTeamAloneUntilItSinks) {
+TEST_F(Vision, WhatHappensToAnUnseenShipIsKnownToItsOwnTeamAloneUntilItSinks) {
   face_off(15'000);
   step({DamageShip{2, 100}, HealShip{2, 50}});
   EXPECT_TRUE(known_to(1).events.empty());
@@ -140,7 +140,7 @@ TEST_F(Sight, WhatHappensToAnUnseenShipIsKnownToItsOwnTeamAloneUntilItSinks) {
   EXPECT_EQ(known_to(1).all<ShipSunk>().size(), 1);
 }
 
-TEST_F(Sight, AShipThatItsOwnTeamSinksIsNotSeenUntilItsWreckIsFound) {
+TEST_F(Vision, AShipThatItsOwnTeamSinksIsNotSeenUntilItsWreckIsFound) {
   face_off(15'000);
   step({SpawnShip{.team = 2, .pose = {{16'000, 0, 0}}}, DamageShip{2, 1e9, 3}});
   wait_s(1);
@@ -152,13 +152,13 @@ TEST_F(Sight, AShipThatItsOwnTeamSinksIsNotSeenUntilItsWreckIsFound) {
   EXPECT_TRUE(is_seen(2));
 }
 
-TEST_F(Sight, ASpawnAvoidsOnlyTheShipsThatItsTeamSees) {
+TEST_F(Vision, ASpawnAvoidsOnlyTheShipsThatItsTeamSees) {
   step({SpawnShip{.team = 2, .pose = {{-5000, 0, 0}}, .drift = Drift{}}});
   order(SpawnShip{.team = 1, .drift = Drift{}, .at_team_spawn = true});
   EXPECT_EQ(ship(2).pose.position_m, (Vec3{-5000, 0, 0}));
 }
 
-TEST_F(Sight, ADirectorHidesAndRevealsAtOnce) {
+TEST_F(Vision, ADirectorHidesAndRevealsAtOnce) {
   face_off(5000);
   EXPECT_TRUE(is_seen(2));
   order(TuneShip{2, Visibility::hidden});
@@ -169,7 +169,7 @@ TEST_F(Sight, ADirectorHidesAndRevealsAtOnce) {
   EXPECT_FALSE(is_seen(2));
 }
 
-TEST_F(Sight, FragmentsThatAShipStopsShowIt) {
+TEST_F(Vision, FragmentsThatAShipStopsShowIt) {
   range.shell() = bursting_shell(ShellKind::he);
   range.settings.rules.fragments = 64;
   ship_class().plates[0].thickness_mm = 100;
@@ -202,14 +202,14 @@ RC_GTEST_PROP(Spotting, AgreesWithBruteForce, (std::uint64_t seed)) {
     return made;
   }();
   Random random = seeded(seed);
-  SeaTrial trial;
+  BattleFixture trial;
   trial.range.settings.fog_of_war = true;
   trial.map().islands = islands;
-  trial.ship_class(SeaTrial::destroyer).detection_m = random.uniform(0, 30'000);
+  trial.ship_class(BattleFixture::destroyer).detection_m = random.uniform(0, 30'000);
   trial.step(scattered_fleets(static_cast<ShipId>(2 + random.bits() % 20),
                               random.uniform(3000, 20'000), random));
 
-  const std::vector<Ship>& ships = trial.match->state().ships;
+  const std::vector<Ship>& ships = trial.battle->state().ships;
   for (const Ship& ship : ships) {
     const ShipClass& ship_class = trial.ship_class(ship.ship_class);
     Teams expected = Teams::only(ship.team);
@@ -229,19 +229,19 @@ RC_GTEST_PROP(Spotting, AgreesWithBruteForce, (std::uint64_t seed)) {
 }
 
 TEST(Spotting, TenTimesTheShipsTakeAboutTenTimesTheLooksOnOneSeaOrOnTenTimesAsMuch) {
-  const auto looks = [](ShipId ships, double half_m) {
+  const auto sight_tests = [](ShipId ships, double half_m) {
     Random random = seeded(6);
-    SeaTrial trial;
+    BattleFixture trial;
     trial.step(scattered_fleets(ships, half_m, random));
-    MatchState state = trial.match->state();
+    BattleState state = trial.battle->state();
     std::vector<Event> events;
     Spotting spotting;
-    const Books books{trial.range.catalog, trial.range.settings, state, events};
-    for (const Ship& ship : state.ships) spotting.who_sees(ship, books);
-    return spotting.looks();
+    const TickContext context{trial.range.catalog, trial.range.settings, state, events};
+    for (const Ship& ship : state.ships) spotting.who_sees(ship, context);
+    return spotting.sight_tests();
   };
-  EXPECT_LT(looks(240, 20'000 * std::sqrt(10)), 20 * looks(24, 20'000));
-  EXPECT_LT(looks(240, 20'000), 30 * looks(24, 20'000));
+  EXPECT_LT(sight_tests(240, 20'000 * std::sqrt(10)), 20 * sight_tests(24, 20'000));
+  EXPECT_LT(sight_tests(240, 20'000), 30 * sight_tests(24, 20'000));
 }
 
 }  // namespace

@@ -21,16 +21,16 @@ TEST_F(TokenCommand, PrintsATokenWithWhatWasAskedFor) {
           "token --secret-file secret --player p --name Ann --seconds 1000 --team 2 "
           "--rights 'spectate, direct' --match-key 7 --ship-class cruiser --audience eu-1")
           .at(0);
-  const Pass pass =
-      std::get<Pass>(verify_token(token, secret, start_s + 1000, {.audience = "eu-1"}));
+  const TokenClaims verified =
+      std::get<TokenClaims>(verify_token(token, secret, start_s + 1000, {.audience = "eu-1"}));
   EXPECT_TRUE(std::holds_alternative<BadToken>(verify_token(token, secret, start_s)));
-  EXPECT_EQ(pass.player, "p");
-  EXPECT_EQ(pass.name, "Ann");
-  EXPECT_TRUE((pass.rights == Rights{.create_matches = false,
-                                     .direct = true,
-                                     .match_key = "7",
-                                     .team = 2,
-                                     .ship_class = "cruiser"}));
+  EXPECT_EQ(verified.player, "p");
+  EXPECT_EQ(verified.name, "Ann");
+  EXPECT_TRUE((verified.rights == Rights{.create_matches = false,
+                                         .direct = true,
+                                         .match_key = "7",
+                                         .team = 2,
+                                         .ship_class = "cruiser"}));
   EXPECT_TRUE(std::holds_alternative<BadToken>(
       verify_token(token, secret, start_s + 2000, {.audience = "eu-1"})));
 }
@@ -39,7 +39,7 @@ TEST_F(TokenCommand, AWrongCallIsExplained) {
   unsetenv(secret_variable);
   dir.write("secret", secret);
   dir.write("short", "hunter2");
-  for (const auto& [words, cure] :
+  for (const auto& [words, hint] :
        {std::pair{"--secret-file secret", "--player"},
         {"--player p", "BROADSIDE_SECRET"},
         {"--player p --secret-file short", "openssl rand"},
@@ -48,7 +48,7 @@ TEST_F(TokenCommand, AWrongCallIsExplained) {
     const Result result = call(std::string("token ") + words);
     EXPECT_EQ(result.status, 2) << words;
     EXPECT_EQ(result.output, "");
-    EXPECT_THAT(result.messages, HasSubstr(cure));
+    EXPECT_THAT(result.messages, HasSubstr(hint));
   }
 }
 

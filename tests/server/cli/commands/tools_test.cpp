@@ -44,11 +44,11 @@ TEST_F(Program, HistoricalTablesAgreeWithThePublishedOnes) {
 }
 
 TEST_F(Program, EveryExampleDoesWhatItExpects) {
-  const std::vector<std::string> told = lines("run '" BROADSIDE_EXAMPLES "'/*.toml");
+  const std::vector<std::string> emitted = lines("run '" BROADSIDE_EXAMPLES "'/*.toml");
   const auto shots = std::ranges::count_if(
-      told, [](const std::string& line) { return line.find(" s  shot ") != line.npos; });
+      emitted, [](const std::string& line) { return line.find(" s  shot ") != line.npos; });
   EXPECT_GE(shots, 10);
-  EXPECT_EQ(told.back(), fmt::format("Shots as expected: {0} of {0}", shots));
+  EXPECT_EQ(emitted.back(), fmt::format("Shots as expected: {0} of {0}", shots));
 }
 
 TEST_F(Program, RunNamesEachDifferenceAndGoesOnToTheNextFile) {
@@ -143,9 +143,9 @@ TEST_F(Program, ASavedShotIsRepeatedFromAnotherDirectory) {
         "iowa_he iowa --aim-m 3,9,62 --angle-deg -120",
         "it*.toml wall.toml --angle-deg 52 --seed 1", "it*.toml wall.toml --angle-deg 52 --seed 4",
         "own_ap own --content-dir own/"}) {
-    const std::string told =
+    const std::string emitted =
         call(fmt::format("shot {} --range-m 9876.5 --save suite/deep/saved.toml", words)).output;
-    EXPECT_THAT(told, HasSubstr("Plate 1")) << words;
+    EXPECT_THAT(emitted, HasSubstr("Plate 1")) << words;
     EXPECT_EQ(lines("run suite/deep/saved.toml").back(), "Shots as expected: 1 of 1") << words;
     EXPECT_EQ(call("-C suite '" BROADSIDE_PROGRAM "' run deep/saved.toml --json", "env").output,
               call("run suite/deep/saved.toml --json").output);
@@ -242,7 +242,7 @@ TEST_F(Program, EveryToolNamesTheFileTheLineAndTheCureOfAMistake) {
     std::string shell;
     std::string range_m;
     std::string place;
-    std::string cure;
+    std::string hint;
   };
   const std::vector<Mistake> mistakes{
       {with(ap_shell, "mass_kg", "mas_kg"), "900", "gun.toml:3: ", "did you mean \"mass_kg\"?"},
@@ -253,7 +253,7 @@ TEST_F(Program, EveryToolNamesTheFileTheLineAndTheCureOfAMistake) {
   };
   dir.write("try.toml",
             with(read_file(dir.path() / "shot.toml", INT32_MAX), "ap.toml", "gun.toml"));
-  for (const auto& [shell, range_m, place, cure] : mistakes) {
+  for (const auto& [shell, range_m, place, hint] : mistakes) {
     dir.write("gun.toml", shell);
     std::vector<std::string> calls{"table gun.toml --ranges-m " + range_m,
                                    "shot gun.toml wall.toml --range-m " + range_m,
@@ -263,7 +263,7 @@ TEST_F(Program, EveryToolNamesTheFileTheLineAndTheCureOfAMistake) {
       const Result result = call(words);
       EXPECT_EQ(result.status, 2) << words;
       EXPECT_EQ(result.output, "") << words;
-      EXPECT_THAT(result.messages, AllOf(HasSubstr(place), HasSubstr(cure))) << words;
+      EXPECT_THAT(result.messages, AllOf(HasSubstr(place), HasSubstr(hint))) << words;
     }
   }
 }

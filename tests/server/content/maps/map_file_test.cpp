@@ -202,7 +202,7 @@ TEST_P(BundledMap, EverySpawnHasAnEnemyInPlainSightOffItsBow) {
       constexpr Vec3 low_m{0, 2, 0};
       const Vec3 way_m = other.pose.position_m - own.pose.position_m;
       return other.team != own.team && length(way_m) < 11'000 &&
-             dot(direction(way_m), Frame(own.pose).bow()) > 0.9 &&
+             dot(direction(way_m), CoordinateFrame(own.pose).bow()) > 0.9 &&
              !map.first_land({own.pose.position_m + low_m, other.pose.position_m + low_m});
     };
     EXPECT_GE(std::ranges::count_if(map.spawns, is_in_sight), 1) << own.pose.position_m.x;

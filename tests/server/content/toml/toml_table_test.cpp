@@ -147,7 +147,7 @@ TEST_F(Toml, DamagedTextIsReadOrRefusedWithItsPlace) {
                                         ",", "\n", "\\",     "#",      " ",      "-",  "+",    ":",
                                         "0", "é",  "\u00a0", "\u2028", "\u3000", "船", "\x7f", ""};
   for (std::uint64_t seed = 0; seed < 5000; ++seed) {
-    Random random(seed, Purpose::captain, {});
+    Random random(seed, Purpose::bot, {});
     std::string text = sound;
     for (int edit = 0; edit < 2; ++edit) {
       const std::size_t at = random.bits() % text.size();

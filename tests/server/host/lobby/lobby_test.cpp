@@ -47,7 +47,7 @@ TEST_F(HostTest, EachRefusedJoinSaysWhy) {
 
   const Peer spectator = join("role: ROLE_SPECTATOR");
   EXPECT_EQ(join("role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_MATCH_FULL);
-  spectator.inlet->disconnect();
+  spectator.receiver->disconnect();
   world.advance(0.1);
   EXPECT_EQ(join("role: ROLE_SPECTATOR").joined().role(), v1::ROLE_SPECTATOR);
 }
@@ -82,13 +82,13 @@ TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
   const Peer leaver = join();
   const Peer stayer = join();
   const Peer spectator = join("role: ROLE_SPECTATOR");
-  leaver.inlet->disconnect();
+  leaver.receiver->disconnect();
   const int sends = leaver.link->sends;
   world.advance(60);
   EXPECT_EQ(leaver.link->sends, sends);
   EXPECT_NEAR(stayer.snapshot().ships(0).z_m(), 15 * 60, 15);
 
-  stayer.inlet->disconnect();
+  stayer.receiver->disconnect();
   world.advance(29);
   EXPECT_EQ(host().status().matches, 1U);
   world.advance(2);
@@ -161,7 +161,7 @@ TEST_F(HostTest, EachRefusedMatchOrChoiceSaysWhy) {
 TEST_F(HostTest, ALongListComesInPages) {
   settings.limits.matches = 201;
   const Peer peer = greet();
-  for (int match = 0; match < 201; ++match) peer.create("");
+  for (int recovered = 0; recovered < 201; ++recovered) peer.create("");
   EXPECT_EQ(peer.create("").refusal(), v1::REFUSAL_SERVER_FULL);
   EXPECT_EQ(peer.list().matches_size(), 200);
   EXPECT_TRUE(peer.list().more());
@@ -181,7 +181,7 @@ TEST_F(HostTest, MatchesThatNobodyJoinsEndAndFreeAllThatTheyHeld) {
   EXPECT_EQ(catalog.use_count(), holders + 3) << "each battle holds the catalog";
   world.advance(4);
   EXPECT_EQ(peer.list().matches_size(), 0);
-  peer.inlet->disconnect();
+  peer.receiver->disconnect();
   EXPECT_TRUE(is_at_rest_in_the_end());
   EXPECT_EQ(catalog.use_count(), holders);
 }
@@ -263,7 +263,7 @@ TEST_F(HostTest, ComingAndGoingGainsNeitherShipsNorALookAtTheOtherTeam) {
   EXPECT_EQ(rover.joined().match_id(), 2U);
 
   for (int visit = 0; visit < 10; ++visit)
-    join("role: ROLE_PLAYER match_id: 1").inlet->disconnect();
+    join("role: ROLE_PLAYER match_id: 1").receiver->disconnect();
   EXPECT_EQ(stayer.snapshot().ships_size(), 4);
 }
 
@@ -282,7 +282,7 @@ TEST_F(HostTest, AClientMayJoinLeaveAndJoinWithinATick) {
   }
 }
 
-TEST_F(HostTest, LeavingIsAnsweredAtOnceAndCannotFillTheMail) {
+TEST_F(HostTest, LeavingIsAnsweredAtOnceAndCannotFillTheInbox) {
   const Peer peer = join();
   peer.link->messages.clear();
   for (int round = 0; round < 100; ++round) {

@@ -54,12 +54,12 @@ TEST_F(DirectorTest, NobodyElseCanUseADirectorsCommandOrItsFrames) {
   EXPECT_EQ(direct(spectator, mischief).refusal(), v1::REFUSAL_NOT_ALLOWED);
   EXPECT_EQ(direct(stranger, mischief).refusal(), v1::REFUSAL_NO_SUCH_MATCH);
   for (const Peer& peer : {player, spectator, stranger}) {
-    EXPECT_EQ(peer.inlet->message_bytes_max(), 4096U);
+    EXPECT_EQ(peer.receiver->message_bytes_max(), 4096U);
   }
   EXPECT_THAT(player.all(Kind::kEventBatch), testing::IsEmpty());
 
   const Peer director = join("role: ROLE_DIRECTOR");
-  EXPECT_EQ(director.inlet->message_bytes_max(), 256U * 1024);
+  EXPECT_EQ(director.receiver->message_bytes_max(), 256U * 1024);
   director.order(1, "steer {}");
   EXPECT_THAT(director.results(), ElementsAre(v1::REFUSAL_NOT_ALLOWED));
 }
@@ -112,7 +112,7 @@ TEST_F(DirectorTest, ASteppedMatchRunsJustTheTicksOfEachOrder) {
   EXPECT_EQ(director.ending().reason(), v1::MATCH_END_REASON_DIRECTOR);
   EXPECT_EQ(director.snapshot().tick(), 1011U);
   EXPECT_EQ(director.results().back(), v1::REFUSAL_NO_SUCH_MATCH);
-  director.inlet->disconnect();
+  director.receiver->disconnect();
   EXPECT_TRUE(is_at_rest_in_the_end());
 }
 

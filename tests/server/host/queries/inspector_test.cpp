@@ -13,9 +13,9 @@
 namespace broadside::test {
 namespace {
 
-class Inspecting : public HostTest {
+class Inspector : public HostTest {
  protected:
-  Inspecting() { settings.limits.queries_per_s = 1e5; }
+  Inspector() { settings.limits.queries_per_s = 1e5; }
 
   v1::Answer answer_to(const std::string& question) {
     const Peer peer = greet();
@@ -31,14 +31,15 @@ class Inspecting : public HostTest {
   }
 };
 
-TEST_F(Inspecting, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
+TEST_F(Inspector, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
   const std::string aimed =
       against("range_m: 9000 angle_deg: 35") + " ship_aim_m { x: -20 y: 6 z: 11 }";
   const v1::ShotAnswer shot = answer_to("shot { " + aimed + " }").shot();
   const v1::PlateHit hit = shot.steps(0).event().plate_hit();
   EXPECT_LT(length(from_wire(hit.ship_point_m()) - Vec3{-20, 6, 11}), 0.01);
   EXPECT_THAT(shot.steps(0).why(), HasSubstr("beats"));
-  const Frame target({from_wire(shot.target().position_m()), radians(shot.target().yaw_deg())});
+  const CoordinateFrame target(
+      {from_wire(shot.target().position_m()), radians(shot.target().yaw_deg())});
   EXPECT_LT(length(target.world_from_ship({-20, 6, 11}) - from_wire(hit.point_m())), 0.01);
 
   const double obliquity_rad =
@@ -56,7 +57,7 @@ TEST_F(Inspecting, APlateHasTheFiguresOfTheShotThatMeetsItFirst) {
   EXPECT_THAT(plate.why(), HasSubstr("beats"));
 }
 
-TEST_F(Inspecting, APlateRicochetsOnlyIfThatIsCertain) {
+TEST_F(Inspector, APlateRicochetsOnlyIfThatIsCertain) {
   Library library({});
   library.add_shell("baltimore_ap");
   library.add_ship("bismarck");
@@ -79,7 +80,7 @@ TEST_F(Inspecting, APlateRicochetsOnlyIfThatIsCertain) {
   EXPECT_TRUE(outcomes.contains(v1::PLATE_OUTCOME_RICOCHET));
 }
 
-TEST_F(Inspecting, AShotThatBlowsUpAMagazineEndsWithTheExplosion) {
+TEST_F(Inspector, AShotThatBlowsUpAMagazineEndsWithTheExplosion) {
   Catalog changed = *catalog;
   ShipClass& barge = changed.ship_classes[0];
   barge.compartments[0].kind = CompartmentKind::magazine;
@@ -94,7 +95,7 @@ TEST_F(Inspecting, AShotThatBlowsUpAMagazineEndsWithTheExplosion) {
   EXPECT_EQ(shot.steps().rbegin()->event().damage_dealt().cause(), v1::DAMAGE_CAUSE_DETONATION);
 }
 
-TEST_F(Inspecting, AnAnswerSaysThatTheContentWasReloadedSinceTheWelcome) {
+TEST_F(Inspector, AnAnswerSaysThatTheContentWasReloadedSinceTheWelcome) {
   const auto has_changed_for = [&](const Peer& peer) {
     peer.say("query { armor { ship_class: 'barge' } }");
     world.advance(0);
@@ -107,7 +108,7 @@ TEST_F(Inspecting, AnAnswerSaysThatTheContentWasReloadedSinceTheWelcome) {
   EXPECT_FALSE(has_changed_for(greet()));
 }
 
-TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
+TEST_F(Inspector, ThePagesOfAPaintingFillItsGrid) {
   std::vector<int> outcomes;
   v1::PaintAnswer page;
   const auto page_at = [&] {
@@ -140,7 +141,7 @@ TEST_F(Inspecting, ThePagesOfAPaintingFillItsGrid) {
   EXPECT_NEAR(on_side * dot(grid.row_m, grid.row_m), 200 * 20, 150);
 }
 
-TEST_F(Inspecting, EachMistakeHasItsRefusal) {
+TEST_F(Inspector, EachMistakeHasItsRefusal) {
   const std::vector<std::pair<std::string, v1::Refusal>> mistakes{
       {against("range_m: 90000"), v1::REFUSAL_OUT_OF_RANGE},
       {against("range_m: 0"), v1::REFUSAL_OUT_OF_BOUNDS},
@@ -168,7 +169,7 @@ TEST_F(Inspecting, EachMistakeHasItsRefusal) {
   }
 }
 
-TEST_F(Inspecting, AGunInsideTheShipOrAPointFarFromItStillGetsAnAnswer) {
+TEST_F(Inspector, AGunInsideTheShipOrAPointFarFromItStillGetsAnAnswer) {
   for (const char* range_m : {"1", "30", "30000"}) {
     const std::string engagement = against(std::string("range_m: ") + range_m);
     EXPECT_TRUE(answer_to("paint { " + engagement + " }").has_paint());

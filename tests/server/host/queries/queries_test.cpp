@@ -141,10 +141,10 @@ TEST_F(QueriesTest, AShellFiredAsTheAnswerSaysHitsASmallMovingTarget) {
       EXPECT_NEAR(length(launch_mps), range.shell().muzzle_speed_mps, 1e-9);
       EXPECT_NEAR(launch_mps.y / length(launch_mps), std::sin(radians(aim.elevation_deg())), 1e-9);
 
-      const test::Story story = range.fire(from_m, launch_mps);
-      ASSERT_FALSE(story.all<PlateHit>().empty()) << ruleset->name << " at " << time_scale;
-      EXPECT_NEAR(story.time_of<PlateHit>(), aim.flight_s(), 1e-3);
-      EXPECT_LT(length(story.all<PlateHit>()[0].point_m - from_wire(aim.aim_point_m())), 0.2);
+      const test::EventLog event_log = range.fire(from_m, launch_mps);
+      ASSERT_FALSE(event_log.all<PlateHit>().empty()) << ruleset->name << " at " << time_scale;
+      EXPECT_NEAR(event_log.time_of<PlateHit>(), aim.flight_s(), 1e-3);
+      EXPECT_LT(length(event_log.all<PlateHit>()[0].point_m - from_wire(aim.aim_point_m())), 0.2);
     }
   }
 }

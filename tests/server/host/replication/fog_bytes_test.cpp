@@ -19,7 +19,7 @@ class FogMatch : public HostTest {
 
   // Returns every message that the first team's two players got, one of whom comes late.
   std::vector<std::string> play(const HiddenPlay& hidden) {
-    Catalog shy = *harbor_catalog(30'000);
+    Catalog shy = *test_catalog(30'000);
     shy.ship_classes[0].detection_m = 5000;
     shy.ship_classes[0].batteries[0].range_max_m = 8000;
     shy.ship_classes[0].hit_points = 1e6;
@@ -82,7 +82,7 @@ TEST(Fog, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
 }
 
 TEST_F(HostTest, AnUnseenShipsShellsAreToldOnlyNearTheirEndAndWithoutTheirGun) {
-  catalog = harbor_catalog(12'000);
+  catalog = test_catalog(12'000);
   const Peer director = greet();
   director.create("seats: 4 fog_of_war: CHOICE_YES");
   director.say("join { role: ROLE_DIRECTOR match_id: 1 }");
@@ -94,11 +94,11 @@ TEST_F(HostTest, AnUnseenShipsShellsAreToldOnlyNearTheirEndAndWithoutTheirGun) {
   const Peer latecomer = join("role: ROLE_PLAYER match_id: 1 team: 1");
   world.advance(5);
 
-  std::vector<v1::Event> told = victim.events(v1::Event::kShellFired);
+  std::vector<v1::Event> emitted = victim.events(v1::Event::kShellFired);
   const v1::Recap recap = latecomer.last(Kind::kRecap).recap();
-  std::ranges::copy_if(recap.events(), std::back_inserter(told), &v1::Event::has_shell_fired);
-  ASSERT_EQ(told.size(), 4);
-  for (const v1::Event& event : told) {
+  std::ranges::copy_if(recap.events(), std::back_inserter(emitted), &v1::Event::has_shell_fired);
+  ASSERT_EQ(emitted.size(), 4);
+  for (const v1::Event& event : emitted) {
     EXPECT_TRUE(event.shell_fired().seen_in_flight());
     EXPECT_EQ(event.shell_fired().ship_id(), no_ship);
     EXPECT_LT(event.shell_fired().from_m().x(), -6000 + 2500);

@@ -5,7 +5,7 @@
 namespace broadside::test {
 namespace {
 
-class Resuming : public HostTest {
+class Resume : public HostTest {
  protected:
   // A new connection of the same client.
   Peer return_of(const Peer& old) {
@@ -13,7 +13,7 @@ class Resuming : public HostTest {
     v1::ClientMessage hello;
     hello.mutable_hello()->set_protocol_version(1);
     hello.mutable_hello()->set_resume_key(old.last(Kind::kWelcome).welcome().resume_key());
-    peer.inlet->receive(hello.SerializeAsString());
+    peer.receiver->receive(hello.SerializeAsString());
     return peer;
   }
 
@@ -46,12 +46,12 @@ class Resuming : public HostTest {
   }
 };
 
-TEST_F(Resuming, AClientGetsItsShipAndWhatItMissedAndNoOrderAppliesTwice) {
+TEST_F(Resume, AClientGetsItsShipAndWhatItMissedAndNoOrderAppliesTwice) {
   const Peer gunner = join();
   const Peer old = ask("role: ROLE_PLAYER");
   const Peer mate = join("role: ROLE_PLAYER team: 2");
   old.order(7, "steer { throttle: 0.5 }");
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   fire_at(gunner, 1, 1);
   world.advance(5);
 
@@ -69,10 +69,10 @@ TEST_F(Resuming, AClientGetsItsShipAndWhatItMissedAndNoOrderAppliesTwice) {
   EXPECT_EQ(world.counts[Counter::resumes], 1U);
 }
 
-TEST_F(Resuming, OneThatWasGoneTooLongOrIsAheadOfTheMatchIsToldToStartAfresh) {
+TEST_F(Resume, OneThatWasGoneTooLongOrIsAheadOfTheMatchIsToldToStartAfresh) {
   const Peer gunner = join();
   const Peer old = join();
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   fire_at(gunner, 1, 1);
   world.advance(settings.limits.resume_s + 1);
   const Peer late = resume(old);
@@ -82,13 +82,13 @@ TEST_F(Resuming, OneThatWasGoneTooLongOrIsAheadOfTheMatchIsToldToStartAfresh) {
   }
 }
 
-TEST_F(Resuming, WhatATeamMissedHoldsNothingThatItMayNotKnow) {
+TEST_F(Resume, WhatATeamMissedHoldsNothingThatItMayNotKnow) {
   settings.match.battle.fog_of_war = true;
   settings.match.battle.map = 1;
   const Peer old = join();
   join();
   const Peer director = join("role: ROLE_DIRECTOR");
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   direct(director,
          {"damage_ship { ship_id: 2 amount: 5 }", "damage_ship { ship_id: 1 amount: 7 }"});
   const v1::EventBatch missed = resume(old).last(Kind::kEventBatch).event_batch();
@@ -96,11 +96,11 @@ TEST_F(Resuming, WhatATeamMissedHoldsNothingThatItMayNotKnow) {
   EXPECT_EQ(missed.events(0).damage_dealt().amount(), 7);
 }
 
-TEST_F(Resuming, ANewConnectionTakesThePlaceOfOneThatHasOnlyGoneSilent) {
+TEST_F(Resume, ANewConnectionTakesThePlaceOfOneThatHasOnlyGoneSilent) {
   const Peer old = join();
   const Peer back = resume(old);
   EXPECT_EQ(old.close_reason(), v1::CLOSE_REASON_REPLACED);
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   world.advance(60);
   back.order(1, "steer {}");
   world.advance(0.2);
@@ -108,9 +108,9 @@ TEST_F(Resuming, ANewConnectionTakesThePlaceOfOneThatHasOnlyGoneSilent) {
   EXPECT_THAT(world.closes, ElementsAre("replaced"));
 }
 
-TEST_F(Resuming, AJoinThatWasNeverAnsweredFindsItsSeatAndAStrangerDoesNot) {
+TEST_F(Resume, AJoinThatWasNeverAnsweredFindsItsSeatAndAStrangerDoesNot) {
   const Peer old = ask("role: ROLE_PLAYER");
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   const Peer back = return_of(old);
   back.say("join { role: ROLE_PLAYER }");
   world.advance(0.2);
@@ -118,10 +118,10 @@ TEST_F(Resuming, AJoinThatWasNeverAnsweredFindsItsSeatAndAStrangerDoesNot) {
   EXPECT_EQ(join("role: ROLE_PLAYER match_id: 1 resume {}").join_refusal(), v1::REFUSAL_NO_SHIP);
 }
 
-TEST_F(Resuming, TheEndOfAMatchIsKeptAWhileForThoseWhoMissedIt) {
+TEST_F(Resume, TheEndOfAMatchIsKeptAWhileForThoseWhoMissedIt) {
   settings.match.duration_s = 5;
   const Peer old = join();
-  old.inlet->disconnect();
+  old.receiver->disconnect();
   world.advance(20);
   const Peer back = resume(old);
   EXPECT_TRUE(back.last(Kind::kEventBatch).event_batch().events(0).has_match_ended());
@@ -131,7 +131,7 @@ TEST_F(Resuming, TheEndOfAMatchIsKeptAWhileForThoseWhoMissedIt) {
   EXPECT_EQ(resume(old).join_refusal(), v1::REFUSAL_NO_SUCH_MATCH);
 }
 
-TEST_F(Resuming, ASeatCanBeResumedOnlySoOften) {
+TEST_F(Resume, ASeatCanBeResumedOnlySoOften) {
   settings.limits.resumes_per_minute = 2;
   const Peer old = join();
   resume(old);
@@ -141,7 +141,7 @@ TEST_F(Resuming, ASeatCanBeResumedOnlySoOften) {
   EXPECT_EQ(resume(old).joined().resumption(), v1::RESUMPTION_CONTINUED);
 }
 
-TEST_F(Resuming, AReloadLeavesRunningMatchesTheirContentAndTellsClientsWhichHolds) {
+TEST_F(Resume, AReloadLeavesRunningMatchesTheirContentAndTellsClientsWhichHolds) {
   const Peer early = join();
   const Peer waiting = greet();
   Catalog changed = *catalog;
@@ -164,7 +164,7 @@ TEST_F(Resuming, AReloadLeavesRunningMatchesTheirContentAndTellsClientsWhichHold
   EXPECT_EQ(waiting.last(Kind::kAnswer).answer().refusal(), v1::REFUSAL_TOO_MANY_QUERIES);
 }
 
-TEST_F(Resuming, ADrainBeginsNoMatchAndKeepsOnlyThoseThatHavePlayers) {
+TEST_F(Resume, ADrainBeginsNoMatchAndKeepsOnlyThoseThatHavePlayers) {
   const Peer player = join();
   const Peer watcher = greet();
   watcher.create("kind: MATCH_KIND_STEPPED");
@@ -185,7 +185,7 @@ TEST_F(Resuming, ADrainBeginsNoMatchAndKeepsOnlyThoseThatHavePlayers) {
   EXPECT_EQ(host().status().matches, 0U);
 }
 
-TEST_F(Resuming, ItIsHealthyOnlyWhileItsTickThreadsRun) {
+TEST_F(Resume, ItIsHealthyOnlyWhileItsTickThreadsRun) {
   for (const bool has_match : {false, true}) {
     if (has_match) join();
     EXPECT_TRUE(host().status().is_ticking);

@@ -10,7 +10,7 @@ class Admission : public HostTest {
  protected:
   Admission() { settings.secret = std::string(40, 's'); }
 
-  std::string mint(Claims claims) {
+  std::string mint(ClaimsToMint claims) {
     if (claims.expires_unix_s == 0) claims.expires_unix_s = world.unix_s() + 60;
     return mint_token(claims, settings.secret);
   }
@@ -157,8 +157,8 @@ TEST_F(HostTest, AnswersToTheTransportsPingsKeepAClientFromIdlingButAreNoHello) 
   const Peer greeted = greet();
   const Peer mute = connect();
   for (int second = 0; second < 10; ++second) {
-    greeted.inlet->keep_alive();
-    mute.inlet->keep_alive();
+    greeted.receiver->keep_alive();
+    mute.receiver->keep_alive();
     world.advance(1);
   }
   EXPECT_FALSE(greeted.link->closed);
@@ -180,7 +180,7 @@ TEST_F(HostTest, AClientThatSaysNothingOrFarTooMuchIsClosed) {
   EXPECT_EQ(quiet.close_reason(), v1::CLOSE_REASON_IDLE);
   EXPECT_EQ(loud.all(Kind::kPong).size(), 19U);
   EXPECT_FALSE(steady.link->closed);
-  steady.inlet->disconnect();
+  steady.receiver->disconnect();
   EXPECT_THAT(world.closes, ElementsAre("too_many_messages", "idle", "client_left"));
   EXPECT_EQ(host().status().clients, 2U);
 }

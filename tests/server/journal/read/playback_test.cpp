@@ -8,7 +8,7 @@
 namespace broadside::test {
 namespace {
 
-class PlayingBack : public Recording {
+class PlaybackTest : public Recording {
  protected:
   v1::Answer ask(const std::string& question, const Rights& rights = {}) {
     return journal().playback().answer(parse<v1::Query>(question), rights);
@@ -32,13 +32,13 @@ class PlayingBack : public Recording {
   std::uint32_t pages = 0;
 };
 
-TEST_F(PlayingBack, GivesEveryEventOnceAndSnapshotsUpToTheEnd) {
-  const Skirmish skirmish = play_out(20'000);
+TEST_F(PlaybackTest, GivesEveryEventOnceAndSnapshotsUpToTheEnd) {
+  const ScriptedMatch scripted_match = play_out(20'000);
   const v1::PlaybackAnswer all = whole();
   EXPECT_GT(pages, 1U);
   std::vector<std::string> events;
   for (const v1::Event& event : all.events()) events.push_back(event.SerializeAsString());
-  EXPECT_EQ(events, skirmish.told);
+  EXPECT_EQ(events, scripted_match.emitted);
   EXPECT_EQ(all.snapshots().rbegin()->time_s(), all.info().elapsed_s());
   EXPECT_EQ(all.content().ship_classes(0).name(), "barge");
   EXPECT_EQ(all.settings().rules(), "arcade");
@@ -49,8 +49,8 @@ TEST_F(PlayingBack, GivesEveryEventOnceAndSnapshotsUpToTheEnd) {
   EXPECT_LT(whole().snapshots_size(), all.snapshots_size());
 }
 
-TEST_F(PlayingBack, ShowsOnlyFinishedMatchesToThoseWhoCouldHaveWatched) {
-  Skirmish running = play(30);
+TEST_F(PlaybackTest, ShowsOnlyFinishedMatchesToThoseWhoCouldHaveWatched) {
+  ScriptedMatch running = play(30);
   EXPECT_EQ(page(0, {.direct = true}).refusal(), v1::REFUSAL_NO_SUCH_RECORDING);
   EXPECT_EQ(ask("recordings {}").recordings().recordings_size(), 0);
   running.end();
@@ -70,7 +70,7 @@ TEST_F(PlayingBack, ShowsOnlyFinishedMatchesToThoseWhoCouldHaveWatched) {
   }
 }
 
-TEST_F(PlayingBack, ListsNewestFirstInPagesAndPassesOverWhatIsDamaged) {
+TEST_F(PlaybackTest, ListsNewestFirstInPagesAndPassesOverWhatIsDamaged) {
   for (MatchId id = 1; id <= 60; ++id) play_out(1, id);
   disk.put("replays/9.bsr", "rubbish");
   disk.put("results/8.json", "{}");
@@ -87,17 +87,17 @@ TEST_F(PlayingBack, ListsNewestFirstInPagesAndPassesOverWhatIsDamaged) {
   EXPECT_EQ(ask("playback { match_id: 9 }").refusal(), v1::REFUSAL_NO_SUCH_RECORDING);
 }
 
-TEST_F(PlayingBack, KeepsSoManyPlacesAndGivesUpOnlyAnIdleOne) {
+TEST_F(PlaybackTest, KeepsSoManyPlacesAndGivesUpOnlyAnIdleOne) {
   play_out(20'000);
-  for (std::size_t i = 0; i < Playback::reels_max; ++i) ASSERT_TRUE(page(0).playback().more());
+  for (std::size_t i = 0; i < Playback::cursors_max; ++i) ASSERT_TRUE(page(0).playback().more());
   EXPECT_EQ(page(0).refusal(), v1::REFUSAL_TOO_MANY_QUERIES);
   EXPECT_EQ(page(1, {.match_id = 2}).refusal(), v1::REFUSAL_PLAYBACK_EXPIRED);
-  office.time_s += Playback::reel_kept_s + 1;
+  fake_environment.time_s += Playback::cursor_kept_s + 1;
   EXPECT_TRUE(page(0).has_playback());
   EXPECT_TRUE(page(1).has_playback());
 }
 
-TEST_F(PlayingBack, HasTheMeshesThatTheMatchWasPlayedWith) {
+TEST_F(PlaybackTest, HasTheMeshesThatTheMatchWasPlayedWith) {
   play_out(3);
   Catalog refitted = *catalog;
   refitted.ship_classes[0].plates[0].thickness_mm = 400;

@@ -20,7 +20,7 @@ using testing::IsEmpty;
 using testing::Optional;
 using testing::ThrowsMessage;
 
-class Forgery : public Recording {
+class TamperedRecording : public Recording {
  protected:
   // Changes the bodies of records, and gives them good checksums.
   void forge(const std::function<void(RecordKind, std::string&)>& change) {
@@ -35,71 +35,72 @@ class Forgery : public Recording {
     disk.remove("problems/1.txt");
   }
 
-  void forge_flushes(const std::function<void(RecordedFlush&, RoomChange&)>& change) {
+  void forge_flushes(const std::function<void(RecordedFlush&, MatchStateDelta&)>& change) {
     forge([&](RecordKind kind, std::string& body) {
       if (kind < RecordKind::flush) return;
-      auto [flush, room] = unpack<std::pair<RecordedFlush, RoomChange>>(body);
-      change(flush, room);
-      body = pack(flush, room);
+      auto [flush, match_state] = unpack<std::pair<RecordedFlush, MatchStateDelta>>(body);
+      change(flush, match_state);
+      body = pack(flush, match_state);
     });
   }
 
-  void forge_checkpoints(const std::function<void(MatchState&)>& change) {
-    forge_flushes([&](RecordedFlush& flush, RoomChange& /*room*/) {
+  void forge_checkpoints(const std::function<void(BattleState&)>& change) {
+    forge_flushes([&](RecordedFlush& flush, MatchStateDelta& /*match_state*/) {
       if (flush.checkpoint.empty()) return;
-      MatchState state = restore_state(flush.checkpoint);
+      BattleState state = restore_state(flush.checkpoint);
       change(state);
       flush.checkpoint = save_state(state);
     });
   }
 };
 
-TEST_F(Forgery, VerifyNamesTheTickOfACommandThatWasNotRecorded) {
-  Skirmish skirmish = play(99);
+TEST_F(TamperedRecording, VerifyNamesTheTickOfACommandThatWasNotRecorded) {
+  ScriptedMatch scripted_match = play(99);
   const std::vector<Command> secret{Steer{1, -1, 0}};
-  skirmish.match.step(secret);
-  skirmish.recorder->note_tick({}, skirmish.match);
-  skirmish.play(50);
-  office.work();
+  scripted_match.battle.step(secret);
+  scripted_match.recorder->record_tick({}, scripted_match.battle);
+  scripted_match.play(50);
+  fake_environment.work();
   EXPECT_EQ(verify().difference, "at tick 99, the state differs");
 }
 
-TEST_F(Forgery, VerifyComparesEventsAndCheckpointsToo) {
+TEST_F(TamperedRecording, VerifyComparesEventsAndCheckpointsToo) {
   play(330);
   const std::string honest = bytes();
-  forge_flushes([](RecordedFlush& flush, RoomChange& /*room*/) { flush.news.clear(); });
+  forge_flushes(
+      [](RecordedFlush& flush, MatchStateDelta& /*match_state*/) { flush.events.clear(); });
   EXPECT_THAT(verify().difference, Optional(HasSubstr("an event happens that is not recorded")));
   disk.put(path, honest);
-  forge_checkpoints([](MatchState& state) { state.ships[0].repair_at_tick += state.tick / 300; });
+  forge_checkpoints([](BattleState& state) { state.ships[0].repair_at_tick += state.tick / 300; });
   EXPECT_THAT(verify().difference, Optional(HasSubstr("at tick 302, the checkpoint")));
 }
 
-TEST_F(Forgery, AWrongStateIsRefused) {
+TEST_F(TamperedRecording, AWrongStateIsRefused) {
   play(3);
   const std::string honest = bytes();
-  const std::vector<std::function<void(MatchState&)>> wrongs{
-      [](MatchState& state) { state.ships[0].ship_class = 1; },
-      [](MatchState& state) { state.ships[0].id = 2; },
-      [](MatchState& state) { state.ships[0].team = 3; },
-      [](MatchState& state) { state.ships[0].turrets.clear(); },
-      [](MatchState& state) { state.ships[0].pose.yaw_rad = NAN; },
-      [](MatchState& state) { state.ships[0].compartments[0].fire = Fire{3}; },
-      [](MatchState& state) { state.ships.pop_back(); },
-      [](MatchState& state) { state.shells.push_back({.shell_type = 1}); },
-      [](MatchState& state) { state.shells.push_back({.owner_id = 3}); },
-      [](MatchState& state) { state.tick = 4; }};
+  const std::vector<std::function<void(BattleState&)>> wrongs{
+      [](BattleState& state) { state.ships[0].ship_class = 1; },
+      [](BattleState& state) { state.ships[0].id = 2; },
+      [](BattleState& state) { state.ships[0].team = 3; },
+      [](BattleState& state) { state.ships[0].turrets.clear(); },
+      [](BattleState& state) { state.ships[0].pose.yaw_rad = NAN; },
+      [](BattleState& state) { state.ships[0].compartments[0].fire = FireState{3}; },
+      [](BattleState& state) { state.ships.pop_back(); },
+      [](BattleState& state) { state.shells.push_back({.shell_type = 1}); },
+      [](BattleState& state) { state.shells.push_back({.owner_id = 3}); },
+      [](BattleState& state) { state.tick = 4; }};
   for (const auto& wrong : wrongs) {
     disk.put(path, honest);
     forge_checkpoints(wrong);
     EXPECT_THAT(restart(), IsEmpty());
   }
-  EXPECT_EQ(office.counts[Counter::recovery_failures], wrongs.size());
+  EXPECT_EQ(fake_environment.counts[Counter::recovery_failures], wrongs.size());
 }
 
-TEST_F(Forgery, ScrambledRecordsWithGoodChecksumsAreRefusedOrHarmless) {
+TEST_F(TamperedRecording, ScrambledRecordsWithGoodChecksumsAreRefusedOrHarmless) {
   play(60);
   const std::string honest = bytes();
-  Random random(1, Purpose::captain, {});
+  Random random(1, Purpose::bot, {});
   const auto below = [&](std::size_t count) {
     return static_cast<std::size_t>(random.uniform(0, static_cast<double>(count)));
   };
@@ -108,32 +109,32 @@ TEST_F(Forgery, ScrambledRecordsWithGoodChecksumsAreRefusedOrHarmless) {
     forge([&](RecordKind /*kind*/, std::string& body) {
       if (below(20) == 0) body[below(body.size())] = static_cast<char>(below(256));
     });
-    for (const Rebuilt& rebuilt : restart())
-      Match(rebuilt.plan.battle, catalog, rebuilt.battle).step();
+    for (const RecoveredMatch& rebuilt : restart())
+      Battle(rebuilt.plan.battle, catalog, rebuilt.battle).step();
   }
-  EXPECT_GT(office.counts[Counter::recovery_failures], 300U);
+  EXPECT_GT(fake_environment.counts[Counter::recovery_failures], 300U);
 }
 
-TEST_F(Forgery, EventsAreReadUnderRulesThatAreGone) {
-  const Skirmish skirmish = play(300);
+TEST_F(TamperedRecording, EventsAreReadUnderRulesThatAreGone) {
+  const ScriptedMatch scripted_match = play(300);
   forge([](RecordKind kind, std::string& body) {
     if (kind != RecordKind::header) return;
     auto header = unpack<RecordingHeader>(body);
     header.rules.ruleset = "ancient";
     body = pack(header);
   });
-  EXPECT_EQ(stored_events(), skirmish.told);
+  EXPECT_EQ(stored_events(), scripted_match.emitted);
   EXPECT_THAT([&] { verify(); }, ThrowsMessage<InputError>(HasSubstr("no ruleset \"ancient\"")));
 }
 
 TEST_F(Recording, ACompressedFileThatIsCutShortGivesItsStart) {
   catalog = barge_catalog(0);
   plan.battle.rules.citadel_share = 0;
-  const Skirmish skirmish = play_out(3000);
+  const ScriptedMatch scripted_match = play_out(3000);
   disk.put(path, bytes().substr(0, bytes().size() / 2));
   const std::vector<std::string> events = stored_events();
-  EXPECT_GT(events.size(), skirmish.told.size() / 5);
-  EXPECT_TRUE(std::equal(events.begin(), events.end(), skirmish.told.begin()));
+  EXPECT_GT(events.size(), scripted_match.emitted.size() / 5);
+  EXPECT_TRUE(std::equal(events.begin(), events.end(), scripted_match.emitted.begin()));
 }
 
 TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
@@ -145,12 +146,12 @@ TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
   EXPECT_EQ(hash_catalog(*stored), hashes);
   EXPECT_THAT(pack_catalog(*bundled), testing::Not(HasSubstr(".toml")));
 
-  Office office;
-  Journal journal(office.around(disk), {});
+  FakeEnvironment fake_environment;
+  Journal journal(fake_environment.around(disk), {});
   MatchPlan plan{.seats = 10, .ships = {0, 1, 2, 3, 4}};
   plan.battle.map = 0;
-  Skirmish first(plan, bundled, journal.begin(1, plan, bundled));
-  Skirmish second(plan, stored, journal.begin(2, plan, stored));
+  ScriptedMatch first(plan, bundled, journal.begin(1, plan, bundled));
+  ScriptedMatch second(plan, stored, journal.begin(2, plan, stored));
   for (std::uint32_t tick = 0; tick < 3000; ++tick) {
     std::vector<Command> commands;
     if (tick > 0 && tick % 7 == 0) {
@@ -161,10 +162,10 @@ TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
     if (tick == 2000) commands = {RemoveShip{1}, PoseShip{2, {{9e5, 0, 0}}, {{1000, 0, 0}, 6}}};
     first.tick(commands);
     second.tick(commands);
-    ASSERT_NO_THROW(check_state(first.match.state(), plan.battle, *bundled)) << tick;
+    ASSERT_NO_THROW(check_battle_state(first.battle.state(), plan.battle, *bundled)) << tick;
   }
-  EXPECT_GT(first.match.state().ships[3].score.shells_fired, 0U);
-  EXPECT_EQ(hash_state(first.match.state()), hash_state(second.match.state()));
+  EXPECT_GT(first.battle.state().ships[3].score.shells_fired, 0U);
+  EXPECT_EQ(hash_state(first.battle.state()), hash_state(second.battle.state()));
 }
 
 TEST(StoredContent, AWrongCatalogIsRefused) {
@@ -212,16 +213,16 @@ TEST(DataDirectory, IsPrivateAndForOneServer) {
   std::unique_ptr<Disk> disk = open_data_dir(dir);
   EXPECT_THAT([&] { open_data_dir(dir); }, ThrowsMessage<DiskError>(HasSubstr("another server")));
   {
-    Office office;
-    Journal journal(office.around(*disk), {});
+    FakeEnvironment fake_environment;
+    Journal journal(fake_environment.around(*disk), {});
     const auto catalog = barge_catalog();
     const MatchPlan plan{.name = "sample", .seats = 2};
     journal.recover(catalog, recent_s);
-    Skirmish skirmish(plan, catalog, journal.begin(1, plan, catalog));
-    skirmish.play(330);
-    skirmish.end();
-    office.work();
-    EXPECT_THAT(office.errors, IsEmpty());
+    ScriptedMatch scripted_match(plan, catalog, journal.begin(1, plan, catalog));
+    scripted_match.play(330);
+    scripted_match.end();
+    fake_environment.work();
+    EXPECT_THAT(fake_environment.errors, IsEmpty());
   }
   EXPECT_TRUE(fs::exists(dir / "results/1.json"));
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(scratch.path())) {

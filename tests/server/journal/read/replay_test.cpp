@@ -18,16 +18,16 @@ class Replay : public Program {
     const auto catalog = load_catalog({});
     const auto disk = open_data_dir(dir.path() / "data");
     const MatchPlan plan{.seats = 2, .ships = {2}};
-    Office office;
-    Journal journal(office.around(*disk), {});
+    FakeEnvironment fake_environment;
+    Journal journal(fake_environment.around(*disk), {});
     journal.recover(catalog, 0);
     for (const MatchId id : {1, 2}) {
-      Skirmish skirmish(plan, catalog, journal.begin(id, plan, catalog));
-      skirmish.play(600);
-      if (id == 1) skirmish.end();
-      events = skirmish.told.size();
+      ScriptedMatch scripted_match(plan, catalog, journal.begin(id, plan, catalog));
+      scripted_match.play(600);
+      if (id == 1) scripted_match.end();
+      events = scripted_match.emitted.size();
     }
-    office.work();
+    fake_environment.work();
   }
 
   std::string stored(const char* name) const {

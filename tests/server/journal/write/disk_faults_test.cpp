@@ -18,12 +18,12 @@ using testing::IsEmpty;
 class DiskFaults : public Recording {
  protected:
   // The disk keeps up, and the clock goes with the match.
-  void go_on(Skirmish& skirmish, std::uint32_t ticks) {
+  void go_on(ScriptedMatch& scripted_match, std::uint32_t ticks) {
     for (std::uint32_t tick = 0; tick < ticks; tick += 3) {
-      skirmish.play(3);
-      office.time_s += 0.1;
-      if (skirmish.match.state().tick % 30 == 0) journal().tend();
-      office.work();
+      scripted_match.play(3);
+      fake_environment.time_s += 0.1;
+      if (scripted_match.battle.state().tick % 30 == 0) journal().run_maintenance();
+      fake_environment.work();
     }
   }
 
@@ -41,16 +41,16 @@ class DiskFaults : public Recording {
 };
 
 TEST_F(DiskFaults, APowerCutCostsAtMostFiveSeconds) {
-  Random random(1, Purpose::captain, {});
-  std::optional<Skirmish> skirmish = play(3);
+  Random random(1, Purpose::bot, {});
+  std::optional<ScriptedMatch> scripted_match = play(3);
   for (int cut = 0; cut < 40; ++cut) {
-    go_on(*skirmish, 3 * static_cast<std::uint32_t>(1 + random.bits() % 150));
-    const std::uint32_t tick = skirmish->match.state().tick;
+    go_on(*scripted_match, 3 * static_cast<std::uint32_t>(1 + random.bits() % 150));
+    const std::uint32_t tick = scripted_match->battle.state().tick;
     disk.cut_power(random);
-    skirmish.emplace(std::move(restart().at(0)));
-    ASSERT_LE(tick - skirmish->match.state().tick, 5 * 30 + 3U) << cut;
+    scripted_match.emplace(std::move(restart().at(0)));
+    ASSERT_LE(tick - scripted_match->battle.state().tick, 5 * 30 + 3U) << cut;
   }
-  office.work();
+  fake_environment.work();
   EXPECT_EQ(verify().difference, std::nullopt);
   EXPECT_FALSE(disk.list("problems").empty()) << "no cut left a hole";
 }
@@ -63,27 +63,27 @@ TEST_F(DiskFaults, ZerosThatBeginAtAnyByteAreATornTail) {
     ASSERT_EQ(verify().difference, std::nullopt) << zeros;
     ASSERT_EQ(restart().size(), 1U) << zeros;
   }
-  EXPECT_THAT(office.errors, IsEmpty());
+  EXPECT_THAT(fake_environment.errors, IsEmpty());
 }
 
 TEST_F(DiskFaults, AnEndingIsSyncedBeforeItIsTold) {
-  Skirmish skirmish = play(30);
-  skirmish.end([&] { disk.crash([](std::size_t /*unsynced*/) { return 0; }); });
-  office.work();
-  EXPECT_TRUE(restart().at(0).room.ending);
+  ScriptedMatch scripted_match = play(30);
+  scripted_match.end([&] { disk.crash([](std::size_t /*unsynced*/) { return 0; }); });
+  fake_environment.work();
+  EXPECT_TRUE(restart().at(0).match_state.ending);
 }
 
 TEST_F(DiskFaults, ARecordingWithAGapIsVerifiedRecoveredAndPlayed) {
-  Skirmish skirmish = begin();
-  go_on(skirmish, 60);
+  ScriptedMatch scripted_match = begin();
+  go_on(scripted_match, 60);
   fill_disk();
-  go_on(skirmish, 30);
+  go_on(scripted_match, 30);
   EXPECT_EQ(journal().unrecorded_matches(), 1U);
   free_disk();
-  go_on(skirmish, 60);
+  go_on(scripted_match, 60);
   EXPECT_EQ(journal().unrecorded_matches(), 0U);
 
-  const Verdict verdict = verify();
+  const VerifyResult verdict = verify();
   EXPECT_EQ(verdict.difference, std::nullopt);
   ASSERT_EQ(verdict.gaps.size(), 1U);
   const RecordingGap gap = verdict.gaps[0];
@@ -91,12 +91,12 @@ TEST_F(DiskFaults, ARecordingWithAGapIsVerifiedRecoveredAndPlayed) {
   EXPECT_LE(gap.end_tick, 90U + 18);
   EXPECT_EQ(verdict.ticks, 150 - (gap.end_tick - gap.first_tick));
 
-  std::vector<Rebuilt> rebuilt = restart();
-  EXPECT_EQ(hash_state(rebuilt.at(0).battle), hash_state(skirmish.match.state()));
-  EXPECT_EQ(rebuilt[0].room, skirmish.room);
+  std::vector<RecoveredMatch> rebuilt = restart();
+  EXPECT_EQ(hash_state(rebuilt.at(0).battle), hash_state(scripted_match.battle.state()));
+  EXPECT_EQ(rebuilt[0].match_state, scripted_match.match_state);
   EXPECT_EQ(rebuilt[0].last_flushes.at(0).time_s, plan.battle.time_s(gap.end_tick));
-  Skirmish(std::move(rebuilt[0])).end();
-  office.work();
+  ScriptedMatch(std::move(rebuilt[0])).end();
+  fake_environment.work();
   const v1::PlaybackAnswer played =
       journal().playback().answer(parse<v1::Query>("playback { match_id: 1 }"), {}).playback();
   EXPECT_EQ(played.snapshots().rbegin()->tick(), 150U);
@@ -105,61 +105,61 @@ TEST_F(DiskFaults, ARecordingWithAGapIsVerifiedRecoveredAndPlayed) {
 TEST_F(DiskFaults, AMatchThatBeganOnAFullDiskIsRecordedOnceThereIsRoom) {
   disk.remove(disk.files().begin()->first);
   fill_disk();
-  Skirmish skirmish = begin();
-  go_on(skirmish, 30);
+  ScriptedMatch scripted_match = begin();
+  go_on(scripted_match, 30);
   free_disk();
-  office.time_s += 1;
-  skirmish.recorder->retry(skirmish.room, skirmish.match);
-  office.work();
+  fake_environment.time_s += 1;
+  scripted_match.recorder->retry(scripted_match.match_state, scripted_match.battle);
+  fake_environment.work();
   EXPECT_THAT(verify().gaps, ElementsAre(RecordingGap{0, 30}));
   catalog = barge_catalog(9);
-  EXPECT_EQ(hash_state(restart().at(0).battle), hash_state(skirmish.match.state()));
+  EXPECT_EQ(hash_state(restart().at(0).battle), hash_state(scripted_match.battle.state()));
 }
 
 TEST_F(DiskFaults, ASaveAndAnEndingThatTheDiskRefusedAreWrittenLater) {
-  Skirmish saved = play(30, 1);
-  Skirmish ended = play(30, 2);
+  ScriptedMatch saved = play(30, 1);
+  ScriptedMatch ended = play(30, 2);
   fill_disk();
   go_on(saved, 30);
-  saved.recorder->save(saved.room, saved.match, {});
+  saved.recorder->save(saved.match_state, saved.battle, {});
   ended.end();
-  office.work();
+  fake_environment.work();
   EXPECT_TRUE(journal().is_incomplete());
   EXPECT_EQ(journal().unwritten_results(), 1U);
   free_disk();
-  journal().tend();
-  office.work();
+  journal().run_maintenance();
+  fake_environment.work();
   EXPECT_FALSE(journal().is_incomplete());
-  const std::vector<Rebuilt> rebuilt = restart();
+  const std::vector<RecoveredMatch> rebuilt = restart();
   EXPECT_EQ(rebuilt.at(0).battle.tick, 60U);
-  EXPECT_TRUE(rebuilt.at(1).room.ending);
+  EXPECT_TRUE(rebuilt.at(1).match_state.ending);
 }
 
 TEST_F(DiskFaults, ARemovedRecordingIsWrittenAnewWithItsContent) {
-  Skirmish skirmish = play(60);
+  ScriptedMatch scripted_match = play(60);
   remove_all();
-  go_on(skirmish, 60);
-  EXPECT_THAT(office.errors, ElementsAre(HasSubstr("was removed")));
-  EXPECT_EQ(stored_events(), skirmish.told);
+  go_on(scripted_match, 60);
+  EXPECT_THAT(fake_environment.errors, ElementsAre(HasSubstr("was removed")));
+  EXPECT_EQ(stored_events(), scripted_match.emitted);
   EXPECT_EQ(verify().ticks, 120U);
 
-  skirmish.recorder->save(skirmish.room, skirmish.match, {});
-  office.work();
+  scripted_match.recorder->save(scripted_match.match_state, scripted_match.battle, {});
+  fake_environment.work();
   remove_all();
-  journal().tend();
-  office.work();
+  journal().run_maintenance();
+  fake_environment.work();
   catalog = barge_catalog(9);
-  EXPECT_EQ(hash_state(restart().at(0).battle), hash_state(skirmish.match.state()));
+  EXPECT_EQ(hash_state(restart().at(0).battle), hash_state(scripted_match.battle.state()));
 }
 
 // The whole wait is twice the limit, and each task is a small part of it.
 TEST_F(DiskFaults, AStopWaitsForAsLongAsTheDiskMakesProgress) {
-  Skirmish skirmish = begin();
-  skirmish.play(900);
+  ScriptedMatch scripted_match = begin();
+  scripted_match.play(900);
   std::jthread slow_disk([&] {
-    for (; !office.tasks.empty(); office.tasks.pop_front()) {
+    for (; !fake_environment.tasks.empty(); fake_environment.tasks.pop_front()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(10));
-      office.tasks.front()();
+      fake_environment.tasks.front()();
     }
   });
   EXPECT_TRUE(journal().wait_until_idle(1.5));

@@ -18,10 +18,10 @@ using testing::IsEmpty;
 
 TEST_F(Recording, AResultOutlastsItsRecording) {
   restart({.gigabytes = 1e-5});
-  const Skirmish running = play(3000, 1);
+  const ScriptedMatch running = play(3000, 1);
   play_out(30, 2);
   EXPECT_EQ(disk.list("replays").size(), 1U);
-  office.time_s += 100 * 86'400;
+  fake_environment.time_s += 100 * 86'400;
   play_out(30, 3);
   EXPECT_TRUE(find_result(disk, 2));
 }
@@ -47,9 +47,9 @@ TEST_F(Recording, AnEndedKeyOutlastsTheResultAndATornLine) {
   }
   plan.key = "running";
   play(3, 3);
-  office.time_s += 86'400;
+  fake_environment.time_s += 86'400;
   restart({.days = 0.5});
-  office.work();
+  fake_environment.work();
   restart();
   EXPECT_THAT(disk.list("results"), IsEmpty());
   EXPECT_TRUE(journal().ended_keys().contains("1"));
@@ -61,7 +61,7 @@ TEST_F(Recording, EndedKeysComeFromTheResultsIfTheyHaveNoFile) {
   play_out(3);
   disk.remove("ended_keys");
   disk.put("results/2.json", "no JSON");
-  office.time_s += 86'400;
+  fake_environment.time_s += 86'400;
   restart();
   EXPECT_TRUE(journal().ended_keys().contains(plan.key));
   EXPECT_TRUE(disk.files().contains("ended_keys"));
@@ -106,7 +106,7 @@ TEST_F(Sending, TheWaitsDoubleUpToHalfAMinute) {
   }
   EXPECT_THAT(waits_s, ElementsAre(0.5, 1, 2, 4, 8, 16, 30, 30));
   is_down = false;
-  sender.hurry();
+  sender.begin_stopping();
   world.advance(0);
   EXPECT_THAT(taken, ElementsAre(result(1)));
   world.advance(100);
