@@ -7,6 +7,6 @@ broadside_part(ballistics
   PUBLIC broadside::common
   PRIVATE hwy::hwy PkgConfig::sleef)
 
-# Highway includes the first once for each instruction set. The rulesets share their private names.
+# Highway includes flight.cpp once for each instruction set. The rulesets reuse private names.
 file(GLOB rulesets rulesets/*.cpp)
 broadside_compile_alone(flight.cpp ${rulesets})

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double tolerance_m = 1e-3;
 
-// A trial shot, laid above the line of sight by `lift_rad`. It comes back down through that line
+// A trial shot, aimed `lift_rad` above the line of sight. It comes back down through that line
 // `carry_m` from the muzzle. As the lift grows from zero, the carry rises to one peak and falls.
 struct TrialShot {
   double lift_rad = 0;
@@ -20,7 +20,7 @@ struct TrialShot {
   FlightPoint end;
 };
 
-// Works in the upright plane through muzzle and target, with +X toward the target.
+// Works in the vertical plane through muzzle and target, with +X toward the target.
 class Solver {
  public:
   Solver(const FlightModel& model, const Gun& gun, double level_m, double rise_m)
@@ -36,7 +36,7 @@ class Solver {
     return std::abs(trial.carry_m - distance_m_) <= tolerance_m;
   }
 
-  // Drag only shortens a shot, so the vacuum's answer falls short, and secants climb from there.
+  // Drag only shortens a shot, so the vacuum solution falls short. The secant method starts there.
   TrialShot solve() const {
     TrialShot shorter;
     double lift_rad = vacuum_lift_rad();
@@ -52,7 +52,7 @@ class Solver {
     return peak.carry_m > distance_m_ ? refine_bracket({}, peak) : peak;
   }
 
-  // A golden-section search.
+  // Finds the longest shot by golden-section search.
   TrialShot farthest() const {
     constexpr double share = std::numbers::phi - 1;
     double low_rad = 0;
@@ -78,7 +78,7 @@ class Solver {
     const auto [sin, cos] = math::sin_cos(lift_rad);
     const Vec3 velocity_mps = (sight_ * cos + up_ * sin) * speed_mps_;
     const FlightPoint end = fly_to_plane(model_, {muzzle_m_, velocity_mps}, muzzle_m_, up_);
-    // A shot that expires in the air carries nowhere, and the more so the higher it is laid.
+    // A shot that expires in the air gets a negative carry, which falls as the lift rises.
     const bool expired = end.time_s >= model_.lifetime_s;
     return {lift_rad, expired ? -1 - lift_rad : dot(end.state.position_m - muzzle_m_, sight_),
             velocity_mps, end};
@@ -96,7 +96,7 @@ class Solver {
            (distance_m_ - b.carry_m) * (b.lift_rad - a.lift_rad) / (b.carry_m - a.carry_m);
   }
 
-  // False position, with every third trial in the middle so that a flat peak cannot stall it.
+  // Uses false position, and bisects on every third trial so that a flat peak cannot stall it.
   TrialShot refine_bracket(TrialShot shorter, TrialShot longer) const {
     for (int attempt = 1; attempt < 100; ++attempt) {
       const TrialShot trial = shoot(attempt % 3 == 0 ? (shorter.lift_rad + longer.lift_rad) / 2
@@ -112,15 +112,15 @@ class Solver {
   double speed_mps_;
   double distance_m_;
   Vec3 sight_;
-  Vec3 up_;              // Square to the line of sight.
-  double lift_max_rad_;  // Straight up.
+  Vec3 up_;              // Perpendicular to the line of sight.
+  double lift_max_rad_;  // The lift that points straight up.
 };
 
 }  // namespace
 
 AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
   const Vec3 offset_m = target_m - gun.muzzle_m;
-  // A target straight above or below has no bearing; one a hair to the side will do as well.
+  // A target straight above or below has no bearing, so it is moved slightly to the side.
   const double level_m = std::max(level_length(offset_m), tolerance_m / 2);
   const Vec3 bearing =
       level_length(offset_m) > 0 ? direction({offset_m.x, 0, offset_m.z}) : Vec3{0, 0, 1};
@@ -138,8 +138,8 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
                       to_world(shot.end.state.velocity_mps)}};
 }
 
-// Each round shrinks the error by about the ratio of the target's speed to the shell's. A round
-// out of range costs as much as ten in range, so it gives up at the third.
+// Each iteration shrinks the error by about the ratio of the target's speed to the shell's. One
+// that is out of range costs as much as ten in range, so the search stops at the third of those.
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale) {
   AimSolution solution = aim_at(model, gun, target_m);

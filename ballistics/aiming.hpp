@@ -9,7 +9,7 @@ struct Gun {
   double muzzle_speed_mps = 0;
 };
 
-// How to lay a gun. Out of range, it is the shot that carries farthest toward the target.
+// How to aim a gun. If the target is out of range, this is the longest shot toward it.
 struct AimSolution {
   bool in_range = false;
   Vec3 aim_point_m;   // The target, or where a moving one will be.
@@ -19,17 +19,17 @@ struct AimSolution {
   FlightState arrival;
 };
 
-// The low arc through a point, to within a millimeter.
+// Finds the low arc through a point, to within a millimeter.
 AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m);
 
-// The low arc that meets a target which holds its course. Its velocity is in match time.
+// Finds the low arc that hits a target on a steady course. Its velocity is in match time.
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale);
 
-// How far below the level a shell is heading.
+// The angle of a shell's descent below the horizontal.
 double fall_deg(Vec3 velocity_mps);
 
-// The farthest that a shell carries, from and to sea level.
+// The maximum range of a shell, from sea level to sea level.
 double range_max_m(const FlightModel& model, double muzzle_speed_mps);
 
 }  // namespace broadside

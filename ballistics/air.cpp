@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// The polynomial that meets the density at the layer's Chebyshev nodes.
+// Fits the polynomial that interpolates the density at the layer's Chebyshev nodes.
 Air::Layer fit_layer(const Atmosphere& atmosphere, double bottom_m, double top_m) {
   Air::Layer layer{.middle_m = (bottom_m + top_m) / 2};
   constexpr int count = layer.coefficients.size();
@@ -22,7 +22,7 @@ Air::Layer fit_layer(const Atmosphere& atmosphere, double bottom_m, double top_m
       differences[i] = (differences[i] - differences[i - 1]) / (nodes_m[i] - nodes_m[i - order]);
     }
   }
-  // Newton's form, multiplied out from the innermost bracket.
+  // Expands Newton's form into coefficients, from the innermost bracket outward.
   for (int degree = 0; degree < count; ++degree) {
     const int node = count - 1 - degree;
     layer.coefficients[degree] = differences[node];

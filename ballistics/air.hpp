@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// An atmosphere in the form that flight needs: its density as polynomials, which cost a few
-// multiplications where the formula costs a power, and agree with it to one part in ten million.
+// An atmosphere prepared for flight. Its density is stored as polynomials, which avoid the
+// formula's costly pow() and agree with it to one part in ten million.
 struct Air {
   explicit Air(const Atmosphere& source);
 
@@ -17,19 +17,19 @@ struct Air {
     std::array<double, 8> coefficients;  // The highest power first.
   };
 
-  // Below the floor the density stays as it is there. Above the ceiling, where the formula no
-  // longer holds, it is the ceiling's over (1 + thinning_per_m · the excess height)⁴.
+  // Below the floor the density is constant. Above the ceiling, where the formula no longer holds,
+  // it is the density at the ceiling divided by (1 + thinning_per_m · the excess height)⁴.
   static constexpr double floor_m = -500;
   static constexpr double ceiling_m = 20000;
 
   Atmosphere atmosphere;
-  double boundary_m;  // Between the two layers.
+  double boundary_m;  // The height at which the two layers meet.
   Layer lower;
   Layer upper;
   double thinning_per_m;
 };
 
-// The density by the atmosphere's own formula.
+// Computes the density from the atmosphere's exact formula.
 double air_density_kg_per_m3(const Atmosphere& atmosphere, double height_m);
 
 }  // namespace broadside

@@ -2,8 +2,8 @@
 
 namespace broadside {
 
-// Newton's method from the far end, which a falling arc leads straight to the root. Where a step
-// would leave the bracket, the bracket is halved.
+// Uses Newton's method from the far end, which converges directly on a falling arc. It bisects when
+// a step would leave the bracket.
 double Arc::meet_plane(Vec3 point_m, Vec3 up, double above, double below) const {
   double share = below;
   for (int attempt = 0; attempt < 60; ++attempt) {

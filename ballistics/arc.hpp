@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// The cubic that joins two states of a flight. Between steps, this is what the shell's path is.
-// Places on it are given as the share of its duration that has passed.
+// The cubic that joins two states of a flight. It defines the shell's path between steps. A point
+// on it is given as the share of its duration that has passed.
 class Arc {
  public:
   Arc(const FlightState& start, const FlightState& end, double duration_s)
@@ -17,7 +17,7 @@ class Arc {
     trail_ = end.velocity_mps * duration_s - chord;
   }
 
-  // The ends come back to the last bit, so that a chain of arcs has no gaps.
+  // The endpoints are reproduced exactly, so that a chain of arcs has no gaps.
   Vec3 position_m(double share) const {
     if (share >= 1) return end_.position_m;
     const double rest = 1 - share;
@@ -40,11 +40,11 @@ class Arc {
     return {most(lead_.x, trail_.x), most(lead_.y, trail_.y), most(lead_.z, trail_.z)};
   }
 
-  // Nor is any lower than that point by more than this. Gravity bends an arc upward from its chord.
+  // No point of the arc is more than this below the chord. Gravity bends an arc above its chord.
   double dip_m() const { return std::max({0.0, -lead_.y, trail_.y}) / 4; }
 
-  // Where it comes down through a plane, given a share at which it is not yet below and a later one
-  // at which it is.
+  // Returns the share at which the arc descends through a plane. It must not be below the plane at
+  // the share `above`, and must be below it at the later share `below`.
   double meet_plane(Vec3 point_m, Vec3 up, double above, double below) const;
 
  private:
@@ -52,7 +52,7 @@ class Arc {
   FlightState end_;
   double duration_s_;
   Vec3 lead_;   // How far the tangent at the start departs from the chord.
-  Vec3 trail_;  // The same at the end.
+  Vec3 trail_;  // How far the tangent at the end departs from the chord.
 };
 
 }  // namespace broadside

@@ -7,7 +7,7 @@
 
 namespace broadside {
 
-// One number in some rules, with its name and the values that make sense for it.
+// One numeric constant of a Rules, with its name and its valid range.
 struct RuleConstant {
   std::string_view name;
   double* value;
@@ -16,7 +16,7 @@ struct RuleConstant {
   bool is_count = false;
 };
 
-// All of them. They point into `rules`.
+// Lists every constant. The entries point into `rules`.
 std::vector<RuleConstant> constants_in(Rules& rules);
 
 }  // namespace broadside

@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// The size of a normal number with deviation 1/sigma, drawn again while it is over 1.
+// Draws the absolute value of a normal variate with deviation 1/sigma, and redraws if it exceeds 1.
 double radius_share(double sigma, Random& random) {
   while (true) {
     const double radius = std::abs(random.normal()) / sigma;

@@ -7,13 +7,13 @@
 
 namespace broadside {
 
-// How a gun scatters its shells: over an ellipse about the aim point, square to the path.
+// How a gun scatters its shells: over an ellipse around the aim point, perpendicular to the path.
 struct Dispersion {
   // The horizontal semi-axis is slope · range + base_m. Inside taper_m it falls linearly to zero.
   double slope = 0;
   double base_m = 0;
   double taper_m = 5000;
-  // The vertical semi-axis over the horizontal one at no, half and full range.
+  // The ratio of the vertical to the horizontal semi-axis at zero, half and full range.
   std::array<double, 3> vertical_ratio{0.2, 0.5, 0.6};
   double sigma = 2;  // The ellipse's edge, in standard deviations.
 };
@@ -25,7 +25,7 @@ struct Ellipse {
 
 Ellipse dispersion_ellipse(const Dispersion& dispersion, double range_m, double full_range_m);
 
-// One shell's offset from the aim point, at which a true shot would arrive along `path`.
+// Draws one shell's offset from the aim point. A shot with no dispersion arrives along `path`.
 Vec3 dispersion_offset_m(const Ellipse& ellipse, double sigma, Vec3 path, Random& random);
 
 }  // namespace broadside

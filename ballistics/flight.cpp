@@ -6,9 +6,8 @@
 
 #include "ballistics/drag_tables.hpp"
 
-// Highway includes this file once for each instruction set. Every one of them does the same IEEE
-// operations in the same order in each lane, with none fused or approximate, so all give one
-// result.
+// Highway includes this file once for each instruction set. Each does the same IEEE operations in
+// the same order in every lane, with none fused or approximate, so the results are identical.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "ballistics/flight.cpp"
 #include <hwy/foreach_target.h>
@@ -20,8 +19,8 @@ namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// As many shells as `Tag` has lanes. If they are flat, none moves along Z, and to leave it out
-// changes no bit.
+// Holds one shell in each lane of `Tag`. With `IsFlat`, no shell moves along Z, so skipping that
+// axis leaves the result unchanged.
 template <class Tag, bool IsFlat = false>
 struct Shells {
   using Number = hn::Vec<Tag>;
@@ -35,7 +34,7 @@ struct Shells {
   Number table;
   Number step_s;
   Vector position;
-  std::array<Vector, 4> velocities;  // At the start of the step, and as its later stages have it.
+  std::array<Vector, 4> velocities;  // One for each stage; the first is at the step's start.
   std::array<Vector, 4> accelerations;
 
   static HWY_INLINE Number all(double value) { return hn::Set(Tag(), value); }
@@ -49,7 +48,7 @@ struct Shells {
     return hn::Sqrt(IsFlat ? flat : flat + v.z * v.z);
   }
 
-  // Estrin's scheme, whose chain of dependent operations is half as long as Horner's.
+  // Uses Estrin's scheme, whose chain of dependent operations is half as long as Horner's.
   static HWY_INLINE Number density_in(const Air::Layer& layer, Number height_m) {
     const auto& c = layer.coefficients;
     const Number h = height_m - all(layer.middle_m);
@@ -90,7 +89,7 @@ struct Shells {
     const Number height_m = hn::Max(y, all(Air::floor_m));
     const Number speed_mps = speed_of(v);
     Number braking = hn::Neg(area_per_mass) * density(height_m) * speed_mps;
-    // A shell with no table looks up exactly 1, so its neighbors in a vector make no difference.
+    // A shell with no table looks up exactly 1, so the other lanes do not affect its result.
     if (!hn::AllTrue(Tag(), table == all(0))) {
       braking = braking * table_coefficient(height_m, speed_mps);
     }
@@ -120,7 +119,7 @@ struct Shells {
   }
 };
 
-// Each stage waits for the one before, so several vectors take theirs in turn to keep the CPU busy.
+// Each stage depends on the one before, so several vectors are interleaved to keep the CPU busy.
 template <class... Vectors>
 HWY_INLINE void step(Vectors&... shells) {
   (shells.template take_stage<0>(), ...);
@@ -133,7 +132,7 @@ HWY_INLINE void step(Vectors&... shells) {
 using Block = FlightBatch::Block;
 using Wide = hn::CappedTag<double, Block::lanes / 2>;
 
-// One vector of a block's shells, as they were when it was made.
+// One vector of shells, copied from a block on construction.
 template <bool IsFlat>
 struct LoadedShells : Shells<Wide, IsFlat> {
   using Base = Shells<Wide, IsFlat>;
@@ -154,7 +153,7 @@ struct LoadedShells : Shells<Wide, IsFlat> {
                      hn::Load(Wide(), &of.vz[first])};
   }
 
-  // Puts some of them back.
+  // Writes the chosen lanes back to the block.
   HWY_INLINE void store(hn::Mask<Wide> chosen) const {
     const auto put = [&](Number value, Block::Row& row) HWY_ATTR {
       hn::Store(hn::IfThenElse(chosen, value, hn::Load(Wide(), &row[lane])), Wide(), &row[lane]);
@@ -168,7 +167,7 @@ struct LoadedShells : Shells<Wide, IsFlat> {
     put(velocities[0].z, block.vz);
   }
 
-  // As step_max_s has it, but never past the end of their life.
+  // Chooses the same step as step_max_s, but limited to the shell's remaining lifetime.
   HWY_INLINE void choose_step(double lifetime_s) {
     const Number braking_per_s = area_per_mass * speed_of(velocities[0]);
     const auto is_gentle = braking_per_s <= all(step_loss_max / step_longest_s);
@@ -180,7 +179,7 @@ struct LoadedShells : Shells<Wide, IsFlat> {
     hn::Store(step_s, Wide(), &block.step_s[lane]);
   }
 
-  // Keeps the step for those whose last it was not. Returns whether there are any.
+  // Stores the step for the shells whose flight it did not end. Returns whether there are any.
   HWY_INLINE bool keep_step_unless_last(double lifetime_s) const {
     const Number age_s = hn::Load(Wide(), &block.age_s[lane]);
     const auto goes_on = hn::And(position.y >= all(0), step_s < all(lifetime_s) - age_s);
@@ -268,7 +267,7 @@ FlightState fly(const Air& air, const Drag& drag, const FlightState& from, doubl
 
 void FlightBatch::resize(std::size_t count) {
   blocks_.resize((count + Block::lanes - 1) / Block::lanes);
-  if (!blocks_.empty()) blocks_.back() = {};  // Its spare lanes are flown too.
+  if (!blocks_.empty()) blocks_.back() = {};  // The unused lanes are integrated too.
 }
 
 void FlightBatch::fly(const Air& air) { HWY_DYNAMIC_DISPATCH(fly_blocks)(air, blocks_); }

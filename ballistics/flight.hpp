@@ -16,7 +16,7 @@ struct FlightState {
   Vec3 velocity_mps;
 };
 
-// How the air slows one type of shell: by area_per_mass · table(Mach) · density · speed².
+// The drag of one shell type. Its deceleration is area_per_mass · table(Mach) · density · speed².
 struct Drag {
   double area_per_mass_m2_per_kg = 0;
   DragTable table = DragTable::none;
@@ -24,12 +24,12 @@ struct Drag {
 
 Drag drag_of(const ShellType& type, const ShellFigures& figures);
 
-// Shells with more drag than this, thrice a rifle bullet's, lose their speed faster than a step
-// can follow. They are refused.
+// Shells with more drag than this, three times a rifle bullet's, are refused: they slow down too
+// fast for a step to follow.
 inline constexpr double area_per_mass_max_m2_per_kg = 0.0025;
 
-// A whole flight is true to millimeters if no step is longer than this, or costs a shell more than
-// about this share of its speed.
+// A whole flight is accurate to millimeters if no step exceeds this duration, and none costs a
+// shell more than about this share of its speed.
 inline constexpr double step_longest_s = 0.5;
 inline constexpr double step_loss_max = 0.025;
 
@@ -39,13 +39,13 @@ inline double step_max_s(const Drag& drag, double speed_mps) {
                                                          : step_loss_max / braking_per_s;
 }
 
-// One shell, one step on. It gives the same bits as FlightBatch.
+// Advances one shell by one step. The result is bit-identical to FlightBatch's.
 FlightState fly(const Air& air, const Drag& drag, const FlightState& from, double step_s);
 
 // Many shells as a structure of arrays, stepped together with the widest vectors that the CPU has.
 class FlightBatch {
  public:
-  // Makes room for `count` shells, each of which must then be set.
+  // Allocates `count` shells, each of which must then be set.
   void resize(std::size_t count);
 
   void set(std::size_t index, const Drag& drag, const FlightState& state, double step_s) {
@@ -62,11 +62,11 @@ class FlightBatch {
     block.step_s[lane] = step_s;
   }
 
-  // Takes every shell on by its own step.
+  // Advances every shell by its own step.
   void fly(const Air& air);
 
-  // Takes every shell on by the longest steps, until the next would end under the sea or at this
-  // age. That one becomes its own step.
+  // Advances every shell by maximal steps, until the next would end under the sea or at
+  // `lifetime_s`. That last step is not taken, but is stored as the shell's step.
   void fly_until_last_step(const Air& air, double lifetime_s);
   double age_s(std::size_t index) const {
     return blocks_[index / Block::lanes].age_s[index % Block::lanes];
@@ -82,7 +82,7 @@ class FlightBatch {
             {block.vx[lane], block.vy[lane], block.vz[lane]}};
   }
 
-  // As many shells as two of the widest vectors hold.
+  // Holds as many shells as two of the widest vectors.
   struct alignas(64) Block {
     static constexpr std::size_t lanes = 16;
     using Row = std::array<double, lanes>;

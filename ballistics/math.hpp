@@ -18,8 +18,8 @@ constexpr double approach(double value, double goal, double change_max) {
   return std::clamp(goal, value - change_max, value + change_max);
 }
 
-// The functions that simulation code uses in place of libm's, whose last bits depend on the CPU.
-// Square roots and the four operations are exact in IEEE 754, and need no stand-in.
+// Simulation code uses these functions instead of libm's, whose last bits depend on the CPU. IEEE
+// 754 defines square roots and basic arithmetic exactly, so those need no replacement.
 namespace math {
 
 struct SinCos {

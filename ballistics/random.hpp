@@ -5,7 +5,8 @@
 
 namespace broadside {
 
-// What numbers are drawn for. The values are part of every match's outcome: never renumber them.
+// What random numbers are drawn for. Every battle's outcome depends on these values, so never
+// renumber them.
 enum class Purpose : std::uint64_t {
   dispersion = 1,
   ricochet = 2,
@@ -16,13 +17,13 @@ enum class Purpose : std::uint64_t {
 };
 
 // A stream of random numbers that is a pure function of its seed, purpose and ids. Each shell has
-// streams of its own, so one more shot never moves another.
+// its own streams, so an extra shot never changes another.
 class Random {
  public:
   Random(std::uint64_t seed, Purpose purpose, std::initializer_list<std::uint64_t> ids);
 
   std::uint64_t bits();
-  double uniform();  // From 0 up to, but never, 1.
+  double uniform();  // In [0, 1).
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
   double normal();  // With mean 0 and deviation 1.
 

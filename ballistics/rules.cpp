@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// A new ruleset is a file in rulesets/, and its name here.
+// To add a ruleset, put its file in rulesets/ and list it here.
 extern const Ruleset arcade_ruleset, historical_ruleset;
 
 std::span<const Ruleset* const> rulesets() {

@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// All that it takes to fly a shell. A client can make one from what the server tells it.
+// Everything needed to fly a shell. A client can build one from what the server sends.
 struct FlightModel {
   Air air;
   Drag drag;

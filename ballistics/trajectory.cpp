@@ -8,10 +8,10 @@
 namespace broadside {
 namespace {
 
-// Half of the meter that is promised; the rest covers the stretches between the points checked.
+// Half of the promised meter. The other half covers the error between the points that are checked.
 constexpr double knot_tolerance_m = 0.5;
 
-// Where a step that ends below a plane meets it.
+// Finds where a step that ends below a plane crosses it.
 FlightPoint landing(const FlightPoint& start, const FlightState& end, double step_s, Vec3 point_m,
                     Vec3 up) {
   const Arc arc(start.state, end, step_s);
@@ -19,7 +19,7 @@ FlightPoint landing(const FlightPoint& start, const FlightState& end, double ste
   return {start.time_s + share * step_s, arc.state(share)};
 }
 
-// Calls `on_step` with each step's end short of the plane, and returns the flight's last point.
+// Calls `on_step` for each step that ends above the plane, and returns the flight's last point.
 template <class OnStep>
 FlightPoint fly_until(const FlightModel& model, const FlightState& launch, Vec3 point_m, Vec3 up,
                       OnStep on_step) {

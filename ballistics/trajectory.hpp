@@ -5,7 +5,7 @@
 
 #include "ballistics/shell_model.hpp"
 
-// Whole flights that nothing gets in the way of. All times are shell time since the launch.
+// Whole flights with no obstacles. All times are shell time since the launch.
 namespace broadside {
 
 struct FlightPoint {
@@ -13,18 +13,19 @@ struct FlightPoint {
   FlightState state;
 };
 
-// Where a shell comes down through the plane through `point_m` whose upper side faces `up`, or
-// where it expires if that is sooner.
+// Returns where a shell descends through the plane at `point_m` with normal `up`, or where it
+// expires if that is sooner.
 FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
                          Vec3 up);
 
-// The same for the sea, to the bit, and for many shells at once. None may start under it.
+// Gives bit-identical results to fly_to_plane at sea level, for many shells at once. None may start
+// under the sea.
 std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
                                         std::span<const FlightState> launches);
 
-// A few points of the flight, from the launch to the sea, such that cubic Hermite curves between
-// them stay within a meter of it. With these a client draws the arc and needs no drag model.
-// A shell launched under the sea has only the first.
+// Returns a few points of the flight, from the launch to the sea, such that cubic Hermite curves
+// between them stay within a meter of it. A client can draw the arc from these with no drag model.
+// A shell launched under the sea has only the launch point.
 std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch);
 
 }  // namespace broadside

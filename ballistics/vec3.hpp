@@ -4,8 +4,8 @@
 
 #include "broadside/geometry.hpp"
 
-// This arithmetic is not installed: a program that fuses multiplies and adds could otherwise give
-// the linker its own copy, with other bits.
+// This header is not installed. A program compiled with fused multiply-add could otherwise give the
+// linker its own copy of these functions, with different results.
 namespace broadside {
 
 constexpr Vec3 operator+(Vec3 a, Vec3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
@@ -24,10 +24,10 @@ constexpr Vec3 mix(Vec3 from, Vec3 to, double share) { return from + (to - from)
 
 inline double length(Vec3 a) { return std::sqrt(dot(a, a)); }
 
-// The length as seen from above.
+// The horizontal length.
 inline double level_length(Vec3 a) { return std::sqrt(a.x * a.x + a.z * a.z); }
 
-// The unit vector along `a`, or zero if `a` is.
+// The unit vector along `a`, or zero if `a` is zero.
 inline Vec3 direction(Vec3 a) {
   const double size = length(a);
   return size > 0 ? a / size : Vec3{};

@@ -4,15 +4,15 @@
 
 namespace broadside {
 
-// A shell's run under water: straight, with no gravity, its speed falling by the same share with
-// every meter. Times are shell time since the run's start.
+// A shell's path under water. It is straight, ignores gravity, and loses the same share of its
+// speed with every meter. Times are shell time since the start of the run.
 class WaterRun {
  public:
   WaterRun(const ShellModel& shell, const FlightState& start);
 
   FlightState state(double time_s) const;
 
-  // When it reaches the surface; infinite if it never does.
+  // The time at which it reaches the surface, or infinity if it never does.
   double surfaces_s() const;
 
  private:

@@ -30,7 +30,7 @@ double penetration_mm(const ShellModel& shell, double speed_mps) {
          math::pow(type.caliber_mm / 1000, constants[caliber_exponent]);
 }
 
-// A plate's thickness over its effective thickness, once the shell has turned toward its normal.
+// The ratio of a plate's thickness to its effective thickness, after the shell's normalization.
 double squareness(const ShellModel& shell, double obliquity_deg) {
   const double turned_deg = obliquity_deg - shell.figures().piercing[normalization_deg];
   return math::cos(radians(std::max(0.0, turned_deg)));

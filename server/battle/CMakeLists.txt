@@ -15,5 +15,5 @@ broadside_part(battle
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)
 
-# Highway includes each once for each instruction set.
+# Highway includes each of these files once for each instruction set.
 broadside_compile_alone(shells/wake_times.cpp geometry/box_set_2d.cpp)

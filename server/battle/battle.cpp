@@ -37,7 +37,7 @@ class Battle::Impl {
  private:
   friend Battle;
 
-  // Whether lookouts should not wait for their next round.
+  // Whether a command makes spotting run in this tick instead of at its next interval.
   static bool forces_spotting_update(const Command& command) {
     return std::holds_alternative<SpawnShip>(command) || std::holds_alternative<TuneShip>(command);
   }
@@ -71,8 +71,8 @@ class Battle::Impl {
     }
   }
 
-  // A shell's index depends on when others ended. Under fog, that must not decide the order of
-  // events at the same moment, so shells go by their ids.
+  // A shell's index depends on when other shells ended. Under fog of war, that must not decide the
+  // order of simultaneous events, so shells are processed in order of id.
   std::span<const std::uint32_t> in_order(std::span<const std::uint32_t> indices) {
     if (!settings_.fog_of_war) return indices;
     by_id_.assign(indices.begin(), indices.end());
@@ -85,7 +85,7 @@ class Battle::Impl {
   ShellModels shell_models_;
   BattleState state_;
 
-  // The rest is made anew from the above, and need not be saved.
+  // The members below are rebuilt from those above, and need not be saved.
   ShipMovement motion_;
   HitFinder finder_;
   std::vector<PendingDamage> pending_damage_;

@@ -12,24 +12,24 @@
 
 namespace broadside {
 
-// One battle. Commands go in and events come out, and the same commands give the same bits on any
-// machine. One thread at a time may use it.
+// The simulation of one battle. It takes commands and produces events, and the same commands give
+// bit-identical results on any machine. Only one thread at a time may use it.
 class Battle {
  public:
-  // Begins a match, or goes on from the state of one with the same settings and catalog.
+  // Starts a battle, or resumes from the state of one with the same settings and catalog.
   Battle(BattleSettings settings, std::shared_ptr<const Catalog> catalog, BattleState state = {});
   Battle(Battle&&) noexcept;
   Battle& operator=(Battle&&) noexcept;
   ~Battle();
 
-  // Runs one tick, with the commands applied at its start. The report lasts until the next.
+  // Runs one tick, with the commands applied at its start. The report is valid until the next call.
   const TickReport& step(std::span<const Command> commands = {});
 
   const BattleSettings& settings() const;
   const Catalog& catalog() const;
   const BattleState& state() const;
 
-  // A type of shell under this match's rules, or null if it has no figures for them.
+  // Returns a shell type's model under this battle's rules, or null if it has no figures for them.
   const ShellModel* shell_model(std::uint32_t shell_type) const;
 
  private:

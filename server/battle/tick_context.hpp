@@ -9,15 +9,15 @@
 
 namespace broadside {
 
-// When something happens to a ship, and who is to blame.
+// When something happened to a ship, and which shell and attacker caused it.
 struct Attribution {
   double time_s = 0;
   ShellId shell_id = 0;
   ShipId attacker_id = no_ship;
 };
 
-// Where harm to ships is written down. Hit points are lost here alone, so the damage that is told
-// always adds up to them.
+// The data that every phase of a tick works on. Hit points are lost only through `apply_damage`, so
+// the damage in events always adds up to the hit points lost.
 struct TickContext {
   const Catalog& catalog;
   const BattleSettings& settings;
@@ -35,17 +35,18 @@ struct TickContext {
   double tick_end_s() const { return settings.time_s(state.tick + 1); }
   std::uint32_t tick_after(double wait_s) const;
 
-  // Takes as much of `damage.amount` as the ship has left, and returns how much that was. It fills
-  // in the ship, the compartment, the attacker and what is left, and keeps the attacker's score.
+  // Applies `damage.amount`, limited to the ship's remaining hit points, and returns the amount
+  // applied. It fills in the event's ship, compartment, attacker and remaining hit points, and
+  // updates the attacker's score.
   double apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
                       const Attribution& attribution, DamageDealt damage) const;
 
-  // Every change in a compartment must be told.
+  // Must be called for every change in a compartment.
   void emit_change(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
                    CompartmentChange change) const;
 };
 
-// The ships that were not removed, by the damage that they dealt, most first.
+// Returns the ships that were not removed, in descending order of damage dealt.
 std::vector<const Ship*> by_score(const BattleState& state);
 
 }  // namespace broadside

@@ -43,7 +43,7 @@ Box hull_bounds(const ShipClass& ship) {
 }
 
 double mass_t(const ShipClass& ship) {
-  // How much of the box around its underwater part a warship's hull fills.
+  // The share of the box around its underwater part that a warship's hull fills.
   constexpr double block_coefficient = 0.6;
   if (ship.displacement_t) return *ship.displacement_t;
   const Box hull = hull_bounds(ship);

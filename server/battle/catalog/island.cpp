@@ -7,12 +7,12 @@
 namespace broadside {
 namespace {
 
-// A tile with such a triangle sticking out on each side is still small enough for an ExactMesh.
+// A tile still fits in an ExactMesh when triangles this long stick out on every side.
 constexpr double edge_max_m = 250;
 constexpr double overlap_m = 1;
 static_assert(Island::tile_m + 2 * (edge_max_m + overlap_m) < mesh_size_max_m);
 
-// Most islands then fit in one layer of cubes.
+// With this offset, most islands fit in one layer of cubes.
 constexpr Vec3 first_cube_m{0, -Island::tile_m / 4, 0};
 
 using Cube = std::array<int, 3>;
@@ -29,8 +29,8 @@ Box bounds_of(const Cube& cube) {
   return {low_m, low_m + Vec3{1, 1, 1} * Island::tile_m};
 }
 
-// An edge is halved if, and only if, it is too long. So both of its triangles cut it alike, and no
-// crack opens between them.
+// An edge is halved if and only if it is too long, so both of its triangles split it the same way
+// and no crack opens between them.
 void sort_into_cubes(const Triangle& triangle, std::map<Cube, std::vector<Triangle>>& cubes) {
   auto corners_m = triangle.corners_m;
   const auto edge_m = [&](int i) { return length(corners_m[(i + 1) % 3] - corners_m[i]); };

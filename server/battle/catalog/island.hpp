@@ -9,8 +9,8 @@
 
 namespace broadside {
 
-// Land, in the world's frame: a sheet of triangles that need not be closed, and may be far larger
-// than an ExactMesh. It is cut into tiles that overlap, so that no path slips between two.
+// Land in the world's frame, as a triangle mesh that need not be closed and may be far larger than
+// an ExactMesh. It is cut into overlapping tiles, so that no path passes between two.
 class Island {
  public:
   // Each tile holds every triangle that reaches into its cube.
@@ -18,10 +18,10 @@ class Island {
 
   struct Tile {
     ExactMesh mesh;
-    Box bounds;                  // Of what lies in its cube, with some to spare.
-    std::vector<Segment> shore;  // Where its triangles cross the sea's level.
+    Box bounds;                  // Padded bounds of the land within its cube.
+    std::vector<Segment> shore;  // Where its triangles cross sea level.
 
-    // Adds to `found` the pieces of that which may reach into a box.
+    // Appends to `found` the shore segments that may overlap a box.
     void find_shore(const Box& box, std::vector<Segment>& found) const;
   };
 
@@ -31,7 +31,7 @@ class Island {
   std::span<const Triangle> triangles() const { return triangles_; }  // As they were given.
   std::span<const Tile> tiles() const { return tiles_; }
   const Box& bounds() const { return bounds_; }
-  const Outline& outline() const { return outline_; }  // Round its shore; empty if it has none.
+  const Outline& outline() const { return outline_; }  // Encloses the shore, if there is one.
 
   // The share of a segment that lies before its first crossing, if it has one.
   std::optional<double> first_crossing(const Segment& segment) const;

@@ -14,10 +14,10 @@ struct Spawn {
   Pose pose;
 };
 
-// A stretch of sea.
+// A rectangle of sea, with its spawns and islands.
 struct Map {
   std::string name;
-  double size_x_m = 0;  // Between the borders, whose middle is the origin.
+  double size_x_m = 0;  // The distance between the borders. The origin is the center.
   double size_z_m = 0;
   std::vector<Spawn> spawns;  // At least one for each team.
   std::vector<Island> islands;

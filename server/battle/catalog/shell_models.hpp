@@ -7,7 +7,8 @@
 
 namespace broadside {
 
-// Every type of shell in a catalog under one match's rules. Both must outlive it.
+// The models of every shell type in a catalog under one battle's rules. The types and the rules
+// must outlive it.
 class ShellModels {
  public:
   ShellModels(const std::vector<ShellType>& types, const Rules& rules) : air_(rules.atmosphere) {
@@ -17,12 +18,12 @@ class ShellModels {
     }
   }
 
-  // Null if there is no such type, or it has no figures for the ruleset.
+  // Returns null if there is no such type, or it has no figures for the ruleset.
   const ShellModel* find(std::size_t shell_type) const {
     return shell_type < models_.size() && models_[shell_type] ? &*models_[shell_type] : nullptr;
   }
 
-  // For a type that is known to be there, such as that of a shell in flight.
+  // The type must have a model, as that of a shell in flight does.
   const ShellModel& operator[](std::size_t shell_type) const { return *models_[shell_type]; }
 
   const Air& air() const { return air_; }

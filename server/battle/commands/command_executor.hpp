@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// Carries out commands at the start of a tick, or says why not.
+// Executes commands at the start of a tick, or returns the reason for refusing them.
 struct CommandExecutor {
   const TickContext& context;
   const ShellModels& shell_models;
@@ -16,7 +16,7 @@ struct CommandExecutor {
   Receipt operator()(const LaunchShell& shot) const;
   Receipt operator()(const RemoveShip& removal) const;
 
-  // All others are for a ship that is afloat.
+  // Every other command needs a ship that is afloat.
   template <class ForShip>
   Receipt operator()(const ForShip& command) const {
     Ship* const ship = find(command.ship_id);

@@ -7,7 +7,7 @@ namespace {
 
 constexpr double spawn_margin_m = 100;
 constexpr double ring_spacing_m = 500;
-constexpr int rings_max = 12;  // Room for 625 ships round a single spawn.
+constexpr int rings_max = 12;  // Enough for 625 ships around a single spawn.
 
 std::vector<Pose> spawns_of(Team team, const Map* map) {
   std::vector<Pose> poses;
@@ -21,7 +21,7 @@ std::vector<Pose> spawns_of(Team team, const Map* map) {
   return poses;
 }
 
-// To avoid a ship that the team does not see would give it away.
+// Ships that the team does not see are ignored, since avoiding one would reveal it.
 bool is_clear_of_ships(Team team, Vec3 place_m, double radius_m, const TickContext& context) {
   return std::ranges::none_of(context.state.ships, [&](const Ship& ship) {
     return !ship.sunk && ship.exposure.seen_by.has(team) &&
@@ -45,7 +45,7 @@ Pose find_spawn_pose(Team team, const ShipClass& ship_class, const TickContext& 
   for (int ring = 0; ring <= rings_max; ++ring) {
     for (const Pose& spawn : spawns) {
       const CoordinateFrame frame(spawn);
-      // From astern, where a newcomer is in nobody's way.
+      // The search starts astern, where a new ship is in nobody's way.
       for (int ahead = -ring; ahead <= ring; ++ahead) {
         for (int port = -ring; port <= ring; port += std::abs(ahead) == ring ? 1 : 2 * ring) {
           const Vec3 place_m =
@@ -59,7 +59,7 @@ Pose find_spawn_pose(Team team, const ShipClass& ship_class, const TickContext& 
       }
     }
   }
-  return spawns.front();  // Collisions will make room.
+  return spawns.front();  // Collision handling will separate the ships.
 }
 
 }  // namespace broadside

@@ -4,8 +4,8 @@
 
 namespace broadside {
 
-// Where a team's next ship begins: at the first of the team's spawns that is clear, or else in
-// clear water as near to one as there is any. With no map, the teams face each other 10 km apart.
+// Returns the team's first clear spawn, or else the clear water nearest to one of its spawns. With
+// no map, the teams face each other 10 km apart.
 Pose find_spawn_pose(Team team, const ShipClass& ship_class, const TickContext& context);
 
 }  // namespace broadside

@@ -4,8 +4,8 @@
 
 namespace broadside {
 
-// What the start of each tick does to a ship's damage: fires burn out and modules come back, and
-// about once a second fire and water spread. In a ship that has sunk, they end.
+// Runs at the start of each tick. Fires burn out, disabled modules recover, and about once a second
+// fire and water spread. In a sunk ship, fires and flooding end.
 void update_damage_effects(Ship& ship, const TickContext& context);
 
 // Whether a Repair would do anything.

@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// Less heat than this is none, so that a ship whose fires are over costs nothing.
+// Heat below this is rounded to zero, so that a ship whose fires are out costs no more CPU time.
 constexpr double heat_min = 1e-3;
 
 bool is_doused(const CompartmentState& state, const Rules& rules) {
@@ -26,10 +26,10 @@ void apply_fire_damage(Ship& ship, std::uint32_t compartment, const TickContext&
                        {.amount = amount, .cause = DamageCause::fire});
 }
 
-// What a compartment's hotter neighbors give it.
+// The heat that a compartment receives from its hotter neighbors.
 struct HeatGain {
   double heat_per_s = 0;
-  ShipId attacker_id = no_ship;  // Of a fire among them.
+  ShipId attacker_id = no_ship;  // Who started the fire in one of those neighbors.
 };
 
 std::vector<HeatGain> heat_gains_of(const Ship& ship, const std::vector<Compartment>& layout,

@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// What stands in for the hit points of a ship that cannot sink: about a battleship's.
+// Used as the hit points of a ship that cannot sink. It is about a battleship's.
 constexpr double nominal_hit_points = 60'000;
 
 void destroy(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
@@ -36,7 +36,7 @@ void harm_module(Ship& ship, std::uint32_t compartment, double harm, const Attri
   state.module_harm += harm;
   if (state.module_harm >= hit_points) return destroy(ship, compartment, attribution, context);
 
-  // A magazine has no work to be kept from.
+  // A magazine has no function to lose, so it is never disabled.
   const double outage_s = context.rules().module_outage_s * harm / hit_points;
   if (layout.kind == CompartmentKind::magazine || outage_s == 0) return;
   if (state.module == ModuleState::working) {

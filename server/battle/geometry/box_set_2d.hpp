@@ -9,15 +9,15 @@
 
 namespace broadside {
 
-// Boxes as seen from above, laid out so that a vector of them is tested at once.
+// A set of boxes as seen from above, laid out for SIMD overlap tests.
 class BoxSet2d {
  public:
-  static constexpr std::size_t boxes_max = 64;  // In one question.
+  static constexpr std::size_t boxes_max = 64;  // The most boxes in one query.
 
   void clear();
   void add(const Box& box);
 
-  // The indices of a box that was asked about and of a footprint, in one number.
+  // The indices of a query box and a stored box, packed into one number.
   struct IndexPair {
     std::int32_t both;
 
@@ -25,7 +25,7 @@ class BoxSet2d {
     std::size_t stored_box() const { return both / boxes_max; }
   };
 
-  // In order of box. They last until the next call.
+  // Returns the overlaps in order of query box. They are valid until the next call.
   std::span<const IndexPair> overlapping(std::span<const Box> boxes);
 
   // Rounding both sides of a comparison to floats can make it true, but never false.

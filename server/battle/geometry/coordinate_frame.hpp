@@ -14,7 +14,7 @@ class CoordinateFrame {
   Vec3 up() const { return up_; }
   Vec3 bow() const { return bow_; }
 
-  // The frame of something on the ship that has turned about the upright line through a pivot.
+  // Returns the frame of a part that has turned about the ship's vertical axis through a pivot.
   CoordinateFrame turned(Vec3 pivot_m, double turn_rad) const;
 
   Vec3 turn_to_world(Vec3 v) const { return port_ * v.x + up_ * v.y + bow_ * v.z; }

@@ -7,13 +7,14 @@ namespace {
 
 constexpr int corners_max = 32;
 
-// The edge of `walls_m` out through which `other_m` has the shortest way. None if it is out.
+// Finds the edge of `walls_m` through which the shortest move takes `other_m` outside. Returns
+// nothing if it is already outside.
 std::optional<OutlineOverlap> least_separation(std::span<const Vec3> walls_m,
                                                std::span<const Vec3> other_m) {
   OutlineOverlap shortest{.depth_m = Box::endless};
   Vec3 from_m = walls_m.back();
   for (const Vec3 to_m : walls_m) {
-    const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // As long as the edge.
+    const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // Has the edge's length.
     double depth_m2 = 0;
     for (const Vec3 corner_m : other_m) {
       depth_m2 =
@@ -27,7 +28,7 @@ std::optional<OutlineOverlap> least_separation(std::span<const Vec3> walls_m,
   return shortest;
 }
 
-// The corners that lead an outline in some direction: how far they get, and their span across it.
+// The foremost corners of an outline in a direction: how far they reach, and their span across it.
 struct SupportSpan {
   double ahead_m = -Box::endless;
   double from_m = Box::endless;
@@ -50,8 +51,8 @@ SupportSpan support_span(std::span<const Vec3> outline_m, Vec3 ahead, Vec3 acros
 
 }  // namespace
 
-// The farthest point in each direction, with the directions spread evenly round the shape as it
-// would be if it were as wide as it is long.
+// Takes the farthest point in each of several directions. The directions are spread evenly around
+// the shape after scaling it to be as wide as it is long.
 Outline outline_of(std::span<const Vec3> points_m) {
   if (points_m.empty()) return {};
   const Vec3 size_m = bounds_of(points_m).padded(grid_m).size_m();

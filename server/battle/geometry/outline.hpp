@@ -9,11 +9,11 @@
 // Shapes as seen from above. Their points have y = 0.
 namespace broadside {
 
-// The corners of a convex polygon, each edge of which has the inside to its left as one walks it
-// with +Y up: ahead along the starboard side, and aft along the port side. Two corners are a line.
+// The corners of a convex polygon, in counterclockwise order seen from +Y: forward along the
+// starboard side, and aft along the port side. Two corners make a line segment.
 using Outline = std::vector<Vec3>;
 
-// A polygon of at most 32 of these points, which is close to their convex hull.
+// Returns a polygon of at most 32 of these points that approximates their convex hull.
 Outline outline_of(std::span<const Vec3> points_m);
 Outline outline_of(const ExactMesh& mesh);
 
@@ -23,11 +23,11 @@ inline Box bounds_of(std::span<const Vec3> points_m) {
   return bounds;
 }
 
-// The least move that parts two outlines.
+// The smallest move that separates two outlines.
 struct OutlineOverlap {
-  Vec3 normal;  // The way that the first must go.
+  Vec3 normal;  // The direction in which the first must move.
   double depth_m = 0;
-  Vec3 point_m;  // The middle of where they touch.
+  Vec3 point_m;  // The center of the contact.
 };
 
 std::optional<OutlineOverlap> find_overlap(std::span<const Vec3> first_m,

@@ -10,8 +10,8 @@
 
 namespace broadside {
 
-// Numbered points as seen from above, sorted into square cells, so that finding those near a place
-// costs their number and not everyone's.
+// Sorts numbered points into square cells as seen from above, so that the cost of a query depends
+// on the number of points nearby and not on the total.
 class PointGrid {
  public:
   void reset(double cell_m) {
@@ -24,8 +24,8 @@ class PointGrid {
   // Call it after the last `add`.
   void sort() { std::sort(points_.begin(), points_.end()); }
 
-  // Whether `test` holds for any point in the cells within reach. It is asked once for each, until
-  // it does.
+  // Whether `test` holds for any point in the cells within reach. It is called once for each point,
+  // until it returns true.
   template <class Test>
   bool any_near(Vec3 center_m, double reach_m, Test test) const {
     const CellPoint low{cell_of(center_m.x - reach_m), cell_of(center_m.z - reach_m)};

@@ -7,12 +7,12 @@
 namespace broadside {
 namespace {
 
-// The line starts this far ahead, so that a muzzle may lie on the end of a barrel that is armor.
+// The line of fire starts this far ahead, so that a muzzle may lie on the end of an armored barrel.
 constexpr double muzzle_clearance_m = 0.01;
 
 constexpr double sample_step_deg = 2;
 
-// Elevations are rounded up to one of these, which keeps the sectors few.
+// Elevations are rounded up to one of these, which keeps the number of sectors small.
 constexpr std::array<double, 8> elevation_steps_deg{2, 6, 10, 20, 30, 46, 60, 90};
 
 bool meets_own_armor(const ShipClass& ship_class, std::size_t turret,
@@ -38,7 +38,7 @@ bool is_inside_armor(const ShipClass& ship_class, std::size_t turret) {
       ways, [&](Vec3 way) { return meets_own_armor(ship_class, turret, {}, muzzle_m, way); });
 }
 
-// 0 if level fire is clear. The outermost guns stand for all.
+// Returns 0 if horizontal fire is clear. Only the outermost guns are tested.
 double clear_elevation_deg(const ShipClass& ship_class, std::size_t index, double turn_deg,
                            std::span<const math::SinCos> elevations) {
   const Turret& turret = ship_class.turrets[index];

@@ -13,7 +13,8 @@ namespace {
 // Beyond the turret's own tolerance, its guns may converge by this much on a near point.
 constexpr double convergence_max_deg = 2;
 
-// The indices of the turrets that can fire, or else what keeps the readiest of them from it.
+// Returns the indices of the turrets that can fire, or else the refusal of the one nearest to being
+// ready.
 std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
                                                               const FireSalvo& salvo,
                                                               const CoordinateFrame& frame,
@@ -48,7 +49,7 @@ bool is_too_close(const Turret& turret, double turn_rad, Vec3 target_in_ship_m,
   });
 }
 
-// What keeps a turret from sending its shells off like this, if anything does.
+// Returns the reason, if there is one, why a turret cannot make these launches.
 std::optional<Refusal> obstruction(const Ship& ship, std::size_t index,
                                    const CoordinateFrame& frame,
                                    std::span<const FlightState> launches,
@@ -69,8 +70,8 @@ std::optional<Refusal> obstruction(const Ship& ship, std::size_t index,
   return std::nullopt;
 }
 
-// Lays the guns of these turrets, and takes out the turrets that cannot fire so. Dispersion is
-// drawn by shell id, so the guns that are left are laid again.
+// Aims the guns of these turrets, and removes the turrets that cannot fire. Dispersion is drawn by
+// shell id, so the remaining guns are then aimed again.
 std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::size_t>& turrets,
                                                             const Ship& ship,
                                                             const FireSalvo& salvo,
@@ -118,7 +119,8 @@ std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::siz
 // Whether a barrel reaches into land or through another ship's armor.
 bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const TickContext& context) {
   if (context.map() != nullptr && context.map()->first_land(barrel)) return true;
-  const double now_s = context.tick_end_s();  // A body's turrets are then as they are now.
+  // At this time a collider's turrets have their current angles.
+  const double now_s = context.tick_end_s();
   const double length_m = length(barrel.to_m - barrel.from_m);
   return std::ranges::any_of(context.state.ships, [&](const Ship& other) {
     if (other.sunk || other.id == ship.id) return false;
@@ -133,7 +135,7 @@ bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const TickCon
   });
 }
 
-// The point of a gun's line that is abreast of its turret's pivot, with the turret at rest.
+// The point on a gun's axis that is nearest to its turret's pivot, with the turret at rest.
 Vec3 breech_m(const Turret& turret, Vec3 muzzle_m) {
   const math::SinCos rest = math::sin_cos(turret.rest_rad);
   const Vec3 along{rest.sin, 0, rest.cos};
@@ -160,7 +162,7 @@ std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> 
     Random random(key.seed, Purpose::dispersion, {key.first_shell_id + launches.size()});
     const Vec3 offset_m = dispersion_offset_m(ellipse, battery.dispersion.sigma,
                                               true_shot.arrival.velocity_mps, random);
-    // At the very limit of its reach, a gun sends its shell as near to this point as it can.
+    // If this point is just out of range, the gun sends its shell as near to it as it can.
     launches.push_back(
         {muzzle_m,
          aim_at(shell.flight(), {muzzle_m, speed_mps}, aim_point_m + offset_m).velocity_mps});
@@ -214,7 +216,7 @@ Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
     const Turret& turret = ship_class.turrets[i];
     const CoordinateFrame trained = frame.turned(turret.pivot_m, ship.turrets[i].turn_rad);
     for (const Vec3 muzzle_m : turret.muzzles_m) {
-      // A shell must meet whatever the barrel reaches through, so it then starts at the breech.
+      // If the barrel reaches through something, the shell starts at the breech so as to hit it.
       const Segment barrel{trained.world_from_ship(breech_m(turret, muzzle_m)), next->position_m};
       const Vec3 from_m = is_barrel_obstructed(ship, barrel, context) ? barrel.from_m : barrel.to_m;
       launch({salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, context);

@@ -3,7 +3,7 @@
 #include "ballistics/shell_model.hpp"
 #include "server/battle/tick_context.hpp"
 
-// Putting shells in the air.
+// Fires salvos and launches shells.
 namespace broadside {
 
 // A shell's dispersion is a function of the seed and its own id.
@@ -12,8 +12,8 @@ struct SalvoKey {
   ShellId first_shell_id = 0;
 };
 
-// How each shell leaves its muzzle, of which there is at least one, in the world's frame. Empty if
-// the point is out of reach.
+// Returns each shell's launch state in the world's frame, or an empty list if the point is out of
+// range. There must be at least one muzzle.
 std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
                                   const ShellModel& shell, Vec3 aim_point_m, double range_m,
                                   SalvoKey key);

@@ -7,11 +7,11 @@ namespace broadside {
 
 bool is_in_action(const Turret& turret, const Ship& ship);
 
-// How far a turret's guns point from a place in the ship's frame, from 0 to half a turn.
+// The angle between a turret's guns and a point in the ship's frame, from 0 to half a turn.
 double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship_m);
 
-// Turns each working turret for one tick toward its battery's aim point, as the ship now lies. One
-// that cannot bear waits at the nearer end of its arc.
+// Turns each working turret for one tick toward its battery's aim point, from the ship's current
+// pose. A turret that cannot bear on it waits at the nearer end of its arc.
 void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
                    double tick_s);
 

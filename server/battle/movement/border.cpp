@@ -4,7 +4,7 @@ namespace broadside {
 
 std::optional<double> turn_from_border(const Map& map, Vec3 position_m, Vec3 course,
                                        double zone_m) {
-  // Any flatter than 30° from the border, and a ship would linger along it.
+  // At less than 30° to the border, a ship would linger along it.
   constexpr double inward_share_min = 0.5;
   const auto inward_of = [&](double place_m, double size_m) {
     return std::abs(place_m) + zone_m >= size_m / 2 ? -std::copysign(1.0, place_m) : 0;

@@ -19,10 +19,11 @@ class BroadPhase {
  public:
   using Pair = std::pair<std::uint32_t, std::uint32_t>;
 
-  // Each pair of indices once, the lower first, in rising order. They last until the next call.
+  // Returns each pair of indices once, the lower first, in ascending order. They are valid until
+  // the next call.
   std::span<const Pair> touching(std::span<const Disc> discs);
 
-  // How many pairs the last call had to look at.
+  // The number of pairs that the last call tested.
   std::size_t pairs_tested() const { return pairs_tested_; }
 
  private:

@@ -8,18 +8,18 @@
 
 namespace broadside {
 
-// All shores of a map, sorted so that finding those near a ship costs no more on a larger map.
+// A spatial index of a map's shores. Finding those near a ship costs no more on a larger map.
 class Coast {
  public:
   // The islands must outlive it.
   explicit Coast(std::span<const Island> islands);
 
-  // The pieces of shore that may reach into a disc, some perhaps more than once.
+  // Returns the shore segments that may overlap a disc, possibly with duplicates.
   std::vector<Segment> within(const Disc& disc) const;
 
  private:
   std::vector<const Island::Tile*> tiles_;
-  PointGrid grid_;  // Of their middles.
+  PointGrid grid_;  // Holds the centers of the tiles.
 };
 
 }  // namespace broadside

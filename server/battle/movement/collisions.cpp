@@ -8,14 +8,15 @@
 namespace broadside {
 namespace {
 
-// In a pile-up one push makes the next overlap. What these leave is left to the next step.
+// In a pile-up, each push can cause a new overlap. Overlaps that remain after this many rounds are
+// left to the next step.
 constexpr int rounds_max = 8;
 
 // With steps of a quarter of a destroyer's beam, this is enough for the fastest ship that a file
-// may describe, at the slowest tick.
+// may describe, at the lowest tick rate.
 constexpr double steps_max = 256;
 
-// How far a ship may be pushed in a tick, into one that it would not have reached by itself.
+// Allows for a ship being pushed, within a tick, into one that it would not have reached by itself.
 constexpr double push_margin_m = 5;
 
 Disc reach_of(const Ship& ship, const ShipClass& ship_class, const Pose& start) {
@@ -90,9 +91,9 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
   }
 }
 
-// No hull moves so far in a step that it could get halfway through another, or over a shore. Each
-// group of hulls that may touch has its own count, so that distant ships change nothing for it.
-// Returns the highest.
+// Chooses steps so short that no hull can get halfway through another, or over a shore, in one.
+// Each group of hulls that may touch has its own count, so that distant ships do not affect it.
+// Returns the highest count.
 int Collisions::count_steps() {
   std::vector<std::size_t> parents(bodies_.size());
   std::iota(parents.begin(), parents.end(), 0);
@@ -121,7 +122,7 @@ int Collisions::count_steps() {
   return most;
 }
 
-// One round over the hulls that have moved since the last. Returns whether it moved any.
+// Runs one round over the hulls that have moved since the last. Returns whether it moved any.
 bool Collisions::push_apart(const Map* map) {
   for (CollisionBody& body : bodies_) body.is_due = std::exchange(body.has_moved, false);
   for (ContactPair& pair : pairs_) {
@@ -153,7 +154,7 @@ bool Collisions::separate(ContactPair& pair) {
     second.apply_impulse(normal * -impulse_t_mps);
     pair.peak_contact.keep_if_harder({closing_speed_mps, point_m});
   }
-  // Ships that a teleport has put deep in each other part by steps, or one could be put ashore.
+  // Ships that overlap deeply after a teleport separate in steps, so that neither is put ashore.
   const double separation_m =
       std::min({depth_m + HullCollider::gap_m, first.step_max_m(), second.step_max_m()});
   const double correction_t_m = separation_m / (first.inverse_mass_per_t(point_m, normal) +
@@ -163,7 +164,7 @@ bool Collisions::separate(ContactPair& pair) {
   return true;
 }
 
-// Only the deepest piece of shore pushes, or each joint between two would catch a passing ship.
+// Only the deepest shore segment pushes. Otherwise each joint of two would catch a passing ship.
 bool Collisions::push_off_shore(CollisionBody& body) {
   HullCollider& hull = body.hull;
   OutlineOverlap deepest;
@@ -184,7 +185,7 @@ bool Collisions::push_off_shore(CollisionBody& body) {
   return true;
 }
 
-// So that a ship which is pressed against the border pushes back.
+// The border takes part in each round, so that a ship which is pressed against it pushes back.
 bool Collisions::push_inside_border(HullCollider& hull, const Map* map) {
   const Vec3 place_m = hull.position_m();
   if (map == nullptr || hull.inverse_mass_per_t() == 0 || map->holds(place_m)) return false;
@@ -209,7 +210,7 @@ void Collisions::finish(const TickContext& context) {
     const HullCollider& first = bodies_[first_index].hull;
     const HullCollider& second = bodies_[second_index].hull;
     if (!emit(peak_contact, first.ship().id, second.ship().id)) continue;
-    // By their real masses, even if one of them could not be moved.
+    // Damage is shared by the real masses, even if one of the ships could not be moved.
     const double share = second.mass_t() / (first.mass_t() + second.mass_t());
     apply_ram_damage(first.ship(), second.ship().id, peak_contact.closing_speed_mps * share,
                      context);

@@ -9,11 +9,11 @@
 
 namespace broadside {
 
-// Keeps ships out of each other and off the land. Nothing here is part of the match's state.
+// Keeps ships out of each other and off the land. Nothing here is part of the battle's state.
 class Collisions {
  public:
-  // Takes the ships from the poses that they had as the tick began, one for each ship of the match,
-  // toward those that they have now, and leaves them where they get to.
+  // Moves the ships from their poses at the tick's start toward their current poses, as far as
+  // collisions allow. `starts` has one pose for each ship of the battle.
   void resolve(std::span<const Pose> starts, const TickContext& context);
 
  private:
@@ -32,13 +32,13 @@ class Collisions {
     HullCollider hull;
     std::vector<Segment> shore;
     PeakContact grounding;
-    int steps = 1;           // Into which its tick is cut.
-    bool has_moved = false;  // In this round.
-    bool is_due = false;     // It moved in the last.
+    int steps = 1;           // The number of steps that its tick is divided into.
+    bool has_moved = false;  // It has moved in this round.
+    bool is_due = false;     // It moved in the previous round.
   };
 
   struct ContactPair {
-    std::size_t first;  // An index into the parties, as is the next.
+    std::size_t first;  // Both are indices into `bodies_`.
     std::size_t second;
     PeakContact peak_contact;
   };
@@ -54,7 +54,7 @@ class Collisions {
   BroadPhase broad_phase_;
   std::optional<Coast> coast_;
   std::vector<Ship*> solids_;
-  std::vector<Disc> discs_;  // One for each of those, around all that it may touch.
+  std::vector<Disc> discs_;  // One for each of `solids_`, around all that it may touch.
   std::vector<CollisionBody> bodies_;
   std::vector<ContactPair> pairs_;
 };

@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-// A target that is a single sheet has no width and no mass of its own.
+// These minimums are for a target that is a single sheet, which has no width and no mass.
 constexpr double step_min_m = 0.25;
 constexpr double mass_min_t = 1e-3;
 
@@ -25,7 +25,7 @@ HullCollider::HullCollider(Ship& ship, const ShipClass& ship_class, const Pose& 
       yaw_rad_(start.yaw_rad),
       velocity_mps_(ship.velocity_mps) {
   const Vec3 size_m = shape_bounds_.size_m();
-  gyration_m2_ = dot(size_m, size_m) / 12;  // That of an even slab.
+  gyration_m2_ = dot(size_m, size_m) / 12;  // The hull is treated as a uniform slab.
   step_max_m_ = std::max(step_min_m, std::min(size_m.x, size_m.z) / 5);
 }
 
@@ -77,7 +77,7 @@ const Outline& HullCollider::outline_m() {
   return outline_m_;
 }
 
-// A director's aircraft or submarine passes over or under.
+// A director's aircraft or submarine can pass over or under another ship.
 bool HullCollider::is_level_with(const HullCollider& other) const {
   return position_m_.y + keel_m_ <= other.position_m_.y + other.top_m_ &&
          other.position_m_.y + other.keel_m_ <= position_m_.y + top_m_;

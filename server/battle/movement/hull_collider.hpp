@@ -5,11 +5,11 @@
 
 namespace broadside {
 
-// A ship as other ships and the shore see it during one tick: a flat, rigid outline with a mass,
-// on its way from a pose to the one that the ship now has.
+// A ship's shape for collisions with ships and the shore during one tick: a flat, rigid outline
+// with a mass, which moves from a start pose to the ship's current pose.
 class HullCollider {
  public:
-  // What a push leaves between two outlines, so that rounding does not have them touch again.
+  // A push leaves this gap between two outlines, so that rounding does not make them touch again.
   static constexpr double gap_m = 1e-3;
 
   HullCollider(Ship& ship, const ShipClass& ship_class, const Pose& start);
@@ -19,14 +19,15 @@ class HullCollider {
   Vec3 position_m() const { return position_m_; }
   Vec3 velocity_mps() const { return velocity_mps_; }
 
-  // The way that this one must go to be clear of the other.
+  // Returns the move that would take this hull clear of the other shape.
   std::optional<OutlineOverlap> overlap_with(HullCollider& other);
   std::optional<OutlineOverlap> overlap_with(const Segment& shore);
 
-  double travel_max_m() const;  // Of any of its points, in the whole tick.
+  double travel_max_m() const;  // The farthest that any of its points moves in the tick.
   double step_max_m() const { return step_max_m_; }
 
-  // How readily it yields: as a whole, and at one point, where it also turns. 0 if it has a drift.
+  // The inverse mass of the whole hull, and the effective inverse mass at a point, which includes
+  // rotation. Both are 0 if the ship has a drift.
   double inverse_mass_per_t() const { return inverse_mass_per_t_; }
   double inverse_mass_per_t(Vec3 point_m, Vec3 normal) const;
 
@@ -34,7 +35,7 @@ class HullCollider {
   void apply_impulse(Vec3 impulse_t_mps);
   void apply_correction(Vec3 point_m, Vec3 correction_t_m);
 
-  // Gives the ship the pose and the speed that the hull has come to.
+  // Writes the hull's final pose and speed to the ship.
   void finish() const;
 
  private:
@@ -60,7 +61,7 @@ class HullCollider {
   Vec3 velocity_mps_;
   bool was_touched_ = false;
   CoordinateFrame frame_;
-  Outline outline_m_;  // In the world; empty until it is needed there.
+  Outline outline_m_;  // In the world's frame. It is empty until first needed.
 };
 
 }  // namespace broadside

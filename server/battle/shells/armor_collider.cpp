@@ -117,7 +117,7 @@ bool ArmorCollider::is_within(double distance_m, Vec3 point_m) const {
 }
 
 std::optional<Segment> ArmorCollider::path_in_ship(const Waypoint& from, const Waypoint& to) const {
-  // Twice the plain reach, since in a frame that turns a segment cuts the corner.
+  // The reach is doubled, since a segment cuts the corner in a rotating frame.
   const double reach_m = 2 * (radius_m_ + length(to.point_m - from.point_m) +
                               length(after_.position_m - before_.position_m)) +
                          1;
@@ -146,7 +146,7 @@ std::optional<std::uint32_t> ArmorCollider::compartment_at(const Waypoint& at) c
   std::optional<std::uint32_t> smallest;
   for (std::uint32_t i = 0; i < compartments.size(); ++i) {
     const Compartment& compartment = compartments[i];
-    // No turn changes a height, and that rules out most points with no need to turn them.
+    // A turret's rotation keeps heights unchanged, so this rules out most points before rotating.
     if (in_ship_m.y < compartment.box.min_m.y || in_ship_m.y > compartment.box.max_m.y) continue;
     const Vec3 point_m = compartment.turret
                              ? frame_at(at.time_s, compartment.turret).ship_from_world(at.point_m)

@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-// What bounds are padded by. It covers the snapping of segments to the armor's grid, and rounding.
+// The padding of bounds. It covers rounding and the snapping of segments to the armor's grid.
 inline constexpr double slack_m = 1e-3;
 
 // A point of a shell's path, and when the shell is there.
@@ -22,22 +22,22 @@ inline double time_between(const Waypoint& from, const Waypoint& to, double shar
   return std::min(to.time_s, from.time_s + (to.time_s - from.time_s) * share);
 }
 
-// A rigid piece of a ship: a turret, by its index, or else the hull. A turret's frame is the ship's
-// turned with it, so that its armor is always where it was modeled.
+// A rigid part of a ship: a turret's index, or empty for the hull. A turret's frame is the ship's
+// frame turned with the turret, so that its armor keeps the coordinates that it was modeled in.
 using ArmorPart = std::optional<std::uint32_t>;
 
 inline constexpr ArmorPart hull_part;
 
-// A ship as shells see it during one tick: armor and compartments that move evenly from one pose to
-// another. Each part has a frame for every moment, and at the tick's end exactly the next tick's
-// first.
+// A ship's shape for shell hits during one tick: armor and compartments that move uniformly from
+// one pose to another. Each part has a frame at every moment, and its frame at the tick's end is
+// exactly its first frame of the next tick.
 class ArmorCollider {
  public:
   // The turrets' states must outlive it. Without them, its turrets are at rest.
   ArmorCollider(ShipId ship_id, const ShipClass& ship_class, const Pose& before, const Pose& after,
                 double start_s, double end_s, std::span<const TurretState> turrets = {});
 
-  // Together they make it the same ship in another tick, for less than a new one costs.
+  // Calling both reuses the collider for another tick, which is cheaper than constructing one.
   void move(const Pose& before, const Pose& after, double start_s, double end_s);
   void set_turret_states(std::span<const TurretState> turrets);
 
@@ -46,7 +46,7 @@ class ArmorCollider {
   const Pose& before() const { return before_; }
   const Pose& after() const { return after_; }
 
-  // Around all of its armor, however the turrets turn.
+  // Encloses all of its armor at any rotation of the turrets.
   const Box& bounds() const { return bounds_; }
 
   const ExactMesh& armor(ArmorPart part) const {
@@ -65,14 +65,14 @@ class ArmorCollider {
   // False if all of its armor and compartments stay farther than this from a point in the world.
   bool is_within(double distance_m, Vec3 point_m) const;
 
-  // A piece of path in the ship's frame, each end by the pose of its own moment; or nothing, if it
-  // is plainly too far away to touch the armor.
+  // Returns a path segment in the ship's frame, with each end transformed by the pose at its own
+  // time. Returns nothing if it is clearly too far away to touch the armor.
   std::optional<Segment> path_in_ship(const Waypoint& from, const Waypoint& to) const;
 
-  // Such a piece, which runs between these times, in the frame of one part.
+  // Transforms a segment that runs between these times from the ship's frame to one part's.
   Segment path_in(ArmorPart part, const Segment& path_in_ship, double from_s, double to_s) const;
 
-  // False if such a piece is clear of the bounds of all parts, or of one turret's.
+  // False if a segment in the ship's frame misses the bounds of all parts, or those of one turret.
   bool may_touch(const Segment& path_in_ship) const {
     return bounds_.overlaps(reach_of(path_in_ship));
   }
@@ -87,8 +87,8 @@ class ArmorCollider {
   Pose pose_at(double time_s) const;
   double hull_turn_rad() const;
   double turn_at_rad(std::uint32_t turret, double time_s) const;
-  double swing_rad(std::uint32_t turret) const;  // In the whole tick.
-  // In a turret's frame, which turns, a segment cuts the corner by no more than this.
+  double swing_rad(std::uint32_t turret) const;  // The turret's rotation over the whole tick.
+  // In a turret's rotating frame, a segment cuts the corner by no more than this.
   double corner_m(const Segment& path_in_ship) const {
     if (swing_max_rad_ == 0) return 0;
     if (swing_max_rad_ > 1) return position_max_m;
@@ -109,11 +109,11 @@ class ArmorCollider {
   std::span<const TurretState> turrets_;
 
   std::vector<Box> swept_;    // One for each turret.
-  double swing_max_rad_ = 0;  // Of any turret in the whole tick,
-  double swing_max_m_ = 0;    // and of any point of one.
+  double swing_max_rad_ = 0;  // The largest rotation of any turret in the tick.
+  double swing_max_m_ = 0;    // The farthest that rotation moves any point of a turret.
   Box bounds_;
-  double radius_m_;                        // Of its armor, about its origin.
-  mutable std::optional<double> reach_m_;  // Of its compartments too. Most ticks never need it.
+  double radius_m_;                        // The radius of its armor about its origin.
+  mutable std::optional<double> reach_m_;  // The radius including compartments, computed on demand.
 };
 
 }  // namespace broadside

@@ -5,8 +5,8 @@
 namespace broadside {
 namespace {
 
-// Plates closer together than this have no space between them. It is twice the spacing of the
-// 32-bit floats of a mesh file at 200 m from its origin.
+// Plates closer together than this count as having no space between them. It is twice the spacing
+// of the 32-bit floats of a mesh file at 200 m from its origin.
 constexpr double stack_m = 32 * grid_m;
 
 // Calls `visit` with the share of a path, in the compartment's frame, at each crossing.

@@ -6,17 +6,17 @@
 
 #include "server/battle/shells/contact.hpp"
 
-// Which compartment a shell is in.
+// Finds which compartment a shell is in.
 //
 // A compartment's surface is usually modeled on the armor around it, but only to within rounding.
 // So the compartment beside a plate or a surface is looked up a short way along the shell's line,
 // and never beyond halfway to the next plate.
 namespace broadside {
 
-// A point to look a compartment up at.
+// A point at which to look up a compartment.
 struct LookupPoint {
   Waypoint at;
-  bool meets_plate = false;  // A plate cut it short.
+  bool meets_plate = false;  // A plate shortened the probe.
 };
 
 struct CompartmentHit {
@@ -24,10 +24,10 @@ struct CompartmentHit {
   std::uint32_t compartment;
 };
 
-// Where a straight piece of path enters or leaves a compartment.
+// Where a path segment enters or leaves a compartment.
 struct SurfaceCrossing {
   const ArmorCollider* collider;
-  double along;  // The share of the piece that lies before it.
+  double along;  // The share of the segment that lies before it.
   Waypoint at;
 };
 
@@ -37,17 +37,17 @@ class CompartmentLookup {
   CompartmentLookup(std::span<const ArmorCollider> colliders, ShipId owner_id)
       : colliders_(colliders), owner_id_(owner_id), obstacles_(colliders, owner_id) {}
 
-  // The point up to `reach_m` from `from` along a unit vector. There is none if the next plate is
-  // so close that rounding could put a compartment's surface on either side of `from`.
+  // Returns the point up to `reach_m` from `from` along a unit vector. Returns nothing if the next
+  // plate is so close that rounding could put a compartment's surface on either side of `from`.
   std::optional<LookupPoint> probe(const Waypoint& from, Vec3 heading, double reach_m) const;
 
-  // The same, but it passes such plates. This is for looking back along a path that passed them.
+  // Like `probe`, but skips plates that close. It is for looking back along a path through them.
   LookupPoint probe_through_stack(const Waypoint& from, Vec3 heading, double reach_m) const;
 
   // The smallest compartment that holds a point, in the first ship that has one.
   std::optional<CompartmentHit> find(const Waypoint& at) const;
 
-  // Every crossing of a compartment's surface on a straight piece of path, in order.
+  // Returns every crossing of a compartment's surface on a path segment, in order.
   std::vector<SurfaceCrossing> surface_crossings(const Waypoint& from, const Waypoint& to) const;
 
  private:

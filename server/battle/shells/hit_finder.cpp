@@ -39,7 +39,7 @@ Box world_bounds(const Box& bounds, const CoordinateFrame& frame) {
   return world;
 }
 
-// The earliest time, from the end of this slice on, at which a leg could be under the sea's level.
+// The earliest time, from the end of this substep on, at which a leg could be below sea level.
 double earliest_splash_s(const Leg& leg, double dip_m, const Substep& substep) {
   const double start_m = leg.start.position_m.y - dip_m - slack_m;
   const double end_m = leg.end.position_m.y - dip_m - slack_m;
@@ -50,7 +50,7 @@ double earliest_splash_s(const Leg& leg, double dip_m, const Substep& substep) {
 
 Segment chord_of(const Leg& leg) { return {leg.start.position_m, leg.end.position_m}; }
 
-// The part of a leg that is in a slice.
+// The part of a leg that is in a substep.
 Segment segment_of(const Leg& leg, const Substep& substep) {
   const Arc arc = arc_of(leg, substep.time_scale());
   return {arc.position_m(share_of(leg, std::max(leg.start_s, substep.start_s()))),
@@ -91,15 +91,15 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   if (!must_wake_all && speed_mps <= speed_max_mps_ && turn_rad_per_s <= turn_max_rad_per_s_)
     return;
 
-  // With some room, so that a ship which is gathering way seldom wakes everything.
+  // The limits have some margin, so that an accelerating ship seldom wakes every shell.
   speed_max_mps_ = speed_mps * 1.1 + 3;
   turn_max_rad_per_s_ = turn_rad_per_s * 1.1 + 0.02;
   // The margin in add_forecast holds for turns up to this; past it, every shell is near every ship.
   if (turn_max_rad_per_s_ / substep.per_s() > 0.5) speed_max_mps_ = 1e12;
-  wake_times_.clear();  // A shell without an alarm is awake.
+  wake_times_.clear();  // A shell without a wake time is awake.
 }
 
-// In a unity build GCC runs out of its budget for inlining, and would call each sum of vectors.
+// Without `flatten`, GCC exhausts its inlining budget in a unity build and stops inlining Vec3.
 [[gnu::flatten]] std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells,
                                                                    const ShellModels& shell_models,
                                                                    const Substep& substep) {
@@ -114,7 +114,7 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
     renew_legs(shells, awake_.subspan(first, end - first), shell_models, substep);
     forecasts_.clear();
     for (std::size_t place = first; place < end; ++place) {
-      // One at a time, the next group's shells come from memory while there is work to do.
+      // Prefetches the next group's shells one at a time, so that loading overlaps with this work.
       if (place + group_size < awake_.size())
         prefetch(shells[awake_[place + group_size]], offsetof(Shell, leg) + sizeof(Leg));
       add_forecast(shells[awake_[place]], static_cast<std::uint32_t>(place), substep);
@@ -177,7 +177,7 @@ void HitFinder::renew_legs(std::span<Shell> shells, std::span<const std::uint32_
 
 void HitFinder::add_forecast(const Shell& shell, std::uint32_t place, const Substep& substep) {
   const Leg& leg = shell.leg;
-  const bool is_launched = leg.start_s < substep.end_s();  // Or else it is later in the tick.
+  const bool is_launched = leg.start_s < substep.end_s();  // A later substep may launch it.
   if (!is_launched || shell.medium != Medium::air || shell.deadline_s <= substep.end_s() ||
       shell.is_entering()) {
     hit_flags_[place] = is_launched ? meets_other : meets_nothing;
@@ -191,8 +191,8 @@ void HitFinder::add_forecast(const Shell& shell, std::uint32_t place, const Subs
     hit_flags_[place] = meets_other;
   }
 
-  // Seen from a ship held still where it is now, a segment that hits lies within this of the
-  // armor, and the chord does: the ship moves on, its frame turns under the segment, the arc sags.
+  // With the ship frozen at its current pose, the chord of a leg that hits comes within this margin
+  // of the armor. The margin covers the ship's movement, its frame's rotation and the arc's sag.
   const double sag_m = dot(arc.sag_m(), {1, 1, 1}) + slack_m;
   const double margin_m = 1.25 * speed_max_mps_ * (leg.end_s - substep.start_s()) +
                           0.5 * turn_max_rad_per_s_ * (substep.end_s() - substep.start_s()) *
@@ -201,7 +201,7 @@ void HitFinder::add_forecast(const Shell& shell, std::uint32_t place, const Subs
   forecasts_.push_back({&shell, place, sag_m, margin_m, std::min(shell.deadline_s, splash_s)});
 }
 
-// Picks the legs that come within their margin of a height, and returns the box around each.
+// Picks the legs that descend to within their margin of `top_m`, and returns the box around each.
 std::span<const Box> HitFinder::gather_low(double top_m, double Forecast::*margin_m) {
   std::size_t count = 0;
   for (Forecast& forecast : forecasts_) {
@@ -264,7 +264,8 @@ bool HitFinder::Forecast::comes_close(const std::optional<Stretch>& close, const
 
 void HitFinder::set_wake_times(const Substep& substep) {
   for (const Forecast& forecast : forecasts_) {
-    // A leg ends where a slice starts, so that count is rounded; danger is met a hair early.
+    // A leg ends on a substep boundary, so that count is rounded. For an event, the shell wakes
+    // slightly early.
     const double substeps =
         std::min((forecast.shell->leg.end_s - substep.start_s()) * substep.per_s() + 0.5,
                  (forecast.earliest_event_s - substep.start_s()) * substep.per_s() - 1e-4);
@@ -324,7 +325,7 @@ void HitFinder::gather_with_events() {
   for (std::uint32_t& entry : with_events_) {
     segments_hit_ += hit_flags_[entry] & meets_armor;
     entry = awake_[entry];
-    // Its path may change, and what was worked out for the old one is void.
+    // Its path may change, which invalidates its wake time.
     wake_times_[entry] = static_cast<std::uint8_t>(now_ + 1);
   }
 }

@@ -11,29 +11,28 @@
 
 namespace broadside {
 
-// Flies all shells, and picks out the few to which something happens.
+// Advances all shells, and selects the few that may have an event.
 //
-// For most of its flight a shell is near nothing. So each leg of its path is held against the sea,
-// the land and where ships could get to, and the shell sleeps until the first slice in which it
-// might touch any. Only then is its segment cut and tested against the armor.
+// For most of its flight a shell is near nothing. So each leg of its path is tested against the
+// sea, the land and the space that ships could reach, and the shell sleeps until the first substep
+// in which it might touch one. Only then is its segment computed and tested against the armor.
 //
-// Nothing here is part of the match's state: waking every shell in every slice gives the same bits.
+// Nothing here is battle state: waking every shell in every substep gives identical results.
 class HitFinder {
  public:
   // Call before the first tick, if at all. The islands must outlive it.
   void watch_land(std::span<const Island> islands);
 
-  // Call once for each tick, before its slices. The bodies must last through them.
+  // Call once for each tick, before its substeps. The colliders must stay valid through them.
   void watch(std::span<const ArmorCollider> colliders, const Substep& substep);
 
-  // Takes the shells through the next slice. Returns the indices, rising, of those whose segment
-  // crosses a plate, land or the sea, whose time runs out, that are not in the air, or that may
-  // enter a compartment.
+  // Advances the shells through the next substep. Returns, in ascending order, the indices of those
+  // that cross a plate, land or the sea, expire, are not in the air, or may enter a compartment.
   std::span<const std::uint32_t> advance(std::vector<Shell>& shells,
                                          const ShellModels& shell_models, const Substep& substep);
 
-  // Takes out the shells at these indices, which must rise, and fills their places from the back.
-  // Call it straight after `advance`. Between slices, shells may be added at the back.
+  // Removes the shells at these ascending indices, and fills their places from the back. Call it
+  // directly after `advance`. Between substeps, shells may be appended.
   void remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices);
 
   // How many segments have come within the bounds of a ship's armor, and how many crossed it.
@@ -41,34 +40,35 @@ class HitFinder {
   std::uint64_t segments_hit() const { return segments_hit_; }
 
  private:
-  // Shells are worked on this many at a time, so that they stay in cache from one pass to the next.
+  // Shells are processed in groups of this size, so that they stay in cache between passes.
   static constexpr std::size_t group_size = BoxSet2d::boxes_max;
 
   struct Candidate {
-    std::uint32_t place;  // Of the shell, in `awake_`.
+    std::uint32_t place;  // The shell's position in `awake_`.
     double from_s;
   };
 
-  // A ship during one slice.
+  // A ship during one substep.
   struct Target {
     const ArmorCollider* collider = nullptr;
     CoordinateFrame start;
     CoordinateFrame end;
 
-    // The segments that may hit it, in its frame, and whose they are.
+    // The segments that may hit it, in its frame, and the shells that they belong to.
     std::vector<Segment> paths;
     std::vector<Candidate> candidates;
   };
 
-  // A shell of the group in hand, whose leg is in the air in this slice.
+  // A shell of the current group whose leg is in the air in this substep.
   struct Forecast {
     const Shell* shell;
-    std::uint32_t place;      // In `awake_`.
+    std::uint32_t place;      // The shell's position in `awake_`.
     double sag_m;             // The arc is no farther than this from its chord.
     double margin_m;          // It can hit only armor that is now within this of the chord.
-    double earliest_event_s;  // Nothing found so far can happen to it sooner.
+    double earliest_event_s;  // The earliest possible event found so far.
 
-    // Notes a stretch of the chord that is close to something. Returns whether it is in the slice.
+    // Records a stretch of the chord that is near an obstacle. Returns whether it is in this
+    // substep.
     bool comes_close(const std::optional<Stretch>& close, const Substep& substep);
   };
 
@@ -89,18 +89,18 @@ class HitFinder {
   std::vector<Target> targets_;
   std::vector<Target*> busy_;
   BoxSet2d ship_boxes_;
-  double top_m_ = 0;  // Of the tallest ship.
+  double top_m_ = 0;  // The top of the tallest ship.
 
   std::vector<const Island::Tile*> tiles_;
   BoxSet2d tile_boxes_;
   double land_top_m_ = -Box::endless;
 
-  // What sleeping shells rely on: no ship moves faster than this, jumps, or appears.
+  // Wake times stay valid as long as no ship exceeds these speeds, teleports or spawns.
   double speed_max_mps_ = 0;
   double turn_max_rad_per_s_ = 0;
   std::vector<std::optional<Pose>> last_poses_;  // By ship id. A turret stays in its swept bounds.
 
-  // Slices are counted modulo 256, and each shell has the count at which it wakes.
+  // Substeps are counted modulo 256, and each shell has the count at which it wakes.
   std::uint8_t now_ = 0;
   std::vector<std::uint8_t> wake_times_;
 
@@ -111,7 +111,7 @@ class HitFinder {
   std::vector<Forecast> forecasts_;
   std::array<Forecast*, group_size> low_{};
   std::array<Box, group_size> reaches_;
-  std::vector<std::uint8_t> hit_flags_;  // For each that is awake: what it meets, as bits.
+  std::vector<std::uint8_t> hit_flags_;  // Bit flags of what each awake shell meets.
   std::vector<std::uint32_t> near_turret_;
   std::vector<Segment> paths_in_turret_;
   std::vector<std::uint32_t> crossings_;

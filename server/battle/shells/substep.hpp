@@ -11,7 +11,7 @@ namespace broadside {
 // tick would be more than 0.1 s of shell time. Its times are match time.
 class Substep {
  public:
-  // The first of a tick's slices.
+  // Constructs the first substep of a tick.
   Substep(const BattleSettings& settings, std::uint32_t tick)
       : tick_hz_(settings.tick_hz),
         time_scale_(settings.time_scale),
@@ -31,7 +31,7 @@ class Substep {
   double per_s() const { return tick_hz_ * per_tick_; }
   double time_scale() const { return time_scale_; }
 
-  // When the slice that is `count` after this one starts.
+  // The start time of the substep that is `count` after this one.
   double later_s(int count) const { return (number_ + count) / per_tick_ / tick_hz_; }
 
  private:

@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// The indices, rising, of the alarms that are set to `now`. They are kept in `storage`.
+// Returns the ascending indices of the wake times that equal `now`. They are kept in `storage`.
 std::span<const std::uint32_t> find_due(std::span<const std::uint8_t> wake_times, std::uint8_t now,
                                         std::vector<std::uint32_t>& storage);
 

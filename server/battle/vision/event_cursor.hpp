@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// Goes through a tick's events and its redacted events together, in the order that they are sent.
+// Iterates over a tick's events and redacted events together, in the order that they are sent.
 class EventCursor {
  public:
   struct Item {

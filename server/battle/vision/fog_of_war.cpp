@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// Whether a ship may have stopped one of a burst's fragments, which its end would give away.
+// Whether a ship may have stopped a fragment of a burst. The fragment's endpoint would reveal it.
 bool is_in_the_way(const Ship& ship, const ShipClass& ship_class, const ShellEnded& burst,
                    double tick_s) {
   const Box& hull = ship_class.armor.bounds();
@@ -49,7 +49,7 @@ void FogOfWar::update(bool urgent) {
 }
 
 Teams FogOfWar::audience(const ShellFired& fired) {
-  // Those who see the flash see the launch, without waiting for the lookouts' next round.
+  // Teams that see the muzzle flash see the launch, without waiting for the next spotting update.
   if (fired.ship_id != no_ship && std::exchange(last_shooter_id_, fired.ship_id) != fired.ship_id) {
     Ship& shooter = ship(fired.ship_id);
     if (!shooter.removed) {
@@ -112,7 +112,7 @@ Teams FogOfWar::audience(const ShipsCollided& collided) {
   return seen_by(collided.ship_id) & seen_by(collided.other_ship_id);
 }
 
-// A team that sees the victim is told of the harm, but not of an attacker or a shell that it does
+// A team that sees the victim receives the event, but without an attacker or a shell that it does
 // not see.
 template <class Harm>
 Teams FogOfWar::audience_of_harm(const Harm& harm) {
@@ -137,12 +137,12 @@ Teams FogOfWar::audience_of_harm(const Harm& harm) {
   return see_all;
 }
 
-// Where an event names no ship, there is none to hide.
+// An event that names no ship has none to hide.
 Teams FogOfWar::seen_by(ShipId ship_id) const {
   return ship_id == no_ship ? Teams::all() : ship(ship_id).exposure.seen_by;
 }
 
-// What no ship did is a director's doing, and is shown to every team.
+// With no attacker, the director is the cause, and every team counts as the attacker's.
 Teams FogOfWar::team_of(ShipId attacker_id) const {
   return attacker_id == no_ship ? Teams::all() : Teams::only(ship(attacker_id).team);
 }
@@ -156,7 +156,7 @@ void FogOfWar::set_seen_by(Ship& ship, Teams teams) {
   ship.exposure.seen_by = teams;
 }
 
-// Shows a ship to teams that have struck it. A blow from its own team shows it to nobody.
+// Reveals a ship to teams that have hit it. A hit from its own team reveals it to nobody.
 void FogOfWar::reveal(ShipId ship_id, Teams teams) {
   Ship& struck = ship(ship_id);
   if (teams.without(Teams::only(struck.team)).empty()) return;
@@ -164,7 +164,7 @@ void FogOfWar::reveal(ShipId ship_id, Teams teams) {
   set_seen_by(struck, struck.exposure.seen_by | teams);
 }
 
-// Tells those of the teams that do not know of a shell yet. Returns all that know of it.
+// Announces a shell to those of `teams` that do not know of it. Returns all teams that now do.
 Teams FogOfWar::reveal_shell(ShellId shell_id, Teams teams, const FlightState& state) {
   ShellRecord& shell = shells_.at(shell_id);
   add_redacted(
@@ -199,7 +199,7 @@ void FogOfWar::spot_ships(bool is_due) {
   }
 }
 
-// A shell is seen only on its way down, and only once it is nearer to the lookout than to its gun.
+// A shell is seen only while it descends, and once it is nearer to the observer than to its gun.
 void FogOfWar::spot_shells() {
   for (Shell& shell : context_.state.shells) {
     if (shell.seen_by == Teams::all()) continue;

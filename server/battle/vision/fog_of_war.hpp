@@ -10,7 +10,7 @@
 namespace broadside {
 
 // Decides which teams may know of each event, and keeps what each team sees up to date. Nothing
-// here is part of the match's state.
+// here is part of the battle's state.
 class FogOfWar {
  public:
   FogOfWar(const TickContext& context, const ShellModels& shell_models,
@@ -20,17 +20,17 @@ class FogOfWar {
   // Call it before anything happens to a shell, which may be gone by the end of the tick.
   void track(const Shell& shell);
 
-  // Goes through a tick's events, which must be in order of time. It sets `known_to` on each, and
-  // adds sightings and redacted events. Lookouts look at intervals, and in a tick that is `urgent`.
+  // Sets `known_to` on each of a tick's events, which must be in order of time, and adds sightings
+  // and redacted events. Spotting runs at intervals, and also in a tick that is `urgent`.
   void update(bool urgent);
 
  private:
-  // A shell to which something has happened in this tick.
+  // A shell that has had an event in this tick.
   struct ShellRecord {
     ShellTypeIndex shell_type = 0;
     ShipId owner_id = no_ship;
     Teams seen_by;
-    std::optional<Teams> launch_seen_by;  // If it was launched in this tick.
+    std::optional<Teams> launch_seen_by;  // Set if it was launched in this tick.
   };
 
   // Each returns the teams that may know all of the event. There is no default, so a new kind of
@@ -70,7 +70,7 @@ class FogOfWar {
   Spotting spotting_;
   std::unordered_map<ShellId, ShellRecord> shells_;
   std::vector<Event> unmarked_;
-  double now_s_ = 0;  // The time of the event in hand.
+  double now_s_ = 0;  // The time of the current event.
   ShipId last_shooter_id_ = no_ship;
 };
 

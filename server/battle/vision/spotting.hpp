@@ -7,7 +7,7 @@
 
 namespace broadside {
 
-// Lines of sight: which teams can see a ship or a shell. Nothing here is part of the match's state.
+// Finds which teams can see a ship or a shell. Nothing here is part of the battle's state.
 class Spotting {
  public:
   // Call it whenever ships have moved.
@@ -19,7 +19,7 @@ class Spotting {
   // The teams that have a ship afloat within a distance of a point.
   Teams who_is_near(Vec3 point_m, double distance_m, const TickContext& context);
 
-  // How many times a lookout has tried to see a ship.
+  // The number of times that an observer has been tested against a ship.
   std::uint64_t sight_tests() const { return sight_tests_; }
 
  private:
@@ -30,7 +30,7 @@ class Spotting {
   std::uint64_t sight_tests_ = 0;
 };
 
-// Lookouts stand at the masthead, and that is what they see of others.
+// A line of sight runs from one ship's masthead to the other's.
 Vec3 masthead_m(const Ship& ship, const ShipClass& ship_class);
 
 }  // namespace broadside
