@@ -15,7 +15,7 @@ FlightModel model_of(const ArcadeGun& gun) {
   return ShellModel(type, rules).flight();
 }
 
-// Where the solution's shell is at the time it gives, by small steps.
+// Flies the solution's shell in small steps, and returns where it is after the flight time.
 Vec3 flown_m(const FlightModel& model, const Gun& gun, const AimSolution& solution) {
   FlightState state{gun.muzzle_m, solution.velocity_mps};
   for (int i = 0; i < 1000; ++i)

@@ -53,7 +53,7 @@ TEST(Flight, EndsWhenTheShellExpires) {
   EXPECT_EQ(fly_to_sea({Air(arcade.atmosphere), {}, 180}, launch_at(80, 3000)).time_s, 180);
 }
 
-// The density that the kernel uses, from how much it slows a level shell in an instant.
+// Measures the density that the kernel uses, from how much it slows a level shell in an instant.
 double felt_density(const Atmosphere& atmosphere, double height_m) {
   Atmosphere weightless = atmosphere;
   weightless.gravity_mps2 = 0;
@@ -145,7 +145,7 @@ TEST(Flight, ShellsLandTogetherAsEachWouldAlone) {
       for (FlightState& launch : launches) {
         launch = launch_at(random.uniform(0, 90), random.uniform(1, 1500));
       }
-      launches[20].velocity_mps.z = 100;  // The other blocks keep to a plane.
+      launches[20].velocity_mps.z = 100;  // The other blocks stay flat.
       const std::vector<FlightPoint> ends = fly_all_to_sea(model, launches);
       for (std::size_t i = 0; i < launches.size(); ++i) {
         const FlightPoint alone = fly_to_plane(model, launches[i], {}, {0, 1, 0});

@@ -2,7 +2,7 @@ pkg_check_modules(bullet REQUIRED IMPORTED_TARGET bullet)
 
 # broadside_benchmark(NAME SOURCES files... LIBRARIES targets...)
 #
-# The program bench_NAME. It sits beside `broadside`, where the bundled ships are found.
+# Builds the program bench_NAME beside `broadside`, so that it finds the bundled ships.
 function(broadside_benchmark name)
   cmake_parse_arguments(PARSE_ARGV 1 bench "" "" "SOURCES;LIBRARIES")
   add_executable(bench_${name} ${bench_SOURCES})

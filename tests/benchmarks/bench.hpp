@@ -11,10 +11,10 @@
 
 #include <fmt/core.h>
 
-// What the benchmarks share. docs/performance.md gives their methods and results.
+// Code shared by the benchmarks. docs/performance.md gives their methods and results.
 namespace broadside::bench {
 
-// Rivals take turns this many times, so that a busy moment of the machine falls on all alike.
+// Implementations take turns this many times, so that load on the machine affects all alike.
 inline constexpr int rounds = 5;
 
 inline double thread_cpu_ns() {

@@ -49,7 +49,7 @@ class NullLink final : public Link {
   void close(std::string_view /*last_frame*/) override {}
 };
 
-// Bots need someone to watch them.
+// A match of bots needs a spectator.
 void begin_and_watch(Receiver& client, MatchId match_id) {
   v1::ClientMessage message;
   message.mutable_hello()->set_protocol_version(protocol_version);
@@ -66,7 +66,7 @@ double matches_kept_up(const std::shared_ptr<const Catalog>& catalog, unsigned t
   HostSettings settings = host_settings(Config{}, *catalog);
   settings.match.duration_s = duration_s;
   settings.match.abandoned_after_s = settings.limits.hello_s = settings.limits.idle_s = 1e4;
-  settings.limits.resume_s = 0;  // Or an ended match would wait for the clock.
+  settings.limits.resume_s = 0;  // Otherwise an ended match would wait for the clock.
   FastForwardExecutor fast_forward(threads);
   Tally tally;
   SystemEntropy entropy;

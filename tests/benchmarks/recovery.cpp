@@ -1,5 +1,5 @@
-// What recording costs a match of 24 ships, and how long 100 of 20 minutes take to rebuild. See
-// docs/performance.md.
+// Measures the cost of recording a match of 24 ships, and the time to recover 100 matches of 20
+// minutes each. See docs/performance.md.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -21,7 +21,7 @@ constexpr MatchId matches = 100;
 constexpr double match_s = 1200;
 constexpr double recent_s = 30;
 
-// Nothing sinks or falls silent, so the last minute is as busy as the first.
+// No ship sinks or stops firing, so the last minute is as busy as the first.
 MatchPlan endless_battle() {
   MatchPlan plan{.ships = {0, 1, 2, 3, 4}};
   Rules& rules = plan.battle.rules;

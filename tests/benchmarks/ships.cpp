@@ -1,4 +1,4 @@
-// What ships cost a tick with no shell in the air, for 24 and for 240.
+// Measures the cost of a tick with 24 and with 240 ships, and no shells in flight.
 
 #include "ballistics/random.hpp"
 #include "server/battle/battle.hpp"
@@ -60,7 +60,7 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
 
 void measure(Report& report) {
   const auto catalog = load_catalog({});
-  // How many run aground differs much from one small match to the next, so ten are averaged.
+  // The number of ships that run aground varies widely between small battles, so ten are averaged.
   const auto one_map = with_one_map(*catalog, 1);
   double few_us = 0;
   for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += tick_us(one_map, 24, seed) / 10;

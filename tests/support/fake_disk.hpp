@@ -15,7 +15,7 @@ namespace broadside::test {
 // A disk in memory, which can fill up, fail and crash. It must outlive its open files.
 class FakeDisk final : public Disk {
  public:
-  // The clock dates the files. Without one, all are from time 0.
+  // The clock gives the files their timestamps. Without one, all have time 0.
   explicit FakeDisk(const Clock* clock = nullptr) : clock_(clock) {}
 
   std::unique_ptr<File> open(const std::string& path, Mode mode) override;
@@ -23,7 +23,7 @@ class FakeDisk final : public Disk {
   void remove(const std::string& path) override;
   void rename(const std::string& from, const std::string& to) override;
 
-  // An append that would pass this many bytes in all writes what fits, and fails.
+  // An append that would take the total past this many bytes writes what fits, and then fails.
   void set_capacity(std::uint64_t bytes);
 
   // While it is set, each call that would change something fails and changes nothing.

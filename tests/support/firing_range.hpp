@@ -63,7 +63,7 @@ struct FiringRange {
 
   Battle begin() const;
 
-  // Runs a new match with the ships and these shots, until every shell has ended.
+  // Runs a new battle with the ships and these shots, until every shell has ended.
   EventLog fire(const std::vector<LaunchShell>& shots) const;
   EventLog fire(Vec3 from_m, Vec3 velocity_mps) const {
     return fire({{.from_m = from_m, .velocity_mps = velocity_mps}});

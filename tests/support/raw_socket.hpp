@@ -6,12 +6,11 @@
 
 namespace broadside::test {
 
-// Longer than anything takes on a machine that is badly overloaded. Only a failing test waits it
-// out.
+// This is longer than anything takes on a badly overloaded machine. Only a failing test reaches it.
 inline constexpr int timeout_s = 60;
 
 // A blocking TCP socket on loopback, for a client that does what no library would. Its calls throw
-// when they fail or outlast the patience.
+// when they fail or exceed `timeout_s`.
 class RawSocket {
  public:
   RawSocket();
@@ -19,7 +18,7 @@ class RawSocket {
   RawSocket& operator=(const RawSocket&) = delete;
   ~RawSocket();
 
-  // Before connecting: makes the kernel hold little for a client that does not read.
+  // Call before connecting. It makes the kernel buffer little for a client that does not read.
   void shrink_receive_buffer() const;
 
   void connect(std::uint16_t port) const;
@@ -28,7 +27,7 @@ class RawSocket {
   std::string read() const;  // Empty at the end of the stream.
   std::string read_to_end() const;
 
-  // In place of connecting: holds a free port, where connections are refused, and returns it.
+  // Call instead of connecting. It reserves a free port that refuses connections, and returns it.
   std::uint16_t hold_port() const;
 
   int descriptor() const { return descriptor_; }

@@ -1,7 +1,8 @@
 // bench_bare_loop SOCKETS BYTES HZ SECONDS
 //
-// The least that any server must do: one thread writes so many bytes to each of so many loopback
-// sockets, so often. A child process reads them. It prints the share of a core that writing took.
+// Measures the least that any server must do: one thread writes BYTES to each of SOCKETS loopback
+// sockets, HZ times a second, and a child process reads them. It prints the share of a core that
+// writing took.
 
 #include <array>
 #include <deque>

@@ -17,7 +17,7 @@ SEATS = 24
 
 
 class Reading:
-    """The server's metrics at one moment, by their names less `broadside_`."""
+    """The server's metrics at one moment, by name without the `broadside_` prefix."""
 
     def __init__(self, page):
         self.time_s = time.monotonic()
@@ -51,11 +51,11 @@ class Span:
 
 
 class Harness(contextlib.ExitStack):
-    """Whatever it starts ends with it."""
+    """Starts the server and bots, and stops them on exit."""
 
     def __init__(self, config=""):
         super().__init__()
-        # Not in the system's folder, which may be held in memory and so spare the journal its disk.
+        # The system's temporary folder may be in memory, which would hide the cost of the disk.
         self._directory = Path(self.enter_context(tempfile.TemporaryDirectory(dir=BUILD)))
         (self._directory / "server.toml").write_text(
             f"data_dir = 'data'\ndrain_s = 0\nlog.level = 'error'\nmatch.seed = 1\n{config}"
@@ -85,7 +85,7 @@ class Harness(contextlib.ExitStack):
 
 
 def stop_bots(bots):
-    """Returns their report."""
+    """Stops the bots and returns their report."""
     bots.send_signal(signal.SIGINT)
     return json.loads(bots.communicate(timeout=60)[0].splitlines()[-1])
 

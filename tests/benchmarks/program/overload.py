@@ -1,4 +1,4 @@
-"""Bots keep coming: first with no limit, to find where ticks overrun, and then with the default."""
+"""Adds bots steadily: with no load limit, to find where ticks overrun, then with the default."""
 
 import time
 
@@ -13,7 +13,7 @@ NO_LIMIT_ON_MATCHES = "limits.matches = 10000\n"
 
 
 def watch_until(harness, is_over):
-    """Returns the last reading before three windows running for which `is_over` holds."""
+    """Returns the last reading before three consecutive windows for which `is_over` holds."""
     readings = [harness.read()]
     give_up_s = readings[0].time_s + RAMP_S
     in_a_row = 0

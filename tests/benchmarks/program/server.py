@@ -1,4 +1,4 @@
-"""2,400 bots in 100 matches, beside a bare loop that writes as much."""
+"""Compares a server with 2,400 bots in 100 matches to a bare loop that writes as many bytes."""
 
 import subprocess
 import time
@@ -9,7 +9,7 @@ MATCHES = 100
 CLIENTS = MATCHES * SEATS
 FLUSH_HZ = 10
 RAMP_S = 10
-SETTLING_S = 10  # Until every match is in action.
+SETTLING_S = 10  # Time for every match to get under way.
 MEASURED_S = 60
 
 

@@ -1,4 +1,4 @@
-"""Half an hour of short matches, and of crowds of bots that leave, or vanish, and are replaced."""
+"""Runs short matches for half an hour, replacing groups of bots that leave or are killed."""
 
 import time
 from collections import deque
@@ -9,10 +9,10 @@ from harness import Harness, publish, stop_bots
 SOAK_S = 1800
 CROWDS = 5
 CROWD = 120
-TURN_S = 20  # The oldest crowd goes, and a new one comes.
+TURN_S = 20  # At this interval, the oldest group of bots is replaced.
 WINDOW_S = 300
 CONFIG = "match.duration_s = 60\nretention.gigabytes = 0.2\n"
-EMPTYING_S = 100  # For the last matches to be abandoned, and then let go.
+EMPTYING_S = 100  # Time for the last matches to be abandoned and then removed.
 
 
 def main():

@@ -1,4 +1,4 @@
-// The flights of a range table for each bundled AP shell, beside Euler's method.
+// Compares the flights of a range table for each bundled AP shell with Euler's method.
 
 #include "ballistics/math.hpp"
 #include "server/analysis/range_table.hpp"

@@ -1,4 +1,5 @@
-// The obvious design on Bullet's world ray test: one mesh shape a ship class, one object a ship.
+// The baseline on Bullet's world ray test, with one mesh shape per ship class and one object per
+// ship.
 
 #include <deque>
 #include <map>
@@ -51,7 +52,7 @@ class Bullet final : public Baseline {
   void place_ships(std::span<const ArmorCollider> colliders) override {
     for (std::size_t i = 0; i < colliders.size(); ++i) place(ships_[i], colliders[i].after());
     world_.updateAabbs();
-    world_.computeOverlappingPairs();  // This also keeps the broad phase's tree in shape.
+    world_.computeOverlappingPairs();  // This also optimizes the broad phase's tree.
   }
 
   bool hits_a_ship(Vec3 from_m, Vec3 to_m) override {

@@ -1,4 +1,4 @@
-// The obvious design on Embree's own triangles: one scene a ship class, instanced for each ship.
+// The baseline on Embree's own triangles, with one scene per ship class, instanced for each ship.
 
 #include <map>
 

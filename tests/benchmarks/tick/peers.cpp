@@ -1,4 +1,4 @@
-// Hit finding beside the obvious designs on Embree and on Bullet.
+// Compares hit finding with the baselines on Embree and on Bullet.
 
 #include <array>
 

@@ -1,4 +1,4 @@
-// Hit finding beside itself, with ten times the shells or the triangles.
+// Measures how hit finding scales with ten times the shells or the triangles.
 
 #include <queue>
 

@@ -57,7 +57,8 @@ std::vector<FlightState> Scene::launches(std::uint32_t tick, std::size_t count) 
   std::vector<FlightState> shells(count);
   for (FlightState& shell : shells) {
     const auto id = static_cast<ShipId>(1 + random.bits() % ships);
-    // Anywhere in the lower half of what stands above water, so most hit and some fly past.
+    // Aims anywhere in the lower half of the ship above water, so most shells hit and some fly
+    // past.
     const auto [low, high] = class_of(id, *catalog_).armor.bounds();
     const Vec3 aim_m{random.uniform(low.x, high.x), random.uniform(0.5, high.y / 2),
                      random.uniform(low.z, high.z)};

@@ -30,7 +30,7 @@ class Scene {
   BattleSettings settings_;
   std::uint32_t shell_type_;
   double flight_s_;
-  FlightState launch_;  // Toward +Z, and such that the shell gets to the origin.
+  FlightState launch_;  // Heads toward +Z and arrives at the origin.
 };
 
 // One way of finding hits. A shell ends at its first plate, or at the sea.

@@ -18,12 +18,13 @@ struct Plan {
 inline constexpr Plan battle_plan{"battle", 4, 0, 150, 120};
 inline constexpr Plan melee_plan{"melee", 0.02, 10, 5, 20};
 
-// A scene whose sky fills evenly, and is then kept full. All contenders get the very same shells.
+// A scene that fills with shells at an even rate, and is then kept full. Every implementation gets
+// the same shells.
 class Trial {
  public:
   struct Result {
-    double ns_each = 0;       // Of a shell-tick.
-    double tested_share = 0;  // Of the segments: those that reached a ship's BVH.
+    double ns_each = 0;       // Time per shell per tick.
+    double tested_share = 0;  // The share of segments that reached a ship's BVH.
     std::size_t hits = 0;
   };
 
@@ -34,7 +35,7 @@ class Trial {
  private:
   Plan plan_;
   Scene scene_;
-  std::vector<std::size_t> launches_;  // How many, in each tick.
+  std::vector<std::size_t> launches_;  // The number of launches in each tick.
 };
 
 }  // namespace broadside::bench

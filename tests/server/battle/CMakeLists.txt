@@ -10,7 +10,7 @@ broadside_test(battle
   LIBRARIES broadside::battle hwy::hwy Threads::Threads)
 target_compile_definitions(battle_tests PRIVATE SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
-# The pinned hashes again, on a CPU that has neither AVX nor FMA. Sanitizers do not run under QEMU.
+# Checks the pinned hashes on a CPU with neither AVX nor FMA. Sanitizers do not run under QEMU.
 find_program(BROADSIDE_QEMU qemu-x86_64)
 if(BROADSIDE_QEMU AND NOT BROADSIDE_SANITIZE)
   add_test(NAME Repeatability.OnNehalem

@@ -7,7 +7,7 @@
 
 namespace broadside::test {
 
-// A match with two classes of ship on one map. Change them, then give the first command.
+// A battle with two ship classes on one map. Make any changes to them before the first command.
 struct BattleFixture {
   static constexpr std::uint32_t battleship = 0;
   static constexpr std::uint32_t destroyer = 1;

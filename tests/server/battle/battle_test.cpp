@@ -22,7 +22,7 @@ TEST(Battle, FliesTheArcadeReferenceAtAnyTickRateAndTimeScale) {
         EXPECT_NEAR(splash.time_of<WaterEntered>() * time_scale, row.time_s,
                     arcade_tolerance.time_s);
 
-        // A wall just short of the splash tells the shell's speed and fall.
+        // A wall just short of the splash measures the shell's speed and angle of fall.
         range.add_target(wall(0), {{"wall", 2000}}, {{row.range_m - 0.02, 0, 0}});
         const PlateHit hit = range.fire({}, velocity_mps).all<PlateHit>().at(0);
         EXPECT_NEAR(hit.verdict.obliquity_deg, row.fall_deg, arcade_tolerance.fall_deg);

@@ -1,5 +1,5 @@
-// One scripted battle, whose every bit is pinned. If a change to the rules is meant to alter it,
-// pin the new hash; nothing else may.
+// One scripted battle, whose result is pinned by a hash. Pin a new hash only when a change to the
+// rules is meant to alter the result.
 
 #include <barrier>
 #include <bit>
@@ -180,8 +180,8 @@ TEST(Repeatability, OnEveryInstructionSet) {
   hwy::SetSupportedTargetsForTest(0);
 }
 
-// A restored match wakes all its shells, so doing it often also shows that their sleep changes
-// nothing.
+// A restored battle wakes all its shells, so restoring often also shows that letting shells sleep
+// changes nothing.
 TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
   for (const Pin& pin : pins) {
     for (const std::uint32_t interval : {ticks / 2, 1U}) {
@@ -193,7 +193,7 @@ TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
   }
 }
 
-// Four matches share their meshes, and each moves to another thread every few ticks.
+// Four battles share their meshes, and each moves to another thread every few ticks.
 TEST(Repeatability, OnOneThreadOrFour) {
   for (const std::size_t threads : {1, 4}) {
     std::vector<ScriptedBattle> scripted_battles;

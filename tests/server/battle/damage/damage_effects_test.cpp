@@ -14,7 +14,7 @@ using testing::IsEmpty;
 constexpr std::uint32_t ap = 0;
 constexpr std::uint32_t he = 1;
 
-// A barge, 20 m wide and 120 m long, that draws 8 m. From stern to bow it has rooms a, b and c.
+// A barge 20 m wide and 120 m long that draws 8 m, with compartments a, b and c from stern to bow.
 struct DamageEffects : testing::Test {
   DamageEffects() {
     range.catalog.shell_types.push_back(bursting_shell(ShellKind::he));
@@ -230,8 +230,7 @@ TEST_F(DamageEffects, TwoFiresLightWhatLiesBetweenThem) {
   range.catalog.shell_types[he].fire_chance = 1;
   shoot(he, 4, -40);
   shoot(he, 4, 40);
-  // Its heat follows h' = 2 · 0.02 · (1 − h) − 0.01 · h, and gets to 0.6 after ln 4 / 0.05 = 27.7
-  // s.
+  // Its heat follows h' = 2 · 0.02 · (1 − h) − 0.01 · h, and reaches 0.6 at ln 4 / 0.05 = 27.7 s.
   wait_s(26);
   EXPECT_THAT(changed(CompartmentChange::fire_started), ElementsAre("a", "c"));
   wait_s(3);

@@ -103,7 +103,8 @@ TEST_F(Turrets, TheirArmorAndTheirCompartmentTurnWithThem) {
 TEST_F(Turrets, APlatesSpeedIncludesItsTurrets) {
   ship_class().turrets[0].traverse_dps = 90;
   range.remove_gravity_and_air();
-  // Just ahead of the face and 3 m to starboard, where a turn to port brings it on at 3·ω.
+  // The shot is just ahead of the face and 3 m to starboard, where a turn to port moves the face
+  // toward it at 3·ω.
   step({SpawnShip{}, AimBattery{1, 0, on_bearing(90)},
         LaunchShell{.from_m = {-3, 20, 45.01}, .velocity_mps = {0, 0, -500}}});
   const Vec3 plate_mps = Vec3{5, 0, 3} * radians(90);

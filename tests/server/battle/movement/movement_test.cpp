@@ -20,7 +20,7 @@ double side_of(Vec3 from_m, Vec3 to_m, Vec3 point_m) {
   return cross(to_m - from_m, point_m - from_m).y;
 }
 
-// By crossing edges and held corners, with no separating axes.
+// Tests for crossing edges and contained corners, without using separating axes.
 bool overlap_by_brute_force(const Outline& a, const Outline& b) {
   const auto holds = [](const Outline& outline, Vec3 point_m) {
     for (std::size_t i = 0; i < outline.size(); ++i) {

@@ -1,4 +1,4 @@
-// The law that exactness is for: a shell is inside a closed mesh until a plate_hit lets it through.
+// Tests that a shell stays inside a closed mesh until a plate_hit lets it through.
 
 #include <gtest/gtest.h>
 
@@ -11,15 +11,15 @@ namespace {
 struct Tally {
   long hits = 0;
   long penetrations = 0;
-  long on_the_wrong_side = 0;  // Shells, at a tick's end.
+  long on_the_wrong_side = 0;  // Counts shells at the end of each tick.
   long same_spot_twice = 0;    // A ricochet, and another hit on that plate within ten microns.
 };
 
 struct Trial {
   std::uint64_t seed = 0;
-  double thin_share = 0;          // Of the triangles. These let a shell through; the rest turn it.
+  double thin_share = 0;  // The share of triangles that shells penetrate. The rest cause ricochets.
   std::vector<Drift> drifts{{}};  // One hull for each, all about the same point.
-  double traverse_dps = 0;        // If it is set, each hull is a turret that turns all the while.
+  double traverse_dps = 0;        // If set, each hull is a turret that turns continuously.
 };
 
 // Shells bounce about inside rough hulls, each first aimed at an edge or a corner.
@@ -108,7 +108,7 @@ Tally bounce_in_many_hulls(Trial trial) {
 
 const Drift under_way{{9, 0, 12}, 0.1};
 
-// This fails if the way to the waypoint before a plate is not itself tested.
+// This fails if the path to the waypoint before a plate is not itself tested.
 TEST(Containment, NoShellBouncesOutOfAHullAtRest) {
   const Tally tally = bounce_in_many_hulls({});
   EXPECT_EQ(tally.penetrations, 0);

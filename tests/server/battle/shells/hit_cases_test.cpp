@@ -116,7 +116,7 @@ TEST(HitCases, PlatesAtOnePointCountThickestFirstThenByName) {
 TEST(HitCases, AnOverlappedPlateIsNeverIgnored) {
   for (const double apart_m : {0.0, 1e-6, 5e-6, 1e-4, 1e-3, 1e-2}) {
     for (const std::uint32_t first : {0, 1}) {
-      // At 162 m/s the shell is good for 94 mm.
+      // At 162 m/s the shell penetrates 94 mm.
       EXPECT_THAT(outline_of_center_shot(wall(0, first) + wall(apart_m, 1 - first),
                                          {{"thin", 5}, {"thick", 250}}, {162, 0, 0}),
                   testing::EndsWith("thick stopped; stopped"));

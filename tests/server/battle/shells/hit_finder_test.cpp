@@ -12,7 +12,7 @@
 namespace broadside::test {
 namespace {
 
-// Mostly steady, but now and then it dashes, spins or is somewhere else altogether.
+// A ship that mostly holds its course, but sometimes speeds up, spins or teleports.
 struct ErraticShip {
   Pose pose;
   Vec3 velocity_mps;
@@ -38,7 +38,7 @@ struct ErraticShip {
   }
 };
 
-// With no culling at all.
+// Tests the armor with no culling.
 bool meets_armor(const ArmorCollider& collider, const Waypoint& from, const Waypoint& to) {
   std::vector<Crossing> crossings;
   return std::ranges::any_of(std::array<ArmorPart, 2>{hull_part, 0}, [&](ArmorPart part) {

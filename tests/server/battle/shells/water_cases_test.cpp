@@ -1,4 +1,4 @@
-// Where the sea ends and a ship begins.
+// Tests shells at the boundary between the sea and a ship.
 
 #include <gtest/gtest.h>
 

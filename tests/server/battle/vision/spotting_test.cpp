@@ -1,4 +1,4 @@
-// Land as shells and lookouts meet it, and fog of war.
+// Tests how land blocks shells and lines of sight, and tests fog of war.
 
 #include "server/battle/vision/spotting.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 using testing::ElementsAre;
 using testing::FieldsAre;
 
-// In doubles, with no tiles.
+// Computes in doubles, without using the tiles.
 std::optional<double> first_crossing_by_brute_force(const Island& island, const Segment& segment) {
   std::optional<double> first;
   const Vec3 run_m = segment.to_m - segment.from_m;
@@ -55,7 +55,7 @@ TEST(Island, NothingSlipsThroughWhereTilesOrTrianglesMeet) {
     Vec3 seam_m = point_on_a_seam(tile.mesh, random);
     if (i % 2 == 0) seam_m.x = std::round(seam_m.x / Island::tile_m) * Island::tile_m;
     if (level_length(seam_m) > 1400) continue;
-    // Steeply enough to be above the land at one end and under it at the other, in two links.
+    // The path has two segments, and is steep enough to start above the land and end under it.
     const Vec3 way_m =
         Vec3{0, 500, 0} + point_within({100, 0, 100}, random) * static_cast<double>(i % 3);
     ASSERT_TRUE(island.first_crossing({seam_m + way_m, seam_m}) ||
