@@ -22,7 +22,8 @@ std::string secret_in(std::string secret, const std::string& source) {
   return secret;
 }
 
-// Windows PowerShell saves text as UTF-16. Any other file is taken as bytes, for it may be random.
+// Windows PowerShell saves text as UTF-16. Any other file is used as raw bytes, which may be
+// random.
 std::string read_secret_file(const std::filesystem::path& file) {
   const std::string bytes = read_file(file, secret_file_bytes_max);
   const bool is_utf16 = bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF");
@@ -33,7 +34,8 @@ std::string read_secret_file(const std::filesystem::path& file) {
 
 std::optional<std::string> read_secret(const std::optional<std::filesystem::path>& file) {
   if (file) return secret_in(read_secret_file(*file), printable(file->string()));
-  // Set but empty is refused too: a secret that failed to arrive must not leave a server open.
+  // An empty variable is refused too, so that a secret that failed to arrive cannot leave a server
+  // open.
   if (const char* const value = std::getenv(secret_variable))
     return secret_in(value, secret_variable);
   return std::nullopt;

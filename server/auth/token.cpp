@@ -20,8 +20,8 @@ namespace {
 
 using nlohmann::json;
 
-constexpr std::size_t label_bytes_max = 256;  // Room for any matchmaker's ids.
-constexpr double unix_s_max = 1e12;           // Any later, and it is surely in milliseconds.
+constexpr std::size_t label_bytes_max = 256;  // This fits the ids of any matchmaker.
+constexpr double unix_s_max = 1e12;           // A larger time is almost certainly in milliseconds.
 
 constexpr std::array<std::pair<std::string_view, bool Rights::*>, 4> named_rights{{
     {"play", &Rights::play},
@@ -76,7 +76,7 @@ std::string signature_of(std::string_view text, std::string_view secret) {
   return to_base64url({reinterpret_cast<const char*>(digest.data()), digest.size()});
 }
 
-// It ends the reading of a token, and never leaves this file.
+// Aborts the reading of a token. It is always caught within this file.
 class Refused : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -89,11 +89,12 @@ class Refused : public std::runtime_error {
 json object_in(std::string_view part, const std::string& name) {
   const std::optional<std::string> text = from_base64url(part);
   json object = json::parse(text.value_or(""), nullptr, false);
-  if (!object.is_object()) throw Refused("the token's " + name + " is no JSON object in base64url");
+  if (!object.is_object())
+    throw Refused("the token's " + name + " is not a JSON object in base64url");
   return object;
 }
 
-// Nothing is parsed until it is known to come from someone who has the secret.
+// The signature is verified before any JSON is parsed.
 json signed_claims(std::string_view token, std::string_view secret,
                    std::string_view previous_secret) {
   if (token.empty()) throw Refused("this server needs a join token, and none was given");
@@ -101,7 +102,8 @@ json signed_claims(std::string_view token, std::string_view secret,
     throw Refused("the token has more than " + std::to_string(token_bytes_max) + " bytes");
   }
   if (std::ranges::count(token, '.') != 2) {
-    throw Refused("the token is no JSON Web Token, which has three parts with dots between them");
+    throw Refused(
+        "the token is not a JSON Web Token, which has three parts with dots between them");
   }
   const std::size_t first_dot = token.find('.');
   const std::size_t last_dot = token.rfind('.');
@@ -171,7 +173,7 @@ bool is_list_of_strings(const json& value) {
          std::all_of(value.begin(), value.end(), [](const json& item) { return item.is_string(); });
 }
 
-// A right that this server does not know grants nothing, so that one token can serve a newer one.
+// Unknown rights are ignored, so that a token made for a newer server still works.
 void grant(const json& names, Rights& rights) {
   if (!is_list_of_strings(names)) refuse_claim("rights", "a list of strings");
   for (const json& name : names) {
@@ -224,7 +226,7 @@ void check_audience(const json& claims, std::string_view audience) {
 }
 
 std::string payload_of(const ClaimsToMint& claims) {
-  // Some libraries take only whole seconds.
+  // Some libraries accept only whole seconds.
   const auto expires_s = std::llround(std::ceil(std::min(claims.expires_unix_s, unix_s_max)));
   json payload{{"sub", claims.player}, {"exp", expires_s}, {"role", claims.role}};
   if (!claims.rights.empty()) payload["rights"] = claims.rights;

@@ -12,18 +12,18 @@
 // Join tokens: JSON Web Tokens signed with HS256. docs/access.md lists their claims.
 namespace broadside {
 
-inline constexpr std::size_t token_bytes_max = 3072;  // So that it fits in a hello.
-inline constexpr double token_leeway_s = 5;           // For a matchmaker whose clock differs.
+inline constexpr std::size_t token_bytes_max = 3072;  // A token of this size fits in a hello.
+inline constexpr double token_leeway_s = 5;  // Allows for clock skew between matchmaker and server.
 
-// What a good token says of its bearer.
+// The claims of a verified token.
 struct TokenClaims {
-  std::string player;  // Whoever brings a token for this player is the same, and has its seat.
-  std::string name;    // Printable, and no longer than a name may be. It may be empty.
+  std::string player;  // Every token with the same player id gets the same seat.
+  std::string name;    // Printable text of at most `name_bytes_max` bytes. It may be empty.
   Rights rights;
 };
 
 struct BadToken {
-  std::string cause;  // For the client and the log. It holds none of the token's own text.
+  std::string cause;  // Goes to the client and the log. It never includes text from the token.
 };
 
 // What a server accepts besides tokens that have no "aud" and are signed with its secret.
@@ -35,7 +35,7 @@ struct AlsoAccepted {
 std::variant<TokenClaims, BadToken> verify_token(std::string_view token, std::string_view secret,
                                                  double now_unix_s, const AlsoAccepted& also = {});
 
-// What a token is to say. Whatever is empty or 0 is left out, but for the first two.
+// The claims for a new token. Empty and zero fields are omitted, except for the first two.
 struct ClaimsToMint {
   std::string player;
   double expires_unix_s = 0;
@@ -43,7 +43,7 @@ struct ClaimsToMint {
   std::vector<std::string> rights;  // "create_matches", "spectate", "play" or "direct".
   std::string name;
   MatchId match_id = 0;
-  std::string match_key;  // In place of an id.
+  std::string match_key;  // An alternative to `match_id`.
   Team team = no_team;
   std::string ship_class;
   std::string audience;

@@ -7,13 +7,14 @@
 
 namespace broadside {
 
-using EventBytes = std::shared_ptr<const std::string>;  // A v1::Event.
+using EventBytes = std::shared_ptr<const std::string>;  // A serialized v1::Event.
 
-// An event, encoded once for all who will ever hear of it.
+// An event that is serialized once and shared by all of its recipients.
 struct EncodedEvent {
   EventBytes bytes;
   Teams known_to = Teams::all();
-  bool is_redacted = false;  // It is for those teams alone. Spectators get the whole event.
+  // A redacted event goes only to `known_to`. Spectators get the full version instead.
+  bool is_redacted = false;
 };
 
 }  // namespace broadside

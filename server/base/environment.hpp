@@ -7,13 +7,13 @@
 
 #include "server/base/meter.hpp"
 
-// What the host is handed in place of an operating system, so that a simulator can drive it too.
-// Any thread may call any of it.
+// The operating system services that the host uses. They are interfaces so that the seeded
+// simulator can replace them. All of them are thread-safe.
 namespace broadside {
 
 using Instant = std::chrono::steady_clock::time_point;
-using MatchId = std::uint32_t;   // From 1.
-using ClientId = std::uint64_t;  // From 1, one for each connection.
+using MatchId = std::uint32_t;   // Ids start at 1.
+using ClientId = std::uint64_t;  // Each connection has one. Ids start at 1.
 
 inline Instant::duration from_seconds(double seconds) {
   return std::chrono::round<Instant::duration>(std::chrono::duration<double>(seconds));
@@ -27,7 +27,7 @@ class Clock {
  public:
   virtual ~Clock() = default;
   virtual Instant now() const = 0;
-  virtual double unix_s() const = 0;  // By the calendar, which may jump.
+  virtual double unix_s() const = 0;  // Returns wall-clock time, which may jump.
 };
 
 class Executor {
@@ -40,7 +40,7 @@ class Executor {
 
 enum class LogLevel { debug, info, warning, error };
 
-// Whom a line of the log is about; 0 for no one.
+// The match and client that a log line concerns. 0 means none.
 struct LogSubject {
   MatchId match_id = 0;
   ClientId client_id = 0;
@@ -50,14 +50,14 @@ class Log {
  public:
   virtual ~Log() = default;
 
-  // Ticks call this, so it must never wait.
+  // Ticks call this, so it must never block.
   virtual void write(LogLevel level, LogSubject subject, std::string_view text) = 0;
 };
 
 class Entropy {
  public:
   virtual ~Entropy() = default;
-  virtual std::uint64_t draw() = 0;  // That nobody can guess.
+  virtual std::uint64_t draw() = 0;  // Returns cryptographically secure random bits.
 };
 
 class Journal;
@@ -65,13 +65,13 @@ class ResultSender;
 
 struct Environment {
   const Clock& clock;
-  Executor& executor;  // For ticks.
-  Executor& workers;   // For all that must not hold a tick up.
+  Executor& executor;  // Runs ticks.
+  Executor& workers;   // Runs work that must not delay a tick.
   Log& log;
   Meter& meter;
   Entropy& entropy;
-  Journal* journal = nullptr;       // Without one, nothing is recorded.
-  ResultSender* results = nullptr;  // The journal has the same one, if there is a journal.
+  Journal* journal = nullptr;       // If null, nothing is recorded.
+  ResultSender* results = nullptr;  // The journal, if there is one, uses the same sender.
 };
 
 }  // namespace broadside

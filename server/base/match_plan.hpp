@@ -10,26 +10,28 @@ namespace broadside {
 
 enum class MatchKind { players, directed, stepped };
 
-// All that is fixed when a match begins.
+// The settings that are fixed when a match begins.
 struct MatchPlan {
   std::string name;
   MatchKind kind = MatchKind::players;
   BattleSettings battle{.time_scale = 2.75, .fog_of_war = true};
-  double flush_hz = 10;  // No higher than the tick rate.
+  double flush_hz = 10;  // At most the tick rate.
 
   std::uint32_t seats = 24;
-  // Indices into Catalog::ship_classes, at least one. Each team's seats are dealt them in turn.
+  // The default class of each team's seats, used in rotation. It holds at least one index into
+  // Catalog::ship_classes.
   std::vector<std::uint32_t> ships{0};
   bool bots = false;
   bool allows_spectators = true;
 
-  double duration_s = 1200;       // 0 for no limit.
-  double abandoned_after_s = 30;  // How long it goes on with no player or director connected.
+  double duration_s = 1200;       // 0 means no limit.
+  double abandoned_after_s = 30;  // How long the match runs with no player or director connected.
 
-  // A matchmaker's name for it, or empty. With one, only players whose tokens name it get a seat.
+  // The matchmaker's name for the match, or empty. If it is set, only players whose tokens name the
+  // match get a seat.
   std::string key;
 
-  // Whether quick play may seat players in it. It is not stored, so a recovered match is private.
+  // Whether quick play may seat players here. It is not stored, so a recovered match is private.
   bool is_public = false;
 };
 

@@ -9,33 +9,33 @@
 #include "broadside/ids.hpp"
 #include "server/base/environment.hpp"
 
-// All that changes in a match besides the battle itself, as plain values.
+// The mutable state of a match, apart from its battle.
 namespace broadside {
 
-using SeatId = std::uint32_t;  // From 1 within a match.
+using SeatId = std::uint32_t;  // Ids start at 1 in each match.
 
 inline constexpr SeatId no_seat = 0;
 
-// Who a client is, from one connection to the next: a digest of its resume key, or of its token's
-// player. Neither can be worked out from it. All zero is nobody.
+// Identifies a client across connections. It is a one-way digest of the resume key or of the
+// token's player id. All zeros means no client.
 using Identity = std::array<std::uint64_t, 2>;
 
 inline constexpr Identity no_identity{};
 
-// A place in a team. It goes to one player at most, for good, and outlives the connection: so no
-// coming and going can bring a team more ships than it has seats for players.
+// A player slot in a team. It has at most one owner in its lifetime and outlives the owner's
+// connection, so leaving and rejoining cannot give a team extra ships.
 struct Seat {
   SeatId id = no_seat;
   Team team = no_team;
   std::uint32_t ship_class = 0;     // An index into Catalog::ship_classes.
-  ShipId ship_id = no_ship;         // None until the tick in which its ship is spawned.
-  Identity owner = no_identity;     // Nobody while it has had only a bot.
-  std::uint32_t last_order_id = 0;  // No order of the owner's with this id or a lower one applies.
+  ShipId ship_id = no_ship;         // Unset until the tick that spawns the seat's ship.
+  Identity owner = no_identity;     // Unset while only a bot has used the seat.
+  std::uint32_t last_order_id = 0;  // Orders with this id or a lower one are refused as stale.
 
   bool operator==(const Seat&) const = default;
 };
 
-// The same for a director, who has no seat.
+// Tracks the order ids of a director, who has no seat.
 struct DirectorRecord {
   Identity director = no_identity;
   std::uint32_t last_order_id = 0;
@@ -43,7 +43,7 @@ struct DirectorRecord {
   bool operator==(const DirectorRecord&) const = default;
 };
 
-// Whose a ship is, and when it came and went.
+// Who controls a ship, and when it joined and was removed.
 struct RosterLine {
   std::string player_name;
   SeatId seat_id = no_seat;
@@ -51,7 +51,7 @@ struct RosterLine {
   std::uint32_t joined_tick = 0;
   std::optional<std::uint32_t> removed_tick;
   bool has_fired = false;
-  std::string player_id;  // As its player's token has it. Only the result tells it.
+  std::string player_id;  // Comes from the player's token, and appears only in the result.
 
   bool operator==(const RosterLine&) const = default;
 };
@@ -65,10 +65,11 @@ struct Ending {
   bool operator==(const Ending&) const = default;
 };
 
-using SeatCounts = std::array<std::uint32_t, team_count>;        // By team, less 1.
-using EventNumbers = std::array<std::uint64_t, team_count + 1>;  // By Audience::team.
+using SeatCounts = std::array<std::uint32_t, team_count>;        // Indexed by team - 1.
+using EventNumbers = std::array<std::uint64_t, team_count + 1>;  // Indexed by Audience::team.
 
-// One server's stretch of a match. Events that it sent past the end of the recording never were.
+// The part of a match that one server process ran. After a restart, events that it sent but did not
+// record are no longer part of the match.
 struct Epoch {
   std::uint64_t id = 0;
   EventNumbers first_numbers{1, 1, 1};
@@ -77,10 +78,10 @@ struct Epoch {
 };
 
 struct MatchState {
-  std::vector<Seat> seats;                // In order of id.
-  std::vector<DirectorRecord> directors;  // A bounded number.
-  std::vector<RosterLine> roster;         // One for each of the battle's ships.
-  std::vector<Epoch> epochs;              // The last few, oldest first.
+  std::vector<Seat> seats;                // Sorted by id.
+  std::vector<DirectorRecord> directors;  // The dispatcher limits their number.
+  std::vector<RosterLine> roster;         // Has one entry for each ship of the battle.
+  std::vector<Epoch> epochs;              // The most recent ones, oldest first.
   EventNumbers next_event_numbers{1, 1, 1};
   std::optional<Ending> ending;
 

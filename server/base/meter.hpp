@@ -18,14 +18,14 @@ enum class Counter {
   bytes_received,
   bytes_sent,
   journal_bytes,
-  journal_stalls,    // Flushes that went out before the disk had taken them.
-  journal_failures,  // Anything that could not be written.
+  journal_stalls,    // Flushes that were sent before they were written to disk.
+  journal_failures,  // Writes that failed.
   results_sent,
   result_send_failures,
 };
 
-// Where a server's work is counted. Ticks call it, from any thread, so it must never wait. This
-// one keeps nothing.
+// Receives the server's metrics. Ticks call it from any thread, so it must never block. This base
+// class discards everything.
 class Meter {
  public:
   virtual ~Meter() = default;

@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// What one client may do. A match can still turn it away.
+// What one client may do. A match can still refuse the client.
 struct Rights {
   bool play = true;
   bool spectate = true;
@@ -16,7 +16,7 @@ struct Rights {
   bool direct = false;
   bool spectate_under_fog = true;  // Whether `spectate` covers running matches that have fog.
 
-  // What a token has fixed. Each is 0 or empty if the client may choose.
+  // The restrictions in the client's token. Each is 0 or empty if the client may choose.
   MatchId match_id = 0;
   std::string match_key;  // See MatchPlan::key.
   Team team = no_team;

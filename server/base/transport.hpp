@@ -4,30 +4,30 @@
 #include <memory>
 #include <string_view>
 
-// The door between the host and whatever carries its bytes. Neither knows more of the other.
+// The interfaces between the host and the transports that carry its messages.
 namespace broadside {
 
-// The way out to one client. Any thread may call it, and no call waits or calls the host back.
+// Sends to one client. It is thread-safe, never blocks, and never calls back into the host.
 class Link {
  public:
   virtual ~Link() = default;
 
-  // Sends whole frames, in one write if it can. `frames` arrive in order or the link ends;
-  // `snapshot` follows them, and takes the place of an earlier one that has not left yet.
+  // Sends whole frames, in one write if possible. `frames` arrive in order, or the link closes.
+  // `snapshot` follows them, and replaces an earlier snapshot that is still queued.
   virtual void send(std::string_view frames, std::string_view snapshot) = 0;
 
-  // The same, for frames of a size that may take even a good client a while. Until it has caught
-  // up, this many bytes may wait, if that is more than usual.
+  // Sends frames that may take even a fast client a while to read. Until the client catches up, the
+  // queue may grow to `backlog_bytes_max` if that exceeds the usual limit.
   virtual void send_burst(std::string_view frames, std::string_view snapshot,
                           std::size_t /*backlog_bytes_max*/) {
     send(frames, snapshot);
   }
 
-  // Sends what it holds and then this, and ends. Whatever it is given afterwards is dropped.
+  // Sends the queued data and `last_frame`, then closes. Later sends are dropped.
   virtual void close(std::string_view last_frame) = 0;
 };
 
-// Why a transport cannot go on with a client that is still there.
+// Why a transport must close a client that is still connected.
 enum class Hangup {
   malformed_frame,
   not_binary,
@@ -38,7 +38,7 @@ enum class Hangup {
   server_stopping
 };
 
-// The way in from one client. One thread at a time calls it.
+// Receives from one client. Only one thread at a time may call it.
 class Receiver {
  public:
   virtual ~Receiver() = default;
@@ -46,19 +46,19 @@ class Receiver {
   virtual std::size_t message_bytes_max() const = 0;
   virtual void receive(std::string_view message) = 0;
 
-  // The client has answered the transport's own ping, so it is not idle.
+  // Called when the client answers a transport-level ping, which shows that it is not idle.
   virtual void keep_alive() {}
 
-  // Tells the client why, and closes its link.
+  // Sends the client the reason, and closes its link.
   virtual void hang_up(Hangup cause) = 0;
 
-  // The last call, however the connection ended.
+  // Called last, however the connection ended.
   virtual void disconnect() = 0;
 };
 
-// Where a client is.
+// The network address of a client.
 struct PeerInfo {
-  std::string_view address;  // For the log.
+  std::string_view address;  // Used only in the log.
   bool is_loopback = false;
 };
 
@@ -66,7 +66,7 @@ class Service {
  public:
   virtual ~Service() = default;
 
-  // Any thread may call it.
+  // This is thread-safe.
   virtual std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) = 0;
 };
 

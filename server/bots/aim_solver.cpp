@@ -10,19 +10,19 @@ namespace {
 
 constexpr std::size_t table_steps = 48;
 
-// Just above the waterline is where the belt is, and the citadel behind it.
+// Bots aim just above the waterline, at the belt and the citadel behind it.
 constexpr double aim_height_m = 2;
 
-// The ships move on while the order is on its way.
+// This leaves a margin, because ships keep moving while the order is in transit.
 constexpr double range_share = 0.99;
 
-// How far a salvo's shells may stray from its arc: aside and below, and beyond its end.
+// How far dispersion may take a shell from its arc: sideways or below, and beyond its end.
 constexpr double stray_m = 30;
 constexpr double overshoot_m = 300;
 
 double slope(Vec3 along) { return along.y / level_length(along); }
 
-// A player is not told how thick a belt is, but it grows with the beam.
+// Players are not told a belt's thickness, so it is estimated from the beam.
 double likely_belt_mm(const Profile& profile) { return 11 * (profile.beam_m - 8); }
 
 }  // namespace
@@ -56,7 +56,7 @@ AimSolver::Row AimSolver::at_range(double range_m) {
   return {far.in_range, between(&Row::flight_s), between(&Row::rise), between(&Row::fall)};
 }
 
-// Each round shrinks the error by about the ratio of the target's speed to the shell's.
+// Each iteration shrinks the error by about the ratio of the target's speed to the shell's.
 std::optional<Vec3> AimSolver::lead(Vec3 from_m, const ObservedShip& target) {
   Vec3 ahead_m = target.position_m;
   for (int round = 0; round < 3; ++round) {
@@ -80,13 +80,13 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
     return spec_.muzzle_height_m + (aim_height_m - spec_.muzzle_height_m) * share +
            range_m * share * (1 - share) * (shot.rise * (1 - share) + shot.fall * share);
   };
-  // An outline also takes in bays. Of a ship in one, it cannot say whether land is in the way.
-  const auto stops_it = [&](const Shore& shore) {
+  // A convex outline includes bays. If a ship is inside one, the island is assumed not to block.
+  const auto blocks_arc = [&](const Shore& shore) {
     const auto over = shore.overland_span(from_m, aim_point_m);
     return over && over->enters > 0 && over->leaves < 1 &&
            std::min(height_m(over->enters), height_m(over->leaves)) < shore.height_m();
   };
-  const auto is_in_the_way = [&](const ObservedShip& ship) {
+  const auto blocks_shot = [&](const ObservedShip& ship) {
     const double share = dot(ship.position_m - from_m, along) / range_m;
     if (share < 0 || share > 1 + overshoot_m / range_m) return false;
     const Vec3 then_m = ship.position_m + ship.velocity_mps * (shot.flight_s * share);
@@ -94,16 +94,15 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
     return aside_m < ship.profile->length_m / 2 + stray_m &&
            height_m(share) < ship.profile->height_m + stray_m;
   };
-  return std::ranges::none_of(world.chart.shores, stops_it) &&
-         std::ranges::none_of(world.friends, is_in_the_way) &&
-         std::ranges::none_of(world.neutrals, is_in_the_way);
+  return std::ranges::none_of(world.chart.shores, blocks_arc) &&
+         std::ranges::none_of(world.friends, blocks_shot) &&
+         std::ranges::none_of(world.neutrals, blocks_shot);
 }
 
-// Rules of thumb. AP passes through a ship with no belt to speak of, and glances off a sharp angle
-// unless it is far too heavy for the plating. It beats from two calibers of armor at the muzzle
-// down to half of one at its full range.
-bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m,
-                        const ObservedShip& target) {
+// These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
+// angle unless it overmatches. It penetrates two calibers at the muzzle, and half a caliber at
+// maximum range.
+bool prefers_ap(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;

@@ -8,8 +8,8 @@
 
 namespace broadside::bots {
 
-// Works out where one type of shell must be aimed, and whether it would get there. It reads a range
-// table, whose rows it computes when it first needs them.
+// Computes where to aim one type of shell, and whether its path is clear. It interpolates in a
+// range table whose rows are computed on demand.
 class AimSolver {
  public:
   struct GunSpec {
@@ -22,19 +22,19 @@ class AimSolver {
 
   explicit AimSolver(const GunSpec& spec);
 
-  // Where the target will be when the shells get there, if it goes on as it does. None if that is
-  // out of range.
+  // Predicts the target's position when the shells arrive, assuming constant speed and turn rate.
+  // Returns nothing if that is out of range.
   std::optional<Vec3> lead(Vec3 from_m, const ObservedShip& target);
 
-  // Whether the arc to a point that `lead` gave passes over every island and all but enemy ships.
+  // Returns whether the arc to a point from `lead` clears all islands, friends and neutral ships.
   bool is_clear(const WorldView& world, Vec3 aim_point_m);
 
  private:
   struct Row {
     bool in_range = true;
-    double flight_s = 0;  // In match time.
+    double flight_s = 0;  // Measured in match time.
     double rise = 0;      // The arc's slope above its chord, at the muzzle.
-    double fall = 0;      // The same, below it, on arrival.
+    double fall = 0;      // The arc's slope below its chord, on arrival.
   };
 
   Row row(std::size_t index);
@@ -45,6 +45,6 @@ class AimSolver {
 };
 
 // Whether armor-piercing shells of this caliber would do more to the target than high explosive.
-bool calls_for_piercing(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target);
+bool prefers_ap(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target);
 
 }  // namespace broadside::bots

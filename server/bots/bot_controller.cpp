@@ -11,24 +11,24 @@
 namespace broadside {
 namespace {
 
-// Each is a little short of a round time, so that the snapshot at that time is not just missed.
+// Each interval is slightly short, so that the snapshot at the round time is not narrowly missed.
 constexpr double decision_interval_s = 0.49;
 constexpr double steer_interval_s = 0.98;
 
-// A ship that has turned away comes back at this many times the range that it likes.
+// A retreating ship turns back at this multiple of its preferred range.
 constexpr double opened_range_ratio = 1.6;
 
-// In action, the angle of its armor matters more to a ship than its place in the flock.
-constexpr double pull_in_action = 0.2;
+// In combat, a ship's armor angle matters more than its place in the formation.
+constexpr double pull_in_combat = 0.2;
 
-// A repair is saved for flooding, or for more than one trouble at a time.
+// A repair is saved for flooding, or for at least two fires or disabled modules.
 bool wants_repair(const v1::ShipState& own) {
   return own.repair_in_s() == 0 &&
          (own.flooding_size() > 0 || own.burning_size() + own.disabled_size() > 1);
 }
 
-// Multiples of the golden ratio spread a fleet's salvos evenly over the reload, and its captains'
-// work over the ticks, whatever its size.
+// Multiples of the golden ratio spread any number of bots evenly: their salvos over the reload, and
+// their decisions over the ticks.
 double stagger(std::uint32_t seat_id) { return std::fmod((seat_id - 1) * std::numbers::phi, 1); }
 
 }  // namespace
@@ -69,7 +69,7 @@ void BotController::create_gunners(const v1::ShipClass& ship_class, double time_
   }
 }
 
-// The enemy that the guns have a clear shot at, if any.
+// Returns the enemy that the guns have a clear shot at, or null.
 const bots::ObservedShip* BotController::current_target() const {
   const std::vector<bots::ObservedShip>& enemies = perception_.world().enemies;
   for (const bots::Gunner& gunner : gunners_) {
@@ -91,7 +91,7 @@ double BotController::choose_heading_deg() {
   const double preferred_m = preferred_range_share_ * world.own.profile->reach_m;
   closing_ = world.range_m(goal_m_) > preferred_m * (closing_ ? 1 : opened_range_ratio);
   return flocking_heading_deg(world, fighting_heading_deg(world, *target, closing_),
-                              pull_in_action);
+                              pull_in_combat);
 }
 
 void BotController::steer(const v1::ShipState& own, std::vector<v1::Order>& orders) {

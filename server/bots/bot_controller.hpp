@@ -11,17 +11,17 @@
 
 namespace broadside {
 
-// Fights one ship through one match: a player's view in, orders out. The same view gives the same
-// orders. It thinks twice a second, and passes over the snapshots in between.
+// Controls one ship for one match. It turns a player's view into orders, deterministically. It
+// decides twice a second, and ignores the snapshots in between.
 class BotController {
  public:
-  // The content must outlive it.
+  // The content must outlive the controller.
   BotController(const v1::Content& content, v1::Joined joined);
 
-  // For the events of the recap and of each batch.
+  // Call this for each event of the recap and of every batch.
   void on_event(const v1::Event& event);
 
-  // The orders have no ids yet.
+  // The returned orders have no ids.
   std::vector<v1::Order> command(const v1::Snapshot& snapshot);
 
  private:
@@ -37,9 +37,9 @@ class BotController {
   bots::Navigator navigator_;
   std::vector<bots::Gunner> gunners_;
 
-  double preferred_range_share_;  // Of its guns' reach.
+  double preferred_range_share_;  // A share of the guns' maximum range.
   bool closing_ = true;
-  Vec3 goal_m_;  // Where the enemy is, or is looked for.
+  Vec3 goal_m_;  // The enemy's position, or the place to search.
   std::optional<double> next_decision_s_;
   double next_steer_s_ = 0;
 };

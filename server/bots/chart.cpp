@@ -19,7 +19,7 @@ Shore::Shore(std::span<const Vec3> corners_m, double height_m) : height_m_(heigh
   }
 }
 
-// The circle round the island cuts off the long spike that two sides make beyond a sharp corner.
+// The bounding circle cuts off the long spike that two sides form beyond a sharp corner.
 double Shore::clearance_m(Vec3 point_m) const {
   const Vec3 offset_m = point_m - middle_m_;
   double clearance_m = level_length(offset_m) - radius_m_;

@@ -8,24 +8,24 @@
 
 namespace broadside::bots {
 
-// An island as a player knows it: a convex outline, all of it as high as the peak.
+// An island as a player knows it: a convex outline, with the height of its peak throughout.
 class Shore {
  public:
-  // The shares of a segment between which it is over the island.
+  // The fractions of a segment at which it enters and leaves the island.
   struct OverlandSpan {
     double enters;
     double leaves;
   };
 
-  // The corners may go either way round.
+  // The corners may be in either winding order.
   Shore(std::span<const Vec3> corners_m, double height_m);
 
   double height_m() const { return height_m_; }
 
-  // How far off the shore a point is, or less off a corner. Inside, it is negative.
+  // Returns the distance to the shore, underestimated near corners. It is negative inside.
   double clearance_m(Vec3 point_m) const;
 
-  // Quick, and true whenever the shore is within the distance.
+  // A fast, conservative test: it is true whenever the shore is within the distance.
   bool may_be_within(Vec3 point_m, double distance_m) const;
 
   std::optional<OverlandSpan> overland_span(Vec3 from_m, Vec3 to_m) const;
@@ -33,7 +33,7 @@ class Shore {
  private:
   struct Side {
     Vec3 outward;
-    double offset_m;  // From the middle.
+    double offset_m;  // Measured from the island's center.
   };
 
   std::vector<Side> sides_;
@@ -42,13 +42,13 @@ class Shore {
   double height_m_;
 };
 
-// The sea of one match.
+// The border and islands of one match.
 struct Chart {
-  std::optional<Vec3> corner_m;  // Of the border, toward +X and +Z. An endless sea has none.
+  std::optional<Vec3> corner_m;  // The border's corner toward +X and +Z. An endless sea has none.
   std::vector<Shore> shores;
 
-  // The distance to the nearest shore or border, but no more than `enough_m`. On land and beyond
-  // the border it is negative.
+  // Returns the distance to the nearest shore or border, capped at `enough_m`. It is negative on
+  // land and beyond the border.
   double clearance_m(Vec3 point_m, double enough_m) const;
 };
 

@@ -15,7 +15,7 @@ inline Vec3 unit(double yaw_deg) {
   return {sin, 0, cos};
 }
 
-// From -180 to 180.
+// Wraps an angle to the range -180 to 180.
 inline double wrapped_deg(double angle_deg) { return angle_deg - 360 * std::rint(angle_deg / 360); }
 
 }  // namespace broadside::bots

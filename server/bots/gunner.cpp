@@ -8,19 +8,20 @@
 namespace broadside::bots {
 namespace {
 
-// A snapshot can be older than the last order, so guns that still show as loaded get time to fire.
+// A snapshot can predate the last fire order and still show loaded guns, so the bot waits this
+// long.
 constexpr double fire_interval_s = 1;
 
-// The ship turns on while an order is on its way, so only part of the server's tolerance is used.
+// The ship keeps turning while an order is in transit, so only part of the server's tolerance is
+// used.
 constexpr double on_target_share = 0.6;
 
-// How far the guns may point off their mark before that is worth an order: while they load, and
-// while there is nothing to fire at.
+// The aiming error that triggers a new order: while the guns reload, and while there is no target.
 constexpr double loading_slack_deg = 8;
 constexpr double idle_slack_deg = 30;
 constexpr std::uint32_t nearly_loaded_ms = 2500;
 
-// Only so many enemies are tried for a clear shot, which bounds the work.
+// This limits the work of searching for a clear shot.
 constexpr std::size_t targets_tried_max = 6;
 
 Atmosphere from_wire(const v1::Atmosphere& air) {
@@ -48,7 +49,7 @@ void set(v1::Vec3& wire, Vec3 point_m) {
   wire.set_z(point_m.z);
 }
 
-// A turret's module is the compartment that has its name.
+// A turret's module is the compartment with the same name.
 std::optional<std::uint32_t> module_of(const v1::Turret& turret, const v1::ShipClass& ship_class) {
   const auto& compartments = ship_class.compartments();
   const auto module = std::ranges::find(compartments, turret.name(), &v1::Compartment::name);
@@ -99,7 +100,7 @@ void Gunner::command(const WorldView& world, const v1::ShipState& own, Vec3 expe
   target_id_ = shot ? shot->target_id : 0;
   if (!shot) return train(world, expected_m, idle_slack_deg, orders);
 
-  // As in a vacuum, which is near enough at the low angles that a ship's own decks block.
+  // This ignores drag, which is accurate enough at the low angles that a ship's own decks block.
   const double speed_mps = shot->shell->muzzle_speed_mps();
   const double elevation_deg =
       degrees(gravity_mps2_ * world.range_m(shot->aim_point_m) / (2 * speed_mps * speed_mps));
@@ -145,15 +146,15 @@ std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
   return std::nullopt;
 }
 
-// Near and battered ships come first. Turrets are slow, so the present target has an edge.
+// Near and damaged ships come first. The current target is favored, because turrets turn slowly.
 double Gunner::priority(const WorldView& world, const ObservedShip& target) const {
   return (target.id == target_id_ ? 1.4 : 1) /
          ((1 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }
 
 Gunner::Ammunition& Gunner::ammunition_for(const WorldView& world, const ObservedShip& target) {
-  const bool piercing = calls_for_piercing(ammunition_types_[0].shell->caliber_mm(), reach_m_,
-                                           world.own.position_m, target);
+  const bool piercing =
+      prefers_ap(ammunition_types_[0].shell->caliber_mm(), reach_m_, world.own.position_m, target);
   const auto suited =
       std::ranges::find(ammunition_types_, piercing ? v1::SHELL_KIND_AP : v1::SHELL_KIND_HE,
                         [](const Ammunition& ammunition) { return ammunition.shell->kind(); });

@@ -18,18 +18,18 @@ class Turret;
 
 namespace broadside::bots {
 
-// Fights one battery: picks its target and its shell, keeps it trained, and fires.
+// Controls one battery. It picks the target and the shell, aims, and fires.
 class Gunner {
  public:
-  // The content must outlive it. It holds its fire until `first_salvo_s`.
+  // The content must outlive the gunner. It holds fire until `first_salvo_s`.
   Gunner(const v1::Content& content, const v1::MatchSettings& settings,
          const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s);
 
-  // Adds at most one order. With nothing to fire at, it trains the guns toward `expected_m`.
+  // Adds at most one order. With no target, it turns the guns toward `expected_m`.
   void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
                std::vector<v1::Order>& orders);
 
-  // The ship that it last had a clear shot at, or 0 if it had none.
+  // Returns the target of the last `command`, or 0 if there was no clear shot.
   std::uint32_t target_id() const { return target_id_; }
 
  private:
@@ -40,8 +40,8 @@ class Gunner {
 
   struct Mount {
     const v1::Turret* turret;
-    int index;                            // Among the ship's turrets.
-    std::optional<std::uint32_t> module;  // Among its compartments.
+    int index;                            // An index into the ship's turrets.
+    std::optional<std::uint32_t> module;  // An index into the ship's compartments.
   };
 
   struct Shot {
@@ -66,7 +66,7 @@ class Gunner {
   std::vector<Mount> mounts_;
 
   std::uint32_t target_id_ = 0;
-  std::optional<Vec3> aim_point_m_;  // As last ordered.
+  std::optional<Vec3> aim_point_m_;  // The aim point of the last order.
   double hold_until_s_;
 };
 

@@ -8,28 +8,28 @@
 namespace broadside::bots {
 namespace {
 
-// A trial run is long enough to turn away from whatever it finds at its end.
+// A simulated run is long enough for the ship to turn away from an obstacle at its end.
 constexpr double trial_radii = 3;
 constexpr int trial_steps = 16;
 constexpr int trial_spacing_deg = 15;
 
-// The water that a ship likes to have beyond its own half length.
+// The clearance that a ship prefers, beyond its own half length.
 constexpr double shore_margin_m = 250;
 constexpr double ship_margin_m = 120;
 
-// Other ships do not hold their courses for longer than this.
+// Other ships' courses are not predicted further ahead than this.
 constexpr double traffic_horizon_s = 70;
 
-// Crossing another ship's keel counts as this crowded. Otherwise a ship that is already too close
-// would cut through, to have it over with.
+// The crowding for crossing another ship's keel line. It is high so that a ship that is already too
+// close does not cut through as the quickest way out.
 constexpr double crossing_crowding = 5;
 
-// Costs, in degrees off the wanted heading. Ships that meet head on both prefer starboard.
+// Costs are in degrees off the wanted heading. Ships that meet head on both prefer starboard.
 constexpr double danger_cost_deg = 400;
 constexpr double port_cost_deg = 5;
-constexpr double course_change_cost = 0.4;  // For each degree from the last course.
+constexpr double course_change_cost = 0.4;  // The cost of each degree away from the last course.
 
-// The rudder moves in steps, and only once it is most of a step out, or it would never rest.
+// The rudder moves in steps, with hysteresis so that it does not oscillate.
 constexpr double full_rudder_deg = 10;
 constexpr double rudder_step = 0.5;
 constexpr double rudder_slack = 0.4;
@@ -41,11 +41,11 @@ constexpr double backing_max_s = 120;
 
 struct CourseTrial {
   double course_deg = 0;
-  double danger = 0;     // 0 if the ship keeps all the room that it likes.
-  bool strikes = false;  // Whether its bow meets something in the first half of the run.
+  double danger = 0;     // It is 0 if the ship keeps its preferred clearance.
+  bool strikes = false;  // Whether the ship hits something in the first half of the run.
 };
 
-// Where the bow will point once the rudder has come back amidships.
+// Predicts the yaw once the rudder has returned to the center.
 double settled_yaw_deg(const ObservedShip& ship) {
   return ship.yaw_deg + ship.yaw_rate_dps * (ship.profile->rudder_shift_s / 2 + 1);
 }
@@ -64,7 +64,7 @@ bool crosses_keel(Vec3 offset_m, Vec3 motion_m, Vec3 keel, double reach_m) {
   return std::abs(dot(offset_m + motion_m * (before_m / (before_m - after_m)), keel)) < reach_m;
 }
 
-// The waters round one ship at one moment.
+// Evaluates courses against the shores and ships around one ship at one moment.
 class CoursePlanner {
  public:
   explicit CoursePlanner(const WorldView& world)
@@ -85,7 +85,7 @@ class CoursePlanner {
     }
   }
 
-  // The safe course that is nearest to the wanted one, or else the least dangerous.
+  // Returns the safe course that is nearest to the wanted one, or else the least dangerous.
   CourseTrial best_course(double wanted_deg, double last_deg) const {
     CourseTrial best;
     double best_cost_deg = std::numeric_limits<double>::infinity();
@@ -150,10 +150,10 @@ class CoursePlanner {
     return trial;
   }
 
-  // Crowding is 0 with all the room that the ship likes, and 1 where it may touch.
+  // Crowding is 0 at the preferred clearance, and 1 where the ship may touch.
   double shore_crowding(Vec3 point_m) const {
-    const double liked_m = half_length_m_ + shore_margin_m;
-    return (liked_m - chart_.clearance_m(point_m, liked_m)) / shore_margin_m;
+    const double preferred_m = half_length_m_ + shore_margin_m;
+    return (preferred_m - chart_.clearance_m(point_m, preferred_m)) / shore_margin_m;
   }
 
   double traffic_crowding(Vec3 from_m, Vec3 run_m, double after_s, double step_s) const {
@@ -164,7 +164,7 @@ class CoursePlanner {
       const Vec3 motion_m = run_m - ship->velocity_mps * step_s;
       if (crosses_keel(offset_m, motion_m, keel, touching_m(*ship))) return crossing_crowding;
       const double closest_m = closest_approach_m(offset_m, motion_m);
-      // Hulls are narrow, so ships whose middles pass at half of `touching_m` seldom touch.
+      // Hulls are narrow, so ships whose centers pass at half of `touching_m` seldom touch.
       const double half_m = touching_m(*ship) / 2;
       most = std::max(most, 1 - (closest_m - half_m) / (half_m + ship_margin_m));
     }
@@ -213,7 +213,7 @@ Helm Navigator::steer(const WorldView& world, double wanted_deg) {
   return {course.strikes ? 0.5 : 1, rudder_};
 }
 
-// A ship that gathers way, or changes from astern to ahead, is slow for less long than this.
+// A ship that is accelerating or reversing direction stays slow for less than `jammed_after_s`.
 bool Navigator::is_jammed(const WorldView& world) {
   if (level_length(world.own.velocity_mps) > stopped_mps) {
     stopped_since_s_.reset();

@@ -7,7 +7,7 @@
 namespace broadside::bots {
 namespace {
 
-// A trace is cold once the team has come this near to it, or once it is this old.
+// A sighting is forgotten once the team has come this near to it, or once it is this old.
 constexpr double searched_m = 1500;
 constexpr double sighting_life_s = 300;
 

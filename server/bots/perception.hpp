@@ -16,20 +16,20 @@ class Snapshot;
 
 namespace broadside::bots {
 
-// Keeps a picture of the battle from what one player is told.
+// Maintains a WorldView from the events and snapshots that one player receives.
 class Perception {
  public:
-  // The content must outlive it.
+  // The content must outlive this object.
   Perception(const v1::Content& content, const v1::Joined& joined);
 
   void on_event(const v1::Event& event);
 
-  // Returns the player's own ship in the snapshot, or null if that is not afloat.
+  // Updates the view. Returns the player's own ship in the snapshot, or null if it is not afloat.
   const v1::ShipState* look(const v1::Snapshot& snapshot);
 
   const WorldView& world() const { return world_; }
 
-  // Null until the player's ship has been announced.
+  // Returns null until the player's ship has joined.
   const v1::ShipClass* own_class() const;
 
  private:
@@ -45,7 +45,7 @@ class Perception {
   const v1::Content* content_;
   std::uint32_t team_;
   std::uint32_t ship_id_;
-  std::map<std::uint32_t, KnownShip> roster_;  // By ship.
+  std::map<std::uint32_t, KnownShip> roster_;  // Keyed by ship id.
   WorldView world_;
 };
 

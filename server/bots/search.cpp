@@ -9,7 +9,7 @@ constexpr int squares_across = 6;
 constexpr Vec3 endless_sea_corner_m{15000, 0, 15000};
 constexpr double arrived_m = 2000;
 
-// A square searched a second earlier is worth going this much farther for.
+// A bot travels this much farther for each second longer that a square has gone unsearched.
 constexpr double staleness_m_per_s = 50;
 
 bool team_is_within(const WorldView& world, Vec3 point_m, double distance_m) {

@@ -7,16 +7,16 @@
 
 namespace broadside::bots {
 
-// Where to look for an enemy that is out of sight: at the nearest trace of one, then in the middle
-// of the map, where the enemy looks too, and then wherever the team has not been for longest.
+// Chooses where to look for unseen enemies. It tries the nearest last sighting, then the middle of
+// the map, where the enemy searches too, and then the square least recently visited by the team.
 class Search {
  public:
   explicit Search(const Chart& chart);
 
-  // Call it about once a second while there is nothing to fire at.
+  // Call it about once a second while there is no target.
   Vec3 goal_m(const WorldView& world);
 
-  // Fresh contact makes the middle worth another visit.
+  // Call this on sighting an enemy, so that the next search visits the middle again.
   void start_over() {
     square_.reset();
     middle_searched_ = false;
@@ -32,7 +32,7 @@ class Search {
 
   std::vector<Square> squares_;
   double square_m_ = 0;
-  std::optional<std::size_t> square_;  // The one that the ship is making for.
+  std::optional<std::size_t> square_;  // The square that the ship is heading for.
   bool middle_searched_ = false;
 };
 

@@ -8,15 +8,15 @@
 namespace broadside::bots {
 namespace {
 
-// Shells that come from within this angle of the keel glance off a belt.
+// Shells that come from within this angle of the keel ricochet off a belt.
 constexpr double safe_angle_deg = 30;
 
-// A turret at the very end of its arc would lose the target with every yaw.
+// A turret at the very end of its arc would lose the target whenever the ship yaws.
 constexpr double arc_margin_deg = 4;
 
-// What a heading is worth. All turrets bearing is worth 1.
+// The weights for scoring a heading. Having all turrets on the target scores 1.
 constexpr double full_broadside_cost = 1.2;
-constexpr double range_worth = 0.5;
+constexpr double range_weight = 0.5;
 constexpr double about_turn_cost = 0.5;
 
 constexpr double spacing_lengths = 3;
@@ -33,7 +33,7 @@ double share_bearing(const Profile& profile, double bearing_deg) {
          std::max(1.0, static_cast<double>(profile.arcs.size()));
 }
 
-// From 0 at a safe angle to 1 broadside on.
+// Returns 0 at a safe angle, rising to 1 when broadside on.
 double exposure(double bearing_deg) {
   const double off_keel_deg = 90 - std::abs(90 - std::abs(wrapped_deg(bearing_deg)));
   return std::max(0.0, (off_keel_deg - safe_angle_deg) / (90 - safe_angle_deg));
@@ -62,17 +62,17 @@ double fighting_heading_deg(const WorldView& world, const ObservedShip& target, 
   const double threat_deg =
       threat != nullptr ? heading_deg(threat->position_m - own.position_m) : 0;
   double best_deg = target_deg;
-  double best_worth = -std::numeric_limits<double>::infinity();
+  double best_score = -std::numeric_limits<double>::infinity();
   for (int bearing_deg = -175; bearing_deg <= 180; bearing_deg += 5) {
     const double yaw_deg = target_deg - bearing_deg;
     const double approach = 1 - std::abs(bearing_deg) / 90.0;
     const double worth =
-        share_bearing(*own.profile, bearing_deg) + range_worth * (closing ? approach : -approach) -
+        share_bearing(*own.profile, bearing_deg) + range_weight * (closing ? approach : -approach) -
         (threat != nullptr ? full_broadside_cost * exposure(threat_deg - yaw_deg) : 0) -
         about_turn_cost * std::abs(wrapped_deg(yaw_deg - own.yaw_deg)) / 180;
-    if (worth > best_worth) {
+    if (worth > best_score) {
       best_deg = yaw_deg;
-      best_worth = worth;
+      best_score = worth;
     }
   }
   return wrapped_deg(best_deg);

@@ -6,10 +6,10 @@
 
 #include "server/bots/chart.hpp"
 
-// What a captain knows of its battle, as plain values. Positions are at the sea's level.
+// What a bot knows of its battle. All positions are at sea level.
 namespace broadside::bots {
 
-// The bearings from the bow, growing to port, between which a turret can be trained.
+// The bearings between which a turret can aim. They are measured from the bow, growing to port.
 struct FiringArc {
   double from_deg = -180;
   double to_deg = 180;
@@ -20,7 +20,7 @@ struct FiringArc {
   }
 };
 
-// What matters of a ship's class.
+// The properties of a ship class that bots use.
 struct Profile {
   double length_m = 0;
   double beam_m = 0;
@@ -28,7 +28,7 @@ struct Profile {
   double speed_max_mps = 0;
   double turning_radius_m = 0;
   double rudder_shift_s = 0;
-  double caliber_mm = 0;  // Of its largest guns, which the next two are also about.
+  double caliber_mm = 0;  // This and the next two fields describe the largest guns.
   double reach_m = 0;
   std::vector<FiringArc> arcs;
 };
@@ -41,7 +41,7 @@ struct ObservedShip {
   Vec3 velocity_mps;
   double yaw_deg = 0;
   double yaw_rate_dps = 0;
-  double health = 1;  // The share of its hit points that it has left.
+  double health = 1;  // The share of its hit points that remains.
 };
 
 // Where an enemy was last seen, or fired from.
@@ -57,7 +57,7 @@ struct WorldView {
   std::vector<ObservedShip> friends;
   std::vector<ObservedShip> enemies;
   std::vector<ObservedShip> neutrals;
-  std::map<std::uint32_t, LastSighting> last_sightings;  // By ship.
+  std::map<std::uint32_t, LastSighting> last_sightings;  // Keyed by ship id.
 
   double range_m(Vec3 point_m) const { return level_length(point_m - own.position_m); }
 };

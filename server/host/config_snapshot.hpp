@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// One set of content, in each form in which it is needed. A match keeps the one that it began with.
+// A catalog, with its wire form and its query handler. A match keeps the set that it began with.
 struct ContentSet {
   ContentSet(std::shared_ptr<const Catalog> given, Executor& workers);
 
@@ -17,7 +17,7 @@ struct ContentSet {
   Queries queries;
 };
 
-// What a reload replaces.
+// The immutable settings and content that a reload replaces.
 struct ConfigSnapshot {
   ConfigSnapshot(HostSettings given, std::shared_ptr<const Catalog> catalog, Executor& workers);
 

@@ -11,40 +11,39 @@ namespace broadside {
 
 struct HostStatus {
   std::size_t clients = 0;
-  std::size_t matches = 0;         // That are running.
-  std::size_t shells = 0;          // In flight.
-  std::size_t matches_ending = 0;  // That have ended, and have yet to record and tell it.
+  std::size_t matches = 0;         // Running matches.
+  std::size_t shells = 0;          // Shells in flight.
+  std::size_t matches_ending = 0;  // Matches whose ending is still being recorded or sent.
   std::uint64_t matches_begun = 0;
-  std::uint64_t matches_ended = 0;  // Of those that were begun or recovered.
-  double load_share = 0;            // Of the tick threads' time, what the running matches need.
-  bool is_ticking = false;  // The tick threads answer, and no match has stood still for seconds.
+  std::uint64_t matches_ended = 0;  // Includes recovered matches.
+  double load_share = 0;    // The share of the tick threads' time that running matches need.
+  bool is_ticking = false;  // The tick threads respond, and no match has stalled.
   bool is_draining = false;
   bool is_full = false;  // No more matches may begin.
 };
 
-// The whole server but for its sockets and threads: messages and time in, bytes out. Any thread may
-// call it.
+// The server without its sockets and threads. It takes messages and time, and produces bytes. It is
+// thread-safe.
 //
-// Before it is destroyed, the executor of ticks must have stopped and every inlet must be out of
-// use.
+// Before destroying it, stop the tick executor and finish with every Receiver.
 class Host final : public Service {
  public:
-  // With a journal, it takes up the unfinished matches there before it returns.
+  // If there is a journal, this recovers its unfinished matches before returning.
   Host(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
        Environment environment);
   ~Host() override;
 
   std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) override;
 
-  // Matches that begin from now on have these, and every client has the limits. Running matches
-  // keep their content, their settings and the limits on what they hold.
+  // Applies the settings and catalog to new matches, and the limits to all clients. Running matches
+  // keep their content, settings and per-match limits.
   void reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog);
 
-  // No match begins from now on, and each is saved and dropped once it has no player or director.
+  // Refuses new matches, and saves and drops each match once it has no player or director.
   void drain();
 
-  // Drains, and has every match saved and dropped at once, or as soon as the ticks of a stepped
-  // match's order have run. It is done when none is running or ending.
+  // Drains, and saves and drops every match now. A stepped match first finishes its current order.
+  // The work is done when `status` shows no running or ending match.
   void save_all();
 
   HostStatus status() const;

@@ -63,7 +63,7 @@ class AiBot final : public BotGroup {
   Network& network_;
   Client* spectator_;
   std::shared_ptr<const v1::Content> server_content_;
-  std::shared_ptr<const v1::Content> match_content_;  // A new welcome leaves it as it is.
+  std::shared_ptr<const v1::Content> match_content_;  // A new welcome does not replace it.
   std::optional<BotController> controller_;
   std::unique_ptr<Timer> rejoin_;
   LoadBot bot_;

@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// One captain, who joins any match, and another when that has ended. The spectator, if there is
-// one, follows it.
+// Starts one AI bot, which joins by quick play and does so again when its match ends. The
+// spectator, if given, follows it.
 std::unique_ptr<BotGroup> launch_ai_bot(LoadRun& run, Client* spectator);
 
 }  // namespace broadside

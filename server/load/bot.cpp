@@ -10,7 +10,8 @@
 namespace broadside {
 namespace {
 
-// An overloaded server is there to be measured, and hanging up on it would only add to its load.
+// This is generous, because reconnecting to an overloaded server would add to the load being
+// measured.
 constexpr double silence_s = 15;
 
 }  // namespace

@@ -14,14 +14,14 @@ namespace broadside {
 // How bots reach their server.
 struct LoadTarget {
   Address server;
-  // Mints a token for the bot of this name, if the server wants them.
+  // Mints a token for the named bot. It is empty if the server needs no tokens.
   std::function<std::string(const std::string& name, bool may_direct)> token{};
   double give_up_s = ClientOptions{}.give_up_s;
 };
 
 class LoadBot;
 
-// What the bots of a run have in common.
+// The state that the bots of a run share.
 struct LoadRun {
   struct EventCounts {
     std::uint64_t shells_fired = 0;
@@ -31,23 +31,24 @@ struct LoadRun {
   Network& network;
   LoadTarget target;
   std::vector<const LoadBot*> bots{};
-  std::map<std::uint32_t, EventCounts> matches{};  // The most that any one bot heard in each.
-  LoadReport report{};                             // As much of it as is counted when it happens.
+  // The highest counts that any one bot saw, by match id.
+  std::map<std::uint32_t, EventCounts> matches{};
+  LoadReport report{};  // Holds the figures that are counted as they happen.
 };
 
-// Bots that begin together.
+// Bots that start together.
 class BotGroup {
  public:
   virtual ~BotGroup() = default;
 
-  // Does what has fallen due. False once it has nothing more to do.
+  // Does the work that is due. Returns false once the group has finished.
   virtual bool update() = 0;
 };
 
-// A client that measures what it gets, and leaves the playing to its handler.
+// A client that measures what it receives, and leaves the playing to its handler.
 class LoadBot {
  public:
-  // The run must outlive it, and make no report after it has gone.
+  // The run must outlive the bot, and must not be reported on after the bot is destroyed.
   LoadBot(LoadRun& run, bool may_direct, Client::Handler handler);
 
   Client& client() { return client_; }
@@ -56,10 +57,10 @@ class LoadBot {
   bool was_welcomed() const { return was_welcomed_; }
   bool is_playing() const { return is_playing_ && !client_.end(); }
 
-  // Adds what only this bot knows, but for its bytes.
+  // Adds this bot's own figures to the report, except for its bytes.
   void add_to(LoadReport& report) const;
   std::uint64_t bytes() const { return client_.counts().bytes; }
-  double listened_s() const { return last_message_s_ - began_s_; }
+  double active_s() const { return last_message_s_ - began_s_; }
 
  private:
   ClientOptions options(bool may_direct);
@@ -71,15 +72,18 @@ class LoadBot {
   const std::string name_;
   const double began_s_;
   double last_message_s_ =
-      began_s_;  // Its last message but a pong: one that is done dilutes no rate.
+      // When the last message other than a pong arrived. A finished bot's idle time does not lower
+      // rates.
+      began_s_;
   Client::Handler handler_;
 
   bool was_welcomed_ = false;
   bool is_playing_ = false;
-  bool counts_recap_ = false;  // A fresh state's repeats what it has heard.
+  // It is false after a resume, whose recap repeats events that were already counted.
+  bool counts_recap_ = false;
   std::uint32_t match_id_ = 0;
   LoadRun::EventCounts counts_;
-  std::map<std::uint32_t, double> orders_given_s_;  // By id, until answered.
+  std::map<std::uint32_t, double> orders_given_s_;  // When each unanswered order was sent, by id.
   std::string drop_cause_;
   Client client_;
 };

@@ -19,7 +19,7 @@ bool LoadDriver::update() {
   for (const auto& group : groups_) is_busy = group->update() || is_busy;
   if (run_.bots.size() == plan_.clients) return is_busy;
 
-  // A ramp is not worth waiting for if the server has turned away all who came so far.
+  // The ramp is abandoned if the server has rejected every bot so far.
   if (!is_busy && std::ranges::none_of(run_.bots, &LoadBot::was_welcomed)) return false;
   launch_those_due();
   return true;
@@ -38,7 +38,7 @@ LoadReport LoadDriver::report() const {
   for (const LoadBot* const bot : run_.bots) {
     bot->add_to(report);
     bytes += bot->bytes();
-    client_s += bot->listened_s();
+    client_s += bot->active_s();
   }
   if (client_s > 0) report.bytes_per_client_s = static_cast<double>(bytes) / client_s;
   return report;
@@ -50,8 +50,9 @@ void LoadDriver::launch_those_due() {
     const std::size_t launched = run_.bots.size();
     if (elapsed_s < plan_.ramp_s * static_cast<double>(launched) / plan_.clients) return;
     if (plan_.script) {
-      const std::size_t parts = std::min(plan_.script->parts.size(), plan_.clients - launched);
-      groups_.push_back(launch_replayed_match(run_, *plan_.script, parts, plan_.repeats));
+      const std::size_t player_count =
+          std::min(plan_.script->players.size(), plan_.clients - launched);
+      groups_.push_back(launch_replayed_match(run_, *plan_.script, player_count, plan_.repeats));
     } else {
       groups_.push_back(launch_ai_bot(run_, launched == 0 && spectator_ ? &*spectator_ : nullptr));
     }

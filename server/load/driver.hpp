@@ -12,21 +12,23 @@ namespace broadside {
 
 struct LoadPlan {
   std::uint32_t clients = 24;
-  double ramp_s = 0;  // The bots connect evenly over this time; with a script, a copy at a time.
+  // Bots connect evenly over this time. With a script, each match copy connects together.
+  double ramp_s = 0;
 
-  // With one the bots replay it, in as many copies as they fill. Without, they are captains.
+  // If it is set, the bots replay it in as many match copies as they fill. Otherwise they are AI
+  // bots.
   std::shared_ptr<const LoadScript> script{};
   bool repeats = false;  // Whether a copy that has ended is played again.
 };
 
-// Bots, each on a connection of its own.
+// Runs a load test, with one connection for each bot.
 class LoadDriver {
  public:
-  // `watcher`, if given, gets every message of one more client, which is not in the report: a
-  // spectator of the first captain's matches.
+  // If `watcher` is given, it gets every message of an extra client that spectates the first AI
+  // bot's matches. That client is not in the report.
   LoadDriver(Network& network, LoadTarget target, LoadPlan plan, Client::Handler watcher = {});
 
-  // Call it every so often, between turns of the network. False once no bot has more to do.
+  // Call it regularly, between turns of the network. Returns false once all bots have finished.
   // Throws ReplayRefused.
   bool update();
 

@@ -13,30 +13,30 @@ namespace {
 
 constexpr double retry_s = 1;
 
-// A bot reads the match's clock at least this often, since that can slip.
+// A bot rereads the match time at least this often, because an overloaded server skips time.
 constexpr double wait_s_max = 0.5;
 
-// After a drop it catches up at a pace that a server's default limits allow.
+// After reconnecting, a bot catches up at a rate that a server's default limits allow.
 constexpr int burst_orders_max = 16;
 constexpr double burst_interval_s = 0.2;
 
-// A match's clock starts up to a flush after its creation. A copy asks the time until it has.
+// A match's clock starts up to one flush after its creation. A copy pings until it has started.
 constexpr double start_wait_s_max = 0.5;
 constexpr double start_poll_s = 0.02;
 
-// A tick runs when its time is over, and takes what has arrived by then. The rest is for the way.
+// A tick runs at the end of its interval. An order is sent early in it, to allow for transit.
 double due_s(std::uint32_t tick, const LoadScript& script) {
   return (tick + 0.25) / script.tick_hz;
 }
 
-// Gives one part's orders.
+// Sends the orders of one recorded player.
 class ReplayBot {
  public:
-  ReplayBot(LoadRun& run, const LoadScript& script, std::size_t part, Client::Handler handler)
+  ReplayBot(LoadRun& run, const LoadScript& script, std::size_t index, Client::Handler handler)
       : network_(run.network),
         script_(script),
-        part_(script.parts[part]),
-        bot_(run, part == 0,
+        player_(script.players[index]),
+        bot_(run, index == 0,
              [this, handler = std::move(handler)](const v1::ServerMessage& message) {
                receive(message);
                handler(message);
@@ -48,7 +48,7 @@ class ReplayBot {
   void join(std::uint32_t match_id) {
     next_order_ = 0;
     is_joining_ = true;
-    bot_.client().play(match_id, part_.team, part_.ship_class);
+    bot_.client().play(match_id, player_.team, player_.ship_class);
   }
 
  private:
@@ -57,13 +57,13 @@ class ReplayBot {
     if (message.has_pong()) act();
   }
 
-  // It has no time until the first pong after a join or a resume, which calls it again.
+  // The match time is unknown until the first pong after a join or resume, which calls this again.
   void act() {
     timer_.reset();
     const std::optional<double> time_s = bot_.client().match_time_s();
     if (!time_s || !bot_.is_playing() || bot_.client().is_away()) return;
-    for (int given = 0; next_order_ < part_.timed_orders.size(); ++given, ++next_order_) {
-      const LoadScript::TimedOrder& timed_order = part_.timed_orders[next_order_];
+    for (int given = 0; next_order_ < player_.timed_orders.size(); ++given, ++next_order_) {
+      const LoadScript::TimedOrder& timed_order = player_.timed_orders[next_order_];
       const double early_s = due_s(timed_order.tick, script_) - *time_s;
       if (early_s > 1e-4) return act_in(std::min(early_s, wait_s_max));
       if (given == burst_orders_max) return act_in(burst_interval_s);
@@ -79,7 +79,7 @@ class ReplayBot {
 
   Network& network_;
   const LoadScript& script_;
-  const LoadScript::Player& part_;
+  const LoadScript::Player& player_;
   std::size_t next_order_ = 0;
   bool is_joining_ = false;
   std::unique_ptr<Timer> timer_;
@@ -100,12 +100,12 @@ std::string explain(v1::Refusal refusal, const v1::CreateMatch& request) {
 
 class ReplayedMatch final : public BotGroup {
  public:
-  ReplayedMatch(LoadRun& run, const LoadScript& script, std::size_t parts, bool repeats)
+  ReplayedMatch(LoadRun& run, const LoadScript& script, std::size_t player_count, bool repeats)
       : run_(run), script_(script), repeats_(repeats) {
     request_.mutable_create_match()->ParseFromString(script.create_match);
-    for (std::size_t part = 0; part < parts; ++part) {
-      players_.emplace_back(run, script, part, [this, part](const v1::ServerMessage& message) {
-        receive(part, message);
+    for (std::size_t index = 0; index < player_count; ++index) {
+      players_.emplace_back(run, script, index, [this, index](const v1::ServerMessage& message) {
+        receive(index, message);
       });
     }
   }
@@ -114,12 +114,12 @@ class ReplayedMatch final : public BotGroup {
     if (fatal_refusal_) throw ReplayRefused(explain(*fatal_refusal_, request_.create_match()));
     if (stage_ == Stage::playing) {
       seat_next();
-      if (next_part_ < players_.size() || std::ranges::any_of(players_, &ReplayBot::is_busy))
+      if (next_player_ < players_.size() || std::ranges::any_of(players_, &ReplayBot::is_busy))
         return true;
       stage_ = repeats_ ? Stage::gathering : Stage::done;
     }
     if (stage_ == Stage::done || creator().end()) return false;
-    if (stage_ == Stage::gathering && now_s() >= create_at_s_ && all_are_here()) {
+    if (stage_ == Stage::gathering && now_s() >= create_at_s_ && all_are_connected()) {
       stage_ = Stage::creating;
       creator().send(request_);
     }
@@ -132,23 +132,23 @@ class ReplayedMatch final : public BotGroup {
   double now_s() const { return run_.network.now_s(); }
   Client& creator() { return players_.front().bot().client(); }
 
-  // The match's clock runs from its creation, so nobody should still have to connect then.
-  bool all_are_here() {
+  // The match's clock runs from its creation, so every bot must be connected by then.
+  bool all_are_connected() {
     return std::ranges::all_of(players_, [](ReplayBot& player) {
       const Client& client = player.bot().client();
       return client.end() || (player.bot().was_welcomed() && !client.is_away());
     });
   }
 
-  void receive(std::size_t part, const v1::ServerMessage& message) {
-    if (stage_ == Stage::creating && part == 0) {
+  void receive(std::size_t index, const v1::ServerMessage& message) {
+    if (stage_ == Stage::creating && index == 0) {
       if (message.has_match_created()) begin(message.match_created());
-      if (message.has_welcome()) stage_ = Stage::gathering;  // A drop took the answer.
+      if (message.has_welcome()) stage_ = Stage::gathering;  // A disconnection lost the reply.
     } else if (stage_ == Stage::playing) {
       const auto& events = message.event_batch().events();
-      if (!events.empty() && events.rbegin()->has_match_ended()) next_part_ = players_.size();
+      if (!events.empty() && events.rbegin()->has_match_ended()) next_player_ = players_.size();
       if (message.has_pong()) set_clock(message.pong());
-      if (part + 1 == next_part_ && asked_s_ &&
+      if (index + 1 == next_player_ && asked_s_ &&
           (message.has_joined() ||
            (message.has_pong() && message.pong().client_time_s() >= *asked_s_))) {
         asked_s_.reset();
@@ -171,24 +171,25 @@ class ReplayedMatch final : public BotGroup {
     match_id_ = created.match_id();
     began_s_ = now_s();
     knows_time_ = false;
-    next_part_ = 0;
+    next_player_ = 0;
     asked_s_.reset();
     seat_next();
   }
 
-  // The order of joining decides who starts where. `joined` waits for a flush, but the answer to a
-  // ping behind the join shows at once that the server has read it.
+  // The join order decides the spawn positions. `joined` waits for a flush, so a ping follows each
+  // join, and its pong shows sooner that the server has read the join.
   void seat_next() {
-    if (next_part_ == players_.size() || (asked_s_ && players_[next_part_ - 1].is_busy())) return;
-    const std::uint32_t tick = script_.parts[next_part_].joined_tick;
-    if (tick > 0 && next_part_ > 0 && !knows_time_ && now_s() < began_s_ + start_wait_s_max) {
+    if (next_player_ == players_.size() || (asked_s_ && players_[next_player_ - 1].is_busy()))
+      return;
+    const std::uint32_t tick = script_.players[next_player_].joined_tick;
+    if (tick > 0 && next_player_ > 0 && !knows_time_ && now_s() < began_s_ + start_wait_s_max) {
       ping(creator());
       return seat_next_at(now_s() + start_poll_s);
     }
     const double join_at_s = began_s_ + due_s(tick, script_);
     if (tick > 0 && now_s() < join_at_s) return seat_next_at(join_at_s);
 
-    ReplayBot& player = players_[next_part_++];
+    ReplayBot& player = players_[next_player_++];
     player.join(match_id_);
     asked_s_ = now_s();
     ping(player.bot().client());
@@ -222,8 +223,8 @@ class ReplayedMatch final : public BotGroup {
   std::uint32_t match_id_ = 0;
   double began_s_ = 0;
   bool knows_time_ = false;
-  std::size_t next_part_ = 0;
-  std::optional<double> asked_s_;  // While the server may not have read the last join.
+  std::size_t next_player_ = 0;
+  std::optional<double> asked_s_;  // Set while the server may not have read the last join.
   std::unique_ptr<Timer> timer_;
   std::deque<ReplayBot> players_;
 };
@@ -231,8 +232,8 @@ class ReplayedMatch final : public BotGroup {
 }  // namespace
 
 std::unique_ptr<BotGroup> launch_replayed_match(LoadRun& run, const LoadScript& script,
-                                                std::size_t parts, bool repeats) {
-  return std::make_unique<ReplayedMatch>(run, script, parts, repeats);
+                                                std::size_t player_count, bool repeats) {
+  return std::make_unique<ReplayedMatch>(run, script, player_count, repeats);
 }
 
 }  // namespace broadside

@@ -8,16 +8,16 @@
 
 namespace broadside {
 
-// The server will never make a copy of the recorded match. It names the cause and the cure.
+// The server has permanently refused to create a copy of the recorded match.
 class ReplayRefused : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
-// Bots for the first parts of a script, which must outlive them. They create a match like the
-// recorded one, join it in order and give each order at its time; and again, if they are to repeat.
-// Their `update` throws ReplayRefused.
+// Starts bots for the first players of a script, which must outlive them. They create a match like
+// the recorded one, join it in order, and send each order at its recorded time. With `repeats` they
+// then start over. Their `update` throws ReplayRefused.
 std::unique_ptr<BotGroup> launch_replayed_match(LoadRun& run, const LoadScript& script,
-                                                std::size_t parts, bool repeats);
+                                                std::size_t player_count, bool repeats);
 
 }  // namespace broadside

@@ -35,10 +35,12 @@ std::vector<std::string> faults_in(const LoadReport& report, const LoadThreshold
   } else if (report.joined < report.clients) {
     faults.push_back(fmt::format(
         "{} of {} bots never had a seat; {}", report.clients - report.joined, report.clients,
-        report.refusal.empty() ? "the run was too short" : "the server said " + report.refusal));
+        report.refusal.empty() ? "the run was too short"
+                               : "the server refused with " + report.refusal));
   }
   if (report.lost_seats > 0) {
-    faults.push_back(fmt::format("{} resumes found their match gone", report.lost_seats));
+    faults.push_back(
+        fmt::format("{} resumes failed because the match no longer existed", report.lost_seats));
   }
   if (report.lost_events > 0)
     faults.push_back(fmt::format("{} events were lost", report.lost_events));
@@ -50,11 +52,11 @@ std::vector<std::string> faults_in(const LoadReport& report, const LoadThreshold
   };
   hold("the p99 of the time to answer an order, in ms,", report.acks.percentile_ms(0.99),
        thresholds.ack_p99_ms_max);
-  hold("what a client received, in bytes a second,", report.bytes_per_client_s,
+  hold("the data that a client received, in bytes a second,", report.bytes_per_client_s,
        thresholds.bytes_per_client_s_max);
   hold("the share of orders refused", report.refused_share(), thresholds.refused_share_max);
   if (report.acks.count() == 0 && (thresholds.ack_p99_ms_max || thresholds.refused_share_max)) {
-    faults.emplace_back("no order was answered, so no threshold on orders can hold");
+    faults.emplace_back("no order was answered, so the thresholds on orders cannot be checked");
   }
   return faults;
 }

@@ -59,7 +59,7 @@ v1::CreateMatch match_like(const RecordingHeader& header, std::uint32_t ticks) {
   return request;
 }
 
-// The server's own bots have no parts: in a copy it seats them again, and they make way as before.
+// The server's own bots are left out. In a copy, the server seats them and replaces them as before.
 std::vector<LoadScript::Player> players_of(
     const RecordingReader& reader,
     std::map<ShipId, std::vector<LoadScript::TimedOrder>> timed_orders) {
@@ -68,14 +68,14 @@ std::vector<LoadScript::Player> players_of(
   std::vector<Seat> seats = match_state.seats;
   std::ranges::sort(seats, {}, &Seat::ship_id);
 
-  std::vector<LoadScript::Player> parts;
+  std::vector<LoadScript::Player> players;
   for (const Seat& seat : seats) {
     const bool has_ship = seat.ship_id != no_ship && seat.ship_id <= match_state.roster.size();
     if (seat.owner == no_identity || !has_ship || seat.ship_class >= classes.size()) continue;
-    parts.push_back({match_state.roster[seat.ship_id - 1].joined_tick, seat.team,
-                     classes[seat.ship_class].name, std::move(timed_orders[seat.ship_id])});
+    players.push_back({match_state.roster[seat.ship_id - 1].joined_tick, seat.team,
+                       classes[seat.ship_class].name, std::move(timed_orders[seat.ship_id])});
   }
-  return parts;
+  return players;
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ LoadScript read_script(const std::filesystem::path& recording) {
   LoadScript script{match_like(reader.header(), ticks).SerializeAsString(),
                     reader.header().plan.battle.tick_hz,
                     players_of(reader, std::move(timed_orders))};
-  if (script.parts.empty()) {
+  if (script.players.empty()) {
     throw InputError(
         printable(recording.string()) +
         ": no player had a ship in this match; give the recording of one with players");

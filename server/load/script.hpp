@@ -7,11 +7,11 @@
 
 namespace broadside {
 
-// What the players of a recorded match did. All copies of the match play from the same script.
+// The joins and orders of a recorded match's players. All copies of the match share one script.
 struct LoadScript {
   struct TimedOrder {
     std::uint32_t tick = 0;
-    std::string order;  // A v1::Order with no id.
+    std::string order;  // A serialized v1::Order with no id.
   };
 
   struct Player {
@@ -21,9 +21,10 @@ struct LoadScript {
     std::vector<TimedOrder> timed_orders{};
   };
 
-  std::string create_match;  // A v1::CreateMatch, for a match that ends where the recording does.
+  // A serialized v1::CreateMatch, whose duration is that of the recording.
+  std::string create_match;
   double tick_hz = 0;
-  std::vector<Player> parts;  // At least one, in order of joining.
+  std::vector<Player> players;  // There is at least one. They are in join order.
 };
 
 // Throws InputError if the recording cannot be read, or has no players.

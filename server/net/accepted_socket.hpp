@@ -11,10 +11,10 @@
 
 namespace broadside::net {
 
-// How long a client that is on its way out may take to hear why.
+// How long a closing client has to read the reason.
 inline constexpr std::chrono::seconds linger{2};
 
-// An exception in a coroutine is a fault of our own, and must not pass in silence.
+// An exception in a coroutine is a bug, and must not be swallowed.
 inline void rethrow(const std::exception_ptr& exception) {
   if (exception) std::rethrow_exception(exception);
 }
@@ -45,13 +45,13 @@ class MessageSession {
   virtual void notify_server_stopping() = 0;
 };
 
-// One accepted socket, whatever it goes on to speak. It lives on one thread.
+// One accepted socket, for any protocol. Only one thread uses it.
 struct AcceptedSocket {
   std::unique_ptr<ConnectionLimiter::Slot> slot;
   tcp::endpoint peer;
   tcp::endpoint local;
   Stream stream;
-  Instant deadline = Instant::max();  // Then the stream is closed.
+  Instant deadline = Instant::max();  // The stream is closed at this time.
   MessageSession* session = nullptr;
   std::optional<IpAddress> forwarded_for;  // The client's address, if its request came by a proxy.
 

@@ -13,11 +13,11 @@
 
 namespace broadside::net {
 
-// Joins a caller to the service, with a coroutine for each direction. A subclass says how messages
-// lie on the stream.
+// Connects a socket to the service, with one coroutine for each direction. A subclass defines the
+// framing.
 //
-// It ends in steps: it sends the rest, ends its own direction, and discards input until the client
-// has closed too or has had time enough.
+// To close, it sends the queued data, shuts down its sending side, and discards input until the
+// client closes too or a timeout passes.
 class Connection : public MessageSession, public std::enable_shared_from_this<Connection> {
  public:
   Connection(AcceptedSocket& client, const GamePortContext& game)
@@ -32,7 +32,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
     begin();
     asio::co_spawn(stream().get_executor(), write_all(), rethrow);
     co_await read_all();
-    outbox_->close({});  // A client that has only stopped sending still gets what it is owed.
+    outbox_->close({});  // A client that has half-closed still gets the queued data.
     co_await writer_ended_.async_wait(with_error);
     end();
   }
@@ -48,9 +48,9 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
  protected:
   Stream& stream() { return client_.stream; }
   Receiver& receiver() { return *receiver_; }
-  bool is_closing() const { return closing_; }  // Then input is to be discarded.
+  bool is_closing() const { return closing_; }  // If so, input must be discarded.
 
-  // Has the writer call `write_ping` once it has nothing else to send.
+  // Makes the writer call `write_ping` once it has nothing else to send.
   void request_ping() {
     ping_is_due_ = true;
     wake_writer_.cancel();
@@ -63,7 +63,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
   }
 
  private:
-  virtual bool writes_frames_as_they_are() const = 0;
+  virtual bool supports_direct_writes() const = 0;
   virtual asio::awaitable<void> read_all() = 0;
   virtual asio::awaitable<bool> write(std::string_view frames) = 0;
   virtual asio::awaitable<void> write_ping() { co_return; }
@@ -75,7 +75,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
         if (const auto self = weak.lock()) self->on_outbox_changed();
       });
     });
-    if (writes_frames_as_they_are()) stream().begin_direct_writes(*outbox_);
+    if (supports_direct_writes()) stream().begin_direct_writes(*outbox_);
     client_.deadline = Instant::max();
     client_.session = this;
     receiver_ = service_.connect(outbox_, {client_.address(), client_.is_on_loopback()});
@@ -91,11 +91,11 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
 
   asio::awaitable<void> write_all() {
     std::string frames;
-    for (bool is_sound = true; is_sound;) {
+    for (bool is_writable = true; is_writable;) {
       const Outbox::State state = outbox_->take(frames);
       if (!frames.empty()) {
-        is_sound = co_await write(frames);
-        if (!is_sound) stream().close();
+        is_writable = co_await write(frames);
+        if (!is_writable) stream().close();
       } else if (state == Outbox::State::closed) {
         begin_closing();
         co_await stop_writing();
@@ -125,7 +125,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
 
   AcceptedSocket& client_;
   Service& service_;
-  asio::steady_timer wake_writer_;  // It never expires: canceling it is the signal.
+  asio::steady_timer wake_writer_;  // It never expires. Canceling it wakes the writer.
   asio::steady_timer writer_ended_;
   const std::shared_ptr<Outbox> outbox_;
   std::shared_ptr<Receiver> receiver_;

@@ -10,7 +10,7 @@ bool is_ipv4(const IpAddress& address) {
   return std::equal(prefix.begin(), prefix.end(), address.begin());
 }
 
-// One household has a whole /64 to choose its addresses from.
+// One IPv6 subscriber usually has a whole /64 of addresses.
 std::optional<IpAddress> network_of(IpAddress address, Route route) {
   if (route == Route::proxy || (route == Route::direct && is_loopback(address)))
     return std::nullopt;

@@ -6,13 +6,14 @@
 #include <utility>
 #include <vector>
 
-// What the author of a route sees of HTTP.
+// The HTTP types that request handlers use.
 namespace broadside {
 
-// A GET. A HEAD looks the same, and its response loses the body on the way out.
+// A GET or HEAD request. For HEAD, the server drops the response's body.
 struct HttpRequest {
-  std::string path;  // Decoded. It starts with "/", and has no control character or ".." segment.
-  std::map<std::string, std::string, std::less<>> query;  // Decoded: any bytes at all.
+  // The decoded path. It starts with "/", and has no control character or ".." segment.
+  std::string path;
+  std::map<std::string, std::string, std::less<>> query;  // Decoded, so it may hold any bytes.
 };
 
 struct HttpResponse {
@@ -22,8 +23,8 @@ struct HttpResponse {
   std::vector<std::pair<std::string, std::string>> headers;
 };
 
-// Several threads may call it at once, and none of them serves a socket. If it throws, or puts a
-// control character in a header, the client gets a 500 and the log gets the cause.
+// Several handler threads may call it at once. If it throws, or puts a control character in a
+// header, the client gets a 500 and the cause is logged.
 using HttpHandler = std::function<HttpResponse(const HttpRequest&)>;
 
 }  // namespace broadside

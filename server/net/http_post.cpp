@@ -26,7 +26,7 @@ using asio::use_awaitable;
 using asio::ip::tcp;
 using Request = http::request<http::string_body>;
 
-// Only the head of the answer is read.
+// Only the header of the response is read.
 template <class Stream>
 asio::awaitable<unsigned> exchange(Stream& stream, Request& request) {
   co_await http::async_write(stream, request, use_awaitable);
@@ -82,12 +82,12 @@ HttpPost::HttpPost(const std::string& url) {
         "key in the query");
   }
   const bool uses_tls = scheme == urls::scheme::https;
-  const std::string usual_port = uses_tls ? "443" : "80";
+  const std::string default_port = uses_tls ? "443" : "80";
   const std::string target(parsed->encoded_target());
   destination_ = {.uses_tls = uses_tls,
                   .has_host_name = parsed->host_type() == urls::host_type::name,
                   .host = parsed->host_address(),
-                  .port = parsed->has_port() ? std::string(parsed->port()) : usual_port,
+                  .port = parsed->has_port() ? std::string(parsed->port()) : default_port,
                   .host_header = std::string(parsed->encoded_host_and_port()),
                   .target = target.starts_with('/') ? target : '/' + target};
 }
@@ -112,7 +112,7 @@ unsigned HttpPost::send(const Headers& headers, const std::string& body) const {
     while (!context.stopped()) {
       if (is_cancelled_) throw std::runtime_error("the server is stopping");
       if (std::chrono::steady_clock::now() > deadline) {
-        throw std::runtime_error(destination_.host_header + ": no answer came in time");
+        throw std::runtime_error(destination_.host_header + ": the request timed out");
       }
       context.run_for(std::chrono::milliseconds(50));
     }

@@ -7,16 +7,15 @@
 
 namespace broadside {
 
-// POSTs to one http or https URL, on a new connection each time. A certificate must lead to one of
-// the system's authorities, and name the URL's host. Messages never show the URL, which may hold a
-// secret.
+// POSTs to one http or https URL, on a new connection each time. A certificate must chain to a
+// system authority and name the URL's host. Errors never show the URL, which may hold a secret.
 class HttpPost {
  public:
   using Headers = std::vector<std::pair<std::string, std::string>>;
 
   struct Destination {
     bool uses_tls = false;
-    bool has_host_name = false;  // Rather than an IP address.
+    bool has_host_name = false;  // It is false for an IP address.
     std::string host;
     std::string port;
     std::string host_header;
@@ -27,10 +26,11 @@ class HttpPost {
 
   explicit HttpPost(const std::string& url);  // Throws InputError.
 
-  // Waits for the answer, and returns its status. Throws std::runtime_error if none comes in time.
+  // Waits for the response, and returns its status. Throws std::runtime_error on failure or
+  // timeout.
   unsigned send(const Headers& headers, const std::string& body) const;
 
-  // Any thread may call it. The `send` under way fails soon, and so does each later one.
+  // Makes the current `send` and all later ones fail promptly. This is thread-safe.
   void cancel() { is_cancelled_ = true; }
 
  private:

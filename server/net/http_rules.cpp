@@ -52,11 +52,11 @@ struct Authority {
   bool operator==(const Authority&) const = default;
 };
 
-std::optional<Authority> parse_authority(std::string_view text, std::string_view usual_port) {
+std::optional<Authority> parse_authority(std::string_view text, std::string_view default_port) {
   const auto parsed = urls::parse_authority(text);
   if (!parsed || parsed->has_userinfo()) return std::nullopt;
   const urls::host_type type = parsed->host_type();
-  Authority authority{lowered(std::string(parsed->encoded_host())), std::string(usual_port),
+  Authority authority{lowered(std::string(parsed->encoded_host())), std::string(default_port),
                       type == urls::host_type::ipv4 || type == urls::host_type::ipv6};
   if (parsed->has_port()) authority.port = parsed->port();
   if (!authority.is_ip_address && !is_word(authority.name, ".-_")) return std::nullopt;
@@ -70,22 +70,24 @@ struct Origin {
   bool operator==(const Origin&) const = default;
 };
 
-std::string_view usual_port_of(std::string_view scheme) { return scheme == "https" ? "443" : "80"; }
+std::string_view default_port_of(std::string_view scheme) {
+  return scheme == "https" ? "443" : "80";
+}
 
 std::optional<Origin> parse_origin(std::string_view text) {
   const auto url = urls::parse_absolute_uri(text);
   if (!url || url->has_query() || !url->encoded_segments().empty()) return std::nullopt;
   const std::string scheme = lowered(url->scheme());
   const auto authority =
-      parse_authority(std::string(url->encoded_authority()), usual_port_of(scheme));
+      parse_authority(std::string(url->encoded_authority()), default_port_of(scheme));
   if (!authority) return std::nullopt;
   return Origin{scheme, *authority};
 }
 
-// No page can point "localhost" or an address anywhere else.
+// DNS rebinding cannot forge "localhost" or an IP address, so those are always allowed.
 bool allows_host(const net::RequestSource& request, const std::vector<std::string>& hosts) {
   if (hosts.empty() && !request.came_by_loopback) return true;
-  if (request.host.empty()) return true;  // No browser leaves it out.
+  if (request.host.empty()) return true;  // Browsers always send a Host.
   const std::optional<Authority> host = parse_authority(request.host, "");
   if (!host) return false;
   return host->name == "localhost" || host->is_ip_address ||
@@ -94,10 +96,10 @@ bool allows_host(const net::RequestSource& request, const std::vector<std::strin
          });
 }
 
-// A request in the clear may come from an https page, through a proxy that ends TLS.
+// A plain HTTP request may come from an https page, through a proxy that terminates TLS.
 bool is_own(const Origin& origin, const net::RequestSource& request) {
   return (origin.scheme == "https" || (origin.scheme == "http" && !request.came_by_tls)) &&
-         origin.authority == parse_authority(request.host, usual_port_of(origin.scheme));
+         origin.authority == parse_authority(request.host, default_port_of(origin.scheme));
 }
 
 bool allows_origin(const net::RequestSource& request, const std::vector<std::string>& origins) {
@@ -115,13 +117,13 @@ void check_http_settings(const HttpSettings& settings) {
   for (const std::string& host : settings.hosts) {
     const std::optional<Authority> parsed = parse_authority(host, "");
     if (host != "*" && (!parsed || parsed->name != lowered(host))) {
-      throw InputError(in_quotes(host) + " is no host's name; give one such as " +
+      throw InputError(in_quotes(host) + " is not a host name; give one such as " +
                        "\"play.example.com\", with no scheme or port, or \"*\" for any");
     }
   }
   for (const std::string& origin : settings.origins) {
     if (origin != "*" && !parse_origin(origin)) {
-      throw InputError(in_quotes(origin) + " is no origin; give one such as " +
+      throw InputError(in_quotes(origin) + " is not an origin; give one such as " +
                        "\"https://example.com:8080\", with no path, or \"*\" for any");
     }
   }
@@ -187,7 +189,8 @@ std::string head_of(const HttpResponse& response, std::string_view reason, bool 
     add("Content-Type", response.content_type);
     add("Content-Length", std::to_string(response.body.size()));
   }
-  add("X-Content-Type-Options", "nosniff");  // Or a browser might take a user's text for a page.
+  // This stops a browser from treating a user's text as a page.
+  add("X-Content-Type-Options", "nosniff");
   add("Connection", keeps_alive ? "keep-alive" : "close");
   for (const auto& [name, value] : response.headers) add(name, value);
   return head + "\r\n";

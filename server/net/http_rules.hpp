@@ -6,7 +6,7 @@
 
 #include "server/net/http_server.hpp"
 
-// What our HTTP servers decide, apart from any socket.
+// The parts of our HTTP servers that need no socket.
 namespace broadside::net {
 
 struct Target {
@@ -14,11 +14,11 @@ struct Target {
   std::string authority;  // The host and port, if the target is a whole URL.
 };
 
-// Empty unless the target is a path with an optional query, or an http or https URL, that keeps
-// HttpRequest's promises.
+// Parses a path with an optional query, or an http or https URL. Returns nothing if it is neither,
+// or if its path breaks the guarantees of HttpRequest.
 std::optional<Target> parse_target(std::string_view text);
 
-// Who a request says it is from and for.
+// The Host and Origin of a request, and how it arrived.
 struct RequestSource {
   std::string_view host;
   std::optional<std::string_view> origin;
@@ -26,18 +26,18 @@ struct RequestSource {
   bool came_by_tls = false;
 };
 
-// Why it is forbidden, if it is. A browser lets any page open a WebSocket, and names the page in
-// Origin. A page can also point its own name at 127.0.0.1, and then that name is in Host.
+// Returns the reason if the request is forbidden. The Origin check stops foreign pages, which
+// browsers allow to open a WebSocket. The Host check stops DNS rebinding.
 std::optional<std::string> why_forbidden(const RequestSource& request,
                                          const HttpSettings& settings);
 
-// Whether its status and headers can be sent without breaking the stream.
+// Returns whether the status and headers are valid HTTP.
 bool is_sendable(const HttpResponse& response);
 
-// The present time, as a Date header has it.
+// Formats the current time for a Date header.
 std::string http_date();
 
-// The status line and the headers, up to where the body begins.
+// Formats the status line and the headers, including the blank line after them.
 std::string head_of(const HttpResponse& response, std::string_view reason, bool keeps_alive);
 
 inline bool has_body(unsigned status) { return status != 204 && status != 304; }

@@ -19,7 +19,7 @@ namespace beast = net::beast;
 namespace http = net::http;
 using net::AcceptedSocket;
 
-// So that one slow request does not hold up a health check.
+// With two threads, one slow request does not delay a health check.
 constexpr unsigned handler_threads = 2;
 using net::with_error;
 using Parser = http::request_parser<http::empty_body>;
@@ -28,7 +28,7 @@ using Request = Parser::value_type;
 // Browsers send every cookie of "localhost" to each of its ports.
 constexpr std::uint32_t head_bytes_max = 16 * 1024;
 
-// A response has the time of a handshake, and a second more for each so many bytes.
+// A response's timeout is the handshake timeout, plus one second for each this many bytes.
 constexpr double slowest_bytes_per_s = 16 * 1024;
 
 constexpr NetLimits admin_limits{.connections = 128, .connections_per_address = 32};
@@ -37,14 +37,14 @@ HttpResponse refusal(unsigned status, const std::string& cause) {
   return {.status = status, .body = cause + "\n"};
 }
 
-std::optional<HttpResponse> refusal_of_unread(net::error_code error) {
+std::optional<HttpResponse> refusal_of_read_error(net::error_code error) {
   if (error == http::error::header_limit || error == http::error::buffer_overflow) {
-    return refusal(431, "a request may have " + std::to_string(head_bytes_max) + " bytes");
+    return refusal(431, "a request may have at most " + std::to_string(head_bytes_max) + " bytes");
   }
   const bool has_gone = error == http::error::end_of_stream ||
                         error.category() != make_error_code(http::error::bad_method).category();
   if (has_gone) return std::nullopt;
-  return refusal(400, "this port speaks HTTP, and that was none: " + error.message());
+  return refusal(400, "the request is not valid HTTP: " + error.message());
 }
 
 std::optional<std::string_view> origin_of(const Request& request) {
@@ -53,7 +53,7 @@ std::optional<std::string_view> origin_of(const Request& request) {
   return found->value();
 }
 
-// Nothing if no header shows that the request came through a proxy.
+// Returns nothing if no header shows that the request came through a proxy.
 std::optional<net::Forwarding> forwarding_of(const Request& request) {
   std::optional<net::Forwarding> forwarding;
   for (const auto& header : request) {
@@ -86,7 +86,7 @@ class HttpServer::Impl {
                    game ? game->tls : nullptr, log,
                    [this](AcceptedSocket& client) { return serve(client); }, proxies_}) {}
 
-  // Guests wait for handlers, and handlers post to the listener's threads.
+  // The listener stops first, because its connections wait for the handler threads.
   ~Impl() {  // NOLINT(bugprone-exception-escape)
     stopping_ = true;
     listener_.stop();
@@ -98,24 +98,24 @@ class HttpServer::Impl {
  private:
   asio::awaitable<void> serve(AcceptedSocket& client) {
     beast::flat_buffer input(head_bytes_max);
-    for (bool goes_on = true; goes_on;) {
-      goes_on = co_await serve_request(client, input);
-      if (goes_on) client.set_timeout(from_seconds(settings_.listen.handshake_s));
+    for (bool keeps_alive = true; keeps_alive;) {
+      keeps_alive = co_await serve_request(client, input);
+      if (keeps_alive) client.set_timeout(from_seconds(settings_.listen.handshake_s));
     }
   }
 
-  // Returns whether another may follow.
+  // Returns whether another request may follow.
   asio::awaitable<bool> serve_request(AcceptedSocket& client, beast::flat_buffer& input) {
     Parser parser;
     parser.header_limit(head_bytes_max);
-    parser.body_limit(std::numeric_limits<std::uint64_t>::max());  // None is ever read.
+    parser.body_limit(std::numeric_limits<std::uint64_t>::max());  // No body is ever read.
     const auto [error, size] =
         co_await http::async_read_header(client.stream, input, parser, with_error);
     const Request& request = parser.get();
     if (!error && game_ && !count_client(client, request)) co_return false;
     const std::optional<net::Target> target = net::parse_target(request.target());
     std::optional<HttpResponse> response =
-        error ? refusal_of_unread(error) : refusal_of(client, parser, target, input.size());
+        error ? refusal_of_read_error(error) : refusal_of(client, parser, target, input.size());
     if (response) co_await send(client, request, *response, false);
     if (response || error) co_return false;
 
@@ -167,7 +167,7 @@ class HttpServer::Impl {
     const net::RequestSource source{host, origin_of(request), is_loopback(net::ip_of(client.local)),
                                     game_ && game_->tls != nullptr};
     if (request.count(http::field::host) > 1 || request.count(http::field::origin) > 1) {
-      return refusal(400, "a request may have one Host and one Origin");
+      return refusal(400, "a request may have only one Host and one Origin");
     }
     if (request.version() >= 11 && request.count(http::field::host) == 0) {
       return refusal(400, "an HTTP/1.1 request must have a Host");
@@ -179,14 +179,15 @@ class HttpServer::Impl {
       return HttpResponse{
           .status = 405, .body = "use GET or HEAD\n", .headers = {{"Allow", "GET, HEAD"}}};
     }
-    if (!parser.is_done()) return refusal(400, "a request may have no body");
+    if (!parser.is_done()) return refusal(400, "a request must not have a body");
     if (!target) return refusal(400, "the path or the query is malformed");
     if (is_for_websocket(target->request)) return refusal_of_upgrade(request, bytes_after);
     if (!client.slot->is_admitted()) return refusal(503, "too many connections; try again later");
     return std::nullopt;
   }
 
-  // One too many is upgraded all the same: a page cannot read why a handshake failed.
+  // A connection over the limit is still upgraded, because a page cannot read why a handshake
+  // failed.
   static std::optional<HttpResponse> refusal_of_upgrade(const Request& request,
                                                         std::size_t bytes_after) {
     if (!net::websocket::is_upgrade(request)) {
@@ -194,11 +195,11 @@ class HttpServer::Impl {
                           .body = "open this as a WebSocket\n",
                           .headers = {{"Upgrade", "websocket"}}};
     }
-    if (bytes_after > 0) return refusal(400, "wait for the handshake's answer before sending");
+    if (bytes_after > 0) return refusal(400, "wait for the handshake's response before sending");
     return std::nullopt;
   }
 
-  // The caller keeps its ticket until the handler is done, which bounds the handlers' queue.
+  // The connection keeps its slot until the handler is done, which bounds the handlers' queue.
   asio::awaitable<HttpResponse> call_handler(AcceptedSocket& client, const HttpRequest& call) {
     client.deadline = Instant::max();
     HttpResponse response;

@@ -20,28 +20,28 @@ struct HttpSettings {
   // addresses. With none, Host is checked only for requests that arrive on loopback.
   std::vector<std::string> hosts;
 
-  // Pages that may call it besides its own, such as "https://example.com:8080".
-  // In both lists, "*" stands for any.
+  // The origins that may call the server besides its own, such as "https://example.com:8080". In
+  // both lists, "*" allows any.
   std::vector<std::string> origins;
 
-  // Addresses or networks, such as "10.0.0.0/8", whose forwarding headers are believed.
+  // Addresses or networks, such as "10.0.0.0/8", whose forwarding headers are trusted.
   std::vector<std::string> trusted_proxies;
 };
 
 // Throws InputError for a host, origin or proxy of the wrong form, as the constructors below do.
 void check_http_settings(const HttpSettings& settings);
 
-// Answers GET and HEAD, on threads of its own. It is listening once it is made. Throws InputError.
+// Serves GET and HEAD on its own threads. The constructors start listening, and throw InputError.
 class HttpServer {
  public:
-  // An admin port: in the clear, and with a small limit on connections that is its own.
+  // Opens an admin port, which has no TLS and a small connection limit of its own.
   HttpServer(const HttpSettings& settings, HttpHandler handler, Log& log);
 
-  // A web port, which also carries the game's messages over WebSocket at `websocket_path`.
+  // Opens a web port, which also carries the game protocol over WebSocket at `websocket_path`.
   HttpServer(const HttpSettings& settings, HttpHandler handler, const GamePortContext& game,
              Log& log);
 
-  // Hangs up on every client, and waits for the handlers that have begun.
+  // Closes every client, and waits for the handlers that are running.
   ~HttpServer();
 
   std::uint16_t port() const;

@@ -18,20 +18,20 @@
 
 namespace broadside::net {
 
-// How a port receives its callers.
+// How a port handles the sockets that it accepts.
 struct ListenerConfig {
   ConnectionLimiter& limiter;
   Meter& meter;
   const Tls* tls;
   Log& log;
 
-  // Speaks to a caller, once TLS is up. The deadline for its handshake is still running.
+  // Serves one socket after any TLS handshake. The handshake deadline is still running.
   std::function<asio::awaitable<void>(AcceptedSocket&)> serve;
 
   TrustedProxies proxies;
 };
 
-// One thread, and the callers that live on it.
+// One I/O thread and the sockets that it serves.
 class Worker {
  public:
   Worker(const ListenerConfig& config, double handshake_s)
@@ -47,7 +47,7 @@ class Worker {
     });
   }
 
-  // Any thread may call these three.
+  // These three are thread-safe.
   void adopt(std::unique_ptr<ConnectionLimiter::Slot> slot, tcp::socket socket,
              const tcp::endpoint& peer) {
     asio::post(context_, [this, slot = std::move(slot), socket = std::move(socket),
@@ -75,7 +75,7 @@ class Worker {
   }
 
  private:
-  // OpenSSL writes to sockets in a way that raises it when the client has gone.
+  // OpenSSL's writes raise SIGPIPE when the client has disconnected.
   static void block_sigpipe() {
     sigset_t signals;
     sigemptyset(&signals);
@@ -97,7 +97,7 @@ class Worker {
     co_await client.stream.close_gracefully();
   }
 
-  // One slow round for all costs far less than a timer set and canceled for every write.
+  // One periodic sweep of all sockets costs far less than a timer for every write.
   asio::awaitable<void> watch() {
     while (!stopping_ || !clients_.empty()) {
       timer_.expires_after(std::chrono::milliseconds(stopping_ ? 10 : 100));
@@ -118,7 +118,7 @@ class Worker {
   const ListenerConfig& config_;
   const Instant::duration handshake_;
   asio::io_context context_{1};
-  // Making it opens the context's own descriptors, now, before clients can have taken them all.
+  // Constructing the timer opens the context's descriptors, before clients can exhaust them.
   asio::steady_timer timer_{context_};
   std::list<AcceptedSocket> clients_;
   bool stopping_ = false;
@@ -151,7 +151,7 @@ inline tcp::acceptor open_acceptor(asio::io_context& context, const tcp::endpoin
 // "localhost" may resolve to either loopback address, so 127.0.0.1 takes the same port of ::1 too.
 inline std::vector<tcp::acceptor> listen_on(asio::io_context& context,
                                             const tcp::endpoint& endpoint) {
-  constexpr int attempts_max = 16;  // To find a port that is free on both.
+  constexpr int attempts_max = 16;  // It may take several to find a port that is free on both.
   for (int attempt = 1;; ++attempt) {
     std::vector<tcp::acceptor> acceptors;
     acceptors.push_back(open_acceptor(context, endpoint));
@@ -168,10 +168,10 @@ inline std::vector<tcp::acceptor> listen_on(asio::io_context& context,
   }
 }
 
-// A port: it accepts sockets, and deals them to its workers in turn.
+// Accepts sockets on one port, and assigns them to its workers in rotation.
 class Listener {
  public:
-  // It is listening when this returns. Throws InputError.
+  // Starts listening. Throws InputError.
   Listener(const PortSettings& settings, ListenerConfig config)
       : config_(std::move(config)),
         workers_(make_workers(settings)),
@@ -186,7 +186,7 @@ class Listener {
   // NOLINTNEXTLINE(bugprone-exception-escape): threads that cannot be stopped must end the process.
   ~Listener() { stop(); }
 
-  // Returns once every caller has gone.
+  // Returns once every connection has closed.
   void stop() {
     asio::post(workers_.front().context(), [this] {
       error_code ignored;
@@ -216,7 +216,7 @@ class Listener {
         worker.adopt(std::move(slot), std::move(socket), peer);
       }
     }
-    // The last acceptor stops the workers, so that no caller is adopted by one that has stopped.
+    // The last acceptor stops the workers, so that no socket is given to a stopped worker.
     if (++acceptors_closed_ < acceptors_.size()) co_return;
     for (Worker& worker : workers_) worker.stop();
   }
@@ -226,7 +226,7 @@ class Listener {
                                  config_.proxies.contains(peer) ? Route::proxy : Route::direct);
   }
 
-  // Out of file descriptors, the client stays in the queue, and trying again at once would spin.
+  // When descriptors run out, the client stays in the accept queue, so retrying at once would spin.
   asio::awaitable<void> back_off(std::string cause) {
     const Instant now = std::chrono::steady_clock::now();
     if (now >= next_error_log_) {
@@ -241,7 +241,7 @@ class Listener {
 
   const ListenerConfig config_;
   std::deque<Worker> workers_;
-  std::vector<tcp::acceptor> acceptors_;  // All on the first worker's thread.
+  std::vector<tcp::acceptor> acceptors_;  // They all run on the first worker's thread.
   const tcp::endpoint endpoint_;
   std::size_t turns_ = 0;
   std::size_t acceptors_closed_ = 0;

@@ -13,15 +13,15 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
                         std::size_t backlog_bytes_max) {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::open) return;
-  if (awaited_ && direct_write_) {
+  if (is_writer_idle_ && direct_write_) {
     const std::size_t sent = direct_write_(frames, snapshot);
     if (sent == frames.size() + snapshot.size()) return;
-    if (sent > frames.size()) {  // A snapshot that has begun to leave cannot be replaced.
+    if (sent > frames.size()) {  // A partly sent snapshot cannot be replaced.
       frames = std::exchange(snapshot, {}).substr(sent - frames.size());
     } else {
       frames.remove_prefix(sent);
     }
-    if (sent > 0) begun_size_ = frames.size();
+    if (sent > 0) partial_write_size_ = frames.size();
   }
   burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
   hold(frames, snapshot);
@@ -30,8 +30,8 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
 void Outbox::hold(std::string_view frames, std::string_view snapshot) {
   if (bytes_.size() > std::max(bytes_max_, burst_bytes_max_)) {
     state_ = State::overflowed;
-    bytes_.resize(begun_size_);
-    raise_alert();
+    bytes_.resize(partial_write_size_);
+    notify_writer();
     return;
   }
   bytes_ += frames;
@@ -41,7 +41,7 @@ void Outbox::hold(std::string_view frames, std::string_view snapshot) {
     snapshot_size_ = snapshot.size();
     bytes_ += snapshot;
   }
-  if (awaited_) raise_alert();
+  if (is_writer_idle_) notify_writer();
 }
 
 void Outbox::close(std::string_view last_frame) {
@@ -49,7 +49,7 @@ void Outbox::close(std::string_view last_frame) {
   if (state_ == State::closed) return;
   state_ = State::closed;
   bytes_ += last_frame;
-  raise_alert();
+  notify_writer();
 }
 
 void Outbox::set_bytes_max(std::size_t bytes_max) {
@@ -71,8 +71,8 @@ Outbox::State Outbox::take(std::string& bytes) {
   bytes.clear();
   const std::scoped_lock lock(mutex_);
   bytes.swap(bytes_);
-  begun_size_ = snapshot_at_ = snapshot_size_ = 0;
-  awaited_ = bytes.empty();
+  partial_write_size_ = snapshot_at_ = snapshot_size_ = 0;
+  is_writer_idle_ = bytes.empty();
   if (bytes.empty()) burst_bytes_max_ = 0;
   return state_;
 }
@@ -82,8 +82,8 @@ Outbox::State Outbox::state() const {
   return state_;
 }
 
-void Outbox::raise_alert() {
-  awaited_ = false;
+void Outbox::notify_writer() {
+  is_writer_idle_ = false;
   if (alert_) alert_();
 }
 

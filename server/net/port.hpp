@@ -9,22 +9,22 @@
 #include "server/net/connection_limiter.hpp"
 #include "server/net/tls.hpp"
 
-// What all of a server's ports have in common.
+// The types that all of a server's ports share.
 namespace broadside {
 
 struct PortSettings {
   std::string bind = "127.0.0.1";
-  std::uint16_t port = 0;  // 0 takes a free one.
+  std::uint16_t port = 0;  // 0 picks a free port.
   unsigned threads = 1;
-  double handshake_s = 10;  // For TLS, and for the head of each HTTP request.
+  double handshake_s = 10;  // The timeout for a TLS handshake, and for each HTTP request's header.
 };
 
-// What the game port and the web port share. All of it must outlive them.
+// What the game port and the web port share. Everything here must outlive them.
 struct GamePortContext {
   Service& service;
   ConnectionLimiter& limiter;
-  Meter& meter;              // Is told the bytes received and sent, less those that TLS adds.
-  const Tls* tls = nullptr;  // Without it, bytes travel in the clear.
+  Meter& meter;              // Counts the bytes received and sent, without TLS overhead.
+  const Tls* tls = nullptr;  // If null, traffic is not encrypted.
 };
 
 class PortInUse : public InputError {
@@ -32,7 +32,8 @@ class PortInUse : public InputError {
   using InputError::InputError;
 };
 
-// Whether only this machine can reach it. Throws InputError if it is no IP address.
+// Returns whether only this machine can reach the address. Throws InputError unless it is an IP
+// address.
 bool is_loopback_bind(const std::string& bind);
 
 }  // namespace broadside

@@ -14,7 +14,7 @@ namespace {
 
 namespace urls = boost::urls;
 
-// Quotes are not honored, so that a client's unclosed one cannot hide what a proxy appends.
+// Quotes are ignored, so that a client's unclosed quote cannot hide what a proxy appends.
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size();) {
@@ -32,7 +32,7 @@ std::optional<IpAddress> parse_address(std::string_view text) {
   return std::nullopt;
 }
 
-// An address that may have quotes, brackets and a port: "[2001:db8::1]:4711".
+// Parses an address that may have quotes, brackets and a port: "[2001:db8::1]:4711".
 std::optional<IpAddress> parse_hop(std::string_view text) {
   if (text.size() > 1 && text.starts_with('"') && text.ends_with('"')) {
     text = text.substr(1, text.size() - 2);
@@ -42,7 +42,7 @@ std::optional<IpAddress> parse_hop(std::string_view text) {
   return authority ? parse_address(authority->host_address()) : std::nullopt;
 }
 
-// One proxy's part of a Forwarded header (RFC 7239), such as "for=192.0.2.1;proto=https".
+// Parses one proxy's part of a Forwarded header (RFC 7239), such as "for=192.0.2.1;proto=https".
 std::optional<IpAddress> parse_forwarded_element(std::string_view element) {
   constexpr std::string_view key = "for=";
   for (const std::string_view pair : split(element, ';')) {
@@ -84,7 +84,7 @@ TrustedProxies::TrustedProxies(const std::vector<std::string>& networks) {
     const std::optional<unsigned> length =
         slash == std::string_view::npos ? width : parse_number<unsigned>(text.substr(slash + 1));
     if (!address || !length || *length > width) {
-      throw InputError(in_quotes(text) + " is no proxy's address; give an IP address such as " +
+      throw InputError(in_quotes(text) + " is not a proxy address; give an IP address such as " +
                        "\"127.0.0.1\", or a network such as \"10.0.0.0/8\"");
     }
     const unsigned bits = 128 - width + *length;
@@ -99,7 +99,7 @@ bool TrustedProxies::contains(const IpAddress& address) const {
 }
 
 // A proxy that writes one of the two headers passes the other on as the client wrote it. So if they
-// disagree, neither is believed.
+// disagree, neither is trusted.
 IpAddress TrustedProxies::client_behind(const IpAddress& peer, const Forwarding& forwarding) const {
   const IpAddress by_forwarded = follow(peer, forwarding.forwarded);
   const IpAddress by_x_forwarded_for = follow(peer, forwarding.x_forwarded_for);
@@ -108,7 +108,7 @@ IpAddress TrustedProxies::client_behind(const IpAddress& peer, const Forwarding&
   return by_forwarded == by_x_forwarded_for ? by_forwarded : peer;
 }
 
-// Each proxy appends the address that it heard from, so an entry is as good as the one after it.
+// Each proxy appends the address of its peer, so an entry is trusted only if the next hop is.
 IpAddress TrustedProxies::follow(IpAddress peer, const Forwarding::Hops& hops) const {
   for (auto hop = hops.rbegin(); hop != hops.rend() && *hop && contains(peer); ++hop) peer = **hop;
   return peer;

@@ -13,15 +13,15 @@ namespace broadside::net {
 // Whether a header of this name shows that a request came through a proxy.
 bool is_forwarding_header(std::string_view name);
 
-// The addresses that a request's headers list, from the client to the last proxy but one. An entry
-// that is no IP address, such as "unknown", is empty.
+// The addresses in a request's headers, from the client to the second-to-last proxy. An entry that
+// is not an IP address, such as "unknown", is empty.
 struct Forwarding {
   using Hops = std::vector<std::optional<IpAddress>>;
 
   Hops forwarded;
   Hops x_forwarded_for;
 
-  // Call it with the headers in order. It ignores all but those two.
+  // Call it with each header in order. It ignores all but Forwarded and X-Forwarded-For.
   void add(std::string_view name, std::string_view value);
 };
 
@@ -34,7 +34,7 @@ class TrustedProxies {
 
   bool contains(const IpAddress& address) const;
 
-  // The furthest address that trusted proxies vouch for, or else `peer`.
+  // Returns the furthest address that trusted proxies report, or else `peer`.
   IpAddress client_behind(const IpAddress& peer, const Forwarding& forwarding) const;
 
  private:

@@ -18,26 +18,26 @@
 #include "server/net/outbox.hpp"
 #include "server/net/tls_session.hpp"
 
-// The headers that include Asio are private to tcp_server.cpp and http_server.cpp, and hold their
-// own code so that Asio is compiled only twice.
+// The headers that include Asio are private to tcp_server.cpp and http_server.cpp. They are
+// header-only, so that no further source file has to compile Asio.
 namespace broadside::net {
 
 namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-// Makes an operation yield its error, where it would otherwise throw.
+// Makes an operation return its error instead of throwing.
 inline constexpr auto with_error = asio::as_tuple(asio::use_awaitable);
 
-// One client's bytes, in the clear or through TLS. It is one type for both, and forgets the types
-// of its handlers, so that what is built on it is compiled once. One read and one write may be
-// under way together, all on one thread, and it must outlive them.
+// One client's byte stream, with or without TLS. It erases the types of its handlers, so that code
+// built on it is compiled once. One read and one write may be pending at a time, on one thread, and
+// the stream must outlive them.
 class Stream {
  public:
   using executor_type = tcp::socket::executor_type;
 
   Stream(tcp::socket socket, Meter& meter) : socket_(std::move(socket)), meter_(meter) {
-    error_code ignored;  // A client that has gone already shows at the first read.
+    error_code ignored;  // If the client has already disconnected, the first read reports it.
     socket_.set_option(tcp::no_delay(true), ignored);
     limit_unsent_bytes(unsent_bytes_max);
   }
@@ -45,10 +45,10 @@ class Stream {
   executor_type get_executor() { return socket_.get_executor(); }
   bool is_open() const { return socket_.is_open(); }
 
-  // Null, unless TLS was begun and itself went wrong.
+  // Returns null unless TLS itself failed.
   const char* tls_failure() const { return tls_ ? tls_->failure() : nullptr; }
 
-  // When the write that is under way began.
+  // Returns when the pending write began, if there is one.
   std::optional<Instant> writing_since() const { return writing_since_; }
 
   asio::awaitable<bool> begin_tls(const Tls& tls) {
@@ -86,7 +86,7 @@ class Stream {
     co_return true;
   }
 
-  // Lets the kernel have all that is left, so that even a client that reads much later gets it.
+  // Lets the kernel buffer all remaining data, so that even a client that reads much later gets it.
   void lift_unsent_limit() { limit_unsent_bytes(std::numeric_limits<int>::max()); }
 
   void stop_writing() {
@@ -105,13 +105,13 @@ class Stream {
     while (!input_ended_) co_await async_read_some(asio::buffer(discarded), with_error);
   }
 
-  // Lets an outbox write to the socket itself, until `end_direct_writes` or `close`. It does
-  // nothing under TLS, which one thread alone may touch.
+  // Lets an outbox write directly to the socket, until `end_direct_writes` or `close`. It does
+  // nothing under TLS, because only one thread may use a TLS session.
   void begin_direct_writes(Outbox& outbox) {
     if (tls_ || !is_open()) return;
     direct_write_outbox_ = &outbox;
     outbox.set_direct_write(
-        std::bind_front(write_at_once, socket_.native_handle(), std::ref(meter_)));
+        std::bind_front(write_directly, socket_.native_handle(), std::ref(meter_)));
   }
 
   void end_direct_writes() {
@@ -120,7 +120,7 @@ class Stream {
   }
 
   void close() {
-    end_direct_writes();  // Before the descriptor can become another client's.
+    end_direct_writes();  // This must happen before the descriptor can be reused.
     error_code ignored;
     socket_.close(ignored);
   }
@@ -128,14 +128,15 @@ class Stream {
  private:
   using Done = asio::any_completion_handler<void(error_code, std::size_t)>;
 
-  // Left to itself the kernel would take megabytes for a client that never reads, all of them out
-  // of the reach of the outbox's limit and of a newer snapshot.
+  // By default the kernel buffers megabytes for a client that never reads. That data would escape
+  // the outbox's limit, and its snapshots could not be replaced.
   static constexpr int unsent_bytes_max = 16 * 1024;
-  static constexpr std::size_t joined_bytes_max = std::size_t{16} * 1024;  // A TLS record's worth.
+  // This fills one TLS record.
+  static constexpr std::size_t joined_bytes_max = std::size_t{16} * 1024;
 
-  // A failure counts as nothing written, and the usual way of writing then meets it too.
-  static std::size_t write_at_once(int socket, Meter& meter, std::string_view first,
-                                   std::string_view second) {
+  // A failure counts as zero bytes written. The asynchronous write that follows then reports it.
+  static std::size_t write_directly(int socket, Meter& meter, std::string_view first,
+                                    std::string_view second) {
     std::array pieces{iovec{const_cast<char*>(first.data()), first.size()},
                       iovec{const_cast<char*>(second.data()), second.size()}};
     const msghdr message{.msg_iov = pieces.data(), .msg_iovlen = pieces.size()};
@@ -154,7 +155,7 @@ class Stream {
     return {};
   }
 
-  // A WebSocket frame's head and body come apart, and should leave in one packet.
+  // Joins a WebSocket frame's header and payload, so that they are sent in one packet.
   template <class Buffers>
   asio::const_buffer joined(const Buffers& buffers) {
     if constexpr (std::is_convertible_v<Buffers, asio::const_buffer>) {
@@ -189,7 +190,7 @@ class Stream {
                      std::move(finish));
   }
 
-  // Once the socket is closed, its descriptor may be another client's, and TLS must not touch it.
+  // After the socket is closed, its descriptor may be reused, so TLS must not touch it.
   template <class Attempt, class Finish>
   void retry_until_done(Attempt attempt, Finish finish) {
     const auto step = is_open() ? attempt() : TlsSession::Step{TlsSession::Status::ended};

@@ -10,8 +10,8 @@
 
 namespace broadside {
 
-// Threads that run tasks when they fall due, the earliest first. They never wait for a socket, so
-// however busy clients keep the network's threads, a tick does not queue behind them.
+// A thread pool that runs tasks when they are due, earliest first. Its threads do no socket I/O
+// waits, so a tick never queues behind network work.
 class TaskPool final : public Executor {
  public:
   explicit TaskPool(unsigned thread_count);
@@ -19,7 +19,7 @@ class TaskPool final : public Executor {
 
   void run_at(Instant due, std::function<void()> task) override;
 
-  // Waits for the tasks that have begun. No other will run.
+  // Waits for the running tasks, and runs no others.
   void stop();
 
  private:
@@ -29,7 +29,7 @@ class TaskPool final : public Executor {
   std::multimap<Instant, std::function<void()>> tasks_;
   bool stopping_ = false;
 
-  // One idle thread watches the clock while the rest sleep, so a deadline wakes one and not all.
+  // One idle thread waits for the next deadline while the rest sleep, so a deadline wakes only one.
   bool watched_ = false;
   std::condition_variable watcher_;
   std::condition_variable sleepers_;

@@ -8,13 +8,13 @@ namespace broadside {
 namespace net {
 namespace {
 
-// Each message lies behind its length.
+// A connection on which each message is prefixed with its length.
 class FramedConnection final : public Connection {
  public:
   using Connection::Connection;
 
  private:
-  bool writes_frames_as_they_are() const override { return true; }
+  bool supports_direct_writes() const override { return true; }
 
   asio::awaitable<void> read_all() override {
     std::array<char, 4096> buffer{};

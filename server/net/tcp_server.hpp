@@ -12,13 +12,13 @@ namespace net {
 class Listener;
 }
 
-// Carries framed messages between TCP clients and a service, on threads of its own.
+// Carries framed messages between TCP clients and a service, on its own threads.
 class TcpServer {
  public:
-  // It is listening when this returns. Throws InputError.
+  // Starts listening. Throws InputError.
   TcpServer(const PortSettings& settings, const GamePortContext& game, Log& log);
 
-  // Hangs up on every client, and gives them a moment to hear why.
+  // Closes every client, and waits briefly for them to read the reason.
   ~TcpServer();
 
   std::uint16_t port() const;

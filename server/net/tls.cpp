@@ -25,7 +25,7 @@ std::string last_reason() {
   return reason != nullptr ? reason : "no reason given";
 }
 
-// The objects in a PEM file, one after another.
+// Reads the objects of a PEM file in order.
 class PemFile {
  public:
   explicit PemFile(const std::filesystem::path& file) : text_(read_file(file, pem_bytes_max)) {
@@ -48,7 +48,7 @@ class PemFile {
   }
 
  private:
-  // Left to itself OpenSSL would ask at the terminal, and wait.
+  // By default OpenSSL would block on a prompt at the terminal.
   static int no_passphrase(char* /*buffer*/, int /*size*/, int /*writing*/, void* /*data*/) {
     return -1;
   }
@@ -63,7 +63,8 @@ std::string to_text(const ASN1_TIME* time) {
   return fmt::format("{:%F %T} UTC", parts);
 }
 
-// Only the server's own is checked: a client may find its way around an issuer that has expired.
+// Only the server's own certificate is checked. A client may find another path around an expired
+// issuer.
 void check_dates(const X509* certificate, const std::filesystem::path& file) {
   if (const ASN1_TIME* const end = X509_get0_notAfter(certificate);
       X509_cmp_current_time(end) < 0) {
@@ -102,7 +103,7 @@ void use_key(SSL_CTX* context, const TlsFiles& files) {
   PemFile pem(files.key);
   const auto key = pem.next_key();
   if (!key && pem.is_encrypted()) {
-    refuse_file(files.key, "is locked by a passphrase; take that off with `openssl pkey`");
+    refuse_file(files.key, "is locked by a passphrase; remove it with `openssl pkey`");
   }
   if (!key) {
     refuse_file(files.key,
@@ -123,10 +124,10 @@ std::shared_ptr<SSL_CTX> load(const TlsFiles& files) {
   if (SSL_CTX_get_min_proto_version(context) < TLS1_2_VERSION) {
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
   }
-  // Messages carry their own lengths, so a stream that ends without notice deceives nobody.
+  // Messages carry their own lengths, so truncation is detected without a close_notify.
   SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
   SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
-  // Or a client that sent nothing but key updates could keep a thread inside one read.
+  // With retries, a client that sent only key updates could keep a thread inside one read.
   SSL_CTX_clear_mode(context, SSL_MODE_AUTO_RETRY);
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
   use_certificates(context, files.certificate);

@@ -8,20 +8,20 @@ struct ssl_ctx_st;  // NOLINT(readability-identifier-naming): OpenSSL's.
 
 namespace broadside {
 
-// Both in PEM. They may be one file.
+// Both files are in PEM format. They may be the same file.
 struct TlsFiles {
-  std::filesystem::path certificate;  // The server's own, and then any that lead to a root.
-  std::filesystem::path key;          // With no passphrase.
+  std::filesystem::path certificate;  // The server's certificate, followed by its chain.
+  std::filesystem::path key;          // It must have no passphrase.
 };
 
-// What a server proves itself with, over TLS 1.2 or later. Any thread may call it. It must outlive
+// The server's certificate and settings for TLS 1.2 or later. It is thread-safe, and must outlive
 // the servers that use it.
 class Tls {
  public:
-  // Throws InputError, so making one is also the way to check the files.
+  // Throws InputError, so constructing one also validates the files.
   explicit Tls(const TlsFiles& files);
 
-  // For connections from now on. Throws InputError, and then keeps what it had.
+  // Applies to new connections. If it throws InputError, the old certificate stays in use.
   void reload(const TlsFiles& files);
 
   std::shared_ptr<ssl_ctx_st> context() const;

@@ -5,7 +5,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
-// OpenSSL keeps errors by thread, so each call starts by clearing those of other connections.
+// OpenSSL's error queue is per thread, so each call first clears the errors of other connections.
 namespace broadside::net {
 
 TlsSession::TlsSession(const Tls& tls, int descriptor)

@@ -9,7 +9,7 @@ struct ssl_st;  // NOLINT(readability-identifier-naming): OpenSSL's.
 
 namespace broadside::net {
 
-// The server's end of TLS on a socket that never blocks. Its thread must have SIGPIPE blocked.
+// The server's end of TLS on a non-blocking socket. Its thread must have SIGPIPE blocked.
 class TlsSession {
  public:
   // After `await_readable` or `await_writable`, the same call must be made again.
@@ -26,9 +26,9 @@ class TlsSession {
   Step read(void* data, std::size_t size);
   Step write(const void* data, std::size_t size);
 
-  void send_close_notify();  // If the socket has room for it.
+  void send_close_notify();  // Does nothing if the socket's buffer is full.
 
-  const char* failure() const { return failure_; }  // Null unless TLS itself went wrong.
+  const char* failure() const { return failure_; }  // It is null unless TLS itself failed.
 
  private:
   Step step_of(int result, std::size_t bytes);

@@ -16,7 +16,8 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 namespace websocket = beast::websocket;
 
-// Beast finds these two by their names. The caller's own parting waits for the client.
+// Beast finds these two by argument-dependent lookup. They need not wait for the client, because
+// the worker calls `close_gracefully` afterward.
 inline void beast_close_socket(Stream& stream) { stream.close(); }
 
 template <class Handler>
@@ -26,14 +27,15 @@ void async_teardown(beast::role_type /*role*/, Stream& stream, Handler&& handler
              [handler = std::forward<Handler>(handler)]() mutable { handler(error_code()); });
 }
 
-// Each message is one binary message of WebSocket's, with no length before it.
+// A connection on which each message is one binary WebSocket message, with no length prefix.
 class WebSocketConnection final : public Connection {
  public:
   WebSocketConnection(AcceptedSocket& client, const GamePortContext& game)
       : Connection(client, game), socket_(client.stream) {
     socket_.binary(true);
     socket_.auto_fragment(false);
-    socket_.read_message_max(0);  // We keep the limit ourselves, so that the client is told why.
+    // `deliver` enforces the limit instead, so that the client is told the reason.
+    socket_.read_message_max(0);
     socket_.control_callback([this](auto kind, auto /*payload*/) { take_control_frame(kind); });
     socket_.set_option(websocket::stream_base::decorator([](websocket::response_type& response) {
       response.set(http::field::server, "broadside");
@@ -41,7 +43,7 @@ class WebSocketConnection final : public Connection {
     }));
   }
 
-  // A request that is no proper handshake is answered here too.
+  // This also answers an invalid handshake, and then returns false.
   asio::awaitable<bool> accept(const http::request<http::empty_body>& request) {
     const auto [error] = co_await socket_.async_accept(request, with_error);
     co_return !error;
@@ -56,10 +58,10 @@ class WebSocketConnection final : public Connection {
   }
 
  private:
-  // Pings are answered below the host, so its limit on the rate of messages never sees them.
+  // Pings never reach the host, so its message rate limit does not cover them.
   static constexpr int control_frames_per_s_max = 100;
 
-  bool writes_frames_as_they_are() const override { return false; }
+  bool supports_direct_writes() const override { return false; }
 
   asio::awaitable<void> read_all() override {
     std::array<char, 4096> buffer{};
@@ -108,9 +110,11 @@ class WebSocketConnection final : public Connection {
     if (socket_.is_open()) co_await socket_.async_close(websocket::close_code::normal, with_error);
   }
 
-  websocket::stream<Stream&, false> socket_;  // Without compression, which costs memory and time.
+  // Compression is off, because it costs memory and time.
+  websocket::stream<Stream&, false> socket_;
   std::string message_;
-  Instant silent_since_ = std::chrono::steady_clock::now();  // The last message, or our last ping.
+  // The time of the last message from the client, or of our last ping.
+  Instant silent_since_ = std::chrono::steady_clock::now();
   Instant second_ends_;
   int control_frames_ = 0;
 };

@@ -8,11 +8,11 @@
 namespace broadside {
 namespace {
 
-constexpr std::uint32_t results_usual = 100;
+constexpr std::uint32_t results_default = 100;
 constexpr std::uint32_t results_max = 1000;
 constexpr std::string_view json = "application/json";
 
-AdminPage nothing_is_kept() { return {404, "this server keeps no results; set data_dir\n"}; }
+AdminPage no_results_page() { return {404, "this server keeps no results; set data_dir\n"}; }
 
 }  // namespace
 
@@ -21,7 +21,7 @@ AdminPage health_page(const HostStatus& status) {
   return {200, "ok\n"};
 }
 
-// A full server stays ready: its players must be able to come back.
+// A full server stays ready, so that its players can resume.
 AdminPage readiness_page(const HostStatus& status) {
   if (status.is_draining) return {503, "draining\n"};
   return health_page(status);
@@ -29,9 +29,9 @@ AdminPage readiness_page(const HostStatus& status) {
 
 AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count,
                               std::optional<std::string_view> before) {
-  if (disk == nullptr) return nothing_is_kept();
+  if (disk == nullptr) return no_results_page();
   const std::optional<std::uint32_t> wanted =
-      count ? parse_number<std::uint32_t>(*count) : results_usual;
+      count ? parse_number<std::uint32_t>(*count) : results_default;
   if (!wanted || *wanted < 1 || *wanted > results_max) {
     return {400, fmt::format("count must be a whole number from 1 to {}\n", results_max)};
   }
@@ -42,7 +42,7 @@ AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count,
 }
 
 AdminPage result_page(Disk* disk, std::string_view match_id) {
-  if (disk == nullptr) return nothing_is_kept();
+  if (disk == nullptr) return no_results_page();
   const std::optional<MatchId> id = parse_number<MatchId>(match_id);
   if (!id) return {404, "a match's id is a whole number, as in /results/7\n"};
   const std::optional<std::string> result = find_result(*disk, *id);

@@ -7,7 +7,7 @@
 #include "server/host/host.hpp"
 #include "server/journal/disk/disk.hpp"
 
-// What the admin port says. It knows nothing of sockets.
+// The pages of the admin port, independent of sockets.
 namespace broadside {
 
 struct AdminPage {
@@ -19,8 +19,8 @@ struct AdminPage {
 AdminPage health_page(const HostStatus& status);
 AdminPage readiness_page(const HostStatus& status);
 
-// Each reads the disk, which is null on a server that has no data directory. The words are the
-// caller's own, unchecked.
+// These read from `disk`, which is null if the server has no data directory. They validate their
+// string arguments, which come straight from the request.
 AdminPage latest_results_page(Disk* disk, std::optional<std::string_view> count,
                               std::optional<std::string_view> before);
 AdminPage result_page(Disk* disk, std::string_view match_id);

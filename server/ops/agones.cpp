@@ -20,13 +20,14 @@ namespace {
 
 using Json = nlohmann::json;
 
-// docker/agones has the other side of these.
+// These must match the manifests in docker/agones.
 constexpr std::string_view rooms_path = "/v1beta1/counters/rooms";
 constexpr const char* accepting_label = "/object_meta/labels/agones.dev~1sdk-accepting";
 constexpr const char* drain_label = "/object_meta/labels/broadside~1drain";
 
-constexpr std::size_t rooms_max = 1'000'000;  // More is no count of rooms, and would fill memory.
-constexpr int ready_again_periods = 5;        // The sidecar's view of the state lags its own calls.
+// A larger count is invalid, and would exhaust memory.
+constexpr std::size_t rooms_max = 1'000'000;
+constexpr int ready_again_periods = 5;  // The state that the sidecar reports lags behind our calls.
 constexpr int shutdown_tries = 3;
 constexpr std::chrono::milliseconds shutdown_pause{200};
 
@@ -35,7 +36,7 @@ struct Counter {
   std::size_t capacity = 0;
 };
 
-// The string or number that is there, or nothing.
+// Returns the string or number at a JSON pointer, or else an empty string.
 std::string text_at(const Json& json, const char* pointer) {
   const Json::json_pointer where(pointer);
   if (!json.contains(where)) return {};
@@ -44,8 +45,8 @@ std::string text_at(const Json& json, const char* pointer) {
   return found.is_number() ? found.dump() : std::string();
 }
 
-// Each round reads how things stand and mends what differs, so it does not matter which earlier
-// requests were lost, or what a sidecar forgot when it restarted.
+// A reconciliation loop. Each round reads the current state and corrects any difference, so lost
+// requests and sidecar restarts do no harm.
 class Agent {
  public:
   Agent(const AgonesSettings& settings, std::function<HostStatus()> status,
@@ -65,9 +66,8 @@ class Agent {
       warned_.erase("silence");
     } catch (const SidecarUnreachable& error) {
       is_connected_ = false;
-      warn_once("silence",
-                fmt::format("the sidecar at 127.0.0.1:{} does not answer ({}); trying on",
-                            settings_.port, error.what()));
+      warn_once("silence", fmt::format("the sidecar at 127.0.0.1:{} does not answer ({}); retrying",
+                                       settings_.port, error.what()));
     }
     if (retiring_since_ &&
         Instant::clock::now() - *retiring_since_ >= 2 * settings_.claim_timeout) {
@@ -87,7 +87,8 @@ class Agent {
   }
 
  private:
-  // The label is read before the counter, so once it says no, the count has every allocation.
+  // The label is read before the counter, so once it is "false" the count includes every
+  // allocation.
   void report(bool is_leaving) {
     const HostStatus status = status_();
     if (status.is_ticking) call("POST", "/health", "{}");
@@ -98,7 +99,7 @@ class Agent {
     if (!retiring_since_ && text_at(*server, drain_label) == "true") {
       retiring_since_ = Instant::clock::now();
       write_log(LogLevel::info,
-                "this server is to go, once the rooms that are allocated have begun");
+                "this server will drain once the matches of its allocated rooms have begun");
     }
     const bool is_staying = !is_leaving && !retiring_since_ && !status.is_draining;
     const bool is_accepting = is_staying && !status.is_full;
@@ -121,7 +122,7 @@ class Agent {
     return false;
   }
 
-  // Said of an allocated server, it would let the Fleet delete it in mid-battle.
+  // Marking an allocated server as ready would let the Fleet delete it during a match.
   void become_ready(std::string_view state) {
     if (state == "Allocated" || state == "Reserved" || state == "Shutdown") return;
     const Instant now = Instant::clock::now();
@@ -133,8 +134,8 @@ class Agent {
     write_log(LogLevel::info, "ready");
   }
 
-  // The counter's own route is asked since it alone counts changes that the sidecar still holds.
-  // Returns the counter as it stands afterward.
+  // Reads the counter's own route, because only that includes changes that the sidecar has not yet
+  // sent on. Returns the counter after any update.
   std::optional<Counter> update_rooms(const HostStatus& status) {
     const std::optional<Json> counter = call("GET", rooms_path);
     if (!counter) return std::nullopt;
@@ -146,14 +147,14 @@ class Agent {
     }
     const std::size_t freed = rooms_.settle(Instant::clock::now(), status, *count);
     if (freed > 0 && call("PATCH", rooms_path, fmt::format(R"({{"countDiff":"-{}"}})", freed))) {
-      write_log(LogLevel::info, fmt::format("gave back {} of {} rooms", freed, *count));
+      write_log(LogLevel::info, fmt::format("released {} of {} rooms", freed, *count));
       return Counter{*count - freed, *capacity};
     }
     return Counter{*count, *capacity};
   }
 
-  // The autoscaler ignores labels, and takes capacity less count for free rooms. The sidecar cuts
-  // the count to the capacity, so this must wait until no more allocations can arrive.
+  // The autoscaler ignores labels, and counts capacity minus count as free rooms. The sidecar
+  // clamps the count to the capacity, so this must wait until no more allocations can arrive.
   void lower_capacity(const Counter& counter) {
     if (counter.capacity <= counter.count) return;
     full_capacity_ = std::max(full_capacity_, counter.capacity);
@@ -183,7 +184,7 @@ class Agent {
     return std::nullopt;
   }
 
-  // A fault that lasts is logged once.
+  // Logs a persistent fault only once.
   void warn_once(const std::string& topic, std::string_view text) {
     if (warned_.insert(topic).second) write_log(LogLevel::warning, text);
   }
@@ -194,7 +195,7 @@ class Agent {
 
   AgonesSettings settings_;
   std::function<HostStatus()> status_;
-  std::function<void()> begin_draining_;  // Until it has been called.
+  std::function<void()> begin_draining_;  // It is cleared once it has been called.
   Log& log_;
   SidecarConnection sidecar_;
   RoomLedger rooms_;
@@ -202,7 +203,8 @@ class Agent {
   std::optional<Instant> ready_at_;
   std::optional<Instant> retiring_since_;
   std::string_view requested_label_;
-  std::size_t full_capacity_ = 0;  // What to restore. It is 0 until the capacity has been lowered.
+  // The capacity to restore. It is 0 until the capacity has been lowered.
+  std::size_t full_capacity_ = 0;
   bool is_connected_ = false;
 };
 

@@ -11,28 +11,28 @@
 namespace broadside {
 
 struct AgonesSettings {
-  std::uint16_t port = 0;  // The sidecar's, on loopback: AGONES_SDK_HTTP_PORT.
+  std::uint16_t port = 0;  // The sidecar's loopback port, from AGONES_SDK_HTTP_PORT.
 
-  // A room that was allocated is given back if no match has begun in it after this long.
+  // An allocated room is released if no match has begun in it after this long.
   std::chrono::milliseconds claim_timeout{60'000};
 
-  // Between reports of health, and between tries at a sidecar that does not answer.
+  // The interval between health reports, and between retries of an unreachable sidecar.
   std::chrono::milliseconds period{2'000};
 };
 
-// Speaks for the server to its Agones sidecar, on a thread of its own. Make it once the server
-// listens and before any client is served; the sidecar need not be there yet.
+// Reports the server's state to its Agones sidecar, on its own thread. Construct it after the
+// server listens and before any client is served. The sidecar may start later.
 class Agones {
  public:
-  // Both functions are called on its thread, until it has been destroyed. `begin_draining` is
-  // called at most once, when the Fleet wants this server gone, and must not wait for the end.
+  // Both functions are called on that thread, until this object is destroyed. `begin_draining` is
+  // called at most once, when the Fleet retires this server, and must not block.
   Agones(const AgonesSettings& settings, std::function<HostStatus()> status,
          std::function<void()> begin_draining, Log& log);
 
-  // Tells the sidecar that the server has shut down, which takes a few seconds at worst.
+  // Tells the sidecar that the server has shut down, which takes at most a few seconds.
   ~Agones();
 
-  // Has the allocator send no more matches here. Any thread may call it, and it never waits.
+  // Stops further allocations to this server. It is thread-safe and never blocks.
   void stop_accepting();
 
  private:

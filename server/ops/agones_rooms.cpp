@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-// The sidecar hears of an allocation through Kubernetes, and a quick player can be here first.
+// The sidecar learns of an allocation through Kubernetes, so a fast player can arrive first.
 constexpr std::chrono::seconds sidecar_lag_max{10};
 
 }  // namespace
@@ -15,7 +15,8 @@ std::size_t RoomLedger::settle(Instant now, const HostStatus& status, std::size_
   claim(now, status);
 
   claimed_ = std::min(claimed_, status.matches);
-  while (roomless_.size() > status.matches - claimed_) roomless_.pop_front();
+  while (matches_without_room_.size() > status.matches - claimed_)
+    matches_without_room_.pop_front();
   while (!unclaimed_.empty() && now - unclaimed_.front() >= claim_timeout_) unclaimed_.pop_front();
   return count - claimed_ - unclaimed_.size();
 }
@@ -26,10 +27,12 @@ void RoomLedger::follow_count(Instant now, std::size_t count) {
 }
 
 void RoomLedger::claim(Instant now, const HostStatus& status) {
-  while (!roomless_.empty() && now - roomless_.front() > sidecar_lag_max) roomless_.pop_front();
-  for (; matches_begun_ < status.matches_begun; ++matches_begun_) roomless_.push_back(now);
-  for (; !roomless_.empty() && !unclaimed_.empty(); ++claimed_) {
-    roomless_.pop_front();
+  while (!matches_without_room_.empty() && now - matches_without_room_.front() > sidecar_lag_max)
+    matches_without_room_.pop_front();
+  for (; matches_begun_ < status.matches_begun; ++matches_begun_)
+    matches_without_room_.push_back(now);
+  for (; !matches_without_room_.empty() && !unclaimed_.empty(); ++claimed_) {
+    matches_without_room_.pop_front();
     unclaimed_.pop_front();
   }
 }

@@ -8,19 +8,19 @@
 
 namespace broadside {
 
-// Works out what Agones's `rooms` counter stands for. An allocation raises it and says no more, so
-// rooms and matches are paired by number: a match that begins claims the room that has waited
-// longest, and a room is free once there are fewer matches than claimed rooms.
+// Pairs Agones's `rooms` counter with matches. An allocation only increments the counter, so they
+// are paired by count: a new match claims the oldest unclaimed room, and a room is freed once there
+// are fewer matches than claimed rooms.
 class RoomLedger {
  public:
   explicit RoomLedger(Instant::duration claim_timeout) : claim_timeout_(claim_timeout) {}
 
-  // Returns by how much to lower the counter, and takes that as done. If it never is, the surplus
-  // looks like allocations that nobody comes for, and is given back as those are: so no request
-  // need be repeated. Read the count after the status, so that it holds the room of every match.
+  // Returns how much to lower the counter, and assumes that this is done. If the request is lost,
+  // the surplus looks like unclaimed allocations and times out, so no request need be repeated.
+  // Read `count` after `status`, so that it includes the room of every match.
   std::size_t settle(Instant now, const HostStatus& status, std::size_t count);
 
-  // Rooms whose players may be on their way.
+  // Counts the rooms whose players may still arrive.
   std::size_t unclaimed() const { return unclaimed_.size(); }
 
  private:
@@ -28,8 +28,9 @@ class RoomLedger {
   void claim(Instant now, const HostStatus& status);
 
   Instant::duration claim_timeout_;
-  std::deque<Instant> unclaimed_;  // When each was first seen, the oldest first.
-  std::deque<Instant> roomless_;   // When each match was, that has just begun and found no room.
+  std::deque<Instant> unclaimed_;  // When each unclaimed room was first seen, oldest first.
+  std::deque<Instant>
+      matches_without_room_;  // When each new match that found no room was first seen.
   std::size_t claimed_ = 0;
   std::uint64_t matches_begun_ = 0;
 };

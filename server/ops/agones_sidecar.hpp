@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-// No whole answer came in time. What was asked may have been done all the same.
+// No complete response arrived in time. The request may still have taken effect.
 class SidecarUnreachable : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
@@ -20,8 +20,8 @@ struct SidecarAnswer {
   std::string body;
 };
 
-// Blocking HTTP to one port of loopback, for one thread. It keeps its connection, so that health is
-// still reported while the process is out of file descriptors.
+// A blocking HTTP client for one loopback port, used by one thread. It keeps its connection open,
+// so that health is still reported while the process is out of file descriptors.
 class SidecarConnection {
  public:
   explicit SidecarConnection(std::uint16_t port) : port_(port) {}

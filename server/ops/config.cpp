@@ -66,7 +66,7 @@ void read_port(const TomlTable& table, PortConfig& port) {
   read_texts(table, "trusted_proxies", port.trusted_proxies);
 }
 
-// Whoever asks for a free port is running beside other servers, so the other ports follow suit.
+// Port 0 suggests that other servers run on this machine, so the other ports default to 0 too.
 void read_network(const TomlTable& table, Config& config) {
   read_port(table, config.game);
   read_whole(table, "threads", 1, threads_max, config.network_threads);
@@ -192,8 +192,9 @@ void read_log(const TomlTable& table, Config& config) {
   read_whole(table, "old_files", 1, 1000, log.old_files);
 }
 
-// A file is copied, shown and checked in. Its reader would take this for a misspelling.
-void refuse_a_secret_in(const TomlValue& access) {
+// Config files get copied and committed, so they must hold no secret. Without this check, the key
+// would be reported as a misspelling.
+void refuse_inline_secret(const TomlValue& access) {
   for (const TomlValue& entry : access.entries()) {
     if (entry.key() != "secret") continue;
     entry.refuse(
@@ -203,7 +204,7 @@ void refuse_a_secret_in(const TomlValue& access) {
   }
 }
 
-// In this order: the ports follow the network, and a match's seats the limits.
+// The order matters: the other ports depend on [network], and a match's seats on [limits].
 constexpr auto sections =
     std::to_array<std::pair<std::string_view, void (*)(const TomlTable&, Config&)>>({
         {"network", read_network},
@@ -240,7 +241,7 @@ Config read_config(const std::optional<std::filesystem::path>& file,
   read_path(top, "content_dir", config.content.content_dir);
   read_path(top, "data_dir", config.data_dir);
   top.read("drain_s", {0, 86'400}, config.drain_s);
-  if (const auto access = top.find("access")) refuse_a_secret_in(*access);
+  if (const auto access = top.find("access")) refuse_inline_secret(*access);
   for (const auto& [name, read] : sections) {
     const auto section = top.find(name);
     if (!section) continue;

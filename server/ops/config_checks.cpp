@@ -9,7 +9,7 @@
 #include "server/ops/config.hpp"
 #include "server/ops/process.hpp"
 
-// What a config must be held against: the content, the file system and the running server.
+// Checks a config against the content, the file system and the running server.
 namespace broadside {
 namespace {
 
@@ -49,7 +49,7 @@ void check_access(const Config& config, std::string_view key, const fs::path& pa
                             printable(path.string()), cause, key));
 }
 
-// It, or else the nearest directory above it, in which it would be made.
+// Checks the directory, or the nearest existing parent in which it would be created.
 void check_directory(const Config& config, std::string_view key, fs::path directory) {
   std::error_code unknown;
   directory = fs::absolute(directory.empty() ? "." : directory);
@@ -63,7 +63,7 @@ void check_directory(const Config& config, std::string_view key, fs::path direct
   check_access(config, key, directory, W_OK | X_OK);
 }
 
-// Rotation renames it, which must never happen to such as /dev/stdout.
+// Rotation renames the file, which must never happen to a device such as /dev/stdout.
 void check_log_file(const Config& config, const fs::path& file) {
   std::error_code unknown;
   const fs::file_status status = fs::symlink_status(file, unknown);

@@ -111,8 +111,9 @@ std::string letters_of(std::string_view name) {
   return letters;
 }
 
-// The variable that was meant by one that lacks only its table or an underscore: BROADSIDE_BIND.
-std::optional<std::string> spelled_out(std::string_view word) {
+// Returns the intended variable for a name that lacks only its table or an underscore, such as
+// BROADSIDE_BIND.
+std::optional<std::string> intended_variable(std::string_view word) {
   const std::string letters = letters_of(word);
   if (letters == "accesssecret") return secret_variable;
   for (const ConfigKey& key : keys) {
@@ -124,9 +125,9 @@ std::optional<std::string> spelled_out(std::string_view word) {
   return std::nullopt;
 }
 
-// Other programs have their own uses for the prefix. A word counts as ours if its first part is
-// one of ours but for a last letter, if all the rest is ours and the first part is much alike, or
-// if it is two slips of the finger away.
+// Other programs also use the prefix, so only near misses count. A word resembles a known one if
+// its first part differs only by a last letter, if the rest is equal and the first part is similar,
+// or if the edit distance is at most 2.
 bool resembles(std::string_view word, std::string_view known) {
   if (word.size() <= known.size() + 2 && edit_distance(word, known) <= 2) return true;
   const std::string_view own_head = word.substr(0, word.find('_'));
@@ -139,13 +140,13 @@ bool resembles(std::string_view word, std::string_view known) {
          (!tail.empty() && word.substr(own_head.size()) == tail && word.front() == known.front());
 }
 
-void refuse_if_meant_as_a_key(std::string_view name) {
+void refuse_if_misspelled(std::string_view name) {
   const std::string_view word = name.substr(prefix.size());
   std::vector<std::string> known{std::string(secret_variable).substr(prefix.size())};
   for (const ConfigKey& key : keys) known.push_back(variable_for(key.name).substr(prefix.size()));
 
   std::string hint;
-  if (const auto meant = spelled_out(word)) {
+  if (const auto meant = intended_variable(word)) {
     hint = fmt::format("did you mean {}?", in_quotes(*meant));
   } else {
     std::erase_if(known, [word](const std::string& one) { return !resembles(word, one); });
@@ -164,7 +165,7 @@ std::optional<TomlOverride> override_in(const std::string& name, const std::stri
     const std::string constant = lowered(name.substr(constants_prefix.size()));
     return {{"match.constants." + constant, TomlOverride::Kind::plain, value, printable(name)}};
   }
-  refuse_if_meant_as_a_key(name);
+  refuse_if_misspelled(name);
   return std::nullopt;
 }
 

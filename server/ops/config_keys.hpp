@@ -11,21 +11,20 @@
 namespace broadside {
 
 struct ConfigKey {
-  std::string_view name;  // With its table: "network.port".
+  std::string_view name;  // Includes the table, as in "network.port".
   TomlOverride::Kind kind = TomlOverride::Kind::plain;
 };
 
-// All but those of [match.constants], which depend on the rules.
+// Returns all keys except those of [match.constants], which depend on the rules.
 std::span<const ConfigKey> config_keys();
 
-// What a table may hold; "" is the top one.
+// Returns the keys of a table. "" is the top-level table.
 Names keys_in(std::string_view table);
 
-std::string variable_for(std::string_view key);  // "BROADSIDE_NETWORK_PORT"
+std::string variable_for(std::string_view key);  // Returns a name such as "BROADSIDE_NETWORK_PORT".
 
-// The keys that these variables, each "NAME=value", set. An empty one counts as unset. Throws
-// InputError for one that is meant as a key and is none; its value, which may be a secret, is never
-// shown.
+// Converts variables, each "NAME=value", to overrides. An empty value counts as unset. Throws
+// InputError for a misspelled key, without showing its value, which may be a secret.
 std::vector<TomlOverride> overrides_in(const std::vector<std::string>& variables);
 
 }  // namespace broadside

@@ -22,7 +22,7 @@ struct MetricInfo {
   const char* help = nullptr;
 };
 
-// A switch, so that the compiler tells of a counter that has none.
+// This is a switch so that the compiler reports a counter with no entry.
 constexpr MetricInfo info_of(Counter counter) {
   switch (counter) {
     case Counter::ticks:
@@ -32,7 +32,7 @@ constexpr MetricInfo info_of(Counter counter) {
     case Counter::shells_fired:
       return {"broadside_shells_fired_total", "Shells fired."};
     case Counter::plate_hits:
-      return {"broadside_plate_hits_total", "Plates that shells have met."};
+      return {"broadside_plate_hits_total", "Plates hit by shells."};
     case Counter::matches_begun:
       return {"broadside_matches_begun_total", "Matches begun."};
     case Counter::matches_ended:
@@ -42,7 +42,7 @@ constexpr MetricInfo info_of(Counter counter) {
     case Counter::recovery_failures:
       return {"broadside_recovery_failures_total", "Recordings that could not be rebuilt."};
     case Counter::resumes:
-      return {"broadside_resumes_total", "Clients that came back to their match."};
+      return {"broadside_resumes_total", "Clients that resumed their match."};
     case Counter::bytes_received:
       return {"broadside_received_bytes_total", "Bytes of messages from clients."};
     case Counter::bytes_sent:
@@ -50,18 +50,18 @@ constexpr MetricInfo info_of(Counter counter) {
     case Counter::journal_bytes:
       return {"broadside_recording_written_bytes_total", "Bytes appended to recordings."};
     case Counter::journal_stalls:
-      return {"broadside_recording_stalls_total", "Flushes sent before the disk had taken them."};
+      return {"broadside_recording_stalls_total", "Flushes sent before they were written to disk."};
     case Counter::journal_failures:
       return {"broadside_recording_failures_total", "Writes to the data directory that failed."};
     case Counter::results_sent:
-      return {"broadside_results_sent_total", "Results that results.url has taken."};
+      return {"broadside_results_sent_total", "Results that results.url has accepted."};
     case Counter::result_send_failures:
       return {"broadside_result_send_failures_total", "Attempts to send a result that failed."};
   }
   return {};
 }
 
-// From a quiet tick to one that has given time up, with an edge at a tick of 30 Hz.
+// The buckets range from an idle tick to one that skips time, with a boundary at one 30 Hz tick.
 const prometheus::Histogram::BucketBoundaries tick_buckets_s{
     0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.0333, 0.1, 0.25, 1};
 
@@ -100,21 +100,22 @@ std::vector<MetricFamily> server_families(const Readings& readings) {
       reading({"broadside_shells_in_flight", "Shells in flight."}, host.shells),
       reading({"broadside_load_share", "Share of the tick threads' time that matches need."},
               host.load_share),
-      reading({"broadside_full", "1 while new matches are refused for lack of room."},
+      reading({"broadside_full", "1 while new matches are refused for lack of capacity."},
               host.is_full),
       reading({"broadside_draining", "1 once the server has begun to stop."}, host.is_draining),
-      reading({"broadside_unrecorded_matches", "Running matches that the disk has failed."},
+      reading({"broadside_unrecorded_matches", "Running matches whose recording is interrupted."},
               readings.unrecorded_matches),
-      reading({"broadside_unwritten_results", "Results that wait for the disk."},
+      reading({"broadside_unwritten_results", "Results waiting to be written to disk."},
               readings.unwritten_results),
-      reading({"broadside_unsent_results", "Results that wait for results.url."},
+      reading({"broadside_unsent_results", "Results waiting to be sent to results.url."},
               readings.unsent_results),
-      reading({"broadside_log_dropped_lines_total", "Lines that the log could not keep up with."},
-              readings.log_lines_dropped, MetricType::Counter),
+      reading(
+          {"broadside_log_dropped_lines_total", "Log lines dropped because the log fell behind."},
+          readings.log_lines_dropped, MetricType::Counter),
   };
 }
 
-// These have the names that every Prometheus client gives them.
+// These use the standard names of Prometheus clients.
 std::vector<MetricFamily> process_families(double start_unix_s) {
   const ProcessUsage usage = process_usage();
   return {
@@ -137,13 +138,13 @@ struct Metrics::Impl {
       counters(registry, {"broadside_closes_total", "Connections that ended, by reason."});
   prometheus::Histogram& work =
       tick_histogram(registry, {"broadside_tick_duration_seconds", "How long a tick took."});
-  prometheus::Histogram& lateness = tick_histogram(
-      registry, {"broadside_tick_lateness_seconds", "How long after its time a tick began."});
+  prometheus::Histogram& lateness =
+      tick_histogram(registry, {"broadside_tick_lateness_seconds", "How late a tick began."});
   std::atomic<bool> last_reload_was_good = true;
   double start_unix_s = to_seconds(std::chrono::system_clock::now().time_since_epoch());
 };
 
-// Every series is there from the start, or Prometheus would miss its first rise.
+// Every series exists from the start. Otherwise Prometheus would miss its first increase.
 Metrics::Metrics() : impl_(std::make_unique<Impl>()) {
   for (int index = 0; info_of(static_cast<Counter>(index)).name != nullptr; ++index) {
     const MetricInfo info = info_of(static_cast<Counter>(index));

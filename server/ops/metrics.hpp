@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// What is asked for when the metrics are, in place of being counted as it happens.
+// The values that are sampled at each scrape, instead of being counted as they happen.
 struct Readings {
   HostStatus host;
   std::size_t unrecorded_matches = 0;
@@ -29,7 +29,7 @@ class Metrics final : public Meter {
   void record_reload(bool was_good);
   std::uint64_t total(Counter counter) const;
 
-  // In Prometheus's text format, with the process's own use of the machine.
+  // Returns all metrics in Prometheus's text format, including the process's resource use.
   std::string page(const Readings& readings) const;
 
  private:

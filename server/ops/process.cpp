@@ -29,7 +29,7 @@ std::uint64_t resident_bytes() {
   return resident_pages * sysconf(_SC_PAGESIZE);
 }
 
-// To list them takes one more, which is not counted, and may be one too many.
+// Listing the descriptors opens one more. That one is not counted, and may exceed the limit.
 std::uint64_t open_files(std::uint64_t limit) {
   std::error_code error;
   const std::filesystem::directory_iterator all("/proc/self/fd", error);

@@ -10,16 +10,16 @@
 
 #include "server/base/environment.hpp"
 
-// What a long-running command needs of the operating system.
+// Operating system support for long-running commands.
 namespace broadside {
 
-// Turns SIGTERM and SIGINT from the end of the process into a request to stop. Make it before any
-// thread is started, content's loading included, since threads inherit what it sets.
+// Turns SIGTERM and SIGINT into a request to stop. Construct it before any thread starts, including
+// those that load content, because threads inherit the signal mask.
 class StopSignals {
  public:
   StopSignals();
 
-  // Whether one has come.
+  // Returns whether either signal has arrived.
   bool poll();
 
  private:
@@ -31,7 +31,7 @@ enum class Signal { terminate, interrupt, hang_up };
 
 std::string_view name_of(Signal signal);
 
-// The same for a server, which takes SIGHUP too, and tells one signal from the next.
+// Like StopSignals, but it also takes SIGHUP, and reports each signal separately.
 class ServerSignals {
  public:
   ServerSignals();
@@ -47,7 +47,7 @@ class SystemEntropy final : public Entropy {
   std::uint64_t draw() override;
 };
 
-std::vector<std::string> environment_variables();  // Each "NAME=value".
+std::vector<std::string> environment_variables();  // Each has the form "NAME=value".
 
 struct ProcessUsage {
   double cpu_s = 0;
@@ -65,10 +65,10 @@ std::optional<double> cpu_quota_cores(const std::filesystem::path& root);
 // The cores that this process may run on, or its CPU quota rounded up if that is fewer.
 unsigned usable_cores();
 
-// A reader of the log that goes away must not take the server with it.
+// Ignores SIGPIPE, so that the server survives when the reader of its log exits.
 void survive_broken_pipes();
 
-// The usual soft limit of 1,024 open files would be reached at about that many clients.
+// Raises the soft limit on open files, whose usual 1,024 allows only about that many clients.
 void raise_open_file_limit();
 
 }  // namespace broadside

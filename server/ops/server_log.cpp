@@ -24,8 +24,8 @@ namespace {
 constexpr std::size_t lines_waiting_max = 8192;
 constexpr std::chrono::seconds last_lines_wait{2};
 
-// spdlog's own sink holds the lock of `stderr` while a full pipe keeps it waiting, and the process
-// needs that lock to exit.
+// spdlog's own sink holds the `stderr` lock while it blocks on a full pipe, and the process needs
+// that lock to exit.
 void write_to_standard_error(std::string_view rest) {
   while (!rest.empty()) {
     const ssize_t written = ::write(STDERR_FILENO, rest.data(), rest.size());
@@ -49,7 +49,8 @@ spdlog::sink_ptr open_file(const LogSettings& settings) {
   }
 }
 
-// Where lines go. Only the log's thread writes, and any other may change the file.
+// Writes lines to the file or to standard error. Only the log's thread writes, and any thread may
+// replace the file.
 class LogSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  public:
   void use(spdlog::sink_ptr file) {
@@ -128,10 +129,10 @@ ServerLog::ServerLog(const LogSettings& settings) : impl_(std::make_unique<Impl>
   reopen(settings);
 }
 
-// spdlog waits without end for its thread, which a full pipe can hold for ever.
+// spdlog joins its thread with no timeout, and a full pipe can block that thread forever.
 ServerLog::~ServerLog() {
   std::packaged_task<void()> drain([parts = std::move(impl_)]() mutable {
-    parts->writer.reset();  // First, so that its thread has ended before the logger goes.
+    parts->writer.reset();  // The thread must end before the logger is destroyed.
     parts.reset();
   });
   const std::future<void> drained = drain.get_future();
@@ -155,7 +156,7 @@ void ServerLog::reopen(const LogSettings& settings) {
   impl_->format = settings.format;
 }
 
-// The thread takes one thing at a time, so the lines are out once it has taken a flush behind them.
+// The queue is processed in order, so all lines are written once the flush has been dequeued.
 void ServerLog::wait_until_written() const {
   impl_->logger->flush();
   const Instant deadline = std::chrono::steady_clock::now() + last_lines_wait;

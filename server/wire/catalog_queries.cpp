@@ -13,8 +13,8 @@
 namespace broadside {
 namespace {
 
-// These keep a page to 64 KB, a quarter of what a client may fall behind. A triangle of land takes
-// 36 bytes, and one of armor up to 41.
+// These limit a page to 64 KB, a quarter of the default outbox. A land triangle takes 36 bytes, and
+// an armor triangle up to 41.
 constexpr std::size_t land_triangles_max = 1750;
 constexpr std::size_t armor_triangles_max = 1150;
 constexpr std::size_t plates_bytes_max = 16'000;
@@ -52,12 +52,13 @@ void answer_aim(const v1::AimQuery& query, const Catalog& catalog, const BattleS
         settings.time_scale, out.mutable_aim());
 }
 
-// A mesh with no triangles still has its first page.
+// A mesh with no triangles still has a first page.
 bool starts_a_page(std::size_t first, std::size_t triangles_each, std::size_t triangles_in_all) {
   return first == 0 || (first < triangles_in_all && first % triangles_each == 0);
 }
 
-// Fills a page with what `triangle_of(mesh, index)` gives, of meshes that are laid end to end.
+// Fills a page from several meshes, numbered consecutively. `triangle_of(mesh, index)` supplies
+// each triangle.
 template <class TriangleOf>
 void write_page(const std::vector<std::size_t>& mesh_starts, std::size_t first, std::size_t count,
                 v1::MeshPage* out, TriangleOf triangle_of) {
@@ -118,7 +119,8 @@ CatalogQueries::Pages CatalogQueries::pages_of(const ShipClass& ship) {
     pages.plate_starts.push_back(i + 1);
     bytes = 0;
   }
-  // A ship with very many plates gets fewer triangles on a page, so that there are pages enough.
+  // A ship with very many plates gets fewer triangles on a page, so that its plates have enough
+  // pages.
   const std::size_t plate_pages = std::max<std::size_t>(1, pages.plate_starts.size() - 1);
   pages.triangles_each =
       std::clamp<std::size_t>(pages.mesh_starts.back() / plate_pages, 1, armor_triangles_max);

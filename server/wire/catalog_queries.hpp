@@ -15,8 +15,8 @@ class LandQuery;
 class Query;
 }  // namespace v1
 
-// Answers `aim`, `armor` and `land` from the catalog alone, so that none can give away anything of
-// a match. It never changes, and any number of threads may use it.
+// Answers `aim`, `armor` and `land` from the catalog alone, so no answer can leak match state. It
+// is immutable and thread-safe.
 class CatalogQueries {
  public:
   explicit CatalogQueries(std::shared_ptr<const Catalog> catalog);
@@ -25,10 +25,12 @@ class CatalogQueries {
   v1::Answer answer(const v1::Query& query, const BattleSettings& settings) const;
 
  private:
-  // Where the pages of some meshes lie, worked out once so that a page costs only its own size.
+  // The page boundaries of a group of meshes. They are computed once, so a query's cost depends
+  // only on the size of its page.
   struct Pages {
-    std::vector<std::size_t> mesh_starts{0};   // Each mesh's first triangle, and then their number.
-    std::vector<std::size_t> plate_starts{0};  // The same for plates, by page, while they last.
+    std::vector<std::size_t> mesh_starts{0};  // The first triangle of each mesh, then the total.
+    // The first plate of each page that has any, then the total.
+    std::vector<std::size_t> plate_starts{0};
     std::size_t triangles_each = 0;
   };
 
@@ -39,8 +41,8 @@ class CatalogQueries {
   void answer_land(const v1::LandQuery& query, v1::Answer& out) const;
 
   std::shared_ptr<const Catalog> catalog_;
-  std::vector<Pages> armor_pages_;  // One for each ship class.
-  std::vector<Pages> land_pages_;   // One for each map.
+  std::vector<Pages> armor_pages_;  // Indexed by ship class.
+  std::vector<Pages> land_pages_;   // Indexed by map.
 };
 
 }  // namespace broadside

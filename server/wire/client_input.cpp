@@ -13,7 +13,7 @@ using namespace input;
 
 bool parse(std::string_view bytes, v1::ClientMessage& message) {
 #if GOOGLE_PROTOBUF_VERSION < 4022000
-  // Or a client's bad UTF-8 would make this thread write to standard error, and wait for it.
+  // With the default handler, a client's invalid UTF-8 would block this thread on standard error.
   [[maybe_unused]] static auto* const replaced = google::protobuf::SetLogHandler(nullptr);
 #endif
   return message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
@@ -31,7 +31,7 @@ CheckResult check(const v1::Hello& hello) {
         fmt::format("player_name has {} bytes; the limit is {}", name.size(), name_bytes_max));
   }
   if (!hello.resume_key().empty() && hello.resume_key().size() != resume_key_bytes) {
-    return bad_message("resume_key is not that of a welcome; send it back unchanged, or none");
+    return bad_message("resume_key did not come from a welcome; send it back unchanged, or none");
   }
   return plain_text("player_name", name);
 }

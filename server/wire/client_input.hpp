@@ -12,8 +12,8 @@
 #include "server/battle/catalog/catalog.hpp"
 #include "server/battle/state.hpp"
 
-// The one place where what clients send is validated. What no working client could send is a
-// violation, and costs the connection. What a player could cause is refused, and costs the order.
+// Validates everything that clients send. Input that no correct client could send is a violation,
+// and closes the connection. A mistake that a player could make only gets a refusal.
 namespace broadside {
 
 inline constexpr std::size_t name_bytes_max = 64;
@@ -21,11 +21,11 @@ inline constexpr std::size_t resume_key_bytes = 16;
 
 struct Violation {
   v1::CloseReason reason;
-  std::string detail;  // It holds none of the client's own text.
+  std::string detail;  // It never includes text from the client.
 };
 
-// With no violation, `message` is of a known kind, has all that it must have, and holds only finite
-// numbers, known enum values and printable text.
+// If there is no violation, `message` is of a known kind, has its required fields, and holds only
+// finite numbers, known enum values and printable text.
 std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientMessage& message);
 
 // The part of that which concerns what an order says, whoever gave it.

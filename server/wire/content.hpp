@@ -8,7 +8,7 @@ namespace broadside {
 
 v1::Content to_wire(const Catalog& catalog);
 
-// The seed stays behind: with it a client could foresee dispersion and ricochets.
+// The seed is omitted, because a client could use it to predict dispersion and ricochets.
 v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog);
 v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog);
 

@@ -34,7 +34,8 @@ CheckResult check(const v1::TuneShip& tune) {
                    finite("reload_scale", tune.reload_scale())});
 }
 
-// Some engines give a slight roll to starboard as 359 degrees. One past the limit stays so.
+// Some engines give a slight roll to starboard as 359 degrees, so the angle is wrapped. An angle
+// that is out of bounds is left as it is, so that it is refused.
 double tilt_rad(double angle_deg) {
   const bool is_angle = std::abs(radians(angle_deg)) <= command_angle_max_rad;
   return radians(is_angle ? std::remainder(angle_deg, 360) : angle_deg);

@@ -3,19 +3,19 @@
 #include "server/battle/battle.hpp"
 #include "server/wire/client_input.hpp"
 
-// A director's commands, validated as all client input is: see client_input.hpp.
+// Validates and converts a director's directives. See client_input.hpp.
 namespace broadside {
 
 std::optional<Violation> check_directive(const v1::Directive& directive);
 
-// The one directive that is for the host, and not for the battle.
+// This is the only directive that the host handles itself, instead of the battle.
 struct EndMatch {
   Team winner = no_team;
 };
 
 using DirectorAction = std::variant<Command, EndMatch, v1::Refusal>;
 
-// What a directive that has passed `check_directive` asks of a match's next tick.
+// Converts a directive that has passed `check_directive` to an action for the next tick.
 DirectorAction to_director_action(const v1::Directive& directive, const Battle& battle);
 
 }  // namespace broadside

@@ -14,7 +14,7 @@ namespace {
 using google::protobuf::io::CodedOutputStream;
 using Events = std::span<const EventBytes>;
 
-// The tags here all take one byte.
+// Every tag in this file fits in one byte.
 enum class WireType : std::uint8_t { varint = 0, delimited = 2 };
 
 void append_field(int field, WireType type, std::uint64_t value, std::string& bytes) {
@@ -23,7 +23,7 @@ void append_field(int field, WireType type, std::uint64_t value, std::string& by
   bytes.append(buffer.data(), CodedOutputStream::WriteVarint64ToArray(value, &buffer[1]));
 }
 
-// Writes as many events as fit a frame, and takes them off the front of `events`.
+// Writes as many events as fit in a frame, and removes them from the front of `events`.
 std::string take_events(int field, Events& events) {
   std::string bytes;
   while (!events.empty() &&

@@ -9,8 +9,8 @@ namespace v1 {
 class Event;
 }
 
-// An event as one line with no newline, in Protobuf's JSON mapping, with the schema's own field
-// names and with default values shown.
+// Formats an event as one line with no newline. It uses Protobuf's JSON mapping, with the schema's
+// field names, and prints default values.
 std::string event_json(const v1::Event& event);
 std::string event_json(const Event& event, const Battle& battle);
 

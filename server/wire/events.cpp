@@ -104,7 +104,7 @@ v1::CompartmentChange to_wire(CompartmentChange value) {
   return v1::COMPARTMENT_CHANGE_UNSPECIFIED;
 }
 
-// Measured from the muzzle, floats keep to a few millimeters wherever in the world it is.
+// Positions are relative to the muzzle, so floats stay accurate to a few millimeters anywhere.
 void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::Knot& out) {
   const Vec3 offset_m = point.state.position_m - muzzle_m;
   const Vec3 match_velocity_mps = point.state.velocity_mps * time_scale;
@@ -228,7 +228,7 @@ struct EventWriter {
   }
 };
 
-// Rounding can leave the product a hair to either side of a tick's start.
+// Rounding can put the product slightly before or after the start of a tick.
 std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
   const auto tick = static_cast<std::uint32_t>(std::llround(time_s * settings.tick_hz));
   return settings.time_s(tick) > time_s ? tick - 1 : tick;

@@ -5,13 +5,13 @@
 
 namespace broadside {
 
-// An event of this match as clients are told it.
+// Converts an event of this battle to the message that clients receive.
 v1::Event to_wire(const Event& event, const Battle& battle);
 
-// The `shell_fired` of a shell that is still in flight, for a client that was not there.
+// Builds the `shell_fired` of a shell that is still in flight, for a client that joins later.
 v1::Event launch_to_wire(const Shell& shell, const Battle& battle);
 
-// The same for a team that has seen the shell but not its launch: the rest of its flight from now.
+// Builds a `shell_fired` for the rest of a shell's flight, for a team that did not see the launch.
 v1::Event sighting_to_wire(const Shell& shell, const Battle& battle);
 
 }  // namespace broadside

@@ -8,7 +8,7 @@
 #include "server/wire/client_input.hpp"
 #include "server/wire/vectors.hpp"
 
-// What the checks of orders, directives and queries have in common. `field` is for the message.
+// Helpers for validating orders, directives and queries. `field` appears in the error message.
 namespace broadside::input {
 
 using CheckResult = std::optional<Violation>;

@@ -8,16 +8,16 @@
 namespace broadside {
 namespace {
 
-// Protobuf leaves out 0 but not −0, which would cost five bytes a field.
+// Turns −0 into 0. Protobuf omits only 0, and −0 would cost five bytes a field.
 float compact(double value) { return static_cast<float>(value) + 0.0F; }
 
-// From −180 to 180. Few angles are outside that, and a remainder is slow.
+// Wraps to the range −180 to 180. Most angles are already in it, and skip the slow remainder.
 double wrapped_deg(double angle_rad) {
   const double angle_deg = degrees(angle_rad);
   return std::abs(angle_deg) <= 180 ? angle_deg : std::remainder(angle_deg, 360);
 }
 
-// What anyone who sees a ship can tell about it.
+// Writes the fields that anyone who sees the ship may know.
 void write_public_state(const Ship& ship, v1::ShipState& out) {
   out.set_ship_id(ship.id);
   out.set_x_m(compact(ship.pose.position_m.x));
@@ -40,7 +40,7 @@ void write_public_state(const Ship& ship, v1::ShipState& out) {
   }
 }
 
-// What only its own side knows.
+// Writes the fields that only the ship's own team may know.
 void write_private_state(const Ship& ship, const Battle& battle, v1::ShipState& out) {
   out.set_throttle(compact(ship.throttle));
   out.set_rudder(compact(ship.rudder));

@@ -5,8 +5,8 @@
 
 namespace broadside {
 
-// Replaces `out` with the ships that a team sees, and with the helm and guns of its own alone. With
-// no team, it has all of that for every ship. A message that is used again needs no new memory.
+// Replaces `out` with the ships that `team` sees. Only its own ships include helm and gun state.
+// With `no_team`, every ship is included in full. Reusing `out` avoids allocation.
 void write_snapshot(const Battle& battle, Team team, v1::Snapshot& out);
 
 }  // namespace broadside

@@ -16,7 +16,7 @@ class Rooms : public testing::Test {
   void begin() { ++status.matches_begun, ++status.matches; }
   void end() { ++status.matches_ended, --status.matches; }
 
-  // The count after a round at this time.
+  // Runs a round at this time, and returns the count.
   std::size_t at(int time_s) { return count -= settle(time_s); }
 
   std::size_t settle(int time_s) {
@@ -95,7 +95,7 @@ TEST_F(Rooms, FollowACountThatOthersLowered) {
   EXPECT_EQ(settle(500), 0);
 }
 
-// A third of the requests are lost, and a quarter of the allocations bring nobody.
+// A third of the requests are lost, and a quarter of the allocations get no player.
 TEST_F(Rooms, AreNeverFewerThanAreNeededAndAllComeBack) {
   struct Booking {
     int begin_s = 0;

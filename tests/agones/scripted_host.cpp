@@ -1,5 +1,5 @@
-// agones_scripted_host PORT CLAIM_MS: the sidecar's client at a quick pace, with a host whose
-// status is read from standard input. The log goes to standard output.
+// agones_scripted_host PORT CLAIM_MS runs the sidecar's client with a short period. It reads the
+// host's status from standard input, and logs to standard output.
 
 #include <iostream>
 #include <mutex>

@@ -178,7 +178,7 @@ class WithSidecar(unittest.TestCase):
         self.ready(claim_ms=300)
         self.sidecar.allocate()
         self.sidecar.overflow()
-        until(lambda: self.logged("is to go"))
+        until(lambda: self.logged("will drain"))
         self.sidecar.stop()
         until(lambda: "drain\n" in self.log)
         self.finish()

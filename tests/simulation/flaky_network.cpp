@@ -36,7 +36,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
     carry(up_, [this] { end_server(); });
   }
 
-  // What the kernel has taken may still arrive, or be lost to a reset.
+  // Bytes that the kernel has accepted may still arrive, or be lost to a reset.
   void kill_server() {
     outbox_->set_alert({});
     receiver_.reset();
@@ -64,7 +64,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
     network_.world_.run_at(due, [self = shared_from_this(), work] { work(); });
   }
 
-  // In order with all else that goes the same way.
+  // Delivery keeps the order of everything sent in the same direction.
   void carry(Instant& way, const std::function<void()>& arrive) {
     way = std::max({way, soon(), stalled_until_});
     later(way, [this, arrive] {
@@ -110,7 +110,7 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
 
   FlakyNetwork& network_;
   Stream::Reader* reader_;
-  // So small that a stall of a few seconds fills it.
+  // It is small enough that a stall of a few seconds fills it.
   const std::shared_ptr<Outbox> outbox_ = std::make_shared<Outbox>(16 * 1024);
   std::shared_ptr<Receiver> receiver_;
   FrameReader frames_;

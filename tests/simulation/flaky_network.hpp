@@ -8,7 +8,7 @@
 
 namespace broadside::test {
 
-// Connections between clients and a service in simulated time. Bytes take a while and come in
+// Connections between clients and a service in simulated time. Bytes are delayed and arrive in
 // pieces of any size, and a connection can stall or drop.
 class FlakyNetwork final : public Network {
  public:
@@ -21,10 +21,11 @@ class FlakyNetwork final : public Network {
 
   void listen(Service& service) { service_ = &service; }
 
-  // As when the server's process dies: the service is not called again, not even to disconnect.
+  // Simulates a crash of the server. The service is not called again, not even to disconnect.
   void kill_service();
 
-  // Each strikes one connection. A drop loses what is on its way, and either end may never be told.
+  // Each affects one connection. A drop loses the bytes in transit, and either end may never
+  // notice.
   void drop_one();
   void stall_one(double seconds);
 

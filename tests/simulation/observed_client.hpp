@@ -10,7 +10,7 @@
 
 namespace broadside::test {
 
-// One client, and all that it was handed.
+// One client, and everything that it received.
 struct ObservedClient {
   ObservedClient(Network& network, v1::Role as)
       : role(as),
@@ -38,7 +38,7 @@ struct ObservedClient {
     }
   }
 
-  // The mark is a number that shows in the battle's commands, and in no other order.
+  // The mark is a unique number that identifies this order among the battle's commands.
   void give_order(double mark, std::uint32_t step_ticks, Random& random) {
     v1::Order order;
     if (role == v1::ROLE_DIRECTOR) {
@@ -70,7 +70,7 @@ struct ObservedClient {
   v1::Joined joined;
   std::uint64_t recap_leads_to = 0;
   std::uint64_t first_number = 0;
-  std::vector<std::string> events;  // Since its last fresh start.
+  std::vector<std::string> events;  // Counted since the client last got a fresh state.
   int fresh_starts = 0;
   bool is_disconnected = false;
   std::map<std::uint32_t, double> marks;  // By order id.

@@ -1,4 +1,4 @@
-// The real host, journal and client library, with only the clock, the network and the disk made up.
+// Runs the real host, journal and client library on a simulated clock, network and disk.
 // BROADSIDE_TRIALS sets the number of seeds.
 
 #include <deque>
@@ -25,7 +25,7 @@ namespace {
 constexpr double match_s = 25;
 constexpr const char* recording = "replays/1.bsr";
 
-// A process's thread. Its tasks run in order of being due, after a delay, and die with the process.
+// A simulated thread. Its tasks run in order of due time, after a delay, and die with the process.
 struct Thread final : Executor {
   FakeWorld* world = nullptr;
   std::function<double()> delay_s = [] { return 0; };
@@ -42,7 +42,7 @@ struct Thread final : Executor {
   }
 };
 
-// What a finished recording says.
+// The contents of a finished recording.
 struct Truth {
   struct Applied {
     double mark = 0;
@@ -154,7 +154,7 @@ class Simulation {
   }
 
  private:
-  // The pauses are there since a client whose very first connection fails does not try again.
+  // The pauses are needed because a client whose first connection fails does not retry.
   void connect_clients() {
     for (int player = 0; player < (is_stepped_ ? 0 : 3); ++player) {
       observed_clients_.emplace_back(network_, v1::ROLE_PLAYER).client.play();
@@ -237,7 +237,7 @@ class Simulation {
     EXPECT_LE(settings_.match.battle.time_s(written_tick - recorded_tick()), 6);
   }
 
-  // As the program does on SIGTERM, with an operator who waits for a full disk to get room.
+  // Stops as the program does on SIGTERM, but first waits for a full disk to get free space.
   void go_on_stopping() {
     Server& server = *server_;
     if (time_s_ < *server.saves_at_s) return;
@@ -273,7 +273,7 @@ class Simulation {
     }
   }
 
-  // A crash could undo an ending that a full disk has refused, so those two are kept apart.
+  // A crash could undo an ending that a full disk failed to store, so the two never coincide.
   void fill_disk() {
     if (faults_.crashes && time_s_ > match_s - 10) return;
     std::uint64_t used = 0;
@@ -318,7 +318,7 @@ class Simulation {
   }
 
   void check(const ObservedClient& observed, const Truth& truth) {
-    // Its join was refused, or it had joined in a stretch that was lost.
+    // The client's join was refused, or was in a part of the match that was lost.
     if (observed.joined.match_id() == 0) return;
     if (faults_.can_set_a_match_back() && observed.is_disconnected) return;
     ASSERT_FALSE(observed.client.end()) << *observed.client.end();

@@ -7,7 +7,7 @@
 
 namespace broadside {
 
-// POSTs results to `results.url`, as docs/operations.md describes. Any thread may call it.
+// POSTs results to `results.url`, as docs/operations.md describes. It is thread-safe.
 class ResultPoster {
  public:
   // With an empty secret, nothing is signed.
@@ -16,7 +16,7 @@ class ResultPoster {
 
   void set_secret(const std::string& secret);
 
-  // Waits for the answer. Throws unless the result was taken.
+  // Waits for the response. Throws unless the result was accepted.
   void post(const std::string& result, const std::string& idempotency_key);
 
   void cancel() { http_.cancel(); }

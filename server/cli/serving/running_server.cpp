@@ -19,14 +19,14 @@
 namespace broadside {
 namespace {
 
-// A server that is stopping gives up on its ticks or its disk once they have done nothing for this
-// long, and on the receiver of its results once that has taken none for this long.
+// A stopping server gives up once it has seen no progress for this long: from its ticks or disk,
+// and from the receiver of its results.
 constexpr double saving_stall_s = 10;
 constexpr double sending_stall_s = 4;
 
 constexpr std::chrono::seconds maintenance_interval{1};
 
-// Returns whether the work was done, rather than that `progress` stood still for too long.
+// Returns true when the work is done, or false if `progress` has not changed for `stall_s`.
 bool wait_while_it_progresses(double stall_s, const auto& is_done, const auto& progress) {
   auto last = progress();
   Instant deadline = Instant::clock::now() + from_seconds(stall_s);
@@ -72,7 +72,8 @@ HttpResponse response_of(AdminPage page) {
 
 }  // namespace
 
-// All but the ports. It is whole or not at all, so that a busy port too stops it in order.
+// Holds everything but the ports. It is constructed first, so that its destructor also runs when a
+// port fails to open.
 struct RunningServer::Impl {
   Impl(const ServerSetup& setup, ServerLog& server_log)
       : log(server_log),
@@ -99,7 +100,7 @@ struct RunningServer::Impl {
     if (journal) schedule_maintenance();
   }
 
-  // The pools stop before the host and the journal go, whose parts their tasks refer to.
+  // The pools must stop first, because their tasks refer to the host and the journal.
   ~Impl() {
     if (poster) poster->cancel();
     for (TaskPool* pool : {&ticks, &workers, &writer, &background, &sending}) pool->stop();
@@ -132,7 +133,8 @@ struct RunningServer::Impl {
         [&] { return std::pair(matches_left(), metrics.total(Counter::ticks)); });
     if (!are_saved) return Stop::stuck;
     if (!journal) return Stop::clean;
-    // Tending would count as progress. The last round comes after all else that is queued.
+    // Periodic maintenance would count as progress, so it stops. It runs once more after the queued
+    // work.
     runs_maintenance = false;
     if (!journal->wait_until_idle(saving_stall_s)) return Stop::stuck;
     journal->run_maintenance();
@@ -204,7 +206,7 @@ bool RunningServer::is_empty() const {
   return impl_->matches_left() == 0 && impl_->unsent_results() == 0;
 }
 
-// Each port gives its clients a moment to hear why it closes, so both do that at once.
+// Each port waits briefly for its clients to read the closing reason, so the two close in parallel.
 RunningServer::Stop RunningServer::stop() {
   const Stop outcome = impl_->save();
   {
@@ -217,7 +219,7 @@ RunningServer::Stop RunningServer::stop() {
   if (unsent == 0 || outcome == Stop::stuck) return outcome;
   if (!impl_->results->store_all()) return Stop::not_all_sent;
   impl_->log.write(LogLevel::warning, {},
-                   fmt::format("results that are kept for the next start to send: {}", unsent));
+                   fmt::format("unsent results that are kept for the next start: {}", unsent));
   return outcome;
 }
 
@@ -243,7 +245,7 @@ HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
     return response_of(result_page(impl_->results_disk, path.substr(one_result.size())));
   }
   return {.status = path == "/" ? 200U : 404U,
-          .body = "there are /healthz, /readyz, /metrics, /results and /results/ID\n"};
+          .body = "the pages are /healthz, /readyz, /metrics, /results and /results/ID\n"};
 }
 
 }  // namespace broadside

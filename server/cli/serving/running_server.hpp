@@ -12,10 +12,10 @@ namespace broadside {
 
 enum class BusyPort { refuse, take_a_free_one };
 
-// The parts of a server, put together and listening. Destroying it stops it and tells the clients.
+// A complete, listening server. Destroying it stops it and notifies the clients.
 class RunningServer {
  public:
-  // It takes up the matches in the data directory first. Throws InputError.
+  // Recovers the matches in the data directory before it listens. Throws InputError.
   RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort if_busy = BusyPort::refuse);
   ~RunningServer();
 
@@ -32,7 +32,7 @@ class RunningServer {
   // Whether it has no match left, and no result that waits for `results.url`.
   bool is_empty() const;
 
-  // After `stuck`, to destroy the server might take for ever.
+  // After `stuck`, destroying the server may block forever.
   enum class Stop { clean, not_all_written, not_all_sent, stuck };
 
   // Saves every match, waits for the disk, tells the clients, and sends the last results.

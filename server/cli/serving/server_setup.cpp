@@ -13,8 +13,8 @@
 namespace broadside {
 namespace {
 
-// At least two, so that one slow turn or handshake holds up no other.
-unsigned one_thread_for_each(unsigned cores) { return std::max(2U, usable_cores() / cores); }
+// There are at least two threads, so that one slow turn or handshake does not block the others.
+unsigned threads_for_cores(unsigned cores) { return std::max(2U, usable_cores() / cores); }
 
 template <class Work>
 auto with_key_in_errors(const Config& config, std::string_view key, const Work& work) {
@@ -25,8 +25,8 @@ auto with_key_in_errors(const Config& config, std::string_view key, const Work& 
   }
 }
 
-void check_reach(const Config& config, std::string_view key, const std::string& bind,
-                 bool has_secret) {
+void check_exposure(const Config& config, std::string_view key, const std::string& bind,
+                    bool has_secret) {
   if (has_secret || config.is_open || is_loopback_bind(bind)) return;
   config.refuse(key, fmt::format("other machines can reach {}, so it needs a secret for join "
                                  "tokens; set access.secret_file or {}, or let anyone in with "
@@ -66,8 +66,8 @@ void check_names(const Config& config) {
                      [&] { check_http_settings({.hosts = config.admin.hosts}); });
 }
 
-// Clients must not take the descriptors that recordings need. Besides one for each match, the admin
-// port, those who are being turned away and playback take up to this many.
+// Clients must not use up the descriptors that recordings need. Each match needs one. The admin
+// port, refused connections and playback need up to this many more.
 constexpr std::uint64_t other_files = 512;
 
 std::size_t connections_that_fit(const Config& config, std::uint32_t matches) {
@@ -93,9 +93,9 @@ std::vector<std::string> warnings_about(const Config& config, bool has_secret) {
   warn_if(!has_secret && !config.host.audience.empty(),
           "access.audience does nothing: there is no secret, so no token is read");
   warn_if(is_public && has_secret && !config.key_file,
-          "tokens travel in the clear unless a proxy encrypts them; [tls] would");
+          "tokens travel in the clear unless a proxy encrypts them; set [tls] to encrypt them");
   warn_if(!is_loopback_bind(config.admin.bind),
-          "the admin port asks for no token; keep it from the public");
+          "the admin port asks for no token; do not expose it to the public");
   warn_if(!config.data_dir && (config.retention.days || config.retention.gigabytes),
           "[retention] does nothing without data_dir");
   return warnings;
@@ -143,7 +143,7 @@ NetLimits ServerSetup::net_limits() const {
 HttpSettings ServerSetup::port_settings(const PortConfig& port) const {
   return {.listen = {.bind = port.bind,
                      .port = port.port,
-                     .threads = config.network_threads.value_or(one_thread_for_each(2)),
+                     .threads = config.network_threads.value_or(threads_for_cores(2)),
                      .handshake_s = config.handshake_s},
           .hosts = port.hosts,
           .origins = port.origins,
@@ -156,8 +156,8 @@ std::string secret_for(const Config& config) {
 
 ServerSetup set_up(const Config& config, const std::string& secret,
                    const std::optional<std::filesystem::path>& state_dir) {
-  check_reach(config, "network.bind", config.game.bind, !secret.empty());
-  check_reach(config, "web.bind", config.web.bind, !secret.empty());
+  check_exposure(config, "network.bind", config.game.bind, !secret.empty());
+  check_exposure(config, "web.bind", config.web.bind, !secret.empty());
   check_ports_differ(config);
   check_names(config);
   check_paths(config);
@@ -176,7 +176,7 @@ ServerSetup set_up(const Config& config, const std::string& secret,
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
   setup.host.previous_secret = previous_secret_for(config, !secret.empty());
-  setup.host.tick_threads = config.match_threads.value_or(one_thread_for_each(1));
+  setup.host.tick_threads = config.match_threads.value_or(threads_for_cores(1));
   if (const auto connections = setup.net_limits().connections; connections < config.connections) {
     setup.warnings.push_back(
         fmt::format("the limit on open files leaves room for {} connections beside the "

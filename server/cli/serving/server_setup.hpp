@@ -12,12 +12,13 @@
 
 namespace broadside {
 
-// A config with all that it names read and checked, and nothing yet made, locked or listening.
+// A config whose files have all been read and validated. Nothing is created, locked or bound yet.
 struct ServerSetup {
   Config config;
   std::shared_ptr<const Catalog> catalog;
   HostSettings host;
-  std::optional<std::filesystem::path> state_dir;  // For running matches, with no `data_dir`.
+  // Holds running matches if there is no `data_dir`.
+  std::optional<std::filesystem::path> state_dir;
   std::vector<std::string> warnings;
 
   std::optional<TlsFiles> tls_files() const;
@@ -25,10 +26,11 @@ struct ServerSetup {
   HttpSettings port_settings(const PortConfig& port) const;
 };
 
-// From the config's file or else the environment; empty if there is none. Throws InputError.
+// Reads the secret from its file or else the environment. Returns "" if there is none. Throws
+// InputError.
 std::string secret_for(const Config& config);
 
-// Throws InputError, which says where the value at fault came from.
+// Throws InputError, which says where the invalid value was set.
 ServerSetup set_up(const Config& config, const std::string& secret,
                    const std::optional<std::filesystem::path>& state_dir = {});
 

@@ -10,12 +10,12 @@
 // Where a server with no `data_dir` keeps its running matches.
 namespace broadside {
 
-// It is named after the game port's address, where clients come back. None if there is a
-// `data_dir`, or if the port is 0 and so will be another after a restart.
+// The directory is named after the game port's address, to which clients reconnect. Returns nothing
+// if there is a `data_dir`, or if the port is 0 and so would change at a restart.
 std::optional<std::filesystem::path> state_dir_for(const Config& config);
 
-// Null, with an error in the log, if it cannot be written. Throws InputError if another server has
-// it.
+// Returns null, and logs an error, if the directory is not writable. Throws InputError if another
+// server has locked it.
 std::unique_ptr<Disk> open_state_dir(const std::filesystem::path& dir, const Config& config,
                                      Log& log);
 

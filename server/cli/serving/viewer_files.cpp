@@ -23,7 +23,8 @@ constexpr auto viewer_files = std::to_array<ViewerFile>({
 
 constexpr std::size_t viewer_file_bytes_max = 16 << 20;
 
-// The browser itself then refuses anything from another host, and any script in a player's name.
+// This policy makes the browser refuse resources from other hosts, and any script in a player's
+// name.
 constexpr const char* content_policy =
     "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'";

@@ -22,14 +22,14 @@ bool is_allowed(const v1::CreateMatch& request, const Rights& rights, const Matc
 }
 
 bool is_in_bounds(const v1::CreateMatch& request, const HostLimits& limits) {
-  const auto is_open_or_within = [](double value, double min, double max) {
+  const auto is_unset_or_within = [](double value, double min, double max) {
     return value == 0 || (value >= min && value <= max);
   };
   return request.name().size() <= name_bytes_max &&
-         is_open_or_within(request.seats(), seats_min, limits.seats_per_match) &&
-         is_open_or_within(request.duration_s(), 0, duration_max_s) &&
-         is_open_or_within(request.tick_hz(), tick_hz_min, tick_hz_max) &&
-         is_open_or_within(request.time_scale(), time_scale_min, time_scale_max);
+         is_unset_or_within(request.seats(), seats_min, limits.seats_per_match) &&
+         is_unset_or_within(request.duration_s(), 0, duration_max_s) &&
+         is_unset_or_within(request.tick_hz(), tick_hz_min, tick_hz_max) &&
+         is_unset_or_within(request.time_scale(), time_scale_min, time_scale_max);
 }
 
 void take(v1::Choice choice, bool& value) {
@@ -41,7 +41,7 @@ void take(Number given, Number& value) {
   if (given != 0) value = given;
 }
 
-MatchPlan with_numbers_and_choices(const v1::CreateMatch& request, MatchPlan plan) {
+MatchPlan with_requested_settings(const v1::CreateMatch& request, MatchPlan plan) {
   plan.name = request.name();
   plan.is_public = request.is_public();
   plan.kind = match_kind_from_wire(request.kind());
@@ -70,7 +70,7 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
                                                 const Catalog& catalog) {
   if (!is_allowed(request, rights, settings.match)) return v1::REFUSAL_NOT_ALLOWED;
   if (!is_in_bounds(request, settings.limits)) return v1::REFUSAL_OUT_OF_BOUNDS;
-  MatchPlan plan = with_numbers_and_choices(request, settings.match);
+  MatchPlan plan = with_requested_settings(request, settings.match);
 
   plan.key = rights.match_key;
 
@@ -78,7 +78,7 @@ std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
     plan.battle.map = index_named(catalog.maps, request.map_name());
     if (!plan.battle.map) return v1::REFUSAL_UNKNOWN_MAP;
   }
-  // The server's own ruleset keeps the constants that its config gave it.
+  // Naming the server's default ruleset keeps the constants from the config.
   if (!request.rules().empty() && lowered(request.rules()) != plan.battle.rules.ruleset->name) {
     const std::optional<Rules> rules = rules_named(request.rules());
     if (!rules) return v1::REFUSAL_UNKNOWN_RULES;

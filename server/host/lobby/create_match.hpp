@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// The match that a client asks for. What it leaves open is as in `settings`, the seed included.
+// Builds the plan for a `create_match`. Unset fields, including the seed, come from `settings`.
 std::variant<MatchPlan, v1::Refusal> plan_match(const v1::CreateMatch& request,
                                                 const Rights& rights, const HostSettings& settings,
                                                 const Catalog& catalog);

@@ -11,7 +11,7 @@ bool has_right_to(v1::Role role, const Rights& rights) {
   return role == v1::ROLE_PLAYER ? rights.play : rights.spectate;
 }
 
-// Each of these takes what a token has fixed and what the client asks, either of which may be open.
+// These two take a value from the token and a value from the request. Either may be unset.
 template <class Value>
 bool conflicts(const Value& fixed, const Value& asked) {
   return fixed != Value{} && asked != Value{} && fixed != asked;
@@ -62,7 +62,7 @@ std::variant<PendingJoin, v1::Refusal> JoinRequest::pending_join_for(
                            .name = credentials.name,
                            .player_id = credentials.player_id,
                            .role = message.role(),
-                           .needs_content = welcomed_with.get() != &content_set};
+                           .needs_content = welcome_content.get() != &content_set};
   if (message.has_resume()) pending_join.resume = message.resume();
   if (!is_player()) return pending_join;
 

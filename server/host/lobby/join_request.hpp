@@ -13,23 +13,23 @@ namespace broadside {
 // Whether a client with these rights may be a spectator of this running match.
 bool may_spectate(const Rights& rights, const MatchPlan& plan);
 
-// A client's request to join, and what its rights make of it.
+// A client's `join` message, together with its credentials.
 struct JoinRequest {
   ClientId client_id;
   std::shared_ptr<MatchChannel> link;
   const Credentials& credentials;
-  std::shared_ptr<const ContentSet> welcomed_with;
+  std::shared_ptr<const ContentSet> welcome_content;
   const v1::Join& message;
 
   bool is_player() const { return message.role() == v1::ROLE_PLAYER; }
 
-  // What rules it out for every match.
+  // Returns the refusal if the request is invalid for every match.
   std::optional<v1::Refusal> refusal() const;
 
-  // The match that it names, or 0.
+  // Returns the match that the token or the message names, or 0.
   MatchId match_id() const;
 
-  // What it would be in one match.
+  // Checks the request against one match, and resolves its team and ship class.
   std::variant<PendingJoin, v1::Refusal> pending_join_for(const MatchPlan& plan,
                                                           const ContentSet& content_set) const;
 };

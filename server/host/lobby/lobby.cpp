@@ -10,16 +10,16 @@ namespace {
 
 constexpr int matches_per_list = 200;
 
-// How often a match that waits for mail gets to see whether its time is up.
+// How often an idle match is woken to check its timeouts.
 constexpr std::chrono::seconds notify_interval{1};
 
 constexpr std::chrono::seconds probe_timeout{5};
 
-// An ended match is kept a while for clients that resume, so ending them fast could fill the
-// memory.
+// Ended matches are kept for clients that resume. Without this limit, ending matches rapidly could
+// exhaust memory.
 constexpr std::size_t ended_matches_max = 1000;
 
-// Sockets and other programs take cores too, so ticks can run late well short of the load limit.
+// Socket threads and other programs use cores too, so ticks can be late well below the load limit.
 constexpr double late_ticks_share_max = 0.03;
 
 double median(std::vector<double>& values) {
@@ -95,7 +95,7 @@ Lobby::Admission Lobby::join(const JoinRequest& join_request) {
   return begin_for(join_request);
 }
 
-// A full server may be asked thousands of times a second, so each full match costs one look.
+// A full server may get thousands of requests a second, so each full match costs only one lookup.
 Lobby::Admission Lobby::quick_play(const JoinRequest& join_request) {
   std::vector<const HostedMatch*> open;
   for (const auto& [match_id, hosted] : matches_) {
@@ -177,7 +177,7 @@ HostStatus Lobby::status() {
   const std::scoped_lock lock(mutex_);
   HostStatus status{.matches_begun = matches_begun_,
                     .matches_ended = context_.matches_ended,
-                    .is_ticking = do_tick_threads_answer(),
+                    .is_ticking = probe_tick_threads(),
                     .is_draining = context_.phase != ServerPhase::serving};
   for (const auto& [match_id, hosted] : matches_) {
     if (hosted.match->inbox().has_ended()) continue;
@@ -191,8 +191,8 @@ HostStatus Lobby::status() {
   return status;
 }
 
-// With no match running, only a task of its own can tell.
-bool Lobby::do_tick_threads_answer() {
+// Posts a probe task, because there may be no running match to show that the threads work.
+bool Lobby::probe_tick_threads() {
   const Instant now = context_.environment.clock.now();
   if (probed_at_) return now - *probed_at_ < probe_timeout;
   probed_at_ = now;
@@ -217,8 +217,8 @@ std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
   });
 }
 
-// A match too young to have been measured counts as the middle one of the others, so that a rush of
-// players cannot get in ahead of the measurements. A stepped match takes only what time is left.
+// A match that has no measurement yet counts as the median of the others, so that a rush of players
+// cannot overload the server. Stepped matches use only spare time, and are not counted.
 Lobby::Load Lobby::load() const {
   std::vector<double> of_thread;
   std::vector<double> of_ticks_late;
@@ -239,7 +239,7 @@ Lobby::Load Lobby::load() const {
           .has_late_ticks = median(of_ticks_late) > late_ticks_share_max};
 }
 
-// Late ticks on a server with little to do are not its own doing, and refusing would not mend them.
+// Late ticks under low load have an outside cause, so refusing matches would not help.
 bool Lobby::is_full() const {
   const HostLimits limits = this->limits();
   const auto [share, has_late_ticks] = load();
@@ -284,8 +284,8 @@ void Lobby::schedule(Match& match) {
   context_.environment.executor.run_at(match.next_turn_due(), [this, &match] { run_turn(match); });
 }
 
-// A match has one task at a time, and only that task makes the next, or has the door or the disk
-// make it. That alone gives it one owner.
+// A match has one task at a time. That task schedules the next, directly or through the inbox or
+// the journal. So only one thread runs a match at once, and its turns need no lock.
 void Lobby::run_turn(Match& match) {
   switch (match.take_turn()) {
     case Match::Next::turn:

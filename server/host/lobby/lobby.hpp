@@ -11,11 +11,11 @@
 
 namespace broadside {
 
-// The server's matches: it begins or recovers them, lets clients in, keeps them ticking, and drops
-// them at their end. Any thread may call it.
+// Owns the server's matches. It creates or recovers them, admits clients, schedules their turns,
+// and drops them when they end. It is thread-safe.
 class Lobby {
  public:
-  // An ended match is freed, whoever is still connected.
+  // The pointer is weak so that connected clients do not keep an ended match in memory.
   using Admission = std::variant<std::weak_ptr<Match>, v1::Refusal>;
 
   Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
@@ -34,7 +34,7 @@ class Lobby {
 
  private:
   struct Load {
-    double share = 0;  // Of the tick threads' time.
+    double share = 0;  // A share of the tick threads' time.
     bool has_late_ticks = false;
   };
 
@@ -45,7 +45,7 @@ class Lobby {
 
   void recover(Journal& journal);
   Admission quick_play(const JoinRequest& join_request);
-  Admission watch_or_direct_any(const JoinRequest& join_request);  // To watch or direct.
+  Admission watch_or_direct_any(const JoinRequest& join_request);
   Admission begin_for(const JoinRequest& join_request);
   std::shared_ptr<Match> match_with_key(const std::string& key) const;
   std::size_t running_count(std::optional<ClientId> creator = {}) const;
@@ -60,7 +60,7 @@ class Lobby {
   void run_turn(Match& match);
   void notify_periodically(const std::weak_ptr<Match>& match);
   void drop(MatchId match_id);
-  bool do_tick_threads_answer();
+  bool probe_tick_threads();
 
   Match::Context context_;
 
@@ -71,7 +71,7 @@ class Lobby {
   std::map<MatchId, HostedMatch> matches_;
   MatchId last_match_id_ = 0;
   std::uint64_t matches_begun_ = 0;
-  std::optional<Instant> probed_at_;  // While a probe of the tick threads is unanswered.
+  std::optional<Instant> probed_at_;  // Set while a probe of the tick threads is pending.
 };
 
 }  // namespace broadside

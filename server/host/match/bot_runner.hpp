@@ -11,17 +11,17 @@
 
 namespace broadside {
 
-// The bots of one match: a captain for each ship afloat whose seat has no player in it. They are
-// told what their team is told, when it is told, and their orders are checked as a player's are.
+// Runs a bot for each ship afloat whose seat has no connected player. Bots get their team's events
+// and snapshots at each flush, and their orders are validated like a player's.
 class BotRunner {
  public:
-  // What a captain is given on taking over, as a player is on joining.
+  // What a bot receives when it takes over a ship, as a player does on joining.
   struct JoinData {
     std::function<v1::Joined(const Seat&)> joined;
     std::function<std::span<const EncodedEvent>()> recap;
   };
 
-  // The content must outlive it.
+  // The content must outlive the runner.
   explicit BotRunner(const v1::Content& content) : content_(content) {}
 
   void command(std::span<const Seat> without_player, const Battle& battle,

@@ -10,17 +10,17 @@
 
 namespace broadside {
 
-// The commands for a match's next tick, and what is owed for each once it has run. Nothing changes
-// a battle but these.
+// The commands for a match's next tick, with the replies and roster entries that depend on their
+// results. The host changes a battle only through these commands.
 class CommandBuffer {
  public:
-  // What one order or directive came to: a refusal, a command, or neither.
+  // The outcome of one order or directive: a refusal, a command, or neither.
   struct Item {
     v1::Refusal refusal = v1::REFUSAL_UNSPECIFIED;
     std::optional<std::size_t> command;  // An index into `commands`.
   };
 
-  // An order that is owed a result. A player's has one item.
+  // An order that is waiting for its result. A player's order has one item.
   struct PendingAck {
     ClientId client_id = 0;
     std::uint32_t order_id = 0;
@@ -30,7 +30,7 @@ class CommandBuffer {
     v1::OrderResult result(std::uint32_t tick, std::span<const Receipt> receipts) const;
   };
 
-  // A ship that is owed a line in the roster.
+  // A spawn that gets a roster entry if it succeeds.
   struct PendingSpawn {
     std::size_t command = 0;
     RosterLine line;

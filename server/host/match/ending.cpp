@@ -7,24 +7,24 @@
 namespace broadside {
 namespace {
 
-// Even a match with no limit ends here, after 103 days at the fastest rate, or its ticks would
-// wrap.
+// A match with no time limit ends here, so that its tick count cannot wrap. That takes 103 days at
+// the highest tick rate.
 constexpr std::uint32_t ticks_max = 1U << 31;
 
 struct TeamStrength {
   bool has_ships = false;
   bool is_afloat = false;
   double hit_points = 0;
-  double hit_points_when_new = 0;
+  double hit_points_max = 0;
 
   bool is_sunk() const { return has_ships && !is_afloat; }
   double share_left() const {
-    if (hit_points_when_new > 0) return hit_points / hit_points_when_new;
+    if (hit_points_max > 0) return hit_points / hit_points_max;
     return is_afloat ? 1 : 0;
   }
 };
 
-// A seat's ship that a director has removed is as good as sunk. Any other removed ship never was.
+// A removed ship counts as sunk if it still belongs to a seat. Other removed ships are ignored.
 TeamStrength strength_of(Team team, const Battle& battle, std::span<const Seat> seats) {
   TeamStrength strength;
   for (const Ship& ship : battle.state().ships) {
@@ -33,7 +33,7 @@ TeamStrength strength_of(Team team, const Battle& battle, std::span<const Seat> 
     strength.has_ships = true;
     if (!ship.sunk) strength.is_afloat = true;
     strength.hit_points += ship.hit_points.value_or(0);
-    strength.hit_points_when_new +=
+    strength.hit_points_max +=
         battle.catalog().ship_classes[ship.ship_class].hit_points.value_or(0);
   }
   return strength;
@@ -80,7 +80,7 @@ std::optional<Ending> check_for_ending(const MatchPlan& plan, const Battle& batt
                                        std::span<const Seat> seats) {
   const TeamStrength first = strength_of(1, battle, seats);
   const TeamStrength second = strength_of(2, battle, seats);
-  // In a director's own match, the director says what a sinking means.
+  // In a directed or stepped match, sinking does not end the match.
   if (plan.kind == MatchKind::players && (first.is_sunk() || second.is_sunk())) {
     return Ending{Ending::Reason::sunk, stronger_of(first, second)};
   }
@@ -91,7 +91,8 @@ std::optional<Ending> check_for_ending(const MatchPlan& plan, const Battle& batt
 }
 
 v1::Event to_wire(const Ending& ending, const Battle& battle) {
-  const std::uint32_t ticks = battle.state().tick;  // None, if a stepped match was never stepped.
+  // This is 0 if a stepped match was never stepped.
+  const std::uint32_t ticks = battle.state().tick;
   v1::Event event;
   event.set_tick(std::max(ticks, 1U) - 1);
   event.set_time_s(battle.settings().time_s(ticks));
@@ -107,7 +108,7 @@ std::string describe(const Ending& ending) {
   std::string text =
       ending.winner == no_team ? "drawn" : "won by team " + std::to_string(ending.winner);
   if (ending.reason == Ending::Reason::time) text += " on time";
-  if (ending.reason == Ending::Reason::director) text += " on a director's word";
+  if (ending.reason == Ending::Reason::director) text += " by a director's order";
   return text;
 }
 

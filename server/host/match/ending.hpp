@@ -11,11 +11,11 @@
 
 namespace broadside {
 
-// How the battle has ended by sinking or on time, if it has.
+// Returns the ending if a team has been sunk or time is up.
 std::optional<Ending> check_for_ending(const MatchPlan& plan, const Battle& battle,
                                        std::span<const Seat> seats);
 
-// The `match_ended` of a match that has run its last tick.
+// Builds the `match_ended` event after the last tick.
 v1::Event to_wire(const Ending& ending, const Battle& battle);
 
 std::string describe(const Ending& ending);

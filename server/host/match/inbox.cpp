@@ -40,7 +40,7 @@ std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
 std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Order order) {
   const std::scoped_lock lock(mutex_);
   if (has_ended_) return refusal_without_match(order);
-  if (closed_with_) return std::nullopt;  // The client sends it again to the server that goes on.
+  if (closed_with_) return std::nullopt;  // The client resends the order after the restart.
   Client& client = clients_.at(client_id);
   if (order.has_direct() != (client.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
   if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
@@ -57,8 +57,8 @@ std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
   Client& client = clients_.at(client_id);
   if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
-  const std::uint32_t one_each = client.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
-  if (client.notes == limits_.orders_per_tick + one_each) return v1::REFUSAL_TOO_MANY_ORDERS;
+  const std::uint32_t extra_notes = client.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
+  if (client.notes == limits_.orders_per_tick + extra_notes) return v1::REFUSAL_TOO_MANY_ORDERS;
   ++client.notes;
   push({client_id, client.link, std::move(note)});
   return std::nullopt;
@@ -178,7 +178,7 @@ std::optional<v1::Refusal> Inbox::check_non_player(const PendingJoin& pending_jo
   return std::nullopt;
 }
 
-// A player who went on watching through another connection would see the enemy.
+// A player who kept spectating on another connection would see through the fog.
 void Inbox::close_spectators(Identity player) const {
   for (const auto& [client_id, client] : clients_) {
     if (client.link && client.role == v1::ROLE_SPECTATOR && client.identity == player) {

@@ -31,7 +31,7 @@ struct PendingJoin {
   bool needs_content = false;  // The match's is not that of its welcome.
 };
 
-// One thing that a client has for a match.
+// One message from a client to a match.
 struct InboxMessage {
   struct Leave {};
 
@@ -40,18 +40,18 @@ struct InboxMessage {
   std::variant<PendingJoin, v1::Order, v1::Note, Leave> content;
 };
 
-using InboxMessages = std::deque<InboxMessage>;  // In order of coming.
+using InboxMessages = std::deque<InboxMessage>;  // Oldest first.
 
-// Where clients' threads meet a match's. All that waits here is bounded, and the lock is never held
-// for long, so no client can hold up a tick.
+// The queue from the clients' threads to a match. It is bounded and its lock is held only briefly,
+// so no client can delay a tick.
 class Inbox {
  public:
-  // The plan and the clock must outlive it.
+  // The plan, the seats and the clock must outlive the inbox.
   Inbox(const MatchPlan& plan, const HostLimits& limits, const MatchState& state,
         const Clock& clock);
 
-  // For clients. Each gives the refusal, if there is one. Only those who have entered and not left
-  // may submit or leave.
+  // Sessions call these. Each returns the refusal, if any. Only a client that has entered and not
+  // left may submit or leave.
   std::optional<v1::Refusal> enter(PendingJoin pending_join);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
@@ -64,26 +64,26 @@ class Inbox {
   Offer offer_to(Identity player) const;
   void write_occupancy(v1::MatchInfo& info) const;
 
-  // For the match.
+  // The match calls these.
   InboxMessages collect();
   void set_lost_seats(SeatCounts lost);
-  void end();  // From now on, only clients that resume get in.
+  void end();  // After this, only resuming clients may enter.
 
-  // For good, with this for all who come. It gives up the last mail.
+  // Closes the inbox and returns what was queued. Later joins get this refusal.
   InboxMessages close(v1::Refusal refusal);
 
-  // Calls `wake` once: as soon as there is mail, or someone knocks. It is called under the lock.
+  // Calls `wake` once, under the lock, as soon as a message is queued or `notify` is called.
   void wait(std::function<void()> wake);
   void notify();
 
  private:
   struct Client {
-    std::shared_ptr<MatchChannel> link;  // Null once it has left.
+    std::shared_ptr<MatchChannel> link;  // Null once the client has left.
     Identity identity = no_identity;
     v1::Role role = v1::ROLE_SPECTATOR;
     Team team = no_team;
 
-    // Since the last collection.
+    // These count messages since the last `collect`.
     std::uint32_t joins = 0;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
@@ -111,8 +111,8 @@ class Inbox {
   mutable std::mutex mutex_;
   bool has_ended_ = false;
   std::optional<v1::Refusal> closed_with_;
-  // One that has left keeps its place until the next collection, or coming and going could fill the
-  // mail without end.
+  // A client that leaves keeps its entry until the next `collect`. Otherwise it could reset its
+  // counts by rejoining, and fill the queue without bound.
   std::map<ClientId, Client> clients_;
   std::map<Identity, SeatOwner> seated_;  // All who have ever had a seat.
   SeatCounts taken_{};                    // By them.

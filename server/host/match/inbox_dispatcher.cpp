@@ -14,7 +14,7 @@
 namespace broadside {
 namespace {
 
-// The order ids of a director who has not been seen since so many others came are forgotten.
+// Past this many directors, the oldest record of order ids is dropped.
 constexpr std::size_t director_records_max = 1024;
 
 std::string describe_role(const Participant& participant) {
@@ -30,7 +30,7 @@ std::uint32_t InboxDispatcher::dispatch(const InboxMessage& message) const {
     return 0;
   }
   Participant* const participant = broadcast.find(message.client_id);
-  if (participant == nullptr) return 0;  // A newer connection has its place.
+  if (participant == nullptr) return 0;  // A newer connection has replaced this one.
   if (const auto* const order = std::get_if<v1::Order>(&message.content)) {
     return take_order_from(*participant, message.client_id, *order);
   }

@@ -6,7 +6,8 @@
 
 namespace broadside {
 
-// Opens a match's mail: it lets clients in and out, and puts their orders on the agenda.
+// Applies inbox messages to a match. It adds and removes clients, routes notes, and turns orders
+// into commands.
 struct InboxDispatcher {
   MatchId match_id;
   const MatchPlan& plan;
@@ -16,13 +17,13 @@ struct InboxDispatcher {
   Broadcast& broadcast;
   const Environment& environment;
 
-  // Returns the ticks that the letter asks of a stepped match.
+  // Returns the number of ticks that the message asks a stepped match to run.
   std::uint32_t dispatch(const InboxMessage& message) const;
 
-  // After the match's end, only those who come back for its last events are let in.
+  // Admits only clients that resume to get the last events, and refuses everything else.
   void dispatch_after_end(const InboxMessage& message) const;
 
-  // The id of the last order that the match has had from a member.
+  // Returns the id of the last order that the match accepted from this participant.
   std::uint32_t last_order_id(const Participant& participant) const;
 
  private:

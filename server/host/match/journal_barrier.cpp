@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// Where the disk's thread, a timer and the match meet. It may outlive the match.
+// One pending write, shared by the match, the disk thread and a timer. It may outlive the match.
 class JournalBarrier::Write {
  public:
   explicit Write(Executor& executor) : executor_(executor) {}
@@ -63,8 +63,8 @@ bool JournalBarrier::flush(std::span<const EncodedEvent> events, const MatchStat
   if (std::exchange(has_ended_, match_state.ending.has_value())) return false;
   if (has_ended_ && environment_.journal == nullptr) report_result(match_state, battle);
   if (!recorder_) return false;
-  // Behind a disk that is stuck, even calls that say "done" would pile up without end. An ending
-  // waits all the same, since the disk may have room again.
+  // While the recording is interrupted, no callback is queued, since callbacks would pile up behind
+  // a stuck disk. An ending always waits, because the disk may have recovered.
   const bool is_awaited = has_ended_ || is_recording();
   Recorder::Done done;
   if (is_awaited) done = [write = begin_write()] { write->finish(); };
@@ -98,12 +98,13 @@ std::shared_ptr<JournalBarrier::Write> JournalBarrier::begin_write() {
 }
 
 void JournalBarrier::wait(std::function<void()> wake) {
-  // The match may run on another thread, and end, as soon as it can be woken.
+  // Once `wake` is registered, the match may run on another thread and be destroyed. So the members
+  // are copied first.
   const Environment environment = environment_;
   const std::shared_ptr<Write> write = write_;
   const double wait_s = has_ended_ ? ending_timeout_s : timeout_s;
   write->wait(std::move(wake));
-  // At a round time, so that one waking of a thread serves many matches.
+  // The deadline is rounded, so that one thread wakeup serves many matches.
   using Round = std::chrono::duration<std::int64_t, std::centi>;
   const auto limit = std::chrono::floor<Round>(environment.clock.now() + from_seconds(wait_s));
   environment.executor.run_at(limit, [write] { write->give_up(); });
@@ -117,7 +118,7 @@ void JournalBarrier::report_if_late() {
   if (now < next_warning_) return;
   next_warning_ = now + warning_interval;
   environment_.log.write(LogLevel::warning, {match_id_},
-                         "the disk is too slow, and the match goes on ahead of its recording");
+                         "the disk is too slow, so the match is running ahead of its recording");
 }
 
 }  // namespace broadside

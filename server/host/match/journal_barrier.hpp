@@ -7,38 +7,39 @@
 
 namespace broadside {
 
-// Keeps a match's flushes from going out until its recording has them, but never for long.
+// Holds back each flush until it is recorded, or until a timeout.
 class JournalBarrier {
  public:
-  // A disk that takes longer has the match go on without waiting, until it has caught up.
+  // If the disk takes longer, the match stops waiting for it until it catches up.
   static constexpr double timeout_s = 0.1;
 
-  // An ending waits longer, even then: clients that have heard it never come back to learn of
-  // another.
+  // An ending always waits, and for longer. Clients that have seen it do not resume, so they would
+  // never learn of a different ending after a crash.
   static constexpr double ending_timeout_s = 5;
 
-  // Without a recorder it only logs and sends the result. The plan must outlive it.
+  // Without a recorder, it only logs and sends the result. The plan must outlive the barrier.
   JournalBarrier(MatchId match_id, const MatchPlan& plan, std::unique_ptr<Recorder> recorder,
                  const Environment& environment);
 
   void record_tick(std::span<const Command> commands, const Battle& battle);
 
-  // Each returns whether the flush must wait. Then `wake` is run by the executor when it need not.
+  // `flush` and `save` return whether the flush must wait. If so, call `wait`. The executor runs
+  // `wake` when the write finishes or times out.
   bool flush(std::span<const EncodedEvent> events, const MatchState& match_state,
              const Battle& battle);
   bool save(std::span<const EncodedEvent> events, const MatchState& match_state,
             const Battle& battle);
   void wait(std::function<void()> wake);
 
-  // For a match that stands still: see Recorder::retry.
+  // Call this while the match runs no ticks. See Recorder::retry.
   void retry(const MatchState& match_state, const Battle& battle);
 
   bool has_recorder() const { return recorder_ != nullptr; }
 
-  // Call it when a flush goes out.
+  // Call this when a flush is sent.
   void report_if_late();
 
-  // The recording needs no more of this match.
+  // Call this when there is nothing more to record.
   void release() { recorder_.reset(); }
 
  private:

@@ -18,11 +18,11 @@
 namespace broadside {
 namespace {
 
-// Telling of a launch means flying the shell to its end for the knots, and a director can fire tens
-// of thousands in a tick. This many take a few milliseconds.
+// Encoding a launch simulates the shell's whole flight for its knots, and a director can fire tens
+// of thousands of shells in a tick. This many events take a few milliseconds.
 constexpr std::size_t events_per_turn = 256;
 
-// The same for taking directives from the mail: about one full frame.
+// Limits the directives that one turn dispatches to about one full frame.
 constexpr int directives_per_turn = 4000;
 
 template <class What>
@@ -78,7 +78,7 @@ v1::MatchInfo Match::info() const {
   return info;
 }
 
-// A match that is behind waits its turn after those that are due already.
+// A late match is due now, not earlier, so it queues behind the matches that are already due.
 Instant Match::next_turn_due() const {
   const bool has_work =
       is_stepped() || ended_at_ || event_buffer_.has_pending() || broadcast_.is_sending();
@@ -104,7 +104,7 @@ Match::Next Match::work() {
   return encode_events() ? finish_tick() : Next::turn;
 }
 
-// One letter at a time, so that what an order does never depends on when the next one came.
+// Handles one message at a time, so that an order's effect never depends on when the next arrived.
 Match::Next Match::begin_step() {
   if (pending_messages_.empty()) pending_messages_ = inbox_.collect();
   if (must_be_saved()) return save();
@@ -120,7 +120,7 @@ Match::Next Match::begin_step() {
   return steps_left_ == 0 ? flush() : Next::turn;
 }
 
-// Returns whether it has opened all that had come when the tick fell due.
+// Returns whether every message that was queued when the tick began has been dispatched.
 bool Match::dispatch_messages() {
   if (pending_messages_.empty()) pending_messages_ = inbox_.collect();
   for (int directives = 0; !pending_messages_.empty(); pending_messages_.pop_front()) {
@@ -130,7 +130,7 @@ bool Match::dispatch_messages() {
       directives += order->direct().directives_size();
     }
   }
-  // Bots wait for someone to play against, or to watch them.
+  // Bots are seated only once the first client has joined.
   if (plan_.bots && !broadcast_.is_empty()) seat_bots(plan_, state_.seats, command_buffer_);
   return true;
 }
@@ -153,7 +153,7 @@ void Match::step() {
   event_buffer_.add_tick(report);
 }
 
-// Before any of the tick's own events, which may name these ships.
+// This runs before the tick's events are encoded, because they may refer to the new ships.
 void Match::write_roster(std::uint32_t tick, const TickReport& report) {
   for (const CommandBuffer::PendingSpawn& pending_spawn : command_buffer_.pending_spawns()) {
     const Receipt& receipt = report.receipts[pending_spawn.command];
@@ -185,7 +185,7 @@ Match::Next Match::finish_tick() {
   if (!state_.ending) state_.ending = check_for_ending(plan_, battle_, state_.seats);
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   const bool flushes = is_stepped() ? --steps_left_ == 0 : pacer_.schedule().flushes_after(tick);
-  // A save answers the order in hand, so it waits until all of that order's ticks have run.
+  // Saving sends the current order's result, so it waits until all of that order's ticks have run.
   const bool saves = must_be_saved() && steps_left_ == 0;
   const Next next = state_.ending ? end() : saves ? save() : flushes ? flush() : Next::turn;
   workload_.add_tick(pacer_.is_late(tick));
@@ -207,7 +207,8 @@ Match::Next Match::flush() {
   const bool must_wait = is_saved_ ? journal_barrier_.save(events, state_, battle_)
                                    : journal_barrier_.flush(events, state_, battle_);
 
-  // A captain draws its temper from the match's id. The seed stands in, so that it decides all.
+  // A bot seeds its random choices from the match id. It is given the seed as that id, so that the
+  // seed alone determines the battle.
   const auto joined_for_bot = [&](const Seat& seat) {
     v1::Joined reply = joined({.role = v1::ROLE_PLAYER, .seat_id = seat.id});
     reply.set_match_id(static_cast<MatchId>(plan_.battle.seed));
@@ -255,7 +256,7 @@ v1::Joined Match::joined(const Participant& participant) const {
   return out;
 }
 
-// A match with a clock of its own goes by that, so that its end does not depend on the machine.
+// A real-time match measures this in match time, so that its end does not depend on machine load.
 bool Match::is_abandoned() {
   if (broadcast_.has_player_or_director()) {
     empty_since_.reset();
@@ -292,7 +293,7 @@ Match::Next Match::end() {
   return flush();
 }
 
-// Orders that wait get no answer: their clients send them again to the server that goes on.
+// Queued orders get no reply. Their clients resend them after the restart.
 Match::Next Match::save() {
   is_saved_ = true;
   std::ranges::move(inbox_.close(v1::REFUSAL_DRAINING), std::back_inserter(pending_messages_));

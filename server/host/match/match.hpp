@@ -17,36 +17,36 @@
 
 namespace broadside {
 
-// How near a server is to stopping.
+// How far the server's shutdown has progressed.
 enum class ServerPhase { serving, draining, saving };
 
-// One match, and the people in it. It works in short turns, between which other matches have
-// theirs. After its end it stays a while, for clients that have missed that.
+// One match and its clients. It works in short turns, so that many matches can share a thread.
 class Match : public std::enable_shared_from_this<Match> {
  public:
-  // What all rooms share. It must outlive them.
+  // The state that all matches share. It must outlive them.
   struct Context {
     Environment environment;
     std::atomic<ServerPhase> phase = ServerPhase::serving;
     std::atomic<std::uint64_t> matches_ended = 0;
     std::atomic<std::size_t> matches_ending = 0;
-    const std::unique_ptr<EndedKeys> own_keys = std::make_unique<EndedKeys>();  // With no journal.
+    // Used only if there is no journal.
+    const std::unique_ptr<EndedKeys> own_keys = std::make_unique<EndedKeys>();
     EndedKeys& ended_keys =
         environment.journal != nullptr ? environment.journal->ended_keys() : *own_keys;
   };
 
   enum class Next {
-    turn,   // At `next_turn_due`.
-    inbox,  // It has nothing to do until some comes, or someone knocks.
-    disk,   // See `wait_for_disk`.
+    turn,   // Take another turn at `next_turn_due`.
+    inbox,  // Wait for a message or a notification from the inbox.
+    disk,   // Call `wait_for_disk`.
     nothing,
   };
 
-  // A new match is one with nothing to rebuild but its id, plan and recorder.
+  // For a new match, `recovered` holds only the id, the plan and the recorder.
   Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set, const HostLimits& limits,
         Context& context);
 
-  // Any thread may call these.
+  // These are thread-safe.
   MatchId id() const { return id_; }
   const MatchPlan& plan() const { return plan_; }
   const std::shared_ptr<ContentSet>& content_set() const { return content_set_; }
@@ -57,7 +57,7 @@ class Match : public std::enable_shared_from_this<Match> {
   const Workload& workload() const { return workload_; }
   v1::MatchInfo info() const;
 
-  // One thread at a time may call these.
+  // Only one thread at a time may call these.
   Next take_turn();
   Instant next_turn_due() const;
   bool waits_for_the_first_time() { return !std::exchange(has_waited_, true); }
@@ -102,7 +102,7 @@ class Match : public std::enable_shared_from_this<Match> {
 
   InboxMessages pending_messages_;
   CommandBuffer command_buffer_;
-  std::uint32_t steps_left_ = 0;  // In a stepped match, for the order in hand.
+  std::uint32_t steps_left_ = 0;  // The ticks left of a stepped match's current order.
   EventBuffer event_buffer_;
   ResumeBuffer resume_buffer_;
   JournalBarrier journal_barrier_;

@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-// However many ships directors spawn, each seat can still have a bot's and then a player's.
+// Two ships are reserved for each seat: one for a bot, and one for the player who replaces it.
 bool has_room_for_ship(const MatchPlan& plan, const Battle& battle,
                        const CommandBuffer& command_buffer) {
   const std::size_t kept = std::size_t{2} * plan.seats;

@@ -5,7 +5,7 @@
 namespace broadside {
 namespace {
 
-// An overloaded server loses time in every match, several times a second.
+// An overloaded server skips time in every match several times a second, which would flood the log.
 constexpr std::chrono::seconds lateness_warning_interval{10};
 
 constexpr std::chrono::seconds stall_timeout{5};
@@ -38,12 +38,12 @@ void TickPacer::end_tick(std::uint32_t tick) {
                     std::max(0.0, to_seconds(began - schedule_.due(tick))));
   if (now > schedule_.due(tick + 1)) meter.count(Counter::tick_overruns, 1);
 
-  const double lost_s = schedule_.give_up_lost_time(tick + 1, now);
+  const double lost_s = schedule_.skip_lost_time(tick + 1, now);
   if (lost_s == 0 || now < next_warning_) return;
   next_warning_ = now + lateness_warning_interval;
   environment_.log.write(
       LogLevel::warning, {match_id_},
-      fmt::format("fell {:.1f} s behind, and gave that time up; the machine is overloaded",
+      fmt::format("fell {:.1f} s behind, and skipped that time; the machine is overloaded",
                   lost_s));
 }
 

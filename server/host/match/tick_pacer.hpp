@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// Holds one match to its schedule, and reports on how well it keeps to it.
+// Keeps one match on its schedule, and reports its timing to the meter and the log.
 class TickPacer {
  public:
   TickPacer(MatchId match_id, const MatchPlan& plan, std::uint32_t first_tick,
@@ -15,10 +15,11 @@ class TickPacer {
   const TickSchedule& schedule() const { return schedule_; }
 
   void begin_tick();
-  bool is_late(std::uint32_t tick) const;  // It is more than halfway to an overrun.
+  // Returns whether more than half of the tick's interval has passed since it was due.
+  bool is_late(std::uint32_t tick) const;
   void end_tick(std::uint32_t tick);
 
-  // Any thread may call this one.
+  // This is thread-safe.
   bool is_stalled() const;
 
  private:

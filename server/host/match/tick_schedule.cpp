@@ -7,10 +7,10 @@
 namespace broadside {
 namespace {
 
-// Waking a thread costs about as much as a quiet tick, so matches tick in shifts this far apart.
+// Waking a thread costs about as much as an idle tick, so matches are grouped into time slots.
 constexpr double slot_max_s = 0.007;
 
-// Multiples of the golden ratio spread evenly round a circle, however many there are.
+// Multiples of the golden ratio spread any number of matches evenly over the flush interval.
 Instant staggered_origin(double tick_hz, double flush_hz, MatchId match_id, Instant now) {
   const double slot_hz = tick_hz * std::ceil(1 / (tick_hz * slot_max_s));
   const double now_s = to_seconds(now.time_since_epoch());
@@ -37,10 +37,10 @@ bool TickSchedule::flushes_after(std::uint32_t tick) const {
   return flushes_in(tick + 1.0) > flushes_in(tick);
 }
 
-double TickSchedule::give_up_lost_time(std::uint32_t tick, Instant now) {
+double TickSchedule::skip_lost_time(std::uint32_t tick, Instant now) {
   const double late_s = to_seconds(now - due(tick));
   if (late_s <= lateness_max_s) return 0;
-  // By whole flushes, so that matches which were held up together stay out of step.
+  // Skipping whole flush intervals keeps matches staggered after they were all delayed together.
   const double lost_s = std::ceil(late_s * flush_hz_) / flush_hz_;
   origin_ = origin_.load() + from_seconds(lost_s);
   return lost_s;

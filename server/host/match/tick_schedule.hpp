@@ -8,25 +8,25 @@
 
 namespace broadside {
 
-// When one match's ticks and flushes are due. Deadlines are counted from one origin, so lateness
-// never adds up.
+// Computes when one match's ticks and flushes are due. Deadlines are measured from one origin, so
+// lateness does not accumulate.
 class TickSchedule {
  public:
-  // A match that is later than this gives the time up, where it would otherwise race to catch up.
+  // A match that is later than this skips the lost time instead of catching up.
   static constexpr double lateness_max_s = 0.25;
 
-  // It begins within one flush of `now`, out of step with the matches of neighboring ids.
+  // The schedule starts within one flush of `now`, staggered by match id.
   TickSchedule(const MatchPlan& plan, MatchId match_id, Instant now);
 
-  // A tick runs when the span that it covers is over, so that no event lies in the future.
+  // A tick is due at the end of the interval that it simulates, so no event lies in the future.
   Instant due(std::uint32_t tick) const;
 
   bool flushes_after(std::uint32_t tick) const;
 
-  // Moves the origin if the tick is too late. Returns the seconds given up.
-  double give_up_lost_time(std::uint32_t tick, Instant now);
+  // Moves the origin if the tick is too late. Returns the seconds skipped.
+  double skip_lost_time(std::uint32_t tick, Instant now);
 
-  // Any thread may call this one.
+  // This is thread-safe.
   double match_time_s(Instant now) const;
 
  private:

@@ -8,8 +8,8 @@
 
 namespace broadside {
 
-// How one match has lately fared. It goes by the clock on the wall, so it shows too when other work
-// on the machine slows the match down.
+// Measures one match's recent load. It uses wall-clock time, so it also detects when other work on
+// the machine slows the match down.
 class Workload {
  public:
   struct alignas(8) Shares {
@@ -17,7 +17,7 @@ class Workload {
     float of_ticks_late = 0;
   };
 
-  // One thread at a time may call these two.
+  // Only one thread at a time may call these two.
   void add_tick(bool was_late) {
     ++ticks_;
     if (was_late) ++late_ticks_;
@@ -38,7 +38,7 @@ class Workload {
     ticks_ = late_ticks_ = 0;
   }
 
-  // None in its first seconds. Any thread may call it.
+  // Returns nothing until the first window has passed. This is thread-safe.
   std::optional<Shares> shares() const {
     const Shares shares = shares_;
     return shares.of_thread < 0 ? std::nullopt : std::optional(shares);
@@ -46,7 +46,7 @@ class Workload {
 
  private:
   static constexpr std::chrono::seconds window{3};
-  // Lateness fades slowly, because a match that is let in during a lull stays long after it.
+  // Lateness decays slowly, because a match admitted in a quiet moment runs long after that moment.
   static constexpr float lateness_kept = 0.93F;
 
   std::optional<Instant> since_;

@@ -13,7 +13,7 @@
 namespace broadside {
 namespace {
 
-// It bounds the time for which one query keeps the others waiting.
+// This limits how long one query delays the others.
 constexpr std::uint32_t cells_per_page = 800;
 
 // No point of a ship is farther than this from the middle of its armor.
@@ -89,7 +89,7 @@ void answer(const v1::PlateQuery& query, Engagement engagement, v1::Answer& out)
   reply.set_ricochet_chance(verdict.ricochet_chance);
   static_assert(static_cast<int>(PlateOutcome::stopped) + 1 == v1::PLATE_OUTCOME_STOPPED);
   reply.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
-  // No shell was fired, so the reason must not say that one escaped a ricochet.
+  // No shell was fired, so the explanation must not say that one escaped a ricochet.
   if (verdict.outcome != PlateOutcome::ricochet) verdict.ricochet_chance = 0;
   reply.set_why(explain_verdict(engagement.shell(), *hit));
 }

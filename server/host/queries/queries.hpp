@@ -14,25 +14,26 @@ namespace v1 {
 class Query;
 }
 
-// All that an answer may depend on besides the content.
+// Everything besides the content that an answer may depend on.
 struct QueryContext {
-  BattleSettings settings;  // Of its match, or else the server's.
+  BattleSettings settings;  // Those of the client's match, or else the server's defaults.
   Rights rights;
   Journal* journal = nullptr;
-  bool content_changed = false;  // Whether its welcome had other content than that which answers.
+  bool content_changed = false;  // Whether the content differs from that of the client's welcome.
 };
 
-// Answers clients' queries on threads that run no ticks. Any thread may ask, and it may be
-// destroyed while queries wait.
+// Answers clients' queries on worker threads. It is thread-safe, and may be destroyed while queries
+// are pending.
 class Queries {
  public:
-  // Of all clients together. With the bound on one query's work, it bounds the wait for an answer.
+  // The limit is for all clients together. Each query's work is limited too, so the wait for an
+  // answer is bounded.
   static constexpr std::size_t waiting_max = 256;
 
   Queries(std::shared_ptr<const Catalog> catalog, Executor& workers);
 
-  // Sends the link an answer later, or returns false if too many queries wait. The query's numbers
-  // must be finite.
+  // Queues the query, whose answer is later sent to `link`. Returns false if the queue is full. The
+  // query's numbers must be finite.
   bool ask(const v1::Query& query, QueryContext context, std::shared_ptr<Link> link);
 
  private:

@@ -10,7 +10,7 @@
 
 namespace broadside {
 
-// Clients who are told the very same: one team, or else the spectators and directors.
+// Clients that receive identical events and snapshots: one team, or all spectators and directors.
 struct Audience {
   Team team = no_team;
 
@@ -25,8 +25,8 @@ inline EncodedEvent make_encoded_event(const v1::Event& event, Teams known_to,
   return {std::make_shared<const std::string>(event.SerializeAsString()), known_to, is_redacted};
 }
 
-// What an audience is told of these events. All that a client or a bot learns of a battle passes
-// through here or through `write_snapshot`, the recap for a newcomer included.
+// Filters events for an audience. Everything that a client or bot learns of a battle, including a
+// recap, passes through `may_know` or `write_snapshot`.
 inline std::vector<EventBytes> events_for(Audience audience,
                                           std::span<const EncodedEvent> encoded_events) {
   std::vector<EventBytes> events;

@@ -10,7 +10,8 @@
 namespace broadside {
 namespace {
 
-// A recap of 100,000 shells is 40 MB for each newcomer. This much takes a few milliseconds.
+// A recap of 100,000 shells is 40 MB for each new client. Sending this much takes a few
+// milliseconds.
 constexpr std::size_t bytes_per_turn = 2 << 20;
 
 std::string snapshot_frame(const Battle& battle, Audience audience) {
@@ -43,7 +44,7 @@ void Broadcast::add(ClientId client_id, Participant participant) {
       return false;
     }
     older.link->disconnect(v1::CLOSE_REASON_REPLACED,
-                           "a newer connection of this client has its place");
+                           "a newer connection of this client has replaced this one");
     return true;
   });
   participants_[client_id] = std::move(participant);
@@ -144,7 +145,7 @@ void Broadcast::send_some() {
   for (std::size_t bytes = 0; bytes < bytes_per_turn && is_sending();) bytes += send_next();
 }
 
-// One frame of events to one client. Returns the bytes that it sent.
+// Sends one frame of events to one client, and returns the number of bytes sent.
 std::size_t Broadcast::send_next() {
   Dispatch& dispatch = dispatches_.front();
   if (dispatch.next_recipient == 0) {
@@ -166,7 +167,7 @@ std::size_t Broadcast::send_next() {
   return bytes;
 }
 
-// A few flushes of this size would fill the outbox of a client that reads as fast as it can.
+// Large flushes are sent as bursts, because a few would overflow even a fast client's outbox.
 void Broadcast::send(const Recipient& recipient, std::string_view frames,
                      std::string_view snapshot) const {
   const bool is_large = frames.size() + snapshot.size() > limits_.outbox_bytes / 4;

@@ -24,28 +24,29 @@ struct Participant {
   SeatId seat_id = no_seat;
   Audience audience;
 
-  // For its first flush.
+  // These are used for the client's first flush.
   bool needs_content = false;
   bool is_resuming = false;
-  std::optional<std::uint64_t> first_missed;  // If it can go on from the event of this number.
+  // The number of the first missed event, if the client can continue from there.
+  std::optional<std::uint64_t> first_missed;
   bool is_new = true;
   std::string replies;  // Frames that wait for the next flush.
 };
 
-// Who is listening to one match, and what they are sent at each flush. Frames of events and
-// snapshots are made once for each audience.
+// Tracks the clients of one match, and sends them each flush. Frames of events and snapshots are
+// built once for each audience.
 class Broadcast {
  public:
-  // What a newcomer needs. It is asked only if there is one.
+  // What a new client needs. The functions are called only if there is one.
   struct JoinData {
     std::function<v1::Joined(const Participant&)> joined;
     std::function<std::span<const EncodedEvent>()> recap;
-    const ResumeBuffer& resume_buffer;  // With the news in it.
+    const ResumeBuffer& resume_buffer;  // It must already hold this flush's events.
   };
 
   explicit Broadcast(const HostLimits& limits) : limits_(limits) {}
 
-  // A player or a director takes the place of its own older connection.
+  // A player or director replaces its own older connection.
   void add(ClientId client_id, Participant participant);
   void remove(ClientId client_id) { participants_.erase(client_id); }
   void remove_all() { participants_.clear(); }
@@ -56,20 +57,20 @@ class Broadcast {
   bool is_empty() const { return participants_.empty(); }
   bool has_player_or_director() const;
 
-  // Keeps a message for one client until the next flush. It is dropped if the client has gone.
+  // Queues a message for one client until the next flush. It is dropped if the client has left.
   void reply(ClientId client_id, const v1::ServerMessage& message);
 
-  // Keeps a player's note for the directors, or a director's for the players that it names.
-  // Returns whether there is any such.
+  // Queues a player's note for the directors, or a director's note for the players that it names.
+  // Returns whether it has any recipient.
   bool route_note(const Participant& sender, const v1::Note& note);
 
-  // Makes ready for each client its replies, the news and a snapshot. The first time, what it has
-  // missed or else a recap stands for the news.
-  // An audience's events are numbered whether or not anyone is there to hear them.
+  // Prepares each client's replies, events and snapshot. A new client gets its missed events or a
+  // recap instead of the new events. An audience's events are numbered even if it has no clients.
   void flush(const Battle& battle, std::span<const EncodedEvent> new_events,
              const JoinData& join_data, EventNumbers& next_numbers);
 
-  // Sends a few megabytes of that. Unless it is more than a frame, each client gets it at one go.
+  // Sends up to a few megabytes of the prepared flush. Each client gets its part in one write,
+  // unless the events fill more than one frame.
   void send_some();
   bool is_sending() const { return !dispatches_.empty(); }
 
@@ -77,11 +78,11 @@ class Broadcast {
   struct Recipient {
     std::shared_ptr<Link> link;
     bool is_director = false;
-    std::string before;  // Frames of its own, to go before the events.
+    std::string before;  // Frames for this client alone, sent before the events.
     std::string after;
   };
 
-  // Events and a snapshot, on their way to some of an audience one frame at a time.
+  // Events and a snapshot that are being sent to some clients of an audience, a frame at a time.
   struct Dispatch {
     bool is_recap = false;
     std::uint64_t next_number = 0;
@@ -91,7 +92,7 @@ class Broadcast {
 
     std::size_t events_framed = 0;
     std::string frame;
-    std::size_t next_recipient = 0;  // Of that frame.
+    std::size_t next_recipient = 0;  // The next recipient of `frame`.
   };
 
   void flush_to(Audience audience, const Battle& battle, std::span<const EncodedEvent> new_events,

@@ -64,7 +64,7 @@ std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Batt
   std::vector<EncodedEvent> removals;
   for (const Ship& ship : battle.state().ships) {
     const RosterLine& line = state.roster[ship.id - 1];
-    // A removed ship's shells, and the fires that they lit, may name it yet.
+    // A removed ship that has fired stays in the recap, because its shells and fires may name it.
     if (ship.removed && !line.has_fired) continue;
     encoded_events.push_back(joined_event(ship.id, line, battle));
     if (line.removed_tick) removals.push_back(removed_event(ship.id, *line.removed_tick, battle));

@@ -10,13 +10,13 @@
 
 namespace broadside {
 
-// A match's events on their way to being told: those since the last flush, and the launch of each
-// shell that is still in flight, whose knots would be dear to work out again for each newcomer.
+// Encodes a match's events and holds them until the next flush. It also caches the launch of each
+// shell in flight, because its knots are expensive to compute again for each new client.
 class EventBuffer {
  public:
   explicit EventBuffer(const Battle& battle);
 
-  // The report must last until all of its events are encoded, which may take several calls.
+  // The report must stay valid until all of its events are encoded, which may take several calls.
   void add_tick(const TickReport& report) { pending_ = EventCursor(report); }
   bool has_pending() const { return !pending_.is_at_end(); }
   void encode_pending(std::size_t count_max, const Battle& battle);
@@ -27,12 +27,13 @@ class EventBuffer {
   std::span<const EncodedEvent> events() const { return events_; }
   void clear() { events_.clear(); }
 
-  // The past events that still matter.
+  // Returns the past events that a new client needs.
   std::vector<EncodedEvent> recap(const MatchState& state, const Battle& battle) const;
 
  private:
   std::vector<EncodedEvent> events_;
-  std::multimap<ShellId, EncodedEvent> launches_;  // A shell that is seen in flight has several.
+  // A shell that a team first sees in flight has several entries.
+  std::multimap<ShellId, EncodedEvent> launches_;
   EventCursor pending_;
 };
 

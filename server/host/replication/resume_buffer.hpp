@@ -10,17 +10,17 @@
 
 namespace broadside {
 
-// The events of a match's last flushes, for clients that have missed them.
+// Keeps the events of a match's recent flushes, for clients that resume.
 class ResumeBuffer {
  public:
-  // A director's barrage is not kept. A whole match of players makes less than this.
+  // A whole match of players produces less than this. A director's mass salvo may not fit.
   static constexpr std::size_t bytes_max = 8 << 20;
 
   explicit ResumeBuffer(double keep_s) : keep_(from_seconds(keep_s)) {}
 
   void add(std::span<const EncodedEvent> events, Instant now);
 
-  // The last events that an audience was told, if it has so many.
+  // Returns an audience's last `count` events, or nothing if the buffer has fewer.
   std::optional<std::vector<EventBytes>> last(std::uint64_t count, Audience audience) const;
 
  private:

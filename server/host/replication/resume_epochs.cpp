@@ -5,7 +5,7 @@
 namespace broadside {
 
 void begin_epoch(MatchState& state, std::uint64_t id) {
-  // A client that has slept through more restarts than this starts afresh.
+  // A client that has missed more restarts than this gets a fresh state.
   constexpr std::size_t epochs_max = 32;
   if (state.epochs.size() >= epochs_max) state.epochs.erase(state.epochs.begin());
   state.epochs.push_back({id, state.next_event_numbers});

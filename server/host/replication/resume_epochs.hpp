@@ -5,10 +5,10 @@
 
 namespace broadside {
 
-// Adds a server's own stretch to a match's epochs.
+// Starts the epoch in which this server process runs the match.
 void begin_epoch(MatchState& state, std::uint64_t id);
 
-// Whether all that a client has had of a match is still its history.
+// Returns whether every event that the client has received is still part of the match's history.
 bool can_continue(const v1::Resume& resume, Audience audience, const MatchState& state);
 
 }  // namespace broadside

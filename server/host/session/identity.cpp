@@ -23,7 +23,7 @@ std::string new_resume_key(Entropy& entropy) {
   return {reinterpret_cast<const char*>(words.data()), sizeof words};
 }
 
-// Never the hello's, or a player could pass for another in rosters and results.
+// The name in the hello is ignored, so that a player cannot impersonate another.
 std::string display_name(const TokenClaims& verified) {
   if (!verified.name.empty()) return verified.name;
   std::size_t size = std::min(verified.player.size(), name_bytes_max);

@@ -10,13 +10,13 @@
 
 namespace broadside {
 
-// Who a client has shown itself to be.
+// The authenticated identity and rights of a client.
 struct Credentials {
   Identity identity = no_identity;
   std::string name;
   Rights rights;
-  std::string resume_key;  // For its welcome. Empty if its token does that job.
-  std::string player_id;   // Its token's, if it has one.
+  std::string resume_key;  // Sent in the welcome. It is empty if a token identifies the client.
+  std::string player_id;   // Comes from the token, if there is one.
 };
 
 std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,

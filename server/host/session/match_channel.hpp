@@ -10,13 +10,13 @@
 
 namespace broadside {
 
-// One match's way to one client. Once it is shut, nothing more of that match gets through, though
-// the match learns only at its next tick that the client has left.
+// A revocable connection from one match to one client. After `detach`, nothing more from the match
+// reaches the client, although the match learns of the departure only at its next tick.
 class MatchChannel final : public Link {
  public:
   using Disconnect = std::function<void(v1::CloseReason, const std::string& detail)>;
 
-  // `disconnect` is called on any thread, but never once the tap is shut.
+  // `disconnect` may be called on any thread, but never after `detach`.
   MatchChannel(std::shared_ptr<Link> link, Disconnect disconnect)
       : link_(std::move(link)), disconnect_(std::move(disconnect)) {}
 
@@ -36,7 +36,7 @@ class MatchChannel final : public Link {
     if (link_) link_->close(last_frame);
   }
 
-  // Closes the client's connection, and tells it why.
+  // Sends the client the reason, and closes its connection.
   void disconnect(v1::CloseReason reason, const std::string& detail) {
     const std::scoped_lock lock(mutex_);
     if (link_) disconnect_(reason, detail);

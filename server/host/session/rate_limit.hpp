@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// Allows so many in a span of time on average, and all of them at once.
+// A leaky bucket. It allows `count` calls in each `span_s` on average, and a burst of that size.
 class RateLimit {
  public:
   bool allows(Instant now, double count, double span_s = 1) {

@@ -4,7 +4,7 @@
 
 #include "proto/messages.hpp"
 
-// The messages that turn a request down.
+// Builds the messages that refuse a request.
 namespace broadside {
 
 inline v1::ServerMessage join_refused(v1::Refusal refusal) {
@@ -33,7 +33,7 @@ inline v1::ServerMessage query_refused(std::uint32_t query_id, v1::Refusal refus
   return message;
 }
 
-// Why an order cannot be carried out by a client that is in no running match.
+// Returns the refusal for an order from a client that is not in a running match.
 inline v1::Refusal refusal_without_match(const v1::Order& order) {
   return order.has_direct() ? v1::REFUSAL_NO_SUCH_MATCH : v1::REFUSAL_NO_SHIP;
 }

@@ -18,7 +18,7 @@ Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopbac
   ++context_.clients;
 }
 
-// A match may still hold the tap, which calls back here until it is shut.
+// A match may still hold the channel, which calls back into this session until it is detached.
 Session::~Session() {
   if (channel_) channel_->detach();
 }
@@ -109,17 +109,17 @@ void Session::watch_for_timeout() {
   const Instant deadline =
       last_received_.load() + from_seconds(has_hello ? limits.idle_s : limits.hello_s);
   if (now() < deadline) {
-    // No later than a hello that came now could bring it.
-    const Instant look_again = std::min(deadline, now() + from_seconds(limits.idle_s));
-    context_.environment.executor.run_at(look_again, [weak = weak_from_this()] {
+    // A hello that arrives meanwhile starts the idle timeout, which may expire first.
+    const Instant next_check = std::min(deadline, now() + from_seconds(limits.idle_s));
+    context_.environment.executor.run_at(next_check, [weak = weak_from_this()] {
       if (const auto self = weak.lock()) self->watch_for_timeout();
     });
   } else if (has_hello) {
     close(v1::CLOSE_REASON_IDLE,
-          fmt::format("nothing came for {} s (limits.idle_s); send pings", limits.idle_s));
+          fmt::format("no message arrived for {} s (limits.idle_s); send pings", limits.idle_s));
   } else {
     close(v1::CLOSE_REASON_HELLO_TIMEOUT,
-          fmt::format("no hello came within {} s (limits.hello_s)", limits.hello_s));
+          fmt::format("no hello arrived within {} s (limits.hello_s)", limits.hello_s));
   }
 }
 
@@ -131,7 +131,7 @@ void Session::handle_hello(const v1::Hello& hello) {
   }
   has_hello_ = true;
   credentials_ = std::get<Credentials>(std::move(verdict));
-  welcomed_with_ = config->content_set;
+  welcome_content_ = config->content_set;
   v1::ServerMessage message;
   *message.mutable_welcome() = config->welcome;
   message.mutable_welcome()->set_client_id(client_id_);
@@ -161,7 +161,7 @@ void Session::join(const v1::Join& request) {
   channel_ = std::make_shared<MatchChannel>(
       link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
   const auto admission =
-      context_.lobby.join({client_id_, channel_, credentials_, welcomed_with_.lock(), request});
+      context_.lobby.join({client_id_, channel_, credentials_, welcome_content_.lock(), request});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
     return send(join_refused(*refusal));
   }
@@ -210,7 +210,7 @@ void Session::answer(const v1::Query& query) {
   const MatchPlan& plan = match ? match->plan() : config->settings.match;
   ContentSet& content_set = match ? *match->content_set() : *config->content_set;
   const QueryContext context{plan.battle, credentials_.rights, context_.environment.journal,
-                             welcomed_with_.lock().get() != &content_set};
+                             welcome_content_.lock().get() != &content_set};
   if (!query_rate_.allows(now(), config->settings.limits.queries_per_s) ||
       !content_set.queries.ask(query, context, link_)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));

@@ -9,10 +9,10 @@
 
 namespace broadside {
 
-// One connection's side of the protocol, from its hello to its closing.
+// The server's side of the protocol for one connection.
 class Session final : public Receiver, public std::enable_shared_from_this<Session> {
  public:
-  // What all sessions share. It must outlive them.
+  // The state that all sessions share. It must outlive them.
   struct Context {
     Lobby& lobby;
     Environment environment;
@@ -28,7 +28,7 @@ class Session final : public Receiver, public std::enable_shared_from_this<Sessi
   void hang_up(Hangup cause) override;
   void disconnect() override;
 
-  // Closes the client whenever it has been silent for too long. Call it once, first.
+  // Starts the timer that closes a silent client. Call it once, before any other method.
   void watch_for_timeout();
 
  private:
@@ -54,11 +54,12 @@ class Session final : public Receiver, public std::enable_shared_from_this<Sessi
   const std::shared_ptr<Link> link_;
   const bool is_loopback_;
   Credentials credentials_;
-  std::weak_ptr<ContentSet> welcomed_with_;
+  std::weak_ptr<ContentSet> welcome_content_;
 
   std::weak_ptr<Match> match_;
   std::shared_ptr<MatchChannel> channel_;
-  bool has_directed_ = false;  // It stays set: a batch may be on its way when the match ends.
+  // It is never reset, because a large batch may be in transit when the match ends.
+  bool has_directed_ = false;
   RateLimit message_rate_;
   RateLimit query_rate_;
   RateLimit resume_rate_;

@@ -19,7 +19,7 @@ using testing::ThrowsMessage;
 constexpr const char* secret = "0123456789abcdef0123456789abcdef";
 constexpr double now_s = 1000;
 
-// What PyJWT, which shares no code with ours, makes of each line: `expression`, in terms of `line`.
+// Evaluates `expression` for each `line` with PyJWT, which is independent of our code.
 std::vector<std::string> pyjwt(const std::string& expression,
                                const std::vector<std::string>& lines) {
   const test::ScratchDir dir;

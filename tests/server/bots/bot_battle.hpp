@@ -9,7 +9,7 @@
 
 namespace broadside::test {
 
-// What came of a match between two fleets of captains.
+// The outcome of a battle between two teams of bots.
 struct BotBattleReport {
   bool ended_by_sinking = false;
   double duration_s = 0;
@@ -28,21 +28,21 @@ struct BotBattleReport {
   int shells_on_land = 0;
   int hits = 0;
   int friendly_hits = 0;
-  double ship_s = 0;  // The time afloat, of all ships together.
+  double ship_s = 0;  // The time afloat, summed over all ships.
 
   bool operator==(const BotBattleReport&) const = default;
 };
 
 enum class Start {
   at_spawns,
-  // Each close to a shore or the border, at full speed on any heading. No gun fires for ten
-  // minutes, so that a ship which is stuck is not sunk before that shows.
+  // Each ship starts near a shore or the border, at full speed on a random heading. No gun fires
+  // for ten minutes, so that a stuck ship is detected before it is sunk.
   in_trouble,
 };
 
 // Plays twelve against twelve under fog of war, with no host, until a team is sunk or thirty
-// minutes are up. The seed also picks the fleet. Captains are told what their team knows ten times
-// a second, and their orders take as long again to arrive. `watch` is called once a second.
+// minutes are up. The seed also picks the ships. Bots get their team's view ten times a second, and
+// their orders arrive one interval later. `watch` is called once a second.
 BotBattleReport fight(const std::shared_ptr<const Catalog>& catalog, std::uint32_t map,
                       std::uint64_t seed, Start start,
                       const std::function<void(const Battle&)>& watch = {});

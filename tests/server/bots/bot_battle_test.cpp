@@ -13,7 +13,7 @@ namespace {
 
 class BotBattle : public testing::TestWithParam<std::string> {
  protected:
-  // Plays one match, and holds it to what is promised however it starts.
+  // Plays one battle, and checks the properties that hold for any start.
   BotBattleReport play(long seed, Start start) const {
     const auto map = std::ranges::find(catalog_->maps, GetParam(), &Map::name);
     const std::clock_t began = std::clock();

@@ -13,7 +13,7 @@ namespace {
 
 using testing::IsEmpty;
 
-// ---- On hand-made pictures. The captain's own ship is at the origin, bound for +Z. ----
+// ---- Tests on constructed views. The bot's ship is at the origin, heading toward +Z. ----
 
 const Profile battleship{.length_m = 260,
                          .beam_m = 34,
@@ -41,7 +41,7 @@ Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
           height_m};
 }
 
-// One second under a helm, at a steady speed and with a rudder that takes its time.
+// Simulates one second of steering, at constant speed and with rudder lag.
 void sail(ObservedShip& ship, Helm helm) {
   const double speed_mps = length(ship.velocity_mps);
   const double rate_max_dps = degrees(speed_mps / ship.profile->turning_radius_m);
@@ -265,16 +265,16 @@ TEST(AimSolver, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
 
 TEST(AimSolver, PicksAShellByClassRangeAndAngle) {
   const Profile cruiser{.beam_m = 21};
-  EXPECT_TRUE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 12000}, 90)));
-  EXPECT_FALSE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 12000}, 30)));
-  EXPECT_FALSE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 22000}, 90)));
-  EXPECT_FALSE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 5000}, 90, destroyer)));
-  EXPECT_TRUE(calls_for_piercing(406, 23000, {}, ship_at({0, 0, 12000}, 10, cruiser)));
-  EXPECT_TRUE(calls_for_piercing(203, 16000, {}, ship_at({0, 0, 8000}, 90, cruiser)));
-  EXPECT_FALSE(calls_for_piercing(203, 16000, {}, ship_at({0, 0, 8000}, 90)));
+  EXPECT_TRUE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 90)));
+  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 30)));
+  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 22000}, 90)));
+  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 5000}, 90, destroyer)));
+  EXPECT_TRUE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 10, cruiser)));
+  EXPECT_TRUE(prefers_ap(203, 16000, {}, ship_at({0, 0, 8000}, 90, cruiser)));
+  EXPECT_FALSE(prefers_ap(203, 16000, {}, ship_at({0, 0, 8000}, 90)));
 }
 
-// ---- On hand-made messages. Ship 1 is the captain's, and ship 2 an enemy. ----
+// ---- Tests on constructed messages. Ship 1 is the bot's, and ship 2 is an enemy. ----
 
 class BotFixture : public testing::Test {
  protected:
@@ -289,7 +289,7 @@ class BotFixture : public testing::Test {
     controller_.on_event(event);
   }
 
-  // The orders of one kind, a second after the last. `own` and `enemy` are ships' fields.
+  // Advances a second, and returns the orders of one kind. `own` and `enemy` are ships' fields.
   std::vector<v1::Order> orders(v1::Order::KindCase kind, const std::string& own,
                                 const std::string& enemy = "") {
     auto snapshot =

@@ -11,7 +11,7 @@
 
 namespace broadside::test {
 
-// Time that passes only when told to, and tasks that run on the caller's thread.
+// A clock that advances only on request, and an executor that runs tasks on the caller's thread.
 class FakeWorld final : public Clock, public Executor, public Log, public Meter, public Entropy {
  public:
   Environment environment() { return {*this, *this, *this, *this, *this, *this}; }
@@ -38,14 +38,14 @@ class FakeWorld final : public Clock, public Executor, public Log, public Meter,
     now_ = end;
   }
 
-  // Runs the next task alone, whenever it is due.
+  // Runs only the next task, even if it is not due yet.
   void run_one() {
     const auto task = tasks_.extract(tasks_.begin());
     now_ = std::max(now_, task.key());
     task.mapped()();
   }
 
-  // As when the machine is busy with something else.
+  // Advances time without running tasks, as on an overloaded machine.
   void stall(double seconds) { now_ += from_seconds(seconds); }
 
   const std::string& log() const { return log_; }
@@ -61,7 +61,7 @@ class FakeWorld final : public Clock, public Executor, public Log, public Meter,
   std::string log_;
 };
 
-// Keeps all that it is sent.
+// Stores everything that it is sent.
 struct FakeLink : Link {
   void send(std::string_view frames, std::string_view snapshot) override {
     if (closed) return;

@@ -16,7 +16,7 @@ using Kind = v1::ServerMessage::KindCase;
 
 inline constexpr v1::Refusal carried_out = v1::REFUSAL_UNSPECIFIED;
 
-// A client of the host, with no socket between.
+// A client that calls the host directly, with no socket.
 struct Peer {
   std::shared_ptr<FakeLink> link;
   std::shared_ptr<Receiver> receiver;
@@ -57,7 +57,7 @@ struct Peer {
     return link->messages.back().match_list();
   }
 
-  // Those of its batches, whose numbers it checks.
+  // Returns the events of its batches, and checks their numbers.
   std::vector<v1::Event> events(v1::Event::KindCase kind) const {
     std::vector<v1::Event> found;
     std::uint64_t next_number = 0;
@@ -112,7 +112,7 @@ class HostTest : public testing::Test {
     return peer;
   }
 
-  // Gives a batch, and waits for its result.
+  // Sends a batch, and waits for its result.
   v1::OrderResult direct(const Peer& director, const std::vector<std::string>& directives,
                          int step_ticks = 0) {
     std::string batch = "step_ticks: " + std::to_string(step_ticks);

@@ -34,7 +34,8 @@ inline HostSettings test_settings() {
   settings.match.battle.map = 0;
   settings.match.battle.fog_of_war = false;
   settings.match.battle.rules.on_target_deg = 180;
-  settings.limits.idle_s = 3600;  // Most tests' clients send no pings, and the rest at one instant.
+  // Most test clients send no pings, and send all other messages at once.
+  settings.limits.idle_s = 3600;
   settings.limits.messages_per_s = 1e6;
   return settings;
 }

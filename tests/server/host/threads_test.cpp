@@ -13,11 +13,11 @@
 namespace broadside {
 namespace {
 
-// A captain who answers each flush before the next tick, so that its orders are the same in every
-// run. It leaves after a minute.
+// A bot that answers each flush before the next tick, so that its orders are the same in every run.
+// It leaves after a minute.
 class ScriptedPlayer final : public test::FakeLink {
  public:
-  // Those that the task on this thread has sent something to.
+  // The players that the current task on this thread has sent to.
   static inline thread_local std::vector<ScriptedPlayer*> addressed;
 
   void send(std::string_view frames, std::string_view snapshot) override {
@@ -58,7 +58,7 @@ class ScriptedPlayer final : public test::FakeLink {
   std::uint32_t orders_ = 0;
 };
 
-// Runs a host's tasks on the real pool as fast as it can, and keeps the last words of each match.
+// Runs a host's tasks on the real pool as fast as possible, and keeps each match's last log line.
 class FastForwardExecutor final : public Clock, public Executor, public Log {
  public:
   explicit FastForwardExecutor(unsigned threads) : pool_(threads) {}
@@ -88,7 +88,7 @@ class FastForwardExecutor final : public Clock, public Executor, public Log {
   }
 
  private:
-  // Tasks that this thread has made, held back until the players have had their say.
+  // Tasks that this thread has scheduled. They are held until the players have sent their orders.
   static inline thread_local std::multimap<Instant, std::function<void()>> made;
 
   void release() {
@@ -114,7 +114,8 @@ std::map<MatchId, std::string> endings_on(unsigned threads, std::size_t matches)
   settings.match.abandoned_after_s = 1;
   settings.limits.resume_s = 0;
   Catalog catalog = *test::test_catalog(9000);
-  catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;  // So that the seed matters.
+  // This makes the result depend on the seed.
+  catalog.ship_classes[0].batteries[0].dispersion.base_m = 40;
   FastForwardExecutor fast_forward(threads);
   Meter meter;
   test::FakeWorld entropy;

@@ -10,7 +10,7 @@
 namespace broadside {
 namespace {
 
-// Joins real clients to a real host with no sockets, 20 ms apart in each direction.
+// Connects real clients to a real host with no sockets, and 20 ms of latency each way.
 class SimulatedNetwork final : public Network {
  public:
   SimulatedNetwork(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog)
@@ -80,7 +80,7 @@ class SimulatedNetwork final : public Network {
   Host host_;
 };
 
-// What the spectator hears.
+// What the spectator receives.
 struct SpectatorLog {
   std::vector<v1::Event> events;
   v1::Snapshot snapshot;
@@ -149,7 +149,7 @@ TEST(LoadDriver, BotsFightBattleAfterBattleAndLoseNothing) {
   EXPECT_GE(watch.times_s(v1::Event::kMatchEnded).size(), 2U);
   EXPECT_EQ(report.lost_events, 0U);
   EXPECT_EQ(report.closed, 0U);
-  // Two trips, and up to a flush and a tick of waiting.
+  // Allows for a round trip, plus a wait of up to one flush and one tick.
   EXPECT_GE(report.acks.percentile_ms(0.5), 40);
   EXPECT_LE(report.acks.percentile_ms(0.99), 40 + 100 + 34);
 }

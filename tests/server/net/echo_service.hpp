@@ -20,8 +20,8 @@ inline std::string framed(std::string_view message) {
   return bytes;
 }
 
-// A service that answers "big" with 100 KB, "flood" with 200 KB and then more, and the rest in
-// kind. It is the log and the meter too.
+// A service that answers "big" with 100 KB, "flood" with 200 KB and then more, and echoes anything
+// else. It also serves as the log and the meter.
 class Echo final : public Service, public Log, public Meter {
  public:
   std::shared_ptr<Receiver> connect(std::shared_ptr<Link> link, PeerInfo remote) override {

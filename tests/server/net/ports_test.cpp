@@ -66,7 +66,7 @@ class Ports : public testing::Test {
     return limiter.connections() == count;
   }
 
-  // What a new WebSocket with these headers is told when it says "hi".
+  // Opens a WebSocket with these headers, sends "hi", and returns the reply.
   std::optional<std::string> answer_to(RawClient& raw_client, const std::string& headers) const {
     raw_client.socket.connect(web->port());
     raw_client.upgrade("Host: localhost\r\n" + headers + "\r\n");
@@ -84,7 +84,7 @@ class Ports : public testing::Test {
   RawClient client;
 };
 
-// What must be the same however a client comes.
+// Behavior that must be the same on every transport.
 class EveryTransport : public Ports, public testing::WithParamInterface<std::string> {
  protected:
   EveryTransport() { start(GetParam().ends_with("Tls")); }

@@ -45,7 +45,7 @@ Credentials::Credentials(const std::string& name, long valid_from_s, long valid_
 }
 
 std::optional<std::string> RawClient::begin_tls(int version_max) {
-  // On this thread alone, so that a server that raised it would still end the test.
+  // SIGPIPE is blocked only on this thread, so a server that raised it would still fail the test.
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGPIPE);

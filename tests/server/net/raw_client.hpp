@@ -11,17 +11,16 @@
 
 namespace broadside::test {
 
-// In PEM: a new key, and a certificate for it that it signed itself.
+// A new key and a self-signed certificate, in PEM format.
 struct Credentials {
   explicit Credentials(const std::string& name, long valid_from_s = 0, long valid_until_s = 3600);
 
   std::string certificate;
   std::string key;
-  std::string locked_key;  // Behind a passphrase.
+  std::string locked_key;  // Encrypted with a passphrase.
 };
 
-// A client that has nothing in common with the server's code. It speaks framed TCP until it is
-// upgraded.
+// A client that shares no code with the server. It uses framed TCP until it is upgraded.
 class RawClient {
  public:
   RawSocket socket;
@@ -30,7 +29,7 @@ class RawClient {
   std::optional<std::string> begin_tls(int version_max = TLS1_3_VERSION);
 
   void write(std::string_view bytes);
-  std::string read(std::size_t size);  // Fewer at the end of the stream.
+  std::string read(std::size_t size);  // Returns fewer at the end of the stream.
   std::string read_http_head();
 
   // Returns the head of the response. Each of `headers` ends in CRLF.
@@ -40,7 +39,7 @@ class RawClient {
 
   std::string encoded(std::string_view message) const;
   void send(std::string_view message) { write(encoded(message)); }
-  std::optional<std::string> receive();  // Nothing at the end.
+  std::optional<std::string> receive();  // Returns nothing at the end of the stream.
   std::vector<std::string> receive_all();
 
   std::vector<std::string> pongs;

@@ -63,7 +63,7 @@ void spoil_each_number(google::protobuf::Message& message,
   }
 }
 
-// Gives a message every submessage that it must have, so that no complaint is of those.
+// Adds every required submessage, so that no violation is about a missing one.
 void complete(google::protobuf::Message& message) {
   const auto& reflection = *message.GetReflection();
   for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {

@@ -15,7 +15,7 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-// Two barges that lie still, broadside to broadside.
+// Two stationary barges, broadside to broadside.
 Battle duel(double range_m, double time_scale, Vec3 origin_m = {}) {
   BattleSettings settings{.time_scale = time_scale};
   settings.rules.on_target_deg = 180;

@@ -39,7 +39,8 @@ inline ExactMesh walls_of(const Box& box) {
   return ExactMesh(triangles);
 }
 
-// One class of ship, "barge": a box that is all citadel, with two true guns. Two salvos sink it.
+// One class of ship, "barge": a box that is all citadel, with two accurate guns. Two salvos sink
+// it.
 inline std::shared_ptr<const Catalog> barge_catalog(double reload_s = 4) {
   const Box hull{{-20, -8, -100}, {20, 20, 100}};
   const ShipClass barge{.name = "barge",

@@ -5,7 +5,7 @@
 namespace broadside::test {
 namespace {
 
-// Each line of the recap's roster as "team class name".
+// Returns each ship of the recap's roster as "team class name".
 std::vector<std::string> roster_of(const Peer& peer) {
   std::vector<std::string> lines;
   const v1::Recap recap = peer.last(Kind::kRecap).recap();

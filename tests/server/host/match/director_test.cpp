@@ -207,7 +207,7 @@ TEST_F(DirectorTest, ALongStepOrAGreatSalvoTakesTurnsWithOtherMatches) {
     director.order(++order_id, "direct { " + batch + " }");
     while (std::ssize(director.results()) < order_id) {
       world.run_one();
-      world.stall(0.01);  // As if each turn took this long.
+      world.stall(0.01);  // Simulates the time that each turn takes.
     }
     EXPECT_GE(player.snapshot().tick() - tick, 9U);
   }

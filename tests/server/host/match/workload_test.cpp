@@ -23,7 +23,7 @@ TEST(Workload, IsTheShareOfTheTimeThatWentToWork) {
   EXPECT_NEAR(workload.shares().value().of_ticks_late, 0.1, 0.01);
 }
 
-// Each flush to this client takes a share of the 0.1 s between two.
+// Each flush to this client uses a share of the 0.1 s flush interval.
 struct CostlyLink final : FakeLink {
   explicit CostlyLink(FakeWorld& given) : world(given) {}
 

@@ -5,7 +5,7 @@
 namespace broadside::test {
 namespace {
 
-// What the second team does, 20 km and more from the first.
+// The second team's actions, at least 20 km from the first team.
 struct HiddenPlay {
   Vec3 place_m;
   double rudder = 0;
@@ -17,7 +17,7 @@ class FogMatch : public HostTest {
  public:
   void TestBody() override {}
 
-  // Returns every message that the first team's two players got, one of whom comes late.
+  // Returns every message that the first team's two players got. One of them joins late.
   std::vector<std::string> play(const HiddenPlay& hidden) {
     Catalog shy = *test_catalog(30'000);
     shy.ship_classes[0].detection_m = 5000;

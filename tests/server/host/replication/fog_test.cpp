@@ -3,15 +3,15 @@
 
 #include "tests/server/host/host_fixture.hpp"
 
-// A director hears all of a battle, tick by tick. From that alone, and not from the battle's own
-// idea of who sees whom, these tests work out what the first team may know.
+// A director receives the whole battle, tick by tick. These tests derive what the first team may
+// know from that alone, independently of the battle's own visibility state.
 namespace broadside::test {
 namespace {
 
 constexpr double detection_m = 3500;
 constexpr double gun_range_m = 23000;
 constexpr double masthead_m = 20;
-constexpr double slack_s = 0.25;  // Lookouts look five times a second.
+constexpr double slack_s = 0.25;  // Spotting runs five times a second.
 
 Vec3 place_m(const v1::ShipState& ship) { return {ship.x_m(), ship.y_m(), ship.z_m()}; }
 Vec3 place_m(const v1::Vec3& point) { return {point.x(), point.y(), point.z()}; }
@@ -91,7 +91,7 @@ class Truth {
   std::map<std::uint32_t, v1::Snapshot> snapshots_;
 };
 
-// Goes through all that one player was sent. FakeLink has seen to it that the messages account for
+// Checks everything that one player was sent. FakeLink has checked that the messages account for
 // every byte.
 class Audit {
  public:
@@ -125,7 +125,7 @@ class Audit {
     const auto hit = spotted_s_.find(event.plate_hit().ship_id());
     if (hit != spotted_s_.end() && hit->second == event.time_s()) ++blind_hits;
 
-    // By reflection, so that kinds of event that are yet to come are held to the same.
+    // This uses reflection, so that future kinds of event are checked too.
     const auto* const reflection = v1::Event::GetReflection();
     const auto& body = reflection->GetMessage(
         event, reflection->GetOneofFieldDescriptor(event, v1::Event::descriptor()->oneof_decl(0)));
@@ -182,7 +182,7 @@ TEST_F(HostTest, ATeamIsSentNothingOfAShipThatItHasNotSpotted) {
   std::optional<Peer> latecomer;
 
   for (int round = 1; host().status().matches > 0; ++round) {
-    // The sniper is told where the lurker is, as by a friend on the telephone.
+    // The sniper is given the lurker's position from outside the game.
     const v1::ShipState mark = director.snapshot().ships(1);
     if (round % 3 == 0) {
       sniper.order(round, fmt::format("fire {{ aim_point_m {{ x: {} y: 5 z: {} }} }}", mark.x_m(),

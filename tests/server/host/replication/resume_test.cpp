@@ -1,4 +1,4 @@
-// Clients that come back, and a server that is reloaded, drained and watched.
+// Tests of resuming, reloading, draining and the host's status.
 
 #include "tests/server/host/host_fixture.hpp"
 

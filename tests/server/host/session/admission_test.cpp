@@ -1,4 +1,4 @@
-// Tokens, what they fix, and the limits on one connection.
+// Tests of tokens, their restrictions, and the limits on one connection.
 
 #include "server/auth/token.hpp"
 #include "tests/server/host/host_fixture.hpp"
