@@ -1,6 +1,9 @@
 #include "server/auth/secret.hpp"
 
 #include <cstdlib>
+#include <stdexcept>
+
+#include <openssl/hmac.h>
 
 #include "broadside/input_error.hpp"
 #include "common/read_file.hpp"
@@ -39,6 +42,16 @@ std::optional<std::string> read_secret(const std::optional<std::filesystem::path
   if (const char* const value = std::getenv(secret_variable))
     return secret_in(value, secret_variable);
   return std::nullopt;
+}
+
+std::string hmac_sha256(std::string_view secret, std::string_view text) {
+  std::string digest(32, '\0');
+  if (HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
+           reinterpret_cast<const unsigned char*>(text.data()), text.size(),
+           reinterpret_cast<unsigned char*>(digest.data()), nullptr) == nullptr) {
+    throw std::runtime_error("OpenSSL cannot compute HMAC-SHA256");
+  }
+  return digest;
 }
 
 }  // namespace broadside

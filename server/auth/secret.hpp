@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <string_view>
 
 namespace broadside {
 
@@ -14,5 +15,8 @@ inline constexpr const char* secret_variable = "BROADSIDE_SECRET";
 // nothing if neither is set. A byte-order mark and trailing line ends are stripped. Throws
 // InputError, without quoting the secret, if it is unreadable or too short.
 std::optional<std::string> read_secret(const std::optional<std::filesystem::path>& file);
+
+// Returns the 32 raw bytes of the HMAC.
+std::string hmac_sha256(std::string_view secret, std::string_view text);
 
 }  // namespace broadside

@@ -9,7 +9,6 @@
 
 #include <nlohmann/json.hpp>
 #include <openssl/crypto.h>
-#include <openssl/hmac.h>
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
@@ -67,13 +66,7 @@ std::optional<std::string> from_base64url(std::string_view text) {
 }
 
 std::string signature_of(std::string_view text, std::string_view secret) {
-  std::array<unsigned char, 32> digest{};
-  if (HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
-           reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data(),
-           nullptr) == nullptr) {
-    throw std::runtime_error("OpenSSL cannot compute HMAC-SHA256");
-  }
-  return to_base64url({reinterpret_cast<const char*>(digest.data()), digest.size()});
+  return to_base64url(hmac_sha256(secret, text));
 }
 
 // Aborts the reading of a token. It is always caught within this file.

@@ -6,6 +6,9 @@
 #include "broadside/ids.hpp"
 
 namespace broadside {
+namespace v1 {
+class Event;
+}
 
 using EventBytes = std::shared_ptr<const std::string>;  // A serialized v1::Event.
 
@@ -15,6 +18,8 @@ struct EncodedEvent {
   Teams known_to = Teams::all();
   // A redacted event goes only to `known_to`. Spectators get the full version instead.
   bool is_redacted = false;
+  // The event as a value, for bots. It is null if the match has none, and is never stored.
+  std::shared_ptr<const v1::Event> message{};
 };
 
 }  // namespace broadside

@@ -73,24 +73,47 @@ Perception::Perception(const v1::Content& content, const v1::Joined& joined)
       world_{.chart = chart_of(joined.settings())} {}
 
 void Perception::on_event(const v1::Event& event) {
-  if (event.has_ship_joined()) {
-    const v1::ShipJoined& ship = event.ship_joined();
-    const auto& classes = content_->ship_classes();
-    const auto known = std::ranges::find(classes, ship.ship_class(), &v1::ShipClass::name);
-    if (known == classes.end()) return;
-    roster_[ship.ship_id()] = {ship.team(), &*known, profile_of(*known, *content_)};
-  } else if (event.has_shell_fired()) {
-    const v1::ShellFired& shell = event.shell_fired();
-    const auto entry = roster_.find(shell.ship_id());
-    if (entry == roster_.end() || !is_enemy(entry->second)) return;
-    world_.last_sightings[shell.ship_id()] = {{shell.from_m().x(), 0, shell.from_m().z()},
-                                              event.time_s()};
-  } else if (event.has_ship_sunk() || event.has_ship_removed()) {
-    const std::uint32_t gone =
-        event.has_ship_sunk() ? event.ship_sunk().ship_id() : event.ship_removed().ship_id();
-    roster_.erase(gone);
-    world_.last_sightings.erase(gone);
+  switch (event.kind_case()) {
+    case v1::Event::kShipJoined:
+      return add_ship(event.ship_joined());
+    case v1::Event::kShellFired:
+      return add_sighting(event.shell_fired(), event.time_s());
+    case v1::Event::kShipSunk:
+      return remove_ship(event.ship_sunk().ship_id());
+    case v1::Event::kShipRemoved:
+      return remove_ship(event.ship_removed().ship_id());
+    // Snapshots show all that a bot needs of these.
+    case v1::Event::kPlateHit:
+    case v1::Event::kWaterEntered:
+    case v1::Event::kShellEnded:
+    case v1::Event::kDamageDealt:
+    case v1::Event::kCompartmentChanged:
+    case v1::Event::kShipSpotted:
+    case v1::Event::kShipLost:
+    case v1::Event::kShipsCollided:
+    case v1::Event::kShipHealed:
+    case v1::Event::kMatchEnded:
+    case v1::Event::KIND_NOT_SET:
+      return;
   }
+}
+
+void Perception::add_ship(const v1::ShipJoined& ship) {
+  const auto& classes = content_->ship_classes();
+  const auto known = std::ranges::find(classes, ship.ship_class(), &v1::ShipClass::name);
+  if (known == classes.end()) return;
+  roster_[ship.ship_id()] = {ship.team(), &*known, profile_of(*known, *content_)};
+}
+
+void Perception::add_sighting(const v1::ShellFired& shell, double time_s) {
+  const auto entry = roster_.find(shell.ship_id());
+  if (entry == roster_.end() || !is_enemy(entry->second)) return;
+  world_.last_sightings[shell.ship_id()] = {{shell.from_m().x(), 0, shell.from_m().z()}, time_s};
+}
+
+void Perception::remove_ship(std::uint32_t ship_id) {
+  roster_.erase(ship_id);
+  world_.last_sightings.erase(ship_id);
 }
 
 const v1::ShipState* Perception::look(const v1::Snapshot& snapshot) {

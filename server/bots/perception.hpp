@@ -9,7 +9,9 @@ namespace broadside::v1 {
 class Content;
 class Event;
 class Joined;
+class ShellFired;
 class ShipClass;
+class ShipJoined;
 class ShipState;
 class Snapshot;
 }  // namespace broadside::v1
@@ -40,6 +42,9 @@ class Perception {
   };
 
   bool is_enemy(const KnownShip& entry) const { return entry.team != team_ && entry.team != 0; }
+  void add_ship(const v1::ShipJoined& ship);
+  void add_sighting(const v1::ShellFired& shell, double time_s);
+  void remove_ship(std::uint32_t ship_id);
   void forget_searched_sightings();
 
   const v1::Content* content_;

@@ -10,6 +10,15 @@
 namespace broadside {
 namespace {
 
+// The switches on these enums have a default, because a newer server may send unknown values.
+static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_SAP &&
+                  v1::PlateOutcome_MAX == v1::PLATE_OUTCOME_STOPPED &&
+                  v1::EndReason_MAX == v1::END_REASON_EXPIRED &&
+                  v1::DamageClass_MAX == v1::DAMAGE_CLASS_OVERPENETRATION &&
+                  v1::CompartmentChange_MAX == v1::COMPARTMENT_CHANGE_MODULE_RESTORED &&
+                  v1::DamageCause_MAX == v1::DAMAGE_CAUSE_DIRECTOR,
+              "Add the new value to its switch in this file.");
+
 std::string_view word_for(v1::ShellKind kind) {
   switch (kind) {
     case v1::SHELL_KIND_AP:
@@ -143,31 +152,58 @@ HitFeed::HitFeed(const v1::Content& content, Misses misses) : misses_(misses) {
 }
 
 void HitFeed::add(const v1::Event& event) {
-  if (event.has_ship_joined()) {
-    ship_names_[event.ship_joined().ship_id()] = printable(event.ship_joined().player_name());
-  } else if (event.has_shell_fired()) {
-    begin(event.shell_fired());
-  } else if (ShellHistory* const struck = find(event.plate_hit().shell_id())) {
-    struck->reach(event.plate_hit().point_m());
-    struck->steps.push_back(describe(event.plate_hit()));
-    struck->victim(event.plate_hit().ship_id());
-  } else if (ShellHistory* const wet = find(event.water_entered().shell_id())) {
-    wet->reach(event.water_entered().point_m());
-    wet->steps.emplace_back(into_water);
-  } else if (ShellHistory* const ended = find(event.shell_ended().shell_id())) {
-    ended->reach(event.shell_ended().point_m());
-    ended->ended_s = event.time_s();
-    add_ending(event.shell_ended().reason(), ended->steps);
-    ended_.push_back(event.shell_ended().shell_id());
-  } else if (ShellHistory* const damaging = find(event.damage_dealt().shell_id())) {
-    damaging->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
-  } else if (ShellHistory* const cause = find(event.compartment_changed().shell_id())) {
-    const v1::CompartmentChanged& changed = event.compartment_changed();
-    cause->victim(changed.ship_id()).effects += ", " + describe(changed);
-  } else if (event.has_ships_collided()) {
-    add_collision(event);
-  } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
-    add_other_damage(event);
+  switch (event.kind_case()) {
+    case v1::Event::kShipJoined:
+      ship_names_[event.ship_joined().ship_id()] = printable(event.ship_joined().player_name());
+      break;
+    case v1::Event::kShellFired:
+      begin(event.shell_fired());
+      break;
+    case v1::Event::kPlateHit:
+      if (ShellHistory* const shell = find(event.plate_hit().shell_id())) {
+        shell->reach(event.plate_hit().point_m());
+        shell->steps.push_back(describe(event.plate_hit()));
+        shell->victim(event.plate_hit().ship_id());
+      }
+      break;
+    case v1::Event::kWaterEntered:
+      if (ShellHistory* const shell = find(event.water_entered().shell_id())) {
+        shell->reach(event.water_entered().point_m());
+        shell->steps.emplace_back(into_water);
+      }
+      break;
+    case v1::Event::kShellEnded:
+      if (ShellHistory* const shell = find(event.shell_ended().shell_id())) {
+        shell->reach(event.shell_ended().point_m());
+        shell->ended_s = event.time_s();
+        add_ending(event.shell_ended().reason(), shell->steps);
+        ended_.push_back(event.shell_ended().shell_id());
+      }
+      break;
+    case v1::Event::kDamageDealt:
+      if (ShellHistory* const shell = find(event.damage_dealt().shell_id())) {
+        shell->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
+      } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
+        add_other_damage(event);
+      }
+      break;
+    case v1::Event::kCompartmentChanged:
+      if (ShellHistory* const shell = find(event.compartment_changed().shell_id())) {
+        const v1::CompartmentChanged& changed = event.compartment_changed();
+        shell->victim(changed.ship_id()).effects += ", " + describe(changed);
+      }
+      break;
+    case v1::Event::kShipsCollided:
+      add_collision(event);
+      break;
+    case v1::Event::kShipSunk:
+    case v1::Event::kShipSpotted:
+    case v1::Event::kShipLost:
+    case v1::Event::kShipHealed:
+    case v1::Event::kShipRemoved:
+    case v1::Event::kMatchEnded:
+    case v1::Event::KIND_NOT_SET:
+      break;
   }
 }
 
@@ -186,7 +222,7 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
   return lines;
 }
 
-// Fires burn in silence, unless one is the end of a ship.
+// Damage from any other cause than a shell gets a line only if it sinks the ship.
 void HitFeed::add_other_damage(const v1::Event& event) {
   const v1::DamageDealt& damage = event.damage_dealt();
   if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
@@ -212,7 +248,6 @@ void HitFeed::begin(const v1::ShellFired& fired) {
       .from_m = from_wire(fired.from_m())};
 }
 
-// An event of another kind reads as shell 0, which no shell is.
 HitFeed::ShellHistory* HitFeed::find(std::uint32_t shell_id) {
   const auto history = histories_.find(shell_id);
   return history != histories_.end() ? &history->second : nullptr;

@@ -6,38 +6,10 @@
 #include "common/text.hpp"
 #include "proto/messages.hpp"
 #include "server/journal/read/reader.hpp"
-#include "server/wire/vectors.hpp"
+#include "server/wire/orders.hpp"
 
 namespace broadside {
 namespace {
-
-struct ShipOrder {
-  ShipId ship_id = no_ship;  // None if it is no order that a player could give.
-  v1::Order order;
-};
-
-ShipOrder to_order(const Command& command, const ContentHashes& names) {
-  ShipOrder given;
-  if (const auto* const steer = std::get_if<Steer>(&command)) {
-    given.ship_id = steer->ship_id;
-    given.order.mutable_steer()->set_throttle(steer->throttle);
-    given.order.mutable_steer()->set_rudder(steer->rudder);
-  } else if (const auto* const aim = std::get_if<AimBattery>(&command)) {
-    given.ship_id = aim->ship_id;
-    given.order.mutable_aim()->set_battery(aim->battery);
-    write(aim->aim_point_m, given.order.mutable_aim()->mutable_aim_point_m());
-  } else if (const auto* const fire = std::get_if<FireSalvo>(&command)) {
-    if (fire->shell_type >= names.shells.size()) return given;
-    given.ship_id = fire->ship_id;
-    given.order.mutable_fire()->set_battery(fire->battery);
-    given.order.mutable_fire()->set_shell_type(names.shells[fire->shell_type].name);
-    write(fire->aim_point_m, given.order.mutable_fire()->mutable_aim_point_m());
-  } else if (const auto* const repair = std::get_if<Repair>(&command)) {
-    given.ship_id = repair->ship_id;
-    given.order.mutable_repair();
-  }
-  return given;
-}
 
 v1::Choice choice(bool yes) { return yes ? v1::CHOICE_YES : v1::CHOICE_NO; }
 
@@ -83,13 +55,15 @@ std::vector<LoadScript::Player> players_of(
 LoadScript read_script(const std::filesystem::path& recording) {
   RecordingReader reader(recording);
   std::map<ShipId, std::vector<LoadScript::TimedOrder>> timed_orders;
+  std::vector<std::string> shell_names;
+  for (const auto& shell : reader.header().content.shells) shell_names.push_back(shell.name);
   std::uint32_t ticks = 0;
   while (const std::optional<RecordingEntry> entry = reader.next()) {
     const auto* const tick = std::get_if<RecordedTick>(&*entry);
     if (tick == nullptr) continue;
     ticks = tick->tick + 1;
     for (const Command& command : tick->commands) {
-      const auto [ship_id, order] = to_order(command, reader.header().content);
+      const auto [ship_id, order] = to_order(command, shell_names);
       if (ship_id != no_ship)
         timed_orders[ship_id].push_back({tick->tick, order.SerializeAsString()});
     }

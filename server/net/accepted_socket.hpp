@@ -37,13 +37,7 @@ inline IpAddress ip_of(const tcp::endpoint& endpoint) {
   return asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()).to_bytes();
 }
 
-// What a caller that exchanges messages adds to its deadline.
-class MessageSession {
- public:
-  virtual ~MessageSession() = default;
-  virtual void enforce(const NetLimits& limits, Instant now) = 0;
-  virtual void notify_server_stopping() = 0;
-};
+class Connection;
 
 // One accepted socket, for any protocol. Only one thread uses it.
 struct AcceptedSocket {
@@ -51,8 +45,8 @@ struct AcceptedSocket {
   tcp::endpoint peer;
   tcp::endpoint local;
   Stream stream;
-  Instant deadline = Instant::max();  // The stream is closed at this time.
-  MessageSession* session = nullptr;
+  Instant deadline = Instant::max();       // The stream is closed at this time.
+  Connection* connection = nullptr;        // Set while the socket carries the game protocol.
   std::optional<IpAddress> forwarded_for;  // The client's address, if its request came by a proxy.
 
   bool is_on_loopback() const { return !forwarded_for && is_loopback(ip_of(peer)); }

@@ -18,7 +18,7 @@ namespace broadside::net {
 //
 // To close, it sends the queued data, shuts down its sending side, and discards input until the
 // client closes too or a timeout passes.
-class Connection : public MessageSession, public std::enable_shared_from_this<Connection> {
+class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(AcceptedSocket& client, const GamePortContext& game)
       : client_(client),
@@ -26,6 +26,8 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
         wake_writer_(client.stream.get_executor(), Instant::max()),
         writer_ended_(client.stream.get_executor(), Instant::max()),
         outbox_(std::make_shared<Outbox>(game.limiter.limits().outbox_bytes)) {}
+
+  virtual ~Connection() = default;
 
   // Returns when both directions have ended.
   asio::awaitable<void> run() {
@@ -37,13 +39,14 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
     end();
   }
 
-  void enforce(const NetLimits& limits, Instant now) override {
+  // The worker calls this periodically.
+  virtual void enforce(const NetLimits& limits, Instant now) {
     outbox_->set_bytes_max(limits.outbox_bytes);
     const std::optional<Instant> since = stream().writing_since();
     if (since && now - *since > from_seconds(limits.stall_s)) hang_up(Hangup::too_slow);
   }
 
-  void notify_server_stopping() override { hang_up(Hangup::server_stopping); }
+  void notify_server_stopping() { hang_up(Hangup::server_stopping); }
 
  protected:
   Stream& stream() { return client_.stream; }
@@ -77,7 +80,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
     });
     if (supports_direct_writes()) stream().begin_direct_writes(*outbox_);
     client_.deadline = Instant::max();
-    client_.session = this;
+    client_.connection = this;
     receiver_ = service_.connect(outbox_, {client_.address(), client_.is_on_loopback()});
     if (!client_.slot->is_admitted()) hang_up(Hangup::too_many_connections);
   }
@@ -85,7 +88,7 @@ class Connection : public MessageSession, public std::enable_shared_from_this<Co
   void end() {
     stream().end_direct_writes();
     outbox_->set_alert({});
-    client_.session = nullptr;
+    client_.connection = nullptr;
     std::exchange(receiver_, nullptr)->disconnect();
   }
 

@@ -12,7 +12,7 @@
 #include <boost/asio/steady_timer.hpp>
 
 #include "common/text.hpp"
-#include "server/net/accepted_socket.hpp"
+#include "server/net/connection.hpp"
 #include "server/net/port.hpp"
 #include "server/net/proxies.hpp"
 
@@ -109,10 +109,10 @@ class Worker {
   }
 
   void inspect(AcceptedSocket& client, const NetLimits& limits, Instant now) const {
-    if (now > client.deadline || (stopping_ && client.session == nullptr)) client.stream.close();
-    if (client.session == nullptr) return;
-    if (stopping_) client.session->notify_server_stopping();
-    client.session->enforce(limits, now);
+    if (now > client.deadline || (stopping_ && client.connection == nullptr)) client.stream.close();
+    if (client.connection == nullptr) return;
+    if (stopping_) client.connection->notify_server_stopping();
+    client.connection->enforce(limits, now);
   }
 
   const ListenerConfig& config_;

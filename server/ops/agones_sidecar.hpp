@@ -1,11 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <string_view>
-
-#include "server/base/environment.hpp"
 
 namespace broadside {
 
@@ -24,23 +23,15 @@ struct SidecarAnswer {
 // so that health is still reported while the process is out of file descriptors.
 class SidecarConnection {
  public:
-  explicit SidecarConnection(std::uint16_t port) : port_(port) {}
-  SidecarConnection(const SidecarConnection&) = delete;
-  SidecarConnection& operator=(const SidecarConnection&) = delete;
+  explicit SidecarConnection(std::uint16_t port);
   ~SidecarConnection();
 
   // Sends the request at most once, and returns or throws SidecarUnreachable within a second.
   SidecarAnswer send_request(std::string_view method, std::string_view path, std::string_view json);
 
  private:
-  void connect();
-  void send(std::string_view bytes, Instant deadline) const;
-  SidecarAnswer receive(Instant deadline);
-  void wait_for(short events, Instant deadline) const;
-  void close();
-
-  std::uint16_t port_;
-  int socket_ = -1;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

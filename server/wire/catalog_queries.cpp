@@ -99,7 +99,12 @@ v1::Answer CatalogQueries::answer(const v1::Query& query, const BattleSettings& 
     case v1::Query::kLand:
       answer_land(query.land(), out);
       break;
-    default:
+    case v1::Query::kShot:
+    case v1::Query::kPlate:
+    case v1::Query::kPaint:
+    case v1::Query::kRecordings:
+    case v1::Query::kPlayback:
+    case v1::Query::KIND_NOT_SET:
       out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
       break;
   }

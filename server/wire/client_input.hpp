@@ -28,13 +28,4 @@ struct Violation {
 // finite numbers, known enum values and printable text.
 std::optional<Violation> read_client_message(std::string_view bytes, v1::ClientMessage& message);
 
-// The part of that which concerns what an order says, whoever gave it.
-std::optional<Violation> check_order(const v1::Order& order);
-
-// What a player's order that has passed `check_order` asks of its ship.
-std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
-                                              const Catalog& catalog);
-
-v1::Refusal to_wire(Refusal refusal);
-
 }  // namespace broadside

@@ -53,8 +53,15 @@ v1::CompartmentKind to_wire(CompartmentKind value) {
 }
 
 v1::MatchKind to_wire(MatchKind kind) {
-  if (kind == MatchKind::directed) return v1::MATCH_KIND_DIRECTED;
-  return kind == MatchKind::stepped ? v1::MATCH_KIND_STEPPED : v1::MATCH_KIND_PLAYERS;
+  switch (kind) {
+    case MatchKind::players:
+      return v1::MATCH_KIND_PLAYERS;
+    case MatchKind::directed:
+      return v1::MATCH_KIND_DIRECTED;
+    case MatchKind::stepped:
+      return v1::MATCH_KIND_STEPPED;
+  }
+  return v1::MATCH_KIND_UNSPECIFIED;
 }
 
 void write_shell_type(const ShellType& type, v1::ShellType& out) {

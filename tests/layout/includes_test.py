@@ -41,7 +41,7 @@ CONFINED = {
     "CLI/": ("server/cli/command_line.cpp",),
     "prometheus/": ("server/ops/metrics.cpp",),
     "spdlog/": ("server/ops/",),
-    "boost/asio": ("server/net/", "clients/cpp/tcp_network.cpp"),
+    "boost/asio": ("server/net/", "server/ops/agones_sidecar.cpp", "clients/cpp/tcp_network.cpp"),
     "broadside/v1": ("proto/",),
     "broadside/client": ("clients/cpp/", "server/load/"),
     "broadside/simulation": ("server/facade/",),

@@ -1,26 +1,12 @@
 #include "server/cli/serving/result_poster.hpp"
 
-#include <array>
 #include <stdexcept>
 
 #include <fmt/format.h>
-#include <openssl/hmac.h>
+
+#include "server/auth/secret.hpp"
 
 namespace broadside {
-namespace {
-
-// A result starts with a brace, which no token does, so this never is a token's signature.
-std::string hmac_sha256_hex(const std::string& secret, const std::string& text) {
-  std::array<unsigned char, 32> digest{};
-  if (HMAC(EVP_sha256(), secret.data(), static_cast<int>(secret.size()),
-           reinterpret_cast<const unsigned char*>(text.data()), text.size(), digest.data(),
-           nullptr) == nullptr) {
-    throw std::runtime_error("OpenSSL cannot compute HMAC-SHA256");
-  }
-  return fmt::format("{:02x}", fmt::join(digest, ""));
-}
-
-}  // namespace
 
 void ResultPoster::set_secret(const std::string& secret) {
   const std::lock_guard lock(mutex_);
@@ -31,7 +17,12 @@ void ResultPoster::post(const std::string& result, const std::string& idempotenc
   HttpPost::Headers headers{{"Content-Type", "application/json"},
                             {"Idempotency-Key", idempotency_key}};
   if (const std::lock_guard lock(mutex_); !secret_.empty()) {
-    headers.emplace_back("Broadside-Signature", "sha256=" + hmac_sha256_hex(secret_, result));
+    // A result starts with a brace and a token never does, so this cannot serve to sign a token.
+    std::string signature = "sha256=";
+    for (const char byte : hmac_sha256(secret_, result)) {
+      signature += fmt::format("{:02x}", static_cast<unsigned char>(byte));
+    }
+    headers.emplace_back("Broadside-Signature", signature);
   }
   const unsigned status = http_.send(headers, result);
   if (status / 100 != 2) throw std::runtime_error(fmt::format("results.url answered {}", status));

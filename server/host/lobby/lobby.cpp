@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "server/host/lobby/create_match.hpp"
 
@@ -99,9 +100,11 @@ Lobby::Admission Lobby::join(const JoinRequest& join_request) {
 Lobby::Admission Lobby::quick_play(const JoinRequest& join_request) {
   std::vector<const HostedMatch*> open;
   for (const auto& [match_id, hosted] : matches_) {
-    const Inbox::Offer offer = hosted.match->inbox().offer_to(join_request.credentials.identity);
-    if (offer == Inbox::Offer::own_seat) return enter(hosted.match, join_request);
-    if (offer == Inbox::Offer::free_seat && hosted.match->plan().is_public) {
+    if (hosted.match->has_ended()) continue;
+    const SeatTable::Offer offer =
+        hosted.match->seats().offer_to(join_request.credentials.identity);
+    if (offer == SeatTable::Offer::own_seat) return enter(hosted.match, join_request);
+    if (offer == SeatTable::Offer::free_seat && hosted.match->plan().is_public) {
       open.push_back(&hosted);
     }
   }
@@ -158,7 +161,7 @@ v1::MatchList Lobby::list(const Rights& rights, const v1::ListMatches& request) 
   const std::scoped_lock lock(mutex_);
   for (auto next = matches_.upper_bound(request.after_match_id()); next != matches_.end(); ++next) {
     Match& match = *next->second.match;
-    if (match.inbox().has_ended()) continue;
+    if (match.has_ended()) continue;
     list.set_more(list.matches_size() == matches_per_list);
     if (list.more()) break;
     v1::MatchInfo& info = *list.add_matches() = match.info();
@@ -180,12 +183,13 @@ HostStatus Lobby::status() {
                     .is_ticking = probe_tick_threads(),
                     .is_draining = context_.phase != ServerPhase::serving};
   for (const auto& [match_id, hosted] : matches_) {
-    if (hosted.match->inbox().has_ended()) continue;
+    const MatchPhase phase = hosted.match->phase();
+    if (phase == MatchPhase::ending) ++status.matches_ending;
+    if (has_ended(phase)) continue;
     ++status.matches;
     status.shells += hosted.match->shells();
     if (hosted.match->is_stalled()) status.is_ticking = false;
   }
-  status.matches_ending = context_.matches_ending;  // After the doors, so that none is missed.
   status.load_share = load().share;
   status.is_full = is_full();
   return status;
@@ -205,7 +209,7 @@ bool Lobby::probe_tick_threads() {
 
 std::shared_ptr<Match> Lobby::match_with_key(const std::string& key) const {
   for (const auto& [match_id, hosted] : matches_) {
-    if (hosted.match->plan().key == key && !hosted.match->inbox().has_ended()) return hosted.match;
+    if (hosted.match->plan().key == key && !hosted.match->has_ended()) return hosted.match;
   }
   return nullptr;
 }
@@ -213,7 +217,7 @@ std::shared_ptr<Match> Lobby::match_with_key(const std::string& key) const {
 std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
   return std::ranges::count_if(matches_, [&](const auto& pair) {
     const HostedMatch& hosted = pair.second;
-    return (!creator || hosted.creator == creator) && !hosted.match->inbox().has_ended();
+    return (!creator || hosted.creator == creator) && !hosted.match->has_ended();
   });
 }
 
@@ -224,8 +228,7 @@ Lobby::Load Lobby::load() const {
   std::vector<double> of_ticks_late;
   int unmeasured = 0;
   for (const auto& [match_id, hosted] : matches_) {
-    if (hosted.match->plan().kind == MatchKind::stepped || hosted.match->inbox().has_ended())
-      continue;
+    if (hosted.match->plan().kind == MatchKind::stepped || hosted.match->has_ended()) continue;
     if (const auto shares = hosted.match->workload().shares()) {
       of_thread.push_back(shares->of_thread);
       of_ticks_late.push_back(shares->of_ticks_late);
@@ -276,25 +279,26 @@ std::shared_ptr<Match> Lobby::begin(MatchPlan plan, bool has_own_seed, const Con
 }
 
 void Lobby::start(const HostedMatch& hosted) {
-  matches_.emplace(hosted.match->id(), hosted);
-  schedule(*hosted.match);
+  schedule(matches_.emplace(hosted.match->id(), hosted).first->second);
 }
 
-void Lobby::schedule(Match& match) {
-  context_.environment.executor.run_at(match.next_turn_due(), [this, &match] { run_turn(match); });
+void Lobby::schedule(HostedMatch& hosted) {
+  context_.environment.executor.run_at(hosted.match->next_turn_due(),
+                                       [this, &hosted] { run_turn(hosted); });
 }
 
 // A match has one task at a time. That task schedules the next, directly or through the inbox or
 // the journal. So only one thread runs a match at once, and its turns need no lock.
-void Lobby::run_turn(Match& match) {
+void Lobby::run_turn(HostedMatch& hosted) {
+  Match& match = *hosted.match;
   switch (match.take_turn()) {
     case Match::Next::turn:
-      return schedule(match);
+      return schedule(hosted);
     case Match::Next::inbox:
-      if (match.waits_for_the_first_time()) notify_periodically(match.weak_from_this());
-      return match.inbox().wait([this, &match] { schedule(match); });
+      if (!std::exchange(hosted.is_polled, true)) notify_periodically(hosted.match);
+      return match.inbox().wait([this, &hosted] { schedule(hosted); });
     case Match::Next::disk:
-      return match.wait_for_disk([this, &match] { run_turn(match); });
+      return match.wait_for_disk([this, &hosted] { run_turn(hosted); });
     case Match::Next::nothing:
       return drop(match.id());
   }

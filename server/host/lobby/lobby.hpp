@@ -41,6 +41,7 @@ class Lobby {
   struct HostedMatch {
     std::shared_ptr<Match> match;
     ClientId creator = 0;
+    bool is_polled = false;  // Whether `notify_periodically` runs. Only its turns access this.
   };
 
   void recover(Journal& journal);
@@ -56,8 +57,8 @@ class Lobby {
                                ClientId creator);
   void start(const HostedMatch& hosted);
 
-  void schedule(Match& match);
-  void run_turn(Match& match);
+  void schedule(HostedMatch& hosted);
+  void run_turn(HostedMatch& hosted);
   void notify_periodically(const std::weak_ptr<Match>& match);
   void drop(MatchId match_id);
   bool probe_tick_threads();

@@ -1,7 +1,7 @@
 #include "server/host/match/bot_runner.hpp"
 
 #include "server/host/match/orders.hpp"
-#include "server/wire/client_input.hpp"
+#include "server/wire/orders.hpp"
 #include "server/wire/snapshot.hpp"
 
 namespace broadside {
@@ -23,8 +23,8 @@ void BotRunner::command(std::span<const Seat> without_player, const Battle& batt
         newcomers.push_back({&seat, &added.first->second});
       }
     }
-    if (!existing.empty()) deliver(events_for({team}, new_events), existing);
-    if (!newcomers.empty()) deliver(events_for({team}, join_data.recap()), newcomers);
+    if (!existing.empty()) deliver(new_events, {team}, existing);
+    if (!newcomers.empty()) deliver(join_data.recap(), {team}, newcomers);
     thread_local v1::Snapshot snapshot;
     write_snapshot(battle, team, snapshot);
     for (const SeatedBot& bot : existing) give_orders(bot, snapshot, battle, command_buffer);
@@ -32,11 +32,11 @@ void BotRunner::command(std::span<const Seat> without_player, const Battle& batt
   }
 }
 
-void BotRunner::deliver(std::span<const EventBytes> events, std::span<const SeatedBot> bots) {
-  v1::Event event;
-  for (const EventBytes& bytes : events) {
-    event.ParseFromString(*bytes);
-    for (const SeatedBot& bot : bots) bot.controller->on_event(event);
+void BotRunner::deliver(std::span<const EncodedEvent> events, Audience audience,
+                        std::span<const SeatedBot> bots) {
+  for (const EncodedEvent& event : events) {
+    if (!audience.may_know(event)) continue;
+    for (const SeatedBot& bot : bots) bot.controller->on_event(*event.message);
   }
 }
 

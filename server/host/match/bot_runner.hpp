@@ -24,6 +24,7 @@ class BotRunner {
   // The content must outlive the runner.
   explicit BotRunner(const v1::Content& content) : content_(content) {}
 
+  // Gives the bots their events, which must have their messages, and collects their orders.
   void command(std::span<const Seat> without_player, const Battle& battle,
                std::span<const EncodedEvent> new_events, const JoinData& join_data,
                CommandBuffer& command_buffer);
@@ -34,7 +35,8 @@ class BotRunner {
     BotController* controller;
   };
 
-  static void deliver(std::span<const EventBytes> events, std::span<const SeatedBot> bots);
+  static void deliver(std::span<const EncodedEvent> events, Audience audience,
+                      std::span<const SeatedBot> bots);
   static void give_orders(const SeatedBot& bot, const v1::Snapshot& snapshot, const Battle& battle,
                           CommandBuffer& command_buffer);
 

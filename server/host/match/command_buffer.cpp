@@ -1,6 +1,6 @@
 #include "server/host/match/command_buffer.hpp"
 
-#include "server/wire/client_input.hpp"
+#include "server/wire/orders.hpp"
 
 namespace broadside {
 namespace {

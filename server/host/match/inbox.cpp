@@ -3,30 +3,26 @@
 #include <algorithm>
 #include <utility>
 
-#include "server/host/match/seats.hpp"
 #include "server/host/session/refusals.hpp"
 
 namespace broadside {
 
-Inbox::Inbox(const MatchPlan& plan, const HostLimits& limits, const MatchState& state,
-             const Clock& clock)
-    : plan_(plan), limits_(limits), clock_(clock), has_ended_(state.ending.has_value()) {
-  for (const Seat& seat : state.seats) {
-    if (seat.owner != no_identity) seat_player(seat.owner, seat.team);
-  }
-}
+Inbox::Inbox(const MatchPlan& plan, const HostLimits& limits, const std::atomic<MatchPhase>& phase,
+             SeatTable& seats, const Clock& clock)
+    : plan_(plan), limits_(limits), phase_(phase), seats_(seats), clock_(clock) {}
 
 std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
   const std::scoped_lock lock(mutex_);
   if (closed_with_) return closed_with_;
-  if (has_ended_ && !pending_join.resume) return v1::REFUSAL_NO_SUCH_MATCH;
+  if (has_ended(phase_) && !pending_join.resume) return v1::REFUSAL_NO_SUCH_MATCH;
   const auto known = clients_.find(pending_join.client_id);
   if (known != clients_.end() && known->second.joins == limits_.orders_per_tick) {
     return v1::REFUSAL_TOO_MANY_RESUMES;
   }
   const bool is_player = pending_join.role == v1::ROLE_PLAYER;
-  if (const auto refusal = is_player ? choose_team(pending_join) : check_non_player(pending_join))
-    return refusal;
+  const auto refusal = is_player ? seats_.reserve(pending_join, count_players(), clock_.now())
+                                 : check_non_player(pending_join);
+  if (refusal) return refusal;
   if (is_player && plan_.battle.fog_of_war) close_spectators(pending_join.identity);
 
   Client& client = clients_[pending_join.client_id];
@@ -39,7 +35,7 @@ std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
 
 std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Order order) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_) return refusal_without_match(order);
+  if (has_ended(phase_)) return refusal_without_match(order);
   if (closed_with_) return std::nullopt;  // The client resends the order after the restart.
   Client& client = clients_.at(client_id);
   if (order.has_direct() != (client.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
@@ -53,7 +49,7 @@ std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Order order) {
 
 std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || closed_with_) return v1::REFUSAL_NO_SUCH_MATCH;
+  if (has_ended(phase_) || closed_with_) return v1::REFUSAL_NO_SUCH_MATCH;
   Client& client = clients_.at(client_id);
   if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NOT_ALLOWED;
   if (note.payload().size() > limits_.note_bytes) return v1::REFUSAL_OUT_OF_BOUNDS;
@@ -66,53 +62,30 @@ std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
 
 void Inbox::leave(ClientId client_id, bool permanently) {
   const std::scoped_lock lock(mutex_);
-  if (has_ended_ || closed_with_) return;
+  if (has_ended(phase_) || closed_with_) return;
   Client& client = clients_.at(client_id);
-  if (permanently && client.role == v1::ROLE_PLAYER)
-    seated_[client.identity].has_left_permanently = true;
+  if (permanently && client.role == v1::ROLE_PLAYER) seats_.mark_left(client.identity);
   push({client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}});
 }
 
-bool Inbox::has_ended() const {
+SeatCounts Inbox::connected_players() const {
   const std::scoped_lock lock(mutex_);
-  return has_ended_;
-}
-
-Inbox::Offer Inbox::offer_to(Identity player) const {
-  const std::scoped_lock lock(mutex_);
-  if (has_ended_) return Offer::nothing;
-  if (const auto own = seated_.find(player); own != seated_.end()) {
-    return own->second.has_left_permanently ? Offer::nothing : Offer::own_seat;
-  }
-  return free_seats(1) + free_seats(2) > 0 ? Offer::free_seat : Offer::nothing;
-}
-
-void Inbox::write_occupancy(v1::MatchInfo& info) const {
-  const std::scoped_lock lock(mutex_);
-  for (Team team = 1; team <= team_count; ++team) {
-    info.add_free_seats(free_seats(team));
-    info.set_players(info.players() + players_in(team));
-  }
+  return count_players();
 }
 
 InboxMessages Inbox::collect() {
   const std::scoped_lock lock(mutex_);
   if (messages_.empty()) return {};
-  std::erase_if(clients_, [&](const auto& entry) { return has_ended_ || !entry.second.link; });
+  std::erase_if(clients_,
+                [&](const auto& entry) { return has_ended(phase_) || !entry.second.link; });
   for (auto& [client_id, client] : clients_) {
     client.joins = client.orders = client.notes = 0;
   }
   return std::exchange(messages_, {});
 }
 
-void Inbox::set_lost_seats(SeatCounts lost) {
+void Inbox::forget_clients() {
   const std::scoped_lock lock(mutex_);
-  lost_ = lost;
-}
-
-void Inbox::end() {
-  const std::scoped_lock lock(mutex_);
-  has_ended_ = true;
   clients_.clear();
 }
 
@@ -133,39 +106,10 @@ void Inbox::notify() {
   wake_up();
 }
 
-// A player who comes back has its own seat again, and never one in the other team.
-std::optional<v1::Refusal> Inbox::choose_team(PendingJoin& player) {
-  if (const auto own = seated_.find(player.identity); own != seated_.end()) {
-    SeatOwner& owner = own->second;
-    if (player.team != no_team && player.team != owner.team) return v1::REFUSAL_NOT_ALLOWED;
-    if (!owner.resume_rate.allows(clock_.now(), limits_.resumes_per_minute, 60)) {
-      return v1::REFUSAL_TOO_MANY_RESUMES;
-    }
-    player.team = owner.team;
-    owner.has_left_permanently = false;
-    return std::nullopt;
-  }
-  if (player.resume) return v1::REFUSAL_NO_SHIP;
-  if (player.team == no_team) {
-    const auto team_load = [&](Team team) {
-      return std::pair(free_seats(team) == 0, players_in(team));
-    };
-    player.team = team_load(1) <= team_load(2) ? 1 : 2;
-  }
-  if (free_seats(player.team) == 0) return v1::REFUSAL_MATCH_FULL;
-  seat_player(player.identity, player.team);
-  return std::nullopt;
-}
-
-void Inbox::seat_player(Identity player, Team team) {
-  seated_[player] = {team};
-  ++taken_[team - 1];
-}
-
 std::optional<v1::Refusal> Inbox::check_non_player(const PendingJoin& pending_join) const {
   const bool is_spectator = pending_join.role == v1::ROLE_SPECTATOR;
   const bool would_see_through_fog =
-      plan_.battle.fog_of_war && seated_.contains(pending_join.identity);
+      plan_.battle.fog_of_war && seats_.is_owner(pending_join.identity);
   if (is_spectator && would_see_through_fog) return v1::REFUSAL_NOT_ALLOWED;
   const auto others = std::ranges::count_if(clients_, [&](const auto& entry) {
     const bool is_replaced = is_spectator ? entry.first == pending_join.client_id
@@ -188,14 +132,12 @@ void Inbox::close_spectators(Identity player) const {
   }
 }
 
-std::uint32_t Inbox::free_seats(Team team) const {
-  const std::uint32_t untaken = seats_of(team, plan_.seats) - taken_[team - 1];
-  return untaken - std::min(untaken, lost_[team - 1]);
-}
-
-std::uint32_t Inbox::players_in(Team team) const {
-  return static_cast<std::uint32_t>(std::ranges::count_if(
-      clients_, [&](const auto& entry) { return entry.second.link && entry.second.team == team; }));
+SeatCounts Inbox::count_players() const {
+  SeatCounts counts{};
+  for (const auto& [client_id, client] : clients_) {
+    if (client.link && client.team != no_team) ++counts[client.team - 1];
+  }
+  return counts;
 }
 
 void Inbox::push(InboxMessage message) {

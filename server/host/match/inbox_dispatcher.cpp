@@ -7,7 +7,6 @@
 #include "common/text.hpp"
 #include "proto/framing.hpp"
 #include "server/host/match/orders.hpp"
-#include "server/host/match/seats.hpp"
 #include "server/host/replication/resume_epochs.hpp"
 #include "server/host/session/refusals.hpp"
 
@@ -53,15 +52,15 @@ void InboxDispatcher::dispatch_after_end(const InboxMessage& message) const {
   } else if (std::holds_alternative<v1::Note>(message.content)) {
     send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
   } else if (const auto* const pending_join = std::get_if<PendingJoin>(&message.content)) {
-    const bool has_seat = pending_join->role != v1::ROLE_PLAYER ||
-                          std::ranges::count(state.seats, pending_join->identity, &Seat::owner) > 0;
+    const bool has_seat =
+        pending_join->role != v1::ROLE_PLAYER || seats.find(pending_join->identity) != nullptr;
     if (pending_join->resume && has_seat) return admit(*pending_join);
     send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
 }
 
 std::uint32_t InboxDispatcher::last_order_id(const Participant& participant) const {
-  if (participant.seat_id != no_seat) return state.seats[participant.seat_id - 1].last_order_id;
+  if (participant.seat_id != no_seat) return seats.at(participant.seat_id).last_order_id;
   const auto record =
       std::ranges::find(state.directors, participant.identity, &DirectorRecord::director);
   return participant.role == v1::ROLE_DIRECTOR && record != state.directors.end()
@@ -76,10 +75,7 @@ void InboxDispatcher::admit(const PendingJoin& pending_join) const {
                           .needs_content = pending_join.needs_content,
                           .is_resuming = pending_join.resume.has_value()};
   if (pending_join.role == v1::ROLE_PLAYER) {
-    const Seat& seat =
-        seat_player({pending_join.identity, pending_join.name, pending_join.player_id,
-                     pending_join.team, pending_join.ship_class},
-                    plan, battle.state(), state.seats, command_buffer);
+    const Seat& seat = seats.seat_player(pending_join, battle.state(), command_buffer);
     participant.seat_id = seat.id;
     participant.audience = {seat.team};
   }
@@ -98,8 +94,7 @@ void InboxDispatcher::admit(const PendingJoin& pending_join) const {
 
 std::uint32_t InboxDispatcher::take_order_from(Participant& participant, ClientId client_id,
                                                const v1::Order& order) const {
-  Seat* const seat =
-      participant.seat_id != no_seat ? &state.seats[participant.seat_id - 1] : nullptr;
+  Seat* const seat = participant.seat_id != no_seat ? &seats.at(participant.seat_id) : nullptr;
   std::uint32_t& last_id =
       seat != nullptr ? seat->last_order_id : record_of(participant.identity).last_order_id;
   if (order.order_id() <= last_id) {

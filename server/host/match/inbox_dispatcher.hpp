@@ -13,6 +13,7 @@ struct InboxDispatcher {
   const MatchPlan& plan;
   const Battle& battle;
   MatchState& state;
+  SeatTable& seats;
   CommandBuffer& command_buffer;
   Broadcast& broadcast;
   const Environment& environment;

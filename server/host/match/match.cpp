@@ -10,7 +10,6 @@
 #include "proto/framing.hpp"
 #include "server/battle/saved_state.hpp"
 #include "server/host/match/ending.hpp"
-#include "server/host/match/seats.hpp"
 #include "server/host/replication/resume_epochs.hpp"
 #include "server/host/session/refusals.hpp"
 #include "server/wire/content.hpp"
@@ -42,10 +41,12 @@ Match::Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set,
       context_(context),
       battle_(plan_.battle, content_set_->catalog, std::move(recovered.battle)),
       state_(std::move(recovered.match_state)),
-      inbox_(plan_, limits, state_, context.environment.clock),
+      phase_(state_.ending ? MatchPhase::ended : MatchPhase::running),
+      seats_(plan_, limits, state_.seats),
+      inbox_(plan_, limits, phase_, seats_, context.environment.clock),
       pacer_(id_, plan_, battle_.state().tick, context.environment),
       ticks_run_(battle_.state().tick),
-      event_buffer_(battle_),
+      event_buffer_(battle_, plan_.bots),
       resume_buffer_(limits.resume_s),
       journal_barrier_(id_, plan_, std::move(recovered.recorder), context.environment),
       broadcast_(limits),
@@ -56,7 +57,7 @@ Match::Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set,
     ended_at_ = now();
   } else {
     begin_epoch(state_, context.environment.entropy.draw());
-    inbox_.set_lost_seats(seats_lost(state_.seats, battle_.state()));
+    seats_.count_lost_seats(battle_.state());
   }
 }
 
@@ -73,15 +74,16 @@ v1::MatchInfo Match::info() const {
   info.set_seats(plan_.seats);
   info.set_time_s(time_s());
   info.set_duration_s(plan_.duration_s);
-  info.set_allows_spectators(plan_.allows_spectators);
-  inbox_.write_occupancy(info);
+  for (const std::uint32_t count : seats_.free_seats()) info.add_free_seats(count);
+  for (const std::uint32_t count : inbox_.connected_players()) {
+    info.set_players(info.players() + count);
+  }
   return info;
 }
 
 // A late match is due now, not earlier, so it queues behind the matches that are already due.
 Instant Match::next_turn_due() const {
-  const bool has_work =
-      is_stepped() || ended_at_ || event_buffer_.has_pending() || broadcast_.is_sending();
+  const bool has_work = is_stepped() || has_ended() || stage_ != Stage::idle;
   return has_work ? now() : std::max(now(), pacer_.schedule().due(battle_.state().tick));
 }
 
@@ -93,15 +95,24 @@ Match::Next Match::take_turn() {
 }
 
 Match::Next Match::work() {
-  if (awaits_disk_ || broadcast_.is_sending()) return send_some();
-  if (ended_at_) return linger();
-  if (!event_buffer_.has_pending()) {
-    if (is_stepped() && steps_left_ == 0) return begin_step();
-    pacer_.begin_tick();
-    if (!is_stepped() && !dispatch_messages()) return Next::turn;
-    step();
+  switch (stage_) {
+    case Stage::encoding:
+      return encode_events();
+    case Stage::recording:
+    case Stage::sending:
+      return send_some();
+    case Stage::idle:
+      break;
   }
-  return encode_events() ? finish_tick() : Next::turn;
+  return has_ended() ? linger() : run_tick();
+}
+
+Match::Next Match::run_tick() {
+  if (is_stepped() && steps_left_ == 0) return begin_step();
+  pacer_.begin_tick();
+  if (!is_stepped() && !dispatch_messages()) return Next::turn;
+  step();
+  return encode_events();
 }
 
 // Handles one message at a time, so that an order's effect never depends on when the next arrived.
@@ -131,7 +142,7 @@ bool Match::dispatch_messages() {
     }
   }
   // Bots are seated only once the first client has joined.
-  if (plan_.bots && !broadcast_.is_empty()) seat_bots(plan_, state_.seats, command_buffer_);
+  if (plan_.bots && !broadcast_.is_empty()) seats_.seat_bots(command_buffer_);
   return true;
 }
 
@@ -160,7 +171,7 @@ void Match::write_roster(std::uint32_t tick, const TickReport& report) {
     const SeatId seat_id = pending_spawn.line.seat_id;
     BROADSIDE_CHECK(!receipt.refusal || seat_id == no_seat);
     if (receipt.refusal) continue;
-    if (seat_id != no_seat) state_.seats[seat_id - 1].ship_id = receipt.id;
+    if (seat_id != no_seat) seats_.at(seat_id).ship_id = receipt.id;
     RosterLine& line = state_.roster.emplace_back(pending_spawn.line);
     line.joined_tick = tick;
     event_buffer_.add_joined(receipt.id, line, battle_);
@@ -174,15 +185,15 @@ void Match::write_roster(std::uint32_t tick, const TickReport& report) {
   }
 }
 
-// Returns whether it has caught up with the battle.
-bool Match::encode_events() {
+Match::Next Match::encode_events() {
   event_buffer_.encode_pending(events_per_turn, battle_);
-  return !event_buffer_.has_pending();
+  stage_ = event_buffer_.has_pending() ? Stage::encoding : Stage::idle;
+  return stage_ == Stage::encoding ? Next::turn : finish_tick();
 }
 
 Match::Next Match::finish_tick() {
   const std::uint32_t tick = battle_.state().tick - 1;
-  if (!state_.ending) state_.ending = check_for_ending(plan_, battle_, state_.seats);
+  if (!state_.ending) state_.ending = check_for_ending(plan_, battle_, seats_.all());
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   const bool flushes = is_stepped() ? --steps_left_ == 0 : pacer_.schedule().flushes_after(tick);
   // Saving sends the current order's result, so it waits until all of that order's ticks have run.
@@ -194,7 +205,7 @@ Match::Next Match::finish_tick() {
 }
 
 Match::Next Match::flush() {
-  if (plan_.bots) inbox_.set_lost_seats(seats_lost(state_.seats, battle_.state()));
+  if (plan_.bots) seats_.count_lost_seats(battle_.state());
   const std::span<const EncodedEvent> events = event_buffer_.events();
   resume_buffer_.add(events, now());
   std::optional<std::vector<EncodedEvent>> past;
@@ -204,8 +215,9 @@ Match::Next Match::flush() {
   };
   const auto joined_for = [&](const Participant& participant) { return joined(participant); };
   broadcast_.flush(battle_, events, {joined_for, recap, resume_buffer_}, state_.next_event_numbers);
-  const bool must_wait = is_saved_ ? journal_barrier_.save(events, state_, battle_)
-                                   : journal_barrier_.flush(events, state_, battle_);
+  const bool must_wait = phase_ == MatchPhase::saving
+                             ? journal_barrier_.save(events, state_, battle_)
+                             : journal_barrier_.flush(events, state_, battle_);
 
   // A bot seeds its random choices from the match id. It is given the seed as that id, so that the
   // seed alone determines the battle.
@@ -215,26 +227,34 @@ Match::Next Match::flush() {
     return reply;
   };
   if (plan_.bots && !state_.ending) {
-    bot_runner_.command(broadcast_.without_player(state_.seats), battle_, events,
+    bot_runner_.command(broadcast_.without_player(seats_.all()), battle_, events,
                         {joined_for_bot, recap}, command_buffer_);
   }
   event_buffer_.clear();
-  awaits_disk_ = true;
+  stage_ = Stage::recording;
   return must_wait ? Next::disk : send_some();
 }
 
 Match::Next Match::send_some() {
-  if (std::exchange(awaits_disk_, false)) journal_barrier_.report_if_late();
+  if (std::exchange(stage_, Stage::sending) == Stage::recording) journal_barrier_.report_if_late();
   broadcast_.send_some();
-  if (broadcast_.is_sending()) return Next::turn;
-  if (is_saved_) {
-    broadcast_.disconnect_all(v1::CLOSE_REASON_SERVER_STOPPING, "the server is stopping");
-    return Next::nothing;
-  }
-  if (ended_at_) {
-    broadcast_.remove_all();
-    journal_barrier_.release();
-    if (std::exchange(is_ending_, false)) --context_.matches_ending;
+  return broadcast_.is_sending() ? Next::turn : finish_flush();
+}
+
+Match::Next Match::finish_flush() {
+  stage_ = Stage::idle;
+  switch (phase()) {
+    case MatchPhase::running:
+      break;
+    case MatchPhase::ending:
+    case MatchPhase::ended:
+      broadcast_.remove_all();
+      journal_barrier_.release();
+      phase_ = MatchPhase::ended;
+      break;
+    case MatchPhase::saving:
+      broadcast_.disconnect_all(v1::CLOSE_REASON_SERVER_STOPPING, "the server is stopping");
+      return Next::nothing;
   }
   return Next::turn;
 }
@@ -248,7 +268,7 @@ v1::Joined Match::joined(const Participant& participant) const {
   out.set_last_order_id(dispatcher_.last_order_id(participant));
   if (participant.needs_content) *out.mutable_content() = content_set_->content;
   if (participant.seat_id != no_seat) {
-    const Seat& seat = state_.seats[participant.seat_id - 1];
+    const Seat& seat = seats_.at(participant.seat_id);
     out.set_seat_id(seat.id);
     out.set_team(seat.team);
     out.set_ship_id(seat.ship_id);
@@ -269,17 +289,16 @@ bool Match::is_abandoned() {
 }
 
 bool Match::must_be_saved() const {
-  const ServerPhase phase = context_.phase;
-  return phase == ServerPhase::saving ||
-         (phase == ServerPhase::draining && !broadcast_.has_player_or_director());
+  const ServerPhase server = context_.phase;
+  return server == ServerPhase::saving ||
+         (server == ServerPhase::draining && !broadcast_.has_player_or_director());
 }
 
 Match::Next Match::end() {
-  // Both come before the door, which tells the lobby that the match has ended.
-  is_ending_ = true;
-  ++context_.matches_ending;
+  // The key is retired first, so that the lobby cannot begin a second match with it.
   context_.ended_keys.add(plan_.key);
-  inbox_.end();
+  phase_ = MatchPhase::ending;
+  inbox_.forget_clients();
   ended_at_ = now();
   shells_ = 0;
   ++context_.matches_ended;
@@ -295,7 +314,7 @@ Match::Next Match::end() {
 
 // Queued orders get no reply. Their clients resend them after the restart.
 Match::Next Match::save() {
-  is_saved_ = true;
+  phase_ = MatchPhase::saving;
   std::ranges::move(inbox_.close(v1::REFUSAL_DRAINING), std::back_inserter(pending_messages_));
   for (const InboxMessage& message : pending_messages_) {
     if (!std::holds_alternative<PendingJoin>(message.content)) continue;
@@ -309,7 +328,7 @@ Match::Next Match::save() {
 }
 
 Match::Next Match::linger() {
-  const bool is_over = to_seconds(now() - *ended_at_) >= linger_s_;
+  const bool is_over = to_seconds(now() - ended_at_) >= linger_s_;
   std::ranges::move(is_over ? inbox_.close(v1::REFUSAL_NO_SUCH_MATCH) : inbox_.collect(),
                     std::back_inserter(pending_messages_));
   for (const InboxMessage& message : std::exchange(pending_messages_, {}))

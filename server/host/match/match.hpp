@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <memory>
-#include <span>
+#include <optional>
 #include <utility>
 
 #include "server/host/config_snapshot.hpp"
@@ -21,14 +21,13 @@ namespace broadside {
 enum class ServerPhase { serving, draining, saving };
 
 // One match and its clients. It works in short turns, so that many matches can share a thread.
-class Match : public std::enable_shared_from_this<Match> {
+class Match {
  public:
   // The state that all matches share. It must outlive them.
   struct Context {
     Environment environment;
     std::atomic<ServerPhase> phase = ServerPhase::serving;
     std::atomic<std::uint64_t> matches_ended = 0;
-    std::atomic<std::size_t> matches_ending = 0;
     // Used only if there is no journal.
     const std::unique_ptr<EndedKeys> own_keys = std::make_unique<EndedKeys>();
     EndedKeys& ended_keys =
@@ -36,10 +35,10 @@ class Match : public std::enable_shared_from_this<Match> {
   };
 
   enum class Next {
-    turn,   // Take another turn at `next_turn_due`.
-    inbox,  // Wait for a message or a notification from the inbox.
-    disk,   // Call `wait_for_disk`.
-    nothing,
+    turn,     // Take another turn at `next_turn_due`.
+    inbox,    // Wait for a message or a notification from the inbox.
+    disk,     // Call `wait_for_disk`.
+    nothing,  // Drop the match.
   };
 
   // For a new match, `recovered` holds only the id, the plan and the recorder.
@@ -50,6 +49,9 @@ class Match : public std::enable_shared_from_this<Match> {
   MatchId id() const { return id_; }
   const MatchPlan& plan() const { return plan_; }
   const std::shared_ptr<ContentSet>& content_set() const { return content_set_; }
+  MatchPhase phase() const { return phase_; }
+  bool has_ended() const { return broadside::has_ended(phase_); }
+  const SeatTable& seats() const { return seats_; }
   Inbox& inbox() { return inbox_; }
   double time_s() const;
   std::size_t shells() const { return shells_; }
@@ -60,23 +62,27 @@ class Match : public std::enable_shared_from_this<Match> {
   // Only one thread at a time may call these.
   Next take_turn();
   Instant next_turn_due() const;
-  bool waits_for_the_first_time() { return !std::exchange(has_waited_, true); }
   void wait_for_disk(std::function<void()> wake) { journal_barrier_.wait(std::move(wake)); }
 
  private:
+  // The unfinished part of the current tick or flush, with which the next turn continues.
+  enum class Stage { idle, encoding, recording, sending };
+
   bool is_stepped() const { return plan_.kind == MatchKind::stepped; }
   Instant now() const { return context_.environment.clock.now(); }
 
   Next work();
+  Next run_tick();
   Next begin_step();
   bool dispatch_messages();
   void step();
   void write_roster(std::uint32_t tick, const TickReport& report);
-  bool encode_events();
+  Next encode_events();
   Next finish_tick();
 
   Next flush();
   Next send_some();
+  Next finish_flush();
   v1::Joined joined(const Participant& participant) const;
 
   bool is_abandoned();
@@ -94,6 +100,9 @@ class Match : public std::enable_shared_from_this<Match> {
   Battle battle_;
   MatchState state_;
 
+  std::atomic<MatchPhase> phase_;
+  Stage stage_ = Stage::idle;
+  SeatTable seats_;
   Inbox inbox_;
   TickPacer pacer_;
   Workload workload_;
@@ -106,17 +115,13 @@ class Match : public std::enable_shared_from_this<Match> {
   EventBuffer event_buffer_;
   ResumeBuffer resume_buffer_;
   JournalBarrier journal_barrier_;
-  bool awaits_disk_ = false;
   Broadcast broadcast_;
   BotRunner bot_runner_;
-  const InboxDispatcher dispatcher_{
-      id_, plan_, battle_, state_, command_buffer_, broadcast_, context_.environment};
+  const InboxDispatcher dispatcher_{id_,    plan_,           battle_,    state_,
+                                    seats_, command_buffer_, broadcast_, context_.environment};
 
   std::optional<Instant> empty_since_;
-  std::optional<Instant> ended_at_;
-  bool is_ending_ = false;  // It is counted in `Context::matches_ending`.
-  bool is_saved_ = false;
-  bool has_waited_ = false;
+  Instant ended_at_;
 };
 
 }  // namespace broadside

@@ -1,6 +1,7 @@
 #include "server/host/match/orders.hpp"
 
 #include "server/wire/directives.hpp"
+#include "server/wire/orders.hpp"
 
 namespace broadside {
 namespace {
@@ -16,14 +17,14 @@ bool has_room_for_ship(const MatchPlan& plan, const Battle& battle,
 CommandBuffer::Item take_directive(const v1::Directive& directive, const MatchPlan& plan,
                                    const Battle& battle, CommandBuffer& command_buffer,
                                    std::optional<Ending>& ending) {
-  DirectorAction direction = to_director_action(directive, battle);
-  if (const auto* const refusal = std::get_if<v1::Refusal>(&direction)) return {*refusal};
-  if (const auto* const end = std::get_if<EndMatch>(&direction)) {
+  DirectorAction action = to_director_action(directive, battle);
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&action)) return {*refusal};
+  if (const auto* const end = std::get_if<EndMatch>(&action)) {
     if (ending) return {v1::REFUSAL_NO_SUCH_MATCH};
     ending = Ending{Ending::Reason::director, end->winner};
     return {};
   }
-  auto& command = std::get<Command>(direction);
+  auto& command = std::get<Command>(action);
   if (const auto* const spawn = std::get_if<SpawnShip>(&command)) {
     if (!has_room_for_ship(plan, battle, command_buffer)) return {v1::REFUSAL_TOO_MANY_SHIPS};
     return command_buffer.add_spawn(*spawn, {.player_name = directive.spawn_ship().name()});

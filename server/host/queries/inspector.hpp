@@ -8,10 +8,6 @@
 
 namespace broadside {
 
-inline bool is_inspection(const v1::Query& query) {
-  return query.has_shot() || query.has_plate() || query.has_paint();
-}
-
 // Answers a `shot`, `plate` or `paint` query with the code of `broadside shot`. The query's numbers
 // must be finite. `default_rules` apply unless it names another ruleset.
 v1::Answer inspect(const v1::Query& query, const std::shared_ptr<const Catalog>& catalog,

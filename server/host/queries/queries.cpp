@@ -16,11 +16,22 @@ struct Queries::Impl {
       : catalog(std::move(given)), answers(catalog) {}
 
   v1::Answer answer(const v1::Query& query, const QueryContext& context) const {
-    if (is_inspection(query)) return inspect(query, catalog, context.settings.rules);
-    if (!is_about_recordings(query)) return answers.answer(query, context.settings);
-    if (context.journal != nullptr)
-      return context.journal->playback().answer(query, context.rights);
-    return answer_without_recordings(query);
+    switch (query.kind_case()) {
+      case v1::Query::kShot:
+      case v1::Query::kPlate:
+      case v1::Query::kPaint:
+        return inspect(query, catalog, context.settings.rules);
+      case v1::Query::kRecordings:
+      case v1::Query::kPlayback:
+        if (context.journal == nullptr) return answer_without_recordings(query);
+        return context.journal->playback().answer(query, context.rights);
+      case v1::Query::kAim:
+      case v1::Query::kArmor:
+      case v1::Query::kLand:
+      case v1::Query::KIND_NOT_SET:
+        break;
+    }
+    return answers.answer(query, context.settings);
   }
 
   const std::shared_ptr<const Catalog> catalog;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <memory>
 #include <span>
-#include <string>
 #include <vector>
 
 #include "proto/messages.hpp"
@@ -19,11 +17,6 @@ struct Audience {
     return sees_all() ? !encoded.is_redacted : encoded.known_to.has(team);
   }
 };
-
-inline EncodedEvent make_encoded_event(const v1::Event& event, Teams known_to,
-                                       bool is_redacted = false) {
-  return {std::make_shared<const std::string>(event.SerializeAsString()), known_to, is_redacted};
-}
 
 // Filters events for an audience. Everything that a client or bot learns of a battle, including a
 // recap, passes through `may_know` or `write_snapshot`.

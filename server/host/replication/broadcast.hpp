@@ -76,7 +76,7 @@ class Broadcast {
 
  private:
   struct Recipient {
-    std::shared_ptr<Link> link;
+    std::shared_ptr<MatchChannel> link;
     bool is_director = false;
     std::string before;  // Frames for this client alone, sent before the events.
     std::string after;

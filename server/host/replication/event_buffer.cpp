@@ -6,7 +6,7 @@
 namespace broadside {
 namespace {
 
-EncodedEvent joined_event(ShipId ship_id, const RosterLine& line, const Battle& battle) {
+v1::Event joined_event(ShipId ship_id, const RosterLine& line, const Battle& battle) {
   const Ship& ship = battle.state().ships[ship_id - 1];
   v1::Event event;
   event.set_tick(line.joined_tick);
@@ -18,23 +18,21 @@ EncodedEvent joined_event(ShipId ship_id, const RosterLine& line, const Battle& 
   joined.set_player_name(line.player_name);
   joined.set_seat_id(line.seat_id);
   joined.set_is_bot(line.is_bot);
-  return make_encoded_event(event, Teams::all());
+  return event;
 }
 
-EncodedEvent removed_event(ShipId ship_id, std::uint32_t tick, const Battle& battle) {
-  return make_encoded_event(
-      to_wire(Event{tick, battle.settings().time_s(tick), ShipRemoved{ship_id}}, battle),
-      Teams::all());
+v1::Event removed_event(ShipId ship_id, std::uint32_t tick, const Battle& battle) {
+  return to_wire(Event{tick, battle.settings().time_s(tick), ShipRemoved{ship_id}}, battle);
 }
 
 }  // namespace
 
-EventBuffer::EventBuffer(const Battle& battle) {
+EventBuffer::EventBuffer(const Battle& battle, bool keeps_messages)
+    : keeps_messages_(keeps_messages) {
   for (const Shell& shell : battle.state().shells) {
-    launches_.emplace(shell.id,
-                      make_encoded_event(launch_to_wire(shell, battle), shell.launch_seen_by));
+    launches_.emplace(shell.id, encode(launch_to_wire(shell, battle), shell.launch_seen_by));
     if (const Teams later = shell.seen_by.without(shell.launch_seen_by); !later.empty()) {
-      launches_.emplace(shell.id, make_encoded_event(sighting_to_wire(shell, battle), later, true));
+      launches_.emplace(shell.id, encode(sighting_to_wire(shell, battle), later, true));
     }
   }
 }
@@ -42,21 +40,42 @@ EventBuffer::EventBuffer(const Battle& battle) {
 void EventBuffer::encode_pending(std::size_t count_max, const Battle& battle) {
   for (; count_max > 0 && has_pending(); --count_max) {
     const auto [event, is_redacted] = pending_.next();
-    events_.push_back(make_encoded_event(to_wire(event, battle), event.known_to, is_redacted));
-    if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
-      launches_.emplace(fired->shell_id, events_.back());
-    } else if (const auto* const ended = std::get_if<ShellEnded>(&event.what)) {
-      launches_.erase(ended->shell_id);
+    v1::Event message = to_wire(event, battle);
+    const v1::Event::KindCase kind = message.kind_case();
+    events_.push_back(encode(std::move(message), event.known_to, is_redacted));
+    switch (kind) {
+      case v1::Event::kShellFired:
+        launches_.emplace(std::get<ShellFired>(event.what).shell_id, events_.back());
+        break;
+      case v1::Event::kShellEnded:
+        launches_.erase(std::get<ShellEnded>(event.what).shell_id);
+        break;
+      // A recap rebuilds these from the match's state.
+      case v1::Event::kShipJoined:
+      case v1::Event::kShipRemoved:
+      case v1::Event::kMatchEnded:
+      // A new client does not need these, since its snapshot shows their effects.
+      case v1::Event::kPlateHit:
+      case v1::Event::kWaterEntered:
+      case v1::Event::kDamageDealt:
+      case v1::Event::kShipSunk:
+      case v1::Event::kCompartmentChanged:
+      case v1::Event::kShipSpotted:
+      case v1::Event::kShipLost:
+      case v1::Event::kShipsCollided:
+      case v1::Event::kShipHealed:
+      case v1::Event::KIND_NOT_SET:
+        break;
     }
   }
 }
 
 void EventBuffer::add_joined(ShipId ship_id, const RosterLine& line, const Battle& battle) {
-  events_.push_back(joined_event(ship_id, line, battle));
+  events_.push_back(encode(joined_event(ship_id, line, battle)));
 }
 
 void EventBuffer::add_ending(const Ending& ending, const Battle& battle) {
-  events_.push_back(make_encoded_event(to_wire(ending, battle), Teams::all()));
+  events_.push_back(encode(to_wire(ending, battle)));
 }
 
 std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Battle& battle) const {
@@ -66,14 +85,22 @@ std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Batt
     const RosterLine& line = state.roster[ship.id - 1];
     // A removed ship that has fired stays in the recap, because its shells and fires may name it.
     if (ship.removed && !line.has_fired) continue;
-    encoded_events.push_back(joined_event(ship.id, line, battle));
-    if (line.removed_tick) removals.push_back(removed_event(ship.id, *line.removed_tick, battle));
+    encoded_events.push_back(encode(joined_event(ship.id, line, battle)));
+    if (line.removed_tick) {
+      removals.push_back(encode(removed_event(ship.id, *line.removed_tick, battle)));
+    }
   }
   for (const auto& [shell_id, launch] : launches_) encoded_events.push_back(launch);
   encoded_events.insert(encoded_events.end(), removals.begin(), removals.end());
-  if (state.ending)
-    encoded_events.push_back(make_encoded_event(to_wire(*state.ending, battle), Teams::all()));
+  if (state.ending) encoded_events.push_back(encode(to_wire(*state.ending, battle)));
   return encoded_events;
+}
+
+EncodedEvent EventBuffer::encode(v1::Event event, Teams known_to, bool is_redacted) const {
+  EncodedEvent encoded{std::make_shared<const std::string>(event.SerializeAsString()), known_to,
+                       is_redacted};
+  if (keeps_messages_) encoded.message = std::make_shared<const v1::Event>(std::move(event));
+  return encoded;
 }
 
 }  // namespace broadside

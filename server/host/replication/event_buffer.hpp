@@ -14,7 +14,8 @@ namespace broadside {
 // shell in flight, because its knots are expensive to compute again for each new client.
 class EventBuffer {
  public:
-  explicit EventBuffer(const Battle& battle);
+  // With `keeps_messages`, each event also has its EncodedEvent::message.
+  EventBuffer(const Battle& battle, bool keeps_messages);
 
   // The report must stay valid until all of its events are encoded, which may take several calls.
   void add_tick(const TickReport& report) { pending_ = EventCursor(report); }
@@ -31,6 +32,10 @@ class EventBuffer {
   std::vector<EncodedEvent> recap(const MatchState& state, const Battle& battle) const;
 
  private:
+  EncodedEvent encode(v1::Event event, Teams known_to = Teams::all(),
+                      bool is_redacted = false) const;
+
+  const bool keeps_messages_;
   std::vector<EncodedEvent> events_;
   // A shell that a team first sees in flight has several entries.
   std::multimap<ShellId, EncodedEvent> launches_;

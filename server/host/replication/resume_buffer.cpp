@@ -7,6 +7,7 @@ namespace broadside {
 void ResumeBuffer::add(std::span<const EncodedEvent> events, Instant now) {
   for (const EncodedEvent& encoded : events) {
     entries_.push_back({now, encoded});
+    entries_.back().encoded.message.reset();  // Only the bytes count toward `bytes_max`.
     bytes_ += encoded.bytes->size();
   }
   while (!entries_.empty() && (bytes_ > bytes_max || now - entries_.front().added > keep_)) {

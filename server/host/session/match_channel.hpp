@@ -12,7 +12,7 @@ namespace broadside {
 
 // A revocable connection from one match to one client. After `detach`, nothing more from the match
 // reaches the client, although the match learns of the departure only at its next tick.
-class MatchChannel final : public Link {
+class MatchChannel {
  public:
   using Disconnect = std::function<void(v1::CloseReason, const std::string& detail)>;
 
@@ -20,20 +20,15 @@ class MatchChannel final : public Link {
   MatchChannel(std::shared_ptr<Link> link, Disconnect disconnect)
       : link_(std::move(link)), disconnect_(std::move(disconnect)) {}
 
-  void send(std::string_view frames, std::string_view snapshot) override {
+  void send(std::string_view frames, std::string_view snapshot) {
     const std::scoped_lock lock(mutex_);
     if (link_) link_->send(frames, snapshot);
   }
 
   void send_burst(std::string_view frames, std::string_view snapshot,
-                  std::size_t backlog_bytes_max) override {
+                  std::size_t backlog_bytes_max) {
     const std::scoped_lock lock(mutex_);
     if (link_) link_->send_burst(frames, snapshot, backlog_bytes_max);
-  }
-
-  void close(std::string_view last_frame) override {
-    const std::scoped_lock lock(mutex_);
-    if (link_) link_->close(last_frame);
   }
 
   // Sends the client the reason, and closes its connection.

@@ -219,7 +219,7 @@ void Session::answer(const v1::Query& query) {
 
 std::shared_ptr<Match> Session::running_match() const {
   const auto match = match_.lock();
-  return match && !match->inbox().has_ended() ? match : nullptr;
+  return match && !match->has_ended() ? match : nullptr;
 }
 
 void Session::leave_match(bool permanently) {

@@ -134,7 +134,7 @@ TEST(HostThreads, MatchesReachTheSameStateOnOneThreadAndOnFour) {
   std::set<std::string> different;
   for (const auto& [match_id, ending] : alone) {
     EXPECT_NE(ending.find("state hash"), std::string::npos);
-    EXPECT_EQ(ending.find("abandoned"), std::string::npos) << "the captains should have fought";
+    EXPECT_EQ(ending.find("abandoned"), std::string::npos) << "the bots should have fought";
     different.insert(ending);
   }
   EXPECT_EQ(different.size(), 8U);

@@ -7,6 +7,7 @@
 
 #include "ballistics/math.hpp"
 #include "server/wire/directives.hpp"
+#include "server/wire/orders.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/server/wire/test_catalog.hpp"
 

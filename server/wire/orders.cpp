@@ -1,0 +1,173 @@
+#include "server/wire/orders.hpp"
+
+#include <cmath>
+
+#include "common/text.hpp"
+#include "server/wire/directives.hpp"
+#include "server/wire/input_checks.hpp"
+
+namespace broadside {
+namespace {
+
+using namespace input;
+
+CheckResult check(const v1::Direct& batch) {
+  for (const v1::Directive& directive : batch.directives()) {
+    if (CheckResult violation = check_directive(directive)) return violation;
+  }
+  return std::nullopt;
+}
+
+std::variant<Command, v1::Refusal> steer_command(const v1::Steer& steer, const Ship& ship) {
+  if (std::abs(steer.throttle()) > 1 || std::abs(steer.rudder()) > 1) {
+    return v1::REFUSAL_OUT_OF_BOUNDS;
+  }
+  return Steer{ship.id, steer.throttle(), steer.rudder()};
+}
+
+std::variant<Command, v1::Refusal> aim_command(const v1::Aim& aim, const Ship& ship) {
+  if (!is_in_world(from_wire(aim.aim_point_m()))) return v1::REFUSAL_OUT_OF_BOUNDS;
+  return AimBattery{ship.id, aim.battery(), from_wire(aim.aim_point_m())};
+}
+
+std::variant<Command, v1::Refusal> fire_command(const v1::Fire& fire, const Ship& ship,
+                                                const Catalog& catalog) {
+  if (!is_in_world(from_wire(fire.aim_point_m()))) return v1::REFUSAL_OUT_OF_BOUNDS;
+  const std::vector<Battery>& batteries = catalog.ship_classes[ship.ship_class].batteries;
+  if (fire.battery() >= batteries.size()) return v1::REFUSAL_UNKNOWN_BATTERY;
+  for (const std::uint32_t type : batteries[fire.battery()].shell_types) {
+    if (fire.shell_type().empty() ||
+        lowered(fire.shell_type()) == lowered(catalog.shell_types[type].name)) {
+      return FireSalvo{ship.id, fire.battery(), type, from_wire(fire.aim_point_m())};
+    }
+  }
+  return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+}
+
+struct OrderWriter {
+  std::span<const std::string> shell_names;
+  v1::Order& order;
+
+  ShipId operator()(const Steer& steer) const {
+    order.mutable_steer()->set_throttle(steer.throttle);
+    order.mutable_steer()->set_rudder(steer.rudder);
+    return steer.ship_id;
+  }
+
+  ShipId operator()(const AimBattery& aim) const {
+    order.mutable_aim()->set_battery(aim.battery);
+    write(aim.aim_point_m, order.mutable_aim()->mutable_aim_point_m());
+    return aim.ship_id;
+  }
+
+  ShipId operator()(const FireSalvo& fire) const {
+    if (fire.shell_type >= shell_names.size()) return no_ship;
+    order.mutable_fire()->set_battery(fire.battery);
+    order.mutable_fire()->set_shell_type(shell_names[fire.shell_type]);
+    write(fire.aim_point_m, order.mutable_fire()->mutable_aim_point_m());
+    return fire.ship_id;
+  }
+
+  ShipId operator()(const Repair& repair) const {
+    order.mutable_repair();
+    return repair.ship_id;
+  }
+
+  // Only the host and directors give these commands.
+  ShipId operator()(const SpawnShip&) const { return no_ship; }
+  ShipId operator()(const LaunchShell&) const { return no_ship; }
+  ShipId operator()(const PoseShip&) const { return no_ship; }
+  ShipId operator()(const RemoveShip&) const { return no_ship; }
+  ShipId operator()(const DamageShip&) const { return no_ship; }
+  ShipId operator()(const HealShip&) const { return no_ship; }
+  ShipId operator()(const TuneShip&) const { return no_ship; }
+};
+
+}  // namespace
+
+std::optional<Violation> check_order(const v1::Order& order) {
+  switch (order.kind_case()) {
+    case v1::Order::kSteer:
+      return first_of(
+          {finite("throttle", order.steer().throttle()), finite("rudder", order.steer().rudder())});
+    case v1::Order::kAim:
+      return required("aim_point_m", order.aim().has_aim_point_m(), order.aim().aim_point_m());
+    case v1::Order::kFire:
+      return required("aim_point_m", order.fire().has_aim_point_m(), order.fire().aim_point_m());
+    case v1::Order::kRepair:
+      return std::nullopt;
+    case v1::Order::kDirect:
+      return check(order.direct());
+    case v1::Order::KIND_NOT_SET:
+      break;
+  }
+  return bad_message("the order is empty, or of a kind that this server does not know");
+}
+
+std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship& ship,
+                                              const Catalog& catalog) {
+  switch (order.kind_case()) {
+    case v1::Order::kSteer:
+      return steer_command(order.steer(), ship);
+    case v1::Order::kAim:
+      return aim_command(order.aim(), ship);
+    case v1::Order::kFire:
+      return fire_command(order.fire(), ship, catalog);
+    case v1::Order::kRepair:
+      return Repair{ship.id};
+    case v1::Order::kDirect:
+    case v1::Order::KIND_NOT_SET:
+      break;
+  }
+  return v1::REFUSAL_NOT_ALLOWED;
+}
+
+ShipOrder to_order(const Command& command, std::span<const std::string> shell_names) {
+  ShipOrder result;
+  result.ship_id = std::visit(OrderWriter{shell_names, result.order}, command);
+  return result;
+}
+
+v1::Refusal to_wire(Refusal refusal) {
+  switch (refusal) {
+    case Refusal::unknown_ship:
+      return v1::REFUSAL_NO_SHIP;
+    case Refusal::unknown_ship_class:
+      return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
+    case Refusal::not_on_target:
+      return v1::REFUSAL_NOT_ON_TARGET;
+    case Refusal::too_many_ships:
+      return v1::REFUSAL_TOO_MANY_SHIPS;
+    case Refusal::wrong_turret_count:
+      return v1::REFUSAL_WRONG_TURRET_COUNT;
+    case Refusal::on_land:
+      return v1::REFUSAL_ON_LAND;
+    case Refusal::unknown_battery:
+      return v1::REFUSAL_UNKNOWN_BATTERY;
+    case Refusal::unknown_shell_type:
+      return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+    case Refusal::sunk:
+      return v1::REFUSAL_SUNK;
+    case Refusal::reloading:
+      return v1::REFUSAL_RELOADING;
+    case Refusal::out_of_range:
+      return v1::REFUSAL_OUT_OF_RANGE;
+    case Refusal::too_many_shells:
+      return v1::REFUSAL_TOO_MANY_SHELLS;
+    case Refusal::out_of_action:
+      return v1::REFUSAL_OUT_OF_ACTION;
+    case Refusal::elevation_limit:
+      return v1::REFUSAL_ELEVATION_LIMIT;
+    case Refusal::blind_sector:
+      return v1::REFUSAL_BLIND_SECTOR;
+    case Refusal::too_close:
+      return v1::REFUSAL_TOO_CLOSE;
+    case Refusal::nothing_to_repair:
+      return v1::REFUSAL_NOTHING_TO_REPAIR;
+    case Refusal::repair_not_ready:
+      return v1::REFUSAL_REPAIR_NOT_READY;
+  }
+  return v1::REFUSAL_NO_SHIP;
+}
+
+}  // namespace broadside
