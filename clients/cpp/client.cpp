@@ -4,13 +4,13 @@
 
 namespace broadside {
 
-struct Client::Parts {
+struct Client::Impl {
   ClientCore core;
 };
 
 Client::Client(Network& network, const Address& server, const std::string& player_name,
                Handler handler, ClientOptions options)
-    : parts_(new Parts{{network, server, player_name, std::move(handler), std::move(options)}}) {}
+    : impl_(new Impl{{network, server, player_name, std::move(handler), std::move(options)}}) {}
 
 Client::~Client() = default;
 
@@ -25,11 +25,11 @@ void Client::spectate(std::uint32_t match_id) { send(join_message(v1::ROLE_SPECT
 
 void Client::direct(std::uint32_t match_id) { send(join_message(v1::ROLE_DIRECTOR, match_id)); }
 
-std::uint32_t Client::give(v1::Order order) { return parts_->core.give(std::move(order)); }
-bool Client::send(const v1::ClientMessage& message) { return parts_->core.send(message); }
-std::optional<double> Client::match_time_s() const { return parts_->core.match_time_s(); }
-Client::Counts Client::counts() const { return parts_->core.counts(); }
-bool Client::is_away() const { return parts_->core.is_away(); }
-const std::optional<std::string>& Client::end() const { return parts_->core.end(); }
+std::uint32_t Client::give(v1::Order order) { return impl_->core.give(std::move(order)); }
+bool Client::send(const v1::ClientMessage& message) { return impl_->core.send(message); }
+std::optional<double> Client::match_time_s() const { return impl_->core.match_time_s(); }
+Client::Counts Client::counts() const { return impl_->core.counts(); }
+bool Client::is_away() const { return impl_->core.is_away(); }
+const std::optional<std::string>& Client::end() const { return impl_->core.end(); }
 
 }  // namespace broadside

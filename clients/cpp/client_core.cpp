@@ -6,7 +6,7 @@
 namespace broadside {
 namespace {
 
-// Half of what the limits allow, since the network may bring two bursts within one tick.
+// Uses half of what the limits allow, since the network may deliver two bursts within one tick.
 OrderQueue::Pace pace_within(std::uint32_t orders_per_tick, double tick_hz, double messages_per_s) {
   const std::size_t orders = std::max(orders_per_tick / 2, 1U);
   double orders_per_s = std::max(orders_per_tick * tick_hz, 1.0);
@@ -28,7 +28,9 @@ ClientCore::ClientCore(Network& network, const Address& server, const std::strin
     : network_(network),
       handler_(std::move(handler)),
       options_(std::move(options)),
-      link_(network, server, player_name, options_, *this) {}
+      link_(network, server, player_name, options_,
+            {.on_message = [this](v1::ServerMessage& message) { on_message(message); },
+             .on_drop = [this](const std::string& cause) { on_drop(cause); }}) {}
 
 std::uint32_t ClientCore::give(v1::Order order) {
   if (end() || orders_.waiting() >= options_.waiting_max) return 0;
@@ -41,7 +43,7 @@ std::uint32_t ClientCore::give(v1::Order order) {
 
 bool ClientCore::send(const v1::ClientMessage& message) {
   if (message.has_order()) return give(message.order()) != 0;
-  const bool waits = phase_ == Phase::dialing || phase_ == Phase::resuming;
+  const bool waits = phase_ == Phase::connecting || phase_ == Phase::resuming;
   if (end() || (waits && requests_.size() >= options_.waiting_max)) return false;
 
   Request request{Request::Kind::other, to_frame(message)};
@@ -73,7 +75,7 @@ void ClientCore::on_message(v1::ServerMessage& message) {
 
 void ClientCore::on_drop(const std::string& cause) {
   if (!is_away()) notices_.push_back({.kind = ClientNotice::Kind::dropped, .cause = cause});
-  phase_ = Phase::dialing;
+  phase_ = Phase::connecting;
   orders_.hold();
   deliver_notices();
 }
@@ -134,11 +136,11 @@ bool ClientCore::handle_batch(v1::EventBatch& batch, Membership& match) {
 bool ClientCore::handle_refusal(int refusal) {
   if (is_away() && (refusal == v1::REFUSAL_DRAINING || refusal == v1::REFUSAL_TOO_MANY_RESUMES)) {
     link_.drop(refusal == v1::REFUSAL_DRAINING ? "the server is about to stop"
-                                               : "the client has come back too often");
+                                               : "the client has resumed too often");
     return false;
   }
   if (phase_ == Phase::resuming) {
-    // A refusal would seem to answer what the caller has asked for since.
+    // The caller would mistake this refusal for the answer to its later join or leave.
     const bool moved_on = awaits(Request::Kind::join) || awaits(Request::Kind::leave);
     if (!awaits(Request::Kind::leave)) end_orders();
     match_.reset();
@@ -219,7 +221,7 @@ void ClientCore::send_requests() {
 }
 
 void ClientCore::finish_reconnect(std::uint32_t last_received_order_id) {
-  phase_ = Phase::present;
+  phase_ = Phase::connected;
   link_.reset_backoff();
   ++counts_.resumes;
   notices_.push_back({ClientNotice::Kind::resumed});

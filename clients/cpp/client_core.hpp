@@ -9,28 +9,30 @@
 
 namespace broadside {
 
-// What is behind a Client: its place in a match, and its way back there after a drop.
-class ClientCore final : private ClientLink::Owner {
+// Implements Client: tracks its place in a match, and resumes after a disconnection.
+class ClientCore {
  public:
   ClientCore(Network& network, const Address& server, const std::string& player_name,
              Client::Handler handler, ClientOptions options);
+  ClientCore(const ClientCore&) = delete;
+  ClientCore& operator=(const ClientCore&) = delete;
 
   std::uint32_t give(v1::Order order);
   bool send(const v1::ClientMessage& message);
   std::optional<double> match_time_s() const;
   Client::Counts counts() const;
-  bool is_away() const { return phase_ != Phase::present; }
+  bool is_away() const { return phase_ != Phase::connected; }
   const std::optional<std::string>& end() const { return link_.end(); }
 
  private:
   enum class Phase {
-    present,
-    dialing,    // Until the welcome.
-    resuming,   // Until its match answers.
-    rejoining,  // Until a join is answered that the drop had left open.
+    connected,
+    connecting,  // Waiting for the welcome.
+    resuming,    // Waiting for the answer to the resume.
+    rejoining,   // Waiting for the answer to a join that was sent again.
   };
 
-  // A join or a leave until it is answered, and anything else until it is sent.
+  // A join or a leave is kept until it is answered, and any other request until it is sent.
   struct Request {
     enum class Kind { join, leave, other };
     Kind kind;
@@ -42,7 +44,7 @@ class ClientCore final : private ClientLink::Owner {
     int role = 0;
     std::uint64_t epoch = 0;
     std::uint64_t next_event_number = 0;          // 0 until it has first had the whole state.
-    std::optional<std::uint64_t> recap_leads_to;  // While a recap may have more to come.
+    std::optional<std::uint64_t> recap_leads_to;  // Set while more of a recap may follow.
     bool whole = false;                           // Whether it has had all of its last recap.
     bool ended = false;
     bool has_last_snapshot = false;  // The last snapshot has come too.
@@ -50,10 +52,10 @@ class ClientCore final : private ClientLink::Owner {
     std::optional<double> stepped_time_s;  // Only in a stepped match.
   };
 
-  void on_message(v1::ServerMessage& message) override;
-  void on_drop(const std::string& cause) override;
+  void on_message(v1::ServerMessage& message);
+  void on_drop(const std::string& cause);
 
-  // Each says whether the message is for the handler.
+  // Each returns whether to pass the message to the handler.
   bool handle(v1::ServerMessage& message);
   bool handle_in_match(v1::ServerMessage& message, Membership& match);
   bool handle_batch(v1::EventBatch& batch, Membership& match);
@@ -74,10 +76,10 @@ class ClientCore final : private ClientLink::Owner {
   Client::Handler handler_;
   const ClientOptions options_;
   Client::Counts counts_;
-  // Told only once the client is in order, as the caller may use it.
+  // These are delivered only once the state is consistent, because the callback may use the client.
   std::deque<ClientNotice> notices_;
 
-  Phase phase_ = Phase::present;
+  Phase phase_ = Phase::connected;
   std::optional<Membership> match_;
   std::deque<Request> requests_;
   std::uint32_t last_order_id_ = 0;

@@ -11,7 +11,7 @@
 namespace broadside {
 namespace {
 
-// Far above what a server sends: it cuts even a recap into frames of about 1 MiB.
+// This is far above what a server sends, since it splits even a recap into frames of about 1 MiB.
 constexpr std::size_t message_bytes_max = 64 << 20;
 
 // A field's first byte: its number, and 2 for a message.
@@ -22,7 +22,7 @@ constexpr double heartbeat_s_max = 2;
 constexpr double backoff_s_min = 0.1;
 constexpr double backoff_s_max = 1.5;
 
-// Two pings in a row may then be late without either side losing patience.
+// At a third of the timeout, two pings in a row may be late without either side timing out.
 double heartbeat_within_s(double timeout_s) {
   return std::clamp(timeout_s / 3, heartbeat_s_min, heartbeat_s_max);
 }
@@ -30,21 +30,21 @@ double heartbeat_within_s(double timeout_s) {
 }  // namespace
 
 ClientLink::ClientLink(Network& network, Address server, std::string player_name,
-                       const ClientOptions& options, Owner& owner)
+                       const ClientOptions& options, Callbacks callbacks)
     : network_(network),
       server_(std::move(server)),
       player_name_(std::move(player_name)),
       options_(options),
-      owner_(owner),
+      callbacks_(std::move(callbacks)),
       heartbeat_s_(heartbeat_within_s(options.silence_s)) {
   if (std::isnan(options.silence_s) || options.silence_s <= 0 || std::isnan(options.give_up_s)) {
     throw std::invalid_argument("silence_s must be above 0, and give_up_s a number");
   }
-  dial();
+  connect();
 }
 
-// The caller's code runs within. After it has thrown, a message may be half heard, and the network
-// may read no more: to go on would blame the server for that.
+// Ends the client if a user callback throws. A message may then be half handled and the network may
+// stop reading, so continuing would report a false server failure.
 template <class Work>
 void ClientLink::end_if_thrown(const Work& work) {
   try {
@@ -66,10 +66,10 @@ void ClientLink::ping() {
 }
 
 void ClientLink::drop(const std::string& cause) {
-  if (stream_) try_later(cause);
+  if (stream_) schedule_reconnect(cause);
 }
 
-void ClientLink::try_later(const std::string& cause) {
+void ClientLink::schedule_reconnect(const std::string& cause) {
   if (!resume_key_ || options_.give_up_s <= 0) return finish(cause);
   const double now_s = network_.now_s();
   if (!give_up_at_s_) give_up_at_s_ = now_s + options_.give_up_s;
@@ -79,8 +79,8 @@ void ClientLink::try_later(const std::string& cause) {
   backoff_s_ = std::clamp(2 * backoff_s_, backoff_s_min, backoff_s_max);
   const double wait_s = backoff_s_ * (1 + network_.random_share()) / 2;
   timer_ = network_.call_at(std::min(now_s + wait_s, *give_up_at_s_),
-                            [this] { end_if_thrown([this] { redial(); }); });
-  owner_.on_drop(cause);
+                            [this] { end_if_thrown([this] { reconnect(); }); });
+  callbacks_.on_drop(cause);
 }
 
 void ClientLink::reset_backoff() {
@@ -107,7 +107,7 @@ void ClientLink::on_end(std::string_view cause) {
   end_if_thrown([&] { drop(std::string(cause)); });
 }
 
-void ClientLink::dial() {
+void ClientLink::connect() {
   v1::ClientMessage message;
   v1::Hello& hello = *message.mutable_hello();
   hello.set_protocol_version(protocol_version);
@@ -122,19 +122,19 @@ void ClientLink::dial() {
   schedule_heartbeat();
 }
 
-// Whatever gives out tokens may well be down along with the server.
-void ClientLink::redial() {
+// The token service may be down along with the server, so its exception counts as a failed attempt.
+void ClientLink::reconnect() {
   try {
-    dial();
+    connect();
   } catch (const std::exception& error) {
-    try_later(error.what());
+    schedule_reconnect(error.what());
   }
 }
 
 void ClientLink::receive(std::string_view bytes) {
   if (bytes.starts_with(snapshot_tag)) {
-    // A snapshot that is used again has room for its ships, and is read in half of the time. It is
-    // taken out meanwhile, in case the handler runs another client.
+    // A reused snapshot keeps the memory for its ships, which halves the time to parse it. It is
+    // moved out while in use, in case the handler runs another client.
     thread_local std::unique_ptr<v1::ServerMessage> spare;
     auto message = spare ? std::move(spare) : std::make_unique<v1::ServerMessage>();
     message->mutable_snapshot()->Clear();
@@ -163,7 +163,7 @@ void ClientLink::receive(std::string_view bytes, v1::ServerMessage& message) {
   } else if (message.has_closing()) {
     finish(message.closing().detail());
   }
-  owner_.on_message(message);
+  callbacks_.on_message(message);
 }
 
 void ClientLink::schedule_heartbeat() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,26 +10,25 @@
 
 namespace broadside {
 
-// One connection after another to the same server, as the same client. It says hello, pings,
-// notices silence and dials again. It knows nothing of matches.
+// Keeps one client connected to one server. It sends the hello and pings, detects timeouts and
+// reconnects. It knows nothing of matches.
 class ClientLink final : private Stream::Reader {
  public:
-  class Owner {
-   public:
-    virtual ~Owner() = default;
-    virtual void on_message(v1::ServerMessage& message) = 0;
-    virtual void on_drop(const std::string& cause) = 0;  // Also for each try that fails.
+  struct Callbacks {
+    std::function<void(v1::ServerMessage&)> on_message;
+    std::function<void(const std::string& cause)> on_drop;  // Also called for each failed attempt.
   };
 
   // The options must outlive it.
   ClientLink(Network& network, Address server, std::string player_name,
-             const ClientOptions& options, Owner& owner);
+             const ClientOptions& options, Callbacks callbacks);
 
-  // Between connections it goes nowhere.
+  // A frame that is written while disconnected is discarded.
   void write(std::string_view frame);
   void ping();
 
-  // Hangs up, and dials again after a wait that grows with each try until `reset_backoff`.
+  // Closes the connection, and reconnects after a delay that grows with each attempt until
+  // `reset_backoff`.
   void drop(const std::string& cause);
   void reset_backoff();
 
@@ -42,9 +42,9 @@ class ClientLink final : private Stream::Reader {
   template <class Work>
   void end_if_thrown(const Work& work);
 
-  void dial();
-  void redial();
-  void try_later(const std::string& cause);
+  void connect();
+  void reconnect();
+  void schedule_reconnect(const std::string& cause);
   void receive(std::string_view bytes);
   void receive(std::string_view bytes, v1::ServerMessage& message);
   void schedule_heartbeat();
@@ -55,19 +55,20 @@ class ClientLink final : private Stream::Reader {
   const Address server_;
   const std::string player_name_;
   const ClientOptions& options_;
-  Owner& owner_;
+  const Callbacks callbacks_;
 
   std::optional<std::string> resume_key_;  // None until the first welcome.
   std::optional<std::string> end_;
   std::uint64_t bytes_received_ = 0;
 
   double heartbeat_s_;
-  double silent_s_ = 0;  // Counted in beats, so that a pause of this process is not a silence.
+  // It is counted in heartbeats, so that a pause of this process causes no timeout.
+  double silent_s_ = 0;
   std::optional<double> give_up_at_s_;
   double backoff_s_ = 0;
 
   FrameReader frames_;
-  std::unique_ptr<Timer> timer_;  // For the next beat, or else the next try.
+  std::unique_ptr<Timer> timer_;  // For the next heartbeat or the next attempt to connect.
   std::unique_ptr<Stream> stream_;
 };
 

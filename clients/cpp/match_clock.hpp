@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// A match's time, estimated from pings. Of the last few it trusts the one with the shortest round
-// trip, which cannot be wrong by more than half of that.
+// Estimates match time from pings. It uses the recent ping with the shortest round trip, whose
+// error is at most half of that round trip.
 class MatchClock {
  public:
   void add(double sent_s, double match_time_s, double received_s) {
@@ -21,7 +21,7 @@ class MatchClock {
   }
 
  private:
-  // Few, because an overloaded server lets its match time slip.
+  // Only a few samples are kept, because match time slips on an overloaded server.
   static constexpr std::size_t samples_max = 5;
 
   struct Sample {

@@ -10,8 +10,8 @@
 
 namespace broadside {
 
-// Keeps each order until it is answered, so that it can be sent again. Orders go at once, unless
-// others are waiting: a backlog goes at a pace that the server accepts.
+// Keeps each order until it is answered, so that it can be sent again. An order is sent at once
+// unless others are waiting. A backlog is sent at a rate that the server accepts.
 class OrderQueue {
  public:
   struct Pace {
@@ -25,7 +25,7 @@ class OrderQueue {
   void answer(std::uint32_t order_id);
   std::size_t waiting() const { return waiting_.size(); }
 
-  // From a drop until `release`, orders wait.
+  // Holds orders back from a disconnection until `release`.
   void hold();
 
   // Each returns a notice for each order that it gives up on.
@@ -44,10 +44,10 @@ class OrderQueue {
 
   Network& network_;
   ClientLink& link_;
-  std::deque<Order> sent_;  // On this connection. They are older than any that wait.
+  std::deque<Order> sent_;  // Sent on this connection, and older than any that wait.
   std::deque<Order> waiting_;
   std::uint32_t last_id_ = 0;
-  std::uint32_t last_stale_id_ = 0;  // Up to here they were meant for an earlier match.
+  std::uint32_t last_stale_id_ = 0;  // Orders up to this id were meant for an earlier match.
   bool held_ = false;
   std::unique_ptr<Timer> timer_;
 };

@@ -45,7 +45,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     resolver_.async_resolve(
         address.host, std::to_string(address.port), tcp::resolver::numeric_service,
         [self = shared_from_this()](Error error, const tcp::resolver::results_type& endpoints) {
-          if (self->survives(error)) self->connect(endpoints);
+          if (self->check_open(error)) self->connect(endpoints);
         });
   }
 
@@ -66,7 +66,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void connect(const tcp::resolver::results_type& endpoints) {
     asio::async_connect(socket_, endpoints,
                         [self = shared_from_this()](Error error, const tcp::endpoint& /*chosen*/) {
-                          if (!self->survives(error)) return;
+                          if (!self->check_open(error)) return;
                           self->socket_.set_option(tcp::no_delay(true), error);
                           self->handshake();
                         });
@@ -75,7 +75,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void handshake() {
     if (!tls_) return begin();
     tls_->async_handshake(asio::ssl::stream_base::client, [self = shared_from_this()](Error error) {
-      if (self->survives(error)) self->begin();
+      if (self->check_open(error)) self->begin();
     });
   }
 
@@ -88,7 +88,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
 
   void read_next() {
     auto then = [self = shared_from_this()](Error error, std::size_t size) {
-      if (!self->survives(error)) return;
+      if (!self->check_open(error)) return;
       self->reader_->on_bytes({self->buffer_.data(), size});
       self->read_next();
     };
@@ -96,7 +96,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     socket_.async_read_some(asio::buffer(buffer_), std::move(then));
   }
 
-  // A failed write is left for the reads to find, after whatever the server said last.
+  // A failed write is reported by the next read, so that the server's last messages are not lost.
   void write_next() {
     if (!may_write_ || waiting_.empty()) return;
     may_write_ = false;
@@ -109,7 +109,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     asio::async_write(socket_, asio::buffer(writing_), std::move(then));
   }
 
-  bool survives(Error error) {
+  bool check_open(Error error) {
     if (error && reader_ != nullptr) {
       Stream::Reader& reader = *reader_;
       close();
@@ -190,16 +190,16 @@ asio::ssl::context tls_context(const ClientTls& tls) {
 
 }  // namespace
 
-struct TcpNetwork::Parts {
+struct TcpNetwork::Impl {
   asio::io_context context{1};
-  // Or the context would stop whenever it had no connection.
+  // Without it, the context would stop whenever it had no connection.
   asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
   std::optional<asio::ssl::context> tls;
   std::minstd_rand random{std::random_device{}()};
 };
 
-TcpNetwork::TcpNetwork(const std::optional<ClientTls>& tls) : parts_(std::make_unique<Parts>()) {
-  if (tls) parts_->tls = tls_context(*tls);
+TcpNetwork::TcpNetwork(const std::optional<ClientTls>& tls) : impl_(std::make_unique<Impl>()) {
+  if (tls) impl_->tls = tls_context(*tls);
 }
 
 TcpNetwork::~TcpNetwork() = default;
@@ -209,23 +209,23 @@ double TcpNetwork::now_s() const {
 }
 
 std::unique_ptr<Stream> TcpNetwork::connect(const Address& address, Stream::Reader& reader) {
-  const auto socket = std::make_shared<Socket>(parts_->context, reader);
-  if (parts_->tls) socket->secure(*parts_->tls, address.host);
+  const auto socket = std::make_shared<Socket>(impl_->context, reader);
+  if (impl_->tls) socket->secure(*impl_->tls, address.host);
   socket->open(address);
   return std::make_unique<TcpStream>(socket);
 }
 
 std::unique_ptr<Timer> TcpNetwork::call_at(double time_s, std::function<void()> call) {
-  return std::make_unique<AsioTimer>(parts_->context, time_s - now_s(), std::move(call));
+  return std::make_unique<AsioTimer>(impl_->context, time_s - now_s(), std::move(call));
 }
 
-double TcpNetwork::random_share() { return std::uniform_real_distribution<>()(parts_->random); }
+double TcpNetwork::random_share() { return std::uniform_real_distribution<>()(impl_->random); }
 
 void TcpNetwork::run_for(double seconds) {
   if (seconds > 0) {
-    parts_->context.run_for(duration_of(seconds));
+    impl_->context.run_for(duration_of(seconds));
   } else {
-    parts_->context.poll();
+    impl_->context.poll();
   }
 }
 

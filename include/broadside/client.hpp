@@ -18,60 +18,62 @@ class ServerMessage;
 
 namespace broadside {
 
-// What a client has to say that is in no message from the server.
+// A notice from the client library itself, rather than from the server.
 struct ClientNotice {
   enum class Kind {
-    dropped,       // It is trying to come back. Lists, creations and queries under way are lost.
-    resumed,       // It is back. In a match, the `joined` that follows says whether it is fresh.
-    match_gone,    // Its match would not have it back. It is in none, and may join another.
+    dropped,       // It is reconnecting. Pending lists, creations and queries are lost.
+    resumed,       // It has reconnected. In a match, the next `joined` says if it is fresh.
+    match_gone,    // The resume was refused. The client is in no match, and may join one.
     result_lost,   // The order may have been carried out, but its result may never come.
-    order_unsent,  // The order was still waiting to go when its match was over.
+    order_unsent,  // The order had not been sent when its match ended.
   };
 
   Kind kind;
   std::uint32_t order_id = 0;
-  std::string cause{};  // Of a drop, for people.
+  std::string cause{};  // The cause of a drop, as text.
 };
 
 struct ClientOptions {
-  // Asked at each connection, so that it can replace a token that has run out. If it throws a
-  // std::exception on the way back from a drop, that try has failed, and another follows.
+  // Called for each connection, so that it can replace an expired token. If it throws a
+  // std::exception while the client is reconnecting, that attempt fails and another follows.
   std::function<std::string()> token{};
 
-  // What holds for the client's handler holds for this.
+  // The rules for `Client::Handler` apply to this callback too.
   std::function<void(const ClientNotice&)> on_notice{};
 
-  double give_up_s = 60;  // How long it tries to come back after a drop; 0 for not at all.
-  double silence_s = 6;   // A connection that brings nothing for this long has dropped. Above 0.
+  double give_up_s = 60;  // How long it tries to reconnect; 0 turns reconnecting off.
+  double silence_s = 6;   // It reconnects if nothing arrives for this long. Must be above 0.
 
-  // Of orders, and of other messages, that wait while it is away. More are turned down.
+  // The most orders, and the most other messages, that may wait while it is disconnected. More are
+  // refused.
   std::size_t waiting_max = 1024;
 };
 
-// A client of a server. It says hello, numbers orders, keeps the match's time, and hands every
-// message on. It has no thread: its network drives it, and must outlive it.
+// A client of a Broadside server. It sends the hello, numbers orders, tracks match time, and passes
+// every message to its handler. It has no thread: its network drives it, and must outlive it.
 //
 //   TcpNetwork network;
 //   Client client(network, {"127.0.0.1", 7400}, "Ada", [](const v1::ServerMessage& message) {…});
 //   client.play();
 //   while (!client.end()) network.run_for(0.1);
 //
-// After a drop it comes back by itself, so `welcome` and `joined` can come again. Unless that
-// `joined` says RESUMPTION_CONTINUED, forget the match: a recap follows. Either way each numbered
-// event is handed on once and in order, and no order is carried out twice. A first connection that
-// fails is not tried again: the client ends.
+// After a disconnection it reconnects by itself, so `welcome` and `joined` can come again. Unless
+// that `joined` says RESUMPTION_CONTINUED, discard your state of the match, because a recap
+// follows. Either way each numbered event is delivered once and in order, and no order is carried
+// out twice. If the first connection fails, the client ends without retrying.
 class Client {
  public:
-  // The message lasts only for the call, which may use the client, but must not destroy it or run
-  // its network. If the call throws, the client ends, and the exception goes on into the network.
+  // The message is valid only during the call. The handler may use the client, but must not destroy
+  // it or run its network. If it throws, the client ends and the exception propagates into the
+  // network.
   using Handler = std::function<void(const v1::ServerMessage&)>;
 
   struct Counts {
     std::uint64_t bytes = 0;
     std::uint64_t events = 0;
-    std::uint64_t lost_events = 0;     // Gaps in their numbers, as before a fresh state.
-    std::uint64_t unknown_events = 0;  // Of kinds that only a newer schema has.
-    std::uint64_t resumes = 0;         // Times that it came back after a drop.
+    std::uint64_t lost_events = 0;     // Events that were skipped, as before a fresh state.
+    std::uint64_t unknown_events = 0;  // Events of kinds that only a newer schema has.
+    std::uint64_t resumes = 0;         // Successful reconnections.
   };
 
   // Throws std::invalid_argument for an option that cannot work, and what `token` or the network
@@ -82,34 +84,35 @@ class Client {
   Client& operator=(const Client&) = delete;
   ~Client();
 
-  // Each asks to join, and need not wait for the welcome. 0 or empty leaves it to the server.
+  // Each sends a join, and may be called before the welcome. 0 or empty means the server's default.
   void play(std::uint32_t match_id = 0, std::uint32_t team = 0, const std::string& ship_class = {});
   void spectate(std::uint32_t match_id = 0);
   void direct(std::uint32_t match_id);
 
-  // Gives a player's or a director's order the next id, and returns that; or returns 0 if the
+  // Sends a player's or a director's order with the next id, and returns that id. Returns 0 if the
   // client has ended or `waiting_max` orders are waiting.
   std::uint32_t give(v1::Order order);
 
-  // For all else: to list, create and leave matches, and for queries and notes. It returns false
-  // where `give` would return 0. An order is handed to `give`.
+  // Sends any other message: lobby requests, queries and notes. Returns false where `give` would
+  // return 0. An order is passed to `give`.
   bool send(const v1::ClientMessage& message);
 
-  // None outside a match, and until a ping has been answered in it. In a stepped match it is the
-  // time of the last snapshot.
+  // Returns nothing outside a match, and until a ping has been answered in it. In a stepped match
+  // it returns the time of the last snapshot.
   std::optional<double> match_time_s() const;
 
   Counts counts() const;
 
-  // Whether it has dropped, and is not back yet.
+  // Whether the client is disconnected and trying to resume.
   bool is_away() const;
 
-  // Why the client is over for good, if it is: in the server's words, if it gave any.
+  // Why the client has ended permanently, if it has. It is the server's text if the server gave
+  // any.
   const std::optional<std::string>& end() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

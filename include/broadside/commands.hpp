@@ -9,8 +9,8 @@
 #include "broadside/geometry.hpp"
 #include "broadside/ids.hpp"
 
-// What a battle can be told. Each coordinate of a position is within 1,000 km of the origin, and
-// each angle within a million degrees of 0.
+// The commands that a battle accepts. Each coordinate of a position is within 1,000 km of the
+// origin, and each angle within a million degrees of 0.
 namespace broadside {
 
 // Motion that ignores the helm. Nothing pushes a ship that has it: not ships, land or the border.
@@ -24,14 +24,14 @@ struct SpawnShip {
   Team team = no_team;  // Or from 1 to team_count.
   Pose pose{};
   double throttle = 0;           // From -1 to 1. It starts at the speed that this gives.
-  std::optional<Drift> drift{};  // A ship has one for life, or else answers a helm for life.
+  std::optional<Drift> drift{};  // Fixed at spawn: a ship either drifts or follows its helm.
 
-  // In place of `pose`: clear water at a spawn of its team, which it must then have. With no map,
-  // the teams face each other from x = -5,000 and 5,000.
+  // Ignores `pose`, and places the ship in clear water at a spawn of its team, which it must then
+  // have. With no map, the teams face each other from x = -5,000 and 5,000.
   bool at_team_spawn = false;
 };
 
-// A ship that has a Drift takes no notice.
+// Sets the helm. A ship that has a Drift ignores it.
 struct Steer {
   ShipId ship_id = no_ship;
   double throttle = 0;  // From -1, full astern, to 1.
@@ -74,7 +74,7 @@ struct Repair {
 struct PoseShip {
   ShipId ship_id = no_ship;
   Pose pose{};
-  Drift drift{};  // How it goes on afterward, if it was spawned with one.
+  Drift drift{};  // Its motion afterward, if it was spawned with a Drift.
   bool teleport = false;
   std::vector<double> turret_turns_rad{};  // One for each turret, or none.
 };
@@ -100,7 +100,7 @@ struct TuneShip {
   ShipId ship_id = no_ship;
   std::optional<Visibility> visibility{};
   std::optional<double> speed_scale{};   // From 0 to 10.
-  std::optional<double> reload_scale{};  // Of the time, from 0.01 to 100. It applies at once.
+  std::optional<double> reload_scale{};  // Scales reload time at once; from 0.01 to 100.
 };
 
 // Later versions add kinds at the end.
@@ -117,21 +117,21 @@ enum class Refusal {
   not_on_target,
   out_of_range,
   too_many_shells,  // A Simulation has room for 100,000 in flight.
-  too_many_ships,   // It takes 10,000 in its life, with those that have been removed.
-  out_of_action,    // Every turret of the battery is.
+  too_many_ships,   // It allows 10,000 ships in total, including removed ones.
+  out_of_action,    // Every turret of the battery is out of action.
   repair_not_ready,
   wrong_turret_count,
-  on_land,            // Where a ship that answers a helm could never get off.
+  on_land,            // A ship that follows a helm would be stuck on land there.
   elevation_limit,    // The guns cannot be raised or lowered far enough.
   blind_sector,       // The ship's own armor is in the line of fire.
   too_close,          // The aim point is too near for the barrels to point at it.
   nothing_to_repair,  // No fire, hole or disabled module.
 };
 
-// What came of a command.
+// The result of a command.
 struct Receipt {
   std::optional<Refusal> refusal{};
-  std::uint32_t id = 0;  // Of the ship, or the first of the shells, that it made.
+  std::uint32_t id = 0;  // The id of the ship, or of the first shell, that it created.
 };
 
 struct TickReport {

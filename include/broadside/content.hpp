@@ -25,7 +25,7 @@ class Content {
   explicit Content(const std::filesystem::path& content_dir = {},
                    const std::filesystem::path& fallback_dir = BROADSIDE_BUNDLED_DIR);
 
-  // A move is a copy, so that none is ever empty.
+  // Moving copies, so that a Content is never empty.
   Content(const Content&) = default;
   Content& operator=(const Content&) = default;
 
@@ -37,8 +37,8 @@ class Content {
 
  private:
   friend class Simulation;
-  struct Parts;
-  std::shared_ptr<const Parts> parts_;
+  struct Impl;
+  std::shared_ptr<const Impl> impl_;
 };
 
 }  // namespace broadside

@@ -11,8 +11,8 @@
 #include "broadside/ids.hpp"
 #include "broadside/plate_verdict.hpp"
 
-// What a battle tells. Points and vectors are in the world's frame unless named otherwise, and a
-// shell's speeds are in shell time.
+// The events that a battle produces. Points and vectors are in the world's frame unless named
+// otherwise, and a shell's speeds are in shell time.
 namespace broadside {
 
 struct ShellFired {
@@ -35,7 +35,7 @@ struct PlateHit {
   PlateVerdict verdict;
   Vec3 velocity_out_mps;
   bool fuze_armed = false;  // After the hit.
-  std::string turret;       // The one that carries the plate; empty for the hull.
+  std::string turret;       // The turret that carries the plate; empty for the hull.
 };
 
 struct WaterEntered {
@@ -45,7 +45,7 @@ struct WaterEntered {
 
 enum class EndReason { burst, stopped, splash, expired, terrain };
 
-// Exactly one for each shell. The damage that the shell did follows it.
+// Each shell has exactly one of these. The damage that the shell did follows it.
 struct ShellEnded {
   ShellId shell_id = 0;
   EndReason reason = EndReason::expired;
@@ -58,7 +58,7 @@ enum class DamageClass { citadel, penetration, overpenetration };
 enum class DamageCause { shell, fire, detonation, ramming, director };
 
 struct DamageDealt {
-  ShellId shell_id = 0;  // Only if a shell is the cause, and then there is a damage class too.
+  ShellId shell_id = 0;  // Set only if a shell is the cause, as is `damage_class`.
   ShipId ship_id = no_ship;
   ShipId attacker_id = no_ship;
   std::string compartment;
@@ -91,7 +91,7 @@ struct ShipSunk {
   ShipId attacker_id = no_ship;
 };
 
-// A team begins or ceases to see a ship of another. These come only under fog of war.
+// A team spotted an enemy ship, or lost sight of it. It occurs only under fog of war.
 struct ShipSighted {
   ShipId ship_id = no_ship;
   Team team = no_team;

@@ -12,7 +12,7 @@ struct Vec3 {
   bool operator==(const Vec3&) const = default;
 };
 
-// Where a ship is and how it lies. It is rolled, then pitched, then yawed.
+// A ship's position and orientation. It is rolled, then pitched, then yawed.
 struct Pose {
   Vec3 position_m{};
   double yaw_rad = 0;    // About +Y: at a right angle the bow points to +X. It is never wrapped.

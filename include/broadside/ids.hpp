@@ -4,24 +4,23 @@
 
 namespace broadside {
 
-// Ships and shells count from 1 within their match, in the order of their making.
+// Ship and shell ids count from 1 within their match, in order of creation.
 using ShipId = std::uint32_t;
 using ShellId = std::uint32_t;
 
 inline constexpr ShipId no_ship = 0;
 
-// Places in the lists of the content that a match is played with. They shift when content is added,
-// so store names.
+// Indices into a match's content. They change when content is added, so store names instead.
 using ShipClassIndex = std::uint32_t;
 using ShellTypeIndex = std::uint32_t;
 
-// Teams count from 1. A ship of no team is a stranger to both.
+// Teams count from 1. A ship with no team is allied with neither.
 using Team = std::uint32_t;
 
 inline constexpr Team no_team = 0;
 inline constexpr Team team_count = 2;
 
-// Some of the teams.
+// A set of teams.
 struct Teams {
   std::uint8_t bits = 0;
 

@@ -4,8 +4,8 @@
 
 namespace broadside {
 
-// Something that a user gave us cannot be used. The message is for that user, and reads
-// "file:line: the cause; the cure", with as much of that as there is.
+// Reports invalid input. The message is meant for the user, and reads "file:line: cause; fix",
+// without the parts that do not apply.
 class InputError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-// What a client needs of the world. TcpNetwork is the real thing; an engine or a simulator can
-// bring its own. One thread uses a network and all of its streams.
+// The sockets, timers and clock that a client uses. TcpNetwork implements them, and so can an
+// engine or a simulator. A network and all its streams are used from one thread.
 namespace broadside {
 
 struct Address {
@@ -15,7 +15,7 @@ struct Address {
   std::uint16_t port = 0;
 };
 
-// A connection. Destroying it closes it, and its reader hears no more.
+// A connection. Destroying it closes it, and its reader gets no more calls.
 class Stream {
  public:
   class Reader {
@@ -27,11 +27,11 @@ class Stream {
 
   virtual ~Stream() = default;
 
-  // Never waits. Bytes written before the connection is made are sent once it is.
+  // Never blocks. Bytes written before the connection is made are sent once it is.
   virtual void write(std::string_view bytes) = 0;
 };
 
-// A call that is yet to be made. Destroying it cancels that, and the call itself may do so.
+// A scheduled call. Destroying the timer cancels the call. The call itself may destroy it.
 class Timer {
  public:
   virtual ~Timer() = default;
@@ -44,13 +44,13 @@ class Network {
   // A steady clock with any origin.
   virtual double now_s() const = 0;
 
-  // Returns at once, and never calls the reader from within.
+  // Returns at once, and never calls the reader before returning.
   virtual std::unique_ptr<Stream> connect(const Address& address, Stream::Reader& reader) = 0;
 
-  // Makes the call once, when `now_s` has reached that time, and never from within.
+  // Makes the call once, when `now_s` has reached that time, and never before returning.
   virtual std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) = 0;
 
-  // From 0 to 1. It keeps clients that dropped together from coming back together.
+  // Returns a random number from 0 to 1, which adds jitter to reconnection delays.
   virtual double random_share() = 0;
 };
 

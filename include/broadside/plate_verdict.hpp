@@ -8,7 +8,7 @@ enum class PlateOutcome { penetrated, ricochet, stopped };
 // Which rule decided the outcome.
 enum class PlateReason {
   beaten,              // Penetrated: the shell had more penetration than the plate took.
-  overmatched,         // Penetrated, at an angle that a thicker plate might have turned.
+  overmatched,         // Penetrated: the plate was too thin to deflect the shell.
   too_thick,           // Stopped.
   too_oblique,         // Ricochet.
   no_room_to_turn,     // Stopped: it would have bounced, but had only just passed another plate.

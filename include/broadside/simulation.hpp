@@ -44,7 +44,7 @@ struct ShellStatus {
   Vec3 velocity_mps;  // In shell time.
 };
 
-// How to lay a gun. Out of range, it is the shot that carries farthest toward the target.
+// A firing solution. Out of range, it is the shot that carries farthest toward the target.
 struct Aim {
   bool in_range = false;
   Vec3 aim_point_m;     // Where the target will be: for FireSalvo.
@@ -60,11 +60,11 @@ struct Aim {
 class Simulation {
  public:
   explicit Simulation(const Content& content, const SimulationSettings& settings = {});
-  Simulation(Simulation&&) noexcept;  // What is left may only be assigned to or destroyed.
+  Simulation(Simulation&&) noexcept;  // The source may only be assigned to or destroyed.
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
 
-  // Runs one tick, with the commands applied at its start. The report lasts until the next.
+  // Runs one tick, with the commands applied at its start. The report is valid until the next step.
   const TickReport& step(std::span<const Command> commands = {});
   const TickReport& step(std::initializer_list<Command> commands);
 
@@ -76,7 +76,7 @@ class Simulation {
   std::vector<ShipStatus> ships() const;
   std::vector<ShellStatus> shells() const;
 
-  // The low arc from a muzzle to a target that holds its course, with no regard for land.
+  // Finds the low arc from a muzzle to a target that holds its course, ignoring land.
   Aim aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
           Vec3 target_velocity_mps = {}) const;
 
@@ -84,8 +84,8 @@ class Simulation {
   std::uint64_t state_hash() const;
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

@@ -8,15 +8,15 @@
 
 namespace broadside {
 
-// A server must show a certificate for the name or the IP address that it was dialed by.
+// TLS settings. The server's certificate must match the name or IP address in its Address.
 struct ClientTls {
-  std::filesystem::path ca_file;  // PEM: whom to trust. If it is empty, the system's roots.
+  std::filesystem::path ca_file;  // Trusted certificates in PEM. If empty, the system's roots.
 };
 
 // Any number of TCP connections, served by whichever thread calls `run_for`. It must outlive them.
 class TcpNetwork final : public Network {
  public:
-  // Throws std::runtime_error if it cannot read whom to trust.
+  // Throws std::runtime_error if it cannot read the trusted certificates.
   explicit TcpNetwork(const std::optional<ClientTls>& tls = std::nullopt);
   ~TcpNetwork() override;
 
@@ -25,13 +25,13 @@ class TcpNetwork final : public Network {
   std::unique_ptr<Timer> call_at(double time_s, std::function<void()> call) override;
   double random_share() override;
 
-  // Moves bytes, and calls readers and timers, for this long. With 0 it does only what is ready, as
-  // a game would once a frame.
+  // Does I/O, and calls readers and timers, for this long. With 0 it does only what is ready, which
+  // suits one call in each frame of a game.
   void run_for(double seconds);
 
  private:
-  struct Parts;
-  std::unique_ptr<Parts> parts_;
+  struct Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace broadside

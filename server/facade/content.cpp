@@ -4,7 +4,7 @@
 
 #include "server/content/library.hpp"
 #include "server/content/suggest.hpp"
-#include "server/facade/content_parts.hpp"
+#include "server/facade/content_impl.hpp"
 
 namespace broadside {
 namespace {
@@ -26,23 +26,23 @@ Content::Content(const std::filesystem::path& content_dir,
   if (std::error_code unknown; !source.bundled_dir && is_directory(fallback_dir, unknown)) {
     source.bundled_dir = fallback_dir;
   }
-  parts_ = std::make_shared<const Parts>(Parts{load_catalog(source)});
+  impl_ = std::make_shared<const Impl>(Impl{load_catalog(source)});
 }
 
 ShipClassIndex Content::ship_class(std::string_view name) const {
-  return look_up("ship class", name, parts_->catalog->ship_classes);
+  return look_up("ship class", name, impl_->catalog->ship_classes);
 }
 
 ShellTypeIndex Content::shell_type(std::string_view name) const {
-  return look_up("shell type", name, parts_->catalog->shell_types);
+  return look_up("shell type", name, impl_->catalog->shell_types);
 }
 
 const std::string& Content::ship_class_name(ShipClassIndex ship_class) const {
-  return name_at("ship class", ship_class, parts_->catalog->ship_classes);
+  return name_at("ship class", ship_class, impl_->catalog->ship_classes);
 }
 
 const std::string& Content::shell_type_name(ShellTypeIndex shell_type) const {
-  return name_at("shell type", shell_type, parts_->catalog->shell_types);
+  return name_at("shell type", shell_type, impl_->catalog->shell_types);
 }
 
 }  // namespace broadside

@@ -8,7 +8,7 @@
 #include "server/battle/saved_state.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/content/suggest.hpp"
-#include "server/facade/content_parts.hpp"
+#include "server/facade/content_impl.hpp"
 
 namespace broadside {
 namespace {
@@ -51,7 +51,7 @@ void check(const Command& command, std::size_t index, double tick_end_s) {
   constexpr double rounding_s = 1e-6;
   if (const char* const field = field_out_of_bounds(command)) {
     throw InputError(
-        fmt::format("commands[{}].{} is out of bounds, or no number; see broadside/commands.hpp",
+        fmt::format("commands[{}].{} is out of bounds, or not a number; see broadside/commands.hpp",
                     index, field));
   }
   const auto* const shot = std::get_if<LaunchShell>(&command);
@@ -64,36 +64,36 @@ void check(const Command& command, std::size_t index, double tick_end_s) {
 
 }  // namespace
 
-struct Simulation::Parts {
-  Parts(const std::shared_ptr<const Catalog>& catalog, const SimulationSettings& settings)
+struct Simulation::Impl {
+  Impl(const std::shared_ptr<const Catalog>& catalog, const SimulationSettings& settings)
       : battle(battle_settings(settings, *catalog), catalog) {}
 
   Battle battle;
 };
 
 Simulation::Simulation(const Content& content, const SimulationSettings& settings)
-    : parts_(std::make_unique<Parts>(content.parts_->catalog, settings)) {}
+    : impl_(std::make_unique<Impl>(content.impl_->catalog, settings)) {}
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;
 Simulation::~Simulation() = default;
 
 const TickReport& Simulation::step(std::span<const Command> commands) {
-  const double end_s = parts_->battle.settings().time_s(tick() + 1);
+  const double end_s = impl_->battle.settings().time_s(tick() + 1);
   for (std::size_t i = 0; i < commands.size(); ++i) check(commands[i], i, end_s);
-  return parts_->battle.step(commands);
+  return impl_->battle.step(commands);
 }
 
 const TickReport& Simulation::step(std::initializer_list<Command> commands) {
   return step(std::span(commands.begin(), commands.size()));
 }
 
-std::uint32_t Simulation::tick() const { return parts_->battle.state().tick; }
-double Simulation::time_s() const { return parts_->battle.settings().time_s(tick()); }
+std::uint32_t Simulation::tick() const { return impl_->battle.state().tick; }
+double Simulation::time_s() const { return impl_->battle.settings().time_s(tick()); }
 
 std::vector<ShipStatus> Simulation::ships() const {
   std::vector<ShipStatus> ships;
-  for (const Ship& ship : parts_->battle.state().ships) {
+  for (const Ship& ship : impl_->battle.state().ships) {
     if (ship.removed) continue;
     ships.push_back({.ship_id = ship.id,
                      .ship_class = ship.ship_class,
@@ -112,9 +112,9 @@ std::vector<ShipStatus> Simulation::ships() const {
 
 std::vector<ShellStatus> Simulation::shells() const {
   std::vector<ShellStatus> shells;
-  for (const Shell& shell : parts_->battle.state().shells) {
-    const FlightState now = state_of(shell, *parts_->battle.shell_model(shell.shell_type), time_s(),
-                                     parts_->battle.settings().time_scale);
+  for (const Shell& shell : impl_->battle.state().shells) {
+    const FlightState now = state_of(shell, *impl_->battle.shell_model(shell.shell_type), time_s(),
+                                     impl_->battle.settings().time_scale);
     shells.push_back({shell.id, shell.shell_type, now.position_m, now.velocity_mps});
   }
   std::ranges::sort(shells, {}, &ShellStatus::shell_id);
@@ -123,23 +123,23 @@ std::vector<ShellStatus> Simulation::shells() const {
 
 Aim Simulation::aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,
                     Vec3 target_velocity_mps) const {
-  const ShellModel* const shell = parts_->battle.shell_model(shell_type);
+  const ShellModel* const shell = impl_->battle.shell_model(shell_type);
   if (shell == nullptr) {
     throw InputError(fmt::format("there is no shell type {} with a [{}] table", shell_type,
-                                 parts_->battle.settings().rules.ruleset->name));
+                                 impl_->battle.settings().rules.ruleset->name));
   }
   if (!is_in_world(from_m) || !is_in_world(target_m)) {
     throw InputError("from_m and target_m must be within 1,000 km of the origin on each axis");
   }
   checked("the target's speed", length(target_velocity_mps), 0, ship_speed_max_mps);
 
-  const double time_scale = parts_->battle.settings().time_scale;
+  const double time_scale = impl_->battle.settings().time_scale;
   const AimSolution solution = aim_ahead(shell->flight(), {from_m, shell->type().muzzle_speed_mps},
                                          target_m, target_velocity_mps, time_scale);
   return {solution.in_range, solution.aim_point_m, solution.velocity_mps,
           solution.flight_s / time_scale};
 }
 
-std::uint64_t Simulation::state_hash() const { return hash_state(parts_->battle.state()); }
+std::uint64_t Simulation::state_hash() const { return hash_state(impl_->battle.state()); }
 
 }  // namespace broadside

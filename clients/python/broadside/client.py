@@ -1,4 +1,4 @@
-"""The client: one blocking call for each thing that the protocol lets it ask."""
+"""The client: one blocking call for each request of the protocol."""
 
 import itertools
 import os
@@ -12,11 +12,12 @@ from google.protobuf.message import Message
 from . import v1
 from .connection import Server
 from .errors import BroadsideError, ConnectionLost, MatchGone, Refused
-from .link import Patience
+from .link import Timeouts
 from .match import Match, Update
 from .session import Session
 
-# Of the server's limit on messages. The rest is for pings, and for the network's unevenness.
+# The share of the server's message rate that the client uses. The rest is for pings and network
+# jitter.
 RATE_SHARE = 0.8
 BURST_S = 0.5
 
@@ -33,13 +34,13 @@ Envelope = TypeVar("Envelope", bound=Message)
 
 
 class Client:
-    """A client of a server, which has said hello. One thread at a time may use it.
+    """A connected client of a Broadside server. One thread at a time may use it.
 
     It reads and resumes only during calls, so in a match call `update` several times a second: a
     server closes a client that falls behind. A reply that takes over `timeout_s` ends the client.
-    After a drop, or `silence_s` with nothing heard, it tries for `give_up_s` to come back.
+    After a drop, or `silence_s` with nothing received, it tries for `give_up_s` to reconnect.
 
-    A `token` that is a function is asked at each connection. With `tls` the server's certificate
+    A `token` that is a function is called for each connection. With `tls` the server's certificate
     must come from the system's roots; a `ca_file` turns TLS on, and takes their place.
     """
 
@@ -55,7 +56,7 @@ class Client:
         self._query_ids = itertools.count(1)
         self._session = Session(
             server, name, lambda: token if isinstance(token, str) else token(),
-            Patience(timeout_s, silence_s, give_up_s),
+            Timeouts(timeout_s, silence_s, give_up_s),
         )
 
     @property
@@ -64,7 +65,7 @@ class Client:
 
     @property
     def is_away(self) -> bool:
-        """Whether it has dropped, and is not back yet."""
+        """Whether the client is disconnected and trying to resume."""
         return self._session.is_away
 
     @property
@@ -121,7 +122,7 @@ class Client:
             if not match._has_new_snapshot and not match.ended:
                 self._wait(match, "snapshot", lambda: match._has_new_snapshot or not waits)
         except (ConnectionLost, MatchGone):
-            if not match._news[0]._size():  # Or else the next call raises it.
+            if not match._updates[0]._size():  # Otherwise the next call raises it.
                 raise
         return match._take_update()
 
@@ -146,7 +147,7 @@ class Client:
         """Gives an order and waits until it is carried out, or raises `Refused` or `ResultLost`."""
         match = self._joined()
         order_id = self.give(order)
-        self._wait(match, "order_result", lambda: match._has_settled(order_id))
+        self._wait(match, "order_result", lambda: match._has_result(order_id))
         result = match._take_result(order_id)
         _check(f"the {type(order).__name__} order", result.refusal)
         return result
@@ -191,7 +192,7 @@ class Client:
         return whole
 
     def ask(self, query: AnyQuery) -> v1.Answer:
-        """Any of the schema's queries. It waits its turn if the server's rate limit says so."""
+        """Any of the schema's queries. It retries while the server's rate limit refuses it."""
         give_up_s = time.monotonic() + self._timeout_s
         while True:
             request = _wrap(query, v1.Query(query_id=next(self._query_ids)))
@@ -230,7 +231,7 @@ class Client:
         return message
 
     def _keep_pace(self, per_s_max: float) -> None:
-        """Holds a caller's tight loop back, where the server would close the connection."""
+        """Sleeps if needed to stay under the message rate at which the server disconnects."""
         if per_s_max:
             now_s = time.monotonic()
             self._paced_s = max(self._paced_s, now_s - BURST_S) + 1 / (RATE_SHARE * per_s_max)
@@ -251,7 +252,7 @@ def _wrap(content: Message, envelope: Envelope) -> Envelope:
             getattr(envelope, field.name).SetInParent()
             getattr(envelope, field.name).CopyFrom(content)
             return envelope
-    raise TypeError(f"a {type(content).__name__} is no kind of {type(envelope).__name__}")
+    raise TypeError(f"a {type(content).__name__} is not a kind of {type(envelope).__name__}")
 
 
 def _check(request: str, refusal: v1.Refusal) -> None:

@@ -2,12 +2,12 @@
 
 from collections import deque
 
-# Few, because an overloaded server lets its match time slip.
+# Only a few samples are kept, because match time slips on an overloaded server.
 SAMPLES_MAX = 5
 
 
 class MatchClock:
-    """Trusts the shortest recent round trip, which cannot be wrong by more than half of itself."""
+    """Uses the recent ping with the shortest round trip, whose error is at most half of that."""
 
     def __init__(self) -> None:
         self._trips_and_offsets_s: deque[tuple[float, float]] = deque(maxlen=SAMPLES_MAX)

@@ -16,7 +16,7 @@ from .framing import FrameReader, to_frame
 READ_BYTES_MAX = 1 << 20
 NOTHING_YET = (TimeoutError, BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError)
 
-# The time in a ping whose answer may lie unread for long, and so says nothing of the clock.
+# Marks a keep-alive ping. Its pong may stay unread for long, so it is useless for the clock.
 UNTIMED_S = -1.0
 
 
@@ -40,16 +40,16 @@ class Connection:
         self._frames = FrameReader()
         self._end: ConnectionLost | None = None
         self._sent_s = 0.0
-        self._lock = threading.RLock()  # A TLS socket bears only one thread at a time.
+        self._lock = threading.RLock()  # Only one thread at a time may use a TLS socket.
         self._closed = threading.Event()
 
-    def keep_alive(self, beat_s: float) -> None:
+    def keep_alive(self, every_s: float) -> None:
         """Pings from a thread whenever the caller has sent nothing for this long."""
-        arguments = weakref.ref(self), self._closed, beat_s
-        threading.Thread(target=_beat, args=arguments, name="broadside-ping", daemon=True).start()
+        arguments = weakref.ref(self), self._closed, every_s
+        threading.Thread(target=_ping, args=arguments, name="broadside-ping", daemon=True).start()
 
     def send(self, message: v1.ClientMessage) -> None:
-        """A failure is left for `receive` to find, after whatever the server said last."""
+        """`receive` reports any failure, after the server's last messages."""
         with self._lock:
             if self._end or self._closed.is_set():
                 return
@@ -58,7 +58,7 @@ class Connection:
                 self._socket.settimeout(self._timeout_s)
                 self._socket.sendall(to_frame(message.SerializeToString()))
             except TimeoutError:
-                self._end = Broken("the server takes nothing that is sent")
+                self._end = Broken("the server is not reading what is sent")
             except OSError:
                 pass
 
@@ -73,7 +73,7 @@ class Connection:
         try:
             messages = [v1.ServerMessage.FromString(frame) for frame in self._frames.feed(data)]
         except (ValueError, DecodeError) as error:
-            raise ConnectionLost(f"what came is not from a Broadside server: {error}") from error
+            raise ConnectionLost(f"the data is not from a Broadside server: {error}") from error
         for index, message in enumerate(messages):
             if message.HasField("closing"):
                 # The next call raises it, so that what came before it is not lost.
@@ -94,7 +94,7 @@ class Connection:
             while len(data) < READ_BYTES_MAX and not self._end:
                 piece = self._socket.recv(READ_BYTES_MAX)
                 if not piece:
-                    self._end = Broken("the server hung up, and gave no reason")
+                    self._end = Broken("the server closed the connection without a reason")
                 data += piece
                 self._socket.settimeout(0)
         except NOTHING_YET:
@@ -104,9 +104,9 @@ class Connection:
         return bytes(data)
 
 
-def _beat(owner: "weakref.ref[Connection]", closed: threading.Event, beat_s: float) -> None:
-    """It holds the connection only for a moment, so that one that is forgotten is still closed."""
-    while not closed.wait(beat_s) and (connection := owner()):
-        if time.monotonic() - connection._sent_s >= beat_s:
+def _ping(owner: "weakref.ref[Connection]", closed: threading.Event, every_s: float) -> None:
+    """Holds only a weak reference, so that an abandoned connection is still closed."""
+    while not closed.wait(every_s) and (connection := owner()):
+        if time.monotonic() - connection._sent_s >= every_s:
             connection.send(v1.ClientMessage(ping=v1.Ping(client_time_s=UNTIMED_S)))
         del connection

@@ -1,14 +1,14 @@
-"""What can go wrong between a client and its server."""
+"""The exceptions that the client raises."""
 
 from . import v1
 
 
 class BroadsideError(Exception):
-    """The base of all others."""
+    """The base class of the client's exceptions."""
 
 
 class Refused(BroadsideError):
-    """The server turned a request down. The connection is still good."""
+    """The server refused a request. The connection is still open."""
 
     def __init__(self, request: str, refusal: v1.Refusal) -> None:
         name = v1.Refusal.Name(refusal) if refusal in v1.Refusal.values() else refusal
@@ -17,26 +17,26 @@ class Refused(BroadsideError):
 
 
 class MatchGone(Refused):
-    """After a drop, the match would not have the client back. It may join another."""
+    """The server refused to resume the match after a disconnection. The client may join another."""
 
     def __init__(self, refusal: v1.Refusal) -> None:
         super().__init__("to resume the match, which is gone", refusal)
 
 
 class ResultLost(BroadsideError):
-    """The match had the order, and a drop took its result. The client has resumed."""
+    """The order arrived, but its result was lost in a disconnection. The client has resumed."""
 
     def __init__(self, order_id: int) -> None:
-        super().__init__(f"order {order_id} reached the match, but a drop took its result")
+        super().__init__(f"order {order_id} reached the match, but a disconnection lost its result")
         self.order_id = order_id
 
 
 class ConnectionLost(BroadsideError):
-    """The client is over for good, or never connected. Every later call raises the same."""
+    """The client has ended permanently, or never connected. Every later call raises this too."""
 
 
 class Broken(ConnectionLost):
-    """The connection failed with no word from the server, so another may succeed."""
+    """The connection failed without a `closing` message, so reconnecting may succeed."""
 
 
 class Closed(ConnectionLost):

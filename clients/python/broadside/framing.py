@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-# Far above what a server sends: it cuts even a recap into frames of about 1 MiB.
+# This is far above what a server sends, since it splits even a recap into frames of about 1 MiB.
 MESSAGE_BYTES_MAX = 64 << 20
 LENGTH_BYTES_MAX = 5
 
@@ -18,13 +18,13 @@ def to_frame(message: bytes) -> bytes:
 
 
 class FrameReader:
-    """Cuts a stream into messages, however it was split on the way."""
+    """Cuts a stream into messages, however the network split it."""
 
     def __init__(self) -> None:
         self._unread = bytearray()
 
     def feed(self, data: bytes) -> Iterator[bytes]:
-        """Yields the messages that are now whole. Raises ValueError if a length is none."""
+        """Yields the messages that are now whole. Raises ValueError for a bad length."""
         self._unread += data
         while (span := self._next_span()) and span.stop <= len(self._unread):
             message = bytes(self._unread[span])

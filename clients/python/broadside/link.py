@@ -1,4 +1,4 @@
-"""One connection after another to the same server, as the same client."""
+"""Keeps one client connected to one server, across disconnections."""
 
 import random
 import time
@@ -11,58 +11,58 @@ from .connection import Connection, Server
 from .errors import Broken, Closed, ConnectionLost
 
 PROTOCOL_VERSION = 1
-BEAT_S_MIN, BEAT_S_MAX = 0.01, 2.0
+HEARTBEAT_S_MIN, HEARTBEAT_S_MAX = 0.01, 2.0
 BACKOFF_S_MIN, BACKOFF_S_MAX = 0.1, 1.5
 
 
 @dataclass(frozen=True)
-class Patience:
+class Timeouts:
     timeout_s: float
     silence_s: float
     give_up_s: float
 
 
 class Link:
-    """Says hello, pings, notices silence and dials again. It knows nothing of matches."""
+    """Sends the hello and pings, detects timeouts and reconnects. It knows nothing of matches."""
 
     def __init__(
-        self, server: Server, name: str, token: Callable[[], str], patience: Patience,
+        self, server: Server, name: str, token: Callable[[], str], timeouts: Timeouts,
         on_drop: Callable[[], None],
     ) -> None:
-        self._server, self._token, self._patience, self._on_drop = server, token, patience, on_drop
+        self._server, self._token, self._timeouts, self._on_drop = server, token, timeouts, on_drop
         self._hello = v1.Hello(protocol_version=PROTOCOL_VERSION, player_name=name)
         self._connection: Connection | None = None
         self._end: ConnectionLost | None = None
         self._was_welcomed = False
-        self._beat_s = BEAT_S_MAX
+        self._heartbeat_s = HEARTBEAT_S_MAX
         self._next_ping_s = float("inf")
-        self._asked_s: float | None = None  # When the first ping went that nothing has followed.
+        self._asked_s: float | None = None  # When the oldest unanswered ping was sent.
         self._give_up_at_s: float | None = None
         self._backoff_s = 0.0
-        self._dial_at_s = 0.0
-        self._dial(patience.timeout_s)
+        self._connect_at_s = 0.0
+        self._connect(timeouts.timeout_s)
 
     def send(self, message: v1.ClientMessage) -> None:
-        """Between connections it goes nowhere. The next `receive` finds any failure."""
+        """Discards the message while disconnected. The next `receive` reports any failure."""
         self.check()
         if self._connection:
             self._connection.send(message)
 
     def ping(self) -> None:
         now_s = time.monotonic()
-        self._next_ping_s = now_s + self._beat_s
+        self._next_ping_s = now_s + self._heartbeat_s
         self._asked_s = self._asked_s or now_s
         self.send(v1.ClientMessage(ping=v1.Ping(client_time_s=now_s)))
 
     def receive(self, wait_s: float) -> list[v1.ServerMessage]:
-        """Waits no longer than this, but to connect. It may return nothing sooner."""
+        """Waits at most this long, unless it has to connect. It may return nothing sooner."""
         self.check()
         try:
             if self._connection:
                 return self._read(self._connection, wait_s)
-            time.sleep(max(min(wait_s, self._dial_at_s - time.monotonic()), 0))
-            if time.monotonic() >= self._dial_at_s:
-                self._dial(self._patience.silence_s)
+            time.sleep(max(min(wait_s, self._connect_at_s - time.monotonic()), 0))
+            if time.monotonic() >= self._connect_at_s:
+                self._connect(self._timeouts.silence_s)
         except ConnectionLost as cause:
             if isinstance(cause, Broken) or isinstance(cause, Closed) and cause.may_resume:
                 self.drop(cause)
@@ -71,19 +71,20 @@ class Link:
         return []
 
     def drop(self, cause: ConnectionLost) -> None:
-        """Hangs up, and dials again after a wait that grows with each try until `settle`."""
+        """Disconnects, and reconnects after a delay that grows until `reset_backoff`."""
         now_s = time.monotonic()
-        if not self._was_welcomed or self._patience.give_up_s <= 0:
+        if not self._was_welcomed or self._timeouts.give_up_s <= 0:
             self.fail(cause)
-        self._give_up_at_s = self._give_up_at_s or now_s + self._patience.give_up_s
+        self._give_up_at_s = self._give_up_at_s or now_s + self._timeouts.give_up_s
         if now_s >= self._give_up_at_s:
             self.fail(ConnectionLost(f"gave up trying to resume (give_up_s): {cause}"))
-        self._hang_up()
+        self._disconnect()
         self._backoff_s = min(max(2 * self._backoff_s, BACKOFF_S_MIN), BACKOFF_S_MAX)
-        self._dial_at_s = min(now_s + self._backoff_s * random.uniform(0.5, 1), self._give_up_at_s)
+        delay_s = self._backoff_s * random.uniform(0.5, 1)
+        self._connect_at_s = min(now_s + delay_s, self._give_up_at_s)
         self._on_drop()
 
-    def settle(self) -> None:
+    def reset_backoff(self) -> None:
         self._give_up_at_s = None
         self._backoff_s = 0
 
@@ -93,18 +94,18 @@ class Link:
 
     def close(self, cause: ConnectionLost) -> None:
         self._end = self._end or cause
-        self._hang_up()
+        self._disconnect()
 
     def fail(self, cause: ConnectionLost) -> NoReturn:
         self.close(cause)
         raise self._end or cause
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         if self._connection:
             self._connection.close()
         self._connection = None
 
-    def _dial(self, timeout_s: float) -> None:
+    def _connect(self, timeout_s: float) -> None:
         self._hello.token = self._token()
         self._connection = Connection(self._server, timeout_s)
         self._next_ping_s = float("inf")
@@ -114,9 +115,9 @@ class Link:
     def _read(self, connection: Connection, wait_s: float) -> list[v1.ServerMessage]:
         if time.monotonic() >= self._next_ping_s:
             self.ping()
-        messages = connection.receive(min(wait_s, self._beat_s))
+        messages = connection.receive(min(wait_s, self._heartbeat_s))
         if messages is None:
-            if self._asked_s and time.monotonic() - self._asked_s > self._patience.silence_s:
+            if self._asked_s and time.monotonic() - self._asked_s > self._timeouts.silence_s:
                 raise Broken("the server has gone silent (silence_s)")
             return []
         self._asked_s = None
@@ -128,8 +129,8 @@ class Link:
     def _take_welcome(self, connection: Connection, welcome: v1.Welcome) -> None:
         self._was_welcomed = True
         self._hello.resume_key = welcome.resume_key
-        # Two pings in a row may then be late without either side losing patience.
-        patience_s = min(welcome.limits.idle_s_max or float("inf"), self._patience.silence_s)
-        self._beat_s = min(max(patience_s / 3, BEAT_S_MIN), BEAT_S_MAX)
-        self._next_ping_s = time.monotonic() + self._beat_s
-        connection.keep_alive(self._beat_s)
+        # At a third of the timeout, two pings in a row may be late without either side timing out.
+        timeout_s = min(welcome.limits.idle_s_max or float("inf"), self._timeouts.silence_s)
+        self._heartbeat_s = min(max(timeout_s / 3, HEARTBEAT_S_MIN), HEARTBEAT_S_MAX)
+        self._next_ping_s = time.monotonic() + self._heartbeat_s
+        connection.keep_alive(self._heartbeat_s)

@@ -19,11 +19,11 @@ class Update:
     """All that has come since the last update. The first one's events begin with the recap's."""
 
     events: list[v1.Event] = field(default_factory=list)
-    results: list[v1.OrderResult] = field(default_factory=list)  # Of `Client.give`.
+    results: list[v1.OrderResult] = field(default_factory=list)  # From `Client.give`.
     notes: list[v1.Note] = field(default_factory=list)
     note_refusals: list[v1.Refusal] = field(default_factory=list)
-    lost_results: list[int] = field(default_factory=list)  # Ids of orders that arrived, unanswered.
-    fresh: bool = False  # Events were missed: forget the past, as these begin with a new recap's.
+    lost_results: list[int] = field(default_factory=list)  # Orders whose results were lost.
+    fresh: bool = False  # Events were missed, so discard old state. A new recap follows.
 
     def _size(self) -> int:
         return sum(len(each) for each in vars(self).values() if isinstance(each, list))
@@ -41,14 +41,14 @@ class Match:
         self.ships: dict[int, v1.ShipState] = {}  # The snapshot's, by id.
         self.roster: dict[int, v1.ShipJoined] = {}  # Every ship, seen or not, by id.
         self.ended: v1.MatchEnded | None = None  # Set with the last snapshot.
-        self.lost_events = 0  # Those that fresh states have skipped.
+        self.lost_events = 0  # The number of events that were missed while disconnected.
 
-        self._news = [Update()]  # A fresh state begins another.
+        self._updates = [Update()]  # Each fresh state starts a new update.
         self._has_new_snapshot = False
         self._ending: v1.MatchEnded | None = None
         self._gone: MatchGone | None = None
         self._next_event_number = 0  # 0 until it has first had the whole state.
-        self._recap: v1.Recap | None = v1.Recap()  # As much as has come of one that is due.
+        self._recap: v1.Recap | None = v1.Recap()  # The parts of a pending recap so far.
         self._clock = MatchClock()
         self._orders = OrderQueue(send)
         self._last_order_id = joined.last_order_id
@@ -64,7 +64,7 @@ class Match:
             return self.snapshot.time_s
         return estimate_s
 
-    def _way_back(self) -> v1.Join:
+    def _resume_request(self) -> v1.Join:
         number = self._next_event_number if self._recap is None else 0
         resume = v1.Resume(epoch=self.joined.epoch, next_event_number=number)
         return v1.Join(role=self.joined.role, match_id=self.joined.match_id, resume=resume)
@@ -81,7 +81,7 @@ class Match:
         if self._ending and not self.ended:  # Only the last snapshot is missing.
             self.ended, self._has_new_snapshot = self._ending, True
 
-    def _hear(self, message: v1.ServerMessage) -> None:
+    def _handle(self, message: v1.ServerMessage) -> None:
         match message.WhichOneof("kind"):
             case "snapshot":
                 self._close_recap()
@@ -89,23 +89,23 @@ class Match:
                 self.ships = {ship.ship_id: ship for ship in self.snapshot.ships}
                 self.ended = self._ending
                 self._has_new_snapshot = True
-                self._news[-1].lost_results += self._orders.take_doubtful()
+                self._updates[-1].lost_results += self._orders.take_unanswered()
             case "recap" if self._recap is not None:
                 self._recap.MergeFrom(message.recap)
             case "event_batch":
                 self._close_recap()
-                self._add(self._unheard(message.event_batch))
+                self._add(self._new_events(message.event_batch))
             case "order_result":
                 self._orders.answer(message.order_result.order_id)
-                self._news[-1].results.append(message.order_result)
+                self._updates[-1].results.append(message.order_result)
             case "note":
-                self._news[-1].notes.append(message.note)
+                self._updates[-1].notes.append(message.note)
             case "note_refused":
-                self._news[-1].note_refusals.append(message.note_refused.refusal)
+                self._updates[-1].note_refusals.append(message.note_refused.refusal)
             case "pong" if message.pong.match_id == self.joined.match_id:
                 if (sent_s := message.pong.client_time_s) != UNTIMED_S:
                     self._clock.add(sent_s, message.pong.time_s, time.monotonic())
-        if sum(news._size() for news in self._news) > WAITING_MAX:
+        if sum(update._size() for update in self._updates) > WAITING_MAX:
             raise ConnectionLost(f"over {WAITING_MAX} events and notes wait; call update() sooner")
 
     def _close_recap(self) -> None:
@@ -114,12 +114,12 @@ class Match:
             return
         if self._next_event_number:
             self.lost_events += max(recap.next_event_number - self._next_event_number, 0)
-            self._news = [news for news in self._news if news._size()] + [Update(fresh=True)]
+            self._updates = [each for each in self._updates if each._size()] + [Update(fresh=True)]
         self._next_event_number = recap.next_event_number
         self.roster.clear()
         self._add(recap.events)
 
-    def _unheard(self, batch: v1.EventBatch) -> list[v1.Event]:
+    def _new_events(self, batch: v1.EventBatch) -> list[v1.Event]:
         if batch.first_number > self._next_event_number:
             raise ConnectionLost(
                 f"event {batch.first_number} came where {self._next_event_number} was due"
@@ -132,35 +132,35 @@ class Match:
         for event in events:
             match event.WhichOneof("kind"):
                 case None:
-                    continue  # Of a kind that only a newer schema has.
+                    continue  # Only a newer schema has this kind.
                 case "ship_joined":
                     self.roster[event.ship_joined.ship_id] = event.ship_joined
                 case "ship_removed":
                     self.roster.pop(event.ship_removed.ship_id, None)
                 case "match_ended":
                     self._ending = event.match_ended
-            self._news[-1].events.append(event)
+            self._updates[-1].events.append(event)
 
-    def _has_settled(self, order_id: int) -> bool:
+    def _has_result(self, order_id: int) -> bool:
         return any(
-            order_id in news.lost_results
-            or any(result.order_id == order_id for result in reversed(news.results))
-            for news in self._news
+            order_id in update.lost_results
+            or any(result.order_id == order_id for result in reversed(update.results))
+            for update in self._updates
         )
 
     def _take_result(self, order_id: int) -> v1.OrderResult:
-        for news in self._news:
-            if order_id in news.lost_results:
-                news.lost_results.remove(order_id)
-            for result in reversed(news.results):
+        for update in self._updates:
+            if order_id in update.lost_results:
+                update.lost_results.remove(order_id)
+            for result in reversed(update.results):
                 if result.order_id == order_id:
-                    news.results.remove(result)
+                    update.results.remove(result)
                     return result
         raise ResultLost(order_id)
 
     def _take_update(self) -> Update:
-        update = self._news.pop(0)
-        if not self._news:
-            self._news.append(Update())
+        update = self._updates.pop(0)
+        if not self._updates:
+            self._updates.append(Update())
             self._has_new_snapshot = False
         return update

@@ -17,7 +17,7 @@ class OrderQueue:
         self._send = send
         self._sent: dict[int, v1.ClientMessage] = {}  # On this connection, oldest first.
         self._waiting: deque[v1.ClientMessage] = deque()
-        self._doubtful: set[int] = set()  # Received before a drop, and not answered since.
+        self._unanswered: set[int] = set()  # Received before a drop, and not answered since.
         self._is_held = False
         self._burst, self._every_s, self._next_burst_s = 1, 0.0, 0.0
 
@@ -31,7 +31,7 @@ class OrderQueue:
 
     def answer(self, order_id: int) -> None:
         self._sent.pop(order_id, None)
-        self._doubtful.discard(order_id)
+        self._unanswered.discard(order_id)
 
     def hold(self) -> None:
         self._is_held = True
@@ -40,16 +40,16 @@ class OrderQueue:
 
     def release(self, joined: v1.Joined, limits: v1.Limits) -> None:
         while self._waiting and self._waiting[0].order.order_id <= joined.last_order_id:
-            self._doubtful.add(self._waiting.popleft().order.order_id)
-        # Half of what the limits allow, since the network may bring two bursts within one tick.
+            self._unanswered.add(self._waiting.popleft().order.order_id)
+        # Use half of the limits, since the network may deliver two bursts within one tick.
         per_s = max(limits.orders_per_tick_max * joined.settings.tick_hz, 1)
         self._burst = max(limits.orders_per_tick_max // 2, 1)
         self._every_s = 2 * self._burst / min(per_s, limits.messages_per_s_max or per_s)
         self._is_held = False
 
-    def take_doubtful(self) -> list[int]:
-        doubtful, self._doubtful = sorted(self._doubtful), set()
-        return doubtful
+    def take_unanswered(self) -> list[int]:
+        unanswered, self._unanswered = sorted(self._unanswered), set()
+        return unanswered
 
     def send_due(self) -> float:
         """Returns how long it is until more are due."""

@@ -1,4 +1,4 @@
-"""What lasts from one connection to the next: the match, its orders and the request under way."""
+"""The state that outlives a connection: the match, its orders and the pending request."""
 
 import time
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from collections.abc import Callable
 from . import v1
 from .connection import Server
 from .errors import Broken, ConnectionLost, MatchGone, Refused
-from .link import Link, Patience
+from .link import Link, Timeouts
 from .match import Match
 
 TRY_LATER = (v1.REFUSAL_DRAINING, v1.REFUSAL_TOO_MANY_RESUMES)
@@ -14,20 +14,20 @@ TRY_LATER = (v1.REFUSAL_DRAINING, v1.REFUSAL_TOO_MANY_RESUMES)
 
 class Session:
     def __init__(
-        self, server: Server, name: str, token: Callable[[], str], patience: Patience
+        self, server: Server, name: str, token: Callable[[], str], timeouts: Timeouts
     ) -> None:
         self.welcome = v1.Welcome()
         self.match: Match | None = None
         self.resumes = 0
         self.is_away = False
-        self._timeout_s = patience.timeout_s
+        self._timeout_s = timeouts.timeout_s
         self._drops = 0
         self._is_resuming = False
         self._request: v1.ClientMessage | None = None
         self._was_repeated = False
         self._reply_kinds: tuple[str, ...] = ()
         self._reply: v1.ServerMessage | None = None
-        self.link = Link(server, name, token, patience, self._on_drop)
+        self.link = Link(server, name, token, timeouts, self._on_drop)
         self.wait("welcome", lambda: self.welcome.ByteSize() > 0)
 
     def ask(self, request: v1.ClientMessage, *reply_kinds: str) -> v1.ServerMessage:
@@ -44,7 +44,7 @@ class Session:
         return self._reply
 
     def wait(self, kind: str, has_come: Callable[[], bool]) -> None:
-        """Time away does not count."""
+        """Reads until `has_come` is true. Time spent disconnected does not count as waiting."""
         give_up_s = time.monotonic() + self._timeout_s
         while not has_come():
             left_s = give_up_s - time.monotonic()
@@ -66,7 +66,7 @@ class Session:
         try:
             for message in messages:
                 if self._drops == drops:
-                    self._hear(message)
+                    self._handle(message)
         except ConnectionLost as cause:
             self.link.fail(cause)
 
@@ -76,13 +76,13 @@ class Session:
         if self.match:
             self.match._orders.hold()
 
-    def _hear(self, message: v1.ServerMessage) -> None:
+    def _handle(self, message: v1.ServerMessage) -> None:
         kind = message.WhichOneof("kind")
         refusal = message.join_refused.refusal
         if kind == "welcome":
             self.welcome = message.welcome
             if self.is_away:
-                self._find_way_back()
+                self._resume_or_finish()
         elif refusal in TRY_LATER and (self._is_resuming or self._was_repeated):
             self.link.drop(Broken(str(Refused("the resume", refusal))))
         elif self.match and self._is_resuming and kind in ("joined", "join_refused"):
@@ -91,12 +91,12 @@ class Session:
                 self.link.ping()
             else:
                 self.match._lose(MatchGone(refusal))
-            self._arrive()
+            self._finish_reconnect()
         else:
             self._follow(message)
             if self._request and kind in self._reply_kinds:
                 self._request, self._reply = None, message
-                self.link.settle()
+                self.link.reset_backoff()
 
     def _follow(self, message: v1.ServerMessage) -> None:
         if message.HasField("joined"):
@@ -105,16 +105,16 @@ class Session:
         elif message.HasField("left_match"):
             self.match = None
         elif self.match:
-            self.match._hear(message)
+            self.match._handle(message)
 
-    def _find_way_back(self) -> None:
+    def _resume_or_finish(self) -> None:
         if self.match and not self.match.ended and not self.match._gone:
             self._is_resuming = True
-            self.link.send(v1.ClientMessage(join=self.match._way_back()))
+            self.link.send(v1.ClientMessage(join=self.match._resume_request()))
         else:
-            self._arrive()
+            self._finish_reconnect()
 
-    def _arrive(self) -> None:
+    def _finish_reconnect(self) -> None:
         self.is_away = self._is_resuming = False
         self.resumes += 1
         if self.match and self.match.ended:
@@ -123,4 +123,4 @@ class Session:
             self._was_repeated = True
             self.link.send(self._request)
         else:
-            self.link.settle()
+            self.link.reset_backoff()

@@ -14,7 +14,7 @@ def shoot(client: Client, shot: v1.FireShell, ticks: int) -> list[v1.Event]:
     return client.update().events
 
 
-def tell(event: v1.Event) -> None:
+def print_event(event: v1.Event) -> None:
     if event.HasField("plate_hit"):
         hit = event.plate_hit
         outcome = v1.PlateOutcome.Name(hit.outcome).removeprefix("PLATE_OUTCOME_").lower()
@@ -29,8 +29,8 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(port=arguments.port) as client:
-        wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", seed=1)
-        match = client.join(client.create_match(wish), role=v1.ROLE_DIRECTOR)
+        settings = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", seed=1)
+        match = client.join(client.create_match(settings), role=v1.ROLE_DIRECTOR)
         [ship] = client.direct(v1.SpawnShip(ship_class="iowa", pose=v1.Pose()))
 
         aim = client.aim(v1.AimQuery(shell_type="iowa_ap", from_m=MUZZLE_M, target_m=TARGET_M))
@@ -42,7 +42,7 @@ def main() -> None:
             pose = v1.Pose(yaw_deg=yaw_deg)
             client.direct(v1.PoseShip(ship_id=ship.id, pose=pose, teleport=True))
             for event in shoot(client, shot, ticks):
-                tell(event)
+                print_event(event)
         client.direct(v1.EndMatch())
 
 

@@ -65,10 +65,10 @@ def main() -> None:
     arguments = parser.parse_args()
 
     with Client(port=arguments.port, name="Ada") as client:
-        wish = v1.CreateMatch(
+        settings = v1.CreateMatch(
             map_name="open_sea", seats=2, bots=v1.CHOICE_YES, duration_s=arguments.seconds
         )
-        match = client.join(client.create_match(wish))
+        match = client.join(client.create_match(settings))
         play(client, match)
         assert match.ended
         for score in match.ended.scoreboard:

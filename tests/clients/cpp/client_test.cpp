@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::Optional;
 using testing::Pair;
 
-// Plays the server for one client.
+// A fake server for one client.
 struct ScriptedNetwork final : Network {
   struct Pipe final : Stream {
     explicit Pipe(ScriptedNetwork& of) : network(of) {}
@@ -60,8 +60,8 @@ struct ScriptedNetwork final : Network {
     time_s = end_s;
   }
 
-  // Returns how long it took the client to dial.
-  double await_dial() {
+  // Returns how long it took the client to connect.
+  double await_connect() {
     const double began_s = time_s;
     while (reader == nullptr && !calls.empty()) make_next_call();
     return time_s - began_s;
@@ -72,7 +72,7 @@ struct ScriptedNetwork final : Network {
       reader->on_bytes({&byte, 1});
   }
 
-  // What the client has written since the last call, but for pings.
+  // Returns what the client has written since the last call, except pings.
   std::string take() {
     FrameReader frames;
     frames.feed(std::exchange(written, {}));
@@ -147,7 +147,7 @@ struct ResumeTest : ClientTest {
   // Returns what the client says after its hello.
   std::string reconnect() {
     if (network.reader != nullptr) network.reader->on_end("reset");
-    network.await_dial();
+    network.await_connect();
     network.take();
     network.say(welcome);
     return network.take();
@@ -261,7 +261,7 @@ TEST_F(ClientTest, NumbersAnOrderThatIsSentAsAnyMessage) {
   EXPECT_THAT(network.take(), HasSubstr("order_id: 1"));
 }
 
-TEST(Client, NeedsNoHandlerButRefusesToHaveNoPatience) {
+TEST(Client, NeedsNoHandlerButRefusesAZeroTimeout) {
   ScriptedNetwork network;
   EXPECT_THROW(Client(network, {}, "Ada", {}, {.silence_s = 0}), std::invalid_argument);
   const Client client(network, {}, "Ada", {});
@@ -283,7 +283,7 @@ TEST_F(ResumeTest, ComesBackWithItsKeyAndAFreshTokenAndHearsEachEventOnce) {
   network.reader->on_bytes("\x20half a frame");
   network.reader->on_end("reset");
   EXPECT_TRUE(client.is_away());
-  network.await_dial();
+  network.await_connect();
   EXPECT_THAT(network.take(), HasSubstr(R"(token: "t" resume_key: "key")"));
   network.say(welcome);
   EXPECT_EQ(network.take(),
@@ -356,12 +356,12 @@ TEST_F(ResumeTest, BacksOffWithJitterAndGivesUp) {
   network.share = 0;
   for (const double wait_s : {0.05, 0.2, 0.4, 0.8, 1.5, 1.5}) {
     network.reader->on_end("refused");
-    EXPECT_NEAR(network.await_dial(), wait_s, 1e-9);
+    EXPECT_NEAR(network.await_connect(), wait_s, 1e-9);
     network.share = 1;
   }
   while (!client.end()) {
     network.reader->on_end("refused");
-    network.await_dial();
+    network.await_connect();
   }
   EXPECT_EQ(network.time_s, 110);
   EXPECT_EQ(client.end(), "gave up trying to resume: refused");

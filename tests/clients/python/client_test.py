@@ -91,7 +91,7 @@ class Scripted(unittest.TestCase):
     def test_silence_a_hangup_and_garbage_are_told_apart(self):
         with self.assertRaisesRegex(ConnectionLost, "no welcome came within 0.05 s"):
             self.connect([], timeout_s=0.05)
-        with self.assertRaisesRegex(ConnectionLost, "hung up"):
+        with self.assertRaisesRegex(ConnectionLost, "without a reason"):
             self.connect()
         with self.assertRaisesRegex(ConnectionLost, "not from a Broadside server"):
             self.connect([b"\x02\x0a\x7f"])
@@ -158,7 +158,7 @@ class Scripted(unittest.TestCase):
         with self.assertRaisesRegex(ValueError, "allows 100"):
             client.create_match(v1.CreateMatch(name="x" * 100))
         client.join()
-        with self.assertRaisesRegex(TypeError, "a Ping is no kind of Order"):
+        with self.assertRaisesRegex(TypeError, "a Ping is not a kind of Order"):
             client.give(v1.Ping())
 
 

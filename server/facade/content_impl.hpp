@@ -5,7 +5,7 @@
 
 namespace broadside {
 
-struct Content::Parts {
+struct Content::Impl {
   std::shared_ptr<const Catalog> catalog;
 };
 
