@@ -13,13 +13,13 @@ struct Segment {
   Vec3 to_m;
 };
 
-// A stretch of a segment, as shares of its length.
+// An interval of a segment, as fractions of its length.
 struct Stretch {
   double from;
   double to;
 };
 
-// A box square to the axes. It starts empty.
+// An axis-aligned box. It starts empty.
 struct Box {
   static constexpr double endless = std::numeric_limits<double>::infinity();
 
@@ -51,7 +51,8 @@ struct Box {
                     std::max(below_m.z, above_m.z)) <= 0;
   }
 
-  // The stretch of a segment that is inside. An end that is inside comes back as exactly 0 or 1.
+  // Returns the interval of a segment that is inside the box. An end that is inside gives exactly 0
+  // or 1.
   std::optional<Stretch> clip(const Segment& segment) const {
     if (min_m.x > max_m.x) return std::nullopt;
     Stretch inside{0, 1};
@@ -78,7 +79,7 @@ inline Box bounds_of(const Segment& segment) {
   return box;
 }
 
-// The box around two. Either may be empty.
+// Returns the box that bounds both. Either may be empty.
 inline Box joined(Box box, const Box& other) {
   if (other.min_m.x > other.max_m.x) return box;
   box.add(other.min_m);
@@ -86,7 +87,7 @@ inline Box joined(Box box, const Box& other) {
   return box;
 }
 
-// What two boxes that overlap have in common.
+// Returns the intersection of two boxes that overlap.
 inline Box shared(const Box& a, const Box& b) {
   return {{std::max(a.min_m.x, b.min_m.x), std::max(a.min_m.y, b.min_m.y),
            std::max(a.min_m.z, b.min_m.z)},
@@ -94,7 +95,7 @@ inline Box shared(const Box& a, const Box& b) {
            std::min(a.max_m.z, b.max_m.z)}};
 }
 
-// How far from the origin a box reaches; 0 if it is empty.
+// Returns the distance from the origin to the farthest corner, or 0 for an empty box.
 inline double radius_m(const Box& box) {
   const auto [low, high] = box;
   if (low.x > high.x) return 0;

@@ -9,16 +9,16 @@
 
 namespace broadside {
 
-// Finds the triangles that a segment may cross. It works in floats, in a tree whose shape differs
-// between CPUs and versions of Embree, so it proposes and never decides.
+// Finds the triangles that a segment may cross. It uses floats, and the tree differs between CPUs
+// and versions of Embree, so its candidates must be confirmed by the exact test.
 class Bvh {
  public:
   using Corners = std::array<Vec3, 3>;
 
-  // In one question. The more there are, the less each costs.
+  // The most segments in one query. Larger batches cost less for each segment.
   static constexpr std::int32_t segments_max = 16;
 
-  // The indices of a segment and of something in the tree, in one number.
+  // Packs a segment's index and the index of a node, leaf or triangle into one number.
   struct Pair {
     std::int32_t both;
 
@@ -27,32 +27,33 @@ class Bvh {
   };
 
   struct Candidates {
-    // Each segment with each triangle that it touches, and perhaps a few more, once and in no
-    // order. They last until this thread asks again.
+    // Pairs each segment with every triangle that it touches, and perhaps a few more, in no order
+    // and without duplicates. The span is valid until this thread's next query.
     std::span<const Pair> pairs;
-    std::size_t cost;  // About as much as this many exact tests.
+    std::size_t cost;  // The query's cost, in units of one exact triangle test.
   };
 
-  // There must be a triangle. Corners and segments must be within about 500 m of the origin on each
-  // axis, which is what the allowances for rounding are made for.
+  // There must be at least one triangle. Corners and segments must be within about 500 m of the
+  // origin on each axis, because the rounding tolerances assume that.
   explicit Bvh(std::span<const Corners> triangles);
 
   Candidates find_candidates(std::span<const Segment> segments) const;
 
-  // Boxes and triangles lie eight abreast, so that a vector of them is tested at once. Indices are
-  // kept times `segments_max`, which leaves room for a segment's.
+  // Boxes and triangles are stored in groups of eight, so that one SIMD operation tests a group.
+  // Indices are stored multiplied by `segments_max`, which leaves the low bits for a segment's
+  // index.
   static constexpr std::size_t width = 8;
   using Row = std::array<float, width>;
   using Rows = std::array<Row, 3>;  // For x, y and z.
 
-  // Its spare lanes hold boxes at infinity, which nothing touches.
+  // Unused lanes hold boxes at infinity, which nothing hits.
   struct alignas(32) Node {
     Rows low_m;
     Rows high_m;
     std::array<std::int32_t, width> children;  // A node's index, or a leaf's with the sign bit set.
   };
 
-  // Its spare lanes hold NaN, likewise.
+  // Unused lanes hold NaN, which nothing hits.
   struct alignas(64) Leaf {
     Rows corner_m;
     std::array<Rows, 2> edges_m;  // From that corner to the other two.

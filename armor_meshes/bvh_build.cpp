@@ -17,18 +17,18 @@
 namespace broadside {
 namespace {
 
-// Thrice what rounding to floats and the walk's own arithmetic can lose.
+// This is three times the largest error of rounding to floats and of the traversal's arithmetic.
 constexpr double padding_m = 1e-3;
 
 constexpr std::array axes{&Vec3::x, &Vec3::y, &Vec3::z};
 
-// A node or a leaf as Embree hands it over, in memory that Embree frees.
+// A node or a leaf as Embree builds it, in memory that Embree frees.
 struct Branch {
   bool is_leaf = false;
   std::size_t count = 0;
   std::array<std::uint32_t, Bvh::width> triangles{};
   std::array<const Branch*, Bvh::width> children{};
-  std::array<RTCBounds, Bvh::width> bounds{};  // Of its children.
+  std::array<RTCBounds, Bvh::width> bounds{};  // The bounds of its children.
 };
 
 Branch* new_branch(RTCThreadLocalAllocator allocator, bool is_leaf, std::size_t count) {
@@ -57,7 +57,7 @@ void set_bounds(void* node, const RTCBounds** bounds, unsigned count, void* /*us
   for (unsigned i = 0; i < count; ++i) static_cast<Branch*>(node)->bounds[i] = *bounds[i];
 }
 
-// ThreadSanitizer cannot see how Embree's own threads synchronize, and takes their work for races.
+// ThreadSanitizer cannot see how Embree's threads synchronize, and would report false races.
 #ifdef __SANITIZE_THREAD__
 constexpr const char* device_options = "threads=1";
 #else
@@ -85,7 +85,7 @@ RTCBuildPrimitive primitive_of(const Bvh::Corners& corners_m, std::size_t index)
 }
 
 // The tree lasts as long as `memory`.
-const Branch& grow_tree(std::span<const Bvh::Corners> triangles, RTCBVH memory) {
+const Branch& build_tree(std::span<const Bvh::Corners> triangles, RTCBVH memory) {
   std::vector<RTCBuildPrimitive> primitives(triangles.size());
   for (std::size_t i = 0; i < triangles.size(); ++i) primitives[i] = primitive_of(triangles[i], i);
 
@@ -155,7 +155,7 @@ Bvh::Leaf lay_out_triangles(const Branch& branch, std::span<const Bvh::Corners> 
 
 Bvh::Bvh(std::span<const Corners> triangles) {
   const std::unique_ptr<RTCBVHTy, void (*)(RTCBVH)> memory(rtcNewBVH(device()), rtcReleaseBVH);
-  const Branch& top = grow_tree(triangles, memory.get());
+  const Branch& top = build_tree(triangles, memory.get());
   const Branch root = top.is_leaf ? node_above(top) : top;
 
   std::vector<const Branch*> branches{&root};  // One for each node.

@@ -1,6 +1,6 @@
-// All crossings are wanted, so the order of the walk does not matter. It goes breadth first, for
-// several segments together, and whatever one touches joins a queue. So no step waits for the one
-// before, and there is hardly a branch to mispredict.
+// All crossings are needed, so the order of traversal does not matter. The walk is breadth first,
+// for several segments at once, and queues every node that is hit. No step then depends on the
+// previous one, and there are few branches to mispredict.
 
 #include "armor_meshes/bvh.hpp"
 #include "common/check.hpp"
@@ -23,8 +23,8 @@ using Floats = hn::CappedTag<float, Bvh::width>;
 using Indices = hn::RebindToSigned<Floats>;
 using Number = hn::Vec<Floats>;
 
-// Floats put a difference of points out by 0.1 mm, and a triple product by eight roundings of its
-// longest factor, which is 0.5 mm in 1,000 m. Each sum below has at most three such terms.
+// In floats, a difference of points errs by up to 0.1 mm, and a triple product by eight roundings
+// of its longest factor, which is 0.5 mm in 1,000 m. Each sum below has at most three such terms.
 constexpr float allowance_m = 2e-3F;
 
 HWY_INLINE Number all(float value) { return hn::Set(Floats(), value); }
@@ -55,7 +55,7 @@ HWY_INLINE Number dot(const Vector& a, const Vector& b) {
   return hn::MulAdd(a.x, b.x, hn::MulAdd(a.y, b.y, a.z * b.z));
 }
 
-// No less than its length.
+// Returns the L1 norm, which is an upper bound on the length.
 HWY_INLINE Number extent(const Vector& a) { return hn::Abs(a.x) + hn::Abs(a.y) + hn::Abs(a.z); }
 
 class Ray {
@@ -64,7 +64,7 @@ class Ray {
     from_m_ = rounded(segment.from_m);
     run_m_ = rounded(segment.to_m - segment.from_m);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      per_m_[axis] = 1 / (run_m_[axis] + 1e-20F);  // A run that is not 0 is a grid unit at least.
+      per_m_[axis] = 1 / (run_m_[axis] + 1e-20F);  // A nonzero run is at least one grid unit.
     }
   }
 
@@ -83,7 +83,7 @@ class Ray {
     return hn::RebindMask(Indices(), enters <= leaves);
   }
 
-  // Möller and Trumbore's test without its division, and with room for all rounding.
+  // This is the Möller-Trumbore test without its division, and with a tolerance for all rounding.
   HWY_INLINE auto may_cross(const Bvh::Leaf& leaf, std::size_t lane) const {
     const Vector corner = load(leaf.corner_m, lane);
     const Vector first = load(leaf.edges_m[0], lane);
@@ -117,7 +117,7 @@ class Ray {
   Triple per_m_;
 };
 
-// Pairs of a segment and a node, a leaf or a triangle.
+// A queue of pairs of a segment and a node, a leaf or a triangle.
 class Queue {
  public:
   explicit Queue(std::vector<Bvh::Pair>& buffer) : buffer_(buffer), pairs_(buffer) {}

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <optional>
 
-// Whether and where a segment crosses a triangle, in whole numbers and so without any rounding.
+// Finds whether and where a segment crosses a triangle, in integers and so without any rounding.
 //
 // Where a sign comes out as zero, it is taken as if the segment were shifted by (ε, ε², ε³). That
 // one rule serves edges, vertices and segments that end on a triangle, so they all agree.
@@ -37,7 +37,7 @@ constexpr int leading_sign(Point a) {
   return static_cast<int>(first > 0) - static_cast<int>(first < 0);
 }
 
-// A crossing lies at the share before / across of its segment.
+// A crossing lies at the fraction before / across of its segment.
 struct ExactCrossing {
   Wide before;   // From 0 to `across`.
   Wide across;   // Above 0.

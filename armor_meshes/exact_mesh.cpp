@@ -27,7 +27,7 @@ struct GridTriangle {
   exact::Point corner(int i) const { return {corners[i][0], corners[i][1], corners[i][2]}; }
 };
 
-// The grid, counted from the middle of one mesh.
+// The grid, with its origin at the center of one mesh.
 struct Grid {
   Vec3 origin_m;
 
@@ -73,7 +73,7 @@ std::vector<Bvh::Corners> corners_of(std::span<const GridTriangle> triangles) {
   return corners_m;
 }
 
-// The stretch of a segment that is near a mesh, on its grid.
+// The part of a segment that is near a mesh, snapped to its grid.
 struct GridSegment {
   Stretch near;
   exact::Point start;
@@ -117,7 +117,7 @@ struct ExactMesh::Data {
                                 triangle.corner(1) - start, triangle.corner(2) - start);
   }
 
-  // All crossings, in order. Returns what they cost.
+  // Finds all crossings, in order. Returns the query's cost.
   std::size_t find(const GridSegment& segment, std::vector<Found>& found) const {
     const Bvh::Candidates candidates = bvh.find_candidates(std::array{segment.in_meters()});
     found.clear();

@@ -14,8 +14,8 @@ namespace broadside {
 // decide every crossing.
 inline constexpr double grid_m = 0x1p-20;
 
-// A larger mesh would overflow those numbers. The limit holds for each axis, and for the distance
-// of any vertex from the origin of the mesh's frame there is the second.
+// A larger mesh would overflow those integers. The first limit is on a mesh's size along each axis,
+// and the second is on the distance of any vertex from the origin of its frame.
 inline constexpr double mesh_size_max_m = 1000;
 inline constexpr double mesh_reach_max_m = 1e6;
 
@@ -24,7 +24,7 @@ Vec3 snap_to_grid(Vec3 point_m);
 
 struct Triangle {
   std::array<Vec3, 3> corners_m;
-  std::uint32_t plate = 0;  // Whatever the mesh's owner wants to know it by.
+  std::uint32_t plate = 0;  // An id that the mesh passes through to its crossings.
 };
 
 // Where a segment passes through a triangle.
@@ -53,16 +53,16 @@ class ExactMesh {
   Triangle triangle(std::size_t index) const;  // As snapped to the grid.
   const Box& bounds() const { return bounds_; }
 
-  // Replaces `found` with all crossings in order; those at the very same point, by triangle.
-  // Nothing is merged: two triangles that lie on each other give two crossings.
-  // Returns its cost in tests of a triangle, which may differ between CPUs.
+  // Replaces `found` with all crossings in order along the segment, and ties in order of triangle.
+  // Nothing is merged: two coincident triangles give two crossings. Returns the cost in triangle
+  // tests, which may differ between CPUs.
   std::size_t find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
 
-  // How many that would find: for one segment, or, at less cost each, for many.
+  // Counts the crossings of one segment, or of many at a lower cost for each.
   std::uint32_t count_crossings(const Segment& segment) const;
   void count_crossings(std::span<const Segment> segments, std::span<std::uint32_t> counts) const;
 
-  // Whether a closed mesh holds the point.
+  // Whether the point is inside the mesh, which must be closed.
   bool encloses(Vec3 point_m) const;
 
  private:

@@ -15,7 +15,7 @@ struct Surface {
   std::string object;
   std::string material;
   std::optional<double> thickness_mm;  // If the file itself gives one.
-  double quality = 1;                  // This and the next come with that thickness.
+  double quality = 1;                  // `quality` and `solid` apply only with that thickness.
   bool solid = false;
 };
 

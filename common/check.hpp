@@ -6,6 +6,6 @@ namespace broadside {
 
 }  // namespace broadside
 
-// Asserts something of our own making, in every build. A user's mistake is refused, never checked.
+// Asserts an internal invariant, in every build. Bad input gets an InputError instead.
 #define BROADSIDE_CHECK(condition) \
   ((condition) ? void() : ::broadside::check_failed(#condition, __FILE__, __LINE__))

@@ -1,4 +1,4 @@
-// For files that Highway includes once for each instruction set, so it has no guard.
+// Highway includes this header once for each instruction set, so it has no include guard.
 
 #include <array>
 #include <cstddef>
@@ -9,16 +9,16 @@
 HWY_BEFORE_NAMESPACE();
 namespace broadside::HWY_NAMESPACE {
 
-// Writes the chosen 32-bit lanes side by side, and returns how many they are. It needs room for a
-// whole vector, and no branch.
+// Stores the selected 32-bit lanes contiguously, without a branch, and returns their count. `to`
+// must have room for a whole vector.
 template <class Tag>
 HWY_INLINE std::size_t compress_store(Tag tag, hwy::HWY_NAMESPACE::Vec<Tag> values,
                                       hwy::HWY_NAMESPACE::Mask<Tag> chosen,
                                       hwy::HWY_NAMESPACE::TFromD<Tag>* to) {
   namespace hn = hwy::HWY_NAMESPACE;
 #if HWY_TARGET == HWY_AVX2
-  // Here Compress looks the order up in a table too, but with Highway 1.0 and GCC it copies that
-  // table to the stack first.
+  // Highway's Compress also uses a lookup table on AVX2, but with Highway 1.0 and GCC it copies
+  // that table to the stack first.
   static constexpr auto orders = [] {
     std::array<std::array<std::uint8_t, 8>, 256> table{};
     for (unsigned bits = 0; bits < table.size(); ++bits) {

@@ -1,13 +1,12 @@
 #include "common/read_file.hpp"
 
-#include <algorithm>
-#include <bit>
 #include <cerrno>
 #include <fstream>
-#include <optional>
 #include <system_error>
+#include <utility>
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
@@ -29,68 +28,23 @@ void require_regular_file(const fs::path& file) {
   refuse_file(file, "is a pipe, socket or device; save the data to a file and name that");
 }
 
-// Without a mark it shows in the zero bytes: our formats are mostly ASCII, and hold no U+0000.
-std::optional<std::endian> utf16_order(std::string_view bytes) {
-  if (bytes.starts_with("\xff\xfe")) return std::endian::little;
-  if (bytes.starts_with("\xfe\xff")) return std::endian::big;
-  const std::size_t units = std::min<std::size_t>(bytes.size() / 2, 512);
-  std::size_t as_little = 0;
-  std::size_t as_big = 0;
-  for (std::size_t unit = 0; unit < units; ++unit) {
-    const bool first_is_zero = bytes[2 * unit] == 0;
-    if (first_is_zero != (bytes[2 * unit + 1] == 0)) ++(first_is_zero ? as_big : as_little);
+// iconv takes the byte order from the byte-order mark, and drops the mark.
+std::string from_utf16(std::string bytes, const fs::path& file) {
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  if (reinterpret_cast<std::intptr_t>(converter) == -1) {
+    refuse_file(file, "is UTF-16 text, which this system cannot convert; save it as UTF-8");
   }
-  if (3 * std::max(as_little, as_big) <= units) return std::nullopt;
-  return as_little > as_big ? std::endian::little : std::endian::big;
-}
-
-std::string from_utf16(std::string_view bytes, std::endian order, const fs::path& file) {
-  constexpr std::string_view damaged =
-      "is UTF-16 text that is cut off or damaged; save it again, as UTF-8";
-  std::size_t at = 0;
-  const auto next_unit = [&]() -> char32_t {
-    if (bytes.size() - at < 2) refuse_file(file, damaged);
-    const auto first = static_cast<unsigned char>(bytes[at++]);
-    const auto second = static_cast<unsigned char>(bytes[at++]);
-    return order == std::endian::little ? second << 8 | first : first << 8 | second;
-  };
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  while (at < bytes.size()) {
-    char32_t code_point = next_unit();
-    if (code_point >= 0xd800 && code_point <= 0xdfff) {
-      const char32_t low = next_unit();
-      if (code_point >= 0xdc00 || low < 0xdc00 || low > 0xdfff) refuse_file(file, damaged);
-      code_point = 0x10000 + ((code_point - 0xd800) << 10) + (low - 0xdc00);
-    }
-    append_utf8(text, code_point);
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char* in = bytes.data();
+  char* out = text.data();
+  std::size_t in_left = bytes.size();
+  std::size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  if (in_left > 0) {
+    refuse_file(file, "is UTF-16 text that is cut off or damaged; save it again, as UTF-8");
   }
-  return text;
-}
-
-void append_windows_1252(std::string& text, std::string_view bytes) {
-  // It is Latin-1 but for these, from 0x80.
-  constexpr std::u16string_view extras = u"€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-  static_assert(extras.size() == 32);
-  for (const char byte : bytes) {
-    const auto code = static_cast<unsigned char>(byte);
-    append_utf8(text, code >= 0x80 && code < 0xa0 ? extras[code - 0x80] : char32_t{code});
-  }
-}
-
-// Line by line, so that one comment typed in another editor does not garble every name.
-std::string with_stray_lines_converted(std::string_view bytes) {
-  std::string text;
-  text.reserve(bytes.size());
-  while (!bytes.empty()) {
-    const auto line = bytes.substr(0, std::min(bytes.find('\n'), bytes.size() - 1) + 1);
-    if (is_valid_utf8(line)) {
-      text += line;
-    } else {
-      append_windows_1252(text, line);
-    }
-    bytes.remove_prefix(line.size());
-  }
+  text.resize(text.size() - out_left);
   return text;
 }
 
@@ -132,16 +86,19 @@ std::string read_file(const fs::path& file, std::uint64_t bytes_max) {
 }
 
 std::string decode_text(std::string bytes, const fs::path& file) {
-  if (const auto order = utf16_order(bytes)) bytes = from_utf16(bytes, *order, file);
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    bytes = from_utf16(std::move(bytes), file);
+  }
   if (bytes.find('\0') != std::string::npos) {
-    refuse_file(file, "has zero bytes in it, so it is damaged or not text; save it as UTF-8 text");
+    refuse_file(file,
+                "has zero bytes in it, so it is damaged, not text, or UTF-16 without a byte-order "
+                "mark; save it as UTF-8 text");
   }
   constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
   std::size_t start = 0;
   while (std::string_view(bytes).substr(start).starts_with(byte_order_mark)) start += 3;
   bytes.erase(0, start);
   unify_line_ends(bytes);
-  if (!is_valid_utf8(bytes)) return with_stray_lines_converted(bytes);
   return bytes;
 }
 

@@ -7,14 +7,15 @@
 
 namespace broadside {
 
-// All of a file's bytes. Throws InputError if it cannot be read or is larger than `bytes_max`.
+// Reads a whole file. Throws InputError if it cannot be read or is larger than `bytes_max`.
 std::string read_file(const std::filesystem::path& file, std::uint64_t bytes_max);
 
-// The same for text, however an editor saved it: what comes back is valid UTF-8 with no byte-order
-// mark, and its lines end in a bare line feed.
+// Reads a whole file and passes it through `decode_text`.
 std::string read_text_file(const std::filesystem::path& file, std::uint64_t bytes_max);
 
-// What read_text_file makes of a file's bytes. `file` is for messages.
+// Converts UTF-16 that has a byte-order mark to UTF-8, and takes all other bytes as UTF-8. It drops
+// the mark, and ends each line with a line feed. Invalid bytes are kept, so that they do no harm in
+// a comment: the caller must validate the text that it uses. `file` is for messages.
 std::string decode_text(std::string bytes, const std::filesystem::path& file);
 
 // Throws an InputError that reads "file: problem".

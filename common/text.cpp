@@ -1,6 +1,6 @@
 #include "common/text.hpp"
 
-#include <array>
+#include <algorithm>
 #include <cstdlib>
 #include <memory>
 #include <new>
@@ -18,24 +18,14 @@ struct Character {
 };
 
 std::optional<Character> first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  if (lead < 0x80) return Character{lead, 1};
-  if (lead < 0xc0 || lead >= 0xf8) return std::nullopt;
-  const std::size_t bytes = lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-  if (text.size() < bytes) return std::nullopt;
-
-  char32_t code_point = lead & (0x7fU >> bytes);
-  for (const char byte : text.substr(1, bytes - 1)) {
-    if ((byte & 0xc0) != 0x80) return std::nullopt;
-    code_point = code_point << 6 | (byte & 0x3fU);
-  }
-  constexpr std::array<char32_t, 5> least_by_bytes{0, 0, 0x80, 0x800, 0x10000};
-  if (code_point < least_by_bytes[bytes] || code_point > 0x10ffff) return std::nullopt;
-  if (code_point >= 0xd800 && code_point <= 0xdfff) return std::nullopt;
-  return Character{code_point, bytes};
+  utf8proc_int32_t code_point = 0;
+  const utf8proc_ssize_t bytes = utf8proc_iterate(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &code_point);
+  if (bytes <= 0) return std::nullopt;
+  return Character{static_cast<char32_t>(code_point), static_cast<std::size_t>(bytes)};
 }
 
-// The controls, the line and paragraph separators, and the overrides of writing direction.
+// Matches control characters, line and paragraph separators, and bidirectional overrides.
 bool needs_escape(char32_t code_point) {
   return code_point < 0x20 || (code_point >= 0x7f && code_point < 0xa0) ||
          (code_point >= 0x2028 && code_point <= 0x202e) ||
@@ -52,29 +42,17 @@ std::string escape(std::uint32_t code_point) {
 
 }  // namespace
 
-bool is_valid_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const auto character = first_character(text);
-    if (!character) return false;
-    text.remove_prefix(character->bytes);
+std::size_t find_invalid_utf8(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    const auto character = first_character(text.substr(at));
+    if (!character) return at;
+    at += character->bytes;
   }
-  return true;
-}
-
-void append_utf8(std::string& text, char32_t code_point) {
-  if (code_point < 0x80) {
-    text += static_cast<char>(code_point);
-    return;
-  }
-  const int following = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-  text += static_cast<char>(0xff80U >> following | code_point >> (6 * following));
-  for (int left = following - 1; left >= 0; --left) {
-    text += static_cast<char>(0x80 | (code_point >> (6 * left) & 0x3f));
-  }
+  return text.npos;
 }
 
 std::string composed(std::string_view name) {
-  // No mesh has so long a name, and sorting a run of accents takes quadratic time.
+  // Reordering a run of accents takes quadratic time. No mesh may have a name this long.
   constexpr std::size_t bytes_max = 4000;
   if (name.empty() || name.size() > bytes_max || !is_valid_utf8(name)) return std::string(name);
   utf8proc_uint8_t* bytes = nullptr;
@@ -100,6 +78,16 @@ std::string printable(std::string_view text) {
     text.remove_prefix(character ? character->bytes : 1);
   }
   return shown;
+}
+
+std::vector<std::string_view> split_at_commas(std::string_view list) {
+  std::vector<std::string_view> items;
+  for (std::size_t start = 0; start <= list.size();) {
+    const std::size_t end = std::min(list.find(',', start), list.size());
+    items.push_back(list.substr(start, end - start));
+    start = end + 1;
+  }
+  return items;
 }
 
 std::string in_quotes(std::string_view text) {

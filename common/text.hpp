@@ -4,25 +4,24 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace broadside {
 
-// Overlong forms, surrogates and code points past U+10FFFF are not valid.
-bool is_valid_utf8(std::string_view text);
+// Returns the offset of the first byte that is not valid UTF-8, or npos.
+std::size_t find_invalid_utf8(std::string_view text);
 
-// `code_point` must be at most U+10FFFF, and no surrogate.
-void append_utf8(std::string& text, char32_t code_point);
+inline bool is_valid_utf8(std::string_view text) { return find_invalid_utf8(text) == text.npos; }
 
-// A name with its accents joined to their letters (Unicode's NFC). macOS often stores them apart,
-// which looks the same.
+// Normalizes a name to Unicode NFC. macOS often stores accents as separate characters, which look
+// the same and compare unequal.
 std::string composed(std::string_view name);
 
-// The text with all that could end a line, steer a terminal or reorder what follows written as an
-// escape: \n, \x1b, \u202e. So are bytes that are not UTF-8. What comes back is valid UTF-8, and
-// comes back unchanged from a second call.
+// Escapes control characters, line separators, bidirectional overrides and invalid UTF-8, as in \n,
+// \x1b and \u202e. The result is valid UTF-8, and a second call does not change it.
 std::string printable(std::string_view text);
 
-// A user's word for a message: printable, in double quotes, and cut short if it is long.
+// Formats user input for a message: escaped, in double quotes, and truncated if it is long.
 std::string in_quotes(std::string_view text);
 
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -37,7 +36,10 @@ constexpr std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// Only the letters of ASCII have a case here.
+// Returns at least one item. Items may be empty, and are not trimmed.
+std::vector<std::string_view> split_at_commas(std::string_view list);
+
+// Only ASCII letters are converted.
 constexpr char small_letter(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
@@ -48,7 +50,7 @@ inline std::string lowered(std::string_view text) {
   return lower;
 }
 
-// None unless the whole word is a number that fits the type.
+// Returns nothing unless the whole word is a number that fits the type.
 template <typename Number>
 std::optional<Number> parse_number(std::string_view word) {
   if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);

@@ -15,11 +15,11 @@ namespace {
 namespace fs = std::filesystem;
 
 [[noreturn]] void refuse_writing(const fs::path& file, int error) {
-  if (error == EEXIST) refuse_file(file, "is there already; remove it, or choose another name");
+  if (error == EEXIST) refuse_file(file, "already exists; remove it, or choose another name");
   refuse_file(file, "cannot be written: " + std::generic_category().message(error));
 }
 
-// Returns errno, or 0. If it fails, it leaves nothing that was not there before.
+// Returns 0, or errno after removing the partial file.
 int create(const fs::path& file, std::string_view bytes) {
   std::FILE* stream = std::fopen(file.c_str(), "wbx");
   if (stream == nullptr) return errno;
@@ -31,19 +31,19 @@ int create(const fs::path& file, std::string_view bytes) {
   return error;
 }
 
-// The old file stays whole until the new one is. A link stays a link.
+// Replaces the file atomically. If it is a symbolic link, its target is replaced.
 int replace(const fs::path& file, std::string_view bytes) {
   std::error_code ignored;
   const fs::path target = fs::exists(file, ignored) ? fs::canonical(file, ignored) : file;
   if (fs::exists(target, ignored) && !fs::is_regular_file(target, ignored)) {
-    refuse_file(file, "is not an ordinary file; choose another name");
+    refuse_file(file, "is not a regular file; choose another name");
   }
-  const fs::path draft = target.parent_path() / fmt::format(".broadside-{}.tmp", getpid());
-  std::remove(draft.c_str());  // One that a killed process with this id left.
-  if (const int error = create(draft, bytes); error != 0) return error;
-  if (std::rename(draft.c_str(), target.c_str()) == 0) return 0;
+  const fs::path temp = target.parent_path() / fmt::format(".broadside-{}.tmp", getpid());
+  std::remove(temp.c_str());  // A killed process with the same id may have left one.
+  if (const int error = create(temp, bytes); error != 0) return error;
+  if (std::rename(temp.c_str(), target.c_str()) == 0) return 0;
   const int error = errno;
-  std::remove(draft.c_str());
+  std::remove(temp.c_str());
   return error;
 }
 

@@ -7,7 +7,7 @@ namespace broadside {
 
 enum class IfExists { replace, refuse };
 
-// Writes all of a file or, throwing InputError, none of it.
+// Writes a whole file. On failure it throws InputError and leaves no partial file.
 void write_file(const std::filesystem::path& file, std::string_view bytes, IfExists if_exists);
 
 }  // namespace broadside

@@ -10,13 +10,14 @@
 #include "ballistics/random.hpp"
 #include "common/text.hpp"
 
-// Lines are tried against the exact crossing test, so each way that is reported is real. A fan from
-// within finds the wide ones. A narrow one is bounded by edges, so the rest are aimed just past
-// those.
+// Searches for straight lines that reach a vital compartment without crossing armor. Each line goes
+// through the exact crossing test, so every reported gap is real. A fan of lines from inside finds
+// the wide gaps. A narrow gap is bounded by edges, so the other lines are aimed just past edges.
 namespace broadside {
 namespace {
 
-// A way counts once it is this deep in the space, whose surface often lies on the armor itself.
+// A line must get this deep into a compartment, because the compartment's surface often lies on the
+// armor.
 constexpr double depth_m = 0.01;
 
 constexpr int fan_lines = 20'000;
@@ -32,8 +33,8 @@ constexpr double cos_crease = 0.9;
 // An edge that a line can pass, or a point in a crack.
 struct Rim {
   Segment edge;
-  Vec3 outward;  // Away from its faces.
-  Vec3 normal;   // Of one of them.
+  Vec3 outward;  // Points away from its faces.
+  Vec3 normal;   // The normal of one of its faces.
 
   Vec3 point_past(double share) const {
     return mix(edge.from_m, edge.to_m, share) + outward * touching_m;
@@ -77,7 +78,7 @@ std::vector<Rim> find_rims(const Armor& armor, std::span<const Vec3> cracks_m) {
   return with_neighbors_together(rims);
 }
 
-// Evenly over the sphere, along a spiral that turns by the golden angle.
+// Spreads directions evenly over the sphere, along a spiral that turns by the golden angle.
 Vec3 fan_direction(int line) {
   const double y = 1 - (2.0 * line + 1) / fan_lines;
   const auto [sin, cos] = math::sin_cos(line * 2 * std::numbers::pi * (2 - std::numbers::phi));
@@ -92,7 +93,7 @@ bool is_deep_in(const ExactMesh& space, Vec3 point_m) {
 }
 
 struct ArmorGap {
-  Segment path;               // From outside the ship.
+  Segment path;               // It starts outside the ship.
   std::optional<Vec3> gap_m;  // Where it passes an edge.
   double gap_to_space_m = 0;
 };
@@ -110,13 +111,13 @@ class ArmorGapFinder {
     bounds_ = bounds_.padded(1);
   }
 
-  // Returns the point at which it had to give up, if it did.
+  // Returns the point at which the budget ran out, if it did.
   std::optional<Vec3> search(std::span<const Rim> rims) {
     if (targets_m_.empty()) return std::nullopt;
     for (int line = 0; line < fan_lines; ++line) {
       const Vec3 target_m = any_of(targets_m_);
       follow(target_m, fan_direction(line), false);
-      if (is_spent_) return target_m;
+      if (is_exhausted_) return target_m;
     }
     if (rims.empty()) return std::nullopt;
     const std::size_t lines =
@@ -124,16 +125,16 @@ class ArmorGapFinder {
     for (std::size_t line = 0; line < lines; ++line) {
       const Rim& rim = rims[line % rims.size()];
       const Vec3 gap_m = rim.point_past(random_.uniform());
-      follow(gap_m, direction(choose_gap(rims, line % rims.size(), gap_m, line / rims.size())),
+      follow(gap_m, direction(choose_heading(rims, line % rims.size(), gap_m, line / rims.size())),
              true);
-      if (is_spent_) return gap_m;
+      if (is_exhausted_) return gap_m;
     }
     if (lines < rims.size()) return rims[lines].edge.from_m;
     return std::nullopt;
   }
 
-  // By the index of the space.
-  const std::map<std::size_t, ArmorGap>& ways() const { return ways_; }
+  // The key is the index of the compartment in `vitals`.
+  const std::map<std::size_t, ArmorGap>& gaps() const { return gaps_; }
 
  private:
   template <class Items>
@@ -151,7 +152,7 @@ class ArmorGapFinder {
     }
   }
 
-  // Any of them, or as often the nearest of a few.
+  // Picks a random target, or, half of the time, the nearest of several.
   Vec3 choose_target(Vec3 gap_m) {
     Vec3 nearest_m = any_of(targets_m_);
     for (int draws = random_.bits() % 2 == 0 ? 0 : 12; draws > 0; --draws) {
@@ -161,7 +162,7 @@ class ArmorGapFinder {
     return nearest_m;
   }
 
-  Vec3 choose_gap(std::span<const Rim> rims, std::size_t index, Vec3 gap_m, std::size_t round) {
+  Vec3 choose_heading(std::span<const Rim> rims, std::size_t index, Vec3 gap_m, std::size_t round) {
     const Vec3 inward_m = choose_target(gap_m) - gap_m;
     const auto inward_past = [&](Vec3 other_gap_m) {
       return dot(other_gap_m - gap_m, inward_m) < 0 ? gap_m - other_gap_m : other_gap_m - gap_m;
@@ -169,52 +170,53 @@ class ArmorGapFinder {
     switch (round % 4) {
       case 0:
         return inward_m;
-      case 1:  // Along the face, for a slot with deep walls.
+      case 1:  // Aim along the face, to find a slot with deep walls.
         return inward_m - rims[index].normal * dot(inward_m, rims[index].normal);
-      case 2: {  // Straight across to a neighbor, for a slot under a lip.
+      case 2: {  // Aim straight across to a neighbor, to find a slot under a lip.
         const std::size_t first = index - std::min(index, neighbors / 2);
         const Rim& other = rims[first + random_.bits() % std::min(neighbors, rims.size() - first)];
         return inward_past(other.point_past(other.share_nearest(gap_m)));
       }
-      default:  // For slots in two layers.
+      default:  // Aim past any second edge, to find slots in two layers.
         return inward_past(any_of(rims).point_past(random_.uniform()));
     }
   }
 
-  // Comes in from outside along the line through a point, as far as the first armor.
-  void follow(Vec3 through_m, Vec3 way, bool is_gap) {
-    if (way == Vec3{}) return;
-    const Vec3 reach_m = way * length(bounds_.size_m());
+  // Follows the line through a point from outside the ship to its first armor, and records any gap.
+  void follow(Vec3 through_m, Vec3 heading, bool is_gap) {
+    if (heading == Vec3{}) return;
+    const Vec3 reach_m = heading * length(bounds_.size_m());
     const Segment line{through_m - reach_m, through_m + reach_m};
     const auto& armor = probe_.crossings(line);
     const double free = armor.empty() ? 1 : armor.front().along;
     const Segment open{line.from_m, mix(line.from_m, line.to_m, free)};
-    is_spent_ |= probe_.is_spent();
+    is_exhausted_ |= probe_.is_exhausted();
     for (std::size_t space = 0; space < vitals_.size(); ++space) {
-      const auto known = ways_.find(space);
-      if (known != ways_.end() && !is_gap) continue;
+      const auto known = gaps_.find(space);
+      if (known != gaps_.end() && !is_gap) continue;
       if (!vitals_[space].mesh.bounds().clip(open)) continue;
       const auto inside = find_stretch_in(space, open);
       if (!inside) continue;
-      // A line that was aimed at one edge may well get in by another hole; the nearer, the less so.
+      // A line that was aimed at one edge may get in by another hole. The edge that is nearest to
+      // the compartment is the likeliest to be the real gap.
       const double gap_to_space_m = is_gap ? length(inside->from_m - through_m) : Box::endless;
-      if (known != ways_.end() && known->second.gap_to_space_m <= gap_to_space_m) continue;
+      if (known != gaps_.end() && known->second.gap_to_space_m <= gap_to_space_m) continue;
       const Vec3 end_m = mix(inside->from_m, inside->to_m, 0.5);
       if (!is_deep_in(vitals_[space].mesh, end_m)) continue;
       const Vec3 start_m =
           mix(line.from_m, line.to_m, bounds_.clip(line).value_or(Stretch{0, 1}).from);
-      const bool passes_gap = is_gap && dot(end_m - through_m, way) > 0;
-      if (passes_gap || known == ways_.end()) {
-        ways_[space] = passes_gap ? ArmorGap{{start_m, end_m}, through_m, gap_to_space_m}
+      const bool passes_gap = is_gap && dot(end_m - through_m, heading) > 0;
+      if (passes_gap || known == gaps_.end()) {
+        gaps_[space] = passes_gap ? ArmorGap{{start_m, end_m}, through_m, gap_to_space_m}
                                   : ArmorGap{{start_m, end_m}, {}, Box::endless};
       }
     }
   }
 
-  // The first stretch of a path from outside that is in a space, if it is not too short to count.
+  // Returns the first part of a path that is inside a compartment, unless it is too short to count.
   std::optional<Segment> find_stretch_in(std::size_t space, const Segment& path) {
     const auto& crossings = space_probes_[space].crossings(path);
-    is_spent_ |= space_probes_[space].is_spent();
+    is_exhausted_ |= space_probes_[space].is_exhausted();
     if (crossings.empty()) return std::nullopt;
     const Segment inside{crossings[0].point_m,
                          crossings.size() > 1 ? crossings[1].point_m : path.to_m};
@@ -225,11 +227,11 @@ class ArmorGapFinder {
   std::span<const Vitals> vitals_;
   Probe probe_;
   std::vector<Probe> space_probes_;
-  bool is_spent_ = false;
+  bool is_exhausted_ = false;
   Box bounds_;
   Random random_{1, Purpose::dispersion, {}};
-  std::vector<Vec3> targets_m_;  // Within the spaces.
-  std::map<std::size_t, ArmorGap> ways_;
+  std::vector<Vec3> targets_m_;  // Points inside the vital compartments.
+  std::map<std::size_t, ArmorGap> gaps_;
 };
 
 }  // namespace
@@ -240,16 +242,16 @@ void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,
   ArmorGapFinder finder(armor, vitals);
   const std::optional<Vec3> gave_up_m = finder.search(find_rims(armor, cracks_m));
   if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
-  for (const auto& [space, way] : finder.ways()) {
+  for (const auto& [space, gap] : finder.gaps()) {
     problems.warn(
         "way_in",
         fmt::format(
             "a straight way into the citadel meets no armor: from {}{} to {} in compartment {}; "
             "close the gap, or keep the compartment within the armor",
-            coordinates(way.path.from_m),
-            way.gap_m ? " past the edge at " + coordinates(*way.gap_m) : "",
-            coordinates(way.path.to_m), in_quotes(vitals[space].name)),
-        way.gap_m.value_or(way.path.to_m));
+            coordinates(gap.path.from_m),
+            gap.gap_m ? " past the edge at " + coordinates(*gap.gap_m) : "",
+            coordinates(gap.path.to_m), in_quotes(vitals[space].name)),
+        gap.gap_m.value_or(gap.path.to_m));
   }
 }
 

@@ -9,13 +9,6 @@ constexpr std::size_t leaf_items_max = 8;
 
 }  // namespace
 
-Box BoxTree::Item::box() const {
-  Box box;
-  box.add(segment.from_m);
-  box.add(segment.to_m);
-  return box;
-}
-
 BoxTree::BoxTree(std::vector<Item> items) : items_(std::move(items)) { build(0, 0, items_.size()); }
 
 void BoxTree::build(std::size_t node, std::size_t first, std::size_t end) {

@@ -14,12 +14,12 @@ class BoxTree {
     Segment segment;
     std::uint32_t number;
 
-    Box box() const;
+    Box box() const { return bounds_of(segment); }
   };
 
   explicit BoxTree(std::vector<Item> items);
 
-  // In an order that keeps neighbors together.
+  // Returns the items in an order that keeps neighbors together.
   const std::vector<Item>& items() const { return items_; }
 
   // Returns how many boxes it looked at.

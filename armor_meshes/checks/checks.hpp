@@ -8,11 +8,11 @@
 #include "armor_meshes/checks/topology.hpp"
 #include "ballistics/plate.hpp"
 
-// The searches for faults in a ship's armor. Each takes time in step with the mesh's size, and
-// warns if that was too little to finish.
+// The checks for faults in a ship's armor. Each has a time budget proportional to the mesh's size,
+// and warns if that was too little to finish.
 namespace broadside {
 
-// Closer than this, two things are meant to touch: it is more than a float's rounding on any ship.
+// Two things closer than this are taken to touch. It exceeds a float's rounding error on any ship.
 inline constexpr double touching_m = 5e-5;
 
 struct Armor {
@@ -20,7 +20,7 @@ struct Armor {
   std::span<const Plate> plates;
   Topology topology{mesh};
 
-  // For a message: `plate "belt"`, or `plates "belt" and "deck"`.
+  // Names the plates for a message: `plate "belt"`, or `plates "belt" and "deck"`.
   std::string name_plates(std::uint32_t face, std::uint32_t other_face) const;
   std::string name_plate(std::uint32_t face) const { return name_plates(face, face); }
 
@@ -38,7 +38,7 @@ void check_degenerate_faces(const Armor& armor, Problems& problems);
 void check_doubled_faces(const Armor& armor, Problems& problems);
 void check_slabs(const Armor& armor, Problems& problems);
 
-// Cracks and T-junctions. Returns points that lie in the cracks.
+// Checks for cracks and T-junctions. Returns points that lie in the cracks.
 std::vector<Vec3> check_seams(const Armor& armor, Problems& problems);
 
 void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,

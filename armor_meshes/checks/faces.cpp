@@ -8,13 +8,13 @@
 namespace broadside {
 namespace {
 
-// Snapping to the grid can make a line this wide.
+// Snapping to the grid can give a zero-area face this much width.
 constexpr double degenerate_width_m = 2 * grid_m;
 constexpr double same_plane_rad = 1e-3;
 
-// Faces with one fault, told as one problem.
+// Faces that have the same fault, and are reported as one problem.
 struct FaultyFaces {
-  std::uint32_t face;  // The first.
+  std::uint32_t face;  // The first of them.
   std::uint32_t other_face;
   std::size_t count = 0;
 
@@ -30,7 +30,7 @@ bool is_degenerate(const Triangle& triangle) {
   return 2 * length(area_vector_m2(triangle)) <= degenerate_width_m * longest_m;
 }
 
-// Another face in the same plane that covers this one's middle.
+// Finds another face in the same plane that covers this one's center.
 std::optional<std::uint32_t> find_cover(std::uint32_t face, const Triangle& triangle,
                                         Probe& probe) {
   const Vec3 normal = normal_of(triangle);
@@ -38,7 +38,7 @@ std::optional<std::uint32_t> find_cover(std::uint32_t face, const Triangle& tria
   const auto& crossings =
       probe.crossings({middle_m - normal * touching_m, middle_m + normal * touching_m});
   if (crossings.size() < 2)
-    return std::nullopt;  // Snapped, it may cross a sliver's neighbor instead.
+    return std::nullopt;  // After snapping, the probe may cross a sliver's neighbor instead.
   for (const Crossing& crossing : crossings) {
     if (crossing.triangle != face && length(cross(crossing.normal, normal)) <= same_plane_rad) {
       return crossing.triangle;
@@ -56,12 +56,12 @@ void check_degenerate_faces(const Armor& armor, Problems& problems) {
     if (is_degenerate(triangle))
       ++by_plate.try_emplace(triangle.plate, FaultyFaces{face, face}).first->second.count;
   }
-  for (const auto& [plate, tally] : by_plate) {
-    const Vec3 at_m = middle_of(armor.mesh.triangle(tally.face));
+  for (const auto& [plate, faulty] : by_plate) {
+    const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
     problems.warn(
         "degenerate_face",
-        fmt::format("{} has {} {}, with no area; dissolve such faces", armor.name_plate(tally.face),
-                    tally.faces("degenerate"), coordinates(at_m)),
+        fmt::format("{} has {} {}, with no area; dissolve such faces",
+                    armor.name_plate(faulty.face), faulty.faces("degenerate"), coordinates(at_m)),
         at_m);
   }
 }
@@ -77,9 +77,9 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     const Triangle triangle = armor.mesh.triangle(face);
     if (has_copy[face] || is_degenerate(triangle)) continue;
     std::uint32_t other = armor.topology.original(face);
-    if (other == face && !probe.is_spent()) {
+    if (other == face && !probe.is_exhausted()) {
       other = find_cover(face, triangle, probe).value_or(face);
-      if (probe.is_spent())
+      if (probe.is_exhausted())
         warn_of_unfinished_search("doubled faces", middle_of(triangle), problems);
     }
     const std::uint32_t other_plate = armor.mesh.triangle(other).plate;
@@ -89,13 +89,13 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     ++by_plates.try_emplace(std::minmax(triangle.plate, other_plate), FaultyFaces{face, other})
           .first->second.count;
   }
-  for (const auto& [plates, tally] : by_plates) {
-    const Vec3 at_m = middle_of(armor.mesh.triangle(tally.face));
+  for (const auto& [plates, faulty] : by_plates) {
+    const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
     const bool is_one = plates.first == plates.second;
     problems.warn("doubled_face",
                   fmt::format("{} {} {} {}{}; delete one of the layers",
-                              armor.name_plates(tally.other_face, tally.face),
-                              is_one ? "has" : "share", tally.faces("doubled"), coordinates(at_m),
+                              armor.name_plates(faulty.other_face, faulty.face),
+                              is_one ? "has" : "share", faulty.faces("doubled"), coordinates(at_m),
                               is_one ? "" : ", where a shell must beat both"),
                   at_m);
   }

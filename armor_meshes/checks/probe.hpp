@@ -8,35 +8,36 @@
 
 namespace broadside {
 
-// Asks a mesh for crossings, on a budget in step with its size. Among long slivers or heaped faces
-// one segment can cost as much as the whole mesh, and a search that went on would be quadratic.
+// Queries a mesh for crossings, within a budget proportional to its size. Among long slivers or
+// stacked faces one query can cost as much as the whole mesh, so an unbounded search would be
+// quadratic.
 class Probe {
  public:
   explicit Probe(const ExactMesh& mesh) : mesh_(mesh) {}
 
-  // The answer lasts until the next question.
+  // The result is valid until the next query.
   const std::vector<Crossing>& crossings(const Segment& segment) {
     spent_ += mesh_.find_crossings(segment, found_);
     spent_ += cost_of_crossing * found_.size();
-    ++questions_;
+    ++queries_;
     return found_;
   }
 
-  // The budget is earned by the question, so that a hopeless search ends early.
-  bool is_spent() const {
-    return spent_ > budget_base + std::min<std::uint64_t>(budget_per_question * questions_,
+  // The budget grows with each query, so that a search whose queries are all costly ends early.
+  bool is_exhausted() const {
+    return spent_ > budget_base + std::min<std::uint64_t>(budget_per_query * queries_,
                                                           budget_per_triangle * mesh_.size());
   }
 
  private:
-  // All in tests of one triangle.
+  // These are in units of one triangle test.
   static constexpr std::uint64_t budget_base = 30'000'000;
   static constexpr std::uint64_t budget_per_triangle = 50;
-  static constexpr std::uint64_t budget_per_question = 1000;
+  static constexpr std::uint64_t budget_per_query = 1000;
   static constexpr std::uint64_t cost_of_crossing = 8;
 
   const ExactMesh& mesh_;
-  std::uint64_t questions_ = 0;
+  std::uint64_t queries_ = 0;
   std::uint64_t spent_ = 0;
   std::vector<Crossing> found_;
 };

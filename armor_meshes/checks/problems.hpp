@@ -15,11 +15,11 @@ enum class Severity { error, warning };
 struct Problem {
   Severity severity = Severity::warning;
   std::string_view kind;  // A literal such as "crack", by which programs tell problems apart.
-  std::string message;    // Printable: "the cause; the cure".
+  std::string message;    // Safe to print. It reads "cause; fix".
   std::optional<Vec3> at_m;
 };
 
-// What is wrong with a ship. It keeps the first few problems of each kind, and counts the rest.
+// Collects a ship's problems. It keeps the first few of each kind, and counts the rest.
 class Problems {
  public:
   static constexpr std::size_t per_kind_max = 10;
@@ -27,10 +27,11 @@ class Problems {
   void add(Problem problem);
   void warn(std::string_view kind, std::string message, std::optional<Vec3> at_m = {});
 
-  // Counts one more of a kind that is full, which saves the caller the wording of it.
+  // If this kind is full, counts one more and returns true, so that the caller can skip formatting
+  // its message.
   bool skips(std::string_view kind);
 
-  // Errors first, and each kind together, ending in a line for any that were left out.
+  // Lists errors first, grouped by kind. A kind that overflowed ends with a count of the rest.
   std::vector<Problem> list() const;
 
  private:
@@ -42,7 +43,7 @@ class Problems {
   std::map<std::string_view, Kind> kinds_;
 };
 
-// For a message, to a tenth of a millimeter: "(12.5, 0, -3.0001)".
+// Formats a point for a message, to a tenth of a millimeter: "(12.5, 0, -3.0001)".
 std::string coordinates(Vec3 point_m);
 
 }  // namespace broadside

@@ -11,20 +11,20 @@
 namespace broadside {
 namespace {
 
-// A wider gap is taken to be meant.
+// A wider gap is assumed to be intentional.
 constexpr double crack_width_max_m = 0.01;
 
 // Edges that run together for less than both of these only meet at their ends.
 constexpr double overlap_min_m = 0.05;
 constexpr double overlap_min_share = 0.25;
 
-// Of the angle within which two directions are taken for one: about 10°.
+// Two directions count as parallel within about 10°.
 constexpr double cos_parallel = 0.985;
 
-// A mesh with this many needs no more of them found.
+// The search stops after this many seams.
 constexpr std::size_t seams_max = 20'000;
 
-// In boxes looked at.
+// The budget is counted in boxes visited.
 constexpr std::size_t budget_base = 200'000'000;
 constexpr std::size_t budget_per_edge = 200;
 constexpr std::size_t cost_of_pair = 8;
@@ -115,12 +115,12 @@ class SeamFinder {
         if (other->number <= item.number) continue;
         const auto overlap = find_overlap(item.segment, other->segment);
         if (!overlap) continue;
-        if (const auto seam = judge(sides[item.number], sides[other->number], *overlap))
+        if (const auto seam = find_seam(sides[item.number], sides[other->number], *overlap))
           seams.push_back(*seam);
         if (seams.size() == seams_max) return seams;
-        if (probe_.is_spent()) break;
+        if (probe_.is_exhausted()) break;
       }
-      if (spent > budget || probe_.is_spent()) {
+      if (spent > budget || probe_.is_exhausted()) {
         warn_of_unfinished_search("cracks and T-junctions", item.segment.from_m, problems);
         break;
       }
@@ -129,11 +129,11 @@ class SeamFinder {
   }
 
  private:
-  std::optional<Seam> judge(const Side& side, const Side& other, const EdgeOverlap& overlap) {
+  std::optional<Seam> find_seam(const Side& side, const Side& other, const EdgeOverlap& overlap) {
     const Vec3 out = armor_.outward(side);
     const Vec3 other_out = armor_.outward(other);
     if (side.face == other.face || dot(out, other_out) > cos_parallel)
-      return std::nullopt;  // Layers.
+      return std::nullopt;  // The faces are layers of each other.
 
     const Vec3 here_m = mix(overlap.on_edge.from_m, overlap.on_edge.to_m, 0.5);
     const Vec3 gap_m = mix(overlap.on_other.from_m, overlap.on_other.to_m, 0.5) - here_m;
@@ -166,9 +166,9 @@ class SeamFinder {
   Probe probe_;
 };
 
-// A seam many edges long is told once, where it is widest.
+// A seam that runs along many edges is reported once, at its widest point.
 std::vector<Seam> widest_of_each_run(std::span<const Seam> seams, std::size_t vertex_count) {
-  Groups runs(vertex_count);
+  DisjointSets runs(vertex_count);
   for (const Seam& seam : seams) {
     for (const std::uint32_t vertex : {seam.side.high, seam.other.low, seam.other.high})
       runs.join(seam.side.low, vertex);
@@ -176,14 +176,14 @@ std::vector<Seam> widest_of_each_run(std::span<const Seam> seams, std::size_t ve
   std::map<std::pair<std::uint32_t, bool>, Seam> by_run;
   for (const Seam& seam : seams) {
     Seam& widest =
-        by_run.try_emplace({runs.leader(seam.side.low), seam.is_t_junction}, seam).first->second;
+        by_run.try_emplace({runs.root(seam.side.low), seam.is_t_junction}, seam).first->second;
     if (seam.width_m > widest.width_m) widest = seam;
   }
-  std::vector<Seam> told;
-  told.reserve(by_run.size());
-  for (const auto& [run, seam] : by_run) told.push_back(seam);
-  std::ranges::stable_sort(told, std::greater(), &Seam::width_m);
-  return told;
+  std::vector<Seam> reported;
+  reported.reserve(by_run.size());
+  for (const auto& [run, seam] : by_run) reported.push_back(seam);
+  std::ranges::stable_sort(reported, std::greater(), &Seam::width_m);
+  return reported;
 }
 
 }  // namespace

@@ -10,15 +10,16 @@
 namespace broadside {
 namespace {
 
-// A closed body is a slab if most of it is no deeper than the first or than twice its plate's
-// thickness, and this many times as wide as it is deep. A rudder is too deep, and a gun too narrow.
+// A closed body is a slab if most of it is no deeper than `any_slab_depth_m` or twice its plate's
+// thickness, and at least `width_min_depths` times as wide as it is deep. A rudder is too deep, and
+// a gun is too narrow.
 constexpr double any_slab_depth_m = 0.5;
 constexpr double width_min_depths = 2.5;
 constexpr int samples_per_body = 7;
 
-// Each face's sheet: the first of the faces of its plate that hang together with it.
+// Returns each face's sheet, identified by the first connected face of the same plate.
 std::vector<std::uint32_t> find_sheets(const Armor& armor) {
-  Groups groups(armor.mesh.size());
+  DisjointSets groups(armor.mesh.size());
   std::vector<std::pair<std::uint32_t, std::uint32_t>> plates_and_faces;
   armor.topology.for_each_edge([&](std::span<const Side> sides) {
     plates_and_faces.clear();
@@ -31,11 +32,12 @@ std::vector<std::uint32_t> find_sheets(const Armor& armor) {
     }
   });
   std::vector<std::uint32_t> sheets(armor.mesh.size());
-  for (std::uint32_t face = 0; face < sheets.size(); ++face) sheets[face] = groups.leader(face);
+  for (std::uint32_t face = 0; face < sheets.size(); ++face) sheets[face] = groups.root(face);
   return sheets;
 }
 
-// A body is a sheet with those that continue it: the rims of the two meet, and no third does.
+// DisjointSets sheets into bodies. Two sheets are joined where their open edges meet and no third
+// sheet is open.
 class ConnectedFaces {
  public:
   explicit ConnectedFaces(const Armor& armor)
@@ -46,9 +48,9 @@ class ConnectedFaces {
                            });
   }
 
-  std::uint32_t of(std::uint32_t face) { return groups_.leader(sheets_[face]); }
+  std::uint32_t of(std::uint32_t face) { return groups_.root(sheets_[face]); }
 
-  // The faces of each that has no rim.
+  // Returns the faces of each body that has no open edge.
   std::map<std::uint32_t, std::vector<std::uint32_t>> closed() {
     std::vector<bool> is_open(sheets_.size());
     topology_.for_each_rim([this](std::uint32_t face) { return of(face); },
@@ -65,7 +67,7 @@ class ConnectedFaces {
  private:
   const Topology& topology_;
   std::vector<std::uint32_t> sheets_;
-  Groups groups_;
+  DisjointSets groups_;
 };
 
 // Measures one body from the inside.
@@ -139,13 +141,13 @@ void check_slabs(const Armor& armor, Problems& problems) {
     for (const std::uint32_t face : faces) plates.insert(armor.mesh.triangle(face).plate);
     const auto is_marked = [&](std::uint32_t plate) { return armor.plates[plate].solid; };
     if (std::ranges::all_of(plates, is_marked) || reported.contains(plates)) continue;
-    const SlabMeasurer gauge{bodies, probe, body, armor.plates};
+    const SlabMeasurer measurer{bodies, probe, body, armor.plates};
     std::vector<std::pair<double, std::uint32_t>> depths_and_faces;
     for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples_per_body)) {
       const Triangle triangle = armor.mesh.triangle(face);
-      if (probe.is_spent())
+      if (probe.is_exhausted())
         return warn_of_unfinished_search("solid slabs", middle_of(triangle), problems);
-      if (const auto depth_m = gauge.slab_depth_m(triangle))
+      if (const auto depth_m = measurer.slab_depth_m(triangle))
         depths_and_faces.emplace_back(*depth_m, face);
     }
     if (2 * std::ssize(depths_and_faces) < samples_per_body) continue;

@@ -8,7 +8,7 @@ namespace {
 
 using Corners = std::array<std::uint32_t, 3>;
 
-// Numbers the distinct points, and gives each triangle's.
+// Numbers the distinct points, and returns the numbers of each triangle's corners.
 std::vector<Corners> weld(const ExactMesh& mesh, std::vector<Vec3>& vertices_m) {
   struct Corner {
     std::array<std::int32_t, 3> point;  // In units of the grid, from the least corner of the mesh.

@@ -10,7 +10,7 @@
 
 namespace broadside {
 
-// Square to the triangle, toward its front, and as long as its area.
+// Returns the triangle's front normal, scaled to its area.
 inline Vec3 area_vector_m2(const Triangle& triangle) {
   const auto& [a, b, c] = triangle.corners_m;
   return cross(b - a, c - a) / 2;
@@ -23,11 +23,11 @@ inline Vec3 middle_of(const Triangle& triangle) {
   return (a + b + c) / 3;
 }
 
-// Some of the faces, evenly spread over their area. A large one may come more than once.
+// Samples faces evenly by area. A large face may be returned more than once.
 std::vector<std::uint32_t> sample_by_area(const ExactMesh& mesh,
                                           std::span<const std::uint32_t> faces, int count);
 
-// An edge, as one of its faces has it.
+// A half-edge: an edge as seen from one of its faces.
 struct Side {
   std::uint32_t low;  // The numbers of its two vertices.
   std::uint32_t high;
@@ -35,8 +35,8 @@ struct Side {
   bool rising;  // Whether the face runs along it from `low` to `high`.
 };
 
-// How a mesh's faces hang together. Corners at one point of the grid are one vertex, whatever
-// their file said. Faces have the numbers of the mesh's triangles.
+// The connectivity of a mesh. Corners at the same grid point are one vertex, whatever their file
+// said. Faces are numbered as the mesh's triangles are.
 class Topology {
  public:
   explicit Topology(const ExactMesh& mesh);
@@ -50,7 +50,7 @@ class Topology {
   // The first face that has the same three vertices, in any order.
   std::uint32_t original(std::uint32_t face) const { return originals_[face]; }
 
-  // Calls `visit` with the sides of each edge. A face with two corners in one has no sides.
+  // Calls `visit` with the sides of each edge. A face with two coincident corners has no sides.
   template <class Visit>
   void for_each_edge(Visit visit) const {
     for (auto first = sides_.begin(); first != sides_.end();) {
@@ -90,21 +90,21 @@ class Topology {
   std::vector<Side> sides_;
 };
 
-// Numbers from 0, joined into groups.
-class Groups {
+// A union-find structure over the numbers from 0.
+class DisjointSets {
  public:
-  explicit Groups(std::size_t count) : parents_(count) {
+  explicit DisjointSets(std::size_t count) : parents_(count) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
-  // The least member of its group.
-  std::uint32_t leader(std::uint32_t member) {
+  // Returns the smallest member of the set.
+  std::uint32_t root(std::uint32_t member) {
     while (parents_[member] != member) member = parents_[member] = parents_[parents_[member]];
     return member;
   }
 
   void join(std::uint32_t a, std::uint32_t b) {
-    const auto [low, high] = std::minmax({leader(a), leader(b)});
+    const auto [low, high] = std::minmax({root(a), root(b)});
     parents_[high] = low;
   }
 

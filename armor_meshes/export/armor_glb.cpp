@@ -31,7 +31,7 @@ constexpr std::array<ColorStop, 5> color_stops{{{10, {68, 1, 84}},
                                                 {500, {253, 231, 37}}}};
 constexpr Color trace_color{1, 0.1, 0};
 
-// The numbers by which glTF knows these.
+// These are glTF's own enum values.
 enum class Mode { lines = 1, triangles = 4 };
 enum class Component { unsigned_int = 5125, single_float = 5126 };
 enum class Target { vertices = 34962, indices = 34963 };
@@ -106,7 +106,7 @@ class GlbBuilder {
     const std::size_t total_bytes = headers_bytes + text.size() + binary_.size();
     if (total_bytes > std::numeric_limits<std::uint32_t>::max()) {
       throw InputError(
-          "the export would pass the limit of 4 GiB for a GLB file; use a scenario with fewer "
+          "the export would exceed the limit of 4 GiB for a GLB file; use a scenario with fewer "
           "shots");
     }
     const auto number = [](std::size_t value) {

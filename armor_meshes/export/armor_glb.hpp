@@ -16,8 +16,8 @@ struct Polyline {
   std::vector<Segment> segments;
 };
 
-// Red, green and blue from 0 to 1, in linear light. It grows lighter with thickness, so that it
-// reads the same without any sense of hue.
+// Returns linear RGB from 0 to 1. Thicker plates are lighter, so the scale also works without color
+// vision.
 std::array<double, 3> thickness_color(double thickness_mm);
 
 // The bytes of a GLB file with an object and a material for each plate. The material's extras hold

@@ -1,6 +1,6 @@
-// Assimp only decodes. None of its later steps is asked for: they merge materials that look alike,
-// and so plates, and their triangles can cover a concave polygon's notch. Its transforms are not
-// used either: it applies rotation orders, and pre- and post-rotations, where FBX does not.
+// Assimp is used only to decode. Its post-processing is off, because it merges materials that look
+// alike, and so plates, and its triangles can cover a concave polygon's notch. Its transforms are
+// not used either: it applies rotation orders, and pre- and post-rotations, where FBX does not.
 
 #include <algorithm>
 #include <span>
@@ -25,7 +25,7 @@ class FbxReader {
  public:
   FbxReader(const aiScene& scene, MeshBuilder& builder) : scene_(scene), builder_(builder) {}
 
-  // Returns how many triangles the polygons are good for.
+  // Returns the number of triangles that the polygons should give.
   std::uint64_t read(const FbxDocument& document) {
     read_children(*scene_.mRootNode, document.root, document.centimeters_from_file);
     return triangles_;
@@ -51,11 +51,6 @@ class FbxReader {
     }
   }
 
-  std::string name_of(const aiString& given) const {
-    const std::string name = given.C_Str();
-    return is_valid_utf8(name) ? name : decode_text(name, builder_.file());
-  }
-
   Surface surface_of(const aiNode& node, const FbxModel& model, const aiMesh& mesh) const {
     aiString material;
     scene_.mMaterials[mesh.mMaterialIndex]->Get(AI_MATKEY_NAME, material);
@@ -63,8 +58,8 @@ class FbxReader {
     const auto of_material = model.figures_by_material.find(material.C_Str());
     if (of_material != model.figures_by_material.end()) surface = of_material->second;
     if (model.figures.thickness_mm) surface = model.figures;
-    surface.object = name_of(node.mName);
-    if (material != aiString(AI_DEFAULT_MATERIAL_NAME)) surface.material = name_of(material);
+    surface.object = node.mName.C_Str();
+    if (material != aiString(AI_DEFAULT_MATERIAL_NAME)) surface.material = material.C_Str();
     return surface;
   }
 
@@ -79,7 +74,7 @@ class FbxReader {
         const aiVector3D& point = mesh.mVertices[index];
         corners.push_back(builder_.vertex_count());
         if (!builder_.add_vertex(to_centimeters.of_point({point.x, point.y, point.z}) / 100)) {
-          refuse(names, "has a position or transform that is infinite or no number; mend it");
+          refuse(names, "has a position or transform that is infinite or not a number; fix it");
         }
       }
       if (to_centimeters.mirrors()) std::reverse(corners.begin() + 1, corners.end());

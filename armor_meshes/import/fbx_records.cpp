@@ -26,7 +26,7 @@ constexpr int depth_max = 32;
 constexpr std::size_t values_kept = 8;
 constexpr std::size_t name_bytes_kept = 255;
 
-// What the two encodings share.
+// The code that the binary and text parsers share.
 class RecordParser {
  protected:
   RecordParser(std::string_view bytes, const fs::path& file, const FbxVisitor& visit)
@@ -94,7 +94,7 @@ class BinaryParser : RecordParser {
     return has_wide_sizes_ ? take<std::uint64_t>() : take<std::uint32_t>();
   }
 
-  // False at the empty record that ends a list of them.
+  // Returns false at the empty record that ends a list of records.
   bool read_record(const std::string& within, int depth) {
     const std::uint64_t end = take_size();
     const std::uint64_t value_count = take_size();
@@ -169,7 +169,7 @@ class BinaryParser : RecordParser {
     require_true_count(seen == size);
   }
 
-  // A piece at a time, so that memory does not depend on what the file claims.
+  // Inflates in chunks, so that memory does not depend on the size that the file claims.
   void unpack(std::string_view packed, const std::function<void(std::string_view)>& look_at) {
     z_stream stream{.next_in = reinterpret_cast<const Bytef*>(packed.data()),
                     .avail_in = static_cast<uInt>(packed.size())};
@@ -249,15 +249,15 @@ class TextParser : RecordParser {
   }
 
   FbxArrayCounts read_array() {
-    const auto promised = parse_number<std::uint64_t>(token_.substr(1));
+    const auto declared = parse_number<std::uint64_t>(token_.substr(1));
     advance();
     pass("{");
     if (token_ == "a:") advance();
-    FbxArrayCounts tally;
-    for (; is_at_value(); advance()) tally.add(token_.starts_with('-'));
+    FbxArrayCounts counts;
+    for (; is_at_value(); advance()) counts.add(token_.starts_with('-'));
     pass("}");
-    require_true_count(promised == tally.elements);
-    return tally;
+    require_true_count(declared == counts.elements);
+    return counts;
   }
 
   std::string_view token_;  // Empty at the end of the file.

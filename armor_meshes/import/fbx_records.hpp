@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-// An array, counted as if it held polygons' corners, of which each polygon's last is negative.
+// The counts of an array, read as polygon indices, in which a negative index ends a polygon.
 struct FbxArrayCounts {
   std::uint64_t elements = 0;
   std::uint64_t polygons = 0;
@@ -25,13 +25,13 @@ struct FbxArrayCounts {
   }
 };
 
-// One record of an FBX file, binary or text, without its bulk.
+// One record of an FBX file, binary or text, without the contents of its arrays.
 struct FbxRecord {
-  std::string path;                 // Its name after those it is in: "Objects/Geometry/Vertices".
-  std::vector<std::string> values;  // The first few, as text would have them, but with no quotes.
-  FbxArrayCounts array;             // Of its 32-bit numbers, in a binary file.
+  std::string path;                 // Its full path, such as "Objects/Geometry/Vertices".
+  std::vector<std::string> values;  // The first few values, as text without quotes.
+  FbxArrayCounts array;             // In a binary file, only arrays of 32-bit numbers are counted.
 
-  // Empty if there is none.
+  // Returns an empty string if there is no such value.
   std::string_view value(std::size_t index) const {
     return index < values.size() ? std::string_view(values[index]) : std::string_view();
   }
@@ -41,7 +41,7 @@ using FbxVisitor = std::function<void(const FbxRecord&)>;
 
 bool is_binary_fbx(std::string_view bytes);
 
-// Visits each record before those in it. Throws InputError if the file is cut off, if an array is
+// Visits each record before its children. Throws InputError if the file is cut off, if an array is
 // not as long as it claims, or if the arrays unpack to more than `bytes_max` together.
 void visit_fbx_records(std::string_view bytes, const std::filesystem::path& file,
                        std::uint64_t bytes_max, const FbxVisitor& visit);

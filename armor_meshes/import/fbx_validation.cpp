@@ -19,7 +19,7 @@ namespace {
 
 using Id = std::int64_t;
 
-// Assimp recurses for each generation.
+// Assimp recurses once for each level of the hierarchy.
 constexpr int ancestors_max = 256;
 
 constexpr std::string_view in_geometry = "Objects/Geometry/";
@@ -33,7 +33,7 @@ struct Object {
   std::string name;
   Surface figures;
 
-  // Of a Model.
+  // Only a Model has these.
   const Object* parent = nullptr;
   std::vector<const Object*> children;
   const Object* geometry = nullptr;
@@ -41,7 +41,7 @@ struct Object {
   Inheritance inheritance = Inheritance::scale_after_turning;
   std::vector<Id> materials;
 
-  // Of a Geometry.
+  // Only a Geometry has these.
   FbxArrayCounts corners;
   bool has_material_list = false;
   std::uint64_t material_list_size = 0;
@@ -145,7 +145,7 @@ class RecordValidator {
     for (const auto& [geometry, model] : instances) {
       require_whole_material_list(*geometry, *model);
       require_same_materials(*geometry, *model);
-      builder_.announce_triangles(geometry->corners.triangles);
+      builder_.reserve_triangles(geometry->corners.triangles);
       document.triangles += geometry->corners.triangles;
     }
     document.root = model_of(objects_.at(0));
@@ -200,7 +200,7 @@ class RecordValidator {
       geometry.material_list_size = record.array.elements;
     } else if (part.starts_with("Layer") &&
                (part.find('/') == part.npos || part.ends_with("/TypedIndex"))) {
-      // Assimp uses a layer's number without seeing that it is there, or not negative.
+      // Assimp uses a layer's number without checking that it is present and not negative.
       if (parsed<std::int32_t>(record, 0) < 0)
         refuse_damaged_fbx(file_, "a layer's number is negative");
     }
@@ -307,8 +307,10 @@ class RecordValidator {
     const Vec3 up = axis("UpAxis");
     const Vec3 front = axis("FrontAxis");
     const double unit_cm = settings_.at("UnitScaleFactor");
-    if (dot(side, cross(up, front)) == 0) refuse_damaged_fbx(file_, "its axes are not three");
-    if (!(unit_cm > 0) || std::isinf(unit_cm)) refuse_damaged_fbx(file_, "its unit has no length");
+    if (dot(side, cross(up, front)) == 0)
+      refuse_damaged_fbx(file_, "its three axes are not distinct");
+    if (!(unit_cm > 0) || std::isinf(unit_cm))
+      refuse_damaged_fbx(file_, "its unit scale is not a positive number");
     return {Vec3{side.x, up.x, front.x} * unit_cm, Vec3{side.y, up.y, front.y} * unit_cm,
             Vec3{side.z, up.z, front.z} * unit_cm};
   }

@@ -19,16 +19,16 @@ struct FbxModel {
   std::vector<FbxModel> children;  // In the order of the file's connections.
 };
 
-// An FBX file, made safe to hand to Assimp, which would otherwise allocate whatever a count claims,
-// recurse without end, and pass over what it cannot read.
+// An FBX file that is safe to pass to Assimp, which would otherwise allocate whatever a count
+// claims, recurse without limit, and skip what it cannot read.
 struct FbxDocument {
   std::string bytes;
   Transform centimeters_from_file;  // With the file's up axis turned to +Y, and its front to +Z.
-  std::uint64_t triangles = 0;      // Of every instance.
+  std::uint64_t triangles = 0;      // The total over all instances.
   FbxModel root;
 };
 
-// Announces the triangles to the builder, and adds nothing to it. Throws InputError.
+// Counts the triangles against the builder's limit, and adds nothing to it. Throws InputError.
 FbxDocument validate_fbx(std::string bytes, MeshBuilder& builder);
 
 }  // namespace broadside

@@ -47,7 +47,7 @@ constexpr std::string_view kept_shape = R"({
   "buffers": [{"uri": "text", "byteLength": "whole"}]
 })";
 
-// Two bytes of text can make a value that takes a hundred of memory.
+// Two bytes of JSON can create a value that takes a hundred bytes of memory.
 constexpr std::ptrdiff_t json_values_max = 10'000'000;
 
 struct RefusedExtension {
@@ -63,7 +63,8 @@ constexpr auto refused_extensions = std::to_array<RefusedExtension>({
     {"EXT_mesh_gpu_instancing", "export again with GPU instancing off, or make the instances real"},
 });
 
-// A file may require those that begin so: the first is read, and the rest only change its looks.
+// A file may require extensions with these prefixes. The first is supported, and the rest affect
+// only appearance.
 constexpr auto harmless_extensions = std::to_array<std::string_view>(
     {"KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "MSFT_texture_",
      "KHR_lights_", "EXT_lights_", "KHR_techniques_"});
@@ -107,10 +108,16 @@ json parse_json(std::string bytes, const fs::path& file) {
                                   "objects, or export only the armor",
                                   json_values_max));
   }
+  const std::string text = decode_text(std::move(bytes), file);
+  if (const std::size_t at = find_invalid_utf8(text); at != text.npos) {
+    refuse_file(
+        file, fmt::format("its JSON is not valid UTF-8 at {}; save it as UTF-8, or export it again",
+                          in_quotes(text.substr(at, 20))));
+  }
   try {
-    return json::parse(decode_text(std::move(bytes), file));
+    return json::parse(text);
   } catch (const json::exception& error) {
-    // Without the library's own tag, or its echo of a token that may be megabytes long.
+    // Drop the library's tag, and its echo of a token that may be megabytes long.
     std::string_view cause = error.what();
     cause = cause.substr(cause.find(' ') + 1, 200);
     refuse_file(file, fmt::format("is cut off or not glTF ({}); copy or export it again",
@@ -141,10 +148,11 @@ class GltfValidator {
  private:
   void require(bool holds, const std::string& place, std::string_view wanted) const {
     if (holds) return;
-    refuse_file(file_, fmt::format("{} must be {}; mend it, or export again", place, wanted));
+    refuse_file(file_, fmt::format("{} must be {}; fix it, or export again", place, wanted));
   }
 
-  // tinygltf would drop the parts. Some exporters write both, with parts that do nothing.
+  // tinygltf ignores translation, rotation and scale beside a matrix. Some exporters write both,
+  // with identity values.
   void require_one_transform(const json& node) const {
     if (!node.contains("matrix")) return;
     static const json at_rest =
@@ -189,7 +197,8 @@ class GltfValidator {
   json object(const json& given, const json& shape, const std::string& place) const {
     json kept = json::object();
     require(given.is_object() || place.ends_with(".extras"), place, "an object");
-    // Without a thickness beside them, such common words may be some other program's.
+    // Without `thickness_mm`, keys as common as `quality` and `solid` may belong to another
+    // program.
     if (place.ends_with(".extras") && !given.contains("thickness_mm")) return kept;
     if (const auto extensions = given.find("extensions"); extensions != given.end()) {
       for (const auto& extension : extensions->items()) refuse_if_unreadable(extension.key());
@@ -273,14 +282,14 @@ std::vector<std::string> gather_buffers(json& buffers, std::optional<std::string
     } else if (glb_chunk) {
       bytes = *std::exchange(glb_chunk, std::nullopt);
     }
-    const auto promised = buffer.value("byteLength", std::size_t{0});
-    if (bytes.size() < promised) {
+    const auto declared = buffer.value("byteLength", std::size_t{0});
+    if (bytes.size() < declared) {
       refuse_file(file,
                   fmt::format("its buffer {} is cut off at {} of {} bytes; copy or export "
                               "it again",
-                              uri.empty() ? "chunk" : in_quotes(uri), bytes.size(), promised));
+                              uri.empty() ? "chunk" : in_quotes(uri), bytes.size(), declared));
     }
-    bytes.resize(promised);
+    bytes.resize(declared);
     buffer["uri"] = std::to_string(gathered.size());
     gathered.push_back(std::move(bytes));
   }

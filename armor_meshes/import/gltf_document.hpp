@@ -7,10 +7,10 @@
 
 namespace broadside {
 
-// A glTF or GLB file, made safe to hand to tinygltf, which would otherwise pass over a value of the
-// wrong type, load what it has no extension for, and open every image that the file names.
+// A glTF or GLB file that is safe to pass to tinygltf, which would otherwise skip a value of the
+// wrong type, ignore unknown required extensions, and open every image that the file names.
 struct GltfDocument {
-  // Only what bears on the armor, each value of the right type. A buffer's `uri` is either a data
+  // Holds only what affects the armor, with every type checked. A buffer's `uri` is either a data
   // URI or an index into `buffers`.
   std::string json;
   std::vector<std::string> buffers;

@@ -21,7 +21,7 @@ namespace fs = std::filesystem;
 
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
 
-// tinygltf opens no file itself: the only ones that it is told of are the document's buffers.
+// These callbacks serve the document's buffers from memory, so that tinygltf opens no file.
 tinygltf::FsCallbacks serving(std::vector<std::string>& buffers) {
   return {
       .FileExists = [](const std::string&, void*) { return true; },
@@ -94,7 +94,7 @@ void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& 
   std::string warning;
   const bool loaded = loader.LoadASCIIFromString(&model, &error, &warning, document.json.data(),
                                                  static_cast<unsigned>(document.json.size()), "");
-  // It reports success after leaving out a primitive that it could not read.
+  // tinygltf reports success after skipping a primitive that it could not read.
   if (loaded && error.empty()) return;
   if (error.starts_with("Failed to decode")) {
     refuse_damaged_gltf(file, "a buffer's base64 data is not as long as its byteLength");
@@ -102,8 +102,8 @@ void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& 
   refuse_damaged_gltf(file, error.substr(0, std::min<std::size_t>(error.find('\n'), 120)));
 }
 
-// Finds one accessor's data. The screen has kept every offset and count below 2^31, and tinygltf
-// every stride below 256, so nothing here can overflow.
+// Locates one accessor's data. `validate_gltf` has kept every offset and count below 2^31, and
+// tinygltf every stride below 256, so nothing here can overflow.
 class GltfAccessor::Locator {
  public:
   Locator(const tinygltf::Model& model, int accessor, const fs::path& file)

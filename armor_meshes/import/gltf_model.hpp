@@ -52,7 +52,7 @@ class GltfAccessor {
   bool normalized_ = false;
   Elements dense_;  // If there are none, all but the sparse ones are zero.
   Elements sparse_;
-  std::vector<std::uint32_t> sparse_places_;  // Rising.
+  std::vector<std::uint32_t> sparse_places_;  // In ascending order.
 };
 
 }  // namespace broadside

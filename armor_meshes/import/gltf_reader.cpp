@@ -82,11 +82,11 @@ class GltfReader {
     // A small file can place a large mesh a million times, so all are counted before any is made.
     for (const Instance& instance : instances) {
       require_undeformed(instance);
-      for (const TrianglePrimitive& piece : pieces(instance))
-        builder_.announce_triangles(piece.triangle_count());
+      for (const TrianglePrimitive& faces : primitives_of(instance))
+        builder_.reserve_triangles(faces.triangle_count());
     }
     for (const Instance& instance : instances) {
-      for (const TrianglePrimitive& piece : pieces(instance)) place(piece, instance);
+      for (const TrianglePrimitive& faces : primitives_of(instance)) place(faces, instance);
     }
   }
 
@@ -101,7 +101,8 @@ class GltfReader {
     refuse_damaged_gltf(builder_.file(), fmt::format("{} {} is used but not there", kind, index));
   }
 
-  // Those of the default scene, else of the first, else all that have no parent.
+  // Returns the roots of the default scene, else of the first scene, else all nodes without a
+  // parent.
   std::vector<int> root_nodes() const {
     if (!model_.scenes.empty()) {
       return item(model_.scenes, std::max(model_.defaultScene, 0), "scene").nodes;
@@ -120,7 +121,7 @@ class GltfReader {
     return roots;
   }
 
-  // In the file's order, and with no recursion, since a chain of nodes may be of any depth.
+  // Returns them in file order. It does not recurse, since a chain of nodes may be of any depth.
   std::vector<Instance> find_instances() const {
     struct Visit {
       int node;
@@ -185,7 +186,7 @@ class GltfReader {
   const GltfAccessor* accessor(int index, Use use) {
     const auto [entry, is_new] =
         accessors_.try_emplace({index, use}, model_, index, use, builder_.file());
-    // Any number of accessors may share one long sparse list, and each pays for all of it.
+    // Any number of accessors may share one long sparse list, and each stores its own copy.
     if (is_new) sparse_elements_ += entry->second.sparse_size();
     if (sparse_elements_ > builder_.limits().bytes_max / sizeof(std::uint32_t)) {
       refuse_file(builder_.file(), fmt::format("its sparse accessors unpack to more than the limit "
@@ -195,13 +196,13 @@ class GltfReader {
     return &entry->second;
   }
 
-  const std::vector<TrianglePrimitive>& pieces(const Instance& instance) {
+  const std::vector<TrianglePrimitive>& primitives_of(const Instance& instance) {
     const tinygltf::Mesh& mesh = item(model_.meshes, instance.node->mesh, "mesh");
     const auto [entry, is_new] = primitives_by_mesh_.try_emplace(instance.node->mesh);
     if (is_new) {
       for (const tinygltf::Primitive& primitive : mesh.primitives) {
-        if (const auto piece = triangle_primitive_of(primitive, instance.name))
-          entry->second.push_back(*piece);
+        if (const auto faces = triangle_primitive_of(primitive, instance.name))
+          entry->second.push_back(*faces);
       }
     }
     return entry->second;
@@ -213,17 +214,17 @@ class GltfReader {
     if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse_damaged(name, "has an unknown mode");
     const auto positions = primitive.attributes.find("POSITION");
     if (positions == primitive.attributes.end()) refuse_damaged(name, "has no positions");
-    const TrianglePrimitive piece{
+    const TrianglePrimitive faces{
         &primitive, accessor(positions->second, Use::positions),
         primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
-    if (piece.corner_count() < 3 ||
-        (primitive.mode == TINYGLTF_MODE_TRIANGLES && piece.corner_count() % 3 != 0)) {
+    if (faces.corner_count() < 3 ||
+        (primitive.mode == TINYGLTF_MODE_TRIANGLES && faces.corner_count() % 3 != 0)) {
       refuse_damaged(name, "has a count of corners that makes no whole triangles");
     }
-    return piece;
+    return faces;
   }
 
-  // A viewer would show these somewhere other than where their positions say.
+  // A viewer would show a deformed mesh somewhere other than at its stored positions.
   void require_undeformed(const Instance& instance) {
     const tinygltf::Node& node = *instance.node;
     const tinygltf::Mesh& mesh = item(model_.meshes, node.mesh, "mesh");
@@ -239,9 +240,9 @@ class GltfReader {
                             in_quotes(instance.name), cause));
   }
 
-  std::uint32_t surface(const TrianglePrimitive& piece, const Instance& instance) {
+  std::uint32_t surface(const TrianglePrimitive& faces, const Instance& instance) {
     static const tinygltf::Material no_material;
-    const int index = piece.primitive->material;
+    const int index = faces.primitive->material;
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
     const tinygltf::Node& node = *instance.node;
     const tinygltf::Mesh& mesh = model_.meshes[node.mesh];
@@ -252,8 +253,8 @@ class GltfReader {
         {&node.extras, of_namer, &mesh.extras, &material.extras, instance.inherited_extras}));
   }
 
-  // Many small pieces may share one large accessor, so only the positions in use are touched.
-  // Returns their indices, rising, which is the order in which they were added.
+  // Many small primitives may share one large accessor, so only the positions in use are added.
+  // Returns their indices in ascending order, which is the order in which they were added.
   std::vector<std::uint32_t> add_vertices(const std::vector<CornerTriple>& triangles,
                                           const GltfAccessor& positions, const Instance& instance) {
     std::vector<std::uint32_t> used;
@@ -265,18 +266,19 @@ class GltfReader {
       if (index >= positions.size())
         refuse_damaged(instance.name, "uses a vertex that is not there");
       if (!builder_.add_vertex(instance.to_scene.of_point(positions.position(index)))) {
-        refuse_damaged(instance.name, "has a position or transform that is infinite or no number");
+        refuse_damaged(instance.name,
+                       "has a position or transform that is infinite or not a number");
       }
     }
     return used;
   }
 
-  void place(const TrianglePrimitive& piece, const Instance& instance) {
+  void place(const TrianglePrimitive& faces, const Instance& instance) {
     std::vector<CornerTriple> triangles;
-    for (std::uint32_t n = 0; n < piece.triangle_count(); ++n) {
-      const auto [a, b, c] = piece.triangle(n);
+    for (std::uint32_t n = 0; n < faces.triangle_count(); ++n) {
+      const auto [a, b, c] = faces.triangle(n);
       // Strips are joined into one by repeating a corner.
-      if (piece.primitive->mode == TINYGLTF_MODE_TRIANGLE_STRIP && (a == b || b == c || c == a)) {
+      if (faces.primitive->mode == TINYGLTF_MODE_TRIANGLE_STRIP && (a == b || b == c || c == a)) {
         continue;
       }
       triangles.push_back(instance.to_scene.mirrors() ? CornerTriple{a, c, b}
@@ -285,8 +287,8 @@ class GltfReader {
     if (triangles.empty()) return;
 
     const std::uint32_t first_vertex = builder_.vertex_count();
-    const std::vector<std::uint32_t> used = add_vertices(triangles, *piece.positions, instance);
-    const std::uint32_t on_surface = surface(piece, instance);
+    const std::vector<std::uint32_t> used = add_vertices(triangles, *faces.positions, instance);
+    const std::uint32_t on_surface = surface(faces, instance);
     for (CornerTriple& corners : triangles) {
       for (std::uint32_t& corner : corners) {
         const auto rank = std::ranges::lower_bound(used, corner) - used.begin();

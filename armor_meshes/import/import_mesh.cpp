@@ -17,11 +17,11 @@ namespace {
 struct Format {
   std::string_view name;
   std::string_view extension;
-  std::string_view signature;  // How its files begin, if that gives them away.
+  std::string_view signature;  // The magic bytes at the start of its files, if it has any.
   void (*read)(std::string bytes, MeshBuilder& builder) = nullptr;
 };
 
-// Those that cannot be read are here to be refused by name.
+// Unsupported formats are listed too, so that the error can name them.
 constexpr auto formats = std::to_array<Format>({
     {"GLB", ".glb", "glTF", read_gltf},
     {"glTF", ".gltf", "", read_gltf},
@@ -56,10 +56,7 @@ constexpr std::string_view export_hint =
 }
 
 const Format& format_of(const std::filesystem::path& file) {
-  std::string extension = file.extension().string();
-  for (char& letter : extension) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-  }
+  const std::string extension = lowered(file.extension().string());
   const auto* format = std::ranges::find(formats, extension, &Format::extension);
   if (format == formats.end()) {
     refuse_file(file, fmt::format("the extension {} names no mesh format that can be read; {}",
@@ -69,7 +66,7 @@ const Format& format_of(const std::filesystem::path& file) {
   return *format;
 }
 
-// Asked only once a reader has failed, since a binary STL file may begin with anything.
+// This runs only after a reader has failed, since a binary STL file may begin with anything.
 void refuse_if_misnamed(const std::filesystem::path& file, std::string_view start,
                         const Format& named) {
   for (const Format& format : formats) {

@@ -13,7 +13,7 @@
 namespace broadside {
 namespace {
 
-// Three vertices to each of this many can still be numbered in 32 bits.
+// With this many triangles, three vertices for each still fit 32-bit indices.
 constexpr std::uint64_t triangles_ceiling = 1'000'000'000;
 
 // A name is copied into every surface and event that it is part of.
@@ -48,16 +48,16 @@ MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits)
 }
 
 void MeshBuilder::check_triangles(std::uint64_t count) const {
-  if (count > limits_.triangles_max - triangles_announced_) {
+  if (count > limits_.triangles_max - triangles_reserved_) {
     refuse_file(file_, fmt::format("has more triangles than the limit of {}; export a simpler "
                                    "mesh, with only the armor in it",
                                    limits_.triangles_max));
   }
 }
 
-void MeshBuilder::announce_triangles(std::uint64_t count) {
+void MeshBuilder::reserve_triangles(std::uint64_t count) {
   check_triangles(count);
-  triangles_announced_ += count;
+  triangles_reserved_ += count;
 }
 
 void MeshBuilder::check_name(std::string_view name) const {
@@ -67,8 +67,13 @@ void MeshBuilder::check_name(std::string_view name) const {
 }
 
 std::uint32_t MeshBuilder::surface(const Surface& wanted) {
-  check_name(wanted.object);
-  check_name(wanted.material);
+  for (const std::string* name : {&wanted.object, &wanted.material}) {
+    check_name(*name);
+    if (is_valid_utf8(*name)) continue;
+    refuse_file(file_, fmt::format("the name {} is not valid UTF-8; save the file as UTF-8, or "
+                                   "rename the object or material and export again",
+                                   in_quotes(*name)));
+  }
   Surface named = wanted;
   named.object = composed(wanted.object);
   named.material = composed(wanted.material);

@@ -13,10 +13,12 @@ namespace broadside {
 
 void drop_unused_vertices(TriangleMesh& mesh);
 
-// Gathers what a reader finds, and holds every format to the same limits and promises.
+// Collects the geometry that a reader finds, and applies the same limits and checks to every
+// format.
 class MeshBuilder {
  public:
-  // Far beyond any ship in any unit, and small enough that products of coordinates stay finite.
+  // This exceeds any ship in any unit, and is small enough that products of coordinates stay
+  // finite.
   static constexpr double coordinate_max = 1e30;
 
   MeshBuilder(std::filesystem::path file, const MeshLimits& limits);
@@ -29,7 +31,7 @@ class MeshBuilder {
   void check_triangles(std::uint64_t count) const;
 
   // Counts triangles against the limit. A reader calls it before it spends memory on them.
-  void announce_triangles(std::uint64_t count);
+  void reserve_triangles(std::uint64_t count);
 
   // Refuses an object's or a material's name that is too long.
   void check_name(std::string_view name) const;
@@ -37,12 +39,13 @@ class MeshBuilder {
   // The index of the surface that equals this one, which is added if it is new.
   std::uint32_t surface(const Surface& wanted);
 
-  // False, and nothing is added, if a coordinate is not a number within `coordinate_max`.
+  // Returns false, and adds nothing, if a coordinate is NaN or beyond `coordinate_max`.
   [[nodiscard]] bool add_vertex(Vec3 point);
 
   void add_face(const Face& face) { mesh_.faces.push_back(face); }
 
-  // False, and nothing is added, if its outline crosses itself. The vertices must be there already.
+  // Returns false, and adds nothing, if the outline crosses itself. Its vertices must have been
+  // added.
   [[nodiscard]] bool add_polygon(std::span<const std::uint32_t> corners, std::uint32_t surface);
 
   // Leaves out the vertices that no face uses, and refuses a mesh with no faces.
@@ -51,7 +54,7 @@ class MeshBuilder {
  private:
   std::filesystem::path file_;
   MeshLimits limits_;
-  std::uint64_t triangles_announced_ = 0;
+  std::uint64_t triangles_reserved_ = 0;
   std::map<std::tuple<std::string, std::string, std::optional<double>, double, bool>, std::uint32_t>
       surfaces_;
   TriangleMesh mesh_;

@@ -16,7 +16,7 @@ namespace {
 
 constexpr auto npos = std::string_view::npos;
 
-// Statements about looks, points, lines and curves, none of which makes a face.
+// These statements describe appearance, points, lines and curves. None of them makes a face.
 constexpr auto skipped_keywords = std::to_array<std::string_view>(
     {"vt",         "vn",        "s",      "mtllib", "l",     "p",        "vp",
      "mg",         "usemap",    "maplib", "lod",    "bevel", "c_interp", "d_interp",
@@ -73,7 +73,7 @@ class ObjReader {
     return trimmed(without_comment(line));
   }
 
-  // A line, with those that backslashes join to it.
+  // Returns a line together with its backslash continuations.
   std::string_view take_statement() {
     std::string_view line = take_line();
     line_ = lines_taken_;
@@ -106,7 +106,7 @@ class ObjReader {
   void read_name(std::string_view keyword, std::string_view name) {
     if (keyword == "o") in_named_object_ = !name.empty();
     if (keyword == "g" && in_named_object_) return;
-    // Blender's way of ending the last material.
+    // Blender writes this for a face with no material.
     if (name == "(null)") name = {};
     (keyword == "usemtl" ? names_.material : names_.object) = name;
     surface_.reset();
@@ -122,7 +122,7 @@ class ObjReader {
     // After x, y and z may come a weight, or a color of three or four numbers.
     if (count < 3 || count == 5 || count > 7) {
       refuse(
-          fmt::format("a vertex needs x, y and z, and this has {} numbers; mend the line, or "
+          fmt::format("a vertex needs x, y and z, and this has {} numbers; fix the line, or "
                       "export the file again",
                       count));
     }
@@ -130,11 +130,11 @@ class ObjReader {
       refuse("tools disagree on what a fourth number other than 1 does to a vertex; remove it");
     }
     if (!builder_.add_vertex({values[0], values[1], values[2]})) {
-      refuse("a coordinate is infinite, far too large or not a number; mend or delete the vertex");
+      refuse("a coordinate is infinite, far too large or not a number; fix or delete the vertex");
     }
   }
 
-  // One of v, v/vt, v//vn and v/vt/vn.
+  // Parses one of v, v/vt, v//vn and v/vt/vn.
   std::uint32_t read_corner(std::string_view word) const {
     const std::size_t slash = std::min(word.find('/'), word.size());
     const auto number = parse_number<std::int64_t>(word.substr(0, slash));
@@ -153,12 +153,12 @@ class ObjReader {
     if (rest_.empty() && ends_mid_line_) require_whole_last_corner(words);
     std::uint32_t count = 0;
     for (auto word = take_word(words); !word.empty(); word = take_word(words)) {
-      if (++count >= 3) builder_.announce_triangles(1);
+      if (++count >= 3) builder_.reserve_triangles(1);
       corners_.push_back(read_corner(word));
     }
     if (count < 3) {
       refuse(
-          fmt::format("a face needs 3 corners, and this has {}; mend the line, or export the "
+          fmt::format("a face needs 3 corners, and this has {}; fix the line, or export the "
                       "file again",
                       count));
     }
@@ -166,7 +166,8 @@ class ObjReader {
     polygons_.push_back({line_, count, *surface_});
   }
 
-  // OBJ has no end mark, but a last corner that is written unlike the first gives a cut away.
+  // OBJ has no end marker, but a last corner in a different form from the first shows that the file
+  // is cut off.
   void require_whole_last_corner(std::string_view words) const {
     const auto form = [](std::string_view word) {
       return std::pair(std::ranges::count(word, '/'), word.ends_with('/'));
@@ -185,7 +186,7 @@ class ObjReader {
       const auto corners = waiting.first(polygon.corner_count);
       waiting = waiting.subspan(polygon.corner_count);
       if (const std::uint64_t last = std::ranges::max(corners); last >= builder_.vertex_count()) {
-        refuse(fmt::format("there is no vertex {}, for the file has {}; export it again", last + 1,
+        refuse(fmt::format("there is no vertex {}, as the file has {}; export it again", last + 1,
                            builder_.vertex_count()));
       }
       if (!builder_.add_polygon(corners, polygon.surface)) {
@@ -202,12 +203,12 @@ class ObjReader {
   DecimalReader decimals_;
 
   std::size_t lines_taken_ = 0;
-  std::size_t line_ = 0;  // Where the statement at hand began.
+  std::size_t line_ = 0;  // The line on which the current statement began.
   std::string joined_;
 
   Surface names_;
   bool in_named_object_ = false;
-  std::optional<std::uint32_t> surface_;  // Of `names_`, once a face has used them.
+  std::optional<std::uint32_t> surface_;  // The surface for `names_`, once a face has used them.
 
   std::vector<Polygon> polygons_;
   std::vector<std::uint32_t> corners_;
@@ -217,7 +218,8 @@ class ObjReader {
 
 void read_obj(std::string bytes, MeshBuilder& builder) {
   const std::string text = decode_text(std::move(bytes), builder.file());
-  // The vertices come first, and would take more memory than the text does.
+  // Count the faces first, because the vertices before them would take more memory than the text
+  // does.
   builder.check_triangles(count_of("\nf ", text));
   ObjReader(text, builder).read();
 }

@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// A point in a plane. Coordinates within `reach` keep every product below exact.
+// A point in a plane. With coordinates within `reach`, every product below is exact.
 struct PlanePoint {
   static constexpr std::int64_t reach = 1 << 29;
 

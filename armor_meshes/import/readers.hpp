@@ -4,22 +4,22 @@
 
 #include "armor_meshes/import/mesh_builder.hpp"
 
-// One reader a format. Each puts the faces in a file's bytes into the builder, or throws
-// InputError.
+// There is one reader for each format. Each adds the faces in a file's bytes to the builder, or
+// throws InputError.
 namespace broadside {
 
-// glTF or GLB, whichever the bytes are. A face's object is named by its node, else by its mesh,
-// else by its nearest ancestor with a name.
+// Reads glTF or GLB. A face's object is named by its node, else by its mesh, else by its nearest
+// ancestor with a name.
 void read_gltf(std::string bytes, MeshBuilder& builder);
 
 // A face's object is named by the last `o`, or by the last `g` if no `o` has come.
 void read_obj(std::string bytes, MeshBuilder& builder);
 
-// Text or binary, whichever the bytes are. Text names a face's object by its solid.
+// Reads text or binary STL. In text, a face's object is named by its solid.
 void read_stl(std::string bytes, MeshBuilder& builder);
 
-// Text or binary. What comes out is in meters, with the file's up axis turned to +Y and its front
-// to +Z. A face's object is named by its node.
+// Reads text or binary FBX. The result is in meters, with the file's up axis turned to +Y and its
+// front to +Z. A face's object is named by its node.
 void read_fbx(std::string bytes, MeshBuilder& builder);
 
 }  // namespace broadside

@@ -21,7 +21,7 @@ constexpr std::size_t header_bytes = title_bytes + 4;
 constexpr std::size_t point_bytes = 12;
 constexpr std::size_t triangle_bytes = 4 * point_bytes + 2;
 
-std::uint64_t promised_triangles(std::string_view bytes) {
+std::uint64_t declared_triangles(std::string_view bytes) {
   std::uint32_t count = 0;
   std::memcpy(&count, &bytes[title_bytes], sizeof count);
   return count;
@@ -29,30 +29,27 @@ std::uint64_t promised_triangles(std::string_view bytes) {
 
 bool is_whole_binary(std::string_view bytes) {
   return bytes.size() >= header_bytes &&
-         bytes.size() == header_bytes + triangle_bytes * promised_triangles(bytes);
+         bytes.size() == header_bytes + triangle_bytes * declared_triangles(bytes);
 }
 
-// The word "solid" proves nothing, since many tools begin a binary file's title with it. Zero bytes
-// do: text has none, unless it is UTF-16.
+// Many tools begin a binary file's title with "solid" too, so this looks for zero bytes. Text has
+// none, unless it is UTF-16.
 bool is_text(std::string_view bytes) {
-  using namespace std::string_view_literals;
-  for (const std::string_view utf16 : {"\xff\xfe"sv, "\xfe\xff"sv, "s\0o\0"sv, "\0s\0o"sv}) {
-    if (bytes.starts_with(utf16)) return true;
-  }
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return true;
   return bytes.substr(0, 1024).find('\0') == bytes.npos;
 }
 
 [[noreturn]] void refuse_binary_size(std::string_view bytes, const std::filesystem::path& file) {
   if (bytes.size() < header_bytes) refuse_file(file, "is cut off or not STL; export it again");
-  const std::uint64_t count = promised_triangles(bytes);
+  const std::uint64_t count = declared_triangles(bytes);
   refuse_file(file, fmt::format("its header counts {} triangles, which take {} bytes, and it has "
                                 "{}, so it is cut off, damaged or not STL; copy or export it again",
                                 count, header_bytes + triangle_bytes * count, bytes.size()));
 }
 
 void read_binary(std::string_view bytes, MeshBuilder& builder) {
-  const std::uint64_t count = promised_triangles(bytes);
-  builder.announce_triangles(count);
+  const std::uint64_t count = declared_triangles(bytes);
+  builder.reserve_triangles(count);
   const std::uint32_t surface = builder.surface({});
   for (std::size_t triangle = 0; triangle < count; ++triangle) {
     std::array<std::array<float, 3>, 3> corners{};
@@ -63,7 +60,7 @@ void read_binary(std::string_view bytes, MeshBuilder& builder) {
       if (builder.add_vertex({x, y, z})) continue;
       refuse_file(builder.file(),
                   fmt::format("triangle {} has a coordinate that is infinite, far too large or not "
-                              "a number; mend or delete it",
+                              "a number; fix or delete it",
                               triangle + 1));
     }
     builder.add_face({{first, first + 1, first + 2}, surface});
@@ -96,9 +93,7 @@ class TextReader {
   }
 
   bool is_at(std::string_view keyword) const {
-    return std::ranges::equal(word_, keyword, {}, [](char letter) {
-      return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-    });
+    return std::ranges::equal(word_, keyword, {}, small_letter);
   }
 
   // A solid's last word is endsolid, so a file that ends on any other was cut.
@@ -111,7 +106,7 @@ class TextReader {
   void require(std::string_view keyword) const {
     if (is_at(keyword)) return;
     if (keyword != "solid") require_more();
-    refuse(fmt::format(R"(STL has "{}" here, not {}; mend the line, or export the file again)",
+    refuse(fmt::format(R"(STL has "{}" here, not {}; fix the line, or export the file again)",
                        keyword, in_quotes(word_)));
   }
 
@@ -140,7 +135,7 @@ class TextReader {
   }
 
   void read_facet(std::uint32_t surface) {
-    builder_.announce_triangles(1);
+    builder_.reserve_triangles(1);
     pass("facet");
     // Plates have two sides, so the normal is not needed. Tools write anything there, even 1.#IND.
     if (is_at("normal")) {
@@ -165,7 +160,7 @@ class TextReader {
       *coordinate = decimals_.read(word_, line_number_);
     }
     if (!builder_.add_vertex(point)) {
-      refuse("a coordinate is infinite, far too large or not a number; mend or delete the facet");
+      refuse("a coordinate is infinite, far too large or not a number; fix or delete the facet");
     }
     advance();
   }
@@ -184,7 +179,7 @@ void read_stl(std::string bytes, MeshBuilder& builder) {
   if (is_whole_binary(bytes)) return read_binary(bytes, builder);
   if (!is_text(bytes)) refuse_binary_size(bytes, builder.file());
   const std::string text = decode_text(std::move(bytes), builder.file());
-  // Before memory is spent on the facets that are within the limit.
+  // Count the facets first, so that a file over the limit costs no memory.
   builder.check_triangles(count_of("endfacet", text));
   TextReader(text, builder).read();
 }

@@ -29,15 +29,15 @@ double DecimalReader::read(std::string_view word, std::size_t line) {
     saw_point_ = saw_point_ || word.find('.') != word.npos;
   } else if (const std::size_t comma = word.find(','); comma < word.size() - 1) {
     value = parse_number<double>(std::string(word).replace(comma, 1, "."));
-    if (could_group_thousands(word)) doubtful_comma_line_ = line;
+    if (could_group_thousands(word)) ambiguous_comma_line_ = line;
   }
   if (value) return *value;
   refuse_line(file_, line, fmt::format("{} is not a number; write one like -2.5", in_quotes(word)));
 }
 
 void DecimalReader::finish() const {
-  if (!saw_point_ || doubtful_comma_line_ == 0) return;
-  refuse_line(file_, doubtful_comma_line_,
+  if (!saw_point_ || ambiguous_comma_line_ == 0) return;
+  refuse_line(file_, ambiguous_comma_line_,
               "a comma here may mark decimals or thousands, since other numbers have points; "
               "write all decimals with a point");
 }

@@ -7,7 +7,7 @@
 
 #include "common/text.hpp"
 
-// What the readers of OBJ and of STL text share.
+// Helpers that the OBJ and text STL readers share.
 namespace broadside {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t' || letter == '\f'; }
@@ -43,7 +43,7 @@ class DecimalReader {
  private:
   const std::filesystem::path& file_;
   bool saw_point_ = false;
-  std::size_t doubtful_comma_line_ = 0;
+  std::size_t ambiguous_comma_line_ = 0;
 };
 
 }  // namespace broadside

@@ -4,15 +4,15 @@
 
 namespace broadside {
 
-// An affine map, as where it takes the three axes and the origin.
+// An affine transform, stored as the images of the three axes and the origin.
 struct Transform {
   Vec3 x{1, 0, 0};
   Vec3 y{0, 1, 0};
   Vec3 z{0, 0, 1};
   Vec3 origin;
 
-  // The turn of a quaternion, which may have any length but zero. Dividing by that length last
-  // makes quarter turns exact, however the file rounded their sines.
+  // Returns the rotation of a quaternion of any nonzero length. Dividing by that length last makes
+  // quarter turns exact, however the file rounded their sines.
   static Transform turn(Vec3 imaginary, double real) {
     const double norm = dot(imaginary, imaginary) + real * real;
     const auto turned = [&](Vec3 axis) {
@@ -25,7 +25,7 @@ struct Transform {
   Vec3 of_vector(Vec3 vector) const { return x * vector.x + y * vector.y + z * vector.z; }
   Vec3 of_point(Vec3 point) const { return of_vector(point) + origin; }
 
-  // `inner` first, then this.
+  // Returns the transform that applies `inner` first, and then this one.
   Transform after(const Transform& inner) const {
     return {of_vector(inner.x), of_vector(inner.y), of_vector(inner.z), of_point(inner.origin)};
   }

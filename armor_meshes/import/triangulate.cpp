@@ -1,4 +1,4 @@
-// Ear clipping, on whole numbers so that every test is exact.
+// Triangulates by ear clipping, in integers so that every test is exact.
 //
 // Whatever ears are cut, their signed areas add up to the polygon's at every point. So as long as
 // none is cut that winds backward, they cover the polygon and nothing else: a wrong choice can end
@@ -22,8 +22,9 @@ namespace {
 constexpr double sliver_share = 1e-5;
 constexpr auto sliver_height = static_cast<std::int64_t>(sliver_share * PlanePoint::reach);
 
-// Rounding can tie small knots in an outline. Each costs a pass over it, and this many are undone.
-constexpr int knots_max = 100;
+// Rounding can make small self-intersections in an outline. Removing each takes a pass over the
+// outline, so their number is limited.
+constexpr int self_crossings_max = 100;
 
 // Most polygons are quads that can be split from the first corner, as modeling tools show them.
 bool splits_from_first_corner(std::span<const Vec3> quad) {
@@ -62,7 +63,7 @@ Vec3 facing(std::span<const Vec3> corners) {
   return direction(dot(sum, largest) < 0 ? -largest : largest);
 }
 
-// The outline seen square on, running counterclockwise.
+// Projects the outline onto its own plane, with counterclockwise winding.
 std::vector<PlanePoint> flattened(std::span<const Vec3> outline) {
   const std::vector<Vec3> corners = normalized(outline);
   const Vec3 normal = facing(corners);
@@ -90,9 +91,9 @@ class EarClipper {
 
   std::optional<std::vector<CornerTriple>> run() && {
     clip_ears(sliver_height);
-    for (int knots = 0; left_ > 2;) {
+    for (int self_crossings = 0; left_ > 2;) {
       if (clip_ears(0)) continue;
-      if (++knots > knots_max || !clip_sliver()) return std::nullopt;
+      if (++self_crossings > self_crossings_max || !clip_sliver()) return std::nullopt;
     }
     return std::move(triangles_);
   }
@@ -101,7 +102,7 @@ class EarClipper {
   struct Corner {
     std::uint32_t before;
     std::uint32_t after;
-    double merit = 0;  // As last judged.
+    double score = 0;  // The most recent score.
     bool clipped = false;
   };
 
@@ -113,31 +114,31 @@ class EarClipper {
   // other corners, so that no sliver is left behind it. Returns whether any was clipped.
   bool clip_ears(std::int64_t margin) {
     std::set<std::pair<double, std::uint32_t>> candidates;
-    const auto judge = [&](std::uint32_t tip) {
-      candidates.erase({-corners_[tip].merit, tip});
-      corners_[tip].merit = merit(tip, margin);
-      if (corners_[tip].merit > 0) candidates.emplace(-corners_[tip].merit, tip);
+    const auto rescore = [&](std::uint32_t tip) {
+      candidates.erase({-corners_[tip].score, tip});
+      corners_[tip].score = score(tip, margin);
+      if (corners_[tip].score > 0) candidates.emplace(-corners_[tip].score, tip);
     };
     for (std::uint32_t tip = 0; tip < corners_.size(); ++tip) {
-      if (!corners_[tip].clipped) judge(tip);
+      if (!corners_[tip].clipped) rescore(tip);
     }
     const std::size_t left_at_start = left_;
     while (left_ > 2 && !candidates.empty()) {
       const std::uint32_t tip = candidates.extract(candidates.begin()).value().second;
-      if (corners_[tip].merit != spike_merit && is_blocked(tip, margin)) continue;
+      if (corners_[tip].score != spike_score && is_blocked(tip, margin)) continue;
       clip(tip);
-      judge(corners_[tip].before);
-      judge(corners_[tip].after);
+      rescore(corners_[tip].before);
+      rescore(corners_[tip].after);
     }
     return left_ < left_at_start;
   }
 
-  // Plump ears go first. Zero is for a corner that is no ear.
-  double merit(std::uint32_t tip, std::int64_t margin) const {
+  // Scores an ear: the closer to equilateral, the higher. A corner that is not an ear scores 0.
+  double score(std::uint32_t tip, std::int64_t margin) const {
     const auto [a, b, c] = ear_at(tip);
     const auto area = static_cast<double>(turn(a, b, c));
     const bool doubles_back = (a.x - b.x) * (c.x - b.x) + (a.y - b.y) * (c.y - b.y) >= 0;
-    if (area == 0 && doubles_back) return spike_merit;
+    if (area == 0 && doubles_back) return spike_score;
     const double longest = longest_side(tip);
     return area > static_cast<double>(margin) * longest ? area / (longest * longest) : 0;
   }
@@ -198,8 +199,8 @@ class EarClipper {
     if (a != b && b != c && c != a) triangles_.push_back({corner.before, tip, corner.after});
   }
 
-  // A repeated corner or a spike without width hides which side is inside, so it goes before all.
-  static constexpr double spike_merit = 2;
+  // A repeated corner or a zero-width spike hides which side is inside, so it is clipped first.
+  static constexpr double spike_score = 2;
 
   std::span<const Vec3> outline_;
   std::vector<PlanePoint> points_;

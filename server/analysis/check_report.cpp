@@ -13,7 +13,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-// A mesh with a material to each face would otherwise bury its problems.
+// Without a limit, a mesh with one material for each face would hide its problems under its plates.
 constexpr std::size_t rows_max = 100;
 
 struct SourceWords {

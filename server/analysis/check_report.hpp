@@ -6,11 +6,11 @@
 
 namespace broadside {
 
-// For a terminal. Each line ends in a line feed.
+// Formats the report for a terminal. Each line ends in a line feed.
 std::string check_as_text(const ShipCheck& check);
 std::string check_as_text(const MapCheck& check);
 
-// One object, on one line.
+// Formats the report as one JSON object on one line.
 std::string check_as_json(const ShipCheck& check);
 std::string check_as_json(const MapCheck& check);
 

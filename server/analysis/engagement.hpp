@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-// One type of shell against one ship that lies still.
+// One type of shell against one stationary ship.
 //
 // The aim point is on the world's Y axis, and the gun at sea level on its -X axis. The ship is
 // turned about the aim point, so a flight is the same at every angle. At an angle of 0° the gun
@@ -30,15 +30,16 @@ struct Engagement {
 
   SpawnShip target(double angle_deg) const;
 
-  // The shot that passes through the aim point. Throws InputError if there is none.
+  // Returns the shot that passes through the aim point. Throws InputError if there is none.
   AimSolution true_shot(double range_m) const;
 };
 
-// The middle of a ship, a meter above the waterline; or at half its height, if it has nothing
-// there.
+// Returns the ship's center at 1 m above the waterline, or at half its height if it does not span
+// that level.
 Vec3 amidships_m(const ShipClass& ship);
 
-// The outermost armor abeam of that, on the side that a gun at this angle sees, if it sees one.
+// Returns the outermost armor abeam of that point on the side that faces the gun, or that point
+// itself if there is none.
 Vec3 side_amidships_m(const ShipClass& ship, double angle_deg);
 
 }  // namespace broadside

@@ -36,8 +36,8 @@ ArcSummary summarize(const ShellModel& shell, Vec3 muzzle_m, const AimSolution& 
           .speed_mps = length(arrival_mps)};
 }
 
-// The penetration against what it has to beat. A ruleset either gives it for a square hit, and lets
-// the angle thicken the plate, or gives it for this very angle.
+// Compares the penetration with the thickness that it must exceed. A ruleset gives penetration
+// either for a perpendicular hit, to compare with the effective thickness, or for the actual angle.
 std::string compare_penetration(const ShellModel& shell, const PlateHit& hit,
                                 std::string_view verb) {
   const double penetration_mm = hit.verdict.penetration_mm;
@@ -71,7 +71,7 @@ std::string explain_ricochet(const ShellModel& shell, const PlateHit& hit) {
   return fmt::format("At {:.1f}° a ricochet off this plate is certain.", verdict.obliquity_deg);
 }
 
-// Tells a shell's events in turn, and remembers what the later ones are to be explained by.
+// Explains a shell's events in order, and keeps the state that later explanations need.
 class ShotExplainer {
  public:
   ShotExplainer(const ShellModel& shell, const Pose& ship) : shell_(shell), ship_(ship) {}
@@ -182,21 +182,22 @@ std::optional<PlateHit> strike_triangle(const Engagement& engagement, double ran
 
 std::string explain_verdict(const ShellModel& shell, const PlateHit& hit) {
   const PlateVerdict& verdict = hit.verdict;
-  const std::string luck =
+  const std::string chance_note =
       verdict.ricochet_chance > 0
           ? fmt::format(" It escaped a ricochet, of which the chance was {:.1f}%.",
                         100 * verdict.ricochet_chance)
           : "";
   switch (verdict.reason) {
     case PlateReason::beaten:
-      return fmt::format("It gets through: {}.{}", compare_penetration(shell, hit, "beats"), luck);
+      return fmt::format("It gets through: {}.{}", compare_penetration(shell, hit, "beats"),
+                         chance_note);
     case PlateReason::overmatched:
       return fmt::format(
           "Overmatch: the caliber is over {:g} times the thickness, so it cannot ricochet, and {}.",
           shell.rules().overmatch_ratio, compare_penetration(shell, hit, "beats"));
     case PlateReason::too_thick:
       return fmt::format("The plate holds: {}.{}", compare_penetration(shell, hit, "does not beat"),
-                         luck);
+                         chance_note);
     case PlateReason::too_oblique:
       return explain_ricochet(shell, hit);
     case PlateReason::no_room_to_turn:

@@ -25,16 +25,16 @@ struct ShotStep {
 };
 
 struct ShotExplanation {
-  SpawnShip target;  // With the launch, all that a scenario needs to repeat it.
+  SpawnShip target;  // With `launch`, this is enough for a scenario to repeat the shot.
   LaunchShell launch;
   ArcSummary arc;
   std::vector<ShotStep> steps;
-  std::vector<CompartmentChanged> changes;  // The fires, leaks and harm to modules that it caused.
-  double detonation_damage = 0;             // Of magazines that it blew up.
+  std::vector<CompartmentChanged> changes;  // The fires, flooding and module damage that it caused.
+  double detonation_damage = 0;             // The damage from magazines that it detonated.
   ShotRecord record;
 };
 
-// Fires one shell with no dispersion, in a match of its own. Throws InputError if the aim point is
+// Fires one shell with no dispersion, in a battle of its own. Throws InputError if the aim point is
 // out of reach.
 ShotExplanation explain_shot(const Engagement& engagement, double range_m, double angle_deg);
 
@@ -44,7 +44,7 @@ ShotExplanation explain_shot(const Engagement& engagement, double range_m, doubl
 std::optional<PlateHit> strike_triangle(const Engagement& engagement, double range_m,
                                         double angle_deg, std::size_t index);
 
-// Why a plate did what it did, in a sentence.
+// Explains a plate's verdict in a sentence.
 std::string explain_verdict(const ShellModel& shell, const PlateHit& hit);
 
 }  // namespace broadside

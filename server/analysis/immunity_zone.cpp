@@ -26,7 +26,7 @@ void add_corners(const Box& box, const CoordinateFrame& ship, std::vector<Vec3>&
   }
 }
 
-// The ship as it lies in the world.
+// The ship's geometry in the world's frame.
 struct Target {
   std::vector<Vec3> vital_corners_m;
   Box bounds;
@@ -45,9 +45,9 @@ Target measure(const ShipClass& ship, const CoordinateFrame& frame) {
   return target;
 }
 
-// Parallel shots over the rectangle that holds the vitals as the shell sees them. They form a
-// Fibonacci lattice, in which no two share a height or a station: a grid could straddle a long
-// slit.
+// Spreads parallel shots over the rectangle that bounds the vitals as the shell sees them. They
+// form a Fibonacci lattice, in which no two share a height or a station, because a grid could miss
+// a long slit.
 std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arrival) {
   const auto [sin, cos] = math::sin_cos(radians(arrival.fall_deg));
   const Vec3 path{cos, -sin, 0};
@@ -72,7 +72,7 @@ std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arr
   return probes;
 }
 
-// Which shells make up enough citadel hits at one range.
+// Says whether direct hits alone reach `immune_share` at a range, or only with diving shells added.
 enum class Danger { none, diving, direct };
 
 Danger danger_of(const Volley& volley, const ShotSimulator& simulator,
@@ -90,7 +90,7 @@ Danger danger_of(const Volley& volley, const ShotSimulator& simulator,
   return total >= enough ? Danger::diving : Danger::none;
 }
 
-// Of two that are as long, the nearer.
+// Of two bands of equal length, it returns the nearer.
 std::optional<ImmunityZone::Band> longest_band_below(Danger limit, std::span<const Danger> dangers,
                                                      std::span<const double> ranges_m) {
   std::optional<ImmunityZone::Band> band;

@@ -20,14 +20,14 @@ struct ImmunityZone {
   };
 
   double angle_deg = 0;
-  double step_m = 0;      // Between the ranges tried, and also the first of them.
-  double farthest_m = 0;  // The last of them.
+  double step_m = 0;      // The spacing of the ranges tried, and also the first of them.
+  double farthest_m = 0;  // The last range tried.
 
   std::optional<Band> direct;  // Leaving out shells that go through water, as naval architects did.
   std::optional<Band> total;
 };
 
-// Nothing, for a ship that has no vital compartment. The engagement's seed has no effect.
+// Returns nothing for a ship that has no vital compartment. The engagement's seed has no effect.
 std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, double angle_deg,
                                                const ParallelOptions& parallel);
 

@@ -9,10 +9,10 @@
 namespace broadside {
 namespace {
 
-// A shell that comes down this short has long stopped when it gets to the ship.
+// A shell that lands this far short stops long before it reaches the ship.
 constexpr double short_max_m = 2000;
 
-// It bounds the cells of a ship that is flat as seen from the gun.
+// This limits the number of cells for a ship that looks flat from the gun.
 constexpr double cells_across_max = 1024;
 
 Engagement aimed_at_the_waterline(Engagement engagement) {

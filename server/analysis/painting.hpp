@@ -6,15 +6,15 @@
 
 namespace broadside {
 
-// A ship as a shell sees it: a grid square to the shell's path, with one shot through each cell.
-// The shots are copies of the one that comes down amidships at the waterline, moved sideways and up
-// or back, and each has the luck of a match's first shell.
+// Maps the outcomes of shots over a ship, on a grid perpendicular to the shell's path with one shot
+// through each cell. The shots are copies of the one that lands amidships at the waterline, moved
+// sideways and up or back. Each uses the random numbers of a battle's first shell.
 class Painting {
  public:
-  // About so many, whatever the ship's size.
+  // The grid has about this many cells, whatever the ship's size.
   static constexpr double cells_wanted = 24'000;
 
-  // In the ship's frame. Cells count from the lower left corner, row after row.
+  // The grid is in the ship's frame. Cells count from the lower left corner, row by row.
   struct Grid {
     Vec3 corner_m;
     Vec3 column_m;

@@ -5,10 +5,10 @@
 
 namespace broadside {
 
-// How a long piece of work is to be done. Neither changes its result.
+// Options for a long computation. They do not change its result.
 struct ParallelOptions {
   unsigned threads = 1;
-  // Gets the share that is done, from any thread but one at a time. It may be empty.
+  // If set, it is called with the fraction that is done, from any thread but never concurrently.
   std::function<void(double)> progress;
 };
 

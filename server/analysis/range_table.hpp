@@ -14,26 +14,27 @@ struct RangeRow {
   double time_s;  // Shell time.
   double fall_deg;
   double speed_mps;
-  // The thickest plate that the shell beats, ricochets aside: square to its path, upright, level.
+  // The thickest plate that the shell penetrates, ignoring ricochets, if the plate is perpendicular
+  // to its path, vertical or horizontal.
   double raw_mm;
   double belt_mm;
   double deck_mm;
 };
 
-// Each from 0° to 90°. Throws InputError if the shell expires before it lands.
+// Each elevation is from 0° to 90°. Throws InputError if the shell expires before it lands.
 std::vector<RangeRow> rows_at_elevations(const ShellModel& shell,
                                          std::span<const double> elevations_deg);
 
-// On the low arc. Throws InputError if the range is out of reach.
+// Uses the low arc. Throws InputError if the range is out of reach.
 RangeRow row_at_range(const ShellModel& shell, double range_m);
 
-// The farthest that the shell carries.
+// Returns the shell's maximum range.
 double reach_m(const ShellModel& shell);
 
 // Throws the InputError for a range that the shell cannot reach.
 [[noreturn]] void refuse_range(const ShellModel& shell, double range_m);
 
-// The least of 1, 2, 5, 10, 20 and so on, from 0.01 up, that is at least this much.
+// Rounds up to 1, 2 or 5 times a power of ten. The result is at least 0.01.
 double round_step(double least);
 
 // Up to `count_max` round ranges at even steps, short of the farthest.

@@ -14,7 +14,7 @@ namespace {
   // Reading the file has ruled out every other reason.
   BROADSIDE_CHECK(refusal == Refusal::too_many_shells);
   throw InputError(
-      fmt::format("{}: this shot would pass the limit of {} shells in flight; spread the shots "
+      fmt::format("{}: this shot would exceed the limit of {} shells in flight; spread the shots "
                   "over time with at_s",
                   shot.place, settings.shells_max));
 }

@@ -9,10 +9,10 @@
 
 namespace broadside {
 
-// Gets each tick's events, with the match as it is after that tick.
+// Is called with each tick's events, and the battle as it is after that tick.
 using TickListener = std::function<void(std::span<const Event>, const Battle&)>;
 
-// Runs until every shell has ended. Throws InputError at a shot that the match refuses.
+// Runs until every shell has ended. Throws InputError if the battle refuses a shot.
 void run_scenario(const Scenario& scenario, const TickListener& listener);
 
 }  // namespace broadside

@@ -15,7 +15,7 @@
 namespace broadside {
 namespace {
 
-// From a launch to a little more than the longest ship ever built.
+// Likely lengths run from a small boat to a little more than the longest ship ever built.
 constexpr double likely_length_min_m = 8;
 constexpr double likely_length_max_m = 500;
 
@@ -29,7 +29,7 @@ std::string describe_size(const Box& bounds) {
   return fmt::format("{:.6g} by {:.6g} by {:.6g} m", size_m.x, size_m.y, size_m.z);
 }
 
-// Returns whether a ship could be made of it as it is.
+// Returns whether the mesh is within the size limit.
 bool check_size(const Box& bounds, Problems& problems) {
   constexpr std::string_view hint =
       "if its units are not meters, set scale in the ship file (0.01 for centimeters, 0.001 for "
@@ -74,7 +74,7 @@ bool check_position(const Box& bounds, Problems& problems) {
 
 void check_axes(const Box& bounds, Problems& problems) {
   const Vec3 size_m = bounds.size_m();
-  // A lone plate that faces the bow is no ship lying across.
+  // A single plate that faces the bow is not a ship with the wrong axes.
   if (longest_m(bounds) <= 2 * size_m.z || size_m.z == 0) return;
   const bool is_upright = size_m.y > size_m.x;
   problems.warn("axes", fmt::format("the armor is longest along {}, but the bow should point to +z "

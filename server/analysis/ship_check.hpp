@@ -11,7 +11,7 @@
 
 namespace broadside {
 
-// Of a list in which errors come first.
+// The list must have its errors first.
 inline bool has_an_error(const std::vector<Problem>& problems) {
   return !problems.empty() && problems.front().severity == Severity::error;
 }
@@ -23,7 +23,8 @@ struct CheckedPlate {
   double area_m2 = 0;
 };
 
-// What was loaded, and what is wrong with it. The figures are of the armor, doubled faces included.
+// The measurements and problems of a loaded ship. The figures cover all armor, including doubled
+// faces.
 struct ShipCheck {
   std::size_t triangles = 0;
   double area_m2 = 0;
@@ -43,18 +44,19 @@ struct MapCheck {
   bool has_errors() const { return has_an_error(problems); }
 };
 
-// Whether a word of a command line means a mesh file, and not a ship's name or file.
+// Whether a command-line argument names a mesh file rather than a ship.
 bool names_a_mesh(std::string_view word);
 
-// `fallback_mm` serves the plates that have no thickness. All throw InputError if there is nothing
-// to report on.
+// `fallback_mm` applies to plates that have no thickness. Each throws InputError if the files
+// cannot be loaded far enough for a report.
 ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm);
 ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits,
                      std::optional<double> fallback_mm);
 MapCheck check_map(std::string_view name_or_path, const ContentSource& source);
 
-// The scale that would make a ship of a mesh that is past the limit of size; else 1.
+// Guesses the scale that brings an oversized mesh to a ship's size. Returns 1 for a mesh within the
+// limit.
 double likely_scale(const Box& bounds);
 
 }  // namespace broadside

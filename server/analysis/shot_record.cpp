@@ -29,7 +29,7 @@ bool matches(const ExpectedPlate& plate, const PlateHit& hit) {
   return plate.name == hit.plate && (!plate.outcome || plate.outcome == hit.verdict.outcome);
 }
 
-// Only the first, since all that follows a different plate is bound to differ too.
+// Returns only the first difference, since all that follows a different plate will differ too.
 std::optional<Difference> compare_plates(const Expected<std::vector<ExpectedPlate>>& expected,
                                          std::span<const PlateHit> hits) {
   const auto [plate, hit] = std::ranges::mismatch(expected.value, hits, matches);

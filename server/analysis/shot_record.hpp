@@ -16,19 +16,18 @@ struct ShotRecord {
   std::vector<PlateHit> plates;
   bool entered_water = false;
   std::optional<EndReason> end;
-  std::optional<DamageDealt> damage;  // Its worst hit, should it damage several ships.
+  std::optional<DamageDealt> damage;  // Its worst hit, if it damaged several ships.
 
-  // Passes over what is not about this shell.
+  // Ignores events that are not about this shell.
   void add(const Event& event);
 
   std::optional<DamageClass> damage_class() const;
 };
 
-// The shell that an event tells of, if it is a hit, an entry into water, an end or a shell's
-// damage.
+// Returns the shell's id for a plate hit, a water entry, a shell's end or a shell's damage.
 std::optional<ShellId> shell_id_of(const Event& event);
 
-// Holds a scenario's events against its expectations. The scenario must outlive it.
+// Compares a scenario's events with its expectations. The scenario must outlive it.
 class ExpectationCheck {
  public:
   explicit ExpectationCheck(const Scenario& scenario);
@@ -36,12 +35,12 @@ class ExpectationCheck {
   void add(std::span<const Event> events);
 
   struct Result {
-    std::size_t shots = 0;  // That have expectations.
+    std::size_t shots = 0;  // The number of shots that have expectations.
     std::size_t shots_failed = 0;
     std::vector<std::string> differences;  // Each reads "file:line: shot 2: expected …, got …".
   };
 
-  // Once every shell has ended.
+  // Call it after every shell has ended.
   Result result() const;
 
  private:

@@ -39,7 +39,8 @@ bool ShotSimulator::has_left(const Shell& shell) const {
 }
 
 Volley ShotSimulator::approach(std::span<const FlightState> launches, ShellId first_id) const {
-  // A match makes shells only by running a tick. Launched at its very end, they have not moved.
+  // A battle creates shells only by running a tick. They are launched at its very end, so they do
+  // not move.
   std::vector<Command> commands;
   commands.reserve(launches.size());
   for (const FlightState& launch : launches) {

@@ -9,7 +9,7 @@
 
 namespace broadside {
 
-// Shells of one match at one tick, none of which can have touched the target yet.
+// The shells of one battle at one tick, before any of them can have touched the target.
 struct Volley {
   std::uint32_t tick = 0;
   std::vector<Shell> shells;  // Without those that have already fallen short.
@@ -17,8 +17,8 @@ struct Volley {
 
 // Fires many shells at an engagement's ship, each as if it were the only one.
 //
-// It holds no physics of its own. Shells fly together in a match with no ship until they come near;
-// then each goes on from that state in a match of its own, with a ship as new. The engagement must
+// It has no physics of its own. Shells fly together in a battle with no ship until they come near.
+// Then each continues in a battle of its own, against an undamaged ship. The engagement must
 // outlive it.
 class ShotSimulator {
  public:
@@ -28,7 +28,7 @@ class ShotSimulator {
   // the ship at any angle.
   Volley approach(std::span<const FlightState> launches, ShellId first_id) const;
 
-  // A match's ships with the target just placed.
+  // Returns a battle's ships just after the target has spawned.
   std::vector<Ship> place_target(double angle_deg) const;
 
   // Takes one shell of a volley to its plates and its damage. One that has left the ship behind is
@@ -40,7 +40,7 @@ class ShotSimulator {
   bool has_left(const Shell& shell) const;
 
   const Engagement& engagement_;
-  double radius_m_;  // All of the ship is this near to the aim point, as seen from above.
+  double radius_m_;  // The whole ship is within this horizontal distance of the aim point.
 };
 
 }  // namespace broadside

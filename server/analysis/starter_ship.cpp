@@ -14,16 +14,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string toml_string(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    const auto code = static_cast<unsigned char>(letter);
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    quoted += code < ' ' || code == 0x7f ? fmt::format("\\u{:04x}", code) : std::string(1, letter);
-  }
-  return quoted + '"';
-}
-
 std::string toml_point(Vec3 point_m) {
   const auto rounded = [](double value_m) { return std::round(value_m * 100) / 100 + 0.0; };
   return fmt::format("[{}, {}, {}]", rounded(point_m.x), rounded(point_m.y), rounded(point_m.z));
@@ -35,13 +25,15 @@ std::string path_between(const fs::path& file, const fs::path& mesh_file) {
   const fs::path folder =
       fs::proximate(fs::absolute(mesh_file).parent_path(), fs::absolute(file).parent_path(), error);
   std::string path = (folder / mesh_file.filename()).lexically_normal().string();
-  if (error || !is_valid_utf8(path) || path != printable(path) || path.find('\\') != path.npos) {
-    refuse_file(mesh_file, "its path cannot be written in a ship file; give it a plainer name");
+  if (error || path != printable(path) || path.find('\\') != path.npos) {
+    refuse_file(mesh_file,
+                "its path cannot be written in a ship file; rename it without backslashes, control "
+                "characters or invalid UTF-8");
   }
   return path;
 }
 
-// Only what the mesh cannot load without is guessed.
+// It guesses only the values without which the mesh would not load.
 std::string placement_lines(const Box& bounds) {
   const double scale = likely_scale(bounds);
   const Vec3 center_m = bounds.center_m() * scale;
@@ -75,7 +67,7 @@ std::string plate_lines(const std::vector<CheckedPlate>& plates) {
 
 void write_starter_ship(const fs::path& file, const fs::path& mesh_file, const ShipCheck& check) {
   if (!same_but_for_case(file.extension().string(), ".toml")) {
-    refuse_file(file, "is no name for a ship file; end it in .toml");
+    refuse_file(file, "is not a valid name for a ship file; end it in .toml");
   }
   const std::string text = fmt::format(
       "format = 1\n"

@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// What a starter file gives a plate whose thickness nobody has stated.
+// The thickness that a starter file gives to a plate that has none.
 inline constexpr double placeholder_mm = 19;
 
 // Writes a ship file for a checked mesh, which loads as it is. Throws InputError if the file is

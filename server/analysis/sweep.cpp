@@ -15,8 +15,7 @@
 namespace broadside {
 namespace {
 
-// Enough to fill the vectors of flight and share the cost of a tick, and few enough to stay in
-// cache.
+// This many shells fill the SIMD lanes and share the cost of a tick, and still fit in cache.
 constexpr std::uint32_t volley_size = 128;
 
 struct TypicalGun {
@@ -69,7 +68,7 @@ std::string stem_of(const ShellType& shell) {
   return lowered(shell.name.substr(0, shell.name.find('/')));
 }
 
-// A battery with all its guns at one point, laid as a ship's are.
+// Aims a volley as a ship would, with all its guns at one point.
 std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter& scatter,
                                     double range_m, ShellId first_id, std::uint32_t count) {
   // Past its full range a gun would refuse to fire; here its ellipse keeps the shape it had there.
@@ -81,8 +80,9 @@ std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter&
 
 std::vector<SweepCell> empty_cells(const Engagement& engagement, const SweepPlan& plan) {
   if (plan.ranges_m.size() * plan.angles_deg.size() > sweep_cells_max) {
-    throw InputError(fmt::format("{} ranges by {} angles pass the limit of {} cells; ask for fewer",
-                                 plan.ranges_m.size(), plan.angles_deg.size(), sweep_cells_max));
+    throw InputError(
+        fmt::format("{} ranges by {} angles exceed the limit of {} cells; ask for fewer",
+                    plan.ranges_m.size(), plan.angles_deg.size(), sweep_cells_max));
   }
   std::vector<SweepCell> cells;
   for (const double range_m : plan.ranges_m) {

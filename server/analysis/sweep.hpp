@@ -10,7 +10,7 @@
 #include "server/analysis/parallel.hpp"
 #include "server/analysis/shot_record.hpp"
 
-// Many shots with dispersion at each range and angle, each at an undamaged ship.
+// Fires many shots with dispersion at each range and angle, each at an undamaged ship.
 namespace broadside {
 
 // The first three did damage. Of the rest, `passed` got through every plate that it met.
@@ -19,7 +19,7 @@ enum class ShotOutcome { citadel, penetration, overpenetration, ricochet, stoppe
 inline constexpr auto shot_outcome_names = std::to_array<std::string_view>(
     {"citadel", "penetration", "overpenetration", "ricochet", "stopped", "passed", "miss"});
 
-// A shot that did no damage goes by the last plate that turned or stopped it.
+// A shot that did no damage is classified by the last plate that deflected or stopped it.
 ShotOutcome outcome_of(const ShotRecord& record);
 
 // How the gun scatters, and where those figures are from.
@@ -29,16 +29,16 @@ struct Scatter {
   std::string source;  // Such as "battery main of iowa". Safe to print.
 };
 
-// That of the first battery in a catalog that fires the shell.
+// Returns the dispersion of the first battery in the catalog that fires the shell.
 std::optional<Scatter> battery_scatter(const Catalog& catalog, std::uint32_t shell_type);
 
-// That of the battery whose shell this one is a variant of: a shell with its caliber, or with its
-// mass and muzzle speed. The shell that differs in the fewest figures wins, then one of the same
-// file name, then the first.
+// Returns the dispersion of a battery that fires a similar shell: one with the same caliber, or the
+// same mass and muzzle speed. It prefers the shell that differs in the fewest values, then one with
+// the same file name, then the first.
 std::optional<Scatter> variant_scatter(std::span<const Catalog* const> catalogs,
                                        const ShellType& shell);
 
-// That of a battleship, a cruiser or a destroyer, by caliber.
+// Returns the dispersion of a typical battleship, cruiser or destroyer, chosen by caliber.
 Scatter typical_scatter(const ShellModel& shell);
 
 struct SweepPlan {
@@ -48,7 +48,7 @@ struct SweepPlan {
   Scatter scatter;
 };
 
-// Counts alone, so that the order of adding cannot change a bit.
+// It holds only integer counts, so the result does not depend on the order of addition.
 struct OutcomeCounts {
   std::array<std::uint64_t, shot_outcome_names.size()> by_outcome{};
   std::map<double, std::uint64_t> by_damage;  // An undamaged ship takes one amount for each class.
@@ -71,9 +71,9 @@ struct SweepCell {
 
 inline constexpr std::size_t sweep_cells_max = 100'000;
 
-// The cells by range, then by angle. Shot n of every cell draws the random numbers of a match's
-// shell n, so a cell does not depend on which others are asked for. Throws InputError at a range
-// out of reach or too many cells, before it fires.
+// Returns the cells by range, then by angle. Shot n of every cell draws the random numbers of a
+// battle's shell n, so a cell does not depend on which others are requested. Throws InputError
+// before firing if a range is out of reach or there are too many cells.
 std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan,
                              const ParallelOptions& parallel);
 

@@ -15,13 +15,14 @@
 namespace broadside {
 namespace {
 
-// How soon a signal is noticed.
-constexpr double turn_s = 0.05;
+// The interval at which signals are polled.
+constexpr double poll_s = 0.05;
 
-// How long after the end a bot that has dropped may take to come back, and not count as closed.
+// At the end, a disconnected bot gets this long to resume before it counts as closed.
 constexpr double grace_s = 3;
 
-// On standard error: one line that a terminal rewrites each second, or else a line now and then.
+// Shows progress on standard error. A terminal gets one line that is rewritten each second, and
+// anything else gets a new line every 5 s.
 class Progress {
  public:
   explicit Progress(double now_s) : began_s_(now_s), shown_s_(now_s) {}
@@ -60,7 +61,7 @@ void play(LoadDriver& driver, TcpNetwork& network, double seconds, StopSignals& 
   const double end_s = network.now_s() + seconds;
   try {
     while (network.now_s() < end_s && !stop.poll() && driver.update()) {
-      network.run_for(std::min(turn_s, end_s - network.now_s()));
+      network.run_for(std::min(poll_s, end_s - network.now_s()));
       if (progress) progress->show_if_due(driver, network.now_s());
     }
   } catch (const ReplayRefused& refusal) {
@@ -68,7 +69,7 @@ void play(LoadDriver& driver, TcpNetwork& network, double seconds, StopSignals& 
   }
   const double give_up_s = network.now_s() + grace_s;
   while (network.now_s() < give_up_s && !stop.poll() && driver.report().away > 0) {
-    network.run_for(turn_s);
+    network.run_for(poll_s);
   }
 }
 

@@ -21,9 +21,9 @@ struct BotRun {
 // Declares --seconds and --json.
 void declare_bot_run(Options& options, BotRun& run);
 
-// Plays until the time is up, a signal comes or no bot has more to do, and prints the report. With
-// no watcher, it shows its progress. It has failed if `faults_in` finds any. Throws InputError if
-// no server let a bot in.
+// Plays until the time is up, a signal comes or every bot is done, and prints the report. With no
+// watcher, it shows progress. It fails if `faults_in` finds a fault. Throws InputError if no bot
+// was welcomed.
 ExitStatus run_bots(const BotRun& run, const LoadTarget& target, StopSignals& stop,
                     Client::Handler watcher = {});
 

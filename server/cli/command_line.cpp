@@ -32,8 +32,8 @@ void declare(CLI::App& parser, const Options::Option& option) {
   for (const std::string& other : option.excludes) declared->excludes(other);
 }
 
-// What was wrong with a call, and where to read about the right one.
-std::string complaint(const CLI::App& parser, const CLI::ParseError& error) {
+// Says what was wrong with the command line, and where to find its help.
+std::string usage_error(const CLI::App& parser, const CLI::ParseError& error) {
   const std::vector<CLI::App*> chosen = parser.get_subcommands();
   const std::vector<std::string> unknown = parser.remaining(true);
   std::string cause = printable(error.what());
@@ -74,7 +74,7 @@ ExitStatus run_command_line(std::span<const Subcommand> commands, int argc,
     print_line(version.what());
     return ExitStatus::success;
   } catch (const CLI::ParseError& error) {
-    throw InputError(complaint(parser, error));
+    throw InputError(usage_error(parser, error));
   }
 
   const std::string chosen = parser.get_subcommands().front()->get_name();

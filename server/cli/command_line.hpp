@@ -10,13 +10,13 @@
 #include <string_view>
 #include <vector>
 
-// How a command says what it takes. Only command_line.cpp knows the library that parses it.
+// Declares commands and their options. Only command_line.cpp includes CLI11, which parses them.
 namespace broadside {
 
 enum class ExitStatus {
   success = 0,
   failed = 1,    // A check, expectation or verification did not hold.
-  unusable = 2,  // A wrong call, input that cannot be used, or output that cannot be written.
+  unusable = 2,  // Wrong usage, invalid input, or output that cannot be written.
 };
 
 // The options of one command, each bound to the variable that receives it.
@@ -49,7 +49,7 @@ class Options {
   void paths(Label label, std::vector<std::filesystem::path>& values);  // One or more words.
   void choice(Label label, std::string& value, std::vector<std::string> choices);  // In any case.
 
-  // For a double or any integer. Both ends of the range are allowed.
+  // Takes a double or any integer type. The range includes both ends.
   template <class Number>
   void number(const Label& label, Number& value, double min, double max) {
     add_number(label, {min, max, std::integral<Number>}, static_cast<double>(value),
@@ -68,7 +68,7 @@ class Options {
   // Exactly three, each from -max to max. The count leaves a comma only one meaning.
   void point(Label label, std::vector<double>& values, double max);
 
-  // Refuses the option that was declared last together with an earlier one.
+  // Makes the last declared option mutually exclusive with an earlier one.
   void excludes(std::string name);
 
   std::span<const Option> all() const { return options_; }
@@ -96,8 +96,8 @@ struct Subcommand {
   std::function<ExitStatus()> run;
 };
 
-// A command from its two halves: `declare` binds options to the fields of an Arguments, and `run`
-// gets it once they are filled in.
+// Builds a command: `declare` binds options to the fields of an Arguments, and `run` gets it once
+// they are filled in.
 template <class Arguments>
 Subcommand subcommand(std::string name, std::string summary, void (*declare)(Options&, Arguments&),
                       ExitStatus (*run)(const Arguments&)) {
@@ -108,7 +108,7 @@ Subcommand subcommand(std::string name, std::string summary, void (*declare)(Opt
   return command;
 }
 
-// Runs the command that the words name, or prints the help or the version. A wrong call throws
+// Runs the command that the arguments name, or prints the help or the version. Wrong usage throws
 // InputError.
 ExitStatus run_command_line(std::span<const Subcommand> commands, int argc,
                             const char* const* argv);

@@ -14,23 +14,14 @@ std::string default_note(std::string_view value) {
   return value.empty() ? "" : fmt::format("default {}", value);
 }
 
-// An unset shell variable gives an empty word, which must not pass for "here" or "the default".
+// An unset shell variable gives an empty argument, which must not be taken as the current directory
+// or the default.
 template <class Value>
 auto set_unless_empty(const Options::Label& label, Value& value) {
   return [name = label.name, &value](const std::string& given) {
     if (given.empty()) throw InputError(fmt::format("{} is empty; give it a value", name));
     value = given;
   };
-}
-
-std::vector<std::string_view> split_at_commas(std::string_view list) {
-  std::vector<std::string_view> items;
-  for (std::size_t start = 0; start <= list.size();) {
-    const std::size_t end = std::min(list.find(',', start), list.size());
-    items.push_back(list.substr(start, end - start));
-    start = end + 1;
-  }
-  return items;
 }
 
 // Whether an item has three digits before its decimal point, as what follows a thousands separator.

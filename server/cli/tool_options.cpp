@@ -9,7 +9,7 @@
 namespace broadside {
 namespace {
 
-// Far past any ship, and near enough that the target stays within a scenario's positions.
+// This is far beyond any ship, and keeps the target within the positions that a scenario allows.
 constexpr double aim_max_m = 100'000;
 
 }  // namespace
@@ -29,7 +29,7 @@ void declare_engagement(Options& options, EngagementArguments& arguments) {
                  "The aim point in the ship's frame: to port, up, forward; by default amidships, "
                  "1 m above the waterline"},
                 arguments.aim_m, aim_max_m);
-  options.number({"--seed", "N", "Decides all that is left to chance"}, arguments.seed, 0,
+  options.number({"--seed", "N", "The seed of all random outcomes"}, arguments.seed, 0,
                  std::numeric_limits<std::uint32_t>::max());
 }
 
@@ -44,7 +44,7 @@ Engagement load_engagement(const EngagementArguments& arguments) {
   Engagement engagement{.settings = {.rules = *rules_named(arguments.rules)}};
   engagement.settings.seed = arguments.seed;
 
-  // In a scenario's order, so that files with one stem get the names that they would get there.
+  // Load in the order that a scenario does, so that files with the same stem get the same names.
   Library library(arguments.content);
   engagement.ship_class = library.add_ship(arguments.ship);
   engagement.shell_type = library.add_shell(arguments.shell);

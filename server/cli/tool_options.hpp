@@ -4,7 +4,7 @@
 #include "server/cli/command_line.hpp"
 #include "server/content/library.hpp"
 
-// What shot, table and sweep take alike.
+// The options that `shot`, `table` and `sweep` share.
 namespace broadside {
 
 struct ShellArguments {

@@ -12,8 +12,8 @@ broadside_part(content
 
 # broadside_bundle_content(DIR)
 #
-# Lets the programs that are built in DIR find the bundled content. Links, unlike copies, show an
-# edited ship with no build in between; but a game that fetches this needs copies, to ship them.
+# Lets the programs that are built in DIR find the bundled content. A top-level build uses symbolic
+# links, so that an edited ship needs no rebuild. A game that fetches Broadside gets copies to ship.
 function(broadside_bundle_content dir)
   file(MAKE_DIRECTORY ${dir}/share/broadside)
   foreach(folder fleet/ships fleet/shells seas/maps)

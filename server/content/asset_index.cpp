@@ -20,10 +20,11 @@ bool ends_in_toml(std::string_view name) {
          same_but_for_case(name.substr(name.size() - extension.size()), extension);
 }
 
-// Names go out to clients and into logs.
+// Names are sent to clients and written to logs, so they are escaped.
 std::string stem_of(const fs::path& file) { return printable(file.stem().string()); }
 
-// The same for every way to a file. A link to it is another file, with its own name and neighbors.
+// Returns the same path for every spelling of a file's path. A symbolic link counts as a separate
+// file, because it has its own name and its own directory for relative paths.
 fs::path identity_of(const fs::path& file) {
   std::error_code error;
   const fs::path folder = fs::canonical(file.has_parent_path() ? file.parent_path() : ".", error);
@@ -114,7 +115,7 @@ fs::path AssetIndex::locate(const TomlValue& name_or_path) const {
   return file;
 }
 
-// A file that has a name keeps it, whichever is used first.
+// An indexed file keeps its name, even if another file with that stem is loaded first.
 std::string AssetIndex::unique_name(const fs::path& file) {
   std::string stem = stem_of(file);
   const auto named = named_.find(stem);

@@ -13,7 +13,7 @@
 
 namespace broadside {
 
-// Whether a word for a ship, a shell or a map is the path of a file, and not a name.
+// Whether a reference to a ship, a shell or a map is a file path rather than a name.
 bool is_path(std::string_view text);
 
 // The folders in `root` that have this name, in any case.
@@ -25,7 +25,7 @@ struct LessInAnyCase {
   bool operator()(std::string_view a, std::string_view b) const;
 };
 
-// The files of one kind of content, such as ships: those that have a name, and those in use.
+// Indexes the files of one kind of content, such as ships, by name, and tracks which are loaded.
 class AssetIndex {
  public:
   using Read = std::function<void(std::string name)>;
@@ -37,12 +37,12 @@ class AssetIndex {
 
   const FilesByName& named() const { return named_; }
 
-  // The file that a name or a path means. Throws InputError if there is none.
+  // Resolves a name or a path to a file. Throws InputError if there is none.
   std::filesystem::path locate(std::string_view name_or_path) const;
   std::filesystem::path locate(const TomlValue& name_or_path) const;
 
-  // A file's index among those in use. At its first use, `read` is called with a name that
-  // no other has: its stem, with a number added if need be.
+  // Returns the file's index among the loaded files. On first use it calls `read` with a unique
+  // name: the file's stem, with a number added if that is taken.
   std::uint32_t use(const std::filesystem::path& file, const Read& read);
 
   const std::filesystem::path& file(std::uint32_t index) const { return used_[index]; }
@@ -54,7 +54,7 @@ class AssetIndex {
   std::string kind_;
   FilesByName named_;
   std::vector<std::filesystem::path> used_;
-  std::map<std::string, std::uint32_t> index_by_path_;  // Under each spelling that has been met.
+  std::map<std::string, std::uint32_t> index_by_path_;  // Has an entry for each spelling of a path.
   std::map<std::string, int> uses_by_stem_;
 };
 

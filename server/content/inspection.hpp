@@ -12,17 +12,18 @@ namespace broadside {
 
 enum class ThicknessSource { none, table, extras, name, wildcard, option };
 
-// Given to a loader, it learns what a battle has no use for, and collects the faults that would
-// otherwise end the loading. A ship that was loaded with errors is fit only to be reported on.
+// Makes a loader collect extra details for a report, and record errors instead of throwing at the
+// first. A ship that was loaded with errors must not be used in a battle.
 struct Inspection {
-  std::optional<double> fallback_mm;  // Serves the plates that have no thickness.
+  std::optional<double> fallback_mm;  // Applies to plates that have no thickness.
 
   std::filesystem::path mesh_file;
   std::vector<ThicknessSource> sources;  // One for each plate.
   Problems problems;
 };
 
-// Takes a step of loading after whose failure an inspection can go on.
+// Runs a loading step. An InputError is recorded in the inspection if there is one, or else
+// rethrown.
 template <class Step>
 void try_or_report(Inspection* inspection, std::string_view kind, Step step) {
   try {

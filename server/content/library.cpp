@@ -19,7 +19,7 @@ bool is_folder(const fs::path& path) {
   return fs::is_directory(path, error);
 }
 
-// A content directory that is wrong would otherwise pass unnoticed, with bundled ships in play.
+// Without this check, a wrong directory would silently leave the bundled ships in play.
 void check_content_dir(const fs::path& dir) {
   if (!is_folder(dir)) refuse_file(dir, "no such content directory; check the path");
   std::error_code error;

@@ -12,10 +12,10 @@
 #include "server/content/asset_index.hpp"
 #include "server/content/inspection.hpp"
 
-// Finding and loading ships, shells and maps. All of it throws InputError.
+// Finds and loads ships, shells and maps. Every function throws InputError on bad input.
 namespace broadside {
 
-// The share/broadside beside the running program, or else beside the directory that holds it.
+// Looks for share/broadside beside the running program, and then beside its directory.
 std::optional<std::filesystem::path> find_bundled_dir();
 
 // Where ships, shells and maps are looked for by name, and how large they may be.
@@ -26,23 +26,24 @@ struct ContentSource {
   std::optional<std::filesystem::path> bundled_dir = find_bundled_dir();
 };
 
-// Gathers a catalog. Each file is loaded once, however often and however it is named.
+// Builds a catalog. Each file is loaded once, however often and by whichever path it is named.
 class Library {
  public:
   explicit Library(const ContentSource& source);
 
-  // Each takes a name or a path, from a command line or from a file, and gives an index into the
-  // catalog. A ship brings the shells of its batteries.
+  // Each takes a name or a path, from a command line or from a file, and returns an index into the
+  // catalog. Adding a ship also adds the shells of its batteries.
   std::uint32_t add_shell(std::string_view name_or_path);
   std::uint32_t add_shell(const TomlValue& name_or_path);
   std::uint32_t add_ship(std::string_view name_or_path);
   std::uint32_t add_ship(const TomlValue& name_or_path);
   std::uint32_t add_map(const TomlValue& name_or_path);
 
-  // Whether a word that may mean a ship or a map means a map. A name that both have is the ship's.
+  // Whether the name or path refers to a map. A name that both a ship and a map have means the
+  // ship.
   bool means_a_map(std::string_view name_or_path) const;
 
-  // Each loads one for a report on it, and leaves it out of the catalog.
+  // Each loads a ship or a map for `broadside check`, without adding it to the catalog.
   ShipClass inspect_ship(std::string_view name_or_path, Inspection& inspection);
   Map inspect_map(std::string_view name_or_path, Inspection& inspection) const;
 
@@ -66,7 +67,7 @@ class Library {
   Catalog catalog_;
 };
 
-// Every ship, shell and map that has a name, in order of name.
+// Loads every ship, shell and map in the content directories, in order of name.
 std::shared_ptr<const Catalog> load_catalog(const ContentSource& source);
 
 }  // namespace broadside

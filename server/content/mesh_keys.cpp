@@ -12,7 +12,7 @@
 namespace broadside {
 namespace {
 
-// Each is tried on every object.
+// The count is limited because each pattern is matched against every object.
 constexpr std::size_t patterns_max = 1000;
 
 Vec3 read_axis(const TomlValue& value) {
@@ -80,16 +80,16 @@ std::vector<bool> read_excluded(const TomlTable& table, const TriangleMesh& mesh
   if (!patterns) return excluded;
   for (const TomlValue& pattern : patterns->list(0, patterns_max)) {
     const std::string text = composed(pattern.text());
-    bool is_idle = true;
+    bool is_unused = true;
     for (std::size_t index = 0; index < excluded.size(); ++index) {
       if (!matches_pattern(text, mesh.surfaces[index].object)) continue;
       excluded[index] = true;
-      is_idle = false;
+      is_unused = false;
     }
-    if (!is_idle || problems == nullptr) continue;
+    if (!is_unused || problems == nullptr) continue;
     problems->warn(
         "unused_entry",
-        fmt::format("{}: the pattern {} in exclude matches no object; mend it, or remove it",
+        fmt::format("{}: the pattern {} in exclude matches no object; fix it, or remove it",
                     pattern.place(), in_quotes(pattern.text())));
   }
   if (std::ranges::all_of(mesh.faces, [&](const Face& face) { return excluded[face.surface]; })) {

@@ -8,11 +8,11 @@
 #include "server/battle/geometry/coordinate_frame.hpp"
 #include "server/content/toml/toml_table.hpp"
 
-// The keys with which files name a mesh, say how to take it, and put things in the world. All of it
-// throws InputError.
+// Reads the TOML keys that name a mesh, transform it and place it in the world. Every function
+// throws InputError on bad input.
 namespace broadside {
 
-// Brings a mesh file's units and axes into ours.
+// Converts a mesh file's units and axes to Broadside's.
 struct Placement {
   Vec3 up{0, 1, 0};
   Vec3 bow{0, 0, 1};
@@ -24,19 +24,19 @@ struct Placement {
   }
 };
 
-// From `up`, `bow`, `scale` and `offset_m`.
+// Reads `up`, `bow`, `scale` and `offset_m`.
 Placement read_placement(const TomlTable& table);
 
-// From `position_m` and `yaw_deg`.
+// Reads `position_m` and `yaw_deg`.
 Pose read_pose(const TomlTable& table, Range position_range_m);
 
 TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits);
 
-// A * stands for any text, and all else for itself.
+// In the pattern, * matches any text and every other character matches itself.
 bool matches_pattern(std::string_view pattern, std::string_view name);
 
-// For each surface, whether `exclude` leaves it out. A pattern that matches none is warned of, if
-// there are `problems` to tell.
+// Returns for each surface whether `exclude` matches it. A pattern that matches nothing adds a
+// warning to `problems`, unless that is null.
 std::vector<bool> read_excluded(const TomlTable& table, const TriangleMesh& mesh,
                                 Problems* problems);
 

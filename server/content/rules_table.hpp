@@ -5,10 +5,10 @@
 
 namespace broadside {
 
-// The rules that a table's keys `rules` and `constants` ask for. It may have neither.
+// Reads the optional keys `rules` and `constants` of a table.
 Rules read_rules(const TomlTable& table);
 
-// Every key that `constants` may have under a ruleset.
+// Lists the keys that `constants` may have under a ruleset.
 Names constant_names(const Ruleset& ruleset);
 
 }  // namespace broadside

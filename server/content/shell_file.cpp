@@ -43,8 +43,8 @@ ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const 
   return figures;
 }
 
-// The keys of AP may stay in a file whose kind is changed. The reverse is refused, because a
-// penetration that is stated and not used would mislead.
+// HE and SAP ignore the keys of AP, so that changing `kind` is enough. AP refuses `penetration_mm`,
+// because a penetration that is stated and not used would mislead.
 void read_effect(const TomlTable& table, ShellType& type) {
   constexpr Range delay_s{0, 1000};
   constexpr Range armor_mm{0, thickness_range_mm.max};
@@ -102,7 +102,7 @@ ShellType read_shell_file(const std::filesystem::path& file) {
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))
     type.ricochet_deg = read_ricochet_deg(*angles);
-  // Unless it says otherwise, an HE shell starts a fire in one hit of ten at 120 mm, and so on up.
+  // By default an HE shell's fire chance is proportional to its caliber: 10% at 120 mm.
   if (type.kind == ShellKind::he) type.fire_chance = std::min(1.0, type.caliber_mm / 1200);
   table.read("fire_chance", {0, 1}, type.fire_chance);
   table.read("water_drag", {0, 1000}, type.water_drag);

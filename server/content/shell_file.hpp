@@ -9,10 +9,10 @@
 
 namespace broadside {
 
-// What a shell file says, all but the name. Throws InputError.
+// Reads a shell file. The caller sets the name. Throws InputError.
 ShellType read_shell_file(const std::filesystem::path& file);
 
-// The keys that a kind of shell uses in its table for a ruleset.
+// Lists the keys that a kind of shell uses in a ruleset's table.
 std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind kind);
 
 }  // namespace broadside

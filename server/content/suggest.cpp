@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t word_bytes_max = 100;
 constexpr std::size_t listed_max = 20;
 
-// Up to half of a word may be wrong. One that lacks only its end, such as a unit, is always near.
+// Up to half of a word's letters may be wrong. A prefix, such as a key without its unit, always
+// matches.
 std::optional<std::string_view> nearest(std::string_view word,
                                         std::span<const std::string_view> known) {
   if (word.size() > word_bytes_max) return std::nullopt;

@@ -59,7 +59,7 @@ void declare(Options& options, Arguments& arguments) {
   declare_thresholds(options, arguments.run.thresholds);
 }
 
-// A token's player is the same client wherever it comes from, so each run has players of its own.
+// Tokens with the same player id are the same client to the server, so each run uses new ids.
 auto token_mint(std::string secret, std::string audience) {
   std::random_device random;
   return [secret = std::move(secret), audience = std::move(audience),

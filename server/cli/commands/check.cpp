@@ -40,9 +40,9 @@ ShipCheck check_subject(const Arguments& arguments) {
     return arguments.starter ? start_ship(arguments, check) : check;
   }
   if (arguments.starter) {
-    throw InputError(
-        fmt::format("--write-ship makes a ship file for a mesh, and {} is none; name the mesh file",
-                    in_quotes(arguments.subject)));
+    throw InputError(fmt::format(
+        "--write-ship makes a ship file for a mesh, and {} is not a mesh; name the mesh file",
+        in_quotes(arguments.subject)));
   }
   return check_ship(arguments.subject, arguments.content, arguments.thickness_mm);
 }
@@ -50,10 +50,10 @@ ShipCheck check_subject(const Arguments& arguments) {
 void declare(Options& options, Arguments& arguments) {
   options.text({"SHIP|MAP|MESH", "", "The name or .toml file of a ship or a map, or a mesh file"},
                arguments.subject);
-  options.number({"--thickness-mm", "T", "Serves the plates that have no thickness"},
+  options.number({"--thickness-mm", "T", "The thickness of plates that have none"},
                  arguments.thickness_mm, thickness_range_mm.min, thickness_range_mm.max);
   options.path(
-      {"--write-ship", "FILE", "Write a starter ship file for the mesh, never over another"},
+      {"--write-ship", "FILE", "Write a starter ship file for the mesh, unless FILE exists"},
       arguments.starter);
   options.flag("--json", "Print the report as one JSON object", arguments.json);
   declare_content_dir(options, arguments.content);

@@ -27,7 +27,7 @@ void declare(Options& options, Arguments& arguments) {
 
 std::string_view color_of(std::uint32_t team) { return team == 1 ? "Blue" : "Red"; }
 
-// Prints the battle as a spectator hears it.
+// Prints the battle from a spectator's events.
 class FeedPrinter {
  public:
   void on_event(const v1::ServerMessage& message) {
@@ -73,7 +73,7 @@ class FeedPrinter {
   std::map<std::uint32_t, int> ships_by_team_;
 };
 
-// Where the demo's battles are recorded until it ends. With no room for one, they are not.
+// A temporary directory for the demo's recordings. If it cannot be created, nothing is recorded.
 class TempDir {
  public:
   TempDir() {

@@ -60,7 +60,7 @@ void declare(Options& options, Arguments& arguments) {
 
 ExitStatus run(const Arguments& arguments) {
   if (!same_but_for_case(arguments.out.extension().string(), ".glb")) {
-    refuse_file(arguments.out, "is no name for the export; end it in .glb");
+    refuse_file(arguments.out, "is not a valid name for the export; end it in .glb");
   }
   const ShipClass ship = load_ship(arguments);
   const ExactMesh armor = whole_armor(ship);

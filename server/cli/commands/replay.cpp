@@ -50,7 +50,7 @@ ExitStatus dump(const Arguments& arguments) {
   return ExitStatus::success;
 }
 
-// In the data directory that holds the recording, or in a content/ that was copied along with it.
+// Looks in the data directory that holds the recording, and in a content/ beside the recording.
 std::optional<Catalog> stored_content(const std::filesystem::path& file, const std::string& hash) {
   for (const std::filesystem::path& dir : {file.parent_path() / "..", file.parent_path()}) {
     std::error_code error;
@@ -61,7 +61,7 @@ std::optional<Catalog> stored_content(const std::filesystem::path& file, const s
   return std::nullopt;
 }
 
-// None if it is not to be had, which it has then explained.
+// Returns nothing, after printing the reason, if the content cannot be found.
 std::optional<Catalog> find_content(const Arguments& arguments, const ContentHashes& wanted) {
   if (!arguments.content.content_dir) {
     if (auto stored = stored_content(arguments.file, wanted.whole)) return stored;

@@ -54,7 +54,7 @@ void declare(Options& options, Arguments& arguments) {
   declare_content_dir(options, arguments.content);
 }
 
-// One file that cannot be used does not hide what the others have to say.
+// An invalid file is reported, and the other files still run.
 ExitStatus run(const Arguments& arguments) {
   std::size_t shots = 0;
   std::size_t shots_failed = 0;

@@ -15,8 +15,8 @@
 namespace broadside {
 namespace {
 
-// How soon the end of a drain is noticed.
-constexpr double turn_s = 0.05;
+// The interval at which the end of a drain is polled.
+constexpr double poll_s = 0.05;
 
 struct Arguments {
   std::optional<std::filesystem::path> config;
@@ -96,7 +96,7 @@ std::string summary_of(const ServerSetup& setup) {
       config.key_file ? "TLS" : "no TLS", storage_of(setup));
 }
 
-// A server from its first client to its last.
+// Runs a server, and handles its signals until it stops.
 class ServeLoop {
  public:
   ServeLoop(const Arguments& arguments, const ServerSetup& setup,
@@ -118,7 +118,7 @@ class ServeLoop {
   // A drain that Agones began has no deadline until a signal gives it one.
   void run(const ServerSignals& signals) {
     while (!is_over()) {
-      const std::optional<Signal> signal = signals.wait(turn_s);
+      const std::optional<Signal> signal = signals.wait(poll_s);
       if (signal == Signal::hang_up) {
         reload();
       } else if (signal) {

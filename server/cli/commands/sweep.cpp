@@ -51,7 +51,8 @@ SweepPlan plan_of(const Engagement& engagement, const Arguments& arguments) {
     plan.scatter.source += ", changed by flags";
   }
   if (plan.ranges_m.empty()) {
-    // A gun fires at its full range, but at the shell's very reach the aim point is too high.
+    // The gun's full range is included. The shell's maximum range is not, because the aim point is
+    // too high there.
     const double farthest_m = std::min(std::nextafter(plan.scatter.full_range_m, Box::endless),
                                        0.99 * reach_m(engagement.shell()));
     plan.ranges_m = round_ranges_m(farthest_m, round_ranges_max);
@@ -60,7 +61,7 @@ SweepPlan plan_of(const Engagement& engagement, const Arguments& arguments) {
   return plan;
 }
 
-// Does some work on all the threads that were asked for, under a progress bar.
+// Runs `work` with the requested number of threads and a progress bar.
 template <class Work>
 auto with_parallel_options(const Arguments& arguments, const std::string& label, const Work& work) {
   ProgressBar bar(label);
@@ -119,10 +120,10 @@ void declare(Options& options, Arguments& arguments) {
   options.number(
       {"--dispersion-slope", "K", "The ellipse's half width grows by this share of range"},
       arguments.slope, 0, 1);
-  options.number({"--dispersion-base-m", "M", "And is this much more"}, arguments.base_m, 0,
-                 10'000);
-  options.number({"--dispersion-sigma", "S", "Its edge, in standard deviations"}, arguments.sigma,
-                 0.1, 100);
+  options.number({"--dispersion-base-m", "M", "A constant that is added to the half width"},
+                 arguments.base_m, 0, 10'000);
+  options.number({"--dispersion-sigma", "S", "The ellipse's edge, in standard deviations"},
+                 arguments.sigma, 0.1, 100);
   options.number({"--threads", "N", "By default, one for each core"}, arguments.threads, 1,
                  threads_max);
   declare_format(options, arguments.format, "heat maps");

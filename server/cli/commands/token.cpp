@@ -37,8 +37,9 @@ void declare(Options& options, Arguments& arguments) {
                claims.name);
   options.number({"--match-id", "N", "The id of the one match that it opens"}, arguments.match_id,
                  1, std::numeric_limits<MatchId>::max());
-  options.text({"--match-key", "KEY", "Names a private match, which the first to come begins"},
-               claims.match_key);
+  options.text(
+      {"--match-key", "KEY", "Names a private match, which the first player to join creates"},
+      claims.match_key);
   options.excludes("--match-id");
   options.number({"--team", "N", "The team that the player must be on"}, arguments.team, 1,
                  team_count);

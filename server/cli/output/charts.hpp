@@ -6,7 +6,7 @@
 #include "server/analysis/range_table.hpp"
 #include "server/analysis/sweep.hpp"
 
-// Results as SVG documents. No meaning rests on hue alone.
+// Draws results as SVG documents. They can be read without color vision.
 namespace broadside {
 
 // Penetration, speed, angles and time against range.

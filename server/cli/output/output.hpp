@@ -2,17 +2,17 @@
 
 #include <string_view>
 
-// Standard output, for a command's results. Each throws std::system_error if the write fails, so
-// that a full disk never passes for success.
+// Writes a command's results to standard output. Each function throws std::system_error if the
+// write fails, so that a full disk is never reported as success.
 namespace broadside {
 
 void print(std::string_view text);
 void print_line(std::string_view text);
 
-// A line on standard error, after all the results so far.
+// Flushes standard output, and then writes a line to standard error.
 void print_message(std::string_view text);
 
-// For output that someone is watching. The program also does this as it ends.
+// Flushes standard output. The program also does this as it exits.
 void flush_output();
 
 }  // namespace broadside

@@ -4,7 +4,7 @@
 
 namespace broadside {
 
-// A bar on standard error, if that is a terminal. It leaves nothing behind.
+// A progress bar on standard error, if that is a terminal. Its destructor erases it.
 class ProgressBar {
  public:
   explicit ProgressBar(std::string label);

@@ -15,16 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view saved_heading = "# Saved by `broadside shot`.";
 
-std::string toml_text(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    const bool is_control = (letter >= 0 && letter < ' ') || letter == '\x7f';
-    quoted += is_control ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string{letter};
-  }
-  return quoted + '"';
-}
-
 // fmt prints the fewest digits that read back as the same double.
 std::string toml_vector(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
 
@@ -32,41 +22,41 @@ fs::path real_folder_of(const fs::path& file) {
   return fs::weakly_canonical(fs::absolute(file).parent_path());
 }
 
-// The last part is kept as it is, because a link to a file has its own name and neighbors.
+// The file name is not resolved, because a symbolic link has its own name and directory.
 std::string toml_path(const fs::path& path, const fs::path& scenario) {
   const fs::path real = real_folder_of(path) / path.filename();
   const std::string text = real.lexically_relative(real_folder_of(scenario)).string();
   if (printable(text) != text || text.find('\\') != text.npos) {
     refuse_file(path, "a scenario cannot hold this path; rename it with plain characters");
   }
-  return toml_text(is_path(text) ? text : "./" + text);
+  return toml_string(is_path(text) ? text : "./" + text);
 }
 
 std::string toml_name_or_path(const std::string& word, const fs::path& scenario) {
-  return is_path(word) ? toml_path(word, scenario) : toml_text(word);
+  return is_path(word) ? toml_path(word, scenario) : toml_string(word);
 }
 
 std::string expectation_text(const ShotRecord& record) {
   std::string text = "[shot.expect]\nplates = [";
   for (const PlateHit& hit : record.plates) {
-    text += fmt::format("\n  {{ plate = {}, outcome = \"{}\" }},", toml_text(hit.plate),
+    text += fmt::format("\n  {{ plate = {}, outcome = \"{}\" }},", toml_string(hit.plate),
                         word_for(hit.verdict.outcome));
   }
   text +=
       fmt::format("{}]\nend = \"{}\"\ndamage_class = \"{}\"\n", record.plates.empty() ? "" : "\n",
                   word_for(*record.end), word_for(record.damage_class()));
-  if (record.damage) text += "compartment = " + toml_text(record.damage->compartment) + '\n';
+  if (record.damage) text += "compartment = " + toml_string(record.damage->compartment) + '\n';
   return text;
 }
 
-// A slip of the hand must not cost a designer a shell, a ship or a suite.
+// A mistyped name must not overwrite a shell, a ship or a scenario that a designer wrote.
 void refuse_to_replace_work(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return;
   std::string start(saved_heading.size(), '\0');
   std::ifstream(file).read(start.data(), std::ssize(start));
   if (start == saved_heading) return;
-  refuse_file(file, "is there already, and is not a saved shot; remove it, or choose another name");
+  refuse_file(file, "already exists, and is not a saved shot; remove it, or choose another name");
 }
 
 }  // namespace
@@ -75,7 +65,7 @@ void save_shot(const fs::path& file, const EngagementArguments& arguments, doubl
                const ShotExplanation& shot) {
   std::string text = fmt::format(
       "{} The range is {} m and the angle {}°.\nformat = 1\nrules = {}\nseed = {}\n", saved_heading,
-      -shot.launch.from_m.x, angle_deg, toml_text(arguments.rules), arguments.seed);
+      -shot.launch.from_m.x, angle_deg, toml_string(arguments.rules), arguments.seed);
   if (const auto& dir = arguments.content.content_dir) {
     text += "content_dir = " + toml_path(fs::canonical(*dir), file) + '\n';
   }

@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// A drawing on white, in pixels from its top left corner. Whatever text it is given stays text.
+// A drawing on white, in pixels from its top left corner. All text is escaped.
 class Svg {
  public:
   static constexpr std::string_view ink = "#1a1a1a";

@@ -17,7 +17,7 @@ constexpr double note_height = 18;
 // The room that a number needs.
 constexpr Svg::Point label_size{34, 13};
 
-// One hue that darkens steadily, so that it reads the same to every eye and in gray.
+// The scale is one hue that darkens steadily, so it works without color vision and in grayscale.
 std::string shade(double share) {
   constexpr auto stops = std::to_array<Vec3>({{247, 251, 255}, {107, 174, 214}, {8, 48, 107}});
   const Vec3 color =

@@ -6,10 +6,10 @@
 
 namespace broadside {
 
-// A heading and the numbers under it. With no text of a user's in it, CSV needs no quoting.
+// A heading and the numbers under it. It holds no user text, so CSV needs no quoting.
 struct NumberColumn {
   std::string name;
-  int decimals;  // In the aligned table.
+  int decimals;  // The decimal places in the aligned table.
   std::vector<double> values;
 };
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t spawns_max = 1000;
 
-// More than half the length of any ship that has been built.
+// This is more than half the length of any real ship.
 constexpr double spawn_margin_m = 250;
 
 void read_size(const TomlValue& value, Map& map) {
@@ -29,7 +29,7 @@ Spawn read_spawn(const TomlValue& entry) {
               .pose = read_pose(table, map_range_m)};
   const TomlValue position = table.at("position_m");
   if (spawn.pose.position_m.y != 0) {
-    position.refuse(position.name() + " is not at the sea's level; y is up, so write [x, 0, z]");
+    position.refuse(position.name() + " is not at sea level; y is up, so write [x, 0, z]");
   }
   return spawn;
 }
@@ -37,8 +37,7 @@ Spawn read_spawn(const TomlValue& entry) {
 void require_both_teams(const TomlTable& file, const Map& map) {
   for (Team team = 1; team <= team_count; ++team) {
     if (std::ranges::find(map.spawns, team, &Spawn::team) != map.spawns.end()) continue;
-    file.refuse(
-        fmt::format("team {0} has nowhere to start; add a [[spawn]] with team = {0}", team));
+    file.refuse(fmt::format("team {0} has no spawn; add a [[spawn]] with team = {0}", team));
   }
 }
 

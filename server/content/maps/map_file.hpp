@@ -11,7 +11,7 @@ namespace broadside {
 // Whether a file has a key that only maps have. Throws InputError if it is not TOML.
 bool is_map_file(const std::filesystem::path& file);
 
-// What a map file says, all but the name. Throws InputError.
+// Reads a map file. The caller sets the name. Throws InputError.
 Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
                   Inspection* inspection = nullptr);
 

@@ -12,8 +12,8 @@
 namespace broadside {
 namespace {
 
-// Of one map. Time and memory grow with the pieces that an Island cuts its triangles into, and with
-// the tiles that it sorts them into.
+// These limits apply to a whole map. Time and memory grow with the number of pieces that an Island
+// cuts its triangles into, and with the number of tiles that it sorts them into.
 constexpr std::size_t islands_max = 1000;
 constexpr double piece_m = 250;
 constexpr double pieces_max = 1'000'000;
@@ -34,7 +34,7 @@ double tiles_in(const Box& bounds) {
   return std::floor(size.x + 1) * std::floor(size.y + 1) * std::floor(size.z + 1);
 }
 
-// Places meshes in the world, and keeps count against the limits.
+// Transforms island meshes into the world's frame, and enforces the map's limits.
 class IslandBuilder {
  public:
   IslandBuilder(const MeshLimits& limits, Problems* problems)
@@ -68,7 +68,7 @@ class IslandBuilder {
     triangles_seen_ += entry->second.faces.size();
     if (triangles_seen_ > limits_.triangles_max) {
       name.refuse(
-          fmt::format("the islands' meshes pass the limit of {} triangles, where each counts "
+          fmt::format("the islands' meshes exceed the limit of {} triangles, where each counts "
                       "whole each time it is placed; give each island a file of its own, without "
                       "what it excludes",
                       limits_.triangles_max));
@@ -84,7 +84,7 @@ class IslandBuilder {
       for (const Vec3 corner_m : triangle.corners_m) {
         if (!world.holds(corner_m)) {
           entry.refuse(
-              fmt::format("{} reaches more than {} m from the map's middle; move it, or, {}",
+              fmt::format("{} reaches more than {} m from the map's center; move it, or, {}",
                           entry.name(), reach_m, units_hint));
         }
         bounds.add(corner_m);
@@ -95,16 +95,17 @@ class IslandBuilder {
     if (tiles_ > tiles_max) {
       const Vec3 size_m = bounds.size_m();
       entry.refuse(fmt::format(
-          "{} is {:.6g} by {:.6g} by {:.6g} m, and with it the islands' bounds pass the limit of "
+          "{} is {:.6g} by {:.6g} by {:.6g} m, and with it the islands' bounds exceed the limit of "
           "{} "
           "cubes of {} m; leave out the seabed, or, {}",
           entry.name(), size_m.x, size_m.y, size_m.z, tiles_max, Island::tile_m, units_hint));
     }
     if (pieces_ > pieces_max) {
-      entry.refuse(fmt::format(
-          "with {} the islands pass the limit of {} triangles, where one that is n times {} m long "
-          "counts n² times; simplify the meshes, or, {}",
-          entry.name(), pieces_max, piece_m, units_hint));
+      entry.refuse(
+          fmt::format("with {} the islands exceed the limit of {} triangles, where one that is n "
+                      "times {} m long "
+                      "counts n² times; simplify the meshes, or, {}",
+                      entry.name(), pieces_max, piece_m, units_hint));
     }
   }
 
@@ -118,7 +119,7 @@ class IslandBuilder {
 
 void warn_of_no_shore(const TomlValue& entry, const Island& island, Problems& problems) {
   problems.warn("no_shore",
-                fmt::format("{}: {} does not cross the sea's level, so it stops no ship; let it "
+                fmt::format("{}: {} does not cross sea level, so it stops no ship; let it "
                             "reach from under water to above it, with position_m or up",
                             entry.place(), entry.name()),
                 island.bounds().center_m());

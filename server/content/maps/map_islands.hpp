@@ -9,8 +9,8 @@
 
 namespace broadside {
 
-// A map's [[island]] list. None is built until all are known to be within the limits. What is
-// likely a mistake is warned of, if there are `problems` to tell. Throws InputError.
+// Reads a map's [[island]] list. All islands are checked against the limits before any is built.
+// Likely mistakes are added to `problems`, unless that is null. Throws InputError.
 std::vector<Island> read_islands(const TomlValue& list, const MeshLimits& limits,
                                  Problems* problems);
 

@@ -58,7 +58,7 @@ std::vector<ExpectedPlate> read_plates(const TomlValue& list) {
 Expectation read_expectation(const TomlValue& value) {
   const TomlTable table = value.table({"plates", "end", "damage_class", "compartment"});
   if (value.entries().empty()) {
-    table.refuse("this expects nothing; add plates, end, damage_class or compartment");
+    table.refuse("this table expects nothing; add plates, end, damage_class or compartment");
   }
   Expectation expected;
   if (const auto plates = table.find("plates")) {

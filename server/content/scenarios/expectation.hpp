@@ -8,7 +8,7 @@
 #include "broadside/events.hpp"
 #include "server/content/toml/toml_table.hpp"
 
-// What a scenario says that a shot must do: its [shot.expect] table.
+// The expected outcome of a scenario's shot, from its [shot.expect] table.
 namespace broadside {
 
 template <class Value>
@@ -19,15 +19,15 @@ struct Expected {
 
 struct ExpectedPlate {
   std::string name;
-  std::optional<PlateOutcome> outcome;  // Without one, any will do.
+  std::optional<PlateOutcome> outcome;  // If it is absent, any outcome matches.
   std::string place;
 };
 
-// What is left out is not checked.
+// An absent field is not checked.
 struct Expectation {
-  std::optional<Expected<std::vector<ExpectedPlate>>> plates;  // All that it meets, in order.
+  std::optional<Expected<std::vector<ExpectedPlate>>> plates;  // Every plate hit, in order.
   std::optional<Expected<EndReason>> end;
-  // Of its worst hit, should it damage several ships. An empty value is "none".
+  // If the shell damages several ships, its worst hit counts. An empty inner value means "none".
   std::optional<Expected<std::optional<DamageClass>>> damage_class;
   std::optional<Expected<std::string>> compartment;
 };
@@ -35,7 +35,7 @@ struct Expectation {
 // Throws InputError.
 Expectation read_expectation(const TomlValue& value);
 
-// The words that files use.
+// Each returns the word that scenario files use for the value.
 std::string_view word_for(PlateOutcome outcome);
 std::string_view word_for(EndReason reason);
 std::string_view word_for(std::optional<DamageClass> damage_class);

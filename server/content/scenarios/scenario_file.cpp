@@ -16,7 +16,7 @@ namespace {
 
 constexpr Range position_range_m{-position_max_m, position_max_m};
 
-// Every tick up to the last shot is run, and a day of them takes seconds.
+// Every tick up to the last shot is simulated, and a day of ticks takes seconds.
 constexpr double shot_time_max_s = 86'400;
 
 // The length of a vector that was aimed at exactly the limit can round to a little more.
@@ -91,7 +91,8 @@ Shot read_shot(const TomlValue& value, const Scenario& scenario, Library& librar
   return shot;
 }
 
-// The caller's content directory wins, so that one suite can be tried against other content.
+// The caller's content directory overrides the file's, so that a suite can run against other
+// content.
 Library open_library(const TomlTable& table, ContentSource source) {
   const auto dir = table.find("content_dir");
   if (!dir || source.content_dir) return Library(source);

@@ -14,7 +14,7 @@ namespace broadside {
 
 struct Shot {
   LaunchShell launch;
-  std::string place;  // "file:line", for a message about it.
+  std::string place;  // "file:line", for messages.
   std::optional<Expectation> expectation;
 };
 

@@ -13,8 +13,8 @@
 
 namespace broadside {
 
-// A ship's mesh by object. Compartments take theirs, then turrets, and what is left is the hull's
-// armor. The mesh must outlive it. It throws InputError.
+// Assigns the objects of a ship's mesh to compartments, and then to turrets. The remaining objects
+// are the hull's armor. The mesh must outlive this object. Its functions throw InputError.
 class MeshObjects {
  public:
   explicit MeshObjects(const TriangleMesh& mesh);
@@ -32,7 +32,7 @@ class MeshObjects {
   const TriangleMesh& mesh() const { return mesh_; }
   Triangle triangle_of(const Face& face, std::uint32_t plate) const;
 
-  // The cure for a name that is wrong, from among the objects that nothing has taken.
+  // Suggests an unassigned object in place of an unknown name.
   std::string suggest_left(std::string_view name) const;
 
  private:

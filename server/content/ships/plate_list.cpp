@@ -18,10 +18,10 @@ ExactMesh mesh_of(std::span<Triangle* const> faces) {
   return ExactMesh(triangles);
 }
 
-// Two plates are of one slab if their rims meet, and no third does there. A plate that is closed
-// has no rim, and so stays alone.
-Groups group_by_slab(std::span<Triangle* const> faces, std::size_t plate_count) {
-  Groups slabs(plate_count);
+// Two plates belong to one slab if their open edges meet and no third plate is open there. A closed
+// plate has no open edge, so it is a slab by itself.
+DisjointSets group_by_slab(std::span<Triangle* const> faces, std::size_t plate_count) {
+  DisjointSets slabs(plate_count);
   Topology(mesh_of(faces))
       .for_each_rim([&](std::uint32_t face) { return faces[face]->plate; },
                     [&](std::span<const std::uint32_t> open) {
@@ -64,9 +64,9 @@ void PlateList::turn_slabs_outward(std::vector<Triangle>& triangles) const {
     if (plates_[triangle.plate].solid) faces.push_back(&triangle);
   }
   if (faces.empty()) return;
-  Groups slabs = group_by_slab(faces, plates_.size());
+  DisjointSets slabs = group_by_slab(faces, plates_.size());
   std::map<std::uint32_t, std::vector<Triangle*>> by_slab;
-  for (Triangle* face : faces) by_slab[slabs.leader(face->plate)].push_back(face);
+  for (Triangle* face : faces) by_slab[slabs.root(face->plate)].push_back(face);
   for (const auto& slab : by_slab) {
     try_or_report(inspection_, "open_slab",
                   [&] { turn_outward(plates_[slab.first], slab.second); });
@@ -76,7 +76,7 @@ void PlateList::turn_slabs_outward(std::vector<Triangle>& triangles) const {
 
 void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> faces) const {
   const auto refuse = [&](std::string_view problem) {
-    throw InputError(fmt::format("{}: plate {} is marked solid, but {}, or take solid = true away",
+    throw InputError(fmt::format("{}: plate {} is marked solid, but {}, or remove solid = true",
                                  table_.place(), in_quotes(plate.name), problem));
   };
   const Solid solid(mesh_of(faces));
@@ -87,7 +87,7 @@ void PlateList::turn_outward(const Plate& plate, std::span<Triangle* const> face
         coordinates(edge->from_m), coordinates(edge->to_m)));
   }
   if (solid.volume_m3() < volume_min_m3)
-    refuse("it encloses no space; see that it is not flat or doubled");
+    refuse("it encloses no space; check that it is not flat or doubled");
   for (std::size_t i = 0; i < faces.size(); ++i) {
     if (solid.facing(i) == Facing::wall) faces[i]->plate = no_plate;
     if (solid.facing(i) == Facing::inward)

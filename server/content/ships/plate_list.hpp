@@ -10,9 +10,9 @@
 
 namespace broadside {
 
-// The plates of one mesh, numbered as its faces ask for them. Surfaces that come to the same plate
-// share its number, so that their doubled faces count once. It throws InputError, unless it has an
-// inspection to tell.
+// Numbers the plates of one mesh in order of first use. Surfaces with identical plates share a
+// number, so that their doubled faces count once. Errors go to the inspection if there is one, and
+// are otherwise thrown as InputError.
 class PlateList {
  public:
   PlateList(const TriangleMesh& mesh, PlateTable& table, Inspection* inspection);

@@ -19,24 +19,24 @@ struct SourcedPlate {
   ThicknessSource source = ThicknessSource::none;
 };
 
-// The name of its material, or else of its object.
+// Returns the name of the surface's material, or else of its object.
 const std::string& plate_name_of(const Surface& surface);
 
 // A ship file's [plates], and the rules that give each surface of its mesh a thickness.
 class PlateTable {
  public:
   explicit PlateTable(const TomlTable& ship);
-  explicit PlateTable(const std::filesystem::path& mesh_file);  // With no entries.
+  explicit PlateTable(const std::filesystem::path& mesh_file);  // Makes an empty table.
 
-  // By the first of these that fits: an entry for the material, an entry for the object, the
+  // Uses the first of these that applies: an entry for the material, an entry for the object, the
   // mesh's own thickness, a name such as belt_307mm, the entry "*", the fallback. Throws InputError
   // if none does.
   SourcedPlate plate_of(const Surface& surface, std::optional<double> fallback_mm);
 
-  // Of those that plate_of has never used.
+  // Warns of the entries that `plate_of` has never used.
   void warn_of_unused_entries(std::span<const Surface> surfaces, Problems& problems) const;
 
-  // Where a fault of a plate is reported: "file:line".
+  // The "file:line" at which errors in plates are reported.
   const std::string& place() const { return place_; }
 
  private:
@@ -52,7 +52,7 @@ class PlateTable {
   [[noreturn]] void refuse(const Surface& surface, std::string_view problem) const;
 
   std::string place_;
-  std::string_view where_;  // A missing thickness can be given.
+  std::string_view where_;  // Tells the user where to give a missing thickness.
   std::map<std::string, PlateRule, std::less<>> entries_;
 };
 

@@ -32,7 +32,7 @@ Handling read_handling(const TomlValue& value) {
   handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
   table.read("astern_share", {0, 1}, handling.astern_share);
   table.read("acceleration_mps2", {0.001, 1000}, handling.acceleration_mps2);
-  // Any tighter, and the ship would turn faster than a match allows.
+  // With a smaller radius the ship would exceed the limit on yaw rate.
   const double radius_min_m = std::ceil(handling.speed_max_mps / radians(yaw_rate_max_dps));
   table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
              handling.turning_radius_m);
@@ -103,7 +103,7 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   table.read("detection_m", {0, position_max_m}, ship.detection_m);
   const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
-  // Last, so that a typing error is reported at once.
+  // The mesh is slow to load, so it comes last and a typing error is reported at once.
   read_ship_structure(table, turrets, limits, ship, inspection);
   if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
   return ship;

@@ -11,10 +11,10 @@
 
 namespace broadside {
 
-// Gives the index in the catalog of the shell that a value names.
+// Returns the catalog index of the shell that a value names.
 using ShellFinder = std::function<std::uint32_t(const TomlValue&)>;
 
-// What a ship file says, all but the name. Throws InputError.
+// Reads a ship file. The caller sets the name. Throws InputError.
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
                          const ShellFinder& find_shell, Inspection* inspection = nullptr);
 

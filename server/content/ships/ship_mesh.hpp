@@ -6,9 +6,9 @@
 
 namespace broadside {
 
-// The mesh that a ship file names, without the objects that it excludes, in meters in the ship's
-// frame. Any of its faces together are within the limits of an ExactMesh. The patterns of `exclude`
-// that match no object are warned of in `problems`. Throws InputError.
+// Loads the mesh that a ship file names, without the excluded objects, in meters in the ship's
+// frame. Any subset of its faces is within the limits of an ExactMesh. A pattern in `exclude` that
+// matches no object adds a warning to `problems`. Throws InputError.
 TriangleMesh read_ship_mesh(const TomlTable& ship, const MeshLimits& limits, Problems* problems);
 
 }  // namespace broadside

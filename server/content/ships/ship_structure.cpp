@@ -37,7 +37,7 @@ void shape_as_object(const TomlValue& name, const ExactMesh& mesh, Compartment& 
   }
   compartment.volume_m3 = solid.volume_m3();
   if (compartment.volume_m3 < volume_min_m3) {
-    name.refuse(fmt::format("object {} encloses no space; see that it is not flat or doubled",
+    name.refuse(fmt::format("object {} encloses no space; check that it is not flat or doubled",
                             in_quotes(name.text())));
   }
 }
@@ -88,7 +88,7 @@ void find_turret_modules(ShipClass& ship) {
   }
 }
 
-// Slabs are closed part by part, since a turret's leave the hull's when it turns.
+// Slabs must be closed within each part, because a turret moves away from the hull when it turns.
 void build_armor(const MeshObjects& objects, PlateList& plates, ShipClass& ship) {
   const std::size_t hull = ship.turrets.size();
   std::vector<std::vector<Triangle>> parts(hull + 1);
@@ -111,7 +111,7 @@ void warn_of_bare_turrets(std::span<const TurretObjects> turrets, const MeshObje
     if (ship.turrets[index].armor.size() > 0 || problems.skips(kind)) continue;
     const TomlValue& entry = turrets[index].entry;
     problems.warn(kind,
-                  fmt::format("{}: no armor turns with {}, as none is an object of that name; "
+                  fmt::format("{}: no armor turns with {}, as no object has that name; "
                               "rename it, or list its objects: {}",
                               entry.place(), entry.name(), objects.suggest_left(entry.key())),
                   ship.turrets[index].pivot_m);

@@ -10,7 +10,7 @@
 namespace broadside {
 namespace {
 
-// Each is tried on every object.
+// The count is limited because each pattern is matched against every object.
 constexpr std::size_t object_patterns_max = 64;
 
 constexpr Range gun_range_m{-mesh_size_max_m, mesh_size_max_m};
@@ -47,7 +47,7 @@ TurretArc read_arc(const TomlValue& value, double rest_rad) {
 
 Turret read_turret(const TomlValue& entry, const TomlTable& table, const Names& batteries) {
   if (entry.key() == "hull" || entry.key().empty()) {
-    entry.refuse(entry.name() + " has a name that stands for all that does not turn; rename it");
+    entry.refuse(entry.name() + " has a name that is reserved for the hull; rename it");
   }
   if (batteries.empty()) {
     entry.refuse("a turret belongs to a battery, and there is none; add [batteries.main]");
@@ -81,7 +81,7 @@ std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship) 
     guns += ship.turrets.emplace_back(read_turret(entry, table, batteries)).muzzles_m.size();
     if (ship.turrets.size() > turrets_max || guns > guns_max) {
       entry.refuse(
-          fmt::format("a ship may have {} turrets and {} guns, and {} passes that; "
+          fmt::format("a ship may have {} turrets and {} guns, and {} exceeds that; "
                       "leave out the smallest",
                       turrets_max, guns_max, entry.name()));
     }

@@ -8,18 +8,20 @@
 
 namespace broadside {
 
-// Of one ship. They bound the work that an order can make, and the size of a ship's state.
+// These limits apply to one ship. They bound the work that an order causes and the size of its
+// state.
 inline constexpr std::size_t turrets_max = 64;
 inline constexpr std::size_t guns_max = 256;
 
-// What a ship file says of a turret's armor, which can be found only once the mesh is read.
+// The objects that a ship file names as a turret's armor. They are resolved once the mesh is
+// loaded.
 struct TurretObjects {
   TomlValue entry;
   std::vector<TomlValue> patterns;
 };
 
-// Fills in a ship's turrets, all but their armor and modules, once it has its batteries. Throws
-// InputError.
+// Reads a ship's turrets, except for their armor and modules. The ship must already have its
+// batteries. Throws InputError.
 std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship);
 
 }  // namespace broadside

@@ -8,10 +8,11 @@
 namespace broadside {
 namespace {
 
-// Far enough from a face that snapping to the grid leaves a point on its side.
+// A point this far from a face stays on its side when it is snapped to the grid.
 constexpr double step_m = 8 * grid_m;
 
-// One face could tell a patch's outside, but for the places where it touches or enters another.
+// Several faces vote on which side of a patch is outside, because a single face gives the wrong
+// answer where the patch touches or enters another.
 constexpr int voters = 15;
 
 // Counting crossings tells inside from outside if every edge has an even number of faces.
@@ -23,7 +24,8 @@ std::optional<Segment> first_open_edge(const Topology& topology) {
   return open;
 }
 
-// Faces that hang together by edges with two faces each, and so have one outside in common.
+// A patch is a set of faces connected by edges that have two faces each. All its faces share one
+// outside.
 class Patches {
  public:
   explicit Patches(const Topology& topology)
@@ -44,7 +46,7 @@ class Patches {
     });
   }
 
-  // The patch of a face, or nothing if it has been taken before.
+  // Returns the faces of the patch that holds `first`, or nothing if it was returned before.
   std::vector<std::uint32_t> take(std::uint32_t first) {
     if (!left_[first]) return {};
     std::vector<std::uint32_t> faces{first};
@@ -81,8 +83,8 @@ class Patches {
   std::vector<bool> reversed_;
 };
 
-Facing ask_facing(const ExactMesh& mesh, std::uint32_t face, Probe& probe) {
-  if (probe.is_spent()) return Facing::unknown;
+Facing probe_facing(const ExactMesh& mesh, std::uint32_t face, Probe& probe) {
+  if (probe.is_exhausted()) return Facing::unknown;
   const auto is_inside = [&](Vec3 point_m) {
     return probe.crossings({point_m, {point_m.x, mesh.bounds().max_m.y + 1, point_m.z}}).size() %
                2 ==
@@ -116,12 +118,12 @@ Solid::Solid(const ExactMesh& mesh) : facings_(mesh.size()) {
     }
     int votes = 0;
     for (const std::uint32_t face : sample_by_area(mesh, faces, voters)) {
-      const Facing facing = ask_facing(mesh, face, probe);
+      const Facing facing = probe_facing(mesh, face, probe);
       if (facing == Facing::outward) votes += sign_of(face);
       if (facing == Facing::inward) votes -= sign_of(face);
     }
-    if (votes == 0 && !probe.is_spent()) continue;
-    // In a mesh too tangled to ask, a patch is taken for a body by itself.
+    if (votes == 0 && !probe.is_exhausted()) continue;
+    // If the probe's budget is used up, the patch is treated as a separate closed body.
     const bool inward = votes != 0 ? votes < 0 : cones_m3 < 0;
     volume_m3_ += inward ? -cones_m3 : cones_m3;
     for (const std::uint32_t face : faces) {
@@ -129,7 +131,7 @@ Solid::Solid(const ExactMesh& mesh) : facings_(mesh.size()) {
     }
   }
   for (std::uint32_t face = 0; face < mesh.size(); ++face) {
-    if (facings_[face] == Facing::unknown && ask_facing(mesh, face, probe) == Facing::wall)
+    if (facings_[face] == Facing::unknown && probe_facing(mesh, face, probe) == Facing::wall)
       facings_[face] = Facing::wall;
   }
 }

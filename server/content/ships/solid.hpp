@@ -8,19 +8,19 @@
 
 namespace broadside {
 
-// A cubic millimeter. What is flat comes to far less, and may not come to exactly nothing.
+// One cubic millimeter. Rounding can give a flat mesh a volume above 0, but far below this.
 inline constexpr double volume_min_m3 = 1e-9;
 
-// Where a triangle's front looks. A wall has the space on both sides, as where two slabs touch.
+// Which way a triangle's front faces. A wall has the solid on both sides, as where two slabs touch.
 enum class Facing : std::uint8_t { unknown, outward, inward, wall };
 
-// A mesh as the surface of a space. Neither the winding of its faces nor the numbering of its
-// vertices matters.
+// Treats a mesh as the boundary of a volume, whatever the winding of its faces and the numbering of
+// its vertices.
 class Solid {
  public:
   explicit Solid(const ExactMesh& mesh);
 
-  // An edge on the rim of a hole. The rest means something only if there is none.
+  // Returns an edge of a hole. The other results are valid only if there is none.
   std::optional<Segment> find_open_edge() const { return open_edge_; }
 
   double volume_m3() const { return volume_m3_; }

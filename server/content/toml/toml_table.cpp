@@ -1,7 +1,6 @@
 #include "server/content/toml/toml_table.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <sstream>
@@ -20,7 +19,7 @@ namespace broadside {
 struct TomlDocument {
   std::filesystem::path file;
   toml::table root;
-  std::map<const toml::node*, std::string> origins;  // Of what is not from the file.
+  std::map<const toml::node*, std::string> origins;  // The origin of each override's nodes.
 };
 
 namespace {
@@ -42,7 +41,7 @@ std::string place_in(const std::filesystem::path& file, std::size_t line) {
                   place_in(file, line), toml_depth_max));
 }
 
-// Brackets and dotted keys that are each within the limit can still pass it together.
+// Brackets and dotted keys that are each within the depth limit can still exceed it together.
 void check_depth(const std::filesystem::path& file, const toml::node& node, std::size_t depth) {
   if (node.is_value()) return;
   if (depth > toml_depth_max) refuse_depth(file, node.source().begin.line);
@@ -54,14 +53,16 @@ void check_depth(const std::filesystem::path& file, const toml::node& node, std:
 }
 
 toml::table parse(const std::filesystem::path& file) {
-  const std::string text = read_text_file(file, toml_bytes_max);
-  if (const auto line = find_line_too_deep(text)) refuse_depth(file, *line);
-  if (const auto line = find_line_too_slow(text)) {
-    throw InputError(fmt::format(
-        "{}: too many tables are made by dotted names: their number times that of headers and dots "
-        "is past the limit of {}; write a = {{ b = 1 }} in place of a.b = 1",
-        place_in(file, *line), toml_search_max));
+  const std::string original = read_text_file(file, toml_bytes_max);
+  const std::string text = with_comments_blanked(original);
+  const auto line_at = [&](std::size_t offset) -> std::size_t {
+    return 1 + std::ranges::count(std::string_view(text).substr(0, offset), '\n');
+  };
+  if (const std::size_t at = find_invalid_utf8(text); at != text.npos) {
+    throw InputError(fmt::format("{}: the byte {} is not valid UTF-8; save the file as UTF-8",
+                                 place_in(file, line_at(at)), printable(text.substr(at, 1))));
   }
+  if (const std::size_t at = find_too_deep(text); at != text.npos) refuse_depth(file, line_at(at));
   try {
     toml::table root = toml::parse(text);
     check_depth(file, root, 0);
@@ -72,7 +73,7 @@ toml::table parse(const std::filesystem::path& file) {
     const bool twice = cause.find("cannot redefine") != cause.npos;
     throw InputError(fmt::format("{}: this is not valid TOML ({}); {}", place_in(file, line),
                                  printable(cause),
-                                 twice ? "give it only once" : syntax_hint(text, line)));
+                                 twice ? "give it only once" : syntax_hint(original, line)));
   }
 }
 
@@ -80,12 +81,12 @@ std::string describe(const toml::node& node) {
   if (const auto* text = node.as_string()) return "the text " + in_quotes(text->get());
   if (const auto* whole = node.as_integer()) return fmt::to_string(whole->get());
   if (const auto* decimal = node.as_floating_point()) return fmt::to_string(decimal->get());
-  if (const auto* truth = node.as_boolean()) return fmt::to_string(truth->get());
+  if (const auto* flag = node.as_boolean()) return fmt::to_string(flag->get());
   if (const auto* list = node.as_array()) return fmt::format("a list of {}", list->size());
   return node.is_table() ? "a table" : "a date or time";
 }
 
-// A key as a file would have to write it.
+// Returns the key in TOML syntax, with quotes if it needs them.
 std::string spelled(std::string_view key) {
   constexpr std::string_view bare =
       "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
@@ -100,18 +101,13 @@ std::string scalar_json(const toml::node& node) {
   return text.str();
 }
 
-// What is no number or truth stays text, for its reader to refuse.
+// Anything but a number or a boolean is stored as text, which the key's reader then refuses.
 toml::node& put_plain(toml::table& table, std::string_view key, std::string_view written) {
   const auto put = [&](auto value) -> toml::node& {
     return table.insert_or_assign(key, value).first->second;
   };
-  const auto reads_as = [written](auto& number) {
-    const char* const end = written.data() + written.size();
-    const auto [rest, error] = std::from_chars(written.data(), end, number);
-    return error == std::errc{} && rest == end;
-  };
-  if (std::int64_t whole = 0; reads_as(whole)) return put(whole);
-  if (double decimal = 0; reads_as(decimal)) return put(decimal);
+  if (const auto whole = parse_number<std::int64_t>(written)) return put(*whole);
+  if (const auto decimal = parse_number<double>(written)) return put(*decimal);
   if (same_but_for_case(written, "true")) return put(true);
   if (same_but_for_case(written, "false")) return put(false);
   return put(std::string(written));
@@ -124,20 +120,18 @@ toml::node& put(toml::table& table, std::string_view key, const TomlOverride& gi
     return table.insert_or_assign(key, std::string(written)).first->second;
   }
   toml::array items;
-  for (std::size_t start = 0; start <= written.size();) {
-    const std::size_t end = std::min(written.find(',', start), written.size());
-    items.push_back(std::string(trimmed(written.substr(start, end - start))));
-    start = end + 1;
+  for (const std::string_view item : split_at_commas(written)) {
+    items.push_back(std::string(trimmed(item)));
   }
   return table.insert_or_assign(key, std::move(items)).first->second;
 }
 
-void lay_over(TomlDocument& document, const TomlOverride& given) {
+void apply_override(TomlDocument& document, const TomlOverride& given) {
   toml::table* table = &document.root;
   std::string_view key = given.key;
   for (std::size_t dot = key.find('.'); dot != key.npos; dot = key.find('.')) {
     table = table->emplace<toml::table>(key.substr(0, dot)).first->second.as_table();
-    if (table == nullptr) return;  // The file's own mistake, which its reader will report.
+    if (table == nullptr) return;  // The key's reader will report that this is no table.
     key.remove_prefix(dot + 1);
   }
   const toml::node& node = put(*table, key, given);
@@ -203,9 +197,9 @@ std::int64_t TomlValue::whole(std::int64_t min, std::int64_t max) const {
 }
 
 bool TomlValue::boolean() const {
-  const auto* truth = as_node(node_).as_boolean();
-  if (truth == nullptr) refuse_as_not("true or false, without quotes");
-  return truth->get();
+  const auto* flag = as_node(node_).as_boolean();
+  if (flag == nullptr) refuse_as_not("true or false, without quotes");
+  return flag->get();
 }
 
 const std::string& TomlValue::text() const {
@@ -291,7 +285,7 @@ TomlTable TomlValue::table(const Names& keys) const {
 std::string TomlValue::json() const {
   std::vector<std::string> members;
   for (const TomlValue& entry : entries()) {
-    members.push_back(scalar_json(toml::value(std::string(entry.key_))) + ':' + entry.any_json());
+    members.push_back(toml_string(entry.key_) + ':' + entry.any_json());
   }
   return fmt::format("{{{}}}", fmt::join(members, ","));
 }
@@ -345,11 +339,11 @@ TomlTable read_toml(const std::optional<std::filesystem::path>& file,
                     const std::vector<TomlOverride>& overrides, const Names& keys) {
   const auto document = std::make_shared<TomlDocument>();
   if (file) *document = {*file, parse(*file)};
-  for (const TomlOverride& given : overrides) lay_over(*document, given);
+  for (const TomlOverride& given : overrides) apply_override(*document, given);
   const toml::node* root = &document->root;
   const TomlValue top(document, root, "", "");
 
-  // A newer format has keys that are unknown here, so its number is the thing to report.
+  // The format is checked first, because a newer one would otherwise fail on an unknown key.
   if (const toml::node* node = document->root.get("format")) {
     const TomlValue format = top.child("format", node);
     if (node->value<std::int64_t>() != newest_format || node->is_boolean()) {
@@ -359,6 +353,11 @@ TomlTable read_toml(const std::optional<std::filesystem::path>& file,
   Names allowed = keys;
   allowed.emplace_back("format");
   return top.table(allowed);
+}
+
+// Every JSON string that toml++ writes is also a TOML basic string.
+std::string toml_string(std::string_view text) {
+  return scalar_json(toml::value(std::string(text)));
 }
 
 bool toml_has_any(const std::filesystem::path& file, const Names& keys) {

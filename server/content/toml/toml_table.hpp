@@ -11,18 +11,17 @@
 
 #include "ballistics/vec3.hpp"
 
-// A strict reader of TOML. Whatever it refuses, it throws InputError with the file, the line, the
-// cause and the cure.
+// A strict TOML reader. Every error is an InputError with the file, the line, the cause and a fix.
 //
 //   const TomlTable file = read_toml(path, {"mass_kg", "arcade"});
 //   const double mass_kg = file.at("mass_kg").number({0.01, 1e5});
 //   if (const auto arcade = file.find("arcade")) read_arcade(arcade->table({"krupp"}));
 //
-// A table is opened with all the keys that it may have, so a misspelt key is reported as such
-// before anything can find it missing.
+// A table is opened with the list of its allowed keys, so that a misspelled key is reported as
+// unknown rather than as missing.
 namespace broadside {
 
-// Both ends are allowed.
+// A range that includes both ends.
 struct Range {
   double min;
   double max;
@@ -30,35 +29,35 @@ struct Range {
 
 using Names = std::vector<std::string_view>;
 
-// A value from outside a file, such as a variable of the environment, that takes a key's place.
+// A value that replaces a key's value in the file, such as one from an environment variable.
 struct TomlOverride {
   enum class Kind {
-    text,   // As it stands. A path is relative to the working directory.
-    list,   // Of texts, with commas between them.
+    text,   // Plain text. A path is relative to the working directory.
+    list,   // Strings separated by commas.
     plain,  // A number, true or false.
   };
 
-  std::string key;  // With its tables: "network.port".
+  std::string key;  // The full dotted name, such as "network.port".
   Kind kind = Kind::text;
   std::string written;
-  std::string origin;  // It stands in messages where a file and line would.
+  std::string origin;  // Replaces the file and line in messages.
 };
 
 struct TomlDocument;
 class TomlTable;
 
-// One value in a file, which it keeps alive.
+// One value in a parsed file. It keeps the document alive.
 class TomlValue {
  public:
   double number(Range range) const;  // Never NaN or infinite. It may be written as a whole number.
   std::int64_t whole(std::int64_t min, std::int64_t max) const;
   bool boolean() const;
   const std::string& text() const;
-  std::size_t choice(const Names& choices) const;  // Its index among them, in any case.
-  std::filesystem::path path() const;              // Written relative to its file.
+  std::size_t choice(const Names& choices) const;  // Returns the index, ignoring case.
+  std::filesystem::path path() const;              // Resolves it against its file's directory.
   Vec3 vec3(Range each) const;
 
-  // The meaning of the one that it is.
+  // Returns the value that is paired with the matching choice.
   template <class Meaning>
   Meaning choice(const std::vector<std::pair<std::string_view, Meaning>>& choices) const {
     Names names;
@@ -69,15 +68,15 @@ class TomlValue {
   std::vector<TomlValue> list() const;
   std::vector<TomlValue> list(std::size_t count_min, std::size_t count_max) const;
   TomlTable table(const Names& keys) const;
-  std::vector<TomlValue> entries() const;  // Of a table whose keys are the user's, in file order.
-  std::string json() const;                // Of a table. Dates and times become strings.
+  std::vector<TomlValue> entries() const;  // Lists a table with any keys, in file order.
+  std::string json() const;                // Converts a table. Dates and times become strings.
 
   bool is_table() const;
-  std::string_view key() const { return key_; }      // In its own table.
-  const std::string& name() const { return name_; }  // In messages: "arcade.krupp".
+  std::string_view key() const { return key_; }      // The key within its own table.
+  const std::string& name() const { return name_; }  // The full name: "arcade.krupp".
   std::string place() const;                         // "file:line"
 
-  // The message should read "the cause; the cure".
+  // Throws an InputError at this value's place. The message should read "cause; fix".
   [[noreturn]] void refuse(std::string_view message) const;
 
  private:
@@ -93,7 +92,7 @@ class TomlValue {
   [[noreturn]] void refuse_as_not(std::string_view wanted) const;
 
   std::shared_ptr<const TomlDocument> document_;
-  const void* node_;  // The parser's own, whose headers are too heavy to include here.
+  const void* node_;  // A toml::node, whose header is too heavy to include here.
   std::string_view key_;
   std::string name_;
 };
@@ -102,7 +101,7 @@ class TomlValue {
 class TomlTable {
  public:
   std::optional<TomlValue> find(std::string_view key) const;
-  TomlValue at(std::string_view key) const;  // Refuses a table without it.
+  TomlValue at(std::string_view key) const;  // Throws if the key is missing.
 
   // Each leaves `value` as it is if the key is not there.
   void read(std::string_view key, Range range, double& value) const;
@@ -118,14 +117,17 @@ class TomlTable {
   TomlValue value_;
 };
 
-// A file's top table. Besides `keys` it may state `format = 1`.
+// Reads a file's root table. Besides `keys` it may have `format = 1`.
 TomlTable read_toml(const std::filesystem::path& file, const Names& keys);
 
-// The same, with each override laid over the file, if there is one, and over those before it.
+// Reads the file, if there is one, and then applies the overrides in order.
 TomlTable read_toml(const std::optional<std::filesystem::path>& file,
                     const std::vector<TomlOverride>& overrides, const Names& keys);
 
-// Whether a file's top table has one of these keys, whatever else it holds.
+// Quotes and escapes valid UTF-8 text, to be written to a TOML file.
+std::string toml_string(std::string_view text);
+
+// Whether a file's root table has one of these keys. Other keys are not checked.
 bool toml_has_any(const std::filesystem::path& file, const Names& keys);
 
 }  // namespace broadside

@@ -1,4 +1,4 @@
-// The bundled ships as checked and under fire, and the bundled shells in flight.
+// Tests the bundled ships with `check` and under fire, and the bundled shells in flight.
 
 #include <algorithm>
 #include <cctype>
@@ -273,7 +273,7 @@ TEST(FleetShips, NoBarrelMeetsTheShipAndNoArcEndsInTheSuperstructure) {
   }
 }
 
-// Or a shell that a barbette stops could end inside the module.
+// Otherwise a shell that a barbette stops could end inside the module.
 TEST(FleetShips, ATurretsModuleStaysWithinItsBarbetteAsItTurns) {
   std::vector<Crossing> crossings;
   for (const ShipClass& ship : fleet()->ship_classes) {

@@ -179,7 +179,7 @@ TEST_F(Gltf, RefusesWhatItWouldMisread) {
             "own ancestor"},
            {{.nodes = R"({"children": [1, 1]}, {"mesh": 0})"}, "two parents"},
            {{.nodes = R"({"mesh": 0, "scale": [2, 2]})"}, "must be 3 numbers"},
-           {{.nodes = R"({"mesh": 0, "rotation": [0, 0, 0, 0]})"}, "no number"},
+           {{.nodes = R"({"mesh": 0, "rotation": [0, 0, 0, 0]})"}, "not a number"},
            {{.nodes = R"({"mesh": 0, "matrix": [1,0,0,5, 0,1,0,0, 0,0,1,0, 0,0,0,1]})"},
             "last row"},
            {{.nodes = R"({"matrix": [1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1], "scale": [2,2,2]})"},
@@ -197,7 +197,7 @@ TEST_F(Gltf, RefusesWhatItWouldMisread) {
            {{.positions = R"("componentType": 5126, "count": 4, "sparse": {"count": 4,
                  "indices": {"bufferView": 1, "componentType": 5121}, "values": {"bufferView": 0}})"},
             "out of order"},
-           {{.position_bytes = bytes_of(std::vector(12, nan))}, "no number"},
+           {{.position_bytes = bytes_of(std::vector(12, nan))}, "not a number"},
            {{.index_bytes = bytes_of<std::uint8_t>({0, 1, 2, 0, 2, 4})},
             "vertex that is not there"},
        }) {

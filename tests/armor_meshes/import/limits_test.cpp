@@ -52,7 +52,7 @@ TEST_F(UnderAMemoryCap, AFileThatIsTooLargeIsRefused) {
   }
   std::filesystem::resize_file(dir.write("a.bin", ""), 512'000'000);
   EXPECT_THAT(refusal("a.gltf", Scene{}.json("a.bin")), HasSubstr("over the limit"));
-  EXPECT_THAT(refusal("ship.toml", "", 64'000'001), HasSubstr("the limit is 64000000"));
+  EXPECT_THAT(refusal("ship.toml", "", 1'000'001), HasSubstr("the limit is 1000000"));
 }
 
 TEST_F(UnderAMemoryCap, TooManyTrianglesAreRefused) {
@@ -99,7 +99,8 @@ TEST_F(UnderAMemoryCap, AHeaderThatLiesIsRefused) {
 
 TEST_F(UnderAMemoryCap, EndlessNestingIsRefused) {
   const std::string brackets = repeated("[", 60'000'000);
-  EXPECT_THAT(refusal("ship.toml", "a = " + brackets), HasSubstr("the limit of 32"));
+  EXPECT_THAT(refusal("ship.toml", "a = " + brackets.substr(0, 900'000)),
+              HasSubstr("the limit of 32"));
   EXPECT_THAT(refusal("a.gltf", R"({"extras": )" + brackets), HasSubstr("the limit of 10000000"));
   EXPECT_THAT(refusal("a.fbx", repeated("A: {", 1'000'000)), HasSubstr("the limit of 32"));
 }

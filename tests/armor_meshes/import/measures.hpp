@@ -23,7 +23,7 @@ inline std::vector<Corners> corners_of(const TriangleMesh& mesh) {
   return all;
 }
 
-// Along the normal, and as long as the area.
+// Returns the normal, scaled to the area.
 inline Vec3 area_vector(const Corners& corners) {
   return cross(corners[1] - corners[0], corners[2] - corners[0]) / 2;
 }
@@ -44,7 +44,7 @@ inline std::vector<std::string> names_of(const TriangleMesh& mesh) {
   return names;
 }
 
-// Whether each edge is run as often one way as the other, by the exact places of its ends.
+// Whether each edge is traversed equally often in both directions. Ends are compared exactly.
 inline bool is_closed(const TriangleMesh& mesh) {
   std::map<std::array<double, 6>, int> runs;
   for (const Corners& corners : corners_of(mesh)) {

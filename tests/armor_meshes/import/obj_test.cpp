@@ -48,7 +48,7 @@ TEST_F(Obj, EveryWayOfWritingGivesTheSameMesh) {
 TEST_F(Obj, NamesComeFromObjectsGroupsAndMaterials) {
   std::string text = vertices;
   for (const char* statement : {"", "g bow", "usemtl belt.001", "o main deck", "g ignored",
-                                "usemtl Material #25", "usemtl (null)", "usemtl G\xfcrtel"}) {
+                                "usemtl Material #25", "usemtl (null)", "usemtl Gürtel"}) {
     text += fmt::format("{}\nf 1 2 3\n", statement);
   }
   const TriangleMesh mesh = load(text + "usemtl unused\n");
@@ -56,6 +56,13 @@ TEST_F(Obj, NamesComeFromObjectsGroupsAndMaterials) {
               ElementsAre("/", "bow/", "bow/belt.001", "main deck/belt.001", "main deck/belt.001",
                           "main deck/Material #25", "main deck/", "main deck/Gürtel"));
   EXPECT_EQ(mesh.surfaces.size(), 7);
+}
+
+TEST_F(Obj, AStrayByteMattersOnlyInAName) {
+  const std::string text = std::string(vertices) + "# 19\xb0\nmtllib G\xfcrtel.mtl\n";
+  EXPECT_THAT(names_of(load(text + "usemtl Gürtel # \xb0\nf 1 2 3\n")), ElementsAre("/Gürtel"));
+  EXPECT_THAT(refusal_from([&] { load(text + "usemtl G\xfcrtel\nf 1 2 3\n"); }),
+              HasSubstr(R"("G\xfcrtel" is not valid UTF-8; save the file as UTF-8)"));
 }
 
 TEST_F(Obj, RefusalsNameTheLineAndTheCause) {

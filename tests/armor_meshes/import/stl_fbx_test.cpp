@@ -54,8 +54,8 @@ struct Stl : Format {
 
 TEST_F(Stl, EveryWayOfWritingGivesTheSameMesh) {
   for (const std::string& bytes :
-       {text, "\xef\xbb\xbf\n " + text, as_utf16(text), as_utf16(text).substr(2),
-        with_all(text, "\n", "\r\n"), with_all(text, " ", "\t"), with_all(text, " 1", " 1,0"),
+       {text, "\xef\xbb\xbf\n " + text, as_utf16(text), with_all(text, "\n", "\r\n"),
+        with_all(text, " ", "\t"), with_all(text, " 1", " 1,0"),
         with_all(text, " 1", " +1.000E+000"), with_all(text, "vertex", "VERTEX"),
         with_all(text, "normal 0 0 0", "normal -1.#IND nan inf"),
         with_all(text, " normal 0 0 0", ""), with_all(text, "\n ", " "),
@@ -164,12 +164,21 @@ TEST_F(Fbx, TheFilesUnitsAndAxesAreApplied) {
 
 TEST_F(Fbx, MaterialsThatLookAlikeStayApart) {
   FbxScene scene;
-  scene.add_material(4, "deck \xe9", 1);
+  scene.add_material(4, "deck é", 1);
   scene.corners = {0, 1, ~2, 0, 2, ~3};
   scene.materials = {0, 1};
   EXPECT_THAT(names_of(load_all(scene)), ElementsAre("plate/belt", "plate/deck é"));
   scene.links.resize(2);
   EXPECT_THAT(names_of(load_all(scene)), ElementsAre("plate/", "plate/"));
+}
+
+TEST_F(Fbx, ANameThatIsNotUtf8IsRefused) {
+  FbxScene scene;
+  scene.add_material(4, "deck \xe9", 1);
+  scene.corners = {0, 1, ~2, 0, 2, ~3};
+  scene.materials = {0, 1};
+  EXPECT_THAT(refusal_from([&] { load_all(scene); }),
+              HasSubstr(R"("deck \xe9" is not valid UTF-8)"));
 }
 
 TEST_F(Fbx, AMirroredInstanceStillFacesOutward) {
@@ -308,9 +317,9 @@ TEST_F(Fbx, RefusesAFileThatContradictsItself) {
 
   scene = FbxScene();
   scene.settings = {fbx_property("UpAxis", {0})};
-  expect_refused(scene, "its axes are not three");
+  expect_refused(scene, "its three axes are not distinct");
   scene.settings = {fbx_property("UnitScaleFactor", {0.0})};
-  expect_refused(scene, "its unit has no length");
+  expect_refused(scene, "its unit scale is not a positive number");
 }
 
 TEST_F(Fbx, RefusesDamagedLayers) {

@@ -56,7 +56,7 @@ TEST(ReadText, EveryWayOfSavingGivesTheSameText) {
   const std::u16string wide = u"name = \"Gürtel €\"\r\n\r\nmm = 307\r\n";
   for (const std::string& saved :
        {clean, "\xef\xbb\xbf" + clean, "name = \"Gürtel €\"\r\rmm = 307\r"s,
-        "name = \"G\xfcrtel \x80\"\r\n\r\nmm = 307\r\n"s, utf16(wide, false), utf16(wide, true),
+
         utf16(u"\ufeff" + wide, false), utf16(u"\ufeff" + wide, true)}) {
     EXPECT_EQ(decoded(saved), clean) << printable(saved);
   }
@@ -64,8 +64,13 @@ TEST(ReadText, EveryWayOfSavingGivesTheSameText) {
   EXPECT_EQ(decoded(""), "");
 }
 
-TEST(ReadText, OneWindows1252LineLeavesTheOthersAlone) {
-  EXPECT_EQ(decoded("# 19\xb0\nGürtel"), "# 19°\nGürtel");
+TEST(ReadText, NoEncodingIsGuessed) {
+  EXPECT_EQ(decoded("# 19\xb0\nGürtel"), "# 19\xb0\nGürtel");
+  for (const bool big_endian : {false, true}) {
+    EXPECT_THAT(
+        refusal_from([&] { decoded(utf16(u"mm = 307", big_endian)); }),
+        AllOf(HasSubstr("UTF-16 without a byte-order mark"), HasSubstr("save it as UTF-8")));
+  }
 }
 
 TEST(ReadText, RefusesWhatIsNotWholeText) {

@@ -103,7 +103,7 @@ TEST(RunScenario, TheShotThatPassesTheLimitInFlightIsNamed) {
   Scenario scenario = drops_at({0, 0, 100, 100, 100.25});
   scenario.settings.shells_max = 2;
   EXPECT_THAT(refusal_of([&] { run_scenario(scenario, [](auto, const auto&) {}); }),
-              HasSubstr("shot at 100.250000: this shot would pass the limit of 2 shells"));
+              HasSubstr("shot at 100.250000: this shot would exceed the limit of 2 shells"));
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ TEST_F(Program, CheckTellsWarningsFromErrorsAndFromUnusableInput) {
 TEST_F(Program, WritesNeitherOverWhatMattersNorHalfAFile) {
   const auto bytes_of = [&](const char* name) { return read_file(dir.path() / name, INT32_MAX); };
   EXPECT_EQ(call("check wall.obj --write-ship new.toml").status, 0);
-  EXPECT_THAT(call("check wall.obj --write-ship wall.toml").messages, HasSubstr("there already"));
+  EXPECT_THAT(call("check wall.obj --write-ship wall.toml").messages, HasSubstr("already exists"));
   EXPECT_THAT(bytes_of("wall.toml"), HasSubstr("307"));
 
   EXPECT_THAT(lines("export wall.toml a.glb --scenario shot.toml"),

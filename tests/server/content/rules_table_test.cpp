@@ -34,7 +34,7 @@ TEST(RulesTable, EveryConstantHasAKeyAndTheManualNamesIt) {
     const Names names = constant_names(*ruleset);
     for (const std::string_view name : names)
       EXPECT_THAT(manual, HasSubstr("`" + std::string(name) + "`"));
-    // All that is left of Rules without the ruleset and its own constants is doubles.
+    // Apart from the ruleset and its own constants, Rules holds only doubles.
     const std::size_t shared =
         (sizeof(Rules) - sizeof(void*) - sizeof(std::vector<double>)) / sizeof(double);
     EXPECT_EQ(names.size(), shared + ruleset->constant_keys.size());

@@ -130,7 +130,7 @@ TEST_F(Program, CheckReportsOnAMap) {
   const Result result = call("check pond.toml --json");
   EXPECT_EQ(result.status, 1);
   EXPECT_THAT(result.output, AllOf(StartsWith(R"({"size_m":[500.0,600.0],"spawns":[{"team":1,)"),
-                                   HasSubstr("team 2 has nowhere to start")));
+                                   HasSubstr("team 2 has no spawn")));
 }
 
 TEST_F(Program, ASavedShotIsRepeatedFromAnotherDirectory) {

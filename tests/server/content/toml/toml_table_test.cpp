@@ -88,7 +88,7 @@ TEST_F(Toml, NestingIsAllowedUpToTheLimitAndNoDeeper) {
   const auto dotted = [](std::size_t n) { return "x" + repeated(".a", n) + " = 1"; };
   const auto header = [](std::size_t n) { return "[x" + repeated(".'a'", n - 1) + "]"; };
   const auto mixed = [&](std::size_t n) { return header(16) + '\n' + lists(n - 16); };
-  for (const std::size_t depth : {33, 1'000'000}) {
+  for (const std::size_t depth : {33, 200'000}) {
     for (const std::string& text : {lists(depth), dotted(depth), header(depth), mixed(depth)}) {
       EXPECT_THAT(refusal(text), HasSubstr("deeper than the limit of 32"));
     }
@@ -103,29 +103,28 @@ TEST_F(Toml, StringsAndCommentsAreNotNesting) {
   const std::string text = "# it's " + deep + "\nx = [\"\\\"" + deep + "\", '" + deep +
                            "\\', \"\"\"\n\"" + deep + "\"\"\"\", '''" + deep + "''''']\n";
   EXPECT_EQ(read(text).at("x").list().size(), 4);
-  EXPECT_EQ(find_line_too_deep(text + "extra = " + deep), 4);
+  EXPECT_THAT(refusal(text + "extra = " + deep),
+              HasSubstr("a.toml:4: tables and lists are nested"));
 }
 
-TEST_F(Toml, OnlyWhatWouldStallTheParserIsRefused) {
-  const auto numbered = [](std::string_view lines) {
-    std::string text;
-    for (int n = 0; n < 100'000; ++n) text += fmt::format(fmt::runtime(lines), n);
-    return text;
-  };
-  for (const char* slow : {"x.a{}.b = 1\n", "[x.a{}.b]\n", "[[a{}]]\n", "[[x]]\na.b = {}\n",
-                           "[[x]]\n[['x'.a]] # {}\n", "a{} = [{{ b.c = 1, b.d = 1 }}]\n"}) {
-    EXPECT_THAT(refusal(numbered(slow)), HasSubstr("past the limit of 1000000000")) << slow;
+TEST_F(Toml, AStrayByteMattersOnlyOutsideComments) {
+  EXPECT_EQ(read("# it's 45\xb0\nx = 'a # é' # \"\xff").at("x").text(), "a # é");
+  for (const char* line : {"x = 'G\xfcrtel'", "x = '# G\xfcrtel'", "\"G\xfcrtel\" = 1"}) {
+    EXPECT_THAT(refusal(std::string("# \xb0\n") + line),
+                HasSubstr("a.toml:2: the byte \\xfc is not valid UTF-8; save the file as UTF-8"));
   }
-  for (const char* quick : {"x.a{} = {{ b = 1.5 }}\n", "[x.a{}]\nb = [\n[1.5]]\n",
-                            "[[x]]\n'a.{}' = 0.5 # b.c = 1\n", "[[x.a]]\nb = {}.5\n"}) {
-    EXPECT_EQ(find_line_too_slow(numbered(quick)), std::nullopt) << quick;
-  }
+}
+
+TEST_F(Toml, AWrittenStringReadsBackTheSame) {
+  std::string text = "'é 大和 🚢\u0085\u2028\"\\";
+  for (int code = 0; code < 128; ++code) text += static_cast<char>(code);
+  EXPECT_EQ(read("x = " + toml_string(text)).at("x").text(), text);
 }
 
 TEST_F(Toml, AFileOverTheLimitIsRefused) {
   const std::filesystem::path file = dir.write("big.toml", "");
   std::filesystem::resize_file(file, toml_bytes_max + 1);
-  EXPECT_THAT(refusal_of([&] { read_toml(file, {}); }), HasSubstr("the limit is 64000000"));
+  EXPECT_THAT(refusal_of([&] { read_toml(file, {}); }), HasSubstr("the limit is 1000000"));
 }
 
 TEST_F(Toml, ATableBecomesJson) {
