@@ -8,17 +8,28 @@
 namespace broadside {
 namespace {
 
-// HE and SAP, which work alike in every ruleset: angle matters only to SAP's chance of a ricochet.
-PlateVerdict strike_with_explosive(const ShellModel& shell, const Impact& impact) {
+// HE and SAP work alike in every ruleset, and the angle does not change what they get through.
+PlateVerdict strike_with_explosive(const ShellModel& shell, const Impact& impact,
+                                   PlateVerdict verdict) {
   const ShellType& type = shell.type();
-  PlateVerdict verdict =
-      type.kind == ShellKind::sap ? roll_for_ricochet(shell, impact) : PlateVerdict{};
   verdict.effective_mm = impact.thickness_mm;
   verdict.penetration_mm = type.penetration_mm;
   if (verdict.outcome == PlateOutcome::ricochet) return verdict;
   verdict.bursts = true;
   if (type.penetration_mm >= impact.thickness_mm) verdict.outcome = PlateOutcome::penetrated;
   return verdict;
+}
+
+PlateVerdict strike_by_kind(const ShellModel& shell, const Impact& impact) {
+  switch (shell.type().kind) {
+    case ShellKind::ap:
+      return shell.rules().ruleset->pierce(shell, impact);
+    case ShellKind::sap:
+      return strike_with_explosive(shell, impact, roll_for_ricochet(shell, impact));
+    case ShellKind::he:
+      break;
+  }
+  return strike_with_explosive(shell, impact, {});
 }
 
 }  // namespace
@@ -28,14 +39,13 @@ PlateVerdict strike_plate(const ShellModel& shell, Impact impact) {
   const ShellType& type = shell.type();
   impact.obliquity_deg = std::min(impact.obliquity_deg, rules.obliquity_max_deg);
 
-  const bool pierces = type.kind == ShellKind::ap;
-  PlateVerdict verdict =
-      pierces ? rules.ruleset->pierce(shell, impact) : strike_with_explosive(shell, impact);
+  PlateVerdict verdict = strike_by_kind(shell, impact);
   verdict.obliquity_deg = impact.obliquity_deg;
   switch (verdict.outcome) {
     case PlateOutcome::penetrated:
       if (verdict.reason != PlateReason::overmatched) verdict.reason = PlateReason::beaten;
-      verdict.arms_fuze = pierces && verdict.effective_mm >= type.fuze_threshold_mm;
+      verdict.arms_fuze =
+          has_delay_fuze(type.kind) && verdict.effective_mm >= type.fuze_threshold_mm;
       break;
     case PlateOutcome::ricochet:
       verdict.reason = PlateReason::too_oblique;
@@ -50,7 +60,7 @@ PlateVerdict strike_plate(const ShellModel& shell, Impact impact) {
 }
 
 double thickest_beaten_mm(const ShellModel& shell, double speed_mps, double obliquity_deg) {
-  if (shell.type().kind != ShellKind::ap) return shell.type().penetration_mm;
+  if (!has_delay_fuze(shell.type().kind)) return shell.type().penetration_mm;
   const Rules& rules = shell.rules();
   return rules.ruleset->thickest_beaten_mm(shell, speed_mps,
                                            std::min(obliquity_deg, rules.obliquity_max_deg));

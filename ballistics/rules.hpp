@@ -26,7 +26,7 @@ struct Atmosphere {
   double sound_mps_per_root_k = 20.0467;
 };
 
-// The physics of a match: a ruleset's formulas, and every constant in them.
+// The physics of a battle: a ruleset's formulas, and every constant in them.
 struct Rules {
   const Ruleset* ruleset = nullptr;
   Atmosphere atmosphere;
@@ -88,8 +88,8 @@ struct Rules {
   double steerage_share = 0.3;
   double border_zone_m = 200;  // This near to the border, a ship is turned back.
 
-  // Slower contact than this is a nudge. A ship whose speed a collision changes by the fatal speed
-  // loses all of its hit points, and less goes with the square.
+  // Slower contact than this does no damage. A ship whose speed a collision changes by the fatal
+  // speed loses all of its hit points, and less goes with the square.
   double ramming_min_mps = 1;
   double ramming_fatal_mps = 15;
   double sway_fade_per_s = 0.3;
@@ -112,7 +112,7 @@ struct NumberKey {
   std::optional<double> fallback;  // Without one, the file must give the number.
 };
 
-// What sets one model of flight and penetration apart from another. Each is one file in rulesets/.
+// One model of flight and penetration. Each is one file in rulesets/.
 struct Ruleset {
   std::string_view name;
   Atmosphere atmosphere;
@@ -120,7 +120,7 @@ struct Ruleset {
   // The keys of a shell file's table for this ruleset.
   bool uses_drag_table;
   NumberKey drag_factor_key;
-  std::span<const NumberKey> piercing_keys;  // Asked of AP shells alone.
+  std::span<const NumberKey> piercing_keys;  // Only AP shells have them.
 
   std::span<const NumberKey> constant_keys;  // The constants of `pierce`.
 

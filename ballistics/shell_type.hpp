@@ -9,6 +9,18 @@ namespace broadside {
 
 enum class ShellKind { ap, he, sap };
 
+// Whether a shell goes on through plates and water until its fuze runs, or bursts at once.
+constexpr bool has_delay_fuze(ShellKind kind) {
+  switch (kind) {
+    case ShellKind::ap:
+      return true;
+    case ShellKind::he:
+    case ShellKind::sap:
+      break;
+  }
+  return false;
+}
+
 // The standard curve of drag against Mach number that a shell follows, if any.
 enum class DragTable { none, g1, g7 };
 
@@ -16,10 +28,10 @@ enum class DragTable { none, g1, g7 };
 struct ShellFigures {
   DragTable drag_table = DragTable::none;
   double drag_factor = 0;  // Times the table's drag coefficient; with no table, the coefficient.
-  std::array<double, 4> piercing{};  // AP only: by Ruleset::piercing_keys, and stored so.
+  std::array<double, 4> piercing{};  // AP only: in the order of Ruleset::piercing_keys.
 };
 
-// What a shell file says.
+// The contents of a shell file.
 struct ShellType {
   std::string name;
   ShellKind kind = ShellKind::ap;

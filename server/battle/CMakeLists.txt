@@ -10,7 +10,8 @@ broadside_part(battle
     movement/border.cpp movement/broad_phase.cpp movement/coast.cpp movement/collisions.cpp
     movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp
     shells/armor_collider.cpp shells/compartment_lookup.cpp shells/contact.cpp
-    shells/hit_effects.cpp shells/hit_finder.cpp shells/impacts_and_fuze.cpp shells/wake_times.cpp
+    shells/hit_effects.cpp shells/hit_finder.cpp shells/impacts_and_fuze.cpp
+    shells/sea_and_compartments.cpp shells/shell_stepper.cpp shells/wake_times.cpp
     vision/fog_of_war.cpp vision/spotting.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)

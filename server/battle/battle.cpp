@@ -5,7 +5,7 @@
 #include "server/battle/commands/command_executor.hpp"
 #include "server/battle/damage/damage_control.hpp"
 #include "server/battle/shells/hit_finder.hpp"
-#include "server/battle/shells/impacts_and_fuze.hpp"
+#include "server/battle/shells/shell_stepper.hpp"
 #include "server/battle/vision/fog_of_war.hpp"
 
 namespace broadside {
@@ -63,7 +63,8 @@ class Battle::Impl {
            in_order(finder_.advance(state_.shells, shell_models_, substep))) {
         Shell& shell = state_.shells[index];
         if (settings_.fog_of_war) fog_.track(shell);
-        const StepResult result = step_shell(shell, shell_models_[shell.shell_type], context);
+        const StepResult result =
+            ShellStepper(shell, shell_models_[shell.shell_type], context).run();
         if (result == StepResult::ended) ended_.push_back(index);
       }
       if (settings_.fog_of_war) std::ranges::sort(ended_);

@@ -9,7 +9,7 @@
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/battle/geometry/coordinate_frame.hpp"
 
-// All that changes in a match, as plain values. A new field also goes into saved_state.cpp.
+// All that changes in a battle, as plain values. A new field also goes into saved_state.cpp.
 namespace broadside {
 
 enum class ModuleState : std::uint8_t { working, disabled, destroyed };
@@ -42,7 +42,7 @@ struct TurretState {
   std::uint32_t loaded_at_tick = 0;
 };
 
-// How a ship shows to the other teams.
+// How visible a ship is to the other teams.
 struct Exposure {
   Teams seen_by;  // Its own team is always among them.
   Visibility visibility = Visibility::normal;
@@ -87,7 +87,7 @@ struct Ship {
   std::vector<std::optional<Vec3>> aim_points_m;  // One for each of its class's batteries.
   std::uint32_t repair_at_tick = 0;
 
-  // What the water in it comes to.
+  // The effect of the water in it.
   double flooded_share = 0;  // Of its displacement.
   double list_goal_rad = 0;
   double list_rad = 0;  // The part of its roll that is list.
@@ -95,8 +95,8 @@ struct Ship {
   Exposure exposure;
   Score score;
 
-  // False only if no compartment burns, floods or is out of action. It spares most ticks a look at
-  // them all, and is not saved.
+  // False only if no compartment burns, floods or is out of action. Most ticks then skip the
+  // compartments. It is not stored.
   bool may_have_damage_effects = true;
 };
 
@@ -104,7 +104,7 @@ enum class Medium : std::uint8_t {
   air,
   water,
   dry,      // Below the sea's level, but inside a ship. It flies as in air.
-  unknown,  // Launched below the sea's level, and not yet looked at.
+  unknown,  // Launched below the sea's level, and not yet classified.
 };
 
 // The stretch of its path that a shell is on. In air it is the cubic between two steps of its
@@ -135,7 +135,7 @@ struct Shell {
 
   bool bursts_at_deadline = false;
   double launched_s = 0;
-  FlightState launch;  // With this a latecomer is told of the shell.
+  FlightState launch;  // For the recap of a client that joins later.
   std::vector<CompartmentEntry> entries;
   Teams seen_by = Teams::all();
   Teams launch_seen_by = Teams::all();  // Those that know its gun, and not just its flight.

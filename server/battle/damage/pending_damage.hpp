@@ -4,8 +4,8 @@
 
 #include "broadside/events.hpp"
 
-// What shells do to ships, as noted while they fly. It takes effect at the end of the tick, in
-// order of time, when it is known what each ship has left to lose.
+// What shells do to ships, collected while they fly. It is applied at the end of the tick, in order
+// of time, so that each hit meets the hit points that the earlier ones left.
 namespace broadside {
 
 // A shell's direct damage to one ship.
@@ -19,7 +19,7 @@ struct PendingDamage {
   double shell_damage = 0;
 };
 
-// Whatever else a shell does to a compartment.
+// Any other effect of a shell on a compartment.
 struct PendingEffect {
   struct Fragments {
     double harm;

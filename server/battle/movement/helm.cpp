@@ -43,7 +43,7 @@ Drift motion_from_helm(Ship& ship, const TickContext& context) {
   const double goal_mps =
       ordered_mps * (1 - handling.turn_speed_loss_share * std::abs(ship.rudder_position));
   ship.speed_mps = approach(ship.speed_mps, goal_mps, handling.acceleration_mps2 * tick_s);
-  // It fades to nothing in the end, and not into numbers too small to be fast.
+  // It reaches exactly 0, since denormal numbers are slow.
   ship.sway_mps =
       approach(ship.sway_mps, 0,
                (std::abs(ship.sway_mps) + 0.01) * context.rules().sway_fade_per_s * tick_s);
@@ -87,7 +87,7 @@ void move_ship(Ship& ship, const TickContext& context) {
 
   const Rules& rules = context.rules();
   lean(ship, ship.list_rad, ship.list_goal_rad, radians(rules.list_rate_dps) * tick_s);
-  // A collision can take a ship's way off at once, but it does not spring upright.
+  // A collision can stop a ship at once, but its heel still changes gradually.
   constexpr double heel_rate_max_dps = 5;
   lean(ship, ship.heel_rad, steady_heel_rad(ship, context.class_of(ship).handling),
        radians(heel_rate_max_dps) * tick_s);

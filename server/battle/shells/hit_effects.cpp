@@ -48,7 +48,7 @@ Vec3 fragment_end_m(const DamageSource& source, const Obstacles& obstacles, cons
     penetration_mm -=
         contact.plate().thickness_mm * contact.plate().quality / std::abs(dot(heading, normal));
     if (penetration_mm > 0) continue;
-    // It ends short of the plate, and so outside whatever the plate guards.
+    // It ends short of the plate, and so outside the compartment behind it.
     const double flown_m = length(spent_m - burst.point_m) * contact.crossing.along;
     return burst.point_m + heading * std::max(0.0, flown_m - rules.compartment_probe_m);
   }

@@ -13,7 +13,7 @@ namespace broadside {
 struct DamageSource {
   const Shell& shell;
   const ShellModel& model;
-  std::uint64_t seed;  // The match's.
+  std::uint64_t seed;  // The battle's.
 };
 
 // The compartments on the two sides of a plate, if there are any.
@@ -31,7 +31,7 @@ void add_ignition(const DamageSource& source, const ArmorCollider& collider,
                   const PlateSides& sides, bool is_stopped, double time_s,
                   std::vector<PendingEffect>& pending_effects);
 
-// Traces a burst's fragments through the armor, notes the modules that they reach, and returns
+// Traces a burst's fragments through the armor, records the modules that they reach, and returns
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.
 std::vector<Vec3> throw_fragments(const DamageSource& source,
                                   std::span<const ArmorCollider> colliders, const Waypoint& burst,
