@@ -41,7 +41,7 @@ ArcSummary summarize(const ShellModel& shell, Vec3 muzzle_m, const AimSolution& 
 std::string compare_penetration(const ShellModel& shell, const PlateHit& hit,
                                 std::string_view verb) {
   const double penetration_mm = hit.verdict.penetration_mm;
-  if (shell.type().kind != ShellKind::ap) {
+  if (!has_delay_fuze(shell.type().kind)) {
     return fmt::format("its {:g} mm of penetration, the same at any angle, {} the plate's {:g} mm",
                        penetration_mm, verb, hit.thickness_mm);
   }
@@ -90,7 +90,8 @@ class ShotExplainer {
     point_m_ = hit.point_m;
     burst_on_plate_ = hit.verdict.bursts;
     std::string why = explain_verdict(shell_, hit);
-    if (armed_at_m_ || !is_ap() || hit.verdict.outcome != PlateOutcome::penetrated) return why;
+    if (armed_at_m_ || !is_delay_fuzed() || hit.verdict.outcome != PlateOutcome::penetrated)
+      return why;
     if (hit.fuze_armed) armed_at_m_ = point_m_;
     return fmt::format("{} The fuze needs an effective {:g} mm, and {}.", why,
                        shell_.type().fuze_threshold_mm, hit.fuze_armed ? "arms" : "stays unarmed");
@@ -98,7 +99,7 @@ class ShotExplainer {
 
   std::string explain(const WaterEntered& water) {
     point_m_ = water.point_m;
-    if (!is_ap()) return "Only AP goes on under water.";
+    if (!is_delay_fuzed()) return "Only AP goes on under water.";
     if (armed_at_m_) return "It runs on straight, and slows.";
     armed_at_m_ = point_m_;
     return "It runs on straight, and slows. The water arms the fuze.";
@@ -132,7 +133,7 @@ class ShotExplainer {
     return sentence("entered the ship and ended outside it", rules.overpenetration_share);
   }
 
-  bool is_ap() const { return shell_.type().kind == ShellKind::ap; }
+  bool is_delay_fuzed() const { return has_delay_fuze(shell_.type().kind); }
 
   const ShellModel& shell_;
   CoordinateFrame ship_;

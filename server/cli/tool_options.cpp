@@ -12,6 +12,18 @@ namespace {
 // This is far beyond any ship, and keeps the target within the positions that a scenario allows.
 constexpr double aim_max_m = 100'000;
 
+std::string_view label_of(ShellKind kind) {
+  switch (kind) {
+    case ShellKind::ap:
+      return "AP";
+    case ShellKind::he:
+      return "HE";
+    case ShellKind::sap:
+      return "SAP";
+  }
+  return {};
+}
+
 }  // namespace
 
 void declare_shell(Options& options, ShellArguments& arguments) {
@@ -56,8 +68,7 @@ Engagement load_engagement(const EngagementArguments& arguments) {
 }
 
 std::string shell_title(const ShellType& type) {
-  const char* kind = type.kind == ShellKind::ap ? "AP" : type.kind == ShellKind::he ? "HE" : "SAP";
-  return fmt::format("{} ({:g} mm {})", type.name, type.caliber_mm, kind);
+  return fmt::format("{} ({:g} mm {})", type.name, type.caliber_mm, label_of(type.kind));
 }
 
 std::string engagement_title(const Engagement& engagement) {

@@ -27,7 +27,7 @@ ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const 
   figures.drag_factor = read_number(table, ruleset.drag_factor_key);
   for (std::size_t i = 0; i < ruleset.piercing_keys.size(); ++i) {
     const NumberKey& key = ruleset.piercing_keys[i];
-    if (type.kind == ShellKind::ap || table.find(key.name)) {
+    if (has_delay_fuze(type.kind) || table.find(key.name)) {
       figures.piercing.at(i) = read_number(table, key);
     }
   }
@@ -48,7 +48,7 @@ ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const 
 void read_effect(const TomlTable& table, ShellType& type) {
   constexpr Range delay_s{0, 1000};
   constexpr Range armor_mm{0, thickness_range_mm.max};
-  if (type.kind != ShellKind::ap) {
+  if (!has_delay_fuze(type.kind)) {
     type.penetration_mm = table.at("penetration_mm").number(armor_mm);
     table.read("fuze_delay_s", delay_s, type.fuze_delay_s);
     table.read("fuze_threshold_mm", armor_mm, type.fuze_threshold_mm);
@@ -78,7 +78,7 @@ std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind
   Names keys;
   if (ruleset.uses_drag_table) keys.emplace_back("drag_table");
   keys.push_back(ruleset.drag_factor_key.name);
-  if (kind == ShellKind::ap) {
+  if (has_delay_fuze(kind)) {
     for (const NumberKey& key : ruleset.piercing_keys) keys.push_back(key.name);
   }
   return keys;
