@@ -31,7 +31,7 @@ struct MatchPlan {
   // match get a seat.
   std::string key;
 
-  // Whether quick play may seat players here. It is not stored, so a recovered match is private.
+  // Whether quick play may seat players here.
   bool is_public = false;
 };
 

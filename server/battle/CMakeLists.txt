@@ -1,6 +1,6 @@
 broadside_part(battle
   SOURCES
-    battle.cpp saved_state.cpp tick_context.cpp
+    battle.cpp state_hash.cpp tick_context.cpp
     catalog/catalog.cpp catalog/island.cpp catalog/map.cpp
     commands/command_bounds.cpp commands/command_executor.cpp commands/spawn_pose.cpp
     damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp

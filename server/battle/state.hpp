@@ -9,7 +9,7 @@
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/battle/geometry/coordinate_frame.hpp"
 
-// All that changes in a battle, as plain values. A new field also goes into saved_state.cpp.
+// All that changes in a battle, as plain values. docs/compatibility.md says how to add a field.
 namespace broadside {
 
 enum class ModuleState : std::uint8_t { working, disabled, destroyed };

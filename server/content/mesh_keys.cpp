@@ -7,7 +7,7 @@
 #include "ballistics/math.hpp"
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/content/ranges.hpp"
+#include "server/battle/catalog/ranges.hpp"
 
 namespace broadside {
 namespace {

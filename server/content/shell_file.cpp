@@ -6,7 +6,7 @@
 
 #include "ballistics/flight.hpp"
 #include "ballistics/rules.hpp"
-#include "server/content/ranges.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/content/toml/toml_table.hpp"
 
 namespace broadside {
@@ -46,12 +46,10 @@ ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const 
 // HE and SAP ignore the keys of AP, so that changing `kind` is enough. AP refuses `penetration_mm`,
 // because a penetration that is stated and not used would mislead.
 void read_effect(const TomlTable& table, ShellType& type) {
-  constexpr Range delay_s{0, 1000};
-  constexpr Range armor_mm{0, thickness_range_mm.max};
   if (!has_delay_fuze(type.kind)) {
-    type.penetration_mm = table.at("penetration_mm").number(armor_mm);
-    table.read("fuze_delay_s", delay_s, type.fuze_delay_s);
-    table.read("fuze_threshold_mm", armor_mm, type.fuze_threshold_mm);
+    type.penetration_mm = table.at("penetration_mm").number(penetration_range_mm);
+    table.read("fuze_delay_s", fuze_delay_range_s, type.fuze_delay_s);
+    table.read("fuze_threshold_mm", penetration_range_mm, type.fuze_threshold_mm);
     return;
   }
   if (const auto penetration = table.find("penetration_mm")) {
@@ -59,13 +57,14 @@ void read_effect(const TomlTable& table, ShellType& type) {
         "penetration_mm is for HE and SAP, and that of AP follows from its speed; remove it, or "
         "change the kind");
   }
-  type.fuze_delay_s = table.at("fuze_delay_s").number(delay_s);
-  type.fuze_threshold_mm = table.at("fuze_threshold_mm").number(armor_mm);
+  type.fuze_delay_s = table.at("fuze_delay_s").number(fuze_delay_range_s);
+  type.fuze_threshold_mm = table.at("fuze_threshold_mm").number(penetration_range_mm);
 }
 
 std::array<double, 2> read_ricochet_deg(const TomlValue& value) {
   const std::vector<TomlValue> angles = value.list(2, 2);
-  const std::array<double, 2> angles_deg{angles[0].number({0, 90}), angles[1].number({0, 90})};
+  const std::array<double, 2> angles_deg{angles[0].number(ricochet_range_deg),
+                                         angles[1].number(ricochet_range_deg)};
   if (angles_deg[0] > angles_deg[1]) {
     value.refuse("ricochets cannot be certain before they begin; put the smaller angle first");
   }
@@ -94,18 +93,18 @@ ShellType read_shell_file(const std::filesystem::path& file) {
   ShellType type;
   type.kind = table.at("kind").choice<ShellKind>(
       {{"ap", ShellKind::ap}, {"he", ShellKind::he}, {"sap", ShellKind::sap}});
-  type.caliber_mm = table.at("caliber_mm").number({1, 10'000});
-  type.mass_kg = table.at("mass_kg").number({0.001, 1e6});
-  type.muzzle_speed_mps = table.at("muzzle_speed_mps").number({1, shell_speed_max_mps});
+  type.caliber_mm = table.at("caliber_mm").number(caliber_range_mm);
+  type.mass_kg = table.at("mass_kg").number(shell_mass_range_kg);
+  type.muzzle_speed_mps = table.at("muzzle_speed_mps").number(muzzle_speed_range_mps);
   type.speed_place = table.at("muzzle_speed_mps").place();
-  type.damage = table.at("damage").number({0, hit_points_range.max});
+  type.damage = table.at("damage").number(shell_damage_range);
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))
     type.ricochet_deg = read_ricochet_deg(*angles);
   // By default an HE shell's fire chance is proportional to its caliber: 10% at 120 mm.
   if (type.kind == ShellKind::he) type.fire_chance = std::min(1.0, type.caliber_mm / 1200);
-  table.read("fire_chance", {0, 1}, type.fire_chance);
-  table.read("water_drag", {0, 1000}, type.water_drag);
+  table.read("fire_chance", share_range, type.fire_chance);
+  table.read("water_drag", water_drag_range, type.water_drag);
   for (const Ruleset* ruleset : rulesets()) {
     if (const auto figures = table.find(ruleset->name)) {
       type.figures.emplace(ruleset->name, read_figures(*figures, *ruleset, type));

@@ -5,8 +5,8 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/constants.hpp"
 #include "server/battle/battle.hpp"
-#include "server/battle/saved_state.hpp"
 #include "server/battle/shells/leg.hpp"
+#include "server/battle/state_hash.hpp"
 #include "server/content/suggest.hpp"
 #include "server/facade/content_impl.hpp"
 

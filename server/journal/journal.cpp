@@ -4,7 +4,8 @@
 #include "server/journal/format/wire_messages.hpp"
 #include "server/journal/read/playback.hpp"
 #include "server/journal/read/recovery.hpp"
-#include "server/journal/write/match_recorder.hpp"
+#include "server/journal/schema/known_fields.hpp"
+#include "server/journal/write/file_appender.hpp"
 #include "server/journal/write/result_sender.hpp"
 
 namespace broadside {
@@ -75,10 +76,17 @@ std::unique_ptr<Recorder> Journal::begin(MatchId id, const MatchPlan& plan,
                                          const std::shared_ptr<const Catalog>& catalog) {
   impl_->archive.observe_id(id);
   ContentStore::ContentInfo info = impl_->content.info(catalog);
-  return make_recorder(impl_->context, impl_->archive, impl_->content, catalog,
-                       {this_server_version(), id, impl_->context.clock.unix_s(), plan,
-                        name_rules(plan.battle.rules), std::move(info.hashes),
-                        std::move(info.wire_content), encode_settings(plan, *catalog)});
+  const RecordingHeader header{.server_version = this_server_version(),
+                               .match_id = id,
+                               .began_unix_s = impl_->context.clock.unix_s(),
+                               .plan = plan,
+                               .rules = name_rules(plan.battle.rules),
+                               .content = std::move(info.hashes),
+                               .wire_content = std::move(info.wire_content),
+                               .wire_settings = encode_settings(plan, *catalog),
+                               .known_fields = current_fields()};
+  return std::make_unique<Recorder>(impl_->context, impl_->archive, impl_->content, catalog,
+                                    header);
 }
 
 Playback& Journal::playback() { return impl_->playback; }

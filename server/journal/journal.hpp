@@ -1,10 +1,7 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <optional>
-#include <span>
-#include <string>
 #include <vector>
 
 #include "server/base/encoded_event.hpp"
@@ -13,44 +10,13 @@
 #include "server/base/match_state.hpp"
 #include "server/battle/battle.hpp"
 #include "server/journal/disk/disk.hpp"
+#include "server/journal/write/recorder.hpp"
 
 namespace broadside {
 
 class EndedKeys;
 class Playback;
 class ResultSender;
-
-// Writes one match's recording. The match's owner thread calls it, and no call waits or throws.
-// Destroying it leaves the recording as it is, with what it was given still on its way there.
-class Recorder {
- public:
-  // Called once, on any thread but never within the call that it was given to, when all so far has
-  // been written or has failed to be.
-  using Done = std::function<void()>;
-
-  virtual ~Recorder() = default;
-
-  // After each tick, with all of its commands, the refused included.
-  virtual void record_tick(std::span<const Command> commands, const Battle& battle) = 0;
-
-  // Before a flush goes out, with its events, and the state in which it leaves the room. A
-  // recording is rebuilt up to its last whole flush. If the room has an ending, the recording is
-  // finished, and is synced before `done`.
-  virtual void flush(std::span<const EncodedEvent> events, const MatchState& match_state,
-                     const Battle& battle, Done done) = 0;
-
-  // For a match that stands still after a flush. If the recording lacks that flush, it tries again
-  // with a checkpoint. Call it about once a second.
-  virtual void retry(const MatchState& match_state, const Battle& battle) = 0;
-
-  // Straight after a flush, for a match that is put aside unfinished. It adds a checkpoint, from
-  // which even a server whose rules have changed can go on.
-  virtual void save(const MatchState& match_state, const Battle& battle, Done done) = 0;
-
-  // Whether the disk is taking what it is given. After a failure, it is again once it has taken a
-  // checkpoint.
-  virtual bool is_recording() const = 0;
-};
 
 // A match as its recording leaves it.
 struct RecoveredMatch {

@@ -7,8 +7,8 @@
 #include "server/content/library.hpp"
 #include "server/journal/disk/data_dir.hpp"
 #include "server/journal/disk/real_disk.hpp"
-#include "server/journal/format/fields.hpp"
 #include "server/journal/format/records.hpp"
+#include "server/journal/schema/codec.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/server/journal/fake_environment.hpp"
 #include "tests/server/journal/scripted_match.hpp"
@@ -34,10 +34,10 @@ MatchPlan endless_battle() {
 
 void copy_first_match(Disk& disk, MatchId id) {
   RecordStream records(disk.open(replays_folder.path(1), Disk::Mode::read), "the first match");
-  auto header = unpack<RecordingHeader>(records.next()->body);
+  auto header = decode_header(records.next()->body).value;
   header.match_id = id;
   std::string start(recording_preamble);
-  append_record({RecordKind::header, start.size(), pack(header)}, start);
+  append_record({RecordKind::header, start.size(), encode_header(header)}, start);
   const auto from = disk.open(replays_folder.path(1), Disk::Mode::read);
   const auto to = disk.open(replays_folder.path(id), Disk::Mode::append);
   to->append(start);

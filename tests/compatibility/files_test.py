@@ -5,13 +5,14 @@ Between them its files have every key, and its recordings every kind of command.
 """
 
 import json
+import re
 import shutil
 import subprocess
 import unittest
 from pathlib import Path
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, ProgramTest
+from program_fixture import PATIENCE_S, ProgramTest, until
 
 RELEASE = Path(__file__).resolve().parent / "1.0"
 
@@ -32,6 +33,13 @@ class Stored(ProgramTest):
         done = self.run_program(*arguments)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
+
+    def connect_as(self, server, player, *more):
+        token = self.printed("token", "--secret-file", "secret", "--player", player, *more)
+        return self.enterContext(Client(
+            port=server.port, token=token.strip(), ca_file=self.directory / "certificate.pem",
+            timeout_s=PATIENCE_S,
+        ))
 
     def assert_holds(self, found, pinned, place):
         if isinstance(pinned, dict):
@@ -67,6 +75,51 @@ class Stored(ProgramTest):
                 done = self.run_program("replay", "verify", f"data/replays/{match}.bsr", *content)
                 self.assertIn(verdict, done.stdout + done.stderr)
 
+    def test_verify_names_changed_content_and_needs_no_stored_content(self):
+        verify = "replay", "verify", "data/replays/2.bsr", "--content-dir", "content"
+        shell = self.directory / "content/shells/bursting.toml"
+        original = shell.read_text()
+        shell.write_text(re.sub(r"(?m)^damage = .*", "damage = 1", original))
+        self.assertEqual(
+            self.run_program(*verify).stdout.splitlines(),
+            ['The content is not that of the recording: the shell "bursting" differs'])
+        shell.write_text(original)
+        shutil.rmtree(self.directory / "data/content")
+        self.assertIn("agrees", self.printed(*verify))
+
+    def test_the_saved_match_resumes_is_killed_resumes_ends_and_plays_from_its_first_tick(self):
+        time_s = 0
+        for is_killed in True, False:
+            server = self.serve("--web-port", "0", "--admin-port", "0")
+            player = self.connect_as(server, "account-1", "--match-key", "rematch")
+            match = player.join()
+            self.assertGreaterEqual(match.time_s, time_s)
+            time_s = match.time_s + 0.5
+            while match.time_s < time_s:
+                player.update()
+            if is_killed:
+                server.kill()
+                player.close()
+        director = self.connect_as(server, "referee", "--role", "director")
+        director.join(role=v1.ROLE_DIRECTOR, match_id=2)
+        director.direct(v1.EndMatch(winning_team=1))
+        until("the result", (self.directory / "data/results/2.json").exists)
+
+        pages = [director.ask(v1.PlaybackQuery(match_id=2)).playback]
+        while pages[-1].more:
+            pages.append(director.ask(v1.PlaybackQuery(match_id=2, page=len(pages))).playback)
+        events = [event for page in pages for event in page.events]
+        self.assertEqual((events[0].tick, events[0].ship_joined.player_name), (0, "Zoë"))
+        self.assertEqual(events[-1].match_ended.winning_team, 1)
+        self.assertGreaterEqual(events[-1].time_s, time_s - 0.1)
+
+        pinned = (RELEASE / "printed/2.jsonl").read_text("utf-8").splitlines()
+        dumped = self.printed("replay", "dump", "data/replays/2.bsr").splitlines()
+        self.assertEqual(len(dumped), len(events))
+        for line, pinned_line in zip(dumped, pinned):
+            self.assert_holds(json.loads(line), json.loads(pinned_line), "2.jsonl")
+        self.assertIn("agrees", self.printed("replay", "verify", "data/replays/2.bsr"))
+
     def test_a_server_takes_up_the_config_the_results_and_the_saved_match(self):
         server = self.serve("--web-port", "0", "--admin-port", "0")
         [result] = json.loads(server.get("/results")[1])["results"]
@@ -74,21 +127,14 @@ class Stored(ProgramTest):
         players = [(score["player_id"], score["player_name"]) for score in result["scoreboard"]]
         self.assertIn(("account-1", "Zoë"), players)
 
-        def connect(player, *more):
-            token = self.printed("token", "--secret-file", "secret", "--player", player, *more)
-            return self.enterContext(Client(
-                port=server.port, token=token.strip(), ca_file=self.directory / "certificate.pem",
-                timeout_s=PATIENCE_S,
-            ))
-
-        match = connect("account-1", "--match-key", "rematch").join()
+        match = self.connect_as(server, "account-1", "--match-key", "rematch").join()
         joined = match.joined
         self.assertEqual((joined.match_id, joined.seat_id, joined.last_order_id), (2, 1, 2))
         self.assertEqual(joined.settings.tick_hz, 20)
         self.assertEqual(match.roster[joined.ship_id].player_name, "Zoë")
         self.assertEqual(match.ships[joined.ship_id].rudder, -0.5)
 
-        guest = connect("guest", "--role", "spectator")
+        guest = self.connect_as(server, "guest", "--role", "spectator")
         playback = guest.ask(v1.PlaybackQuery(match_id=1)).playback
         self.assertEqual((playback.info.map_name, playback.info.winning_team), ("sound", 2))
         self.assertEqual(playback.content.ship_classes[0].handling.turn_speed_loss_share, 0.2)

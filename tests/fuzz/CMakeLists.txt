@@ -7,7 +7,8 @@ if(NOT BROADSIDE_FUZZ)
   # Never built, but clang-tidy needs to know how they would be.
   list(TRANSFORM fuzzers APPEND _fuzzer.cpp)
   add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzzers} write_seeds.cpp)
-  target_link_libraries(fuzz_sources PRIVATE broadside::auth OpenSSL::Crypto PkgConfig::tinygltf)
+  target_link_libraries(fuzz_sources PRIVATE broadside::auth broadside::storage_schema
+                        OpenSSL::Crypto PkgConfig::tinygltf)
   return()
 endif()
 
@@ -38,12 +39,16 @@ target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,st
 file(GLOB simulation ${PROJECT_SOURCE_DIR}/ballistics/*.cpp
      ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/armor_meshes/*.cpp
      ${PROJECT_SOURCE_DIR}/server/battle/*.cpp ${PROJECT_SOURCE_DIR}/server/battle/*/*.cpp)
-set(recordings disk/real_disk format/checks format/compression format/header
-    format/match_state_delta format/records read/reader)
+add_subdirectory(${PROJECT_SOURCE_DIR}/server/journal/schema storage_schema)
+target_link_libraries(broadside_storage_schema PUBLIC broadside::readers)
+set(recordings disk/real_disk format/catalog_checks format/checks format/compression format/header
+    format/match_state_delta format/records read/reader schema/codec version1/checkpoint
+    version1/content version1/records)
 list(TRANSFORM recordings REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/journal/\\0.cpp")
 broadside_part(recordings
   SOURCES ${simulation} ${recordings} ../support/fake_disk.cpp
-  PUBLIC broadside::readers embree hwy::hwy PkgConfig::sleef PkgConfig::xxhash PkgConfig::zstd)
+  PUBLIC broadside::storage_schema embree hwy::hwy PkgConfig::sleef PkgConfig::xxhash
+         PkgConfig::zstd)
 target_compile_definitions(broadside_recordings PRIVATE BROADSIDE_VERSION="${PROJECT_VERSION}")
 
 foreach(name ${fuzzers})

@@ -1,14 +1,14 @@
-// Reads a recording as it is, and again with good checksums, and simulates what is not refused.
+// Reads a recording of any version as it is, and again with good checksums, and simulates what is
+// not refused. The input is also read as stored content.
 
 #include <cstring>
 
-#include <xxhash.h>
-
 #include "server/battle/battle.hpp"
-#include "server/battle/saved_state.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/records.hpp"
 #include "server/journal/read/reader.hpp"
+#include "server/journal/schema/codec.hpp"
+#include "server/journal/version1/version1.hpp"
 #include "tests/server/wire/test_catalog.hpp"
 #include "tests/support/fake_disk.hpp"
 
@@ -18,7 +18,7 @@ namespace {
 std::string with_good_checksums(std::string_view bytes) {
   constexpr std::size_t before_body = 9;
   constexpr std::size_t after_body = 4;
-  std::string sealed(recording_preamble);
+  std::string sealed(bytes.substr(0, recording_preamble.size()));
   while (sealed.size() + before_body < bytes.size()) {
     const std::string_view rest = bytes.substr(sealed.size());
     std::uint32_t size = 0;
@@ -30,14 +30,11 @@ std::string with_good_checksums(std::string_view bytes) {
   return sealed;
 }
 
-BattleState restore_whatever_its_checksum(std::string bytes) {
-  XXH64_hash_t checksum = 0;
-  if (bytes.size() >= sizeof checksum) {
-    const std::size_t size = bytes.size() - sizeof checksum;
-    checksum = XXH64(bytes.data(), size, 0);
-    std::memcpy(bytes.data() + size, &checksum, sizeof checksum);
-  }
-  return restore_state(bytes);
+void read_content(const std::string& bytes) try {
+  stored::Catalog message;
+  if (!message.ParseFromString(bytes)) message = version1::decode_catalog(bytes);
+  catalog_from_message(message);
+} catch (const InputError&) {
 }
 
 void play(std::string bytes) try {
@@ -53,7 +50,7 @@ void play(std::string bytes) try {
     if (const auto* const tick = std::get_if<RecordedTick>(&*entry)) {
       battle.step(tick->commands);
     } else if (const auto& flush = std::get<RecordedFlush>(*entry); !flush.checkpoint.empty()) {
-      BattleState state = restore_whatever_its_checksum(flush.checkpoint);
+      BattleState state = decode_checkpoint(flush.checkpoint);
       check_battle_state(state, settings, *catalog);
       check_match_state(reader.match_state(), state);
       battle = Battle(settings, catalog, std::move(state));
@@ -71,5 +68,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string sealed = broadside::with_good_checksums(bytes);
   broadside::play(bytes);
   if (sealed != bytes) broadside::play(sealed);
+  broadside::read_content(bytes);
   return 0;
 }

@@ -43,6 +43,7 @@ CONFINED = {
     "spdlog/": ("server/ops/",),
     "boost/asio": ("server/net/", "server/ops/agones_sidecar.cpp", "clients/cpp/tcp_network.cpp"),
     "broadside/v1": ("proto/",),
+    "storage.pb": ("server/journal/",),
     "broadside/client": ("clients/cpp/", "server/load/"),
     "broadside/simulation": ("server/facade/",),
 }

@@ -91,6 +91,7 @@ class Turrets:
     barrel_m: float  # Its length outside the gunhouse.
     barrel_radius_m: float
     traverse_dps: float
+    elevation_deg: list[float]  # The lowest and the highest.
     mounts: list[Mount]
     bevel_m: float = 0  # The height of a sloping band between the walls and the roof.
     rangefinder_m: float = 0  # Its span, if it stands out from the walls.

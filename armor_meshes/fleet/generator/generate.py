@@ -85,6 +85,7 @@ def ship_text(ship: Ship, model: Model) -> str:
             "muzzles_m": turret.muzzles,
             "traverse_dps": ship.turrets.traverse_dps,
             "arc_deg": turret.arc_deg,
+            "elevation_deg": ship.turrets.elevation_deg,
         }
     tables["plates"] = ship.plates
     for name, compartment in model.compartments.items():

@@ -5,10 +5,10 @@
 #include "common/text.hpp"
 #include "server/analysis/check_report.hpp"
 #include "server/analysis/starter_ship.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
-#include "server/content/ranges.hpp"
 
 namespace broadside {
 namespace {

@@ -61,19 +61,33 @@ std::optional<Catalog> stored_content(const std::filesystem::path& file, const s
   return std::nullopt;
 }
 
-// Returns nothing, after printing the reason, if the content cannot be found.
-std::optional<Catalog> find_content(const Arguments& arguments, const ContentHashes& wanted) {
-  if (!arguments.content.content_dir) {
-    if (auto stored = stored_content(arguments.file, wanted.whole)) return stored;
+// A recording that has no hashes of its ships, shells and maps gets those of its stored content.
+// Without that, only the simulation can show a difference.
+ContentHashes hashes_to_compare(const Arguments& arguments, const RecordingHeader& header) {
+  const ContentHashes& recorded = header.content;
+  if (recorded.ships.empty() || !recorded.ships.front().hash.empty()) return recorded;
+  try {
+    const std::optional<Catalog> stored = stored_content(arguments.file, recorded.whole);
+    return stored ? hash_catalog(*stored, header.known_fields) : recorded;
+  } catch (const InputError&) {
+    return recorded;
   }
-  auto picked = pick_content(wanted, *load_catalog(arguments.content));
+}
+
+// Returns none if the content cannot be found, after printing why.
+std::optional<Catalog> find_content(const Arguments& arguments, const RecordingHeader& header) {
+  if (!arguments.content.content_dir) {
+    if (auto stored = stored_content(arguments.file, header.content.whole)) return stored;
+  }
+  auto picked = pick_content(hashes_to_compare(arguments, header), header.known_fields,
+                             *load_catalog(arguments.content));
   if (auto* const catalog = std::get_if<Catalog>(&picked)) return std::move(*catalog);
   for (const std::string& line : std::get<std::vector<std::string>>(picked)) {
     print_line("The content is not that of the recording: " + line);
   }
   print_message(
       fmt::format("Give the server's own --content-dir, or none with its {} beside the file.",
-                  content_path(wanted.whole)));
+                  content_path(header.content.whole)));
   return std::nullopt;
 }
 
@@ -94,7 +108,7 @@ ExitStatus compare(const Arguments& arguments) {
   } catch (const InputError& error) {
     return differs(error.what(), header.server_version);
   }
-  std::optional<Catalog> catalog = find_content(arguments, header.content);
+  std::optional<Catalog> catalog = find_content(arguments, header);
   if (!catalog) return ExitStatus::failed;
   const VerifyResult verdict =
       verify_recording(reader, std::make_shared<const Catalog>(std::move(*catalog)));

@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
+#include "server/battle/catalog/ranges.hpp"
 #include "server/content/maps/map_islands.hpp"
 #include "server/content/mesh_keys.hpp"
-#include "server/content/ranges.hpp"
 
 namespace broadside {
 namespace {
@@ -17,10 +17,9 @@ constexpr std::size_t spawns_max = 1000;
 constexpr double spawn_margin_m = 250;
 
 void read_size(const TomlValue& value, Map& map) {
-  constexpr Range size_range_m{100, 2 * map_range_m.max};
   const std::vector<TomlValue> sides = value.list(2, 2);
-  map.size_x_m = sides[0].number(size_range_m);
-  map.size_z_m = sides[1].number(size_range_m);
+  map.size_x_m = sides[0].number(map_size_range_m);
+  map.size_z_m = sides[1].number(map_size_range_m);
 }
 
 Spawn read_spawn(const TomlValue& entry) {

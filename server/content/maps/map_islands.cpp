@@ -6,8 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "server/battle/catalog/ranges.hpp"
 #include "server/content/mesh_keys.hpp"
-#include "server/content/ranges.hpp"
 
 namespace broadside {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/content/ranges.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/content/ships/thickness_in_name.hpp"
 #include "server/content/suggest.hpp"
 
@@ -14,7 +14,6 @@ namespace broadside {
 namespace {
 
 constexpr std::string_view every_other = "*";
-constexpr Range quality_range{0.01, 100};
 constexpr std::string_view digits = "0123456789";
 
 // Blender numbers its copies with a dot and at least three digits, so deck_50.8 is no copy.

@@ -7,8 +7,8 @@
 
 #include "ballistics/math.hpp"
 #include "common/text.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/battle/commands/command_bounds.hpp"
-#include "server/content/ranges.hpp"
 #include "server/content/ships/ship_structure.hpp"
 
 namespace broadside {
@@ -29,31 +29,31 @@ Handling read_handling(const TomlValue& value) {
       value.table({"speed_max_mps", "astern_share", "acceleration_mps2", "turning_radius_m",
                    "rudder_shift_s", "turn_speed_loss_share", "heel_deg"});
   Handling handling;
-  handling.speed_max_mps = table.at("speed_max_mps").number({0, ship_speed_max_mps});
-  table.read("astern_share", {0, 1}, handling.astern_share);
-  table.read("acceleration_mps2", {0.001, 1000}, handling.acceleration_mps2);
+  handling.speed_max_mps = table.at("speed_max_mps").number(ship_speed_range_mps);
+  table.read("astern_share", share_range, handling.astern_share);
+  table.read("acceleration_mps2", acceleration_range_mps2, handling.acceleration_mps2);
   // With a smaller radius the ship would exceed the limit on yaw rate.
   const double radius_min_m = std::ceil(handling.speed_max_mps / radians(yaw_rate_max_dps));
-  table.read("turning_radius_m", {std::max(radius_min_m, 1.0), position_max_m},
+  table.read("turning_radius_m",
+             {std::max(radius_min_m, turning_radius_range_m.min), turning_radius_range_m.max},
              handling.turning_radius_m);
-  table.read("rudder_shift_s", {0.001, 3600}, handling.rudder_shift_s);
-  table.read("turn_speed_loss_share", {0, 0.9}, handling.turn_speed_loss_share);
-  table.read("heel_deg", {-45, 45}, handling.heel_deg);
+  table.read("rudder_shift_s", rudder_shift_range_s, handling.rudder_shift_s);
+  table.read("turn_speed_loss_share", turn_speed_loss_range, handling.turn_speed_loss_share);
+  table.read("heel_deg", heel_range_deg, handling.heel_deg);
   return handling;
 }
 
 Dispersion read_dispersion(const TomlValue& value) {
   const TomlTable table = value.table({"slope", "base_m", "taper_m", "vertical_ratio", "sigma"});
   Dispersion dispersion;
-  table.read("slope", {0, 1}, dispersion.slope);
-  table.read("base_m", {0, 10'000}, dispersion.base_m);
-  table.read("taper_m", {0, position_max_m}, dispersion.taper_m);
-  table.read("sigma", {0.1, 100}, dispersion.sigma);
+  table.read("slope", dispersion_slope_range, dispersion.slope);
+  table.read("base_m", dispersion_base_range_m, dispersion.base_m);
+  table.read("taper_m", dispersion_taper_range_m, dispersion.taper_m);
+  table.read("sigma", dispersion_sigma_range, dispersion.sigma);
   if (const auto ratios = table.find("vertical_ratio")) {
-    std::ranges::transform(ratios->list(3, 3), dispersion.vertical_ratio.begin(),
-                           [](const TomlValue& ratio) {
-                             return ratio.number({0, 10});
-                           });
+    std::ranges::transform(
+        ratios->list(3, 3), dispersion.vertical_ratio.begin(),
+        [](const TomlValue& ratio) { return ratio.number(dispersion_ratio_range); });
   }
   return dispersion;
 }
@@ -64,8 +64,8 @@ Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
   for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
     battery.shell_types.push_back(find_shell(shell));
   }
-  battery.reload_s = table.at("reload_s").number({0, 86'400});
-  battery.range_max_m = table.at("range_max_m").number({1, position_max_m});
+  battery.reload_s = table.at("reload_s").number(reload_range_s);
+  battery.range_max_m = table.at("range_max_m").number(firing_distance_range_m);
   if (const auto dispersion = table.find("dispersion")) {
     battery.dispersion = read_dispersion(*dispersion);
   }
@@ -98,9 +98,9 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
-  table.read("fire_duration_s", {0, 86'400}, ship.fire_duration_s);
-  table.read("displacement_t", {0.001, 1e9}, ship.displacement_t);
-  table.read("detection_m", {0, position_max_m}, ship.detection_m);
+  table.read("fire_duration_s", fire_duration_range_s, ship.fire_duration_s);
+  table.read("displacement_t", displacement_range_t, ship.displacement_t);
+  table.read("detection_m", detection_range_m, ship.detection_m);
   const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
   // The mesh is slow to load, so it comes last and a typing error is reported at once.

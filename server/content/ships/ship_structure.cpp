@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/content/ranges.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/content/ships/mesh_objects.hpp"
 #include "server/content/ships/plate_list.hpp"
 #include "server/content/ships/ship_mesh.hpp"

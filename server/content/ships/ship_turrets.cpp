@@ -6,14 +6,13 @@
 #include <fmt/core.h>
 
 #include "ballistics/math.hpp"
+#include "server/battle/catalog/ranges.hpp"
 
 namespace broadside {
 namespace {
 
 // The count is limited because each pattern is matched against every object.
 constexpr std::size_t object_patterns_max = 64;
-
-constexpr Range gun_range_m{-mesh_size_max_m, mesh_size_max_m};
 
 // Muzzles that are given to the millimeter miss a bearing such as 30° by less than this.
 constexpr double bearing_tolerance_deg = 0.1;
@@ -45,6 +44,15 @@ TurretArc read_arc(const TomlValue& value, double rest_rad) {
   return {radians(0 - past_deg), radians(width_deg - past_deg)};
 }
 
+void read_elevation_limits(const TomlValue& value, Turret& turret) {
+  const std::vector<TomlValue> limits = value.list(2, 2);
+  turret.elevation_min_deg = limits[0].number(gun_elevation_range_deg);
+  turret.elevation_max_deg = limits[1].number(gun_elevation_range_deg);
+  if (turret.elevation_min_deg >= turret.elevation_max_deg) {
+    value.refuse(value.name() + " must rise; put the lowest elevation first, as in [-5, 45]");
+  }
+}
+
 Turret read_turret(const TomlValue& entry, const TomlTable& table, const Names& batteries) {
   if (entry.key() == "hull" || entry.key().empty()) {
     entry.refuse(entry.name() + " has a name that is reserved for the hull; rename it");
@@ -55,13 +63,14 @@ Turret read_turret(const TomlValue& entry, const TomlTable& table, const Names& 
   Turret turret;
   turret.name = entry.key();
   turret.battery = static_cast<std::uint32_t>(table.at("battery").choice(batteries));
-  turret.pivot_m = table.at("pivot_m").vec3(gun_range_m);
+  turret.pivot_m = table.at("pivot_m").vec3(gun_position_range_m);
   for (const TomlValue& muzzle : table.at("muzzles_m").list(1, guns_max)) {
-    turret.muzzles_m.push_back(muzzle.vec3(gun_range_m));
+    turret.muzzles_m.push_back(muzzle.vec3(gun_position_range_m));
   }
   turret.rest_rad = rest_bearing_rad(turret);
-  table.read("traverse_dps", {0.01, 360}, turret.traverse_dps);
+  table.read("traverse_dps", traverse_range_dps, turret.traverse_dps);
   if (const auto arc = table.find("arc_deg")) turret.arc = read_arc(*arc, turret.rest_rad);
+  if (const auto limits = table.find("elevation_deg")) read_elevation_limits(*limits, turret);
   return turret;
 }
 
@@ -76,8 +85,8 @@ std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship) 
   std::vector<TurretObjects> objects;
   std::size_t guns = 0;
   for (const TomlValue& entry : turrets->entries()) {
-    const TomlTable table =
-        entry.table({"battery", "pivot_m", "muzzles_m", "traverse_dps", "arc_deg", "objects"});
+    const TomlTable table = entry.table(
+        {"battery", "pivot_m", "muzzles_m", "traverse_dps", "arc_deg", "elevation_deg", "objects"});
     guns += ship.turrets.emplace_back(read_turret(entry, table, batteries)).muzzles_m.size();
     if (ship.turrets.size() > turrets_max || guns > guns_max) {
       entry.refuse(

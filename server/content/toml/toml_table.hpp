@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "ballistics/vec3.hpp"
+#include "common/range.hpp"
 
 // A strict TOML reader. Every error is an InputError with the file, the line, the cause and a fix.
 //
@@ -20,12 +21,6 @@
 // A table is opened with the list of its allowed keys, so that a misspelled key is reported as
 // unknown rather than as missing.
 namespace broadside {
-
-// A range that includes both ends.
-struct Range {
-  double min;
-  double max;
-};
 
 using Names = std::vector<std::string_view>;
 

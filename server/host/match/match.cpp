@@ -8,7 +8,7 @@
 
 #include "common/check.hpp"
 #include "proto/framing.hpp"
-#include "server/battle/saved_state.hpp"
+#include "server/battle/state_hash.hpp"
 #include "server/host/match/ending.hpp"
 #include "server/host/replication/resume_epochs.hpp"
 #include "server/host/session/refusals.hpp"

@@ -1,23 +1,23 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "ballistics/flight.hpp"
-#include "server/battle/commands/command_bounds.hpp"
+#include "server/battle/catalog/ranges.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/malformed.hpp"
 
-// Each range holds all that a content file can give.
 namespace broadside {
 namespace {
 
-constexpr double hit_points_max = 1e12;
+bool is_in_reach(Vec3 point_m) { return Box{{}, {}}.padded(mesh_reach_max_m + 1).holds(point_m); }
 
-bool is_in_reach(Vec3 point_m, double reach_m = mesh_reach_max_m) {
-  return Box{{}, {}}.padded(reach_m + 1).holds(point_m);
+bool holds_all(Range range, const auto& values) {
+  return std::ranges::all_of(values, [range](double value) { return range.holds(value); });
 }
 
-bool is_health(std::optional<double> hit_points) {
-  return is_within(hit_points.value_or(1), 1e-9, hit_points_max);
+bool holds_if_set(Range range, std::optional<double> value) {
+  return !value || range.holds(*value);
 }
 
 bool is_index(std::optional<std::uint32_t> index, const auto& list) {
@@ -31,13 +31,13 @@ void check_plates(const ExactMesh& mesh, const ShipClass& ship) {
 }
 
 void check(const Handling& handling) {
-  require(is_within(handling.speed_max_mps, 0, ship_speed_max_mps) &&
-              is_within(handling.astern_share, 0, 1) &&
-              is_within(handling.acceleration_mps2, 0.001, 1000) &&
-              is_within(handling.turning_radius_m, 1, position_max_m) &&
-              is_within(handling.rudder_shift_s, 0.001, 3600) &&
-              is_within(handling.turn_speed_loss_share, 0, 0.9) &&
-              is_within(handling.heel_deg, -45, 45),
+  require(ship_speed_range_mps.holds(handling.speed_max_mps) &&
+              share_range.holds(handling.astern_share) &&
+              acceleration_range_mps2.holds(handling.acceleration_mps2) &&
+              turning_radius_range_m.holds(handling.turning_radius_m) &&
+              rudder_shift_range_s.holds(handling.rudder_shift_s) &&
+              turn_speed_loss_range.holds(handling.turn_speed_loss_share) &&
+              heel_range_deg.holds(handling.heel_deg),
           "a ship's handling");
 }
 
@@ -46,20 +46,26 @@ void check(const Battery& battery, const Catalog& catalog) {
               std::ranges::max(battery.shell_types) < catalog.shell_types.size(),
           "a battery's shell");
   const auto& [slope, base_m, taper_m, ratios, sigma] = battery.dispersion;
-  require(is_within(battery.reload_s, 0, 86'400) &&
-              is_within(battery.range_max_m, 1, position_max_m) && is_within(slope, 0, 1) &&
-              is_within(base_m, 0, 10'000) && is_within(taper_m, 0, position_max_m) &&
-              std::ranges::min(ratios) >= 0 && std::ranges::max(ratios) <= 10 &&
-              is_within(sigma, 0.1, 100),
+  require(reload_range_s.holds(battery.reload_s) &&
+              firing_distance_range_m.holds(battery.range_max_m) &&
+              dispersion_slope_range.holds(slope) && dispersion_base_range_m.holds(base_m) &&
+              dispersion_taper_range_m.holds(taper_m) &&
+              holds_all(dispersion_ratio_range, ratios) && dispersion_sigma_range.holds(sigma),
           "a battery");
 }
 
 void check(const Turret& turret, const ShipClass& ship) {
   const TurretArc arc = turret.arc.value_or(TurretArc{});
-  const auto is_near = [](Vec3 point_m) { return is_in_reach(point_m, 2 * mesh_reach_max_m); };
+  const auto is_near = [](Vec3 point_m) {
+    return holds_all(gun_position_range_m, std::array{point_m.x, point_m.y, point_m.z});
+  };
   require(turret.battery < ship.batteries.size() && is_index(turret.module, ship.compartments) &&
               is_near(turret.pivot_m) && std::ranges::all_of(turret.muzzles_m, is_near) &&
-              is_within(turret.rest_rad, -20, 20) && is_within(turret.traverse_dps, 0.01, 360) &&
+              is_within(turret.rest_rad, -20, 20) &&
+              traverse_range_dps.holds(turret.traverse_dps) &&
+              gun_elevation_range_deg.holds(turret.elevation_min_deg) &&
+              gun_elevation_range_deg.holds(turret.elevation_max_deg) &&
+              turret.elevation_min_deg < turret.elevation_max_deg &&
               is_within(arc.from_rad, -20, 1e-6) && is_within(arc.to_rad, -1e-6, 20),
           "a turret");
   check_plates(turret.armor, ship);
@@ -69,19 +75,21 @@ void check(const Compartment& compartment, const ShipClass& ship) {
   const Box& box = compartment.box;
   require(is_index(compartment.turret, ship.turrets) && is_in_reach(box.min_m) &&
               is_in_reach(box.max_m) && box.holds(box.min_m) &&
-              is_within(compartment.volume_m3, 1e-12, 1e20) && is_health(compartment.hit_points) &&
-              is_health(compartment.module_hit_points),
+              is_within(compartment.volume_m3, 1e-12, 1e20) &&
+              holds_if_set(hit_points_range, compartment.hit_points) &&
+              holds_if_set(hit_points_range, compartment.module_hit_points),
           "a compartment");
 }
 
 void check(const ShipClass& ship, const Catalog& catalog) {
-  require(is_health(ship.hit_points) && is_within(ship.detection_m, 0, position_max_m) &&
-              is_within(ship.fire_duration_s, 0, 86'400) &&
-              is_within(ship.displacement_t.value_or(1), 0.001, 1e9) && ship.outline.size() != 1 &&
-              std::ranges::all_of(ship.outline, [](Vec3 point_m) { return is_in_reach(point_m); }),
+  require(holds_if_set(hit_points_range, ship.hit_points) &&
+              detection_range_m.holds(ship.detection_m) &&
+              fire_duration_range_s.holds(ship.fire_duration_s) &&
+              holds_if_set(displacement_range_t, ship.displacement_t) && ship.outline.size() != 1 &&
+              std::ranges::all_of(ship.outline, is_in_reach),
           "a ship class");
   for (const Plate& plate : ship.plates) {
-    require(is_within(plate.thickness_mm, 0, 1e7) && is_within(plate.quality, 0.01, 100),
+    require(thickness_range_mm.holds(plate.thickness_mm) && quality_range.holds(plate.quality),
             "a plate");
   }
   check_plates(ship.armor, ship);
@@ -103,12 +111,14 @@ void check(const ShellFigures& figures, const Ruleset& ruleset, const ShellType&
 }
 
 void check(const ShellType& type) {
-  require(is_within(type.caliber_mm, 1, 10'000) && is_within(type.mass_kg, 0.001, 1e6) &&
-              is_within(type.muzzle_speed_mps, 1, shell_speed_max_mps) &&
-              is_within(type.damage, 0, hit_points_max) && is_within(type.fuze_delay_s, 0, 1000) &&
-              is_within(type.fuze_threshold_mm, 0, 1e6) && is_within(type.penetration_mm, 0, 1e6) &&
-              is_within(type.fire_chance, 0, 1) && is_within(type.water_drag, 0, 1000) &&
-              is_within(type.ricochet_deg[0], 0, 90) && is_within(type.ricochet_deg[1], 0, 90),
+  require(caliber_range_mm.holds(type.caliber_mm) && shell_mass_range_kg.holds(type.mass_kg) &&
+              muzzle_speed_range_mps.holds(type.muzzle_speed_mps) &&
+              shell_damage_range.holds(type.damage) &&
+              fuze_delay_range_s.holds(type.fuze_delay_s) &&
+              penetration_range_mm.holds(type.fuze_threshold_mm) &&
+              penetration_range_mm.holds(type.penetration_mm) &&
+              share_range.holds(type.fire_chance) && water_drag_range.holds(type.water_drag) &&
+              holds_all(ricochet_range_deg, type.ricochet_deg),
           "a shell type");
   for (const Ruleset* ruleset : rulesets()) {
     const auto figures = type.figures.find(ruleset->name);
@@ -117,8 +127,7 @@ void check(const ShellType& type) {
 }
 
 void check(const Map& map) {
-  require(is_within(map.size_x_m, 1, 2 * position_max_m) &&
-              is_within(map.size_z_m, 1, 2 * position_max_m),
+  require(map_size_range_m.holds(map.size_x_m) && map_size_range_m.holds(map.size_z_m),
           "a map's size");
   for (Team team = 1; team <= team_count; ++team) {
     require(std::ranges::count(map.spawns, team, &Spawn::team) > 0, "a map's list of spawns");

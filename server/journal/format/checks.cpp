@@ -138,6 +138,7 @@ void check_header(const RecordingHeader& header) {
           "the match's pace");
   require(is_within(plan.duration_s, 0, 1e9) && is_within(plan.abandoned_after_s, 0, 1e9),
           "the match's duration");
+  require(header.teams >= 1 && header.teams <= 32, "the number of teams");
   require(!plan.battle.map || *plan.battle.map < content.maps.size(), "the match's map");
   const auto is_class = [&](std::uint32_t index) { return index < content.ships.size(); };
   require(plan.seats == 0 || (plan.seats <= 10'000 && !plan.ships.empty() &&
@@ -153,7 +154,7 @@ void check_command(const Command& command) { require(is_sound(command), "a comma
 
 void check_match_state_delta(const MatchStateDelta& change, const RecordingHeader& header) {
   for (const auto& [index, seat] : change.seats.items) {
-    require(seat.id != no_seat && seat.team != no_team && seat.team <= team_count &&
+    require(seat.id != no_seat && seat.team != no_team && seat.team <= header.teams &&
                 seat.ship_class < header.content.ships.size(),
             "a seat");
   }
@@ -162,7 +163,7 @@ void check_match_state_delta(const MatchStateDelta& change, const RecordingHeade
                 printable(line.player_id) == line.player_id,
             "a player's name");
   }
-  require(!change.ending || change.ending->winner <= team_count, "the winner");
+  require(!change.ending || change.ending->winner <= header.teams, "the winner");
 }
 
 void check_match_state(const MatchState& match_state, const BattleState& state) {

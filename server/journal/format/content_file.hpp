@@ -6,21 +6,20 @@
 #include "server/journal/disk/disk.hpp"
 #include "server/journal/format/header.hpp"
 
-// A whole catalog as a file: "BSCT", a 32-bit version and the packed catalog, all compressed. It
-// leaves out only the places in local files that messages name.
+// A whole catalog as a compressed file: "BSCT", a 32-bit version, a checksum of 32 hexadecimal
+// digits, and the Catalog message of storage.proto. The checksum also covers the file's id.
 namespace broadside {
 
-std::string pack_catalog(const Catalog& catalog);
-Catalog unpack_catalog(std::string_view bytes);  // Throws Malformed.
+// With a list of known fields, the hashes cover only those. Throws InputError if the catalog is too
+// large to store.
+ContentHashes hash_catalog(const Catalog& catalog, const KnownFields& known = {});
 
-ContentHashes hash_catalog(const Catalog& catalog);
+std::string content_path(const std::string& id);
 
-std::string content_path(const std::string& hash);
+// Keeps an existing file, unless it is damaged. Throws DiskError.
+void store_catalog(Disk& disk, const Catalog& catalog, const std::string& id);
 
-// Leaves a file that is there already, unless it is damaged. Throws DiskError.
-void store_catalog(Disk& disk, const Catalog& catalog, const std::string& hash);
-
-// Throws InputError if the file is missing or damaged.
-Catalog read_catalog(Disk& disk, const std::string& hash);
+// Throws InputError if the file is missing, damaged or too new.
+Catalog read_catalog(Disk& disk, const std::string& id);
 
 }  // namespace broadside

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "broadside/ids.hpp"
 #include "server/base/environment.hpp"
 #include "server/base/match_plan.hpp"
 
@@ -11,15 +13,17 @@ namespace broadside {
 
 struct NamedHash {
   std::string name;
-  std::string hash;
+  std::string hash;  // Of the asset's known fields. Empty if the recording has none.
 
   bool operator==(const NamedHash&) const = default;
 };
 
-// What tells one catalog from another. Each list is in the catalog's order, so it also gives the
-// name of an index in a plan or a command.
+// Identifies a catalog. Each list is in the catalog's order, so it also gives the name for an index
+// in a plan or a command.
 struct ContentHashes {
-  std::string whole;  // 32 hexadecimal digits, as each of the others.
+  // The name of the stored content, in 32 hexadecimal digits. It is an opaque id: another version
+  // may give the same catalog another one.
+  std::string whole;
   std::vector<NamedHash> ships;
   std::vector<NamedHash> shells;
   std::vector<NamedHash> maps;
@@ -27,22 +31,27 @@ struct ContentHashes {
   bool operator==(const ContentHashes&) const = default;
 };
 
+// The numbers of each Protobuf message's fields, by its full name. See schema/known_fields.hpp.
+using KnownFields = std::map<std::string, std::vector<std::uint32_t>, std::less<>>;
+
 // Rules by name, which keep their meaning when constants are added or removed.
 struct NamedRules {
   std::string ruleset;
   std::vector<std::pair<std::string, double>> constants;
 };
 
-// What a recording begins with.
+// The first record of a recording.
 struct RecordingHeader {
   std::string server_version;
   MatchId match_id = 0;
   double began_unix_s = 0;
-  MatchPlan plan;  // When it has been read, its rules are the default ones: see `rules`.
+  MatchPlan plan;  // Its rules are stored as `rules`, so a decoded plan has the default ones.
   NamedRules rules;
   ContentHashes content;
   std::string wire_content;   // A v1::Content.
   std::string wire_settings;  // A v1::MatchSettings.
+  Team teams = team_count;
+  KnownFields known_fields;
 };
 
 std::string this_server_version();

@@ -7,6 +7,7 @@
 
 #include "server/journal/format/malformed.hpp"
 #include "server/journal/read/reader.hpp"
+#include "server/journal/version1/version1.hpp"
 
 namespace broadside {
 namespace {
@@ -57,8 +58,10 @@ RecordStream::RecordStream(std::unique_ptr<Disk::File> file, std::string name)
 
 void RecordStream::read_preamble() {
   const std::string_view preamble = bytes_.take(recording_preamble.size());
-  if (recording_preamble.starts_with(preamble)) {
-    is_torn_ = preamble != recording_preamble;
+  if (recording_preamble.starts_with(preamble) ||
+      version1::recording_preamble.starts_with(preamble)) {
+    is_torn_ = preamble.size() < recording_preamble.size();
+    is_version_1_ = preamble == version1::recording_preamble;
   } else if (preamble.size() == recording_preamble.size() &&
              preamble.starts_with(recording_preamble.substr(0, word_bytes))) {
     throw InputError(fmt::format(
@@ -99,7 +102,9 @@ std::optional<Record> RecordStream::read_record() {
     return std::nullopt;
   }
   if (!ends_in_its_checksum(rest, record_offset_)) return torn_or_damaged(rest);
-  return Record{kind, record_offset_, rest.substr(0, size)};
+  if (!is_version_1_) return Record{kind, record_offset_, rest.substr(0, size)};
+  converted_body_ = version1::convert_record(kind, rest.substr(0, size));
+  return Record{kind, record_offset_, converted_body_};
 }
 
 // After a power cut, a file may have its full length and yet end in zeros. Those can begin
@@ -121,6 +126,20 @@ void RecordStream::refuse(std::string_view cause) const {
   throw DamagedRecording(
       fmt::format("{}: the recording is damaged at byte {}, where {}; restore it from another copy",
                   name_, record_offset_, cause));
+}
+
+void copy_records(RecordStream& records, const std::function<void(std::string_view)>& write_block) {
+  constexpr std::size_t block_bytes = 64 << 10;
+  std::uint64_t written = 0;
+  std::string block(recording_preamble);
+  while (const std::optional<Record> record = records.next()) {
+    append_record({record->kind, written + block.size(), record->body}, block);
+    if (block.size() < block_bytes && record->kind != RecordKind::header) continue;
+    write_block(block);
+    written += block.size();
+    block.clear();
+  }
+  write_block(block);
 }
 
 }  // namespace broadside

@@ -35,7 +35,7 @@ std::string encode_event(const Event& event, const Battle& battle) {
 
 EventLabel label_event(const std::string& bytes) {
   const v1::Event event = parse_event(bytes);
-  return {event.tick(), !event.has_ship_joined() && !event.has_match_ended()};
+  return {event.tick(), event.kind_case(), !event.has_ship_joined() && !event.has_match_ended()};
 }
 
 std::string stored_event_json(const std::string& bytes) {

@@ -15,7 +15,8 @@ std::string encode_event(const Event& event, const Battle& battle);
 
 struct EventLabel {
   std::uint32_t tick = 0;
-  bool is_from_battle = false;  // The host itself tells who has joined, and of the ending.
+  int kind = 0;  // The number of its field in v1::Event, or 0 if this version lacks it.
+  bool is_from_battle = false;  // False for joins and the ending, which come from the host.
 };
 
 // Each throws Malformed if the bytes are not a v1::Event.

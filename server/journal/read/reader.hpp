@@ -4,13 +4,9 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <variant>
-#include <vector>
 
-#include "broadside/commands.hpp"
-#include "server/base/encoded_event.hpp"
-#include "server/base/match_state.hpp"
 #include "server/journal/disk/disk.hpp"
+#include "server/journal/format/entries.hpp"
 #include "server/journal/format/header.hpp"
 
 namespace broadside {
@@ -21,24 +17,6 @@ class DamagedRecording : public InputError {
   using InputError::InputError;
 };
 
-struct RecordedTick {
-  std::uint32_t tick = 0;
-  std::vector<Command> commands;  // The refused included. Their numbers are within limits.
-  std::uint32_t digest = 0;       // Of the state that it left.
-};
-
-// It follows the ticks that it tells of.
-struct RecordedFlush {
-  std::uint32_t tick = 0;  // The next to run.
-  double unix_s = 0;
-  std::vector<EncodedEvent> events;
-  std::string snapshot;      // A v1::Snapshot as spectators get it, or in most flushes empty.
-  std::string checkpoint;    // For `restore_state`, or in most flushes empty.
-  std::string result;        // JSON, in the flush that ends the match.
-  std::string restarted_by;  // The server's version, in its first flush of a match that it rebuilt.
-  bool is_save = false;      // It was sent to nobody, and is there for its checkpoint.
-};
-
 // Ticks that ran while the disk took nothing.
 struct RecordingGap {
   std::uint32_t first_tick = 0;
@@ -46,8 +24,6 @@ struct RecordingGap {
 
   bool operator==(const RecordingGap&) const = default;
 };
-
-using RecordingEntry = std::variant<RecordedTick, RecordedFlush>;
 
 // Reads a recording from start to end, finished or not, and holds one flush of it at a time. It
 // needs no content. It throws DamagedRecording, or InputError for a file that it cannot read at
@@ -73,6 +49,10 @@ class RecordingReader {
 
   // Whether `next` has found that the file stops in the middle of a write.
   bool is_torn() const;
+
+  // Throws InputError if the header or an entry so far had a command or a value that only a newer
+  // version knows. Such a recording can be shown, but must not be simulated.
+  void require_known_values() const;
 
   // Goes on from a flush with a checkpoint, whose record is at this offset. Call it before `next`.
   void skip_to(std::uint64_t offset);

@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/battle/saved_state.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/digest.hpp"
-#include "server/journal/format/fields.hpp"
+#include "server/journal/format/malformed.hpp"
 #include "server/journal/format/wire_messages.hpp"
+#include "server/journal/schema/codec.hpp"
 
 namespace broadside {
 namespace {
@@ -20,8 +20,10 @@ class RecordingScanner {
 
   void add(const Record& flush, std::uint64_t end_offset) {
     require(scan || has_checkpoint(flush.kind), "the first flush");
+    const auto [tick, unix_s] = decode_flush_time(flush.body);
     if (!scan) scan.emplace();
-    Unpacker{flush.body}(scan->tick, scan->unix_s);
+    scan->tick = tick;
+    scan->unix_s = unix_s;
     scan->size = end_offset;
     scan->has_ended = flush.kind == RecordKind::ending;
     if (has_checkpoint(flush.kind)) {
@@ -64,7 +66,9 @@ class Rebuilder {
 
   void operator()(RecordedFlush& flush) {
     if (!flush.restarted_by.empty()) version_ = flush.restarted_by;
-    if (!flush.checkpoint.empty() && flush.tick == scan_.checkpoint_tick) restore(flush);
+    if (!flush.checkpoint.empty() && flush.tick == scan_.checkpoint_tick) {
+      battle_ = restore_battle(flush, settings_, rebuilt_.match.catalog);
+    }
     rebuilt_.result = std::move(flush.result);
     const double time_s = settings_.time_s(flush.tick);
     if (flush.is_save || time_s < recent_from_s_) return;
@@ -87,13 +91,6 @@ class Rebuilder {
   }
 
  private:
-  void restore(const RecordedFlush& flush) {
-    BattleState state = restore_state(flush.checkpoint);
-    require(state.tick == flush.tick, "a checkpoint's tick");
-    check_battle_state(state, settings_, *rebuilt_.match.catalog);
-    battle_.emplace(settings_, rebuilt_.match.catalog, std::move(state));
-  }
-
   const RecordingScan& scan_;
   std::string version_;  // Of the server that wrote the part being read.
   RebuildResult rebuilt_;
@@ -109,7 +106,7 @@ std::optional<RecordingScan> scan_recording(RecordStream records, double recent_
     std::optional<Record> record = records.next();
     if (!record) return std::nullopt;
     require(record->kind == RecordKind::header, "the first record");
-    RecordingScanner scanner(recent_s * unpack<RecordingHeader>(record->body).plan.battle.tick_hz);
+    RecordingScanner scanner(recent_s * decode_header(record->body).value.plan.battle.tick_hz);
     try {
       while ((record = records.next())) {
         if (is_flush(record->kind)) scanner.add(*record, records.offset());
@@ -118,6 +115,7 @@ std::optional<RecordingScan> scan_recording(RecordStream records, double recent_
       if (!scanner.scan) throw;
       scanner.scan->damage = error.what();
     }
+    if (scanner.scan) scanner.scan->is_outdated = records.is_outdated();
     return scanner.scan;
   } catch (const Malformed& error) {
     records.refuse(error.what());
@@ -131,6 +129,7 @@ RebuildResult rebuild_match(RecordingReader& reader, const RecordingScan& scan,
     if (scan.start_offset != 0) reader.skip_to(scan.start_offset);
     reader.stop_at(scan.size);
     while (std::optional<RecordingEntry> entry = reader.next()) {
+      reader.require_known_values();
       if (reader.gap()) rebuilder.forget_flushes();
       std::visit(rebuilder, *entry);
     }
@@ -138,6 +137,14 @@ RebuildResult rebuild_match(RecordingReader& reader, const RecordingScan& scan,
   } catch (const Malformed& error) {
     reader.refuse(error.what());
   }
+}
+
+Battle restore_battle(const RecordedFlush& flush, const BattleSettings& settings,
+                      const std::shared_ptr<const Catalog>& catalog) {
+  BattleState state = decode_checkpoint(flush.checkpoint);
+  require(state.tick == flush.tick, "a checkpoint's tick");
+  check_battle_state(state, settings, *catalog);
+  return {settings, catalog, std::move(state)};
 }
 
 MatchPlan plan_of(const RecordingHeader& header, const Catalog& catalog) {

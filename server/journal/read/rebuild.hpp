@@ -18,7 +18,8 @@ struct RecordingScan {
   std::uint32_t tick = 0;             // The last flush's.
   double unix_s = 0;
   bool has_ended = false;
-  std::string damage;  // What is wrong after the last flush, if anything is.
+  bool is_outdated = false;  // The file has an older format.
+  std::string damage;        // What is wrong after the last flush, if anything is.
 };
 
 // The recorded commands do not lead to the recorded state, as when the simulation has changed.
@@ -40,7 +41,11 @@ struct RebuildResult {
 RebuildResult rebuild_match(RecordingReader& reader, const RecordingScan& scan,
                             const std::shared_ptr<const Catalog>& catalog, double recent_s);
 
-// The header's plan with its rules, once it is seen to fit the catalog.
+// Returns the battle at a flush that has a checkpoint.
+Battle restore_battle(const RecordedFlush& flush, const BattleSettings& settings,
+                      const std::shared_ptr<const Catalog>& catalog);
+
+// Returns the header's plan with its rules, after checking that it fits the catalog.
 MatchPlan plan_of(const RecordingHeader& header, const Catalog& catalog);
 
 }  // namespace broadside

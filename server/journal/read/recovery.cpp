@@ -4,7 +4,7 @@
 
 #include "server/journal/disk/data_dir.hpp"
 #include "server/journal/read/rebuild.hpp"
-#include "server/journal/write/match_recorder.hpp"
+#include "server/journal/write/recorder.hpp"
 
 namespace broadside {
 namespace {
@@ -100,8 +100,11 @@ class Recovery {
             fmt::format("the match goes on from tick {}, and its recording is copied to {}: {}",
                         scan.tick, copy_path(id, scan.size), scan.damage));
       }
+      ResumePoint start{scan.size, is_set_back, scan.is_outdated};
+      context_.errors.attempt(id, "the recording is not yet converted to the current format",
+                              [&] { start = migrate_recording(context_.disk, id, start); });
       rebuilt.match.recorder =
-          make_recorder(context_, archive_, content_, catalog, header, {scan.size, is_set_back});
+          std::make_unique<Recorder>(context_, archive_, content_, catalog, header, start);
     } else if (is_plain && !results_.contains(id)) {
       archive_.on_match_ended(id, header.plan.key, rebuilt.result);
       archive_.sync_later(id);

@@ -6,14 +6,14 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/battle/saved_state.hpp"
 #include "server/battle/vision/event_cursor.hpp"
-#include "server/journal/format/checks.hpp"
 #include "server/journal/format/content_file.hpp"
 #include "server/journal/format/digest.hpp"
 #include "server/journal/format/malformed.hpp"
 #include "server/journal/format/wire_messages.hpp"
 #include "server/journal/read/rebuild.hpp"
+#include "server/journal/schema/codec.hpp"
+#include "server/journal/schema/known_fields.hpp"
 
 namespace broadside {
 namespace {
@@ -38,7 +38,7 @@ std::vector<Asset> pick(const std::vector<NamedHash>& wanted, const std::vector<
 void compare(const std::vector<NamedHash>& wanted, const std::vector<NamedHash>& picked,
              const char* kind, Lines& lines) {
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    if (wanted[i] == picked[i]) continue;
+    if (wanted[i].hash.empty() || wanted[i] == picked[i]) continue;
     lines.push_back(fmt::format("the {} {} differs", kind, in_quotes(wanted[i].name)));
   }
 }
@@ -57,6 +57,7 @@ class Comparison {
  public:
   Comparison(const RecordingHeader& header, const std::shared_ptr<const Catalog>& catalog)
       : verdict{.server_version = header.server_version},
+        known_(header.known_fields),
         catalog_(catalog),
         battle_(plan_of(header, *catalog).battle, catalog) {}
 
@@ -65,7 +66,9 @@ class Comparison {
     if (first_) return;
     for (EventCursor cursor(battle_.step(tick.commands)); !cursor.is_at_end();) {
       const Event& event = cursor.next().event;
-      events_.push_back({tick.tick, encode_event(event, battle_), event.known_to});
+      std::string bytes = encode_event(event, battle_);
+      if (!is_known_event_kind(label_event(bytes).kind, known_)) continue;
+      events_.push_back({tick.tick, std::move(bytes), event.known_to});
     }
     if (digest_state(battle_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
   }
@@ -74,7 +77,7 @@ class Comparison {
     if (!flush.restarted_by.empty()) verdict.server_version = flush.restarted_by;
     compare_events(flush.events);
     if (!first_ && !flush.checkpoint.empty() &&
-        hash_state(restore_state(flush.checkpoint)) != hash_state(battle_.state())) {
+        !checkpoints_agree(flush.checkpoint, encode_checkpoint(battle_.state()), known_)) {
       first_ = {std::max(flush.tick, 1U) - 1, "the checkpoint that follows it differs"};
     }
     conclude();
@@ -83,10 +86,7 @@ class Comparison {
   // The flush's events came of ticks that are missing, so there is nothing to compare them with.
   void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
     if (first_) return conclude();
-    BattleState state = restore_state(flush.checkpoint);
-    require(state.tick == flush.tick, "a checkpoint's tick");
-    check_battle_state(state, battle_.settings(), *catalog_);
-    battle_ = Battle(battle_.settings(), catalog_, std::move(state));
+    battle_ = restore_battle(flush, battle_.settings(), catalog_);
     events_.clear();
     verdict.gaps.push_back(gap);
     missing_ticks_ += gap.end_tick - gap.first_tick;
@@ -110,11 +110,12 @@ class Comparison {
   void compare_events(std::span<const EncodedEvent> events) {
     for (const EncodedEvent& encoded : events) {
       const EventLabel label = label_event(*encoded.bytes);
-      if (label.is_from_battle) {
+      if (label.is_from_battle && is_known_event_kind(label.kind, known_)) {
         if (events_.empty())
           return record_difference(label.tick, "a recorded event does not happen");
         const Simulated& event = events_.front();
-        if (event.bytes != *encoded.bytes || event.known_to != encoded.known_to) {
+        if (!events_agree(event.bytes, *encoded.bytes, known_) ||
+            event.known_to != encoded.known_to) {
           return record_difference(std::min(label.tick, event.tick), "an event differs");
         }
         events_.pop_front();
@@ -129,6 +130,7 @@ class Comparison {
     if (!first_ || tick < first_->first) first_ = {tick, what};
   }
 
+  const KnownFields& known_;
   std::shared_ptr<const Catalog> catalog_;
   Battle battle_;
   std::uint32_t missing_ticks_ = 0;
@@ -138,14 +140,15 @@ class Comparison {
 
 }  // namespace
 
-std::variant<Catalog, Lines> pick_content(const ContentHashes& wanted, const Catalog& available) {
+std::variant<Catalog, Lines> pick_content(const ContentHashes& wanted, const KnownFields& known,
+                                          const Catalog& available) {
   Lines lines;
   Catalog picked{pick(wanted.ships, available.ship_classes, "ship", lines),
                  pick(wanted.shells, available.shell_types, "shell", lines),
                  pick(wanted.maps, available.maps, "map", lines)};
   if (!lines.empty()) return lines;
   for (ShipClass& ship : picked.ship_classes) renumber_shells(ship, available, wanted.shells);
-  const ContentHashes hashes = hash_catalog(picked);
+  const ContentHashes hashes = hash_catalog(picked, known);
   compare(wanted.ships, hashes.ships, "ship", lines);
   compare(wanted.shells, hashes.shells, "shell", lines);
   compare(wanted.maps, hashes.maps, "map", lines);
@@ -160,6 +163,7 @@ VerifyResult verify_recording(RecordingReader& reader,
     while (!comparison.verdict.difference) {
       const std::optional<RecordingEntry> entry = reader.next();
       if (!entry) break;
+      reader.require_known_values();
       if (const std::optional<RecordingGap> gap = reader.gap()) {
         comparison.start_after(*gap, std::get<RecordedFlush>(*entry));
       } else {

@@ -11,9 +11,10 @@
 
 namespace broadside {
 
-// The recording's catalog, picked by name out of another; or else a line for each ship, shell and
-// map that is missing there or differs.
+// Picks a recording's catalog by name out of another, or else returns a line for each ship, shell
+// and map that is missing there or differs in a known field. One with no hash is not compared.
 std::variant<Catalog, std::vector<std::string>> pick_content(const ContentHashes& wanted,
+                                                             const KnownFields& known,
                                                              const Catalog& available);
 
 struct VerifyResult {

@@ -13,27 +13,20 @@ namespace {
 // It outlasts the recordings and the results.
 constexpr const char* last_id_path = "last_match_id";
 
-// A compressed file that is cut short loses no more than this besides.
-constexpr std::size_t block_bytes = 64 << 10;
-
 // So many results wait for a disk that fails, which is about 50 MB. Then only the log has the
 // oldest. Last checkpoints are larger, so fewer of those wait.
 constexpr std::size_t unwritten_max = 10'000;
 constexpr std::size_t incomplete_appenders_max = 500;
 
-// Up to a torn tail. Damage stops it, so the file that it would replace is kept.
+// A compressed file that is cut short loses only its last block. Damage throws, so the file that
+// this would replace is kept.
 void compress_records(RecordStream& records, Disk::File& file, JournalContext& context) {
   Compressor compressor(file);
-  std::string block(recording_preamble);
-  while (const std::optional<Record> record = records.next()) {
-    append_record(*record, block);
-    if (block.size() < block_bytes && record->kind != RecordKind::header) continue;
+  copy_records(records, [&](std::string_view block) {
     compressor.add(block);
     compressor.end_block();
-    block.clear();
     ++context.progress;
-  }
-  compressor.add(block);
+  });
   compressor.finish();
 }
 

@@ -51,7 +51,12 @@ std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {
     }
   }
   auto catalog = std::make_shared<const Catalog>(read_catalog(context_.disk, hash));
-  find_or_add(catalog)->is_prepared = true;
+  const auto cached = std::make_shared<CachedCatalog>();
+  cached->catalog = catalog;
+  cached->info.hashes.whole = hash;
+  cached->is_prepared = true;
+  const std::lock_guard lock(mutex_);
+  cached_.push_back(cached);
   return catalog;
 }
 

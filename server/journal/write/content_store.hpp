@@ -30,7 +30,8 @@ class ContentStore {
   // Deletes the files of catalogs that are not in use. Throws DiskError.
   void remove_unused();
 
-  // One that is in use, or else from the disk. Throws InputError.
+  // Returns the catalog with this id, from memory or else from the disk. One from the disk keeps
+  // its id, and is only for matches that were begun with it. Throws InputError.
   std::shared_ptr<const Catalog> find(const std::string& hash);
 
  private:

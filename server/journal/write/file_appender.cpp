@@ -33,7 +33,8 @@ FileAppender::FileAppender(JournalContext& context, ContentStore& content,
       header_(std::move(header)),
       flushed_size_(start.size),
       owns_the_file_(start.size > 0),
-      must_keep_a_copy_(start.keeps_a_copy) {}
+      must_keep_a_copy_(start.keeps_a_copy),
+      is_outdated_(start.is_outdated) {}
 
 void FileAppender::write(Batch batch, std::function<void()> then) {
   if (queued_bytes_ > match_queue_bytes_max || context_.queued_bytes > queue_bytes_max) {
@@ -143,6 +144,11 @@ void FileAppender::append(const Batch& batch) {
 }
 
 void FileAppender::open() {
+  if (is_outdated_) {  // The disk refused the migration during recovery.
+    flushed_size_ =
+        migrate_recording(context_.disk, id_, {flushed_size_, must_keep_a_copy_, true}).size;
+    is_outdated_ = false;
+  }
   std::unique_ptr<Disk::File> file = context_.disk.open(path_, Disk::Mode::append);
   const std::uint64_t size = file->size();
   if (!owns_the_file_ && size > 0) throw DiskError(path_ + " is there already");

@@ -8,14 +8,9 @@
 
 #include "server/journal/format/records.hpp"
 #include "server/journal/write/content_store.hpp"
+#include "server/journal/write/resume_point.hpp"
 
 namespace broadside {
-
-// Where a rebuilt match's recording goes on. The default is a new file.
-struct ResumePoint {
-  std::uint64_t size = 0;     // What follows these bytes is cut off.
-  bool keeps_a_copy = false;  // The file is copied to problems/ before it is cut.
-};
 
 // Appends one recorder's records to its file, off the tick threads. After a write has failed, it
 // drops records until a checkpoint is written, which leaves a gap in the recording.
@@ -75,6 +70,7 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
   std::uint64_t flushed_size_;  // Up to the end of the last whole flush.
   bool owns_the_file_;
   bool must_keep_a_copy_;
+  bool is_outdated_;
   bool has_gap_ = false;
   bool is_watched_ = false;
   std::optional<Instant> unsynced_since_;

@@ -8,7 +8,6 @@ broadside_test(battle
     shells/hit_finder_test.cpp shells/water_cases_test.cpp
     vision/spotting_test.cpp
   LIBRARIES broadside::battle hwy::hwy Threads::Threads)
-target_compile_definitions(battle_tests PRIVATE SAMPLES_DIR="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
 # Checks the pinned hashes on a CPU with neither AVX nor FMA. Sanitizers do not run under QEMU.
 find_program(BROADSIDE_QEMU qemu-x86_64)

@@ -9,9 +9,7 @@
 #include <gmock/gmock.h>
 #include <hwy/targets.h>
 
-#include "broadside/input_error.hpp"
-#include "common/read_file.hpp"
-#include "server/battle/saved_state.hpp"
+#include "server/battle/state_hash.hpp"
 #include "tests/support/firing_range.hpp"
 
 namespace broadside::test {
@@ -116,7 +114,9 @@ class ScriptedBattle {
   }
 
   void save_and_restore() {
-    battle_ = Battle(battle_.settings(), catalog(), restore_state(save_state(battle_.state())));
+    BattleState state = battle_.state();
+    for (Ship& ship : state.ships) ship.may_have_damage_effects = true;  // It is not stored.
+    battle_ = Battle(battle_.settings(), catalog(), std::move(state));
   }
 
   ScriptedBattle& run_to(std::uint32_t tick) {
@@ -212,27 +212,6 @@ TEST(Repeatability, OnOneThreadOrFour) {
     }
     pool.clear();
     for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(scripted_battles[i].hash(), pins[i % 2].hash);
-  }
-}
-
-TEST(SavedState, TheSampleOfVersion1Opens) {
-  const std::string sample = read_file(SAMPLES_DIR "/state_v1.bin", 1 << 20);
-  const BattleState state = restore_state(sample);
-  EXPECT_EQ(state.tick, 120);
-  ASSERT_EQ(state.ships.size(), ship_count);
-  EXPECT_EQ(state.ships[7].hit_points, 250000);
-  ASSERT_EQ(state.shells.size(), 16);
-  EXPECT_NEAR(length(state.shells[7].launch.velocity_mps), 762, 1e-9);
-  EXPECT_EQ(hash_state(restore_state(save_state(state))), hash_state(state));
-}
-
-TEST(SavedState, AnyDamageIsRefused) {
-  const std::string saved = save_state(ScriptedBattle("arcade").run_to(10).state());
-  for (std::size_t i = 0; i < saved.size(); ++i) {
-    std::string damaged = saved;
-    damaged[i] = static_cast<char>(~damaged[i]);
-    EXPECT_THROW(restore_state(damaged), InputError);
-    EXPECT_THROW(restore_state(saved.substr(0, i)), InputError);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/battle/saved_state.hpp"
+#include "server/battle/state_hash.hpp"
 #include "server/journal/read/reader.hpp"
 #include "server/journal/read/verify.hpp"
 #include "tests/server/journal/fake_environment.hpp"
@@ -65,7 +65,7 @@ class Recording : public testing::Test {
     return verify_recording(reader, catalog);
   }
 
-  const std::string path = "replays/1.bsr";
+  std::string path = "replays/1.bsr";
   std::shared_ptr<const Catalog> catalog = barge_catalog();
   MatchPlan plan{.name = "<duel>", .seats = 2, .key = "k\n1"};
   FakeEnvironment fake_environment;

@@ -17,6 +17,7 @@ using testing::Key;
 
 TEST_F(Recording, ARebuiltMatchGoesOnAsIfNothingHadHappened) {
   plan.battle.rules.citadel_share = 0.125;
+  plan.is_public = true;
   const ScriptedMatch unbroken = play(1500, 2);
   disk.remove("replays/2.bsr");
   std::optional<ScriptedMatch> scripted_match = play(3);
@@ -25,6 +26,7 @@ TEST_F(Recording, ARebuiltMatchGoesOnAsIfNothingHadHappened) {
     ASSERT_EQ(rebuilt.size(), 1U);
     EXPECT_EQ(rebuilt[0].catalog, catalog);
     EXPECT_EQ(rebuilt[0].plan.key, plan.key);
+    EXPECT_TRUE(rebuilt[0].plan.is_public);
     EXPECT_EQ(rebuilt[0].match_state, scripted_match->match_state);
     scripted_match.emplace(std::move(rebuilt[0]));
     scripted_match->play(ticks);

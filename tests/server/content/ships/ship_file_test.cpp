@@ -253,7 +253,8 @@ std::string turret_toml(std::string_view name, std::string_view muzzles = "[0, 0
 TEST_F(ShipFile, ATurretHasGunsAndTheCompartmentOfItsName) {
   const ShipClass ship = load(
       wall_obj, fmt::format("fire_duration_s = 30\ndisplacement_t = 2900\ndetection_m = 7000\n{}"
-                            "traverse_dps = 4\n[compartments.a]\nkind = 'hull'\n"
+                            "traverse_dps = 4\nelevation_deg = [-5.5, 30]\n"
+                            "[compartments.a]\nkind = 'hull'\n"
                             "box_m = [[0, 0, 0], [1, 1, 1]]\n{}",
                             warship, gunhouse));
   EXPECT_EQ(ship.fire_duration_s, 30);
@@ -263,7 +264,7 @@ TEST_F(ShipFile, ATurretHasGunsAndTheCompartmentOfItsName) {
               testing::FieldsAre("fore", 0, Vec3{0, 1, 9},
                                  testing::ElementsAre(Vec3{-1, 2, 13}, Vec3{1, 2, 13}), 0, 4,
                                  testing::Eq(std::nullopt), 1,
-                                 testing::Property(&ExactMesh::size, 0), -5, 45));
+                                 testing::Property(&ExactMesh::size, 0), -5.5, 30));
   EXPECT_EQ(ship.compartments.at(0).turret, std::nullopt);
   EXPECT_EQ(ship.compartments.at(1).turret, 0);
   EXPECT_EQ(ship.compartments.at(1).module_hit_points, 900);
@@ -371,6 +372,8 @@ TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
        "ship.toml:22: turrets.fore.arc_deg leaves out 0.0°"},
       {std::string(warship) + "arc_deg = [150, -150]", "must rise by 0 to 360 degrees"},
       {std::string(warship) + "arc_deg = [-200, 200]", "must rise by 0 to 360 degrees"},
+      {std::string(warship) + "elevation_deg = [45, -5]", "elevation_deg must rise"},
+      {std::string(warship) + "elevation_deg = [-5, 91]", "cannot be 91"},
       {std::string(warship) + "traverse_dps = 0", "traverse_dps cannot be 0"},
       {std::string(warship) + with(gunhouse, "\"turret\"", "'hull'"), "is a module; remove"},
       {with(warship, "= 740", "= 1"), "turning_radius_m cannot be 1; give a number from 3"},

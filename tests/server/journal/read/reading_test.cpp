@@ -1,13 +1,14 @@
 #include <filesystem>
 
+#include <storage.pb.h>
+
 #include "ballistics/random.hpp"
 #include "server/content/library.hpp"
 #include "server/journal/disk/real_disk.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/content_file.hpp"
-#include "server/journal/format/fields.hpp"
-#include "server/journal/format/records.hpp"
-#include "tests/server/journal/fixture.hpp"
+#include "server/journal/format/malformed.hpp"
+#include "tests/server/journal/tampered_recording.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
@@ -19,40 +20,6 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Optional;
 using testing::ThrowsMessage;
-
-class TamperedRecording : public Recording {
- protected:
-  // Changes the bodies of records, and gives them good checksums.
-  void forge(const std::function<void(RecordKind, std::string&)>& change) {
-    RecordStream records(disk.open(path, Disk::Mode::read), path);
-    std::string forged(recording_preamble);
-    while (const std::optional<Record> record = records.next()) {
-      std::string body(record->body);
-      change(record->kind, body);
-      append_record({record->kind, forged.size(), body}, forged);
-    }
-    disk.put(path, forged);
-    disk.remove("problems/1.txt");
-  }
-
-  void forge_flushes(const std::function<void(RecordedFlush&, MatchStateDelta&)>& change) {
-    forge([&](RecordKind kind, std::string& body) {
-      if (kind < RecordKind::flush) return;
-      auto [flush, match_state] = unpack<std::pair<RecordedFlush, MatchStateDelta>>(body);
-      change(flush, match_state);
-      body = pack(flush, match_state);
-    });
-  }
-
-  void forge_checkpoints(const std::function<void(BattleState&)>& change) {
-    forge_flushes([&](RecordedFlush& flush, MatchStateDelta& /*match_state*/) {
-      if (flush.checkpoint.empty()) return;
-      BattleState state = restore_state(flush.checkpoint);
-      change(state);
-      flush.checkpoint = save_state(state);
-    });
-  }
-};
 
 TEST_F(TamperedRecording, VerifyNamesTheTickOfACommandThatWasNotRecorded) {
   ScriptedMatch scripted_match = play(99);
@@ -67,8 +34,7 @@ TEST_F(TamperedRecording, VerifyNamesTheTickOfACommandThatWasNotRecorded) {
 TEST_F(TamperedRecording, VerifyComparesEventsAndCheckpointsToo) {
   play(330);
   const std::string honest = bytes();
-  forge_flushes(
-      [](RecordedFlush& flush, MatchStateDelta& /*match_state*/) { flush.events.clear(); });
+  forge_flushes([](RecordedFlush& flush) { flush.events.clear(); });
   EXPECT_THAT(verify().difference, Optional(HasSubstr("an event happens that is not recorded")));
   disk.put(path, honest);
   forge_checkpoints([](BattleState& state) { state.ships[0].repair_at_tick += state.tick / 300; });
@@ -119,9 +85,9 @@ TEST_F(TamperedRecording, EventsAreReadUnderRulesThatAreGone) {
   const ScriptedMatch scripted_match = play(300);
   forge([](RecordKind kind, std::string& body) {
     if (kind != RecordKind::header) return;
-    auto header = unpack<RecordingHeader>(body);
+    auto header = decode_header(body).value;
     header.rules.ruleset = "ancient";
-    body = pack(header);
+    body = encode_header(header);
   });
   EXPECT_EQ(stored_events(), scripted_match.emitted);
   EXPECT_THAT([&] { verify(); }, ThrowsMessage<InputError>(HasSubstr("no ruleset \"ancient\"")));
@@ -144,7 +110,7 @@ TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
   store_catalog(disk, *bundled, hashes.whole);
   const auto stored = std::make_shared<const Catalog>(read_catalog(disk, hashes.whole));
   EXPECT_EQ(hash_catalog(*stored), hashes);
-  EXPECT_THAT(pack_catalog(*bundled), testing::Not(HasSubstr(".toml")));
+  EXPECT_THAT(catalog_to_message(*bundled).SerializeAsString(), testing::Not(HasSubstr(".toml")));
 
   FakeEnvironment fake_environment;
   Journal journal(fake_environment.around(disk), {});
@@ -162,6 +128,10 @@ TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
     if (tick == 2000) commands = {RemoveShip{1}, PoseShip{2, {{9e5, 0, 0}}, {{1000, 0, 0}, 6}}};
     first.tick(commands);
     second.tick(commands);
+    if (tick % 50 == 0) {
+      second.battle =
+          Battle(plan.battle, stored, decode_checkpoint(encode_checkpoint(second.battle.state())));
+    }
     ASSERT_NO_THROW(check_battle_state(first.battle.state(), plan.battle, *bundled)) << tick;
   }
   EXPECT_GT(first.battle.state().ships[3].score.shells_fired, 0U);
@@ -177,19 +147,32 @@ TEST(StoredContent, AWrongCatalogIsRefused) {
       [](Catalog& catalog) { catalog.ship_classes[0].turrets[0].module = 1; },
       [](Catalog& catalog) { catalog.ship_classes[0].compartments[0].turret = 1; },
       [](Catalog& catalog) { catalog.ship_classes[0].detection_m = NAN; },
+      [](Catalog& catalog) { catalog.ship_classes[0].turrets[0].elevation_max_deg = 1e9; },
       [](Catalog& catalog) {
         catalog.maps.push_back({"no spawns", 1000, 1000});
       }};
   for (const auto& wrong : wrongs) {
     Catalog catalog = *barge_catalog();
     wrong(catalog);
-    EXPECT_THROW(unpack_catalog(pack_catalog(catalog)), Malformed);
+    EXPECT_THROW(catalog_from_message(catalog_to_message(catalog)), Malformed);
+  }
+}
+
+TEST(StoredContent, ThatIsCutShortOrUnderAnotherIdIsDamaged) {
+  FakeDisk disk;
+  store_catalog(disk, *barge_catalog(), "0");
+  EXPECT_EQ(hash_catalog(read_catalog(disk, "0")), hash_catalog(*barge_catalog()));
+  const std::string whole = disk.files().at(content_path("0"));
+  disk.put(content_path("1"), whole);
+  disk.put(content_path("0"), whole.substr(0, whole.size() - 10));
+  for (const char* const id : {"0", "1"}) {
+    EXPECT_THAT([&] { read_catalog(disk, id); }, ThrowsMessage<InputError>(HasSubstr("damaged")));
   }
 }
 
 TEST(StoredContent, OfANewerFormatIsNotCalledDamaged) {
   FakeDisk disk;
-  disk.put(content_path("0"), std::string("BSCT\2\0\0\0", 8));
+  disk.put(content_path("0"), std::string("BSCT\3\0\0\0", 8));
   EXPECT_THAT([&] { read_catalog(disk, "0"); },
               ThrowsMessage<InputError>(HasSubstr("use a newer")));
 }
@@ -199,11 +182,12 @@ TEST(StoredContent, IsPickedByNameOutOfALargerCatalog) {
   Catalog larger = *barge_catalog();
   larger.shell_types.insert(larger.shell_types.begin(), {.name = "another"});
   larger.ship_classes[0].batteries[0].shell_types = {1};
-  EXPECT_EQ(hash_catalog(std::get<Catalog>(pick_content(wanted, larger))), wanted);
+  EXPECT_EQ(hash_catalog(std::get<Catalog>(pick_content(wanted, {}, larger))), wanted);
   larger.ship_classes[0].plates[0].thickness_mm += 1;
-  EXPECT_THAT(std::get<1>(pick_content(wanted, larger)), ElementsAre("the ship \"barge\" differs"));
+  EXPECT_THAT(std::get<1>(pick_content(wanted, {}, larger)),
+              ElementsAre("the ship \"barge\" differs"));
   larger.ship_classes.clear();
-  EXPECT_THAT(std::get<1>(pick_content(wanted, larger)),
+  EXPECT_THAT(std::get<1>(pick_content(wanted, {}, larger)),
               ElementsAre("the ship \"barge\" is missing"));
 }
 

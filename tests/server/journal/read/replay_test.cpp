@@ -62,9 +62,9 @@ TEST_F(Replay, TellsOtherContentFromDamageAndFromOtherFiles) {
   EXPECT_EQ(call("replay verify damaged.bsr").status, 1);
   EXPECT_THAT(call("replay dump damaged.bsr").messages, HasSubstr("damaged at byte"));
 
-  damaged[4] = 2;
+  damaged[4] = 3;
   dir.write("newer.bsr", damaged);
-  EXPECT_THAT(call("replay dump newer.bsr").messages, HasSubstr("format version 2"));
+  EXPECT_THAT(call("replay dump newer.bsr").messages, HasSubstr("format version 3"));
   for (const std::string file : {"newer.bsr", "ap.toml", "missing.bsr", "data"}) {
     EXPECT_EQ(call("replay verify " + file).status, 2) << file;
   }

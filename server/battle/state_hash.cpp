@@ -1,0 +1,83 @@
+#include "server/battle/state_hash.hpp"
+
+#include <bit>
+#include <concepts>
+#include <string>
+
+#include <xxhash.h>
+
+namespace broadside {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class Value, class... Types>
+concept OneOf = (std::same_as<Value, Types> || ...);
+
+// Collects the bytes of every member, without padding. A structured binding must name all members,
+// so one that is added to the state but not here does not compile.
+class StateBytes {
+ public:
+  void add(const auto&... values) { (add_one(values), ...); }
+
+  std::string bytes;
+
+ private:
+  template <class Value>
+  void add_one(const Value& value) {
+    if constexpr (std::is_scalar_v<Value> || std::same_as<Value, Teams>) {
+      bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
+    } else if constexpr (OneOf<Value, FlightState, Drift, CompartmentEntry>) {
+      const auto& [a, b] = value;
+      add(a, b);
+    } else if constexpr (OneOf<Value, Vec3, FireState, TurretState>) {
+      const auto& [a, b, c] = value;
+      add(a, b, c);
+    } else if constexpr (OneOf<Value, Pose, Leg, Score, BattleState>) {
+      const auto& [a, b, c, d] = value;
+      add(a, b, c, d);
+    } else if constexpr (OneOf<Value, Exposure>) {
+      const auto& [a, b, c, d, e] = value;
+      add(a, b, c, d, e);
+    } else if constexpr (OneOf<Value, CompartmentState>) {
+      const auto& [a, b, c, d, e, f, g, h, i, j] = value;
+      add(a, b, c, d, e, f, g, h, i, j);
+    } else if constexpr (OneOf<Value, Ship>) {
+      const auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed,
+                   sway, heel, speed_scale, reload_scale, velocity, yaw_rate, sunk, removed,
+                   hit_points, compartments, turrets, aim_points, repair_at_tick, flooded,
+                   list_goal, list, exposure, score, may_have_damage_effects] = value;
+      add(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
+          speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
+          turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);
+    } else {
+      static_assert(OneOf<Value, Shell>, "add the new struct to a branch above");
+      const auto& [id, shell_type, owner, medium, fuze_armed, ricochets, plates_met, deadline, leg,
+                   bursts_at_deadline, launched, launch, entries, seen_by, launch_seen_by] = value;
+      add(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
+          plates_met, launched, launch, entries, seen_by, launch_seen_by);
+    }
+  }
+
+  template <class Value>
+  void add_one(const std::optional<Value>& value) {
+    add(value.has_value());
+    if (value) add(*value);
+  }
+
+  template <class Value>
+  void add_one(const std::vector<Value>& values) {
+    add(static_cast<std::uint32_t>(values.size()));
+    for (const Value& value : values) add(value);
+  }
+};
+
+}  // namespace
+
+std::uint64_t hash_state(const BattleState& state) {
+  StateBytes collected;
+  collected.add(state);
+  return XXH64(collected.bytes.data(), collected.bytes.size(), 0);
+}
+
+}  // namespace broadside

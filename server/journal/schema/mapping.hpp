@@ -1,0 +1,120 @@
+#pragma once
+
+#include <storage.pb.h>
+
+#include "server/battle/catalog/catalog.hpp"
+#include "server/battle/state.hpp"
+#include "server/journal/format/entries.hpp"
+#include "server/journal/format/header.hpp"
+#include "server/journal/schema/mapping_macros.hpp"
+
+// Every stored type with the names of its members, which are also the names of its fields in
+// storage.proto. One list serves both writing and reading, and its order does not matter. A list
+// that lacks a member, or a value of an enum, does not compile.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+
+namespace broadside {
+
+// Geometry.
+BROADSIDE_STORED(Vec3, x, y, z);
+BROADSIDE_STORED(Pose, position_m, yaw_rad, pitch_rad, roll_rad);
+BROADSIDE_STORED(Drift, velocity_mps, yaw_rate_rad_per_s);
+BROADSIDE_STORED(Box, min_m, max_m);
+
+// The header. It stores the rules by name, apart from the settings.
+BROADSIDE_STORED(RecordingHeader, server_version, match_id, began_unix_s, plan, rules, content,
+                 wire_content, wire_settings, teams, known_fields);
+BROADSIDE_STORED_ENUM(MatchKind, players, directed, stepped);
+BROADSIDE_STORED(MatchPlan, name, kind, battle, flush_hz, seats, ships, bots, allows_spectators,
+                 duration_s, abandoned_after_s, key, is_public);
+BROADSIDE_STORED_EXCEPT(BattleSettings, (rules), tick_hz, time_scale, seed, shells_max, ships_max,
+                        map, fog_of_war);
+BROADSIDE_STORED(NamedRules, ruleset, constants);
+BROADSIDE_STORED(ContentHashes, whole, ships, shells, maps);
+BROADSIDE_STORED(NamedHash, name, hash);
+
+// Commands.
+BROADSIDE_STORED_KIND(SpawnShip, spawn_ship, ship_class, team, pose, throttle, drift,
+                      at_team_spawn);
+BROADSIDE_STORED_KIND(Steer, steer, ship_id, throttle, rudder);
+BROADSIDE_STORED_KIND(AimBattery, aim_battery, ship_id, battery, aim_point_m);
+BROADSIDE_STORED_KIND(FireSalvo, fire_salvo, ship_id, battery, shell_type, aim_point_m);
+BROADSIDE_STORED_KIND(LaunchShell, launch_shell, shell_type, owner_id, from_m, velocity_mps, at_s);
+BROADSIDE_STORED_KIND(Repair, repair, ship_id);
+BROADSIDE_STORED_KIND(PoseShip, pose_ship, ship_id, pose, drift, teleport, turret_turns_rad);
+BROADSIDE_STORED_KIND(RemoveShip, remove_ship, ship_id);
+BROADSIDE_STORED_KIND(DamageShip, damage_ship, ship_id, amount, attacker_id);
+BROADSIDE_STORED_KIND(HealShip, heal_ship, ship_id, amount);
+BROADSIDE_STORED_ENUM(Visibility, normal, revealed, hidden);
+BROADSIDE_STORED_KIND(TuneShip, tune_ship, ship_id, visibility, speed_scale, reload_scale);
+
+// Flushes, with the changes to the match's state.
+BROADSIDE_STORED(RecordedFlush, tick, unix_s, events, snapshot, checkpoint, result, restarted_by,
+                 is_save, delta);
+BROADSIDE_STORED_EXCEPT(EncodedEvent, (message), bytes, known_to, is_redacted);
+BROADSIDE_STORED(MatchStateDelta, seats, last_order_ids, directors, roster, epochs,
+                 next_event_numbers, ending);
+BROADSIDE_STORED(ListDelta<Seat>, size, items);
+BROADSIDE_STORED(Seat, id, team, ship_class, ship_id, owner, last_order_id);
+BROADSIDE_STORED(ListDelta<DirectorRecord>, size, items);
+BROADSIDE_STORED(DirectorRecord, director, last_order_id);
+BROADSIDE_STORED(ListDelta<RosterLine>, size, items);
+BROADSIDE_STORED(RosterLine, player_name, seat_id, is_bot, joined_tick, removed_tick, has_fired,
+                 player_id);
+BROADSIDE_STORED(ListDelta<Epoch>, size, items);
+BROADSIDE_STORED(Epoch, id, first_numbers);
+using EndingReason = Ending::Reason;
+BROADSIDE_STORED_ENUM(EndingReason, sunk, abandoned, time, director);
+BROADSIDE_STORED(Ending, reason, winner);
+
+// Checkpoints.
+BROADSIDE_STORED(BattleState, tick, shells_fired, ships, shells);
+BROADSIDE_STORED_EXCEPT(Ship, (may_have_damage_effects), id, ship_class, team, pose, drift,
+                        throttle, rudder, rudder_position, speed_mps, sway_mps, heel_rad,
+                        speed_scale, reload_scale, velocity_mps, yaw_rate_rad_per_s, sunk, removed,
+                        hit_points, compartments, turrets, aim_points_m, repair_at_tick,
+                        flooded_share, list_goal_rad, list_rad, exposure, score);
+BROADSIDE_STORED_ENUM(ModuleState, working, disabled, destroyed);
+BROADSIDE_STORED(CompartmentState, damage, module, module_harm, disabled_until_s, fire, burnt_out,
+                 heat, water, inflow_m3_per_s, holes_x_m);
+BROADSIDE_STORED(FireState, attacker_id, damaged_until_s, ends_s);
+BROADSIDE_STORED(TurretState, turn_rad, last_turn_rad, loaded_at_tick);
+BROADSIDE_STORED(Exposure, seen_by, visibility, struck_until_s, flash_m, flash_until_s);
+BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit);
+BROADSIDE_STORED_ENUM(Medium, air, water, dry, unknown);
+BROADSIDE_STORED(Shell, id, shell_type, owner_id, medium, fuze_armed, ricochets, plates_met,
+                 deadline_s, leg, bursts_at_deadline, launched_s, launch, entries, seen_by,
+                 launch_seen_by);
+BROADSIDE_STORED(Leg, start_s, end_s, start, end);
+BROADSIDE_STORED(FlightState, position_m, velocity_mps);
+BROADSIDE_STORED(CompartmentEntry, ship_id, compartment);
+
+// Content.
+BROADSIDE_STORED(Catalog, ship_classes, shell_types, maps);
+BROADSIDE_STORED(ShipClass, name, hit_points, armor, plates, compartments, handling, batteries,
+                 turrets, outline, detection_m, fire_duration_s, displacement_t, extra_json);
+BROADSIDE_STORED(Plate, name, thickness_mm, quality, solid);
+BROADSIDE_STORED_ENUM(CompartmentKind, citadel, magazine, engine, steering, hull, superstructure,
+                      turret);
+BROADSIDE_STORED(Compartment, name, kind, box, mesh, volume_m3, hit_points, module_hit_points,
+                 turret);
+BROADSIDE_STORED(Handling, speed_max_mps, astern_share, acceleration_mps2, turning_radius_m,
+                 rudder_shift_s, turn_speed_loss_share, heel_deg);
+BROADSIDE_STORED(Battery, name, shell_types, reload_s, range_max_m, dispersion);
+BROADSIDE_STORED(Dispersion, slope, base_m, taper_m, vertical_ratio, sigma);
+BROADSIDE_STORED(Turret, name, battery, pivot_m, muzzles_m, rest_rad, traverse_dps, arc, module,
+                 armor, elevation_min_deg, elevation_max_deg);
+BROADSIDE_STORED(TurretArc, from_rad, to_rad);
+BROADSIDE_STORED_ENUM(ShellKind, ap, he, sap);
+BROADSIDE_STORED_EXCEPT(ShellType, (speed_place), name, kind, caliber_mm, mass_kg, muzzle_speed_mps,
+                        damage, fuze_delay_s, fuze_threshold_mm, penetration_mm, fire_chance,
+                        ricochet_deg, water_drag, figures, extra_json);
+BROADSIDE_STORED_ENUM(DragTable, none, g1, g7);
+BROADSIDE_STORED(ShellFigures, drag_table, drag_factor, piercing);
+BROADSIDE_STORED(Map, name, size_x_m, size_z_m, spawns, islands, extra_json);
+BROADSIDE_STORED(Spawn, team, pose);
+
+}  // namespace broadside
+
+#pragma GCC diagnostic pop
