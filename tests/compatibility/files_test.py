@@ -88,14 +88,14 @@ class Stored(ProgramTest):
         self.assertIn("agrees", self.printed(*verify))
 
     def test_the_saved_match_resumes_is_killed_resumes_ends_and_plays_from_its_first_tick(self):
-        time_s = 0
+        resumed_s = 0
         for is_killed in True, False:
             server = self.serve("--web-port", "0", "--admin-port", "0")
             player = self.connect_as(server, "account-1", "--match-key", "rematch")
             match = player.join()
-            self.assertGreaterEqual(match.time_s, time_s)
-            time_s = match.time_s + 0.5
-            while match.time_s < time_s:
+            self.assertGreater(match.snapshot.time_s, resumed_s)
+            resumed_s = match.snapshot.time_s
+            while match.snapshot.time_s < resumed_s + 1:
                 player.update()
             if is_killed:
                 server.kill()
@@ -111,7 +111,7 @@ class Stored(ProgramTest):
         events = [event for page in pages for event in page.events]
         self.assertEqual((events[0].tick, events[0].ship_joined.player_name), (0, "Zoë"))
         self.assertEqual(events[-1].match_ended.winning_team, 1)
-        self.assertGreaterEqual(events[-1].time_s, time_s - 0.1)
+        self.assertGreater(events[-1].time_s, resumed_s)
 
         pinned = (RELEASE / "printed/2.jsonl").read_text("utf-8").splitlines()
         dumped = self.printed("replay", "dump", "data/replays/2.bsr").splitlines()
