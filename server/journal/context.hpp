@@ -30,14 +30,13 @@ struct JournalContext {
   Meter& meter;
   ResultSender* results;
   ErrorReporter errors;
-  std::atomic<std::size_t> queued_bytes = 0;  // On their way to the disk.
+  std::atomic<std::size_t> queued_bytes = 0;  // Bytes that wait for the writer.
   std::atomic<std::size_t> unrecorded_matches = 0;
-  std::atomic<std::uint64_t> progress = 0;  // Rises with each piece of work that is done.
-  std::vector<std::weak_ptr<FileAppender>>
-      appenders;  // Of running matches. The writer owns the list.
+  std::atomic<std::uint64_t> progress = 0;  // Counts finished pieces of work.
+  // The appenders of running matches. Only the writer uses the list.
+  std::vector<std::weak_ptr<FileAppender>> appenders;
   Strand writer;
-  Strand
-      syncer;  // Apart from the others, so that no flush waits for a sync, nor a sync for a chore.
+  Strand syncer;  // It is separate so that syncs neither delay writes nor wait for compression.
   Strand background;
 };
 

@@ -8,8 +8,8 @@
 
 namespace broadside {
 
-// Tells of what could not be written. Each failure is counted, but a disk that fails a hundred
-// matches at once gets only a few lines in the log.
+// Reports failed writes. Every failure is counted, but the log gets only a few lines in each
+// period.
 class ErrorReporter {
  public:
   ErrorReporter(const Clock& clock, Log& log, Meter& meter)
@@ -17,7 +17,7 @@ class ErrorReporter {
 
   void report(MatchId match_id, std::string_view consequence, std::string_view cause);
 
-  // Returns whether the work was done. If not, it has raised the alarm.
+  // Runs the work, and returns whether it succeeded. If it throws, the failure is reported.
   bool attempt(MatchId match_id, std::string_view consequence, const auto& work) {
     try {
       work();

@@ -50,7 +50,7 @@ std::vector<RecoveredMatch> Journal::recover(const std::shared_ptr<const Catalog
     context.meter.count(Counter::matches_recovered, 1);
     context.log.write(LogLevel::info, {.match_id = match.id}, "rebuilt from its recording");
   }
-  // After the chores that finish matches, so that no result is stored again once it has been sent.
+  // This runs after the tasks that finish matches, so that a sent result is not stored again.
   context.background.post([&context, unsent] {
     for (const MatchId id : unsent) context.results->release(id);
   });
@@ -111,7 +111,7 @@ void Journal::run_maintenance() {
 
 bool Journal::is_incomplete() const { return impl_->archive.is_incomplete(); }
 
-// Each lane gives work only to those after it.
+// Each strand posts work only to later ones, so one pass is enough.
 bool Journal::wait_until_idle(double stall_s) {
   JournalContext& context = impl_->context;
   for (Strand* const strand : {&context.writer, &context.syncer, &context.background}) {

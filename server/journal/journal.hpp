@@ -18,7 +18,7 @@ class EndedKeys;
 class Playback;
 class ResultSender;
 
-// A match as its recording leaves it.
+// A match that was rebuilt from its recording.
 struct RecoveredMatch {
   struct Flush {
     double time_s = 0;  // Match time.
@@ -30,19 +30,19 @@ struct RecoveredMatch {
   std::shared_ptr<const Catalog> catalog;
   BattleState battle;
   MatchState match_state;
-  std::vector<Flush> last_flushes;     // In order, up to the very last.
-  std::unique_ptr<Recorder> recorder;  // None if the match has ended.
+  std::vector<Flush> last_flushes;     // The most recent ones, oldest first.
+  std::unique_ptr<Recorder> recorder;  // Null if the match has ended.
 };
 
-// What is deleted, oldest first. Only finished matches ever are.
+// Limits on stored matches. Only finished matches are deleted, oldest first.
 struct Retention {
   std::optional<double> days;
   std::optional<double> gigabytes;
-  bool keeps_finished = true;  // If not, a recording is deleted at its end, and no result is kept.
+  bool keeps_finished = true;  // If false, an ended match leaves no recording or result.
 };
 
-// A server's recordings, with the content that they need and the results of their matches. Any
-// thread may call it. It must outlive its recorders, and its executors must stop before it goes.
+// Manages a server's recordings, their content and their results. Any thread may call it. It must
+// outlive its recorders, and its executors must stop before it is destroyed.
 class Journal {
  public:
   struct Dependencies {
@@ -52,22 +52,22 @@ class Journal {
     const Clock& clock;
     Log& log;
     Meter& meter;
-    ResultSender* results = nullptr;  // It must have the same disk.
+    ResultSender* results = nullptr;  // It must use the same disk.
   };
 
   Journal(Dependencies dependencies, Retention retention);
   ~Journal();
 
-  // Call it once, first. It rebuilds each unfinished match, and each that ended in the last
-  // `recent_s`, with at least the flushes of its own last `recent_s`. One that cannot be rebuilt is
-  // kept and reported. A match whose content is that of `catalog` shares it.
+  // Call it once, before anything else. It rebuilds each unfinished match, and each that ended in
+  // the last `recent_s`, with at least the flushes of the match's last `recent_s`. A recording that
+  // cannot be rebuilt is kept and reported. Matches with the content of `catalog` share it.
   std::vector<RecoveredMatch> recover(const std::shared_ptr<const Catalog>& catalog,
                                       double recent_s);
 
   // No match in the data directory has, or ever had, a higher id.
   MatchId last_match_id() const;
 
-  // Does what is dear for a catalog, so that `begin` need not. Call it before a catalog's first
+  // Hashes and stores a catalog, so that `begin` need not. Call it before the catalog's first
   // match.
   void prepare(const std::shared_ptr<const Catalog>& catalog);
 
@@ -87,11 +87,11 @@ class Journal {
   // again to write the results and the saved matches that the disk has refused.
   void run_maintenance();
 
-  // Whether a match was put aside without its recording, or a result is still unwritten.
+  // Whether the save of a match, or a result, has not reached the disk.
   bool is_incomplete() const;
 
-  // Waits until all that it has been given is on the disk, and returns true; or until the disk has
-  // done nothing for this long.
+  // Waits until all queued work is on the disk, and returns true. Returns false if the disk makes
+  // no progress for `stall_s`.
   bool wait_until_idle(double stall_s);
 
  private:

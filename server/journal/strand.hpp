@@ -14,13 +14,13 @@ namespace broadside {
 // Runs tasks on an executor one at a time, in the order in which they were given.
 class Strand {
  public:
-  // `progress` is raised after each task.
+  // `progress` is incremented after each task.
   Strand(Executor& executor, const Clock& clock, std::atomic<std::uint64_t>& progress)
       : executor_(executor), clock_(clock), progress_(progress) {}
 
   void post(std::function<void()> task);
 
-  // Returns whether it was idle by then.
+  // Returns whether the strand became idle before the deadline.
   bool wait_until_idle(std::chrono::steady_clock::time_point deadline);
 
  private:
@@ -32,7 +32,7 @@ class Strand {
   std::atomic<std::uint64_t>& progress_;
   std::mutex mutex_;
   std::condition_variable idle_;
-  std::deque<std::function<void()>> tasks_;  // The first stays, emptied, while it runs.
+  std::deque<std::function<void()>> tasks_;  // A running task stays at the front, emptied.
 };
 
 }  // namespace broadside

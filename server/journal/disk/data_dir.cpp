@@ -6,7 +6,7 @@
 namespace broadside {
 namespace {
 
-// A folder of their own keeps half-written files from whoever watches the others.
+// Temporary files have their own folder, so that programs that watch the others never see them.
 constexpr const char* temp_folder = "drafts";
 
 // A stray file with a higher number would leave no ids for new matches.

@@ -10,7 +10,7 @@
 
 namespace broadside {
 
-// It names the file and the cause.
+// Its message names the file and the cause.
 class DiskError : public InputError {
  public:
   using InputError::InputError;
@@ -27,9 +27,9 @@ class DirectoryInUse : public DiskError {
   using DiskError::DiskError;
 };
 
-// A data directory, or a simulator's stand-in for one. Paths are relative to it, such as
-// "replays/7.bsr". Any thread may call it, and each call may wait, and may throw DiskError. A
-// rename or a removal that has returned will survive a power cut.
+// A data directory, real or simulated. Paths are relative to it, such as "replays/7.bsr". Any
+// thread may call it, and each call may block or throw DiskError. A rename or a removal that has
+// returned survives a power cut.
 class Disk {
  public:
   // One thread at a time uses it. It stays the same file if its path is renamed over or removed.
@@ -38,10 +38,10 @@ class Disk {
     virtual ~File() = default;
 
     virtual std::uint64_t size() const = 0;
-    virtual std::string read(std::uint64_t offset, std::size_t size) const = 0;  // Or what is left.
-    virtual void append(std::string_view bytes) = 0;  // If it throws, some may have been written.
+    virtual std::string read(std::uint64_t offset, std::size_t size) const = 0;  // Less at the end.
+    virtual void append(std::string_view bytes) = 0;  // If it throws, a part may be written.
     virtual void truncate(std::uint64_t size) = 0;
-    virtual void sync() = 0;  // Its bytes and its name will survive a power cut.
+    virtual void sync() = 0;  // Makes its bytes and its name survive a power cut.
     virtual bool is_at_its_path() const = 0;
   };
 
@@ -51,15 +51,15 @@ class Disk {
     double changed_unix_s = 0;
   };
 
-  enum class Mode { read, append };  // To append makes the file and its folder, if need be.
+  enum class Mode { read, append };  // `append` creates a missing file and its folder.
 
   virtual ~Disk() = default;
 
   virtual std::unique_ptr<File> open(const std::string& path, Mode mode) = 0;
-  virtual std::vector<FileInfo> list(const std::string& folder) = 0;  // Empty if there is none.
-  virtual void remove(const std::string& path) = 0;                   // If it is there.
+  virtual std::vector<FileInfo> list(const std::string& folder) = 0;  // Empty for a missing folder.
+  virtual void remove(const std::string& path) = 0;                   // A missing file is no error.
 
-  // It replaces `to`, or makes its folder if need be.
+  // Replaces `to` if it exists, and creates its folder if necessary.
   virtual void rename(const std::string& from, const std::string& to) = 0;
 };
 

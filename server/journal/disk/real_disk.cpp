@@ -25,7 +25,7 @@ namespace fs = std::filesystem;
 
 class Descriptor {
  public:
-  // Without O_NONBLOCK, a named pipe would hold it up for ever.
+  // Without O_NONBLOCK, opening a named pipe would block forever.
   Descriptor(const fs::path& path, int flags)
       : number_(::open(path.c_str(), flags | O_CLOEXEC | O_NONBLOCK, S_IRUSR | S_IWUSR)) {
     if (number_ < 0) fail(path, "open");
@@ -47,7 +47,7 @@ class Descriptor {
   int number_;
 };
 
-// So that a file's name lasts as its bytes do. Not every file system can.
+// Makes a file's name survive a power cut. A failure is ignored, since some file systems lack this.
 void sync_folder_of(const fs::path& path) {
   ::fsync(Descriptor(path.parent_path() / ".", O_RDONLY | O_DIRECTORY).number());
 }
@@ -153,8 +153,8 @@ class RealDisk final : public Disk {
   }
 
  private:
-  // The kernel releases the lock when the process ends, however that comes about. If the directory
-  // has been removed, it is made and locked again.
+  // The kernel releases the lock when the process ends for any reason. If the directory has been
+  // removed, it is created and locked again.
   void lock() {
     const std::lock_guard guard(mutex_);
     const fs::path path = dir_ / "lock";

@@ -7,12 +7,11 @@
 
 namespace broadside {
 
-// A server's data directory, made if need be, and locked for as long as the result lasts. Only the
-// user can read what is written there. Throws DiskError if it is unusable or another server has it.
+// Opens a server's data directory, creates it if necessary, and locks it while the Disk lives. Only
+// the user can read its files. Throws DiskError if it is unusable or another server has locked it.
 std::unique_ptr<Disk> open_data_dir(const std::filesystem::path& dir);
 
-// A directory that is only to be read, so it is neither made nor locked. A path that is given to
-// the result may also be absolute.
+// Opens a directory for reading, and neither creates nor locks it. Paths may also be absolute.
 std::unique_ptr<Disk> open_dir_read_only(const std::filesystem::path& dir);
 
 }  // namespace broadside

@@ -9,7 +9,7 @@
 namespace broadside {
 namespace {
 
-// Beyond all that a match can come to in its longest life, and far short of any overflow.
+// These limits exceed anything that the longest match can reach, and are far from any overflow.
 constexpr double distance_max_m = 1e12;
 constexpr double angle_max_rad = 1e10;
 constexpr double amount_max = 1e30;
@@ -144,7 +144,7 @@ void check_header(const RecordingHeader& header) {
   require(plan.seats == 0 || (plan.seats <= 10'000 && !plan.ships.empty() &&
                               std::ranges::all_of(plan.ships, is_class)),
           "the match's seating");
-  // It becomes part of a path.
+  // The id becomes part of a path.
   require(content.whole.size() == 32 &&
               content.whole.find_first_not_of("0123456789abcdef") == std::string::npos,
           "the content's hash");

@@ -5,8 +5,8 @@
 #include "server/journal/format/header.hpp"
 #include "server/journal/format/match_state_delta.hpp"
 
-// A checksum shows only that nothing has changed since it was made. These see to it that what is
-// read can be simulated without harm, and throw Malformed if not.
+// A checksum shows only that data is unchanged. These functions check that it is safe to simulate,
+// and throw Malformed if it is not.
 namespace broadside {
 
 void check_header(const RecordingHeader& header);
@@ -16,7 +16,7 @@ void check_match_state(const MatchState& match_state, const BattleState& state);
 void check_battle_state(const BattleState& state, const BattleSettings& settings,
                         const Catalog& catalog);
 
-// The first two are for triangles that are about to be built into a mesh, or a map's islands.
+// Call the first two before the triangles are built into a mesh or into a map's islands.
 void check_mesh(std::span<const Triangle> triangles);
 void check_land(std::span<const std::vector<Triangle>> islands);
 void check_catalog(const Catalog& catalog);

@@ -12,7 +12,7 @@ namespace {
 
 constexpr std::size_t chunk_bytes = 128 << 10;
 
-// The reach of the default level is 2 MiB. A frame that asks for much more memory is not ours.
+// The default level uses a window of 2 MiB, so a frame that needs more than 8 MiB is refused.
 constexpr int window_log_max = 23;
 
 }  // namespace
@@ -86,7 +86,7 @@ bool ByteStream::inflate_more() {
     compressed_used_ = 0;
     file_offset_ += compressed_.size();
   }
-  // Asking for little at a time lets all be read that lies before a damaged block.
+  // Small steps let the caller read everything that precedes a damaged block.
   constexpr std::size_t step_bytes = 16 << 10;
   const std::size_t before = plain_.size();
   plain_.resize(before + step_bytes);

@@ -19,7 +19,7 @@ class Compressor {
   explicit Compressor(Disk::File& file);
 
   void add(std::string_view bytes);
-  void end_block();  // All so far can then be read, even if the rest is cut off.
+  void end_block();  // Makes all bytes so far readable, even if the file is later cut short.
   void finish();
 
  private:
@@ -30,15 +30,15 @@ class Compressor {
   std::string buffer_;
 };
 
-// A file's bytes in order, whether it is compressed or not. Offsets are those of the plain bytes.
+// Reads a plain or a compressed file in order. Offsets count uncompressed bytes.
 class ByteStream {
  public:
   explicit ByteStream(std::unique_ptr<Disk::File> file);
 
-  // Fewer only at the end. They last until the next call. Throws Malformed.
+  // Returns fewer bytes only at the end. They are valid until the next call. Throws Malformed.
   std::string_view take(std::size_t count);
 
-  void skip_to(std::uint64_t offset);  // Forward.
+  void skip_to(std::uint64_t offset);  // The offset must not be behind.
   std::uint64_t offset() const { return offset_; }
 
  private:
@@ -47,7 +47,7 @@ class ByteStream {
 
   std::unique_ptr<Disk::File> file_;
   std::uint64_t file_offset_ = 0;
-  std::shared_ptr<ZSTD_DCtx_s> context_;  // None if the file is plain.
+  std::shared_ptr<ZSTD_DCtx_s> context_;  // Null if the file is not compressed.
   std::string compressed_;
   std::size_t compressed_used_ = 0;
   std::string plain_;

@@ -40,6 +40,7 @@ std::string serialize_catalog(const stored::Catalog& message) {
 
 std::vector<NamedHash> hash_each(const auto& assets) {
   std::vector<NamedHash> hashes;
+  hashes.reserve(static_cast<std::size_t>(assets.size()));
   for (const auto& asset : assets) {
     hashes.push_back({asset.name(), hash_content(asset.SerializeAsString())});
   }

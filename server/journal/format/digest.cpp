@@ -14,7 +14,7 @@ class Digest {
   std::uint32_t value() const { return static_cast<std::uint32_t>(sum_ >> 32); }
 
  private:
-  // Each step can be undone, so one changed value always changes the sum.
+  // Each step is invertible, so one changed value always changes the sum.
   void mix(std::uint64_t word) { sum_ = (std::rotl(sum_, 29) ^ word) * 0x9E3779B97F4A7C15; }
   void mix(std::uint32_t word) { mix(std::uint64_t{word}); }
   void mix(double number) { mix(std::bit_cast<std::uint64_t>(number)); }

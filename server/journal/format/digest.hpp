@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// A hash of what is small and telling in a state: each ship's motion, health and guns, how many
-// shells fly, and a few of them in turn. It is cheap enough for every tick, and part of the format.
+// Hashes each ship's motion, health and guns, the number of shells, and a few shells in turn. It is
+// cheap enough for every tick. Recordings hold its values, so it must never change.
 std::uint32_t digest_state(const BattleState& state);
 
 }  // namespace broadside

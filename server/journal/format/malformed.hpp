@@ -6,7 +6,7 @@
 
 namespace broadside {
 
-// Stored bytes are not what a server would write. Whoever catches it adds the file and the place.
+// Stored bytes are invalid. The code that catches it adds the file and the offset to the message.
 class Malformed : public InputError {
  public:
   using InputError::InputError;

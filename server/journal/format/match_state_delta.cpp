@@ -10,10 +10,10 @@ namespace {
 template <class Item>
 void apply_change(const ListDelta<Item>& change, std::vector<Item>& list) {
   for (const auto& [index, item] : change.items) {
-    require(index <= list.size(), "an index in the room");
+    require(index <= list.size(), "an index in the match's state");
     (index < list.size() ? list[index] : list.emplace_back()) = item;
   }
-  require(change.size <= list.size(), "a length in the room");
+  require(change.size <= list.size(), "a length in the match's state");
   list.resize(change.size);
 }
 

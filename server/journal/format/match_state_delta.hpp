@@ -10,13 +10,13 @@ namespace broadside {
 template <class Item>
 struct ListDelta {
   std::uint32_t size = 0;
-  std::vector<std::pair<std::uint32_t, Item>> items;  // The new and the changed, by rising index.
+  std::vector<std::pair<std::uint32_t, Item>> items;  // New and changed items, by rising index.
 };
 
-// What makes one state of a room into another.
+// The difference between two states of a match.
 struct MatchStateDelta {
   ListDelta<Seat> seats;
-  // By a seat's index. Most flushes change nothing else of a seat.
+  // Order ids by seat index. They are apart because most flushes change nothing else of a seat.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> last_order_ids;
   ListDelta<DirectorRecord> directors;
   ListDelta<RosterLine> roster;
@@ -25,10 +25,10 @@ struct MatchStateDelta {
   std::optional<Ending> ending;
 };
 
-// Makes `match_state` equal to `goal`, and returns what that took.
+// Makes `match_state` equal to `goal`, and returns the difference.
 MatchStateDelta update_and_diff(MatchState& match_state, const MatchState& goal);
 
-// Throws Malformed if the change is not one for this room.
+// Throws Malformed if the delta does not fit this state.
 void apply_change(const MatchStateDelta& change, MatchState& match_state);
 
 }  // namespace broadside

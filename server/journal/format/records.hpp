@@ -14,7 +14,7 @@ namespace broadside {
 
 inline constexpr std::string_view recording_preamble{"BSRP\2\0\0\0", 8};  // The version is 2.
 
-// A checkpoint of a million shells fits.
+// This is enough for a checkpoint with a million shells.
 inline constexpr std::size_t record_bytes_max = 512 << 20;
 
 // Each comment names the record's message in schema/storage.proto.

@@ -8,7 +8,7 @@
 
 namespace broadside {
 
-// One line, as docs/recordings.md describes it. The room must have an ending.
+// Returns the result as one line of JSON: see docs/recordings.md. The state must have an ending.
 std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, double ended_unix_s,
                         const MatchState& match_state, const Battle& battle);
 

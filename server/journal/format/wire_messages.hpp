@@ -5,12 +5,12 @@
 #include "server/base/match_plan.hpp"
 #include "server/battle/battle.hpp"
 
-// The parts of a recording that are messages of the wire, as their bytes.
+// Encodes and inspects the parts of a recording that are messages of the clients' schema.
 namespace broadside {
 
 std::string encode_content(const Catalog& catalog);
 std::string encode_settings(const MatchPlan& plan, const Catalog& catalog);
-std::string encode_snapshot(const Battle& battle);  // As spectators get it.
+std::string encode_snapshot(const Battle& battle);  // The spectators' view.
 std::string encode_event(const Event& event, const Battle& battle);
 
 struct EventLabel {

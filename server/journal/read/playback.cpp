@@ -15,7 +15,7 @@ namespace {
 // A page ends with the event or the snapshot that takes it past this.
 constexpr std::size_t playback_page_bytes = 56'000;
 
-// It bounds the work on a page of a match in which nothing happens.
+// This limits the work for one page of a match in which nothing happens.
 constexpr int entries_per_page_max = 50'000;
 
 constexpr int recordings_per_list = 25;
@@ -48,10 +48,6 @@ MatchId recording_of_mesh(const v1::Query& query) {
 
 }  // namespace
 
-bool is_about_recordings(const v1::Query& query) {
-  return query.has_recordings() || query.has_playback() || recording_of_mesh(query) != 0;
-}
-
 v1::Answer answer_without_recordings(const v1::Query& query) {
   v1::Answer out;
   if (query.has_recordings()) {
@@ -62,7 +58,7 @@ v1::Answer answer_without_recordings(const v1::Query& query) {
   return out;
 }
 
-// One viewer's place in a recording.
+// One viewer's position in a recording.
 class Playback::PlaybackCursor {
  public:
   explicit PlaybackCursor(RecordingReader reader) : reader_(std::move(reader)) {}
@@ -114,7 +110,7 @@ class Playback::PlaybackCursor {
 
   RecordingReader reader_;
   RecordedFlush flush_;
-  std::size_t events_sent_ = 0;  // Of its news.
+  std::size_t events_sent_ = 0;  // Counts the events of `flush_`.
   std::uint32_t next_page_ = 0;
   Instant used_at_;
 };

@@ -14,18 +14,16 @@ namespace broadside {
 
 class CatalogQueries;
 
-bool is_about_recordings(const v1::Query& query);
-
-// For a server that has no data directory.
+// Answers a query about recordings on a server that keeps none.
 v1::Answer answer_without_recordings(const v1::Query& query);
 
-// Shows finished matches to those who could have watched them. It reads what is stored and
+// Plays finished matches to clients that could have watched them. It reads what is stored and
 // simulates nothing. Any thread may call it, and each call waits for the disk.
 class Playback {
  public:
-  // A compressed recording reads only from its start, so each viewer's place is kept open.
+  // A compressed recording can be read only from its start, so each viewer's cursor stays open.
   static constexpr std::size_t cursors_max = 32;
-  static constexpr double cursor_kept_s = 5;  // After that, another viewer may have its room.
+  static constexpr double cursor_kept_s = 5;  // A cursor idle for longer may be evicted.
 
   Playback(JournalContext& context, ContentStore& content, bool has_recordings);
   ~Playback();
@@ -39,7 +37,7 @@ class Playback {
   void play(const v1::PlaybackQuery& query, const Rights& rights, v1::Answer& out);
   void show_mesh(const v1::Query& query, const Rights& rights, v1::Answer& out);
 
-  // None unless the match is finished and these rights are enough. Throws InputError.
+  // Returns none unless the match is finished and the rights allow it. Throws InputError.
   std::optional<RecordingReader> open(MatchId id, const Rights& rights,
                                       v1::RecordingInfo& info) const;
 
@@ -47,9 +45,9 @@ class Playback {
   ContentStore& content_;
   const bool has_recordings_;
   std::mutex mutex_;
-  std::list<PlaybackCursor> cursors_;  // The last used is last.
+  std::list<PlaybackCursor> cursors_;  // The most recently used is last.
   std::string meshes_hash_;
-  std::unique_ptr<const CatalogQueries> meshes_;  // Of the content that was last asked about.
+  std::unique_ptr<const CatalogQueries> meshes_;  // For the content of the last mesh query.
 };
 
 }  // namespace broadside

@@ -11,16 +11,16 @@
 
 namespace broadside {
 
-// A recording is there, but is not what was written. It names the file, the place and the cause.
+// A recording is corrupt. The message names the file, the offset and the cause.
 class DamagedRecording : public InputError {
  public:
   using InputError::InputError;
 };
 
-// Ticks that ran while the disk took nothing.
+// Ticks that are missing because writes failed while they ran.
 struct RecordingGap {
   std::uint32_t first_tick = 0;
-  std::uint32_t end_tick = 0;  // The first after it.
+  std::uint32_t end_tick = 0;  // The first tick after the gap.
 
   bool operator==(const RecordingGap&) const = default;
 };
@@ -37,14 +37,14 @@ class RecordingReader {
 
   const RecordingHeader& header() const;
 
-  // Every tick from 0 but for gaps, and the flushes between them. None at the end, or at a torn
-  // tail.
+  // Returns every tick from 0, except in gaps, and the flushes between them. Returns none at the
+  // end or at a torn tail.
   std::optional<RecordingEntry> next();
 
   // The ticks that are missing just before the last entry, which is then a flush with a checkpoint.
   std::optional<RecordingGap> gap() const;
 
-  // As the last flush left it. The match is finished once this has an ending.
+  // The state after the last flush. The match is finished when this has an ending.
   const MatchState& match_state() const;
 
   // Whether `next` has found that the file stops in the middle of a write.
@@ -54,13 +54,13 @@ class RecordingReader {
   // version knows. Such a recording can be shown, but must not be simulated.
   void require_known_values() const;
 
-  // Goes on from a flush with a checkpoint, whose record is at this offset. Call it before `next`.
+  // Skips to the checkpoint whose record is at this offset. Call it before `next`.
   void skip_to(std::uint64_t offset);
 
-  // Takes the file to end at this offset, which is the end of a record.
+  // Treats this offset, which must be the end of a record, as the end of the file.
   void stop_at(std::uint64_t offset);
 
-  // Throws DamagedRecording, for something that the caller finds wrong with the last entry.
+  // Throws DamagedRecording for a fault that the caller has found in the last entry.
   [[noreturn]] void refuse(std::string_view cause) const;
 
  private:

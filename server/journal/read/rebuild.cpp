@@ -60,8 +60,8 @@ class Rebuilder {
     battle_->step(tick.commands);
     if (digest_state(battle_->state()) == tick.digest) return;
     throw SimulationDiffers(
-        fmt::format("tick {} comes out otherwise in version {} than it did in version {}",
-                    tick.tick, this_server_version(), printable(version_)));
+        fmt::format("tick {} has a different result in version {} than in version {}", tick.tick,
+                    this_server_version(), printable(version_)));
   }
 
   void operator()(RecordedFlush& flush) {
@@ -79,7 +79,7 @@ class Rebuilder {
     flushes.push_back({time_s, std::move(flush.events)});
   }
 
-  // A client can be caught up only from flushes that have none missing after them.
+  // A client can resume only from flushes that no gap follows.
   void forget_flushes() { rebuilt_.match.last_flushes.clear(); }
 
   RebuildResult finish(const MatchState& match_state) {

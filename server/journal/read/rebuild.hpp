@@ -6,20 +6,20 @@
 #include "server/journal/journal.hpp"
 #include "server/journal/read/reader.hpp"
 
-// From a recording to the match as it stood. All of it throws InputError.
+// Rebuilds a match from its recording. Every function throws InputError.
 namespace broadside {
 
-// What one pass over a recording's checksums shows.
+// The result of one pass over a recording's records.
 struct RecordingScan {
   std::uint64_t size = 0;             // Up to the end of its last flush.
-  std::uint64_t start_offset = 0;     // Of a checkpoint that has all recent flushes after it; or 0.
+  std::uint64_t start_offset = 0;     // Of the checkpoint before all recent flushes, or 0.
   std::uint64_t checkpoint_size = 0;  // Up to the end of its last checkpoint.
-  std::uint32_t checkpoint_tick = 0;  // The last one's.
-  std::uint32_t tick = 0;             // The last flush's.
+  std::uint32_t checkpoint_tick = 0;  // Of the last checkpoint.
+  std::uint32_t tick = 0;             // Of the last flush.
   double unix_s = 0;
   bool has_ended = false;
   bool is_outdated = false;  // The file has an older format.
-  std::string damage;        // What is wrong after the last flush, if anything is.
+  std::string damage;        // Describes any damage after the last flush.
 };
 
 // The recorded commands do not lead to the recorded state, as when the simulation has changed.
@@ -28,8 +28,8 @@ class SimulationDiffers : public InputError {
   using InputError::InputError;
 };
 
-// None if there is no whole flush, so that nobody can have seen anything of the match. Damage is
-// thrown only if it comes before the first flush.
+// Returns none if there is no whole flush, in which case no client has seen the match. Damage
+// throws only if it comes before the first flush.
 std::optional<RecordingScan> scan_recording(RecordStream records, double recent_s);
 
 struct RebuildResult {

@@ -38,7 +38,7 @@ class Recovery {
 
   bool is_recent(double unix_s) const { return context_.clock.unix_s() - unix_s <= recent_s_; }
 
-  // Only compression changes a recording after its result is written, which spares opening most.
+  // Only compression changes a recording after its result is written, so most need not be opened.
   bool is_done_with(MatchId id, const Disk::FileInfo& entry) const {
     const auto result = results_.find(id);
     if (is_recent(entry.changed_unix_s)) return false;
@@ -57,7 +57,7 @@ class Recovery {
     }
     if (scan && scan->has_ended) {
       if (is_recent(scan->unix_s) || (is_plain && !has_result)) rebuild(id, *scan, is_plain);
-    } else if (is_plain && !has_result) {  // With a result, it ended after its recording was lost.
+    } else if (is_plain && !has_result) {  // With a result, the ending was never recorded.
       if (scan) rebuild(id, *scan, is_plain);
       if (!scan) {
         context_.log.write(
@@ -67,13 +67,13 @@ class Recovery {
     }
     if (is_plain && has_result) archive_.compress_later(id);
     if (problems_.contains(id)) {
-      context_.errors.attempt(id, "an old note is not deleted",
+      context_.errors.attempt(id, "an old file in problems/ is not deleted",
                               [&] { context_.disk.remove(problems_folder.path(id)); });
     }
   }
 
-  // A match goes on from as late as its recording can be trusted: the last flush before any damage,
-  // or the last checkpoint if the ticks after that come out otherwise.
+  // A match resumes from the last flush before any damage, or from the last checkpoint if the
+  // simulation of the later ticks differs.
   void rebuild(MatchId id, RecordingScan scan, bool is_plain) {
     RecordingReader reader(open(id), replays_folder.path(id));
     const RecordingHeader& header = reader.header();
@@ -97,7 +97,7 @@ class Recovery {
       if (is_set_back) {
         context_.log.write(
             LogLevel::warning, {.match_id = id},
-            fmt::format("the match goes on from tick {}, and its recording is copied to {}: {}",
+            fmt::format("the match resumes from tick {}, and its recording is copied to {}: {}",
                         scan.tick, copy_path(id, scan.size), scan.damage));
       }
       ResumePoint start{scan.size, is_set_back, scan.is_outdated};
@@ -113,7 +113,7 @@ class Recovery {
     if (!scan.has_ended || is_recent(scan.unix_s)) matches_.push_back(std::move(rebuilt.match));
   }
 
-  // It is tried again at each start, since the cause may have been cured, but is news only once.
+  // Recovery is retried at each start, since the cause may be fixed, but it is an error only once.
   void report(MatchId id, const std::string& cause) {
     const std::string path = replays_folder.path(id);
     context_.meter.count(Counter::recovery_failures, 1);

@@ -7,8 +7,8 @@
 
 namespace broadside {
 
-// Goes through a data directory as a server starts: see Journal::recover. It leaves to the chores
-// whatever the last server had yet to do for its finished matches.
+// Scans a data directory at startup: see Journal::recover. Work that the last server left undone
+// for its finished matches is posted to the background strand.
 std::vector<RecoveredMatch> recover_matches(JournalContext& context, Archive& archive,
                                             ContentStore& content, double recent_s);
 

@@ -12,7 +12,7 @@
 // the disk, so they may wait, and may throw DiskError.
 namespace broadside {
 
-// Up to `count` of them, from the highest match id down, or from the highest below `before`.
+// Returns up to `count` results by falling match id, starting below `before` if that is given.
 std::vector<std::string> latest_results(Disk& disk, std::size_t count,
                                         std::optional<MatchId> before = {});
 

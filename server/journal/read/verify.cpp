@@ -61,7 +61,7 @@ class Comparison {
         catalog_(catalog),
         battle_(plan_of(header, *catalog).battle, catalog) {}
 
-  // A digest that differs waits for its flush, whose events may show an earlier difference.
+  // A different digest is reported at its flush, whose events may show an earlier difference.
   void operator()(const RecordedTick& tick) {
     if (first_) return;
     for (EventCursor cursor(battle_.step(tick.commands)); !cursor.is_at_end();) {
@@ -83,7 +83,7 @@ class Comparison {
     conclude();
   }
 
-  // The flush's events came of ticks that are missing, so there is nothing to compare them with.
+  // The flush's events come from the missing ticks, so they cannot be compared.
   void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
     if (first_) return conclude();
     battle_ = restore_battle(flush, battle_.settings(), catalog_);

@@ -18,16 +18,16 @@ std::variant<Catalog, std::vector<std::string>> pick_content(const ContentHashes
                                                              const Catalog& available);
 
 struct VerifyResult {
-  std::uint32_t ticks = 0;  // Those that agree.
+  std::uint32_t ticks = 0;  // How many ticks agree.
   std::uint64_t events = 0;
-  std::optional<std::string> difference;  // The first.
+  std::optional<std::string> difference;  // The first difference.
   std::vector<RecordingGap> gaps;
-  std::string server_version;  // That wrote the last part to be compared.
+  std::string server_version;  // The version that wrote the last part that was compared.
 };
 
 // Simulates a recording again from its start, and from the checkpoint after each gap, and compares
-// digests, events and checkpoints. The catalog must be the one that its header names. Throws what
-// the reader does.
+// digests, events and checkpoints in the fields that the recording knew. The catalog must be the
+// one that its header names. Throws what the reader does.
 VerifyResult verify_recording(RecordingReader& reader,
                               const std::shared_ptr<const Catalog>& catalog);
 

@@ -121,9 +121,9 @@ class MessageWriter {
   }
 };
 
-// Fills a default-constructed value. A member whose field is missing keeps its default, but for a
-// vector or a map, which is then empty. Throws Malformed for a number that is not finite or does
-// not fit its member.
+// Fills a default-constructed value. A member whose field is missing keeps its default, except that
+// a vector or a map is then empty. Throws Malformed for a number that is not finite or does not fit
+// its member.
 class MessageReader {
  public:
   // Whether it has met an enum value, a kind of variant or an array item that this version lacks.
@@ -189,8 +189,10 @@ class MessageReader {
   static void read_list(const google::protobuf::RepeatedPtrField<stored::Mesh>& repeated,
                         std::vector<Island>& islands) {
     std::vector<std::vector<Triangle>> land;
+    land.reserve(static_cast<std::size_t>(repeated.size()));
     for (const stored::Mesh& mesh : repeated) land.push_back(triangles_of(mesh));
     check_land(land);
+    islands.reserve(land.size());
     for (std::vector<Triangle>& triangles : land) islands.emplace_back(std::move(triangles));
   }
 
@@ -238,6 +240,7 @@ class MessageReader {
   static std::vector<Triangle> triangles_of(const stored::Mesh& message) {
     require(message.corners_m_size() == std::int64_t{9} * message.plates_size(), "a mesh's length");
     std::vector<Triangle> triangles;
+    triangles.reserve(static_cast<std::size_t>(message.plates_size()));
     const double* next_m = message.corners_m().data();
     for (const std::uint32_t plate : message.plates()) {
       for (Vec3& corner_m : triangles.emplace_back(Triangle{.plate = plate}).corners_m) {

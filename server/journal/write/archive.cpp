@@ -10,11 +10,11 @@
 namespace broadside {
 namespace {
 
-// It outlasts the recordings and the results.
+// This file is kept when recordings and results are deleted.
 constexpr const char* last_id_path = "last_match_id";
 
-// So many results wait for a disk that fails, which is about 50 MB. Then only the log has the
-// oldest. Last checkpoints are larger, so fewer of those wait.
+// At most this many results wait for a failing disk, in about 50 MB. Beyond that, only the log has
+// the oldest. Final checkpoints are larger, so fewer of those wait.
 constexpr std::size_t unwritten_max = 10'000;
 constexpr std::size_t incomplete_appenders_max = 500;
 
@@ -80,8 +80,8 @@ void Archive::finish_later(MatchId id, std::string result,
 void Archive::on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe) {
   if (!is_safe) {
     context_.log.write(LogLevel::error, {id},
-                       "not saved: unless the disk takes it before the server exits, a restart "
-                       "takes it up from where its recording stops");
+                       "not saved: unless a retry succeeds before the server exits, a restart "
+                       "resumes the match from where its recording stops");
   }
   context_.background.post([this, id, appender = std::move(appender), is_safe] {
     saved_[id] = appender;
@@ -106,7 +106,7 @@ void Archive::retry_later() {
   });
 }
 
-// Newest first, so that one result that can never be written holds up no later one.
+// The newest goes first, so that a result that can never be written blocks no later one.
 void Archive::write_results() {
   while (!unwritten_.empty()) {
     const MatchId id = unwritten_.rbegin()->first;
@@ -119,7 +119,7 @@ void Archive::write_results() {
   apply_retention_later();
 }
 
-// A later start does all of this again, unless the last step was reached.
+// If the server dies before the last step, the next start repeats all of them.
 void Archive::write_result(MatchId id, Finished& match) {
   Disk& disk = context_.disk;
   if (match.incomplete) {
@@ -140,7 +140,7 @@ void Archive::write_result(MatchId id, Finished& match) {
   }
 }
 
-// Those that were safe are checked too, since their files may have been removed since.
+// Successful saves are checked too, because their files may have been removed since.
 void Archive::complete_saves() {
   bool has_unsaved = false;
   for (const auto& saved : saved_) {
@@ -173,7 +173,7 @@ void Archive::compress(MatchId id) {
   try {
     plain = context_.disk.open(path, Disk::Mode::read);
   } catch (const NoSuchFile&) {
-    return;  // It was never written, or has been deleted since.
+    return;  // The file was never written, or has been deleted since.
   }
   RecordStream records(std::move(plain), path);
   replace_file(context_.disk, path,

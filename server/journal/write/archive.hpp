@@ -9,21 +9,22 @@
 
 namespace broadside {
 
-// What becomes of recordings once they are written: results, compression and retention. Any thread
-// may call it, and the work is done among the chores. Each step can be done again after a crash.
+// Handles finished recordings: results, compression and retention. Any thread may call it, and the
+// work runs on the background strand. Each step can be repeated after a crash.
 class Archive {
  public:
   Archive(JournalContext& context, Retention retention)
       : context_(context), retention_(retention) {}
 
-  // Takes note of the ids and the ended keys in the data directory. It waits for the disk.
+  // Reads the match ids and the ended keys of the data directory. It waits for the disk.
   void load();
   void observe_id(MatchId id);
   MatchId last_id() const { return last_id_; }
   EndedKeys& ended_keys() { return ended_keys_; }
 
-  // Call `on_match_ended` as the match ends, and `finish_later` once its recording is synced or has
-  // failed to be. In that case `incomplete` is its tape, which is tried again with the result.
+  // Call `on_match_ended` when the match ends, and `finish_later` when its recording has been
+  // synced or has failed. After a failure, pass the appender as `incomplete`, to be retried with
+  // the result.
   void on_match_ended(MatchId id, std::string_view key, const std::string& result);
   void finish_later(MatchId id, std::string result, std::shared_ptr<FileAppender> incomplete = {});
 
@@ -61,7 +62,7 @@ class Archive {
   std::atomic<bool> has_given_up_ = false;
   std::atomic<bool> has_unsaved_ = false;
 
-  // The chores own these.
+  // Only the background strand uses these.
   std::map<MatchId, Finished> unwritten_;
   std::map<MatchId, std::shared_ptr<FileAppender>> saved_;
 };

@@ -60,7 +60,7 @@ std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {
   return catalog;
 }
 
-// A new catalog is hashed outside the lock, so that no match's beginning waits for a reload.
+// A new catalog is hashed outside the lock, so that a reload does not delay the start of a match.
 std::shared_ptr<ContentStore::CachedCatalog> ContentStore::find_or_add(
     const std::shared_ptr<const Catalog>& catalog) {
   std::unique_lock lock(mutex_);

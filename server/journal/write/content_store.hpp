@@ -19,12 +19,12 @@ class ContentStore {
 
   explicit ContentStore(JournalContext& context) : context_(context) {}
 
-  // Waits for the disk, the first time that it sees a catalog.
+  // Stores a catalog that it has not seen before, and waits for the disk to do so.
   void prepare(const std::shared_ptr<const Catalog>& catalog);
 
   ContentInfo info(const std::shared_ptr<const Catalog>& catalog);
 
-  // For a catalog that the disk refused, or whose file has been removed. Throws DiskError.
+  // Stores a catalog again if its write failed or its file was removed. Throws DiskError.
   void store_if_missing(const std::shared_ptr<const Catalog>& catalog);
 
   // Deletes the files of catalogs that are not in use. Throws DiskError.

@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// With this much waiting for the disk, a recording gets a gap, so that memory stays bounded.
+// When more than this is queued for the disk, records are dropped so that memory stays bounded.
 constexpr std::size_t match_queue_bytes_max = 128 << 20;
 constexpr std::size_t queue_bytes_max = 512 << 20;
 
@@ -153,14 +153,14 @@ void FileAppender::open() {
   const std::uint64_t size = file->size();
   if (!owns_the_file_ && size > 0) throw DiskError(path_ + " is there already");
   owns_the_file_ = true;
-  if (size < flushed_size_) {  // It was removed while it was not open.
+  if (size < flushed_size_) {  // The file was removed while it was closed.
     flushed_size_ = 0;
     has_gap_ = true;
   }
   if (size > flushed_size_) {
     if (must_keep_a_copy_) replace_with_copy(context_.disk, copy_path(id_, flushed_size_), *file);
     file->truncate(flushed_size_);
-    file->sync();  // Or a power cut could bring back records that new ones have replaced.
+    file->sync();  // Otherwise a power cut could bring back the records that were cut off.
   }
   must_keep_a_copy_ = false;
   size_ = flushed_size_;
@@ -172,7 +172,7 @@ void FileAppender::restore_if_removed() {
   if (file_->is_at_its_path()) return;
   replace_with_copy(context_.disk, path_, *file_);
   file_ = context_.disk.open(path_, Disk::Mode::append);
-  context_.errors.report(id_, "the recording is written anew", path_ + " was removed");
+  context_.errors.report(id_, "the recording was restored", path_ + " was removed");
 }
 
 void FileAppender::sync_later() {
@@ -192,11 +192,10 @@ void FileAppender::sync() {
 
 void FileAppender::report_failure(std::string_view cause) {
   if (!set_failing(true)) return;
-  context_.errors.report(id_, "the match goes on unrecorded until the disk takes a checkpoint",
-                         cause);
+  context_.errors.report(id_, "the match runs unrecorded until a checkpoint can be written", cause);
 }
 
-// Returns whether that is a change.
+// Returns whether the value changed.
 bool FileAppender::set_failing(bool is_failing) {
   const std::lock_guard lock(mutex_);
   if (is_failing_.exchange(is_failing) == is_failing) return false;

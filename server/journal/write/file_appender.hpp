@@ -24,25 +24,26 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
                std::shared_ptr<const Catalog> catalog, MatchId id, std::string header,
                ResumePoint start);
 
-  // For the recorder's thread. `then` runs on the writer, once the batch is written or dropped.
+  // Call it on the recorder's thread. `then` runs on the writer, when the batch is written or
+  // dropped.
   void write(Batch batch, std::function<void()> then);
 
-  // For the recorder's thread, with the checkpoint that ends or saves the match. `then` runs on the
-  // syncer, and is told whether that is safely on the disk.
+  // Call it on the recorder's thread, with the checkpoint that ends or saves the match. `then` runs
+  // on the syncer, and its argument says whether the checkpoint is synced.
   void close(Batch batch, std::function<void(bool)> then);
 
   // After `close` has called back: writes the last checkpoint again if it is not in the file, and
   // syncs. One thread at a time may call it. Throws DiskError.
   void complete();
 
-  // For the writer, about once a second. It restores a removed file, and bounds the time for which
-  // a write stays unsynced.
+  // Call it on the writer, about once a second. It restores a removed file, and limits how long a
+  // write stays unsynced.
   void check();
 
   // Whether the file lacks the match's last flush.
   bool is_failing() const { return is_failing_; }
 
-  // The match no longer runs.
+  // Call it when the match stops running, so that it no longer counts as unrecorded.
   void release();
 
  private:
@@ -64,7 +65,7 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
 
   bool has_dropped_a_batch_ = false;  // The recorder's thread owns it.
 
-  // The writer owns these until the tape is closed.
+  // Only the writer uses these, until the appender is closed.
   std::unique_ptr<Disk::File> file_;
   std::uint64_t size_ = 0;
   std::uint64_t flushed_size_;  // Up to the end of the last whole flush.
@@ -80,7 +81,7 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
   std::atomic<bool> is_sync_due_ = false;
   std::atomic<std::size_t> queued_bytes_ = 0;
 
-  std::mutex mutex_;  // For changing these two.
+  std::mutex mutex_;  // Guards changes to the next two.
   std::atomic<bool> is_failing_ = false;
   bool is_released_ = false;
 };

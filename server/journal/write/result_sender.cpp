@@ -15,7 +15,7 @@ constexpr double backoff_min_s = 0.5;
 constexpr double backoff_max_s = 30;
 constexpr std::chrono::seconds send_warning_interval{10};
 
-// It depends only on what was fixed when the match began, so a rebuilt match has the same key.
+// The key depends only on what is fixed when a match begins, so a recovered match has the same one.
 std::string idempotency_key(const std::string& result) {
   const auto json = nlohmann::json::parse(result);
   const std::string identity =
@@ -54,7 +54,7 @@ void ResultSender::release(MatchId id) {
       pending_results_.erase(found);
       return dependencies_.log.write(
           LogLevel::error, {id},
-          "the result will not be sent: too many wait, and no disk takes it");
+          "the result will not be sent: too many are pending, and it could not be stored");
     }
     std::string().swap(found->second.result);
   }
@@ -107,7 +107,7 @@ void ResultSender::schedule(double delay_s) {
                                 [this, generation = ++generation_] { send_next(generation); });
 }
 
-// One that fails goes to the back, so that a result that is always refused holds up no other.
+// A result that fails moves to the back, so that one that is always refused blocks no other.
 void ResultSender::send_next(std::uint64_t generation) {
   std::unique_lock lock(mutex_);
   if (generation != generation_ || queue_.empty()) return;

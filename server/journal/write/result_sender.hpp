@@ -12,20 +12,20 @@
 
 namespace broadside {
 
-// Offers each result to a receiver until it is taken. With a disk, those that wait are kept in
-// unsent/ across restarts. Any thread may call it, and its executor must stop before it goes.
+// Sends each result until the receiver accepts it. With a disk, pending results are kept in unsent/
+// across restarts. Any thread may call it, and its executor must stop before it is destroyed.
 class ResultSender {
  public:
-  // So many results wait in memory, which is about 50 MB. Later ones wait on the disk alone.
+  // At most this many results wait in memory, in about 50 MB. Later ones wait only on the disk.
   static constexpr std::size_t results_in_memory_max = 10'000;
 
-  // Returns once the receiver has taken the result, and throws otherwise. The key is the same each
-  // time that one match's result is offered, and differs between matches and between servers.
+  // Returns when the receiver has accepted the result, and throws otherwise. The key is the same
+  // for every attempt with one result, and differs between matches and between servers.
   using Post = std::function<void(const std::string& result, const std::string& idempotency_key)>;
 
   struct Dependencies {
     Disk* disk;          // May be null.
-    Executor& executor;  // One thread, which `post` may keep waiting.
+    Executor& executor;  // One thread, which `post` may block.
     const Clock& clock;
     Log& log;
     Meter& meter;
@@ -34,8 +34,8 @@ class ResultSender {
   ResultSender(Dependencies dependencies, Post post)
       : dependencies_(dependencies), post_(std::move(post)) {}
 
-  // A result is added, then stored if that can be done, and then released, from when it is sent.
-  // Each step may be repeated. Only `store` waits for the disk, and throws DiskError.
+  // A result is added, then stored if possible, and then released for sending. Each step may be
+  // repeated. Only `store` waits for the disk, and it throws DiskError.
   void add(MatchId id, const std::string& result);
   void store(MatchId id);
   void release(MatchId id);
@@ -46,7 +46,7 @@ class ResultSender {
   // For a server that is stopping: releases every result, and shortens the waits between attempts.
   void begin_stopping();
 
-  // Returns whether each result that waits is on the disk now.
+  // Stores the pending results, and returns whether all of them are on the disk.
   bool store_all();
 
   std::size_t waiting() const;
@@ -67,10 +67,10 @@ class ResultSender {
   const Dependencies dependencies_;
   const Post post_;
 
-  std::mutex files_mutex_;  // Taken first. It keeps a result that was taken from being stored.
+  std::mutex files_mutex_;  // Locked first. It keeps an accepted result from being stored again.
   mutable std::mutex mutex_;
   std::map<MatchId, PendingResult> pending_results_;
-  std::deque<MatchId> queue_;     // The released ones. The first is being sent, or is next.
+  std::deque<MatchId> queue_;     // Released results. The first is being sent, or is next.
   std::uint64_t generation_ = 0;  // Only the task that was scheduled last does anything.
   double backoff_s_ = 0;
   bool is_stopping_ = false;

@@ -7,7 +7,7 @@
 namespace broadside {
 namespace {
 
-// However small the limit on size, those who poll for results have this long to fetch one.
+// Results are kept this long under any size limit, so that a poller can fetch them.
 constexpr double result_days_min = 1;
 
 double total_size(const std::map<MatchId, Disk::FileInfo>& files) {

@@ -6,8 +6,8 @@
 
 namespace broadside {
 
-// Deletes what the retention does not allow, of finished matches only. It calls `store_id` before
-// it deletes the last file that has a match's id. Throws DiskError.
+// Deletes the finished matches that exceed the retention limits. It calls `store_id` before it
+// deletes the last file that has a match's id. Throws DiskError.
 void apply_retention(JournalContext& context, const Retention& retention,
                      const std::function<void()>& store_id);
 

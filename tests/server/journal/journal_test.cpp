@@ -301,7 +301,7 @@ TEST_F(Recording, AfterAChangeOfRulesAMatchGoesOnFromItsLastCheckpoint) {
   EXPECT_EQ(upgraded.recover(catalog, recent_s).at(0).battle.tick, 3U);
   elsewhere.work();
   EXPECT_EQ(copy.files().at(copy_path(1, copy.files().at(path).size())), bytes());
-  EXPECT_THAT(elsewhere.errors, ElementsAre(HasSubstr("comes out otherwise in version")));
+  EXPECT_THAT(elsewhere.errors, ElementsAre(HasSubstr("has a different result in version")));
 
   scripted_match.recorder->save(scripted_match.match_state, scripted_match.battle, {});
   fake_environment.work();
