@@ -36,12 +36,12 @@ FieldAccessors(Accessors...) -> FieldAccessors<Accessors...>;
 }  // namespace broadside
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
-#define BROADSIDE_FIELD(name)                                                    \
-  FieldAccessors {                                                               \
-    [](const auto& message) { return message.has_##name(); },                    \
-        [](const auto& message) -> decltype(auto) { return message.name(); },    \
-        [](auto& message, const auto& content) { message.set_##name(content); }, \
-        [](auto& message) -> auto& { return *message.mutable_##name(); }         \
+#define BROADSIDE_FIELD(name)                                                \
+  FieldAccessors {                                                           \
+    [](const auto& owner) { return owner.has_##name(); },                    \
+        [](const auto& owner) -> decltype(auto) { return owner.name(); },    \
+        [](auto& owner, const auto& content) { owner.set_##name(content); }, \
+        [](auto& owner) -> auto& { return *owner.mutable_##name(); }         \
   }
 
 #define BROADSIDE_NAMES(...) BOOST_PP_VARIADIC_TO_SEQ(__VA_ARGS__)
