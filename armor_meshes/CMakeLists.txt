@@ -1,5 +1,6 @@
 broadside_part(armor_meshes
-  SOURCES bvh_build.cpp bvh_walk.cpp exact_mesh.cpp
+  SOURCES box_tree.cpp bvh_build.cpp bvh_walk.cpp exact_mesh.cpp
+          openings/edge_passage.cpp openings/free_edges.cpp openings/openings.cpp
   PUBLIC broadside::ballistics
   PRIVATE embree hwy::hwy)
 

@@ -39,6 +39,9 @@ class Bvh {
 
   Candidates find_candidates(std::span<const Segment> segments) const;
 
+  // Adds the index of each triangle whose bounds overlap a box, and perhaps a few more.
+  void find_candidates(const Box& box, std::vector<std::uint32_t>& found) const;
+
   // Boxes and triangles are stored in groups of eight, so that one SIMD operation tests a group.
   // Indices are stored multiplied by `segments_max`, which leaves the low bits for a segment's
   // index.

@@ -176,4 +176,27 @@ Bvh::Bvh(std::span<const Corners> triangles) {
   leaves_.shrink_to_fit();
 }
 
+void Bvh::find_candidates(const Box& box, std::vector<std::uint32_t>& found) const {
+  const Box padded = box.padded(1e-3);
+  const auto at = [](const Rows& rows, std::size_t lane) {
+    return Vec3{rows[0][lane], rows[1][lane], rows[2][lane]};
+  };
+  thread_local std::vector<std::int32_t> pending;
+  for (pending = {0}; !pending.empty();) {
+    const std::int32_t next = pending.back();
+    pending.pop_back();
+    const auto index = static_cast<std::size_t>((next & INT32_MAX) / segments_max);
+    for (std::size_t lane = 0; lane < width; ++lane) {
+      if (next >= 0) {
+        const Node& node = nodes_[index];
+        const Box child{at(node.low_m, lane), at(node.high_m, lane)};
+        if (is_finite(child.min_m) && child.overlaps(padded))
+          pending.push_back(node.children[lane]);
+      } else if (const Leaf& leaf = leaves_[index]; is_finite(at(leaf.corner_m, lane))) {
+        found.push_back(static_cast<std::uint32_t>(leaf.triangles[lane] / segments_max));
+      }
+    }
+  }
+}
+
 }  // namespace broadside

@@ -209,6 +209,20 @@ std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {
   return count;
 }
 
+void ExactMesh::find_near(const Box& box, std::vector<std::uint32_t>& found) const {
+  found.clear();
+  if (!data_) return;
+  data_->bvh.find_candidates(
+      Box{box.min_m - data_->grid.origin_m, box.max_m - data_->grid.origin_m}, found);
+  std::erase_if(found, [&](std::uint32_t index) {
+    Box bounds;
+    for (const Vec3 corner_m : triangle(index).corners_m) bounds.add(corner_m);
+    return !bounds.overlaps(box);
+  });
+  std::ranges::sort(found);
+  found.erase(std::unique(found.begin(), found.end()), found.end());
+}
+
 bool ExactMesh::encloses(Vec3 point_m) const {
   if (!bounds_.padded(grid_m).holds(point_m)) return false;
   const Vec3 above_m{point_m.x, bounds_.max_m.y + clip_margin_m / 2, point_m.z};

@@ -62,6 +62,9 @@ class ExactMesh {
   std::uint32_t count_crossings(const Segment& segment) const;
   void count_crossings(std::span<const Segment> segments, std::span<std::uint32_t> counts) const;
 
+  // Replaces `found` with the indices, rising, of the triangles whose bounds overlap a box.
+  void find_near(const Box& box, std::vector<std::uint32_t>& found) const;
+
   // Whether the point is inside the mesh, which must be closed.
   bool encloses(Vec3 point_m) const;
 

@@ -59,11 +59,12 @@ PlateVerdict strike_plate(const ShellModel& shell, Impact impact) {
   return verdict;
 }
 
-double thickest_beaten_mm(const ShellModel& shell, double speed_mps, double obliquity_deg) {
+double thickest_beaten_mm(const ShellModel& shell, double speed_mps, double obliquity_deg,
+                          ArmorKind armor) {
   if (!has_delay_fuze(shell.type().kind)) return shell.type().penetration_mm;
   const Rules& rules = shell.rules();
   return rules.ruleset->thickest_beaten_mm(shell, speed_mps,
-                                           std::min(obliquity_deg, rules.obliquity_max_deg));
+                                           std::min(obliquity_deg, rules.obliquity_max_deg), armor);
 }
 
 PlateVerdict roll_for_ricochet(const ShellModel& shell, const Impact& impact) {

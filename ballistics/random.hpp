@@ -14,6 +14,7 @@ enum class Purpose : std::uint64_t {
   fragments = 4,
   fire = 5,
   detonation = 6,
+  dud = 7,
 };
 
 // A stream of random numbers that is a pure function of its seed, purpose and ids. Each shell has

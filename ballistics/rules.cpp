@@ -7,10 +7,10 @@
 namespace broadside {
 
 // To add a ruleset, put its file in rulesets/ and list it here.
-extern const Ruleset arcade_ruleset, historical_ruleset;
+extern const Ruleset arcade_ruleset, historical_ruleset, detailed_ruleset;
 
 std::span<const Ruleset* const> rulesets() {
-  static constexpr std::array all{&arcade_ruleset, &historical_ruleset};
+  static constexpr std::array all{&arcade_ruleset, &historical_ruleset, &detailed_ruleset};
   return all;
 }
 

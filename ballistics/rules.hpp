@@ -7,6 +7,7 @@
 
 namespace broadside {
 
+enum class ArmorKind;
 struct Impact;
 struct PlateVerdict;
 struct Ruleset;
@@ -40,6 +41,13 @@ struct Rules {
   // A shell caught between converging plates would bounce for ever; this many, and it is stopped.
   double ricochets_max = 8;
   double water_drag_kg_per_m3 = 392.94;
+  double shell_width_share = 1;  // Of its caliber. A narrower opening is closed to it.
+
+  // These four apply only in a ruleset that has duds, skips and near misses.
+  double dud_damage_share = 0.25;
+  double skip_below_deg = 7;
+  double skip_speed_share = 0.6;
+  double fragment_hole_calibers = 0.5;
 
   // A compartment's surface this near to a plate counts as lying on it.
   double compartment_probe_m = 0.01;
@@ -67,11 +75,12 @@ struct Rules {
   double engines_out_speed_share = 0.2;
 
   double fire_damage_share_per_s = 0.003;
+  double fires_max = 4;  // On one ship at once.
   // Heat runs from 0 to a fire's 1. It spreads to cooler neighbors, and fades.
   double heat_spread_per_s = 0.02;
   double heat_fade_per_s = 0.01;
   double ignition_heat = 0.6;
-  // Water runs from 0 to 1, which is full to the waterline.
+  // Water is 1 in a compartment that is full to the waterline at rest.
   double dousing_water_share = 0.25;
   double hole_calibers = 4;  // How wide a hole is, with the torn plating around it.
   double water_seep_per_s = 0.002;
@@ -79,7 +88,9 @@ struct Rules {
   // Each percent of its displacement that a ship has taken in costs this many percent of its speed.
   double flooding_slowdown = 3;
   double metacentric_height_beams = 0.08;
-  double list_max_deg = 15;
+  double list_max_deg = 80;
+  double capsize_deg = 35;
+  double sinking_s = 20;  // How long a wreck takes to go down.
   double list_rate_dps = 0.5;
   double repair_cooldown_s = 80;
 
@@ -118,8 +129,10 @@ struct Ruleset {
   Atmosphere atmosphere;
 
   // The keys of a shell file's table for this ruleset.
-  bool uses_drag_table;
-  NumberKey drag_factor_key;
+  bool uses_drag_table = false;
+  NumberKey drag_factor_key{};
+  // If set, shells fly by that ruleset's table. Their own has no drag, and may be left out.
+  std::string_view drag_from;
   std::span<const NumberKey> piercing_keys;  // Only AP shells have them.
 
   std::span<const NumberKey> constant_keys;  // The constants of `pierce`.
@@ -127,7 +140,16 @@ struct Ruleset {
   // What a plate does to an AP shell.
   PlateVerdict (*pierce)(const ShellModel& shell, const Impact& impact);
   // The thickest plate that an AP shell beats, ricochets aside.
-  double (*thickest_beaten_mm)(const ShellModel& shell, double speed_mps, double obliquity_deg);
+  double (*thickest_beaten_mm)(const ShellModel& shell, double speed_mps, double obliquity_deg,
+                               ArmorKind armor);
+
+  // The chance that an AP shell's fuze fails. Without this, none does.
+  double (*dud_chance)(const ShellModel& shell) = nullptr;
+  // Whether AP can skip off the sea, and HE bursts on it.
+  bool has_skips_and_near_misses = false;
+
+  // The table of a shell's file that has its drag.
+  std::string_view drag_table_name() const { return drag_from.empty() ? name : drag_from; }
 };
 
 // All rulesets. The first is the default.

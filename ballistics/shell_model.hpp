@@ -13,6 +13,9 @@ struct FlightModel {
   double lifetime_s;
 };
 
+// Its drag and its piercing under a ruleset that it has figures for.
+ShellFigures figures_under(const ShellType& type, const Ruleset& ruleset);
+
 // A type of shell under one set of rules. Both must outlive it, and the type must have figures for
 // the ruleset.
 class ShellModel {
@@ -20,13 +23,14 @@ class ShellModel {
   ShellModel(const ShellType& type, const Rules& rules);
 
   const ShellType& type() const { return *type_; }
-  const ShellFigures& figures() const { return *figures_; }
+  const ShellFigures& figures() const { return figures_; }
   const Rules& rules() const { return *rules_; }
   const FlightModel& flight() const { return flight_; }
+  double width_m() const { return type_->caliber_mm / 1000 * rules_->shell_width_share; }
 
  private:
   const ShellType* type_;
-  const ShellFigures* figures_;
+  ShellFigures figures_;
   const Rules* rules_;
   FlightModel flight_;
 };

@@ -49,7 +49,8 @@ struct ShellType {
   std::string extra_json;   // The studio's own [extra] table, for clients; empty if it has none.
   std::string speed_place;  // "file:line" of the muzzle speed, for a message about its reach.
 
-  bool has_figures_for(std::string_view ruleset) const { return figures.contains(ruleset); }
+  // Whether it can be used under the ruleset of this name.
+  bool has_figures_for(std::string_view ruleset) const;
 };
 
 // Faster shells are refused: a segment of their path would outgrow the exact crossing test.

@@ -45,7 +45,7 @@ if(BROADSIDE_SANITIZE)
 endif()
 
 set(BROADSIDE_WARNINGS -Wall -Wextra -Wshadow -Wconversion -Wno-sign-conversion
-    -Wno-missing-field-initializers $<$<BOOL:${BROADSIDE_WERROR}>:-Werror>)
+    -Wno-missing-field-initializers -Werror=switch $<$<BOOL:${BROADSIDE_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 reports faults that are not there inside std::string and std::variant.
   list(APPEND BROADSIDE_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)

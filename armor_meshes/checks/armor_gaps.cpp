@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "armor_meshes/checks/box_tree.hpp"
+#include "armor_meshes/box_tree.hpp"
 #include "armor_meshes/checks/checks.hpp"
 #include "armor_meshes/checks/probe.hpp"
 #include "ballistics/math.hpp"

@@ -48,7 +48,8 @@ PlateVerdict pierce(const ShellModel& shell, const Impact& impact) {
   return verdict;
 }
 
-double thickest_mm(const ShellModel& shell, double speed_mps, double obliquity_deg) {
+double thickest_mm(const ShellModel& shell, double speed_mps, double obliquity_deg,
+                   ArmorKind /*armor*/) {
   return penetration_mm(shell, speed_mps) * squareness(shell, obliquity_deg);
 }
 

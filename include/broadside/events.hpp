@@ -36,14 +36,20 @@ struct PlateHit {
   Vec3 velocity_out_mps;
   bool fuze_armed = false;  // After the hit.
   std::string turret;       // The turret that carries the plate; empty for the hull.
+  ArmorKind armor = ArmorKind::homogeneous;
+  std::optional<double> opening_mm;  // The width of a gap here that the shell did not fit through.
+  std::optional<double> path_mm;     // Its path in a solid plate's edge, if that is what resisted.
 };
 
 struct WaterEntered {
   ShellId shell_id = 0;
   Vec3 point_m;
+  double fall_deg = 0;  // Below the level.
+  // Under `detailed`: the shell did not go in, but skipped off the sea with this velocity.
+  std::optional<Vec3> skip_velocity_mps;
 };
 
-enum class EndReason { burst, stopped, splash, expired, terrain };
+enum class EndReason { burst, stopped, splash, expired, terrain, dud };
 
 // Each shell has exactly one of these. The damage that the shell did follows it.
 struct ShellEnded {
@@ -51,11 +57,14 @@ struct ShellEnded {
   EndReason reason = EndReason::expired;
   Vec3 point_m;
   std::vector<Vec3> fragments_m;  // Of a burst: where each fragment ended.
+  // Under `detailed`. With either, it does not burst, and does only a share of its damage.
+  bool is_broken = false;
+  bool has_faulty_fuze = false;
 };
 
 enum class DamageClass { citadel, penetration, overpenetration };
 
-enum class DamageCause { shell, fire, detonation, ramming, director };
+enum class DamageCause { shell, fire, detonation, ramming, director, flooding };
 
 struct DamageDealt {
   ShellId shell_id = 0;  // Set only if a shell is the cause, as is `damage_class`.
@@ -85,10 +94,13 @@ struct CompartmentChanged {
   ShellId shell_id = 0;  // The shell that caused it, if one did.
 };
 
-// From the next tick on, shells pass through where the ship was.
+enum class SinkingCause { damage, foundered, capsized };
+
+// The wreck then goes down over the rules' `sinking_s`, and stops shells until it is gone.
 struct ShipSunk {
   ShipId ship_id = no_ship;
   ShipId attacker_id = no_ship;
+  SinkingCause cause = SinkingCause::damage;
 };
 
 // A team spotted an enemy ship, or lost sight of it. It occurs only under fog of war.

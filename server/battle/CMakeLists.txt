@@ -1,17 +1,18 @@
 broadside_part(battle
   SOURCES
     battle.cpp state_hash.cpp tick_context.cpp
-    catalog/catalog.cpp catalog/island.cpp catalog/map.cpp
+    catalog/catalog.cpp catalog/hydrostatics.cpp catalog/island.cpp catalog/map.cpp
     commands/command_bounds.cpp commands/command_executor.cpp commands/spawn_pose.cpp
     damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp
-    damage/modules.cpp
+    damage/buoyancy.cpp damage/modules.cpp
     geometry/box_set_2d.cpp geometry/coordinate_frame.cpp geometry/outline.cpp
     gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/turrets.cpp
     movement/border.cpp movement/broad_phase.cpp movement/coast.cpp movement/collisions.cpp
-    movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp
+    movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp movement/wreck.cpp
     shells/armor_collider.cpp shells/compartment_lookup.cpp shells/contact.cpp
     shells/hit_effects.cpp shells/hit_finder.cpp shells/impacts_and_fuze.cpp
-    shells/sea_and_compartments.cpp shells/shell_stepper.cpp shells/wake_times.cpp
+    shells/sea_and_compartments.cpp shells/shell_stepper.cpp shells/solid_plates.cpp
+    shells/wake_times.cpp
     vision/fog_of_war.cpp vision/spotting.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)

@@ -20,6 +20,16 @@ struct FireState {
   double ends_s = 0;
 };
 
+// A hole between a compartment and the outside. Its height is in the ship's frame, and its other
+// coordinates are from the middle of the compartment's bounds.
+struct Hole {
+  double x_m = 0;
+  double y_m = 0;
+  double z_m = 0;
+  double area_m2 = 0;
+  ShipId attacker_id = no_ship;
+};
+
 struct CompartmentState {
   double damage = 0;  // By shells.
 
@@ -31,9 +41,10 @@ struct CompartmentState {
   bool burnt_out = false;  // Heat alone cannot light it again.
   double heat = 0;
 
-  double water = 0;
-  double inflow_m3_per_s = 0;  // Through its holes, while it is empty.
-  double holes_x_m = 0;        // How far to port of its middle they lie, on average.
+  double water = 0;  // 1 when it is full to the waterline at rest.
+  std::vector<Hole> holes;
+  bool is_flooding = false;  // One of them has been under water.
+  double holes_x_m = 0;      // How far to port of its middle the water came in, on average.
 };
 
 struct TurretState {
@@ -91,6 +102,12 @@ struct Ship {
   double flooded_share = 0;  // Of its displacement.
   double list_goal_rad = 0;
   double list_rad = 0;  // The part of its roll that is list.
+  double settling_goal_m = 0;
+  double settling_m = 0;  // How much lower its origin lies.
+  double trim_goal_rad = 0;
+  double trim_rad = 0;          // The part of its pitch that is trim.
+  ShipId flooded_by = no_ship;  // Who gets the sinking, if the water sinks it.
+  std::optional<double> sunk_at_s;
 
   Exposure exposure;
   Score score;
@@ -139,6 +156,8 @@ struct Shell {
   std::vector<CompartmentEntry> entries;
   Teams seen_by = Teams::all();
   Teams launch_seen_by = Teams::all();  // Those that know its gun, and not just its flight.
+  std::optional<double> cap_off_s;      // The match time from which it has no cap.
+  bool is_broken = false;
 
   // Whether it has passed a plate of some ship, and not yet entered a compartment there.
   bool is_entering() const {

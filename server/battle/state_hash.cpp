@@ -36,26 +36,29 @@ class StateBytes {
     } else if constexpr (OneOf<Value, Pose, Leg, Score, BattleState>) {
       const auto& [a, b, c, d] = value;
       add(a, b, c, d);
-    } else if constexpr (OneOf<Value, Exposure>) {
+    } else if constexpr (OneOf<Value, Exposure, Hole>) {
       const auto& [a, b, c, d, e] = value;
       add(a, b, c, d, e);
     } else if constexpr (OneOf<Value, CompartmentState>) {
-      const auto& [a, b, c, d, e, f, g, h, i, j] = value;
-      add(a, b, c, d, e, f, g, h, i, j);
+      const auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
+      add(a, b, c, d, e, f, g, h, i, j, k);
     } else if constexpr (OneOf<Value, Ship>) {
       const auto& [id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed,
                    sway, heel, speed_scale, reload_scale, velocity, yaw_rate, sunk, removed,
                    hit_points, compartments, turrets, aim_points, repair_at_tick, flooded,
-                   list_goal, list, exposure, score, may_have_damage_effects] = value;
+                   list_goal, list, settling_goal, settling, trim_goal, trim, flooded_by, sunk_at,
+                   exposure, score, may_have_damage_effects] = value;
       add(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
-          turrets, aim_points, repair_at_tick, flooded, list_goal, list, exposure, score);
+          turrets, aim_points, repair_at_tick, flooded, list_goal, list, settling_goal, settling,
+          trim_goal, trim, flooded_by, sunk_at, exposure, score);
     } else {
       static_assert(OneOf<Value, Shell>, "add the new struct to a branch above");
       const auto& [id, shell_type, owner, medium, fuze_armed, ricochets, plates_met, deadline, leg,
-                   bursts_at_deadline, launched, launch, entries, seen_by, launch_seen_by] = value;
+                   bursts_at_deadline, launched, launch, entries, seen_by, launch_seen_by, cap_off,
+                   is_broken] = value;
       add(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
-          plates_met, launched, launch, entries, seen_by, launch_seen_by);
+          plates_met, launched, launch, entries, seen_by, launch_seen_by, cap_off, is_broken);
     }
   }
 

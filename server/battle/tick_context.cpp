@@ -19,7 +19,8 @@ std::uint32_t TickContext::tick_after(double wait_s) const {
 }
 
 double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
-                                 const Attribution& attribution, DamageDealt damage) const {
+                                 const Attribution& attribution, DamageDealt damage,
+                                 SinkingCause sinking) const {
   if (ship.sunk) return 0;
   if (ship.hit_points) {
     damage.amount = std::min(damage.amount, *ship.hit_points);
@@ -31,8 +32,11 @@ double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compar
   if (compartment) damage.compartment = class_of(ship).compartments[*compartment].name;
   damage.hit_points_left = ship.hit_points;
   events.push_back({state.tick, attribution.time_s, damage});
-  if (ship.sunk)
-    events.push_back({state.tick, attribution.time_s, ShipSunk{ship.id, attribution.attacker_id}});
+  if (ship.sunk) {
+    ship.sunk_at_s = attribution.time_s;
+    events.push_back(
+        {state.tick, attribution.time_s, ShipSunk{ship.id, attribution.attacker_id, sinking}});
+  }
   if (attribution.attacker_id != no_ship)
     keep_score(state.ships[attribution.attacker_id - 1], ship, damage);
   return damage.amount;

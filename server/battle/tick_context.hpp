@@ -39,7 +39,8 @@ struct TickContext {
   // applied. It fills in the event's ship, compartment, attacker and remaining hit points, and
   // updates the attacker's score.
   double apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
-                      const Attribution& attribution, DamageDealt damage) const;
+                      const Attribution& attribution, DamageDealt damage,
+                      SinkingCause sinking = SinkingCause::damage) const;
 
   // Must be called for every change in a compartment.
   void emit_change(Ship& ship, std::uint32_t compartment, const Attribution& attribution,

@@ -123,11 +123,12 @@ std::uint32_t Library::load_map(const fs::path& file) {
 void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {
   const ShellType& type = catalog_.shell_types[shell_type];
   if (type.has_figures_for(ruleset.name)) return;
+  const Ruleset& needed = *rules_named(ruleset.drag_table_name()).value().ruleset;
   throw InputError(fmt::format(
-      "{0}:1: the shell has no [{1}] table, which the {1} rules need; add one (its keys are {2}), "
+      "{}:1: the shell has no [{}] table, which the {} rules need; add one (its keys are {}), "
       "or choose other rules",
-      printable(shells_.file(shell_type).string()), ruleset.name,
-      fmt::join(shell_table_keys(ruleset, type.kind), ", ")));
+      printable(shells_.file(shell_type).string()), needed.name, ruleset.name,
+      fmt::join(shell_table_keys(needed, type.kind), ", ")));
 }
 
 std::shared_ptr<const Catalog> load_catalog(const ContentSource& source) {

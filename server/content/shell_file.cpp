@@ -24,7 +24,7 @@ ShellFigures read_figures(const TomlValue& value, const Ruleset& ruleset, const 
     figures.drag_table =
         table.at("drag_table").choice<DragTable>({{"G1", DragTable::g1}, {"G7", DragTable::g7}});
   }
-  figures.drag_factor = read_number(table, ruleset.drag_factor_key);
+  if (ruleset.drag_from.empty()) figures.drag_factor = read_number(table, ruleset.drag_factor_key);
   for (std::size_t i = 0; i < ruleset.piercing_keys.size(); ++i) {
     const NumberKey& key = ruleset.piercing_keys[i];
     if (has_delay_fuze(type.kind) || table.find(key.name)) {
@@ -76,7 +76,7 @@ std::array<double, 2> read_ricochet_deg(const TomlValue& value) {
 std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind kind) {
   Names keys;
   if (ruleset.uses_drag_table) keys.emplace_back("drag_table");
-  keys.push_back(ruleset.drag_factor_key.name);
+  if (ruleset.drag_from.empty()) keys.push_back(ruleset.drag_factor_key.name);
   if (has_delay_fuze(kind)) {
     for (const NumberKey& key : ruleset.piercing_keys) keys.push_back(key.name);
   }

@@ -13,10 +13,10 @@ namespace {
 // The switches on these enums have a default, because a newer server may send unknown values.
 static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_SAP &&
                   v1::PlateOutcome_MAX == v1::PLATE_OUTCOME_STOPPED &&
-                  v1::EndReason_MAX == v1::END_REASON_EXPIRED &&
+                  v1::EndReason_MAX == v1::END_REASON_DUD &&
                   v1::DamageClass_MAX == v1::DAMAGE_CLASS_OVERPENETRATION &&
                   v1::CompartmentChange_MAX == v1::COMPARTMENT_CHANGE_MODULE_RESTORED &&
-                  v1::DamageCause_MAX == v1::DAMAGE_CAUSE_DIRECTOR,
+                  v1::DamageCause_MAX == v1::DAMAGE_CAUSE_FLOODING,
               "Add the new value to its switch in this file.");
 
 std::string_view word_for(v1::ShellKind kind) {
@@ -55,6 +55,8 @@ std::string_view word_for(v1::EndReason reason) {
       return "struck land";
     case v1::END_REASON_EXPIRED:
       return "expired";
+    case v1::END_REASON_DUD:
+      return "dud";
     default:
       return "ended";
   }
@@ -115,6 +117,8 @@ std::string cause_of_loss(const v1::DamageDealt& damage) {
       return " after the collision";
     case v1::DAMAGE_CAUSE_DIRECTOR:
       return " by the director's order";
+    case v1::DAMAGE_CAUSE_FLOODING:
+      return " by flooding";
     default:
       return "";
   }

@@ -8,6 +8,7 @@
 #include "ballistics/math.hpp"
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/wire/client_input.hpp"
+#include "server/wire/events.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -18,7 +19,7 @@ namespace {
 constexpr std::size_t land_triangles_max = 1750;
 constexpr std::size_t armor_triangles_max = 1150;
 constexpr std::size_t plates_bytes_max = 16'000;
-constexpr std::size_t plate_bytes_without_name = 24;
+constexpr std::size_t plate_bytes_without_name = 26;
 
 bool is_in_bounds(const v1::AimQuery& query) {
   return query.has_from_m() && is_in_world(from_wire(query.from_m())) && query.has_target_m() &&
@@ -77,6 +78,7 @@ void write(const Plate& plate, v1::Plate* out) {
   out->set_name(plate.name);
   out->set_thickness_mm(plate.thickness_mm);
   out->set_quality(plate.quality);
+  out->set_armor(to_wire(plate.armor));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "ballistics/flight.hpp"
 #include "ballistics/math.hpp"
+#include "ballistics/shell_model.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
 #include "server/wire/vectors.hpp"
 
@@ -71,10 +72,12 @@ void write_shell_type(const ShellType& type, v1::ShellType& out) {
   out.set_mass_kg(type.mass_kg);
   out.set_muzzle_speed_mps(type.muzzle_speed_mps);
   out.set_damage(type.damage);
-  for (const auto& [rules, figures] : type.figures) {
+  for (const Ruleset* ruleset : rulesets()) {
+    if (!type.has_figures_for(ruleset->name)) continue;
+    const ShellFigures figures = figures_under(type, *ruleset);
     const Drag drag = drag_of(type, figures);
     v1::ShellDrag& drag_out = *out.add_drags();
-    drag_out.set_rules(rules);
+    drag_out.set_rules(std::string(ruleset->name));
     drag_out.set_area_per_mass_m2_per_kg(drag.area_per_mass_m2_per_kg);
     drag_out.set_table(to_wire(drag.table));
   }
@@ -194,6 +197,7 @@ v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog
   if (settings.map) write_map(catalog.maps[*settings.map], *out.mutable_sea_map());
   out.set_fog_of_war(settings.fog_of_war);
   out.set_on_target_deg(settings.rules.on_target_deg);
+  out.set_sinking_s(settings.rules.sinking_s);
   return out;
 }
 

@@ -52,6 +52,8 @@ v1::EndReason to_wire(EndReason reason) {
       return v1::END_REASON_EXPIRED;
     case EndReason::terrain:
       return v1::END_REASON_TERRAIN;
+    case EndReason::dud:
+      return v1::END_REASON_DUD;
   }
   return v1::END_REASON_UNSPECIFIED;
 }
@@ -80,8 +82,22 @@ v1::DamageCause to_wire(DamageCause value) {
       return v1::DAMAGE_CAUSE_RAMMING;
     case DamageCause::director:
       return v1::DAMAGE_CAUSE_DIRECTOR;
+    case DamageCause::flooding:
+      return v1::DAMAGE_CAUSE_FLOODING;
   }
   return v1::DAMAGE_CAUSE_UNSPECIFIED;
+}
+
+v1::SinkingCause to_wire(SinkingCause cause) {
+  switch (cause) {
+    case SinkingCause::damage:
+      return v1::SINKING_CAUSE_DAMAGE;
+    case SinkingCause::foundered:
+      return v1::SINKING_CAUSE_FOUNDERED;
+    case SinkingCause::capsized:
+      return v1::SINKING_CAUSE_CAPSIZED;
+  }
+  return v1::SINKING_CAUSE_UNSPECIFIED;
 }
 
 v1::CompartmentChange to_wire(CompartmentChange value) {
@@ -155,12 +171,24 @@ struct EventWriter {
     out.set_part(hit.turret.empty() ? "hull" : hit.turret);
     out.set_reason(to_wire(hit.verdict.reason));
     out.set_ricochet_chance(hit.verdict.ricochet_chance);
+    out.set_armor(broadside::to_wire(hit.armor));
+    out.set_limit_speed_mps(hit.verdict.limit_speed_mps);
+    if (hit.opening_mm) out.set_opening_mm(*hit.opening_mm);
+    out.set_path_mm(hit.path_mm.value_or(0));
+    out.set_turn_deg(hit.verdict.turn_deg);
+    out.set_uncapped_extra_share(hit.verdict.uncapped_extra_share);
+    out.set_loses_cap(hit.verdict.loses_cap);
+    out.set_breaks_up(hit.verdict.breaks_up);
   }
 
   void operator()(const WaterEntered& entered) const {
     v1::WaterEntered& out = *event.mutable_water_entered();
     out.set_shell_id(entered.shell_id);
     write(entered.point_m, out.mutable_point_m());
+    out.set_fall_deg(entered.fall_deg);
+    if (entered.skip_velocity_mps) {
+      write(*entered.skip_velocity_mps, out.mutable_skip_velocity_mps());
+    }
   }
 
   void operator()(const ShellEnded& ended) const {
@@ -168,6 +196,8 @@ struct EventWriter {
     out.set_shell_id(ended.shell_id);
     out.set_reason(to_wire(ended.reason));
     write(ended.point_m, out.mutable_point_m());
+    out.set_is_broken(ended.is_broken);
+    out.set_has_faulty_fuze(ended.has_faulty_fuze);
     for (const Vec3 end_m : ended.fragments_m) {
       const auto [x, y, z] = (end_m - ended.point_m) * 100;
       for (const double cm : {x, y, z})
@@ -199,6 +229,7 @@ struct EventWriter {
     v1::ShipSunk& out = *event.mutable_ship_sunk();
     out.set_ship_id(sunk.ship_id);
     out.set_attacker_id(sunk.attacker_id);
+    out.set_cause(to_wire(sunk.cause));
   }
 
   void operator()(const ShipSighted& sighted) const {
@@ -235,6 +266,16 @@ std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
 }
 
 }  // namespace
+
+v1::ArmorKind to_wire(ArmorKind armor) {
+  switch (armor) {
+    case ArmorKind::homogeneous:
+      return v1::ARMOR_KIND_HOMOGENEOUS;
+    case ArmorKind::face_hardened:
+      return v1::ARMOR_KIND_FACE_HARDENED;
+  }
+  return v1::ARMOR_KIND_UNSPECIFIED;
+}
 
 v1::Event to_wire(const Event& event, const Battle& battle) {
   v1::Event out;

@@ -5,6 +5,8 @@
 
 namespace broadside {
 
+v1::ArmorKind to_wire(ArmorKind armor);
+
 // Converts an event of this battle to the message that clients receive.
 v1::Event to_wire(const Event& event, const Battle& battle);
 

@@ -55,7 +55,7 @@ void write_private_state(const Ship& ship, const Battle& battle, v1::ShipState& 
   out.set_repair_in_s(compact(wait_s(ship.repair_at_tick)));
   for (std::uint32_t i = 0; ship.may_have_damage_effects && i < ship.compartments.size(); ++i) {
     const CompartmentState& compartment = ship.compartments[i];
-    if (compartment.inflow_m3_per_s > 0) out.add_flooding(i);
+    if (compartment.is_flooding) out.add_flooding(i);
     if (compartment.module == ModuleState::disabled) out.add_disabled(i);
     if (compartment.module == ModuleState::destroyed) out.add_destroyed(i);
   }

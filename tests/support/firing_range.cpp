@@ -35,7 +35,7 @@ Compartment box_compartment(std::string name, CompartmentKind kind, Vec3 min_m, 
 
 std::string EventLog::outline() const {
   static constexpr std::array outcomes{" through", " ricochet", " stopped"};
-  static constexpr std::array endings{"burst", "stopped", "splash", "expired", "terrain"};
+  static constexpr std::array endings{"burst", "stopped", "splash", "expired", "terrain", "dud"};
   std::string text;
   const auto add = [&](const char* separator, const std::string& words) {
     text += (text.empty() ? "" : separator) + words;

@@ -1,6 +1,25 @@
 #include "server/battle/catalog/catalog.hpp"
 
+#include "armor_meshes/openings/openings.hpp"
+#include "server/battle/catalog/hydrostatics.hpp"
+
 namespace broadside {
+
+const OpeningFinder& ShipClass::openings(std::optional<std::uint32_t> turret) const {
+  const auto make = [this] {
+    std::vector<bool> is_solid(plates.size());
+    for (std::size_t i = 0; i < plates.size(); ++i) is_solid[i] = plates[i].solid;
+    const auto finders = std::make_shared<std::vector<OpeningFinder>>();
+    for (const Turret& each : turrets) finders->emplace_back(each.armor, is_solid);
+    finders->emplace_back(armor, is_solid);
+    return finders;
+  };
+  return derived.openings.get(make)[turret.value_or(turrets.size())];
+}
+
+const Hydrostatics& ShipClass::hydrostatics() const {
+  return derived.hydrostatics.get([this] { return std::make_shared<Hydrostatics>(*this); });
+}
 
 Box armor_bounds(const ShipClass& ship) {
   Box bounds = ship.armor.bounds();

@@ -10,11 +10,15 @@
 #include "ballistics/dispersion.hpp"
 #include "ballistics/plate.hpp"
 #include "ballistics/shell_type.hpp"
+#include "common/cached.hpp"
 #include "common/text.hpp"
 #include "server/battle/catalog/map.hpp"
 
 // The static definitions of ships and shells. Positions are in the ship's frame.
 namespace broadside {
+
+class OpeningFinder;
+struct Hydrostatics;
 
 enum class CompartmentKind { citadel, magazine, engine, steering, hull, superstructure, turret };
 
@@ -32,6 +36,11 @@ struct Compartment {
   bool is_module() const {
     return kind == CompartmentKind::turret || kind == CompartmentKind::engine ||
            kind == CompartmentKind::steering || kind == CompartmentKind::magazine;
+  }
+
+  // Whether it helps the ship to float, and so can flood.
+  bool is_in_hull() const {
+    return !turret && kind != CompartmentKind::turret && kind != CompartmentKind::superstructure;
   }
 };
 
@@ -90,6 +99,15 @@ struct ShipClass {
   double fire_duration_s = 60;
   std::optional<double> displacement_t;  // If unset, it is estimated from the ship's size.
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+
+  // These follow from the rest, and are worked out on first use.
+  const OpeningFinder& openings(std::optional<std::uint32_t> turret) const;  // Or the hull's.
+  const Hydrostatics& hydrostatics() const;
+
+  struct Derived {
+    Cached<std::vector<OpeningFinder>> openings;  // For each turret, and then for the hull.
+    Cached<Hydrostatics> hydrostatics;
+  } derived{};
 };
 
 // These return the bounds and a new mesh of all of a ship's armor, with its turrets at rest. In the

@@ -11,7 +11,7 @@ namespace broadside {
 namespace {
 
 bool has_damage_effects(const CompartmentState& state) {
-  return state.fire || state.inflow_m3_per_s > 0 || state.module != ModuleState::working;
+  return state.fire || state.is_flooding || state.module != ModuleState::working;
 }
 
 void expire_effects(Ship& ship, const TickContext& context) {
@@ -36,12 +36,12 @@ void update_damage_effects(Ship& ship, const TickContext& context) {
   if (ship.sunk || context.state.tick % step_ticks != 0) return;
   const double step_s = step_ticks / context.settings.tick_hz;
   spread_water(ship, step_s, context);
-  spread_fire(ship, step_s, context);
+  if (!ship.sunk) spread_fire(ship, step_s, context);
 }
 
 bool needs_repair(const Ship& ship) {
   return std::ranges::any_of(ship.compartments, [](const CompartmentState& state) {
-    return state.fire || state.inflow_m3_per_s > 0 || state.module == ModuleState::disabled;
+    return state.fire || state.is_flooding || state.module == ModuleState::disabled;
   });
 }
 

@@ -54,6 +54,9 @@ void start_fire(Ship& ship, std::uint32_t compartment, const Attribution& attrib
                 const TickContext& context) {
   CompartmentState& state = ship.compartments[compartment];
   if (state.fire || is_doused(state, context.rules())) return;
+  const auto fires = std::ranges::count_if(
+      ship.compartments, [](const CompartmentState& other) { return other.fire.has_value(); });
+  if (static_cast<double>(fires) >= context.rules().fires_max) return;
   state.fire = {attribution.attacker_id, attribution.time_s,
                 attribution.time_s + context.class_of(ship).fire_duration_s};
   state.heat = 1;

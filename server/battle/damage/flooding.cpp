@@ -1,99 +1,164 @@
 #include "server/battle/damage/flooding.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "ballistics/math.hpp"
+#include "server/battle/catalog/hydrostatics.hpp"
+#include "server/battle/damage/buoyancy.hpp"
 #include "server/battle/damage/compartment_neighbors.hpp"
 
 namespace broadside {
 namespace {
 
-// What a compartment holds up to the waterline. A list can put a hole under water in one that is
-// wholly above it, so each holds something.
+// The share of Torricelli's flow that gets through a sharp-edged hole.
+constexpr double discharge_share = 0.6;
+
+// In one compartment. A further hole is added to the one that is nearest.
+constexpr std::size_t holes_max = 8;
+
+// A ship that cannot sink takes in no more than this share of what would sink it.
+constexpr double unsinkable_reserve_share = 0.9;
+
+// How far a hole is below a water surface, square to that surface.
+double depth_m(const Hole& hole, const Compartment& compartment, const Waterline& surface) {
+  const Vec3 at_m = compartment.box.center_m() + Vec3{hole.x_m, 0, hole.z_m};
+  return (surface.y_at_m(at_m.x, at_m.z) - hole.y_m) /
+         length({surface.slope_x, 1, surface.slope_z});
+}
+
+void add_to(std::vector<Hole>& holes, const Hole& hole) {
+  if (holes.size() < holes_max) return holes.push_back(hole);
+  // Height matters most, and the place along the ship least.
+  Hole& nearest = *std::ranges::min_element(holes, {}, [&](const Hole& other) {
+    return length({(other.x_m - hole.x_m) / 4, other.y_m - hole.y_m, (other.z_m - hole.z_m) / 30});
+  });
+  if (hole.area_m2 >= nearest.area_m2) nearest.attacker_id = hole.attacker_id;
+  nearest.area_m2 += hole.area_m2;
+  for (const auto place_m : {&Hole::x_m, &Hole::y_m, &Hole::z_m}) {
+    nearest.*place_m += (hole.*place_m - nearest.*place_m) * (hole.area_m2 / nearest.area_m2);
+  }
+}
+
+void start_flooding(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
+                    const TickContext& context) {
+  if (std::exchange(ship.compartments[compartment].is_flooding, true)) return;
+  context.emit_change(ship, compartment, attribution, CompartmentChange::flooding_started);
+}
+
+// Starts the flooding of compartments whose holes have gone under. Returns whether any hole is.
+bool find_submerged_holes(Ship& ship, const Waterline& sea, const TickContext& context) {
+  bool has_any = false;
+  for (std::uint32_t i = 0; i < ship.compartments.size(); ++i) {
+    CompartmentState& state = ship.compartments[i];
+    double area_m2 = 0;
+    double moment_m3 = 0;
+    for (const Hole& hole : state.holes) {
+      if (depth_m(hole, context.class_of(ship).compartments[i], sea) <= 0) continue;
+      area_m2 += hole.area_m2;
+      moment_m3 += hole.area_m2 * hole.x_m;
+    }
+    if (area_m2 == 0) continue;
+    has_any = true;
+    state.holes_x_m = moment_m3 / area_m2;
+    start_flooding(ship, i, {context.tick_start_s()}, context);
+  }
+  return has_any;
+}
+
+// By Torricelli's law, for the difference between the sea and the water inside.
+double inflow_m3_per_s(const CompartmentState& state, const Compartment& compartment,
+                       const Space& space, const Waterline& sea, const Rules& rules) {
+  if (!state.is_flooding) return 0;
+  const Waterline inside = space.level_of(state.water * capacity_m3(compartment), sea);
+  double flow_m3_per_s = 0;
+  for (const Hole& hole : state.holes) {
+    const double inside_m = state.water > 0 ? std::max(0.0, depth_m(hole, compartment, inside)) : 0;
+    const double head_m = std::max(0.0, depth_m(hole, compartment, sea) - inside_m);
+    flow_m3_per_s +=
+        discharge_share * hole.area_m2 * std::sqrt(2 * rules.atmosphere.gravity_mps2 * head_m);
+  }
+  return flow_m3_per_s;
+}
+
+// Moves water between neighbors, as far as there is room for it below the sea's level.
+void seep(std::vector<double>& water_m3, std::span<const double> full_m3, const Ship& ship,
+          const std::vector<Compartment>& layout, double share) {
+  for (std::size_t from = 0; from < layout.size(); ++from) {
+    if (ship.compartments[from].water == 0) continue;
+    for (std::size_t to = 0; to < layout.size(); ++to) {
+      const double head = ship.compartments[from].water - ship.compartments[to].water;
+      if (head <= 0 || water_m3[to] >= full_m3[to] || !are_neighbors(layout[from], layout[to])) {
+        continue;
+      }
+      const double flow_m3 =
+          std::min({share * head * std::min(capacity_m3(layout[from]), capacity_m3(layout[to])),
+                    water_m3[from], full_m3[to] - water_m3[to]});
+      water_m3[from] -= flow_m3;
+      water_m3[to] += flow_m3;
+    }
+  }
+}
+
+}  // namespace
+
+// A compartment that is wholly above the waterline can flood too, so none counts as 0.
 double capacity_m3(const Compartment& compartment) {
   const double submerged_share = -compartment.box.min_m.y / compartment.box.size_m().y;
   return compartment.volume_m3 * std::clamp(submerged_share, 0.1, 1.0);
 }
 
-// The volume that each compartment gains from its neighbors in a second. It sums to nothing.
-std::vector<double> seepage_m3_per_s(const Ship& ship, const std::vector<Compartment>& layout,
-                                     const Rules& rules) {
-  std::vector<double> gains(layout.size());
-  for (std::size_t from = 0; from < layout.size(); ++from) {
-    if (ship.compartments[from].water == 0) continue;
-    for (std::size_t to = 0; to < layout.size(); ++to) {
-      const double head = ship.compartments[from].water - ship.compartments[to].water;
-      if (head <= 0 || layout[to].box.min_m.y >= 0 || !are_neighbors(layout[from], layout[to]))
-        continue;
-      const double flow = rules.water_seep_per_s * head *
-                          std::min(capacity_m3(layout[from]), capacity_m3(layout[to]));
-      gains[from] -= flow;
-      gains[to] += flow;
-    }
-  }
-  return gains;
-}
-
-// A weight off the centerline heels a ship until tan(list) = moment / (displacement · metacentric
-// height). The water lies halfway between its compartment's middle and the holes.
-void weigh_water(Ship& ship, const ShipClass& ship_class, const Rules& rules) {
-  double water_m3 = 0;
-  double moment_m4 = 0;
-  for (std::size_t i = 0; i < ship.compartments.size(); ++i) {
-    const Compartment& compartment = ship_class.compartments[i];
-    const double held_m3 = ship.compartments[i].water * capacity_m3(compartment);
-    water_m3 += held_m3;
-    moment_m4 += held_m3 * (compartment.box.center_m().x + ship.compartments[i].holes_x_m / 2);
-  }
-  const double displaced_m3 = mass_t(ship_class) / sea_water_t_per_m3;
-  const double beam_m = hull_bounds(ship_class).size_m().x;
-  ship.flooded_share = water_m3 / displaced_m3;
-  // Water to port takes that side down, which is a negative roll.
-  const double list_rad =
-      math::atan2(-moment_m4, displaced_m3 * rules.metacentric_height_beams * beam_m);
-  ship.list_goal_rad =
-      std::clamp(list_rad, -radians(rules.list_max_deg), radians(rules.list_max_deg));
-}
-
-}  // namespace
-
 void open_hole(Ship& ship, std::uint32_t compartment, const PendingEffect::Hole& hole,
                const Attribution& attribution, const TickContext& context) {
-  if (hole.inflow_m3_per_s == 0) return;
-  CompartmentState& state = ship.compartments[compartment];
-  if (state.inflow_m3_per_s == 0)
-    context.emit_change(ship, compartment, attribution, CompartmentChange::flooding_started);
-  const double x_m =
-      hole.ship_x_m - context.class_of(ship).compartments[compartment].box.center_m().x;
-  state.inflow_m3_per_s += hole.inflow_m3_per_s;
-  state.holes_x_m += (x_m - state.holes_x_m) * (hole.inflow_m3_per_s / state.inflow_m3_per_s);
+  const Compartment& layout = context.class_of(ship).compartments[compartment];
+  if (hole.area_m2 == 0 || !layout.is_in_hull()) return;
+  const Vec3 offset_m = hole.ship_point_m - layout.box.center_m();
+  add_to(ship.compartments[compartment].holes,
+         {offset_m.x, hole.ship_point_m.y, offset_m.z, hole.area_m2, attribution.attacker_id});
+  if (hole.is_under_water) start_flooding(ship, compartment, attribution, context);
 }
 
 void plug_holes(Ship& ship, std::uint32_t compartment, const TickContext& context) {
-  double& inflow_m3_per_s = ship.compartments[compartment].inflow_m3_per_s;
-  if (inflow_m3_per_s == 0) return;
-  inflow_m3_per_s = 0;
+  CompartmentState& state = ship.compartments[compartment];
+  state.holes.clear();
+  if (!std::exchange(state.is_flooding, false)) return;
   context.emit_change(ship, compartment, {context.tick_start_s()},
                       CompartmentChange::flooding_ended);
 }
 
 void spread_water(Ship& ship, double step_s, const TickContext& context) {
-  const bool is_holed = std::ranges::any_of(
-      ship.compartments, [](const CompartmentState& one) { return one.inflow_m3_per_s > 0; });
+  const auto has_holes = [](const CompartmentState& state) { return !state.holes.empty(); };
+  if (ship.flooded_share == 0 && std::ranges::none_of(ship.compartments, has_holes)) return;
+  const Waterline sea =
+      waterline_of(ship.pose.position_m.y, ship.pose.pitch_rad, ship.pose.roll_rad);
+  const bool is_holed = find_submerged_holes(ship, sea, context);
   if (!is_holed && ship.flooded_share == 0) return;
 
   const ShipClass& ship_class = context.class_of(ship);
+  const Hydrostatics& hydrostatics = ship_class.hydrostatics();
+  const std::vector<Compartment>& layout = ship_class.compartments;
   const Rules& rules = context.rules();
-  const std::vector<double> seepage = seepage_m3_per_s(ship, ship_class.compartments, rules);
-  const double pumped_per_s = is_holed ? 0 : rules.water_pumped_per_s;
-  for (std::size_t i = 0; i < seepage.size(); ++i) {
-    CompartmentState& state = ship.compartments[i];
-    const double gain_m3_per_s = state.inflow_m3_per_s * (1 - state.water) + seepage[i];
-    const double rise_per_s =
-        gain_m3_per_s / capacity_m3(ship_class.compartments[i]) - pumped_per_s;
-    state.water = std::clamp(state.water + rise_per_s * step_s, 0.0, 1.0);
+  std::vector<double> water_m3(layout.size());
+  std::vector<double> full_m3(layout.size());
+  double room_m3 =
+      ship.hit_points ? Box::endless : unsinkable_reserve_share * hydrostatics.reserve_m3();
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    water_m3[i] = ship.compartments[i].water * capacity_m3(layout[i]);
+    full_m3[i] = hydrostatics.compartments[i].below(sea).volume_m3;
+    room_m3 -= water_m3[i];
   }
-  weigh_water(ship, ship_class, rules);
+  seep(water_m3, full_m3, ship, layout, rules.water_seep_per_s * step_s);
+
+  for (std::size_t i = 0; i < layout.size(); ++i) {
+    CompartmentState& state = ship.compartments[i];
+    const double flow_m3 =
+        inflow_m3_per_s(state, layout[i], hydrostatics.compartments[i], sea, rules) * step_s;
+    const double gain_m3 = std::max(0.0, std::min({flow_m3, full_m3[i] - water_m3[i], room_m3}));
+    room_m3 -= gain_m3;
+    const double pumped = is_holed ? 0 : rules.water_pumped_per_s * step_s;
+    state.water = std::max(0.0, (water_m3[i] + gain_m3) / capacity_m3(layout[i]) - pumped);
+  }
+  float_or_sink(ship, sea, context);
 }
 
 }  // namespace broadside

@@ -26,8 +26,9 @@ struct PendingEffect {
   };
   struct Ignition {};
   struct Hole {
-    double inflow_m3_per_s;
-    double ship_x_m;
+    Vec3 ship_point_m;
+    double area_m2;
+    bool is_under_water;
   };
 
   double time_s = 0;

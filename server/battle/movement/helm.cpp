@@ -87,6 +87,14 @@ void move_ship(Ship& ship, const TickContext& context) {
 
   const Rules& rules = context.rules();
   lean(ship, ship.list_rad, ship.list_goal_rad, radians(rules.list_rate_dps) * tick_s);
+  // The waterline is found once a second, and the ship eases toward it.
+  const auto ease = [&](double& part, double goal) {
+    const double before = part;
+    part = approach(part, goal, (2 * std::abs(goal - part) + 1e-4) * tick_s);
+    return part - before;
+  };
+  ship.pose.position_m.y -= ease(ship.settling_m, ship.settling_goal_m);
+  ship.pose.pitch_rad += ease(ship.trim_rad, ship.trim_goal_rad);
   // A collision can stop a ship at once, but its heel still changes gradually.
   constexpr double heel_rate_max_dps = 5;
   lean(ship, ship.heel_rad, steady_heel_rad(ship, context.class_of(ship).handling),

@@ -6,6 +6,7 @@
 #include "server/battle/gunnery/turrets.hpp"
 #include "server/battle/movement/border.hpp"
 #include "server/battle/movement/helm.hpp"
+#include "server/battle/movement/wreck.hpp"
 
 namespace broadside {
 namespace {
@@ -22,7 +23,8 @@ void update_velocity(Ship& ship, const Pose& start, const TickContext& context) 
 
 void apply_pose(Ship& ship, const PoseShip& goal, const TickContext& context) {
   update_velocity(ship, std::exchange(ship.pose, goal.pose), context);
-  if (ship.drift) ship.list_rad = 0;  // The whole roll is now the director's.
+  // The whole pose is now the director's.
+  if (ship.drift) ship.list_rad = ship.trim_rad = ship.settling_m = 0;
   for (std::size_t i = 0; i < goal.turret_turns_rad.size(); ++i) {
     ship.turrets[i].turn_rad = goal.turret_turns_rad[i];
   }
@@ -62,25 +64,29 @@ void ShipMovement::pose(Ship& ship, PoseShip command, const TickContext& context
 
 std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
   starts_.clear();
-  afloat_.clear();
+  with_armor_.clear();
   for (Ship& ship : context.state.ships) {
     starts_.push_back(ship.pose);
     for (TurretState& turret : ship.turrets) turret.last_turn_rad = turret.turn_rad;
     if (ship.sunk) {
-      update_velocity(ship, ship.pose, context);
+      if (is_going_down(ship, context)) {
+        with_armor_.push_back(&ship);
+        move_wreck(ship, context);
+      }
+      update_velocity(ship, starts_.back(), context);
       continue;
     }
-    afloat_.push_back(&ship);
+    with_armor_.push_back(&ship);
     const auto goal = goals_.find(ship.id);
     goal != goals_.end() ? apply_pose(ship, goal->second, context) : move_ship(ship, context);
   }
   collisions_.resolve(starts_, context);
 
   std::erase_if(colliders_, [&](const ArmorCollider& collider) {
-    return !std::ranges::binary_search(afloat_, collider.ship_id(), {}, &Ship::id);
+    return !std::ranges::binary_search(with_armor_, collider.ship_id(), {}, &Ship::id);
   });
-  for (std::size_t i = 0; i < afloat_.size(); ++i) {
-    Ship& ship = *afloat_[i];
+  for (std::size_t i = 0; i < with_armor_.size(); ++i) {
+    Ship& ship = *with_armor_[i];
     const ShipClass& ship_class = context.class_of(ship);
     const Pose& start = starts_[ship.id - 1];
     keep_within_border(ship, ship.pose, context);
@@ -90,7 +96,7 @@ std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
     if (i == colliders_.size()) colliders_.emplace_back(ship.id, ship_class, start, start, 0, 0);
     ArmorCollider& collider = colliders_[i];
     collider.move(start, ship.pose, context.tick_start_s(), context.tick_end_s());
-    if (!goals_.contains(ship.id) || goals_[ship.id].turret_turns_rad.empty()) {
+    if (!ship.sunk && (!goals_.contains(ship.id) || goals_[ship.id].turret_turns_rad.empty())) {
       train_turrets(ship, ship_class, collider.frame_at(context.tick_end_s()), context.tick_s());
     }
     collider.set_turret_states(ship.turrets);

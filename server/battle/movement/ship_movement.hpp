@@ -21,7 +21,7 @@ class ShipMovement {
  private:
   std::map<ShipId, PoseShip> goals_;
   std::vector<Pose> starts_;  // One for each ship.
-  std::vector<Ship*> afloat_;
+  std::vector<Ship*> with_armor_;
   Collisions collisions_;
   std::vector<ArmorCollider> colliders_;
 };

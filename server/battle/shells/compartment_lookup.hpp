@@ -34,8 +34,8 @@ struct SurfaceCrossing {
 // The compartments that one shell can be in: those of every ship but the one that fired it.
 class CompartmentLookup {
  public:
-  CompartmentLookup(std::span<const ArmorCollider> colliders, ShipId owner_id)
-      : colliders_(colliders), owner_id_(owner_id), obstacles_(colliders, owner_id) {}
+  CompartmentLookup(std::span<const ArmorCollider> colliders, ShipId owner_id, double width_m)
+      : colliders_(colliders), owner_id_(owner_id), obstacles_(colliders, owner_id, width_m) {}
 
   // Returns the point up to `reach_m` from `from` along a unit vector. Returns nothing if the next
   // plate is so close that rounding could put a compartment's surface on either side of `from`.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "armor_meshes/openings/openings.hpp"
+
 namespace broadside {
 namespace {
 
@@ -71,25 +73,56 @@ std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
   return counted;
 }
 
+bool is_sooner(const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; }
+
+Contact contact_at(const Opening& opening, const ArmorCollider& collider, ArmorPart part,
+                   double time_s) {
+  const std::vector<Plate>& plates = collider.ship_class().plates;
+  const auto [thinner, other] =
+      std::minmax(opening.plates[0], opening.plates[1], [&](std::uint32_t a, std::uint32_t b) {
+        return std::tie(plates[a].thickness_mm, plates[a].name) <
+               std::tie(plates[b].thickness_mm, plates[b].name);
+      });
+  Contact contact{&collider, part, opening.crossing, time_s, {{opening.width_m, other}}};
+  contact.crossing.plate = thinner;
+  return contact;
+}
+
+// Right at an edge, the exact test decides whether the path meets the plate or the opening.
+bool is_hit_on_its_edge(const Contact& opening, std::span<const Contact> hits) {
+  return std::ranges::any_of(hits, [&](const Contact& hit) {
+    return !hit.opening && hit.shares_part_with(opening) &&
+           (opening.opening->width_m <= same_point_m ||
+            hit.crossing.plate == opening.crossing.plate ||
+            hit.crossing.plate == opening.opening->other_plate);
+  });
+}
+
 }  // namespace
 
 std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {
   thread_local std::vector<Crossing> crossings;
+  thread_local std::vector<Opening> openings;
   std::vector<Contact> found;
   for (const ArmorCollider& collider : colliders_) {
     if (collider.ship_id() == owner_id_) continue;
     const std::optional<Segment> path = collider.path_in_ship(from, to);
     if (!path || !collider.may_touch(*path)) continue;
     const auto add_contacts = [&](ArmorPart part) {
-      collider.armor(part).find_crossings(collider.path_in(part, *path, from.time_s, to.time_s),
-                                          crossings);
+      const Segment in_part = collider.path_in(part, *path, from.time_s, to.time_s);
+      collider.armor(part).find_crossings(in_part, crossings);
       const auto earlier_parts = std::ssize(found);
       for (const Crossing& crossing : crossings) {
         found.push_back({&collider, part, crossing, time_between(from, to, crossing.along)});
       }
-      std::inplace_merge(
-          found.begin(), found.begin() + earlier_parts, found.end(),
-          [](const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; });
+      std::inplace_merge(found.begin(), found.begin() + earlier_parts, found.end(), is_sooner);
+      if (width_m_ == 0) return;
+      collider.ship_class().openings(part).find(in_part, width_m_, openings);
+      for (const Opening& opening : openings) {
+        const Contact contact =
+            contact_at(opening, collider, part, time_between(from, to, opening.crossing.along));
+        found.insert(std::ranges::upper_bound(found, contact, is_sooner), contact);
+      }
     };
     add_contacts(hull_part);
     for (std::uint32_t turret = 0; turret < collider.ship_class().turrets.size(); ++turret) {
@@ -103,7 +136,10 @@ std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to)
   return in_counting_order(contacts(from, to));
 }
 
-Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const {
+Gap Obstacles::gap_around(std::span<const Contact> found, const Waypoint& from,
+                          const Waypoint& to) const {
+  const Contact& first = found.front();
+  const Obstacles armor(colliders_, owner_id_);
   const Segment path = first.collider->path_in(
       first.part, first.collider->path_in_ship(from, to).value(), from.time_s, to.time_s);
   const Vec3 start_m = snap_to_grid(path.from_m);
@@ -125,12 +161,17 @@ Gap Obstacles::gap_around(const Contact& first, const Waypoint& from, const Wayp
   Gap gap{.before = from, .after = waypoint(first.crossing.along + clearance)};
   for (double back = clearance; back < first.crossing.along; back *= 2) {
     const Waypoint before = waypoint(first.crossing.along - back);
-    if (contacts(from, before).empty()) {
+    if (armor.contacts(from, before).empty()) {
       gap.before = before;
       break;
     }
   }
-  gap.plates = plates(gap.before, gap.after);
+  std::vector<Contact> crossed = armor.contacts(gap.before, gap.after);
+  for (const Contact& contact : found) {
+    if (contact.crossing.along > first.crossing.along + clearance) break;
+    if (contact.opening && !is_hit_on_its_edge(contact, crossed)) crossed.push_back(contact);
+  }
+  gap.plates = in_counting_order(crossed);
   return gap;
 }
 

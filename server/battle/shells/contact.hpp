@@ -18,6 +18,13 @@ struct Contact {
   Crossing crossing;  // In the part's frame.
   double time_s;
 
+  // Where the shell is too wide for an opening. The crossing's plate is then the thinner one.
+  struct Opening {
+    double width_m;
+    std::uint32_t other_plate;
+  };
+  std::optional<Opening> opening;
+
   CoordinateFrame frame() const { return collider->frame_at(time_s, part); }
   bool shares_part_with(const Contact& other) const {
     return collider == other.collider && part == other.part;
@@ -37,8 +44,9 @@ struct Gap {
 // The armor that one shell can hit.
 class Obstacles {
  public:
-  Obstacles(std::span<const ArmorCollider> colliders, ShipId owner_id)
-      : colliders_(colliders), owner_id_(owner_id) {}
+  // Openings narrower than `width_m` are closed.
+  Obstacles(std::span<const ArmorCollider> colliders, ShipId owner_id, double width_m = 0)
+      : colliders_(colliders), owner_id_(owner_id), width_m_(width_m) {}
 
   // Every crossing on a straight piece of path, in order.
   std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
@@ -46,12 +54,13 @@ class Obstacles {
   // The same as they count: at one point, doubled faces once and the thickest plate first.
   std::vector<Contact> plates(const Waypoint& from, const Waypoint& to) const;
 
-  // The gap around `first`, which is the first of contacts(from, to).
-  Gap gap_around(const Contact& first, const Waypoint& from, const Waypoint& to) const;
+  // The gap around the first of `found`, which is contacts(from, to).
+  Gap gap_around(std::span<const Contact> found, const Waypoint& from, const Waypoint& to) const;
 
  private:
   std::span<const ArmorCollider> colliders_;
   ShipId owner_id_;
+  double width_m_;
 };
 
 }  // namespace broadside

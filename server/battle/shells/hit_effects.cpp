@@ -10,20 +10,10 @@
 namespace broadside {
 namespace {
 
-// The share of Torricelli's flow that gets through a sharp-edged hole.
-constexpr double discharge_share = 0.6;
-
 PendingEffect effect_of(const DamageSource& source, const ArmorCollider& collider,
                         std::uint32_t compartment, double time_s,
                         const decltype(PendingEffect::what)& what) {
   return {time_s, source.shell.id, source.shell.owner_id, collider.ship_id(), compartment, what};
-}
-
-double inflow_m3_per_s(const ShellModel& model, double depth_m) {
-  const Rules& rules = model.rules();
-  const double radius_m = rules.hole_calibers * model.type().caliber_mm / 2000;
-  return discharge_share * std::numbers::pi * radius_m * radius_m *
-         std::sqrt(2 * rules.atmosphere.gravity_mps2 * depth_m);
 }
 
 Vec3 any_direction(Random& random) {
@@ -53,6 +43,24 @@ Vec3 fragment_end_m(const DamageSource& source, const Obstacles& obstacles, cons
     return burst.point_m + heading * std::max(0.0, flown_m - rules.compartment_probe_m);
   }
   return spent_m;
+}
+
+// A fragment from outside leaves a hole in the first plate beyond which it is in a compartment.
+void add_fragment_hole(const DamageSource& source, const Obstacles& obstacles,
+                       const Waypoint& burst, Vec3 end_m,
+                       std::vector<PendingEffect>& pending_effects) {
+  const std::vector<Contact> passed = obstacles.plates(burst, {burst.time_s, end_m});
+  for (std::size_t i = 0; i < passed.size(); ++i) {
+    const double along = passed[i].crossing.along;
+    const double next = i + 1 < passed.size() ? passed[i + 1].crossing.along : 1;
+    const ArmorCollider& collider = *passed[i].collider;
+    const auto compartment =
+        collider.compartment_at({burst.time_s, mix(burst.point_m, end_m, (along + next) / 2)});
+    if (!compartment) continue;
+    return add_hole(source, collider, *compartment,
+                    {burst.time_s, mix(burst.point_m, end_m, along)},
+                    source.model.rules().fragment_hole_calibers, pending_effects);
+  }
 }
 
 bool reaches(const Segment& path_in_ship, const Compartment& compartment) {
@@ -98,10 +106,10 @@ void add_fragment_effects(const DamageSource& source, const ArmorCollider& colli
 }  // namespace
 
 void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
-              const Waypoint& at, std::vector<PendingEffect>& pending_effects) {
-  if (at.point_m.y >= 0) return;
-  const PendingEffect::Hole hole{inflow_m3_per_s(source.model, -at.point_m.y),
-                                 collider.frame_at(at.time_s).ship_from_world(at.point_m).x};
+              const Waypoint& at, double calibers, std::vector<PendingEffect>& pending_effects) {
+  const double radius_m = calibers * source.model.type().caliber_mm / 2000;
+  const PendingEffect::Hole hole{collider.frame_at(at.time_s).ship_from_world(at.point_m),
+                                 std::numbers::pi * radius_m * radius_m, at.point_m.y < 0};
   pending_effects.push_back(effect_of(source, collider, compartment, at.time_s, hole));
 }
 
@@ -119,12 +127,14 @@ void add_ignition(const DamageSource& source, const ArmorCollider& collider,
 
 std::vector<Vec3> throw_fragments(const DamageSource& source,
                                   std::span<const ArmorCollider> colliders, const Waypoint& burst,
-                                  std::vector<PendingEffect>& pending_effects) {
+                                  bool makes_holes, std::vector<PendingEffect>& pending_effects) {
   const Obstacles obstacles(colliders, source.shell.owner_id);
   Random random(source.seed, Purpose::fragments, {source.shell.id});
   std::vector<Vec3> ends_m(static_cast<std::size_t>(source.model.rules().fragments));
-  for (Vec3& end_m : ends_m)
+  for (Vec3& end_m : ends_m) {
     end_m = fragment_end_m(source, obstacles, burst, any_direction(random));
+    if (makes_holes) add_fragment_hole(source, obstacles, burst, end_m, pending_effects);
+  }
   for (const ArmorCollider& collider : colliders) {
     if (collider.ship_id() == source.shell.owner_id ||
         !collider.is_within(reach_m(source), burst.point_m))

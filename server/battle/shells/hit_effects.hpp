@@ -22,9 +22,9 @@ struct PlateSides {
   std::optional<std::uint32_t> beyond;
 };
 
-// The hole that a shell leaves where it passes between the sea and a compartment.
+// A hole of this many calibers, where something passes between a compartment and the outside.
 void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
-              const Waypoint& at, std::vector<PendingEffect>& pending_effects);
+              const Waypoint& at, double calibers, std::vector<PendingEffect>& pending_effects);
 
 // The fire that a burst on a plate may start.
 void add_ignition(const DamageSource& source, const ArmorCollider& collider,
@@ -35,6 +35,6 @@ void add_ignition(const DamageSource& source, const ArmorCollider& collider,
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.
 std::vector<Vec3> throw_fragments(const DamageSource& source,
                                   std::span<const ArmorCollider> colliders, const Waypoint& burst,
-                                  std::vector<PendingEffect>& pending_effects);
+                                  bool makes_holes, std::vector<PendingEffect>& pending_effects);
 
 }  // namespace broadside

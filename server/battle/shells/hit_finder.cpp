@@ -106,6 +106,7 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   wake_times_.resize(shells.size(), ++now_);
   awake_ = find_due(wake_times_, now_, awake_storage_);
   if (awake_.empty()) return {};
+  shell_models_ = &shell_models;
   place_targets(substep);
 
   hit_flags_.assign(awake_.size(), meets_nothing);
@@ -239,7 +240,8 @@ void HitFinder::add_candidate(Target& target, const Forecast& forecast, const Su
                              target.end.ship_from_world(to_m)};
   if (!collider.may_touch(path_in_ship)) return;
   target.paths.push_back(path_in_ship);
-  target.candidates.push_back({forecast.place, std::max(leg.start_s, substep.start_s())});
+  target.candidates.push_back({forecast.place, std::max(leg.start_s, substep.start_s()),
+                               (*shell_models_)[forecast.shell->shell_type].width_m()});
 }
 
 void HitFinder::look_for_land(const Substep& substep) {
@@ -288,6 +290,7 @@ void HitFinder::test_candidates(const Substep& substep) {
     ship_class.armor.count_crossings(target->paths, crossings_);
     for (std::size_t i = 0; i < crossings_.size(); ++i) {
       hit_flags_[target->candidates[i].place] |= armor_if_any(crossings_[i]);
+      test_openings(ship_class.openings(hull_part), target->paths[i], target->candidates[i]);
     }
     for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
       test_turret(*target, turret, substep);
@@ -296,6 +299,13 @@ void HitFinder::test_candidates(const Substep& substep) {
     target->paths.clear();
     target->candidates.clear();
   }
+}
+
+void HitFinder::test_openings(const OpeningFinder& finder, const Segment& path,
+                              const Candidate& candidate) {
+  if (hit_flags_[candidate.place] != meets_nothing || candidate.width_m == 0) return;
+  finder.find(path, candidate.width_m, openings_);
+  if (!openings_.empty()) hit_flags_[candidate.place] = meets_other;
 }
 
 void HitFinder::test_turret(const Target& target, std::uint32_t turret, const Substep& substep) {
@@ -312,6 +322,8 @@ void HitFinder::test_turret(const Target& target, std::uint32_t turret, const Su
   collider.armor(turret).count_crossings(paths_in_turret_, crossings_);
   for (std::size_t i = 0; i < crossings_.size(); ++i) {
     hit_flags_[target.candidates[near_turret_[i]].place] |= armor_if_any(crossings_[i]);
+    test_openings(collider.ship_class().openings(turret), paths_in_turret_[i],
+                  target.candidates[near_turret_[i]]);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "armor_meshes/openings/openings.hpp"
 #include "server/battle/catalog/shell_models.hpp"
 #include "server/battle/geometry/box_set_2d.hpp"
 #include "server/battle/shells/armor_collider.hpp"
@@ -46,6 +47,7 @@ class HitFinder {
   struct Candidate {
     std::uint32_t place;  // The shell's position in `awake_`.
     double from_s;
+    double width_m;
   };
 
   // A ship during one substep.
@@ -82,10 +84,12 @@ class HitFinder {
   void look_for_land(const Substep& substep);
   void set_wake_times(const Substep& substep);
   void test_candidates(const Substep& substep);
+  void test_openings(const OpeningFinder& finder, const Segment& path, const Candidate& candidate);
   void test_turret(const Target& target, std::uint32_t turret, const Substep& substep);
   void gather_with_events();
 
   std::span<const ArmorCollider> colliders_;
+  const ShellModels* shell_models_ = nullptr;
   std::vector<Target> targets_;
   std::vector<Target*> busy_;
   BoxSet2d ship_boxes_;
@@ -115,6 +119,7 @@ class HitFinder {
   std::vector<std::uint32_t> near_turret_;
   std::vector<Segment> paths_in_turret_;
   std::vector<std::uint32_t> crossings_;
+  std::vector<Opening> openings_;
   std::vector<std::uint32_t> with_events_;
   std::uint64_t segments_tested_ = 0;
   std::uint64_t segments_hit_ = 0;

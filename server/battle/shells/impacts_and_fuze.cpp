@@ -5,6 +5,7 @@
 #include "ballistics/math.hpp"
 #include "ballistics/random.hpp"
 #include "server/battle/shells/shell_stepper.hpp"
+#include "server/battle/shells/solid_plates.hpp"
 
 namespace broadside {
 namespace {
@@ -25,9 +26,16 @@ Vec3 mirrored(Vec3 heading, Vec3 normal, const Rules& rules) {
   return direction(along) * flattest.sin + normal * flattest.cos;
 }
 
+Vec3 turned_toward(Vec3 heading, Vec3 goal, double angle_rad) {
+  const math::SinCos turn = math::sin_cos(angle_rad);
+  const Vec3 aside = direction(goal - heading * dot(heading, goal));
+  return direction(heading * turn.cos + aside * turn.sin);
+}
+
 }  // namespace
 
-void ShellStepper::cross_gap(const Gap& gap) {
+void ShellStepper::cross_gap(Gap gap) {
+  std::erase_if(gap.plates, [&](const Contact& contact) { return is_met_already(contact); });
   if (gap.plates.empty()) return start_leg(gap.after, state_at(gap.after.time_s).velocity_mps);
 
   if (is_same_ricochet(gap.plates.front())) return continue_ricochet(gap);
@@ -48,11 +56,47 @@ void ShellStepper::cross_gap(const Gap& gap) {
   }
   start_leg(gap.after, hit.velocity_out_mps);
   if (here_.point_m.y >= 0) shell_.medium = Medium::air;
-  if (here_.point_m.y >= 0 && !shell_.is_entering()) return;
+  if (here_.point_m.y >= 0 && !shell_.is_entering() && !may_leave_hole(gap, hit)) return;
   const std::optional<Waypoint> beyond = probe_beyond(gap, hit);
   if (!beyond) return;  // The next plate decides.
   pass_plate(gap, hit, *beyond);
   if (here_.point_m.y < 0) go_below(*beyond);
+}
+
+// An opening that is not flat can be found again just beyond where the shell passed it. A solid
+// plate is entered again beyond each crack in it.
+bool ShellStepper::is_met_already(const Contact& contact) const {
+  if (contact.opening) {
+    return last_opening_ && contact.shares_part_with(*last_opening_) &&
+           contact.crossing.plate == last_opening_->crossing.plate &&
+           contact.crossing.triangle == last_opening_->crossing.triangle &&
+           length(contact.crossing.point_m - last_opening_->crossing.point_m) <
+               contact.opening->width_m;
+  }
+  if (!contact.plate().solid) return false;
+  const auto entry = find_edge_entry(contact, heading_in_part(contact), model_.width_m());
+  return entry && entry->follows_crack;
+}
+
+Vec3 ShellStepper::heading_in_part(const Contact& contact) const {
+  const CoordinateFrame frame = contact.frame();
+  const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
+  return frame.turn_to_ship(
+      direction(state_at(at.time_s).velocity_mps -
+                contact.collider->velocity_mps(at, contact.part) / time_scale_));
+}
+
+// A quick test for the plates above water, most of which have the same on both sides.
+bool ShellStepper::may_leave_hole(const Gap& gap, const Hit& hit) const {
+  const Contact& contact = gap.plates.back();
+  if (contact.part) return false;
+  if (contact.plate().solid) return true;
+  const Vec3 step_m = hit.heading * rules_.compartment_probe_m;
+  const auto [from, into] =
+      sides_of(*contact.collider, Waypoint{hit.at.time_s, hit.at.point_m - step_m},
+               Waypoint{hit.at.time_s, hit.at.point_m + step_m});
+  return from.has_value() != into.has_value() &&
+         contact.collider->ship_class().compartments[from ? *from : *into].is_in_hull();
 }
 
 void ShellStepper::bounce(const Gap& gap, Vec3 velocity_mps) {
@@ -82,13 +126,13 @@ void ShellStepper::continue_ricochet(const Gap& gap) {
 
 void ShellStepper::pass_plate(const Gap& gap, const Hit& hit, const Waypoint& beyond) {
   record_entries(beyond);
-  if (hit.at.point_m.y >= 0) return;
+  if (hit.at.point_m.y >= 0 && !may_leave_hole(gap, hit)) return;
   const ArmorCollider& collider = *gap.plates.back().collider;
   const auto [from, into] = sides_of(collider, probe_before(gap, hit), beyond);
   // Between two compartments there is no sea to let in.
   if (from.has_value() == into.has_value()) return;
   add_hole(damage_source(), collider, from ? *from : *into, {last_event_s_, hit.at.point_m},
-           context_.pending_effects);
+           rules_.hole_calibers, context_.pending_effects);
 }
 
 void ShellStepper::end_at_plate(const Gap& gap, const Contact& contact, const Hit& hit) {
@@ -118,9 +162,25 @@ ShellStepper::Hit ShellStepper::strike(const Contact& contact, Vec3 velocity_mps
   const Plate& plate = contact.plate();
 
   Random random(context_.settings.seed, Purpose::ricochet, {shell_.id, shell_.plates_met++});
-  PlateVerdict verdict =
-      strike_plate(model_, {plate.thickness_mm, plate.quality, speed_mps,
-                            obliquity_deg(relative_mps, normal), random.uniform()});
+  Impact impact{plate.thickness_mm,
+                plate.quality,
+                speed_mps,
+                obliquity_deg(relative_mps, normal),
+                random.uniform(),
+                plate.armor,
+                plate.detailed_quality,
+                shell_.cap_off_s && at.time_s >= *shell_.cap_off_s};
+  // An edge resists as the plate whose effective thickness is the path inside it.
+  std::optional<double> path_mm;
+  if (const auto entry =
+          find_edge_entry(contact, frame.turn_to_ship(direction(relative_mps)), model_.width_m())) {
+    const double thickness_mm = entry->path_m * 1000 * math::cos(radians(impact.obliquity_deg));
+    if (thickness_mm > impact.thickness_mm) {
+      impact.thickness_mm = thickness_mm;
+      path_mm = entry->path_m * 1000;
+    }
+  }
+  PlateVerdict verdict = strike_plate(model_, impact);
   Vec3 heading = direction(relative_mps);
   if (verdict.outcome == PlateOutcome::ricochet) {
     heading = mirrored(heading, normal, rules_);
@@ -131,7 +191,16 @@ ShellStepper::Hit ShellStepper::strike(const Contact& contact, Vec3 velocity_mps
       verdict.speed_out_mps = 0;
     }
   }
+  if (verdict.turn_deg > 0) heading = turned_toward(heading, -normal, radians(verdict.turn_deg));
   if (verdict.arms_fuze) arm_fuze(at.time_s);
+  verdict.loses_cap &= !shell_.cap_off_s && verdict.speed_out_mps > 0;
+  if (verdict.loses_cap) {
+    const double caliber_m = model_.type().caliber_mm / 1000;
+    shell_.cap_off_s =
+        std::min(shell_.deadline_s, at.time_s + caliber_m / verdict.speed_out_mps / time_scale_);
+  }
+  shell_.is_broken |= verdict.breaks_up;
+  if (contact.opening && verdict.outcome == PlateOutcome::penetrated) last_opening_ = contact;
 
   const Vec3 velocity_out_mps = plate_mps + heading * verdict.speed_out_mps;
   PlateHit hit{shell_.id,        contact.collider->ship_id(),
@@ -139,12 +208,15 @@ ShellStepper::Hit ShellStepper::strike(const Contact& contact, Vec3 velocity_mps
                at.point_m,       contact.crossing.point_m,
                speed_mps,        verdict,
                velocity_out_mps, shell_.fuze_armed};
+  hit.armor = plate.armor;
+  hit.path_mm = path_mm;
+  if (contact.opening) hit.opening_mm = contact.opening->width_m * 1000;
   if (contact.part) {
     hit.ship_point_m = contact.collider->frame_at(at.time_s).ship_from_world(at.point_m);
     hit.turret = contact.collider->ship_class().turrets[*contact.part].name;
   }
   emit(at.time_s, std::move(hit));
-  return {verdict, at, direction(relative_mps), velocity_out_mps};
+  return {verdict, at, direction(relative_mps), heading, velocity_out_mps};
 }
 
 void ShellStepper::arm_fuze(double time_s) {

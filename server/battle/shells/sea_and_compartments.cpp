@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/shells/shell_stepper.hpp"
@@ -43,6 +44,35 @@ std::optional<Waypoint> ShellStepper::surface_before(const Waypoint& end) const 
   return at_height(time_at(leg, down), -sea_skin_m);
 }
 
+// The shell has come down to the sea's level through the air, and is at the start of a leg.
+void ShellStepper::meet_sea(Vec3 velocity_mps) {
+  const Waypoint probe = probe_ahead(here_, direction(velocity_mps));
+  if (!rules_.ruleset->has_skips_and_near_misses || compartments_.find(probe)) {
+    return go_below(probe);
+  }
+  const Waypoint surface{here_.time_s, {here_.point_m.x, 0, here_.point_m.z}};
+  WaterEntered entered{shell_.id, surface.point_m, fall_deg(velocity_mps)};
+  switch (model_.type().kind) {
+    case ShellKind::ap:
+      // Skips count as ricochets, or a shell would skip ever more often as it slows.
+      if (entered.fall_deg >= rules_.skip_below_deg || entered.fall_deg == 0 ||
+          shell_.ricochets >= rules_.ricochets_max) {
+        break;
+      }
+      ++shell_.ricochets;
+      entered.skip_velocity_mps =
+          Vec3{velocity_mps.x, -velocity_mps.y, velocity_mps.z} * rules_.skip_speed_share;
+      start_leg(here_, *entered.skip_velocity_mps);
+      return emit(surface.time_s, entered);
+    case ShellKind::he:
+      emit(surface.time_s, entered);
+      return end(EndReason::burst, surface, std::nullopt);
+    case ShellKind::sap:
+      break;
+  }
+  go_below(probe);
+}
+
 // The shell must be at the start of a leg. It is dry if a compartment holds `probe`.
 void ShellStepper::go_below(const Waypoint& probe) {
   const bool was_in_water = shell_.medium == Medium::water;
@@ -51,7 +81,8 @@ void ShellStepper::go_below(const Waypoint& probe) {
 
   Waypoint entry = here_;
   if (entry.point_m.y == -sea_skin_m) entry.point_m.y = 0;
-  emit(entry.time_s, WaterEntered{shell_.id, entry.point_m});
+  emit(entry.time_s,
+       WaterEntered{shell_.id, entry.point_m, fall_deg(shell_.leg.start.velocity_mps)});
   if (!has_delay_fuze(model_.type().kind)) return end(EndReason::splash, entry, std::nullopt);
   arm_fuze(here_.time_s);
 }
@@ -114,7 +145,7 @@ void ShellStepper::cross_surface(const MediumChange& change) {
   const auto holed = collider->compartment_at(shell_.medium == Medium::dry ? behind : probe);
   if (holed && entry_into(*collider) != nullptr) {
     add_hole(damage_source(), *collider, *holed, {std::max(last_event_s_, at.time_s), at.point_m},
-             context_.pending_effects);
+             rules_.hole_calibers, context_.pending_effects);
   }
   go_below(probe);
 }
@@ -135,7 +166,7 @@ std::optional<Waypoint> ShellStepper::probe_beyond(const Gap& gap, const Hit& hi
   const double slab_m = plate.solid ? plate.thickness_mm / 1000 : 0;
   const double cosine = std::max(0.1, math::sin_cos(radians(hit.verdict.obliquity_deg)).cos);
   const auto probe =
-      compartments_.probe(gap.after, hit.heading, rules_.compartment_probe_m + slab_m / cosine);
+      compartments_.probe(gap.after, hit.heading_out, rules_.compartment_probe_m + slab_m / cosine);
   return probe ? std::optional(probe->at) : std::nullopt;
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ballistics/random.hpp"
 #include "server/battle/shells/leg.hpp"
 
 namespace broadside {
@@ -61,7 +62,7 @@ void ShellStepper::fly_one_segment() {
   if (rising) {
     shell_.medium = Medium::air;
   } else {
-    go_below(probe_ahead(here_, direction(velocity_mps)));
+    meet_sea(velocity_mps);
   }
 }
 
@@ -92,7 +93,7 @@ bool ShellStepper::fly_to(const Waypoint& goal) {
     // plate that the arc is leaving. In water, it hides how fast the shell slows along it.
     const bool misleads = shell_.medium == Medium::water || is_leaving(contacts.front());
     if (misleads && to.time_s - here_.time_s > shortest_s) continue;
-    cross_gap(obstacles_.gap_around(contacts.front(), here_, to));
+    cross_gap(obstacles_.gap_around(contacts, here_, to));
     return false;
   }
 }
@@ -121,19 +122,22 @@ void ShellStepper::end_at_deadline() {
 void ShellStepper::end(EndReason reason, const Waypoint& at,
                        const std::optional<Waypoint>& resting) {
   ended_ = true;
-  ShellEnded ended{shell_.id, reason, at.point_m};
+  ShellEnded ended{shell_.id, reason, at.point_m, {}, shell_.is_broken, has_faulty_fuze()};
+  const bool is_inert = ended.is_broken || ended.has_faulty_fuze;
+  const double damage = model_.type().damage * (is_inert ? rules_.dud_damage_share : 1);
+  if (reason == EndReason::burst && is_inert) reason = ended.reason = EndReason::dud;
   if (reason == EndReason::burst) {
     const Waypoint burst{std::max(last_event_s_, at.time_s), resting.value_or(here_).point_m};
-    ended.fragments_m =
-        throw_fragments(damage_source(), context_.colliders, burst, context_.pending_effects);
+    const bool is_near_miss = !resting && at.point_m.y == 0;
+    ended.fragments_m = throw_fragments(damage_source(), context_.colliders, burst, is_near_miss,
+                                        context_.pending_effects);
   }
   emit(at.time_s, std::move(ended));
   for (const ArmorCollider& collider : context_.colliders) {
     if (collider.ship_id() == shell_.owner_id) continue;
     const auto add_damage = [&](std::uint32_t compartment, DamageClass damage_class) {
       context_.pending_damage.push_back({last_event_s_, shell_.id, shell_.owner_id,
-                                         collider.ship_id(), compartment, damage_class,
-                                         model_.type().damage});
+                                         collider.ship_id(), compartment, damage_class, damage});
     };
     const CompartmentEntry* const entry = entry_into(collider);
     if (const auto holder = resting ? collider.compartment_at(*resting) : std::nullopt) {
@@ -142,6 +146,12 @@ void ShellStepper::end(EndReason reason, const Waypoint& at,
       add_damage(*entry->compartment, DamageClass::overpenetration);
     }
   }
+}
+
+bool ShellStepper::has_faulty_fuze() const {
+  const auto dud_chance = rules_.ruleset->dud_chance;
+  return dud_chance != nullptr && has_delay_fuze(model_.type().kind) &&
+         Random(context_.settings.seed, Purpose::dud, {shell_.id}).uniform() < dud_chance(model_);
 }
 
 DamageSource ShellStepper::damage_source() const {

@@ -34,8 +34,8 @@ class ShellStepper {
         rules_(model.rules()),
         context_(context),
         time_scale_(context.settings.time_scale),
-        obstacles_(context.colliders, shell.owner_id),
-        compartments_(context.colliders, shell.owner_id) {}
+        obstacles_(context.colliders, shell.owner_id, model.width_m()),
+        compartments_(context.colliders, shell.owner_id, model.width_m()) {}
 
   StepResult run();
 
@@ -54,9 +54,13 @@ class ShellStepper {
     PlateVerdict verdict;
     Waypoint at;
     Vec3 heading;  // The way that the shell came, relative to the plate.
+    Vec3 heading_out;
     Vec3 velocity_out_mps;
   };
-  void cross_gap(const Gap& gap);
+  void cross_gap(Gap gap);
+  bool is_met_already(const Contact& contact) const;
+  Vec3 heading_in_part(const Contact& contact) const;
+  bool may_leave_hole(const Gap& gap, const Hit& hit) const;
   void bounce(const Gap& gap, Vec3 velocity_mps);
   bool is_same_ricochet(const Contact& contact) const;
   void continue_ricochet(const Gap& gap);
@@ -67,6 +71,7 @@ class ShellStepper {
 
   // The sea: sea_and_compartments.cpp.
   std::optional<Waypoint> surface_before(const Waypoint& end) const;
+  void meet_sea(Vec3 velocity_mps);
   void go_below(const Waypoint& probe);
   void check_medium();
   Medium medium_at(const Waypoint& at, const Waypoint& probe) const;
@@ -98,6 +103,7 @@ class ShellStepper {
   // The end: shell_stepper.cpp.
   void end_at_deadline();
   void end(EndReason reason, const Waypoint& at, const std::optional<Waypoint>& resting);
+  bool has_faulty_fuze() const;
   DamageSource damage_source() const;
   void emit(double time_s, decltype(Event::what) what);
 
@@ -112,6 +118,7 @@ class ShellStepper {
   Waypoint here_;
   std::optional<Vec3> last_change_m_;  // Where it last passed between water and a compartment.
   std::optional<Contact> last_ricochet_;
+  std::optional<Contact> last_opening_;
   int turns_in_creases_ = 0;
   double last_event_s_ = 0;
   bool ended_ = false;

@@ -70,7 +70,8 @@ Teams FogOfWar::audience(const PlateHit& hit) {
 Teams FogOfWar::audience(const WaterEntered& entered) {
   const Teams near =
       spotting_.who_is_near(entered.point_m, context_.rules().shell_sight_m, context_);
-  return reveal_shell(entered.shell_id, near, {entered.point_m, {}});
+  return reveal_shell(entered.shell_id, near,
+                      {entered.point_m, entered.skip_velocity_mps.value_or(Vec3{})});
 }
 
 Teams FogOfWar::audience(const ShellEnded& ended) {

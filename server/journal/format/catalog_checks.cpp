@@ -89,7 +89,8 @@ void check(const ShipClass& ship, const Catalog& catalog) {
               std::ranges::all_of(ship.outline, is_in_reach),
           "a ship class");
   for (const Plate& plate : ship.plates) {
-    require(thickness_range_mm.holds(plate.thickness_mm) && quality_range.holds(plate.quality),
+    require(thickness_range_mm.holds(plate.thickness_mm) && quality_range.holds(plate.quality) &&
+                quality_range.holds(plate.detailed_quality.value_or(1)),
             "a plate");
   }
   check_plates(ship.armor, ship);

@@ -59,6 +59,7 @@ class StateCheck {
     for (const std::optional<Vec3>& point_m : ship.aim_points_m) {
       require(is_near(point_m.value_or(Vec3{}), position_max_m), "an aim point");
     }
+    require(is_ship_or_none(ship.flooded_by), "a ship's attacker");
   }
 
   void check(const Shell& shell) const {
@@ -94,7 +95,8 @@ class StateCheck {
     };
     require(fit(ship.compartments, ship_class.compartments) &&
                 fit(ship.turrets, ship_class.turrets) &&
-                fit(ship.aim_points_m, ship_class.batteries) && (ship.sunk || !ship.removed),
+                fit(ship.aim_points_m, ship_class.batteries) && (ship.sunk || !ship.removed) &&
+                (!ship.sunk_at_s || (ship.sunk && !ship.removed)),
             "the number of a ship's parts");
     require(ship.hit_points.has_value() == (ship_class.hit_points && !ship.removed) &&
                 is_within(ship.hit_points.value_or(0), 0, ship_class.hit_points.value_or(0)),
@@ -105,7 +107,9 @@ class StateCheck {
     require(
         is_sound(ship.pose) && is_sound(SpawnShip{.drift = ship.drift}) &&
             are_within(1, {ship.throttle, ship.rudder}) && are_within(2, {ship.rudder_position}) &&
-            are_within(angle_max_rad, {ship.heel_rad, ship.list_goal_rad, ship.list_rad}) &&
+            are_within(angle_max_rad, {ship.heel_rad, ship.list_goal_rad, ship.list_rad,
+                                       ship.trim_goal_rad, ship.trim_rad}) &&
+            are_within(1e9, {ship.settling_goal_m, ship.settling_m, ship.sunk_at_s.value_or(0)}) &&
             are_within(1e6, {ship.speed_mps, ship.sway_mps, ship.yaw_rate_rad_per_s}) &&
             is_near(ship.velocity_mps, 1e9) &&
             is_sound(TuneShip{.speed_scale = ship.speed_scale, .reload_scale = ship.reload_scale}),
@@ -115,10 +119,15 @@ class StateCheck {
   void check(const CompartmentState& state) const {
     const FireState fire = state.fire.value_or(FireState{});
     require(state.module <= ModuleState::destroyed && is_ship_or_none(fire.attacker_id) &&
-                are_within(amount_max, {state.damage, state.module_harm, state.disabled_until_s,
-                                        state.heat, state.water, state.inflow_m3_per_s,
-                                        state.holes_x_m, fire.damaged_until_s, fire.ends_s}),
+                are_within(amount_max,
+                           {state.damage, state.module_harm, state.disabled_until_s, state.heat,
+                            state.water, state.holes_x_m, fire.damaged_until_s, fire.ends_s}),
             "a compartment's state");
+    for (const Hole& hole : state.holes) {
+      require(are_within(mesh_reach_max_m, {hole.x_m, hole.y_m, hole.z_m}) &&
+                  is_within(hole.area_m2, 1e-30, amount_max) && is_ship_or_none(hole.attacker_id),
+              "a hole");
+    }
   }
 
   const BattleState& state_;

@@ -74,10 +74,12 @@ BROADSIDE_STORED_EXCEPT(Ship, (may_have_damage_effects), id, ship_class, team, p
                         throttle, rudder, rudder_position, speed_mps, sway_mps, heel_rad,
                         speed_scale, reload_scale, velocity_mps, yaw_rate_rad_per_s, sunk, removed,
                         hit_points, compartments, turrets, aim_points_m, repair_at_tick,
-                        flooded_share, list_goal_rad, list_rad, exposure, score);
+                        flooded_share, list_goal_rad, list_rad, settling_goal_m, settling_m,
+                        trim_goal_rad, trim_rad, flooded_by, sunk_at_s, exposure, score);
 BROADSIDE_STORED_ENUM(ModuleState, working, disabled, destroyed);
 BROADSIDE_STORED(CompartmentState, damage, module, module_harm, disabled_until_s, fire, burnt_out,
-                 heat, water, inflow_m3_per_s, holes_x_m);
+                 heat, water, holes, is_flooding, holes_x_m);
+BROADSIDE_STORED(Hole, x_m, y_m, z_m, area_m2, attacker_id);
 BROADSIDE_STORED(FireState, attacker_id, damaged_until_s, ends_s);
 BROADSIDE_STORED(TurretState, turn_rad, last_turn_rad, loaded_at_tick);
 BROADSIDE_STORED(Exposure, seen_by, visibility, struck_until_s, flash_m, flash_until_s);
@@ -85,16 +87,18 @@ BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit);
 BROADSIDE_STORED_ENUM(Medium, air, water, dry, unknown);
 BROADSIDE_STORED(Shell, id, shell_type, owner_id, medium, fuze_armed, ricochets, plates_met,
                  deadline_s, leg, bursts_at_deadline, launched_s, launch, entries, seen_by,
-                 launch_seen_by);
+                 launch_seen_by, cap_off_s, is_broken);
 BROADSIDE_STORED(Leg, start_s, end_s, start, end);
 BROADSIDE_STORED(FlightState, position_m, velocity_mps);
 BROADSIDE_STORED(CompartmentEntry, ship_id, compartment);
 
 // Content.
 BROADSIDE_STORED(Catalog, ship_classes, shell_types, maps);
-BROADSIDE_STORED(ShipClass, name, hit_points, armor, plates, compartments, handling, batteries,
-                 turrets, outline, detection_m, fire_duration_s, displacement_t, extra_json);
-BROADSIDE_STORED(Plate, name, thickness_mm, quality, solid);
+BROADSIDE_STORED_EXCEPT(ShipClass, (derived), name, hit_points, armor, plates, compartments,
+                        handling, batteries, turrets, outline, detection_m, fire_duration_s,
+                        displacement_t, extra_json);
+BROADSIDE_STORED_ENUM(ArmorKind, homogeneous, face_hardened);
+BROADSIDE_STORED(Plate, name, thickness_mm, quality, solid, armor, detailed_quality);
 BROADSIDE_STORED_ENUM(CompartmentKind, citadel, magazine, engine, steering, hull, superstructure,
                       turret);
 BROADSIDE_STORED(Compartment, name, kind, box, mesh, volume_m3, hit_points, module_hit_points,

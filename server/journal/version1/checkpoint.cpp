@@ -19,8 +19,16 @@ static void read(Input& in, stored::CompartmentState& out) {
   out.set_burnt_out(in.flag());
   out.set_heat(in.number());
   out.set_water(in.number());
-  out.set_inflow_m3_per_s(in.number());
+  const double inflow_m3_per_s = in.number();
   out.set_holes_x_m(in.number());
+  // Version 1 has only the flow through all holes. One hole at a depth of 1 m lets in as much.
+  out.set_is_flooding(inflow_m3_per_s > 0);
+  if (!out.is_flooding()) return;
+  constexpr double inflow_mps_at_1_m = 2.657;
+  stored::Hole& hole = *out.add_holes();
+  hole.set_x_m(out.holes_x_m());
+  hole.set_y_m(-1);
+  hole.set_area_m2(inflow_m3_per_s / inflow_mps_at_1_m);
 }
 
 static void read(Input& in, stored::TurretState& out) {

@@ -22,20 +22,27 @@ struct Pin {
   const char* ruleset;
   std::uint64_t hash;
 };
-constexpr std::array<Pin, 2> pins{
-    {{"arcade", 0x0055b506d917b1de}, {"historical", 0x90057e0780ad1ba3}}};
+constexpr std::array<Pin, 3> pins{{{"arcade", 0x9dac9f428fb85e26},
+                                   {"historical", 0x8975663ba34a3b18},
+                                   {"detailed", 0x45e188d0e1fd2f01}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
     Random random = seeded(6);
     const Triangles hull = lumpy_hull({18, 14, 130}, 16, 0.9, random);
+    Triangles cracked_belt;
+    for (int z_m = -110; z_m < -60; z_m += 2) {
+      cracked_belt = cracked_belt + quad({0, 2, 1.0 * z_m}, {0, 4, 0}, {0, 0, 0.85}, 2);
+    }
     Compartment inside =
         box_compartment("hull", CompartmentKind::hull, {-18, -14, -130}, {18, 14, 130});
     inside.mesh = ExactMesh(hull);
     inside.hit_points = 60000;
     ShipClass ship{.hit_points = 250000,
-                   .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1)),
-                   .plates = {{"hull", 32}, {"citadel", 480}},
+                   .armor = ExactMesh(hull + box({}, {10, 4, 60}, 1) + cracked_belt),
+                   .plates = {{"hull", 32},
+                              {"citadel", 480},
+                              {"belt", 300, 1, false, ArmorKind::face_hardened}},
                    .compartments = {inside,
                                     box_compartment("turret", CompartmentKind::turret, {-12, 5, 20},
                                                     {12, 12, 70}),

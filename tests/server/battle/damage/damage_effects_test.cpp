@@ -247,7 +247,8 @@ TEST_F(DamageEffects, AHoleLetsWaterInAtTorricellisRateAndItSeepsOn) {
   EXPECT_THAT(changed(CompartmentChange::flooding_started), ElementsAre("b"));
   wait_s(10);
   const double inflow_m3_per_s = 0.6 * std::numbers::pi * 0.812 * 0.812 * std::sqrt(2 * 9.8 * 4);
-  EXPECT_NEAR(ship().flooded_share * 19200 / (inflow_m3_per_s * 10), 1, 0.01);
+  EXPECT_NEAR(ship().flooded_share * 19200 / (inflow_m3_per_s * 10), 1.01,
+              0.01);  // The hole goes deeper.
   EXPECT_GT(ship().compartments[0].water, 0);
   EXPECT_EQ(ship().compartments[0].water, ship().compartments[2].water);
 }

@@ -19,13 +19,15 @@ struct Trial {
   std::uint64_t seed = 0;
   double thin_share = 0;  // The share of triangles that shells penetrate. The rest cause ricochets.
   std::vector<Drift> drifts{{}};  // One hull for each, all about the same point.
-  double traverse_dps = 0;        // If set, each hull is a turret that turns continuously.
+  const char* ruleset = "arcade";
+  double traverse_dps = 0;  // If set, each hull is a turret that turns continuously.
 };
 
 // Shells bounce about inside rough hulls, each first aimed at an edge or a corner.
 void bounce(const Trial& trial, long shells, Tally& tally) {
   Random random = seeded(trial.seed);
   FiringRange range;
+  range.settings.rules = rules_named(trial.ruleset).value();
   range.shell().ricochet_deg = {0, 0};
   range.shell().fuze_threshold_mm = 1e4;
   range.settings.rules.ricochets_max = 12;
@@ -126,6 +128,13 @@ TEST(Containment, EveryChangeOfSidesIsAPenetration) {
     EXPECT_GT(tally.penetrations, 1000);
     EXPECT_EQ(tally.on_the_wrong_side, 0);
   }
+}
+
+TEST(Containment, HoldsForShellsThatTurnInPlates) {
+  const Tally tally =
+      bounce_in_many_hulls({.thin_share = 0.4, .drifts = {under_way}, .ruleset = "detailed"});
+  EXPECT_GT(tally.penetrations, 1000);
+  EXPECT_EQ(tally.on_the_wrong_side, 0);
 }
 
 TEST(Containment, HoldsForATurretThatTurnsOnAShipUnderWay) {

@@ -75,6 +75,7 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
   const ShellModels shell_models(types, settings.rules);
   static const ShipClass ship_class{
       .armor = ExactMesh(box({0, 8, 30}, {15, 15, 100})),
+      .plates = {{"hull", 20}},
       .turrets = {{.pivot_m = {0, 0, 60}, .armor = ExactMesh(box({0, 30, 80}, {4, 6, 40}))}}};
   const Island island(mountain({500, 0, 300}, 300, 50, random));
   std::vector<ErraticShip> ships(5);

@@ -45,6 +45,7 @@ TEST(WaterCases, TheSeaDoesNotGetIntoTheShip) {
 TEST(WaterCases, AShellInAShipThatSinksIsInTheSea) {
   FiringRange range = floating_box();
   range.catalog.ship_classes[0].hit_points = 1;
+  range.settings.rules.sinking_s = 0;
   range.catalog.shell_types.push_back(bursting_shell(ShellKind::he));
   const EventLog event_log =
       range.fire({{.from_m = {0, -1, 0}, .velocity_mps = {0, 0, 100}},

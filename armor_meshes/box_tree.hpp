@@ -25,6 +25,9 @@ class BoxTree {
   // Returns how many boxes it looked at.
   std::size_t find(const Box& box, std::vector<const Item*>& found) const;
 
+  // Those whose boxes come within a margin of a segment on every axis, in the order of `items`.
+  void find_near(const Segment& segment, double margin_m, std::vector<const Item*>& found) const;
+
  private:
   void build(std::size_t node, std::size_t first, std::size_t end);
   std::size_t find(const Box& box, std::size_t node, std::size_t first, std::size_t end,

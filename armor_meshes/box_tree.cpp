@@ -1,4 +1,4 @@
-#include "armor_meshes/checks/box_tree.hpp"
+#include "armor_meshes/box_tree.hpp"
 
 #include <algorithm>
 
@@ -52,6 +52,36 @@ std::size_t BoxTree::find(const Box& box, std::size_t node, std::size_t first, s
     if (items_[i].box().overlaps(box)) found.push_back(&items_[i]);
   }
   return 1 + end - first;
+}
+
+void BoxTree::find_near(const Segment& segment, double margin_m,
+                        std::vector<const Item*>& found) const {
+  found.clear();
+  // By separating axes: the three of the box, and their products with the segment.
+  const Vec3 middle_m = (segment.from_m + segment.to_m) / 2;
+  const Vec3 half_m = segment.to_m - middle_m;
+  const Vec3 reach_m{std::abs(half_m.x), std::abs(half_m.y), std::abs(half_m.z)};
+  const Box around = bounds_of(segment).padded(margin_m);
+  const auto is_near = [&](const Box& box) {
+    if (!box.overlaps(around)) return false;
+    const Vec3 size_m = box.padded(margin_m).size_m() / 2;
+    const Vec3 swept = cross(half_m, box.center_m() - middle_m);
+    return std::abs(swept.x) <= size_m.y * reach_m.z + size_m.z * reach_m.y &&
+           std::abs(swept.y) <= size_m.z * reach_m.x + size_m.x * reach_m.z &&
+           std::abs(swept.z) <= size_m.x * reach_m.y + size_m.y * reach_m.x;
+  };
+  const auto visit = [&](const auto& self, std::size_t node, std::size_t first, std::size_t end) {
+    if (!is_near(nodes_[node])) return;
+    if (end - first > leaf_items_max) {
+      self(self, 2 * node + 1, first, (first + end) / 2);
+      self(self, 2 * node + 2, (first + end) / 2, end);
+      return;
+    }
+    for (std::size_t i = first; i < end; ++i) {
+      if (is_near(bounds_of(items_[i].segment))) found.push_back(&items_[i]);
+    }
+  };
+  visit(visit, 0, 0, items_.size());
 }
 
 }  // namespace broadside

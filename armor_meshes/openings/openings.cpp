@@ -1,0 +1,131 @@
+#include "armor_meshes/openings/openings.hpp"
+
+#include "armor_meshes/openings/edge_passage.hpp"
+#include "armor_meshes/openings/free_edges.hpp"
+
+namespace broadside {
+namespace {
+
+// The direction of a shorter segment is mostly rounding.
+constexpr double segment_min_m = 1e-4;
+
+// This bounds the search for three edges that surround a point.
+constexpr std::size_t junction_edges_max = 24;
+
+// Where three cracks meet, the line across from each edge can run down a crack and meet nothing.
+// The point is in a narrow opening all the same if the nearest points of three edges surround it.
+std::optional<OpeningCandidate> find_junction(const EdgePassage& first,
+                                              std::span<const EdgePassage> others,
+                                              const ShellLine& line) {
+  const auto turn = [&](const EdgePassage& a, const EdgePassage& b) {
+    return dot(cross(a.foot_m - first.point_m, b.foot_m - first.point_m), first.normal);
+  };
+  const auto is_beside_first = [&](const EdgePassage& other) {
+    return std::abs(dot(other.point_m - first.point_m, first.normal)) <= same_plane_m;
+  };
+  for (const EdgePassage& second : others) {
+    if (!is_beside_first(second)) continue;
+    for (const EdgePassage& third : std::span(&second + 1, others.data() + others.size())) {
+      const auto [least, most] =
+          std::minmax({turn(first, second), turn(second, third), turn(third, first)});
+      const double width_m =
+          std::max({length(first.foot_m - second.foot_m), length(second.foot_m - third.foot_m),
+                    length(third.foot_m - first.foot_m)});
+      if (is_beside_first(third) && least * most > 0 && width_m < line.width_m) {
+        return first.opening_in_plane(line, width_m, second.plate);
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+// A shell that meets a closed opening in one of two overlapping plates has met that plate, and so
+// not the gap between the two.
+bool makes_redundant(const OpeningCandidate& in_plate, const OpeningCandidate& between_plates) {
+  const Crossing& met = in_plate.opening.crossing;
+  const auto is_in_its_plane = [&](Vec3 point_m) {
+    return std::abs(dot(point_m - met.point_m, met.normal)) <= same_plane_m;
+  };
+  return in_plate.is_in_plane && !between_plates.is_in_plane &&
+         std::abs(dot(met.normal, between_plates.plate_normal)) > overlap_cosine &&
+         (is_in_its_plane(between_plates.span.from_m) || is_in_its_plane(between_plates.span.to_m));
+}
+
+// An opening is found from each edge that bounds it.
+bool is_same_opening(const OpeningCandidate& a, const OpeningCandidate& b) {
+  const Crossing& first = a.opening.crossing;
+  const Crossing& second = b.opening.crossing;
+  const Vec3 apart_m = second.point_m - first.point_m;
+  if (a.is_in_plane && b.is_in_plane) {
+    if (std::abs(dot(apart_m, first.normal)) <= 2 * same_plane_m) return true;
+    if (dot(first.normal, second.normal) > 1 - 1e-6) return false;  // They are in two layers.
+  }
+  return std::ranges::is_permutation(a.opening.plates, b.opening.plates) &&
+         length(apart_m) <= 2 * std::max(a.opening.width_m, b.opening.width_m) + same_plane_m;
+}
+
+void merge(const OpeningCandidate& next, OpeningCandidate& kept) {
+  const auto is_in_one_plate = [](const Opening& one) { return one.plates[0] == one.plates[1]; };
+  if (next.is_in_plane && !kept.is_in_plane) kept = next;
+  if (is_in_one_plate(next.opening) && !is_in_one_plate(kept.opening)) {
+    kept.opening.plates = next.opening.plates;
+  }
+  kept.opening.width_m = std::min(kept.opening.width_m, next.opening.width_m);
+}
+
+}  // namespace
+
+OpeningFinder::OpeningFinder(ExactMesh mesh, std::vector<bool> is_plate_solid)
+    : mesh_(std::move(mesh)),
+      is_plate_solid_(std::move(is_plate_solid)),
+      edges_(find_free_edges(mesh_, is_plate_solid_)) {}
+
+void OpeningFinder::find(const Segment& segment, double width_m,
+                         std::vector<Opening>& found) const {
+  found.clear();
+  if (edges_.items().empty()) return;
+  const double length_m = length(segment.to_m - segment.from_m);
+  if (length_m < segment_min_m) return;
+  const ShellLine line{segment, (segment.to_m - segment.from_m) / length_m, width_m};
+
+  // Openings a little beyond the segment's ends are found too, so that neighboring segments agree
+  // on which of them has one that is found from two edges.
+  thread_local std::vector<const BoxTree::Item*> edges;
+  edges_.find_near({segment.from_m - line.heading * width_m, segment.to_m + line.heading * width_m},
+                   width_m, edges);
+  std::vector<OpeningCandidate> candidates;
+  std::vector<EdgePassage> unbounded;
+  for (const BoxTree::Item* edge : edges) {
+    const std::optional<EdgePassage> passage = EdgePassage::of(mesh_, *edge, line, edges);
+    if (!passage) continue;
+    const EdgePassage::Result result = passage->look_across(mesh_, is_plate_solid_, line);
+    if (result.opening) {
+      candidates.push_back(*result.opening);
+    } else if (result.is_unbounded && unbounded.size() < junction_edges_max) {
+      unbounded.push_back(*passage);
+    }
+  }
+  for (std::size_t i = 0; i < unbounded.size(); ++i) {
+    const auto junction = find_junction(unbounded[i], std::span(unbounded).subspan(i + 1), line);
+    if (junction) candidates.push_back(*junction);
+  }
+
+  std::ranges::stable_sort(candidates, {},
+                           [](const OpeningCandidate& one) { return one.opening.crossing.along; });
+  std::vector<OpeningCandidate> merged;
+  for (const OpeningCandidate& next : candidates) {
+    const auto replaces = [&](const OpeningCandidate& one) { return makes_redundant(one, next); };
+    if (std::ranges::any_of(candidates, replaces)) continue;
+    const auto same = std::ranges::find_if(
+        merged, [&](const OpeningCandidate& kept) { return is_same_opening(kept, next); });
+    same != merged.end() ? merge(next, *same) : merged.push_back(next);
+  }
+  for (const OpeningCandidate& one : merged) {
+    if (!one.is_on_segment) continue;
+    double& along = found.emplace_back(one.opening).crossing.along;
+    along = std::clamp(along, 0.0, 1.0);
+  }
+  std::ranges::stable_sort(found, {}, [](const Opening& one) { return one.crossing.along; });
+}
+
+}  // namespace broadside
