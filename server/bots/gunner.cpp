@@ -153,7 +153,7 @@ double Gunner::priority(const WorldView& world, const ObservedShip& target) cons
 }
 
 Gunner::Ammunition& Gunner::ammunition_for(const WorldView& world, const ObservedShip& target) {
-  static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_SAP, "Decide when bots fire the new kind.");
+  static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO, "Decide when bots fire the new kind.");
   const bool piercing =
       prefers_ap(ammunition_types_[0].shell->caliber_mm(), reach_m_, world.own.position_m, target);
   const auto suited =

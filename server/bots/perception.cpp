@@ -92,6 +92,10 @@ void Perception::on_event(const v1::Event& event) {
     case v1::Event::kShipLost:
     case v1::Event::kShipsCollided:
     case v1::Event::kShipHealed:
+    case v1::Event::kTorpedoSeen:
+    case v1::Event::kTorpedoEnded:
+    case v1::Event::kConsumableUsed:
+    case v1::Event::kSmokeSeen:
     case v1::Event::kMatchEnded:
     case v1::Event::KIND_NOT_SET:
       return;

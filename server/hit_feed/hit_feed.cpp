@@ -11,12 +11,12 @@ namespace broadside {
 namespace {
 
 // The switches on these enums have a default, because a newer server may send unknown values.
-static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_SAP &&
+static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO &&
                   v1::PlateOutcome_MAX == v1::PLATE_OUTCOME_STOPPED &&
                   v1::EndReason_MAX == v1::END_REASON_DUD &&
                   v1::DamageClass_MAX == v1::DAMAGE_CLASS_OVERPENETRATION &&
                   v1::CompartmentChange_MAX == v1::COMPARTMENT_CHANGE_MODULE_RESTORED &&
-                  v1::DamageCause_MAX == v1::DAMAGE_CAUSE_FLOODING,
+                  v1::DamageCause_MAX == v1::DAMAGE_CAUSE_TORPEDO,
               "Add the new value to its switch in this file.");
 
 std::string_view word_for(v1::ShellKind kind) {
@@ -204,6 +204,10 @@ void HitFeed::add(const v1::Event& event) {
     case v1::Event::kShipSpotted:
     case v1::Event::kShipLost:
     case v1::Event::kShipHealed:
+    case v1::Event::kTorpedoSeen:
+    case v1::Event::kTorpedoEnded:
+    case v1::Event::kConsumableUsed:
+    case v1::Event::kSmokeSeen:
     case v1::Event::kShipRemoved:
     case v1::Event::kMatchEnded:
     case v1::Event::KIND_NOT_SET:

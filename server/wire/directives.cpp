@@ -135,6 +135,10 @@ std::optional<Violation> check_directive(const v1::Directive& directive) {
       return finite("amount", directive.heal_ship().amount());
     case v1::Directive::kTuneShip:
       return check(directive.tune_ship());
+    case v1::Directive::kLaunchTorpedo:
+    case v1::Directive::kLaySmoke:
+    case v1::Directive::kAddEffect:
+    case v1::Directive::kRemoveEffect:
     case v1::Directive::kRemoveShip:
     case v1::Directive::kEndMatch:
       return std::nullopt;
@@ -162,6 +166,10 @@ DirectorAction to_director_action(const v1::Directive& directive, const Battle& 
       return to_action(directive.tune_ship());
     case v1::Directive::kEndMatch:
       return to_action(directive.end_match());
+    case v1::Directive::kLaunchTorpedo:
+    case v1::Directive::kLaySmoke:
+    case v1::Directive::kAddEffect:
+    case v1::Directive::kRemoveEffect:
     case v1::Directive::KIND_NOT_SET:
       break;
   }

@@ -94,6 +94,8 @@ std::optional<Violation> check_order(const v1::Order& order) {
       return required("aim_point_m", order.aim().has_aim_point_m(), order.aim().aim_point_m());
     case v1::Order::kFire:
       return required("aim_point_m", order.fire().has_aim_point_m(), order.fire().aim_point_m());
+    case v1::Order::kUseConsumable:
+    case v1::Order::kSetSecondaries:
     case v1::Order::kRepair:
       return std::nullopt;
     case v1::Order::kDirect:
@@ -115,6 +117,8 @@ std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship
       return fire_command(order.fire(), ship, catalog);
     case v1::Order::kRepair:
       return Repair{ship.id};
+    case v1::Order::kUseConsumable:
+    case v1::Order::kSetSecondaries:
     case v1::Order::kDirect:
     case v1::Order::KIND_NOT_SET:
       break;

@@ -64,6 +64,10 @@ void EventBuffer::encode_pending(std::size_t count_max, const Battle& battle) {
       case v1::Event::kShipLost:
       case v1::Event::kShipsCollided:
       case v1::Event::kShipHealed:
+      case v1::Event::kTorpedoSeen:
+      case v1::Event::kTorpedoEnded:
+      case v1::Event::kConsumableUsed:
+      case v1::Event::kSmokeSeen:
       case v1::Event::KIND_NOT_SET:
         break;
     }
