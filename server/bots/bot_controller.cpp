@@ -41,11 +41,15 @@ BotController::BotController(const v1::Content& content, v1::Joined joined)
       preferred_range_share_(
           Random(joined_.match_id(), Purpose::bot, {joined_.seat_id()}).uniform(0.2, 0.35)) {}
 
-void BotController::on_event(const v1::Event& event) { perception_.on_event(event); }
+void BotController::on_event(const v1::Event& event) {
+  if (event.has_phase_changed()) is_held_ = event.phase_changed().phase() != v1::PHASE_ENDING;
+  if (event.has_match_started()) is_held_ = false;
+  perception_.on_event(event);
+}
 
 std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
   const double time_s = snapshot.time_s();
-  if (next_decision_s_ && time_s < *next_decision_s_) return {};
+  if (is_held_ || (next_decision_s_ && time_s < *next_decision_s_)) return {};
   const v1::ShipState* const own = perception_.look(snapshot);
   if (own == nullptr) return {};
   const double delay = next_decision_s_ ? 0 : stagger(joined_.seat_id());
@@ -58,7 +62,10 @@ std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
     steer(*own, orders);
     if (wants_repair(*own)) orders.emplace_back().mutable_repair();
   }
-  for (bots::Gunner& gunner : gunners_) gunner.command(perception_.world(), *own, goal_m_, orders);
+  for (bots::Gunner& gunner : gunners_) {
+    gunner.prefer(goal_.target_id);
+    gunner.command(perception_.world(), *own, goal_m_, orders);
+  }
   return orders;
 }
 
@@ -83,6 +90,10 @@ double BotController::choose_heading_deg() {
   const bots::WorldView& world = perception_.world();
   if (!world.enemies.empty()) search_.start_over();
   const bots::ObservedShip* const target = current_target();
+  if (goal_.place_m && (target == nullptr || target->id != goal_.target_id)) {
+    goal_m_ = *goal_.place_m;
+    return flocking_heading_deg(world, bots::heading_deg(goal_m_ - world.own.position_m), 0);
+  }
   if (target == nullptr) {
     goal_m_ = search_.goal_m(world);
     return flocking_heading_deg(world, bots::heading_deg(goal_m_ - world.own.position_m), 1);

@@ -148,6 +148,7 @@ std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
 
 // Near and damaged ships come first. The current target is favored, because turrets turn slowly.
 double Gunner::priority(const WorldView& world, const ObservedShip& target) const {
+  if (target.id == preferred_id_) return 2;  // No other priority exceeds 1.4.
   return (target.id == target_id_ ? 1.4 : 1) /
          ((1 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }

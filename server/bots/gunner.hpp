@@ -29,6 +29,9 @@ class Gunner {
   void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
                std::vector<v1::Order>& orders);
 
+  // Makes this ship the first choice whenever there is a clear shot at it. 0 means none.
+  void prefer(std::uint32_t ship_id) { preferred_id_ = ship_id; }
+
   // Returns the target of the last `command`, or 0 if there was no clear shot.
   std::uint32_t target_id() const { return target_id_; }
 
@@ -66,6 +69,7 @@ class Gunner {
   std::vector<Mount> mounts_;
 
   std::uint32_t target_id_ = 0;
+  std::uint32_t preferred_id_ = 0;
   std::optional<Vec3> aim_point_m_;  // The aim point of the last order.
   double hold_until_s_;
 };

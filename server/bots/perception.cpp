@@ -96,6 +96,11 @@ void Perception::on_event(const v1::Event& event) {
     case v1::Event::kTorpedoEnded:
     case v1::Event::kConsumableUsed:
     case v1::Event::kSmokeSeen:
+    case v1::Event::kPhaseChanged:
+    case v1::Event::kMatchStarted:
+    case v1::Event::kZoneChanged:
+    case v1::Event::kPointsChanged:
+    case v1::Event::kValueChanged:
     case v1::Event::kMatchEnded:
     case v1::Event::KIND_NOT_SET:
       return;

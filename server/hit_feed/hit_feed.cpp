@@ -209,6 +209,11 @@ void HitFeed::add(const v1::Event& event) {
     case v1::Event::kConsumableUsed:
     case v1::Event::kSmokeSeen:
     case v1::Event::kShipRemoved:
+    case v1::Event::kPhaseChanged:
+    case v1::Event::kMatchStarted:
+    case v1::Event::kZoneChanged:
+    case v1::Event::kPointsChanged:
+    case v1::Event::kValueChanged:
     case v1::Event::kMatchEnded:
     case v1::Event::KIND_NOT_SET:
       break;

@@ -142,6 +142,14 @@ std::optional<Violation> check_directive(const v1::Directive& directive) {
     case v1::Directive::kRemoveShip:
     case v1::Directive::kEndMatch:
       return std::nullopt;
+    case v1::Directive::kSpawnBot:
+    case v1::Directive::kSendBot:
+    case v1::Directive::kOrderShip:
+    case v1::Directive::kRespawnSeat:
+    case v1::Directive::kRefillSeat:
+    case v1::Directive::kSetValue:
+    case v1::Directive::kHoldStart:
+    case v1::Directive::kStartMatch:
     case v1::Directive::KIND_NOT_SET:
       break;
   }
@@ -170,6 +178,14 @@ DirectorAction to_director_action(const v1::Directive& directive, const Battle& 
     case v1::Directive::kLaySmoke:
     case v1::Directive::kAddEffect:
     case v1::Directive::kRemoveEffect:
+    case v1::Directive::kSpawnBot:
+    case v1::Directive::kSendBot:
+    case v1::Directive::kOrderShip:
+    case v1::Directive::kRespawnSeat:
+    case v1::Directive::kRefillSeat:
+    case v1::Directive::kSetValue:
+    case v1::Directive::kHoldStart:
+    case v1::Directive::kStartMatch:
     case v1::Directive::KIND_NOT_SET:
       break;
   }

@@ -53,6 +53,11 @@ void EventBuffer::encode_pending(std::size_t count_max, const Battle& battle) {
       // A recap rebuilds these from the match's state.
       case v1::Event::kShipJoined:
       case v1::Event::kShipRemoved:
+      case v1::Event::kPhaseChanged:
+      case v1::Event::kMatchStarted:
+      case v1::Event::kZoneChanged:
+      case v1::Event::kPointsChanged:
+      case v1::Event::kValueChanged:
       case v1::Event::kMatchEnded:
       // A new client does not need these, since its snapshot shows their effects.
       case v1::Event::kPlateHit:
