@@ -4,9 +4,12 @@ import { test } from "node:test";
 import { bundle } from "./bundle.mjs";
 
 const script = await bundle(
-  `export * from "./battle/hit_log.ts"; export { Timeline, v1 } from "@broadside/client";`,
+  `export * from "./battle/hit_log.ts"; export * from "./armor/remarks.ts";
+  export * from "./scene/wrecks.ts"; export { Timeline, v1 } from "@broadside/client";`,
 );
-const { HitLog, Timeline, v1 } = (0, eval)(`${script}; parts`);
+const { HitLog, missingDescentShare, remarksOn, remarksText, Timeline, v1 } = (0, eval)(
+  `${script}; parts`,
+);
 
 const pointM = { x: 1, y: 2, z: 3 };
 const plateHit = (shellId, shipId) => ["plateHit", { shellId, shipId, pointM, shipPointM: pointM }];
@@ -70,4 +73,37 @@ test("a hit by a shell that was never announced has a trace, and no range", () =
   assert.deepEqual(kindsOf(hit), ["plateHit", "damageDealt", "damageDealt"]);
   assert.deepEqual([hit.shooterId, hit.rangeM], [7, undefined]);
   assert.deepEqual({ ...hit.trace().steps[0].pointM }, pointM);
+});
+
+test("a shell that skipped is listed with the skip, and drawn only from the ship", () => {
+  const fired = ["shellFired", { shellId: 1, shipId: 7, fromM: pointM, knots: [] }];
+  const skip = { shellId: 1, pointM, fallDeg: 4.26, skipVelocityMps: pointM };
+  const [hit] = hitsOf([fired], [["waterEntered", skip]], [plateHit(1, 2)]);
+  const [first, second] = hit.trace().steps;
+  assert.deepEqual(remarksOn(first.event), ["skipped off the sea at 4.3°"]);
+  assert.deepEqual([!!first.pointM, !!second.pointM], [false, true]);
+});
+
+test("the remarks on a plate give its figures, and a gap of 0 mm is still a gap", () => {
+  const textOf = (value) =>
+    remarksText(remarksOn({ kind: { case: "plateHit", value: { opening: {}, ...value } } }));
+  assert.equal(textOf({}), "");
+  assert.equal(
+    textOf({ opening: { case: "openingMm", value: 0 } }),
+    "It did not fit a gap of 0 mm.",
+  );
+  assert.equal(
+    textOf({ turnDeg: 15.23, losesCap: true, breaksUp: true }),
+    "It turned by 15.2°, lost its cap, and broke up.",
+  );
+});
+
+test("a wreck is lowered only where the server's poses do not lower it", () => {
+  const timeline = new Timeline();
+  timeline.addEvent({ timeS: 100, kind: { case: "shipSunk", value: { shipId: 1 } } });
+  timeline.addSnapshot({ timeS: 110, ships: [] });
+  const missingAt = (timeS, sinkingS) =>
+    missingDescentShare({ timeline, timeS, settings: { sinkingS } }, { state: { shipId: 1 } });
+  assert.deepEqual([missingAt(110, 20), missingAt(120, 20)], [0, 0.75]);
+  assert.deepEqual([missingAt(90, 0), missingAt(110, 0), missingAt(120, 0)], [0, 0.25, 1]);
 });

@@ -60,6 +60,15 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   await page.keyboard.press("Enter");
   assert.match(await checkAgainstCommand(page, /angle-deg=70/), /ricochet/);
 
+  await page.getByLabel("Angle", { exact: true }).fill("0");
+  await page.keyboard.press("Enter");
+  await page.getByLabel("Rules").selectOption("detailed");
+  await page
+    .locator(".story .plate", { hasText: /Belt: through \((face-hardened|homogeneous)\)/ })
+    .locator(".remarks", { hasText: "turned by" })
+    .first()
+    .waitFor();
+
   await page.getByLabel("Ship").selectOption("bismarck");
   await page.getByLabel("Rules").selectOption("historical");
   await page.getByLabel("Angle slider").fill("-160");

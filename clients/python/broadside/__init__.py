@@ -1,7 +1,7 @@
 """A client for the Broadside naval game server. `v1` holds the protocol's messages."""
 
 from . import v1
-from .arcs import arc_position_m
+from .arcs import arc_position_m, skip_position_m
 from .client import Client
 from .errors import BroadsideError, Closed, ConnectionLost, MatchGone, Refused, ResultLost
 from .match import Match, Update
@@ -17,5 +17,6 @@ __all__ = [
     "ResultLost",
     "Update",
     "arc_position_m",
+    "skip_position_m",
     "v1",
 ]

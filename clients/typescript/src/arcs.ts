@@ -26,6 +26,32 @@ export function arcPositionM(
   };
 }
 
+/**
+ * Estimates a shell's position `afterS` after it skipped off the sea. The time scale, the drag and
+ * gravity are read from its knots.
+ */
+export function skipPositionM(
+  { knots, velocityMps = ORIGIN as v1.Vec3 }: v1.ShellFired,
+  { pointM = ORIGIN as v1.Vec3, skipVelocityMps: skipMps }: v1.WaterEntered,
+  afterS: number,
+): Point {
+  const [first, a, b] = [knots[0], knots.at(-2), knots.at(-1)];
+  if (!first || !a || !b || !skipMps) return pointM;
+  const levelMps = (knot: v1.Knot): number => Math.hypot(knot.vxMps, knot.vzMps);
+  const [aMps, bMps, spanS] = [levelMps(a), levelMps(b), b.afterS - a.afterS];
+  if (aMps * bMps * spanS <= 0) return pointM;
+  const timeScale = levelMps(first) / Math.hypot(velocityMps.x, velocityMps.z);
+  const dragPerM = (1 / bMps - 1 / aMps) / spanS;
+  const gravityMps2 = ((a.vyMps / aMps - b.vyMps / bMps) * (aMps + bMps)) / (2 * spanS);
+  const undraggedM = Math.hypot(skipMps.x, skipMps.z) * timeScale * afterS;
+  const travelS = afterS / (1 + (dragPerM * undraggedM) / 2);
+  return {
+    x: pointM.x + skipMps.x * timeScale * travelS,
+    y: Math.max((skipMps.y * timeScale - (gravityMps2 * afterS) / 2) * travelS, 0),
+    z: pointM.z + skipMps.z * timeScale * travelS,
+  };
+}
+
 /** One shell's arc and events. */
 export class Flight {
   /** The shell's events after `shell_fired`: plate hits, water entries, its end and its damage. */
@@ -38,18 +64,23 @@ export class Flight {
     readonly firedS: number,
   ) {}
 
-  /** Follows the arc until the first impact, and then straight lines between the events' points. */
+  /**
+   * Follows the arc until the first impact, and then straight lines between the events' points,
+   * except for a new arc after each skip off the sea.
+   */
   positionAtM(timeS: number): Point {
-    let last: { timeS: number; point: Point } | undefined;
+    let last: { timeS: number; point: Point; skip?: v1.WaterEntered } | undefined;
     for (const { kind, timeS: eventS } of this.events) {
       const point = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;
       if (!point) continue;
       if (eventS > timeS) {
-        if (!last) break;
+        if (!last || last.skip) break;
         return mixPoints(last.point, point, (timeS - last.timeS) / (eventS - last.timeS));
       }
-      last = { timeS: eventS, point };
+      const skips = kind.case === "waterEntered" && kind.value.skipVelocityMps;
+      last = { timeS: eventS, point, skip: skips ? kind.value : undefined };
     }
+    if (last?.skip) return skipPositionM(this.fired, last.skip, timeS - last.timeS);
     return last?.point ?? arcPositionM(this.fired, timeS - this.firedS);
   }
 }

@@ -1,5 +1,5 @@
 export * as v1 from "./generated/broadside_pb.js";
-export { arcPositionM, Flight } from "./arcs.js";
+export { arcPositionM, Flight, skipPositionM } from "./arcs.js";
 export { Client, type JoinRequest } from "./client.js";
 export { ConnectionLost, Refused } from "./errors.js";
 export type { ClientOptions, Status } from "./connection.js";

@@ -1,1 +1,1 @@
-broadside_test(client SOURCES client_test.cpp LIBRARIES broadside::client)
+broadside_test(client SOURCES arc_test.cpp client_test.cpp LIBRARIES broadside::client)

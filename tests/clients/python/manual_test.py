@@ -7,7 +7,7 @@ import unittest
 
 from google.protobuf import text_format
 
-from broadside import arc_position_m, v1
+from broadside import arc_position_m, skip_position_m, v1
 from broadside.framing import FrameReader, to_frame
 from server_fixture import PATIENCE_S, ROOT, ServerTest, only, vec, xyz
 
@@ -97,6 +97,18 @@ class Drawing(ServerTest):
             (1000, splash.water_entered.point_m),
         ]:
             self.assertLess(math.dist(xyz(arc_position_m(fired, after_s)), xyz(point_m)), 1)
+
+    def test_a_skip_leads_to_the_next_splash(self):
+        client, _ = self.direct(
+            kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", time_scale=4, rules="detailed"
+        )
+        shot = v1.FireShell(shell_type="iowa_ap", from_m=vec(0, 9, 0), velocity_mps=vec(760, 40, 0))
+        client.direct(shot, step_ticks=300)
+        launch, skip, splash = client.update().events[:3]
+        after_s = splash.time_s - skip.time_s
+        drawn_m = skip_position_m(launch.shell_fired, skip.water_entered, after_s)
+        from_m, to_m = (xyz(event.water_entered.point_m) for event in (skip, splash))
+        self.assertLess(math.dist(xyz(drawn_m), to_m), 0.02 * math.dist(from_m, to_m))
 
 
 if __name__ == "__main__":

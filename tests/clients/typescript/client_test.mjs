@@ -203,3 +203,28 @@ test("a new client with the resume key returns to its seat, and a stranger gets 
   assert.equal(match.joined.shipId, shipId);
   assert.ok(match.timeline.roster.has(shipId));
 });
+
+test("a shell that skips off the sea is drawn to where it next comes down", async (t) => {
+  const client = await Client.connect((await Server.start(t)).url);
+  t.after(() => client.close());
+  const matchId = await client.createMatch({
+    kind: v1.MatchKind.STEPPED,
+    mapName: "open_sea",
+    rules: "detailed",
+  });
+  const match = await client.join({ role: v1.Role.DIRECTOR, matchId });
+  const value = { shellType: "iowa_ap", fromM: { y: 10 }, velocityMps: { x: 760, y: 40 } };
+  const directives = [{ kind: { case: "fireShell", value } }];
+  const result = await match.order({ case: "direct", value: { directives, stepTicks: 900 } });
+  assert.equal(result.refusal, 0);
+  const flight = await until(() => match.timeline.flight(1)?.events[1] && match.timeline.flight(1));
+  const [skip, next] = flight.events;
+  const [fromM, toM] = [skip.kind.value.pointM, next.kind.value.pointM];
+  const drawnM = flight.positionAtM(next.timeS - 1e-6);
+  assert.ok(toM.x - fromM.x > 1000);
+  assert.ok(
+    Math.hypot(drawnM.x - toM.x, drawnM.y) < 0.02 * (toM.x - fromM.x),
+    `${drawnM.x} ${toM.x}`,
+  );
+  assert.ok(flight.positionAtM((skip.timeS + next.timeS) / 2).y > 20);
+});

@@ -10,6 +10,7 @@ import { capitalize, percent, plateName, refusalText, tenthsText } from "../page
 import type { Pick } from "./armor_model.js";
 import type { ArmorView } from "./armor_view.js";
 import { engagementOf, type Inspection } from "./inspection.js";
+import { armorKindText } from "./remarks.js";
 import { figures, plateOutcomeText } from "./shot_report.js";
 
 const POINTER_GAP_PX = 16;
@@ -32,6 +33,7 @@ function describe(
     return [name, figures(nominal), el("p", "dim", refusalText(answer.refusal))];
   return [
     el("div", "row", name, el("span", "grow"), el("span", "dim bearing", `from ${angleDeg}°`)),
+    el("p", "dim small", capitalize(armorKindText(plate.armor))),
     el("p", "outcome", verdictText(answer)),
     figures(
       nominal,

@@ -11,6 +11,7 @@ import {
   integerText,
   humanize,
 } from "../page/format.js";
+import { armorKindText, remarksOn, remarksText, sinkingVerb } from "./remarks.js";
 import { damagesOf, plateHitsOf, type Step, type Trace } from "./trace.js";
 
 const BY_DAMAGE = new Map([
@@ -66,7 +67,7 @@ export function figures(...pairs: (false | [name: string, value: string])[]): HT
   return el("dl", "figures", ...cells);
 }
 
-function plateParts(hit: v1.PlateHit, why: string): Child[] {
+function plateParts(hit: v1.PlateHit, { event, why }: Step): Child[] {
   // Some rulesets give the penetration at this angle, which is compared with the nominal thickness.
   const isAtAngle =
     hit.outcome === v1.PlateOutcome.PENETRATED && hit.penetrationMm < hit.effectiveMm;
@@ -75,8 +76,10 @@ function plateParts(hit: v1.PlateHit, why: string): Child[] {
     (isAtAngle
       ? "The penetration is for this angle, and beats the nominal thickness."
       : REASONS.get(hit.reason));
+  const remarks = remarksText(remarksOn(event));
   return [
     el("b", {}, `${capitalize(plateName(hit))}: ${plateOutcomeText(hit)}`),
+    el("span", "dim armor-kind", ` (${armorKindText(hit.armor)})`),
     figures(
       ["Nominal", `${tenthsText(hit.thicknessMm)} mm`],
       ["Angle", `${tenthsText(hit.obliquityDeg)}°`],
@@ -84,21 +87,28 @@ function plateParts(hit: v1.PlateHit, why: string): Child[] {
       ["Penetration", `${tenthsText(hit.penetrationMm)} mm`],
       ["Speed in", `${tenthsText(hit.speedInMps)} m/s`],
       ["Speed out", `${tenthsText(hit.speedOutMps)} m/s`],
+      hit.limitSpeedMps > 0 && ["Speed needed", `${tenthsText(hit.limitSpeedMps)} m/s`],
       hit.ricochetChance > 0 && ["Ricochet chance", percent(hit.ricochetChance)],
     ),
+    remarks !== "" && el("p", "remarks", remarks),
     reason !== undefined && el("p", "dim", reason),
   ];
 }
 
-function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string | undefined {
+function endText({ reason, isBroken, hasFaultyFuze }: v1.ShellEnded): string {
+  const text =
+    reason === v1.EndReason.DUD ? "Did not burst" : capitalize(humanize(v1.EndReason[reason]));
+  if (isBroken) return `${text}: it had broken up`;
+  return hasFaultyFuze ? `${text}: it was a dud` : text;
+}
+
+function headline({ event, fragmentEndsM: { length } }: Step): string | undefined {
+  const { kind } = event;
   switch (kind.case) {
     case "waterEntered":
-      return "Into the sea";
+      return capitalize(remarksOn(event)[0] ?? "into the sea");
     case "shellEnded":
-      return (
-        capitalize(humanize(v1.EndReason[kind.value.reason])) +
-        (length ? `, ${length} fragments` : "")
-      );
+      return endText(kind.value) + (length ? `, ${length} fragments` : "");
     case "damageDealt":
       if (kind.value.cause === v1.DamageCause.DETONATION)
         return `A magazine blows up, for ${integerText(kind.value.amount)} more`;
@@ -106,7 +116,7 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
     case "compartmentChanged":
       return `${capitalize(humanize(kind.value.compartment))}: ${humanize(v1.CompartmentChange[kind.value.change])}`;
     case "shipSunk":
-      return "The ship sinks";
+      return `The ship ${sinkingVerb(kind.value) ?? "sinks"}`;
     default:
       return undefined;
   }
@@ -116,7 +126,7 @@ function headline({ event: { kind }, fragmentEndsM: { length } }: Step): string 
 export function shotReport({ steps }: Trace): HTMLElement {
   const items = steps.map((step) => {
     const { kind } = step.event;
-    if (kind.case === "plateHit") return el("li", "plate", ...plateParts(kind.value, step.why));
+    if (kind.case === "plateHit") return el("li", "plate", ...plateParts(kind.value, step));
     const text = headline(step);
     return text && el("li", {}, el("b", {}, text), step.why !== "" && el("p", "dim", step.why));
   });

@@ -9,9 +9,9 @@ import type { View } from "../page/canvas_host.js";
 import { drawMapImage } from "../scene/map_image.js";
 import { ChaseCamera } from "../scene/chase_camera.js";
 import { vector } from "../scene/ship_asset.js";
-import { SINKING_S } from "../scene/ship_model.js";
 import { ShipAssetCache } from "../scene/ship_asset_cache.js";
-import { sunkForS, BattleScene, type Moment } from "../scene/battle_scene.js";
+import { BattleScene, type Moment } from "../scene/battle_scene.js";
+import { sunkShareOf } from "../scene/wrecks.js";
 import { Feed } from "./feed.js";
 import { showHit } from "./hit_camera.js";
 import { Minimap } from "./minimap.js";
@@ -150,9 +150,10 @@ export class BattleView implements View {
 
   #momentAfter(elapsedS: number): Moment {
     const timeS = this.source.advance(elapsedS);
-    const { timeline } = this.source;
+    const { timeline, settings } = this.source;
     return {
       timeline,
+      settings,
       timeS,
       ships: new Map(timeline.shipsAt(timeS).map((ship) => [ship.state.shipId, ship])),
     };
@@ -164,7 +165,7 @@ export class BattleView implements View {
    */
   #chase(moment: Moment): void {
     let ship = moment.ships.get(this.#followed.shipId);
-    const isGone = ship && this.#followed.wasAfloat && sunkForS(moment, ship) > 0.7 * SINKING_S;
+    const isGone = ship && this.#followed.wasAfloat && sunkShareOf(moment, ship) > 0.8;
     const isComing =
       !ship &&
       !this.#followed.isFramed &&

@@ -1,5 +1,6 @@
 import type { Timeline, v1 } from "@broadside/client";
 
+import { remarksOn, remarksText, sinkingVerb } from "../armor/remarks.js";
 import { plateOutcomeText, verdict } from "../armor/shot_report.js";
 import { plateHitsOf } from "../armor/trace.js";
 import { setChildren, button, el } from "../page/dom.js";
@@ -91,13 +92,15 @@ export class Feed {
     return element;
   }
 
-  #sinkingLine({ attackerId, shipId }: v1.ShipSunk): HTMLElement {
+  #sinkingLine(sinking: v1.ShipSunk): HTMLElement {
     const { roster } = this.timeline;
-    return el(
-      "li",
-      "sinking",
-      attackerAndTarget(roster.get(attackerId), "sank", roster.get(shipId)),
+    const who = attackerAndTarget(
+      roster.get(sinking.attackerId),
+      "sank",
+      roster.get(sinking.shipId),
     );
+    const verb = sinkingVerb(sinking);
+    return el("li", "sinking", who, verb && el("span", "dim", `It ${verb}.`));
   }
 
   #hitLine(hit: Hit): HTMLElement {
@@ -116,6 +119,8 @@ export class Feed {
     ];
     const entry = button(verdict(hit.events), () => this.open(hit), "plain");
     entry.append(who, el("span", "dim clip", details.filter(Boolean).join(": ")));
+    const remarks = remarksText([...new Set([...hit.skips, ...hit.events].flatMap(remarksOn))]);
+    if (remarks) entry.append(el("span", { className: "dim clip", title: remarks }, remarks));
     return el("li", {}, entry);
   }
 }

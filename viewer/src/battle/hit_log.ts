@@ -1,8 +1,19 @@
-import { arcPositionM, v1, type Flight, type Ship, type Timeline } from "@broadside/client";
+import {
+  arcPositionM,
+  skipPositionM,
+  v1,
+  type Flight,
+  type Point,
+  type Ship,
+  type Timeline,
+} from "@broadside/client";
 import { Vector3 } from "three";
 
 import { damagesOf, plateHitsOf, traceThrough, type Trace } from "../armor/trace.js";
 import { vector } from "../scene/ship_asset.js";
+
+const isSkip = ({ kind }: v1.Event): boolean =>
+  kind.case === "waterEntered" && !!kind.value.skipVelocityMps;
 
 /** What one shell did to one ship. It stays complete after the timeline has dropped its events. */
 export class Hit {
@@ -33,6 +44,11 @@ export class Hit {
     return this.#poses.values().next().value;
   }
 
+  /** The shell's skips off the sea on its way to the ship. */
+  get skips(): v1.Event[] {
+    return this.#earlierSplashes().filter(isSkip);
+  }
+
   add(event: v1.Event, timeline: Timeline): void {
     this.events.push(event);
     const pose = timeline.shipAt(this.targetId, event.timeS);
@@ -42,22 +58,33 @@ export class Hit {
   trace(): Trace {
     const pose = this.pose ?? { positionM: new Vector3(), yawDeg: 0, pitchDeg: 0, rollDeg: 0 };
     // A shell that went into the sea before it met the ship is drawn from the sea.
-    const earlier =
-      this.flight?.events.slice(
-        0,
-        this.flight.events.findIndex((one) => one === this.events[0]),
-      ) ?? [];
-    const events = [...earlier.filter(({ kind }) => kind.case === "waterEntered"), ...this.events];
+    const events = [...this.#earlierSplashes().filter((event) => !isSkip(event)), ...this.events];
     const steps = events.map((event) => ({ event, why: "" }));
     const poseAt = (timeS: number): typeof pose => this.#poses.get(timeS) ?? pose;
-    return traceThrough(this.targetId, steps, poseAt, this.#approach(events[0]?.timeS ?? 0));
+    const trace = traceThrough(this.targetId, steps, poseAt, this.#approach(events[0]?.timeS ?? 0));
+    // A skip may be kilometers away, so it is listed and not drawn.
+    trace.steps.unshift(...this.skips.map((event) => ({ event, why: "", fragmentEndsM: [] })));
+    return trace;
+  }
+
+  #earlierSplashes(): v1.Event[] {
+    const all = this.flight?.events ?? [];
+    const earlier = all.slice(
+      0,
+      all.findIndex((event) => event === this.events[0]),
+    );
+    return earlier.filter(({ kind }) => kind.case === "waterEntered");
   }
 
   #approach(timeS: number): Vector3 {
     if (!this.flight) return new Vector3();
     const { fired, firedS } = this.flight;
-    const afterS = timeS - firedS;
-    return vector(arcPositionM(fired, afterS)).sub(arcPositionM(fired, afterS - 0.02));
+    const skip = this.skips.at(-1);
+    const positionAtM = (atS: number): Point =>
+      skip?.kind.case === "waterEntered"
+        ? skipPositionM(fired, skip.kind.value, atS - skip.timeS)
+        : arcPositionM(fired, atS - firedS);
+    return vector(positionAtM(timeS)).sub(positionAtM(timeS - 0.02));
   }
 }
 

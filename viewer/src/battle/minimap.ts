@@ -4,7 +4,8 @@ import { Vector3, type PerspectiveCamera } from "three";
 import { el } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
 import type { MapImage } from "../scene/map_image.js";
-import { sunkForS, type Moment } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/battle_scene.js";
+import { sunkForS } from "../scene/wrecks.js";
 
 const SIDE = 216;
 const SHARPNESS = 2;

@@ -1,7 +1,7 @@
 import { playRecording, Refused, Timeline, type Client, type v1 } from "@broadside/client";
 
 import type { MatchSource } from "../battle/battle_view.js";
-import { SINKING_S } from "../scene/ship_model.js";
+import { sinkingSOf } from "../scene/wrecks.js";
 
 /** A page is up to 64 KiB, and about ten times that once it is read. */
 const PAGES_MAX = 1000;
@@ -68,10 +68,11 @@ export class Playback implements MatchSource {
       this.#afterEndS = undefined;
       return Math.min(this.timeS, endS);
     }
+    const sinkingS = sinkingSOf(this.settings);
     // After a jump to the end, that ship has already gone down.
-    this.#afterEndS = (this.#afterEndS ?? (this.isPlaying ? 0 : SINKING_S)) + elapsedS;
+    this.#afterEndS = (this.#afterEndS ?? (this.isPlaying ? 0 : sinkingS)) + elapsedS;
     [this.timeS, this.isPlaying] = [endS, false];
-    return endS + (this.timeline.ending ? Math.min(this.#afterEndS, SINKING_S) : 0);
+    return endS + (this.timeline.ending ? Math.min(this.#afterEndS, sinkingS) : 0);
   }
 
   #add({ events, snapshots }: v1.PlaybackAnswer): void {

@@ -8,28 +8,20 @@ import { Ensigns, type EnsignShip } from "./ensigns.js";
 import { makeLand } from "./land.js";
 import { Sea } from "./sea.js";
 import { vector, type ShipAsset } from "./ship_asset.js";
-import { ShipModel, SINKING_S } from "./ship_model.js";
+import { ShipModel } from "./ship_model.js";
 import type { ShipAssetCache } from "./ship_asset_cache.js";
 import { Sprites } from "./sprites.js";
 import { Wake } from "./wake.js";
 import { Daylight } from "./weather.js";
+import { missingDescentShare, sunkForS, sunkShareOf } from "./wrecks.js";
 
 /** A match's state at one time. */
 export interface Moment {
   timeline: Timeline;
+  settings?: v1.MatchSettings;
   timeS: number;
   /** The visible ships, by id. */
   ships: Map<number, Ship>;
-}
-
-/**
- * Returns the time since a ship sank: 0 if it is afloat, and Infinity if it sank before the viewer
- * joined.
- */
-export function sunkForS({ timeline, timeS }: Moment, { state }: Ship): number {
-  const sunkAtS = timeline.sunkAtS.get(state.shipId);
-  if (sunkAtS === undefined) return state.sunk ? Infinity : 0;
-  return Math.max(timeS - sunkAtS, 0);
 }
 
 export const velocityOf = ({ state }: Ship): Vector3 => new Vector3(state.vxMps, 0, state.vzMps);
@@ -129,10 +121,11 @@ export class BattleScene {
     const { timeline, timeS } = moment;
     const { shipId, burning } = ship.state;
     const sunkS = sunkForS(moment, ship);
-    model.place(ship, sunkS);
+    const sunkShare = sunkShareOf(moment, ship);
+    model.place(ship, missingDescentShare(moment, ship));
     wake.mesh.visible = model.group.visible;
     if (!model.group.visible) return;
-    wake.update(timeline, timeS, Math.max(1 - (2.5 * sunkS) / SINKING_S, 0));
+    wake.update(timeline, timeS, Math.max(1 - 2.5 * sunkShare, 0));
 
     const { asset } = model;
     const size = Math.sqrt(asset.size.z / 250);
@@ -140,13 +133,7 @@ export class BattleScene {
     if (sunkS > 0) {
       const middle = model.inWorld(new Vector3(0, 0.2 * asset.bounds.max.y, 0));
       const atSea = middle.setY(Math.max(middle.y, 0));
-      this.#effects.fire(
-        atSea,
-        velocityOf(ship),
-        1.7 * size * (1 - sunkS / SINKING_S),
-        timeS,
-        shipId,
-      );
+      this.#effects.fire(atSea, velocityOf(ship), 1.7 * size * (1 - sunkShare), timeS, shipId);
       this.#effects.blast(atSea, 2.5 * size, sunkS, shipId);
     }
     firePoints.forEach((firePoint, i) => {
@@ -163,12 +150,14 @@ export class BattleScene {
       // A shell with no ship came from no gun that the client can see.
       if (kind.value.shipId) this.#effects.muzzle(kind.value, size, ageS);
     } else if (kind.case === "waterEntered") {
-      this.#effects.splash(vector(kind.value.pointM), size, ageS, shellId);
+      const splashSize = kind.value.skipVelocityMps ? 0.45 * size : size;
+      this.#effects.splash(vector(kind.value.pointM), splashSize, ageS, shellId);
     } else if (kind.case === "plateHit") {
       this.#effects.sparks(vector(kind.value.pointM), size, ageS);
     } else if (kind.case === "shellEnded") {
-      const { reason, pointM } = kind.value;
-      const bursts = reason === v1.EndReason.BURST || reason === v1.EndReason.TERRAIN;
+      const { reason, pointM, isBroken, hasFaultyFuze } = kind.value;
+      const isInert = isBroken || hasFaultyFuze;
+      const bursts = reason === v1.EndReason.BURST || (reason === v1.EndReason.TERRAIN && !isInert);
       if (bursts) this.#effects.blast(vector(pointM), size, ageS, shellId);
     } else if (kind.case === "damageDealt" && kind.value.cause === v1.DamageCause.DETONATION) {
       const model = this.modelOf(kind.value.shipId);

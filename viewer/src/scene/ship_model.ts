@@ -5,10 +5,7 @@ import { CLOTH, MAST } from "./cloth.js";
 import { vector, type ShipAsset } from "./ship_asset.js";
 import { MAST_PAINT, PAINT } from "./ship_paint.js";
 
-const { degToRad, smoothstep, clamp } = MathUtils;
-
-/** The length of the sinking animation. The server leaves a sunk ship where it was. */
-export const SINKING_S = 22;
+const { degToRad, clamp } = MathUtils;
 
 const POLE_M = 1.6 * CLOTH.hoistM;
 const POLE = new CylinderGeometry(MAST.radiusM, MAST.radiusM, POLE_M, 6);
@@ -46,18 +43,14 @@ export class ShipModel {
     this.group.add(this.halyard);
   }
 
-  /** `sunkForS` is 0 while it floats. */
-  place(ship: Ship, sunkForS: number): void {
-    const sunk = smoothstep(sunkForS, 0, SINKING_S);
-    const side = ship.state.shipId % 2 === 0 ? 1 : -1;
-    const { size } = this.asset;
-    this.group.visible = sunkForS < SINKING_S;
-    this.group.position.copy(ship.positionM).y -= sunk ** 2 * (size.y + 0.2 * size.z);
-    this.group.rotation.set(
-      degToRad(ship.pitchDeg - 18 * sunk),
-      degToRad(ship.yawDeg),
-      degToRad(ship.rollDeg + 55 * side * smoothstep(sunkForS, 0, 0.7 * SINKING_S)),
-    );
+  /** A `descentShare` of 1 lowers the ship from its pose until all of it is under water. */
+  place(ship: Ship, descentShare: number): void {
+    const { size, bounds } = this.asset;
+    const [pitch, roll] = [degToRad(ship.pitchDeg), degToRad(ship.rollDeg)];
+    const topM = Math.hypot(bounds.max.y, size.x / 2) + (size.z / 2) * Math.abs(Math.sin(pitch));
+    this.group.position.copy(ship.positionM).y -= descentShare * (topM + 2 * POLE_M);
+    this.group.rotation.set(pitch, degToRad(ship.yawDeg), roll);
+    this.group.visible = !ship.state.sunk || this.group.position.y + topM > 0;
     this.#turrets.forEach(
       (turret, i) => (turret.rotation.y = degToRad(ship.turretTurnDeg[i] ?? 0)),
     );
