@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,13 +11,20 @@
 
 namespace broadside {
 
+// Readers keep no more of `Surface::armor`, because it is copied into every surface.
+inline constexpr std::size_t armor_bytes_max = 100;
+
 // The faces of a mesh file that share an object and a material. Either name may be empty.
 struct Surface {
   std::string object;
   std::string material;
   std::optional<double> thickness_mm;  // If the file itself gives one.
-  double quality = 1;                  // `quality` and `solid` apply only with that thickness.
+  double quality = 1;                  // This and the rest apply only with that thickness.
   bool solid = false;
+  std::string armor;  // As the file spells it; empty if it gives none.
+  std::optional<double> detailed_quality;
+
+  auto operator<=>(const Surface&) const = default;
 };
 
 struct Face {

@@ -53,6 +53,8 @@ json material(const Plate& plate) {
   json& extras = described["extras"] = {{"thickness_mm", plate.thickness_mm}};
   if (plate.quality != 1) extras["quality"] = plate.quality;
   if (plate.solid) extras["solid"] = true;
+  if (plate.armor == ArmorKind::face_hardened) extras["armor"] = "face_hardened";
+  if (plate.detailed_quality) extras["detailed_quality"] = *plate.detailed_quality;
   return described;
 }
 

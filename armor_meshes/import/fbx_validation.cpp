@@ -88,6 +88,8 @@ void read_figure(const FbxRecord& property, Surface& figures) {
   if (name == "thickness_mm") figures.thickness_mm = value();
   if (name == "quality") figures.quality = value();
   if (name == "solid") figures.solid = value() != 0;
+  if (name == "armor") figures.armor = property.value(4).substr(0, armor_bytes_max);
+  if (name == "detailed_quality") figures.detailed_quality = value();
 }
 
 class RecordValidator {

@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "armor_meshes/triangle_mesh.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 
@@ -29,13 +30,16 @@ constexpr std::string_view kept_shape = R"({
   "scenes": [{"nodes": ["whole"]}],
   "nodes": [{"name": "text", "mesh": "whole", "skin": "whole", "children": ["whole"],
              "matrix": 16, "translation": 3, "rotation": 4, "scale": 3, "weights": ["number"],
-             "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"}}],
+             "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch",
+                        "armor": "word", "detailed_quality": "number"}}],
   "meshes": [{"name": "text", "weights": ["number"],
-              "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"},
+              "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch",
+                         "armor": "word", "detailed_quality": "number"},
               "primitives": [{"attributes": {"POSITION": "whole"}, "indices": "whole",
                               "material": "whole", "mode": "whole"}]}],
   "materials": [{"name": "text",
-                 "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch"}}],
+                 "extras": {"thickness_mm": "thickness", "quality": "number", "solid": "switch",
+                            "armor": "word", "detailed_quality": "number"}}],
   "accessors": [{"bufferView": "whole", "byteOffset": "whole", "componentType": "whole",
                  "normalized": "flag", "count": "whole", "type": "text",
                  "sparse": {"count": "whole",
@@ -217,6 +221,11 @@ class GltfValidator {
   }
 
   json scalar(const json& given, std::string_view type, const std::string& place) const {
+    if (type == "word") {  // Another program may keep a value of any type under the same key.
+      const bool is_word =
+          given.is_string() && given.get_ref<const std::string&>().size() <= armor_bytes_max;
+      return is_word ? given : json("");
+    }
     if (type == "switch") {  // Blender saves true as 1.
       require(given.is_boolean() || given == 0 || given == 1, place, "true or false");
       return given == true || given == 1;

@@ -63,6 +63,10 @@ Surface with_figures(Surface surface,
     surface.thickness_mm = extras->Get("thickness_mm").GetNumberAsDouble();
     if (extras->Has("quality")) surface.quality = extras->Get("quality").GetNumberAsDouble();
     surface.solid = extras->Has("solid") && extras->Get("solid").Get<bool>();
+    if (extras->Has("armor")) surface.armor = extras->Get("armor").Get<std::string>();
+    if (extras->Has("detailed_quality")) {
+      surface.detailed_quality = extras->Get("detailed_quality").GetNumberAsDouble();
+    }
     break;
   }
   return surface;

@@ -77,9 +77,8 @@ std::uint32_t MeshBuilder::surface(const Surface& wanted) {
   Surface named = wanted;
   named.object = composed(wanted.object);
   named.material = composed(wanted.material);
-  const auto [entry, is_new] = surfaces_.try_emplace(
-      {named.object, named.material, named.thickness_mm, named.quality, named.solid},
-      static_cast<std::uint32_t>(mesh_.surfaces.size()));
+  const auto [entry, is_new] =
+      surfaces_.try_emplace(named, static_cast<std::uint32_t>(mesh_.surfaces.size()));
   if (is_new) mesh_.surfaces.push_back(std::move(named));
   return entry->second;
 }

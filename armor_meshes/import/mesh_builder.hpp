@@ -5,7 +5,6 @@
 #include <map>
 #include <span>
 #include <string_view>
-#include <tuple>
 
 #include "armor_meshes/import/import_mesh.hpp"
 
@@ -55,8 +54,7 @@ class MeshBuilder {
   std::filesystem::path file_;
   MeshLimits limits_;
   std::uint64_t triangles_reserved_ = 0;
-  std::map<std::tuple<std::string, std::string, std::optional<double>, double, bool>, std::uint32_t>
-      surfaces_;
+  std::map<Surface, std::uint32_t> surfaces_;
   TriangleMesh mesh_;
 };
 

@@ -34,7 +34,8 @@ void run_scenario(const Scenario& scenario, const TickListener& listener) {
   Battle battle(scenario.settings, scenario.catalog);
   std::span<const Shot> waiting = scenario.shots;
   std::vector<Command> commands(scenario.ships.begin(), scenario.ships.end());
-  while (!waiting.empty() || !battle.state().shells.empty()) {
+  while (!waiting.empty() || !battle.state().shells.empty() ||
+         scenario.settings.time_s(battle.state().tick) < scenario.duration_s) {
     const auto due = take_due(waiting, scenario.settings.time_s(battle.state().tick + 1));
     for (const Shot& shot : due) commands.emplace_back(shot.launch);
 

@@ -1,5 +1,7 @@
 #include "server/content/library.hpp"
 
+#include <set>
+
 #include <fmt/format.h>
 
 #include "broadside/input_error.hpp"
@@ -118,6 +120,19 @@ std::uint32_t Library::load_map(const fs::path& file) {
     catalog_.maps.push_back(read_map_file(file, mesh_limits_));
     catalog_.maps.back().name = std::move(name);
   });
+}
+
+std::vector<double> Library::calibers_mm() const {
+  std::set<double> found_mm;
+  for (const ShellType& type : catalog_.shell_types) found_mm.insert(type.caliber_mm);
+  for (const auto& [name, file] : shells_.named()) {
+    try {
+      found_mm.insert(read_shell_file(file).caliber_mm);
+    } catch (const InputError&) {
+      continue;  // The error is reported where the shell is used.
+    }
+  }
+  return {found_mm.begin(), found_mm.end()};
 }
 
 void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "armor_meshes/import/import_mesh.hpp"
 #include "ballistics/rules.hpp"
@@ -49,6 +50,10 @@ class Library {
 
   // Adds the shells that have a name, then the ships, then the maps, each in order of name.
   void add_all_named();
+
+  // The calibers of the shells that have a name or have been added, once each and smallest first.
+  // A named shell that cannot be loaded is left out.
+  std::vector<double> calibers_mm() const;
 
   // Refuses a shell whose file lacks the ruleset's table.
   void require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const;

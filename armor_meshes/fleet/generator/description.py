@@ -150,6 +150,8 @@ class Ship:
     turrets: Turrets
     houses: list[House]
     spaces: list[Space]
+    face_hardened: list[str] = field(default_factory=list)  # The other plates are homogeneous.
+    detailed_quality: float | None = None  # Of all its plates.
 
 
 def read_description(file: Path) -> Ship:

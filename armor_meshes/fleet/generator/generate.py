@@ -28,6 +28,8 @@ def build(ship: Ship) -> Model:
     unmatched = {plate for part in model.armor.values() for plate in part} ^ set(ship.plates)
     if unmatched:
         raise ValueError(f"{ship.name}: plates without faces or a thickness: {sorted(unmatched)}")
+    if unknown := set(ship.face_hardened) - set(ship.plates):
+        raise ValueError(f"{ship.name}: face_hardened names no plate: {sorted(unknown)}")
     return model
 
 
@@ -73,6 +75,14 @@ def toml_entries(table: dict[str, Any]) -> list[str]:
             for key, value in table.items() if value is not None]
 
 
+def plate_entry(ship: Ship, plate: str) -> float | dict[str, Any]:
+    armor = "face_hardened" if plate in ship.face_hardened else None
+    if armor is None and ship.detailed_quality is None:
+        return ship.plates[plate]
+    return {"thickness_mm": ship.plates[plate], "armor": armor,
+            "detailed_quality": ship.detailed_quality}
+
+
 def ship_text(ship: Ship, model: Model) -> str:
     tables: dict[str, dict[str, Any]] = {
         "handling": ship.handling,
@@ -87,7 +97,7 @@ def ship_text(ship: Ship, model: Model) -> str:
             "arc_deg": turret.arc_deg,
             "elevation_deg": ship.turrets.elevation_deg,
         }
-    tables["plates"] = ship.plates
+    tables["plates"] = {plate: plate_entry(ship, plate) for plate in ship.plates}
     for name, compartment in model.compartments.items():
         tables[f"compartments.{name}"] = {
             "kind": compartment.kind,

@@ -17,11 +17,9 @@ Words<PlateOutcome> outcome_words() {
 }
 
 Words<EndReason> end_words() {
-  return {{"burst", EndReason::burst},
-          {"stopped", EndReason::stopped},
-          {"splash", EndReason::splash},
-          {"expired", EndReason::expired},
-          {"terrain", EndReason::terrain}};
+  return {{"burst", EndReason::burst},     {"stopped", EndReason::stopped},
+          {"splash", EndReason::splash},   {"expired", EndReason::expired},
+          {"terrain", EndReason::terrain}, {"dud", EndReason::dud}};
 }
 
 Words<std::optional<DamageClass>> damage_words() {

@@ -108,9 +108,10 @@ Library open_library(const TomlTable& table, ContentSource source) {
 
 Scenario read_scenario_file(const std::filesystem::path& file, const ContentSource& source) {
   const TomlTable table = read_toml(file, {"rules", "constants", "tick_hz", "time_scale", "seed",
-                                           "content_dir", "map", "ship", "shot"});
+                                           "content_dir", "map", "duration_s", "ship", "shot"});
   Library library = open_library(table, source);
   Scenario scenario{.settings = read_settings(table)};
+  table.read("duration_s", {0, shot_time_max_s}, scenario.duration_s);
   if (const auto map = table.find("map")) scenario.settings.map = library.add_map(*map);
   if (const auto ships = table.find("ship")) {
     for (const TomlValue& ship : ships->list()) scenario.ships.push_back(read_ship(ship, library));

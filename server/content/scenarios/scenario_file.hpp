@@ -24,6 +24,7 @@ struct Scenario {
   std::shared_ptr<const Catalog> catalog;
   std::vector<SpawnShip> ships;  // In order of id, from 1.
   std::vector<Shot> shots;       // In order of id, from 1: by time, then as in the file.
+  double duration_s = 0;         // It runs at least this long, and until every shell has ended.
 };
 
 // Throws InputError.

@@ -49,11 +49,15 @@ std::uint32_t PlateList::add(const Surface& surface) {
   });
   const Plate& plate = found.plate;
   const auto [entry, is_new] =
-      by_figures_.try_emplace({plate.name, plate.thickness_mm, plate.quality, plate.solid},
+      by_figures_.try_emplace({plate.name, plate.thickness_mm, plate.quality, plate.solid,
+                               plate.armor, plate.detailed_quality},
                               static_cast<std::uint32_t>(plates_.size()));
   if (is_new) {
     plates_.push_back(plate);
     if (inspection_ != nullptr) inspection_->sources.push_back(found.source);
+    if (inspection_ != nullptr && found.source == ThicknessSource::extras) {
+      warn_of_unknown_armor(surface, inspection_->problems);
+    }
   }
   return entry->second;
 }

@@ -33,7 +33,9 @@ class PlateList {
   Inspection* inspection_;
   std::vector<Plate> plates_;
   std::vector<std::optional<std::uint32_t>> by_surface_;
-  std::map<std::tuple<std::string, double, double, bool>, std::uint32_t> by_figures_;
+  std::map<std::tuple<std::string, double, double, bool, ArmorKind, std::optional<double>>,
+           std::uint32_t>
+      by_figures_;
 };
 
 }  // namespace broadside

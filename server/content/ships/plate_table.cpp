@@ -30,6 +30,17 @@ std::string describe(const Surface& surface) {
       surface.material.empty() ? "no material" : "material " + in_quotes(surface.material));
 }
 
+std::vector<std::pair<std::string_view, ArmorKind>> armor_words() {
+  return {{"homogeneous", ArmorKind::homogeneous}, {"face_hardened", ArmorKind::face_hardened}};
+}
+
+std::optional<ArmorKind> armor_of(const Surface& surface) {
+  for (const auto& [word, armor] : armor_words()) {
+    if (same_but_for_case(word, surface.armor)) return armor;
+  }
+  return std::nullopt;
+}
+
 Plate read_entry(const TomlValue& entry) {
   Plate plate{composed(entry.key())};
   if (!entry.is_table()) {
@@ -42,10 +53,13 @@ Plate read_entry(const TomlValue& entry) {
                               in_quotes(fmt::format("{}.{}", entry.key(), part.key()))));
     }
   }
-  const TomlTable table = entry.table({"thickness_mm", "quality", "solid"});
+  const TomlTable table =
+      entry.table({"thickness_mm", "quality", "solid", "armor", "detailed_quality"});
   plate.thickness_mm = table.at("thickness_mm").number(thickness_range_mm);
   table.read("quality", quality_range, plate.quality);
   if (const auto solid = table.find("solid")) plate.solid = solid->boolean();
+  if (const auto armor = table.find("armor")) plate.armor = armor->choice(armor_words());
+  table.read("detailed_quality", quality_range, plate.detailed_quality);
   return plate;
 }
 
@@ -53,6 +67,13 @@ Plate read_entry(const TomlValue& entry) {
 
 const std::string& plate_name_of(const Surface& surface) {
   return surface.material.empty() ? surface.object : surface.material;
+}
+
+void warn_of_unknown_armor(const Surface& surface, Problems& problems) {
+  if (surface.armor.empty() || armor_of(surface)) return;
+  problems.warn("armor", fmt::format("the mesh gives {} the armor {}, so they are homogeneous; "
+                                     "write \"face_hardened\" or \"homogeneous\"",
+                                     describe(surface), in_quotes(surface.armor)));
 }
 
 PlateTable::PlateTable(const TomlTable& ship)
@@ -90,9 +111,11 @@ const Plate* PlateTable::use_entry(std::string_view name) {
 
 std::optional<SourcedPlate> PlateTable::plate_from_mesh(const Surface& surface) const {
   if (surface.thickness_mm) {
-    return SourcedPlate{checked(surface, {plate_name_of(surface), *surface.thickness_mm,
-                                          surface.quality, surface.solid}),
-                        ThicknessSource::extras};
+    return SourcedPlate{
+        checked(surface,
+                {plate_name_of(surface), *surface.thickness_mm, surface.quality, surface.solid,
+                 armor_of(surface).value_or(ArmorKind::homogeneous), surface.detailed_quality}),
+        ThicknessSource::extras};
   }
   for (const std::string* name : {&surface.material, &surface.object}) {
     const std::optional<NamedThickness> found = thickness_in_name(*name);
@@ -111,11 +134,14 @@ Plate PlateTable::checked(const Surface& surface, Plate plate) const {
     refuse(surface, fmt::format("the mesh makes {} {} mm thick, which is not from {} to {}",
                                 describe(surface), plate.thickness_mm, min_mm, max_mm));
   }
-  if (plate.quality < quality_range.min || plate.quality > quality_range.max) {
+  const auto check_quality = [&](std::string_view key, double quality) {
+    if (quality_range.holds(quality)) return;
     refuse(surface,
-           fmt::format("the mesh gives {} the quality {}, which is not from {} to {}",
-                       describe(surface), plate.quality, quality_range.min, quality_range.max));
-  }
+           fmt::format("the mesh gives {} the {} {}, which is not from {} to {}", describe(surface),
+                       key, quality, quality_range.min, quality_range.max));
+  };
+  check_quality("quality", plate.quality);
+  if (plate.detailed_quality) check_quality("detailed_quality", *plate.detailed_quality);
   return plate;
 }
 

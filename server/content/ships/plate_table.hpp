@@ -22,6 +22,10 @@ struct SourcedPlate {
 // Returns the name of the surface's material, or else of its object.
 const std::string& plate_name_of(const Surface& surface);
 
+// An `armor` in a mesh that names no kind of armor is not an error, because it may belong to
+// another program.
+void warn_of_unknown_armor(const Surface& surface, Problems& problems);
+
 // A ship file's [plates], and the rules that give each surface of its mesh a thickness.
 class PlateTable {
  public:

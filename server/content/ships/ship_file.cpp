@@ -106,6 +106,8 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   // The mesh is slow to load, so it comes last and a typing error is reported at once.
   read_ship_structure(table, turrets, limits, ship, inspection);
   if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
+  // This is built on first use, which would otherwise be during a tick.
+  if (inspection == nullptr) ship.openings(std::nullopt);
   return ship;
 }
 

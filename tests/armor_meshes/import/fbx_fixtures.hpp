@@ -26,6 +26,7 @@ struct FbxNode {
 inline FbxNode fbx_property(const std::string& name, const std::vector<FbxValue>& numbers) {
   const std::string type = numbers.size() == 3       ? "Vector3D"
                            : numbers[0].index() == 0 ? "int"
+                           : numbers[0].index() == 3 ? "KString"
                                                      : "double";
   FbxNode node{"P", {name, type, "", ""}};
   node.values.insert(node.values.end(), numbers.begin(), numbers.end());

@@ -267,14 +267,16 @@ TEST_F(Fbx, SiblingsOfOneNameKeepTheirOwnPlaces) {
 }
 
 TEST_F(Fbx, ThicknessComesFromTheObjectAndThenTheMaterial) {
-  FbxScene scene =
-      with_child({fbx_property("thickness_mm", {307.}), fbx_property("solid", {1})}, {});
+  FbxScene scene = with_child(
+      {fbx_property("thickness_mm", {307.}), fbx_property("solid", {1}),
+       fbx_property("armor", {"face_hardened"}), fbx_property("detailed_quality", {0.9})},
+      {});
   EXPECT_EQ(load_all(scene).surfaces.at(1).thickness_mm, std::nullopt);
   scene.objects.at(1).children.push_back(
       {"Properties70", {}, {fbx_property("thickness_mm", {38})}});
   EXPECT_THAT(load_all(scene).surfaces,
-              ElementsAre(testing::FieldsAre("plate", "belt", 307, 1, true),
-                          testing::FieldsAre("child", "belt", 38, 1, false)));
+              ElementsAre(testing::FieldsAre("plate", "belt", 307, 1, true, "face_hardened", 0.9),
+                          testing::FieldsAre("child", "belt", 38, 1, false, "", std::nullopt)));
 }
 
 TEST_F(Fbx, RefusesWhatItWouldMisread) {

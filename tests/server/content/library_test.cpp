@@ -4,6 +4,7 @@
 
 #include <gmock/gmock.h>
 
+#include "ballistics/shell_model.hpp"
 #include "server/content/scenarios/scenario_file.hpp"
 #include "server/content/shell_file.hpp"
 #include "tests/server/content/fixtures.hpp"
@@ -209,6 +210,46 @@ TEST_F(Content, AScenariosMistakeIsToldWithItsLineCauseAndCure) {
   for (const auto& edit : cases) {
     EXPECT_THAT(refusal_of([&] { scenario(with(duel, edit[0], edit[1])); }), HasSubstr(edit[2]));
   }
+}
+
+constexpr std::string_view historical_table =
+    "[historical]\ndrag_table = 'G7'\nform_factor = 1.1\n";
+
+TEST_F(Content, AShellsDetailedTableIsOptionalAndHasNoDrag) {
+  const Ruleset& detailed = *rules_named("detailed").value().ruleset;
+  const std::string text = std::string(ap_shell) + std::string(historical_table);
+  using testing::FieldsAre;
+  EXPECT_THAT(figures_under(shell(text), detailed),
+              FieldsAre(DragTable::g7, 1.1, ElementsAre(1, 0.08, 0.1, 0)));
+  EXPECT_THAT(
+      figures_under(shell(text + "[detailed]\nface_limit_factor = 1.05\ndud_chance = 0"), detailed),
+      FieldsAre(DragTable::g7, 1.1, ElementsAre(1.05, 0.08, 0, 0)));
+  for (const std::string key : {"form_factor", "drag_table", "drag_coefficient"}) {
+    EXPECT_THAT(refusal_of([&] { shell(text + "[detailed]\n" + key + " = 1"); }),
+                HasSubstr("a.toml:16: unknown key \"" + key + "\" in detailed"));
+  }
+  EXPECT_THAT(refusal_of([&] { shell(text + "[detailed]\ndud_chance = 10"); }),
+              HasSubstr("from 0 to 1"));
+}
+
+TEST_F(Content, TheDetailedRulesNeedAShellsHistoricalTable) {
+  dir.write("bundled/shells/ap.toml", std::string(ap_shell) + "[detailed]\ndud_chance = 0");
+  constexpr std::string_view text =
+      "rules = 'detailed'\nduration_s = 90\n[[shot]]\nshell = 'ap'\nfrom_m = [0, 1, 0]\n"
+      "velocity_mps = [1, 0, 0]\nexpect.end = 'dud'";
+  EXPECT_THAT(refusal_of([&] { scenario(text); }),
+              HasSubstr("no [historical] table, which the detailed rules need"));
+  dir.write("bundled/shells/ap.toml", std::string(ap_shell) + std::string(historical_table));
+  EXPECT_EQ(scenario(text).shots.at(0).expectation.value().end.value().value, EndReason::dud);
+  EXPECT_EQ(scenario(text).duration_s, 90);
+}
+
+TEST_F(Content, TheCalibersAreThoseOfEveryShellThatLoads) {
+  dir.write("bundled/shells/same.toml", ap_shell);
+  dir.write("bundled/shells/broken.toml", "caliber_mm = 5");
+  Library library(source);
+  library.add_shell(dir.write("small.toml", with(ap_shell, "406", "127")).string());
+  EXPECT_THAT(library.calibers_mm(), ElementsAre(127, 406));
 }
 
 }  // namespace

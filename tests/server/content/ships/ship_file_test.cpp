@@ -385,5 +385,20 @@ TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
               HasSubstr("more than one thickness"));
 }
 
+TEST_F(ShipFile, APlateHasAKindOfArmorAndADetailedQuality) {
+  using testing::FieldsAre;
+  EXPECT_THAT(
+      load(face_obj("a", "belt") + face_obj("a", "deck"),
+           "plates.belt = { thickness_mm = 410, armor = 'Face_Hardened', detailed_quality = 0.9 }\n"
+           "plates.deck = 200")
+          .plates,
+      testing::ElementsAre(FieldsAre("belt", 410, 1, false, ArmorKind::face_hardened, 0.9),
+                           FieldsAre("deck", 200, 1, false, ArmorKind::homogeneous, std::nullopt)));
+  EXPECT_THAT(refusal(wall_obj, "plates.belt = { thickness_mm = 1, armor = 'face-hardened' }"),
+              AllOf(HasSubstr("ship.toml:2"), HasSubstr("did you mean \"face_hardened\"?")));
+  EXPECT_THAT(refusal(wall_obj, "plates.belt = { thickness_mm = 1, detailed_quality = 0 }"),
+              HasSubstr("detailed_quality cannot be 0"));
+}
+
 }  // namespace
 }  // namespace broadside::test
