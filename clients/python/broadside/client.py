@@ -21,10 +21,15 @@ from .session import Session
 RATE_SHARE = 0.8
 BURST_S = 0.5
 
-AnyOrder = v1.Steer | v1.Aim | v1.Fire | v1.Repair | v1.Direct
+AnyOrder = (
+    v1.Steer | v1.Aim | v1.Fire | v1.Repair | v1.UseConsumable | v1.SetSecondaries | v1.Direct
+)
 AnyDirective = (
     v1.SpawnShip | v1.PoseShip | v1.RemoveShip | v1.FireShell
     | v1.DamageShip | v1.HealShip | v1.TuneShip | v1.EndMatch
+    | v1.LaunchTorpedo | v1.LaySmoke | v1.AddEffect | v1.RemoveEffect
+    | v1.SpawnBot | v1.SendBot | v1.OrderShip | v1.RespawnSeat | v1.RefillSeat
+    | v1.SetValue | v1.HoldStart | v1.StartMatch
 )
 AnyQuery = (
     v1.AimQuery | v1.ArmorQuery | v1.LandQuery | v1.ShotQuery | v1.PlateQuery | v1.PaintQuery

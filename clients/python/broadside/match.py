@@ -9,6 +9,7 @@ from .clock import MatchClock
 from .connection import UNTIMED_S
 from .errors import ConnectionLost, MatchGone, ResultLost
 from .orders import OrderQueue
+from .state import MatchState
 
 # A client that gives orders for ever and never takes an update must not fill its memory.
 WAITING_MAX = 1_000_000
@@ -24,22 +25,25 @@ class Update:
     note_refusals: list[v1.Refusal] = field(default_factory=list)
     lost_results: list[int] = field(default_factory=list)  # Orders whose results were lost.
     fresh: bool = False  # Events were missed, so discard old state. A new recap follows.
+    players: list[v1.PlayerStatus] = field(default_factory=list)  # Only for a director.
 
     def _size(self) -> int:
         return sum(len(each) for each in vars(self).values() if isinstance(each, list))
 
 
-class Match:
+class Match(MatchState):
     """A match as of the last message that its client has read."""
 
     def __init__(
         self, joined: v1.Joined, welcome: v1.Welcome, send: Callable[[v1.ClientMessage], None]
     ) -> None:
+        super().__init__()
         self.joined = joined
+        self.ship_id = joined.ship_id  # The ship of this client's seat, which a respawn changes.
         self.content = joined.content if joined.HasField("content") else welcome.content
         self.snapshot = v1.Snapshot()
         self.ships: dict[int, v1.ShipState] = {}  # The snapshot's, by id.
-        self.roster: dict[int, v1.ShipJoined] = {}  # Every ship, seen or not, by id.
+        self.players: dict[int, v1.PlayerStatus] = {}  # By seat. Only a director is told.
         self.ended: v1.MatchEnded | None = None  # Set with the last snapshot.
         self.lost_events = 0  # The number of events that were missed while disconnected.
 
@@ -71,6 +75,8 @@ class Match:
 
     def _resume(self, joined: v1.Joined, welcome: v1.Welcome) -> None:
         self.joined = joined
+        self.ship_id = joined.ship_id
+        self.players.clear()  # The server sends them all again.
         self.content = joined.content if joined.HasField("content") else welcome.content
         self._recap = None if joined.resumption == v1.RESUMPTION_CONTINUED else v1.Recap()
         self._clock = MatchClock()
@@ -87,6 +93,7 @@ class Match:
                 self._close_recap()
                 self.snapshot = message.snapshot
                 self.ships = {ship.ship_id: ship for ship in self.snapshot.ships}
+                self.smoke = [puff for puff in self.smoke if puff.ends_s > self.snapshot.time_s]
                 self.ended = self._ending
                 self._has_new_snapshot = True
                 self._updates[-1].lost_results += self._orders.take_unanswered()
@@ -98,6 +105,8 @@ class Match:
             case "order_result":
                 self._orders.answer(message.order_result.order_id)
                 self._updates[-1].results.append(message.order_result)
+            case "player_status":
+                self._add_player(message.player_status)
             case "note":
                 self._updates[-1].notes.append(message.note)
             case "note_refused":
@@ -116,7 +125,7 @@ class Match:
             self.lost_events += max(recap.next_event_number - self._next_event_number, 0)
             self._updates = [each for each in self._updates if each._size()] + [Update(fresh=True)]
         self._next_event_number = recap.next_event_number
-        self.roster.clear()
+        self._clear()
         self._add(recap.events)
 
     def _new_events(self, batch: v1.EventBatch) -> list[v1.Event]:
@@ -133,13 +142,18 @@ class Match:
             match event.WhichOneof("kind"):
                 case None:
                     continue  # Only a newer schema has this kind.
-                case "ship_joined":
-                    self.roster[event.ship_joined.ship_id] = event.ship_joined
-                case "ship_removed":
-                    self.roster.pop(event.ship_removed.ship_id, None)
+                case "ship_joined" if event.ship_joined.seat_id == self.joined.seat_id != 0:
+                    self.ship_id = max(self.ship_id, event.ship_joined.ship_id)
                 case "match_ended":
                     self._ending = event.match_ended
+            self._apply(event)
             self._updates[-1].events.append(event)
+
+    def _add_player(self, status: v1.PlayerStatus) -> None:
+        self.players[status.seat_id] = status
+        if status.has_lost_seat:
+            del self.players[status.seat_id]
+        self._updates[-1].players.append(status)
 
     def _has_result(self, order_id: int) -> bool:
         return any(

@@ -10,9 +10,11 @@ export type { OrderKind };
 export interface MatchOptions {
   /**
    * Called once for each event, in order, after the timeline has it. Each new timeline begins with
-   * a recap's events: the roster and the shells in flight.
+   * a recap's events: the roster, what is in flight, and the state of the match.
    */
   onEvent?: (event: v1.Event) => void;
+  /** Called for a director when a player comes, goes or changes ships. */
+  onPlayer?: (status: v1.PlayerStatus) => void;
   onNote?: (note: v1.Note) => void;
   onNoteRefused?: (refusal: v1.Refusal) => void;
   /** How much history the timeline keeps. The default is 60. */
@@ -22,6 +24,10 @@ export interface MatchOptions {
 /** A match that a client is in. */
 export interface Match {
   readonly joined: v1.Joined;
+  /** The ship of this client's seat, or 0. It changes if a director respawns the seat. */
+  readonly shipId: number;
+  /** The players, by seat. Only a director is told of them. */
+  readonly players: ReadonlyMap<number, v1.PlayerStatus>;
   /** The ships and shells that this match uses. */
   readonly content: v1.Content;
   /**
@@ -49,6 +55,8 @@ export interface Match {
 /** Implements `Match`, and has the methods that only `Client` calls. */
 export class JoinedMatch implements Match {
   timeline = new Timeline();
+  shipId = 0;
+  readonly players = new Map<number, v1.PlayerStatus>();
   lostEvents = 0;
   isOver = false;
   readonly #over = new Deferred<v1.MatchEnded | undefined>();
@@ -111,6 +119,9 @@ export class JoinedMatch implements Match {
 
   enter(joined: v1.Joined, { content, limits }: v1.Welcome): void {
     this.joined = joined;
+    this.shipId = joined.shipId;
+    // The server sends them all again.
+    this.players.clear();
     this.content = joined.content ?? content ?? this.content;
     this.#clock = new MatchClock();
     const continues = joined.resumption === v1.Resumption.CONTINUED;
@@ -123,6 +134,7 @@ export class JoinedMatch implements Match {
     if (reply.case === "orderResult") this.#orders.receive(reply.value);
     else if (reply.case === "note") this.options.onNote?.(reply.value);
     else if (reply.case === "noteRefused") this.options.onNoteRefused?.(reply.value.refusal);
+    else if (reply.case === "playerStatus") this.#receivePlayer(reply.value);
     else if (reply.case === "eventBatch") this.#receiveBatch(reply.value);
     else if (reply.case === "snapshot") this.#receiveSnapshot(reply.value);
     else if (reply.case === "recap" && this.#recap) {
@@ -131,6 +143,12 @@ export class JoinedMatch implements Match {
     } else if (reply.case === "pong" && reply.value.matchId === this.joined.matchId) {
       this.#clock.add(reply.value.clientTimeS, reply.value.timeS, nowS());
     }
+  }
+
+  #receivePlayer(status: v1.PlayerStatus): void {
+    if (status.hasLostSeat) this.players.delete(status.seatId);
+    else this.players.set(status.seatId, status);
+    this.options.onPlayer?.(status);
   }
 
   #receiveBatch({ firstNumber, events }: v1.EventBatch): void {
@@ -165,7 +183,12 @@ export class JoinedMatch implements Match {
   }
 
   #dispatch(event: v1.Event): void {
-    if (event.kind.case === undefined) return;
+    const { kind } = event;
+    if (kind.case === undefined) return;
+    const { seatId } = this.joined;
+    if (kind.case === "shipJoined" && seatId !== 0 && kind.value.seatId === seatId) {
+      this.shipId = Math.max(this.shipId, kind.value.shipId);
+    }
     this.timeline.addEvent(event);
     this.options.onEvent?.(event);
   }

@@ -1,19 +1,17 @@
 import { Flight } from "./arcs.js";
+import { GameHistory, type GameState } from "./game_state.js";
 import type * as v1 from "./generated/broadside_pb.js";
+import { countUpTo } from "./history.js";
 import { shipAfter, shipBetween, type Ship } from "./ships.js";
+import { Torpedo } from "./torpedoes.js";
 
 /** Ships are extrapolated at most this far beyond their snapshots. */
 const EXTRAPOLATION_S_MAX = 0.5;
 
-/** Counts the items at or before this time. They must be sorted by time. */
-function countUpTo(items: readonly { timeS: number }[], timeS: number): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((items[middle]?.timeS ?? Infinity) <= timeS) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+/** A puff of smoke, with the time at which the client learned of it. */
+export interface Puff {
+  smoke: v1.SmokeSeen;
+  seenS: number;
 }
 
 const stateIn = (snapshot: v1.Snapshot | undefined, shipId: number): v1.ShipState | undefined =>
@@ -29,6 +27,9 @@ export class Timeline {
   readonly #snapshots: v1.Snapshot[] = [];
   readonly #events: v1.Event[] = [];
   readonly #flights = new Map<number, Flight>();
+  readonly #torpedoes = new Map<number, Torpedo>();
+  readonly #game = new GameHistory();
+  #puffs: Puff[] = [];
 
   /** The time of the first snapshot. */
   get startS(): number {
@@ -48,6 +49,7 @@ export class Timeline {
   addEvent(event: v1.Event): void {
     // Events can arrive out of order, as in a recap, so each is inserted by its time.
     this.#events.splice(countUpTo(this.#events, event.timeS), 0, event);
+    this.#game.add(event);
     const { kind, timeS } = event;
     if (kind.case === "shipJoined") {
       this.roster.set(kind.value.shipId, kind.value);
@@ -55,7 +57,13 @@ export class Timeline {
     } else if (kind.case === "shipRemoved") this.#removedAtS.set(kind.value.shipId, timeS);
     else if (kind.case === "shipSunk") this.sunkAtS.set(kind.value.shipId, timeS);
     else if (kind.case === "matchEnded") this.ending = kind.value;
-    else if (kind.case === "shellFired") {
+    else if (kind.case === "smokeSeen") this.#puffs.push({ smoke: kind.value, seenS: timeS });
+    else if (kind.case === "torpedoSeen") {
+      this.#torpedoes.set(kind.value.torpedoId, new Torpedo(kind.value, timeS));
+    } else if (kind.case === "torpedoEnded") {
+      const torpedo = this.#torpedoes.get(kind.value.torpedoId);
+      if (torpedo) [torpedo.ended, torpedo.endS] = [kind.value, timeS];
+    } else if (kind.case === "shellFired") {
       this.#flights.set(kind.value.shellId, new Flight(kind.value, timeS));
     } else if (kind.value && "shellId" in kind.value) {
       const flight = this.#flights.get(kind.value.shellId);
@@ -64,14 +72,15 @@ export class Timeline {
     }
   }
 
-  /**
-   * Drops history before this time, except the roster, sinkings and shells still in flight then.
-   */
+  /** Drops history before this time, except the roster, sinkings and what still held then. */
   forgetBefore(timeS: number): void {
     this.#snapshots.splice(0, countUpTo(this.#snapshots, timeS) - 1);
     for (const { kind } of this.#events.splice(0, countUpTo(this.#events, timeS))) {
       if (kind.case === "shellEnded") this.#flights.delete(kind.value.shellId);
+      if (kind.case === "torpedoEnded") this.#torpedoes.delete(kind.value.torpedoId);
     }
+    this.#puffs = this.#puffs.filter(({ smoke }) => smoke.endsS > timeS);
+    this.#game.forgetBefore(timeS);
   }
 
   /** Returns the events later than `afterS` and no later than `untilS`. */
@@ -89,6 +98,24 @@ export class Timeline {
       if (flight.firedS <= timeS && timeS < flight.endS) flying.push(flight);
     }
     return flying;
+  }
+
+  torpedo(torpedoId: number): Torpedo | undefined {
+    return this.#torpedoes.get(torpedoId);
+  }
+
+  torpedoesAt(timeS: number): Torpedo[] {
+    return [...this.#torpedoes.values()].filter(
+      ({ seenS, endS }) => seenS <= timeS && timeS < endS,
+    );
+  }
+
+  smokeAt(timeS: number): Puff[] {
+    return this.#puffs.filter(({ smoke, seenS }) => seenS <= timeS && timeS < smoke.endsS);
+  }
+
+  gameAt(timeS: number): GameState {
+    return this.#game.at(timeS);
   }
 
   /** Returns the ships that had joined and were not yet removed, whether visible or not. */
