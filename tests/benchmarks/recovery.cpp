@@ -29,6 +29,7 @@ MatchPlan endless_battle() {
   rules.saturated_share = rules.depleted_share = 0.001;
   rules.fire_damage_share_per_s = rules.direct_harm_share = rules.fragment_harm_share = 0;
   rules.ramming_fatal_mps = 1e6;
+  rules.hole_calibers = 0;
   return plan;
 }
 
