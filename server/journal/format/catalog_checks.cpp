@@ -10,7 +10,9 @@
 namespace broadside {
 namespace {
 
-bool is_in_reach(Vec3 point_m) { return Box{{}, {}}.padded(mesh_reach_max_m + 1).holds(point_m); }
+bool is_in_reach(Vec3 point_m) {
+  return is_finite(point_m) && Box{{}, {}}.padded(mesh_reach_max_m + 1).holds(point_m);
+}
 
 bool holds_all(Range range, const auto& values) {
   return std::ranges::all_of(values, [range](double value) { return range.holds(value); });
@@ -105,7 +107,7 @@ void check(const ShellFigures& figures, const Ruleset& ruleset, const ShellType&
       is_within(figures.drag_factor, ruleset.drag_factor_key.min, ruleset.drag_factor_key.max) &&
           drag_of(type, figures).area_per_mass_m2_per_kg <= 1.001 * area_per_mass_max_m2_per_kg,
       "a shell's drag");
-  for (std::size_t i = 0; type.kind == ShellKind::ap && i < ruleset.piercing_keys.size(); ++i) {
+  for (std::size_t i = 0; has_delay_fuze(type.kind) && i < ruleset.piercing_keys.size(); ++i) {
     const NumberKey& key = ruleset.piercing_keys[i];
     require(is_within(figures.piercing.at(i), key.min, key.max), "a shell's piercing");
   }

@@ -1,5 +1,7 @@
 // Data that an older or a newer version wrote is made here by editing today's messages.
 
+#include <cmath>
+
 #include <storage.pb.h>
 
 #include "proto/messages.hpp"
@@ -174,6 +176,16 @@ TEST(StorageSchema, ANumberThatDoesNotFitItsMemberIsRefused) {
   stored::BattleState message;
   message.add_shells()->set_ricochets(1 << 16);
   EXPECT_THROW(decode_checkpoint(message.SerializeAsString()), Malformed);
+}
+
+TEST(StorageSchema, AMeshWithAFalseLengthOrANaNIsRefused) {
+  stored::Catalog content = catalog_to_message(*barge_catalog());
+  stored::Mesh& mesh = *content.mutable_ship_classes(0)->mutable_armor();
+  mesh.add_plates(0);
+  EXPECT_THROW(catalog_from_message(content), Malformed);
+  mesh.mutable_plates()->RemoveLast();
+  mesh.set_corners_m(4, NAN);
+  EXPECT_THROW(catalog_from_message(content), Malformed);
 }
 
 TEST(StorageSchema, EveryKindOfCommandComesBack) {
