@@ -20,7 +20,9 @@ void expire_effects(Ship& ship, const TickContext& context) {
     const CompartmentState& state = ship.compartments[i];
     if (state.fire && (ship.sunk || now_s >= state.fire->ends_s)) end_fire(ship, i, context);
     if (ship.sunk) {
-      plug_holes(ship, i, context);
+      // Dry holes stay, or the state would depend on `may_have_damage_effects`, which is not
+      // stored.
+      if (state.is_flooding) plug_holes(ship, i, context);
     } else if (state.module == ModuleState::disabled && now_s >= state.disabled_until_s) {
       restore_module(ship, i, context);
     }

@@ -24,7 +24,7 @@ struct Pin {
 };
 constexpr std::array<Pin, 3> pins{{{"arcade", 0x9dac9f428fb85e26},
                                    {"historical", 0x8975663ba34a3b18},
-                                   {"detailed", 0x45e188d0e1fd2f01}}};
+                                   {"detailed", 0xac4965d75188db1b}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
