@@ -27,6 +27,7 @@ PlateVerdict strike_by_kind(const ShellModel& shell, const Impact& impact) {
     case ShellKind::sap:
       return strike_with_explosive(shell, impact, roll_for_ricochet(shell, impact));
     case ShellKind::he:
+    case ShellKind::torpedo:
       break;
   }
   return strike_with_explosive(shell, impact, {});

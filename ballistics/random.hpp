@@ -15,6 +15,7 @@ enum class Purpose : std::uint64_t {
   fire = 5,
   detonation = 6,
   dud = 7,
+  torpedo_id = 8,
 };
 
 // A stream of random numbers that is a pure function of its seed, purpose and ids. Each shell has

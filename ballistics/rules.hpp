@@ -93,6 +93,20 @@ struct Rules {
   double sinking_s = 20;  // How long a wreck takes to go down.
   double list_rate_dps = 0.5;
   double repair_cooldown_s = 80;
+  // The shares of damage that a heal can restore: of fire and flooding, of citadel hits, and of all
+  // other damage.
+  double healable_fire_share = 1;
+  double healable_citadel_share = 0.1;
+  double healable_other_share = 0.5;
+  double friendly_fire_share = 1;  // Scales all harm between allies.
+
+  // A torpedo's blast halves with each so much distance, and with each so much plate. The torpedo
+  // does the least share of its damage if no blast reaches the vitals, and all of it if all does.
+  double torpedo_halving_m = 10;
+  double torpedo_halving_mm = 200;
+  double torpedo_damage_min_share = 0.4;
+  double torpedo_reach_m = 15;  // It harms modules this near.
+  double torpedo_hole_calibers = 5;
 
   double on_target_deg = 2;  // A turret fires when it bears this near to its aim point.
   // A ship's screws drive water past its rudder: it turns as if at this share of its ordered speed.
@@ -109,6 +123,9 @@ struct Rules {
   double struck_spotting_s = 2;
   double flash_spotting_s = 20;  // So long after a salvo, a ship is seen from its guns' range.
   double shell_sight_m = 2500;   // From this near, a team sees a shell whose launch it did not see.
+  double close_spotting_m = 2000;  // Ships this near see each other through smoke and land.
+  double smoke_sight_m = 12000;    // From this near, a team sees smoke that is not its own.
+  double smoke_interval_s = 5;     // The time between the puffs that a ship lays.
 
   // A director's pose that is farther than either from the last is a teleport.
   double teleport_m = 25;

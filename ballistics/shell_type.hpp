@@ -7,7 +7,7 @@
 
 namespace broadside {
 
-enum class ShellKind { ap, he, sap };
+enum class ShellKind { ap, he, sap, torpedo };
 
 // Whether a shell goes on through plates and water until its fuze runs, or bursts at once.
 constexpr bool has_delay_fuze(ShellKind kind) {
@@ -16,6 +16,7 @@ constexpr bool has_delay_fuze(ShellKind kind) {
       return true;
     case ShellKind::he:
     case ShellKind::sap:
+    case ShellKind::torpedo:
       break;
   }
   return false;
@@ -29,6 +30,14 @@ struct ShellFigures {
   DragTable drag_table = DragTable::none;
   double drag_factor = 0;  // Times the table's drag coefficient; with no table, the coefficient.
   std::array<double, 4> piercing{};  // AP only: in the order of Ruleset::piercing_keys.
+};
+
+// How a torpedo runs. Its speed is ShellType::muzzle_speed_mps, in match time.
+struct TorpedoFigures {
+  double range_m = 10'000;
+  double arming_m = 200;
+  double depth_m = 2;
+  double detection_m = 1000;
 };
 
 // The contents of a shell file.
@@ -48,8 +57,9 @@ struct ShellType {
   std::map<std::string, ShellFigures, std::less<>> figures;  // By the name of the ruleset.
   std::string extra_json;   // The studio's own [extra] table, for clients; empty if it has none.
   std::string speed_place;  // "file:line" of the muzzle speed, for a message about its reach.
+  TorpedoFigures torpedo{};
 
-  // Whether it can be used under the ruleset of this name.
+  // Whether it can be flown under the ruleset of this name. A torpedo never can.
   bool has_figures_for(std::string_view ruleset) const;
 };
 

@@ -37,6 +37,19 @@ inline double distance_to_m(const Triangle& triangle, Vec3 point_m) {
   return is_over_face ? std::abs(dot(point_m - triangle.corners_m[0], normal)) : nearest_m;
 }
 
+inline Vec3 closest_point_m(const Triangle& triangle, Vec3 point_m) {
+  const Vec3 normal = unit_normal(triangle);
+  Vec3 nearest_m = triangle.corners_m[0];
+  bool is_over_face = true;
+  for (int i = 0; i < 3; ++i) {
+    const Segment side{triangle.corners_m[i], triangle.corners_m[(i + 1) % 3]};
+    is_over_face &= dot(cross(side.to_m - side.from_m, point_m - side.from_m), normal) > 0;
+    const Vec3 on_side_m = closest_point_m(side, point_m);
+    if (length(on_side_m - point_m) < length(nearest_m - point_m)) nearest_m = on_side_m;
+  }
+  return is_over_face ? point_m - normal * dot(point_m - nearest_m, normal) : nearest_m;
+}
+
 // The point of a segment that is nearest to the line through `origin_m` along a unit vector.
 inline Vec3 closest_to_line_m(const Segment& segment, Vec3 origin_m, Vec3 heading) {
   const auto across = [&](Vec3 v) { return v - heading * dot(v, heading); };

@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "broadside/events.hpp"
 #include "broadside/geometry.hpp"
 #include "broadside/ids.hpp"
+#include "broadside/modifiers.hpp"
 
 // The commands that a battle accepts. Each coordinate of a position is within 1,000 km of the
 // origin, and each angle within a million degrees of 0.
@@ -46,7 +48,8 @@ struct AimBattery {
 };
 
 // Aims a battery, and fires, with dispersion, those of its turrets that are loaded, on target and
-// have a clear line of fire.
+// have a clear line of fire. Of tubes, only the first such turret launches, in a fan about the
+// bearing of the aim point.
 struct FireSalvo {
   ShipId ship_id = no_ship;
   std::uint32_t battery = 0;
@@ -101,11 +104,57 @@ struct TuneShip {
   std::optional<Visibility> visibility{};
   std::optional<double> speed_scale{};   // From 0 to 10.
   std::optional<double> reload_scale{};  // Scales reload time at once; from 0.01 to 100.
+  std::optional<double> range_scale{};   // These four are as in Modifiers.
+  std::optional<double> dispersion_scale{};
+  std::optional<double> damage_scale{};
+  std::optional<double> detection_scale{};
+};
+
+// Uses one charge of a consumable of the ship's file.
+struct UseConsumable {
+  ShipId ship_id = no_ship;
+  std::string name{};
+};
+
+// Instructs a ship's secondary batteries. Those of a ship with a Drift start with `hold_fire`.
+struct SetSecondaries {
+  ShipId ship_id = no_ship;
+  ShipId target_id = no_ship;  // They prefer it to the nearest enemy, while they can fire at it.
+  bool hold_fire = false;
+};
+
+// Puts one torpedo in the water, with no tube.
+struct LaunchTorpedo {
+  ShellTypeIndex shell_type = 0;
+  ShipId owner_id = no_ship;  // The ship that it never hits.
+  Vec3 from_m{};              // Its y is ignored, since the type sets the depth.
+  double yaw_rad = 0;         // Its course: at a right angle it runs toward +X.
+};
+
+// Lays one puff of smoke.
+struct LaySmoke {
+  Vec3 center_m{};
+  double radius_m = 1;    // From 1 to 5,000.
+  double duration_s = 0;  // Up to 3,600.
+};
+
+// Gives a ship an effect, in place of any of the same name.
+struct AddEffect {
+  ShipId ship_id = no_ship;
+  std::string name{};                    // From 1 to 64 bytes, with no control characters.
+  std::optional<Modifiers> modifiers{};  // Without them, those of the ship's upgrade of this name.
+  double duration_s = 0;                 // 0 for no end. Up to 1,000,000.
+};
+
+struct RemoveEffect {
+  ShipId ship_id = no_ship;
+  std::string name{};
 };
 
 // Later versions add kinds at the end.
 using Command = std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip,
-                             RemoveShip, DamageShip, HealShip, TuneShip>;
+                             RemoveShip, DamageShip, HealShip, TuneShip, UseConsumable,
+                             SetSecondaries, LaunchTorpedo, LaySmoke, AddEffect, RemoveEffect>;
 
 enum class Refusal {
   unknown_ship,  // Also one that has been removed.
@@ -116,7 +165,7 @@ enum class Refusal {
   reloading,
   not_on_target,
   out_of_range,
-  too_many_shells,  // A Simulation has room for 100,000 in flight.
+  too_many_shells,  // A Simulation has room for 100,000 in flight, and 2,048 torpedoes.
   too_many_ships,   // It allows 10,000 ships in total, including removed ones.
   out_of_action,    // Every turret of the battery is out of action.
   repair_not_ready,
@@ -126,12 +175,20 @@ enum class Refusal {
   blind_sector,       // The ship's own armor is in the line of fire.
   too_close,          // The aim point is too near for the barrels to point at it.
   nothing_to_repair,  // No fire, hole or disabled module.
+  unknown_consumable,
+  no_charges,
+  consumable_not_ready,  // Its effect or its cooldown is not over.
+  nothing_to_heal,
+  automatic_battery,  // A secondary battery aims and fires by itself.
+  unknown_effect,     // Or no upgrade has that name.
+  too_many_effects,   // A ship has room for 32.
+  too_much_smoke,     // A battle has room for 4,096 puffs.
 };
 
 // The result of a command.
 struct Receipt {
   std::optional<Refusal> refusal{};
-  std::uint32_t id = 0;  // The id of the ship, or of the first shell, that it created.
+  std::uint32_t id = 0;  // The id of the ship, the first shell, or the lone torpedo that it made.
 };
 
 struct TickReport {

@@ -64,7 +64,7 @@ struct ShellEnded {
 
 enum class DamageClass { citadel, penetration, overpenetration };
 
-enum class DamageCause { shell, fire, detonation, ramming, director, flooding };
+enum class DamageCause { shell, fire, detonation, ramming, director, flooding, torpedo };
 
 struct DamageDealt {
   ShellId shell_id = 0;  // Set only if a shell is the cause, as is `damage_class`.
@@ -75,6 +75,7 @@ struct DamageDealt {
   double amount = 0;                      // No more than the ship had left.
   std::optional<double> hit_points_left;  // None if the ship cannot sink.
   DamageCause cause = DamageCause::shell;
+  TorpedoId torpedo_id = 0;  // Set only if a torpedo is the cause.
 };
 
 enum class CompartmentChange {
@@ -92,6 +93,7 @@ struct CompartmentChanged {
   std::string compartment;
   CompartmentChange change = CompartmentChange::fire_started;
   ShellId shell_id = 0;  // The shell that caused it, if one did.
+  TorpedoId torpedo_id = 0;
 };
 
 enum class SinkingCause { damage, foundered, capsized };
@@ -127,12 +129,64 @@ struct ShipRemoved {
   ShipId ship_id = no_ship;
 };
 
+// A torpedo was launched. It runs straight, at a steady speed.
+struct TorpedoSeen {
+  TorpedoId torpedo_id = 0;
+  ShellTypeIndex shell_type = 0;
+  ShipId ship_id = no_ship;  // The ship that launched it.
+  Team team = no_team;
+  Vec3 from_m;
+  Vec3 velocity_mps;          // In match time.
+  bool seen_running = false;  // In a redacted event: `from_m` is where it was first seen.
+};
+
+struct TorpedoPlate {
+  std::string plate;
+  double thickness_mm = 0;
+  double depth_m = 0;  // Its distance from the burst.
+};
+
+// Where a torpedo met a ship, and what lay between its burst and the nearest vitals.
+struct TorpedoHit {
+  ShipId ship_id = no_ship;
+  std::string plate;
+  Vec3 ship_point_m;
+  std::string vitals;  // A citadel, magazine or engine room. Empty if none, or for a dud.
+  double depth_m = 0;  // The distance to it.
+  std::vector<TorpedoPlate> plates;
+  double depth_share = 0;   // The share of the blast that the distance lets through.
+  double plates_share = 0;  // The share that the plates let through.
+  double damage_share = 0;  // The share of its damage that the torpedo does.
+};
+
+// Each torpedo has exactly one of these. The damage that it did follows it.
+struct TorpedoEnded {
+  TorpedoId torpedo_id = 0;
+  EndReason reason = EndReason::expired;  // It is a dud if it met a ship before it armed.
+  Vec3 point_m;
+  std::optional<TorpedoHit> hit;
+};
+
+struct ConsumableUsed {
+  ShipId ship_id = no_ship;
+  std::string name;
+};
+
+// A puff of smoke was laid; or, in a redacted event, a team first saw it.
+struct SmokeSeen {
+  Vec3 center_m;
+  double radius_m = 0;
+  double ends_s = 0;
+  Team team = no_team;  // That of the ship that laid it.
+};
+
 // Later versions may add kinds, so give a visitor a default.
 struct Event {
   std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
   double time_s = 0;       // Match time.
   std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
-               CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved>
+               CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved, TorpedoSeen,
+               TorpedoEnded, ConsumableUsed, SmokeSeen>
       what;
   Teams known_to = Teams::all();  // Any other team would learn of something that it does not see.
 };

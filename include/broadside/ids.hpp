@@ -8,6 +8,9 @@ namespace broadside {
 using ShipId = std::uint32_t;
 using ShellId = std::uint32_t;
 
+// Never 0, and in no order, so that an id reveals nothing about launches that a team did not see.
+using TorpedoId = std::uint32_t;
+
 inline constexpr ShipId no_ship = 0;
 
 // Indices into a match's content. They change when content is added, so store names instead.

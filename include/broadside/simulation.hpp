@@ -35,6 +35,7 @@ struct ShipStatus {
   std::optional<double> hit_points;      // None if it cannot sink.
   bool sunk = false;
   Teams seen_by;
+  Modifiers modifiers;  // All of its effects and TuneShip together.
 };
 
 struct ShellStatus {
@@ -42,6 +43,21 @@ struct ShellStatus {
   ShellTypeIndex shell_type = 0;
   Vec3 position_m;
   Vec3 velocity_mps;  // In shell time.
+};
+
+struct TorpedoStatus {
+  TorpedoId torpedo_id = 0;
+  ShellTypeIndex shell_type = 0;
+  Vec3 position_m;
+  Vec3 velocity_mps;  // In match time.
+  Teams seen_by;
+};
+
+struct SmokeStatus {
+  Vec3 center_m;
+  double radius_m = 0;
+  double ends_s = 0;
+  Teams seen_by;
 };
 
 // A firing solution. Out of range, it is the shot that carries farthest toward the target.
@@ -75,6 +91,10 @@ class Simulation {
   // Each is in order of id. The ships are all that have not been removed.
   std::vector<ShipStatus> ships() const;
   std::vector<ShellStatus> shells() const;
+
+  // Each is in order of creation.
+  std::vector<TorpedoStatus> torpedoes() const;
+  std::vector<SmokeStatus> smoke() const;
 
   // Finds the low arc from a muzzle to a target that holds its course, ignoring land.
   Aim aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,

@@ -5,15 +5,17 @@ broadside_part(battle
     commands/command_bounds.cpp commands/command_executor.cpp commands/spawn_pose.cpp
     damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp
     damage/buoyancy.cpp damage/modules.cpp
+    effects/consumables.cpp effects/effects.cpp effects/modifier_fields.cpp
     geometry/box_set_2d.cpp geometry/coordinate_frame.cpp geometry/outline.cpp
-    gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/turrets.cpp
+    gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/secondaries.cpp gunnery/turrets.cpp
     movement/border.cpp movement/broad_phase.cpp movement/coast.cpp movement/collisions.cpp
     movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp movement/wreck.cpp
     shells/armor_collider.cpp shells/compartment_lookup.cpp shells/contact.cpp
     shells/hit_effects.cpp shells/hit_finder.cpp shells/impacts_and_fuze.cpp
     shells/sea_and_compartments.cpp shells/shell_stepper.cpp shells/solid_plates.cpp
     shells/wake_times.cpp
-    vision/fog_of_war.cpp vision/spotting.cpp
+    torpedoes/blast.cpp torpedoes/launch.cpp torpedoes/run.cpp
+    vision/fog_of_war.cpp vision/smoke.cpp vision/spotting.cpp
   PUBLIC broadside::armor_meshes
   PRIVATE hwy::hwy PkgConfig::xxhash)
 

@@ -4,9 +4,13 @@
 
 #include "server/battle/commands/command_executor.hpp"
 #include "server/battle/damage/damage_control.hpp"
+#include "server/battle/effects/effects.hpp"
+#include "server/battle/gunnery/secondaries.hpp"
 #include "server/battle/shells/hit_finder.hpp"
 #include "server/battle/shells/shell_stepper.hpp"
+#include "server/battle/torpedoes/run.hpp"
 #include "server/battle/vision/fog_of_war.hpp"
+#include "server/battle/vision/smoke.hpp"
 
 namespace broadside {
 
@@ -25,13 +29,19 @@ class Battle::Impl {
     report_.events.clear();
     report_.redacted_events.clear();
     apply_commands(commands);
+    fire_secondaries(shell_models_, context_);
+    apply_effects(context_);
     spread_fire_and_water();
-    fly_shells(motion_.move(context_));
+    const std::span<const ArmorCollider> colliders = motion_.move(context_);
+    fly_shells(colliders);
+    move_torpedoes(colliders);
     deal_damage(pending_damage_, pending_effects_, context_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, forces_spotting_update));
     ++state_.tick;
+    remove_ended_effects(context_);
+    remove_ended_smoke(context_);
   }
 
  private:
@@ -69,6 +79,13 @@ class Battle::Impl {
       }
       if (settings_.fog_of_war) std::ranges::sort(ended_);
       finder_.remove(state_.shells, ended_);
+    }
+  }
+
+  void move_torpedoes(std::span<const ArmorCollider> colliders) {
+    for (const Torpedo& ended :
+         run_torpedoes(colliders, pending_damage_, pending_effects_, context_)) {
+      if (settings_.fog_of_war) fog_.track(ended);
     }
   }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "ballistics/flight.hpp"
@@ -68,6 +69,20 @@ struct Score {
   std::uint32_t ships_sunk = 0;
   std::uint32_t shells_fired = 0;
   std::uint32_t shells_hit = 0;
+  std::uint32_t torpedoes_launched = 0;
+  std::uint32_t torpedoes_hit = 0;
+};
+
+// Modifiers that a ship has for now, from a consumable, an upgrade or AddEffect.
+struct Effect {
+  std::string name;
+  Modifiers modifiers;
+  std::optional<std::uint32_t> ends_tick;  // The first tick without it.
+};
+
+struct ConsumableState {
+  std::uint32_t charges_left = 0;
+  std::uint32_t ready_at_tick = 0;
 };
 
 struct Ship {
@@ -83,8 +98,14 @@ struct Ship {
   double speed_mps = 0;  // Along the keel.
   double sway_mps = 0;   // To port, after a collision.
   double heel_rad = 0;   // The part of its roll that comes of turning.
+
+  // As TuneShip set them. `modifiers_of` combines them with the effects.
   double speed_scale = 1;
   double reload_scale = 1;
+  double range_scale = 1;
+  double dispersion_scale = 1;
+  double damage_scale = 1;
+  double detection_scale = 1;
 
   // The motion of the last tick.
   Vec3 velocity_mps;
@@ -111,6 +132,13 @@ struct Ship {
 
   Exposure exposure;
   Score score;
+
+  std::vector<Effect> effects;
+  std::vector<ConsumableState> consumables;  // One for each of its class's consumables.
+  double healable = 0;                       // The hit points that a heal can restore.
+  std::uint32_t next_puff_tick = 0;          // It lays no smoke before this.
+  ShipId secondary_target_id = no_ship;
+  bool secondaries_hold_fire = false;
 
   // False only if no compartment burns, floods or is out of action. Most ticks then skip the
   // compartments. It is not stored.
@@ -158,6 +186,7 @@ struct Shell {
   Teams launch_seen_by = Teams::all();  // Those that know its gun, and not just its flight.
   std::optional<double> cap_off_s;      // The match time from which it has no cap.
   bool is_broken = false;
+  double damage_scale = 1;  // That of its ship when it was fired.
 
   // Whether it has passed a plate of some ship, and not yet entered a compartment there.
   bool is_entering() const {
@@ -167,11 +196,36 @@ struct Shell {
   }
 };
 
+struct Torpedo {
+  TorpedoId id = 0;
+  std::uint32_t shell_type = 0;  // An index into Catalog::shell_types.
+  ShipId owner_id = no_ship;
+  Team team = no_team;
+  double launched_s = 0;
+  Vec3 from_m;
+  Vec3 velocity_mps;
+  double damage_scale = 1;  // That of its ship when it was launched.
+  Teams seen_by;
+
+  Vec3 position_m(double time_s) const { return from_m + velocity_mps * (time_s - launched_s); }
+};
+
+// An upright cylinder of smoke.
+struct SmokePuff {
+  Vec3 center_m;  // At sea level.
+  double radius_m = 0;
+  double ends_s = 0;
+  Team team = no_team;
+  Teams seen_by;
+};
+
 struct BattleState {
   std::uint32_t tick = 0;  // The next to run.
   ShellId shells_fired = 0;
-  std::vector<Ship> ships;    // In order of id, from 1. The sunk and the removed stay.
-  std::vector<Shell> shells;  // Those in flight, in no useful order.
+  std::vector<Ship> ships;         // In order of id, from 1. The sunk and the removed stay.
+  std::vector<Shell> shells;       // Those in flight, in no useful order.
+  std::vector<Torpedo> torpedoes;  // Those that are running, in order of launch.
+  std::vector<SmokePuff> smoke;    // In the order in which it was laid.
 };
 
 }  // namespace broadside

@@ -9,11 +9,12 @@
 
 namespace broadside {
 
-// When something happened to a ship, and which shell and attacker caused it.
+// When something happened to a ship, and which shell or torpedo and attacker caused it.
 struct Attribution {
   double time_s = 0;
   ShellId shell_id = 0;
   ShipId attacker_id = no_ship;
+  TorpedoId torpedo_id = 0;
 };
 
 // The data that every phase of a tick works on. Hit points are lost only through `apply_damage`, so
@@ -35,9 +36,13 @@ struct TickContext {
   double tick_end_s() const { return settings.time_s(state.tick + 1); }
   std::uint32_t tick_after(double wait_s) const;
 
+  // The share of any harm from this attacker that a ship suffers: it differs from 1 only between
+  // allies.
+  double harm_share(ShipId attacker_id, const Ship& victim) const;
+
   // Applies `damage.amount`, limited to the ship's remaining hit points, and returns the amount
   // applied. It fills in the event's ship, compartment, attacker and remaining hit points, and
-  // updates the attacker's score.
+  // updates the attacker's score and what the ship can heal.
   double apply_damage(Ship& ship, std::optional<std::uint32_t> compartment,
                       const Attribution& attribution, DamageDealt damage,
                       SinkingCause sinking = SinkingCause::damage) const;

@@ -71,6 +71,7 @@ std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
 
 void BotController::create_gunners(const v1::ShipClass& ship_class, double time_s) {
   for (int battery = 0; battery < ship_class.batteries_size(); ++battery) {
+    if (ship_class.batteries(battery).kind() > v1::BATTERY_KIND_GUNS) continue;
     const double delay_s = stagger(joined_.seat_id()) * ship_class.batteries(battery).reload_s();
     gunners_.emplace_back(content_, joined_.settings(), ship_class, battery, time_s + delay_s);
   }

@@ -41,6 +41,7 @@ Profile profile_of(const v1::ShipClass& ship, const v1::Content& content) {
                   .rudder_shift_s = ship.handling().rudder_shift_s()};
   std::uint32_t main_battery = 0;
   for (int index = 0; index < ship.batteries_size(); ++index) {
+    if (ship.batteries(index).kind() > v1::BATTERY_KIND_GUNS) continue;
     const double battery_mm = caliber_mm(ship.batteries(index), content);
     if (battery_mm <= profile.caliber_mm) continue;
     main_battery = static_cast<std::uint32_t>(index);

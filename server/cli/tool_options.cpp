@@ -20,6 +20,8 @@ std::string_view label_of(ShellKind kind) {
       return "HE";
     case ShellKind::sap:
       return "SAP";
+    case ShellKind::torpedo:
+      return "torpedo";
   }
   return {};
 }

@@ -4,7 +4,7 @@ broadside_part(content
     maps/map_file.cpp maps/map_islands.cpp
     scenarios/expectation.cpp scenarios/scenario_file.cpp
     ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp ships/ship_file.cpp
-    ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/solid.cpp
+    ships/ship_effects.cpp ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/solid.cpp
     ships/thickness_in_name.cpp
     toml/toml_table.cpp toml/toml_text.cpp
   PUBLIC broadside::battle

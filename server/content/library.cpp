@@ -90,14 +90,20 @@ Map Library::inspect_map(std::string_view name_or_path, Inspection& inspection) 
 }
 
 ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspection) {
-  const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
-  return read_ship_file(ships_.locate(name_or_path), mesh_limits_, find_shell, &inspection);
+  return read_ship_file(ships_.locate(name_or_path), mesh_limits_, shell_finder(), &inspection);
 }
 
 void Library::add_all_named() {
   for (const auto& [name, file] : shells_.named()) load_shell(file);
   for (const auto& [name, file] : ships_.named()) load_ship(file);
   for (const auto& [name, file] : maps_.named()) load_map(file);
+}
+
+ShellFinder Library::shell_finder() {
+  return [this](const TomlValue& shell) {
+    const std::uint32_t index = add_shell(shell);
+    return FoundShell{index, catalog_.shell_types[index]};
+  };
 }
 
 std::uint32_t Library::load_shell(const fs::path& file) {
@@ -109,8 +115,7 @@ std::uint32_t Library::load_shell(const fs::path& file) {
 
 std::uint32_t Library::load_ship(const fs::path& file) {
   return ships_.use(file, [&](std::string name) {
-    const auto find_shell = [this](const TomlValue& shell) { return add_shell(shell); };
-    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, find_shell));
+    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, shell_finder()));
     catalog_.ship_classes.back().name = std::move(name);
   });
 }
@@ -124,10 +129,13 @@ std::uint32_t Library::load_map(const fs::path& file) {
 
 std::vector<double> Library::calibers_mm() const {
   std::set<double> found_mm;
-  for (const ShellType& type : catalog_.shell_types) found_mm.insert(type.caliber_mm);
+  const auto add = [&](const ShellType& type) {
+    if (type.kind != ShellKind::torpedo) found_mm.insert(type.caliber_mm);
+  };
+  for (const ShellType& type : catalog_.shell_types) add(type);
   for (const auto& [name, file] : shells_.named()) {
     try {
-      found_mm.insert(read_shell_file(file).caliber_mm);
+      add(read_shell_file(file));
     } catch (const InputError&) {
       continue;  // The error is reported where the shell is used.
     }
@@ -138,6 +146,11 @@ std::vector<double> Library::calibers_mm() const {
 void Library::require_figures(std::uint32_t shell_type, const Ruleset& ruleset) const {
   const ShellType& type = catalog_.shell_types[shell_type];
   if (type.has_figures_for(ruleset.name)) return;
+  if (type.kind == ShellKind::torpedo) {
+    throw InputError(fmt::format(
+        "{}:1: this is a torpedo, which does not fly; name a shell, or use `broadside shot`",
+        printable(shells_.file(shell_type).string())));
+  }
   const Ruleset& needed = *rules_named(ruleset.drag_table_name()).value().ruleset;
   throw InputError(fmt::format(
       "{}:1: the shell has no [{}] table, which the {} rules need; add one (its keys are {}), "

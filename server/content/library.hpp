@@ -12,6 +12,7 @@
 #include "server/battle/catalog/catalog.hpp"
 #include "server/content/asset_index.hpp"
 #include "server/content/inspection.hpp"
+#include "server/content/ships/ship_file.hpp"
 
 // Finds and loads ships, shells and maps. Every function throws InputError on bad input.
 namespace broadside {
@@ -61,6 +62,7 @@ class Library {
   const Catalog& catalog() const { return catalog_; }
 
  private:
+  ShellFinder shell_finder();
   std::uint32_t load_shell(const std::filesystem::path& file);
   std::uint32_t load_ship(const std::filesystem::path& file);
   std::uint32_t load_map(const std::filesystem::path& file);

@@ -61,6 +61,32 @@ void read_effect(const TomlTable& table, ShellType& type) {
   type.fuze_threshold_mm = table.at("fuze_threshold_mm").number(penetration_range_mm);
 }
 
+constexpr std::array<std::string_view, 4> torpedo_keys{"range_m", "arming_m", "depth_m",
+                                                       "detection_m"};
+
+TorpedoFigures read_torpedo(const TomlTable& table) {
+  TorpedoFigures torpedo;
+  table.read("range_m", torpedo_run_range_m, torpedo.range_m);
+  table.read("arming_m", torpedo_run_range_m, torpedo.arming_m);
+  table.read("depth_m", torpedo_depth_range_m, torpedo.depth_m);
+  table.read("detection_m", detection_range_m, torpedo.detection_m);
+  if (torpedo.arming_m >= torpedo.range_m) {
+    table.at(table.find("arming_m") ? "arming_m" : "range_m")
+        .refuse(fmt::format("the torpedo would expire after {} m, before it arms at {} m; lower "
+                            "arming_m, or raise range_m",
+                            torpedo.range_m, torpedo.arming_m));
+  }
+  return torpedo;
+}
+
+void refuse_torpedo_keys(const TomlTable& table) {
+  for (const std::string_view key : torpedo_keys) {
+    if (const auto value = table.find(key)) {
+      value->refuse(fmt::format("{} is for torpedoes; remove it, or change the kind", key));
+    }
+  }
+}
+
 std::array<double, 2> read_ricochet_deg(const TomlValue& value) {
   const std::vector<TomlValue> angles = value.list(2, 2);
   const std::array<double, 2> angles_deg{angles[0].number(ricochet_range_deg),
@@ -88,16 +114,26 @@ ShellType read_shell_file(const std::filesystem::path& file) {
              "damage",       "fuze_delay_s", "fuze_threshold_mm", "penetration_mm",
              "ricochet_deg", "water_drag",   "fire_chance",       "extra"};
   for (const Ruleset* ruleset : rulesets()) keys.push_back(ruleset->name);
+  keys.insert(keys.end(), torpedo_keys.begin(), torpedo_keys.end());
   const TomlTable table = read_toml(file, keys);
 
   ShellType type;
-  type.kind = table.at("kind").choice<ShellKind>(
-      {{"ap", ShellKind::ap}, {"he", ShellKind::he}, {"sap", ShellKind::sap}});
+  type.kind = table.at("kind").choice<ShellKind>({{"ap", ShellKind::ap},
+                                                  {"he", ShellKind::he},
+                                                  {"sap", ShellKind::sap},
+                                                  {"torpedo", ShellKind::torpedo}});
   type.caliber_mm = table.at("caliber_mm").number(caliber_range_mm);
   type.mass_kg = table.at("mass_kg").number(shell_mass_range_kg);
   type.muzzle_speed_mps = table.at("muzzle_speed_mps").number(muzzle_speed_range_mps);
   type.speed_place = table.at("muzzle_speed_mps").place();
   type.damage = table.at("damage").number(shell_damage_range);
+  if (const auto extra = table.find("extra")) type.extra_json = extra->json();
+  // A torpedo ignores the keys of shells, as HE ignores those of AP.
+  if (type.kind == ShellKind::torpedo) {
+    type.torpedo = read_torpedo(table);
+    return type;
+  }
+  refuse_torpedo_keys(table);
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))
     type.ricochet_deg = read_ricochet_deg(*angles);
@@ -110,7 +146,6 @@ ShellType read_shell_file(const std::filesystem::path& file) {
       type.figures.emplace(ruleset->name, read_figures(*figures, *ruleset, type));
     }
   }
-  if (const auto extra = table.find("extra")) type.extra_json = extra->json();
   return type;
 }
 

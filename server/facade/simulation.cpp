@@ -5,6 +5,7 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/constants.hpp"
 #include "server/battle/battle.hpp"
+#include "server/battle/effects/effects.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/state_hash.hpp"
 #include "server/content/suggest.hpp"
@@ -102,7 +103,8 @@ std::vector<ShipStatus> Simulation::ships() const {
                      .velocity_mps = ship.velocity_mps,
                      .hit_points = ship.hit_points,
                      .sunk = ship.sunk,
-                     .seen_by = ship.exposure.seen_by});
+                     .seen_by = ship.exposure.seen_by,
+                     .modifiers = modifiers_of(ship)});
     for (const TurretState& turret : ship.turrets) {
       ships.back().turret_turns_rad.push_back(turret.turn_rad);
     }
@@ -119,6 +121,23 @@ std::vector<ShellStatus> Simulation::shells() const {
   }
   std::ranges::sort(shells, {}, &ShellStatus::shell_id);
   return shells;
+}
+
+std::vector<TorpedoStatus> Simulation::torpedoes() const {
+  std::vector<TorpedoStatus> torpedoes;
+  for (const Torpedo& torpedo : impl_->battle.state().torpedoes) {
+    torpedoes.push_back({torpedo.id, torpedo.shell_type, torpedo.position_m(time_s()),
+                         torpedo.velocity_mps, torpedo.seen_by});
+  }
+  return torpedoes;
+}
+
+std::vector<SmokeStatus> Simulation::smoke() const {
+  std::vector<SmokeStatus> smoke;
+  for (const SmokePuff& puff : impl_->battle.state().smoke) {
+    smoke.push_back({puff.center_m, puff.radius_m, puff.ends_s, puff.seen_by});
+  }
+  return smoke;
 }
 
 Aim Simulation::aim(ShellTypeIndex shell_type, Vec3 from_m, Vec3 target_m,

@@ -44,7 +44,8 @@ inline const ShellType* unusable_shell(const ShipClass& ship_class, const Rules&
                                        const Catalog& catalog) {
   for (const Battery& battery : ship_class.batteries) {
     const ShellType& shell = catalog.shell_types[battery.shell_types.front()];
-    if (!shell.has_figures_for(rules.ruleset->name)) return &shell;
+    if (battery.kind != BatteryKind::tubes && !shell.has_figures_for(rules.ruleset->name))
+      return &shell;
   }
   return nullptr;
 }

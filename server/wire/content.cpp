@@ -4,6 +4,7 @@
 #include "ballistics/math.hpp"
 #include "ballistics/shell_model.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
+#include "server/wire/modifiers.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -17,8 +18,22 @@ v1::ShellKind to_wire(ShellKind kind) {
       return v1::SHELL_KIND_HE;
     case ShellKind::sap:
       return v1::SHELL_KIND_SAP;
+    case ShellKind::torpedo:
+      return v1::SHELL_KIND_TORPEDO;
   }
   return v1::SHELL_KIND_UNSPECIFIED;
+}
+
+v1::BatteryKind to_wire(BatteryKind kind) {
+  switch (kind) {
+    case BatteryKind::guns:
+      return v1::BATTERY_KIND_GUNS;
+    case BatteryKind::secondary:
+      return v1::BATTERY_KIND_SECONDARY;
+    case BatteryKind::tubes:
+      return v1::BATTERY_KIND_TUBES;
+  }
+  return v1::BATTERY_KIND_UNSPECIFIED;
 }
 
 v1::DragTable to_wire(DragTable table) {
@@ -82,6 +97,13 @@ void write_shell_type(const ShellType& type, v1::ShellType& out) {
     drag_out.set_table(to_wire(drag.table));
   }
   out.set_extra_json(type.extra_json);
+  if (type.kind != ShellKind::torpedo) return;
+  v1::TorpedoType& torpedo = *out.mutable_torpedo();
+  torpedo.set_speed_mps(type.muzzle_speed_mps);
+  torpedo.set_range_m(type.torpedo.range_m);
+  torpedo.set_arming_m(type.torpedo.arming_m);
+  torpedo.set_depth_m(type.torpedo.depth_m);
+  torpedo.set_detection_m(type.torpedo.detection_m);
 }
 
 void write_handling(const Handling& handling, v1::Handling& out) {
@@ -101,6 +123,8 @@ void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& 
   }
   out.set_reload_s(battery.reload_s);
   out.set_range_max_m(battery.range_max_m);
+  out.set_kind(to_wire(battery.kind));
+  out.set_spread_deg(battery.spread_deg);
 }
 
 void write_turret(const ShipClass& ship_class, std::size_t index, v1::Turret& out) {
@@ -124,6 +148,20 @@ void write_turret(const ShipClass& ship_class, std::size_t index, v1::Turret& ou
   }
 }
 
+void write_consumable(const Consumable& consumable, v1::Consumable& out) {
+  out.set_name(consumable.name);
+  out.set_charges(consumable.charges);
+  out.set_duration_s(consumable.duration_s);
+  out.set_cooldown_s(consumable.cooldown_s);
+  write(consumable.modifiers, out.mutable_modifiers());
+}
+
+void write_upgrade(const Upgrade& upgrade, v1::Upgrade& out) {
+  out.set_name(upgrade.name);
+  write(upgrade.modifiers, out.mutable_modifiers());
+  out.set_fitted(upgrade.fitted);
+}
+
 void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::ShipClass& out) {
   out.set_name(ship_class.name);
   out.set_hit_points(ship_class.hit_points.value_or(0));
@@ -138,6 +176,11 @@ void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::S
     write_turret(ship_class, i, *out.add_turrets());
   }
   out.set_detection_m(ship_class.detection_m);
+  out.set_smoke_firing_detection_m(ship_class.smoke_firing_detection_m);
+  for (const Consumable& consumable : ship_class.consumables) {
+    write_consumable(consumable, *out.add_consumables());
+  }
+  for (const Upgrade& upgrade : ship_class.upgrades) write_upgrade(upgrade, *out.add_upgrades());
   out.set_extra_json(ship_class.extra_json);
   for (const Compartment& compartment : ship_class.compartments) {
     v1::Compartment& space = *out.add_compartments();
@@ -198,6 +241,8 @@ v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog
   out.set_fog_of_war(settings.fog_of_war);
   out.set_on_target_deg(settings.rules.on_target_deg);
   out.set_sinking_s(settings.rules.sinking_s);
+  out.set_close_spotting_m(settings.rules.close_spotting_m);
+  out.set_friendly_fire_share(settings.rules.friendly_fire_share);
   return out;
 }
 

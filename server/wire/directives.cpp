@@ -1,7 +1,9 @@
 #include "server/wire/directives.hpp"
 
 #include "ballistics/math.hpp"
+#include "server/battle/effects/modifier_fields.hpp"
 #include "server/wire/input_checks.hpp"
+#include "server/wire/modifiers.hpp"
 
 namespace broadside {
 namespace {
@@ -31,7 +33,29 @@ CheckResult check(const v1::FireShell& shot) {
 CheckResult check(const v1::TuneShip& tune) {
   return first_of({known("visibility", tune.visibility(), v1::Visibility_IsValid),
                    finite("speed_scale", tune.speed_scale()),
-                   finite("reload_scale", tune.reload_scale())});
+                   finite("reload_scale", tune.reload_scale()),
+                   finite("range_scale", tune.range_scale()),
+                   finite("dispersion_scale", tune.dispersion_scale()),
+                   finite("damage_scale", tune.damage_scale()),
+                   finite("detection_scale", tune.detection_scale())});
+}
+
+CheckResult check(const v1::LaunchTorpedo& order) {
+  return first_of(
+      {required("from_m", order.has_from_m(), order.from_m()), finite("yaw_deg", order.yaw_deg())});
+}
+
+CheckResult check(const v1::LaySmoke& smoke) {
+  return first_of({required("center_m", smoke.has_center_m(), smoke.center_m()),
+                   finite("radius_m", smoke.radius_m()), finite("duration_s", smoke.duration_s())});
+}
+
+CheckResult check(const v1::AddEffect& effect) {
+  const Modifiers modifiers = from_wire(effect.modifiers());
+  for (const ModifierField& field : modifier_fields()) {
+    if (CheckResult violation = finite(field.name, modifiers.*field.value)) return violation;
+  }
+  return first_of({plain_text("name", effect.name()), finite("duration_s", effect.duration_s())});
 }
 
 // Some engines give a slight roll to starboard as 359 degrees, so the angle is wrapped. An angle
@@ -91,6 +115,27 @@ DirectorAction to_action(const v1::FireShell& shot, const Battle& battle) {
   return command;
 }
 
+DirectorAction to_action(const v1::LaunchTorpedo& order, const Catalog& catalog) {
+  const auto shell_type = index_named(catalog.shell_types, order.shell_type());
+  if (!shell_type) return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
+  return if_in_bounds(LaunchTorpedo{*shell_type, order.ship_id(), from_wire(order.from_m()),
+                                    radians(order.yaw_deg())});
+}
+
+DirectorAction to_action(const v1::LaySmoke& smoke) {
+  return if_in_bounds(LaySmoke{from_wire(smoke.center_m()), smoke.radius_m(), smoke.duration_s()});
+}
+
+DirectorAction to_action(const v1::AddEffect& effect) {
+  AddEffect command{effect.ship_id(), effect.name(), std::nullopt, effect.duration_s()};
+  if (effect.has_modifiers()) command.modifiers = from_wire(effect.modifiers());
+  return if_in_bounds(std::move(command));
+}
+
+DirectorAction to_action(const v1::RemoveEffect& effect) {
+  return if_in_bounds(RemoveEffect{effect.ship_id(), effect.name()});
+}
+
 DirectorAction to_action(const v1::DamageShip& damage) {
   return if_in_bounds(DamageShip{damage.ship_id(), damage.amount(), damage.attacker_id()});
 }
@@ -110,6 +155,10 @@ DirectorAction to_action(const v1::TuneShip& tune) {
   TuneShip command{tune.ship_id(), visibility_of(tune.visibility())};
   if (tune.has_speed_scale()) command.speed_scale = tune.speed_scale();
   if (tune.has_reload_scale()) command.reload_scale = tune.reload_scale();
+  if (tune.has_range_scale()) command.range_scale = tune.range_scale();
+  if (tune.has_dispersion_scale()) command.dispersion_scale = tune.dispersion_scale();
+  if (tune.has_damage_scale()) command.damage_scale = tune.damage_scale();
+  if (tune.has_detection_scale()) command.detection_scale = tune.detection_scale();
   return if_in_bounds(command);
 }
 
@@ -136,8 +185,11 @@ std::optional<Violation> check_directive(const v1::Directive& directive) {
     case v1::Directive::kTuneShip:
       return check(directive.tune_ship());
     case v1::Directive::kLaunchTorpedo:
+      return check(directive.launch_torpedo());
     case v1::Directive::kLaySmoke:
+      return check(directive.lay_smoke());
     case v1::Directive::kAddEffect:
+      return check(directive.add_effect());
     case v1::Directive::kRemoveEffect:
     case v1::Directive::kRemoveShip:
     case v1::Directive::kEndMatch:
@@ -175,9 +227,13 @@ DirectorAction to_director_action(const v1::Directive& directive, const Battle& 
     case v1::Directive::kEndMatch:
       return to_action(directive.end_match());
     case v1::Directive::kLaunchTorpedo:
+      return to_action(directive.launch_torpedo(), battle.catalog());
     case v1::Directive::kLaySmoke:
+      return to_action(directive.lay_smoke());
     case v1::Directive::kAddEffect:
+      return to_action(directive.add_effect());
     case v1::Directive::kRemoveEffect:
+      return to_action(directive.remove_effect());
     case v1::Directive::kSpawnBot:
     case v1::Directive::kSendBot:
     case v1::Directive::kOrderShip:

@@ -5,6 +5,8 @@
 #include "ballistics/trajectory.hpp"
 #include "common/check.hpp"
 #include "server/battle/shells/leg.hpp"
+#include "server/battle/torpedoes/launch.hpp"
+#include "server/battle/vision/smoke.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -84,6 +86,8 @@ v1::DamageCause to_wire(DamageCause value) {
       return v1::DAMAGE_CAUSE_DIRECTOR;
     case DamageCause::flooding:
       return v1::DAMAGE_CAUSE_FLOODING;
+    case DamageCause::torpedo:
+      return v1::DAMAGE_CAUSE_TORPEDO;
   }
   return v1::DAMAGE_CAUSE_UNSPECIFIED;
 }
@@ -131,6 +135,23 @@ void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::
   out.set_vx_mps(static_cast<float>(match_velocity_mps.x));
   out.set_vy_mps(static_cast<float>(match_velocity_mps.y));
   out.set_vz_mps(static_cast<float>(match_velocity_mps.z));
+}
+
+void write_torpedo_hit(const TorpedoHit& hit, v1::TorpedoHit& out) {
+  out.set_ship_id(hit.ship_id);
+  out.set_plate(hit.plate);
+  write(hit.ship_point_m, out.mutable_ship_point_m());
+  out.set_vitals(hit.vitals);
+  out.set_depth_m(hit.depth_m);
+  for (const TorpedoPlate& plate : hit.plates) {
+    v1::TorpedoPlate& added = *out.add_plates();
+    added.set_plate(plate.plate);
+    added.set_thickness_mm(plate.thickness_mm);
+    added.set_depth_m(plate.depth_m);
+  }
+  out.set_depth_share(hit.depth_share);
+  out.set_plates_share(hit.plates_share);
+  out.set_damage_share(hit.damage_share);
 }
 
 struct EventWriter {
@@ -214,6 +235,7 @@ struct EventWriter {
     out.set_amount(damage.amount);
     out.set_cause(to_wire(damage.cause));
     out.set_attacker_id(damage.attacker_id);
+    out.set_torpedo_id(damage.torpedo_id);
     if (damage.hit_points_left) out.set_hit_points_left(*damage.hit_points_left);
   }
 
@@ -223,6 +245,7 @@ struct EventWriter {
     out.set_compartment(changed.compartment);
     out.set_change(to_wire(changed.change));
     out.set_shell_id(changed.shell_id);
+    out.set_torpedo_id(changed.torpedo_id);
   }
 
   void operator()(const ShipSunk& sunk) const {
@@ -247,6 +270,40 @@ struct EventWriter {
     out.set_closing_speed_mps(collided.closing_speed_mps);
   }
 
+  void operator()(const TorpedoSeen& seen) const {
+    v1::TorpedoSeen& out = *event.mutable_torpedo_seen();
+    out.set_torpedo_id(seen.torpedo_id);
+    out.set_shell_type(battle.catalog().shell_types[seen.shell_type].name);
+    write(seen.from_m, out.mutable_from_m());
+    write(seen.velocity_mps, out.mutable_velocity_mps());
+    out.set_team(seen.team);
+    out.set_ship_id(seen.ship_id);
+    out.set_seen_running(seen.seen_running);
+  }
+
+  void operator()(const TorpedoEnded& ended) const {
+    v1::TorpedoEnded& out = *event.mutable_torpedo_ended();
+    out.set_torpedo_id(ended.torpedo_id);
+    out.set_reason(to_wire(ended.reason));
+    write(ended.point_m, out.mutable_point_m());
+    if (ended.hit) write_torpedo_hit(*ended.hit, *out.mutable_hit());
+  }
+
+  void operator()(const ConsumableUsed& used) const {
+    v1::ConsumableUsed& out = *event.mutable_consumable_used();
+    out.set_ship_id(used.ship_id);
+    out.set_name(used.name);
+  }
+
+  void operator()(const SmokeSeen& smoke) const {
+    v1::SmokeSeen& out = *event.mutable_smoke_seen();
+    out.set_x_m(static_cast<float>(smoke.center_m.x));
+    out.set_z_m(static_cast<float>(smoke.center_m.z));
+    out.set_radius_m(static_cast<float>(smoke.radius_m));
+    out.set_ends_s(smoke.ends_s);
+    out.set_team(smoke.team);
+  }
+
   void operator()(const ShipHealed& healed) const {
     v1::ShipHealed& out = *event.mutable_ship_healed();
     out.set_ship_id(healed.ship_id);
@@ -263,6 +320,13 @@ struct EventWriter {
 std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
   const auto tick = static_cast<std::uint32_t>(std::llround(time_s * settings.tick_hz));
   return settings.time_s(tick) > time_s ? tick - 1 : tick;
+}
+
+// The last tick's end is the moment of an event that says how things stand.
+v1::Event as_of_now(decltype(Event::what) what, const Battle& battle) {
+  const std::uint32_t ticks = battle.state().tick;
+  return broadside::to_wire(
+      Event{std::max(ticks, 1U) - 1, battle.settings().time_s(ticks), std::move(what)}, battle);
 }
 
 }  // namespace
@@ -293,12 +357,24 @@ v1::Event launch_to_wire(const Shell& shell, const Battle& battle) {
 }
 
 v1::Event sighting_to_wire(const Shell& shell, const Battle& battle) {
-  const std::uint32_t ticks = battle.state().tick;
-  const double now_s = battle.settings().time_s(ticks);
+  const double now_s = battle.settings().time_s(battle.state().tick);
   const auto [position_m, velocity_mps] =
       state_of(shell, *battle.shell_model(shell.shell_type), now_s, battle.settings().time_scale);
   const ShellFired seen{shell.id, shell.shell_type, no_ship, position_m, velocity_mps, true};
-  return to_wire(Event{std::max(ticks, 1U) - 1, now_s, seen}, battle);
+  return as_of_now(seen, battle);
+}
+
+v1::Event launch_to_wire(const Torpedo& torpedo, const Battle& battle) {
+  const double time_s = torpedo.launched_s;
+  return to_wire(Event{tick_at(time_s, battle.settings()), time_s, launch_of(torpedo)}, battle);
+}
+
+v1::Event sighting_to_wire(const Torpedo& torpedo, const Battle& battle) {
+  return as_of_now(sighting_of(torpedo, battle.settings().time_s(battle.state().tick)), battle);
+}
+
+v1::Event sighting_to_wire(const SmokePuff& puff, const Battle& battle) {
+  return as_of_now(sighting_of(puff), battle);
 }
 
 }  // namespace broadside

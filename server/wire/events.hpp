@@ -16,4 +16,9 @@ v1::Event launch_to_wire(const Shell& shell, const Battle& battle);
 // Builds a `shell_fired` for the rest of a shell's flight, for a team that did not see the launch.
 v1::Event sighting_to_wire(const Shell& shell, const Battle& battle);
 
+// The same two for a running torpedo, and the `smoke_seen` of a puff that is still there.
+v1::Event launch_to_wire(const Torpedo& torpedo, const Battle& battle);
+v1::Event sighting_to_wire(const Torpedo& torpedo, const Battle& battle);
+v1::Event sighting_to_wire(const SmokePuff& puff, const Battle& battle);
+
 }  // namespace broadside

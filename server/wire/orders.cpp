@@ -44,6 +44,14 @@ std::variant<Command, v1::Refusal> fire_command(const v1::Fire& fire, const Ship
   return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
 }
 
+std::variant<Command, v1::Refusal> consumable_command(const v1::UseConsumable& use,
+                                                      const Ship& ship, const Catalog& catalog) {
+  const std::vector<Consumable>& consumables = catalog.ship_classes[ship.ship_class].consumables;
+  const auto index = index_named(consumables, use.name());
+  if (!index) return v1::REFUSAL_UNKNOWN_CONSUMABLE;
+  return UseConsumable{ship.id, consumables[*index].name};
+}
+
 struct OrderWriter {
   std::span<const std::string> shell_names;
   v1::Order& order;
@@ -73,9 +81,24 @@ struct OrderWriter {
     return repair.ship_id;
   }
 
+  ShipId operator()(const UseConsumable& use) const {
+    order.mutable_use_consumable()->set_name(use.name);
+    return use.ship_id;
+  }
+
+  ShipId operator()(const SetSecondaries& secondaries) const {
+    order.mutable_set_secondaries()->set_target_id(secondaries.target_id);
+    order.mutable_set_secondaries()->set_hold_fire(secondaries.hold_fire);
+    return secondaries.ship_id;
+  }
+
   // Only the host and directors give these commands.
   ShipId operator()(const SpawnShip&) const { return no_ship; }
   ShipId operator()(const LaunchShell&) const { return no_ship; }
+  ShipId operator()(const LaunchTorpedo&) const { return no_ship; }
+  ShipId operator()(const LaySmoke&) const { return no_ship; }
+  ShipId operator()(const AddEffect&) const { return no_ship; }
+  ShipId operator()(const RemoveEffect&) const { return no_ship; }
   ShipId operator()(const PoseShip&) const { return no_ship; }
   ShipId operator()(const RemoveShip&) const { return no_ship; }
   ShipId operator()(const DamageShip&) const { return no_ship; }
@@ -118,7 +141,10 @@ std::variant<Command, v1::Refusal> to_command(const v1::Order& order, const Ship
     case v1::Order::kRepair:
       return Repair{ship.id};
     case v1::Order::kUseConsumable:
+      return consumable_command(order.use_consumable(), ship, catalog);
     case v1::Order::kSetSecondaries:
+      return SetSecondaries{ship.id, order.set_secondaries().target_id(),
+                            order.set_secondaries().hold_fire()};
     case v1::Order::kDirect:
     case v1::Order::KIND_NOT_SET:
       break;
@@ -168,6 +194,22 @@ v1::Refusal to_wire(Refusal refusal) {
       return v1::REFUSAL_TOO_CLOSE;
     case Refusal::nothing_to_repair:
       return v1::REFUSAL_NOTHING_TO_REPAIR;
+    case Refusal::unknown_consumable:
+      return v1::REFUSAL_UNKNOWN_CONSUMABLE;
+    case Refusal::no_charges:
+      return v1::REFUSAL_NO_CHARGES;
+    case Refusal::consumable_not_ready:
+      return v1::REFUSAL_CONSUMABLE_NOT_READY;
+    case Refusal::nothing_to_heal:
+      return v1::REFUSAL_NOTHING_TO_HEAL;
+    case Refusal::automatic_battery:
+      return v1::REFUSAL_AUTOMATIC_BATTERY;
+    case Refusal::unknown_effect:
+      return v1::REFUSAL_UNKNOWN_EFFECT;
+    case Refusal::too_many_effects:
+      return v1::REFUSAL_TOO_MANY_EFFECTS;
+    case Refusal::too_much_smoke:
+      return v1::REFUSAL_TOO_MUCH_SMOKE;
     case Refusal::repair_not_ready:
       return v1::REFUSAL_REPAIR_NOT_READY;
   }

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "ballistics/math.hpp"
+#include "server/battle/effects/effects.hpp"
+#include "server/wire/modifiers.hpp"
 
 namespace broadside {
 namespace {
@@ -40,6 +42,26 @@ void write_public_state(const Ship& ship, v1::ShipState& out) {
   }
 }
 
+void write_effects(const Ship& ship, const ShipClass& ship_class, v1::ShipState& out) {
+  for (const ConsumableState& consumable : ship.consumables) {
+    out.add_charges_left(consumable.charges_left);
+    out.add_ready_at_tick(consumable.ready_at_tick);
+  }
+  for (const Effect& effect : ship.effects) {
+    v1::ActiveEffect& active = *out.add_effects();
+    active.set_name(effect.name);
+    active.set_ends_tick(effect.ends_tick.value_or(0));
+  }
+  const Modifiers modifiers = modifiers_of(ship);
+  if (modifiers != Modifiers{}) write(modifiers, out.mutable_modifiers());
+  const bool can_heal =
+      modifiers.heal_share_per_s > 0 ||
+      std::ranges::any_of(ship_class.consumables, [](const Consumable& consumable) {
+        return consumable.modifiers.heal_share_per_s > 0;
+      });
+  if (can_heal) out.set_healable(compact(ship.healable));
+}
+
 // Writes the fields that only the ship's own team may know.
 void write_private_state(const Ship& ship, const Battle& battle, v1::ShipState& out) {
   out.set_throttle(compact(ship.throttle));
@@ -53,6 +75,14 @@ void write_private_state(const Ship& ship, const Battle& battle, v1::ShipState& 
     out.add_loaded_in_ms(static_cast<std::uint32_t>(wait_ms));
   }
   out.set_repair_in_s(compact(wait_s(ship.repair_at_tick)));
+  out.set_detected(battle.settings().fog_of_war &&
+                   !ship.exposure.seen_by.without(Teams::only(ship.team)).empty());
+  const ShipClass& ship_class = battle.catalog().ship_classes[ship.ship_class];
+  write_effects(ship, ship_class, out);
+  if (std::ranges::count(ship_class.batteries, BatteryKind::secondary, &Battery::kind) > 0) {
+    out.set_secondary_target_id(ship.secondary_target_id);
+    out.set_secondaries_hold_fire(ship.secondaries_hold_fire);
+  }
   for (std::uint32_t i = 0; ship.may_have_damage_effects && i < ship.compartments.size(); ++i) {
     const CompartmentState& compartment = ship.compartments[i];
     if (compartment.is_flooding) out.add_flooding(i);

@@ -100,10 +100,13 @@ class Turrets:
 
 @dataclass(frozen=True)
 class Barrels:
-    """Small guns, which are there to be seen and hit, and do not fire."""
+    """Small guns or torpedo tubes. Without a battery they are only there to be seen and hit."""
 
     count: int
     length_m: float  # From the middle of their house. Negative if they point aft.
+    battery: str | None = None  # A key of `Ship.batteries`. Then each house turns as a turret.
+    traverse_dps: float = 20
+    are_inside: bool = False  # The house is their only armor, as it is for tubes.
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ class House:
     barrels: Barrels | None = None
     plate: str = "superstructure"
     roof: str | None = None  # The plate, if not that of its walls.
-    hit_points: float | None = None  # With these it holds a compartment.
+    hit_points: float | None = None  # With these it holds a compartment; each, if it is a turret.
 
 
 @dataclass(frozen=True)
@@ -143,8 +146,12 @@ class Ship:
     fire_duration_s: float
     detection_m: float
     plates: dict[str, float]  # Millimeters.
-    handling: dict[str, Any]  # This and the next go into the ship file as they are.
-    battery: dict[str, Any]
+    smoke_firing_detection_m: float
+    handling: dict[str, Any]  # This and the next four go into the ship file as they are.
+    battery: dict[str, Any]  # The main battery.
+    batteries: dict[str, dict[str, Any]]  # The others, by name.
+    consumables: dict[str, dict[str, Any]]
+    upgrades: dict[str, dict[str, Any]]
     hull: Hull
     citadel: Citadel
     turrets: Turrets

@@ -88,14 +88,17 @@ def ship_text(ship: Ship, model: Model) -> str:
         "handling": ship.handling,
         "batteries.main": ship.battery,
     }
+    for group, entries in (("batteries", ship.batteries), ("consumables", ship.consumables),
+                           ("upgrades", ship.upgrades)):
+        tables.update({f"{group}.{name}": table for name, table in entries.items()})
     for name, turret in model.turrets.items():
         tables[f"turrets.{name}"] = {
-            "battery": "main",
+            "battery": turret.battery,
             "pivot_m": turret.pivot,
             "muzzles_m": turret.muzzles,
-            "traverse_dps": ship.turrets.traverse_dps,
+            "traverse_dps": turret.traverse_dps,
             "arc_deg": turret.arc_deg,
-            "elevation_deg": ship.turrets.elevation_deg,
+            "elevation_deg": turret.elevation_deg,
         }
     tables["plates"] = {plate: plate_entry(ship, plate) for plate in ship.plates}
     for name, compartment in model.compartments.items():
@@ -103,6 +106,7 @@ def ship_text(ship: Ship, model: Model) -> str:
             "kind": compartment.kind,
             "object": inside_of(name),
             "hit_points": compartment.hit_points,
+            "module_hit_points": compartment.module_hit_points,
         }
     for space in ship.spaces:
         tables[f"compartments.{space.name}"] = {"kind": space.kind, "box_m": space.box_m}
@@ -115,6 +119,7 @@ def ship_text(ship: Ship, model: Model) -> str:
         "displacement_t": ship.displacement_t,
         "fire_duration_s": ship.fire_duration_s,
         "detection_m": ship.detection_m,
+        "smoke_firing_detection_m": ship.smoke_firing_detection_m,
     })
     for name, table in tables.items():
         lines += ["", f"[{name}]", *toml_entries(table)]

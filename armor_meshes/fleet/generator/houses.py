@@ -4,8 +4,14 @@ import math
 
 from description import Barrels, House, Ship
 from hull import station_at
-from model import FOOTING_M, Compartment, Model
-from shapes import Ring, Triangle, barrel, closed_tube, flipped, point, polygon, tube, with_twins
+from model import FOOTING_M, Compartment, Model, Turret
+from shapes import (Point, Ring, Triangle, barrel, closed_tube, flipped, mirrored, point, polygon,
+                    tube, with_twins)
+
+SMALL_TURRET_MODULE_HIT_POINTS = 3000
+
+# The name of a plate, and triangles of it.
+Faces = tuple[str, list[Triangle]]
 
 
 def rounded_plan(house: House) -> list[tuple[float, float]]:
@@ -40,30 +46,69 @@ def house_rings(ship: Ship, house: House, x_m: float, z_m: float) -> tuple[Ring,
     return low, high
 
 
-def small_guns(house: House, barrels: Barrels, x_m: float, z_m: float) -> list[Triangle]:
+def breeches(house: House, barrels: Barrels, x_m: float, z_m: float) -> list[Point]:
     spacing_m = 0.7 * house.size_m[0] / barrels.count
-    breeches = [point(x_m + (gun - (barrels.count - 1) / 2) * spacing_m, house.top_m - 1.2, z_m)
-                for gun in range(barrels.count)]
-    return [triangle for breech in breeches
-            for triangle in barrel(breech, barrels.length_m, 0.17 * spacing_m, corners=4)]
+    y_m = house.top_m - (0.6 if barrels.are_inside else 1.2)
+    return [point(x_m + (gun - (barrels.count - 1) / 2) * spacing_m, y_m, z_m)
+            for gun in range(barrels.count)]
 
 
-def add_house(model: Model, ship: Ship, house: House) -> None:
+def house_faces(ship: Ship, house: House, x_m: float, z_m: float) -> list[Faces]:
+    low, high = house_rings(ship, house, x_m, z_m)
+    faces = [(house.plate, tube(low, high)), (house.roof or house.plate, polygon(*high))]
+    barrels = house.barrels
+    if house.floor_m is not None or (barrels and barrels.battery):
+        faces.append((house.plate, flipped(polygon(*low))))
+    if barrels and not barrels.are_inside:
+        radius_m = 0.17 * (0.7 * house.size_m[0] / barrels.count)
+        faces += [("small barrel", barrel(breech, barrels.length_m, radius_m, corners=4))
+                  for breech in breeches(house, barrels, x_m, z_m)]
+    return faces
+
+
+def add_fixed_house(model: Model, ship: Ship, house: House) -> None:
     inside = []
     for x_m, z_m in house.at_m:
-        low, high = house_rings(ship, house, x_m, z_m)
-        faces = [(house.plate, tube(low, high)), (house.roof or house.plate, polygon(*high))]
-        if house.floor_m is not None:
-            faces.append((house.plate, flipped(polygon(*low))))
-        if house.barrels:
-            faces.append(("small barrel", small_guns(house, house.barrels, x_m, z_m)))
-        for plate, triangles in faces:
+        for plate, triangles in house_faces(ship, house, x_m, z_m):
             model.add_armor(house.name, plate, with_twins(triangles) if x_m else triangles)
-        inside += with_twins(closed_tube(low, high)) if x_m else closed_tube(low, high)
+        space = closed_tube(*house_rings(ship, house, x_m, z_m))
+        inside += with_twins(space) if x_m else space
     if house.hit_points is not None:
         model.compartments[house.name] = Compartment("superstructure", inside, house.hit_points)
 
 
+def small_turret_arc_deg(x_m: float, faces_aft: bool) -> tuple[float, float]:
+    """One on the centerline trains to both sides, and any other only to its own."""
+    if x_m == 0:
+        return (30, 330) if faces_aft else (-150, 150)
+    low_deg, high_deg = (30, 180) if faces_aft else (0, 150)
+    return (low_deg, high_deg) if x_m > 0 else (-high_deg, -low_deg)
+
+
+def add_small_turrets(model: Model, ship: Ship, house: House, barrels: Barrels,
+                      battery: str) -> None:
+    """Of a pair, the one to starboard has the odd number."""
+    for index, (port_m, z_m) in enumerate(house.at_m):
+        for x_m in (-port_m, port_m) if port_m else (0,):
+            number = 2 * index + 1 + (x_m > 0) if port_m else index + 1
+            name = f"{house.name}_{number}" if port_m or len(house.at_m) > 1 else house.name
+            side = mirrored if x_m < 0 else list
+            for plate, triangles in house_faces(ship, house, port_m, z_m):
+                model.add_armor(name, plate, side(triangles))
+            inside = side(closed_tube(*house_rings(ship, house, port_m, z_m)))
+            model.compartments[name] = Compartment("turret", inside, house.hit_points,
+                                                   SMALL_TURRET_MODULE_HIT_POINTS)
+            muzzles = [point(breech.x, breech.y, z_m + barrels.length_m)
+                       for breech in breeches(house, barrels, x_m, z_m)]
+            model.turrets[name] = Turret(point(x_m, foot_m(ship, house, z_m), z_m), muzzles,
+                                         small_turret_arc_deg(x_m, barrels.length_m < 0),
+                                         barrels.traverse_dps,
+                                         None if barrels.are_inside else [-15, 55], battery)
+
+
 def add_houses(model: Model, ship: Ship) -> None:
     for house in ship.houses:
-        add_house(model, ship, house)
+        if house.barrels and house.barrels.battery:
+            add_small_turrets(model, ship, house, house.barrels, house.barrels.battery)
+        else:
+            add_fixed_house(model, ship, house)

@@ -13,6 +13,7 @@ class Compartment:
     kind: str
     triangles: list[Triangle]  # Closed.
     hit_points: float | None = None
+    module_hit_points: float | None = None
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,9 @@ class Turret:
     pivot: Point
     muzzles: list[Point]
     arc_deg: tuple[float, float]
+    traverse_dps: float
+    elevation_deg: list[float] | None
+    battery: str = "main"
 
 
 @dataclass

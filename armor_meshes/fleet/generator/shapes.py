@@ -37,9 +37,13 @@ def flipped(triangles: Iterable[Triangle]) -> list[Triangle]:
     return [(a, c, b) for a, b, c in triangles]
 
 
+def mirrored(triangles: Iterable[Triangle]) -> list[Triangle]:
+    """Their mirror images on the other side of the ship."""
+    return flipped((opposite(a), opposite(b), opposite(c)) for a, b, c in triangles)
+
+
 def with_twins(triangles: list[Triangle]) -> list[Triangle]:
-    """The triangles, and their mirror images on the other side of the ship."""
-    return triangles + flipped((opposite(a), opposite(b), opposite(c)) for a, b, c in triangles)
+    return triangles + mirrored(triangles)
 
 
 def polygon(*corners: Point) -> list[Triangle]:

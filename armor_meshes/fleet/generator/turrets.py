@@ -92,7 +92,8 @@ def add_guns(model: Model, turrets: Turrets, mount: Mount) -> None:
         muzzles.append(muzzle)
     rest_deg = 180 if mount.faces_aft else 0
     model.turrets[mount.name] = Turret(on_mount(mount, 0, 0, 0), muzzles,
-                                       (rest_deg - mount.train_deg, rest_deg + mount.train_deg))
+                                       (rest_deg - mount.train_deg, rest_deg + mount.train_deg),
+                                       turrets.traverse_dps, turrets.elevation_deg)
 
 
 def add_turrets(model: Model, ship: Ship) -> None:

@@ -10,6 +10,7 @@
 #include "ballistics/dispersion.hpp"
 #include "ballistics/plate.hpp"
 #include "ballistics/shell_type.hpp"
+#include "broadside/modifiers.hpp"
 #include "common/cached.hpp"
 #include "common/text.hpp"
 #include "server/battle/catalog/map.hpp"
@@ -55,6 +56,9 @@ struct Handling {
   double heel_deg = 0;               // Outward, at full throttle and full rudder.
 };
 
+// A secondary battery aims and fires by itself. Tubes, and only tubes, launch torpedoes.
+enum class BatteryKind { guns, secondary, tubes };
+
 // Turrets that are aimed and fired together.
 struct Battery {
   std::string name;
@@ -62,6 +66,24 @@ struct Battery {
   double reload_s = 0;
   double range_max_m = 0;  // The firing limit, which is also the full range for dispersion.
   Dispersion dispersion;
+  BatteryKind kind = BatteryKind::guns;
+  double spread_deg = 0;  // For tubes: the angle between neighboring torpedoes.
+};
+
+// An effect that a player starts.
+struct Consumable {
+  std::string name;
+  std::uint32_t charges = 0;
+  double duration_s = 0;
+  double cooldown_s = 0;  // It begins when the effect ends.
+  Modifiers modifiers;
+};
+
+// An effect with no end, which a ship starts with or is given by AddEffect.
+struct Upgrade {
+  std::string name;
+  Modifiers modifiers;
+  bool fitted = false;
 };
 
 // The limits of a turret's traverse, as rotations about +Y from its rest position.
@@ -99,6 +121,9 @@ struct ShipClass {
   double fire_duration_s = 60;
   std::optional<double> displacement_t;  // If unset, it is estimated from the ship's size.
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+  std::vector<Consumable> consumables;
+  std::vector<Upgrade> upgrades;
+  double smoke_firing_detection_m = 0;  // Just after it fires, smoke hides it only beyond this.
 
   // These follow from the rest, and are worked out on first use.
   const OpeningFinder& openings(std::optional<std::uint32_t> turret) const;  // Or the hull's.

@@ -40,6 +40,18 @@ inline constexpr Range dispersion_sigma_range{0.1, 100};
 inline constexpr Range gun_position_range_m{-mesh_size_max_m, mesh_size_max_m};
 inline constexpr Range traverse_range_dps{0.01, 360};
 inline constexpr Range gun_elevation_range_deg{-90, 90};
+inline constexpr Range spread_range_deg{0, 45};
+
+// Consumables and upgrades.
+inline constexpr std::size_t consumables_max = 16;
+inline constexpr std::size_t upgrades_max = 32;
+inline constexpr std::uint32_t charges_max = 10'000;
+inline constexpr Range consumable_duration_range_s{0.001, 86'400};
+inline constexpr Range cooldown_range_s{0, 86'400};
+
+// Torpedoes.
+inline constexpr Range torpedo_run_range_m{0, 100'000};  // For its range and its arming distance.
+inline constexpr Range torpedo_depth_range_m{0, 1000};
 
 // Shells.
 inline constexpr Range caliber_range_mm{1, 10'000};

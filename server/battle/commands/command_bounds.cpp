@@ -2,6 +2,7 @@
 
 #include "ballistics/shell_type.hpp"
 #include "ballistics/vec3.hpp"
+#include "server/battle/effects/modifier_fields.hpp"
 
 namespace broadside {
 namespace {
@@ -67,11 +68,32 @@ struct BoundsCheck {
     return first_violated({{"amount", is_amount(heal.amount)}});
   }
   const char* operator()(const TuneShip& tune) const {
-    const double reload_scale = tune.reload_scale.value_or(1);
+    if (tune.visibility > Visibility::hidden) return "visibility";
+    return modifier_out_of_range({tune.speed_scale.value_or(1), tune.reload_scale.value_or(1),
+                                  tune.range_scale.value_or(1), tune.dispersion_scale.value_or(1),
+                                  tune.damage_scale.value_or(1), tune.detection_scale.value_or(1)});
+  }
+  const char* operator()(const UseConsumable& use) const {
+    return first_violated({{"name", is_effect_name(use.name)}});
+  }
+  const char* operator()(const SetSecondaries& /*order*/) const { return nullptr; }
+  const char* operator()(const LaunchTorpedo& order) const {
     return first_violated(
-        {{"visibility", tune.visibility <= Visibility::hidden},
-         {"speed_scale", is_within(tune.speed_scale.value_or(1), 0, speed_scale_max)},
-         {"reload_scale", is_within(reload_scale, reload_scale_min, reload_scale_max)}});
+        {{"from_m", is_in_world(order.from_m)}, {"yaw_rad", is_angle(order.yaw_rad)}});
+  }
+  const char* operator()(const LaySmoke& smoke) const {
+    return first_violated({{"center_m", is_in_world(smoke.center_m)},
+                           {"radius_m", is_within(smoke.radius_m, 1, smoke_radius_max_m)},
+                           {"duration_s", is_within(smoke.duration_s, 0, smoke_life_max_s)}});
+  }
+  const char* operator()(const AddEffect& effect) const {
+    return first_violated(
+        {{"name", is_effect_name(effect.name)},
+         {"modifiers", modifier_out_of_range(effect.modifiers.value_or(Modifiers{})) == nullptr},
+         {"duration_s", is_within(effect.duration_s, 0, effect_duration_max_s)}});
+  }
+  const char* operator()(const RemoveEffect& effect) const {
+    return first_violated({{"name", is_effect_name(effect.name)}});
   }
 };
 

@@ -18,9 +18,7 @@ inline constexpr double command_angle_max_rad = radians(1e6);
 // This limit keeps the sums in a scoreboard from overflowing.
 inline constexpr double command_amount_max = 1e12;
 
-inline constexpr double speed_scale_max = 10;
-inline constexpr double reload_scale_min = 0.01;
-inline constexpr double reload_scale_max = 100;
+inline constexpr double effect_duration_max_s = 1e6;
 
 // Both return false for NaN.
 bool is_in_world(Vec3 point_m);

@@ -2,9 +2,13 @@
 
 #include "server/battle/commands/spawn_pose.hpp"
 #include "server/battle/damage/damage_control.hpp"
+#include "server/battle/effects/consumables.hpp"
+#include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/salvo.hpp"
 #include "server/battle/movement/border.hpp"
 #include "server/battle/movement/helm.hpp"
+#include "server/battle/torpedoes/launch.hpp"
+#include "server/battle/vision/smoke.hpp"
 
 namespace broadside {
 namespace {
@@ -39,7 +43,10 @@ Receipt CommandExecutor::operator()(const SpawnShip& spawn) const {
        .compartments = std::vector<CompartmentState>(ship_class.compartments.size()),
        .turrets = std::vector<TurretState>(ship_class.turrets.size()),
        .aim_points_m = std::vector<std::optional<Vec3>>(ship_class.batteries.size()),
-       .exposure = {context.settings.fog_of_war ? Teams::only(spawn.team) : Teams::all()}});
+       .exposure = {context.settings.fog_of_war ? Teams::only(spawn.team) : Teams::all()},
+       .effects = fitted_upgrades(ship_class),
+       .consumables = full_consumables(ship_class),
+       .secondaries_hold_fire = spawn.drift.has_value()});
   return {.id = ships.back().id};
 }
 
@@ -48,6 +55,20 @@ Receipt CommandExecutor::operator()(const LaunchShell& shot) const {
   if (shot.owner_id != no_ship && find(shot.owner_id) == nullptr) return {Refusal::unknown_ship};
   if (!has_room_for_shells(1, context)) return {Refusal::too_many_shells};
   return {.id = launch(shot, context)};
+}
+
+Receipt CommandExecutor::operator()(const LaunchTorpedo& order) const {
+  const std::vector<ShellType>& types = context.catalog.shell_types;
+  if (order.shell_type >= types.size() || types[order.shell_type].kind != ShellKind::torpedo) {
+    return {Refusal::unknown_shell_type};
+  }
+  if (order.owner_id != no_ship && find(order.owner_id) == nullptr) return {Refusal::unknown_ship};
+  if (!has_room_for_torpedoes(1, context)) return {Refusal::too_many_shells};
+  return {.id = launch(order, context)};
+}
+
+Receipt CommandExecutor::operator()(const LaySmoke& smoke) const {
+  return lay_smoke(smoke, no_team, context) ? Receipt{} : Receipt{Refusal::too_much_smoke};
 }
 
 Receipt CommandExecutor::operator()(const RemoveShip& removal) const {
@@ -75,8 +96,10 @@ Receipt CommandExecutor::apply(Ship& ship, const Steer& steer) {
   return {};
 }
 
-Receipt CommandExecutor::apply(Ship& ship, const AimBattery& aim) {
-  if (aim.battery >= ship.aim_points_m.size()) return {Refusal::unknown_battery};
+Receipt CommandExecutor::apply(Ship& ship, const AimBattery& aim) const {
+  const std::vector<Battery>& batteries = context.class_of(ship).batteries;
+  if (aim.battery >= batteries.size()) return {Refusal::unknown_battery};
+  if (batteries[aim.battery].kind == BatteryKind::secondary) return {Refusal::automatic_battery};
   ship.aim_points_m[aim.battery] = aim.aim_point_m;
   return {};
 }
@@ -84,13 +107,16 @@ Receipt CommandExecutor::apply(Ship& ship, const AimBattery& aim) {
 Receipt CommandExecutor::apply(Ship& ship, const FireSalvo& salvo) const {
   const std::vector<Battery>& batteries = context.class_of(ship).batteries;
   if (salvo.battery >= batteries.size()) return {Refusal::unknown_battery};
+  const Battery& battery = batteries[salvo.battery];
+  if (battery.kind == BatteryKind::secondary) return {Refusal::automatic_battery};
+  const bool is_tubes = battery.kind == BatteryKind::tubes;
   const ShellModel* const model = shell_models.find(salvo.shell_type);
-  if (model == nullptr ||
-      std::ranges::count(batteries[salvo.battery].shell_types, salvo.shell_type) == 0) {
+  if ((model == nullptr && !is_tubes) ||
+      std::ranges::count(battery.shell_types, salvo.shell_type) == 0) {
     return {Refusal::unknown_shell_type};
   }
   ship.aim_points_m[salvo.battery] = salvo.aim_point_m;
-  return fire_salvo(ship, salvo, *model, context);
+  return is_tubes ? fire_tubes(ship, salvo, context) : fire_salvo(ship, salvo, *model, context);
 }
 
 Receipt CommandExecutor::apply(Ship& ship, const Repair& /*order*/) const {
@@ -121,27 +147,35 @@ Receipt CommandExecutor::apply(Ship& ship, const DamageShip& damage) const {
   return {};
 }
 
-Receipt CommandExecutor::apply(Ship& ship, const HealShip& heal) const {
-  if (!ship.hit_points) return {};
-  const double healed =
-      std::min(*ship.hit_points + heal.amount, *context.class_of(ship).hit_points);
-  context.events.push_back({context.state.tick, context.tick_start_s(),
-                            ShipHealed{ship.id, healed - *ship.hit_points, healed}});
-  ship.hit_points = healed;
+Receipt CommandExecutor::apply(Ship& ship, const HealShip& order) const {
+  heal(ship, order.amount, context);
   return {};
 }
 
-Receipt CommandExecutor::apply(Ship& ship, const TuneShip& tune) const {
-  ship.exposure.visibility = tune.visibility.value_or(ship.exposure.visibility);
-  ship.speed_scale = tune.speed_scale.value_or(ship.speed_scale);
-  if (!tune.reload_scale) return {};
-  for (TurretState& turret : ship.turrets) {
-    if (turret.loaded_at_tick <= context.state.tick) continue;
-    const double left_s = (turret.loaded_at_tick - context.state.tick) * context.tick_s();
-    turret.loaded_at_tick = context.tick_after(left_s * *tune.reload_scale / ship.reload_scale);
-  }
-  ship.reload_scale = *tune.reload_scale;
+Receipt CommandExecutor::apply(Ship& ship, const TuneShip& order) const {
+  tune(ship, order, context);
   return {};
+}
+
+Receipt CommandExecutor::apply(Ship& ship, const UseConsumable& use) const {
+  return {use_consumable(ship, use.name, context)};
+}
+
+// Any ship of the roster may be named, so that the answer says nothing of an unseen one.
+Receipt CommandExecutor::apply(Ship& ship, const SetSecondaries& order) const {
+  if (order.target_id != no_ship && find(order.target_id) == nullptr)
+    return {Refusal::unknown_ship};
+  ship.secondary_target_id = order.target_id;
+  ship.secondaries_hold_fire = order.hold_fire;
+  return {};
+}
+
+Receipt CommandExecutor::apply(Ship& ship, const AddEffect& order) const {
+  return {add_effect(ship, order, context)};
+}
+
+Receipt CommandExecutor::apply(Ship& ship, const RemoveEffect& order) const {
+  return {remove_effect(ship, order, context)};
 }
 
 }  // namespace broadside

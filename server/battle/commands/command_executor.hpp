@@ -15,6 +15,8 @@ struct CommandExecutor {
   Receipt operator()(const SpawnShip& spawn) const;
   Receipt operator()(const LaunchShell& shot) const;
   Receipt operator()(const RemoveShip& removal) const;
+  Receipt operator()(const LaunchTorpedo& order) const;
+  Receipt operator()(const LaySmoke& smoke) const;
 
   // Every other command needs a ship that is afloat.
   template <class ForShip>
@@ -28,13 +30,17 @@ struct CommandExecutor {
   Ship* find(ShipId ship_id) const;
 
   static Receipt apply(Ship& ship, const Steer& steer);
-  static Receipt apply(Ship& ship, const AimBattery& aim);
+  Receipt apply(Ship& ship, const AimBattery& aim) const;
   Receipt apply(Ship& ship, const FireSalvo& salvo) const;
   Receipt apply(Ship& ship, const Repair& order) const;
   Receipt apply(Ship& ship, const PoseShip& pose) const;
   Receipt apply(Ship& ship, const DamageShip& damage) const;
-  Receipt apply(Ship& ship, const HealShip& heal) const;
-  Receipt apply(Ship& ship, const TuneShip& tune) const;
+  Receipt apply(Ship& ship, const HealShip& order) const;
+  Receipt apply(Ship& ship, const TuneShip& order) const;
+  Receipt apply(Ship& ship, const UseConsumable& use) const;
+  Receipt apply(Ship& ship, const SetSecondaries& order) const;
+  Receipt apply(Ship& ship, const AddEffect& order) const;
+  Receipt apply(Ship& ship, const RemoveEffect& order) const;
 };
 
 }  // namespace broadside

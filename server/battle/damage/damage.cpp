@@ -23,31 +23,46 @@ double share_of_damage(DamageClass damage_class, const Compartment& compartment,
 
 void apply_pending(const PendingDamage& pending, const TickContext& context) {
   Ship& ship = context.state.ships[pending.ship_id - 1];
-  if (ship.sunk) return;
-  const Attribution attribution{pending.time_s, pending.shell_id, pending.attacker_id};
+  const double harm_share = context.harm_share(pending.attacker_id, ship);
+  if (ship.sunk || harm_share == 0) return;
+  const double damage = pending.shell_damage * harm_share;
+  const Attribution attribution{pending.time_s, pending.shell_id, pending.attacker_id,
+                                pending.torpedo_id};
+  if (pending.torpedo_id != 0) {
+    context.apply_damage(
+        ship, pending.compartment, attribution,
+        {.amount = damage, .cause = DamageCause::torpedo, .torpedo_id = pending.torpedo_id});
+    return;
+  }
+
   const Rules& rules = context.rules();
-  double& taken = ship.compartments[pending.compartment].damage;
+  const std::uint32_t compartment = pending.compartment.value();
+  double& taken = ship.compartments[compartment].damage;
   const double share = share_of_damage(
-      pending.damage_class, context.class_of(ship).compartments[pending.compartment], taken, rules);
-  taken += context.apply_damage(ship, pending.compartment, attribution,
+      pending.damage_class, context.class_of(ship).compartments[compartment], taken, rules);
+  taken += context.apply_damage(ship, compartment, attribution,
                                 {.shell_id = pending.shell_id,
                                  .damage_class = pending.damage_class,
-                                 .amount = pending.shell_damage * share});
+                                 .amount = damage * share});
 
   const bool passed_through = pending.damage_class == DamageClass::overpenetration;
-  const double harm = pending.shell_damage *
-                      (passed_through ? rules.overpenetration_share : rules.direct_harm_share);
-  if (!ship.sunk) harm_module(ship, pending.compartment, harm, attribution, context);
+  const double harm =
+      damage * (passed_through ? rules.overpenetration_share : rules.direct_harm_share);
+  if (!ship.sunk) harm_module(ship, compartment, harm, attribution, context);
 }
 
 void apply_pending(const PendingEffect& effect, const TickContext& context) {
   Ship& ship = context.state.ships[effect.ship_id - 1];
-  if (ship.sunk) return;
-  const Attribution attribution{effect.time_s, effect.shell_id, effect.attacker_id};
+  const double harm_share = context.harm_share(effect.attacker_id, ship);
+  if (ship.sunk || harm_share == 0) return;
+  const Attribution attribution{effect.time_s, effect.shell_id, effect.attacker_id,
+                                effect.torpedo_id};
   if (const auto* fragments = std::get_if<PendingEffect::Fragments>(&effect.what)) {
-    harm_module(ship, effect.compartment, fragments->harm, attribution, context);
+    harm_module(ship, effect.compartment, fragments->harm * harm_share, attribution, context);
   } else if (const auto* hole = std::get_if<PendingEffect::Hole>(&effect.what)) {
-    open_hole(ship, effect.compartment, *hole, attribution, context);
+    open_hole(ship, effect.compartment,
+              {hole->ship_point_m, hole->area_m2 * harm_share, hole->is_under_water}, attribution,
+              context);
   } else {
     start_fire(ship, effect.compartment, attribution, context);
   }

@@ -18,7 +18,8 @@ void apply_fire_damage(Ship& ship, std::uint32_t compartment, const TickContext&
   FireState& fire = ship.compartments[compartment].fire.value();
   const double until_s = std::min(context.tick_start_s(), fire.ends_s);
   const double amount = context.class_of(ship).hit_points.value_or(0) *
-                        context.rules().fire_damage_share_per_s * (until_s - fire.damaged_until_s);
+                        context.rules().fire_damage_share_per_s * (until_s - fire.damaged_until_s) *
+                        context.harm_share(fire.attacker_id, ship);
   fire.damaged_until_s = until_s;
   if (amount <= 0) return;
   context.apply_damage(ship, compartment,

@@ -1,25 +1,27 @@
 #pragma once
 
+#include <optional>
 #include <variant>
 
 #include "broadside/events.hpp"
 
-// What shells do to ships, collected while they fly. It is applied at the end of the tick, in order
-// of time, so that each hit meets the hit points that the earlier ones left.
+// What shells and torpedoes do to ships, collected on their way. It is applied at the end of the
+// tick, in order of time, so that each hit meets the hit points that the earlier ones left.
 namespace broadside {
 
-// A shell's direct damage to one ship.
+// A shell's or a torpedo's direct damage to one ship.
 struct PendingDamage {
   double time_s = 0;
   ShellId shell_id = 0;
   ShipId attacker_id = no_ship;
   ShipId ship_id = no_ship;
-  std::uint32_t compartment = 0;
+  std::optional<std::uint32_t> compartment;  // Only a torpedo may have none.
   DamageClass damage_class = DamageClass::penetration;
-  double shell_damage = 0;
+  double shell_damage = 0;  // A torpedo does all of this, whatever the class.
+  TorpedoId torpedo_id = 0;
 };
 
-// Any other effect of a shell on a compartment.
+// Any other effect of a shell or a torpedo on a compartment.
 struct PendingEffect {
   struct Fragments {
     double harm;
@@ -37,6 +39,7 @@ struct PendingEffect {
   ShipId ship_id = no_ship;
   std::uint32_t compartment = 0;
   std::variant<Fragments, Ignition, Hole> what;
+  TorpedoId torpedo_id = 0;
 };
 
 }  // namespace broadside

@@ -2,6 +2,7 @@
 
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
+#include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
 #include "server/battle/gunnery/turrets.hpp"
 #include "server/battle/shells/contact.hpp"
@@ -12,31 +13,6 @@ namespace {
 
 // Beyond the turret's own tolerance, its guns may converge by this much on a near point.
 constexpr double convergence_max_deg = 2;
-
-// Returns the indices of the turrets that can fire, or else the refusal of the one nearest to being
-// ready.
-std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
-                                                              const FireSalvo& salvo,
-                                                              const CoordinateFrame& frame,
-                                                              const TickContext& context) {
-  const std::vector<Turret>& turrets = context.class_of(ship).turrets;
-  const Vec3 target_in_ship_m = frame.ship_from_world(salvo.aim_point_m);
-  std::vector<std::size_t> ready;
-  bool any_works = false;
-  bool any_is_loaded = false;
-  for (std::size_t i = 0; i < turrets.size(); ++i) {
-    if (turrets[i].battery != salvo.battery || !is_in_action(turrets[i], ship)) continue;
-    any_works = true;
-    if (context.state.tick < ship.turrets[i].loaded_at_tick) continue;
-    any_is_loaded = true;
-    const double off_rad = off_target_rad(turrets[i], ship.turrets[i].turn_rad, target_in_ship_m);
-    if (off_rad <= radians(context.rules().on_target_deg)) ready.push_back(i);
-  }
-  if (!ready.empty()) return ready;
-  return any_is_loaded ? Refusal::not_on_target
-         : any_works   ? Refusal::reloading
-                       : Refusal::out_of_action;
-}
 
 bool is_too_close(const Turret& turret, double turn_rad, Vec3 target_in_ship_m,
                   const Rules& rules) {
@@ -70,6 +46,16 @@ std::optional<Refusal> obstruction(const Ship& ship, std::size_t index,
   return std::nullopt;
 }
 
+// A battery's range and dispersion under its ship's modifiers.
+Battery as_modified(const Battery& battery, const Ship& ship) {
+  Battery modified{.range_max_m = std::max(battery.range_max_m, gun_range_m(ship, battery)),
+                   .dispersion = battery.dispersion};
+  const double scale = modifiers_of(ship).dispersion_scale;
+  modified.dispersion.slope *= scale;
+  modified.dispersion.base_m *= scale;
+  return modified;
+}
+
 // Aims the guns of these turrets, and removes the turrets that cannot fire. Dispersion is drawn by
 // shell id, so the remaining guns are then aimed again.
 std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::size_t>& turrets,
@@ -94,8 +80,8 @@ std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::siz
       }
     }
     std::vector<FlightState> launches =
-        aim_guns(ship_class.batteries[salvo.battery], muzzles_m, shell, salvo.aim_point_m,
-                 level_length(salvo.aim_point_m - ship.pose.position_m),
+        aim_guns(as_modified(ship_class.batteries[salvo.battery], ship), muzzles_m, shell,
+                 salvo.aim_point_m, level_length(salvo.aim_point_m - ship.pose.position_m),
                  {context.settings.seed, context.state.shells_fired + 1});
     if (launches.empty()) return Refusal::out_of_range;
 
@@ -150,6 +136,33 @@ void show_flash(Exposure& exposure, double range_m, const TickContext& context) 
 
 }  // namespace
 
+std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
+                                                              const FireSalvo& salvo,
+                                                              const CoordinateFrame& frame,
+                                                              const TickContext& context) {
+  const std::vector<Turret>& turrets = context.class_of(ship).turrets;
+  const Vec3 target_in_ship_m = frame.ship_from_world(salvo.aim_point_m);
+  std::vector<std::size_t> ready;
+  bool any_works = false;
+  bool any_is_loaded = false;
+  for (std::size_t i = 0; i < turrets.size(); ++i) {
+    if (turrets[i].battery != salvo.battery || !is_in_action(turrets[i], ship)) continue;
+    any_works = true;
+    if (context.state.tick < ship.turrets[i].loaded_at_tick) continue;
+    any_is_loaded = true;
+    const double off_rad = off_target_rad(turrets[i], ship.turrets[i].turn_rad, target_in_ship_m);
+    if (off_rad <= radians(context.rules().on_target_deg)) ready.push_back(i);
+  }
+  if (!ready.empty()) return ready;
+  return any_is_loaded ? Refusal::not_on_target
+         : any_works   ? Refusal::reloading
+                       : Refusal::out_of_action;
+}
+
+double gun_range_m(const Ship& ship, const Battery& battery) {
+  return battery.range_max_m * modifiers_of(ship).range_scale;
+}
+
 std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
                                   const ShellModel& shell, Vec3 aim_point_m, double range_m,
                                   SalvoKey key) {
@@ -188,7 +201,11 @@ ShellId launch(const LaunchShell& shot, const TickContext& context) {
        .leg = leg_from(time_s, from),
        .launched_s = time_s,
        .launch = from});
-  if (shot.owner_id != no_ship) ++state.ships[shot.owner_id - 1].score.shells_fired;
+  if (shot.owner_id != no_ship) {
+    Ship& owner = state.ships[shot.owner_id - 1];
+    ++owner.score.shells_fired;
+    state.shells.back().damage_scale = modifiers_of(owner).damage_scale;
+  }
   context.events.push_back(
       {state.tick, time_s,
        ShellFired{id, shot.shell_type, shot.owner_id, shot.from_m, shot.velocity_mps}});
@@ -200,7 +217,7 @@ Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
   const ShipClass& ship_class = context.class_of(ship);
   const Battery& battery = ship_class.batteries[salvo.battery];
   const double range_m = level_length(salvo.aim_point_m - ship.pose.position_m);
-  if (range_m > battery.range_max_m) return {Refusal::out_of_range};
+  if (range_m > gun_range_m(ship, battery)) return {Refusal::out_of_range};
   const CoordinateFrame frame(ship.pose);
   auto readiness = ready_turrets(ship, salvo, frame, context);
   if (const auto* refusal = std::get_if<Refusal>(&readiness)) return {*refusal};
@@ -219,11 +236,13 @@ Receipt fire_salvo(Ship& ship, const FireSalvo& salvo, const ShellModel& shell,
       // If the barrel reaches through something, the shell starts at the breech so as to hit it.
       const Segment barrel{trained.world_from_ship(breech_m(turret, muzzle_m)), next->position_m};
       const Vec3 from_m = is_barrel_obstructed(ship, barrel, context) ? barrel.from_m : barrel.to_m;
-      launch({salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, context);
+      launch(LaunchShell{salvo.shell_type, ship.id, from_m, (next++)->velocity_mps}, context);
     }
-    ship.turrets[i].loaded_at_tick = context.tick_after(battery.reload_s * ship.reload_scale);
+    ship.turrets[i].loaded_at_tick =
+        context.tick_after(battery.reload_s * modifiers_of(ship).reload_scale);
   }
-  show_flash(ship.exposure, battery.range_max_m, context);
+  if (battery.kind == BatteryKind::guns)
+    show_flash(ship.exposure, gun_range_m(ship, battery), context);
   return {.id = first_id};
 }
 

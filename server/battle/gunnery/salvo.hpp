@@ -1,5 +1,9 @@
 #pragma once
 
+#include <span>
+#include <variant>
+#include <vector>
+
 #include "ballistics/shell_model.hpp"
 #include "server/battle/tick_context.hpp"
 
@@ -17,6 +21,16 @@ struct SalvoKey {
 std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> muzzles_m,
                                   const ShellModel& shell, Vec3 aim_point_m, double range_m,
                                   SalvoKey key);
+
+// Returns the indices of the turrets that work, are loaded and bear on the aim point, or else the
+// refusal of the one nearest to being ready.
+std::variant<std::vector<std::size_t>, Refusal> ready_turrets(const Ship& ship,
+                                                              const FireSalvo& salvo,
+                                                              const CoordinateFrame& frame,
+                                                              const TickContext& context);
+
+// A battery's range under its ship's modifiers.
+double gun_range_m(const Ship& ship, const Battery& battery);
 
 bool has_room_for_shells(std::size_t count, const TickContext& context);
 

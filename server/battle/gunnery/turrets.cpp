@@ -28,6 +28,14 @@ double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship
   return std::abs(nearest_turn_rad(turn_onto_rad(turret, target_in_ship_m) - turn_rad, 0));
 }
 
+bool can_bear(const Turret& turret, Vec3 target_in_ship_m) {
+  if (!turret.arc) return true;
+  const auto [from_rad, to_rad] = *turret.arc;
+  const double middle_rad = (from_rad + to_rad) / 2;
+  return is_within(nearest_turn_rad(turn_onto_rad(turret, target_in_ship_m), middle_rad), from_rad,
+                   to_rad);
+}
+
 void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
                    double tick_s) {
   for (std::size_t i = 0; i < ship.turrets.size(); ++i) {

@@ -28,7 +28,8 @@ Disc reach_of(const Ship& ship, const ShipClass& ship_class, const Pose& start) 
 void apply_ram_damage(Ship& ship, ShipId attacker_id, double speed_change_mps,
                       const TickContext& context) {
   const double share = speed_change_mps / context.rules().ramming_fatal_mps;
-  const double amount = context.class_of(ship).hit_points.value_or(0) * share * share;
+  const double amount = context.class_of(ship).hit_points.value_or(0) * share * share *
+                        context.harm_share(attacker_id, ship);
   if (amount == 0) return;
   context.apply_damage(ship, std::nullopt,
                        {.time_s = context.tick_end_s(), .attacker_id = attacker_id},

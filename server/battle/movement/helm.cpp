@@ -2,6 +2,7 @@
 
 #include "ballistics/math.hpp"
 #include "server/battle/damage/modules.hpp"
+#include "server/battle/effects/effects.hpp"
 #include "server/battle/movement/border.hpp"
 
 namespace broadside {
@@ -11,7 +12,8 @@ namespace {
 double speed_share(const Ship& ship, const ShipClass& ship_class, const Rules& rules) {
   const double engines_out = 1 - working_share(ship, ship_class, CompartmentKind::engine);
   return (1 - engines_out * (1 - rules.engines_out_speed_share)) *
-         std::max(0.0, 1 - rules.flooding_slowdown * ship.flooded_share) * ship.speed_scale;
+         std::max(0.0, 1 - rules.flooding_slowdown * ship.flooded_share) *
+         modifiers_of(ship).speed_scale;
 }
 
 // Yaw turns the bow to port. The border turns a ship even if its steering is gone.

@@ -97,7 +97,7 @@ void add_fragment_effects(const DamageSource& source, const ArmorCollider& colli
     // The module that holds the burst takes a direct hit instead.
     if (count == 0 || collider.compartment_at(burst) == index) continue;
     const double harm = static_cast<double>(count) * source.model.rules().fragment_harm_share *
-                        source.model.type().damage;
+                        source.model.type().damage * source.shell.damage_scale;
     pending_effects.push_back(
         effect_of(source, collider, index, burst.time_s, PendingEffect::Fragments{harm}));
   }

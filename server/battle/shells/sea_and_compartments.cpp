@@ -68,6 +68,7 @@ void ShellStepper::meet_sea(Vec3 velocity_mps) {
       emit(surface.time_s, entered);
       return end(EndReason::burst, surface, std::nullopt);
     case ShellKind::sap:
+    case ShellKind::torpedo:
       break;
   }
   go_below(probe);

@@ -124,7 +124,8 @@ void ShellStepper::end(EndReason reason, const Waypoint& at,
   ended_ = true;
   ShellEnded ended{shell_.id, reason, at.point_m, {}, shell_.is_broken, has_faulty_fuze()};
   const bool is_inert = ended.is_broken || ended.has_faulty_fuze;
-  const double damage = model_.type().damage * (is_inert ? rules_.dud_damage_share : 1);
+  const double damage =
+      model_.type().damage * shell_.damage_scale * (is_inert ? rules_.dud_damage_share : 1);
   if (reason == EndReason::burst && is_inert) reason = ended.reason = EndReason::dud;
   if (reason == EndReason::burst) {
     const Waypoint burst{std::max(last_event_s_, at.time_s), resting.value_or(here_).point_m};

@@ -1,8 +1,11 @@
 #include "server/battle/vision/fog_of_war.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "server/battle/shells/leg.hpp"
+#include "server/battle/torpedoes/launch.hpp"
+#include "server/battle/vision/smoke.hpp"
 
 namespace broadside {
 namespace {
@@ -45,7 +48,10 @@ void FogOfWar::update(bool urgent) {
   const bool is_due = interval <= 1 || context_.state.tick % interval == 0;
   store_shell_records();
   spot_ships(is_due || urgent);
-  if (is_due) spot_shells();
+  ended_torpedoes_.clear();
+  if (!is_due) return;
+  spot_shells();
+  spot_torpedoes_and_smoke();
 }
 
 Teams FogOfWar::audience(const ShellFired& fired) {
@@ -91,6 +97,19 @@ Teams FogOfWar::audience(const ShellEnded& ended) {
   add_redacted(ShellEnded{ended.shell_id, ended.reason, ended.point_m},
                teams.without(see_fragments));
   return teams & see_fragments;
+}
+
+// A team that sees the victim learns of the torpedo. One that knows only the torpedo learns where
+// it ended, and nothing of the ship.
+Teams FogOfWar::audience(const TorpedoEnded& ended) {
+  Torpedo& torpedo = *std::ranges::find(ended_torpedoes_, ended.torpedo_id, &Torpedo::id);
+  if (!ended.hit) return torpedo.seen_by;
+  reveal(ended.hit->ship_id, team_of(torpedo.owner_id));
+  const Teams see_victim = seen_by(ended.hit->ship_id);
+  reveal_torpedo(torpedo, see_victim);
+  add_redacted(TorpedoEnded{ended.torpedo_id, ended.reason, ended.point_m},
+               torpedo.seen_by.without(see_victim));
+  return see_victim;
 }
 
 Teams FogOfWar::audience(const DamageDealt& damage) {
@@ -175,6 +194,11 @@ Teams FogOfWar::reveal_shell(ShellId shell_id, Teams teams, const FlightState& s
   return shell.seen_by;
 }
 
+void FogOfWar::reveal_torpedo(Torpedo& torpedo, Teams teams) {
+  add_redacted(sighting_of(torpedo, now_s_), teams.without(torpedo.seen_by));
+  torpedo.seen_by = torpedo.seen_by | teams;
+}
+
 void FogOfWar::add_redacted(decltype(Event::what) what, Teams teams) {
   if (teams.empty()) return;
   redacted_.push_back(
@@ -214,6 +238,17 @@ void FogOfWar::spot_shells() {
         ShellFired{shell.id, shell.shell_type, no_ship, now.position_m, now.velocity_mps, true},
         near.without(shell.seen_by));
     shell.seen_by = shell.seen_by | near;
+  }
+}
+
+void FogOfWar::spot_torpedoes_and_smoke() {
+  for (Torpedo& torpedo : context_.state.torpedoes) {
+    reveal_torpedo(torpedo, spotting_.who_sees(torpedo, context_));
+  }
+  for (SmokePuff& puff : context_.state.smoke) {
+    const Teams teams = spotting_.who_sees(puff, context_);
+    add_redacted(sighting_of(puff), teams.without(puff.seen_by));
+    puff.seen_by = teams;
   }
 }
 

@@ -20,6 +20,9 @@ class FogOfWar {
   // Call it before anything happens to a shell, which may be gone by the end of the tick.
   void track(const Shell& shell);
 
+  // Call it for each torpedo that ends in this tick.
+  void track(const Torpedo& torpedo) { ended_torpedoes_.push_back(torpedo); }
+
   // Sets `known_to` on each of a tick's events, which must be in order of time, and adds sightings
   // and redacted events. Spotting runs at intervals, and also in a tick that is `urgent`.
   void update(bool urgent);
@@ -44,6 +47,10 @@ class FogOfWar {
   Teams audience(const ShipSunk& sunk);
   Teams audience(const ShipsCollided& collided);
   Teams audience(const ShipHealed& healed) const { return seen_by(healed.ship_id); }
+  Teams audience(const TorpedoEnded& ended);
+  Teams audience(const ConsumableUsed& used) const { return Teams::only(ship(used.ship_id).team); }
+  static Teams audience(const TorpedoSeen& launch) { return Teams::only(launch.team); }
+  static Teams audience(const SmokeSeen& smoke) { return Teams::only(smoke.team); }
   static Teams audience(const ShipSighted& sighted) { return Teams::only(sighted.team); }
   static Teams audience(const ShipRemoved& /*removed*/) { return Teams::all(); }
 
@@ -57,11 +64,13 @@ class FogOfWar {
   void set_seen_by(Ship& ship, Teams teams);
   void reveal(ShipId ship_id, Teams teams);
   Teams reveal_shell(ShellId shell_id, Teams teams, const FlightState& state);
+  void reveal_torpedo(Torpedo& torpedo, Teams teams);
   void add_redacted(decltype(Event::what) what, Teams teams);
 
   void store_shell_records();
   void spot_ships(bool is_due);
   void spot_shells();
+  void spot_torpedoes_and_smoke();
 
   const TickContext& context_;
   const ShellModels& shell_models_;
@@ -69,6 +78,7 @@ class FogOfWar {
 
   Spotting spotting_;
   std::unordered_map<ShellId, ShellRecord> shells_;
+  std::vector<Torpedo> ended_torpedoes_;
   std::vector<Event> unmarked_;
   double now_s_ = 0;  // The time of the current event.
   ShipId last_shooter_id_ = no_ship;

@@ -9,12 +9,14 @@
 #include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/battle/commands/command_bounds.hpp"
+#include "server/content/ships/ship_effects.hpp"
 #include "server/content/ships/ship_structure.hpp"
 
 namespace broadside {
 namespace {
 
 constexpr std::size_t battery_shells_max = 64;
+constexpr double default_spread_deg = 1;
 
 // The distance to the horizon grows as the root of the height. The factor puts a ship as tall as
 // the bundled ones among their ranges.
@@ -58,13 +60,48 @@ Dispersion read_dispersion(const TomlValue& value) {
   return dispersion;
 }
 
+void read_tubes(const TomlTable& table, const TorpedoFigures& torpedo, Battery& battery) {
+  if (battery.kind == BatteryKind::secondary) {
+    table.at("secondary")
+        .refuse("only guns fire by themselves, and this battery has torpedoes; remove secondary");
+  }
+  if (const auto dispersion = table.find("dispersion")) {
+    dispersion->refuse("torpedoes run true, and have no dispersion; remove it, and set spread_deg");
+  }
+  battery.kind = BatteryKind::tubes;
+  battery.range_max_m = std::max(torpedo.range_m, firing_distance_range_m.min);
+  table.read("range_max_m", firing_distance_range_m, battery.range_max_m);
+  battery.spread_deg = default_spread_deg;
+  table.read("spread_deg", spread_range_deg, battery.spread_deg);
+}
+
 Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
-  const TomlTable table = entry.table({"shells", "reload_s", "range_max_m", "dispersion"});
+  const TomlTable table =
+      entry.table({"shells", "reload_s", "range_max_m", "dispersion", "secondary", "spread_deg"});
   Battery battery{std::string(entry.key())};
+  std::optional<TorpedoFigures> torpedo;  // Those of its first shell, if that is a torpedo.
   for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
-    battery.shell_types.push_back(find_shell(shell));
+    const auto [index, type] = find_shell(shell);
+    const bool is_torpedo = type.kind == ShellKind::torpedo;
+    if (battery.shell_types.empty() && is_torpedo) torpedo = type.torpedo;
+    if (is_torpedo != torpedo.has_value()) {
+      shell.refuse(
+          "a battery fires either shells or torpedoes; give the tubes a battery of their own");
+    }
+    battery.shell_types.push_back(index);
   }
   battery.reload_s = table.at("reload_s").number(reload_range_s);
+  if (const auto secondary = table.find("secondary"); secondary && secondary->boolean()) {
+    battery.kind = BatteryKind::secondary;
+  }
+  if (torpedo) {
+    read_tubes(table, *torpedo, battery);
+    return battery;
+  }
+  if (const auto spread = table.find("spread_deg")) {
+    spread->refuse(
+        "spread_deg is for torpedoes, and this battery has guns; remove it, and set dispersion");
+  }
   battery.range_max_m = table.at("range_max_m").number(firing_distance_range_m);
   if (const auto dispersion = table.find("dispersion")) {
     battery.dispersion = read_dispersion(*dispersion);
@@ -94,7 +131,8 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   const TomlTable table =
       read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
                        "compartments", "handling", "batteries", "turrets", "fire_duration_s",
-                       "displacement_t", "detection_m", "extra"});
+                       "displacement_t", "detection_m", "smoke_firing_detection_m", "consumables",
+                       "upgrades", "extra"});
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
@@ -102,10 +140,14 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   table.read("displacement_t", displacement_range_t, ship.displacement_t);
   table.read("detection_m", detection_range_m, ship.detection_m);
   const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
+  read_consumables_and_upgrades(table, ship);
+  std::optional<double> in_smoke_m;
+  table.read("smoke_firing_detection_m", detection_range_m, in_smoke_m);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
   // The mesh is slow to load, so it comes last and a typing error is reported at once.
   read_ship_structure(table, turrets, limits, ship, inspection);
   if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
+  ship.smoke_firing_detection_m = in_smoke_m.value_or(ship.detection_m / 2);
   // This is built on first use, which would otherwise be during a tick.
   if (inspection == nullptr) ship.openings(std::nullopt);
   return ship;

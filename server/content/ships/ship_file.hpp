@@ -11,8 +11,13 @@
 
 namespace broadside {
 
-// Returns the catalog index of the shell that a value names.
-using ShellFinder = std::function<std::uint32_t(const TomlValue&)>;
+struct FoundShell {
+  std::uint32_t index;  // In the catalog.
+  ShellType type;
+};
+
+// Returns the shell that a value names.
+using ShellFinder = std::function<FoundShell(const TomlValue&)>;
 
 // Reads a ship file. The caller sets the name. Throws InputError.
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,

@@ -70,6 +70,8 @@ void write_scoreboard(const BattleState& state, v1::MatchEnded& out) {
     score.set_ships_sunk(ship->score.ships_sunk);
     score.set_shells_fired(ship->score.shells_fired);
     score.set_shells_hit(ship->score.shells_hit);
+    score.set_torpedoes_launched(ship->score.torpedoes_launched);
+    score.set_torpedoes_hit(ship->score.torpedoes_hit);
     score.set_sunk(ship->sunk);
   }
 }

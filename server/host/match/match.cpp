@@ -181,6 +181,8 @@ void Match::write_roster(std::uint32_t tick, const TickReport& report) {
       state_.roster[removed->ship_id - 1].removed_tick = tick;
     } else if (const auto* const fired = std::get_if<ShellFired>(&event.what)) {
       if (fired->ship_id != no_ship) state_.roster[fired->ship_id - 1].has_fired = true;
+    } else if (const auto* const launch = std::get_if<TorpedoSeen>(&event.what)) {
+      if (launch->ship_id != no_ship) state_.roster[launch->ship_id - 1].has_fired = true;
     }
   }
 }

@@ -53,6 +53,9 @@ void EventBuffer::encode_pending(std::size_t count_max, const Battle& battle) {
       // A recap rebuilds these from the match's state.
       case v1::Event::kShipJoined:
       case v1::Event::kShipRemoved:
+      case v1::Event::kTorpedoSeen:
+      case v1::Event::kTorpedoEnded:
+      case v1::Event::kSmokeSeen:
       case v1::Event::kPhaseChanged:
       case v1::Event::kMatchStarted:
       case v1::Event::kZoneChanged:
@@ -69,10 +72,7 @@ void EventBuffer::encode_pending(std::size_t count_max, const Battle& battle) {
       case v1::Event::kShipLost:
       case v1::Event::kShipsCollided:
       case v1::Event::kShipHealed:
-      case v1::Event::kTorpedoSeen:
-      case v1::Event::kTorpedoEnded:
       case v1::Event::kConsumableUsed:
-      case v1::Event::kSmokeSeen:
       case v1::Event::KIND_NOT_SET:
         break;
     }
@@ -100,9 +100,25 @@ std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Batt
     }
   }
   for (const auto& [shell_id, launch] : launches_) encoded_events.push_back(launch);
+  add_torpedoes_and_smoke(battle, encoded_events);
   encoded_events.insert(encoded_events.end(), removals.begin(), removals.end());
   if (state.ending) encoded_events.push_back(encode(to_wire(*state.ending, battle)));
   return encoded_events;
+}
+
+void EventBuffer::add_torpedoes_and_smoke(const Battle& battle,
+                                          std::vector<EncodedEvent>& recap) const {
+  for (const Torpedo& torpedo : battle.state().torpedoes) {
+    const Teams saw_launch =
+        battle.settings().fog_of_war ? Teams::only(torpedo.team) : Teams::all();
+    recap.push_back(encode(launch_to_wire(torpedo, battle), saw_launch));
+    if (const Teams later = torpedo.seen_by.without(saw_launch); !later.empty()) {
+      recap.push_back(encode(sighting_to_wire(torpedo, battle), later, true));
+    }
+  }
+  for (const SmokePuff& puff : battle.state().smoke) {
+    recap.push_back(encode(sighting_to_wire(puff, battle), puff.seen_by));
+  }
 }
 
 EncodedEvent EventBuffer::encode(v1::Event event, Teams known_to, bool is_redacted) const {

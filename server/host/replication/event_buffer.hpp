@@ -32,6 +32,7 @@ class EventBuffer {
   std::vector<EncodedEvent> recap(const MatchState& state, const Battle& battle) const;
 
  private:
+  void add_torpedoes_and_smoke(const Battle& battle, std::vector<EncodedEvent>& recap) const;
   EncodedEvent encode(v1::Event event, Teams known_to = Teams::all(),
                       bool is_redacted = false) const;
 

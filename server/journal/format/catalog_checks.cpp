@@ -47,6 +47,11 @@ void check(const Battery& battery, const Catalog& catalog) {
   require(!battery.shell_types.empty() &&
               std::ranges::max(battery.shell_types) < catalog.shell_types.size(),
           "a battery's shell");
+  for (const std::uint32_t type : battery.shell_types) {
+    const bool is_torpedo = catalog.shell_types[type].kind == ShellKind::torpedo;
+    require(is_torpedo == (battery.kind == BatteryKind::tubes), "a battery's kind");
+  }
+  require(spread_range_deg.holds(battery.spread_deg), "a battery's spread");
   const auto& [slope, base_m, taper_m, ratios, sigma] = battery.dispersion;
   require(reload_range_s.holds(battery.reload_s) &&
               firing_distance_range_m.holds(battery.range_max_m) &&
@@ -83,9 +88,25 @@ void check(const Compartment& compartment, const ShipClass& ship) {
           "a compartment");
 }
 
+void check_effects(const ShipClass& ship) {
+  require(ship.consumables.size() <= consumables_max && ship.upgrades.size() <= upgrades_max,
+          "the number of a ship's consumables or upgrades");
+  for (const Consumable& consumable : ship.consumables) {
+    check_command(AddEffect{.name = consumable.name, .modifiers = consumable.modifiers});
+    require(consumable.charges <= charges_max &&
+                consumable_duration_range_s.holds(consumable.duration_s) &&
+                cooldown_range_s.holds(consumable.cooldown_s),
+            "a consumable");
+  }
+  for (const Upgrade& upgrade : ship.upgrades) {
+    check_command(AddEffect{.name = upgrade.name, .modifiers = upgrade.modifiers});
+  }
+}
+
 void check(const ShipClass& ship, const Catalog& catalog) {
   require(holds_if_set(hit_points_range, ship.hit_points) &&
               detection_range_m.holds(ship.detection_m) &&
+              detection_range_m.holds(ship.smoke_firing_detection_m) &&
               fire_duration_range_s.holds(ship.fire_duration_s) &&
               holds_if_set(displacement_range_t, ship.displacement_t) && ship.outline.size() != 1 &&
               std::ranges::all_of(ship.outline, is_in_reach),
@@ -97,6 +118,7 @@ void check(const ShipClass& ship, const Catalog& catalog) {
   }
   check_plates(ship.armor, ship);
   check(ship.handling);
+  check_effects(ship);
   for (const Compartment& compartment : ship.compartments) check(compartment, ship);
   for (const Battery& battery : ship.batteries) check(battery, catalog);
   for (const Turret& turret : ship.turrets) check(turret, ship);
@@ -123,6 +145,11 @@ void check(const ShellType& type) {
               share_range.holds(type.fire_chance) && water_drag_range.holds(type.water_drag) &&
               holds_all(ricochet_range_deg, type.ricochet_deg),
           "a shell type");
+  const auto& [range_m, arming_m, depth_m, detection_m] = type.torpedo;
+  require(torpedo_run_range_m.holds(range_m) && torpedo_run_range_m.holds(arming_m) &&
+              torpedo_depth_range_m.holds(depth_m) && detection_range_m.holds(detection_m) &&
+              (type.kind != ShellKind::torpedo || type.figures.empty()),
+          "a torpedo type");
   for (const Ruleset* ruleset : rulesets()) {
     const auto figures = type.figures.find(ruleset->name);
     if (figures != type.figures.end()) check(figures->second, *ruleset, type);

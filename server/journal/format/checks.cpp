@@ -4,6 +4,11 @@
 #include <cmath>
 
 #include "common/text.hpp"
+#include "server/battle/catalog/ranges.hpp"
+#include "server/battle/effects/effects.hpp"
+#include "server/battle/effects/modifier_fields.hpp"
+#include "server/battle/torpedoes/launch.hpp"
+#include "server/battle/vision/smoke.hpp"
 #include "server/journal/format/malformed.hpp"
 
 namespace broadside {
@@ -60,6 +65,7 @@ class StateCheck {
       require(is_near(point_m.value_or(Vec3{}), position_max_m), "an aim point");
     }
     require(is_ship_or_none(ship.flooded_by), "a ship's attacker");
+    check_effects(ship);
   }
 
   void check(const Shell& shell) const {
@@ -68,6 +74,7 @@ class StateCheck {
             catalog_.shell_types[shell.shell_type].has_figures_for(settings_.rules.ruleset->name),
         "a shell's type");
     require(is_ship_or_none(shell.owner_id), "a shell's ship");
+    require(is_sound(TuneShip{.damage_scale = shell.damage_scale}), "a shell's damage");
     require(shell.medium <= Medium::unknown && is_sound(shell.launch) &&
                 is_sound(shell.leg.start) && is_sound(shell.leg.end),
             "a shell's flight");
@@ -86,8 +93,44 @@ class StateCheck {
     }
   }
 
+  void check(const Torpedo& torpedo) const {
+    require(torpedo.shell_type < catalog_.shell_types.size() &&
+                catalog_.shell_types[torpedo.shell_type].kind == ShellKind::torpedo,
+            "a torpedo's type");
+    require(torpedo.id != 0 && is_ship_or_none(torpedo.owner_id) && torpedo.team <= team_count &&
+                is_sound(FlightState{torpedo.from_m, torpedo.velocity_mps}) &&
+                is_within(torpedo.launched_s, 0, now_s_) &&
+                is_sound(TuneShip{.damage_scale = torpedo.damage_scale}),
+            "a torpedo");
+  }
+
+  void check(const SmokePuff& puff) const {
+    require(is_near(puff.center_m, distance_max_m) && puff.team <= team_count &&
+                is_within(puff.radius_m, 0, smoke_radius_max_m) &&
+                is_within(puff.ends_s, 0, now_s_ + smoke_life_max_s),
+            "a puff of smoke");
+  }
+
  private:
   bool is_ship_or_none(ShipId id) const { return id <= state_.ships.size(); }
+
+  void check_effects(const Ship& ship) const {
+    require(is_sound(TuneShip{ship.id,
+                              {},
+                              ship.speed_scale,
+                              ship.reload_scale,
+                              ship.range_scale,
+                              ship.dispersion_scale,
+                              ship.damage_scale,
+                              ship.detection_scale}),
+            "a ship's tuning");
+    require(is_within(ship.healable, 0, amount_max) && is_ship_or_none(ship.secondary_target_id) &&
+                ship.effects.size() <= effects_max + consumables_max,
+            "a ship's condition");
+    for (const Effect& effect : ship.effects) {
+      require(is_sound(AddEffect{ship.id, effect.name, effect.modifiers}), "a ship's effect");
+    }
+  }
 
   static void check_parts(const Ship& ship, const ShipClass& ship_class) {
     const auto fit = [&](const auto& states, const auto& parts) {
@@ -95,7 +138,8 @@ class StateCheck {
     };
     require(fit(ship.compartments, ship_class.compartments) &&
                 fit(ship.turrets, ship_class.turrets) &&
-                fit(ship.aim_points_m, ship_class.batteries) && (ship.sunk || !ship.removed) &&
+                fit(ship.aim_points_m, ship_class.batteries) &&
+                fit(ship.consumables, ship_class.consumables) && (ship.sunk || !ship.removed) &&
                 (!ship.sunk_at_s || (ship.sunk && !ship.removed)),
             "the number of a ship's parts");
     require(ship.hit_points.has_value() == (ship_class.hit_points && !ship.removed) &&
@@ -111,8 +155,7 @@ class StateCheck {
                                        ship.trim_goal_rad, ship.trim_rad}) &&
             are_within(1e9, {ship.settling_goal_m, ship.settling_m, ship.sunk_at_s.value_or(0)}) &&
             are_within(1e6, {ship.speed_mps, ship.sway_mps, ship.yaw_rate_rad_per_s}) &&
-            is_near(ship.velocity_mps, 1e9) &&
-            is_sound(TuneShip{.speed_scale = ship.speed_scale, .reload_scale = ship.reload_scale}),
+            is_near(ship.velocity_mps, 1e9),
         "a ship's motion");
   }
 
@@ -194,6 +237,10 @@ void check_battle_state(const BattleState& state, const BattleSettings& settings
     check.check(ship);
   }
   for (const Shell& shell : state.shells) check.check(shell);
+  require(state.torpedoes.size() <= torpedoes_max && state.smoke.size() <= smoke_puffs_max,
+          "the number of torpedoes or puffs of smoke");
+  for (const Torpedo& torpedo : state.torpedoes) check.check(torpedo);
+  for (const SmokePuff& puff : state.smoke) check.check(puff);
 }
 
 }  // namespace broadside

@@ -26,6 +26,8 @@ Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) 
           {"ships_sunk", ship.score.ships_sunk},
           {"shells_fired", ship.score.shells_fired},
           {"shells_hit", ship.score.shells_hit},
+          {"torpedoes_launched", ship.score.torpedoes_launched},
+          {"torpedoes_hit", ship.score.torpedoes_hit},
           {"sunk", ship.sunk}};
 }
 

@@ -47,7 +47,17 @@ BROADSIDE_STORED_KIND(RemoveShip, remove_ship, ship_id);
 BROADSIDE_STORED_KIND(DamageShip, damage_ship, ship_id, amount, attacker_id);
 BROADSIDE_STORED_KIND(HealShip, heal_ship, ship_id, amount);
 BROADSIDE_STORED_ENUM(Visibility, normal, revealed, hidden);
-BROADSIDE_STORED_KIND(TuneShip, tune_ship, ship_id, visibility, speed_scale, reload_scale);
+BROADSIDE_STORED_KIND(TuneShip, tune_ship, ship_id, visibility, speed_scale, reload_scale,
+                      range_scale, dispersion_scale, damage_scale, detection_scale);
+BROADSIDE_STORED_KIND(UseConsumable, use_consumable, ship_id, name);
+BROADSIDE_STORED_KIND(SetSecondaries, set_secondaries, ship_id, target_id, hold_fire);
+BROADSIDE_STORED_KIND(LaunchTorpedo, launch_torpedo, shell_type, owner_id, from_m, yaw_rad);
+BROADSIDE_STORED_KIND(LaySmoke, lay_smoke, center_m, radius_m, duration_s);
+BROADSIDE_STORED(Modifiers, speed_scale, reload_scale, range_scale, dispersion_scale, damage_scale,
+                 detection_scale, heal_share_per_s, ship_sight_m, torpedo_sight_m, smoke_radius_m,
+                 smoke_life_s);
+BROADSIDE_STORED_KIND(AddEffect, add_effect, ship_id, name, modifiers, duration_s);
+BROADSIDE_STORED_KIND(RemoveEffect, remove_effect, ship_id, name);
 
 // Flushes, with the changes to the match's state.
 BROADSIDE_STORED(RecordedFlush, tick, unix_s, events, snapshot, checkpoint, result, restarted_by,
@@ -69,13 +79,18 @@ BROADSIDE_STORED_ENUM(EndingReason, sunk, abandoned, time, director);
 BROADSIDE_STORED(Ending, reason, winner);
 
 // Checkpoints.
-BROADSIDE_STORED(BattleState, tick, shells_fired, ships, shells);
+BROADSIDE_STORED(BattleState, tick, shells_fired, ships, shells, torpedoes, smoke);
 BROADSIDE_STORED_EXCEPT(Ship, (may_have_damage_effects), id, ship_class, team, pose, drift,
                         throttle, rudder, rudder_position, speed_mps, sway_mps, heel_rad,
                         speed_scale, reload_scale, velocity_mps, yaw_rate_rad_per_s, sunk, removed,
                         hit_points, compartments, turrets, aim_points_m, repair_at_tick,
                         flooded_share, list_goal_rad, list_rad, settling_goal_m, settling_m,
-                        trim_goal_rad, trim_rad, flooded_by, sunk_at_s, exposure, score);
+                        trim_goal_rad, trim_rad, flooded_by, sunk_at_s, exposure, score,
+                        range_scale, dispersion_scale, damage_scale, detection_scale, effects,
+                        consumables, healable, next_puff_tick, secondary_target_id,
+                        secondaries_hold_fire);
+BROADSIDE_STORED(Effect, name, modifiers, ends_tick);
+BROADSIDE_STORED(ConsumableState, charges_left, ready_at_tick);
 BROADSIDE_STORED_ENUM(ModuleState, working, disabled, destroyed);
 BROADSIDE_STORED(CompartmentState, damage, module, module_harm, disabled_until_s, fire, burnt_out,
                  heat, water, holes, is_flooding, holes_x_m);
@@ -83,20 +98,27 @@ BROADSIDE_STORED(Hole, x_m, y_m, z_m, area_m2, attacker_id);
 BROADSIDE_STORED(FireState, attacker_id, damaged_until_s, ends_s);
 BROADSIDE_STORED(TurretState, turn_rad, last_turn_rad, loaded_at_tick);
 BROADSIDE_STORED(Exposure, seen_by, visibility, struck_until_s, flash_m, flash_until_s);
-BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit);
+BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit, torpedoes_launched,
+                 torpedoes_hit);
 BROADSIDE_STORED_ENUM(Medium, air, water, dry, unknown);
 BROADSIDE_STORED(Shell, id, shell_type, owner_id, medium, fuze_armed, ricochets, plates_met,
                  deadline_s, leg, bursts_at_deadline, launched_s, launch, entries, seen_by,
-                 launch_seen_by, cap_off_s, is_broken);
+                 launch_seen_by, cap_off_s, is_broken, damage_scale);
 BROADSIDE_STORED(Leg, start_s, end_s, start, end);
 BROADSIDE_STORED(FlightState, position_m, velocity_mps);
 BROADSIDE_STORED(CompartmentEntry, ship_id, compartment);
+BROADSIDE_STORED(Torpedo, id, shell_type, owner_id, team, launched_s, from_m, velocity_mps,
+                 damage_scale, seen_by);
+BROADSIDE_STORED(SmokePuff, center_m, radius_m, ends_s, team, seen_by);
 
 // Content.
 BROADSIDE_STORED(Catalog, ship_classes, shell_types, maps);
 BROADSIDE_STORED_EXCEPT(ShipClass, (derived), name, hit_points, armor, plates, compartments,
                         handling, batteries, turrets, outline, detection_m, fire_duration_s,
-                        displacement_t, extra_json);
+                        displacement_t, extra_json, consumables, upgrades,
+                        smoke_firing_detection_m);
+BROADSIDE_STORED(Consumable, name, charges, duration_s, cooldown_s, modifiers);
+BROADSIDE_STORED(Upgrade, name, modifiers, fitted);
 BROADSIDE_STORED_ENUM(ArmorKind, homogeneous, face_hardened);
 BROADSIDE_STORED(Plate, name, thickness_mm, quality, solid, armor, detailed_quality);
 BROADSIDE_STORED_ENUM(CompartmentKind, citadel, magazine, engine, steering, hull, superstructure,
@@ -105,15 +127,17 @@ BROADSIDE_STORED(Compartment, name, kind, box, mesh, volume_m3, hit_points, modu
                  turret);
 BROADSIDE_STORED(Handling, speed_max_mps, astern_share, acceleration_mps2, turning_radius_m,
                  rudder_shift_s, turn_speed_loss_share, heel_deg);
-BROADSIDE_STORED(Battery, name, shell_types, reload_s, range_max_m, dispersion);
+BROADSIDE_STORED_ENUM(BatteryKind, guns, secondary, tubes);
+BROADSIDE_STORED(Battery, name, shell_types, reload_s, range_max_m, dispersion, kind, spread_deg);
 BROADSIDE_STORED(Dispersion, slope, base_m, taper_m, vertical_ratio, sigma);
 BROADSIDE_STORED(Turret, name, battery, pivot_m, muzzles_m, rest_rad, traverse_dps, arc, module,
                  armor, elevation_min_deg, elevation_max_deg);
 BROADSIDE_STORED(TurretArc, from_rad, to_rad);
-BROADSIDE_STORED_ENUM(ShellKind, ap, he, sap);
+BROADSIDE_STORED_ENUM(ShellKind, ap, he, sap, torpedo);
 BROADSIDE_STORED_EXCEPT(ShellType, (speed_place), name, kind, caliber_mm, mass_kg, muzzle_speed_mps,
                         damage, fuze_delay_s, fuze_threshold_mm, penetration_mm, fire_chance,
-                        ricochet_deg, water_drag, figures, extra_json);
+                        ricochet_deg, water_drag, figures, extra_json, torpedo);
+BROADSIDE_STORED(TorpedoFigures, range_m, arming_m, depth_m, detection_m);
 BROADSIDE_STORED_ENUM(DragTable, none, g1, g7);
 BROADSIDE_STORED(ShellFigures, drag_table, drag_factor, piercing);
 BROADSIDE_STORED(Map, name, size_x_m, size_z_m, spawns, islands, extra_json);

@@ -258,8 +258,10 @@ TEST(FleetShips, NoBarrelMeetsTheShipAndNoArcEndsInTheSuperstructure) {
       const auto [from_rad, to_rad] = turret.arc.value();
       for (int step = 0; step <= 300; ++step) {
         const double turn_rad = from_rad + (to_rad - from_rad) * step / 300;
-        // Along the keel, guns fire over the bow or a crane.
-        const double clear_m = std::abs(turn_rad) < radians(20) ? 0 : 300;
+        // Along the keel, guns fire over the bow or a crane. Small turrets are clear only abeam.
+        const bool is_abeam = std::abs(std::sin(turret.rest_rad + turn_rad)) > 0.9;
+        const bool is_clear = turret.battery == 0 ? std::abs(turn_rad) >= radians(20) : is_abeam;
+        const double clear_m = is_clear ? 300 : 0;
         for (const Vec3 muzzle_m : turret.muzzles_m) {
           const Vec3 breech_m{muzzle_m.x, muzzle_m.y, turret.pivot_m.z};
           const Vec3 far_m = muzzle_m + direction(muzzle_m - breech_m) * clear_m;
@@ -278,6 +280,7 @@ TEST(FleetShips, ATurretsModuleStaysWithinItsBarbetteAsItTurns) {
   std::vector<Crossing> crossings;
   for (const ShipClass& ship : fleet()->ship_classes) {
     for (const Turret& turret : ship.turrets) {
+      if (turret.battery != 0) continue;  // Only the main turrets have barbettes.
       const ExactMesh& module = ship.compartments.at(turret.module.value()).mesh.value();
       const Vec3 axis_m = turret.pivot_m - Vec3{0, 0.05, 0};
       for (int turn_deg = 0; turn_deg < 360; ++turn_deg) {

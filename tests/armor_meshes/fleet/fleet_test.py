@@ -174,7 +174,8 @@ class EveryShip(unittest.TestCase):
             for name, turret in ship.file["turrets"].items():
                 x, y, z = millimeters(turret["pivot_m"])
                 module = ship.part(ship.file["compartments"][name]["object"])
-                for height in (y - 1000, y + 1000):
+                has_barbette = turret["battery"] == "main"
+                for height in (y - 1000 if has_barbette else y + 10, y + 1000):
                     self.assertTrue(encloses(module, (x, height, z)), (ship.name, name))
                 self.assertEqual(min(corner[1] for face in ship.part(name) for corner in face), y)
 
@@ -221,8 +222,9 @@ class PublishedFigures(unittest.TestCase):
     def test_the_guns_of_each_turret(self) -> None:
         guns = {ship.name: [len(turret["muzzles_m"]) for turret in ship.file["turrets"].values()]
                 for ship in SHIPS}
-        self.assertEqual(guns, {"baltimore": 3 * [3], "bismarck": 4 * [2], "fletcher": 5 * [1],
-                                "iowa": 3 * [3], "yamato": 3 * [3]})
+        self.assertEqual(guns, {"baltimore": 3 * [3] + 6 * [2], "bismarck": 4 * [2] + 6 * [2],
+                                "fletcher": 5 * [1] + 2 * [5], "iowa": 3 * [3] + 10 * [2],
+                                "yamato": 3 * [3] + 2 * [3]})
 
     def test_inclined_armor_leans_as_published(self) -> None:
         for name, plate, lean_deg, delta in (("iowa", "belt", 19, 0.1), ("yamato", "belt", 20, 0.1),

@@ -2,12 +2,14 @@ broadside_test(battle
   SOURCES
     battle_test.cpp repeatability_test.cpp
     damage/buoyancy_test.cpp damage/damage_effects_test.cpp damage/damage_test.cpp
-    gunnery/gunnery_test.cpp gunnery/turrets_test.cpp
+    damage/friendly_fire_test.cpp effects/effects_test.cpp
+    gunnery/gunnery_test.cpp gunnery/secondaries_test.cpp gunnery/turrets_test.cpp
     movement/movement_test.cpp
     shells/compartment_path_test.cpp shells/containment_test.cpp shells/hit_cases_test.cpp
     shells/hit_finder_test.cpp shells/water_cases_test.cpp shells/width_test.cpp
     shells/detailed_rules_test.cpp
-    vision/spotting_test.cpp
+    torpedoes/torpedoes_test.cpp
+    vision/smoke_test.cpp vision/spotting_test.cpp
   LIBRARIES broadside::battle hwy::hwy Threads::Threads)
 
 # Checks the pinned hashes on a CPU with neither AVX nor FMA. Sanitizers do not run under QEMU.

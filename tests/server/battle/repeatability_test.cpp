@@ -10,6 +10,7 @@
 #include <hwy/targets.h>
 
 #include "server/battle/state_hash.hpp"
+#include "tests/support/equipment.hpp"
 #include "tests/support/firing_range.hpp"
 
 namespace broadside::test {
@@ -17,14 +18,15 @@ namespace {
 
 constexpr std::uint32_t ticks = 2400;
 constexpr ShipId ship_count = 8;
+constexpr ShellTypeIndex torpedo = 3;
 
 struct Pin {
   const char* ruleset;
   std::uint64_t hash;
 };
-constexpr std::array<Pin, 3> pins{{{"arcade", 0x9dac9f428fb85e26},
-                                   {"historical", 0x8975663ba34a3b18},
-                                   {"detailed", 0xac4965d75188db1b}}};
+constexpr std::array<Pin, 3> pins{{{"arcade", 0x76b433044bbc27e8},
+                                   {"historical", 0xf31f707c9998a14c},
+                                   {"detailed", 0x538d5a2bac30724f}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {
@@ -68,8 +70,14 @@ const std::shared_ptr<const Catalog>& catalog() {
     map.islands.emplace_back(mountain({6300, 0, 1300}, 300, 150, random));
     ShellType incendiary = bursting_shell(ShellKind::he);
     incendiary.fire_chance = 0.3;
-    return std::make_shared<const Catalog>(
-        Catalog{{ship}, {ap_shell(), incendiary, bursting_shell(ShellKind::sap)}, {map}});
+    Catalog content{{ship}, {ap_shell(), incendiary, bursting_shell(ShellKind::sap)}, {map}};
+    equip(content);
+    content.shell_types[torpedo].muzzle_speed_mps = 200;
+    Battery& secondary = content.ship_classes[0].batteries[secondary_battery];
+    secondary.range_max_m = 6900;
+    secondary.reload_s = 20;
+    secondary.shell_types = {1};
+    return std::make_shared<const Catalog>(std::move(content));
   }();
   return shared;
 }
@@ -92,6 +100,16 @@ std::vector<Command> script(const BattleState& state) {
     commands.emplace_back(
         FireSalvo{id, 0, static_cast<std::uint32_t>(random.bits() % 6 % 4 % 3),
                   target.pose.position_m + target.velocity_mps * 3.7 + Vec3{0, 2, 0}});
+    commands.emplace_back(FireSalvo{id, tubes_battery, torpedo, target.pose.position_m});
+    if (state.tick % 60 == 0) {
+      const std::vector<Consumable>& consumables = catalog()->ship_classes[0].consumables;
+      commands.emplace_back(UseConsumable{id, consumables[state.tick / 60 % 5].name});
+    }
+    if (state.tick % 500 == 0) {
+      commands.emplace_back(SetSecondaries{id, target.id});
+      commands.emplace_back(AddEffect{id, "rage", Modifiers{1.1, 0.9, 1.1, 0.9, 1.2, 0.9}, 10});
+      commands.emplace_back(LaySmoke{{3500, 0, 0}, 300, 10});
+    }
   }
   return commands;
 }
@@ -114,6 +132,8 @@ class ScriptedBattle {
       } else if (const auto* end = std::get_if<ShellEnded>(&event.what)) {
         for (const Vec3 end_m : end->fragments_m)
           absorb(std::bit_cast<std::uint64_t>(length(end_m)));
+      } else if (const auto* run = std::get_if<TorpedoEnded>(&event.what)) {
+        absorb(std::bit_cast<std::uint64_t>(length(run->point_m)));
       }
       event_log_.events.push_back(event);
     }
@@ -156,6 +176,15 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsDamageAddsUp)
     EXPECT_FALSE(event_log.all<ShipSighted>().empty());
     EXPECT_THAT(event_log.all<PlateHit>(),
                 testing::Contains(testing::Field(&PlateHit::turret, "turret")));
+    EXPECT_THAT(event_log.all<DamageDealt>(),
+                testing::Contains(testing::Field(&DamageDealt::cause, DamageCause::torpedo)));
+    EXPECT_FALSE(scripted.state().torpedoes.empty() || scripted.state().smoke.empty());
+    EXPECT_TRUE(std::ranges::any_of(event_log.all<ShellFired>(), [](const ShellFired& fired) {
+      return fired.from_m.y > 25;
+    })) << "no secondary gun fired";
+    std::set<std::string> used;
+    for (const ConsumableUsed& one : event_log.all<ConsumableUsed>()) used.insert(one.name);
+    EXPECT_EQ(used.size(), 5);
     std::set<CompartmentChange> changes;
     for (const CompartmentChanged& one : event_log.all<CompartmentChanged>())
       changes.insert(one.change);
@@ -169,7 +198,10 @@ TEST(Repeatability, TheScriptedBattleHasSomethingOfEverythingAndItsDamageAddsUp)
     std::vector<double> left(ship_count, 250000);
     for (const DamageDealt& dealt : event_log.all<DamageDealt>())
       left.at(dealt.ship_id - 1) -= dealt.amount;
-    for (const Ship& ship : scripted.state().ships) EXPECT_EQ(ship.hit_points, left[ship.id - 1]);
+    for (const ShipHealed& healed : event_log.all<ShipHealed>())
+      left.at(healed.ship_id - 1) += healed.amount;
+    for (const Ship& ship : scripted.state().ships)
+      EXPECT_NEAR(*ship.hit_points, left[ship.id - 1], 1e-6);
     EXPECT_TRUE(std::is_sorted(event_log.events.begin(), event_log.events.end(),
                                [](const Event& a, const Event& b) { return a.time_s < b.time_s; }));
   }

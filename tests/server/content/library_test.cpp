@@ -55,7 +55,7 @@ TEST_F(Content, AShellHasFiguresForEachRulesetThatItHasATableFor) {
   using testing::FieldsAre;
   EXPECT_THAT(type, FieldsAre("", ShellKind::ap, 406, 1225, 762, 13500, 0.033, 68, 0, 0,
                               ElementsAre(50, 70), 2, testing::SizeIs(2), R"({"icon":"ap.png"})",
-                              testing::EndsWith(":6")));
+                              testing::EndsWith(":6"), testing::_));
   EXPECT_THAT(type.figures.at("arcade"),
               FieldsAre(DragTable::none, 0.352, ElementsAre(2520, 6, 0, 0)));
   EXPECT_THAT(type.figures.at("historical"),
@@ -149,7 +149,8 @@ TEST(BundledContent, LoadsUnderEveryRuleset) {
   EXPECT_THAT(names_of(catalog->ship_classes), testing::Contains("iowa"));
   for (const Ruleset* ruleset : rulesets()) {
     for (const ShellType& shell : catalog->shell_types) {
-      EXPECT_TRUE(shell.has_figures_for(ruleset->name)) << shell.name;
+      EXPECT_EQ(shell.has_figures_for(ruleset->name), shell.kind != ShellKind::torpedo)
+          << shell.name;
     }
   }
 }

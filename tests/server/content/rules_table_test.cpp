@@ -28,8 +28,10 @@ TEST(RulesTable, ConstantsReplaceThoseOfTheChosenRulesetAndLeaveTheRest) {
 }
 
 TEST(RulesTable, EveryConstantHasAKeyAndTheManualNamesIt) {
-  const std::string manual =
-      read_text_file(DOCS_DIR "/rules.md", 1 << 20) + read_text_file(DOCS_DIR "/ships.md", 1 << 20);
+  std::string manual;
+  for (const char* page : {"rules", "detailed", "ships", "equipment"}) {
+    manual += read_text_file(std::string(DOCS_DIR "/") + page + ".md", 1 << 20);
+  }
   for (const Ruleset* ruleset : rulesets()) {
     const Names names = constant_names(*ruleset);
     for (const std::string_view name : names)

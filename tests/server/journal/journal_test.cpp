@@ -5,6 +5,7 @@
 #include "server/journal/format/content_file.hpp"
 #include "server/journal/read/results.hpp"
 #include "tests/server/journal/fixture.hpp"
+#include "tests/support/equipment.hpp"
 
 namespace broadside::test {
 namespace {
@@ -38,6 +39,44 @@ TEST_F(Recording, ARebuiltMatchGoesOnAsIfNothingHadHappened) {
   EXPECT_EQ(verify().difference, std::nullopt);
   EXPECT_EQ(verify().ticks, 1500U);
   EXPECT_THAT(fake_environment.errors, IsEmpty());
+}
+
+TEST_F(Recording, TorpedoesSmokeAndEffectsGoOnAfterARestartWithOnlyTheStoredContent) {
+  Catalog content = *catalog;
+  equip(content);
+  content.ship_classes[0].hit_points = 1e6;
+  plan.battle.fog_of_war = true;
+  const std::shared_ptr<const Catalog> equipped =
+      std::make_shared<const Catalog>(std::move(content));
+  const auto begin_with_everything = [&](MatchId id) {
+    catalog = equipped;
+    ScriptedMatch match = play(2, id);
+    match.tick({UseConsumable{1, "smoke"}, UseConsumable{2, "hydrophone"}, DamageShip{2, 5e5},
+                UseConsumable{2, "heal"}, AddEffect{1, "concealment"}, SetSecondaries{1, 2},
+                TuneShip{.ship_id = 1, .damage_scale = 2}, LaySmoke{{9000, 0, 0}, 300, 60},
+                LaunchTorpedo{1, 1, {0, 0, 150}, 1.55}, LaunchTorpedo{1, 2, {4000, 0, 0}, 0}});
+    match.play(327);
+    fake_environment.work();
+    return match;
+  };
+  ScriptedMatch unbroken = begin_with_everything(2);
+  unbroken.play(2400);
+  fake_environment.work();
+  disk.remove("replays/2.bsr");
+  begin_with_everything(1);
+
+  catalog = barge_catalog();
+  std::vector<RecoveredMatch> rebuilt = restart();
+  EXPECT_EQ(rebuilt.at(0).battle.torpedoes.size(), 2);
+  EXPECT_EQ(rebuilt[0].battle.smoke.size(), 4);
+  ScriptedMatch resumed(std::move(rebuilt[0]));
+  resumed.play(2400);
+  fake_environment.work();
+  EXPECT_TRUE(resumed.battle.state().torpedoes.empty());
+  EXPECT_EQ(hash_state(resumed.battle.state()), hash_state(unbroken.battle.state()));
+  EXPECT_EQ(stored_events(), unbroken.emitted);
+  catalog = equipped;
+  EXPECT_EQ(verify().difference, std::nullopt);
 }
 
 TEST_F(Recording, TheRecentFlushesComeBackWhereverTheCheckpointsFall) {

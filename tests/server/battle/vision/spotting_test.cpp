@@ -219,8 +219,9 @@ RC_GTEST_PROP(Spotting, AgreesWithBruteForce, (std::uint64_t seed)) {
       const auto blocks = [&](const Island& island) {
         return first_crossing_by_brute_force(island, sight).has_value();
       };
-      if (level_length(sight.to_m - sight.from_m) <= ship_class.detection_m &&
-          std::ranges::none_of(islands, blocks)) {
+      const double apart_m = level_length(sight.to_m - sight.from_m);
+      if (apart_m < 2000 ||
+          (apart_m <= ship_class.detection_m && std::ranges::none_of(islands, blocks))) {
         expected = expected | Teams::only(other.team);
       }
     }

@@ -234,9 +234,9 @@ TEST_F(ShipFile, ReadsHandlingAndBatteries) {
   EXPECT_EQ(ship.hit_points, 60000);
   EXPECT_EQ(ship.extra_json, R"({"tier":9})");
   EXPECT_THAT(ship.handling, FieldsAre(17, 0.3, 0.4, 740, 15, 0.25, 6));
-  EXPECT_THAT(ship.batteries.at(0),
-              FieldsAre("main", ElementsAre(0), 30, 23000,
-                        FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9)));
+  EXPECT_THAT(ship.batteries.at(0), FieldsAre("main", ElementsAre(0), 30, 23000,
+                                              FieldsAre(0.01, 60, 4000, ElementsAre(1, 2, 3), 1.9),
+                                              BatteryKind::guns, 0));
 }
 
 constexpr std::string_view gunhouse = R"([compartments.fore]

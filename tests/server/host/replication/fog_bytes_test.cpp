@@ -1,6 +1,9 @@
 // What a team does not see must not change a byte of what it is sent.
 
+#include <map>
+
 #include "tests/server/host/host_fixture.hpp"
+#include "tests/support/equipment.hpp"
 
 namespace broadside::test {
 namespace {
@@ -11,6 +14,7 @@ struct HiddenPlay {
   double rudder = 0;
   bool collides = false;
   Vec3 aim_m;  // From its first ship.
+  bool uses_equipment = false;
 };
 
 class FogMatch : public HostTest {
@@ -20,6 +24,7 @@ class FogMatch : public HostTest {
   // Returns every message that the first team's two players got. One of them joins late.
   std::vector<std::string> play(const HiddenPlay& hidden) {
     Catalog shy = *test_catalog(30'000);
+    equip(shy);
     shy.ship_classes[0].detection_m = 5000;
     shy.ship_classes[0].batteries[0].range_max_m = 8000;
     shy.ship_classes[0].hit_points = 1e6;
@@ -37,13 +42,19 @@ class FogMatch : public HostTest {
     const Vec3 at_m = hidden.place_m;
     direct(director, {pose(2, at_m, 0), hidden.collides ? pose(3, at_m + Vec3{0, 0, 400}, 180)
                                                         : pose(3, at_m + Vec3{900, 0, 0}, 0)});
-    enemy.order(1, fmt::format("steer {{ throttle: 1 rudder: {} }}", hidden.rudder));
+    give(enemy, fmt::format("steer {{ throttle: 1 rudder: {} }}", hidden.rudder));
     std::optional<Peer> latecomer;
     for (int round = 0; round < 6; ++round) {
-      player.order(round + 1, "fire { aim_point_m { x: -15000 z: 4000 } }");
+      give(player, "fire { aim_point_m { x: -15000 z: 4000 } }");
+      if (hidden.uses_equipment) use_equipment(enemy, round);
+      if (round == 2) {
+        give(player, "fire { battery: 1 aim_point_m { x: -30000 } }");
+        give(player, "use_consumable { name: 'smoke' }");
+        give(player, "set_secondaries { target_id: 2 }");
+      }
       const Vec3 aim_m = at_m + hidden.aim_m;
-      enemy.order(round + 2, fmt::format("fire {{ aim_point_m {{ x: {} y: {} z: {} }} }}", aim_m.x,
-                                         aim_m.y, aim_m.z));
+      give(enemy, fmt::format("fire {{ aim_point_m {{ x: {} y: {} z: {} }} }}", aim_m.x, aim_m.y,
+                              aim_m.z));
       if (round == 3) latecomer = join("role: ROLE_PLAYER match_id: 1 team: 1");
       world.advance(4.4);
     }
@@ -56,17 +67,32 @@ class FogMatch : public HostTest {
       }
     }
     EXPECT_EQ(player.events(v1::Event::kShellFired).size(), 12);
+    EXPECT_EQ(player.events(v1::Event::kTorpedoSeen).size(), 3);
     return sent;
   }
 
   Peer director;
 
  private:
+  void give(const Peer& peer, const std::string& order) {
+    peer.order(++order_ids_[peer.link.get()], order);
+  }
+
+  // Its torpedoes run away from the first team, toward its consort.
+  void use_equipment(const Peer& enemy, int round) {
+    const std::array names{"smoke", "radar", "hydrophone", "engine_boost"};
+    if (round < 4) give(enemy, fmt::format("use_consumable {{ name: '{}' }}", names.at(round)));
+    if (round % 5 == 0) give(enemy, "fire { battery: 1 aim_point_m { x: 900000 z: 150000 } }");
+    if (round == 1) give(enemy, "set_secondaries { target_id: 1 }");
+  }
+
   static std::string pose(ShipId ship_id, Vec3 at_m, double yaw_deg) {
     return fmt::format(
         "pose_ship {{ ship_id: {} pose {{ position_m {{ x: {} z: {} }} yaw_deg: {} }} }}", ship_id,
         at_m.x, at_m.z, yaw_deg);
   }
+
+  std::map<const FakeLink*, int> order_ids_;
 };
 
 TEST(Fog, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
@@ -79,6 +105,13 @@ TEST(Fog, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
   FogMatch friendly_fire;
   EXPECT_EQ(friendly_fire.play({{20'000, 0, 3000}, -0.3, false, {900, 8, 150}}), sent);
   EXPECT_FALSE(friendly_fire.director.events(v1::Event::kDamageDealt).empty());
+
+  FogMatch equipped;
+  EXPECT_EQ(equipped.play({{15'000, 0, 0}, 0, false, {0, 0, 7000}, true}), sent);
+  EXPECT_EQ(equipped.director.events(v1::Event::kTorpedoSeen).size(), 3 + 6);
+  EXPECT_FALSE(equipped.director.events(v1::Event::kTorpedoEnded).empty());
+  EXPECT_EQ(equipped.director.events(v1::Event::kConsumableUsed).size(), 1 + 4);
+  EXPECT_EQ(equipped.director.events(v1::Event::kSmokeSeen).size(), 3 + 3);
 }
 
 TEST_F(HostTest, AnUnseenShipsShellsAreToldOnlyNearTheirEndAndWithoutTheirGun) {

@@ -124,7 +124,7 @@ TEST(StoredContent, TheBundledFleetFightsAlikeAndNoStateOfItIsRefused) {
       commands.emplace_back(
           LaunchShell{0, 0, {0, 20.0 - tick % 40, 0}, {300, -5, 0}, tick % 2 * 1e9});
     }
-    if (tick == 1000) commands = {TuneShip{3, {}, speed_scale_max}, DamageShip{5, 1e9}};
+    if (tick == 1000) commands = {TuneShip{3, {}, 10}, DamageShip{5, 1e9}};
     if (tick == 2000) commands = {RemoveShip{1}, PoseShip{2, {{9e5, 0, 0}}, {{1000, 0, 0}, 6}}};
     first.tick(commands);
     second.tick(commands);

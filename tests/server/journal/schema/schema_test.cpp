@@ -200,7 +200,13 @@ TEST(StorageSchema, EveryKindOfCommandComesBack) {
                                       RemoveShip{2},
                                       DamageShip{1, 2, 3},
                                       HealShip{1, 2},
-                                      TuneShip{1, Visibility::normal, 0, {}}};
+                                      TuneShip{1, Visibility::normal, 0, {}, 2, 3, 4, 5},
+                                      UseConsumable{1, "smoke"},
+                                      SetSecondaries{1, 2, true},
+                                      LaunchTorpedo{1, 2, {3, 4, 5}, 6},
+                                      LaySmoke{{1, 2, 3}, 4, 5},
+                                      AddEffect{1, "a", Modifiers{0}, 2},
+                                      RemoveEffect{1, "a"}};
   std::string bytes;
   append_tick(7, {}, 1, bytes);
   append_tick(8, commands, 2, bytes);
@@ -212,7 +218,7 @@ TEST(StorageSchema, EveryKindOfCommandComesBack) {
   for (std::size_t i = 0; i < commands.size(); ++i) EXPECT_EQ(ticks[1].commands[i].index(), i);
   EXPECT_EQ(std::get<SpawnShip>(ticks[1].commands[0]).pose, pose);
   EXPECT_THAT(std::get<TuneShip>(ticks[1].commands[10]),
-              testing::FieldsAre(1, Visibility::normal, 0, std::nullopt));
+              testing::FieldsAre(1, Visibility::normal, 0, std::nullopt, 2, 3, 4, 5));
 }
 
 TEST_F(OtherVersion, VerifyIgnoresAMissingFieldOnlyIfTheRecordingDidNotKnowIt) {
