@@ -58,13 +58,15 @@ std::optional<Segment> cut_by_plane(const Triangle& triangle, Vec3 origin_m, Vec
 class CrossSection {
  public:
   CrossSection(const ExactMesh& mesh, const EdgePassage& passage, const ShellLine& line,
-               bool is_solid)
+               std::span<const PlateTraits> plates, double reach_m)
       : mesh_(mesh),
+        plates_(plates),
+        reach_m_(reach_m),
         passage_(passage),
         line_(line),
         plane_normal_(cross(passage.across, line.heading)) {
     thread_local std::vector<std::uint32_t> nearby;
-    mesh.find_near(Box{passage.foot_m, passage.foot_m}.padded(line.width_m), nearby);
+    mesh.find_near(Box{passage.foot_m, passage.foot_m}.padded(reach_m), nearby);
     for (const std::uint32_t index : nearby) {
       if (index == passage.triangle) continue;
       const Triangle triangle = mesh.triangle(index);
@@ -72,42 +74,45 @@ class CrossSection {
       if (!segment) continue;
       const Section section{triangle, unit_normal(triangle), *segment};
       // A solid plate's own side does not stand in the opening beside it.
-      if (is_solid && triangle.plate == passage.plate && touches_foot(section) &&
-          !is_coplanar(section)) {
+      if (plates[passage.plate].is_solid && triangle.plate == passage.plate &&
+          touches_foot(section) && !is_coplanar(section)) {
         continue;
       }
       sections_.push_back(section);
     }
   }
 
-  // Follows the plate's plane outward from the edge. Armor that begins short of the line leaves no
-  // opening, unless it is another plate and this one goes on behind it.
+  // Follows the plate's plane outward from the edge, to the partner that makes the thickest pair.
+  // Other armor that begins short of the line leaves no opening, unless it is thinner than that
+  // pair, or the plate itself goes on behind it.
   EdgePassage::Result search_in_plane() const {
-    struct Partner {
-      double at_m = Box::endless;
-      const Triangle* triangle = nullptr;
-    };
-    Partner any;
-    Partner own;
-    bool is_covered = false;
+    const Triangle* partner = nullptr;
+    double partner_m = 0;
+    double pair_mm = 0;
+    std::optional<double> cover_mm;
     for (const Section& section : sections_) {
       const std::optional<Stretch> span_m = span_in_plane_m(section);
-      if (!span_m || span_m->to < -snap_m) continue;
-      const bool is_own = section.triangle.plate == passage_.plate;
+      if (!span_m || span_m->to < -snap_m || span_m->from >= reach_m_) continue;
       if (span_m->to <= touch_m && (is_coplanar(section) || has_foot_as_corner(section))) continue;
+      const double thickness_mm = plates_[section.triangle.plate].thickness_mm;
       if (span_m->from <= touch_m || span_m->from < passage_.offset_m - snap_m) {
-        if (is_own) return {};
-        is_covered = true;
+        if (section.triangle.plate == passage_.plate) return {};
+        cover_mm = std::max(cover_mm.value_or(0), thickness_mm);
         continue;
       }
-      if (span_m->from < any.at_m) any = {span_m->from, &section.triangle};
-      if (is_own && span_m->from < own.at_m) own = {span_m->from, &section.triangle};
+      const double thinner_mm = std::min(thickness_mm, plates_[passage_.plate].thickness_mm);
+      if (partner == nullptr || thinner_mm > pair_mm ||
+          (thinner_mm == pair_mm && span_m->from < partner_m)) {
+        partner = &section.triangle;
+        partner_m = span_m->from;
+        pair_mm = thinner_mm;
+      }
     }
-    const Partner& partner = is_covered || own.at_m <= any.at_m + snap_m ? own : any;
-    if (partner.at_m >= line_.width_m) return {.is_unbounded = !is_covered};
-    const double width_m =
-        std::min(partner.at_m, distance_to_m(*partner.triangle, passage_.foot_m));
-    return {passage_.opening_in_plane(line_, width_m, partner.triangle->plate)};
+    if (partner == nullptr) return {.is_unbounded = !cover_mm, .may_lie_farther = true};
+    if (cover_mm && *cover_mm >= pair_mm && partner->plate != passage_.plate) return {};
+    const double width_m = std::min(partner_m, distance_to_m(*partner, passage_.foot_m));
+    return {.opening = passage_.opening_in_plane(line_, width_m, partner->plate),
+            .may_lie_farther = pair_mm < plates_[passage_.plate].thickness_mm};
   }
 
   // Takes the armor that is nearest to the edge, if the line passes between the two.
@@ -210,6 +215,8 @@ class CrossSection {
   }
 
   const ExactMesh& mesh_;
+  std::span<const PlateTraits> plates_;
+  double reach_m_;
   const EdgePassage& passage_;
   const ShellLine& line_;
   Vec3 plane_normal_;
@@ -226,19 +233,6 @@ bool is_in_seam(const ExactMesh& mesh, const EdgePassage& passage) {
     const Vec3 at_m =
         passage.point_m + (passage.outward * way[0] + passage.along_edge * way[1]) * same_plane_m;
     return mesh.count_crossings({at_m - depth_m, at_m + depth_m}) > 0;
-  });
-}
-
-// Beside a solid plate, a line that slants through a crack enters a plate's side, and counts there.
-bool enters_solid_nearby(const ExactMesh& mesh, const Opening& opening, const ShellLine& line,
-                         const std::vector<bool>& is_plate_solid) {
-  const double cosine = std::abs(dot(line.heading, opening.crossing.normal));
-  const Vec3 reach_m = line.heading * (2 * line.width_m / std::max(cosine, 0.1));
-  thread_local std::vector<Crossing> crossings;
-  mesh.find_crossings({opening.crossing.point_m - reach_m, opening.crossing.point_m + reach_m},
-                      crossings);
-  return std::ranges::any_of(crossings, [&](const Crossing& crossing) {
-    return is_plate_solid[crossing.plate] && std::ranges::count(opening.plates, crossing.plate) > 0;
   });
 }
 
@@ -289,23 +283,26 @@ std::optional<EdgePassage> EdgePassage::of(const ExactMesh& mesh, const BoxTree:
 }
 
 EdgePassage::Result EdgePassage::look_across(const ExactMesh& mesh,
-                                             const std::vector<bool>& is_plate_solid,
+                                             std::span<const PlateTraits> plates,
                                              const ShellLine& line) const {
-  const bool is_solid = is_plate_solid[plate];
+  const bool is_solid = plates[plate].is_solid;
   if (is_solid && (!is_in_plane || dot(line.heading, normal) > 0)) return {};
-  const CrossSection section(mesh, *this, line, is_solid);
-  Result result = is_in_plane ? section.search_in_plane() : Result{};
-  if (!result.opening && !is_solid && is_in_seam(mesh, *this)) {
-    result.opening = opening_in_plane(line, 0, plate);
+  // Most searches end close to the edge, where there are few triangles to look at.
+  if (const double near_m = 2 * offset_m + line.width_m / 16;
+      is_in_plane && near_m < line.width_m / 2) {
+    const Result near = CrossSection(mesh, *this, line, plates, near_m).search_in_plane();
+    if (near.opening && !near.may_lie_farther) return near;
+    if (!near.may_lie_farther && length(point_m - foot_m) > snap_m) return near;
   }
-  if (!result.opening && !is_solid && (result.is_unbounded || !is_in_plane)) {
+  const CrossSection section(mesh, *this, line, plates, line.width_m);
+  Result result = is_in_plane ? section.search_in_plane() : Result{};
+  result.is_unbounded &= !is_solid;
+  if (result.opening || is_solid) return result;
+  if (is_in_seam(mesh, *this)) {
+    result.opening = opening_in_plane(line, 0, plate);
+  } else if (result.is_unbounded || !is_in_plane) {
     result.opening = section.search_in_space();
   }
-  if (result.opening && is_solid &&
-      enters_solid_nearby(mesh, result.opening->opening, line, is_plate_solid)) {
-    return {};
-  }
-  result.is_unbounded &= !is_solid;
   return result;
 }
 

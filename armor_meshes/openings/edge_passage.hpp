@@ -32,7 +32,8 @@ struct OpeningCandidate {
 struct EdgePassage {
   struct Result {
     std::optional<OpeningCandidate> opening;
-    bool is_unbounded = false;  // In the plate's plane, nothing lies across from the edge.
+    bool is_unbounded = false;     // In the plate's plane, nothing lies across from the edge.
+    bool may_lie_farther = false;  // A search with a longer reach could give another result.
   };
 
   // None if the line meets the plate itself, or passes the edge by more than its width.
@@ -41,7 +42,7 @@ struct EdgePassage {
                                        std::span<const BoxTree::Item* const> edges_nearby);
 
   // Looks for armor on the far side of the line: first in the plate's plane, then anywhere.
-  Result look_across(const ExactMesh& mesh, const std::vector<bool>& is_plate_solid,
+  Result look_across(const ExactMesh& mesh, std::span<const PlateTraits> plates,
                      const ShellLine& line) const;
 
   OpeningCandidate opening_in_plane(const ShellLine& line, double width_m,

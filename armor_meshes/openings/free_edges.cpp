@@ -68,7 +68,7 @@ struct FaceAtEdge {
 }  // namespace
 
 std::vector<BoxTree::Item> find_free_edges(const ExactMesh& mesh,
-                                           const std::vector<bool>& is_plate_solid) {
+                                           std::span<const PlateTraits> plates) {
   const std::vector<TriangleSide> sides = sort_triangle_sides(mesh);
   std::vector<BoxTree::Item> edges;
   std::vector<FaceAtEdge> faces;
@@ -82,7 +82,7 @@ std::vector<BoxTree::Item> find_free_edges(const ExactMesh& mesh,
       const Vec3 normal = unit_normal(triangle);
       if (normal == Vec3{}) continue;
       faces.push_back({edge, direction(cross(normal, edge.to_m - edge.from_m)), normal,
-                       side->number / 3, is_plate_solid[triangle.plate]});
+                       side->number / 3, plates[triangle.plate].is_solid});
     }
     if (faces.empty()) continue;
     const FaceAtEdge& first = faces.front();

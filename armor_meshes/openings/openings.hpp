@@ -3,8 +3,7 @@
 #include <array>
 #include <vector>
 
-#include "armor_meshes/box_tree.hpp"
-#include "armor_meshes/exact_mesh.hpp"
+#include "armor_meshes/openings/free_edges.hpp"
 
 namespace broadside {
 
@@ -21,7 +20,7 @@ struct Opening {
 // It never changes once built, and any number of threads may query it.
 class OpeningFinder {
  public:
-  OpeningFinder(ExactMesh mesh, std::vector<bool> is_plate_solid);
+  OpeningFinder(ExactMesh mesh, std::vector<PlateTraits> plates);
 
   // Replaces `found` with each opening narrower than `width_m`, once, in order. A segment within
   // microns of an edge gets the opening whether or not it also crosses the plate, and one shorter
@@ -30,7 +29,7 @@ class OpeningFinder {
 
  private:
   ExactMesh mesh_;
-  std::vector<bool> is_plate_solid_;
+  std::vector<PlateTraits> plates_;
   BoxTree edges_;
 };
 

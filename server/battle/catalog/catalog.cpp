@@ -7,11 +7,12 @@ namespace broadside {
 
 const OpeningFinder& ShipClass::openings(std::optional<std::uint32_t> turret) const {
   const auto make = [this] {
-    std::vector<bool> is_solid(plates.size());
-    for (std::size_t i = 0; i < plates.size(); ++i) is_solid[i] = plates[i].solid;
+    std::vector<PlateTraits> traits;
+    traits.reserve(plates.size());
+    for (const Plate& plate : plates) traits.push_back({plate.thickness_mm, plate.solid});
     const auto finders = std::make_shared<std::vector<OpeningFinder>>();
-    for (const Turret& each : turrets) finders->emplace_back(each.armor, is_solid);
-    finders->emplace_back(armor, is_solid);
+    for (const Turret& each : turrets) finders->emplace_back(each.armor, traits);
+    finders->emplace_back(armor, traits);
     return finders;
   };
   return derived.openings.get(make)[turret.value_or(turrets.size())];

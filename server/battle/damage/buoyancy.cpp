@@ -14,14 +14,18 @@ constexpr double foundering_share = 0.995;
 // A ship that cannot sink neither lists nor trims by more than this.
 constexpr double unsinkable_angle_max_deg = 15;
 
+// Water that has not yet spread across its compartments heels a ship by no more than this.
+constexpr double inrush_list_max_deg = 15;
+
 struct WaterLoad {
   double volume_m3 = 0;
-  double port_moment_m4 = 0;
+  double port_moment_m4 = 0;    // With the water in the middle of each compartment.
+  double inrush_moment_m4 = 0;  // What it adds to that, while it lies toward the holes.
   double bow_moment_m4 = 0;
 };
 
 // Along the ship, water finds its own level. Across it, it lies halfway between its compartment's
-// middle and the holes, as far as the compartment has room.
+// middle and the holes at first, and spreads evenly as the compartment goes from half full to full.
 WaterLoad weigh_water(const Ship& ship, const ShipClass& ship_class, const Waterline& sea) {
   WaterLoad load;
   for (std::size_t i = 0; i < ship.compartments.size(); ++i) {
@@ -29,13 +33,12 @@ WaterLoad weigh_water(const Ship& ship, const ShipClass& ship_class, const Water
     const Space& space = ship_class.hydrostatics().compartments[i];
     const double held_m3 = ship.compartments[i].water * capacity_m3(compartment);
     if (held_m3 == 0) continue;
-    const double offset_max_m =
-        compartment.box.size_m().x / 2 * std::max(0.0, 1 - held_m3 / space.volume_m3());
+    const double full_m3 = std::max(held_m3, space.below(sea).volume_m3);
     const Immersion water = space.below(space.level_of(held_m3, sea));
     load.volume_m3 += held_m3;
-    load.port_moment_m4 +=
-        held_m3 * (compartment.box.center_m().x +
-                   std::clamp(ship.compartments[i].holes_x_m / 2, -offset_max_m, offset_max_m));
+    load.port_moment_m4 += held_m3 * compartment.box.center_m().x;
+    load.inrush_moment_m4 +=
+        held_m3 * ship.compartments[i].holes_x_m * std::min(0.5, 1 - held_m3 / full_m3);
     load.bow_moment_m4 += held_m3 * (water.volume_m3 > 0 ? water.moment_m4 / water.volume_m3
                                                          : compartment.box.center_m().z);
   }
@@ -71,8 +74,13 @@ void float_or_sink(Ship& ship, const Waterline& sea, const TickContext& context)
   const double list_max_rad = std::min(radians(rules.list_max_deg), angle_max_rad);
   const double metacentric_height_m =
       rules.metacentric_height_beams * hull_bounds(ship_class).size_m().x;
+  const auto list_by_rad = [&](double moment_m4) {
+    return math::atan2(-moment_m4, displaced_m3 * metacentric_height_m);
+  };
+  const double steady_rad = list_by_rad(load.port_moment_m4);
   ship.list_goal_rad =
-      std::clamp(math::atan2(-load.port_moment_m4, displaced_m3 * metacentric_height_m),
+      std::clamp(approach(steady_rad, list_by_rad(load.port_moment_m4 + load.inrush_moment_m4),
+                          radians(inrush_list_max_deg)),
                  -list_max_rad, list_max_rad);
 
   const bool has_hull = hydrostatics.at_rest.volume_m3 > 0;

@@ -13,6 +13,9 @@ namespace {
 // Hits on one plate that are nearer together than this are one hit.
 constexpr double same_spot_m = 1e-4;
 
+// Openings in one plate that lie this near behind each other are one, rounded in its file.
+constexpr double same_opening_m = 2e-3;
+
 // A shell that is caught in a sharp crease is stopped after this many turns in one substep.
 constexpr int turns_in_creases_max = 64;
 
@@ -63,19 +66,20 @@ void ShellStepper::cross_gap(Gap gap) {
   if (here_.point_m.y < 0) go_below(*beyond);
 }
 
-// An opening that is not flat can be found again just beyond where the shell passed it. A solid
-// plate is entered again beyond each crack in it.
+// An opening that is not flat can be found again just beyond where the shell passed it.
 bool ShellStepper::is_met_already(const Contact& contact) const {
-  if (contact.opening) {
-    return last_opening_ && contact.shares_part_with(*last_opening_) &&
-           contact.crossing.plate == last_opening_->crossing.plate &&
-           contact.crossing.triangle == last_opening_->crossing.triangle &&
-           length(contact.crossing.point_m - last_opening_->crossing.point_m) <
-               contact.opening->width_m;
+  if (contact.opening && last_opening_ && contact.shares_part_with(*last_opening_) &&
+      contact.crossing.plate == last_opening_->crossing.plate) {
+    const Crossing& last = last_opening_->crossing;
+    const Vec3 apart_m = contact.crossing.point_m - last.point_m;
+    if (length(apart_m) < contact.opening->width_m + same_opening_m &&
+        (contact.crossing.triangle == last.triangle ||
+         std::abs(dot(apart_m, last.normal)) < same_opening_m)) {
+      return true;
+    }
   }
-  if (!contact.plate().solid) return false;
-  const auto entry = find_edge_entry(contact, heading_in_part(contact), model_.width_m());
-  return entry && entry->follows_crack;
+  return (contact.opening || contact.plate().solid) &&
+         is_met_elsewhere(contact, heading_in_part(contact), model_.width_m());
 }
 
 Vec3 ShellStepper::heading_in_part(const Contact& contact) const {
@@ -172,12 +176,12 @@ ShellStepper::Hit ShellStepper::strike(const Contact& contact, Vec3 velocity_mps
                 shell_.cap_off_s && at.time_s >= *shell_.cap_off_s};
   // An edge resists as the plate whose effective thickness is the path inside it.
   std::optional<double> path_mm;
-  if (const auto entry =
-          find_edge_entry(contact, frame.turn_to_ship(direction(relative_mps)), model_.width_m())) {
-    const double thickness_mm = entry->path_m * 1000 * math::cos(radians(impact.obliquity_deg));
+  if (const auto path_m =
+          edge_path_m(contact, frame.turn_to_ship(direction(relative_mps)), model_.width_m())) {
+    const double thickness_mm = *path_m * 1000 * math::cos(radians(impact.obliquity_deg));
     if (thickness_mm > impact.thickness_mm) {
       impact.thickness_mm = thickness_mm;
-      path_mm = entry->path_m * 1000;
+      path_mm = *path_m * 1000;
     }
   }
   PlateVerdict verdict = strike_plate(model_, impact);

@@ -8,10 +8,11 @@ constexpr double inset_m = 8 * grid_m;
 
 class SolidPlate {
  public:
-  explicit SolidPlate(const Contact& contact)
-      : mesh_(contact.collider->armor(contact.part)),
+  SolidPlate(const Contact& contact, const Crossing& entry)
+      : contact_(contact),
+        mesh_(contact.collider->armor(contact.part)),
         plates_(contact.collider->ship_class().plates),
-        entry_(contact.crossing) {}
+        entry_(entry) {}
 
   // How far a ray from inside runs until it leaves. With `crack_m`, it goes on through cracks that
   // are parallel to the face that was entered.
@@ -53,24 +54,32 @@ class SolidPlate {
     return false;
   }
 
-  bool follows_crack(Vec3 heading, double crack_m) const {
-    const double run_m = crack_m / std::max(0.1, -dot(heading, entry_.normal));
+  bool is_wall_of_crack(double crack_m) const {
+    if (crack_m == 0 || !is_entered_by_edge()) return false;
+    const std::optional<Crossing> opposite =
+        first_entry({inside_m(), entry_.point_m + entry_.normal * crack_m});
+    return opposite && dot(opposite->normal, entry_.normal) < -0.9 &&
+           SolidPlate(contact_, *opposite).is_entered_by_edge();
+  }
+
+  std::optional<Crossing> first_entry(const Segment& segment) const {
     std::vector<Crossing> crossings;
-    const Vec3 to_m = entry_.point_m + heading * inset_m;
-    mesh_.find_crossings({to_m - heading * run_m, to_m}, crossings);
-    return std::ranges::any_of(crossings, [&](const Crossing& crossing) {
-      return !crossing.from_front && is_across_crack(crossing, entry_.point_m, crack_m);
+    mesh_.find_crossings(segment, crossings);
+    const auto first = std::ranges::find_if(crossings, [&](const Crossing& crossing) {
+      return crossing.from_front && plates_[crossing.plate].solid;
     });
+    return first != crossings.end() ? std::optional(*first) : std::nullopt;
   }
 
   Vec3 inside_m() const { return entry_.point_m - entry_.normal * inset_m; }
 
  private:
   bool is_across_crack(const Crossing& wall, Vec3 other_side_m, double crack_m) const {
-    return wall.plate == entry_.plate && dot(wall.normal, entry_.normal) > 0.9 &&
+    return dot(wall.normal, entry_.normal) > 0.9 &&
            std::abs(dot(wall.point_m - other_side_m, wall.normal)) < crack_m;
   }
 
+  const Contact& contact_;
   const ExactMesh& mesh_;
   const std::vector<Plate>& plates_;
   const Crossing& entry_;
@@ -78,12 +87,24 @@ class SolidPlate {
 
 }  // namespace
 
-std::optional<EdgeEntry> find_edge_entry(const Contact& contact, Vec3 heading, double crack_m) {
+std::optional<double> edge_path_m(const Contact& contact, Vec3 heading, double crack_m) {
   if (!contact.plate().solid || contact.opening) return std::nullopt;
-  const SolidPlate plate(contact);
+  const SolidPlate plate(contact, contact.crossing);
   if (!plate.is_entered_by_edge()) return std::nullopt;
-  return EdgeEntry{plate.distance_out_m(plate.inside_m(), heading, crack_m) + inset_m,
-                   plate.follows_crack(heading, crack_m)};
+  return plate.distance_out_m(plate.inside_m(), heading, crack_m) + inset_m;
+}
+
+bool is_met_elsewhere(const Contact& contact, Vec3 heading, double crack_m) {
+  const SolidPlate plate(contact, contact.crossing);
+  if (!contact.opening) return contact.plate().solid && plate.is_wall_of_crack(crack_m);
+  const std::uint32_t beside =
+      contact.collider->armor(contact.part).triangle(contact.crossing.triangle).plate;
+  if (!contact.collider->ship_class().plates[beside].solid) return false;
+  const Vec3 from_m = contact.crossing.point_m;
+  const double reach_m = 2 * crack_m / std::max(0.1, -dot(heading, contact.crossing.normal));
+  const auto entry = plate.first_entry({from_m + heading * inset_m, from_m + heading * reach_m});
+  return entry && (entry->plate == beside || entry->plate == contact.opening->other_plate) &&
+         !SolidPlate(contact, *entry).is_wall_of_crack(crack_m);
 }
 
 }  // namespace broadside

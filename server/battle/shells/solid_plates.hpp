@@ -7,14 +7,16 @@
 // A shell that enters a solid plate by a narrow edge, and not by one of its two faces.
 namespace broadside {
 
-struct EdgeEntry {
-  double path_m;  // Inside the plate, up to where the shell's line leaves it.
-  // The line has only crossed a crack in the plate, and `path_m` was counted before that.
-  bool follows_crack;
-};
+// In both, the heading is a unit vector in the frame of the contact's part, and a crack is a gap
+// narrower than `crack_m` between the edges of two solid plates.
 
-// None for any other contact. The heading is a unit vector in the frame of the contact's part, and
-// a crack is any gap narrower than `crack_m`.
-std::optional<EdgeEntry> find_edge_entry(const Contact& contact, Vec3 heading, double crack_m);
+// The length of the shell's line inside the plate, and on through any cracks. None if the contact
+// is not such an entry.
+std::optional<double> edge_path_m(const Contact& contact, Vec3 heading, double crack_m);
+
+// A shell meets a solid plate once. So it does not meet the wall of a crack, which it can only
+// reach through the plate or the crack's closed mouth; nor an opening just before it enters the
+// plate.
+bool is_met_elsewhere(const Contact& contact, Vec3 heading, double crack_m);
 
 }  // namespace broadside

@@ -27,7 +27,8 @@ bool is_in_the_way(const Ship& ship, const ShipClass& ship_class, const ShellEnd
 }  // namespace
 
 void FogOfWar::track(const Shell& shell) {
-  shells_.try_emplace(shell.id, ShellRecord{shell.shell_type, shell.owner_id, shell.seen_by});
+  shells_.try_emplace(shell.id, ShellRecord{shell.shell_type, shell.owner_id,
+                                            shell.launch.position_m, shell.seen_by});
 }
 
 void FogOfWar::update(bool urgent) {
@@ -63,7 +64,7 @@ Teams FogOfWar::audience(const ShellFired& fired) {
     }
   }
   const Teams teams = seen_by(fired.ship_id);
-  shells_[fired.shell_id] = {fired.shell_type, fired.ship_id, teams, teams};
+  shells_[fired.shell_id] = {fired.shell_type, fired.ship_id, fired.from_m, teams, teams};
   return teams;
 }
 
@@ -74,8 +75,7 @@ Teams FogOfWar::audience(const PlateHit& hit) {
 }
 
 Teams FogOfWar::audience(const WaterEntered& entered) {
-  const Teams near =
-      spotting_.who_is_near(entered.point_m, context_.rules().shell_sight_m, context_);
+  const Teams near = who_sees_shell(shells_.at(entered.shell_id).muzzle_m, entered.point_m);
   return reveal_shell(entered.shell_id, near,
                       {entered.point_m, entered.skip_velocity_mps.value_or(Vec3{})});
 }
@@ -92,7 +92,7 @@ Teams FogOfWar::audience(const ShellEnded& ended) {
       see_fragments = see_fragments & other.exposure.seen_by;
     }
   }
-  const Teams near = spotting_.who_is_near(ended.point_m, context_.rules().shell_sight_m, context_);
+  const Teams near = who_sees_shell(shells_.at(ended.shell_id).muzzle_m, ended.point_m);
   const Teams teams = reveal_shell(ended.shell_id, near, {ended.point_m, {}});
   add_redacted(ShellEnded{ended.shell_id, ended.reason, ended.point_m},
                teams.without(see_fragments));
@@ -224,16 +224,20 @@ void FogOfWar::spot_ships(bool is_due) {
   }
 }
 
-// A shell is seen only while it descends, and once it is nearer to the observer than to its gun.
+// A shell is seen only once it is nearer to the observer than to its gun.
+Teams FogOfWar::who_sees_shell(Vec3 muzzle_m, Vec3 at_m) {
+  const double sight_m = std::min(context_.rules().shell_sight_m, length(at_m - muzzle_m));
+  return spotting_.who_is_near(at_m, sight_m, context_);
+}
+
+// In flight, it is seen only on its way down.
 void FogOfWar::spot_shells() {
   for (Shell& shell : context_.state.shells) {
     if (shell.seen_by == Teams::all()) continue;
     const FlightState now =
         state_of(shell, shell_models_[shell.shell_type], now_s_, context_.settings.time_scale);
     if (now.velocity_mps.y >= 0) continue;
-    const double sight_m =
-        std::min(context_.rules().shell_sight_m, length(now.position_m - shell.launch.position_m));
-    const Teams near = spotting_.who_is_near(now.position_m, sight_m, context_);
+    const Teams near = who_sees_shell(shell.launch.position_m, now.position_m);
     add_redacted(
         ShellFired{shell.id, shell.shell_type, no_ship, now.position_m, now.velocity_mps, true},
         near.without(shell.seen_by));

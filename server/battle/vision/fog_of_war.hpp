@@ -32,6 +32,7 @@ class FogOfWar {
   struct ShellRecord {
     ShellTypeIndex shell_type = 0;
     ShipId owner_id = no_ship;
+    Vec3 muzzle_m;
     Teams seen_by;
     std::optional<Teams> launch_seen_by;  // Set if it was launched in this tick.
   };
@@ -63,6 +64,7 @@ class FogOfWar {
 
   void set_seen_by(Ship& ship, Teams teams);
   void reveal(ShipId ship_id, Teams teams);
+  Teams who_sees_shell(Vec3 muzzle_m, Vec3 at_m);
   Teams reveal_shell(ShellId shell_id, Teams teams, const FlightState& state);
   void reveal_torpedo(Torpedo& torpedo, Teams teams);
   void add_redacted(decltype(Event::what) what, Teams teams);

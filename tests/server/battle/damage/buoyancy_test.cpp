@@ -44,6 +44,16 @@ TEST_F(Barge, SettlesUntilItsIntactPartsCarryIt) {
   EXPECT_EQ(ship().pose.roll_rad, 0);
 }
 
+TEST_F(Barge, HoledInOneSideItListsAtFirstAndThenFloatsUpright) {
+  add_compartment({-25, 25});
+  shoot({10.1, -6, 0}, {-1, 0, 0});
+  wait_s(30);
+  EXPECT_LT(degrees(ship().pose.roll_rad), -5);
+  wait_s(900);
+  EXPECT_NEAR(ship().pose.position_m.y, 8 - 8 * 120 / 70.0, 0.02 * 5.7);
+  EXPECT_NEAR(degrees(ship().pose.roll_rad), 0, 0.1);
+}
+
 // By lost buoyancy: the intact 110 m float at a mean draft T, and their center lies 5 m abaft the
 // weight. The trim is that lever over the metacentric radius L²/(12·T).
 TEST_F(Barge, TrimsTowardAFloodedEnd) {

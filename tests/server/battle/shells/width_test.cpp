@@ -201,6 +201,42 @@ TEST(Width, HeDoesNotReachACitadelThroughASlitBehindASkin) {
   }
 }
 
+TEST(Width, ThinArmorInACrackDoesNotWeakenIt) {
+  const Triangles strakes = panel({-9, 9}, {-9, -0.01}, 0) + panel({-9, 9}, {0.01, 9}, 1);
+  for (const Triangles& thin : {wall(0, 2), quad({0.9, 0, 0.004}, {1, 0, 0}, {0, 9, 0}, 2)}) {
+    FiringRange range;
+    range.add_target(strakes + thin, {{"fore", 2000}, {"aft", 2100}, {"thin", 6}});
+    EXPECT_EQ(range.fire(site - Vec3{5, 0, 0}, {700, 0, 0}).outline(), "fore stopped; stopped");
+  }
+}
+
+RC_GTEST_PROP(Width, ACutPlateThatIsRoundedToMillimetersCountsOnce, (std::uint64_t seed)) {
+  Random random = seeded(seed);
+  const CoordinateFrame frame({{}, random.uniform(0, 6), random.uniform(-1, 1), 0.3});
+  Triangles cut = panel({-4, -0.001}, {-4, 4}) + panel({0.001, 4}, {-4, -0.001}) +
+                  panel({0.001, 4}, {0.001, 4});
+  for (Triangle& triangle : cut) {
+    for (Vec3& corner_m : triangle.corners_m) {
+      const Vec3 mm = frame.world_from_ship(corner_m) * 1000;
+      corner_m = Vec3{std::round(mm.x), std::round(mm.y), std::round(mm.z)} / 1000;
+    }
+  }
+  FiringRange range;
+  range.remove_gravity_and_air();
+  range.settings.rules.shell_lifetime_s = 0.1;
+  range.add_target(cut, {{"plate", 20}});
+  std::vector<LaunchShell> shots;
+  for (int i = 0; i < 40; ++i) {
+    const Vec3 heading = direction(Vec3{1, 0, 0} + point_within({0, 0.5, 0.5}, random));
+    const Vec3 aim_m = point_within({0, i % 2 == 0 ? 0.004 : 0.2, 0.004}, random);
+    shots.push_back({.from_m = site + frame.world_from_ship(aim_m - heading),
+                     .velocity_mps = frame.turn_to_world(heading) * 700});
+  }
+  std::vector<int> hits(shots.size());
+  for (const PlateHit& hit : range.fire(shots).all<PlateHit>()) ++hits[hit.shell_id - 1];
+  RC_ASSERT(hits == std::vector<int>(shots.size(), 1));
+}
+
 std::vector<PlateHit> hits_on_slabs(const Triangles& slabs, Vec3 from_m, Vec3 heading) {
   FiringRange range;
   range.remove_gravity_and_air();
@@ -225,8 +261,9 @@ TEST(SolidPlate, ACrackInItCountsOnceFromAnyAngle) {
   EXPECT_NEAR(hits_on_slabs(cracked, {-5, 0, 0}, {1, 0, 0}).at(0).opening_mm.value(), 2, 0.01);
   for (const double z_m : {-0.05, -0.0005, 0.0, 0.05}) {
     for (const double slant : {0.0, 0.001, 0.3}) {
-      EXPECT_EQ(hits_on_slabs(cracked, {-1.15, 0, z_m - slant}, {1, 0, slant}).size(), 1)
-          << z_m << " " << slant;
+      const auto hits = hits_on_slabs(cracked, {-1.15, 0, z_m - slant}, {1, 0, slant});
+      ASSERT_EQ(hits.size(), 1) << z_m << " " << slant;
+      EXPECT_NEAR(hits[0].verdict.obliquity_deg, degrees(std::atan(slant)), 1e-3);
     }
   }
 }

@@ -158,6 +158,15 @@ TEST_F(Vision, ASpawnAvoidsOnlyTheShipsThatItsTeamSees) {
   EXPECT_EQ(ship(2).pose.position_m, (Vec3{-5000, 0, 0}));
 }
 
+TEST_F(Vision, ASplashBesideAnUnseenGunIsNotToldToANearbyEnemy) {
+  ship_class().detection_m = 1000;
+  step({SpawnShip{.team = 1}, SpawnShip{.team = 2, .pose = {{2000, 0, 0}}}});
+  order(LaunchShell{.owner_id = 2, .from_m = {2000, 8, 0}, .velocity_mps = {0, -70, 700}});
+  wait_s(1);
+  EXPECT_EQ(known_to(2).outline(), "water; splash");
+  EXPECT_TRUE(known_to(1).events.empty());
+}
+
 TEST_F(Vision, ADirectorHidesAndRevealsAtOnce) {
   face_off(5000);
   EXPECT_TRUE(is_seen(2));
