@@ -127,6 +127,17 @@ struct Rules {
   double smoke_sight_m = 12000;    // From this near, a team sees smoke that is not its own.
   double smoke_interval_s = 5;     // The time between the puffs that a ship lays.
 
+  // Domination. A team wins when it has `points_to_win`, and loses when it has none.
+  double capture_s = 45;
+  double capture_together_s = 30;  // With two or more ships in the zone.
+  double capture_hit_share = 0.5;  // A hit takes this much of a ship's share of a capture.
+  double zone_points = 3;          // For each zone that a team owns, once in each interval.
+  double zone_points_interval_s = 5;
+  double starting_points = 300;
+  double points_to_win = 1000;
+  double sinking_points_won = 35;
+  double sinking_points_lost = 50;
+
   // A director's pose that is farther than either from the last is a teleport.
   double teleport_m = 25;
   double teleport_deg = 20;

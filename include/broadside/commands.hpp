@@ -31,6 +31,12 @@ struct SpawnShip {
   // Ignores `pose`, and places the ship in clear water at a spawn of its team, which it must then
   // have. With no map, the teams face each other from x = -5,000 and 5,000.
   bool at_team_spawn = false;
+
+  ShipId replaces_id = no_ship;  // If this ship is afloat, it is removed and no longer counts.
+
+  // A late ship adds nothing to its team's share of hit points. It only takes over what the ship
+  // that it replaces had left.
+  bool is_late = false;
 };
 
 // Sets the helm. A ship that has a Drift ignores it.
@@ -151,10 +157,20 @@ struct RemoveEffect {
   std::string name{};
 };
 
+// Holds ships and weapons until a StartBattle. Both apply only in the first tick or while held.
+struct HoldStart {
+  double wait_s = 0;  // How long the caller means to wait, for PhaseChanged. Up to 3,600.
+};
+
+struct StartBattle {
+  double countdown_s = 0;  // Up to 3,600.
+};
+
 // Later versions add kinds at the end.
-using Command = std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip,
-                             RemoveShip, DamageShip, HealShip, TuneShip, UseConsumable,
-                             SetSecondaries, LaunchTorpedo, LaySmoke, AddEffect, RemoveEffect>;
+using Command =
+    std::variant<SpawnShip, Steer, AimBattery, FireSalvo, LaunchShell, Repair, PoseShip, RemoveShip,
+                 DamageShip, HealShip, TuneShip, UseConsumable, SetSecondaries, LaunchTorpedo,
+                 LaySmoke, AddEffect, RemoveEffect, HoldStart, StartBattle>;
 
 enum class Refusal {
   unknown_ship,  // Also one that has been removed.
@@ -183,6 +199,9 @@ enum class Refusal {
   unknown_effect,     // Or no upgrade has that name.
   too_many_effects,   // A ship has room for 32.
   too_much_smoke,     // A battle has room for 4,096 puffs.
+  not_started,        // Weapons are held until the battle starts.
+  battle_ending,      // They are held again once it is decided.
+  already_started,
 };
 
 // The result of a command.

@@ -9,6 +9,7 @@
 
 #include "broadside/geometry.hpp"
 #include "broadside/ids.hpp"
+#include "broadside/phases.hpp"
 #include "broadside/plate_verdict.hpp"
 
 // The events that a battle produces. Points and vectors are in the world's frame unless named
@@ -180,13 +181,38 @@ struct SmokeSeen {
   Team team = no_team;  // That of the ship that laid it.
 };
 
+// The battle began to wait, to count down or to end.
+struct PhaseChanged {
+  Phase phase = Phase::waiting;
+  double until_s = 0;  // When the countdown or the wait ends; 0 if that is not known.
+};
+
+struct MatchStarted {
+  double until_s = 0;  // The time limit; 0 if there is none.
+};
+
+// The whole state of a zone.
+struct ZoneChanged {
+  std::uint32_t zone = 0;  // From 0, in the order of the map's file.
+  Team owner = no_team;
+  Team taker = no_team;
+  double progress = 0;        // Of the capture, from 0 to 1.
+  double progress_per_s = 0;  // It grows at this rate until the zone's next event.
+  bool is_contested = false;  // Both teams have a ship inside, which halts the capture.
+};
+
+struct PointsChanged {
+  std::vector<std::uint32_t> points;  // Indexed by team - 1.
+};
+
 // Later versions may add kinds, so give a visitor a default.
 struct Event {
   std::uint32_t tick = 0;  // Tick n runs from n / tick_hz to (n + 1) / tick_hz.
   double time_s = 0;       // Match time.
   std::variant<ShellFired, PlateHit, WaterEntered, ShellEnded, DamageDealt, ShipSunk,
                CompartmentChanged, ShipSighted, ShipsCollided, ShipHealed, ShipRemoved, TorpedoSeen,
-               TorpedoEnded, ConsumableUsed, SmokeSeen>
+               TorpedoEnded, ConsumableUsed, SmokeSeen, PhaseChanged, MatchStarted, ZoneChanged,
+               PointsChanged>
       what;
   Teams known_to = Teams::all();  // Any other team would learn of something that it does not see.
 };

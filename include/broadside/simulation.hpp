@@ -22,7 +22,9 @@ struct SimulationSettings {
   double tick_hz = 30;                        // From 5 to 240.
   double time_scale = 1;  // Seconds of shell time to each second of the match, from 0.1 to 10.
   std::uint64_t seed = 1;
-  bool fog_of_war = false;  // Without it, every team sees every ship.
+  bool fog_of_war = false;       // Without it, every team sees every ship.
+  std::string mode = "sandbox";  // Or "annihilation", or "domination" on a map with zones.
+  double duration_s = 0;         // The time limit, from the start of the battle; 0 for none.
 };
 
 struct ShipStatus {
@@ -87,6 +89,10 @@ class Simulation {
   // The next tick to run, and the match time at which it begins.
   std::uint32_t tick() const;
   double time_s() const;
+
+  // The ending is set once the mode or the time limit has decided the battle.
+  Phase phase() const;
+  std::optional<Ending> ending() const;
 
   // Each is in order of id. The ships are all that have not been removed.
   std::vector<ShipStatus> ships() const;

@@ -189,6 +189,8 @@ TokenClaims read_claims(const json& claims) {
   }
   rights.team = id_claim(claims, "team", team_count);
   rights.ship_class = text_claim(claims, "ship_class", 1, label_bytes_max);
+  if (const json* const extra = claim(claims, "extra"))
+    verified.extra_json = extra->dump(-1, ' ', true);
   return verified;
 }
 
@@ -229,6 +231,11 @@ std::string payload_of(const ClaimsToMint& claims) {
   if (claims.team != no_team) payload["team"] = claims.team;
   if (!claims.ship_class.empty()) payload["ship_class"] = claims.ship_class;
   if (!claims.audience.empty()) payload["aud"] = claims.audience;
+  if (!claims.extra_json.empty()) {
+    payload["extra"] = json::parse(claims.extra_json, nullptr, false);
+    if (payload["extra"].is_discarded())
+      throw InputError(R"(the claim "extra" is not JSON; write it as in {"level": 3})");
+  }
   try {
     return payload.dump();
   } catch (const json::type_error&) {

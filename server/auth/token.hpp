@@ -20,6 +20,7 @@ struct TokenClaims {
   std::string player;  // Every token with the same player id gets the same seat.
   std::string name;    // Printable text of at most `name_bytes_max` bytes. It may be empty.
   Rights rights;
+  std::string extra_json;  // The studio's own claim "extra" as ASCII JSON, or empty.
 };
 
 struct BadToken {
@@ -47,6 +48,7 @@ struct ClaimsToMint {
   Team team = no_team;
   std::string ship_class;
   std::string audience;
+  std::string extra_json;
 };
 
 // Throws InputError if `verify_token` would refuse these claims at any time.

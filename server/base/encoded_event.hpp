@@ -18,7 +18,7 @@ struct EncodedEvent {
   Teams known_to = Teams::all();
   // A redacted event goes only to `known_to`. Spectators get the full version instead.
   bool is_redacted = false;
-  // The event as a value, for bots. It is null if the match has none, and is never stored.
+  // The event as a value, for bots. It is null unless they fill the seats, and is never stored.
   std::shared_ptr<const v1::Event> message{};
 };
 

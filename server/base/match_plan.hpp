@@ -33,6 +33,28 @@ struct MatchPlan {
 
   // Whether quick play may seat players here.
   bool is_public = false;
+
+  // If it is empty, the kind decides. The battle's own `mode` and `duration_s` are not used.
+  std::string mode;
+
+  // The match waits for this many connected players, for at most `wait_s`, and then counts down.
+  std::uint32_t players_to_start = 1;
+  double wait_s = 60;
+  double countdown_s = 0;
+  bool holds_start = false;  // It waits for a director instead.
+
+  // Neither of these two applies for longer than half of `duration_s`.
+  double join_s = 120;    // This long after the start, quick play stops and new ships are late.
+  double forfeit_s = 60;  // How long a team may be without players. 0 means no limit.
+
+  // Returns all the settings that its battle runs with.
+  BattleSettings battle_settings() const {
+    BattleSettings settings = battle;
+    settings.mode = mode;
+    if (mode.empty()) settings.mode = kind == MatchKind::players ? "annihilation" : "sandbox";
+    settings.duration_s = duration_s;
+    return settings;
+  }
 };
 
 }  // namespace broadside

@@ -8,6 +8,8 @@ broadside_part(battle
     effects/consumables.cpp effects/effects.cpp effects/modifier_fields.cpp
     geometry/box_set_2d.cpp geometry/coordinate_frame.cpp geometry/outline.cpp
     gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/secondaries.cpp gunnery/turrets.cpp
+    modes/annihilation.cpp modes/domination.cpp modes/mode.cpp modes/referee.cpp modes/sandbox.cpp
+    modes/spotting_score.cpp modes/team_strength.cpp modes/zones.cpp
     movement/border.cpp movement/broad_phase.cpp movement/coast.cpp movement/collisions.cpp
     movement/helm.cpp movement/hull_collider.cpp movement/ship_movement.cpp movement/wreck.cpp
     shells/armor_collider.cpp shells/compartment_lookup.cpp shells/contact.cpp

@@ -6,6 +6,7 @@
 #include "server/battle/damage/damage_control.hpp"
 #include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/secondaries.hpp"
+#include "server/battle/modes/referee.hpp"
 #include "server/battle/shells/hit_finder.hpp"
 #include "server/battle/shells/shell_stepper.hpp"
 #include "server/battle/torpedoes/run.hpp"
@@ -28,8 +29,9 @@ class Battle::Impl {
     report_.receipts.clear();
     report_.events.clear();
     report_.redacted_events.clear();
+    referee_.begin_tick();
     apply_commands(commands);
-    fire_secondaries(shell_models_, context_);
+    if (state_.progress.phase == Phase::battle) fire_secondaries(shell_models_, context_);
     apply_effects(context_);
     spread_fire_and_water();
     const std::span<const ArmorCollider> colliders = motion_.move(context_);
@@ -38,6 +40,7 @@ class Battle::Impl {
     deal_damage(pending_damage_, pending_effects_, context_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
+    referee_.end_tick();
     if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, forces_spotting_update));
     ++state_.tick;
     remove_ended_effects(context_);
@@ -54,8 +57,10 @@ class Battle::Impl {
 
   void apply_commands(std::span<const Command> commands) {
     const CommandExecutor executor{context_, shell_models_, motion_};
-    for (const Command& command : commands)
-      report_.receipts.push_back(std::visit(executor, command));
+    for (const Command& command : commands) {
+      const std::optional<Refusal> refusal = refusal_in_phase(command, state_.progress.phase);
+      report_.receipts.push_back(refusal ? Receipt{refusal} : std::visit(executor, command));
+    }
   }
 
   void spread_fire_and_water() {
@@ -112,6 +117,7 @@ class Battle::Impl {
   std::vector<std::uint32_t> ended_;
   TickReport report_;
   TickContext context_{*catalog_, settings_, state_, report_.events};
+  const Referee referee_{context_};
   FogOfWar fog_{context_, shell_models_, report_.redacted_events};
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 
 #include "ballistics/rules.hpp"
 
@@ -22,6 +23,8 @@ struct BattleSettings {
   std::uint32_t ships_max = 10'000;    // Includes removed ships, which stay in the state.
   std::optional<std::uint32_t> map;    // An index into Catalog::maps. If unset, the sea is endless.
   bool fog_of_war = false;             // Without it, every team sees every ship.
+  std::string mode = "sandbox";        // One of `mode_names`.
+  double duration_s = 0;  // The time limit, from the start of the battle. 0 means none.
 
   // The match time at which a tick begins.
   double time_s(std::uint32_t tick) const { return tick / tick_hz; }

@@ -71,6 +71,15 @@ struct Score {
   std::uint32_t shells_hit = 0;
   std::uint32_t torpedoes_launched = 0;
   std::uint32_t torpedoes_hit = 0;
+  double zones_captured = 0;   // Its shares of completed captures.
+  double zones_defended = 0;   // The progress of enemy captures that its hits undid.
+  double spotting_damage = 0;  // What allies did to ships that it saw and they did not.
+};
+
+// What a ship adds to its team's hit points when a verdict is given on time.
+struct Stake {
+  double left = 0;  // It is scaled by the share of its own hit points that the ship has left.
+  double full = 0;
 };
 
 // Modifiers that a ship has for now, from a consumable, an upgrade or AddEffect.
@@ -132,6 +141,8 @@ struct Ship {
 
   Exposure exposure;
   Score score;
+  std::optional<Stake>
+      stake;  // If unset, both are its class's hit points, or 0 once it is removed.
 
   std::vector<Effect> effects;
   std::vector<ConsumableState> consumables;  // One for each of its class's consumables.
@@ -219,6 +230,32 @@ struct SmokePuff {
   Teams seen_by;
 };
 
+// What one ship inside a zone has added to its capture.
+struct CaptureShare {
+  ShipId ship_id = no_ship;
+  double share = 0;
+};
+
+struct ZoneState {
+  Team owner = no_team;
+  Team taker = no_team;
+  bool is_contested = false;
+  std::vector<CaptureShare> shares;  // One for each of the taker's ships inside, in order of id.
+};
+
+// How far the battle has come.
+struct BattleProgress {
+  Phase phase = Phase::battle;
+  double until_s = 0;                         // When the wait or the countdown ends, or 0.
+  std::optional<std::uint32_t> started_tick;  // Unset if no StartBattle began the battle.
+  std::vector<ZoneState> zones;               // Empty unless the mode uses the map's zones.
+  std::vector<std::uint32_t> points;  // Indexed by team - 1. Empty unless the mode has points.
+  std::optional<Ending> provisional_ending;  // What began the ending phase.
+  std::optional<Ending> ending;
+
+  bool is_before_start() const { return phase == Phase::waiting || phase == Phase::countdown; }
+};
+
 struct BattleState {
   std::uint32_t tick = 0;  // The next to run.
   ShellId shells_fired = 0;
@@ -226,6 +263,7 @@ struct BattleState {
   std::vector<Shell> shells;       // Those in flight, in no useful order.
   std::vector<Torpedo> torpedoes;  // Those that are running, in order of launch.
   std::vector<SmokePuff> smoke;    // In the order in which it was laid.
+  BattleProgress progress;
 };
 
 }  // namespace broadside

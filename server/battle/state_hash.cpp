@@ -27,22 +27,23 @@ class StateBytes {
   void add_one(const Value& value) {
     if constexpr (std::is_scalar_v<Value> || std::same_as<Value, Teams>) {
       bytes.append(reinterpret_cast<const char*>(&value), sizeof value);
-    } else if constexpr (OneOf<Value, FlightState, Drift, CompartmentEntry, ConsumableState>) {
+    } else if constexpr (OneOf<Value, FlightState, Drift, CompartmentEntry, ConsumableState, Stake,
+                               CaptureShare, Ending>) {
       const auto& [a, b] = value;
       add(a, b);
     } else if constexpr (OneOf<Value, Vec3, FireState, TurretState, Effect>) {
       const auto& [a, b, c] = value;
       add(a, b, c);
-    } else if constexpr (OneOf<Value, Pose, Leg>) {
+    } else if constexpr (OneOf<Value, Pose, Leg, ZoneState>) {
       const auto& [a, b, c, d] = value;
       add(a, b, c, d);
     } else if constexpr (OneOf<Value, Exposure, Hole, SmokePuff>) {
       const auto& [a, b, c, d, e] = value;
       add(a, b, c, d, e);
-    } else if constexpr (OneOf<Value, Score, BattleState>) {
-      const auto& [a, b, c, d, e, f] = value;
-      add(a, b, c, d, e, f);
-    } else if constexpr (OneOf<Value, Torpedo>) {
+    } else if constexpr (OneOf<Value, BattleState, BattleProgress>) {
+      const auto& [a, b, c, d, e, f, g] = value;
+      add(a, b, c, d, e, f, g);
+    } else if constexpr (OneOf<Value, Torpedo, Score>) {
       const auto& [a, b, c, d, e, f, g, h, i] = value;
       add(a, b, c, d, e, f, g, h, i);
     } else if constexpr (OneOf<Value, CompartmentState, Modifiers>) {
@@ -54,12 +55,12 @@ class StateBytes {
                    damage_scale, detection_scale, velocity, yaw_rate, sunk, removed, hit_points,
                    compartments, turrets, aim_points, repair_at_tick, flooded, list_goal, list,
                    settling_goal, settling, trim_goal, trim, flooded_by, sunk_at, exposure, score,
-                   effects, consumables, healable, next_puff_tick, secondary_target, hold_fire,
-                   may_have_damage_effects] = value;
+                   stake, effects, consumables, healable, next_puff_tick, secondary_target,
+                   hold_fire, may_have_damage_effects] = value;
       add(id, ship_class, team, pose, drift, throttle, rudder, rudder_position, speed, sway, heel,
           speed_scale, reload_scale, velocity, yaw_rate, sunk, removed, hit_points, compartments,
           turrets, aim_points, repair_at_tick, flooded, list_goal, list, settling_goal, settling,
-          trim_goal, trim, flooded_by, sunk_at, exposure, score);
+          trim_goal, trim, flooded_by, sunk_at, exposure, score, stake);
       add(range_scale, dispersion_scale, damage_scale, detection_scale, effects, consumables,
           healable, next_puff_tick, secondary_target, hold_fire);
     } else {

@@ -6,6 +6,7 @@
 #include "ballistics/constants.hpp"
 #include "server/battle/battle.hpp"
 #include "server/battle/effects/effects.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/state_hash.hpp"
 #include "server/content/suggest.hpp"
@@ -43,8 +44,15 @@ BattleSettings battle_settings(const SimulationSettings& given, const Catalog& c
       .tick_hz = checked("tick_hz", given.tick_hz, tick_hz_min, tick_hz_max),
       .time_scale = checked("time_scale", given.time_scale, time_scale_min, time_scale_max),
       .seed = given.seed,
-      .fog_of_war = given.fog_of_war};
+      .fog_of_war = given.fog_of_war,
+      .mode = std::string(mode_names()[look_up("mode", given.mode,
+                                               std::span<const std::string_view>(mode_names()))]),
+      .duration_s = checked("duration_s", given.duration_s, 0, 1e9)};
   if (!given.map_name.empty()) settings.map = look_up("map", given.map_name, catalog.maps);
+  if (!has_playable_mode(settings, catalog)) {
+    throw InputError(
+        fmt::format("the mode {} needs zones; give a map_name that has some", settings.mode));
+  }
   return settings;
 }
 
@@ -91,6 +99,9 @@ const TickReport& Simulation::step(std::initializer_list<Command> commands) {
 
 std::uint32_t Simulation::tick() const { return impl_->battle.state().tick; }
 double Simulation::time_s() const { return impl_->battle.settings().time_s(tick()); }
+
+Phase Simulation::phase() const { return impl_->battle.state().progress.phase; }
+std::optional<Ending> Simulation::ending() const { return impl_->battle.state().progress.ending; }
 
 std::vector<ShipStatus> Simulation::ships() const {
   std::vector<ShipStatus> ships;

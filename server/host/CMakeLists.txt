@@ -2,9 +2,9 @@ broadside_part(host
   SOURCES
     config_snapshot.cpp host.cpp
     lobby/create_match.cpp lobby/join_request.cpp lobby/lobby.cpp
-    match/bot_runner.cpp match/command_buffer.cpp match/ending.cpp match/inbox.cpp
-    match/inbox_dispatcher.cpp match/journal_barrier.cpp match/match.cpp match/orders.cpp
-    match/seat_table.cpp match/tick_pacer.cpp match/tick_schedule.cpp
+    match/attendance.cpp match/bot_runner.cpp match/command_buffer.cpp match/director_batch.cpp
+    match/inbox.cpp match/inbox_dispatcher.cpp match/journal_barrier.cpp match/match.cpp
+    match/phase_control.cpp match/seat_table.cpp match/tick_pacer.cpp match/tick_schedule.cpp
     queries/inspector.cpp queries/queries.cpp
     replication/broadcast.cpp replication/event_buffer.cpp replication/resume_buffer.cpp
     replication/resume_epochs.cpp

@@ -10,6 +10,7 @@
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
 #include "server/auth/secret.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/content/rules_table.hpp"
 #include "server/ops/config_keys.hpp"
 
@@ -98,6 +99,15 @@ void read_results(const TomlTable& table, Config& config) {
 
 ContentName name_in(const TomlValue& value) { return {value.text(), value.place()}; }
 
+void read_phases(const TomlTable& table, MatchPlan& plan) {
+  read_whole(table, "players_to_start", 0, plan.seats, plan.players_to_start);
+  table.read("wait_s", {0, start_delay_max_s}, plan.wait_s);
+  table.read("countdown_s", {0, start_delay_max_s}, plan.countdown_s);
+  table.read("duration_s", {0, duration_max_s}, plan.duration_s);
+  table.read("join_s", {0, duration_max_s}, plan.join_s);
+  table.read("forfeit_s", {0, duration_max_s}, plan.forfeit_s);
+}
+
 void read_match(const TomlTable& table, Config& config) {
   MatchPlan& plan = config.host.match;
   if (const auto map = table.find("map")) config.map = name_in(*map);
@@ -111,7 +121,8 @@ void read_match(const TomlTable& table, Config& config) {
   read_flag(table, "bots", plan.bots);
   read_flag(table, "fog_of_war", plan.battle.fog_of_war);
   read_flag(table, "allows_spectators", plan.allows_spectators);
-  table.read("duration_s", {0, duration_max_s}, plan.duration_s);
+  if (const auto mode = table.find("mode")) plan.mode = mode_names()[mode->choice(mode_names())];
+  read_phases(table, plan);
   plan.battle.rules = read_rules(table);
   table.read("time_scale", {time_scale_min, time_scale_max}, plan.battle.time_scale);
   read_whole(table, "seed", 0, std::numeric_limits<std::int64_t>::max(), config.seed);

@@ -6,6 +6,7 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/ops/config.hpp"
 #include "server/ops/process.hpp"
 
@@ -87,6 +88,11 @@ HostSettings host_settings(const Config& config, const Catalog& catalog) {
     plan.ships.push_back(look_up_ship(ship, plan.battle.rules, catalog));
   }
   plan.battle.map = index_of(config.map, catalog.maps, "map", "match.map");
+  if (!has_playable_mode(plan.battle_settings(), catalog)) {
+    config.refuse("match.mode", fmt::format("the mode {} needs zones, and the map {} has none; add "
+                                            "a [[zone]] to it, or change match.map",
+                                            in_quotes(plan.mode), in_quotes(config.map.text)));
+  }
   return settings;
 }
 

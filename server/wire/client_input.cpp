@@ -50,7 +50,8 @@ CheckResult check(const v1::CreateMatch& match) {
                    known("fog_of_war", match.fog_of_war(), v1::Choice_IsValid),
                    known("allows_spectators", match.allows_spectators(), v1::Choice_IsValid),
                    finite("duration_s", match.duration_s()), finite("tick_hz", match.tick_hz()),
-                   finite("time_scale", match.time_scale())});
+                   finite("time_scale", match.time_scale()), finite("wait_s", match.wait_s()),
+                   finite("countdown_s", match.countdown_s())});
 }
 
 template <class Inspection>

@@ -4,6 +4,7 @@
 #include "ballistics/math.hpp"
 #include "ballistics/shell_model.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/wire/modifiers.hpp"
 #include "server/wire/vectors.hpp"
 
@@ -203,6 +204,13 @@ void write_map(const Map& map, v1::Map& out) {
     land.set_height_m(static_cast<float>(island.bounds().max_m.y));
   }
   out.set_extra_json(map.extra_json);
+  for (const Zone& zone : map.zones) {
+    v1::Zone& circle = *out.add_zones();
+    circle.set_name(zone.name);
+    circle.set_x_m(zone.center_m.x);
+    circle.set_z_m(zone.center_m.z);
+    circle.set_radius_m(zone.radius_m);
+  }
 }
 
 void write_atmosphere(const Atmosphere& atmosphere, v1::Atmosphere& out) {
@@ -225,6 +233,7 @@ v1::Content to_wire(const Catalog& catalog) {
     write_ship_class(ship_class, catalog, *out.add_ship_classes());
   }
   for (const ShellType& type : catalog.shell_types) write_shell_type(type, *out.add_shell_types());
+  for (const std::string_view mode : mode_names()) out.add_modes(std::string(mode));
   for (const Map& map : catalog.maps) out.add_map_names(map.name);
   for (const Ruleset* ruleset : rulesets()) out.add_rulesets(std::string(ruleset->name));
   return out;
@@ -233,6 +242,10 @@ v1::Content to_wire(const Catalog& catalog) {
 v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog) {
   v1::MatchSettings out;
   out.set_rules(std::string(settings.rules.ruleset->name));
+  out.set_mode(settings.mode);
+  out.set_duration_s(settings.duration_s);
+  if (find_mode(settings.mode)->has_points)
+    out.set_points_to_win(static_cast<std::uint32_t>(settings.rules.points_to_win));
   out.set_tick_hz(settings.tick_hz);
   out.set_time_scale(settings.time_scale);
   write_atmosphere(settings.rules.atmosphere, *out.mutable_atmosphere());
@@ -247,8 +260,7 @@ v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog
 }
 
 v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog) {
-  v1::MatchSettings out = to_wire(plan.battle, catalog);
-  out.set_duration_s(plan.duration_s);
+  v1::MatchSettings out = to_wire(plan.battle_settings(), catalog);
   out.set_kind(to_wire(plan.kind));
   return out;
 }

@@ -4,6 +4,7 @@
 #include "server/battle/effects/modifier_fields.hpp"
 #include "server/wire/input_checks.hpp"
 #include "server/wire/modifiers.hpp"
+#include "server/wire/orders.hpp"
 
 namespace broadside {
 namespace {
@@ -162,6 +163,13 @@ DirectorAction to_action(const v1::TuneShip& tune) {
   return if_in_bounds(command);
 }
 
+DirectorAction to_action(const v1::OrderShip& order, const Battle& battle) {
+  const std::vector<Ship>& ships = battle.state().ships;
+  if (order.ship_id() == no_ship || order.ship_id() > ships.size()) return v1::REFUSAL_NO_SHIP;
+  return std::visit([](auto outcome) -> DirectorAction { return outcome; },
+                    to_command(order.order(), ships[order.ship_id() - 1], battle.catalog()));
+}
+
 DirectorAction to_action(const v1::EndMatch& end) {
   if (end.winning_team() > team_count) return v1::REFUSAL_OUT_OF_BOUNDS;
   return EndMatch{end.winning_team()};
@@ -195,13 +203,23 @@ std::optional<Violation> check_directive(const v1::Directive& directive) {
     case v1::Directive::kEndMatch:
       return std::nullopt;
     case v1::Directive::kSpawnBot:
+      return first_of(
+          {plain_text("name", directive.spawn_bot().name()), check(directive.spawn_bot().pose())});
     case v1::Directive::kSendBot:
+      return finite("place_m", directive.send_bot().place_m());
     case v1::Directive::kOrderShip:
+      return check_order(directive.order_ship().order());
     case v1::Directive::kRespawnSeat:
-    case v1::Directive::kRefillSeat:
+      return check(directive.respawn_seat().pose());
     case v1::Directive::kSetValue:
-    case v1::Directive::kHoldStart:
+      return first_of(
+          {plain_text("key", directive.set_value().key()),
+           known("audience", directive.set_value().audience(), v1::ValueAudience_IsValid)});
     case v1::Directive::kStartMatch:
+      return finite("countdown_s", directive.start_match().countdown_s());
+    case v1::Directive::kRefillSeat:
+    case v1::Directive::kHoldStart:
+      return std::nullopt;
     case v1::Directive::KIND_NOT_SET:
       break;
   }
@@ -234,14 +252,18 @@ DirectorAction to_director_action(const v1::Directive& directive, const Battle& 
       return to_action(directive.add_effect());
     case v1::Directive::kRemoveEffect:
       return to_action(directive.remove_effect());
+    case v1::Directive::kOrderShip:
+      return to_action(directive.order_ship(), battle);
+    case v1::Directive::kHoldStart:
+      return HoldStart{};
+    case v1::Directive::kStartMatch:
+      return if_in_bounds(StartBattle{directive.start_match().countdown_s()});
+    // These need the match's seats, roster or values, so the host takes them itself.
     case v1::Directive::kSpawnBot:
     case v1::Directive::kSendBot:
-    case v1::Directive::kOrderShip:
     case v1::Directive::kRespawnSeat:
     case v1::Directive::kRefillSeat:
     case v1::Directive::kSetValue:
-    case v1::Directive::kHoldStart:
-    case v1::Directive::kStartMatch:
     case v1::Directive::KIND_NOT_SET:
       break;
   }

@@ -8,7 +8,7 @@ namespace broadside {
 
 std::optional<Violation> check_directive(const v1::Directive& directive);
 
-// This is the only directive that the host handles itself, instead of the battle.
+// The host ends a match, not the battle.
 struct EndMatch {
   Team winner = no_team;
 };

@@ -7,6 +7,7 @@
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/torpedoes/launch.hpp"
 #include "server/battle/vision/smoke.hpp"
+#include "server/wire/progress.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
@@ -313,6 +314,31 @@ struct EventWriter {
 
   void operator()(const ShipRemoved& removed) const {
     event.mutable_ship_removed()->set_ship_id(removed.ship_id);
+  }
+
+  void operator()(const PhaseChanged& changed) const {
+    event.mutable_phase_changed()->set_phase(broadside::to_wire(changed.phase));
+    event.mutable_phase_changed()->set_until_s(changed.until_s);
+  }
+
+  void operator()(const MatchStarted& started) const {
+    event.mutable_match_started()->set_until_s(started.until_s);
+  }
+
+  void operator()(const ZoneChanged& changed) const {
+    v1::ZoneChanged& out = *event.mutable_zone_changed();
+    out.set_zone(changed.zone);
+    out.set_name(battle.catalog().maps[*battle.settings().map].zones[changed.zone].name);
+    out.set_owning_team(changed.owner);
+    out.set_taking_team(changed.taker);
+    out.set_progress(changed.progress);
+    out.set_progress_per_s(changed.progress_per_s);
+    out.set_is_contested(changed.is_contested);
+  }
+
+  void operator()(const PointsChanged& changed) const {
+    for (const std::uint32_t points : changed.points)
+      event.mutable_points_changed()->add_points(points);
   }
 };
 

@@ -94,6 +94,8 @@ struct OrderWriter {
 
   // Only the host and directors give these commands.
   ShipId operator()(const SpawnShip&) const { return no_ship; }
+  ShipId operator()(const HoldStart&) const { return no_ship; }
+  ShipId operator()(const StartBattle&) const { return no_ship; }
   ShipId operator()(const LaunchShell&) const { return no_ship; }
   ShipId operator()(const LaunchTorpedo&) const { return no_ship; }
   ShipId operator()(const LaySmoke&) const { return no_ship; }
@@ -162,6 +164,12 @@ v1::Refusal to_wire(Refusal refusal) {
   switch (refusal) {
     case Refusal::unknown_ship:
       return v1::REFUSAL_NO_SHIP;
+    case Refusal::not_started:
+      return v1::REFUSAL_NOT_STARTED;
+    case Refusal::battle_ending:
+      return v1::REFUSAL_MATCH_ENDING;
+    case Refusal::already_started:
+      return v1::REFUSAL_ALREADY_STARTED;
     case Refusal::unknown_ship_class:
       return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
     case Refusal::not_on_target:

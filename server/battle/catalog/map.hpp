@@ -14,6 +14,13 @@ struct Spawn {
   Pose pose;
 };
 
+// A circle of sea that a team can capture.
+struct Zone {
+  std::string name;
+  Vec3 center_m;
+  double radius_m = 0;
+};
+
 // A rectangle of sea, with its spawns and islands.
 struct Map {
   std::string name;
@@ -22,6 +29,7 @@ struct Map {
   std::vector<Spawn> spawns;  // At least one for each team.
   std::vector<Island> islands;
   std::string extra_json;  // The studio's own [extra] table, for clients; empty if it has none.
+  std::vector<Zone> zones;
 
   // Whether a point is at least this far inside the border.
   bool holds(Vec3 point_m, double margin_m = 0) const;

@@ -66,5 +66,7 @@ inline constexpr Range water_drag_range{0, 1000};
 // Maps.
 inline constexpr Range map_range_m{-200'000, 200'000};
 inline constexpr Range map_size_range_m{100, 2 * map_range_m.max};
+inline constexpr Range zone_radius_range_m{1, map_range_m.max};
+inline constexpr std::size_t zones_max = 64;
 
 }  // namespace broadside

@@ -67,6 +67,12 @@ struct BoundsCheck {
   const char* operator()(const HealShip& heal) const {
     return first_violated({{"amount", is_amount(heal.amount)}});
   }
+  const char* operator()(const HoldStart& hold) const {
+    return first_violated({{"wait_s", is_within(hold.wait_s, 0, start_delay_max_s)}});
+  }
+  const char* operator()(const StartBattle& start) const {
+    return first_violated({{"countdown_s", is_within(start.countdown_s, 0, start_delay_max_s)}});
+  }
   const char* operator()(const TuneShip& tune) const {
     if (tune.visibility > Visibility::hidden) return "visibility";
     return modifier_out_of_range({tune.speed_scale.value_or(1), tune.reload_scale.value_or(1),

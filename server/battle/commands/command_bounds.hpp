@@ -19,6 +19,7 @@ inline constexpr double command_angle_max_rad = radians(1e6);
 inline constexpr double command_amount_max = 1e12;
 
 inline constexpr double effect_duration_max_s = 1e6;
+inline constexpr double start_delay_max_s = 3600;  // For a wait, and for a countdown.
 
 // Both return false for NaN.
 bool is_in_world(Vec3 point_m);

@@ -5,6 +5,7 @@
 #include "server/battle/effects/consumables.hpp"
 #include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/salvo.hpp"
+#include "server/battle/modes/team_strength.hpp"
 #include "server/battle/movement/border.hpp"
 #include "server/battle/movement/helm.hpp"
 #include "server/battle/torpedoes/launch.hpp"
@@ -25,12 +26,18 @@ Receipt CommandExecutor::operator()(const SpawnShip& spawn) const {
   if (ships.size() >= context.settings.ships_max) return {Refusal::too_many_ships};
   const ShipClass& ship_class = context.catalog.ship_classes[spawn.ship_class];
   Pose pose = spawn.pose;
-  if (spawn.at_team_spawn) {
-    pose = find_spawn_pose(spawn.team, ship_class, context);
-  } else if (const Map* const map = context.map(); map != nullptr && !spawn.drift) {
+  if (const Map* const map = context.map();
+      map != nullptr && !spawn.drift && !spawn.at_team_spawn) {
     if (is_on_land(*map, pose)) return {Refusal::on_land};
     pose.position_m = within_border(*map, pose.position_m);
   }
+  Stake inherited;
+  if (Ship* const replaced = find(spawn.replaces_id); replaced != nullptr && !replaced->sunk) {
+    inherited = current_stake(*replaced, context);
+    (*this)(RemoveShip{replaced->id});
+    replaced->stake.reset();
+  }
+  if (spawn.at_team_spawn) pose = find_spawn_pose(spawn.team, ship_class, context);
   ships.push_back(
       {.id = static_cast<ShipId>(ships.size() + 1),
        .ship_class = spawn.ship_class,
@@ -47,6 +54,7 @@ Receipt CommandExecutor::operator()(const SpawnShip& spawn) const {
        .effects = fitted_upgrades(ship_class),
        .consumables = full_consumables(ship_class),
        .secondaries_hold_fire = spawn.drift.has_value()});
+  if (spawn.is_late) ships.back().stake = inherited;
   return {.id = ships.back().id};
 }
 
@@ -74,12 +82,18 @@ Receipt CommandExecutor::operator()(const LaySmoke& smoke) const {
 Receipt CommandExecutor::operator()(const RemoveShip& removal) const {
   Ship* const ship = find(removal.ship_id);
   if (ship == nullptr) return {Refusal::unknown_ship};
+  // A ship that follows a helm counts as sunk, unless it is removed by the start.
+  const BattleProgress& progress = context.state.progress;
+  const bool counts_as_sunk =
+      !ship->drift && !progress.is_before_start() && progress.started_tick != context.state.tick;
+  const Stake stake{.full = current_stake(*ship, context).full};
   *ship = {.id = ship->id,
            .ship_class = ship->ship_class,
            .team = ship->team,
            .sunk = true,
            .removed = true,
            .exposure = ship->exposure};
+  if (counts_as_sunk) ship->stake = stake;
   context.events.push_back({context.state.tick, context.tick_start_s(), ShipRemoved{ship->id}});
   return {};
 }

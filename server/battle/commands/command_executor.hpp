@@ -1,6 +1,7 @@
 #pragma once
 
 #include "server/battle/catalog/shell_models.hpp"
+#include "server/battle/modes/referee.hpp"
 #include "server/battle/movement/ship_movement.hpp"
 #include "server/battle/tick_context.hpp"
 
@@ -17,6 +18,8 @@ struct CommandExecutor {
   Receipt operator()(const RemoveShip& removal) const;
   Receipt operator()(const LaunchTorpedo& order) const;
   Receipt operator()(const LaySmoke& smoke) const;
+  Receipt operator()(const HoldStart& hold) const { return hold_start(hold, context); }
+  Receipt operator()(const StartBattle& start) const { return start_battle(start, context); }
 
   // Every other command needs a ship that is afloat.
   template <class ForShip>

@@ -14,4 +14,8 @@ DamageClass damage_class_in(CompartmentKind kind);
 void deal_damage(std::vector<PendingDamage>& pending_damage,
                  std::vector<PendingEffect>& pending_effects, const TickContext& context);
 
+inline bool is_direct_hit(const DamageDealt& damage) {
+  return damage.cause == DamageCause::shell || damage.cause == DamageCause::torpedo;
+}
+
 }  // namespace broadside

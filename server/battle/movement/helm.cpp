@@ -80,6 +80,7 @@ double steady_speed_mps(const Handling& handling, double throttle) {
 }
 
 void move_ship(Ship& ship, const TickContext& context) {
+  if (!ship.drift && context.state.progress.is_before_start()) return;
   const double tick_s = context.tick_s();
   const Drift motion = ship.drift ? *ship.drift : motion_from_helm(ship, context);
   ship.velocity_mps = motion.velocity_mps;

@@ -54,6 +54,10 @@ class FogOfWar {
   static Teams audience(const SmokeSeen& smoke) { return Teams::only(smoke.team); }
   static Teams audience(const ShipSighted& sighted) { return Teams::only(sighted.team); }
   static Teams audience(const ShipRemoved& /*removed*/) { return Teams::all(); }
+  static Teams audience(const PhaseChanged& /*changed*/) { return Teams::all(); }
+  static Teams audience(const MatchStarted& /*started*/) { return Teams::all(); }
+  static Teams audience(const ZoneChanged& /*changed*/) { return Teams::all(); }
+  static Teams audience(const PointsChanged& /*changed*/) { return Teams::all(); }
 
   template <class Harm>
   Teams audience_of_harm(const Harm& harm);

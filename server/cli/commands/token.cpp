@@ -47,6 +47,8 @@ void declare(Options& options, Arguments& arguments) {
                claims.ship_class);
   options.text({"--audience", "NAME", "The access.audience of the only servers that accept it"},
                claims.audience);
+  options.text({"--extra", "JSON", "Your own data about the player, which directors get"},
+               claims.extra_json);
 }
 
 std::vector<std::string> words_of(std::string_view list) {

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "ballistics/math.hpp"
+#include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/content/maps/map_islands.hpp"
 #include "server/content/mesh_keys.hpp"
@@ -12,6 +14,7 @@ namespace broadside {
 namespace {
 
 constexpr std::size_t spawns_max = 1000;
+constexpr std::size_t zone_name_bytes_max = 64;
 
 // This is more than half the length of any real ship.
 constexpr double spawn_margin_m = 250;
@@ -57,6 +60,45 @@ void check_spawn(const TomlValue& entry, Vec3 at_m, const Map& map, Inspection* 
   }
 }
 
+// Tests the center and some points of the rim.
+bool is_all_land(const Zone& zone, const Map& map) {
+  for (int bearing_deg = 0; bearing_deg < 360; bearing_deg += 15) {
+    const auto [sin, cos] = math::sin_cos(radians(bearing_deg));
+    if (!map.is_near_land(zone.center_m + Vec3{sin, 0, cos} * zone.radius_m, 0)) return false;
+  }
+  return map.is_near_land(zone.center_m, 0);
+}
+
+// The map must have its islands and its earlier zones.
+Zone read_zone(const TomlValue& entry, const Map& map) {
+  const TomlTable table = entry.table({"name", "position_m", "radius_m"});
+  const TomlValue name = table.at("name");
+  const TomlValue position = table.at("position_m");
+  Zone zone{name.text(), position.vec3(map_range_m),
+            table.at("radius_m").number(zone_radius_range_m)};
+  if (zone.name.empty() || zone.name.size() > zone_name_bytes_max ||
+      printable(zone.name) != zone.name) {
+    name.refuse(fmt::format("{} is not 1 to {} bytes of plain text; give a name such as \"A\"",
+                            name.name(), zone_name_bytes_max));
+  }
+  if (std::ranges::count(map.zones, zone.name, &Zone::name) > 0) {
+    name.refuse(fmt::format("two zones are named {}; rename one", in_quotes(zone.name)));
+  }
+  if (zone.center_m.y != 0) {
+    position.refuse(position.name() + " is not at sea level; y is up, so write [x, 0, z]");
+  }
+  if (!map.holds(zone.center_m)) {
+    position.refuse(fmt::format(
+        "zone {} is outside the border, which is at x = ±{} and z = ±{}; move it, or raise size_m",
+        in_quotes(zone.name), map.size_x_m / 2, map.size_z_m / 2));
+  }
+  if (is_all_land(zone, map)) {
+    position.refuse(
+        fmt::format("zone {} is all land; move it, or raise radius_m", in_quotes(zone.name)));
+  }
+  return zone;
+}
+
 }  // namespace
 
 bool is_map_file(const std::filesystem::path& file) {
@@ -65,7 +107,7 @@ bool is_map_file(const std::filesystem::path& file) {
 
 Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
                   Inspection* inspection) {
-  const TomlTable table = read_toml(file, {"size_m", "spawn", "island", "extra"});
+  const TomlTable table = read_toml(file, {"size_m", "spawn", "island", "zone", "extra"});
   Map map;
   read_size(table.at("size_m"), map);
   std::vector<TomlValue> spawns;
@@ -79,6 +121,11 @@ Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
   for (std::size_t i = 0; i < spawns.size(); ++i) {
     try_or_report(inspection, "spawn",
                   [&] { check_spawn(spawns[i], map.spawns[i].pose.position_m, map, inspection); });
+  }
+  if (const auto zones = table.find("zone")) {
+    for (const TomlValue& entry : zones->list(0, zones_max)) {
+      try_or_report(inspection, "zone", [&] { map.zones.push_back(read_zone(entry, map)); });
+    }
   }
   return map;
 }

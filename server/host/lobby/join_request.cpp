@@ -1,6 +1,7 @@
 #include "server/host/lobby/join_request.hpp"
 
 #include "common/text.hpp"
+#include "server/host/match/seat_table.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside {
@@ -61,6 +62,7 @@ std::variant<PendingJoin, v1::Refusal> JoinRequest::pending_join_for(
                            .identity = credentials.identity,
                            .name = credentials.name,
                            .player_id = credentials.player_id,
+                           .extra_json = credentials.extra_json,
                            .role = message.role(),
                            .needs_content = welcome_content.get() != &content_set};
   if (message.has_resume()) pending_join.resume = message.resume();
@@ -69,16 +71,9 @@ std::variant<PendingJoin, v1::Refusal> JoinRequest::pending_join_for(
   pending_join.team = fixed_or_asked(rights.team, message.team());
   const std::string ship = fixed_or_asked(rights.ship_class, message.ship_class());
   if (ship.empty()) return pending_join;
-  const Catalog& catalog = *content_set.catalog;
-  pending_join.ship_class = index_named(catalog.ship_classes, ship);
-  if (!pending_join.ship_class ||
-      catalog.ship_classes[*pending_join.ship_class].batteries.empty()) {
-    return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
-  }
-  if (unusable_shell(catalog.ship_classes[*pending_join.ship_class], plan.battle.rules, catalog) !=
-      nullptr) {
-    return v1::REFUSAL_UNKNOWN_RULES;
-  }
+  const auto ship_class = playable_class(ship, plan.battle.rules, *content_set.catalog);
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&ship_class)) return *refusal;
+  pending_join.ship_class = std::get<std::uint32_t>(ship_class);
   return pending_join;
 }
 

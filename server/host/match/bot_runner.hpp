@@ -3,7 +3,9 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <vector>
 
+#include "server/base/match_plan.hpp"
 #include "server/battle/battle.hpp"
 #include "server/bots/bot_controller.hpp"
 #include "server/host/match/command_buffer.hpp"
@@ -11,36 +13,37 @@
 
 namespace broadside {
 
-// Runs a bot for each ship afloat whose seat has no connected player. Bots get their team's events
-// and snapshots at each flush, and their orders are validated like a player's.
+// Runs the bots of a match: those that a director spawned and, if the match has bots, one for each
+// seat with no connected player. Bots get their team's events and snapshots at each flush, and
+// their orders are validated like a player's.
 class BotRunner {
  public:
-  // What a bot receives when it takes over a ship, as a player does on joining.
-  struct JoinData {
-    std::function<v1::Joined(const Seat&)> joined;
-    std::function<std::span<const EncodedEvent>()> recap;
-  };
+  using Recap = std::function<std::span<const EncodedEvent>()>;
 
-  // The content must outlive the runner.
-  explicit BotRunner(const v1::Content& content) : content_(content) {}
+  // The arguments must outlive the runner.
+  BotRunner(const v1::Content& content, const MatchPlan& plan, const MatchState& state,
+            const Battle& battle)
+      : content_(content), plan_(plan), state_(state), battle_(battle) {}
 
-  // Gives the bots their events, which must have their messages, and collects their orders.
-  void command(std::span<const Seat> without_player, const Battle& battle,
-               std::span<const EncodedEvent> new_events, const JoinData& join_data,
-               CommandBuffer& command_buffer);
+  // Gives the bots their events, and collects their orders. A bot that takes over a ship gets the
+  // recap instead, as a player does on joining.
+  void command(const std::vector<bool>& connected_seats, std::span<const EncodedEvent> new_events,
+               const Recap& recap, CommandBuffer& command_buffer);
 
  private:
-  struct SeatedBot {
-    const Seat* seat;
-    BotController* controller;
-  };
+  using Bot = std::pair<const ShipId, BotController>;
 
+  bool has_bot(const Ship& ship, const std::vector<bool>& connected_seats) const;
+  v1::Joined joined_for(const Ship& ship) const;
+  BotGoal goal_of(ShipId ship_id) const;
   static void deliver(std::span<const EncodedEvent> events, Audience audience,
-                      std::span<const SeatedBot> bots);
-  static void give_orders(const SeatedBot& bot, const v1::Snapshot& snapshot, const Battle& battle,
-                          CommandBuffer& command_buffer);
+                      std::span<Bot* const> bots);
+  void give_orders(Bot& bot, const v1::Snapshot& snapshot, CommandBuffer& command_buffer) const;
 
   const v1::Content& content_;
+  const MatchPlan& plan_;
+  const MatchState& state_;
+  const Battle& battle_;
   std::map<ShipId, BotController> controllers_;
 };
 

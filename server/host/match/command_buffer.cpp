@@ -1,5 +1,7 @@
 #include "server/host/match/command_buffer.hpp"
 
+#include <algorithm>
+
 #include "server/wire/orders.hpp"
 
 namespace broadside {
@@ -16,6 +18,8 @@ v1::DirectiveResult outcome_of(const CommandBuffer::Item& item, std::span<const 
   }
   return outcome;
 }
+
+SeatId seat_of(const CommandBuffer::PendingSpawn& spawn) { return spawn.line.seat_id; }
 
 }  // namespace
 
@@ -39,9 +43,30 @@ CommandBuffer::Item CommandBuffer::add(Command command) {
   return {.command = commands_.size() - 1};
 }
 
+CommandBuffer::Item CommandBuffer::add_order(const v1::Order& order, ShipId ship_id,
+                                             const Battle& battle) {
+  if (ship_id == no_ship) return {v1::REFUSAL_NO_SHIP};
+  auto outcome = to_command(order, battle.state().ships[ship_id - 1], battle.catalog());
+  if (const auto* const refusal = std::get_if<v1::Refusal>(&outcome)) return {*refusal};
+  return add(std::get<Command>(std::move(outcome)));
+}
+
 CommandBuffer::Item CommandBuffer::add_spawn(const SpawnShip& spawn, RosterLine line) {
-  pending_spawns_.push_back({commands_.size(), std::move(line)});
-  return add(spawn);
+  if (line.seat_id == no_seat || !has_spawn_for(line.seat_id)) {
+    pending_spawns_.push_back({commands_.size(), std::move(line)});
+    return add(spawn);
+  }
+  PendingSpawn& earlier = *std::ranges::find(pending_spawns_, line.seat_id, seat_of);
+  earlier.line = std::move(line);
+  auto& command = std::get<SpawnShip>(commands_[earlier.command]);
+  const ShipId replaces_id = command.replaces_id;
+  command = spawn;
+  command.replaces_id = replaces_id;
+  return {.command = earlier.command};
+}
+
+bool CommandBuffer::has_spawn_for(SeatId seat_id) const {
+  return std::ranges::count(pending_spawns_, seat_id, seat_of) > 0;
 }
 
 }  // namespace broadside

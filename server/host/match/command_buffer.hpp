@@ -37,7 +37,14 @@ class CommandBuffer {
   };
 
   Item add(Command command);
+
+  // Adds an order that has passed `check_order`, from a ship's player or its bot.
+  Item add_order(const v1::Order& order, ShipId ship_id, const Battle& battle);
+
+  // A seat gets at most one ship in a tick, so this overwrites an earlier spawn for the same seat.
   Item add_spawn(const SpawnShip& spawn, RosterLine line);
+  bool has_spawn_for(SeatId seat_id) const;
+
   void add_ack(PendingAck ack) { acks_.push_back(std::move(ack)); }
 
   std::span<const Command> commands() const { return commands_; }

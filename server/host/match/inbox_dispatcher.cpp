@@ -6,7 +6,7 @@
 
 #include "common/text.hpp"
 #include "proto/framing.hpp"
-#include "server/host/match/orders.hpp"
+#include "server/host/match/director_batch.hpp"
 #include "server/host/replication/resume_epochs.hpp"
 #include "server/host/session/refusals.hpp"
 
@@ -105,11 +105,11 @@ std::uint32_t InboxDispatcher::take_order_from(Participant& participant, ClientI
 
   if (seat != nullptr) {
     command_buffer.add_ack(
-        {client_id, last_id, false, {take_order(order, *seat, battle, command_buffer)}});
+        {client_id, last_id, false, {command_buffer.add_order(order, seat->ship_id, battle)}});
     return 0;
   }
-  command_buffer.add_ack({client_id, last_id, true,
-                          take_batch(order.direct(), plan, battle, command_buffer, state.ending)});
+  const DirectorBatch batch{plan, battle, broadcast, state, seats, command_buffer, event_buffer};
+  command_buffer.add_ack({client_id, last_id, true, batch.take(order.direct())});
   return std::max(order.direct().step_ticks(), 1U);
 }
 

@@ -3,6 +3,7 @@
 #include "server/host/match/command_buffer.hpp"
 #include "server/host/match/inbox.hpp"
 #include "server/host/replication/broadcast.hpp"
+#include "server/host/replication/event_buffer.hpp"
 
 namespace broadside {
 
@@ -15,6 +16,7 @@ struct InboxDispatcher {
   MatchState& state;
   SeatTable& seats;
   CommandBuffer& command_buffer;
+  EventBuffer& event_buffer;
   Broadcast& broadcast;
   const Environment& environment;
 

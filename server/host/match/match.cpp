@@ -9,10 +9,11 @@
 #include "common/check.hpp"
 #include "proto/framing.hpp"
 #include "server/battle/state_hash.hpp"
-#include "server/host/match/ending.hpp"
+#include "server/host/match/phase_control.hpp"
 #include "server/host/replication/resume_epochs.hpp"
 #include "server/host/session/refusals.hpp"
 #include "server/wire/content.hpp"
+#include "server/wire/progress.hpp"
 
 namespace broadside {
 namespace {
@@ -39,7 +40,7 @@ Match::Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set,
       content_set_(std::move(content_set)),
       linger_s_(limits.resume_s),
       context_(context),
-      battle_(plan_.battle, content_set_->catalog, std::move(recovered.battle)),
+      battle_(plan_.battle_settings(), content_set_->catalog, std::move(recovered.battle)),
       state_(std::move(recovered.match_state)),
       phase_(state_.ending ? MatchPhase::ended : MatchPhase::running),
       seats_(plan_, limits, state_.seats),
@@ -50,14 +51,15 @@ Match::Match(RecoveredMatch recovered, std::shared_ptr<ContentSet> content_set,
       resume_buffer_(limits.resume_s),
       journal_barrier_(id_, plan_, std::move(recovered.recorder), context.environment),
       broadcast_(limits),
-      bot_runner_(content_set_->content) {
+      bot_runner_(content_set_->content, plan_, state_, battle_) {
   for (const RecoveredMatch::Flush& flush : recovered.last_flushes)
     resume_buffer_.add(flush.events, now());
   if (state_.ending) {
     ended_at_ = now();
   } else {
     begin_epoch(state_, context.environment.entropy.draw());
-    seats_.count_lost_seats(battle_.state());
+    if (plan_.bots) seats_.count_lost_seats(battle_.state());
+    control_phases();
   }
 }
 
@@ -72,6 +74,8 @@ v1::MatchInfo Match::info() const {
   if (plan_.battle.map) info.set_map_name(content_set_->catalog->maps[*plan_.battle.map].name);
   info.set_rules(std::string(plan_.battle.rules.ruleset->name));
   info.set_seats(plan_.seats);
+  info.set_mode(battle_.settings().mode);
+  info.set_phase(to_wire(battle_phase_.load()));
   info.set_time_s(time_s());
   info.set_duration_s(plan_.duration_s);
   for (const std::uint32_t count : seats_.free_seats()) info.add_free_seats(count);
@@ -162,6 +166,17 @@ void Match::step() {
   }
   command_buffer_ = {};
   event_buffer_.add_tick(report);
+  control_phases();
+}
+
+// Call this between ticks, before any client's order is taken for the next.
+void Match::control_phases() {
+  const BattleState& battle = battle_.state();
+  battle_phase_ = battle.progress.phase;
+  seats_.set_join_window(join_window(plan_, battle));
+  const std::size_t players = battle.progress.is_before_start() ? broadcast_.player_count() : 0;
+  if (auto command = start_command(plan_, battle, players))
+    command_buffer_.add(std::move(*command));
 }
 
 // This runs before the tick's events are encoded, because they may refer to the new ships.
@@ -169,9 +184,13 @@ void Match::write_roster(std::uint32_t tick, const TickReport& report) {
   for (const CommandBuffer::PendingSpawn& pending_spawn : command_buffer_.pending_spawns()) {
     const Receipt& receipt = report.receipts[pending_spawn.command];
     const SeatId seat_id = pending_spawn.line.seat_id;
-    BROADSIDE_CHECK(!receipt.refusal || seat_id == no_seat);
+    BROADSIDE_CHECK(!receipt.refusal || seat_id == no_seat ||
+                    seats_.at(seat_id).ship_id != no_ship);
     if (receipt.refusal) continue;
-    if (seat_id != no_seat) seats_.at(seat_id).ship_id = receipt.id;
+    if (seat_id != no_seat) {
+      seats_.at(seat_id).ship_id = receipt.id;
+      seats_.at(seat_id).ship_class = battle_.state().ships[receipt.id - 1].ship_class;
+    }
     RosterLine& line = state_.roster.emplace_back(pending_spawn.line);
     line.joined_tick = tick;
     event_buffer_.add_joined(receipt.id, line, battle_);
@@ -195,9 +214,13 @@ Match::Next Match::encode_events() {
 
 Match::Next Match::finish_tick() {
   const std::uint32_t tick = battle_.state().tick - 1;
-  if (!state_.ending) state_.ending = check_for_ending(plan_, battle_, seats_.all());
+  if (!state_.ending) state_.ending = ending_of(battle_.state());
   if (is_abandoned() && !state_.ending) state_.ending = Ending{Ending::Reason::abandoned};
   const bool flushes = is_stepped() ? --steps_left_ == 0 : pacer_.schedule().flushes_after(tick);
+  if (flushes && !state_.ending) {
+    attendance_.update(broadcast_);
+    state_.ending = attendance_.forfeit();
+  }
   // Saving sends the current order's result, so it waits until all of that order's ticks have run.
   const bool saves = must_be_saved() && steps_left_ == 0;
   const Next next = state_.ending ? end() : saves ? save() : flushes ? flush() : Next::turn;
@@ -207,6 +230,8 @@ Match::Next Match::finish_tick() {
 }
 
 Match::Next Match::flush() {
+  attendance_.update(broadcast_);
+  attendance_.brief_new_directors(broadcast_);
   if (plan_.bots) seats_.count_lost_seats(battle_.state());
   const std::span<const EncodedEvent> events = event_buffer_.events();
   resume_buffer_.add(events, now());
@@ -221,16 +246,11 @@ Match::Next Match::flush() {
                              ? journal_barrier_.save(events, state_, battle_)
                              : journal_barrier_.flush(events, state_, battle_);
 
-  // A bot seeds its random choices from the match id. It is given the seed as that id, so that the
-  // seed alone determines the battle.
-  const auto joined_for_bot = [&](const Seat& seat) {
-    v1::Joined reply = joined({.role = v1::ROLE_PLAYER, .seat_id = seat.id});
-    reply.set_match_id(static_cast<MatchId>(plan_.battle.seed));
-    return reply;
-  };
-  if (plan_.bots && !state_.ending) {
-    bot_runner_.command(broadcast_.without_player(seats_.all()), battle_, events,
-                        {joined_for_bot, recap}, command_buffer_);
+  // These two change seats and add commands, so they follow the recording of the match's state.
+  if (phase_ == MatchPhase::running) {
+    attendance_.reopen_seats(seats_, command_buffer_);
+    bot_runner_.command(broadcast_.connected_seats(state_.seats.size()), events, recap,
+                        command_buffer_);
   }
   event_buffer_.clear();
   stage_ = Stage::recording;

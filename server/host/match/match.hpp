@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "server/host/config_snapshot.hpp"
+#include "server/host/match/attendance.hpp"
 #include "server/host/match/bot_runner.hpp"
 #include "server/host/match/inbox_dispatcher.hpp"
 #include "server/host/match/journal_barrier.hpp"
@@ -77,6 +78,7 @@ class Match {
   bool dispatch_messages();
   void step();
   void write_roster(std::uint32_t tick, const TickReport& report);
+  void control_phases();
   Next encode_events();
   Next finish_tick();
 
@@ -108,6 +110,7 @@ class Match {
   Workload workload_;
   std::atomic<std::uint32_t> ticks_run_;
   std::atomic<std::size_t> shells_ = 0;
+  std::atomic<Phase> battle_phase_ = Phase::battle;
 
   InboxMessages pending_messages_;
   CommandBuffer command_buffer_;
@@ -117,8 +120,10 @@ class Match {
   JournalBarrier journal_barrier_;
   Broadcast broadcast_;
   BotRunner bot_runner_;
-  const InboxDispatcher dispatcher_{id_,    plan_,           battle_,    state_,
-                                    seats_, command_buffer_, broadcast_, context_.environment};
+  Attendance attendance_{plan_, state_, battle_};
+  const InboxDispatcher dispatcher_{id_,           plan_,      battle_,
+                                    state_,        seats_,     command_buffer_,
+                                    event_buffer_, broadcast_, context_.environment};
 
   std::optional<Instant> empty_since_;
   Instant ended_at_;

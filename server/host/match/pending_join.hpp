@@ -16,6 +16,7 @@ struct PendingJoin {
   Identity identity = no_identity;
   std::string name;
   std::string player_id;
+  std::string extra_json;
   v1::Role role = v1::ROLE_SPECTATOR;
   Team team = no_team;  // A player's choice, if any. SeatTable::reserve sets the final one.
   std::optional<std::uint32_t> ship_class;  // If unset, a player gets the seat's class.

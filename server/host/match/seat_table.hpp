@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "server/host/match/command_buffer.hpp"
@@ -11,6 +13,17 @@
 #include "server/host/settings.hpp"
 
 namespace broadside {
+
+// Looks up a ship class that a player or a bot can fight in.
+std::variant<std::uint32_t, v1::Refusal> playable_class(std::string_view name, const Rules& rules,
+                                                        const Catalog& catalog);
+
+// Which new players a match takes.
+enum class JoinWindow {
+  open,
+  late,  // Only those who name the match, and their ships are late.
+  closed,
+};
 
 // Counts and assigns the seats of one match. A join has two steps. The client's thread reserves a
 // seat in a team, so that a full match refuses at once. The match's thread then picks the seat and
@@ -39,12 +52,25 @@ class SeatTable {
   const Seat& at(SeatId id) const { return seats_[id - 1]; }
   const Seat* find(Identity player) const;
 
-  // Gives a player with a reservation its own seat, or else a new one, or else a bot's.
+  // Gives a player with a reservation its own seat, or else a new or an open one.
   const Seat& seat_player(const PendingJoin& player, const BattleState& battle,
                           CommandBuffer& command_buffer);
 
   // Creates all remaining seats, with a bot in each.
   void seat_bots(CommandBuffer& command_buffer);
+
+  // Whether the player left on purpose, rather than losing its connection.
+  bool has_left(Identity player) const;
+
+  // Whether a ship can be added beyond those that the seats may still need.
+  bool has_room_for_ship(const BattleState& battle, const CommandBuffer& command_buffer) const;
+
+  // Opens a seat whose player is not connected to a new player. If the match has bots, a bot gets
+  // a new ship in it. Returns the refusal, if any.
+  std::optional<v1::Refusal> reopen(SeatId id, const BattleState& battle,
+                                    CommandBuffer& command_buffer);
+
+  void set_join_window(JoinWindow window);
 
   // Takes the seats whose bots have sunk out of the free ones.
   void count_lost_seats(const BattleState& battle);
@@ -54,6 +80,7 @@ class SeatTable {
     Team team = no_team;
     bool has_left = false;  // It sent `leave`, rather than losing its connection.
     RateLimit resume_rate;
+    std::uint32_t pending_joins = 0;  // Reservations that `seat_player` has not yet taken.
   };
 
   // The lock must be held for these two.
@@ -63,8 +90,7 @@ class SeatTable {
   std::uint32_t capacity_of(Team team) const;
   std::uint32_t created_in(Team team) const;
   Seat& create_seat(Team team);
-  Seat& vacate_seat(const PendingJoin& player, const BattleState& battle,
-                    CommandBuffer& command_buffer);
+  Seat& choose_seat(const PendingJoin& player, const BattleState& battle);
 
   const MatchPlan& plan_;
   const double resumes_per_minute_;
@@ -74,6 +100,7 @@ class SeatTable {
   std::map<Identity, Owner> owners_;  // Every player with a seat or a reservation.
   SeatCounts owned_{};
   SeatCounts lost_{};
+  JoinWindow window_ = JoinWindow::open;
 };
 
 }  // namespace broadside

@@ -60,12 +60,23 @@ Participant* Broadcast::find(ClientId client_id) {
   return found != participants_.end() ? &found->second : nullptr;
 }
 
-std::vector<Seat> Broadcast::without_player(std::vector<Seat> seats) const {
+std::vector<bool> Broadcast::connected_seats(std::size_t seats) const {
+  std::vector<bool> is_connected(seats);
   for (const auto& [client_id, participant] : participants_) {
-    if (participant.seat_id != no_seat) seats[participant.seat_id - 1].id = no_seat;
+    if (participant.seat_id != no_seat) is_connected[participant.seat_id - 1] = true;
   }
-  std::erase_if(seats, [](const Seat& seat) { return seat.id == no_seat; });
-  return seats;
+  return is_connected;
+}
+
+std::size_t Broadcast::player_count() const {
+  return std::ranges::count_if(
+      participants_, [](const auto& entry) { return entry.second.role == v1::ROLE_PLAYER; });
+}
+
+bool Broadcast::has_new_director() const {
+  return std::ranges::any_of(participants_, [](const auto& entry) {
+    return entry.second.role == v1::ROLE_DIRECTOR && entry.second.is_new;
+  });
 }
 
 bool Broadcast::has_player_or_director() const {
@@ -75,6 +86,15 @@ bool Broadcast::has_player_or_director() const {
 
 void Broadcast::reply(ClientId client_id, const v1::ServerMessage& message) {
   if (Participant* const participant = find(client_id)) append_frame(message, participant->replies);
+}
+
+void Broadcast::tell_directors(const v1::ServerMessage& message, Directors which) {
+  for (auto& [client_id, participant] : participants_) {
+    if (participant.role == v1::ROLE_DIRECTOR &&
+        participant.is_new == (which == Directors::joining)) {
+      append_frame(message, participant.replies);
+    }
+  }
 }
 
 bool Broadcast::route_note(const Participant& sender, const v1::Note& note) {

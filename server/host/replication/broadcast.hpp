@@ -53,12 +53,18 @@ class Broadcast {
   void disconnect_all(v1::CloseReason reason, const std::string& detail);
   Participant* find(ClientId client_id);
 
-  std::vector<Seat> without_player(std::vector<Seat> seats) const;
+  std::vector<bool> connected_seats(std::size_t seats) const;  // Indexed by seat id - 1.
+  std::size_t player_count() const;
+  bool has_new_director() const;
   bool is_empty() const { return participants_.empty(); }
   bool has_player_or_director() const;
 
   // Queues a message for one client until the next flush. It is dropped if the client has left.
   void reply(ClientId client_id, const v1::ServerMessage& message);
+
+  // Queues a message for the directors that have had a flush, or for those that have not.
+  enum class Directors { existing, joining };
+  void tell_directors(const v1::ServerMessage& message, Directors which);
 
   // Queues a player's note for the directors, or a director's note for the players that it names.
   // Returns whether it has any recipient.

@@ -1,7 +1,8 @@
 #include "server/host/replication/event_buffer.hpp"
 
-#include "server/host/match/ending.hpp"
+#include "server/battle/modes/referee.hpp"
 #include "server/wire/events.hpp"
+#include "server/wire/progress.hpp"
 
 namespace broadside {
 namespace {
@@ -23,6 +24,23 @@ v1::Event joined_event(ShipId ship_id, const RosterLine& line, const Battle& bat
 
 v1::Event removed_event(ShipId ship_id, std::uint32_t tick, const Battle& battle) {
   return to_wire(Event{tick, battle.settings().time_s(tick), ShipRemoved{ship_id}}, battle);
+}
+
+v1::ValueAudience audience_to_wire(Teams teams) {
+  if (teams.empty()) return v1::VALUE_AUDIENCE_NO_PLAYERS;
+  if (teams == Teams::all()) return v1::VALUE_AUDIENCE_EVERYONE;
+  return teams.has(1) ? v1::VALUE_AUDIENCE_TEAM_1 : v1::VALUE_AUDIENCE_TEAM_2;
+}
+
+v1::Event value_event(const DirectorValue& value, const Battle& battle) {
+  v1::Event event;
+  event.set_tick(battle.state().tick);
+  event.set_time_s(battle.settings().time_s(battle.state().tick));
+  v1::ValueChanged& changed = *event.mutable_value_changed();
+  changed.set_key(value.key);
+  changed.set_value(value.value);
+  if (!value.value.empty()) changed.set_audience(audience_to_wire(value.audience));
+  return event;
 }
 
 }  // namespace
@@ -87,6 +105,15 @@ void EventBuffer::add_ending(const Ending& ending, const Battle& battle) {
   events_.push_back(encode(to_wire(ending, battle)));
 }
 
+void EventBuffer::add_value(const DirectorValue& value, Teams earlier_audience,
+                            const Battle& battle) {
+  const Teams audience = value.value.empty() ? earlier_audience : value.audience;
+  events_.push_back(encode(value_event(value, battle), audience));
+  if (const Teams dropped = earlier_audience.without(audience); !dropped.empty()) {
+    events_.push_back(encode(value_event({value.key}, battle), dropped, true));
+  }
+}
+
 std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Battle& battle) const {
   std::vector<EncodedEvent> encoded_events;
   std::vector<EncodedEvent> removals;
@@ -102,6 +129,12 @@ std::vector<EncodedEvent> EventBuffer::recap(const MatchState& state, const Batt
   for (const auto& [shell_id, launch] : launches_) encoded_events.push_back(launch);
   add_torpedoes_and_smoke(battle, encoded_events);
   encoded_events.insert(encoded_events.end(), removals.begin(), removals.end());
+  for (const Event& event : progress_events(battle.state(), battle.settings())) {
+    encoded_events.push_back(encode(to_wire(event, battle)));
+  }
+  for (const DirectorValue& value : state.values) {
+    encoded_events.push_back(encode(value_event(value, battle), value.audience));
+  }
   if (state.ending) encoded_events.push_back(encode(to_wire(*state.ending, battle)));
   return encoded_events;
 }

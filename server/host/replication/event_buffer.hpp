@@ -25,6 +25,9 @@ class EventBuffer {
   void add_joined(ShipId ship_id, const RosterLine& line, const Battle& battle);
   void add_ending(const Ending& ending, const Battle& battle);
 
+  // An empty value is a deletion. Teams that knew the key and may no longer know it get one too.
+  void add_value(const DirectorValue& value, Teams earlier_audience, const Battle& battle);
+
   std::span<const EncodedEvent> events() const { return events_; }
   void clear() { events_.clear(); }
 

@@ -53,7 +53,8 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
                      display_name(verified),
                      verified.rights,
                      {},
-                     verified.player};
+                     verified.player,
+                     verified.extra_json};
 }
 
 }  // namespace broadside

@@ -17,6 +17,7 @@ struct Credentials {
   Rights rights;
   std::string resume_key;  // Sent in the welcome. It is empty if a token identifies the client.
   std::string player_id;   // Comes from the token, if there is one.
+  std::string extra_json;  // Likewise.
 };
 
 std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "ballistics/flight.hpp"
+#include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/malformed.hpp"
@@ -161,6 +162,12 @@ void check(const Map& map) {
           "a map's size");
   for (Team team = 1; team <= team_count; ++team) {
     require(std::ranges::count(map.spawns, team, &Spawn::team) > 0, "a map's list of spawns");
+  }
+  require(map.zones.size() <= zones_max, "a map's list of zones");
+  for (const Zone& zone : map.zones) {
+    require(printable(zone.name) == zone.name && is_in_world(zone.center_m) &&
+                zone_radius_range_m.holds(zone.radius_m),
+            "a zone");
   }
   for (const Spawn& spawn : map.spawns) {
     check_command(SpawnShip{.team = spawn.team, .pose = spawn.pose});

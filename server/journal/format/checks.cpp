@@ -7,6 +7,7 @@
 #include "server/battle/catalog/ranges.hpp"
 #include "server/battle/effects/effects.hpp"
 #include "server/battle/effects/modifier_fields.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/battle/torpedoes/launch.hpp"
 #include "server/battle/vision/smoke.hpp"
 #include "server/journal/format/malformed.hpp"
@@ -66,6 +67,36 @@ class StateCheck {
     }
     require(is_ship_or_none(ship.flooded_by), "a ship's attacker");
     check_effects(ship);
+    const Stake stake = ship.stake.value_or(Stake{});
+    require(are_within(amount_max, {stake.left, stake.full, ship.score.zones_captured,
+                                    ship.score.zones_defended, ship.score.spotting_damage}),
+            "a ship's score");
+  }
+
+  void check(const BattleProgress& progress) const {
+    const Mode& mode = *find_mode(settings_.mode);
+    const bool has_begun = state_.tick > 0;
+    const std::size_t zones =
+        has_begun && mode.needs_zones ? catalog_.maps[*settings_.map].zones.size() : 0;
+    require(is_within(progress.until_s, 0, now_s_ + wait_max_s) &&
+                progress.started_tick.value_or(0) <= state_.tick,
+            "the battle's phase");
+    require(progress.points.size() == (has_begun && mode.has_points ? team_count : 0) &&
+                std::ranges::all_of(progress.points,
+                                    [](std::uint32_t points) { return points <= 1'000'000'000; }),
+            "the points");
+    require(progress.ending.value_or(Ending{}).winner <= team_count &&
+                progress.provisional_ending.value_or(Ending{}).winner <= team_count,
+            "the winner");
+    require(progress.zones.size() == zones, "the number of zones");
+    for (const ZoneState& zone : progress.zones) {
+      require(zone.owner <= team_count && zone.taker <= team_count, "a zone's team");
+      for (const CaptureShare& share : zone.shares) {
+        require(share.ship_id != no_ship && is_ship_or_none(share.ship_id) &&
+                    is_within(share.share, 0, 1),
+                "a share of a capture");
+      }
+    }
   }
 
   void check(const Shell& shell) const {
@@ -190,6 +221,10 @@ void check_header(const RecordingHeader& header) {
           "the match's pace");
   require(is_within(plan.duration_s, 0, 1e9) && is_within(plan.abandoned_after_s, 0, 1e9),
           "the match's duration");
+  require(is_within(plan.wait_s, 0, start_delay_max_s) &&
+              is_within(plan.countdown_s, 0, start_delay_max_s) && is_within(plan.join_s, 0, 1e9) &&
+              is_within(plan.forfeit_s, 0, 1e9),
+          "the match's start");
   require(header.teams >= 1 && header.teams <= 32, "the number of teams");
   require(!plan.battle.map || *plan.battle.map < content.maps.size(), "the match's map");
   const auto is_class = [&](std::uint32_t index) { return index < content.ships.size(); };
@@ -207,19 +242,29 @@ void check_command(const Command& command) { require(is_sound(command), "a comma
 void check_match_state_delta(const MatchStateDelta& change, const RecordingHeader& header) {
   for (const auto& [index, seat] : change.seats.items) {
     require(seat.id != no_seat && seat.team != no_team && seat.team <= header.teams &&
-                seat.ship_class < header.content.ships.size(),
+                seat.ship_class < header.content.ships.size() &&
+                printable(seat.extra_json) == seat.extra_json,
             "a seat");
   }
   for (const auto& [index, line] : change.roster.items) {
     require(printable(line.player_name) == line.player_name &&
                 printable(line.player_id) == line.player_id,
             "a player's name");
+    require(!line.goal || is_in_world(line.goal->place_m.value_or(Vec3{})), "a bot's goal");
+  }
+  for (const auto& [index, value] : change.values.items) {
+    require(index < values_max && printable(value.key) == value.key &&
+                value.value.size() <= value_bytes_max && is_valid_utf8(value.value),
+            "a director's value");
   }
   require(!change.ending || change.ending->winner <= header.teams, "the winner");
 }
 
 void check_match_state(const MatchState& match_state, const BattleState& state) {
   require(match_state.roster.size() == state.ships.size(), "the length of the roster");
+  for (const RosterLine& line : match_state.roster) {
+    require(!line.goal || line.goal->target_id <= state.ships.size(), "a bot's goal");
+  }
   SeatId last_id = no_seat;
   for (const Seat& seat : match_state.seats) {
     require(seat.id == ++last_id && seat.ship_id != no_ship && seat.ship_id <= state.ships.size(),
@@ -231,6 +276,7 @@ void check_battle_state(const BattleState& state, const BattleSettings& settings
                         const Catalog& catalog) {
   require(state.tick <= tick_max, "a checkpoint's tick");
   const StateCheck check(state, settings, catalog);
+  check.check(state.progress);
   ShipId id = no_ship;
   for (const Ship& ship : state.ships) {
     require(ship.id == ++id, "a ship's id");

@@ -30,7 +30,7 @@ ListDelta<Item> update_and_diff(std::vector<Item>& list, const std::vector<Item>
 }  // namespace
 
 MatchStateDelta update_and_diff(MatchState& match_state, const MatchState& goal) {
-  const auto& [seats, directors, roster, epochs, next_event_numbers, ending] = goal;
+  const auto& [seats, directors, roster, epochs, next_event_numbers, ending, values] = goal;
   MatchStateDelta change;
   for (std::uint32_t i = 0; i < std::min(match_state.seats.size(), seats.size()); ++i) {
     const std::uint32_t order_id = seats[i].last_order_id;
@@ -42,6 +42,7 @@ MatchStateDelta update_and_diff(MatchState& match_state, const MatchState& goal)
   change.directors = update_and_diff(match_state.directors, directors);
   change.roster = update_and_diff(match_state.roster, roster);
   change.epochs = update_and_diff(match_state.epochs, epochs);
+  change.values = update_and_diff(match_state.values, values);
   change.next_event_numbers = match_state.next_event_numbers = next_event_numbers;
   change.ending = match_state.ending = ending;
   return change;
@@ -56,6 +57,7 @@ void apply_change(const MatchStateDelta& change, MatchState& match_state) {
   apply_change(change.directors, match_state.directors);
   apply_change(change.roster, match_state.roster);
   apply_change(change.epochs, match_state.epochs);
+  apply_change(change.values, match_state.values);
   match_state.next_event_numbers = change.next_event_numbers;
   match_state.ending = change.ending;
 }

@@ -23,6 +23,7 @@ struct MatchStateDelta {
   ListDelta<Epoch> epochs;
   EventNumbers next_event_numbers{};
   std::optional<Ending> ending;
+  ListDelta<DirectorValue> values;
 };
 
 // Makes `match_state` equal to `goal`, and returns the difference.

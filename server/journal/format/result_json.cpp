@@ -11,7 +11,7 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-constexpr std::array reasons{"sunk", "abandoned", "time", "director"};
+constexpr std::array reasons{"sunk", "abandoned", "time", "director", "points", "forfeit"};
 constexpr std::array kinds{"players", "directed", "stepped"};
 
 Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) {
@@ -28,7 +28,10 @@ Json score_of(const Ship& ship, const RosterLine& line, const Catalog& catalog) 
           {"shells_hit", ship.score.shells_hit},
           {"torpedoes_launched", ship.score.torpedoes_launched},
           {"torpedoes_hit", ship.score.torpedoes_hit},
-          {"sunk", ship.sunk}};
+          {"sunk", ship.sunk},
+          {"zones_captured", ship.score.zones_captured},
+          {"zones_defended", ship.score.zones_defended},
+          {"spotting_damage", ship.score.spotting_damage}};
 }
 
 Json scoreboard_of(const MatchState& match_state, const Battle& battle) {
@@ -37,6 +40,12 @@ Json scoreboard_of(const MatchState& match_state, const Battle& battle) {
     scoreboard.push_back(score_of(*ship, match_state.roster.at(ship->id - 1), battle.catalog()));
   }
   return scoreboard;
+}
+
+Json values_of(const MatchState& match_state) {
+  Json values = Json::object();
+  for (const DirectorValue& value : match_state.values) values[value.key] = value.value;
+  return values;
 }
 
 }  // namespace
@@ -56,7 +65,10 @@ std::string result_json(MatchId id, const MatchPlan& plan, double began_unix_s, 
       {"elapsed_s", plan.battle.time_s(battle.state().tick)},
       {"reason", reasons.at(static_cast<std::size_t>(match_state.ending->reason))},
       {"winning_team", match_state.ending->winner},
-      {"scoreboard", scoreboard_of(match_state, battle)}};
+      {"scoreboard", scoreboard_of(match_state, battle)},
+      {"mode", battle.settings().mode},
+      {"points", battle.state().progress.points},
+      {"values", values_of(match_state)}};
   return result.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 

@@ -35,7 +35,9 @@ std::string encode_event(const Event& event, const Battle& battle) {
 
 EventLabel label_event(const std::string& bytes) {
   const v1::Event event = parse_event(bytes);
-  return {event.tick(), event.kind_case(), !event.has_ship_joined() && !event.has_match_ended()};
+  const bool is_from_host =
+      event.has_ship_joined() || event.has_match_ended() || event.has_value_changed();
+  return {event.tick(), event.kind_case(), !is_from_host};
 }
 
 std::string stored_event_json(const std::string& bytes) {

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
+#include "server/battle/modes/mode.hpp"
 #include "server/journal/format/checks.hpp"
 #include "server/journal/format/digest.hpp"
 #include "server/journal/format/malformed.hpp"
@@ -51,7 +52,7 @@ class Rebuilder {
       : scan_(scan),
         version_(header.server_version),
         rebuilt_{{header.match_id, plan_of(header, *catalog), catalog}},
-        settings_(rebuilt_.match.plan.battle),
+        settings_(rebuilt_.match.plan.battle_settings()),
         recent_from_s_(settings_.time_s(scan.tick) - recent_s - 1e-6) {}
 
   void operator()(const RecordedTick& tick) {
@@ -153,6 +154,9 @@ MatchPlan plan_of(const RecordingHeader& header, const Catalog& catalog) {
           "the list of content");
   MatchPlan plan = header.plan;
   plan.battle.rules = rules_from(header.rules);
+  if (!has_playable_mode(plan.battle_settings(), catalog)) {
+    throw InputError("this version cannot play the mode " + in_quotes(plan.mode) + " on this map");
+  }
   return plan;
 }
 

@@ -59,7 +59,7 @@ class Comparison {
       : verdict{.server_version = header.server_version},
         known_(header.known_fields),
         catalog_(catalog),
-        battle_(plan_of(header, *catalog).battle, catalog) {}
+        battle_(plan_of(header, *catalog).battle_settings(), catalog) {}
 
   // A different digest is reported at its flush, whose events may show an earlier difference.
   void operator()(const RecordedTick& tick) {

@@ -27,16 +27,19 @@ BROADSIDE_STORED(RecordingHeader, server_version, match_id, began_unix_s, plan, 
                  wire_content, wire_settings, teams, known_fields);
 BROADSIDE_STORED_ENUM(MatchKind, players, directed, stepped);
 BROADSIDE_STORED(MatchPlan, name, kind, battle, flush_hz, seats, ships, bots, allows_spectators,
-                 duration_s, abandoned_after_s, key, is_public);
-BROADSIDE_STORED_EXCEPT(BattleSettings, (rules), tick_hz, time_scale, seed, shells_max, ships_max,
-                        map, fog_of_war);
+                 duration_s, abandoned_after_s, key, is_public, mode, players_to_start, wait_s,
+                 countdown_s, holds_start, join_s, forfeit_s);
+BROADSIDE_STORED_EXCEPT(BattleSettings, (rules, mode, duration_s), tick_hz, time_scale, seed,
+                        shells_max, ships_max, map, fog_of_war);
 BROADSIDE_STORED(NamedRules, ruleset, constants);
 BROADSIDE_STORED(ContentHashes, whole, ships, shells, maps);
 BROADSIDE_STORED(NamedHash, name, hash);
 
 // Commands.
-BROADSIDE_STORED_KIND(SpawnShip, spawn_ship, ship_class, team, pose, throttle, drift,
-                      at_team_spawn);
+BROADSIDE_STORED_KIND(SpawnShip, spawn_ship, ship_class, team, pose, throttle, drift, at_team_spawn,
+                      replaces_id, is_late);
+BROADSIDE_STORED_KIND(HoldStart, hold_start, wait_s);
+BROADSIDE_STORED_KIND(StartBattle, start_battle, countdown_s);
 BROADSIDE_STORED_KIND(Steer, steer, ship_id, throttle, rudder);
 BROADSIDE_STORED_KIND(AimBattery, aim_battery, ship_id, battery, aim_point_m);
 BROADSIDE_STORED_KIND(FireSalvo, fire_salvo, ship_id, battery, shell_type, aim_point_m);
@@ -64,28 +67,31 @@ BROADSIDE_STORED(RecordedFlush, tick, unix_s, events, snapshot, checkpoint, resu
                  is_save, delta);
 BROADSIDE_STORED_EXCEPT(EncodedEvent, (message), bytes, known_to, is_redacted);
 BROADSIDE_STORED(MatchStateDelta, seats, last_order_ids, directors, roster, epochs,
-                 next_event_numbers, ending);
+                 next_event_numbers, ending, values);
+BROADSIDE_STORED(ListDelta<DirectorValue>, size, items);
+BROADSIDE_STORED(DirectorValue, key, value, audience);
 BROADSIDE_STORED(ListDelta<Seat>, size, items);
-BROADSIDE_STORED(Seat, id, team, ship_class, ship_id, owner, last_order_id);
+BROADSIDE_STORED(Seat, id, team, ship_class, ship_id, owner, last_order_id, extra_json);
 BROADSIDE_STORED(ListDelta<DirectorRecord>, size, items);
 BROADSIDE_STORED(DirectorRecord, director, last_order_id);
 BROADSIDE_STORED(ListDelta<RosterLine>, size, items);
 BROADSIDE_STORED(RosterLine, player_name, seat_id, is_bot, joined_tick, removed_tick, has_fired,
-                 player_id);
+                 player_id, goal);
+BROADSIDE_STORED(DirectorGoal, place_m, target_id, is_idle);
 BROADSIDE_STORED(ListDelta<Epoch>, size, items);
 BROADSIDE_STORED(Epoch, id, first_numbers);
 using EndingReason = Ending::Reason;
-BROADSIDE_STORED_ENUM(EndingReason, sunk, abandoned, time, director);
+BROADSIDE_STORED_ENUM(EndingReason, sunk, abandoned, time, director, points, forfeit);
 BROADSIDE_STORED(Ending, reason, winner);
 
 // Checkpoints.
-BROADSIDE_STORED(BattleState, tick, shells_fired, ships, shells, torpedoes, smoke);
+BROADSIDE_STORED(BattleState, tick, shells_fired, ships, shells, torpedoes, smoke, progress);
 BROADSIDE_STORED_EXCEPT(Ship, (may_have_damage_effects), id, ship_class, team, pose, drift,
                         throttle, rudder, rudder_position, speed_mps, sway_mps, heel_rad,
                         speed_scale, reload_scale, velocity_mps, yaw_rate_rad_per_s, sunk, removed,
                         hit_points, compartments, turrets, aim_points_m, repair_at_tick,
                         flooded_share, list_goal_rad, list_rad, settling_goal_m, settling_m,
-                        trim_goal_rad, trim_rad, flooded_by, sunk_at_s, exposure, score,
+                        trim_goal_rad, trim_rad, flooded_by, sunk_at_s, exposure, score, stake,
                         range_scale, dispersion_scale, damage_scale, detection_scale, effects,
                         consumables, healable, next_puff_tick, secondary_target_id,
                         secondaries_hold_fire);
@@ -99,7 +105,7 @@ BROADSIDE_STORED(FireState, attacker_id, damaged_until_s, ends_s);
 BROADSIDE_STORED(TurretState, turn_rad, last_turn_rad, loaded_at_tick);
 BROADSIDE_STORED(Exposure, seen_by, visibility, struck_until_s, flash_m, flash_until_s);
 BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit, torpedoes_launched,
-                 torpedoes_hit);
+                 torpedoes_hit, zones_captured, zones_defended, spotting_damage);
 BROADSIDE_STORED_ENUM(Medium, air, water, dry, unknown);
 BROADSIDE_STORED(Shell, id, shell_type, owner_id, medium, fuze_armed, ricochets, plates_met,
                  deadline_s, leg, bursts_at_deadline, launched_s, launch, entries, seen_by,
@@ -110,6 +116,12 @@ BROADSIDE_STORED(CompartmentEntry, ship_id, compartment);
 BROADSIDE_STORED(Torpedo, id, shell_type, owner_id, team, launched_s, from_m, velocity_mps,
                  damage_scale, seen_by);
 BROADSIDE_STORED(SmokePuff, center_m, radius_m, ends_s, team, seen_by);
+BROADSIDE_STORED(Stake, left, full);
+BROADSIDE_STORED_ENUM(Phase, waiting, countdown, battle, ending);
+BROADSIDE_STORED(BattleProgress, phase, until_s, started_tick, zones, points, provisional_ending,
+                 ending);
+BROADSIDE_STORED(ZoneState, owner, taker, is_contested, shares);
+BROADSIDE_STORED(CaptureShare, ship_id, share);
 
 // Content.
 BROADSIDE_STORED(Catalog, ship_classes, shell_types, maps);
@@ -140,7 +152,8 @@ BROADSIDE_STORED_EXCEPT(ShellType, (speed_place), name, kind, caliber_mm, mass_k
 BROADSIDE_STORED(TorpedoFigures, range_m, arming_m, depth_m, detection_m);
 BROADSIDE_STORED_ENUM(DragTable, none, g1, g7);
 BROADSIDE_STORED(ShellFigures, drag_table, drag_factor, piercing);
-BROADSIDE_STORED(Map, name, size_x_m, size_z_m, spawns, islands, extra_json);
+BROADSIDE_STORED(Map, name, size_x_m, size_z_m, spawns, islands, extra_json, zones);
+BROADSIDE_STORED(Zone, name, center_m, radius_m);
 BROADSIDE_STORED(Spawn, team, pose);
 
 }  // namespace broadside

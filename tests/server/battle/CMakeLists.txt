@@ -4,6 +4,7 @@ broadside_test(battle
     damage/buoyancy_test.cpp damage/damage_effects_test.cpp damage/damage_test.cpp
     damage/friendly_fire_test.cpp effects/effects_test.cpp
     gunnery/gunnery_test.cpp gunnery/secondaries_test.cpp gunnery/turrets_test.cpp
+    modes/modes_test.cpp
     movement/movement_test.cpp
     shells/compartment_path_test.cpp shells/containment_test.cpp shells/hit_cases_test.cpp
     shells/hit_finder_test.cpp shells/water_cases_test.cpp shells/width_test.cpp

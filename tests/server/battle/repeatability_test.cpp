@@ -24,9 +24,9 @@ struct Pin {
   const char* ruleset;
   std::uint64_t hash;
 };
-constexpr std::array<Pin, 3> pins{{{"arcade", 0x76b433044bbc27e8},
-                                   {"historical", 0xf31f707c9998a14c},
-                                   {"detailed", 0x538d5a2bac30724f}}};
+constexpr std::array<Pin, 3> pins{{{"arcade", 0xbb0e737e92c76c1e},
+                                   {"historical", 0x5073918962f5804f},
+                                   {"detailed", 0x59ecad8a371cb396}}};
 
 const std::shared_ptr<const Catalog>& catalog() {
   static const auto shared = [] {

@@ -29,7 +29,7 @@ TEST(RulesTable, ConstantsReplaceThoseOfTheChosenRulesetAndLeaveTheRest) {
 
 TEST(RulesTable, EveryConstantHasAKeyAndTheManualNamesIt) {
   std::string manual;
-  for (const char* page : {"rules", "detailed", "ships", "equipment"}) {
+  for (const char* page : {"rules", "detailed", "ships", "equipment", "matches"}) {
     manual += read_text_file(std::string(DOCS_DIR "/") + page + ".md", 1 << 20);
   }
   for (const Ruleset* ruleset : rulesets()) {

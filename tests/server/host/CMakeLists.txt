@@ -3,6 +3,7 @@ broadside_test(host
     host_test.cpp threads_test.cpp
     lobby/lobby_test.cpp
     match/director_test.cpp match/equipment_test.cpp match/workload_test.cpp
+    match/director_controls_test.cpp match/phases_test.cpp
     queries/inspector_test.cpp queries/queries_test.cpp
     replication/fog_bytes_test.cpp replication/fog_test.cpp replication/resume_test.cpp
     session/admission_test.cpp

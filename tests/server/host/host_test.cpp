@@ -154,7 +154,7 @@ TEST_F(HostTest, ALatecomerGetsAShipAndTheShellsInTheAir) {
   const auto fired = first.events(v1::Event::kShellFired);
   EXPECT_THAT(emitted, ElementsAre(HasSubstr("ship_joined"), HasSubstr("ship_joined"),
                                    HasSubstr("ship_id: 3"), fired.at(0).DebugString(),
-                                   fired.at(1).DebugString()));
+                                   fired.at(1).DebugString(), HasSubstr("match_started")));
   world.advance(2);
   for (const Peer& peer : {first, second, late}) {
     EXPECT_EQ(peer.events(v1::Event::kDamageDealt).size(), 2U);

@@ -24,6 +24,7 @@ inline std::shared_ptr<const Catalog> test_catalog(double distance_m = 2000) {
   for (const double z_m : {-1800, 0, 1800}) {
     isles.islands.emplace_back(box({0, 0, z_m}, {150, 60, 500}));
   }
+  pond.zones = {{"A", {-distance_m / 2, 0, 0}, 900}};
   catalog.maps = {pond, isles};
   return std::make_shared<const Catalog>(std::move(catalog));
 }

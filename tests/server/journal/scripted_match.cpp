@@ -19,13 +19,13 @@ void timed(double& total_ns, const auto& work) {
 
 ScriptedMatch::ScriptedMatch(const MatchPlan& plan, const std::shared_ptr<const Catalog>& catalog,
                              std::unique_ptr<Recorder> given_recorder)
-    : battle(plan.battle, catalog),
+    : battle(plan.battle_settings(), catalog),
       match_state{.epochs = {{77}}},
       recorder(std::move(given_recorder)),
       plan_(plan) {}
 
 ScriptedMatch::ScriptedMatch(RecoveredMatch rebuilt)
-    : battle(rebuilt.plan.battle, rebuilt.catalog, rebuilt.battle),
+    : battle(rebuilt.plan.battle_settings(), rebuilt.catalog, rebuilt.battle),
       match_state(rebuilt.match_state),
       recorder(std::move(rebuilt.recorder)),
       plan_(rebuilt.plan) {}

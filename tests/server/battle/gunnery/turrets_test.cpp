@@ -198,7 +198,7 @@ TEST_F(Director, DamagesHealsAndSinksWithinTheShipsHitPoints) {
   EXPECT_THAT(event_log.all<ShipHealed>().at(0), testing::FieldsAre(1, 1000, 60'000));
   order(DamageShip{1, 1e9, 2});
   EXPECT_EQ(event_log.all<DamageDealt>().at(1).amount, 60'000);
-  EXPECT_THAT(ship(2).score, testing::FieldsAre(61'000, 1, 0, 0, 0, 0));
+  EXPECT_THAT(ship(2).score, testing::FieldsAre(61'000, 1, 0, 0, 0, 0, 0, 0, 0));
   EXPECT_EQ(order(HealShip{1, 5}), Refusal::sunk);
   EXPECT_EQ(order(DamageShip{2, 5, 3}), Refusal::unknown_ship);
 }

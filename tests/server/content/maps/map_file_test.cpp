@@ -123,6 +123,25 @@ TEST_F(MapFile, AMistakeIsToldWithItsLineCauseAndCure) {
   }
 }
 
+TEST_F(MapFile, HasZonesAndTellsTheirMistakes) {
+  const std::string zone = "[[zone]]\nname = 'A'\nposition_m = [0, 0, 70]\nradius_m = 500\n";
+  EXPECT_THAT(load(std::string(strait) + zone).zones,
+              ElementsAre(FieldsAre("A", Vec3{0, 0, 70}, 500)));
+  const std::vector<std::array<std::string, 3>> cases{
+      {"radius_m", "radius", "strait.toml:16: "},
+      {"radius_m", "radius", "did you mean \"radius_m\"?"},
+      {"500", "0", ":16: zone[1].radius_m cannot be 0; give a number from 1 to"},
+      {"'A'", "''", ":14: zone[1].name is not 1 to 64 bytes of plain text; give a name"},
+      {"0, 0, 70", "0, 70, 0", ":15: zone[1].position_m is not at sea level; y is up"},
+      {"0, 0, 70", "0, 0, 9000", ":15: zone \"A\" is outside the border"},
+      {"0, 0, 70", "4000, 0, 0", ":15: zone \"A\" is all land; move it, or raise radius_m"},
+      {"[[zone]]", zone + "[[zone]]", ":18: two zones are named \"A\"; rename one"},
+  };
+  for (const auto& [from, to, message] : cases) {
+    EXPECT_THAT(refusal(std::string(strait) + with(zone, from, to)), HasSubstr(message));
+  }
+}
+
 TEST_F(MapFile, LongTrianglesCountByThePiecesThatTheyAreCutInto) {
   std::string heap = "v 0 -1 0\nv 25000 1 0\nv 12000 0 1\n";
   for (int face = 0; face < 100; ++face) heap += "f 1 2 3\n";
@@ -156,7 +175,7 @@ TEST_F(MapFile, IsFoundByNameOrPathAndReplacesABundledOne) {
   dir.write("maps/open_sea.toml", with(strait, "20000", "30000"));
   const ContentSource source{.content_dir = dir.path()};
   const std::vector<Map> maps = load_catalog(source)->maps;
-  ASSERT_EQ(maps.size(), 3);
+  ASSERT_EQ(maps.size(), 4);
   EXPECT_EQ(maps[1].name, "open_sea");
   EXPECT_EQ(maps[1].size_x_m, 30000);
 
@@ -177,7 +196,7 @@ class BundledMap : public testing::TestWithParam<const char*> {
   const Map map = Library({}).inspect_map(GetParam(), inspection);
 };
 
-INSTANTIATE_TEST_SUITE_P(, BundledMap, testing::Values("open_sea", "archipelago"));
+INSTANTIATE_TEST_SUITE_P(, BundledMap, testing::Values("open_sea", "archipelago", "straits"));
 
 TEST_P(BundledMap, IsSoundAndTheSameForBothTeams) {
   EXPECT_THAT(inspection.problems.list(), testing::IsEmpty());
@@ -188,6 +207,11 @@ TEST_P(BundledMap, IsSoundAndTheSameForBothTeams) {
     EXPECT_THAT(map.spawns[i + 12],
                 FieldsAre(2, Pose{-pose.position_m, pose.yaw_rad + radians(180)}));
   }
+  ASSERT_EQ(map.zones.size(), 3);
+  for (std::size_t i = 0; i < 3; ++i) {
+    EXPECT_EQ(map.zones[i].center_m, -map.zones[2 - i].center_m);
+    EXPECT_EQ(map.zones[i].radius_m, map.zones[2 - i].radius_m);
+  }
   for (int x_m = -10'000; x_m <= 10'000; x_m += 250) {
     for (int z_m = 0; z_m <= 10'000; z_m += 250) {
       const Vec3 point_m{x_m + 0.5, 0, z_m + 0.5};
@@ -196,7 +220,28 @@ TEST_P(BundledMap, IsSoundAndTheSameForBothTeams) {
   }
 }
 
-TEST_P(BundledMap, EverySpawnHasAnEnemyInPlainSightOffItsBow) {
+TEST(Straits, NoBundledShipIsSeenInTheFirstTwentySeconds) {
+  const auto catalog = load_catalog({});
+  const Map& map = catalog->maps.at(index_named(catalog->maps, "straits").value());
+  double sight_m = 0;
+  double speed_mps = 0;
+  for (const ShipClass& ship : catalog->ship_classes) {
+    sight_m = std::max(sight_m, ship.detection_m);
+    speed_mps = std::max(speed_mps, ship.handling.speed_max_mps);
+  }
+  for (const Spawn& own : map.spawns) {
+    for (const Spawn& other : map.spawns) {
+      if (other.team == own.team) continue;
+      EXPECT_GT(length(other.pose.position_m - own.pose.position_m), sight_m + 40 * speed_mps);
+    }
+  }
+}
+
+class SmallBundledMap : public BundledMap {};
+
+INSTANTIATE_TEST_SUITE_P(, SmallBundledMap, testing::Values("open_sea", "archipelago"));
+
+TEST_P(SmallBundledMap, EverySpawnHasAnEnemyInPlainSightOffItsBow) {
   for (const Spawn& own : map.spawns) {
     const auto is_in_sight = [&](const Spawn& other) {
       constexpr Vec3 low_m{0, 2, 0};

@@ -79,6 +79,7 @@ TEST_F(HostTest, AMatchEndsWhenASideIsSunkAndItsPlayersCanJoinAnother) {
 }
 
 TEST_F(HostTest, ASeatOutlivesItsConnectionUntilEveryPlayerHasLongGone) {
+  settings.match.forfeit_s = 0;
   const Peer leaver = join();
   const Peer stayer = join();
   const Peer spectator = join("role: ROLE_SPECTATOR");
@@ -125,7 +126,7 @@ TEST_F(HostTest, ACreatedMatchIsListedAndJoinedAsItWasAskedFor) {
   info.clear_time_s();
   EXPECT_EQ(info.ShortDebugString(),
             R"(match_id: 1 name: "Ours" map_name: "isles" rules: "arcade" seats: 5 free_seats: 3 )"
-            "free_seats: 1 players: 1 duration_s: 60");
+            R"(free_seats: 1 players: 1 duration_s: 60 mode: "annihilation" phase: PHASE_BATTLE)");
   EXPECT_THAT(roster_of(join()), ElementsAre("2 scout Ada", "1 barge Ada"));
   EXPECT_EQ(join("role: ROLE_SPECTATOR").join_refusal(), v1::REFUSAL_NOT_ALLOWED);
 }

@@ -78,7 +78,7 @@ TEST_F(Resume, OneThatWasGoneTooLongOrIsAheadOfTheMatchIsToldToStartAfresh) {
   const Peer late = resume(old);
   for (const Peer& back : {late, resume(late, 1)}) {
     EXPECT_EQ(back.joined().resumption(), v1::RESUMPTION_FRESH);
-    EXPECT_EQ(back.last(Kind::kRecap).recap().events_size(), 2);
+    EXPECT_EQ(back.last(Kind::kRecap).recap().events_size(), 3);  // Two ships, and the start.
   }
 }
 
