@@ -1,2 +1,2 @@
 target_sources(broadside_armor_meshes PRIVATE
-  checks.cpp faces.cpp problems.cpp seams.cpp slabs.cpp topology.cpp armor_gaps.cpp)
+  calibers.cpp checks.cpp faces.cpp problems.cpp seams.cpp slabs.cpp topology.cpp armor_gaps.cpp)

@@ -11,8 +11,9 @@
 #include "common/text.hpp"
 
 // Searches for straight lines that reach a vital compartment without crossing armor. Each line goes
-// through the exact crossing test, so every reported gap is real. A fan of lines from inside finds
-// the wide gaps. A narrow gap is bounded by edges, so the other lines are aimed just past edges.
+// through the exact crossing test and the test for a shell's width, so every reported gap is real.
+// A fan of lines from inside finds the wide gaps. A narrow gap is bounded by edges, so the other
+// lines are aimed just past edges.
 namespace broadside {
 namespace {
 
@@ -26,6 +27,9 @@ constexpr std::size_t aimed_lines_min = 40'000;
 constexpr std::size_t aimed_lines_max = 600'000;
 constexpr std::size_t lines_per_rim = 48;
 constexpr std::size_t neighbors = 24;
+
+// Testing a line for the shells that fit along it costs far more than finding its crossings.
+constexpr std::size_t fit_tests_max = 100'000;
 
 // Where faces turn by more than about 25°, a slot may lie beside their edge, as between two slabs.
 constexpr double cos_crease = 0.9;
@@ -96,12 +100,13 @@ struct ArmorGap {
   Segment path;               // It starts outside the ship.
   std::optional<Vec3> gap_m;  // Where it passes an edge.
   double gap_to_space_m = 0;
+  Fit fit;
 };
 
 class ArmorGapFinder {
  public:
-  ArmorGapFinder(const Armor& armor, std::span<const Vitals> vitals)
-      : vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
+  ArmorGapFinder(const Armor& armor, const Calibers& calibers, std::span<const Vitals> vitals)
+      : calibers_(calibers), vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
     for (const Vitals& space : vitals) {
       bounds_.add(space.mesh.bounds().min_m);
       bounds_.add(space.mesh.bounds().max_m);
@@ -193,22 +198,31 @@ class ArmorGapFinder {
     is_exhausted_ |= probe_.is_exhausted();
     for (std::size_t space = 0; space < vitals_.size(); ++space) {
       const auto known = gaps_.find(space);
-      if (known != gaps_.end() && !is_gap) continue;
+      const std::size_t known_calibers =
+          known == gaps_.end() ? 0 : known->second.fit.calibers_mm.size();
+      const bool is_wide_open = known != gaps_.end() && known_calibers == calibers_.all_mm.size();
+      if (is_wide_open && !is_gap) continue;
       if (!vitals_[space].mesh.bounds().clip(open)) continue;
       const auto inside = find_stretch_in(space, open);
       if (!inside) continue;
       // A line that was aimed at one edge may get in by another hole. The edge that is nearest to
       // the compartment is the likeliest to be the real gap.
       const double gap_to_space_m = is_gap ? length(inside->from_m - through_m) : Box::endless;
-      if (known != gaps_.end() && known->second.gap_to_space_m <= gap_to_space_m) continue;
+      const bool is_nearer = known == gaps_.end() || gap_to_space_m < known->second.gap_to_space_m;
+      if (is_wide_open && !is_nearer) continue;
       const Vec3 end_m = mix(inside->from_m, inside->to_m, 0.5);
       if (!is_deep_in(vitals_[space].mesh, end_m)) continue;
       const Vec3 start_m =
           mix(line.from_m, line.to_m, bounds_.clip(line).value_or(Stretch{0, 1}).from);
+      const std::optional<Fit> fit = calibers_.fit_along({start_m, end_m});
+      is_exhausted_ |= ++fit_tests_ > fit_tests_max;
+      // The gap that lets in the largest shell is the one to report.
+      if (!fit || fit->calibers_mm.size() < known_calibers) continue;
       const bool passes_gap = is_gap && dot(end_m - through_m, heading) > 0;
-      if (passes_gap || known == gaps_.end()) {
-        gaps_[space] = passes_gap ? ArmorGap{{start_m, end_m}, through_m, gap_to_space_m}
-                                  : ArmorGap{{start_m, end_m}, {}, Box::endless};
+      if (known == gaps_.end() || fit->calibers_mm.size() > known_calibers ||
+          (passes_gap && is_nearer)) {
+        gaps_[space] = passes_gap ? ArmorGap{{start_m, end_m}, through_m, gap_to_space_m, *fit}
+                                  : ArmorGap{{start_m, end_m}, {}, Box::endless, *fit};
       }
     }
   }
@@ -224,9 +238,11 @@ class ArmorGapFinder {
     return inside;
   }
 
+  const Calibers& calibers_;
   std::span<const Vitals> vitals_;
   Probe probe_;
   std::vector<Probe> space_probes_;
+  std::size_t fit_tests_ = 0;
   bool is_exhausted_ = false;
   Box bounds_;
   Random random_{1, Purpose::dispersion, {}};
@@ -236,22 +252,24 @@ class ArmorGapFinder {
 
 }  // namespace
 
-void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,
+void check_armor_gaps(const Armor& armor, const Calibers& calibers, std::span<const Vitals> vitals,
                       std::span<const Vec3> cracks_m, Problems& problems) {
   if (vitals.empty()) return;
-  ArmorGapFinder finder(armor, vitals);
+  ArmorGapFinder finder(armor, calibers, vitals);
   const std::optional<Vec3> gave_up_m = finder.search(find_rims(armor, cracks_m));
   if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
   for (const auto& [space, gap] : finder.gaps()) {
-    problems.warn(
-        "way_in",
-        fmt::format(
-            "a straight way into the citadel meets no armor: from {}{} to {} in compartment {}; "
-            "close the gap, or keep the compartment within the armor",
-            coordinates(gap.path.from_m),
-            gap.gap_m ? " past the edge at " + coordinates(*gap.gap_m) : "",
-            coordinates(gap.path.to_m), in_quotes(vitals[space].name)),
-        gap.gap_m.value_or(gap.path.to_m));
+    const std::optional<double> width_mm = gap.fit.width_mm;
+    problems.add({Severity::warning, "way_in",
+                  fmt::format("a straight way into the citadel meets no armor: from {}{} to {} in "
+                              "compartment {}{}{}; "
+                              "close the gap, or keep the compartment within the armor",
+                              coordinates(gap.path.from_m),
+                              gap.gap_m ? " past the edge at " + coordinates(*gap.gap_m) : "",
+                              coordinates(gap.path.to_m), in_quotes(vitals[space].name),
+                              width_mm ? fmt::format(", by a gap {:.3g} mm wide", *width_mm) : "",
+                              calibers.describe(gap.fit)),
+                  gap.gap_m.value_or(gap.path.to_m), gap.fit});
   }
 }
 

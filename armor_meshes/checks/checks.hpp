@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "armor_meshes/checks/calibers.hpp"
 #include "armor_meshes/checks/problems.hpp"
 #include "armor_meshes/checks/topology.hpp"
 #include "ballistics/plate.hpp"
@@ -38,10 +39,10 @@ void check_degenerate_faces(const Armor& armor, Problems& problems);
 void check_doubled_faces(const Armor& armor, Problems& problems);
 void check_slabs(const Armor& armor, Problems& problems);
 
-// Checks for cracks and T-junctions. Returns points that lie in the cracks.
-std::vector<Vec3> check_seams(const Armor& armor, Problems& problems);
+// Checks for cracks and T-junctions that a shell could pass. Returns points that lie in the cracks.
+std::vector<Vec3> check_seams(const Armor& armor, const Calibers& calibers, Problems& problems);
 
-void check_armor_gaps(const Armor& armor, std::span<const Vitals> vitals,
+void check_armor_gaps(const Armor& armor, const Calibers& calibers, std::span<const Vitals> vitals,
                       std::span<const Vec3> cracks_m, Problems& problems);
 
 // `sought` is in the plural: "doubled faces".

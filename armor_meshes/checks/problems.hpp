@@ -12,11 +12,18 @@ namespace broadside {
 
 enum class Severity { error, warning };
 
+// Which shells fit through a gap in the armor.
+struct Fit {
+  std::vector<double> calibers_mm;  // Smallest first.
+  std::optional<double> width_mm;   // It is measured only if some shell does not fit.
+};
+
 struct Problem {
   Severity severity = Severity::warning;
   std::string_view kind;  // A literal such as "crack", by which programs tell problems apart.
   std::string message;    // Safe to print. It reads "cause; fix".
   std::optional<Vec3> at_m;
+  std::optional<Fit> fit;  // Only for a gap.
 };
 
 // Collects a ship's problems. It keeps the first few of each kind, and counts the rest.

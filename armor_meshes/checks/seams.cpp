@@ -11,8 +11,8 @@
 namespace broadside {
 namespace {
 
-// A wider gap is assumed to be intentional.
-constexpr double crack_width_max_m = 0.01;
+// A gap that is wider than both this and the largest shell is assumed to be intentional.
+constexpr double narrow_crack_m = 0.01;
 
 // Edges that run together for less than both of these only meet at their ends.
 constexpr double overlap_min_m = 0.05;
@@ -35,6 +35,7 @@ struct Seam {
   Vec3 at_m;
   double width_m;
   bool is_t_junction;
+  Fit fit;
 };
 
 std::vector<Side> find_open_sides(const Topology& topology) {
@@ -54,7 +55,8 @@ struct EdgeOverlap {
   Segment on_other;
 };
 
-std::optional<EdgeOverlap> find_overlap(const Segment& edge, const Segment& other) {
+std::optional<EdgeOverlap> find_overlap(const Segment& edge, const Segment& other,
+                                        double width_max_m) {
   const double length_m = length(edge.to_m - edge.from_m);
   const double other_length_m = length(other.to_m - other.from_m);
   const Vec3 way = (edge.to_m - edge.from_m) / length_m;
@@ -75,7 +77,7 @@ std::optional<EdgeOverlap> find_overlap(const Segment& edge, const Segment& othe
                             {beside(start_m), beside(end_m)}};
   const double widest_m = std::max(length(overlap.on_other.from_m - overlap.on_edge.from_m),
                                    length(overlap.on_other.to_m - overlap.on_edge.to_m));
-  if (widest_m > crack_width_max_m + touching_m) return std::nullopt;
+  if (widest_m > width_max_m) return std::nullopt;
   return overlap;
 }
 
@@ -93,7 +95,8 @@ std::optional<Vec3> find_t_junction(const Segment& edge, const Segment& other,
 
 class SeamFinder {
  public:
-  explicit SeamFinder(const Armor& armor) : armor_(armor), probe_(armor.mesh) {}
+  SeamFinder(const Armor& armor, const Calibers& calibers)
+      : armor_(armor), calibers_(calibers), probe_(armor.mesh) {}
 
   std::vector<Seam> find_all(Problems& problems) {
     const std::vector<Side> sides = find_open_sides(armor_.topology);
@@ -103,17 +106,18 @@ class SeamFinder {
       items.push_back({armor_.topology.segment(sides[i]), i});
     const BoxTree tree(std::move(items));
 
+    const double width_max_m = std::max(narrow_crack_m, calibers_.largest_m()) + touching_m;
     std::vector<Seam> seams;
     std::vector<const BoxTree::Item*> near;
     std::size_t spent = 0;
     std::size_t budget = budget_base;
     for (const BoxTree::Item& item : tree.items()) {
-      spent += tree.find(item.box().padded(crack_width_max_m + touching_m), near);
+      spent += tree.find(item.box().padded(width_max_m), near);
       spent += cost_of_pair * near.size();
       budget += budget_per_edge;
       for (const BoxTree::Item* other : near) {
         if (other->number <= item.number) continue;
-        const auto overlap = find_overlap(item.segment, other->segment);
+        const auto overlap = find_overlap(item.segment, other->segment, width_max_m);
         if (!overlap) continue;
         if (const auto seam = find_seam(sides[item.number], sides[other->number], *overlap))
           seams.push_back(*seam);
@@ -139,6 +143,7 @@ class SeamFinder {
     const Vec3 gap_m = mix(overlap.on_other.from_m, overlap.on_other.to_m, 0.5) - here_m;
     const Vec3 middle_m = here_m + gap_m / 2;
     const double width_m = length(gap_m);
+    if (width_m < calibers_.smallest_m()) return std::nullopt;
     const auto t_junction_m = width_m > touching_m
                                   ? std::nullopt
                                   : find_t_junction(armor_.topology.segment(side),
@@ -146,12 +151,24 @@ class SeamFinder {
     // Where either face reaches past the other's edge, they overlap or butt.
     const bool overlaps = std::min(dot(gap_m, out), -dot(gap_m, other_out)) < -0.1 * width_m;
     if ((overlaps && !t_junction_m) || is_backed(middle_m, side, other)) return std::nullopt;
-    return Seam{side, other, t_junction_m.value_or(middle_m), width_m, t_junction_m.has_value()};
+
+    // Other armor may fill the gap between the two edges, or cover it.
+    const Vec3 through_m = cross(direction(overlap.on_edge.to_m - overlap.on_edge.from_m), gap_m);
+    const Segment path{middle_m - through_m, middle_m + through_m};
+    if (width_m > narrow_crack_m && !probe_.crossings(path).empty()) return std::nullopt;
+    const std::optional<Fit> fit = calibers_.fit_along(path);
+    if (!fit) return std::nullopt;
+    return Seam{side,
+                other,
+                t_junction_m.value_or(middle_m),
+                fit->width_mm.value_or(width_m * 1000) / 1000,
+                t_junction_m.has_value(),
+                *fit};
   }
 
   // Whether a third plate passes through the seam, so that both butt on it.
   bool is_backed(Vec3 middle_m, const Side& side, const Side& other) {
-    const Vec3 step_m = direction(armor_.outward(side) - armor_.outward(other)) * crack_width_max_m;
+    const Vec3 step_m = direction(armor_.outward(side) - armor_.outward(other)) * narrow_crack_m;
     const auto lies_along = [&](const Crossing& crossing, const Side& with) {
       return std::abs(dot(crossing.normal, normal_of(armor_.mesh.triangle(with.face)))) >
              cos_parallel;
@@ -163,6 +180,7 @@ class SeamFinder {
   }
 
   const Armor& armor_;
+  const Calibers& calibers_;
   Probe probe_;
 };
 
@@ -188,8 +206,8 @@ std::vector<Seam> widest_of_each_run(std::span<const Seam> seams, std::size_t ve
 
 }  // namespace
 
-std::vector<Vec3> check_seams(const Armor& armor, Problems& problems) {
-  const std::vector<Seam> seams = SeamFinder(armor).find_all(problems);
+std::vector<Vec3> check_seams(const Armor& armor, const Calibers& calibers, Problems& problems) {
+  const std::vector<Seam> seams = SeamFinder(armor, calibers).find_all(problems);
   for (const Seam& seam : widest_of_each_run(seams, armor.topology.vertex_count())) {
     const std::string plates = armor.name_plates(seam.side.face, seam.other.face);
     if (seam.is_t_junction) {
@@ -201,12 +219,12 @@ std::vector<Vec3> check_seams(const Armor& armor, Problems& problems) {
               plates, coordinates(seam.at_m)),
           seam.at_m);
     } else {
-      problems.warn(
-          "crack",
-          fmt::format(
-              "a hairline crack in {} at {}, {:.2g} mm wide; merge the vertices on its two sides",
-              plates, coordinates(seam.at_m), seam.width_m * 1000),
-          seam.at_m);
+      problems.add(
+          {Severity::warning, "crack",
+           fmt::format("a crack in {} at {}, {:.3g} mm wide{}; merge the vertices on its two sides",
+                       plates, coordinates(seam.at_m), seam.width_m * 1000,
+                       calibers.describe(seam.fit)),
+           seam.at_m, seam.fit});
     }
   }
   std::vector<Vec3> cracks_m;

@@ -1,6 +1,7 @@
 broadside_part(analysis
   SOURCES
-    check_report.cpp engagement.cpp explain_shot.cpp immunity_zone.cpp painting.cpp parallel.cpp
+    check_report.cpp engagement.cpp explain_shot.cpp
+    explain_verdict.cpp immunity_zone.cpp painting.cpp parallel.cpp
     range_table.cpp run_scenario.cpp shell_paths.cpp ship_check.cpp shot_record.cpp
     shot_simulator.cpp starter_ship.cpp sweep.cpp
   PUBLIC broadside::content

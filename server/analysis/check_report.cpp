@@ -105,10 +105,13 @@ Row plate_row(const CheckedPlate& row) {
   const Plate& plate = row.plate;
   return {plate.name,
           fmt::format(
-              "{:>8}  {:>10.2f}  {}{}{}",
+              "{:>8}  {:>10.2f}  {}{}{}{}{}",
               row.source == ThicknessSource::none ? "?" : fmt::format("{:.6g}", plate.thickness_mm),
               row.area_m2, words_for(row.source).text, plate.solid ? "; solid" : "",
-              plate.quality == 1 ? "" : fmt::format("; quality {}", plate.quality))};
+              plate.quality == 1 ? "" : fmt::format("; quality {}", plate.quality),
+              plate.armor == ArmorKind::face_hardened ? "; face-hardened" : "",
+              plate.detailed_quality ? fmt::format("; detailed quality {}", *plate.detailed_quality)
+                                     : "")};
 }
 
 Row compartment_row(const Compartment& space) {
@@ -161,7 +164,9 @@ Json to_json(const CheckedPlate& row) {
       {"triangles", row.triangles},
       {"source", words_for(row.source).key},
       {"quality", row.plate.quality},
-      {"solid", row.plate.solid}};
+      {"solid", row.plate.solid},
+      {"armor", row.plate.armor == ArmorKind::face_hardened ? "face_hardened" : "homogeneous"},
+      {"detailed_quality", row.plate.detailed_quality.value_or(row.plate.quality)}};
 }
 
 Json to_json(const Compartment& space) {
@@ -196,6 +201,8 @@ Json to_json(const Problem& problem) {
             {"kind", problem.kind},
             {"message", problem.message}};
   if (problem.at_m) json["at_m"] = to_json(*problem.at_m);
+  if (problem.fit) json["calibers_mm"] = problem.fit->calibers_mm;
+  if (problem.fit && problem.fit->width_mm) json["width_mm"] = *problem.fit->width_mm;
   return json;
 }
 

@@ -7,6 +7,7 @@
 #include "ballistics/arc.hpp"
 #include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
+#include "server/analysis/explain_verdict.hpp"
 #include "server/analysis/run_scenario.hpp"
 
 namespace broadside {
@@ -34,41 +35,6 @@ ArcSummary summarize(const ShellModel& shell, Vec3 muzzle_m, const AimSolution& 
           .time_s = aim.flight_s,
           .fall_deg = fall_deg(arrival_mps),
           .speed_mps = length(arrival_mps)};
-}
-
-// Compares the penetration with the thickness that it must exceed. A ruleset gives penetration
-// either for a perpendicular hit, to compare with the effective thickness, or for the actual angle.
-std::string compare_penetration(const ShellModel& shell, const PlateHit& hit,
-                                std::string_view verb) {
-  const double penetration_mm = hit.verdict.penetration_mm;
-  if (!has_delay_fuze(shell.type().kind)) {
-    return fmt::format("its {:g} mm of penetration, the same at any angle, {} the plate's {:g} mm",
-                       penetration_mm, verb, hit.thickness_mm);
-  }
-  if (penetration_mm == thickest_beaten_mm(shell, hit.speed_in_mps, 0)) {
-    return fmt::format("its {:.1f} mm of penetration {} the effective {:.1f} mm", penetration_mm,
-                       verb, hit.verdict.effective_mm);
-  }
-  return fmt::format("its {:.1f} mm of penetration at this angle {} the plate's {:g} mm",
-                     penetration_mm, verb, hit.thickness_mm);
-}
-
-std::string explain_ricochet(const ShellModel& shell, const PlateHit& hit) {
-  const PlateVerdict& verdict = hit.verdict;
-  if (verdict.ricochet_chance < 1) {
-    return fmt::format("At {:.1f}° the chance of a ricochet is {:.1f}%, and it came up.",
-                       verdict.obliquity_deg, 100 * verdict.ricochet_chance);
-  }
-  // Some rulesets turn only a shell that the plate would otherwise stop.
-  const Impact thinner{.thickness_mm = std::min(hit.thickness_mm, verdict.penetration_mm) * 0.999,
-                       .speed_mps = hit.speed_in_mps,
-                       .obliquity_deg = verdict.obliquity_deg};
-  if (verdict.penetration_mm <= hit.thickness_mm &&
-      strike_plate(shell, thinner).reason == PlateReason::beaten) {
-    return fmt::format("At {:.1f}° it glances off, since {}.", verdict.obliquity_deg,
-                       compare_penetration(shell, hit, "does not beat"));
-  }
-  return fmt::format("At {:.1f}° a ricochet off this plate is certain.", verdict.obliquity_deg);
 }
 
 // Explains a shell's events in order, and keeps the state that later explanations need.
@@ -99,6 +65,15 @@ class ShotExplainer {
 
   std::string explain(const WaterEntered& water) {
     point_m_ = water.point_m;
+    const Rules& rules = shell_.rules();
+    if (water.skip_velocity_mps) {
+      return fmt::format(
+          "It meets the sea at {:.1f}°, under {:g}°, so it skips and flies on at {:.1f} m/s.",
+          water.fall_deg, rules.skip_below_deg, length(*water.skip_velocity_mps));
+    }
+    if (rules.ruleset->has_skips_and_near_misses && shell_.type().kind == ShellKind::he) {
+      return "HE bursts at the surface.";
+    }
     if (!is_delay_fuzed()) return "Only AP goes on under water.";
     if (armed_at_m_) return "It runs on straight, and slows.";
     armed_at_m_ = point_m_;
@@ -107,11 +82,28 @@ class ShotExplainer {
 
   std::string explain(const ShellEnded& ended) {
     point_m_ = ended.point_m;
+    is_inert_ = ended.is_broken || ended.has_faulty_fuze;
+    if (!is_inert_) return explain_reason(ended);
+    return fmt::format(
+        "{} {}", explain_reason(ended),
+        ended.is_broken
+            ? "It has broken up, and does not burst."
+            : fmt::format("It is a dud, as {:g}% of these shells are, and does not burst.",
+                          100 * shell_.rules().ruleset->dud_chance(shell_)));
+  }
+
+  std::string explain_reason(const ShellEnded& ended) const {
     if (burst_on_plate_) return "HE and SAP burst on the first plate that does not turn them.";
     if (ended.reason == EndReason::stopped) return "It goes no farther than that plate.";
     if (ended.reason == EndReason::splash) return "It ends in the sea.";
     if (ended.reason == EndReason::terrain) return "It ends on land.";
-    if (ended.reason == EndReason::burst && armed_at_m_) {
+    if (ended.reason == EndReason::burst && !is_delay_fuzed()) {
+      return fmt::format(
+          "A near miss: its {} fragments fly up to {:.1f} m, and can hole thin plating.",
+          ended.fragments_m.size(),
+          shell_.rules().fragment_reach_calibers * shell_.type().caliber_mm / 1000);
+    }
+    if (ended.reason != EndReason::expired && armed_at_m_) {
       return fmt::format("The fuze ran its {:g} s, and the shell is {:.1f} m from where it armed.",
                          shell_.type().fuze_delay_s, length(point_m_ - *armed_at_m_));
     }
@@ -119,11 +111,15 @@ class ShotExplainer {
   }
 
   std::string explain(const DamageDealt& dealt) const {
-    const auto sentence = [&](std::string_view cause, double share) {
-      return fmt::format("It {}, which does {:g}% of its {:g} damage.", cause, 100 * share,
-                         shell_.type().damage);
-    };
     const Rules& rules = shell_.rules();
+    const std::string dud_note = is_inert_
+                                     ? fmt::format(" A shell that cannot burst does {:g}% of that.",
+                                                   100 * rules.dud_damage_share)
+                                     : "";
+    const auto sentence = [&](std::string_view cause, double share) {
+      return fmt::format("It {}, which does {:g}% of its {:g} damage.{}", cause, 100 * share,
+                         shell_.type().damage, dud_note);
+    };
     if (dealt.damage_class == DamageClass::citadel) {
       return sentence("ended in a vital compartment", rules.citadel_share);
     }
@@ -140,6 +136,7 @@ class ShotExplainer {
   Vec3 point_m_;
   std::optional<Vec3> armed_at_m_;
   bool burst_on_plate_ = false;
+  bool is_inert_ = false;  // It ended broken, or with a faulty fuze.
 };
 
 void add_effects(const Event& event, ShotExplanation& shot) {
@@ -175,40 +172,13 @@ std::optional<PlateHit> strike_triangle(const Engagement& engagement, double ran
                       .quality = plate.quality,
                       .speed_mps = length(arrival_mps),
                       .obliquity_deg = obliquity_deg(arrival_mps, direction(cross(b - a, c - a))),
-                      .ricochet_roll = std::nextafter(1.0, 0.0)};
+                      .ricochet_roll = std::nextafter(1.0, 0.0),
+                      .armor = plate.armor,
+                      .detailed_quality = plate.detailed_quality};
   return PlateHit{.thickness_mm = plate.thickness_mm,
                   .speed_in_mps = impact.speed_mps,
-                  .verdict = strike_plate(engagement.shell(), impact)};
-}
-
-std::string explain_verdict(const ShellModel& shell, const PlateHit& hit) {
-  const PlateVerdict& verdict = hit.verdict;
-  const std::string chance_note =
-      verdict.ricochet_chance > 0
-          ? fmt::format(" It escaped a ricochet, of which the chance was {:.1f}%.",
-                        100 * verdict.ricochet_chance)
-          : "";
-  switch (verdict.reason) {
-    case PlateReason::beaten:
-      return fmt::format("It gets through: {}.{}", compare_penetration(shell, hit, "beats"),
-                         chance_note);
-    case PlateReason::overmatched:
-      return fmt::format(
-          "Overmatch: the caliber is over {:g} times the thickness, so it cannot ricochet, and {}.",
-          shell.rules().overmatch_ratio, compare_penetration(shell, hit, "beats"));
-    case PlateReason::too_thick:
-      return fmt::format("The plate holds: {}.{}", compare_penetration(shell, hit, "does not beat"),
-                         chance_note);
-    case PlateReason::too_oblique:
-      return explain_ricochet(shell, hit);
-    case PlateReason::no_room_to_turn:
-      return "It would have ricocheted, but the plate just passed leaves it no room to turn.";
-    case PlateReason::too_many_ricochets:
-      return fmt::format(
-          "It would have ricocheted, but has had the {:g} ricochets that a shell may.",
-          shell.rules().ricochets_max);
-  }
-  return {};
+                  .verdict = strike_plate(engagement.shell(), impact),
+                  .armor = plate.armor};
 }
 
 ShotExplanation explain_shot(const Engagement& engagement, double range_m, double angle_deg) {

@@ -39,12 +39,9 @@ struct ShotExplanation {
 ShotExplanation explain_shot(const Engagement& engagement, double range_m, double angle_deg);
 
 // The hit on one triangle of the ship's armor at the aim point, with nothing before it. The shell
-// ricochets only if that is certain. Only the thickness, the speed and the verdict are set.
+// ricochets only if that is certain. Only the thickness, armor, speed and verdict are set.
 // Triangles count as in `whole_armor`; past the last, there is no hit.
 std::optional<PlateHit> strike_triangle(const Engagement& engagement, double range_m,
                                         double angle_deg, std::size_t index);
-
-// Explains a plate's verdict in a sentence.
-std::string explain_verdict(const ShellModel& shell, const PlateHit& hit);
 
 }  // namespace broadside

@@ -23,9 +23,9 @@ RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint
           .time_s = landing.time_s,
           .fall_deg = fall_deg,
           .speed_mps = speed_mps,
-          .raw_mm = thickest_beaten_mm(shell, speed_mps, 0),
-          .belt_mm = thickest_beaten_mm(shell, speed_mps, fall_deg),
-          .deck_mm = thickest_beaten_mm(shell, speed_mps, 90 - fall_deg)};
+          .raw_mm = thickest_beaten_mm(shell, speed_mps, 0, ArmorKind::face_hardened),
+          .belt_mm = thickest_beaten_mm(shell, speed_mps, fall_deg, ArmorKind::face_hardened),
+          .deck_mm = thickest_beaten_mm(shell, speed_mps, 90 - fall_deg, ArmorKind::homogeneous)};
 }
 
 AimSolution aim_along_sea(const ShellModel& shell, double range_m) {

@@ -15,7 +15,7 @@ struct RangeRow {
   double fall_deg;
   double speed_mps;
   // The thickest plate that the shell penetrates, ignoring ricochets, if the plate is perpendicular
-  // to its path, vertical or horizontal.
+  // to its path, vertical or horizontal. The first two are face-hardened, and the deck is not.
   double raw_mm;
   double belt_mm;
   double deck_mm;

@@ -134,13 +134,13 @@ std::vector<Vitals> find_citadel(std::span<const Compartment> compartments, Prob
   return citadel;
 }
 
-void check_armor(const Armor& armor, std::span<const Compartment> compartments,
-                 Problems& problems) {
+void check_armor(const Armor& armor, const Calibers& calibers,
+                 std::span<const Compartment> compartments, Problems& problems) {
   check_degenerate_faces(armor, problems);
   check_doubled_faces(armor, problems);
   check_slabs(armor, problems);
-  const std::vector<Vec3> cracks_m = check_seams(armor, problems);
-  check_armor_gaps(armor, find_citadel(compartments, problems), cracks_m, problems);
+  const std::vector<Vec3> cracks_m = check_seams(armor, calibers, problems);
+  check_armor_gaps(armor, calibers, find_citadel(compartments, problems), cracks_m, problems);
 }
 
 bool check_bounds(const Box& bounds, Problems& problems) {
@@ -173,21 +173,26 @@ bool names_a_mesh(std::string_view word) {
 ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm) {
   Inspection inspection{fallback_mm};
-  const ShipClass ship = Library(source).inspect_ship(name_or_path, inspection);
+  Library library(source);
+  const ShipClass ship = library.inspect_ship(name_or_path, inspection);
   const ExactMesh armor = whole_armor(ship);
   ShipCheck check{
       .triangles = armor.size(), .compartments = ship.compartments, .turrets = ship.turrets};
   measure([&](std::size_t i) { return armor.triangle(i); }, ship.plates, inspection, check);
   check_bounds(check.bounds, inspection.problems);
-  check_armor({armor, ship.plates}, ship.compartments, inspection.problems);
+  Calibers calibers{library.calibers_mm(), {&ship.openings(std::nullopt)}};
+  for (std::uint32_t turret = 0; turret < ship.turrets.size(); ++turret) {
+    calibers.openings.push_back(&ship.openings(turret));
+  }
+  check_armor({armor, ship.plates}, calibers, ship.compartments, inspection.problems);
   check.problems = inspection.problems.list();
   return check;
 }
 
-ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits,
+ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& source,
                      std::optional<double> fallback_mm) {
   Inspection inspection{fallback_mm};
-  const TriangleMesh mesh = import_mesh(file, limits);
+  const TriangleMesh mesh = import_mesh(file, source.mesh_limits);
   PlateTable table(file);
   PlateList plates(mesh, table, &inspection);
   std::vector<Triangle> triangles = triangles_of(mesh, plates);
@@ -195,8 +200,10 @@ ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits
   measure([&](std::size_t i) { return triangles[i]; }, plates.all(), inspection, check);
   if (check_bounds(check.bounds, inspection.problems)) {
     plates.turn_slabs_outward(triangles);
-    const ExactMesh armor(std::exchange(triangles, {}));
-    check_armor({armor, plates.all()}, {}, inspection.problems);
+    const ShipClass ship{.armor = ExactMesh(std::exchange(triangles, {})), .plates = plates.all()};
+    check_armor({ship.armor, ship.plates},
+                {Library(source).calibers_mm(), {&ship.openings(std::nullopt)}}, {},
+                inspection.problems);
   }
   check.problems = inspection.problems.list();
   return check;

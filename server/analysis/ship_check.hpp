@@ -47,11 +47,11 @@ struct MapCheck {
 // Whether a command-line argument names a mesh file rather than a ship.
 bool names_a_mesh(std::string_view word);
 
-// `fallback_mm` applies to plates that have no thickness. Each throws InputError if the files
-// cannot be loaded far enough for a report.
+// `fallback_mm` applies to plates that have no thickness. Gaps are judged by the source's shells.
+// Each throws InputError if the files cannot be loaded far enough for a report.
 ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm);
-ShipCheck check_mesh(const std::filesystem::path& file, const MeshLimits& limits,
+ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& source,
                      std::optional<double> fallback_mm);
 MapCheck check_map(std::string_view name_or_path, const ContentSource& source);
 

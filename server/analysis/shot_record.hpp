@@ -14,7 +14,7 @@ namespace broadside {
 struct ShotRecord {
   ShellId shell_id = 0;
   std::vector<PlateHit> plates;
-  bool entered_water = false;
+  bool entered_water = false;  // Or skipped off it.
   std::optional<EndReason> end;
   std::optional<DamageDealt> damage;  // Its worst hit, if it damaged several ships.
 

@@ -23,7 +23,7 @@ ShotSimulator::ShotSimulator(const Engagement& engagement)
     : engagement_(engagement),
       radius_m_(radius_about_m(engagement.ship(), engagement.aim_in_ship_m)) {}
 
-// Neither air nor water ever adds to a shell's level speed.
+// Neither air, water nor a skip ever adds to a shell's level speed.
 double ShotSimulator::clear_ticks(const Shell& shell, std::uint32_t tick) const {
   const BattleSettings& settings = engagement_.settings;
   const auto& [position_m, velocity_mps] = shell.leg.start;
@@ -73,7 +73,8 @@ ShotRecord ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
                                  const std::vector<Ship>& ships) const {
   Battle battle(engagement_.settings, engagement_.catalog,
                 {.tick = tick, .shells_fired = shell.id, .ships = ships, .shells = {shell}});
-  ShotRecord record{.shell_id = shell.id};
+  // So far it has met no ship, so only the sea can have armed its fuze or made it skip.
+  ShotRecord record{.shell_id = shell.id, .entered_water = shell.fuze_armed || shell.ricochets > 0};
   while (!battle.state().shells.empty()) {
     // An overpenetration is counted only when the shell ends, however far off that is.
     const Shell& flying = battle.state().shells.front();

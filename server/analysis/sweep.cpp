@@ -55,7 +55,7 @@ int count_differences(const ShellType& a, const ShellType& b) {
     compare(a.*figure, b.*figure);
   }
   for (const auto& [ruleset, figures] : a.figures) {
-    const ShellFigures other = b.has_figures_for(ruleset) ? b.figures.at(ruleset) : ShellFigures{};
+    const ShellFigures other = b.figures.contains(ruleset) ? b.figures.at(ruleset) : ShellFigures{};
     compare(figures.drag_table, other.drag_table);
     compare(figures.drag_factor, other.drag_factor);
     compare(figures.piercing, other.piercing);

@@ -51,7 +51,7 @@ struct SweepPlan {
 // It holds only integer counts, so the result does not depend on the order of addition.
 struct OutcomeCounts {
   std::array<std::uint64_t, shot_outcome_names.size()> by_outcome{};
-  std::map<double, std::uint64_t> by_damage;  // An undamaged ship takes one amount for each class.
+  std::map<double, std::uint64_t> by_damage;  // Each class has one amount, and one for a dud.
 
   void add(const ShotRecord& record);
   void add(const OutcomeCounts& other);

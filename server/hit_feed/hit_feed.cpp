@@ -14,6 +14,7 @@ namespace {
 static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO &&
                   v1::PlateOutcome_MAX == v1::PLATE_OUTCOME_STOPPED &&
                   v1::EndReason_MAX == v1::END_REASON_DUD &&
+                  v1::SinkingCause_MAX == v1::SINKING_CAUSE_CAPSIZED &&
                   v1::DamageClass_MAX == v1::DAMAGE_CLASS_OVERPENETRATION &&
                   v1::CompartmentChange_MAX == v1::COMPARTMENT_CHANGE_MODULE_RESTORED &&
                   v1::DamageCause_MAX == v1::DAMAGE_CAUSE_TORPEDO,
@@ -77,14 +78,35 @@ std::string_view word_for(v1::DamageClass damage_class) {
 
 constexpr std::string_view into_water = "into the water";
 
+// What was unusual about a hit, in parentheses; empty if nothing was.
+std::string notes_on(const v1::PlateHit& hit) {
+  std::vector<std::string> notes;
+  if (hit.has_opening_mm())
+    notes.push_back(fmt::format("did not fit a gap of {:.3g} mm", hit.opening_mm()));
+  if (hit.path_mm() > 0)
+    notes.push_back(fmt::format("by its edge, a path of {:.0f} mm", hit.path_mm()));
+  if (hit.uncapped_extra_share() > 0) {
+    notes.push_back(fmt::format("no cap, so {:.0f}% thicker", 100 * hit.uncapped_extra_share()));
+  }
+  if (hit.turn_deg() > 0.5) notes.push_back(fmt::format("turned {:.0f}°", hit.turn_deg()));
+  if (hit.loses_cap()) notes.emplace_back("lost its cap");
+  if (hit.breaks_up()) notes.emplace_back("broke up");
+  return notes.empty() ? "" : fmt::format(" ({})", fmt::join(notes, "; "));
+}
+
+std::string describe(const v1::WaterEntered& entered) {
+  if (!entered.has_skip_velocity_mps()) return std::string(into_water);
+  return fmt::format("skipped off the water at {:.1f}°", entered.fall_deg());
+}
+
 // The angle is left out where it cannot have mattered, which keeps a line of many plates short.
 std::string describe(const v1::PlateHit& hit) {
   const bool with_ease = hit.outcome() == v1::PLATE_OUTCOME_PENETRATED &&
                          hit.ricochet_chance() == 0 &&
                          hit.effective_mm() < hit.penetration_mm() / 4;
   const std::string angle = with_ease ? "" : fmt::format(" at {:.0f}°", hit.obliquity_deg());
-  return fmt::format("{} {:.4g} mm{} {}", printable(hit.plate()), hit.thickness_mm(), angle,
-                     word_for(hit.outcome()));
+  return fmt::format("{} {:.4g} mm{} {}{}", printable(hit.plate()), hit.thickness_mm(), angle,
+                     word_for(hit.outcome()), notes_on(hit));
 }
 
 std::string describe(const v1::DamageDealt& damage) {
@@ -117,8 +139,6 @@ std::string cause_of_loss(const v1::DamageDealt& damage) {
       return " after the collision";
     case v1::DAMAGE_CAUSE_DIRECTOR:
       return " by the director's order";
-    case v1::DAMAGE_CAUSE_FLOODING:
-      return " by flooding";
     default:
       return "";
   }
@@ -129,12 +149,18 @@ std::string describe_range(double range_m) {
                          : fmt::format("{:.1f} km", range_m / 1000);
 }
 
-void add_ending(v1::EndReason reason, std::vector<std::string>& steps) {
-  if (reason == v1::END_REASON_STOPPED) return;  // The last plate has said so.
-  if (reason == v1::END_REASON_SPLASH && !steps.empty() && steps.back() == into_water) {
-    steps.pop_back();
+void add_ending(const v1::ShellEnded& ended, std::vector<std::string>& steps) {
+  const v1::EndReason reason = ended.reason();
+  const bool is_in_water = !steps.empty() && steps.back() == into_water;
+  if (is_in_water && reason == v1::END_REASON_SPLASH) {
+    steps.back() = word_for(reason);
+  } else if (is_in_water && reason == v1::END_REASON_BURST && ended.point_m().y() == 0) {
+    steps.back() = "burst on the water as a near miss";
+  } else if (reason != v1::END_REASON_STOPPED) {  // The last plate has said that.
+    steps.emplace_back(word_for(reason));
   }
-  steps.emplace_back(word_for(reason));
+  // A faulty fuze lessens the damage however the shell ends.
+  if (ended.has_faulty_fuze() && reason != v1::END_REASON_DUD) steps.emplace_back("dud");
 }
 
 }  // namespace
@@ -173,14 +199,14 @@ void HitFeed::add(const v1::Event& event) {
     case v1::Event::kWaterEntered:
       if (ShellHistory* const shell = find(event.water_entered().shell_id())) {
         shell->reach(event.water_entered().point_m());
-        shell->steps.emplace_back(into_water);
+        shell->steps.push_back(describe(event.water_entered()));
       }
       break;
     case v1::Event::kShellEnded:
       if (ShellHistory* const shell = find(event.shell_ended().shell_id())) {
         shell->reach(event.shell_ended().point_m());
         shell->ended_s = event.time_s();
-        add_ending(event.shell_ended().reason(), shell->steps);
+        add_ending(event.shell_ended(), shell->steps);
         ended_.push_back(event.shell_ended().shell_id());
       }
       break;
@@ -201,6 +227,8 @@ void HitFeed::add(const v1::Event& event) {
       add_collision(event);
       break;
     case v1::Event::kShipSunk:
+      add_sinking(event);
+      break;
     case v1::Event::kShipSpotted:
     case v1::Event::kShipLost:
     case v1::Event::kShipHealed:
@@ -239,8 +267,20 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
 void HitFeed::add_other_damage(const v1::Event& event) {
   const v1::DamageDealt& damage = event.damage_dealt();
   if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
+  if (damage.cause() == v1::DAMAGE_CAUSE_FLOODING) return;  // Its `ship_sunk` says more.
   other_lines_.push_back(
       {event.time_s(), 0, ship_name(damage.ship_id()) + " sinks" + cause_of_loss(damage)});
+}
+
+void HitFeed::add_sinking(const v1::Event& event) {
+  const v1::ShipSunk& sunk = event.ship_sunk();
+  const bool capsized = sunk.cause() == v1::SINKING_CAUSE_CAPSIZED;
+  if (!capsized && sunk.cause() != v1::SINKING_CAUSE_FOUNDERED) return;
+  other_lines_.push_back(
+      {event.time_s(), 0,
+       fmt::format("{} sinks by flooding: it {}{}", ship_name(sunk.ship_id()),
+                   capsized ? "capsized" : "foundered",
+                   sunk.attacker_id() == 0 ? "" : ", holed by " + ship_name(sunk.attacker_id()))});
 }
 
 void HitFeed::add_collision(const v1::Event& event) {

@@ -57,6 +57,7 @@ class HitFeed {
 
   void begin(const v1::ShellFired& fired);
   void add_other_damage(const v1::Event& event);
+  void add_sinking(const v1::Event& event);
   void add_collision(const v1::Event& event);
   ShellHistory* find(std::uint32_t shell_id);
   std::string ship_name(std::uint32_t ship_id) const;

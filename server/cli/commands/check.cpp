@@ -35,8 +35,7 @@ ShipCheck start_ship(const Arguments& arguments, const ShipCheck& of_mesh) {
 
 ShipCheck check_subject(const Arguments& arguments) {
   if (names_a_mesh(arguments.subject)) {
-    ShipCheck check =
-        check_mesh(arguments.subject, arguments.content.mesh_limits, arguments.thickness_mm);
+    ShipCheck check = check_mesh(arguments.subject, arguments.content, arguments.thickness_mm);
     return arguments.starter ? start_ship(arguments, check) : check;
   }
   if (arguments.starter) {

@@ -34,7 +34,8 @@ void print_hit_feed(const Scenario& scenario, ExpectationCheck& check) {
     check.add(events);
     for (const Event& event : events) feed.add(to_wire(event, battle));
     for (const HitFeed::Line& line : feed.take_lines()) {
-      print_line(fmt::format("{:8.3f} s  shot {}  {}", line.time_s, line.shell_id, line.text));
+      const std::string shot = line.shell_id == 0 ? "" : fmt::format("shot {}  ", line.shell_id);
+      print_line(fmt::format("{:8.3f} s  {}{}", line.time_s, shot, line.text));
     }
   });
 }

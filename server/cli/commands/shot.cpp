@@ -24,15 +24,18 @@ void print_arc(const ArcSummary& arc, double muzzle_speed_mps) {
                   arc.fall_deg < 0 ? "climbing" : "falling", std::abs(arc.fall_deg)));
 }
 
-std::string plate_lines(const PlateHit& hit, int number, const std::string& where) {
+std::string plate_lines(const PlateHit& hit, int number, const std::string& where,
+                        const Rules& rules) {
   const PlateVerdict& verdict = hit.verdict;
+  const bool is_hard = hit.armor == ArmorKind::face_hardened && rules.ruleset->name == "detailed";
   return fmt::format(
       "Plate {}: {}{}, {}, at {}\n"
-      "  angle {:.1f}°, nominal {:g} mm, effective {:.1f} mm, penetration {:.1f} mm, "
+      "  angle {:.1f}°, nominal {:g} mm{}, effective {:.1f} mm, penetration {:.1f} mm, "
       "speed {:.1f} to {:.1f} m/s",
       number, printable(hit.plate), hit.turret.empty() ? "" : " on " + printable(hit.turret),
       word_for(verdict.outcome), where, verdict.obliquity_deg, hit.thickness_mm,
-      verdict.effective_mm, verdict.penetration_mm, hit.speed_in_mps, verdict.speed_out_mps);
+      is_hard ? " face-hardened" : "", verdict.effective_mm, verdict.penetration_mm,
+      hit.speed_in_mps, verdict.speed_out_mps);
 }
 
 std::string damage_line(const DamageDealt& dealt) {
@@ -43,13 +46,16 @@ std::string damage_line(const DamageDealt& dealt) {
   return line;
 }
 
-void print_steps(const ShotExplanation& shot) {
+void print_steps(const ShotExplanation& shot, const Rules& rules) {
   int plates = 0;
   for (const auto& [event, ship_point_m, why] : shot.steps) {
     const std::string where = point_text(ship_point_m);
-    std::string what = "Enters the water at " + where;
+    std::string what;
     if (const auto* hit = std::get_if<PlateHit>(&event.what)) {
-      what = plate_lines(*hit, ++plates, where);
+      what = plate_lines(*hit, ++plates, where, rules);
+    } else if (const auto* water = std::get_if<WaterEntered>(&event.what)) {
+      what =
+          (water->skip_velocity_mps ? "Skips off the water at " : "Enters the water at ") + where;
     } else if (const auto* ended = std::get_if<ShellEnded>(&event.what)) {
       what = fmt::format("End: {}, at {}", word_for(ended->reason), where);
     } else if (const auto* dealt = std::get_if<DamageDealt>(&event.what)) {
@@ -118,7 +124,7 @@ ExitStatus run(const Arguments& arguments) {
                          *arguments.range_m, arguments.angle_deg,
                          point_text(engagement.aim_in_ship_m)));
   print_arc(shot.arc, engagement.shell().type().muzzle_speed_mps);
-  print_steps(shot);
+  print_steps(shot, engagement.settings.rules);
   print_effects(shot);
   return ExitStatus::success;
 }

@@ -47,6 +47,9 @@ std::uint32_t PlateList::add(const Surface& surface) {
     found =
         table_.plate_of(surface, inspection_ != nullptr ? inspection_->fallback_mm : std::nullopt);
   });
+  if (inspection_ != nullptr && found.source == ThicknessSource::extras) {
+    warn_of_unknown_armor(surface, inspection_->problems);
+  }
   const Plate& plate = found.plate;
   const auto [entry, is_new] =
       by_figures_.try_emplace({plate.name, plate.thickness_mm, plate.quality, plate.solid,
@@ -55,9 +58,6 @@ std::uint32_t PlateList::add(const Surface& surface) {
   if (is_new) {
     plates_.push_back(plate);
     if (inspection_ != nullptr) inspection_->sources.push_back(found.source);
-    if (inspection_ != nullptr && found.source == ThicknessSource::extras) {
-      warn_of_unknown_armor(surface, inspection_->problems);
-    }
   }
   return entry->second;
 }

@@ -10,6 +10,7 @@
 #include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
 #include "server/analysis/ship_check.hpp"
+#include "server/battle/catalog/hydrostatics.hpp"
 #include "server/content/library.hpp"
 #include "tests/support/firing_range.hpp"
 
@@ -245,6 +246,55 @@ TEST(FleetShips, AllFivePassTheCheckWithNoWarning) {
     }
   }
   EXPECT_THAT(names, ElementsAre("baltimore", "bismarck", "fletcher", "iowa", "yamato"));
+}
+
+TEST(FleetShips, EachFloatsAtAboutItsDisplacementWithBuoyancyToSpare) {
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    const Hydrostatics& hull = ship.hydrostatics();
+    const double displacement_t = ship.displacement_t.value();
+    // The two small hulls are fuller than the real ones, as docs/fleet.md says.
+    const double excess_share = displacement_t < 20'000 ? 0.4 : 0.1;
+    const double floated_t = hull.at_rest.volume_m3 * sea_water_t_per_m3;
+    EXPECT_GT(floated_t, 0.9 * displacement_t) << ship.name;
+    EXPECT_LT(floated_t, (1 + excess_share) * displacement_t) << ship.name;
+    EXPECT_GT(hull.reserve_m3(), 0.5 * hull.at_rest.volume_m3) << ship.name;
+    EXPECT_LT(hull.reserve_m3(), 2 * hull.at_rest.volume_m3) << ship.name;
+  }
+}
+
+TEST(FleetShips, FletcherWith25HolesUnderWaterSinksByFlooding) {
+  // The shells do no damage, so only the water can sink her.
+  Catalog catalog = *fleet();
+  const std::uint32_t shell = index_of(catalog.shell_types, "fletcher_ap");
+  const std::uint32_t ship = index_of(catalog.ship_classes, "fletcher");
+  catalog.shell_types[shell].damage = 0;
+  std::vector<Command> commands{SpawnShip{.ship_class = ship}};
+  for (const Vec3 side_m : Trial{"", "fletcher", 0, 0, {-1}, -45, 45}.aim_points_m()) {
+    commands.emplace_back(LaunchShell{
+        .shell_type = shell, .from_m = side_m - Vec3{0.2, 0, 0}, .velocity_mps = {500, 0, 0}});
+  }
+  ASSERT_EQ(commands.size(), 1 + 25);
+  Battle battle({.tick_hz = 5}, std::make_shared<const Catalog>(std::move(catalog)));
+  EventLog event_log;
+  do {
+    const TickReport& report = battle.step(commands);
+    event_log.events.insert(event_log.events.end(), report.events.begin(), report.events.end());
+    commands.clear();
+  } while (!battle.state().ships[0].sunk && battle.state().tick < 5 * 1200);
+  ASSERT_THAT(event_log.all<ShipSunk>(),
+              ElementsAre(Field(&ShipSunk::cause, Not(SinkingCause::damage))));
+  EXPECT_EQ(event_log.all<DamageDealt>().back().cause, DamageCause::flooding);
+}
+
+TEST(FleetShips, BeltsAreFaceHardenedAndDecksAreNot) {
+  for (const ShipClass& ship : fleet()->ship_classes) {
+    for (const Plate& plate : ship.plates) {
+      const bool is_hard = plate.armor == ArmorKind::face_hardened;
+      EXPECT_TRUE(is_hard || (plate.name != "belt" && plate.name != "barbette")) << ship.name;
+      EXPECT_FALSE(is_hard && plate.name.ends_with("deck")) << ship.name;
+      EXPECT_EQ(plate.detailed_quality.value_or(1), ship.name == "yamato" ? 0.9 : 1);
+    }
+  }
 }
 
 Vec3 turned_m(const Turret& turret, double turn_rad, Vec3 point_m) {

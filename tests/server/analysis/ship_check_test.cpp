@@ -81,7 +81,7 @@ class Check : public testing::Test {
   }
 
   ShipCheck check(std::string_view obj, std::string_view toml = any_plates) const {
-    return check_ship(write_ship(obj, toml), {}, {});
+    return check_ship(write_ship(obj, toml), content, {});
   }
 
   std::vector<std::string_view> kinds(const Triangles& armor,
@@ -129,6 +129,7 @@ class Check : public testing::Test {
   }
 
   ScratchDir dir;
+  ContentSource content;  // The bundled shells are of 127, 203, 380, 406 and 460 mm.
 };
 
 TEST_F(Check, TellsEachPlatesAreaThicknessAndSource) {
@@ -140,7 +141,9 @@ TEST_F(Check, TellsEachPlatesAreaThicknessAndSource) {
   EXPECT_EQ(found.bounds.size_m(), (Vec3{4, 10, 20}));
   const auto row = [](const char* name, double thickness_mm, ThicknessSource source,
                       double area_m2) {
-    return testing::FieldsAre(testing::FieldsAre(name, thickness_mm, 1, false), source, 2, area_m2);
+    return testing::FieldsAre(
+        testing::FieldsAre(name, thickness_mm, 1, false, ArmorKind::homogeneous, std::nullopt),
+        source, 2, area_m2);
   };
   EXPECT_THAT(found.plates, ElementsAre(row("belt", 307, ThicknessSource::table, 200),
                                         row("deck_50mm", 50, ThicknessSource::name, 100),
@@ -196,6 +199,7 @@ TEST_F(Check, SoundJointsGiveNoWarning) {
 }
 
 TEST_F(Check, FindsEachFaultOfTheFaces) {
+  content.bundled_dir.reset();  // With no shells, every crack counts.
   const Triangles wall = side(0, -10, 10);
   const std::vector<std::pair<std::string, Triangles>> cases{
       {"crack", side(0, -10, 0) + side(0, 0.00002, 10)},
@@ -220,6 +224,7 @@ TEST_F(Check, FindsEachFaultOfTheFaces) {
 }
 
 TEST_F(Check, AHeapOfFaultsMakesAShortReport) {
+  content.bundled_dir.reset();
   Triangles armor;
   for (int i = 0; i < 500; ++i)
     armor = std::move(armor) + side(i * 0.02, -10, 0) + side(i * 0.02, 0.001, 10);
@@ -257,10 +262,76 @@ TEST_F(Check, FindsNarrowWaysIntoTheCitadel) {
        hull + slotted(5, 3, 0.001) + hull_open_to_port(8) + slotted(8, 5, 0.001)},
       {"a gap between slabs",
        hull + box({4.7, 0, -11}, {0.2, 6, 11}) + box({4.7, 0, 11.001}, {0.2, 6, 11})}};
+  for (const auto& [name, armor] : cases) {
+    // Slabs that are not marked solid have no free edge, so a battle leaves their gap open too.
+    const bool is_open = name == "no side" || name == "a gap between slabs";
+    EXPECT_EQ(std::ranges::count(kinds(armor, with_citadel), "way_in"), is_open ? 1 : 0) << name;
+  }
+  const std::string slabs =
+      object("armor", hull) +
+      object("belt", box({4.7, 0, -11}, {0.2, 6, 11}) + box({4.7, 0, 11.001}, {0.2, 6, 11}));
+  EXPECT_THAT(kinds(check(slabs, std::string(with_citadel) +
+                                     "plates.belt = { thickness_mm = 400, solid = true }")),
+              IsEmpty());
+
+  content.bundled_dir.reset();
   for (const auto& [name, armor] : cases)
     EXPECT_THAT(kinds(armor, with_citadel), Contains("way_in")) << name;
   const Problem way = check(object("armor", hull + pinhole), with_citadel).problems.back();
   EXPECT_LT(length(way.at_m.value() - Vec3{5, 1.01, 3.01}), 0.02) << way.message;
+}
+
+TEST_F(Check, TellsOnlyOfCracksThatAShellCanPass) {
+  const auto cracked = [](double width_m) { return side(0, -10, 0) + side(0, width_m, 10); };
+  for (const double width_m : {0.00002, 0.009, 0.126})
+    EXPECT_THAT(kinds(cracked(width_m)), IsEmpty());
+  EXPECT_THAT(kinds(side(0, -10, 0) + side(0, 0, 10, -5, 1) + side(0, 0, 10, 1, 5)), IsEmpty());
+  EXPECT_THAT(kinds(cracked(0.3) + side(0, 0.001, 0.299)), IsEmpty()) << "a strip fills it";
+  EXPECT_THAT(check(object("a", cracked(0.128))).problems.at(0).message,
+              HasSubstr("128 mm wide, and shells of 127 mm fit through, but not those of 203 mm"));
+
+  dir.write("own/shells/small.toml", with(with(ap_shell, "406", "8"), "1225", "0.1"));
+  content.content_dir = dir.path() / "own";
+  EXPECT_THAT(kinds(cracked(0.009)), ElementsAre("crack"));
+}
+
+TEST_F(Check, SaysWhichCalibersFitThroughTheWidestWayIn) {
+  const Triangles slotted = side(5, -20, -9) + side(5, -8.85, 3) + side(5, 3.25, 20);
+  const ShipCheck found = check(object("armor", hull_open_to_port() + slotted), with_citadel);
+  ASSERT_THAT(kinds(found), ElementsAre("crack", "crack", "way_in"));
+  EXPECT_THAT(found.problems[2].message,
+              HasSubstr("250 mm wide, and shells of 127 and 203 mm fit"));
+  EXPECT_THAT(check_as_json(found), HasSubstr(R"("calibers_mm":[127.0,203.0],"width_mm":2)"));
+  EXPECT_THAT(check(object("armor", hull_open_to_port()), with_citadel).problems.at(0).message,
+              HasSubstr("every shell fits through, up to 460 mm"));
+}
+
+TEST_F(Check, PlatesThatDifferOnlyInArmorOrDetailedQualityStayApart) {
+  const auto load = [&](std::string_view extras) {
+    const auto node = [](std::string_view more, int x_m) {
+      return fmt::format(
+          R"({{"name": "belt", "mesh": 0, "translation": [{}, 0, 0], "extras": {{"thickness_mm": 9{}}}}})",
+          x_m, more);
+    };
+    // The buffer holds the corners (0, 0, 0), (0, 1, 0) and (0, 0, 16).
+    return check_mesh(
+        dir.write("a.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0, 1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri":
+          "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAAAAAAAAgD8AAAAAAAAAAAAAAAAAAIBB"}],
+        "nodes": [)" + node("", 0) +
+                                "," + node(extras, 2) + "]}"),
+        {}, {});
+  };
+  EXPECT_EQ(load(R"(, "armor": "Face_Hardened")").plates.at(1).plate.armor,
+            ArmorKind::face_hardened);
+  EXPECT_EQ(load(R"(, "detailed_quality": 0.9)").plates.at(1).plate.detailed_quality, 0.9);
+  EXPECT_EQ(load(R"(, "armor": "homogeneous")").plates.size(), 1);
+  EXPECT_THAT(kinds(load(R"(, "armor": 307)")), IsEmpty());
+  EXPECT_THAT(kinds(load(R"(, "armor": "steel")")), ElementsAre("armor"));
+  EXPECT_THAT(kinds(load(R"(, "detailed_quality": 0)")), ElementsAre("thickness"));
 }
 
 TEST_F(Check, AShieldedCitadelHasNoWayIn) {
@@ -376,7 +447,7 @@ TEST_F(Export, LoadsAgainAsTheSamePlates) {
                                          object("deck_9mm", side(3.001, 19'990, 20'000)),
                                      "plates = { belt = { thickness_mm = 307, solid = true }, "
                                      "deck_9mm = { thickness_mm = 50.8, quality = 0.9 } }");
-  for (const std::string& name : {own, std::string("iowa")}) {
+  for (const std::string& name : {own, std::string("yamato")}) {
     Library library({});
     const std::uint32_t index = library.add_ship(name);
     const ShipClass& ship = library.catalog().ship_classes[index];
@@ -391,9 +462,9 @@ TEST_F(Export, LoadsAgainAsTheSamePlates) {
       const auto& [plate, source, triangles, area_m2] = before.plates[i];
       EXPECT_THAT(
           after.plates[i],
-          testing::FieldsAre(
-              testing::FieldsAre(plate.name, plate.thickness_mm, plate.quality, plate.solid),
-              ThicknessSource::extras, triangles, DoubleNear(area_m2, 0.01)));
+          testing::FieldsAre(testing::FieldsAre(plate.name, plate.thickness_mm, plate.quality,
+                                                plate.solid, plate.armor, plate.detailed_quality),
+                             ThicknessSource::extras, triangles, DoubleNear(area_m2, 0.01)));
     }
   }
 }

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "server/analysis/explain_shot.hpp"
+#include "server/analysis/explain_verdict.hpp"
 #include "server/analysis/immunity_zone.hpp"
 #include "server/analysis/range_table.hpp"
 #include "server/analysis/shot_simulator.hpp"
@@ -105,6 +106,92 @@ TEST(ExplainShot, EachVerdictNamesTheFiguresThatDecidedIt) {
               HasSubstr("68 mm of penetration, the same"));
 }
 
+TEST(ExplainShot, TellsOfGapsEdgesCapsTurnsAndBreakingUp) {
+  const Engagement engagement = engage("iowa_ap", "iowa", "detailed");
+  const ShellModel shell = engagement.shell();
+  const auto hit_of = [&](const Impact& impact) {
+    return PlateHit{.thickness_mm = impact.thickness_mm,
+                    .speed_in_mps = impact.speed_mps,
+                    .verdict = strike_plate(shell, impact),
+                    .armor = impact.armor};
+  };
+  Impact belt{.thickness_mm = 307, .obliquity_deg = 30, .armor = ArmorKind::face_hardened};
+  const double limit_mps = strike_plate(shell, belt).limit_speed_mps;
+  belt.speed_mps = 1.1 * limit_mps;
+  EXPECT_THAT(explain_verdict(shell, hit_of(belt)),
+              testing::EndsWith(
+                  "turns 15.2° toward the plate's normal. It loses its cap to the hard face."));
+  belt.speed_mps = 1.01 * limit_mps;
+  EXPECT_THAT(explain_verdict(shell, hit_of(belt)), HasSubstr("It breaks up"));
+  belt.has_lost_cap = true;  // 30% · (1 − 30/55) = 13.6%
+  EXPECT_THAT(explain_verdict(shell, hit_of(belt)), HasSubstr("13.6% thicker. The plate holds"));
+
+  PlateHit hit = hit_of({2000, 1, 600, 0});
+  hit.thickness_mm = 100;
+  hit.path_mm = 2000;
+  EXPECT_THAT(explain_verdict(shell, hit),
+              testing::AllOf(HasSubstr("an edge, with a path of 2000 mm"), HasSubstr("2000.0 mm")));
+  hit.opening_mm = 50;
+  EXPECT_THAT(explain_verdict(shell, hit),
+              HasSubstr("406 mm wide and does not fit through a gap of 50 mm"));
+}
+
+TEST(ExplainShot, TellsOfSkipsNearMissesAndDuds) {
+  const auto whys = [](const Engagement& engagement, double range_m) {
+    std::string text;
+    for (const ShotStep& step : explain_shot(engagement, range_m, 0).steps) text += step.why + '\n';
+    return text;
+  };
+  Engagement ap = engage("iowa_ap", "iowa", "detailed");
+  Engagement he = engage("iowa_he", "iowa", "detailed");
+  ap.aim_in_ship_m = he.aim_in_ship_m = {-25, 0, 0};
+  EXPECT_THAT(whys(ap, 4000), HasSubstr("under 7°, so it skips"));
+  EXPECT_THAT(whys(he, 4000), HasSubstr("A near miss: its 16 fragments fly up to 20.3 m"));
+
+  Catalog catalog = *ap.catalog;
+  catalog.shell_types[ap.shell_type].figures.at("detailed").piercing = {1, 0.08, 1};
+  ap.catalog = std::make_shared<const Catalog>(catalog);
+  ap.aim_in_ship_m = side_amidships_m(ap.ship(), 0);
+  EXPECT_THAT(whys(ap, 8000), testing::AllOf(HasSubstr("It is a dud, as 100% of these shells are"),
+                                             HasSubstr("cannot burst does 25% of that")));
+}
+
+TEST(ExplainShot, OneTriangleIsStruckAsItsOwnKindOfPlate) {
+  const Engagement engagement = engage("iowa_ap", "yamato", "detailed");
+  const ShipClass& ship = engagement.ship();
+  std::size_t index = 0;
+  while (ship.plates[ship.armor.triangle(index).plate].name != "belt") ++index;
+  const PlateHit hit = strike_triangle(engagement, 9000, 0, index).value();
+  EXPECT_EQ(hit.armor, ArmorKind::face_hardened);
+  EXPECT_NEAR(0.9 * hit.verdict.penetration_mm,
+              thickest_beaten_mm(engagement.shell(), hit.speed_in_mps, hit.verdict.obliquity_deg,
+                                 hit.armor),
+              1e-6);
+}
+
+TEST(RangeTable, TheDetailedRulesGiveAFaceHardenedBeltAndAHomogeneousDeck) {
+  const Engagement engagement = engage("iowa_ap", "iowa", "detailed");
+  const RangeRow row = row_at_range(engagement.shell(), 20'000);
+  const auto limit_mps = [&](double thickness_mm, double obliquity_deg, ArmorKind armor) {
+    return strike_plate(
+               engagement.shell(),
+               {.thickness_mm = thickness_mm, .obliquity_deg = obliquity_deg, .armor = armor})
+        .limit_speed_mps;
+  };
+  EXPECT_NEAR(limit_mps(row.raw_mm, 0, ArmorKind::face_hardened), row.speed_mps, 1e-6);
+  EXPECT_NEAR(limit_mps(row.belt_mm, row.fall_deg, ArmorKind::face_hardened), row.speed_mps, 1e-6);
+  EXPECT_NEAR(limit_mps(row.deck_mm, 90 - row.fall_deg, ArmorKind::homogeneous), row.speed_mps,
+              1e-6);
+}
+
+TEST(Sweep, AVariantMayHaveADetailedTableThatItsOriginalLacks) {
+  const Engagement engagement = engage("iowa_he", "iowa", "detailed");
+  ShellType variant = engagement.shell().type();
+  variant.figures["detailed"] = {};
+  EXPECT_THAT(variant_scatter(std::array{engagement.catalog.get()}, variant).value().source,
+              HasSubstr("fires iowa_he"));
+}
+
 // The whole flight of one shell, in a match that has the ship from the start.
 ShotRecord fire_in_a_match(const Engagement& engagement, double angle_deg,
                            const FlightState& launch, ShellId id) {
@@ -132,8 +219,11 @@ void expect_same_plates(const ShotRecord& quick, const ShotRecord& whole) {
 TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
   constexpr std::uint32_t shots = 140;
   std::size_t plates = 0;
-  for (const auto& [shell, rules] :
-       {std::pair{"iowa_ap", "arcade"}, {"iowa_ap", "historical"}, {"iowa_he", "arcade"}}) {
+  for (const auto& [shell, rules] : {std::pair{"iowa_ap", "arcade"},
+                                     {"iowa_ap", "historical"},
+                                     {"iowa_he", "arcade"},
+                                     {"iowa_ap", "detailed"},
+                                     {"iowa_he", "detailed"}}) {
     Engagement engagement = engage(shell, "iowa", rules);
     engagement.aim_in_ship_m = {-5, 2, 30};
     const ShotSimulator simulator(engagement);
@@ -160,7 +250,11 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       const Volley volley = simulator.approach(launches, 1);
       const std::vector<Ship> ships = simulator.place_target(cell.angle_deg);
       for (const Shell& one : volley.shells) {
-        expect_same_plates(simulator.finish(one, volley.tick, ships), records[one.id - 1]);
+        const ShotRecord quick = simulator.finish(one, volley.tick, ships);
+        expect_same_plates(quick, records[one.id - 1]);
+        if (quick.damage) {
+          EXPECT_EQ(quick.entered_water, records[one.id - 1].entered_water);
+        }
       }
     }
   }

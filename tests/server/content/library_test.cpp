@@ -195,7 +195,8 @@ TEST_F(Content, AScenarioHasShipsInFileOrderAndShotsInOrderOfFiring) {
 
 TEST_F(Content, AScenariosMistakeIsToldWithItsLineCauseAndCure) {
   const std::vector<std::array<std::string, 3>> cases{
-      {"arcade", "real", R"(a.toml:1: rules cannot be "real"; use "arcade" or "historical")"},
+      {"arcade", "real",
+       R"(a.toml:1: rules cannot be "real"; use "arcade", "historical" or "detailed")"},
       {"arcade", "historical", "a.toml:14: "},
       {"= 60", "= 241", "from 5 to 240"},
       {"2.75", "0", "from 0.1 to 10"},

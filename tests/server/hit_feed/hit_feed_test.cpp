@@ -77,5 +77,40 @@ TEST(HitFeed, TellsOfMissesOnlyWhenAskedAndOfUnknownShellsNever) {
   EXPECT_THAT(feed_lines(miss, HitFeed::Misses::include), ElementsAre("406 mm AP, 5.0 km: splash"));
 }
 
+TEST(HitFeed, TellsOfGapsEdgesCapsTurnsSkipsAndDuds) {
+  const std::string hit =
+      "plate_hit { shell_id: 7 ship_id: 2 plate: 'a' thickness_mm: 90 "
+      "outcome: PLATE_OUTCOME_PENETRATED ";
+  EXPECT_THAT(
+      feed_lines({"water_entered { shell_id: 7 fall_deg: 4.2 skip_velocity_mps { x: 1 } }",
+                  hit + "opening_mm: 0 loses_cap: true turn_deg: 0.1 }",
+                  hit + "path_mm: 2000 uncapped_extra_share: 0.3 turn_deg: 15.2 breaks_up: true }",
+                  "shell_ended { shell_id: 7 reason: END_REASON_DUD is_broken: true }"}),
+      ElementsAre("406 mm AP, 0 m: skipped off the water at 4.2°, a 90 mm at 0° through (did not "
+                  "fit a gap of 0 mm; lost its cap), a 90 mm at 0° through (by its edge, a path of "
+                  "2000 mm; no cap, so 30% thicker; turned 15°; broke up), dud"
+                  " | Ada hit ship 2: no damage"));
+  EXPECT_THAT(
+      feed_lines({hit + "}",
+                  "shell_ended { shell_id: 7 reason: END_REASON_SPLASH has_faulty_fuze: true }"}),
+      ElementsAre(testing::HasSubstr("through, splash, dud |")));
+}
+
+TEST(HitFeed, TellsOfNearMissesAndOfShipsThatSinkByWater) {
+  EXPECT_THAT(
+      feed_lines({"water_entered { shell_id: 7 }",
+                  "shell_ended { shell_id: 7 reason: END_REASON_BURST }",
+                  "compartment_changed { shell_id: 7 ship_id: 2 compartment: 'bow' change: "
+                  "COMPARTMENT_CHANGE_FLOODING_STARTED }",
+                  "damage_dealt { ship_id: 2 cause: DAMAGE_CAUSE_FLOODING hit_points_left: 0 }",
+                  "ship_sunk { ship_id: 2 attacker_id: 1 cause: SINKING_CAUSE_FOUNDERED }",
+                  "ship_sunk { ship_id: 1 cause: SINKING_CAUSE_CAPSIZED }",
+                  "ship_sunk { ship_id: 3 cause: SINKING_CAUSE_DAMAGE }"}),
+      ElementsAre("406 mm AP, 0 m: burst on the water as a near miss | Ada hit ship 2: no damage, "
+                  "bow flooding",
+                  "ship 2 sinks by flooding: it foundered, holed by Ada",
+                  "Ada sinks by flooding: it capsized"));
+}
+
 }  // namespace
 }  // namespace broadside

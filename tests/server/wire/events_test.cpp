@@ -130,7 +130,7 @@ TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyToTheShipsOwnTeam) {
   const Ship ship{.team = 1,
                   .compartments = {{.module = ModuleState::destroyed},
                                    {.fire = FireState{}},
-                                   {.inflow_m3_per_s = 1},
+                                   {.is_flooding = true},
                                    {.module = ModuleState::disabled}},
                   .repair_at_tick = 60,
                   .exposure = {Teams::all()}};

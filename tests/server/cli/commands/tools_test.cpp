@@ -285,5 +285,22 @@ TEST_F(Program, AWrongCallOfAToolIsRefused) {
   }
 }
 
+TEST_F(Program, RunGoesOnForItsDurationAndTellsOfAShipThatFloods) {
+  dir.write("barge.obj",
+            "v -2 -2 -5\nv 2 -2 -5\nv 2 -2 5\nv -2 -2 5\nv -2 1 -5\nv 2 1 -5\nv 2 1 5\nv -2 1 5\n"
+            "f 1 4 8 5\nf 2 3 7 6\nf 5 6 7 8\nf 1 2 3 4\nf 1 2 6 5\nf 4 3 7 8\n");
+  dir.write("barge.toml",
+            "mesh = 'barge.obj'\nhit_points = 90000\nplates.'*' = 10\n"
+            "compartments.hold = { kind = 'hull', box_m = [[-2, -2, -5], [2, 1, 5]] }");
+  const std::string scenario =
+      "[[ship]]\nclass = 'barge.toml'\n"
+      "[[shot]]\nshell = 'iowa_ap'\nfrom_m = [0, 5, 0]\nvelocity_mps = [0, -500, 0]";
+  dir.write("short.toml", scenario);
+  dir.write("long.toml", "duration_s = 120\n" + scenario);
+  EXPECT_THAT(lines("run short.toml"), ElementsAre(HasSubstr("hold flooding")));
+  EXPECT_THAT(lines("run long.toml").back(),
+              HasSubstr(" s  ship 1 sinks by flooding: it foundered"));
+}
+
 }  // namespace
 }  // namespace broadside::test
