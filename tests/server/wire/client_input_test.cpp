@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <random>
+#include <set>
 
 #include <gmock/gmock.h>
 
@@ -40,9 +41,11 @@ DirectorAction action_of(const std::string& directive) {
                             Battle({}, test::barge_catalog()));
 }
 
-// Puts NaN in each number of a message in turn, at any depth, and calls `check` each time.
+// Puts NaN in each number of a message in turn, at any depth, and calls `check` each time. A batch
+// holds directives, so it does not go twice through one field.
 void spoil_each_number(google::protobuf::Message& message,
-                       const std::function<void(const std::string&)>& check) {
+                       const std::function<void(const std::string&)>& check,
+                       const std::set<std::string>& entered = {}) {
   using Field = google::protobuf::FieldDescriptor;
   const auto& reflection = *message.GetReflection();
   for (int index = 0; index < message.GetDescriptor()->field_count(); ++index) {
@@ -55,10 +58,12 @@ void spoil_each_number(google::protobuf::Message& message,
         reflection.SetDouble(&message, field, std::nan(""));
       }
       check(field->full_name());
-    } else if (field->type() == Field::TYPE_MESSAGE) {
+    } else if (field->type() == Field::TYPE_MESSAGE && !entered.contains(field->full_name())) {
+      std::set<std::string> deeper = entered;
+      deeper.insert(field->full_name());
       spoil_each_number(field->is_repeated() ? *reflection.AddMessage(&message, field)
                                              : *reflection.MutableMessage(&message, field),
-                        check);
+                        check, deeper);
     }
     message.ParseFromString(before);
   }

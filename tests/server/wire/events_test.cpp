@@ -94,14 +94,16 @@ TEST(Events, JsonHasTheSchemasNamesAndShowsDefaults) {
                                  .ricochet_chance = 1,
                                  .speed_out_mps = 400},
                      .velocity_out_mps = {0, 0, 400}};
-  EXPECT_EQ(event_json({0, 0.25, hit}, battle),
-            R"({"tick":0,"time_s":0.25,"plate_hit":{"shell_id":3,"ship_id":2,)"
-            R"("plate":"belt \"A\"\n","outcome":"PLATE_OUTCOME_RICOCHET",)"
-            R"("point_m":{"x":1,"y":2,"z":3},"ship_point_m":{"x":4,"y":5,"z":6},)"
-            R"("obliquity_deg":61,"thickness_mm":307,"effective_mm":535,"penetration_mm":480,)"
-            R"("speed_in_mps":500,"speed_out_mps":400,"velocity_out_mps":{"x":0,"y":0,"z":400},)"
-            R"("fuze_armed":false,"part":"hull","reason":"PLATE_REASON_TOO_OBLIQUE",)"
-            R"("ricochet_chance":1}})");
+  EXPECT_EQ(
+      event_json({0, 0.25, hit}, battle),
+      R"({"tick":0,"time_s":0.25,"plate_hit":{"shell_id":3,"ship_id":2,)"
+      R"("plate":"belt \"A\"\n","outcome":"PLATE_OUTCOME_RICOCHET",)"
+      R"("point_m":{"x":1,"y":2,"z":3},"ship_point_m":{"x":4,"y":5,"z":6},)"
+      R"("obliquity_deg":61,"thickness_mm":307,"effective_mm":535,"penetration_mm":480,)"
+      R"("speed_in_mps":500,"speed_out_mps":400,"velocity_out_mps":{"x":0,"y":0,"z":400},)"
+      R"("fuze_armed":false,"part":"hull","reason":"PLATE_REASON_TOO_OBLIQUE",)"
+      R"("ricochet_chance":1,"armor":"ARMOR_KIND_HOMOGENEOUS","limit_speed_mps":0,)"
+      R"("path_mm":0,"turn_deg":0,"uncapped_extra_share":0,"loses_cap":false,"breaks_up":false}})");
 }
 
 TEST(Events, AShipThatCannotSinkIsNotToldAsHavingNothingLeft) {
@@ -123,7 +125,7 @@ TEST(Events, FireFragmentsAndCompartmentsHaveTheirFields) {
       event_json({0, 0, CompartmentChanged{2, "bow", CompartmentChange::flooding_started, 9}},
                  battle),
       HasSubstr(
-          R"({"ship_id":2,"compartment":"bow","change":"COMPARTMENT_CHANGE_FLOODING_STARTED","shell_id":9})"));
+          R"({"ship_id":2,"compartment":"bow","change":"COMPARTMENT_CHANGE_FLOODING_STARTED","shell_id":9,)"));
 }
 
 TEST(Snapshots, ShowFiresToAllAndOtherTroubleOnlyToTheShipsOwnTeam) {
