@@ -78,7 +78,7 @@ class Lobby(ServerTest):
         match_id = director.list_matches()[-1].match_id
         client, match = self.enter(match_id)
         events = [event for update in client.updates() for event in update.events]
-        self.assertEqual(kinds(events), ["ship_joined", "match_ended"])
+        self.assertEqual(kinds(events), ["ship_joined", "match_started", "match_ended"])
         self.assertEqual((match.ended.reason, match.time_s()), (v1.MATCH_END_REASON_TIME, 2))
         self.assertIsNone(self.info(match_id))
         with self.refused("NO_SHIP"):

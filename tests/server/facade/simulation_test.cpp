@@ -31,11 +31,23 @@ TEST(Facade, AShellIsWhereItWasAimedWhenItsTimeIsUp) {
   EXPECT_LT(length(shell.position_m - back_m - aim.aim_point_m), 0.02);
 }
 
+TEST(Facade, ABattleWithAModeCountsDownAndGivesItsVerdict) {
+  Simulation battle(bundled(), {.map_name = "open_sea", .mode = "domination", .duration_s = 60});
+  const ShipClassIndex fletcher = bundled().ship_class("fletcher");
+  battle.step({StartBattle{5}, SpawnShip{fletcher, 1, {{0, 0, 9000}}}, SpawnShip{fletcher, 2}});
+  EXPECT_EQ(battle.phase(), Phase::countdown);
+  while (!battle.ending()) battle.step();
+  EXPECT_EQ(battle.time_s(), 65);
+  EXPECT_EQ(battle.ending(), (Ending{Ending::Reason::time, 2}));
+}
+
 TEST(Facade, AWrongNameOrSettingIsRefusedWithItsCure) {
   EXPECT_THAT([] { bundled().ship_class("iowo"); }, refuses("did you mean \"iowa\""));
   EXPECT_THAT([] { bundled().shell_type_name(99); }, refuses("no shell type 99"));
   EXPECT_THAT([] { Content("nowhere"); }, refuses("no such content directory"));
   const std::vector<std::pair<SimulationSettings, const char*>> wrongs{
+      {{.mode = "domination"}, "needs zones"},
+      {{.mode = "sandbax"}, "did you mean \"sandbox\""},
       {{.rules = "arcadia"}, "did you mean \"arcade\""},
       {{.constants = {{"gravity", 1}}}, "did you mean \"gravity_mps2\""},
       {{.constants = {{"gravity_mps2", -1}}}, "gravity_mps2 cannot be -1"},

@@ -272,6 +272,18 @@ TEST(Config, DefaultsAreSafeAndFitASlowTick) {
             host_settings(config, *catalog).match.battle.seed);
 }
 
+TEST(Config, TheKeysOfPhasesAndModesReachThePlan) {
+  const MatchPlan plan =
+      read_config({}, overrides_in(prefixed({"MATCH_MODE=Domination", "MATCH_PLAYERS_TO_START=2",
+                                             "MATCH_WAIT_S=3", "MATCH_COUNTDOWN_S=4",
+                                             "MATCH_JOIN_S=5", "MATCH_FORFEIT_S=6"})))
+          .host.match;
+  EXPECT_EQ(plan.mode, "domination");
+  EXPECT_EQ(
+      std::tuple(plan.players_to_start, plan.wait_s, plan.countdown_s, plan.join_s, plan.forfeit_s),
+      std::tuple(2U, 3, 4, 5, 6));
+}
+
 TEST(Config, AnOpenServerHasNoDirectorsUnlessItSaysSo) {
   const auto host_with = [](const std::vector<std::string>& variables) {
     return read_config({}, overrides_in(prefixed(variables))).host;
@@ -289,6 +301,9 @@ TEST(Config, AMistakeIsToldWithItsLineAndItsCure) {
       {"[network]\nport = 70000", "65535"},
       {"[network]\nbind = 'harbor'", "IP address"},
       {"[match]\ntick_hz = 1000", "240"},
+      {"[match]\nmode = 'dominaton'", "did you mean \"domination\""},
+      {"[match]\nplayers_to_start = 25", "24"},
+      {"[match]\nmode = 'domination'\nmap = 'isles'\nships = ['scout']", "add a [[zone]]"},
       {"[match]\nflush_hz = 31", "30"},
       {"[match]\ntime_scale = nan", "0.1"},
       {"[match]\nrules = 'chess'", "arcade"},
