@@ -97,7 +97,7 @@ TEST(Facade, ShipsAreListedUntilTheyAreRemoved) {
   const std::vector<ShipStatus> ships = battle.ships();
   ASSERT_EQ(ships.size(), 1);
   EXPECT_EQ(bundled().ship_class_name(ships[0].ship_class), "fletcher");
-  EXPECT_EQ(ships[0].turret_turns_rad.size(), 5);
+  EXPECT_EQ(ships[0].turret_turns_rad.size(), 7);  // Five gun mounts and two of tubes.
   EXPECT_TRUE(ships[0].sunk);
 }
 
