@@ -1,5 +1,7 @@
 #include "server/battle/commands/command_executor.hpp"
 
+#include <algorithm>
+
 #include "server/battle/commands/spawn_pose.hpp"
 #include "server/battle/damage/damage_control.hpp"
 #include "server/battle/effects/consumables.hpp"
@@ -16,6 +18,14 @@ namespace {
 
 bool is_on_land(const Map& map, const Pose& pose) {
   return map.is_near_land(within_border(map, pose.position_m), 0);
+}
+
+// How many turrets at the start of a ship's list belong to its first battery.
+std::size_t leading_main_turrets(const ShipClass& ship_class) {
+  const auto& turrets = ship_class.turrets;
+  const auto other =
+      std::ranges::find_if(turrets, [](const Turret& turret) { return turret.battery != 0; });
+  return static_cast<std::size_t>(other - turrets.begin());
 }
 
 }  // namespace
@@ -142,7 +152,9 @@ Receipt CommandExecutor::apply(Ship& ship, const Repair& /*order*/) const {
 }
 
 Receipt CommandExecutor::apply(Ship& ship, const PoseShip& pose) const {
-  if (!pose.turret_turns_rad.empty() && pose.turret_turns_rad.size() != ship.turrets.size()) {
+  const std::size_t posed = pose.turret_turns_rad.size();
+  if (posed != 0 && posed != ship.turrets.size() &&
+      posed != leading_main_turrets(context.class_of(ship))) {
     return {Refusal::wrong_turret_count};
   }
   const Map* const map = context.map();

@@ -37,8 +37,8 @@ bool can_bear(const Turret& turret, Vec3 target_in_ship_m) {
 }
 
 void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
-                   double tick_s) {
-  for (std::size_t i = 0; i < ship.turrets.size(); ++i) {
+                   double tick_s, std::size_t posed) {
+  for (std::size_t i = posed; i < ship.turrets.size(); ++i) {
     const Turret& turret = ship_class.turrets[i];
     const std::optional<Vec3>& aim_m = ship.aim_points_m[turret.battery];
     if (!aim_m || !is_in_action(turret, ship)) continue;

@@ -14,8 +14,9 @@ double off_target_rad(const Turret& turret, double turn_rad, Vec3 target_in_ship
 bool can_bear(const Turret& turret, Vec3 target_in_ship_m);
 
 // Turns each working turret for one tick toward its battery's aim point, from the ship's current
-// pose. A turret that cannot bear on it waits at the nearer end of its arc.
+// pose. A turret that cannot bear on it waits at the nearer end of its arc. The first `posed`
+// turrets are left as they are.
 void train_turrets(Ship& ship, const ShipClass& ship_class, const CoordinateFrame& frame,
-                   double tick_s);
+                   double tick_s, std::size_t posed);
 
 }  // namespace broadside

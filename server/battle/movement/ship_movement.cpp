@@ -96,8 +96,11 @@ std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
     if (i == colliders_.size()) colliders_.emplace_back(ship.id, ship_class, start, start, 0, 0);
     ArmorCollider& collider = colliders_[i];
     collider.move(start, ship.pose, context.tick_start_s(), context.tick_end_s());
-    if (!ship.sunk && (!goals_.contains(ship.id) || goals_[ship.id].turret_turns_rad.empty())) {
-      train_turrets(ship, ship_class, collider.frame_at(context.tick_end_s()), context.tick_s());
+    if (!ship.sunk) {
+      const std::size_t posed =
+          goals_.contains(ship.id) ? goals_[ship.id].turret_turns_rad.size() : 0;
+      train_turrets(ship, ship_class, collider.frame_at(context.tick_end_s()), context.tick_s(),
+                    posed);
     }
     collider.set_turret_states(ship.turrets);
   }

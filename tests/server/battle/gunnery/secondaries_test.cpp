@@ -63,5 +63,13 @@ TEST_F(Secondaries, ThoseOfADirectedShipWaitForAnOrder) {
   EXPECT_THAT(ships_hit(), ElementsAre(2));
 }
 
+TEST_F(Secondaries, TheyTrainByThemselvesWhileADirectorPosesTheMainTurrets) {
+  step({SpawnShip{.team = 1, .drift = Drift{}}, unarmed(2, 2000), SetSecondaries{1}});
+  for (int tick = 0; tick < 60; ++tick) step({PoseShip{.ship_id = 1, .turret_turns_rad = {-1}}});
+  EXPECT_EQ(ship().turrets[0].turn_rad, -1);
+  EXPECT_NEAR(degrees(ship().turrets[2].turn_rad), 88.3, 0.1);
+  EXPECT_EQ(order(PoseShip{.ship_id = 1, .turret_turns_rad = {0, 0}}), Refusal::wrong_turret_count);
+}
+
 }  // namespace
 }  // namespace broadside::test
