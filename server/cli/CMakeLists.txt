@@ -5,7 +5,7 @@ broadside_part(cli
     commands/run.cpp commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp
     commands/token.cpp
     output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/svg.cpp
-    output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp
+    output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
     serving/state_dir.cpp serving/viewer_files.cpp
   PRIVATE

@@ -53,7 +53,7 @@ void declare_format(Options& options, FormatArguments& arguments, const std::str
   options.excludes("--csv");
 }
 
-Engagement load_engagement(const EngagementArguments& arguments) {
+Engagement load_engagement(const EngagementArguments& arguments, Torpedoes torpedoes) {
   const std::vector<double>& aim_m = arguments.aim_m;
   Engagement engagement{.settings = {.rules = *rules_named(arguments.rules)}};
   engagement.settings.seed = arguments.seed;
@@ -62,7 +62,10 @@ Engagement load_engagement(const EngagementArguments& arguments) {
   Library library(arguments.content);
   engagement.ship_class = library.add_ship(arguments.ship);
   engagement.shell_type = library.add_shell(arguments.shell);
-  library.require_figures(engagement.shell_type, *engagement.settings.rules.ruleset);
+  const ShellKind kind = library.catalog().shell_types[engagement.shell_type].kind;
+  if (kind != ShellKind::torpedo || torpedoes == Torpedoes::refused) {
+    library.require_figures(engagement.shell_type, *engagement.settings.rules.ruleset);
+  }
   engagement.catalog = std::make_shared<const Catalog>(library.catalog());
   engagement.aim_in_ship_m =
       aim_m.empty() ? amidships_m(engagement.ship()) : Vec3{aim_m[0], aim_m[1], aim_m[2]};
@@ -74,7 +77,8 @@ std::string shell_title(const ShellType& type) {
 }
 
 std::string engagement_title(const Engagement& engagement) {
-  return fmt::format("{} against {}, {} rules", shell_title(engagement.shell().type()),
+  return fmt::format("{} against {}, {} rules",
+                     shell_title(engagement.catalog->shell_types[engagement.shell_type]),
                      engagement.ship().name, engagement.settings.rules.ruleset->name);
 }
 

@@ -28,8 +28,11 @@ void declare_shell(Options& options, ShellArguments& arguments);
 void declare_engagement(Options& options, EngagementArguments& arguments);
 void declare_format(Options& options, FormatArguments& arguments, const std::string& picture);
 
+enum class Torpedoes { refused, allowed };
+
 // Throws InputError.
-Engagement load_engagement(const EngagementArguments& arguments);
+Engagement load_engagement(const EngagementArguments& arguments,
+                           Torpedoes torpedoes = Torpedoes::refused);
 
 // Such as "iowa_ap (406 mm AP)".
 std::string shell_title(const ShellType& type);

@@ -28,6 +28,8 @@ std::string_view word_for(v1::ShellKind kind) {
       return "HE";
     case v1::SHELL_KIND_SAP:
       return "SAP";
+    case v1::SHELL_KIND_TORPEDO:
+      return "torpedo";
     default:
       return "shell";
   }
@@ -111,8 +113,20 @@ std::string describe(const v1::PlateHit& hit) {
 
 std::string describe(const v1::DamageDealt& damage) {
   const bool sunk = damage.has_hit_points_left() && damage.hit_points_left() <= 0;
+  if (damage.cause() == v1::DAMAGE_CAUSE_TORPEDO) {
+    return fmt::format("{:.0f} damage{}", damage.amount(), sunk ? ", sunk" : "");
+  }
   return fmt::format("{} in {}, {:.0f} damage{}", word_for(damage.damage_class()),
                      printable(damage.compartment()), damage.amount(), sunk ? ", sunk" : "");
+}
+
+std::string describe(const v1::TorpedoHit& hit, v1::EndReason reason) {
+  std::string text = fmt::format("{} on {}", word_for(reason), printable(hit.plate()));
+  if (hit.vitals().empty()) return text;
+  double plates_mm = 0;
+  for (const v1::TorpedoPlate& plate : hit.plates()) plates_mm += plate.thickness_mm();
+  return text + fmt::format(", {:.1f} m and {:.4g} mm of plate from {}, for {:.0f}%", hit.depth_m(),
+                            plates_mm, printable(hit.vitals()), 100 * hit.damage_share());
 }
 
 std::string describe(const v1::CompartmentChanged& changed) {
@@ -137,6 +151,8 @@ std::string cause_of_loss(const v1::DamageDealt& damage) {
       return ": " + printable(damage.compartment()) + " blew up";
     case v1::DAMAGE_CAUSE_RAMMING:
       return " after the collision";
+    case v1::DAMAGE_CAUSE_TORPEDO:
+      return " by a torpedo";
     case v1::DAMAGE_CAUSE_DIRECTOR:
       return " by the director's order";
     default:
@@ -207,18 +223,26 @@ void HitFeed::add(const v1::Event& event) {
         shell->reach(event.shell_ended().point_m());
         shell->ended_s = event.time_s();
         add_ending(event.shell_ended(), shell->steps);
-        ended_.push_back(event.shell_ended().shell_id());
+        ended_.emplace_back(event.shell_ended().shell_id(), 0);
       }
       break;
+    case v1::Event::kTorpedoSeen:
+      begin(event.torpedo_seen());
+      break;
+    case v1::Event::kTorpedoEnded:
+      end(event.torpedo_ended(), event.time_s());
+      break;
     case v1::Event::kDamageDealt:
-      if (ShellHistory* const shell = find(event.damage_dealt().shell_id())) {
+      if (ShellHistory* const shell =
+              find(event.damage_dealt().shell_id(), event.damage_dealt().torpedo_id())) {
         shell->victim(event.damage_dealt().ship_id()).damage = describe(event.damage_dealt());
       } else if (event.damage_dealt().cause() != v1::DAMAGE_CAUSE_SHELL) {
         add_other_damage(event);
       }
       break;
     case v1::Event::kCompartmentChanged:
-      if (ShellHistory* const shell = find(event.compartment_changed().shell_id())) {
+      if (ShellHistory* const shell = find(event.compartment_changed().shell_id(),
+                                           event.compartment_changed().torpedo_id())) {
         const v1::CompartmentChanged& changed = event.compartment_changed();
         shell->victim(changed.ship_id()).effects += ", " + describe(changed);
       }
@@ -232,8 +256,6 @@ void HitFeed::add(const v1::Event& event) {
     case v1::Event::kShipSpotted:
     case v1::Event::kShipLost:
     case v1::Event::kShipHealed:
-    case v1::Event::kTorpedoSeen:
-    case v1::Event::kTorpedoEnded:
     case v1::Event::kConsumableUsed:
     case v1::Event::kSmokeSeen:
     case v1::Event::kShipRemoved:
@@ -250,10 +272,10 @@ void HitFeed::add(const v1::Event& event) {
 
 std::vector<HitFeed::Line> HitFeed::take_lines() {
   std::vector<Line> lines;
-  for (const std::uint32_t shell_id : ended_) {
-    const auto history = histories_.extract(shell_id);
+  for (const Key& key : ended_) {
+    const auto history = histories_.extract(key);
     if (history && (misses_ == Misses::include || !history.mapped().victims.empty())) {
-      lines.push_back({history.mapped().ended_s, shell_id, describe_shell(history.mapped())});
+      lines.push_back({history.mapped().ended_s, key.first, describe_shell(history.mapped())});
     }
   }
   ended_.clear();
@@ -294,15 +316,38 @@ void HitFeed::add_collision(const v1::Event& event) {
 }
 
 void HitFeed::begin(const v1::ShellFired& fired) {
-  const auto label = shell_labels_.find(fired.shell_type());
-  histories_[fired.shell_id()] = {
-      .shell = label != shell_labels_.end() ? label->second : printable(fired.shell_type()),
-      .attacker_id = fired.ship_id(),
-      .from_m = from_wire(fired.from_m())};
+  histories_[{fired.shell_id(), 0}] = {.shell = label_of(fired.shell_type()),
+                                       .attacker_id = fired.ship_id(),
+                                       .from_m = from_wire(fired.from_m())};
 }
 
-HitFeed::ShellHistory* HitFeed::find(std::uint32_t shell_id) {
-  const auto history = histories_.find(shell_id);
+void HitFeed::begin(const v1::TorpedoSeen& seen) {
+  histories_[{0, seen.torpedo_id()}] = {.shell = label_of(seen.shell_type()),
+                                        .attacker_id = seen.ship_id(),
+                                        .from_m = from_wire(seen.from_m())};
+}
+
+void HitFeed::end(const v1::TorpedoEnded& ended, double time_s) {
+  ShellHistory* const torpedo = find(0, ended.torpedo_id());
+  if (torpedo == nullptr) return;
+  torpedo->reach(ended.point_m());
+  torpedo->ended_s = time_s;
+  if (ended.has_hit()) {
+    torpedo->steps.push_back(describe(ended.hit(), ended.reason()));
+    torpedo->victim(ended.hit().ship_id());
+  } else {
+    torpedo->steps.emplace_back(word_for(ended.reason()));
+  }
+  ended_.emplace_back(0, ended.torpedo_id());
+}
+
+std::string HitFeed::label_of(const std::string& shell_type) const {
+  const auto label = shell_labels_.find(shell_type);
+  return label != shell_labels_.end() ? label->second : printable(shell_type);
+}
+
+HitFeed::ShellHistory* HitFeed::find(std::uint32_t shell_id, std::uint32_t torpedo_id) {
+  const auto history = histories_.find({shell_id, torpedo_id});
   return history != histories_.end() ? &history->second : nullptr;
 }
 

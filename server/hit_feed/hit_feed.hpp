@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "ballistics/vec3.hpp"
@@ -15,8 +16,8 @@ namespace broadside {
 //
 //   406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst | Ada hit Bo: …
 //
-// Collisions, and sinkings by other causes, get a line each. A ship goes by the name in its
-// `ship_joined`, and otherwise as "ship 2".
+// Torpedoes that met a ship, collisions, and sinkings by other causes get a line each. A ship goes
+// by the name in its `ship_joined`, and otherwise as "ship 2".
 class HitFeed {
  public:
   enum class Misses { skip, include };
@@ -36,6 +37,9 @@ class HitFeed {
   std::vector<Line> take_lines();
 
  private:
+  // A shell's id and 0, or 0 and a torpedo's id.
+  using Key = std::pair<std::uint32_t, std::uint32_t>;
+
   struct Victim {
     std::uint32_t ship_id;
     std::string damage;
@@ -56,18 +60,21 @@ class HitFeed {
   };
 
   void begin(const v1::ShellFired& fired);
+  void begin(const v1::TorpedoSeen& seen);
+  void end(const v1::TorpedoEnded& ended, double time_s);
   void add_other_damage(const v1::Event& event);
   void add_sinking(const v1::Event& event);
   void add_collision(const v1::Event& event);
-  ShellHistory* find(std::uint32_t shell_id);
+  ShellHistory* find(std::uint32_t shell_id, std::uint32_t torpedo_id = 0);
+  std::string label_of(const std::string& shell_type) const;
   std::string ship_name(std::uint32_t ship_id) const;
   std::string describe_shell(const ShellHistory& history) const;
 
   Misses misses_;
   std::map<std::string, std::string> shell_labels_;  // By the name of the type.
   std::map<std::uint32_t, std::string> ship_names_;
-  std::map<std::uint32_t, ShellHistory> histories_;
-  std::vector<std::uint32_t> ended_;
+  std::map<Key, ShellHistory> histories_;
+  std::vector<Key> ended_;
   std::vector<Line> other_lines_;  // The lines that are not about a shell.
 };
 

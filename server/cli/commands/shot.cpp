@@ -6,6 +6,7 @@
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/output.hpp"
 #include "server/cli/output/save_shot.hpp"
+#include "server/cli/output/torpedo_report.hpp"
 
 namespace broadside {
 namespace {
@@ -88,7 +89,8 @@ std::string_view words_for(CompartmentChange change) {
   return {};
 }
 
-void print_effects(const ShotExplanation& shot) {
+template <class Shot>
+void print_effects(const Shot& shot) {
   if (shot.changes.empty() && shot.detonation_damage == 0) return;
   print_line("\nAftermath");
   for (const CompartmentChanged& changed : shot.changes) {
@@ -109,20 +111,39 @@ void declare(Options& options, Arguments& arguments) {
                arguments.save);
 }
 
-ExitStatus run(const Arguments& arguments) {
-  if (!arguments.range_m) throw InputError("--range-m is required; see `broadside shot --help`");
-  Engagement engagement = load_engagement(arguments);
-  // Aimed at the centerline, a falling shell would pass over the belt.
-  if (arguments.aim_m.empty()) {
-    engagement.aim_in_ship_m = side_amidships_m(engagement.ship(), arguments.angle_deg);
-  }
-  const ShotExplanation shot = explain_shot(engagement, *arguments.range_m, arguments.angle_deg);
-  if (arguments.save) save_shot(*arguments.save, arguments, arguments.angle_deg, shot);
-
+void print_heading(const Engagement& engagement, const Arguments& arguments) {
   print_line(engagement_title(engagement));
   print_line(fmt::format("Range {} m, angle {}°, aimed at {} (meters to port, up and forward)",
                          *arguments.range_m, arguments.angle_deg,
                          point_text(engagement.aim_in_ship_m)));
+}
+
+ExitStatus run_torpedo(Engagement engagement, const Arguments& arguments) {
+  if (arguments.save)
+    throw InputError("a scenario holds only shells; leave out --save for a torpedo");
+  const ShellType& type = engagement.catalog->shell_types[engagement.shell_type];
+  engagement.aim_in_ship_m.y = -type.torpedo.depth_m;
+  const TorpedoShot shot = shoot_torpedo(engagement, *arguments.range_m, arguments.angle_deg);
+  print_heading(engagement, arguments);
+  print_torpedo_steps(shot, type, engagement.settings.rules);
+  print_effects(shot);
+  return ExitStatus::success;
+}
+
+ExitStatus run(const Arguments& arguments) {
+  if (!arguments.range_m) throw InputError("--range-m is required; see `broadside shot --help`");
+  Engagement engagement = load_engagement(arguments, Torpedoes::allowed);
+  // Aimed at the centerline, a falling shell would pass over the belt.
+  if (arguments.aim_m.empty()) {
+    engagement.aim_in_ship_m = side_amidships_m(engagement.ship(), arguments.angle_deg);
+  }
+  if (engagement.catalog->shell_types[engagement.shell_type].kind == ShellKind::torpedo) {
+    return run_torpedo(engagement, arguments);
+  }
+  const ShotExplanation shot = explain_shot(engagement, *arguments.range_m, arguments.angle_deg);
+  if (arguments.save) save_shot(*arguments.save, arguments, arguments.angle_deg, shot);
+
+  print_heading(engagement, arguments);
   print_arc(shot.arc, engagement.shell().type().muzzle_speed_mps);
   print_steps(shot, engagement.settings.rules);
   print_effects(shot);

@@ -50,6 +50,22 @@ TEST(HitFeed, TellsWhatElseAShellDidAndOfAShipThatBlowsUp) {
                           "Ada sinks: magazine blew up"));
 }
 
+TEST(HitFeed, TellsATorpedoApartFromAShellWithTheSameId) {
+  EXPECT_THAT(
+      feed_lines(
+          {"torpedo_seen { torpedo_id: 7 shell_type: 'eel' ship_id: 1 }",
+           "torpedo_seen { torpedo_id: 8 shell_type: 'eel' }",
+           "torpedo_ended { torpedo_id: 8 reason: END_REASON_EXPIRED }",
+           "torpedo_ended { torpedo_id: 7 reason: END_REASON_BURST point_m { x: 4200 } hit { "
+           "  ship_id: 2 plate: 'hull' vitals: 'engines' depth_m: 5.2 damage_share: 0.6 "
+           "  plates { thickness_mm: 38 } plates { thickness_mm: 45 } } }",
+           "damage_dealt { torpedo_id: 7 ship_id: 2 amount: 11400 cause: DAMAGE_CAUSE_TORPEDO }",
+           "compartment_changed { torpedo_id: 7 ship_id: 2 compartment: 'midships' change: "
+           "  COMPARTMENT_CHANGE_FLOODING_STARTED }"}),
+      ElementsAre("eel, 4.2 km: burst on hull, 5.2 m and 83 mm of plate from engines, for 60%"
+                  " | Ada hit ship 2: 11400 damage, midships flooding"));
+}
+
 TEST(HitFeed, TellsOfCollisionsAndOfWhatElseSinksAShip) {
   EXPECT_THAT(
       feed_lines({"ships_collided { ship_id: 1 closing_speed_mps: 4.2 }",

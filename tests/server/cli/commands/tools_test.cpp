@@ -43,6 +43,27 @@ TEST_F(Program, HistoricalTablesAgreeWithThePublishedOnes) {
   }
 }
 
+TEST_F(Program, ShotExplainsATorpedo) {
+  const auto shot = [&](const std::string& arguments) {
+    return fmt::format("{}", fmt::join(lines("shot eel.toml " + arguments), "\n"));
+  };
+  dir.write("eel.toml",
+            "kind = 'torpedo'\ncaliber_mm = 533\nmass_kg = 1500\nmuzzle_speed_mps = 50\n"
+            "damage = 10000\ndepth_m = 5");
+  dir.write("side.obj", "v -9 -9 -9\nv -9 9 -9\nv -9 9 9\nv -9 -9 9\nf 1 2 3 4\n");
+  dir.write("side.toml",
+            "mesh = 'side.obj'\nhit_points = 9000\nplates.'*' = 200\n"
+            "compartments.engine = { kind = 'engine', box_m = [[1, -9, -9], [5, 0, 9]] }");
+  // The blast halves once for the 10 m and once for the 200 mm.
+  EXPECT_THAT(
+      shot("side.toml --range-m 1000"),
+      AllOf(HasSubstr("1000 m in 20.00 s"), HasSubstr("Blast: 10.00 m to engine"),
+            HasSubstr("25.0% arrives"), HasSubstr("Damage: 5500, in engine; 3500 hit points left"),
+            HasSubstr("engine begins to flood")));
+  EXPECT_THAT(shot("side.toml --range-m 199"), HasSubstr("It arms only after 200 m"));
+  EXPECT_THAT(shot("fletcher --range-m 1000"), HasSubstr("It passed under"));
+}
+
 TEST_F(Program, EveryExampleDoesWhatItExpects) {
   const std::vector<std::string> emitted = lines("run '" BROADSIDE_EXAMPLES "'/*.toml");
   const auto shots = std::ranges::count_if(
