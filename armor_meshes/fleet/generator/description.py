@@ -106,6 +106,7 @@ class Barrels:
     length_m: float  # From the middle of their house. Negative if they point aft.
     battery: str | None = None  # A key of `Ship.batteries`. Then each house turns as a turret.
     traverse_dps: float = 20
+    train_deg: float = 150  # How far it turns from rest.
     are_inside: bool = False  # The house is their only armor, as it is for tubes.
 
 

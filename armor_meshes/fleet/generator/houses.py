@@ -77,11 +77,12 @@ def add_fixed_house(model: Model, ship: Ship, house: House) -> None:
         model.compartments[house.name] = Compartment("superstructure", inside, house.hit_points)
 
 
-def small_turret_arc_deg(x_m: float, faces_aft: bool) -> tuple[float, float]:
+def small_turret_arc_deg(barrels: Barrels, x_m: float) -> tuple[float, float]:
     """One on the centerline trains to both sides, and any other only to its own."""
+    faces_aft, train_deg = barrels.length_m < 0, barrels.train_deg
     if x_m == 0:
-        return (30, 330) if faces_aft else (-150, 150)
-    low_deg, high_deg = (30, 180) if faces_aft else (0, 150)
+        return (180 - train_deg, 180 + train_deg) if faces_aft else (-train_deg, train_deg)
+    low_deg, high_deg = (180 - train_deg, 180) if faces_aft else (0, train_deg)
     return (low_deg, high_deg) if x_m > 0 else (-high_deg, -low_deg)
 
 
@@ -101,7 +102,7 @@ def add_small_turrets(model: Model, ship: Ship, house: House, barrels: Barrels,
             muzzles = [point(breech.x, breech.y, z_m + barrels.length_m)
                        for breech in breeches(house, barrels, x_m, z_m)]
             model.turrets[name] = Turret(point(x_m, foot_m(ship, house, z_m), z_m), muzzles,
-                                         small_turret_arc_deg(x_m, barrels.length_m < 0),
+                                         small_turret_arc_deg(barrels, x_m),
                                          barrels.traverse_dps,
                                          None if barrels.are_inside else [-15, 55], battery)
 

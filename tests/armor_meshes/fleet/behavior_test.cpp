@@ -286,6 +286,24 @@ TEST(FleetShips, FletcherWith25HolesUnderWaterSinksByFlooding) {
   EXPECT_EQ(event_log.all<DamageDealt>().back().cause, DamageCause::flooding);
 }
 
+TEST(FleetShips, OneTorpedoFloodsALargeShipButDoesNotSinkItBeforeItCanRepair) {
+  for (const char* name : {"baltimore", "bismarck", "iowa", "yamato"}) {
+    for (const double z_m : {-70, 0, 70}) {
+      Battle battle({.tick_hz = 5}, fleet());
+      battle.step(
+          std::vector<Command>{SpawnShip{.ship_class = index_of(fleet()->ship_classes, name)},
+                               LaunchTorpedo{index_of(fleet()->shell_types, "fletcher_torpedo"),
+                                             no_ship,
+                                             {-500, 0, z_m},
+                                             radians(90)}});
+      while (battle.state().tick < 5 * (10 + default_rules().repair_cooldown_s)) battle.step();
+      const Ship& ship = battle.state().ships[0];
+      EXPECT_FALSE(ship.sunk) << name << " at " << z_m;
+      EXPECT_GT(ship.flooded_share, 0.005) << name << " at " << z_m;
+    }
+  }
+}
+
 TEST(FleetShips, BeltsAreFaceHardenedAndDecksAreNot) {
   for (const ShipClass& ship : fleet()->ship_classes) {
     for (const Plate& plate : ship.plates) {

@@ -101,5 +101,24 @@ TEST(Facade, ShipsAreListedUntilTheyAreRemoved) {
   EXPECT_TRUE(ships[0].sunk);
 }
 
+TEST(Simulation, ShowsTorpedoesSmokeAndModifiers) {
+  Simulation battle(bundled(), {.fog_of_war = true});
+  const ShellTypeIndex torpedo = bundled().shell_type("fletcher_torpedo");
+  const TorpedoId id = battle
+                           .step({SpawnShip{bundled().ship_class("fletcher"), 2},
+                                  LaunchTorpedo{torpedo, 1, {0, 0, 100}}, UseConsumable{1, "smoke"},
+                                  TuneShip{.ship_id = 1, .range_scale = 2}})
+                           .receipts[1]
+                           .id;
+  const TorpedoStatus running = battle.torpedoes().at(0);
+  EXPECT_EQ(running.torpedo_id, id);
+  EXPECT_DOUBLE_EQ(running.position_m.z, 100 + running.velocity_mps.z / 30);
+  EXPECT_EQ(running.seen_by, Teams::only(2));
+  const Modifiers modifiers = battle.ships().at(0).modifiers;
+  EXPECT_EQ(modifiers.range_scale, 2);
+  EXPECT_EQ(battle.smoke().at(0).radius_m, modifiers.smoke_radius_m);
+  EXPECT_THROW(battle.step({AddEffect{1, "x", Modifiers{.speed_scale = 11}}}), InputError);
+}
+
 }  // namespace
 }  // namespace broadside::test
