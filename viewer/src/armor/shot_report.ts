@@ -12,7 +12,7 @@ import {
   humanize,
 } from "../page/format.js";
 import { armorKindText, remarksOn, remarksText, sinkingVerb } from "./remarks.js";
-import { damagesOf, plateHitsOf, type Step, type Trace } from "./trace.js";
+import { damagesOf, plateHitsOf, torpedoEndOf, type Step, type Trace } from "./trace.js";
 
 const BY_DAMAGE = new Map([
   [v1.DamageClass.CITADEL, v1.ShotOutcome.CITADEL],
@@ -34,8 +34,12 @@ const REASONS = new Map([
 ]);
 
 const MISS: Outcome = { name: "Miss", color: "transparent" };
+const TORPEDO_HIT: Outcome = { name: "Torpedo hit", color: "#3fd0b0" };
+const TORPEDO_DUD: Outcome = { name: "Torpedo not armed", color: "#7d7a74" };
 
 export function outcomeOf(events: v1.Event[]): Outcome {
+  const torpedo = torpedoEndOf(events);
+  if (torpedo) return torpedo.reason === v1.EndReason.DUD ? TORPEDO_DUD : TORPEDO_HIT;
   const hits = plateHitsOf(events);
   const lastNotPenetrated = hits.filter((hit) => hit.outcome !== v1.PlateOutcome.PENETRATED).at(-1);
   const outcome =
@@ -95,6 +99,26 @@ function plateParts(hit: v1.PlateHit, { event, why }: Step): Child[] {
   ];
 }
 
+function torpedoParts(hit: v1.TorpedoHit, why: string): Child[] {
+  const plates = hit.plates.map(
+    ({ plate, thicknessMm, depthM }) =>
+      `${plate} ${tenthsText(thicknessMm)} mm at ${tenthsText(depthM)} m`,
+  );
+  const hasVitals = hit.vitals !== "";
+  const reason =
+    why || (hasVitals && `On the way to ${humanize(hit.vitals)}: ${plates.join(", ")}.`);
+  return [
+    el("b", {}, `${capitalize(hit.plate)}: ${hit.damageShare > 0 ? "burst" : "not yet armed"}`),
+    figures(
+      hasVitals && ["To the vitals", `${tenthsText(hit.depthM)} m`],
+      hasVitals && ["Blast after that", percent(hit.depthShare)],
+      hasVitals && ["Blast past plates", percent(hit.platesShare)],
+      ["Damage share", percent(hit.damageShare)],
+    ),
+    reason && el("p", "dim", reason),
+  ];
+}
+
 function endText({ reason, isBroken, hasFaultyFuze }: v1.ShellEnded): string {
   const text =
     reason === v1.EndReason.DUD ? "Did not burst" : capitalize(humanize(v1.EndReason[reason]));
@@ -112,7 +136,7 @@ function headline({ event, fragmentEndsM: { length } }: Step): string | undefine
     case "damageDealt":
       if (kind.value.cause === v1.DamageCause.DETONATION)
         return `A magazine blows up, for ${integerText(kind.value.amount)} more`;
-      return `${integerText(kind.value.amount)} damage in ${humanize(kind.value.compartment)}`;
+      return `${integerText(kind.value.amount)} damage${kind.value.compartment && ` in ${humanize(kind.value.compartment)}`}`;
     case "compartmentChanged":
       return `${capitalize(humanize(kind.value.compartment))}: ${humanize(v1.CompartmentChange[kind.value.change])}`;
     case "shipSunk":
@@ -127,6 +151,9 @@ export function shotReport({ steps }: Trace): HTMLElement {
   const items = steps.map((step) => {
     const { kind } = step.event;
     if (kind.case === "plateHit") return el("li", "plate", ...plateParts(kind.value, step));
+    if (kind.case === "torpedoEnded" && kind.value.hit) {
+      return el("li", {}, ...torpedoParts(kind.value.hit, step.why));
+    }
     const text = headline(step);
     return text && el("li", {}, el("b", {}, text), step.why !== "" && el("p", "dim", step.why));
   });

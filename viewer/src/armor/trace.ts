@@ -38,9 +38,10 @@ export function traceThrough(
     const { kind, timeS } = event;
     const worldM = kind.value && "pointM" in kind.value ? kind.value.pointM : undefined;
     if (!worldM) return [{ event, why, fragmentEndsM: [] }];
-    if (kind.case === "plateHit" && kind.value.shipId === shipId) {
-      errorM.subVectors(vector(kind.value.shipPointM), inShip(worldM, timeS));
-    }
+    const hit =
+      kind.case === "plateHit" ? kind.value : kind.case === "torpedoEnded" && kind.value.hit;
+    if (hit && hit.shipId === shipId)
+      errorM.subVectors(vector(hit.shipPointM), inShip(worldM, timeS));
     const fragmentsCm = kind.case === "shellEnded" ? kind.value.fragmentsCm : [];
     const fragmentEndsM = Array.from({ length: fragmentsCm.length / 3 }, (_, i) => {
       const endM = new Vector3()
@@ -61,3 +62,6 @@ export const plateHitsOf = (events: v1.Event[]): v1.PlateHit[] =>
 
 export const damagesOf = (events: v1.Event[]): v1.DamageDealt[] =>
   events.flatMap(({ kind }) => (kind.case === "damageDealt" ? [kind.value] : []));
+
+export const torpedoEndOf = (events: v1.Event[]): v1.TorpedoEnded | undefined =>
+  events.flatMap(({ kind }) => (kind.case === "torpedoEnded" ? [kind.value] : []))[0];

@@ -81,7 +81,10 @@ export class TraceModel {
         const text = `${plateName(kind.value)} ${tenthsText(kind.value.thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
         const label = el("span", {}, el("b", "badge", String(++plates)), text);
         this.#marks.push({ ...mark, label, element: el("div", "plate-mark", label) });
-      } else if (kind.case === "shellEnded" && kind.value.reason === v1.EndReason.BURST) {
+      } else if (
+        (kind.case === "shellEnded" || kind.case === "torpedoEnded") &&
+        kind.value.reason === v1.EndReason.BURST
+      ) {
         this.#marks.push({ ...mark, element: el("div", "burst-mark") });
       }
       fragments.push(...fragmentEndsM.map((endM): [Vector3, Vector3] => [pointM, endM]));

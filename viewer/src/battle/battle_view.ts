@@ -18,8 +18,12 @@ import { Minimap } from "./minimap.js";
 import { Roster, statusesAt, type ShipStatus } from "./roster.js";
 import { ScoreBar, scoreboard } from "./score.js";
 import { NameTags } from "./name_tags.js";
+import { Ribbons } from "./ribbons.js";
+import { Signs } from "./signs.js";
+import { ZoneTags } from "./zone_badges.js";
 
 import "./battle.css";
+import "./signs.css";
 
 const PANEL_PERIOD_MS = 100;
 const OFF_KEEL_DEG = 32;
@@ -51,6 +55,9 @@ export class BattleView implements View {
   readonly #roster = new Roster((shipId) => this.follow(shipId));
   readonly #score = new ScoreBar();
   readonly #tags = new NameTags();
+  readonly #zoneTags = new ZoneTags();
+  readonly #signs = new Signs();
+  readonly #ribbons = new Ribbons();
   readonly #minimap: Minimap;
   #statuses: ShipStatus[] = [];
   #ending?: HTMLElement;
@@ -94,7 +101,8 @@ export class BattleView implements View {
       this.#hitCamera = page.child();
       page.run(showHit(this.#hitCamera, assets, source.timeline, hit));
     });
-    this.viewport.append(this.#tags.element);
+    this.viewport.append(this.#zoneTags.element, this.#tags.element);
+    this.overlay.append(...this.#signs.elements, this.#ribbons.element);
     const sidebar = el(
       "div",
       "sidebar",
@@ -143,6 +151,7 @@ export class BattleView implements View {
     this.#chase(moment);
     this.battleScene.draw(moment, this.camera, this.chase.focus);
     this.#tags.show(this.#statuses, this.battleScene, this.camera, this.#followed.shipId);
+    this.#zoneTags.show(moment, this.camera);
     this.onFrame?.(elapsedS);
     if (arePanelsDue) this.#showPanels(moment);
     return true;
@@ -156,6 +165,7 @@ export class BattleView implements View {
       settings,
       timeS,
       ships: new Map(timeline.shipsAt(timeS).map((ship) => [ship.state.shipId, ship])),
+      game: timeline.gameAt(timeS),
     };
   }
 
@@ -223,12 +233,10 @@ export class BattleView implements View {
     const { shipId } = this.#followed;
     this.#panelsAtMs = performance.now();
     this.#roster.show(this.#statuses, shipId);
-    this.#score.show(
-      this.#statuses,
-      Math.min(timeS, timeline.endS),
-      this.source.settings?.durationS ?? 0,
-    );
+    this.#score.show(this.#statuses, moment);
     this.#feed.show(timeS, this.#ownId || shipId);
+    this.#signs.show(moment, this.#ownId || shipId);
+    this.#ribbons.show(this.#feed.log.entries, this.#ownId || shipId, timeS);
     this.#minimap.show(moment, this.camera, shipId);
     if (timeline.ending)
       this.#ending ??= this.overlay.appendChild(scoreboard(timeline.ending, timeline));

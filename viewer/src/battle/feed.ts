@@ -108,9 +108,7 @@ export class Feed {
     const [shooter, target] = [roster.get(hit.shooterId), roster.get(hit.targetId)];
     const isAlly = !!shooter?.team && shooter.team === target?.team;
     const who = attackerAndTarget(shooter, isAlly ? "hit ally" : "hit", target);
-    who.append(
-      el("span", "dim shell", shellText(this.assets.shellNamed(hit.flight?.fired.shellType))),
-    );
+    who.append(el("span", "dim shell", shellText(this.assets.shellNamed(hit.shellType))));
     const [plate] = plateHitsOf(hit.events).sort((a, b) => b.thicknessMm - a.thicknessMm);
     const details = [
       hit.rangeM !== undefined && kilometers(hit.rangeM),

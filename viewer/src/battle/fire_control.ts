@@ -1,4 +1,12 @@
-import { Refused, v1, type Client, type Match, type Ship } from "@broadside/client";
+import {
+  interceptPointM,
+  Refused,
+  v1,
+  type Client,
+  type Match,
+  type OrderKind,
+  type Ship,
+} from "@broadside/client";
 import { Vector3 } from "three";
 
 import { el, setText } from "../page/dom.js";
@@ -12,18 +20,12 @@ import { velocityOf } from "../scene/battle_scene.js";
 import { SEA_LEVEL } from "../scene/weather.js";
 import type { BattleView } from "./battle_view.js";
 import type { Aim } from "./turret_status.js";
+import { reachM, type Weapon } from "./weapons.js";
 
 const LOCK_PX = 60;
 const AIM_HEIGHT_M = 2;
 const ZOOM_TARGET_HEIGHT_M = 30;
 const REFUSAL_SHOWN_MS = 1200;
-
-/** A battery with one of its shell types. */
-export interface Weapon {
-  battery: number;
-  shellType: string;
-  rangeMaxM: number;
-}
 
 const toPoint = ({ x, y, z }: Vector3): { x: number; y: number; z: number } => ({ x, y, z });
 
@@ -44,7 +46,7 @@ export class FireControl {
   #lastRefusal = { refusal: v1.Refusal.UNSPECIFIED, untilMs: 0 };
 
   constructor(
-    private readonly page: Page,
+    page: Page,
     private readonly client: Client,
     private readonly match: Match,
     private readonly view: BattleView,
@@ -63,10 +65,16 @@ export class FireControl {
     );
   }
 
+  /** The enemy that the pointer has locked on, or 0. */
+  get targetId(): number {
+    return this.#target?.state.shipId ?? 0;
+  }
+
   /**
    * Call for each frame. While zoomed in, the lock stays on its target wherever the pointer goes.
    */
-  updateReticle(own: Ship, { rangeMaxM }: Weapon, isZooming: boolean): void {
+  updateReticle(own: Ship, weapon: Weapon, isZooming: boolean): void {
+    const rangeMaxM = reachM(weapon, own);
     const { camera, chase, moment, surface } = this.view;
     if (!this.pointer) return placeAt(this.#reticle, undefined);
     const kept = isZooming && this.#target && moment.ships.get(this.#target.state.shipId);
@@ -84,30 +92,51 @@ export class FireControl {
         .add(own.positionM)
         .setY(0);
     }
+    if (weapon.torpedo) this.#leadTorpedo(own, weapon.torpedo);
     const isLed = this.#target?.state.shipId === this.#lead.shipId;
     this.#aimM = isLed ? pointM.clone().add(this.#lead.aheadM) : pointM;
     placeAt(this.#reticle, screenPointOf(pointM, camera, surface));
     this.#reticle.classList.toggle("locked", isLed);
     const refusal = this.aim?.refusal;
-    setText(
-      this.#range,
-      refusal ? refusalText(refusal) : kilometers(pointM.distanceTo(own.positionM)),
-    );
+    const isTooFar = this.#aimM.distanceTo(own.positionM) > rangeMaxM;
+    const range = kilometers(pointM.distanceTo(own.positionM)) + (isTooFar ? ", too far" : "");
+    setText(this.#range, refusal ? refusalText(refusal) : range);
   }
 
-  /** Sends an `aim` order, or a `fire` order if the trigger is held. */
-  sendAim(own: Ship, { battery, shellType }: Weapon, isFiring: boolean): void {
-    if (!this.#aimM) return;
-    this.#queryAim(own, shellType, this.#aimM);
+  /** Sends an `aim` order, or a `fire` order if the trigger is held. Resolves with whether it fired. */
+  async sendAim(
+    own: Ship,
+    { battery, shellType, torpedo }: Weapon,
+    isFiring: boolean,
+  ): Promise<boolean> {
+    if (!this.#aimM) return false;
+    if (!torpedo) this.#queryAim(own, shellType, this.#aimM);
     const aimPointM = toPoint(this.#aimM);
-    if (!isFiring) return void this.match.order({ case: "aim", value: { battery, aimPointM } });
-    const fired = this.match.order({ case: "fire", value: { battery, shellType, aimPointM } });
-    this.page.run(fired.then((result) => this.#showRefusal(result?.refusal)));
+    if (!isFiring) {
+      void this.match.order({ case: "aim", value: { battery, aimPointM } });
+      return false;
+    }
+    return this.give({ case: "fire", value: { battery, shellType, aimPointM } });
   }
 
-  #showRefusal(refusal: v1.Refusal | undefined): void {
-    if (refusal === undefined || refusal === v1.Refusal.RELOADING) return;
-    this.#lastRefusal = { refusal, untilMs: performance.now() + REFUSAL_SHOWN_MS };
+  /** Gives an order, and shows any refusal at the pointer. Resolves with whether it was carried out. */
+  async give(order: OrderKind): Promise<boolean> {
+    const refusal = (await this.match.order(order))?.refusal;
+    if (refusal !== undefined && refusal !== v1.Refusal.RELOADING) {
+      this.#lastRefusal = { refusal, untilMs: performance.now() + REFUSAL_SHOWN_MS };
+    }
+    return refusal === v1.Refusal.UNSPECIFIED;
+  }
+
+  /** A torpedo runs straight and level, so its lead needs no query. */
+  #leadTorpedo(own: Ship, { speedMps }: v1.TorpedoType): void {
+    const target = this.#target;
+    const pointM =
+      target && interceptPointM(own.positionM, speedMps, target.positionM, velocityOf(target));
+    this.#velocityMps = undefined;
+    this.#lead = pointM
+      ? { shipId: target.state.shipId, aheadM: vector(pointM).sub(target.positionM) }
+      : { shipId: 0, aheadM: new Vector3() };
   }
 
   #enemyNear(pointer: ScreenPoint): Ship | undefined {

@@ -2,10 +2,11 @@ import type { Ship, v1 } from "@broadside/client";
 
 import { button, el, fill, meter, setShare, setText } from "../page/dom.js";
 import { percent, shellText, integerText } from "../page/format.js";
-import { velocityOf } from "../scene/battle_scene.js";
-import type { Weapon } from "./fire_control.js";
+import { velocityOf, type Moment } from "../scene/battle_scene.js";
+import { ConsumableButtons } from "./consumable_buttons.js";
 import { leaveSeat } from "./seat.js";
 import { turretStatus, type Aim } from "./turret_status.js";
+import { hasSecondaries, type Weapon } from "./weapons.js";
 
 const MPS_PER_KNOT = 1852 / 3600;
 
@@ -16,10 +17,13 @@ const KEYS = [
   ["Z", "zoom on target"],
   ["Q E", "look around"],
 ] as const;
+const SECONDARY_KEY = ["X", "secondaries on target"] as const;
 
 export interface HelmActions {
   choose(weapon: Weapon): void;
   repair(): void;
+  useConsumable(index: number): void;
+  toggleSecondaries(): void;
 }
 
 export const needsRepair = ({ burning, flooding, disabled }: v1.ShipState): boolean =>
@@ -34,6 +38,8 @@ export class Gauges {
   readonly #state = el("span", "dim");
   readonly #turrets = el("span", "row turrets");
   readonly #repair: HTMLButtonElement;
+  readonly #secondaries: HTMLButtonElement;
+  readonly #consumables: ConsumableButtons;
   readonly #choices: Map<Weapon, HTMLButtonElement>;
 
   constructor(
@@ -49,7 +55,14 @@ export class Gauges {
       }),
     );
     this.#repair = button("", () => actions.repair());
-    const keys = KEYS.map(([key, does]) => el("span", {}, el("kbd", {}, key), ` ${does}`));
+    this.#consumables = new ConsumableButtons(shipClass.consumables, (i) =>
+      actions.useConsumable(i),
+    );
+    this.#secondaries = button("P · Secondaries", () => actions.toggleSecondaries());
+    this.#secondaries.hidden = !hasSecondaries(shipClass);
+    const keys = (hasSecondaries(shipClass) ? [...KEYS, SECONDARY_KEY] : KEYS).map(([key, does]) =>
+      el("span", {}, el("kbd", {}, key), ` ${does}`),
+    );
     this.element = el(
       "div",
       "panel bar gauges",
@@ -59,16 +72,23 @@ export class Gauges {
         "div",
         "row",
         ...this.#choices.values(),
-        this.#repair,
+        this.#secondaries,
         el("span", "grow"),
         this.#state,
+      ),
+      el(
+        "div",
+        "row",
+        this.#repair,
+        ...this.#consumables.elements,
+        el("span", "grow"),
         button("Leave", () => leaveSeat(), "small"),
       ),
       el("div", "row dim keys", ...keys),
     );
   }
 
-  show(ship: Ship, chosen: Weapon, aim: Aim | undefined): void {
+  show(moment: Moment, ship: Ship, chosen: Weapon, aim: Aim | undefined): void {
     const { throttle, rudder, hitPoints, repairInS, burning, flooding, sunk } = ship.state;
     const drive =
       throttle === 0
@@ -84,6 +104,7 @@ export class Gauges {
       burning.length > 0 && "On fire",
       flooding.length > 0 && "Flooding",
       ship.state.disabled.length > 0 && "Module out",
+      ship.state.healable >= 1 && `${integerText(ship.state.healable)} healable`,
     ];
     setText(
       this.#state,
@@ -91,6 +112,8 @@ export class Gauges {
     );
     setText(this.#repair, repairInS > 0 ? `R · Repair in ${Math.ceil(repairInS)} s` : "R · Repair");
     this.#repair.disabled = repairInS > 0 || !needsRepair(ship.state);
+    this.#consumables.show(moment, ship.state);
+    this.#secondaries.ariaPressed = String(!ship.state.secondariesHoldFire);
     for (const [weapon, choice] of this.#choices) choice.ariaPressed = String(weapon === chosen);
 
     const chips = this.shipClass.turrets.map((turret, i) => {

@@ -31,7 +31,7 @@ export async function showHit(
   const trace = hit.trace();
   armorView.setTrace(trace);
 
-  const shell = shellText(assets.shellNamed(hit.flight?.fired.shellType));
+  const shell = shellText(assets.shellNamed(hit.shellType));
   const range = hit.rangeM === undefined ? "" : ` from ${kilometers(hit.rangeM)},`;
   const close = closeOnBack(scope);
   const back = button("Back to the battle", close, "primary grow");

@@ -6,6 +6,7 @@ import {
   type Point,
   type Ship,
   type Timeline,
+  type Torpedo,
 } from "@broadside/client";
 import { Vector3 } from "three";
 
@@ -15,7 +16,7 @@ import { vector } from "../scene/ship_asset.js";
 const isSkip = ({ kind }: v1.Event): boolean =>
   kind.case === "waterEntered" && !!kind.value.skipVelocityMps;
 
-/** What one shell did to one ship. It stays complete after the timeline has dropped its events. */
+/** What one shell or torpedo did to one ship. It outlasts the events in the timeline. */
 export class Hit {
   /** The shell's events from its first contact with the ship, without those on other ships. */
   readonly events: v1.Event[] = [];
@@ -25,18 +26,28 @@ export class Hit {
   constructor(
     readonly targetId: number,
     readonly flight: Flight | undefined,
+    readonly torpedo?: Torpedo,
   ) {}
+
+  get shellType(): string | undefined {
+    return (this.flight?.fired ?? this.torpedo?.seen)?.shellType;
+  }
 
   /** The ship that fired, or 0 if it is unknown. */
   get shooterId(): number {
-    return this.flight?.fired.shipId || (damagesOf(this.events)[0]?.attackerId ?? 0);
+    return (
+      (this.flight?.fired ?? this.torpedo?.seen)?.shipId ||
+      (damagesOf(this.events)[0]?.attackerId ?? 0)
+    );
   }
 
   /** The distance from the muzzle, or undefined if the muzzle is unknown. */
   get rangeM(): number | undefined {
     const pointM = plateHitsOf(this.events)[0]?.pointM ?? this.pose?.positionM;
-    if (!this.flight || this.flight.fired.seenInFlight || !pointM) return undefined;
-    return vector(pointM).sub(vector(this.flight.fired.fromM)).setY(0).length();
+    const fromM = (this.flight?.fired ?? this.torpedo?.seen)?.fromM;
+    const missedLaunch = this.flight?.fired.seenInFlight ?? this.torpedo?.seen.seenRunning;
+    if (!fromM || missedLaunch || !pointM) return undefined;
+    return vector(pointM).sub(vector(fromM)).setY(0).length();
   }
 
   /** The target's pose at the hit, or undefined if the target was in no snapshot. */
@@ -77,7 +88,7 @@ export class Hit {
   }
 
   #approach(timeS: number): Vector3 {
-    if (!this.flight) return new Vector3();
+    if (!this.flight) return vector(this.torpedo?.seen.velocityMps);
     const { fired, firedS } = this.flight;
     const skip = this.skips.at(-1);
     const positionAtM = (atS: number): Point =>
@@ -94,6 +105,7 @@ export type LogEntry = { timeS: number } & ({ hit: Hit } | { sinking: v1.ShipSun
 export class HitLog {
   readonly entries: LogEntry[] = [];
   readonly #hitsByShell = new Map<number, Hit[]>();
+  readonly #hitsByTorpedo = new Map<number, Hit>();
   readonly #lastDamaging = new Map<number, Hit>();
   #readUntilS = -Infinity;
 
@@ -116,6 +128,9 @@ export class HitLog {
       const cause = this.#lastDamaging.get(kind.value.shipId);
       if (cause?.events.at(-1)?.timeS === timeS) cause.add(event, this.timeline);
     }
+    if (kind.value && "torpedoId" in kind.value && kind.value.torpedoId) {
+      return this.#addOfTorpedo(event, kind.value.torpedoId);
+    }
     if (!kind.value || !("shellId" in kind.value) || kind.value.shellId === 0) return;
     const { shellId } = kind.value;
     if (kind.case === "plateHit" || kind.case === "damageDealt") {
@@ -126,6 +141,20 @@ export class HitLog {
     for (const hit of this.#hitsByShell.get(shellId) ?? []) {
       if (shipId === undefined || shipId === hit.targetId) hit.add(event, this.timeline);
     }
+  }
+
+  #addOfTorpedo(event: v1.Event, torpedoId: number): void {
+    const { kind, timeS } = event;
+    const target =
+      kind.case === "torpedoEnded" ? kind.value.hit : kind.case === "damageDealt" && kind.value;
+    let hit = this.#hitsByTorpedo.get(torpedoId);
+    if (!hit && target) {
+      hit = new Hit(target.shipId, undefined, this.timeline.torpedo(torpedoId));
+      this.#hitsByTorpedo.set(torpedoId, hit);
+      this.entries.push({ timeS, hit });
+    }
+    hit?.add(event, this.timeline);
+    if (hit && kind.case === "damageDealt") this.#lastDamaging.set(hit.targetId, hit);
   }
 
   #hitOn(shipId: number, shellId: number, timeS: number): Hit {

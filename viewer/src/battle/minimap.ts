@@ -4,14 +4,16 @@ import { Vector3, type PerspectiveCamera } from "three";
 import { el } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
 import type { MapImage } from "../scene/map_image.js";
-import type { Moment } from "../scene/battle_scene.js";
+import { zonesOf, type Moment } from "../scene/battle_scene.js";
+import { vector } from "../scene/ship_asset.js";
 import { sunkForS } from "../scene/wrecks.js";
 
 const SIDE = 216;
 const SHARPNESS = 2;
 const CLICK_REACH = 14;
+const TORPEDO_LENGTH = 3;
 
-/** A top-down map of the visible ships, the shells and the camera's field of view. */
+/** A top-down map of the zones, all that is visible, and the camera's field of view. */
 export class Minimap {
   readonly element = el("canvas", {
     className: "panel minimap",
@@ -48,6 +50,8 @@ export class Minimap {
     context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
     context.clearRect(0, 0, SIDE, SIDE);
     context.drawImage(this.mapImage.land, 0, 0, SIDE, SIDE);
+    this.#drawZones(context, moment);
+    this.#drawSmokeAndTorpedoes(context, moment);
     this.#drawViewCone(context, camera);
     context.fillStyle = "#ffe9b0";
     for (const flight of moment.timeline.flightsAt(moment.timeS)) {
@@ -75,6 +79,52 @@ export class Minimap {
       if (shipId === followedId) context.strokeStyle = "white";
       context.stroke();
       context.restore();
+    }
+  }
+
+  #drawZones(context: CanvasRenderingContext2D, moment: Moment): void {
+    context.save();
+    Object.assign(context, {
+      font: "bold 10px sans-serif",
+      textAlign: "center",
+      textBaseline: "middle",
+    });
+    for (const { circle, state, progress } of zonesOf(moment)) {
+      const [x, y] = this.#screenPoint({ x: circle.xM, y: 0, z: circle.zM });
+      const radius = (circle.radiusM * SIDE) / this.mapImage.sideM;
+      context.globalAlpha = 0.45;
+      context.fillStyle = teamOf(state.takingTeam).color;
+      context.beginPath();
+      context.moveTo(x, y);
+      context.arc(x, y, radius, -Math.PI / 2, 2 * Math.PI * progress - Math.PI / 2);
+      context.fill();
+      context.globalAlpha = 0.9;
+      context.fillStyle = context.strokeStyle = teamOf(state.owningTeam).color;
+      context.beginPath();
+      context.arc(x, y, radius, 0, 2 * Math.PI);
+      context.stroke();
+      context.fillText(state.name, x, y, 2 * radius);
+    }
+    context.restore();
+  }
+
+  #drawSmokeAndTorpedoes(context: CanvasRenderingContext2D, { timeline, timeS }: Moment): void {
+    context.fillStyle = "rgb(225 228 230 / 45%)";
+    context.beginPath();
+    for (const { smoke } of timeline.smokeAt(timeS)) {
+      const [x, y] = this.#screenPoint({ x: smoke.xM, y: 0, z: smoke.zM });
+      context.moveTo(x, y);
+      context.arc(x, y, (smoke.radiusM * SIDE) / this.mapImage.sideM, 0, 2 * Math.PI);
+    }
+    context.fill();
+    for (const torpedo of timeline.torpedoesAt(timeS)) {
+      const [x, y] = this.#screenPoint(torpedo.positionAtM(timeS));
+      const tail = vector(torpedo.seen.velocityMps).setLength(TORPEDO_LENGTH);
+      context.strokeStyle = teamOf(torpedo.seen.team).color;
+      context.beginPath();
+      context.moveTo(x, y);
+      context.lineTo(x - tail.x, y - tail.z);
+      context.stroke();
     }
   }
 

@@ -9,6 +9,8 @@ export interface Seat {
   matchId: number;
   ship: string;
   name: string;
+  /** The mode of a new match. If it is empty, the server chooses. */
+  mode?: string;
   /** As last ordered. A bot may change it while the player is away. */
   throttle?: number;
   isOver?: boolean;
@@ -32,8 +34,8 @@ export const resumeKey = (): Uint8Array =>
 export const keepResumeKey = (key: Uint8Array): void => store("resume_key", key.join());
 
 /** Returns a seat's address, without the keys that are empty or 0. */
-export function helmAddress({ ship, name, matchId }: Seat): string {
-  const params = Object.entries({ ship, name, match: matchId ? `${matchId}` : "" });
+export function helmAddress({ ship, name, mode = "", matchId }: Seat): string {
+  const params = Object.entries({ ship, name, mode, match: matchId ? `${matchId}` : "" });
   return addressOf("helm", new URLSearchParams(params.filter(([, value]) => value !== "")));
 }
 

@@ -38,7 +38,7 @@ async function unlessRefused<T>(refusals: v1.Refusal[], work: Promise<T>): Promi
  */
 async function takeSeat(
   client: Client,
-  { ship: shipClass, matchId: namedId }: Seat,
+  { ship: shipClass, matchId: namedId, mode }: Seat,
 ): Promise<Match> {
   const { NO_SUCH_MATCH, MATCH_FULL, NOT_ALLOWED, SERVER_FULL, UNKNOWN_SHIP_CLASS } = v1.Refusal;
   const asked = client.content.shipClasses.find(({ name }) => name === shipClass);
@@ -52,7 +52,10 @@ async function takeSeat(
   return (
     named ??
     join(
-      await unlessRefused([NOT_ALLOWED, SERVER_FULL], client.createMatch({ bots: v1.Choice.YES })),
+      await unlessRefused(
+        [NOT_ALLOWED, SERVER_FULL],
+        client.createMatch({ bots: v1.Choice.YES, mode }),
+      ),
     )
   );
 }
@@ -69,7 +72,7 @@ function nextStepButtons(seat: Seat): HTMLElement {
 /**
  * Returns the message for a player whose ship has sunk or whose match has ended, or else undefined.
  */
-function finalMessage({ timeline, joined: { shipId } }: Match): Child[] | undefined {
+function finalMessage({ timeline, shipId }: Match): Child[] | undefined {
   if (!timeline.shipAt(shipId, Infinity)?.state.sunk) return timeline.ending && [];
   const sunkAtS = timeline.sunkAtS.get(shipId) ?? 0;
   const [attacker] = timeline
@@ -83,36 +86,55 @@ function finalMessage({ timeline, joined: { shipId } }: Match): Child[] | undefi
 }
 
 function command(page: Page, client: Client, match: Match, view: BattleView, seat: Seat): void {
-  const { shipId, team } = match.joined;
+  const { shipId, joined, timeline, content } = match;
+  const className = timeline.roster.get(shipId)?.shipClass;
+  const shipClass = content.shipClasses.find(({ name }) => name === className);
   const afloat = page.child();
   view.command(shipId, afloat.scope);
-  new HelmInput(afloat, client, match, view);
+  if (shipClass) new HelmInput(afloat, client, match, view, shipClass);
   const waitingNotice = el(
     "p",
     { className: "panel", hidden: true },
     "Waiting for an enemy to join",
   );
   view.overlay.append(waitingNotice);
+  afloat.scope.defer(() => waitingNotice.remove());
   afloat.scope.every(CHECK_PERIOD_S, () => {
     const message = finalMessage(match);
     waitingNotice.hidden =
-      !!message || [...match.timeline.roster.values()].some((ship) => ship.team !== team);
+      view.moment.game.phase !== v1.Phase.BATTLE ||
+      [...timeline.roster.values()].some(({ team }) => team !== joined.team);
     if (!message) return;
     afloat.scope.close();
-    view.element.append(
-      el(
-        "div",
-        "panel bar row",
-        message.length > 0 && el("b", "clip", ...message),
-        nextStepButtons(seat),
-      ),
-    );
+    const text = message.length > 0 && el("b", "clip", ...message);
+    const bar = view.element.appendChild(el("div", "panel bar row", text, nextStepButtons(seat)));
+    page.scope.defer(() => bar.remove());
+  });
+}
+
+/** Commands the seat's ship, and each new one that a director gives the seat. */
+function commandEachShip(
+  page: Page,
+  client: Client,
+  match: Match,
+  view: BattleView,
+  seat: Seat,
+): void {
+  let [shipId, part] = [match.shipId, page.child()];
+  command(part, client, match, view, seat);
+  page.scope.every(CHECK_PERIOD_S, () => {
+    if (match.shipId === shipId || !view.moment.ships.has(match.shipId)) return;
+    part.scope.close();
+    [shipId, part] = [match.shipId, page.child()];
+    command(part, client, match, view, seat);
   });
 }
 
 /** Whether an address asks for the seat that is held, and not for another match or ship. */
-const asksFor = (held: Seat, { matchId, ship }: Seat): boolean =>
-  matchId ? matchId === held.matchId : !held.isOver && (ship === "" || ship === held.ship);
+const asksFor = (held: Seat, { matchId, ship, mode }: Seat): boolean =>
+  matchId
+    ? matchId === held.matchId
+    : !held.isOver && (!ship || ship === held.ship) && (!mode || mode === held.mode);
 
 function showMatchGone(page: Page, seat: Seat): void {
   const text = el("p", {}, "It has ended, or the server no longer has it.");
@@ -128,6 +150,7 @@ export async function takeHelm(page: Page, params: URLSearchParams): Promise<voi
   const asked = {
     name,
     ship: matchingName(params.get("ship") ?? "", ships),
+    mode: matchingName(params.get("mode") ?? "", client.content.modes),
     matchId: matchIdIn(params),
   };
 
@@ -149,11 +172,13 @@ export async function takeHelm(page: Page, params: URLSearchParams): Promise<voi
   const { matchId, shipId } = match.joined;
   const seat = isReturning
     ? held
-    : { name, matchId, ship: match.timeline.roster.get(shipId)?.shipClass ?? "" };
+    : { ...asked, matchId, ship: match.timeline.roster.get(shipId)?.shipClass ?? "" };
   holdSeat(seat);
   rewriteAddress(helmAddress(seat));
   const part = page.child();
-  await showLive(part, client, match, (own, view) => command(own, client, match, view, seat));
+  await showLive(part, client, match, (own, view) =>
+    commandEachShip(own, client, match, view, seat),
+  );
   if (!page.scope.isClosed) holdSeat({ ...seat, isOver: true });
   if (match.timeline.ending) return;
   part.scope.close();

@@ -38,8 +38,8 @@ const WAITING_TEXTS = new Map<v1.Refusal, [heading: string, text: string]>([
 
 const isWatchable = ({ allowsSpectators }: v1.MatchInfo): boolean => allowsSpectators;
 
-/** The form in which the user chooses a name and a ship, and takes the helm. */
-function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
+/** The form in which the user chooses a name, a ship and a mode, and takes the helm. */
+function helmForm(content: v1.Content, openMatchId: (mode: string) => number): HTMLElement {
   const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
   const largest = [...armed].sort((a, b) => b.hitPoints - a.hitPoints)[0];
   const ship = el("select", { ariaLabel: "Your ship" });
@@ -48,6 +48,9 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
     armed.map(({ name }) => [name, title(name)]),
     largest?.name ?? "",
   );
+  const mode = el("select", { ariaLabel: "Mode" });
+  const modes = content.modes.map((name): Choice => [name, title(name)]);
+  setOptions(mode, [["", "Any mode"], ...modes], "");
   // With a token, the server takes the name from that.
   const name = el("input", {
     ariaLabel: "Your name",
@@ -59,13 +62,21 @@ function helmForm(content: v1.Content, openMatchId: () => number): HTMLElement {
   name.oninput = () => store("name", validName(name.value));
   const onsubmit = (event: Event): void => {
     event.preventDefault();
-    leaveSeat(helmAddress({ ship: ship.value, name: load("name"), matchId: openMatchId() }));
+    leaveSeat(
+      helmAddress({
+        ship: ship.value,
+        name: load("name"),
+        mode: mode.value,
+        matchId: openMatchId(mode.value),
+      }),
+    );
   };
   return el(
     "form",
-    { className: "row", onsubmit },
+    { className: "row helm-form", onsubmit },
     name,
     ship,
+    mode,
     el("button", "primary", "Take the helm"),
   );
 }
@@ -127,13 +138,16 @@ function toolbar(page: Page, client: Client, { matchId }: v1.Joined): HTMLElemen
     }
   };
   page.run(keepListed());
-  const hasRoom = (): boolean =>
-    matches.some((info) => info.matchId === matchId && info.freeSeats.some(Boolean));
+  const suits = (mode: string): boolean =>
+    matches.some(
+      (info) =>
+        info.matchId === matchId && info.freeSeats.some(Boolean) && (!mode || mode === info.mode),
+    );
   return el(
     "div",
     "panel bar row",
     picker,
-    helmForm(client.content, () => (hasRoom() ? matchId : 0)),
+    helmForm(client.content, (mode) => (suits(mode) ? matchId : 0)),
   );
 }
 

@@ -29,6 +29,7 @@ export function clockText(timeS: number): string {
 }
 
 export function shellText(type: v1.ShellType | undefined): string {
+  if (type?.kind === v1.ShellKind.TORPEDO) return "Torpedo";
   return type ? `${Math.round(type.caliberMm)} mm ${v1.ShellKind[type.kind]}` : "Shell";
 }
 
@@ -49,6 +50,9 @@ const REFUSALS = new Map([
   [v1.Refusal.BLIND_SECTOR, "Your own ship is in the line of fire."],
   [v1.Refusal.TOO_CLOSE, "That is too close for the guns."],
   [v1.Refusal.OUT_OF_ACTION, "The turrets are out of action."],
+  [v1.Refusal.NOT_STARTED, "The battle has not started."],
+  [v1.Refusal.MATCH_ENDING, "The battle is over."],
+  [v1.Refusal.UNKNOWN_MODE, "There is no such mode, or the server's map has no zones for it."],
   [v1.Refusal.TOO_MANY_RESUMES, "You have rejoined too often. Try again in a minute."],
   [v1.Refusal.NOT_ALLOWED, "The token, or the server's config, does not allow this."],
   [v1.Refusal.DRAINING, "The server is about to stop."],

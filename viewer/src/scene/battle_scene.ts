@@ -1,4 +1,4 @@
-import { v1, type Ship, type Timeline } from "@broadside/client";
+import { v1, type GameState, type Ship, type Timeline, type Zone } from "@broadside/client";
 import { Scene, Vector3, type PerspectiveCamera } from "three";
 
 import type { Page } from "../page/page.js";
@@ -7,6 +7,7 @@ import { EFFECT_S_MAX, Effects, sizeOf } from "./effects.js";
 import { Ensigns, type EnsignShip } from "./ensigns.js";
 import { makeLand } from "./land.js";
 import { Sea } from "./sea.js";
+import { SeaMarks, type AimingLine } from "./sea_marks.js";
 import { vector, type ShipAsset } from "./ship_asset.js";
 import { ShipModel } from "./ship_model.js";
 import type { ShipAssetCache } from "./ship_asset_cache.js";
@@ -22,7 +23,15 @@ export interface Moment {
   timeS: number;
   /** The visible ships, by id. */
   ships: Map<number, Ship>;
+  game: GameState;
 }
+
+/** Returns the zones that count in this match, each with its circle on the map. */
+export const zonesOf = ({ game, settings }: Moment): (Zone & { circle: v1.Zone })[] =>
+  game.zones.flatMap((zone) => {
+    const circle = settings?.seaMap?.zones[zone.state.zone];
+    return circle ? [{ ...zone, circle }] : [];
+  });
 
 export const velocityOf = ({ state }: Ship): Vector3 => new Vector3(state.vxMps, 0, state.vzMps);
 
@@ -34,9 +43,11 @@ interface ShipVisual {
 /** Draws the sea, the land, the ships and the effects for any moment of a match. */
 export class BattleScene {
   readonly scene = new Scene();
+  aimingLines: AimingLine[] = [];
   readonly #daylight = new Daylight(this.scene);
   readonly #sprites = new Sprites();
   readonly #effects = new Effects(this.#sprites);
+  readonly #marks = new SeaMarks(this.#sprites);
   readonly #sea: Sea;
   readonly #ensigns: Ensigns;
   readonly #visuals = new Map<number, ShipVisual>();
@@ -75,6 +86,9 @@ export class BattleScene {
 
     const ensignShips: EnsignShip[] = [];
     this.#sprites.redraw(() => {
+      for (const { circle, state } of zonesOf(moment)) this.#marks.zone(circle, state.owningTeam);
+      for (const line of this.aimingLines) this.#marks.aimingLine(line);
+      for (const puff of timeline.smokeAt(timeS)) this.#marks.smoke(puff, timeS, camera.position);
       for (const [shipId, ship] of ships) {
         const visual = this.#visuals.get(shipId) ?? this.#addShip(timeline.roster.get(shipId));
         if (!visual) continue;
@@ -86,6 +100,7 @@ export class BattleScene {
         this.#drawEvent(moment, event);
       }
       if (timeline.ending && timeS >= timeline.endS) return;
+      for (const torpedo of timeline.torpedoesAt(timeS)) this.#marks.torpedo(torpedo, timeS);
       for (const flight of timeline.flightsAt(timeS)) {
         this.#effects.tracer(flight, this.assets.shellNamed(flight.fired.shellType), timeS);
       }
@@ -141,7 +156,16 @@ export class BattleScene {
     });
   }
 
+  #drawTorpedoEnd({ reason, pointM, torpedoId }: v1.TorpedoEnded, ageS: number): void {
+    if (reason === v1.EndReason.EXPIRED) return;
+    const [atSea, seed] = [vector(pointM).setY(0), torpedoId % 1000];
+    const isDud = reason === v1.EndReason.DUD;
+    this.#effects.splash(atSea, isDud ? 0.25 : 1.3, ageS, seed);
+    if (!isDud) this.#effects.blast(atSea, 0.8, ageS, seed);
+  }
+
   #drawEvent({ timeline, timeS }: Moment, { kind, timeS: eventS }: v1.Event): void {
+    if (kind.case === "torpedoEnded") return this.#drawTorpedoEnd(kind.value, timeS - eventS);
     if (!kind.value || !("shellId" in kind.value)) return;
     const { shellId } = kind.value;
     const size = sizeOf(this.assets.shellNamed(timeline.flight(shellId)?.fired.shellType));
