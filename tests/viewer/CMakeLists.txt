@@ -20,12 +20,12 @@ function(broadside_node_test name file)
     "BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>;BROADSIDE_CHROMIUM=${BROADSIDE_CHROMIUM}")
 endfunction()
 
-foreach(name client manual)
+foreach(name client game manual)
   broadside_node_test(TypeScript.${name} ../clients/typescript/${name}_test.mjs
                       FIXTURES_REQUIRED typescript_client)
 endforeach()
 
 # A software GPU takes every core.
-foreach(name battle ensign helm hits inspector palette recordings states turrets)
+foreach(name battle domination ensign helm hits inspector palette recordings states turrets)
   broadside_node_test(Viewer.${name} ${name}_test.mjs FIXTURES_REQUIRED viewer RUN_SERIAL TRUE)
 endforeach()

@@ -5,9 +5,10 @@ import { bundle } from "./bundle.mjs";
 
 const script = await bundle(
   `export * from "./battle/hit_log.ts"; export * from "./armor/remarks.ts";
-  export * from "./scene/wrecks.ts"; export { Timeline, v1 } from "@broadside/client";`,
+  export * from "./scene/wrecks.ts"; export * from "./battle/ribbons.ts";
+  export { Timeline, v1 } from "@broadside/client";`,
 );
-const { HitLog, missingDescentShare, remarksOn, remarksText, Timeline, v1 } = (0, eval)(
+const { HitLog, missingDescentShare, remarksOn, remarksText, ribbonsAt, Timeline, v1 } = (0, eval)(
   `${script}; parts`,
 );
 
@@ -106,4 +107,21 @@ test("a wreck is lowered only where the server's poses do not lower it", () => {
     missingDescentShare({ timeline, timeS, settings: { sinkingS } }, { state: { shipId: 1 } });
   assert.deepEqual([missingAt(110, 20), missingAt(120, 20)], [0, 0.75]);
   assert.deepEqual([missingAt(90, 0), missingAt(110, 0), missingAt(120, 0)], [0, 0.25, 1]);
+});
+
+test("ribbons count a ship's own hits until it has scored none for 6 s", () => {
+  const fire = ["compartmentChanged", { shellId: 0, torpedoId: 1, shipId: 2, change: 1 }];
+  const torpedo = (torpedoId) => [
+    ["torpedoEnded", { torpedoId, reason: v1.EndReason.BURST, hit: { shipId: 2 } }],
+    ["damageDealt", { shellId: 0, torpedoId, shipId: 2, attackerId: 7 }],
+  ];
+  const hits = hitsOf([...torpedo(1), fire], torpedo(2), torpedo(3));
+  const entries = hits.map((hit, i) => ({ hit, timeS: [10, 15, 30][i] }));
+  const textAt = (shipId, timeS) =>
+    [...ribbonsAt(entries, shipId, timeS)].map(([{ name }, count]) => `${name} ${count}`).join();
+  assert.deepEqual(
+    [9, 10, 20, 22, 30].map((timeS) => textAt(7, timeS)),
+    ["", "Torpedo hit 1,Fire 1", "Torpedo hit 2,Fire 1", "", "Torpedo hit 1"],
+  );
+  assert.equal(textAt(2, 20), "");
 });
