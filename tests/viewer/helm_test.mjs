@@ -17,6 +17,7 @@ test("a captain steers, fires, hits and is sunk", async (t) => {
     { role: v1.Role.PLAYER, team: 2, shipClass: "yamato" },
     { onEvent },
   );
+  await match.order({ case: "setSecondaries", value: { holdFire: true } });
 
   const { page, leave } = await visit(t, server);
   await page.getByLabel("Your ship").selectOption("baltimore");
@@ -36,15 +37,19 @@ test("a captain steers, fires, hits and is sunk", async (t) => {
   const mark = await page.locator(".tag .team-mark").boundingBox();
   await page.mouse.move(mark.x, mark.y + 25);
   await page.locator(".reticle.locked").waitFor({ state: "attached" });
+  await page.keyboard.press("x");
+  await page.getByText("Secondaries on Bo").waitFor();
   await page.locator(".chip.ready").first().waitFor();
   await page.mouse.down();
-  const isOwnHit = (kind) => kind.case === "plateHit" && kind.value.shipId === match.joined.shipId;
+  const { batteries } = match.content.shipClasses.find(({ name }) => name === "baltimore");
+  const isOwnHit = (kind) =>
+    kind.case === "plateHit" &&
+    batteries[0].shellTypes.includes(match.timeline.flight(kind.value.shellId)?.fired.shellType);
   const hit = await until(() => events.find(isOwnHit));
   await page.mouse.up();
   const { shipId, shellType } = match.timeline.flight(hit.value.shellId).fired;
   assert.equal(match.timeline.roster.get(shipId).playerName, "Cy");
-  const baltimore = match.content.shipClasses.find(({ name }) => name === "baltimore");
-  assert.equal(shellType, baltimore.batteries[0].shellTypes[1]);
+  assert.equal(shellType, batteries[0].shellTypes[1]);
   await page.locator(".feed li", { hasText: "CyhitBo" }).first().waitFor();
 
   const director = await Client.connect(server.url);

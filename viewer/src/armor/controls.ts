@@ -4,7 +4,7 @@ import { button, el, field, fill, setOptions, swatch, type Choice } from "../pag
 import { thicknessColor } from "../page/palette.js";
 import { tenthsText, title, integerText } from "../page/format.js";
 import { CUT_AXES } from "./armor_view.js";
-import { RANGE_M, type Inspection } from "./inspection.js";
+import { RANGE_M, shellsOf, type Inspection } from "./inspection.js";
 
 const CUTS: Choice[] = [
   ["", "None"],
@@ -77,7 +77,7 @@ export class Controls {
     setOptions(this.#ship, named(content.shipClasses.map(({ name }) => name)), "");
     setOptions(
       this.#shell,
-      content.shellTypes.map((type) => [
+      shellsOf(content).map((type) => [
         type.name,
         `${type.name} · ${integerText(type.caliberMm)} mm`,
       ]),

@@ -25,6 +25,10 @@ export interface Inspection {
 
 export const RANGE_M = { min: 100, max: 45_000, usual: 15_000 } as const;
 
+/** The queries about armor take no torpedoes. */
+export const shellsOf = ({ shellTypes }: v1.Content): v1.ShellType[] =>
+  shellTypes.filter(({ torpedo }) => !torpedo);
+
 /** Wraps an angle into the range from -180 to 180. */
 export const wrapDeg = (deg: number): number =>
   Math.abs(deg) <= 180 ? deg : MathUtils.euclideanModulo(deg + 180, 360) - 180;
@@ -50,7 +54,7 @@ export function readInspection(params: URLSearchParams, content: v1.Content): In
     params.has(key) ? matchingName(params.get(key) ?? "", names) : undefined;
   const [ships, shells] = [
     content.shipClasses.map(({ name }) => name),
-    content.shellTypes.map(({ name }) => name),
+    shellsOf(content).map(({ name }) => name),
   ];
   const ship = named("ship", ships) ?? (longest ?? content.shipClasses[0])?.name ?? "";
   const own = content.shipClasses.find(({ name }) => name === ship)?.batteries[0]?.shellTypes[0];
@@ -59,7 +63,7 @@ export function readInspection(params: URLSearchParams, content: v1.Content): In
   const axis = CUT_AXES.find((one) => one === axisText);
   return {
     ship,
-    shell: named("shell", shells) ?? own ?? content.shellTypes[0]?.name ?? "",
+    shell: named("shell", shells) ?? own ?? shells[0] ?? "",
     rules: named("rules", content.rulesets) ?? content.rulesets[0] ?? "",
     rangeM: numberIn(params.get("range_m")) ?? RANGE_M.usual,
     angleDeg: wrapDeg(numberIn(params.get("angle_deg")) ?? (params.has("aim_m") ? 0 : 25)),

@@ -111,8 +111,8 @@ function torpedoParts(hit: v1.TorpedoHit, why: string): Child[] {
     el("b", {}, `${capitalize(hit.plate)}: ${hit.damageShare > 0 ? "burst" : "not yet armed"}`),
     figures(
       hasVitals && ["To the vitals", `${tenthsText(hit.depthM)} m`],
-      hasVitals && ["Blast after that", percent(hit.depthShare)],
-      hasVitals && ["Blast past plates", percent(hit.platesShare)],
+      hasVitals && ["Past the gap", percent(hit.depthShare)],
+      hasVitals && ["Past plates", percent(hit.platesShare)],
       ["Damage share", percent(hit.damageShare)],
     ),
     reason && el("p", "dim", reason),

@@ -9,7 +9,7 @@ const { smoothstep } = MathUtils;
 
 const FOAM: SpriteStyle = { rgb: [0.9, 0.98, 1], glow: 0, ragged: 0, shareMin: 0.0012 };
 const SMOKE: SpriteStyle = { rgb: [0.87, 0.88, 0.88], glow: 0, ragged: 0.8, shareMin: 0 };
-const READY_LINE: SpriteStyle = { rgb: [0.96, 0.73, 0.26], glow: 0, ragged: 0, shareMin: 0.0014 };
+const READY_LINE: SpriteStyle = { rgb: [0.96, 0.73, 0.26], glow: 0, ragged: 0, shareMin: 0.0024 };
 const UNREADY_LINE: SpriteStyle = { ...READY_LINE, rgb: [0.75, 0.8, 0.85] };
 
 const WAKE_S = 14;
@@ -63,8 +63,8 @@ export class SeaMarks {
         0.1 * cloudM,
         zM + outM * Math.sin(angle),
       );
-      const nearness = smoothstep(atM.distanceTo(cameraM), cloudM, 2.5 * radiusM);
-      this.sprites.blob(SMOKE, atM, cloudM, 0.9 * density * nearness, seed + i);
+      const farness = smoothstep(atM.distanceTo(cameraM), cloudM, 2.5 * radiusM);
+      this.sprites.blob(SMOKE, atM, cloudM, density * (0.14 + 0.76 * farness), seed + i);
     }
   }
 
