@@ -9,7 +9,7 @@ import { MARKUP, openHit } from "./matches.mjs";
 
 const CONFIG = `content_dir = "content"
 data_dir = "data"
-match = { map = "pond", seats = 2, constants = { capture_s = 3 } }`;
+match = { map = "pond", seats = 2, constants = { capture_s = 3, detonation_chance = 0 } }`;
 
 // Two ships abeam of each other. The zone holds only the first.
 const FILES = {
@@ -27,10 +27,10 @@ test("a captain launches torpedoes, lays smoke and takes a zone, and the recordi
   t.after(() => [director, other].forEach((client) => client.close()));
   const matchId = await director.createMatch({ mode: "domination", holdStart: true });
   const match = await director.join({ role: v1.Role.DIRECTOR, matchId }, { keepS: Infinity });
-  const direct = async (name, value) => {
-    const directives = [{ kind: { case: name, value } }];
+  const direct = async (...kinds) => {
+    const directives = kinds.map(([name, value]) => ({ kind: { case: name, value } }));
     const { results } = await match.order({ case: "direct", value: { directives } });
-    assert.equal(results[0].refusal, v1.Refusal.UNSPECIFIED);
+    for (const { refusal } of results) assert.equal(refusal, v1.Refusal.UNSPECIFIED);
   };
   const enemy = await other.join({ role: v1.Role.PLAYER, matchId, team: 2, shipClass: "yamato" });
   await enemy.order({ case: "setSecondaries", value: { holdFire: true } });
@@ -41,15 +41,12 @@ test("a captain launches torpedoes, lays smoke and takes a zone, and the recordi
   await page.getByText("Waiting for the start").waitFor();
   for (let i = 0; i < 4; ++i) await page.keyboard.press("s");
   await page.getByText("Stop", { exact: true }).waitFor();
-  await direct("startMatch", { countdownS: 3000 });
+  await direct(["startMatch", { countdownS: 3000 }]);
   await page.getByText(/^The battle starts in \d+$/).waitFor();
   await zone("Zone A: neutral");
   assert.deepEqual(await page.locator(".points").allTextContents(), ["300", "300"]);
-  await direct("startMatch", {});
-  await direct("setValue", { key: "wave", value: MARKUP, audience: v1.ValueAudience.EVERYONE });
-  await page.getByLabel("Values").getByText(MARKUP).waitFor();
-  await sign("Detected");
 
+  // Ships stand still until the start, so the aim does not depend on how long it takes.
   await page.keyboard.press("3");
   const mark = await page.locator(".tag .team-mark").boundingBox();
   await until(async () => {
@@ -59,14 +56,21 @@ test("a captain launches torpedoes, lays smoke and takes a zone, and the recordi
   });
   await until(async () => (await page.locator(".chip.ready").count()) === 2);
   await page.mouse.down();
+  await page.getByText("The battle has not started.").waitFor();
   // Ribbons fade, so the page itself watches for one.
   const ribbon = page.waitForFunction(() =>
     document.querySelector(".ribbons").textContent.includes("Torpedo hit"),
   );
-  await page.locator(".chip", { hasText: / s$/ }).waitFor();
+  await direct(["startMatch", {}]);
+  await direct(["setValue", { key: "wave", value: MARKUP, audience: v1.ValueAudience.EVERYONE }]);
+  await page.getByLabel("Values").getByText(MARKUP).waitFor();
+  await sign("Detected");
   await ribbon;
   await page.mouse.up();
-  assert.equal(await page.locator(".chip.ready").count(), 1, "one press empties one mount");
+  const launches = match.timeline
+    .eventsBetween(0, Infinity)
+    .filter(({ kind }) => kind.case === "torpedoSeen");
+  assert.equal(launches.length, 5, "one press empties one mount");
 
   await page.keyboard.press("t");
   await page.getByRole("button", { name: "Smoke ×2" }).waitFor();
@@ -75,13 +79,16 @@ test("a captain launches torpedoes, lays smoke and takes a zone, and the recordi
   await zone("Zone A: held by Blue");
   await checkLayout(page);
 
-  const { seatId } = [...match.players.values()].find(({ team }) => team === 1);
+  const { seatId, shipId } = [...match.players.values()].find(({ team }) => team === 1);
   const heldAtS = match.timeS();
-  await direct("respawnSeat", { seatId, shipClass: "iowa" });
+  await direct(
+    ["damageShip", { shipId, amount: 1e6 }],
+    ["respawnSeat", { seatId, shipClass: "iowa" }],
+  );
   await press(page, "P · Secondaries");
   await sign("Secondaries silent");
-  await direct("endMatch", { winningTeam: 1 });
-  await page.getByRole("columnheader", { name: "Damage", exact: true }).waitFor();
+  await direct(["endMatch", { winningTeam: 1 }]);
+  await page.locator(".ending th", { hasText: "Captured" }).waitFor();
 
   await page.goto(page.url().replace(/#.*/, `#/play?match=${matchId}&at_s=${heldAtS}`));
   await page.getByLabel("Speed").waitFor();
