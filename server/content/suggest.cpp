@@ -24,7 +24,10 @@ std::optional<std::string_view> nearest(std::string_view word,
   for (const std::string_view candidate : known) {
     const bool cut_short = word.size() > 2 && candidate.starts_with(word);
     const std::size_t distance = cut_short ? 1 : edit_distance(word, candidate);
-    if (distance < best_distance && 2 * distance <= std::max(word.size(), candidate.size())) {
+    // Of several that the word begins, the shortest is nearest.
+    const bool is_nearer = distance < best_distance || (cut_short && distance == best_distance &&
+                                                        candidate.size() < best->size());
+    if (is_nearer && 2 * distance <= std::max(word.size(), candidate.size())) {
       best = candidate;
       best_distance = distance;
     }
