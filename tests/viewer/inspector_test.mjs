@@ -64,7 +64,7 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   await page.keyboard.press("Enter");
   await page.getByLabel("Rules").selectOption("detailed");
   await page
-    .locator(".story .plate", { hasText: /Belt: through \((face-hardened|homogeneous)\)/ })
+    .locator(".story .plate", { hasText: /Belt: through \(face-hardened\)/ })
     .locator(".remarks", { hasText: "turned by" })
     .first()
     .waitFor();

@@ -33,10 +33,12 @@ class MatchState:
         self.values: dict[str, str] = {}  # A director's, by key.
 
     def _clear(self) -> None:
-        for collection in (
-            self.roster, self.torpedoes, self.smoke, self.zones, self.points, self.values
-        ):
-            collection.clear()
+        self.roster.clear()
+        self.torpedoes.clear()
+        self.zones.clear()
+        self.points.clear()
+        self.values.clear()
+        self.smoke.clear()
         self.phase, self.phase_until_s = v1.PHASE_BATTLE, 0.0
 
     def _apply(self, event: v1.Event) -> None:
