@@ -21,13 +21,15 @@ struct Queries::Impl {
       case v1::Query::kPlate:
       case v1::Query::kPaint:
         return inspect(query, catalog, context.settings.rules);
+      case v1::Query::kArmor:
+      case v1::Query::kLand:
+        if (query.armor().recorded_match_id() == 0 && query.land().recorded_match_id() == 0) break;
+        [[fallthrough]];
       case v1::Query::kRecordings:
       case v1::Query::kPlayback:
         if (context.journal == nullptr) return answer_without_recordings(query);
         return context.journal->playback().answer(query, context.rights);
       case v1::Query::kAim:
-      case v1::Query::kArmor:
-      case v1::Query::kLand:
       case v1::Query::KIND_NOT_SET:
         break;
     }

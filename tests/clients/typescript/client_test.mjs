@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import {
@@ -227,4 +228,20 @@ test("a shell that skips off the sea is drawn to where it next comes down", asyn
     `${drawnM.x} ${toM.x}`,
   );
   assert.ok(flight.positionAtM((skip.timeS + next.timeS) / 2).y > 20);
+});
+
+test("a recording's ships and land come from its own content, which the server no longer has", async (t) => {
+  const stored = new URL("../../compatibility/1.0/data/", import.meta.url);
+  const files = ["content", "replays", "results"].flatMap((folder) =>
+    readdirSync(new URL(folder, stored)).map((name) => [
+      `data/${folder}/${name}`,
+      readFileSync(new URL(`${folder}/${name}`, stored)),
+    ]),
+  );
+  const server = await Server.start(t, 'data_dir = "data"', Object.fromEntries(files));
+  const client = await Client.connect(server.url);
+  t.after(() => client.close());
+  await assert.rejects(loadLand(client, "sound"), { refusal: v1.Refusal.UNKNOWN_MAP });
+  assert.ok((await loadLand(client, "sound", 1)).length > 0);
+  assert.ok((await loadArmor(client, "monitor", 1)).plates.length > 0);
 });
