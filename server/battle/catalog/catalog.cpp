@@ -10,7 +10,7 @@ const OpeningFinder& ShipClass::openings(std::optional<std::uint32_t> turret) co
     std::vector<PlateTraits> traits;
     traits.reserve(plates.size());
     for (const Plate& plate : plates) traits.push_back({plate.thickness_mm, plate.solid});
-    const auto finders = std::make_shared<std::vector<OpeningFinder>>();
+    auto finders = std::make_shared<std::vector<OpeningFinder>>();
     for (const Turret& each : turrets) finders->emplace_back(each.armor, traits);
     finders->emplace_back(armor, traits);
     return finders;

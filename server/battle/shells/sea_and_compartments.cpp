@@ -191,7 +191,8 @@ std::optional<Waypoint> ShellStepper::stopping_point(const Gap& gap, const Armor
                                                      const Hit& hit) const {
   const auto volume_m3 = [&](const std::optional<Waypoint>& at) {
     const auto compartment = at ? collider.compartment_at(*at) : std::nullopt;
-    return compartment ? collider.ship_class().compartments[*compartment].volume_m3 : Box::endless;
+    if (!compartment) return Box::endless;
+    return collider.ship_class().compartments[*compartment].volume_m3;
   };
   const std::optional<Waypoint> far = probe_before(gap, hit);
   const double far_m3 = volume_m3(far);

@@ -142,7 +142,7 @@ struct RunningServer::Impl {
     return journal->is_incomplete() ? Stop::not_all_written : Stop::clean;
   }
 
-  void send_last_results() {
+  void send_last_results() const {
     results->begin_stopping();
     wait_while_it_progresses(
         sending_stall_s, [&] { return unsent_results() == 0; }, [&] { return unsent_results(); });

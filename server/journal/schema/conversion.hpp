@@ -28,8 +28,9 @@ concept StoredAsList = std::ranges::range<Value> && !StoredAsScalar<Value>;
 // Whether a field of the type `Stored` holds every `Number` exactly.
 template <class Stored, class Number>
 constexpr bool is_wide_enough =
-    std::is_integral_v<Stored> == std::is_integral_v<Number> &&
-    std::is_signed_v<Stored> == std::is_signed_v<Number> && sizeof(Stored) >= sizeof(Number);
+    std::pair(std::is_integral_v<Stored>, std::is_signed_v<Stored>) ==
+        std::pair(std::is_integral_v<Number>, std::is_signed_v<Number>) &&
+    std::max(sizeof(Stored), sizeof(Number)) == sizeof(Stored);
 
 // Fills an empty message. It writes default values too, so that stored data keeps its meaning when
 // a default changes.
