@@ -100,16 +100,13 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
 }
 
 // These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
-// angle unless it overmatches. It penetrates two calibers at the muzzle, and half a caliber at
-// maximum range.
-bool prefers_ap(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target) {
+// angle unless it overmatches. Against a broadside it does more than HE even if the belt stops it,
+// because most shells hit the plating around the belt.
+bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;
-  const Vec3 line_m = target.position_m - from_m;
-  const double squareness = std::abs(cross(direction(line_m), unit(target.yaw_deg)).y);
-  const double penetration_mm = caliber_mm * (2 - 1.5 * level_length(line_m) / reach_m);
-  return squareness > 0.6 && penetration_mm * squareness > belt_mm;
+  return std::abs(cross(direction(target.position_m - from_m), unit(target.yaw_deg)).y) > 0.66;
 }
 
 }  // namespace broadside::bots

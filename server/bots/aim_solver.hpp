@@ -45,6 +45,6 @@ class AimSolver {
 };
 
 // Whether armor-piercing shells of this caliber would do more to the target than high explosive.
-bool prefers_ap(double caliber_mm, double reach_m, Vec3 from_m, const ObservedShip& target);
+bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target);
 
 }  // namespace broadside::bots

@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "ballistics/random.hpp"
-#include "server/bots/compass.hpp"
-#include "server/bots/tactics.hpp"
+#include "server/bots/consumables.hpp"
+#include "server/bots/evasion.hpp"
+#include "server/bots/stealth.hpp"
 
 namespace broadside {
 namespace {
@@ -14,12 +16,6 @@ namespace {
 // Each interval is slightly short, so that the snapshot at the round time is not narrowly missed.
 constexpr double decision_interval_s = 0.49;
 constexpr double steer_interval_s = 0.98;
-
-// A retreating ship turns back at this multiple of its preferred range.
-constexpr double opened_range_ratio = 1.6;
-
-// In combat, a ship's armor angle matters more than its place in the formation.
-constexpr double pull_in_combat = 0.2;
 
 // A repair is saved for flooding, or for at least two fires or disabled modules.
 bool wants_repair(const v1::ShipState& own) {
@@ -37,43 +33,54 @@ BotController::BotController(const v1::Content& content, v1::Joined joined)
     : content_(content),
       joined_(std::move(joined)),
       perception_(content, joined_),
-      search_(perception_.world().chart),
-      preferred_range_share_(
-          Random(joined_.match_id(), Purpose::bot, {joined_.seat_id()}).uniform(0.2, 0.35)) {}
+      captain_(perception_.world().chart,
+               Random(joined_.match_id(), Purpose::bot, {joined_.seat_id()}).uniform()) {}
 
 void BotController::on_event(const v1::Event& event) {
-  if (event.has_phase_changed()) is_held_ = event.phase_changed().phase() != v1::PHASE_ENDING;
-  if (event.has_match_started()) is_held_ = false;
+  if (event.has_phase_changed()) phase_ = event.phase_changed().phase();
+  if (event.has_match_started()) phase_ = v1::PHASE_BATTLE;
   perception_.on_event(event);
 }
 
 std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
   const double time_s = snapshot.time_s();
-  if (is_held_ || (next_decision_s_ && time_s < *next_decision_s_)) return {};
+  const bool has_started = phase_ == v1::PHASE_BATTLE || phase_ == v1::PHASE_ENDING;
+  if (!has_started || (next_decision_s_ && time_s < *next_decision_s_)) return {};
   const v1::ShipState* const own = perception_.look(snapshot);
   if (own == nullptr) return {};
+  if (ship_id_ != own->ship_id() || range_scale_ != perception_.world().range_scale)
+    take_over_ship();
   const double delay = next_decision_s_ ? 0 : stagger(joined_.seat_id());
-  if (!next_decision_s_) create_gunners(*perception_.own_class(), time_s);
   next_decision_s_ = time_s + decision_interval_s * (1 + delay);
 
   std::vector<v1::Order> orders;
   if (time_s >= next_steer_s_) {
     next_steer_s_ = time_s + steer_interval_s;
     steer(*own, orders);
-    if (wants_repair(*own)) orders.emplace_back().mutable_repair();
+    if (phase_ == v1::PHASE_BATTLE) use_equipment(*own, snapshot.tick(), orders);
   }
-  for (bots::Gunner& gunner : gunners_) {
-    gunner.prefer(goal_.target_id);
-    gunner.command(perception_.world(), *own, goal_m_, orders);
-  }
+  if (phase_ == v1::PHASE_BATTLE) use_weapons(*own, orders);
   return orders;
 }
 
-void BotController::create_gunners(const v1::ShipClass& ship_class, double time_s) {
-  for (int battery = 0; battery < ship_class.batteries_size(); ++battery) {
-    if (ship_class.batteries(battery).kind() > v1::BATTERY_KIND_GUNS) continue;
-    const double delay_s = stagger(joined_.seat_id()) * ship_class.batteries(battery).reload_s();
-    gunners_.emplace_back(content_, joined_.settings(), ship_class, battery, time_s + delay_s);
+// The first salvo is staggered only in a new ship.
+void BotController::take_over_ship() {
+  const bots::WorldView& world = perception_.world();
+  const v1::ShipClass& ship_class = *perception_.own_class();
+  const bool is_new = std::exchange(ship_id_, world.own.id) != world.own.id;
+  range_scale_ = world.range_scale;
+  if (is_new) navigator_ = {};
+  gunners_.clear();
+  launchers_.clear();
+  for (int index = 0; index < ship_class.batteries_size(); ++index) {
+    const v1::Battery& battery = ship_class.batteries(index);
+    if (bots::is_manned_guns(battery)) {
+      const double delay_s = is_new ? stagger(joined_.seat_id()) * battery.reload_s() : 0;
+      gunners_.emplace_back(content_, joined_.settings(), ship_class, index, range_scale_,
+                            world.time_s + delay_s);
+    } else if (battery.kind() == v1::BATTERY_KIND_TUBES) {
+      launchers_.emplace_back(content_, joined_.settings(), ship_class, index);
+    }
   }
 }
 
@@ -87,31 +94,49 @@ const bots::ObservedShip* BotController::current_target() const {
   return nullptr;
 }
 
-double BotController::choose_heading_deg() {
-  const bots::WorldView& world = perception_.world();
-  if (!world.enemies.empty()) search_.start_over();
-  const bots::ObservedShip* const target = current_target();
-  if (goal_.place_m && (target == nullptr || target->id != goal_.target_id)) {
-    goal_m_ = *goal_.place_m;
-    return flocking_heading_deg(world, bots::heading_deg(goal_m_ - world.own.position_m), 0);
-  }
-  if (target == nullptr) {
-    goal_m_ = search_.goal_m(world);
-    return flocking_heading_deg(world, bots::heading_deg(goal_m_ - world.own.position_m), 1);
-  }
-  goal_m_ = target->position_m;
-  const double preferred_m = preferred_range_share_ * world.own.profile->reach_m;
-  closing_ = world.range_m(goal_m_) > preferred_m * (closing_ ? 1 : opened_range_ratio);
-  return flocking_heading_deg(world, fighting_heading_deg(world, *target, closing_),
-                              pull_in_combat);
-}
-
 void BotController::steer(const v1::ShipState& own, std::vector<v1::Order>& orders) {
-  const bots::Helm helm = navigator_.steer(perception_.world(), choose_heading_deg());
+  const bots::WorldView& world = perception_.world();
+  std::optional<double> launch_deg;
+  for (const bots::TorpedoLauncher& launcher : launchers_) {
+    if (!launch_deg) launch_deg = launcher.launch_deg();
+  }
+  course_ = captain_.choose_course(world, goal_, current_target(), launch_deg);
+  const bots::Helm helm =
+      evade_torpedoes(world, navigator_.steer(world, course_.heading_deg, course_.throttle));
   if (helm.throttle == own.throttle() && helm.rudder == own.rudder()) return;
   v1::Steer& order = *orders.emplace_back().mutable_steer();
   order.set_throttle(helm.throttle);
   order.set_rudder(helm.rudder);
+}
+
+void BotController::use_equipment(const v1::ShipState& own, std::uint32_t tick,
+                                  std::vector<v1::Order>& orders) const {
+  const v1::ShipClass& ship_class = *perception_.own_class();
+  if (wants_repair(own)) orders.emplace_back().mutable_repair();
+  if (const auto* const consumable = choose_consumable(perception_.world(), ship_class, own, tick))
+    orders.emplace_back().mutable_use_consumable()->set_name(consumable->name());
+
+  // This also undoes the order of a player who left the secondaries silenced.
+  const bool has_secondaries =
+      std::ranges::count(ship_class.batteries(), v1::BATTERY_KIND_SECONDARY, &v1::Battery::kind) >
+      0;
+  if (has_secondaries &&
+      (own.secondary_target_id() != goal_.target_id || own.secondaries_hold_fire())) {
+    orders.emplace_back().mutable_set_secondaries()->set_target_id(goal_.target_id);
+  }
+}
+
+// A ship that a director has sent somewhere fires at what it sees, even if that gives it away.
+void BotController::use_weapons(const v1::ShipState& own, std::vector<v1::Order>& orders) {
+  const bots::WorldView& world = perception_.world();
+  const bool may_fire = goal_.place_m || !should_hold_fire(world);
+  for (bots::Gunner& gunner : gunners_) {
+    gunner.prefer(goal_.target_id);
+    gunner.command(world, own, course_.expected_m, may_fire, orders);
+  }
+  for (bots::TorpedoLauncher& launcher : launchers_) {
+    launcher.command(world, own, goal_.target_id, orders);
+  }
 }
 
 }  // namespace broadside

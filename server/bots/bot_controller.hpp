@@ -4,21 +4,16 @@
 #include <vector>
 
 #include "proto/messages.hpp"
+#include "server/bots/captain.hpp"
 #include "server/bots/gunner.hpp"
 #include "server/bots/navigator.hpp"
 #include "server/bots/perception.hpp"
-#include "server/bots/search.hpp"
+#include "server/bots/torpedo_launcher.hpp"
 
 namespace broadside {
 
-// What a director has told a bot to do. With neither member set, the bot decides for itself.
-struct BotGoal {
-  std::optional<Vec3> place_m;  // It sails there and stays near, firing at what it sees.
-  std::uint32_t target_id = 0;  // It attacks this ship, which is at `place_m`, before any other.
-};
-
-// Controls one ship for one match. It turns a player's view into orders, deterministically. It
-// decides twice a second, and ignores the snapshots in between.
+// Controls one seat's ship for one match. It turns a player's view into orders, deterministically.
+// It decides twice a second, and ignores the snapshots in between.
 class BotController {
  public:
   // The content must outlive the controller.
@@ -33,23 +28,28 @@ class BotController {
   std::vector<v1::Order> command(const v1::Snapshot& snapshot);
 
  private:
-  void create_gunners(const v1::ShipClass& ship_class, double time_s);
+  void take_over_ship();
   const bots::ObservedShip* current_target() const;
-  double choose_heading_deg();
   void steer(const v1::ShipState& own, std::vector<v1::Order>& orders);
+  void use_equipment(const v1::ShipState& own, std::uint32_t tick,
+                     std::vector<v1::Order>& orders) const;
+  void use_weapons(const v1::ShipState& own, std::vector<v1::Order>& orders);
 
   const v1::Content& content_;
   const v1::Joined joined_;
   bots::Perception perception_;
-  bots::Search search_;
+  bots::Captain captain_;
   bots::Navigator navigator_;
   std::vector<bots::Gunner> gunners_;
+  std::vector<bots::TorpedoLauncher> launchers_;
+
+  // The gunners and launchers were made for this ship, with its guns' range scaled by this much.
+  std::uint32_t ship_id_ = 0;
+  double range_scale_ = 1;
 
   BotGoal goal_;
-  bool is_held_ = false;          // The battle has not started.
-  double preferred_range_share_;  // A share of the guns' maximum range.
-  bool closing_ = true;
-  Vec3 goal_m_;  // The enemy's position, or the place to search.
+  v1::Phase phase_ = v1::PHASE_BATTLE;
+  bots::Course course_;
   std::optional<double> next_decision_s_;
   double next_steer_s_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #include "ballistics/math.hpp"
@@ -17,5 +18,12 @@ inline Vec3 unit(double yaw_deg) {
 
 // Wraps an angle to the range -180 to 180.
 inline double wrapped_deg(double angle_deg) { return angle_deg - 360 * std::rint(angle_deg / 360); }
+
+// Returns how near a straight motion from an offset comes to the origin.
+inline double closest_approach_m(Vec3 offset_m, Vec3 motion_m) {
+  const double square_m2 = dot(motion_m, motion_m);
+  const double share = square_m2 > 0 ? -dot(offset_m, motion_m) / square_m2 : 0;
+  return level_length(offset_m + motion_m * std::clamp(share, 0.0, 1.0));
+}
 
 }  // namespace broadside::bots

@@ -12,10 +12,6 @@ namespace {
 // long.
 constexpr double fire_interval_s = 1;
 
-// The ship keeps turning while an order is in transit, so only part of the server's tolerance is
-// used.
-constexpr double on_target_share = 0.6;
-
 // The aiming error that triggers a new order: while the guns reload, and while there is no target.
 constexpr double loading_slack_deg = 8;
 constexpr double idle_slack_deg = 30;
@@ -43,39 +39,27 @@ Drag from_wire(const v1::ShellDrag& drag) {
   return {drag.area_per_mass_m2_per_kg(), table};
 }
 
-void set(v1::Vec3& wire, Vec3 point_m) {
-  wire.set_x(point_m.x);
-  wire.set_y(point_m.y);
-  wire.set_z(point_m.z);
-}
+// HE bursts harmlessly on a belt, so it is aimed at the deck and the superstructure.
+double he_aim_height_m(const Profile& target) { return std::clamp(0.3 * target.beam_m, 2.0, 8.0); }
 
-// A turret's module is the compartment with the same name.
-std::optional<std::uint32_t> module_of(const v1::Turret& turret, const v1::ShipClass& ship_class) {
-  const auto& compartments = ship_class.compartments();
-  const auto module = std::ranges::find(compartments, turret.name(), &v1::Compartment::name);
-  if (module == compartments.end()) return std::nullopt;
-  return static_cast<std::uint32_t>(module - compartments.begin());
-}
-
-bool is_out_of_action(std::optional<std::uint32_t> module, const v1::ShipState& own) {
-  return module && (std::ranges::count(own.disabled(), *module) > 0 ||
-                    std::ranges::count(own.destroyed(), *module) > 0);
+// Fire on a ship that is taking a zone sets the capture back.
+bool is_in_a_zone(const WorldView& world, const ObservedShip& ship) {
+  return std::ranges::any_of(world.zones, [&](const auto& entry) {
+    return entry.second.has_enemy && entry.second.holds(ship.position_m);
+  });
 }
 
 }  // namespace
 
 Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
-               const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s)
+               const v1::ShipClass& ship_class, std::uint32_t battery, double range_scale,
+               double first_salvo_s)
     : battery_(battery),
-      reach_m_(ship_class.batteries(static_cast<int>(battery)).range_max_m()),
+      reach_m_(ship_class.batteries(static_cast<int>(battery)).range_max_m() * range_scale),
       on_target_deg_(settings.on_target_deg() * on_target_share),
       gravity_mps2_(settings.atmosphere().gravity_mps2()),
+      mounts_(mounts_of(ship_class, battery)),
       hold_until_s_(first_salvo_s) {
-  for (int index = 0; index < ship_class.turrets_size(); ++index) {
-    const v1::Turret& turret = ship_class.turrets(index);
-    if (turret.battery() != battery || turret.ship_muzzles_m().empty()) continue;
-    mounts_.push_back({&turret, index, module_of(turret, ship_class)});
-  }
   if (mounts_.empty()) return;
   for (const std::string& name : ship_class.batteries(static_cast<int>(battery)).shell_types()) {
     const auto shell = std::ranges::find(content.shell_types(), name, &v1::ShellType::name);
@@ -94,7 +78,7 @@ Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
 }
 
 void Gunner::command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
-                     std::vector<v1::Order>& orders) {
+                     bool may_fire, std::vector<v1::Order>& orders) {
   if (ammunition_types_.empty()) return;
   const std::optional<Shot> shot = best_shot(world);
   target_id_ = shot ? shot->target_id : 0;
@@ -107,20 +91,17 @@ void Gunner::command(const WorldView& world, const v1::ShipState& own, Vec3 expe
   bool ready = false;
   bool nearly_loaded = false;
   for (const Mount& mount : mounts_) {
-    if (mount.index >= own.loaded_in_ms_size() || is_out_of_action(mount.module, own)) continue;
+    if (!mount.works(own)) continue;
     const std::uint32_t wait_ms = own.loaded_in_ms(mount.index);
-    nearly_loaded = nearly_loaded || wait_ms < nearly_loaded_ms;
-    ready = ready || (wait_ms == 0 && is_on_target(mount, own, shot->aim_point_m) &&
-                      !is_blind(mount, own, elevation_deg));
+    nearly_loaded = nearly_loaded || (may_fire && wait_ms < nearly_loaded_ms);
+    ready = ready || (wait_ms == 0 && mount.is_on_target(own, shot->aim_point_m, on_target_deg_) &&
+                      !mount.is_blind(mount.bearing_deg(own), elevation_deg));
   }
-  if (!ready || world.time_s < hold_until_s_) {
+  if (!ready || !may_fire || world.time_s < hold_until_s_) {
     const double slack_deg = nearly_loaded ? on_target_deg_ : loading_slack_deg;
     return train(world, shot->aim_point_m, slack_deg, orders);
   }
-  v1::Fire& fire = *orders.emplace_back().mutable_fire();
-  fire.set_battery(battery_);
-  fire.set_shell_type(shot->shell->name());
-  set(*fire.mutable_aim_point_m(), shot->aim_point_m);
+  orders.push_back(fire_order(battery_, *shot->shell, shot->aim_point_m));
   aim_point_m_ = shot->aim_point_m;
   hold_until_s_ = world.time_s + fire_interval_s;
 }
@@ -137,9 +118,10 @@ std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
   for (const auto& [rank, index] : ranking) {
     const ObservedShip& target = world.enemies[index];
     Ammunition& ammunition = ammunition_for(world, target);
-    const std::optional<Vec3> aim_point_m =
-        ammunition.aim_solver.lead(world.own.position_m, target);
+    std::optional<Vec3> aim_point_m = ammunition.aim_solver.lead(world.own.position_m, target);
     if (aim_point_m && ammunition.aim_solver.is_clear(world, *aim_point_m)) {
+      if (ammunition.shell->kind() != v1::SHELL_KIND_AP)
+        aim_point_m->y = he_aim_height_m(*target.profile);
       return Shot{target.id, ammunition.shell, *aim_point_m};
     }
   }
@@ -148,38 +130,19 @@ std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
 
 // Near and damaged ships come first. The current target is favored, because turrets turn slowly.
 double Gunner::priority(const WorldView& world, const ObservedShip& target) const {
-  if (target.id == preferred_id_) return 2;  // No other priority exceeds 1.4.
-  return (target.id == target_id_ ? 1.4 : 1) /
+  if (target.id == preferred_id_) return 3;  // No other priority exceeds 2.1.
+  return (target.id == target_id_ ? 1.4 : 1) * (is_in_a_zone(world, target) ? 1.5 : 1) /
          ((1 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }
 
 Gunner::Ammunition& Gunner::ammunition_for(const WorldView& world, const ObservedShip& target) {
   static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO, "Decide when bots fire the new kind.");
   const bool piercing =
-      prefers_ap(ammunition_types_[0].shell->caliber_mm(), reach_m_, world.own.position_m, target);
+      prefers_ap(ammunition_types_[0].shell->caliber_mm(), world.own.position_m, target);
   const auto suited =
       std::ranges::find(ammunition_types_, piercing ? v1::SHELL_KIND_AP : v1::SHELL_KIND_HE,
                         [](const Ammunition& ammunition) { return ammunition.shell->kind(); });
   return suited != ammunition_types_.end() ? *suited : ammunition_types_[0];
-}
-
-bool Gunner::is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const {
-  if (mount.index >= own.turret_turn_ddeg_size()) return false;
-  const Vec3 ahead = unit(own.yaw_deg());
-  const Vec3 pivot_m = Vec3{own.x_m(), 0, own.z_m()} + ahead * mount.turret->ship_pivot_m().z() +
-                       Vec3{ahead.z, 0, -ahead.x} * mount.turret->ship_pivot_m().x();
-  const double guns_deg =
-      own.yaw_deg() + mount.turret->rest_deg() + own.turret_turn_ddeg(mount.index) / 10.0;
-  return std::abs(wrapped_deg(heading_deg(aim_point_m - pivot_m) - guns_deg)) <= on_target_deg_;
-}
-
-bool Gunner::is_blind(const Mount& mount, const v1::ShipState& own, double elevation_deg) {
-  const double bearing_deg = mount.turret->rest_deg() + own.turret_turn_ddeg(mount.index) / 10.0;
-  return std::ranges::any_of(mount.turret->blind_sectors(), [&](const v1::BlindSector& sector) {
-    const double middle_deg = (sector.from_deg() + sector.to_deg()) / 2;
-    return elevation_deg < sector.clear_elevation_deg() &&
-           std::abs(wrapped_deg(bearing_deg - middle_deg)) <= sector.to_deg() - middle_deg;
-  });
 }
 
 void Gunner::train(const WorldView& world, Vec3 point_m, double slack_deg,
@@ -189,9 +152,7 @@ void Gunner::train(const WorldView& world, Vec3 point_m, double slack_deg,
       std::abs(wrapped_deg(bearing_deg(point_m) - bearing_deg(*aim_point_m_))) < slack_deg) {
     return;
   }
-  v1::Aim& aim = *orders.emplace_back().mutable_aim();
-  aim.set_battery(battery_);
-  set(*aim.mutable_aim_point_m(), point_m);
+  orders.push_back(aim_order(battery_, point_m));
   aim_point_m_ = point_m;
 }
 

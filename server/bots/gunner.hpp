@@ -5,28 +5,20 @@
 #include <vector>
 
 #include "server/bots/aim_solver.hpp"
-
-namespace broadside::v1 {
-class Content;
-class MatchSettings;
-class Order;
-class ShellType;
-class ShipClass;
-class ShipState;
-class Turret;
-}  // namespace broadside::v1
+#include "server/bots/mount.hpp"
 
 namespace broadside::bots {
 
-// Controls one battery. It picks the target and the shell, aims, and fires.
+// Controls one battery of guns. It picks the target and the shell, aims, and fires.
 class Gunner {
  public:
   // The content must outlive the gunner. It holds fire until `first_salvo_s`.
   Gunner(const v1::Content& content, const v1::MatchSettings& settings,
-         const v1::ShipClass& ship_class, std::uint32_t battery, double first_salvo_s);
+         const v1::ShipClass& ship_class, std::uint32_t battery, double range_scale,
+         double first_salvo_s);
 
   // Adds at most one order. With no target, it turns the guns toward `expected_m`.
-  void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m,
+  void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m, bool may_fire,
                std::vector<v1::Order>& orders);
 
   // Makes this ship the first choice whenever there is a clear shot at it. 0 means none.
@@ -41,12 +33,6 @@ class Gunner {
     AimSolver aim_solver;
   };
 
-  struct Mount {
-    const v1::Turret* turret;
-    int index;                            // An index into the ship's turrets.
-    std::optional<std::uint32_t> module;  // An index into the ship's compartments.
-  };
-
   struct Shot {
     std::uint32_t target_id;
     const v1::ShellType* shell;
@@ -56,8 +42,6 @@ class Gunner {
   std::optional<Shot> best_shot(const WorldView& world);
   Ammunition& ammunition_for(const WorldView& world, const ObservedShip& target);
   double priority(const WorldView& world, const ObservedShip& target) const;
-  bool is_on_target(const Mount& mount, const v1::ShipState& own, Vec3 aim_point_m) const;
-  static bool is_blind(const Mount& mount, const v1::ShipState& own, double elevation_deg);
   void train(const WorldView& world, Vec3 point_m, double slack_deg,
              std::vector<v1::Order>& orders);
 

@@ -50,12 +50,6 @@ double settled_yaw_deg(const ObservedShip& ship) {
   return ship.yaw_deg + ship.yaw_rate_dps * (ship.profile->rudder_shift_s / 2 + 1);
 }
 
-double closest_approach_m(Vec3 offset_m, Vec3 motion_m) {
-  const double square_m2 = dot(motion_m, motion_m);
-  const double share = square_m2 > 0 ? -dot(offset_m, motion_m) / square_m2 : 0;
-  return level_length(offset_m + motion_m * std::clamp(share, 0.0, 1.0));
-}
-
 // Whether a motion from an offset crosses a keel that reaches this far each way from the origin.
 bool crosses_keel(Vec3 offset_m, Vec3 motion_m, Vec3 keel, double reach_m) {
   const double before_m = cross(offset_m, keel).y;
@@ -190,7 +184,7 @@ double rudder_toward(const ObservedShip& ship, double course_deg, double last_ru
 
 }  // namespace
 
-Helm Navigator::steer(const WorldView& world, double wanted_deg) {
+Helm Navigator::steer(const WorldView& world, double wanted_deg, double throttle_max) {
   const CoursePlanner planner(world);
   const CourseTrial course =
       planner.best_course(wanted_deg, course_deg_.value_or(world.own.yaw_deg));
@@ -210,7 +204,7 @@ Helm Navigator::steer(const WorldView& world, double wanted_deg) {
 
   rudder_ = rudder_toward(world.own, course.course_deg, rudder_);
   if (backing_since_s_) return {-1, -rudder_};
-  return {course.strikes ? 0.5 : 1, rudder_};
+  return {std::min(course.strikes ? 0.5 : 1, throttle_max), rudder_};
 }
 
 // A ship that is accelerating or reversing direction stays slow for less than `jammed_after_s`.

@@ -16,7 +16,7 @@ struct Helm {
 class Navigator {
  public:
   // Call it about once a second. The rudder moves in steps, so a ship on course needs no orders.
-  Helm steer(const WorldView& world, double wanted_deg);
+  Helm steer(const WorldView& world, double wanted_deg, double throttle_max = 1);
 
  private:
   bool is_jammed(const WorldView& world);

@@ -13,7 +13,10 @@ class ShellFired;
 class ShipClass;
 class ShipJoined;
 class ShipState;
+class SmokeSeen;
 class Snapshot;
+class TorpedoSeen;
+class ZoneChanged;
 }  // namespace broadside::v1
 
 namespace broadside::bots {
@@ -44,12 +47,18 @@ class Perception {
   bool is_enemy(const KnownShip& entry) const { return entry.team != team_ && entry.team != 0; }
   void add_ship(const v1::ShipJoined& ship);
   void add_sighting(const v1::ShellFired& shell, double time_s);
+  void add_torpedo(const v1::TorpedoSeen& torpedo, double time_s);
+  void add_smoke(const v1::SmokeSeen& puff);
+  void update_zone(const v1::ZoneChanged& changed);
+  void update_own(const v1::ShipState& own, const KnownShip& entry);
   void remove_ship(std::uint32_t ship_id);
   void forget_searched_sightings();
 
   const v1::Content* content_;
   std::uint32_t team_;
-  std::uint32_t ship_id_;
+  std::uint32_t seat_id_;
+  std::uint32_t ship_id_;                      // The seat's latest ship.
+  std::vector<KnownZone> map_zones_;           // Each counts only once an event has named it.
   std::map<std::uint32_t, KnownShip> roster_;  // Keyed by ship id.
   WorldView world_;
 };

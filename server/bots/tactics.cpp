@@ -17,6 +17,7 @@ constexpr double arc_margin_deg = 4;
 // The weights for scoring a heading. Having all turrets on the target scores 1.
 constexpr double full_broadside_cost = 1.2;
 constexpr double range_weight = 0.5;
+constexpr double advance_weight = 2;
 constexpr double about_turn_cost = 0.5;
 
 constexpr double spacing_lengths = 3;
@@ -39,6 +40,30 @@ double exposure(double bearing_deg) {
   return std::max(0.0, (off_keel_deg - safe_angle_deg) / (90 - safe_angle_deg));
 }
 
+double best_heading_deg(const WorldView& world, const ObservedShip& target, double course_deg,
+                        double course_weight) {
+  const ObservedShip& own = world.own;
+  const ObservedShip* const threat = worst_threat(world);
+  const double target_deg = heading_deg(target.position_m - own.position_m);
+  const double threat_deg =
+      threat != nullptr ? heading_deg(threat->position_m - own.position_m) : 0;
+  double best_deg = target_deg;
+  double best_score = -std::numeric_limits<double>::infinity();
+  for (int bearing_deg = -175; bearing_deg <= 180; bearing_deg += 5) {
+    const double yaw_deg = target_deg - bearing_deg;
+    const double progress = 1 - std::abs(wrapped_deg(yaw_deg - course_deg)) / 90;
+    const double worth =
+        share_bearing(*own.profile, bearing_deg) + course_weight * progress -
+        (threat != nullptr ? full_broadside_cost * exposure(threat_deg - yaw_deg) : 0) -
+        about_turn_cost * std::abs(wrapped_deg(yaw_deg - own.yaw_deg)) / 180;
+    if (worth > best_score) {
+      best_deg = yaw_deg;
+      best_score = worth;
+    }
+  }
+  return wrapped_deg(best_deg);
+}
+
 }  // namespace
 
 const ObservedShip* worst_threat(const WorldView& world) {
@@ -55,27 +80,21 @@ const ObservedShip* worst_threat(const WorldView& world) {
   return worst;
 }
 
+const ObservedShip* nearest_enemy(const WorldView& world) {
+  const auto nearest = std::ranges::min_element(world.enemies, {}, [&](const ObservedShip& enemy) {
+    return world.range_m(enemy.position_m);
+  });
+  return nearest != world.enemies.end() ? &*nearest : nullptr;
+}
+
 double fighting_heading_deg(const WorldView& world, const ObservedShip& target, bool closing) {
-  const ObservedShip& own = world.own;
-  const ObservedShip* const threat = worst_threat(world);
-  const double target_deg = heading_deg(target.position_m - own.position_m);
-  const double threat_deg =
-      threat != nullptr ? heading_deg(threat->position_m - own.position_m) : 0;
-  double best_deg = target_deg;
-  double best_score = -std::numeric_limits<double>::infinity();
-  for (int bearing_deg = -175; bearing_deg <= 180; bearing_deg += 5) {
-    const double yaw_deg = target_deg - bearing_deg;
-    const double approach = 1 - std::abs(bearing_deg) / 90.0;
-    const double worth =
-        share_bearing(*own.profile, bearing_deg) + range_weight * (closing ? approach : -approach) -
-        (threat != nullptr ? full_broadside_cost * exposure(threat_deg - yaw_deg) : 0) -
-        about_turn_cost * std::abs(wrapped_deg(yaw_deg - own.yaw_deg)) / 180;
-    if (worth > best_score) {
-      best_deg = yaw_deg;
-      best_score = worth;
-    }
-  }
-  return wrapped_deg(best_deg);
+  const Vec3 line_m = target.position_m - world.own.position_m;
+  return best_heading_deg(world, target, heading_deg(closing ? line_m : -line_m), range_weight);
+}
+
+double advancing_heading_deg(const WorldView& world, const ObservedShip& target,
+                             double course_deg) {
+  return best_heading_deg(world, target, course_deg, advance_weight);
 }
 
 double flocking_heading_deg(const WorldView& world, double wanted_deg, double pull) {

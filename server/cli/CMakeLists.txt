@@ -3,7 +3,7 @@ broadside_part(cli
     bot_run.cpp command_line.cpp options.cpp tool_options.cpp
     commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/replay.cpp
     commands/run.cpp commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp
-    commands/token.cpp
+    commands/token.cpp commands/duel.cpp
     output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/svg.cpp
     output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
@@ -11,6 +11,7 @@ broadside_part(cli
   PRIVATE
     broadside::analysis
     broadside::auth
+    broadside::duel
     broadside::hit_feed
     broadside::host
     broadside::journal
@@ -25,7 +26,8 @@ broadside_part(cli
 # The commands share their private names.
 broadside_compile_alone(
   commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/run.cpp
-  commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp commands/token.cpp)
+  commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp commands/token.cpp
+  commands/duel.cpp)
 
 # Parsing happens once, and unoptimized CLI11 compiles in a third of the time.
 set_source_files_properties(command_line.cpp PROPERTIES

@@ -76,6 +76,10 @@ std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
   return load_ship(ships_.locate(name_or_path));
 }
 
+std::uint32_t Library::add_map(std::string_view name_or_path) {
+  return load_map(maps_.locate(name_or_path));
+}
+
 std::uint32_t Library::add_map(const TomlValue& name_or_path) {
   return load_map(maps_.locate(name_or_path));
 }

@@ -39,6 +39,7 @@ class Library {
   std::uint32_t add_shell(const TomlValue& name_or_path);
   std::uint32_t add_ship(std::string_view name_or_path);
   std::uint32_t add_ship(const TomlValue& name_or_path);
+  std::uint32_t add_map(std::string_view name_or_path);
   std::uint32_t add_map(const TomlValue& name_or_path);
 
   // Whether the name or path refers to a map. A name that both a ship and a map have means the

@@ -26,9 +26,11 @@ USES = {
     "server/bots/": ["proto/", "ballistics/"],
     "server/load/": ["server/bots/", "server/journal/"],
     "server/host/": ["server/auth/", "server/journal/", "server/analysis/", "server/bots/"],
+    "server/duel/": ["server/host/"],
     "server/net/": ["proto/", "server/base/"],
     "server/ops/": ["server/host/"],
-    "server/cli/": ["server/hit_feed/", "server/net/", "server/ops/", "server/load/"],
+    "server/cli/": ["server/hit_feed/", "server/net/", "server/ops/", "server/load/",
+                    "server/duel/"],
 }
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.

@@ -10,6 +10,7 @@ namespace broadside {
 Subcommand bots_command();
 Subcommand check_command();
 Subcommand demo_command();
+Subcommand duel_command();
 Subcommand export_command();
 Subcommand replay_command();
 Subcommand run_command();
@@ -23,7 +24,7 @@ Subcommand token_command();
 inline std::vector<Subcommand> all_commands() {
   return {demo_command(),   serve_command(), bots_command(),  token_command(),
           replay_command(), run_command(),   shot_command(),  table_command(),
-          sweep_command(),  check_command(), export_command()};
+          sweep_command(),  duel_command(),  check_command(), export_command()};
 }
 
 }  // namespace broadside

@@ -2,9 +2,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <map>
+#include <utility>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "common/text.hpp"
 #include "server/cli/bot_run.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/output.hpp"
@@ -35,6 +38,7 @@ class FeedPrinter {
     if (message.has_joined()) {
       feed_.emplace(content_);
       ships_by_team_.clear();
+      zone_owners_.clear();
       say(0, fmt::format("Battle {} begins. The first shells are seconds away.",
                          message.joined().match_id()));
     }
@@ -56,10 +60,22 @@ class FeedPrinter {
     for (const v1::Event& event : events) feed_->add(in_team_colors(event));
     for (const HitFeed::Line& line : feed_->take_lines()) say(line.time_s, line.text);
     for (const v1::Event& event : events) {
-      if (!event.has_match_ended()) continue;
-      const std::uint32_t winner = event.match_ended().winning_team();
-      say(event.time_s(), winner == 0 ? "A draw." : fmt::format("{} has won.", color_of(winner)));
+      if (event.has_zone_changed()) follow_zone(event.zone_changed(), event.time_s());
+      if (event.has_match_ended()) say(event.time_s(), verdict_of(event.match_ended()));
     }
+  }
+
+  void follow_zone(const v1::ZoneChanged& zone, double time_s) {
+    const std::uint32_t owner = zone.owning_team();
+    if (std::exchange(zone_owners_[zone.zone()], owner) == owner) return;
+    say(time_s, fmt::format("{} has taken zone {}.", color_of(owner), printable(zone.name())));
+  }
+
+  static std::string verdict_of(const v1::MatchEnded& ended) {
+    const std::uint32_t winner = ended.winning_team();
+    return fmt::format("{} The points are {}.",
+                       winner == 0 ? "A draw." : fmt::format("{} has won.", color_of(winner)),
+                       fmt::join(ended.points(), " to "));
   }
 
   static void say(double time_s, std::string_view text) {
@@ -71,6 +87,7 @@ class FeedPrinter {
   v1::Content content_;
   std::optional<HitFeed> feed_;
   std::map<std::uint32_t, int> ships_by_team_;
+  std::map<std::uint32_t, std::uint32_t> zone_owners_;
 };
 
 // A temporary directory for the demo's recordings. If it cannot be created, nothing is recorded.
@@ -97,6 +114,7 @@ class TempDir {
 
 ExitStatus demo(const Arguments& arguments) {
   Config config;
+  config.host.match.mode = "domination";
   config.game.port = arguments.port;
   if (arguments.port != Config{}.game.port) config.web.port = config.admin.port = 0;
   StopSignals stop;
@@ -106,7 +124,7 @@ ExitStatus demo(const Arguments& arguments) {
   ServerLog log({.level = LogLevel::warning});
   const RunningServer server(set_up(config, ""), log, BusyPort::take_a_free_one);
   fmt::print(stderr,
-             "Serving on {}. {} bots connect over TCP and fight, Blue against Red.\n\n"
+             "Serving on {}. {} bots connect over TCP and play domination, Blue against Red.\n\n"
              "    Watch, or take the helm:  http://{}/\n\n"
              "Each line is one shell, plate by plate. Ctrl-C stops.\n",
              server.game().address(), arguments.run.plan.clients, server.web().address());
@@ -119,7 +137,7 @@ ExitStatus demo(const Arguments& arguments) {
 }  // namespace
 
 Subcommand demo_command() {
-  return subcommand("demo", "Watch bots fight a battle on a server of its own", declare, demo);
+  return subcommand("demo", "Watch bots play domination on a server of its own", declare, demo);
 }
 
 }  // namespace broadside

@@ -9,8 +9,8 @@
 #include "server/bots/bot_controller.hpp"
 #include "server/wire/content.hpp"
 #include "server/wire/events.hpp"
+#include "server/wire/orders.hpp"
 #include "server/wire/snapshot.hpp"
-#include "server/wire/vectors.hpp"
 
 namespace broadside::test {
 namespace {
@@ -122,16 +122,8 @@ class BotBattleRun {
 
   Command command_for(const v1::Order& order, ShipId id) {
     ++report_.orders;
-    if (order.has_steer()) return Steer{id, order.steer().throttle(), order.steer().rudder()};
-    if (order.has_aim()) {
-      return AimBattery{id, order.aim().battery(), from_wire(order.aim().aim_point_m())};
-    }
-    if (order.has_repair()) return Repair{id};
-    ++report_.salvos;
-    const std::vector<ShellType>& shells = battle_.catalog().shell_types;
-    const auto shell = std::ranges::find(shells, order.fire().shell_type(), &ShellType::name);
-    return FireSalvo{id, order.fire().battery(), static_cast<std::uint32_t>(shell - shells.begin()),
-                     from_wire(order.fire().aim_point_m())};
+    if (order.has_fire()) ++report_.salvos;
+    return std::get<Command>(to_command(order, ships()[id - 1], battle_.catalog()));
   }
 
   void step(std::span<const Command> commands) {

@@ -7,51 +7,12 @@
 #include "server/bots/compass.hpp"
 #include "server/bots/tactics.hpp"
 #include "tests/proto/text_messages.hpp"
+#include "tests/server/bots/views.hpp"
 
 namespace broadside::bots {
 namespace {
 
 using testing::IsEmpty;
-
-// ---- Tests on constructed views. The bot's ship is at the origin, heading toward +Z. ----
-
-const Profile battleship{.length_m = 260,
-                         .beam_m = 34,
-                         .height_m = 40,
-                         .speed_max_mps = 15,
-                         .turning_radius_m = 800,
-                         .rudder_shift_s = 12,
-                         .caliber_mm = 406,
-                         .reach_m = 23000,
-                         .arcs = {{-145, 145}, {-145, 145}, {35, 325}}};
-const Profile destroyer{.length_m = 115, .beam_m = 12, .caliber_mm = 127, .reach_m = 13000};
-
-ObservedShip ship_at(Vec3 position_m, double yaw_deg, const Profile& profile = battleship) {
-  return {.profile = &profile,
-          .position_m = position_m,
-          .velocity_mps = unit(yaw_deg) * profile.speed_max_mps,
-          .yaw_deg = yaw_deg};
-}
-
-WorldView alone() { return {.own = ship_at({}, 0)}; }
-
-Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
-  return {std::vector{middle_m + Vec3{half_m, 0, half_m}, middle_m + Vec3{-half_m, 0, half_m},
-                      middle_m + Vec3{-half_m, 0, -half_m}, middle_m + Vec3{half_m, 0, -half_m}},
-          height_m};
-}
-
-// Simulates one second of steering, at constant speed and with rudder lag.
-void sail(ObservedShip& ship, Helm helm) {
-  const double speed_mps = length(ship.velocity_mps);
-  const double rate_max_dps = degrees(speed_mps / ship.profile->turning_radius_m);
-  const double change_dps = rate_max_dps / ship.profile->rudder_shift_s;
-  ship.yaw_rate_dps = std::clamp(-helm.rudder * rate_max_dps, ship.yaw_rate_dps - change_dps,
-                                 ship.yaw_rate_dps + change_dps);
-  ship.yaw_deg += ship.yaw_rate_dps;
-  ship.velocity_mps = unit(ship.yaw_deg) * speed_mps;
-  ship.position_m = ship.position_m + ship.velocity_mps;
-}
 
 TEST(Chart, MeasuresToShoresAndTheBorderWhicheverWayAnOutlineRuns) {
   std::vector<Vec3> corners_m{{0, 0, 0}, {100, 0, 0}, {100, 0, 100}, {0, 0, 100}};
@@ -130,14 +91,10 @@ TEST(Navigator, TwoShipsOnACollisionCoursePassClearFromAnyAngle) {
 }
 
 TEST(Navigator, DoesNotCutThroughAShipAlongside) {
-  Profile nimble = destroyer;
-  nimble.speed_max_mps = 19;
-  nimble.turning_radius_m = 480;
-  nimble.rudder_shift_s = 4;
   Random random(1, Purpose::bot, {});
   for (int trial = 0; trial < 200; ++trial) {
     const Vec3 beside_m{random.uniform(50, 90), 0, random.uniform(-60, 60)};
-    WorldView world{.own = ship_at({}, random.uniform(10, 20), nimble),
+    WorldView world{.own = ship_at({}, random.uniform(10, 20), destroyer),
                     .friends = {ship_at(beside_m, 0)}};
     world.own.velocity_mps = unit(world.own.yaw_deg) * 5;
     world.friends[0].velocity_mps = {0, 0, 6};
@@ -263,15 +220,15 @@ TEST(AimSolver, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
   EXPECT_TRUE(is_clear(consort({0, 0, -350})));
 }
 
-TEST(AimSolver, PicksAShellByClassRangeAndAngle) {
+TEST(AimSolver, PicksAShellByClassAndAngle) {
   const Profile cruiser{.beam_m = 21};
-  EXPECT_TRUE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 90)));
-  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 30)));
-  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 22000}, 90)));
-  EXPECT_FALSE(prefers_ap(406, 23000, {}, ship_at({0, 0, 5000}, 90, destroyer)));
-  EXPECT_TRUE(prefers_ap(406, 23000, {}, ship_at({0, 0, 12000}, 10, cruiser)));
-  EXPECT_TRUE(prefers_ap(203, 16000, {}, ship_at({0, 0, 8000}, 90, cruiser)));
-  EXPECT_FALSE(prefers_ap(203, 16000, {}, ship_at({0, 0, 8000}, 90)));
+  EXPECT_TRUE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 90)));
+  EXPECT_FALSE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 30)));
+  EXPECT_FALSE(prefers_ap(406, {}, ship_at({0, 0, 5000}, 90, destroyer)));
+  EXPECT_TRUE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 10, cruiser)));
+  EXPECT_TRUE(prefers_ap(203, {}, ship_at({0, 0, 12000}, 60, cruiser)));
+  EXPECT_FALSE(prefers_ap(203, {}, ship_at({0, 0, 8000}, 30, cruiser)));
+  EXPECT_TRUE(prefers_ap(203, {}, ship_at({0, 0, 8000}, 90)));
 }
 
 // ---- Tests on constructed messages. Ship 1 is the bot's, and ship 2 is an enemy. ----
@@ -292,15 +249,16 @@ class BotFixture : public testing::Test {
   // Advances a second, and returns the orders of one kind. `own` and `enemy` are ships' fields.
   std::vector<v1::Order> orders(v1::Order::KindCase kind, const std::string& own,
                                 const std::string& enemy = "") {
-    auto snapshot =
-        test::parse<v1::Snapshot>("ships { ship_id: 1 vz_mps: 10 " + own + " }" +
-                                  (enemy.empty() ? "" : "ships { ship_id: 2 " + enemy + " }"));
+    auto snapshot = test::parse<v1::Snapshot>(
+        "ships { ship_id: " + std::to_string(own_id) + " vz_mps: 10 " + own + " }" +
+        (enemy.empty() ? "" : "ships { ship_id: 2 " + enemy + " }"));
     snapshot.set_time_s(++time_s_);
     std::vector<v1::Order> given = controller_.command(snapshot);
     std::erase_if(given, [&](const v1::Order& order) { return order.kind_case() != kind; });
     return given;
   }
 
+  int own_id = 1;
   static constexpr const char* trained = "turret_turn_ddeg: 900 loaded_in_ms: 0";
 
  private:
@@ -364,6 +322,34 @@ TEST_F(BotFixture, MakesForWhereAnEnemyWasLastSeenOrFiredFrom) {
   EXPECT_EQ(rudder(), 1);
   on_event("ship_removed { ship_id: 2 }");
   EXPECT_EQ(rudder(), 0);
+}
+
+TEST_F(BotFixture, GivesNoOrdersBeforeTheStartAndHoldsFireAtTheEnd) {
+  on_event("phase_changed { phase: PHASE_COUNTDOWN }");
+  EXPECT_THAT(orders(v1::Order::kSteer, trained, "x_m: 8000"), IsEmpty());
+  EXPECT_THAT(orders(v1::Order::kFire, trained, "x_m: 8000"), IsEmpty());
+  on_event("match_started {}");
+  EXPECT_EQ(orders(v1::Order::kFire, trained, "x_m: 8000").size(), 1U);
+  on_event("phase_changed { phase: PHASE_ENDING }");
+  EXPECT_THAT(orders(v1::Order::kFire, trained, "x_m: 8000"), IsEmpty());
+}
+
+TEST_F(BotFixture, CommandsTheNewShipOfItsSeat) {
+  EXPECT_THAT(orders(v1::Order::kFire, "sunk: true", "x_m: 8000"), IsEmpty());
+  on_event("ship_joined { ship_id: 3 team: 1 seat_id: 1 ship_class: 'monitor' }");
+  own_id = 3;
+  EXPECT_EQ(orders(v1::Order::kFire, trained, "x_m: 8000").size(), 1U);
+}
+
+TEST_F(BotFixture, FiresAsFarAsItsModifiersAllow) {
+  const auto fires = [&](const char* scale, const char* enemy) {
+    const std::string own = std::string(trained) + " modifiers { range_scale: " + scale + " }";
+    return orders(v1::Order::kFire, own, enemy).size();
+  };
+  EXPECT_EQ(fires("1", "x_m: 21000"), 0U);
+  EXPECT_EQ(fires("1.2", "x_m: 21000"), 1U);
+  EXPECT_EQ(fires("0.3", "x_m: 8000"), 0U);
+  EXPECT_EQ(fires("0", "x_m: 8000"), 0U);
 }
 
 TEST_F(BotFixture, SavesItsRepairForFloodingOrTwoTroubles) {

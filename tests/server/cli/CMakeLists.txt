@@ -1,5 +1,5 @@
 broadside_test(cli
-  SOURCES program_test.cpp commands/token_test.cpp commands/tools_test.cpp
+  SOURCES program_test.cpp commands/duel_test.cpp commands/token_test.cpp commands/tools_test.cpp
   LIBRARIES broadside::auth fmt::fmt)
 add_dependencies(cli_tests broadside)
 target_compile_definitions(cli_tests PRIVATE
