@@ -83,6 +83,7 @@ std::vector<std::uint32_t> load_fleet(std::string_view list, const Rules& rules,
                                    in_quotes(ship.name)));
     }
     for (const Battery& battery : ship.batteries) {
+      if (battery.kind == BatteryKind::tubes) continue;
       library.require_figures(battery.shell_types.front(), *rules.ruleset);
     }
   }
