@@ -20,6 +20,8 @@ constexpr double range_share = 0.99;
 constexpr double stray_m = 30;
 constexpr double overshoot_m = 300;
 
+constexpr double heavy_caliber_mm = 280;
+
 double slope(Vec3 along) { return along.y / level_length(along); }
 
 // Players are not told a belt's thickness, so it is estimated from the beam.
@@ -99,14 +101,19 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
          std::ranges::none_of(world.neutrals, blocks_shot);
 }
 
+double squareness(Vec3 from_m, const ObservedShip& target) {
+  return std::abs(cross(direction(target.position_m - from_m), unit(target.yaw_deg)).y);
+}
+
 // These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
 // angle unless it overmatches. Against a broadside it does more than HE even if the belt stops it,
-// because most shells hit the plating around the belt.
+// because most shells hit the plating around the belt. A heavy shell does so at a sharper angle
+// too.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;
-  return std::abs(cross(direction(target.position_m - from_m), unit(target.yaw_deg)).y) > 0.66;
+  return squareness(from_m, target) > (caliber_mm > heavy_caliber_mm ? 0.4 : 0.62);
 }
 
 }  // namespace broadside::bots

@@ -44,6 +44,9 @@ class AimSolver {
   std::vector<std::optional<Row>> rows_;
 };
 
+// Returns 1 for a ship that shows its whole side to a point, and 0 for one that is end on.
+double squareness(Vec3 from_m, const ObservedShip& target);
+
 // Whether armor-piercing shells of this caliber would do more to the target than high explosive.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target);
 

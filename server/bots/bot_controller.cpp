@@ -77,7 +77,7 @@ void BotController::take_over_ship() {
     if (bots::is_manned_guns(battery)) {
       const double delay_s = is_new ? stagger(joined_.seat_id()) * battery.reload_s() : 0;
       gunners_.emplace_back(content_, joined_.settings(), ship_class, index, range_scale_,
-                            world.time_s + delay_s);
+                            world.time_s + delay_s, joined_.match_id());
     } else if (battery.kind() == v1::BATTERY_KIND_TUBES) {
       launchers_.emplace_back(content_, joined_.settings(), ship_class, index);
     }

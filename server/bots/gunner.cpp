@@ -1,7 +1,9 @@
 #include "server/bots/gunner.hpp"
 
 #include <algorithm>
+#include <limits>
 
+#include "ballistics/random.hpp"
 #include "proto/messages.hpp"
 #include "server/bots/compass.hpp"
 
@@ -16,6 +18,8 @@ constexpr double fire_interval_s = 1;
 constexpr double loading_slack_deg = 8;
 constexpr double idle_slack_deg = 30;
 constexpr std::uint32_t nearly_loaded_ms = 2500;
+
+constexpr double target_bias_max = 1.8;
 
 // This limits the work of searching for a clear shot.
 constexpr std::size_t targets_tried_max = 6;
@@ -53,8 +57,9 @@ bool is_in_a_zone(const WorldView& world, const ObservedShip& ship) {
 
 Gunner::Gunner(const v1::Content& content, const v1::MatchSettings& settings,
                const v1::ShipClass& ship_class, std::uint32_t battery, double range_scale,
-               double first_salvo_s)
+               double first_salvo_s, std::uint64_t seed)
     : battery_(battery),
+      seed_(seed),
       reach_m_(ship_class.batteries(static_cast<int>(battery)).range_max_m() * range_scale),
       on_target_deg_(settings.on_target_deg() * on_target_share),
       gravity_mps2_(settings.atmosphere().gravity_mps2()),
@@ -128,11 +133,16 @@ std::optional<Gunner::Shot> Gunner::best_shot(const WorldView& world) {
   return std::nullopt;
 }
 
-// Near and damaged ships come first. The current target is favored, because turrets turn slowly.
+// Near and damaged ships come first, and those that show their sides. The current target is
+// favored, because turrets turn slowly. Each bot has its own bias, so that a team does not waste
+// all of its shells on one ship.
 double Gunner::priority(const WorldView& world, const ObservedShip& target) const {
-  if (target.id == preferred_id_) return 3;  // No other priority exceeds 2.1.
-  return (target.id == target_id_ ? 1.4 : 1) * (is_in_a_zone(world, target) ? 1.5 : 1) /
-         ((1 + target.health) * std::max(world.range_m(target.position_m), 1.0));
+  if (target.id == preferred_id_) return std::numeric_limits<double>::infinity();
+  const double bias =
+      Random(seed_, Purpose::bot, {world.own.id, target.id}).uniform(1, target_bias_max);
+  return bias * (target.id == target_id_ ? 1.3 : 1) * (is_in_a_zone(world, target) ? 1.5 : 1) *
+         (1 + squareness(world.own.position_m, target)) /
+         ((2 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }
 
 Gunner::Ammunition& Gunner::ammunition_for(const WorldView& world, const ObservedShip& target) {

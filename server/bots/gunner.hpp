@@ -15,7 +15,7 @@ class Gunner {
   // The content must outlive the gunner. It holds fire until `first_salvo_s`.
   Gunner(const v1::Content& content, const v1::MatchSettings& settings,
          const v1::ShipClass& ship_class, std::uint32_t battery, double range_scale,
-         double first_salvo_s);
+         double first_salvo_s, std::uint64_t seed);
 
   // Adds at most one order. With no target, it turns the guns toward `expected_m`.
   void command(const WorldView& world, const v1::ShipState& own, Vec3 expected_m, bool may_fire,
@@ -46,6 +46,7 @@ class Gunner {
              std::vector<v1::Order>& orders);
 
   std::uint32_t battery_;
+  std::uint64_t seed_;
   double reach_m_;
   double on_target_deg_;
   double gravity_mps2_;

@@ -223,7 +223,7 @@ TEST(AimSolver, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
 TEST(AimSolver, PicksAShellByClassAndAngle) {
   const Profile cruiser{.beam_m = 21};
   EXPECT_TRUE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 90)));
-  EXPECT_FALSE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 30)));
+  EXPECT_FALSE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 15)));
   EXPECT_FALSE(prefers_ap(406, {}, ship_at({0, 0, 5000}, 90, destroyer)));
   EXPECT_TRUE(prefers_ap(406, {}, ship_at({0, 0, 12000}, 10, cruiser)));
   EXPECT_TRUE(prefers_ap(203, {}, ship_at({0, 0, 12000}, 60, cruiser)));
