@@ -131,7 +131,7 @@ struct Rules {
   double capture_s = 45;
   double capture_together_s = 30;  // With two or more ships in the zone.
   double capture_hit_share = 0.5;  // A hit takes this much of a ship's share of a capture.
-  double zone_points = 3;          // For each zone that a team owns, once in each interval.
+  double zone_points = 6;          // For each zone that a team owns, once in each interval.
   double zone_points_interval_s = 5;
   double starting_points = 300;
   double points_to_win = 1000;

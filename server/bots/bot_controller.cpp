@@ -17,10 +17,13 @@ namespace {
 constexpr double decision_interval_s = 0.49;
 constexpr double steer_interval_s = 0.98;
 
-// A repair is saved for flooding, or for at least two fires or disabled modules.
-bool wants_repair(const v1::ShipState& own) {
+// A repair is saved for flooding, or for at least two fires or disabled modules. One fire is enough
+// if no more are likely, or if it could sink the ship.
+bool wants_repair(const bots::WorldView& world, const v1::ShipState& own) {
+  const bool one_is_enough = !world.is_detected || world.own.health < 0.25;
   return own.repair_in_s() == 0 &&
-         (own.flooding_size() > 0 || own.burning_size() + own.disabled_size() > 1);
+         (own.flooding_size() > 0 || own.burning_size() + own.disabled_size() > 1 ||
+          (own.burning_size() > 0 && one_is_enough));
 }
 
 // Multiples of the golden ratio spread any number of bots evenly: their salvos over the reload, and
@@ -112,7 +115,7 @@ void BotController::steer(const v1::ShipState& own, std::vector<v1::Order>& orde
 void BotController::use_equipment(const v1::ShipState& own, std::uint32_t tick,
                                   std::vector<v1::Order>& orders) const {
   const v1::ShipClass& ship_class = *perception_.own_class();
-  if (wants_repair(own)) orders.emplace_back().mutable_repair();
+  if (wants_repair(perception_.world(), own)) orders.emplace_back().mutable_repair();
   if (const auto* const consumable = choose_consumable(perception_.world(), ship_class, own, tick))
     orders.emplace_back().mutable_use_consumable()->set_name(consumable->name());
 

@@ -24,6 +24,7 @@ SHORTER = [
     (r" --(seconds|ramp-s) \d+(?=.*--connect)|(--connect .*?)( --(seconds|ramp-s) \d+)+", r"\2"),
     (r"broadside (bots|demo)", r"broadside \1 --seconds 3"),
     (r"--clients \d{3,}", "--clients 24"),
+    (r"--matches \d\d+", "--matches 1"),
     (r"--shots \d+", "--shots 100"),
     (r"--ack-p99-ms-max \d+", "--ack-p99-ms-max 60000"),
     (r"0\.0\.0\.0", "127.0.0.1"),

@@ -124,7 +124,7 @@ TEST_F(Modes, SinkingEndsNoSandbox) {
 
 TEST_F(Modes, OneShipTakesAZoneIn45SecondsAndWinsOnItsPoints) {
   range.settings.mode = "domination";
-  range.settings.rules.points_to_win = 312;
+  range.settings.rules.points_to_win = 324;
   step({at(1, 999), at(2, 5000)});
   while (!progress().ending) step();
   const auto changes = seen<ZoneChanged>();
@@ -133,7 +133,7 @@ TEST_F(Modes, OneShipTakesAZoneIn45SecondsAndWinsOnItsPoints) {
   EXPECT_EQ(changes[2].second.owner, 1);
   EXPECT_NEAR(changes[2].first, 45, 1e-9);
   EXPECT_NEAR(now_s(), 65, 1e-9);
-  EXPECT_EQ(progress().points, (Points{312, 300}));
+  EXPECT_EQ(progress().points, (Points{324, 300}));
   EXPECT_EQ(progress().ending, (Ending{Reason::points, 1}));
   EXPECT_DOUBLE_EQ(ship().score.zones_captured, 1);
 }

@@ -102,14 +102,14 @@ TEST_F(Phases, QuickPlayStopsAndALateShipCannotSwingTheVerdict) {
 
 TEST_F(Phases, ALatecomerIsToldTheZonesAndPoints) {
   settings.match.battle.rules.capture_s = 10;
-  settings.match.battle.rules.points_to_win = 303;
+  settings.match.battle.rules.points_to_win = 306;
   EXPECT_EQ(greet().create("mode: 'tag'").refusal(), v1::REFUSAL_UNKNOWN_MODE);
   EXPECT_EQ(greet().create("mode: 'domination' map_name: 'isles'").refusal(),
             v1::REFUSAL_UNKNOWN_MODE);
   greet().create("mode: 'Domination'");
   const Peer player = join("role: ROLE_PLAYER match_id: 1");
   EXPECT_EQ(player.joined().settings().mode(), "domination");
-  EXPECT_EQ(player.joined().settings().points_to_win(), 303);
+  EXPECT_EQ(player.joined().settings().points_to_win(), 306);
   EXPECT_EQ(player.joined().settings().sea_map().zones(0).radius_m(), 900);
   world.advance(5);
   const Peer spectator = join("role: ROLE_SPECTATOR");
@@ -121,7 +121,7 @@ TEST_F(Phases, ALatecomerIsToldTheZonesAndPoints) {
   world.advance(11);
   const v1::MatchEnded ending = spectator.ending();
   EXPECT_EQ(ending.reason(), v1::MATCH_END_REASON_POINTS);
-  EXPECT_THAT(ending.points(), ElementsAre(303, 300));
+  EXPECT_THAT(ending.points(), ElementsAre(306, 300));
   EXPECT_EQ(ending.scoreboard(0).zones_captured(), 1);
 }
 
