@@ -20,6 +20,7 @@ constexpr double range_share = 0.99;
 constexpr double stray_m = 30;
 constexpr double overshoot_m = 300;
 
+constexpr double light_caliber_mm = 140;
 constexpr double heavy_caliber_mm = 280;
 
 double slope(Vec3 along) { return along.y / level_length(along); }
@@ -107,11 +108,11 @@ double squareness(Vec3 from_m, const ObservedShip& target) {
 
 // These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
 // angle unless it overmatches. Against a broadside it does more than HE even if the belt stops it,
-// because most shells hit the plating around the belt. A heavy shell does so at a sharper angle
-// too.
+// because most shells hit the plating around the belt. A light shell does not, and a heavy one does
+// so at a sharper angle too.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
-  if (belt_mm < 75) return false;
+  if (belt_mm < 75 || caliber_mm < light_caliber_mm) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;
   return squareness(from_m, target) > (caliber_mm > heavy_caliber_mm ? 0.4 : 0.62);
 }

@@ -229,6 +229,7 @@ TEST(AimSolver, PicksAShellByClassAndAngle) {
   EXPECT_TRUE(prefers_ap(203, {}, ship_at({0, 0, 12000}, 60, cruiser)));
   EXPECT_FALSE(prefers_ap(203, {}, ship_at({0, 0, 8000}, 30, cruiser)));
   EXPECT_TRUE(prefers_ap(203, {}, ship_at({0, 0, 8000}, 90)));
+  EXPECT_FALSE(prefers_ap(127, {}, ship_at({0, 0, 8000}, 90)));
 }
 
 // ---- Tests on constructed messages. Ship 1 is the bot's, and ship 2 is an enemy. ----
