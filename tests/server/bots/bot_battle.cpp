@@ -129,7 +129,8 @@ class BotBattleRun {
   void step(std::span<const Command> commands) {
     const TickReport& tick = battle_.step(commands);
     for (const Receipt& receipt : tick.receipts) {
-      if (receipt.refusal) ++report_.refused_orders;
+      // A ship can sink while its order is in transit.
+      if (receipt.refusal && receipt.refusal != Refusal::sunk) ++report_.refused_orders;
     }
     for (EventCursor cursor(tick); !cursor.is_at_end();) {
       const auto [event, is_redacted] = cursor.next();
