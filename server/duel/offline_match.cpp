@@ -11,7 +11,8 @@
 
 namespace broadside {
 
-// The teams spawn in turn, as the seats of a hosted match do.
+// The teams spawn in turn, as the seats of a hosted match do. A bot's id sets when it first fires,
+// so the team that gets the first id alternates with the seed.
 OfflineMatch::OfflineMatch(MatchPlan plan, const std::shared_ptr<const Catalog>& catalog,
                            const v1::Content& content, const Fleets& fleets,
                            std::unique_ptr<Recorder> recorder)
@@ -22,7 +23,8 @@ OfflineMatch::OfflineMatch(MatchPlan plan, const std::shared_ptr<const Catalog>&
   BROADSIDE_CHECK(plan_.duration_s > 0);
   command_buffer_.add(StartBattle{});
   for (std::size_t place = 0; place < std::max(fleets[0].size(), fleets[1].size()); ++place) {
-    for (Team team = 1; team <= team_count; ++team) {
+    for (Team turn = 1; turn <= team_count; ++turn) {
+      const auto team = static_cast<Team>(1 + (plan_.battle.seed + turn) % team_count);
       if (place >= fleets[team - 1].size()) continue;
       const std::size_t number = command_buffer_.pending_spawns().size() + 1;
       command_buffer_.add_spawn({.ship_class = fleets[team - 1][place],
