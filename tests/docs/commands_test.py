@@ -97,7 +97,7 @@ class Reader(ProgramTest):
             self.write("my_ship.toml", "mesh = 'hull.glb'")
             shutil.copy(self.directory / "content/maps/pond.toml", self.directory / "my_map.toml")
         elif name == "recordings.md":
-            shutil.copytree(ROOT / "tests/compatibility/1.0/data", self.directory / "data")
+            self.run_line("broadside duel fletcher fletcher --matches 1 --data-dir data")
 
     def read(self, page):
         self.prepare(page.name)

@@ -288,7 +288,7 @@ TEST_F(Check, TellsOnlyOfCracksThatAShellCanPass) {
   EXPECT_THAT(kinds(side(0, -10, 0) + side(0, 0, 10, -5, 1) + side(0, 0, 10, 1, 5)), IsEmpty());
   EXPECT_THAT(kinds(cracked(0.3) + side(0, 0.001, 0.299)), IsEmpty()) << "a strip fills it";
   EXPECT_THAT(check(object("a", cracked(0.128))).problems.at(0).message,
-              HasSubstr("128 mm wide, and shells of 127 mm fit through, but not those of 203 mm"));
+              HasSubstr("128 mm wide, and shells of 127 mm fit through, but not those of 150 mm"));
 
   dir.write("own/shells/small.toml", with(with(ap_shell, "406", "8"), "1225", "0.1"));
   content.content_dir = dir.path() / "own";
@@ -300,8 +300,8 @@ TEST_F(Check, SaysWhichCalibersFitThroughTheWidestWayIn) {
   const ShipCheck found = check(object("armor", hull_open_to_port() + slotted), with_citadel);
   ASSERT_THAT(kinds(found), ElementsAre("crack", "crack", "way_in"));
   EXPECT_THAT(found.problems[2].message,
-              HasSubstr("250 mm wide, and shells of 127 and 203 mm fit"));
-  EXPECT_THAT(check_as_json(found), HasSubstr(R"("calibers_mm":[127.0,203.0],"width_mm":2)"));
+              HasSubstr("250 mm wide, and shells of 127, 150, 155 and 203 mm fit"));
+  EXPECT_THAT(check_as_json(found), HasSubstr(R"("calibers_mm":[127.0,150.0,155.0,203.0],"width_mm":2)"));
   EXPECT_THAT(check(object("armor", hull_open_to_port()), with_citadel).problems.at(0).message,
               HasSubstr("every shell fits through, up to 460 mm"));
 }
