@@ -37,6 +37,7 @@ struct SpawnShip {
   // A late ship adds nothing to its team's share of hit points. It only takes over what the ship
   // that it replaces had left.
   bool is_late = false;
+  bool keeps_score = false;  // It takes over the score of the ship that it removes.
 };
 
 // Sets the helm. A ship that has a Drift ignores it.

@@ -42,8 +42,10 @@ Receipt CommandExecutor::operator()(const SpawnShip& spawn) const {
     pose.position_m = within_border(*map, pose.position_m);
   }
   Stake inherited;
+  Score score;
   if (Ship* const replaced = find(spawn.replaces_id); replaced != nullptr && !replaced->sunk) {
     inherited = current_stake(*replaced, context);
+    if (spawn.keeps_score) score = replaced->score;
     (*this)(RemoveShip{replaced->id});
     replaced->stake.reset();
   }
@@ -64,6 +66,7 @@ Receipt CommandExecutor::operator()(const SpawnShip& spawn) const {
        .effects = fitted_upgrades(ship_class),
        .consumables = full_consumables(ship_class),
        .secondaries_hold_fire = spawn.drift.has_value()});
+  ships.back().score = score;
   if (spawn.is_late) ships.back().stake = inherited;
   return {.id = ships.back().id};
 }

@@ -22,8 +22,37 @@ bool is_time_up(const TickContext& context) {
   return duration_s > 0 && context.settings.time_s(ticks) >= duration_s;
 }
 
+// Whether a ship could be on a torpedo's track when the torpedo passes, at half again its top
+// speed.
+bool could_meet(const Torpedo& torpedo, const Ship& ship, const TickContext& context) {
+  if (ship.sunk || ship.id == torpedo.owner_id) return false;
+  const ShipClass& ship_class = context.class_of(ship);
+  const double ship_mps = 1.5 * std::max(ship_class.handling.speed_max_mps * ship.speed_scale,
+                                         length(ship.velocity_mps));
+  const double torpedo_mps = length(torpedo.velocity_mps);
+  if (torpedo_mps <= ship_mps) return true;
+
+  const double now_s = context.tick_end_s();
+  const double run_s =
+      context.catalog.shell_types[torpedo.shell_type].torpedo.range_m / torpedo_mps;
+  const Vec3 offset_m = ship.pose.position_m - torpedo.position_m(now_s);
+  const Vec3 heading = torpedo.velocity_mps / torpedo_mps;
+  // The ship's best chance comes a little after the torpedo is abreast of it.
+  const double best_m =
+      dot(offset_m, heading) + length(cross(offset_m, heading)) * ship_mps /
+                                   std::sqrt(torpedo_mps * torpedo_mps - ship_mps * ship_mps);
+  const double best_s =
+      std::max(0.0, std::min(best_m / torpedo_mps, torpedo.launched_s + run_s - now_s));
+  return length(offset_m - torpedo.velocity_mps * best_s) <=
+         radius_m(ship_class.armor.bounds()) + ship_mps * best_s;
+}
+
 bool is_anything_in_flight(const TickContext& context) {
-  return !context.state.shells.empty() || !context.state.torpedoes.empty();
+  const BattleState& state = context.state;
+  return !state.shells.empty() || std::ranges::any_of(state.torpedoes, [&](const Torpedo& torpedo) {
+    return std::ranges::any_of(
+        state.ships, [&](const Ship& ship) { return could_meet(torpedo, ship, context); });
+  });
 }
 
 bool has_started(const BattleState& state) {

@@ -92,12 +92,15 @@ Item DirectorBatch::take(const v1::RespawnSeat& respawn) const {
   if (command_buffer.has_spawn_for(respawn.seat_id())) return {v1::REFUSAL_SEAT_IN_USE};
   const Seat& seat = seats.at(respawn.seat_id());
   const RosterLine& old = state.roster[seat.ship_id - 1];
-  return add_spawn_with_helm(
-      respawn, {.ship_class = seat.ship_class, .team = seat.team, .replaces_id = seat.ship_id},
-      {.player_name = old.player_name,
-       .seat_id = seat.id,
-       .is_bot = old.is_bot,
-       .player_id = old.player_id});
+  return add_spawn_with_helm(respawn,
+                             {.ship_class = seat.ship_class,
+                              .team = seat.team,
+                              .replaces_id = seat.ship_id,
+                              .keeps_score = true},
+                             {.player_name = old.player_name,
+                              .seat_id = seat.id,
+                              .is_bot = old.is_bot,
+                              .player_id = old.player_id});
 }
 
 Item DirectorBatch::take(const v1::RefillSeat& refill) const {

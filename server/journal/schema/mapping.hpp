@@ -37,7 +37,7 @@ BROADSIDE_STORED(NamedHash, name, hash);
 
 // Commands.
 BROADSIDE_STORED_KIND(SpawnShip, spawn_ship, ship_class, team, pose, throttle, drift, at_team_spawn,
-                      replaces_id, is_late);
+                      replaces_id, is_late, keeps_score);
 BROADSIDE_STORED_KIND(HoldStart, hold_start, wait_s);
 BROADSIDE_STORED_KIND(StartBattle, start_battle, countdown_s);
 BROADSIDE_STORED_KIND(Steer, steer, ship_id, throttle, rudder);

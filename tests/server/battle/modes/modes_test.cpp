@@ -93,11 +93,28 @@ TEST_F(Modes, TheVerdictWaitsForTorpedoes) {
   const auto type = static_cast<ShellTypeIndex>(range.catalog.shell_types.size());
   range.catalog.shell_types.push_back(
       {.kind = ShellKind::torpedo, .muzzle_speed_mps = 100, .torpedo = {.range_m = 1000}});
-  step({at(1, 0), at(2, 5000), LaunchTorpedo{type, 2, {3000, 0, 0}}, sink(2)});
+  step({at(1, 0), at(2, 5000), LaunchTorpedo{type, 2, {100, 0, -1000}}, sink(2)});
   EXPECT_EQ(order(LaunchTorpedo{type, 1}), Refusal::battle_ending);
   while (!progress().ending) step();
   EXPECT_NEAR(now_s(), 10, 0.1);
   EXPECT_EQ(progress().ending, (Ending{Reason::sunk, 1}));
+}
+
+TEST_F(Modes, TheVerdictDoesNotWaitForATorpedoThatNoShipCanMeet) {
+  const auto type = static_cast<ShellTypeIndex>(range.catalog.shell_types.size());
+  range.catalog.shell_types.push_back(
+      {.kind = ShellKind::torpedo, .muzzle_speed_mps = 100, .torpedo = {.range_m = 9000}});
+  step({at(1, 0), at(2, 5000), LaunchTorpedo{type, 2, {3000, 0, 0}}, sink(2)});
+  EXPECT_EQ(progress().ending, (Ending{Reason::sunk, 1}));
+}
+
+TEST_F(Modes, ARespawnedShipKeepsItsScore) {
+  step({at(1, 0), at(2, 5000), DamageShip{2, 5000, 1}});
+  SpawnShip respawn = at(1, -2000);
+  respawn.replaces_id = 1;
+  respawn.keeps_score = true;
+  step({respawn});
+  EXPECT_EQ(ship(3).score.damage_dealt, 5000);
 }
 
 TEST_F(Modes, ALateShipCannotSwingTheVerdict) {
