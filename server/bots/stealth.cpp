@@ -75,6 +75,7 @@ bool should_hold_fire(const WorldView& world) {
 double stalking_heading_deg(const WorldView& world, double wanted_deg,
                             std::optional<double> launch_deg) {
   std::vector<Vec3> lookouts_m;
+  lookouts_m.reserve(world.enemies.size() + world.last_sightings.size());
   for (const ObservedShip& enemy : world.enemies) {
     lookouts_m.push_back(enemy.position_m + enemy.velocity_mps * stalking_horizon_s);
   }

@@ -79,10 +79,10 @@ struct Truth {
   void add(const RecordedFlush& flush) {
     for (Team team = 0; team <= team_count; ++team) {
       std::uint64_t number = end_numbers[team];
-      for (auto encoded = flush.events.rbegin(); encoded != flush.events.rend(); ++encoded) {
-        if (team == no_team ? encoded->is_redacted : !encoded->known_to.has(team)) continue;
-        events[team][--number] = *encoded->bytes;
-      }
+      std::for_each(flush.events.rbegin(), flush.events.rend(), [&](const EncodedEvent& encoded) {
+        if (team == no_team ? encoded.is_redacted : !encoded.known_to.has(team)) return;
+        events[team][--number] = *encoded.bytes;
+      });
     }
   }
 };

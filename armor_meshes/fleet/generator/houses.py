@@ -1,6 +1,7 @@
 """Deckhouses, towers, platforms, funnels, masts and small gunhouses: each a tube with a lid."""
 
 import math
+from collections.abc import Iterable
 
 from description import Barrels, House, Ship
 from hull import station_at
@@ -86,6 +87,11 @@ def small_turret_arc_deg(barrels: Barrels, x_m: float) -> tuple[float, float]:
     return (low_deg, high_deg) if x_m > 0 else (-high_deg, -low_deg)
 
 
+def on_side(x_m: float, to_port: Iterable[Triangle]) -> list[Triangle]:
+    """Triangles that are modeled to port, on the side of the ship that x_m is on."""
+    return mirrored(to_port) if x_m < 0 else list(to_port)
+
+
 def add_small_turrets(model: Model, ship: Ship, house: House, barrels: Barrels,
                       battery: str) -> None:
     """Of a pair, the one to starboard has the odd number."""
@@ -93,10 +99,9 @@ def add_small_turrets(model: Model, ship: Ship, house: House, barrels: Barrels,
         for x_m in (-port_m, port_m) if port_m else (0,):
             number = 2 * index + 1 + (x_m > 0) if port_m else index + 1
             name = f"{house.name}_{number}" if port_m or len(house.at_m) > 1 else house.name
-            side = mirrored if x_m < 0 else list
             for plate, triangles in house_faces(ship, house, port_m, z_m):
-                model.add_armor(name, plate, side(triangles))
-            inside = side(closed_tube(*house_rings(ship, house, port_m, z_m)))
+                model.add_armor(name, plate, on_side(x_m, triangles))
+            inside = on_side(x_m, closed_tube(*house_rings(ship, house, port_m, z_m)))
             model.compartments[name] = Compartment("turret", inside, house.hit_points,
                                                    SMALL_TURRET_MODULE_HIT_POINTS)
             muzzles = [point(breech.x, breech.y, z_m + barrels.length_m)

@@ -227,7 +227,8 @@ TEST_F(Content, AShellsDetailedTableIsOptionalAndHasNoDrag) {
       figures_under(shell(text + "[detailed]\nface_limit_factor = 1.05\ndud_chance = 0"), detailed),
       FieldsAre(DragTable::g7, 1.1, ElementsAre(1.05, 0.08, 0, 0)));
   for (const std::string key : {"form_factor", "drag_table", "drag_coefficient"}) {
-    EXPECT_THAT(refusal_of([&] { shell(text + "[detailed]\n" + key + " = 1"); }),
+    const std::string table = "[detailed]\n" + key + " = 1";
+    EXPECT_THAT(refusal_of([&] { shell(text + table); }),
                 HasSubstr("a.toml:16: unknown key \"" + key + "\" in detailed"));
   }
   EXPECT_THAT(refusal_of([&] { shell(text + "[detailed]\ndud_chance = 10"); }),

@@ -56,9 +56,9 @@ TEST(HitFeed, TellsATorpedoApartFromAShellWithTheSameId) {
           {"torpedo_seen { torpedo_id: 7 shell_type: 'eel' ship_id: 1 }",
            "torpedo_seen { torpedo_id: 8 shell_type: 'eel' }",
            "torpedo_ended { torpedo_id: 8 reason: END_REASON_EXPIRED }",
-           "torpedo_ended { torpedo_id: 7 reason: END_REASON_BURST point_m { x: 4200 } hit { "
-           "  ship_id: 2 plate: 'hull' vitals: 'engines' depth_m: 5.2 damage_share: 0.6 "
-           "  plates { thickness_mm: 38 } plates { thickness_mm: 45 } } }",
+           ("torpedo_ended { torpedo_id: 7 reason: END_REASON_BURST point_m { x: 4200 } hit { "
+            "  ship_id: 2 plate: 'hull' vitals: 'engines' depth_m: 5.2 damage_share: 0.6 "
+            "  plates { thickness_mm: 38 } plates { thickness_mm: 45 } } }"),
            "damage_dealt { torpedo_id: 7 ship_id: 2 amount: 11400 cause: DAMAGE_CAUSE_TORPEDO }",
            "compartment_changed { torpedo_id: 7 ship_id: 2 compartment: 'midships' change: "
            "  COMPARTMENT_CHANGE_FLOODING_STARTED }"}),
@@ -116,8 +116,8 @@ TEST(HitFeed, TellsOfNearMissesAndOfShipsThatSinkByWater) {
   EXPECT_THAT(
       feed_lines({"water_entered { shell_id: 7 }",
                   "shell_ended { shell_id: 7 reason: END_REASON_BURST }",
-                  "compartment_changed { shell_id: 7 ship_id: 2 compartment: 'bow' change: "
-                  "COMPARTMENT_CHANGE_FLOODING_STARTED }",
+                  ("compartment_changed { shell_id: 7 ship_id: 2 compartment: 'bow' change: "
+                   "COMPARTMENT_CHANGE_FLOODING_STARTED }"),
                   "damage_dealt { ship_id: 2 cause: DAMAGE_CAUSE_FLOODING hit_points_left: 0 }",
                   "ship_sunk { ship_id: 2 attacker_id: 1 cause: SINKING_CAUSE_FOUNDERED }",
                   "ship_sunk { ship_id: 1 cause: SINKING_CAUSE_CAPSIZED }",

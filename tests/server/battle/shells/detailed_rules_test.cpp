@@ -18,11 +18,11 @@ struct Detailed : testing::Test {
     return {.name = "belt", .thickness_mm = thickness_mm, .armor = ArmorKind::face_hardened};
   }
 
-  EventLog fire_level(double speed_mps) {
+  EventLog fire_level(double speed_mps) const {
     return range.fire(site - Vec3{3, 0, 0}, {speed_mps, 0, 0});
   }
 
-  EventLog fire_at_sea(double fall_deg, Vec3 at_m = {}) {
+  EventLog fire_at_sea(double fall_deg, Vec3 at_m = {}) const {
     const Vec3 heading{std::cos(radians(fall_deg)), -std::sin(radians(fall_deg)), 0};
     return range.fire(at_m - heading * 5, heading * 600);
   }

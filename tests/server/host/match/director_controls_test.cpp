@@ -180,6 +180,7 @@ TEST_F(DirectorControls, EachValueReachesOnlyItsAudience) {
             (Values{{"wave", "2"}, {"plan", "b"}, {"seed", "7"}}));
 
   std::vector<std::string> many;
+  many.reserve(253);
   for (int i = 0; i < 253; ++i)
     many.push_back(fmt::format("set_value {{ key: 'k{}' value: 'v' }}", i));
   direct(director, many);

@@ -93,8 +93,8 @@ TEST_F(Equipment, ALatecomersRecapHasTheTorpedoesAndSmokeThatItsTeamKnows) {
 TEST_F(Equipment, ADirectorScalesAShipAndReadsItBack) {
   const v1::OrderResult result =
       direct(director,
-             {"tune_ship { ship_id: 1 range_scale: 2 dispersion_scale: 0 damage_scale: 3 "
-              "detection_scale: 4 }",
+             {("tune_ship { ship_id: 1 range_scale: 2 dispersion_scale: 0 damage_scale: 3 "
+               "detection_scale: 4 }"),
               "add_effect { ship_id: 1 name: 'concealment' }",
               "add_effect { ship_id: 1 name: 'slow' modifiers { speed_scale: 0 } duration_s: 9 }",
               "add_effect { ship_id: 1 name: 'wild' modifiers { speed_scale: 11 } }",
