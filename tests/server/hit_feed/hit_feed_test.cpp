@@ -60,8 +60,8 @@ TEST(HitFeed, TellsATorpedoApartFromAShellWithTheSameId) {
             "  ship_id: 2 plate: 'hull' vitals: 'engines' depth_m: 5.2 damage_share: 0.6 "
             "  plates { thickness_mm: 38 } plates { thickness_mm: 45 } } }"),
            "damage_dealt { torpedo_id: 7 ship_id: 2 amount: 11400 cause: DAMAGE_CAUSE_TORPEDO }",
-           "compartment_changed { torpedo_id: 7 ship_id: 2 compartment: 'midships' change: "
-           "  COMPARTMENT_CHANGE_FLOODING_STARTED }"}),
+           ("compartment_changed { torpedo_id: 7 ship_id: 2 compartment: 'midships' change: "
+            "  COMPARTMENT_CHANGE_FLOODING_STARTED }")}),
       ElementsAre("eel, 4.2 km: burst on hull, 5.2 m and 83 mm of plate from engines, for 60%"
                   " | Ada hit ship 2: 11400 damage, midships flooding"));
 }
