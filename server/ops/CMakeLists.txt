@@ -21,10 +21,6 @@ set_source_files_properties(metrics.cpp PROPERTIES
   COMPILE_DEFINITIONS BROADSIDE_VERSION="${PROJECT_VERSION}")
 
 broadside_part(agones
-  SOURCES agones.cpp agones_rooms.cpp agones_sidecar.cpp
-  PRIVATE broadside::common Boost::headers fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+  SOURCES agones.cpp agones_rooms.cpp
+  PRIVATE broadside::net fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 target_link_libraries(broadside_ops PUBLIC broadside::agones)
-
-# Beast compiles much faster unoptimized, and this file makes a few requests a second.
-broadside_compile_alone(agones_sidecar.cpp)
-set_source_files_properties(agones_sidecar.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -12,8 +12,8 @@
 #include <nlohmann/json.hpp>
 
 #include "common/text.hpp"
+#include "server/net/http_client.hpp"
 #include "server/ops/agones_rooms.hpp"
-#include "server/ops/agones_sidecar.hpp"
 
 namespace broadside {
 namespace {
@@ -31,7 +31,11 @@ constexpr int ready_again_periods = 5;  // The state that the sidecar reports la
 constexpr int shutdown_tries = 3;
 constexpr std::chrono::milliseconds shutdown_pause{200};
 
-struct Counter {
+// Kubernetes stores no larger object. The connection stays open, so that health is still reported
+// while the process is out of file descriptors.
+constexpr HttpClientSettings sidecar_settings{.timeout_s = 1, .body_bytes_max = 2 << 20};
+
+struct RoomCounter {
   std::size_t count = 0;
   std::size_t capacity = 0;
 };
@@ -45,18 +49,40 @@ std::string text_at(const Json& json, const char* pointer) {
   return found.is_number() ? found.dump() : std::string();
 }
 
+}  // namespace
+
 // A reconciliation loop. Each round reads the current state and corrects any difference, so lost
 // requests and sidecar restarts do no harm.
-class Agent {
+class Agones::Impl {
  public:
-  Agent(const AgonesSettings& settings, std::function<HostStatus()> status,
-        std::function<void()> begin_draining, Log& log)
+  Impl(const AgonesSettings& settings, std::function<HostStatus()> status,
+       std::function<void()> begin_draining, Log& log)
       : settings_(settings),
         status_(std::move(status)),
         begin_draining_(std::move(begin_draining)),
         log_(log),
-        sidecar_(settings.port),
+        sidecar_(fmt::format("http://127.0.0.1:{}", settings.port), sidecar_settings),
         rooms_(settings.claim_timeout) {}
+
+  void stop_accepting() {
+    const std::lock_guard lock(mutex_);
+    is_leaving_ = true;
+    wake_.notify_one();
+  }
+
+ private:
+  void run(const std::stop_token& stop) {
+    bool is_leaving = false;
+    while (!stop.stop_requested()) {
+      const Instant next = Instant::clock::now() + settings_.period;
+      run_round(is_leaving);
+      std::unique_lock lock(mutex_);
+      wake_.wait_until(lock, stop, next, [&] { return is_leaving_ != is_leaving; });
+      is_leaving = is_leaving_;
+    }
+    run_round(true);
+    shut_down();
+  }
 
   void run_round(bool is_leaving) {
     try {
@@ -64,7 +90,7 @@ class Agent {
       if (!is_connected_) write_log(LogLevel::info, "the sidecar answers");
       is_connected_ = true;
       warned_.erase("silence");
-    } catch (const SidecarUnreachable& error) {
+    } catch (const HttpFailure& error) {
       is_connected_ = false;
       warn_once("silence", fmt::format("the sidecar at 127.0.0.1:{} does not answer ({}); retrying",
                                        settings_.port, error.what()));
@@ -79,14 +105,13 @@ class Agent {
     for (int tries = 0; tries < shutdown_tries; ++tries) {
       try {
         if (call("POST", "/shutdown", "{}")) return write_log(LogLevel::info, "shut down");
-      } catch (const SidecarUnreachable&) {
+      } catch (const HttpFailure&) {
         std::this_thread::sleep_for(shutdown_pause);
       }
     }
     write_log(LogLevel::warning, "the sidecar was not told of the shutdown");
   }
 
- private:
   // The label is read before the counter, so once it is "false" the count includes every
   // allocation.
   void report(bool is_leaving) {
@@ -106,7 +131,7 @@ class Agent {
     const bool label_is_current = set_accepting(text_at(*server, accepting_label), is_accepting);
     const bool is_closed = !is_accepting && label_is_current;
     if (is_staying && status.is_ticking) become_ready(state);
-    if (const std::optional<Counter> counter = update_rooms(status)) {
+    if (const std::optional<RoomCounter> counter = update_rooms(status)) {
       if (is_closed) lower_capacity(*counter);
       if (is_accepting && counter->capacity < full_capacity_) set_capacity(full_capacity_);
     }
@@ -136,7 +161,7 @@ class Agent {
 
   // Reads the counter's own route, because only that includes changes that the sidecar has not yet
   // sent on. Returns the counter after any update.
-  std::optional<Counter> update_rooms(const HostStatus& status) {
+  std::optional<RoomCounter> update_rooms(const HostStatus& status) {
     const std::optional<Json> counter = call("GET", rooms_path);
     if (!counter) return std::nullopt;
     const auto count = parse_number<std::size_t>(text_at(*counter, "/count"));
@@ -148,14 +173,14 @@ class Agent {
     const std::size_t freed = rooms_.settle(Instant::clock::now(), status, *count);
     if (freed > 0 && call("PATCH", rooms_path, fmt::format(R"({{"countDiff":"-{}"}})", freed))) {
       write_log(LogLevel::info, fmt::format("released {} of {} rooms", freed, *count));
-      return Counter{*count - freed, *capacity};
+      return RoomCounter{*count - freed, *capacity};
     }
-    return Counter{*count, *capacity};
+    return RoomCounter{*count, *capacity};
   }
 
   // The autoscaler ignores labels, and counts capacity minus count as free rooms. The sidecar
   // clamps the count to the capacity, so this must wait until no more allocations can arrive.
-  void lower_capacity(const Counter& counter) {
+  void lower_capacity(const RoomCounter& counter) {
     if (counter.capacity <= counter.count) return;
     full_capacity_ = std::max(full_capacity_, counter.capacity);
     set_capacity(counter.count);
@@ -172,7 +197,7 @@ class Agent {
   // Returns nothing if the sidecar refuses.
   std::optional<Json> call(std::string_view method, std::string_view path,
                            std::string_view body = {}) {
-    const SidecarAnswer answer = sidecar_.send_request(method, path, body);
+    const HttpResponse answer = sidecar_.send(method, path, body);
     const std::string request = fmt::format("{} {}", method, path);
     Json json = Json::parse(answer.body, nullptr, false);
     if (answer.status == 200 && json.is_object()) {
@@ -197,7 +222,7 @@ class Agent {
   std::function<HostStatus()> status_;
   std::function<void()> begin_draining_;  // It is cleared once it has been called.
   Log& log_;
-  SidecarConnection sidecar_;
+  HttpClient sidecar_;
   RoomLedger rooms_;
   std::set<std::string> warned_;
   std::optional<Instant> ready_at_;
@@ -206,43 +231,11 @@ class Agent {
   // The capacity to restore. It is 0 until the capacity has been lowered.
   std::size_t full_capacity_ = 0;
   bool is_connected_ = false;
-};
 
-}  // namespace
-
-class Agones::Impl {
- public:
-  Impl(const AgonesSettings& settings, std::function<HostStatus()> status,
-       std::function<void()> begin_draining, Log& log)
-      : agent_(settings, std::move(status), std::move(begin_draining), log),
-        thread_(
-            [this, period = settings.period](const std::stop_token& stop) { run(stop, period); }) {}
-
-  void stop_accepting() {
-    const std::lock_guard lock(mutex_);
-    is_leaving_ = true;
-    wake_.notify_one();
-  }
-
- private:
-  void run(const std::stop_token& stop, std::chrono::milliseconds period) {
-    bool is_leaving = false;
-    while (!stop.stop_requested()) {
-      const Instant next = Instant::clock::now() + period;
-      agent_.run_round(is_leaving);
-      std::unique_lock lock(mutex_);
-      wake_.wait_until(lock, stop, next, [&] { return is_leaving_ != is_leaving; });
-      is_leaving = is_leaving_;
-    }
-    agent_.run_round(true);
-    agent_.shut_down();
-  }
-
-  Agent agent_;
-  std::mutex mutex_;
+  std::mutex mutex_;  // Guards `is_leaving_`. Only the thread uses the members above.
   std::condition_variable_any wake_;
   bool is_leaving_ = false;
-  std::jthread thread_;
+  std::jthread thread_{[this](const std::stop_token& stop) { run(stop); }};
 };
 
 Agones::Agones(const AgonesSettings& settings, std::function<HostStatus()> status,

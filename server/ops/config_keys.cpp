@@ -1,7 +1,6 @@
 #include "server/ops/config_keys.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 
 #include <fmt/format.h>
@@ -13,89 +12,6 @@
 
 namespace broadside {
 namespace {
-
-constexpr auto as_text = TomlOverride::Kind::text;
-constexpr auto as_list = TomlOverride::Kind::list;
-
-constexpr auto keys = std::to_array<ConfigKey>({
-    {"content_dir", as_text},
-    {"data_dir", as_text},
-    {"drain_s"},
-    {"network.bind", as_text},
-    {"network.port"},
-    {"network.threads"},
-    {"web.bind", as_text},
-    {"web.port"},
-    {"web.hosts", as_list},
-    {"web.origins", as_list},
-    {"web.trusted_proxies", as_list},
-    {"admin.bind", as_text},
-    {"admin.port"},
-    {"admin.hosts", as_list},
-    {"tls.certificate_file", as_text},
-    {"tls.key_file", as_text},
-    {"access.secret_file", as_text},
-    {"access.previous_secret_file", as_text},
-    {"access.audience", as_text},
-    {"access.open"},
-    {"access.directors", as_text},
-    {"access.spectators", as_text},
-    {"retention.days"},
-    {"retention.gigabytes"},
-    {"results.url", as_text},
-    {"log.level", as_text},
-    {"log.format", as_text},
-    {"log.file", as_text},
-    {"log.file_bytes"},
-    {"log.old_files"},
-    {"match.threads"},
-    {"match.map", as_text},
-    {"match.ships", as_list},
-    {"match.seats"},
-    {"match.bots"},
-    {"match.fog_of_war"},
-    {"match.allows_spectators"},
-    {"match.duration_s"},
-    {"match.mode", as_text},
-    {"match.players_to_start"},
-    {"match.wait_s"},
-    {"match.countdown_s"},
-    {"match.join_s"},
-    {"match.forfeit_s"},
-    {"match.rules", as_text},
-    {"match.time_scale"},
-    {"match.seed"},
-    {"match.tick_hz"},
-    {"match.flush_hz"},
-    {"match.abandoned_after_s"},
-    {"limits.connections"},
-    {"limits.connections_per_address"},
-    {"limits.handshake_s"},
-    {"limits.hello_s"},
-    {"limits.idle_s"},
-    {"limits.stall_s"},
-    {"limits.messages_per_s"},
-    {"limits.resume_s"},
-    {"limits.resumes_per_minute"},
-    {"limits.matches"},
-    {"limits.load_share"},
-    {"limits.matches_per_client"},
-    {"limits.seats_per_match"},
-    {"limits.spectators_per_match"},
-    {"limits.directors_per_match"},
-    {"limits.ships_per_match"},
-    {"limits.shells_per_match"},
-    {"limits.orders_per_tick"},
-    {"limits.step_ticks"},
-    {"limits.note_bytes"},
-    {"limits.queries_per_s"},
-    {"limits.frame_bytes"},
-    {"limits.director_frame_bytes"},
-    {"limits.outbox_bytes"},
-    {"limits.burst_bytes"},
-    {"limits.mesh_bytes"},
-    {"limits.mesh_triangles"},
-});
 
 constexpr std::string_view prefix = "BROADSIDE_";
 constexpr std::string_view constants_prefix = "BROADSIDE_MATCH_CONSTANTS_";
@@ -122,8 +38,8 @@ std::string letters_of(std::string_view name) {
 std::optional<std::string> intended_variable(std::string_view word) {
   const std::string letters = letters_of(word);
   if (letters == "accesssecret") return secret_variable;
-  for (const ConfigKey& key : keys) {
-    const std::string_view own_name = key.name.substr(key.name.find('.') + 1);
+  for (const ConfigKey& key : config_keys()) {
+    const std::string own_name = key.name.substr(key.name.find('.') + 1);
     if (letters == letters_of(key.name) || letters == letters_of(own_name)) {
       return variable_for(key.name);
     }
@@ -149,7 +65,8 @@ bool resembles(std::string_view word, std::string_view known) {
 void refuse_if_misspelled(std::string_view name) {
   const std::string_view word = name.substr(prefix.size());
   std::vector<std::string> known{std::string(secret_variable).substr(prefix.size())};
-  for (const ConfigKey& key : keys) known.push_back(variable_for(key.name).substr(prefix.size()));
+  for (const ConfigKey& key : config_keys())
+    known.push_back(variable_for(key.name).substr(prefix.size()));
 
   std::string hint;
   if (const auto meant = intended_variable(word)) {
@@ -164,8 +81,8 @@ void refuse_if_misspelled(std::string_view name) {
 }
 
 std::optional<TomlOverride> override_in(const std::string& name, const std::string& value) {
-  for (const ConfigKey& key : keys) {
-    if (variable_for(key.name) == name) return {{std::string(key.name), key.kind, value, name}};
+  for (const ConfigKey& key : config_keys()) {
+    if (variable_for(key.name) == name) return {{key.name, key.kind, value, name}};
   }
   if (name.starts_with(constants_prefix)) {
     const std::string constant = lowered(name.substr(constants_prefix.size()));
@@ -176,19 +93,6 @@ std::optional<TomlOverride> override_in(const std::string& name, const std::stri
 }
 
 }  // namespace
-
-std::span<const ConfigKey> config_keys() { return keys; }
-
-Names keys_in(std::string_view table) {
-  Names names;
-  for (const ConfigKey& key : keys) {
-    const std::string_view head = key.name.substr(0, key.name.find('.'));
-    if (head == table) names.push_back(key.name.substr(head.size() + 1));
-    if (table.empty() && (names.empty() || names.back() != head)) names.push_back(head);
-  }
-  if (table == "match") names.emplace_back("constants");
-  return names;
-}
 
 std::string variable_for(std::string_view key) {
   std::string name(prefix);

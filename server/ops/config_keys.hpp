@@ -11,15 +11,12 @@
 namespace broadside {
 
 struct ConfigKey {
-  std::string_view name;  // Includes the table, as in "network.port".
+  std::string name;  // Includes the table, as in "network.port".
   TomlOverride::Kind kind = TomlOverride::Kind::plain;
 };
 
 // Returns all keys except those of [match.constants], which depend on the rules.
 std::span<const ConfigKey> config_keys();
-
-// Returns the keys of a table. "" is the top-level table.
-Names keys_in(std::string_view table);
 
 std::string variable_for(std::string_view key);  // Returns a name such as "BROADSIDE_NETWORK_PORT".
 

@@ -5,85 +5,16 @@
 #include "ballistics/shell_model.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
 #include "server/battle/modes/mode.hpp"
+#include "server/wire/enums.hpp"
 #include "server/wire/modifiers.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
 namespace {
 
-v1::ShellKind to_wire(ShellKind kind) {
-  switch (kind) {
-    case ShellKind::ap:
-      return v1::SHELL_KIND_AP;
-    case ShellKind::he:
-      return v1::SHELL_KIND_HE;
-    case ShellKind::sap:
-      return v1::SHELL_KIND_SAP;
-    case ShellKind::torpedo:
-      return v1::SHELL_KIND_TORPEDO;
-  }
-  return v1::SHELL_KIND_UNSPECIFIED;
-}
-
-v1::BatteryKind to_wire(BatteryKind kind) {
-  switch (kind) {
-    case BatteryKind::guns:
-      return v1::BATTERY_KIND_GUNS;
-    case BatteryKind::secondary:
-      return v1::BATTERY_KIND_SECONDARY;
-    case BatteryKind::tubes:
-      return v1::BATTERY_KIND_TUBES;
-  }
-  return v1::BATTERY_KIND_UNSPECIFIED;
-}
-
-v1::DragTable to_wire(DragTable table) {
-  switch (table) {
-    case DragTable::none:
-      return v1::DRAG_TABLE_NONE;
-    case DragTable::g1:
-      return v1::DRAG_TABLE_G1;
-    case DragTable::g7:
-      return v1::DRAG_TABLE_G7;
-  }
-  return v1::DRAG_TABLE_UNSPECIFIED;
-}
-
-v1::CompartmentKind to_wire(CompartmentKind value) {
-  switch (value) {
-    case CompartmentKind::citadel:
-      return v1::COMPARTMENT_KIND_CITADEL;
-    case CompartmentKind::magazine:
-      return v1::COMPARTMENT_KIND_MAGAZINE;
-    case CompartmentKind::engine:
-      return v1::COMPARTMENT_KIND_ENGINE;
-    case CompartmentKind::steering:
-      return v1::COMPARTMENT_KIND_STEERING;
-    case CompartmentKind::hull:
-      return v1::COMPARTMENT_KIND_HULL;
-    case CompartmentKind::superstructure:
-      return v1::COMPARTMENT_KIND_SUPERSTRUCTURE;
-    case CompartmentKind::turret:
-      return v1::COMPARTMENT_KIND_TURRET;
-  }
-  return v1::COMPARTMENT_KIND_UNSPECIFIED;
-}
-
-v1::MatchKind to_wire(MatchKind kind) {
-  switch (kind) {
-    case MatchKind::players:
-      return v1::MATCH_KIND_PLAYERS;
-    case MatchKind::directed:
-      return v1::MATCH_KIND_DIRECTED;
-    case MatchKind::stepped:
-      return v1::MATCH_KIND_STEPPED;
-  }
-  return v1::MATCH_KIND_UNSPECIFIED;
-}
-
 void write_shell_type(const ShellType& type, v1::ShellType& out) {
   out.set_name(type.name);
-  out.set_kind(to_wire(type.kind));
+  out.set_kind(wire_enum<v1::ShellKind>(type.kind));
   out.set_caliber_mm(type.caliber_mm);
   out.set_mass_kg(type.mass_kg);
   out.set_muzzle_speed_mps(type.muzzle_speed_mps);
@@ -95,7 +26,7 @@ void write_shell_type(const ShellType& type, v1::ShellType& out) {
     v1::ShellDrag& drag_out = *out.add_drags();
     drag_out.set_rules(std::string(ruleset->name));
     drag_out.set_area_per_mass_m2_per_kg(drag.area_per_mass_m2_per_kg);
-    drag_out.set_table(to_wire(drag.table));
+    drag_out.set_table(wire_enum<v1::DragTable>(drag.table));
   }
   out.set_extra_json(type.extra_json);
   if (type.kind != ShellKind::torpedo) return;
@@ -124,7 +55,7 @@ void write_battery(const Battery& battery, const Catalog& catalog, v1::Battery& 
   }
   out.set_reload_s(battery.reload_s);
   out.set_range_max_m(battery.range_max_m);
-  out.set_kind(to_wire(battery.kind));
+  out.set_kind(wire_enum<v1::BatteryKind>(battery.kind));
   out.set_spread_deg(battery.spread_deg);
 }
 
@@ -186,7 +117,7 @@ void write_ship_class(const ShipClass& ship_class, const Catalog& catalog, v1::S
   for (const Compartment& compartment : ship_class.compartments) {
     v1::Compartment& space = *out.add_compartments();
     space.set_name(compartment.name);
-    space.set_kind(to_wire(compartment.kind));
+    space.set_kind(wire_enum<v1::CompartmentKind>(compartment.kind));
     write(compartment.box.center_m(), space.mutable_ship_center_m());
   }
 }
@@ -261,7 +192,7 @@ v1::MatchSettings to_wire(const BattleSettings& settings, const Catalog& catalog
 
 v1::MatchSettings to_wire(const MatchPlan& plan, const Catalog& catalog) {
   v1::MatchSettings out = to_wire(plan.battle_settings(), catalog);
-  out.set_kind(to_wire(plan.kind));
+  out.set_kind(wire_enum<v1::MatchKind>(plan.kind));
   return out;
 }
 

@@ -7,123 +7,12 @@
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/torpedoes/launch.hpp"
 #include "server/battle/vision/smoke.hpp"
+#include "server/wire/enums.hpp"
 #include "server/wire/progress.hpp"
 #include "server/wire/vectors.hpp"
 
 namespace broadside {
 namespace {
-
-v1::PlateOutcome to_wire(PlateOutcome outcome) {
-  switch (outcome) {
-    case PlateOutcome::penetrated:
-      return v1::PLATE_OUTCOME_PENETRATED;
-    case PlateOutcome::ricochet:
-      return v1::PLATE_OUTCOME_RICOCHET;
-    case PlateOutcome::stopped:
-      return v1::PLATE_OUTCOME_STOPPED;
-  }
-  return v1::PLATE_OUTCOME_UNSPECIFIED;
-}
-
-v1::PlateReason to_wire(PlateReason reason) {
-  switch (reason) {
-    case PlateReason::beaten:
-      return v1::PLATE_REASON_BEATEN;
-    case PlateReason::overmatched:
-      return v1::PLATE_REASON_OVERMATCHED;
-    case PlateReason::too_thick:
-      return v1::PLATE_REASON_TOO_THICK;
-    case PlateReason::too_oblique:
-      return v1::PLATE_REASON_TOO_OBLIQUE;
-    case PlateReason::no_room_to_turn:
-      return v1::PLATE_REASON_NO_ROOM_TO_TURN;
-    case PlateReason::too_many_ricochets:
-      return v1::PLATE_REASON_TOO_MANY_RICOCHETS;
-  }
-  return v1::PLATE_REASON_UNSPECIFIED;
-}
-
-v1::EndReason to_wire(EndReason reason) {
-  switch (reason) {
-    case EndReason::burst:
-      return v1::END_REASON_BURST;
-    case EndReason::stopped:
-      return v1::END_REASON_STOPPED;
-    case EndReason::splash:
-      return v1::END_REASON_SPLASH;
-    case EndReason::expired:
-      return v1::END_REASON_EXPIRED;
-    case EndReason::terrain:
-      return v1::END_REASON_TERRAIN;
-    case EndReason::dud:
-      return v1::END_REASON_DUD;
-  }
-  return v1::END_REASON_UNSPECIFIED;
-}
-
-v1::DamageClass to_wire(DamageClass damage_class) {
-  switch (damage_class) {
-    case DamageClass::citadel:
-      return v1::DAMAGE_CLASS_CITADEL;
-    case DamageClass::penetration:
-      return v1::DAMAGE_CLASS_PENETRATION;
-    case DamageClass::overpenetration:
-      return v1::DAMAGE_CLASS_OVERPENETRATION;
-  }
-  return v1::DAMAGE_CLASS_UNSPECIFIED;
-}
-
-v1::DamageCause to_wire(DamageCause value) {
-  switch (value) {
-    case DamageCause::shell:
-      return v1::DAMAGE_CAUSE_SHELL;
-    case DamageCause::fire:
-      return v1::DAMAGE_CAUSE_FIRE;
-    case DamageCause::detonation:
-      return v1::DAMAGE_CAUSE_DETONATION;
-    case DamageCause::ramming:
-      return v1::DAMAGE_CAUSE_RAMMING;
-    case DamageCause::director:
-      return v1::DAMAGE_CAUSE_DIRECTOR;
-    case DamageCause::flooding:
-      return v1::DAMAGE_CAUSE_FLOODING;
-    case DamageCause::torpedo:
-      return v1::DAMAGE_CAUSE_TORPEDO;
-  }
-  return v1::DAMAGE_CAUSE_UNSPECIFIED;
-}
-
-v1::SinkingCause to_wire(SinkingCause cause) {
-  switch (cause) {
-    case SinkingCause::damage:
-      return v1::SINKING_CAUSE_DAMAGE;
-    case SinkingCause::foundered:
-      return v1::SINKING_CAUSE_FOUNDERED;
-    case SinkingCause::capsized:
-      return v1::SINKING_CAUSE_CAPSIZED;
-  }
-  return v1::SINKING_CAUSE_UNSPECIFIED;
-}
-
-v1::CompartmentChange to_wire(CompartmentChange value) {
-  switch (value) {
-    case CompartmentChange::fire_started:
-      return v1::COMPARTMENT_CHANGE_FIRE_STARTED;
-    case CompartmentChange::fire_ended:
-      return v1::COMPARTMENT_CHANGE_FIRE_ENDED;
-    case CompartmentChange::flooding_started:
-      return v1::COMPARTMENT_CHANGE_FLOODING_STARTED;
-    case CompartmentChange::flooding_ended:
-      return v1::COMPARTMENT_CHANGE_FLOODING_ENDED;
-    case CompartmentChange::module_disabled:
-      return v1::COMPARTMENT_CHANGE_MODULE_DISABLED;
-    case CompartmentChange::module_destroyed:
-      return v1::COMPARTMENT_CHANGE_MODULE_DESTROYED;
-    case CompartmentChange::module_restored:
-      return v1::COMPARTMENT_CHANGE_MODULE_RESTORED;
-  }
-  return v1::COMPARTMENT_CHANGE_UNSPECIFIED;
-}
 
 // Positions are relative to the muzzle, so floats stay accurate to a few millimeters anywhere.
 void write_knot(const FlightPoint& point, Vec3 muzzle_m, double time_scale, v1::Knot& out) {
@@ -179,7 +68,7 @@ struct EventWriter {
     out.set_shell_id(hit.shell_id);
     out.set_ship_id(hit.ship_id);
     out.set_plate(hit.plate);
-    out.set_outcome(to_wire(hit.verdict.outcome));
+    out.set_outcome(wire_enum<v1::PlateOutcome>(hit.verdict.outcome));
     write(hit.point_m, out.mutable_point_m());
     write(hit.ship_point_m, out.mutable_ship_point_m());
     out.set_obliquity_deg(hit.verdict.obliquity_deg);
@@ -191,9 +80,9 @@ struct EventWriter {
     write(hit.velocity_out_mps, out.mutable_velocity_out_mps());
     out.set_fuze_armed(hit.fuze_armed);
     out.set_part(hit.turret.empty() ? "hull" : hit.turret);
-    out.set_reason(to_wire(hit.verdict.reason));
+    out.set_reason(wire_enum<v1::PlateReason>(hit.verdict.reason));
     out.set_ricochet_chance(hit.verdict.ricochet_chance);
-    out.set_armor(broadside::to_wire(hit.armor));
+    out.set_armor(to_wire(hit.armor));
     out.set_limit_speed_mps(hit.verdict.limit_speed_mps);
     if (hit.opening_mm) out.set_opening_mm(*hit.opening_mm);
     out.set_path_mm(hit.path_mm.value_or(0));
@@ -216,7 +105,7 @@ struct EventWriter {
   void operator()(const ShellEnded& ended) const {
     v1::ShellEnded& out = *event.mutable_shell_ended();
     out.set_shell_id(ended.shell_id);
-    out.set_reason(to_wire(ended.reason));
+    out.set_reason(wire_enum<v1::EndReason>(ended.reason));
     write(ended.point_m, out.mutable_point_m());
     out.set_is_broken(ended.is_broken);
     out.set_has_faulty_fuze(ended.has_faulty_fuze);
@@ -232,9 +121,10 @@ struct EventWriter {
     out.set_shell_id(damage.shell_id);
     out.set_ship_id(damage.ship_id);
     out.set_compartment(damage.compartment);
-    if (damage.cause == DamageCause::shell) out.set_damage_class(to_wire(damage.damage_class));
+    if (damage.cause == DamageCause::shell)
+      out.set_damage_class(wire_enum<v1::DamageClass>(damage.damage_class));
     out.set_amount(damage.amount);
-    out.set_cause(to_wire(damage.cause));
+    out.set_cause(wire_enum<v1::DamageCause>(damage.cause));
     out.set_attacker_id(damage.attacker_id);
     out.set_torpedo_id(damage.torpedo_id);
     if (damage.hit_points_left) out.set_hit_points_left(*damage.hit_points_left);
@@ -244,7 +134,7 @@ struct EventWriter {
     v1::CompartmentChanged& out = *event.mutable_compartment_changed();
     out.set_ship_id(changed.ship_id);
     out.set_compartment(changed.compartment);
-    out.set_change(to_wire(changed.change));
+    out.set_change(wire_enum<v1::CompartmentChange>(changed.change));
     out.set_shell_id(changed.shell_id);
     out.set_torpedo_id(changed.torpedo_id);
   }
@@ -253,7 +143,7 @@ struct EventWriter {
     v1::ShipSunk& out = *event.mutable_ship_sunk();
     out.set_ship_id(sunk.ship_id);
     out.set_attacker_id(sunk.attacker_id);
-    out.set_cause(to_wire(sunk.cause));
+    out.set_cause(wire_enum<v1::SinkingCause>(sunk.cause));
   }
 
   void operator()(const ShipSighted& sighted) const {
@@ -285,7 +175,7 @@ struct EventWriter {
   void operator()(const TorpedoEnded& ended) const {
     v1::TorpedoEnded& out = *event.mutable_torpedo_ended();
     out.set_torpedo_id(ended.torpedo_id);
-    out.set_reason(to_wire(ended.reason));
+    out.set_reason(wire_enum<v1::EndReason>(ended.reason));
     write(ended.point_m, out.mutable_point_m());
     if (ended.hit) write_torpedo_hit(*ended.hit, *out.mutable_hit());
   }
@@ -317,7 +207,7 @@ struct EventWriter {
   }
 
   void operator()(const PhaseChanged& changed) const {
-    event.mutable_phase_changed()->set_phase(broadside::to_wire(changed.phase));
+    event.mutable_phase_changed()->set_phase(to_wire(changed.phase));
     event.mutable_phase_changed()->set_until_s(changed.until_s);
   }
 
@@ -351,21 +241,13 @@ std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
 // The last tick's end is the moment of an event that says how things stand.
 v1::Event as_of_now(decltype(Event::what) what, const Battle& battle) {
   const std::uint32_t ticks = battle.state().tick;
-  return broadside::to_wire(
-      Event{std::max(ticks, 1U) - 1, battle.settings().time_s(ticks), std::move(what)}, battle);
+  return to_wire(Event{std::max(ticks, 1U) - 1, battle.settings().time_s(ticks), std::move(what)},
+                 battle);
 }
 
 }  // namespace
 
-v1::ArmorKind to_wire(ArmorKind armor) {
-  switch (armor) {
-    case ArmorKind::homogeneous:
-      return v1::ARMOR_KIND_HOMOGENEOUS;
-    case ArmorKind::face_hardened:
-      return v1::ARMOR_KIND_FACE_HARDENED;
-  }
-  return v1::ARMOR_KIND_UNSPECIFIED;
-}
+v1::ArmorKind to_wire(ArmorKind armor) { return wire_enum<v1::ArmorKind>(armor); }
 
 v1::Event to_wire(const Event& event, const Battle& battle) {
   v1::Event out;

@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/wire/directives.hpp"
+#include "server/wire/enums.hpp"
 #include "server/wire/input_checks.hpp"
 
 namespace broadside {
@@ -160,68 +161,11 @@ ShipOrder to_order(const Command& command, std::span<const std::string> shell_na
   return result;
 }
 
-v1::Refusal to_wire(Refusal refusal) {
-  switch (refusal) {
-    case Refusal::unknown_ship:
-      return v1::REFUSAL_NO_SHIP;
-    case Refusal::not_started:
-      return v1::REFUSAL_NOT_STARTED;
-    case Refusal::battle_ending:
-      return v1::REFUSAL_MATCH_ENDING;
-    case Refusal::already_started:
-      return v1::REFUSAL_ALREADY_STARTED;
-    case Refusal::unknown_ship_class:
-      return v1::REFUSAL_UNKNOWN_SHIP_CLASS;
-    case Refusal::not_on_target:
-      return v1::REFUSAL_NOT_ON_TARGET;
-    case Refusal::too_many_ships:
-      return v1::REFUSAL_TOO_MANY_SHIPS;
-    case Refusal::wrong_turret_count:
-      return v1::REFUSAL_WRONG_TURRET_COUNT;
-    case Refusal::on_land:
-      return v1::REFUSAL_ON_LAND;
-    case Refusal::unknown_battery:
-      return v1::REFUSAL_UNKNOWN_BATTERY;
-    case Refusal::unknown_shell_type:
-      return v1::REFUSAL_UNKNOWN_SHELL_TYPE;
-    case Refusal::sunk:
-      return v1::REFUSAL_SUNK;
-    case Refusal::reloading:
-      return v1::REFUSAL_RELOADING;
-    case Refusal::out_of_range:
-      return v1::REFUSAL_OUT_OF_RANGE;
-    case Refusal::too_many_shells:
-      return v1::REFUSAL_TOO_MANY_SHELLS;
-    case Refusal::out_of_action:
-      return v1::REFUSAL_OUT_OF_ACTION;
-    case Refusal::elevation_limit:
-      return v1::REFUSAL_ELEVATION_LIMIT;
-    case Refusal::blind_sector:
-      return v1::REFUSAL_BLIND_SECTOR;
-    case Refusal::too_close:
-      return v1::REFUSAL_TOO_CLOSE;
-    case Refusal::nothing_to_repair:
-      return v1::REFUSAL_NOTHING_TO_REPAIR;
-    case Refusal::unknown_consumable:
-      return v1::REFUSAL_UNKNOWN_CONSUMABLE;
-    case Refusal::no_charges:
-      return v1::REFUSAL_NO_CHARGES;
-    case Refusal::consumable_not_ready:
-      return v1::REFUSAL_CONSUMABLE_NOT_READY;
-    case Refusal::nothing_to_heal:
-      return v1::REFUSAL_NOTHING_TO_HEAL;
-    case Refusal::automatic_battery:
-      return v1::REFUSAL_AUTOMATIC_BATTERY;
-    case Refusal::unknown_effect:
-      return v1::REFUSAL_UNKNOWN_EFFECT;
-    case Refusal::too_many_effects:
-      return v1::REFUSAL_TOO_MANY_EFFECTS;
-    case Refusal::too_much_smoke:
-      return v1::REFUSAL_TOO_MUCH_SMOKE;
-    case Refusal::repair_not_ready:
-      return v1::REFUSAL_REPAIR_NOT_READY;
-  }
-  return v1::REFUSAL_NO_SHIP;
-}
+template <>
+constexpr std::string_view wire_name<Refusal::unknown_ship> = "no_ship";
+template <>
+constexpr std::string_view wire_name<Refusal::battle_ending> = "match_ending";
+
+v1::Refusal to_wire(Refusal refusal) { return wire_enum<v1::Refusal>(refusal); }
 
 }  // namespace broadside

@@ -28,9 +28,8 @@ USES = {
     "server/host/": ["server/auth/", "server/journal/", "server/analysis/", "server/bots/"],
     "server/duel/": ["server/host/"],
     "server/net/": ["proto/", "server/base/"],
-    "server/ops/": ["server/host/"],
-    "server/cli/": ["server/hit_feed/", "server/net/", "server/ops/", "server/load/",
-                    "server/duel/"],
+    "server/ops/": ["server/host/", "server/net/"],
+    "server/cli/": ["server/hit_feed/", "server/ops/", "server/load/", "server/duel/"],
 }
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.
@@ -43,7 +42,7 @@ CONFINED = {
     "CLI/": ("server/cli/command_line.cpp",),
     "prometheus/": ("server/ops/metrics.cpp",),
     "spdlog/": ("server/ops/",),
-    "boost/asio": ("server/net/", "server/ops/agones_sidecar.cpp", "clients/cpp/tcp_network.cpp"),
+    "boost/asio": ("server/net/", "clients/cpp/tcp_network.cpp"),
     "broadside/v1": ("proto/",),
     "storage.pb": ("server/journal/",),
     "broadside/client": ("clients/cpp/", "server/load/"),

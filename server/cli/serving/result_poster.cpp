@@ -14,8 +14,7 @@ void ResultPoster::set_secret(const std::string& secret) {
 }
 
 void ResultPoster::post(const std::string& result, const std::string& idempotency_key) {
-  HttpPost::Headers headers{{"Content-Type", "application/json"},
-                            {"Idempotency-Key", idempotency_key}};
+  HttpClient::Headers headers{{"Idempotency-Key", idempotency_key}};
   if (const std::lock_guard lock(mutex_); !secret_.empty()) {
     // A result starts with a brace and a token never does, so this cannot serve to sign a token.
     std::string signature = "sha256=";
@@ -24,7 +23,7 @@ void ResultPoster::post(const std::string& result, const std::string& idempotenc
     }
     headers.emplace_back("Broadside-Signature", signature);
   }
-  const unsigned status = http_.send(headers, result);
+  const unsigned status = http_.send("POST", "", result, headers).status;
   if (status / 100 != 2) throw std::runtime_error(fmt::format("results.url answered {}", status));
 }
 

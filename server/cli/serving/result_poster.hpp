@@ -3,11 +3,12 @@
 #include <mutex>
 #include <string>
 
-#include "server/net/http_post.hpp"
+#include "server/net/http_client.hpp"
 
 namespace broadside {
 
-// POSTs results to `results.url`, as docs/operations.md describes. It is thread-safe.
+// POSTs results to `results.url`, as docs/operations.md describes. One thread at a time may
+// post, and any may call the other methods.
 class ResultPoster {
  public:
   // With an empty secret, nothing is signed.
@@ -22,7 +23,7 @@ class ResultPoster {
   void cancel() { http_.cancel(); }
 
  private:
-  HttpPost http_;
+  HttpClient http_;
   std::mutex mutex_;
   std::string secret_;
 };

@@ -66,10 +66,6 @@ auto open_port(const Config& config, std::string_view key, HttpSettings settings
   return listen(settings);
 }
 
-HttpResponse response_of(AdminPage page) {
-  return {page.status, std::string(page.content_type), std::move(page.body)};
-}
-
 }  // namespace
 
 // Holds everything but the ports. It is constructed first, so that its destructor also runs when a
@@ -224,25 +220,16 @@ RunningServer::Stop RunningServer::stop() {
 }
 
 HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
-  constexpr std::string_view one_result = "/results/";
   const std::string_view path = request.path;
-  if (path == "/healthz") return response_of(health_page(impl_->host.status()));
-  if (path == "/readyz") return response_of(readiness_page(impl_->host.status()));
+  if (path == "/healthz") return health_page(impl_->host.status());
+  if (path == "/readyz") return readiness_page(impl_->host.status());
   if (path == "/metrics") {
     return {200, "text/plain; version=0.0.4; charset=utf-8",
             impl_->metrics.page(impl_->readings())};
   }
-  if (path == "/results") {
-    const auto given = [&](const char* name) -> std::optional<std::string_view> {
-      const auto found = request.query.find(name);
-      if (found == request.query.end()) return std::nullopt;
-      return found->second;
-    };
-    return response_of(
-        latest_results_page(impl_->results_disk, given("count"), given("before_match_id")));
-  }
-  if (path.starts_with(one_result)) {
-    return response_of(result_page(impl_->results_disk, path.substr(one_result.size())));
+  if (path == "/results") return latest_results_page(impl_->results_disk, request);
+  if (constexpr std::string_view prefix = "/results/"; path.starts_with(prefix)) {
+    return result_page(impl_->results_disk, path.substr(prefix.size()));
   }
   return {.status = path == "/" ? 200U : 404U,
           .body = "the pages are /healthz, /readyz, /metrics, /results and /results/ID\n"};

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "server/auth/secret.hpp"
-#include "server/net/http_post.hpp"
+#include "server/net/http_client.hpp"
 #include "server/ops/config_keys.hpp"
 #include "server/ops/process.hpp"
 
@@ -162,7 +162,7 @@ ServerSetup set_up(const Config& config, const std::string& secret,
   check_names(config);
   check_paths(config);
   if (!config.results_url.empty()) {
-    with_key_in_errors(config, "results.url", [&] { const HttpPost trial(config.results_url); });
+    with_key_in_errors(config, "results.url", [&] { const HttpClient trial(config.results_url); });
   }
 
   ServerSetup setup{.config = config,

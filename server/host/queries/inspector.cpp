@@ -8,6 +8,7 @@
 #include "server/analysis/explain_verdict.hpp"
 #include "server/analysis/painting.hpp"
 #include "server/wire/client_input.hpp"
+#include "server/wire/enums.hpp"
 #include "server/wire/events.hpp"
 #include "server/wire/vectors.hpp"
 
@@ -88,8 +89,7 @@ void answer(const v1::PlateQuery& query, Engagement engagement, v1::Answer& out)
   reply.set_effective_mm(verdict.effective_mm);
   reply.set_penetration_mm(verdict.penetration_mm);
   reply.set_ricochet_chance(verdict.ricochet_chance);
-  static_assert(static_cast<int>(PlateOutcome::stopped) + 1 == v1::PLATE_OUTCOME_STOPPED);
-  reply.set_outcome(static_cast<v1::PlateOutcome>(static_cast<int>(verdict.outcome) + 1));
+  reply.set_outcome(wire_enum<v1::PlateOutcome>(verdict.outcome));
   // No shell was fired, so the explanation must not say that one escaped a ricochet.
   if (verdict.outcome != PlateOutcome::ricochet) verdict.ricochet_chance = 0;
   reply.set_why(explain_verdict(engagement.shell(), *hit));
@@ -106,10 +106,9 @@ void answer(const v1::PaintQuery& query, Engagement engagement, v1::Answer& out)
   write(grid.row_m, reply.mutable_ship_row_m());
   reply.set_columns(grid.columns);
   reply.set_rows(grid.rows);
-  static_assert(static_cast<int>(ShotOutcome::miss) + 1 == v1::SHOT_OUTCOME_MISS);
   const std::uint32_t count = std::min(cells_per_page, grid.cells() - query.first_cell());
   for (const ShotOutcome outcome : painting.paint(query.first_cell(), count)) {
-    reply.add_outcomes(static_cast<v1::ShotOutcome>(static_cast<int>(outcome) + 1));
+    reply.add_outcomes(wire_enum<v1::ShotOutcome>(outcome));
   }
 }
 
