@@ -1,8 +1,10 @@
 broadside_part(analysis
   SOURCES
-    check_report.cpp engagement.cpp explain_shot.cpp
-    explain_verdict.cpp immunity_zone.cpp painting.cpp parallel.cpp
-    range_table.cpp run_scenario.cpp shell_paths.cpp ship_check.cpp shot_record.cpp
-    shot_simulator.cpp starter_ship.cpp sweep.cpp torpedo_shot.cpp
+    parallel.cpp
+    check/check_report.cpp check/ship_check.cpp check/starter_ship.cpp
+    scenario/run_scenario.cpp scenario/shell_paths.cpp scenario/shot_record.cpp
+    shot/engagement.cpp shot/explain_shot.cpp shot/explain_verdict.cpp shot/range_table.cpp
+    shot/torpedo_shot.cpp
+    sweep/immunity_zone.cpp sweep/painting.cpp sweep/shot_simulator.cpp sweep/sweep.cpp
   PUBLIC broadside::content
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)

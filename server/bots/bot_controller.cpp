@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "ballistics/random.hpp"
-#include "server/bots/consumables.hpp"
-#include "server/bots/evasion.hpp"
-#include "server/bots/stealth.hpp"
+#include "server/bots/tactics/consumables.hpp"
+#include "server/bots/steering/evasion.hpp"
+#include "server/bots/tactics/stealth.hpp"
 
 namespace broadside {
 namespace {

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "proto/messages.hpp"
-#include "server/bots/captain.hpp"
-#include "server/bots/gunner.hpp"
-#include "server/bots/navigator.hpp"
-#include "server/bots/perception.hpp"
-#include "server/bots/torpedo_launcher.hpp"
+#include "server/bots/tactics/captain.hpp"
+#include "server/bots/weapons/gunner.hpp"
+#include "server/bots/steering/navigator.hpp"
+#include "server/bots/perception/perception.hpp"
+#include "server/bots/weapons/torpedo_launcher.hpp"
 
 namespace broadside {
 

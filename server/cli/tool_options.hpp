@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/analysis/engagement.hpp"
+#include "server/analysis/shot/engagement.hpp"
 #include "server/cli/command_line.hpp"
 #include "server/content/library.hpp"
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "common/text.hpp"
-#include "server/analysis/check_report.hpp"
-#include "server/analysis/starter_ship.hpp"
+#include "server/analysis/check/check_report.hpp"
+#include "server/analysis/check/starter_ship.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"

@@ -2,8 +2,8 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/analysis/run_scenario.hpp"
-#include "server/analysis/shot_record.hpp"
+#include "server/analysis/scenario/run_scenario.hpp"
+#include "server/analysis/scenario/shot_record.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "server/analysis/immunity_zone.hpp"
+#include "server/analysis/sweep/immunity_zone.hpp"
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/charts.hpp"

@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
-#include "server/analysis/range_table.hpp"
-#include "server/analysis/sweep.hpp"
+#include "server/analysis/shot/range_table.hpp"
+#include "server/analysis/sweep/sweep.hpp"
 
 // Draws results as SVG documents. They can be read without color vision.
 namespace broadside {

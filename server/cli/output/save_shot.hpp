@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "server/analysis/explain_shot.hpp"
+#include "server/analysis/shot/explain_shot.hpp"
 #include "server/cli/tool_options.hpp"
 
 namespace broadside {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "server/analysis/torpedo_shot.hpp"
+#include "server/analysis/shot/torpedo_shot.hpp"
 
 namespace broadside {
 

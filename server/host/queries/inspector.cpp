@@ -4,9 +4,9 @@
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
-#include "server/analysis/explain_shot.hpp"
-#include "server/analysis/explain_verdict.hpp"
-#include "server/analysis/painting.hpp"
+#include "server/analysis/shot/explain_shot.hpp"
+#include "server/analysis/shot/explain_verdict.hpp"
+#include "server/analysis/sweep/painting.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/enums.hpp"
 #include "server/wire/events.hpp"

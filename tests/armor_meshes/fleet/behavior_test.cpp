@@ -9,7 +9,7 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
-#include "server/analysis/ship_check.hpp"
+#include "server/analysis/check/ship_check.hpp"
 #include "server/battle/catalog/hydrostatics.hpp"
 #include "server/content/library.hpp"
 #include "tests/support/firing_range.hpp"

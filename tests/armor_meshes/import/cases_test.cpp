@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "server/analysis/run_scenario.hpp"
+#include "server/analysis/scenario/run_scenario.hpp"
 #include "server/content/ships/ship_mesh.hpp"
 #include "tests/armor_meshes/import/fbx_fixtures.hpp"
 #include "tests/server/content/fixtures.hpp"

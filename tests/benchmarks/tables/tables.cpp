@@ -1,7 +1,7 @@
 // Compares the flights of a range table for each bundled AP shell with Euler's method.
 
 #include "ballistics/math.hpp"
-#include "server/analysis/range_table.hpp"
+#include "server/analysis/shot/range_table.hpp"
 #include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tables/euler.hpp"

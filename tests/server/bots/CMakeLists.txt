@@ -1,4 +1,4 @@
 broadside_test(bots
-  SOURCES bot_battle.cpp bot_battle_test.cpp bot_controller_test.cpp stealth_test.cpp
-          torpedoes_test.cpp zones_and_consumables_test.cpp
+  SOURCES bot_battle.cpp bot_battle_test.cpp bot_controller_test.cpp tactics/stealth_test.cpp
+          tactics/zones_and_consumables_test.cpp weapons/torpedoes_test.cpp
   LIBRARIES broadside::bots broadside::content broadside::wire)

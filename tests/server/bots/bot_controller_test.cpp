@@ -5,7 +5,7 @@
 #include "ballistics/aiming.hpp"
 #include "ballistics/random.hpp"
 #include "server/bots/compass.hpp"
-#include "server/bots/tactics.hpp"
+#include "server/bots/tactics/tactics.hpp"
 #include "tests/proto/text_messages.hpp"
 #include "tests/server/bots/views.hpp"
 

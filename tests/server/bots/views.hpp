@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/bots/compass.hpp"
-#include "server/bots/navigator.hpp"
+#include "server/bots/steering/navigator.hpp"
 
 // Constructed views. The bot's ship is at the origin, heading toward +Z.
 namespace broadside::bots {

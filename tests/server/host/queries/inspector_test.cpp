@@ -3,8 +3,8 @@
 #include <set>
 
 #include "ballistics/math.hpp"
-#include "server/analysis/explain_shot.hpp"
-#include "server/analysis/painting.hpp"
+#include "server/analysis/shot/explain_shot.hpp"
+#include "server/analysis/sweep/painting.hpp"
 #include "server/content/library.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/vectors.hpp"

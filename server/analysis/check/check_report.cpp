@@ -1,0 +1,262 @@
+#include "server/analysis/check/check_report.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "ballistics/math.hpp"
+#include "common/text.hpp"
+
+namespace broadside {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+// Without a limit, a mesh with one material for each face would hide its problems under its plates.
+constexpr std::size_t rows_max = 100;
+
+struct SourceWords {
+  std::string_view key;
+  std::string_view text;
+};
+
+SourceWords words_for(ThicknessSource source) {
+  switch (source) {
+    case ThicknessSource::table:
+      return {"table", "its entry under [plates]"};
+    case ThicknessSource::extras:
+      return {"extras", "thickness_mm in the mesh"};
+    case ThicknessSource::name:
+      return {"name", "its name"};
+    case ThicknessSource::wildcard:
+      return {"wildcard", "the entry \"*\""};
+    case ThicknessSource::option:
+      return {"option", "--thickness-mm"};
+    case ThicknessSource::none:
+      break;
+  }
+  return {"none", "nowhere"};
+}
+
+std::string_view word_for(CompartmentKind kind) {
+  using enum CompartmentKind;
+  switch (kind) {
+    case citadel:
+      return "citadel";
+    case magazine:
+      return "magazine";
+    case engine:
+      return "engine";
+    case steering:
+      return "steering";
+    case superstructure:
+      return "superstructure";
+    case turret:
+      return "turret";
+    case hull:
+      break;
+  }
+  return "hull";
+}
+
+std::string_view word_for(Severity severity) {
+  return severity == Severity::error ? "error" : "warning";
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string size_lines(const ShipCheck& check) {
+  const auto line = [&](std::string_view measure, double Vec3::*axis, std::string_view letter,
+                        std::string_view meaning) {
+    return fmt::format("{:<7}{:>10.3f} m   from {} = {:.3f} to {:.3f} ({})\n", measure,
+                       check.bounds.size_m().*axis, letter, check.bounds.min_m.*axis,
+                       check.bounds.max_m.*axis, meaning);
+  };
+  return fmt::format("{}, {:.6g} m²\n", counted(check.triangles, "triangle"), check.area_m2) +
+         line("Length", &Vec3::z, "z", "stern to bow") +
+         line("Beam", &Vec3::x, "x", "starboard to port") +
+         line("Height", &Vec3::y, "y", "the sea is at 0");
+}
+
+// A name, and the rest of its line.
+using Row = std::pair<std::string, std::string>;
+
+template <class Item, class Describe>
+std::string table(const Row& heading, const std::vector<Item>& items, Describe describe) {
+  if (items.empty()) return "";
+  std::vector<Row> rows{heading};
+  std::size_t width = heading.first.size();
+  for (const Item& item : std::span(items).first(std::min(items.size(), rows_max))) {
+    auto& [name, rest] = rows.emplace_back(describe(item));
+    name = name.empty() ? "(unnamed)" : printable(name);
+    width = std::max(width, std::min<std::size_t>(name.size(), 40));
+  }
+  std::string text = "\n";
+  for (const auto& [name, rest] : rows) text += fmt::format("{:<{}}  {}\n", name, width, rest);
+  if (items.size() > rows_max)
+    text += fmt::format("and {} more, which --json lists\n", items.size() - rows_max);
+  return text;
+}
+
+Row plate_row(const CheckedPlate& row) {
+  const Plate& plate = row.plate;
+  return {plate.name,
+          fmt::format(
+              "{:>8}  {:>10.2f}  {}{}{}{}{}",
+              row.source == ThicknessSource::none ? "?" : fmt::format("{:.6g}", plate.thickness_mm),
+              row.area_m2, words_for(row.source).text, plate.solid ? "; solid" : "",
+              plate.quality == 1 ? "" : fmt::format("; quality {}", plate.quality),
+              plate.armor == ArmorKind::face_hardened ? "; face-hardened" : "",
+              plate.detailed_quality ? fmt::format("; detailed quality {}", *plate.detailed_quality)
+                                     : "")};
+}
+
+Row compartment_row(const Compartment& space) {
+  return {space.name,
+          fmt::format("{:<14}  {:>10.1f}  {} to {}", word_for(space.kind), space.volume_m3,
+                      coordinates(space.box.min_m), coordinates(space.box.max_m))};
+}
+
+double bearing_deg(const Turret& turret, double turn_rad) {
+  return degrees(turret.rest_rad + turn_rad);
+}
+
+Row turret_row(const Turret& turret) {
+  return {turret.name,
+          fmt::format("{:>4}  {:>9}  {:>7.1f}  {}", turret.muzzles_m.size(), turret.armor.size(),
+                      bearing_deg(turret, 0),
+                      turret.arc ? fmt::format("{:.1f} to {:.1f}",
+                                               bearing_deg(turret, turret.arc->from_rad),
+                                               bearing_deg(turret, turret.arc->to_rad))
+                                 : "free")};
+}
+
+Row island_row(const Island& island, std::size_t number) {
+  return {std::to_string(number),
+          fmt::format("{:>9}  {} to {}", island.triangles().size(),
+                      coordinates(island.bounds().min_m), coordinates(island.bounds().max_m))};
+}
+
+std::string problem_lines(const std::vector<Problem>& problems) {
+  if (problems.empty()) return "\nNo problems.\n";
+  std::string text = "\n";
+  for (const Problem& problem : problems)
+    text += fmt::format("{}: {}\n", word_for(problem.severity), problem.message);
+  return text;
+}
+
+Json to_json(Vec3 v) { return {v.x, v.y, v.z}; }
+
+Json to_json(const Box& box) {
+  const bool is_empty = !is_finite(box.min_m);
+  return {{"min", to_json(is_empty ? Vec3{} : box.min_m)},
+          {"max", to_json(is_empty ? Vec3{} : box.max_m)}};
+}
+
+Json to_json(const CheckedPlate& row) {
+  return {
+      {"name", row.plate.name},
+      {"thickness_mm", row.source == ThicknessSource::none ? Json() : Json(row.plate.thickness_mm)},
+      {"area_m2", row.area_m2},
+      {"triangles", row.triangles},
+      {"source", words_for(row.source).key},
+      {"quality", row.plate.quality},
+      {"solid", row.plate.solid},
+      {"armor", row.plate.armor == ArmorKind::face_hardened ? "face_hardened" : "homogeneous"},
+      {"detailed_quality", row.plate.detailed_quality.value_or(row.plate.quality)}};
+}
+
+Json to_json(const Compartment& space) {
+  return {{"name", space.name},
+          {"kind", word_for(space.kind)},
+          {"volume_m3", space.volume_m3},
+          {"bounds_m", to_json(space.box)}};
+}
+
+Json to_json(const Turret& turret) {
+  return {{"name", turret.name},
+          {"guns", turret.muzzles_m.size()},
+          {"triangles", turret.armor.size()},
+          {"rest_deg", bearing_deg(turret, 0)},
+          {"arc_deg", turret.arc ? Json{bearing_deg(turret, turret.arc->from_rad),
+                                        bearing_deg(turret, turret.arc->to_rad)}
+                                 : Json()}};
+}
+
+Json to_json(const Spawn& spawn) {
+  return {{"team", spawn.team},
+          {"position_m", to_json(spawn.pose.position_m)},
+          {"yaw_deg", degrees(spawn.pose.yaw_rad)}};
+}
+
+Json to_json(const Island& island) {
+  return {{"triangles", island.triangles().size()}, {"bounds_m", to_json(island.bounds())}};
+}
+
+Json to_json(const Problem& problem) {
+  Json json{{"severity", word_for(problem.severity)},
+            {"kind", problem.kind},
+            {"message", problem.message}};
+  if (problem.at_m) json["at_m"] = to_json(*problem.at_m);
+  if (problem.fit) json["calibers_mm"] = problem.fit->calibers_mm;
+  if (problem.fit && problem.fit->width_mm) json["width_mm"] = *problem.fit->width_mm;
+  return json;
+}
+
+template <class Item>
+Json list_of(const std::vector<Item>& items) {
+  Json list = Json::array();
+  for (const Item& item : items) list.push_back(to_json(item));
+  return list;
+}
+
+}  // namespace
+
+std::string check_as_text(const ShipCheck& check) {
+  return size_lines(check) +
+         table({"Plate", fmt::format("{:>8}  {:>10}  Thickness from", "mm", "m²")}, check.plates,
+               plate_row) +
+         table({"Compartment", fmt::format("{:<14}  {:>10}  Bounds", "Kind", "m³")},
+               check.compartments, compartment_row) +
+         table({"Turret", "Guns  Triangles  At rest  Arc, in degrees to port"}, check.turrets,
+               turret_row) +
+         problem_lines(check.problems);
+}
+
+std::string check_as_json(const ShipCheck& check) {
+  const Json json{{"triangles", check.triangles},
+                  {"area_m2", check.area_m2},
+                  {"bounds_m", to_json(check.bounds)},
+                  {"plates", list_of(check.plates)},
+                  {"compartments", list_of(check.compartments)},
+                  {"turrets", list_of(check.turrets)},
+                  {"problems", list_of(check.problems)}};
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+std::string check_as_text(const MapCheck& check) {
+  const Map& map = check.map;
+  std::string text = fmt::format("A map of {} by {} m\n", map.size_x_m, map.size_z_m);
+  for (Team team = 1; team <= team_count; ++team) {
+    text += fmt::format("Team {}: {}\n", team,
+                        counted(std::ranges::count(map.spawns, team, &Spawn::team), "spawn"));
+  }
+  std::size_t number = 0;
+  return text +
+         table({"Island", "Triangles  Bounds"}, map.islands,
+               [&](const Island& island) { return island_row(island, ++number); }) +
+         problem_lines(check.problems);
+}
+
+std::string check_as_json(const MapCheck& check) {
+  const Json json{{"size_m", {check.map.size_x_m, check.map.size_z_m}},
+                  {"spawns", list_of(check.map.spawns)},
+                  {"islands", list_of(check.map.islands)},
+                  {"problems", list_of(check.problems)}};
+  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
+}
+
+}  // namespace broadside

@@ -1,0 +1,226 @@
+#include "server/analysis/check/ship_check.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "armor_meshes/checks/checks.hpp"
+#include "common/text.hpp"
+#include "server/battle/damage/damage.hpp"
+#include "server/content/ships/plate_list.hpp"
+#include "server/content/ships/solid.hpp"
+#include "server/content/suggest.hpp"
+
+namespace broadside {
+namespace {
+
+// Likely lengths run from a small boat to a little more than the longest ship ever built.
+constexpr double likely_length_min_m = 8;
+constexpr double likely_length_max_m = 500;
+
+double longest_m(const Box& bounds) {
+  const Vec3 size_m = bounds.size_m();
+  return std::max({size_m.x, size_m.y, size_m.z});
+}
+
+std::string describe_size(const Box& bounds) {
+  const Vec3 size_m = bounds.size_m();
+  return fmt::format("{:.6g} by {:.6g} by {:.6g} m", size_m.x, size_m.y, size_m.z);
+}
+
+// Returns whether the mesh is within the size limit.
+bool check_size(const Box& bounds, Problems& problems) {
+  constexpr std::string_view hint =
+      "if its units are not meters, set scale in the ship file (0.01 for centimeters, 0.001 for "
+      "millimeters)";
+  const double length_m = longest_m(bounds);
+  if (length_m > mesh_size_max_m) {
+    problems.add({Severity::error, "size",
+                  fmt::format("the mesh's size is {}, and the limit is {} m across, so its faces "
+                              "were not checked; {}",
+                              describe_size(bounds), mesh_size_max_m, hint)});
+    return false;
+  }
+  if (length_m < likely_length_min_m || length_m > likely_length_max_m) {
+    problems.warn("size", fmt::format("a size of {} is unlikely for a ship; {}",
+                                      describe_size(bounds), hint));
+  }
+  return true;
+}
+
+bool check_position(const Box& bounds, Problems& problems) {
+  const Vec3 center_m = bounds.center_m();
+  if (length(center_m) + length(bounds.size_m()) / 2 > mesh_reach_max_m) {
+    problems.add({Severity::error, "position",
+                  fmt::format("the mesh lies around {}, and the limit is {} m from the origin, so "
+                              "its faces were not "
+                              "checked; move it there, or set offset_m in the ship file",
+                              coordinates(center_m), mesh_reach_max_m),
+                  center_m});
+    return false;
+  }
+  if (!bounds.padded(longest_m(bounds) / 2).holds({})) {
+    problems.warn(
+        "position",
+        fmt::format(
+            "the armor lies around {}, far from the origin, which should be amidships at the "
+            "waterline; move it there, or set offset_m in the ship file",
+            coordinates(center_m)),
+        center_m);
+  }
+  return true;
+}
+
+void check_axes(const Box& bounds, Problems& problems) {
+  const Vec3 size_m = bounds.size_m();
+  // A single plate that faces the bow is not a ship with the wrong axes.
+  if (longest_m(bounds) <= 2 * size_m.z || size_m.z == 0) return;
+  const bool is_upright = size_m.y > size_m.x;
+  problems.warn("axes", fmt::format("the armor is longest along {}, but the bow should point to +z "
+                                    "and the masts to +y; set up "
+                                    "and bow in the ship file, as in {}",
+                                    is_upright ? "y" : "x",
+                                    is_upright ? R"(up = "+z" and bow = "-y")" : R"(bow = "+x")"));
+}
+
+// `triangle_at` gives each of `check.triangles` triangles.
+template <class TriangleAt>
+void measure(TriangleAt triangle_at, std::span<const Plate> plates, const Inspection& inspection,
+             ShipCheck& check) {
+  for (std::size_t i = 0; i < plates.size(); ++i)
+    check.plates.push_back({plates[i], inspection.sources[i]});
+  for (std::size_t i = 0; i < check.triangles; ++i) {
+    const Triangle triangle = triangle_at(i);
+    const double area_m2 = length(area_vector_m2(triangle));
+    check.area_m2 += area_m2;
+    check.plates[triangle.plate].area_m2 += area_m2;
+    ++check.plates[triangle.plate].triangles;
+    for (const Vec3 corner_m : triangle.corners_m) check.bounds.add(corner_m);
+  }
+  std::ranges::stable_sort(check.plates, std::greater(),
+                           [](const CheckedPlate& row) { return row.plate.thickness_mm; });
+}
+
+ExactMesh mesh_of(const Box& box) {
+  const auto corner_m = [&](unsigned bits) {
+    const auto on = [&](unsigned bit) { return (bits & bit) != 0 ? box.max_m : box.min_m; };
+    return Vec3{on(1).x, on(2).y, on(4).z};
+  };
+  std::vector<Triangle> triangles;
+  for (const auto& [u, v] : {std::pair{1U, 2U}, {2U, 4U}, {4U, 1U}}) {
+    for (const unsigned base : {0U, 7 - u - v}) {
+      for (const unsigned side : {u, v})
+        triangles.push_back({{corner_m(base), corner_m(base + side), corner_m(base + u + v)}});
+    }
+  }
+  return ExactMesh(triangles);
+}
+
+std::vector<Vitals> find_citadel(std::span<const Compartment> compartments, Problems& problems) {
+  std::vector<Vitals> citadel;
+  for (const Compartment& space : compartments) {
+    if (damage_class_in(space.kind) != DamageClass::citadel || space.volume_m3 < volume_min_m3)
+      continue;
+    if (!space.mesh && longest_m(space.box) > mesh_size_max_m) {
+      problems.warn(
+          "size",
+          fmt::format("compartment {} is {}, which is larger than any armor; give box_m in meters",
+                      in_quotes(space.name), describe_size(space.box)));
+      continue;
+    }
+    citadel.push_back({space.name, space.mesh ? *space.mesh : mesh_of(space.box)});
+  }
+  return citadel;
+}
+
+void check_armor(const Armor& armor, const Calibers& calibers,
+                 std::span<const Compartment> compartments, Problems& problems) {
+  check_degenerate_faces(armor, problems);
+  check_doubled_faces(armor, problems);
+  check_slabs(armor, problems);
+  const std::vector<Vec3> cracks_m = check_seams(armor, calibers, problems);
+  check_armor_gaps(armor, calibers, find_citadel(compartments, problems), cracks_m, problems);
+}
+
+bool check_bounds(const Box& bounds, Problems& problems) {
+  check_axes(bounds, problems);
+  return check_size(bounds, problems) && check_position(bounds, problems);
+}
+
+std::vector<Triangle> triangles_of(const TriangleMesh& mesh, PlateList& plates) {
+  std::vector<Triangle> triangles;
+  triangles.reserve(mesh.faces.size());
+  for (const Face& face : mesh.faces) {
+    const auto [a, b, c] = face.corners;
+    triangles.push_back(
+        {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, plates.index_of(face)});
+  }
+  return triangles;
+}
+
+}  // namespace
+
+bool names_a_mesh(std::string_view word) {
+  const std::string extension = std::filesystem::path(word).extension().string();
+  if (extension.empty() || same_but_for_case(extension, ".toml")) return false;
+  std::error_code error;  // A ship's name may hold a dot too, as in "mk.2".
+  const auto is_its = [&](std::string_view known) { return same_but_for_case(extension, known); };
+  return std::filesystem::exists(word, error) ||
+         std::ranges::any_of(Names{".glb", ".gltf", ".obj", ".stl", ".fbx"}, is_its);
+}
+
+ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
+                     std::optional<double> fallback_mm) {
+  Inspection inspection{fallback_mm};
+  Library library(source);
+  const ShipClass ship = library.inspect_ship(name_or_path, inspection);
+  const ExactMesh armor = whole_armor(ship);
+  ShipCheck check{
+      .triangles = armor.size(), .compartments = ship.compartments, .turrets = ship.turrets};
+  measure([&](std::size_t i) { return armor.triangle(i); }, ship.plates, inspection, check);
+  check_bounds(check.bounds, inspection.problems);
+  Calibers calibers{library.calibers_mm(), {&ship.openings(std::nullopt)}};
+  for (std::uint32_t turret = 0; turret < ship.turrets.size(); ++turret) {
+    calibers.openings.push_back(&ship.openings(turret));
+  }
+  check_armor({armor, ship.plates}, calibers, ship.compartments, inspection.problems);
+  check.problems = inspection.problems.list();
+  return check;
+}
+
+ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& source,
+                     std::optional<double> fallback_mm) {
+  Inspection inspection{fallback_mm};
+  const TriangleMesh mesh = import_mesh(file, source.mesh_limits);
+  PlateTable table(file);
+  PlateList plates(mesh, table, &inspection);
+  std::vector<Triangle> triangles = triangles_of(mesh, plates);
+  ShipCheck check{.triangles = triangles.size()};
+  measure([&](std::size_t i) { return triangles[i]; }, plates.all(), inspection, check);
+  if (check_bounds(check.bounds, inspection.problems)) {
+    plates.turn_slabs_outward(triangles);
+    const ShipClass ship{.armor = ExactMesh(std::exchange(triangles, {})), .plates = plates.all()};
+    check_armor({ship.armor, ship.plates},
+                {Library(source).calibers_mm(), {&ship.openings(std::nullopt)}}, {},
+                inspection.problems);
+  }
+  check.problems = inspection.problems.list();
+  return check;
+}
+
+MapCheck check_map(std::string_view name_or_path, const ContentSource& source) {
+  Inspection inspection;
+  Map map = Library(source).inspect_map(name_or_path, inspection);
+  return {std::move(map), inspection.problems.list()};
+}
+
+double likely_scale(const Box& bounds) {
+  const double length_m = longest_m(bounds);
+  if (length_m <= mesh_size_max_m) return 1;
+  double scale = 0.01;
+  while (length_m * scale > likely_length_max_m) scale /= 10;
+  return scale;
+}
+
+}  // namespace broadside
