@@ -7,12 +7,8 @@
 
 #include "armor_meshes/checks/topology.hpp"
 #include "server/analysis/check/check_report.hpp"
-#include "server/analysis/scenario/run_scenario.hpp"
-#include "server/analysis/scenario/shell_paths.hpp"
 #include "server/analysis/check/starter_ship.hpp"
-#include "tests/server/content/fixtures.hpp"
-#include "tests/support/scratch_dir.hpp"
-#include "tests/support/shapes.hpp"
+#include "tests/server/analysis/check/check_fixture.hpp"
 
 namespace broadside::test {
 namespace {
@@ -24,27 +20,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-constexpr std::string_view any_plates = "plates.'*' = 10\n";
 constexpr std::string_view with_citadel =
     "plates.'*' = 10\ncompartments.core = { kind = 'citadel', box_m = [[-4, -4, -19], [4, 4, 19]] "
     "}\n";
-
-// An object of an OBJ file, in which no two faces share a vertex.
-std::string object(std::string_view name, const Triangles& triangles) {
-  std::string text = fmt::format("o {}\n", name);
-  for (const Triangle& triangle : triangles) {
-    for (const auto [x, y, z] : triangle.corners_m) text += fmt::format("v {} {} {}\n", x, y, z);
-    text += "f -3 -2 -1\n";
-  }
-  return text;
-}
-
-// Upright, and facing ±X.
-Triangles side(double x_m, double from_z_m, double to_z_m, double from_y_m = -5,
-               double to_y_m = 5) {
-  return quad({x_m, (from_y_m + to_y_m) / 2, (from_z_m + to_z_m) / 2},
-              {0, (to_y_m - from_y_m) / 2, 0}, {0, 0, (to_z_m - from_z_m) / 2});
-}
 
 // A box around the citadel, all but its side at x = `half_m`.
 Triangles hull_open_to_port(double half_m = 5) {
@@ -72,65 +50,6 @@ Triangles wound_anyhow(Triangles triangles, int seed) {
   }
   return triangles;
 }
-
-class Check : public testing::Test {
- protected:
-  std::string write_ship(std::string_view obj, std::string_view toml) const {
-    dir.write("ship.obj", obj);
-    return dir.write("ship.toml", fmt::format("mesh = 'ship.obj'\n{}", toml)).string();
-  }
-
-  ShipCheck check(std::string_view obj, std::string_view toml = any_plates) const {
-    return check_ship(write_ship(obj, toml), content, {});
-  }
-
-  std::vector<std::string_view> kinds(const Triangles& armor,
-                                      std::string_view toml = any_plates) const {
-    return kinds(check(object("armor", armor), toml));
-  }
-
-  static std::vector<std::string_view> kinds(const ShipCheck& check) {
-    std::vector<std::string_view> found;
-    found.reserve(check.problems.size());
-    for (const Problem& problem : check.problems) found.push_back(problem.kind);
-    return found;
-  }
-
-  // A shell too strong for any plate here, fired at the ship last written.
-  Scenario scenario(Vec3 from_m, Vec3 velocity_mps, std::string_view ship_keys = "") const {
-    dir.write("ap.toml", ap_shell);
-    const std::string text = fmt::format(
-        "[[ship]]\nclass = 'ship.toml'\nposition_m = [0, 100, 0]\n{}\n[[shot]]\nshell = "
-        "'ap.toml'\nfrom_m = [{}, {}, {}]\nvelocity_mps = [{}, {}, {}]",
-        ship_keys, from_m.x, from_m.y + 100, from_m.z, velocity_mps.x, velocity_mps.y,
-        velocity_mps.z);
-    return read_scenario_file(dir.write("shot.toml", text), {});
-  }
-
-  static std::vector<Vec3> hits_m(const Scenario& scenario) {
-    std::vector<Vec3> points_m;
-    run_scenario(scenario, [&](std::span<const Event> events, const Battle&) {
-      for (const Event& event : events) {
-        if (const auto* hit = std::get_if<PlateHit>(&event.what))
-          points_m.push_back(hit->ship_point_m);
-      }
-    });
-    return points_m;
-  }
-
-  // The x of each hit by a level shot from one side.
-  std::vector<double> hits_x_m(double from_side, double z_m = 1, double drift_mps = 0) const {
-    std::vector<double> found;
-    for (const Vec3 hit_m : hits_m(scenario({10 * from_side, 0, z_m - drift_mps / 70},
-                                            {-700 * from_side, 0, drift_mps}))) {
-      found.push_back(std::round(hit_m.x * 1000) / 1000);
-    }
-    return found;
-  }
-
-  ScratchDir dir;
-  ContentSource content;  // The bundled shells are of 127, 203, 380, 406 and 460 mm.
-};
 
 TEST_F(Check, TellsEachPlatesAreaThicknessAndSource) {
   const std::string obj = object("belt.001", side(0, -10, 10)) +
@@ -439,64 +358,6 @@ TEST_F(Check, AStarterFileLoadsWhateverTheMeshsSizeAndNames) {
   EXPECT_THAT(kinds(ship), IsEmpty());
   EXPECT_THAT(ship.bounds.max_m.z, DoubleNear(100, 1e-5));
   EXPECT_EQ(ship.plates.front().source, ThicknessSource::name);
-}
-
-class Export : public Check {};
-
-TEST_F(Export, LoadsAgainAsTheSamePlates) {
-  const std::string own = write_ship(object("belt", box({0, 0, 20'000}, {0.15, 5, 10})) +
-                                         object("deck_9mm", side(3.001, 19'990, 20'000)),
-                                     "plates = { belt = { thickness_mm = 307, solid = true }, "
-                                     "deck_9mm = { thickness_mm = 50.8, quality = 0.9 } }");
-  for (const std::string& name : {own, std::string("yamato")}) {
-    Library library({});
-    const std::uint32_t index = library.add_ship(name);
-    const ShipClass& ship = library.catalog().ship_classes[index];
-    const std::vector<Polyline> traces{{"shot 1", {{{}, {900, 0, 0}}}}};
-    const ShipCheck before = check_ship(name, {}, {});
-    const ShipCheck after = check_mesh(
-        dir.write("out.glb", armor_as_glb(whole_armor(ship), ship.plates, traces)), {}, {});
-    EXPECT_EQ(kinds(after), kinds(before));
-    EXPECT_LT(length(after.bounds.max_m - before.bounds.max_m), 2e-5);
-    ASSERT_EQ(after.plates.size(), before.plates.size());
-    for (std::size_t i = 0; i < before.plates.size(); ++i) {
-      const auto& [plate, source, triangles, area_m2] = before.plates[i];
-      EXPECT_THAT(
-          after.plates[i],
-          testing::FieldsAre(testing::FieldsAre(plate.name, plate.thickness_mm, plate.quality,
-                                                plate.solid, plate.armor, plate.detailed_quality),
-                             ThicknessSource::extras, triangles, DoubleNear(area_m2, 0.01)));
-    }
-  }
-}
-
-TEST_F(Export, AThickerPlateIsLighter) {
-  double last = 0;
-  for (int thickness_mm = 10; thickness_mm <= 500; thickness_mm += 5) {
-    const auto [red, green, blue] = thickness_color(thickness_mm);
-    const double luminance = 0.2126 * red + 0.7152 * green + 0.0722 * blue;
-    EXPECT_GT(luminance, last) << thickness_mm;
-    last = luminance;
-  }
-  EXPECT_EQ(thickness_color(1e6), thickness_color(500));
-  EXPECT_EQ(thickness_color(0.001), thickness_color(10));
-}
-
-TEST_F(Export, APathIsUnbrokenAndBendsWhereAMovingShipWasHit) {
-  write_ship(object("armor", box({}, {5, 5, 20})), any_plates);
-  const Scenario shot = scenario({-300, 1, 2}, {700, 0, 0},
-                                 "yaw_deg = 20\nyaw_rate_dps = 5\nvelocity_mps = [3, 0, 15]");
-  const std::vector<Polyline> traces = trace_shells(shot, 1);
-  ASSERT_EQ(traces.size(), 1);
-  const std::vector<Segment>& path = traces[0].segments;
-  EXPECT_THAT(path.front().from_m.x, DoubleNear(-5 - path_margin_m, 1e-9));
-  for (std::size_t i = 1; i < path.size(); ++i) EXPECT_EQ(path[i].from_m, path[i - 1].to_m);
-  const std::vector<Vec3> hits = hits_m(shot);
-  EXPECT_EQ(hits.size(), 2);
-  for (const Vec3 hit_m : hits) {
-    EXPECT_TRUE(std::ranges::any_of(
-        path, [&](const Segment& link) { return length(link.to_m - hit_m) < 1e-6; }));
-  }
 }
 
 }  // namespace
