@@ -30,14 +30,15 @@ class Battle::Impl {
     report_.events.clear();
     report_.redacted_events.clear();
     referee_.begin_tick();
-    apply_commands(commands);
+    for (const Command& command : commands)
+      report_.receipts.push_back(execute(command, shell_models_, motion_, context_));
     if (state_.progress.phase == Phase::battle) fire_secondaries(shell_models_, context_);
     apply_effects(context_);
-    spread_fire_and_water();
+    for (Ship& ship : state_.ships) update_damage_effects(ship, context_);
     const std::span<const ArmorCollider> colliders = motion_.move(context_);
     fly_shells(colliders);
     move_torpedoes(colliders);
-    deal_damage(pending_damage_, pending_effects_, context_);
+    deal_damage(pending_, context_);
     std::stable_sort(report_.events.begin(), report_.events.end(),
                      [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
     referee_.end_tick();
@@ -55,23 +56,11 @@ class Battle::Impl {
     return std::holds_alternative<SpawnShip>(command) || std::holds_alternative<TuneShip>(command);
   }
 
-  void apply_commands(std::span<const Command> commands) {
-    const CommandExecutor executor{context_, shell_models_, motion_};
-    for (const Command& command : commands) {
-      const std::optional<Refusal> refusal = refusal_in_phase(command, state_.progress.phase);
-      report_.receipts.push_back(refusal ? Receipt{refusal} : std::visit(executor, command));
-    }
-  }
-
-  void spread_fire_and_water() {
-    for (Ship& ship : state_.ships) update_damage_effects(ship, context_);
-  }
-
   void fly_shells(std::span<const ArmorCollider> colliders) {
     Substep substep(settings_, state_.tick);
     finder_.watch(colliders, substep);
-    const SubstepContext context{settings_,      state_.tick,     substep,          colliders,
-                                 report_.events, pending_damage_, pending_effects_, context_.map()};
+    const SubstepContext context{settings_,      state_.tick, substep,       colliders,
+                                 report_.events, pending_,    context_.map()};
     for (; substep.start_s() < context_.tick_end_s(); substep.next()) {
       ended_.clear();
       for (const std::uint32_t index :
@@ -88,8 +77,7 @@ class Battle::Impl {
   }
 
   void move_torpedoes(std::span<const ArmorCollider> colliders) {
-    for (const Torpedo& ended :
-         run_torpedoes(colliders, pending_damage_, pending_effects_, context_)) {
+    for (const Torpedo& ended : run_torpedoes(colliders, pending_, context_)) {
       if (settings_.fog_of_war) fog_.track(ended);
     }
   }
@@ -111,8 +99,7 @@ class Battle::Impl {
   // The members below are rebuilt from those above, and need not be saved.
   ShipMovement motion_;
   HitFinder finder_;
-  std::vector<PendingDamage> pending_damage_;
-  std::vector<PendingEffect> pending_effects_;
+  PendingHits pending_;
   std::vector<std::uint32_t> by_id_;
   std::vector<std::uint32_t> ended_;
   TickReport report_;

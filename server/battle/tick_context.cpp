@@ -48,11 +48,10 @@ double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compar
   damage.attacker_id = attribution.attacker_id;
   if (compartment) damage.compartment = class_of(ship).compartments[*compartment].name;
   damage.hit_points_left = ship.hit_points;
-  events.push_back({state.tick, attribution.time_s, damage});
+  emit(attribution.time_s, damage);
   if (ship.sunk) {
     ship.sunk_at_s = attribution.time_s;
-    events.push_back(
-        {state.tick, attribution.time_s, ShipSunk{ship.id, attribution.attacker_id, sinking}});
+    emit(attribution.time_s, ShipSunk{ship.id, attribution.attacker_id, sinking});
   }
   if (attribution.attacker_id != no_ship)
     keep_score(state.ships[attribution.attacker_id - 1], ship, damage);
@@ -62,9 +61,9 @@ double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compar
 void TickContext::emit_change(Ship& ship, std::uint32_t compartment, const Attribution& attribution,
                               CompartmentChange change) const {
   ship.may_have_damage_effects = true;
-  events.push_back({state.tick, attribution.time_s,
-                    CompartmentChanged{ship.id, class_of(ship).compartments[compartment].name,
-                                       change, attribution.shell_id, attribution.torpedo_id}});
+  emit(attribution.time_s,
+       CompartmentChanged{ship.id, class_of(ship).compartments[compartment].name, change,
+                          attribution.shell_id, attribution.torpedo_id});
 }
 
 std::vector<const Ship*> by_score(const BattleState& state) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "broadside/events.hpp"
@@ -35,6 +36,12 @@ struct TickContext {
   double tick_start_s() const { return settings.time_s(state.tick); }
   double tick_end_s() const { return settings.time_s(state.tick + 1); }
   std::uint32_t tick_after(double wait_s) const;
+
+  // Adds an event to this tick's. Without a time, it happens at the tick's start.
+  void emit(decltype(Event::what) what) const { emit(tick_start_s(), std::move(what)); }
+  void emit(double time_s, decltype(Event::what) what) const {
+    events.push_back({state.tick, time_s, std::move(what)});
+  }
 
   // The share of any harm from this attacker that a ship suffers: it differs from 1 only between
   // allies.

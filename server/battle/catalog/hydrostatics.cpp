@@ -53,14 +53,14 @@ std::vector<double> heights_crossed_m(const ExactMesh& mesh, double x_m, double 
   return heights_m;
 }
 
-// What one upright line passes through.
-struct Sounding {
+// The armor and the compartments that one vertical line passes through.
+struct ColumnSample {
   struct Layer {
     Stretch heights_m;
     std::size_t compartment;
   };
 
-  Sounding(const ShipClass& ship, const Column& footprint) : column(footprint) {
+  ColumnSample(const ShipClass& ship, const Column& footprint) : column(footprint) {
     const double x_m = column.x_m;
     const double z_m = column.z_m;
     const std::vector<double> armor_m = heights_crossed_m(ship.armor, x_m, z_m);
@@ -99,10 +99,10 @@ struct Sounding {
 };
 
 // Gives each piece of the column between two heights to the smallest compartment that holds it.
-void share_out(const Sounding& sounding, Stretch hull_m, const ShipClass& ship,
-               std::vector<Space>& compartments) {
+void assign_to_compartments(const ColumnSample& sample, Stretch hull_m, const ShipClass& ship,
+                            std::vector<Space>& compartments) {
   std::vector<double> heights_m;
-  for (const Sounding::Layer& layer : sounding.layers) {
+  for (const ColumnSample::Layer& layer : sample.layers) {
     heights_m.push_back(std::clamp(layer.heights_m.from, hull_m.from, hull_m.to));
     heights_m.push_back(std::clamp(layer.heights_m.to, hull_m.from, hull_m.to));
   }
@@ -110,14 +110,14 @@ void share_out(const Sounding& sounding, Stretch hull_m, const ShipClass& ship,
   for (std::size_t i = 0; i + 1 < heights_m.size(); ++i) {
     const double middle_m = (heights_m[i] + heights_m[i + 1]) / 2;
     std::optional<std::size_t> smallest;
-    for (const auto& [layer_m, index] : sounding.layers) {
+    for (const auto& [layer_m, index] : sample.layers) {
       if (middle_m < layer_m.from || middle_m > layer_m.to) continue;
       if (!smallest ||
           ship.compartments[index].volume_m3 < ship.compartments[*smallest].volume_m3) {
         smallest = index;
       }
     }
-    if (smallest) compartments[*smallest].add(sounding.part(heights_m[i], heights_m[i + 1]));
+    if (smallest) compartments[*smallest].add(sample.part(heights_m[i], heights_m[i + 1]));
   }
 }
 
@@ -180,28 +180,28 @@ Hydrostatics::Hydrostatics(const ShipClass& ship_class)
     : compartments(ship_class.compartments.size()), length_m(hull_bounds(ship_class).size_m().z) {
   const std::vector<double> xs_m = column_borders_m(ship_class, &Vec3::x, columns_across);
   const std::vector<double> zs_m = column_borders_m(ship_class, &Vec3::z, columns_along);
-  std::vector<Sounding> soundings;
+  std::vector<ColumnSample> samples;
   double in_armor_m3 = 0;
   double in_compartments_m3 = 0;
   for (std::size_t i = 0; i + 1 < xs_m.size(); ++i) {
     for (std::size_t k = 0; k + 1 < zs_m.size(); ++k) {
-      const Sounding& sounding = soundings.emplace_back(
+      const ColumnSample& sample = samples.emplace_back(
           ship_class, Column{(xs_m[i] + xs_m[i + 1]) / 2, (zs_m[k] + zs_m[k + 1]) / 2,
                              (xs_m[i + 1] - xs_m[i]) * (zs_m[k + 1] - zs_m[k])});
-      in_armor_m3 += sounding.submerged_m3(sounding.armor);
-      in_compartments_m3 += sounding.submerged_m3(sounding.inside);
+      in_armor_m3 += sample.submerged_m3(sample.armor);
+      in_compartments_m3 += sample.submerged_m3(sample.inside);
     }
   }
 
   const bool has_hull = in_armor_m3 >= closed_hull_share * in_compartments_m3;
-  for (const Sounding& sounding : soundings) {
-    Stretch hull_m = has_hull ? sounding.armor : sounding.inside;
-    hull_m.to = std::min(hull_m.to, std::max(sounding.deck_m, sounding.inside.to));
+  for (const ColumnSample& sample : samples) {
+    Stretch hull_m = has_hull ? sample.armor : sample.inside;
+    hull_m.to = std::min(hull_m.to, std::max(sample.deck_m, sample.inside.to));
     if (!(hull_m.to > hull_m.from)) continue;
-    hull.add(sounding.part(hull_m.from, hull_m.to));
-    share_out(sounding, hull_m, ship_class, compartments);
+    hull.add(sample.part(hull_m.from, hull_m.to));
+    assign_to_compartments(sample, hull_m, ship_class, compartments);
   }
-  // One that falls between the columns is a column of its own.
+  // A compartment that falls between the columns gets a column of its own.
   for (std::size_t index = 0; index < compartments.size(); ++index) {
     const Compartment& compartment = ship_class.compartments[index];
     if (compartments[index].volume_m3() > 0 || !compartment.is_in_hull()) continue;

@@ -8,7 +8,8 @@
 namespace broadside {
 namespace {
 
-// Water comes in ever more slowly as the deck nears the sea, so this much of the reserve is all.
+// Water comes in ever more slowly as the deck nears the sea, so a ship founders at this share of
+// its reserve.
 constexpr double foundering_share = 0.995;
 
 // A ship that cannot sink neither lists nor trims by more than this.

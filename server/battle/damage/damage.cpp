@@ -22,16 +22,15 @@ double share_of_damage(DamageClass damage_class, const Compartment& compartment,
 }
 
 void apply_pending(const PendingDamage& pending, const TickContext& context) {
+  const Attribution& attribution = pending.attribution;
   Ship& ship = context.state.ships[pending.ship_id - 1];
-  const double harm_share = context.harm_share(pending.attacker_id, ship);
+  const double harm_share = context.harm_share(attribution.attacker_id, ship);
   if (ship.sunk || harm_share == 0) return;
   const double damage = pending.shell_damage * harm_share;
-  const Attribution attribution{pending.time_s, pending.shell_id, pending.attacker_id,
-                                pending.torpedo_id};
-  if (pending.torpedo_id != 0) {
+  if (attribution.torpedo_id != 0) {
     context.apply_damage(
         ship, pending.compartment, attribution,
-        {.amount = damage, .cause = DamageCause::torpedo, .torpedo_id = pending.torpedo_id});
+        {.amount = damage, .cause = DamageCause::torpedo, .torpedo_id = attribution.torpedo_id});
     return;
   }
 
@@ -41,7 +40,7 @@ void apply_pending(const PendingDamage& pending, const TickContext& context) {
   const double share = share_of_damage(
       pending.damage_class, context.class_of(ship).compartments[compartment], taken, rules);
   taken += context.apply_damage(ship, compartment, attribution,
-                                {.shell_id = pending.shell_id,
+                                {.shell_id = attribution.shell_id,
                                  .damage_class = pending.damage_class,
                                  .amount = damage * share});
 
@@ -52,11 +51,10 @@ void apply_pending(const PendingDamage& pending, const TickContext& context) {
 }
 
 void apply_pending(const PendingEffect& effect, const TickContext& context) {
+  const Attribution& attribution = effect.attribution;
   Ship& ship = context.state.ships[effect.ship_id - 1];
-  const double harm_share = context.harm_share(effect.attacker_id, ship);
+  const double harm_share = context.harm_share(attribution.attacker_id, ship);
   if (ship.sunk || harm_share == 0) return;
-  const Attribution attribution{effect.time_s, effect.shell_id, effect.attacker_id,
-                                effect.torpedo_id};
   if (const auto* fragments = std::get_if<PendingEffect::Fragments>(&effect.what)) {
     harm_module(ship, effect.compartment, fragments->harm * harm_share, attribution, context);
   } else if (const auto* hole = std::get_if<PendingEffect::Hole>(&effect.what)) {
@@ -69,7 +67,8 @@ void apply_pending(const PendingEffect& effect, const TickContext& context) {
 }
 
 constexpr auto is_earlier = [](const auto& a, const auto& b) {
-  return std::pair(a.time_s, a.shell_id) < std::pair(b.time_s, b.shell_id);
+  return std::pair(a.attribution.time_s, a.attribution.shell_id) <
+         std::pair(b.attribution.time_s, b.attribution.shell_id);
 };
 
 }  // namespace
@@ -80,19 +79,18 @@ DamageClass damage_class_in(CompartmentKind kind) {
   return vital ? DamageClass::citadel : DamageClass::penetration;
 }
 
-void deal_damage(std::vector<PendingDamage>& pending_damage,
-                 std::vector<PendingEffect>& pending_effects, const TickContext& context) {
-  std::stable_sort(pending_damage.begin(), pending_damage.end(), is_earlier);
-  std::stable_sort(pending_effects.begin(), pending_effects.end(), is_earlier);
-  auto effect = pending_effects.begin();
-  for (const PendingDamage& pending : pending_damage) {
-    for (; effect != pending_effects.end() && is_earlier(*effect, pending); ++effect)
+void deal_damage(PendingHits& pending, const TickContext& context) {
+  std::stable_sort(pending.damage.begin(), pending.damage.end(), is_earlier);
+  std::stable_sort(pending.effects.begin(), pending.effects.end(), is_earlier);
+  auto effect = pending.effects.begin();
+  for (const PendingDamage& damage : pending.damage) {
+    for (; effect != pending.effects.end() && is_earlier(*effect, damage); ++effect)
       apply_pending(*effect, context);
-    apply_pending(pending, context);
+    apply_pending(damage, context);
   }
-  for (; effect != pending_effects.end(); ++effect) apply_pending(*effect, context);
-  pending_damage.clear();
-  pending_effects.clear();
+  for (; effect != pending.effects.end(); ++effect) apply_pending(*effect, context);
+  pending.damage.clear();
+  pending.effects.clear();
 }
 
 }  // namespace broadside

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "server/battle/damage/pending_damage.hpp"
 #include "server/battle/tick_context.hpp"
 
@@ -10,9 +8,8 @@ namespace broadside {
 // The class of hit for a shell that ends in such a compartment.
 DamageClass damage_class_in(CompartmentKind kind);
 
-// Lets a tick's blows and mishaps take effect in order of time, and empties both lists.
-void deal_damage(std::vector<PendingDamage>& pending_damage,
-                 std::vector<PendingEffect>& pending_effects, const TickContext& context);
+// Applies a tick's damage and effects in order of time, and empties both lists.
+void deal_damage(PendingHits& pending, const TickContext& context);
 
 inline bool is_direct_hit(const DamageDealt& damage) {
   return damage.cause == DamageCause::shell || damage.cause == DamageCause::torpedo;

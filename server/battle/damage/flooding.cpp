@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "ballistics/math.hpp"
 #include "server/battle/catalog/hydrostatics.hpp"
 #include "server/battle/damage/buoyancy.hpp"
 #include "server/battle/damage/compartment_neighbors.hpp"
@@ -14,7 +13,7 @@ namespace {
 // The share of Torricelli's flow that gets through a sharp-edged hole.
 constexpr double discharge_share = 0.6;
 
-// In one compartment. A further hole is added to the one that is nearest.
+// A compartment keeps this many holes. A further hole is merged into the nearest.
 constexpr std::size_t holes_max = 8;
 
 // A ship that cannot sink takes in no more than this share of what would sink it.

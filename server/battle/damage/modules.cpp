@@ -1,7 +1,5 @@
 #include "server/battle/damage/modules.hpp"
 
-#include <algorithm>
-
 #include "ballistics/random.hpp"
 
 namespace broadside {

@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "broadside/events.hpp"
+#include "server/battle/tick_context.hpp"
 
 // What shells and torpedoes do to ships, collected on their way. It is applied at the end of the
 // tick, in order of time, so that each hit meets the hit points that the earlier ones left.
@@ -11,14 +13,11 @@ namespace broadside {
 
 // A shell's or a torpedo's direct damage to one ship.
 struct PendingDamage {
-  double time_s = 0;
-  ShellId shell_id = 0;
-  ShipId attacker_id = no_ship;
+  Attribution attribution;
   ShipId ship_id = no_ship;
   std::optional<std::uint32_t> compartment;  // Only a torpedo may have none.
   DamageClass damage_class = DamageClass::penetration;
   double shell_damage = 0;  // A torpedo does all of this, whatever the class.
-  TorpedoId torpedo_id = 0;
 };
 
 // Any other effect of a shell or a torpedo on a compartment.
@@ -33,13 +32,15 @@ struct PendingEffect {
     bool is_under_water;
   };
 
-  double time_s = 0;
-  ShellId shell_id = 0;
-  ShipId attacker_id = no_ship;
+  Attribution attribution;
   ShipId ship_id = no_ship;
   std::uint32_t compartment = 0;
   std::variant<Fragments, Ignition, Hole> what;
-  TorpedoId torpedo_id = 0;
+};
+
+struct PendingHits {
+  std::vector<PendingDamage> damage;
+  std::vector<PendingEffect> effects;
 };
 
 }  // namespace broadside

@@ -36,8 +36,7 @@ std::optional<Refusal> use_consumable(Ship& ship, std::string_view name,
   put_effect(ship,
              {consumable.name, consumable.modifiers, context.tick_after(consumable.duration_s)},
              context);
-  context.events.push_back(
-      {context.state.tick, context.tick_start_s(), ConsumableUsed{ship.id, consumable.name}});
+  context.emit(ConsumableUsed{ship.id, consumable.name});
   return std::nullopt;
 }
 

@@ -111,8 +111,7 @@ void heal(Ship& ship, double amount, const TickContext& context) {
   if (!ship.hit_points) return;
   const double full = context.class_of(ship).hit_points.value();
   const double healed = std::min(*ship.hit_points + amount, full);
-  context.events.push_back({context.state.tick, context.tick_start_s(),
-                            ShipHealed{ship.id, healed - *ship.hit_points, healed}});
+  context.emit(ShipHealed{ship.id, healed - *ship.hit_points, healed});
   ship.hit_points = healed;
   ship.healable = std::min(ship.healable, full - healed);
 }

@@ -206,9 +206,8 @@ ShellId launch(const LaunchShell& shot, const TickContext& context) {
     ++owner.score.shells_fired;
     state.shells.back().damage_scale = modifiers_of(owner).damage_scale;
   }
-  context.events.push_back(
-      {state.tick, time_s,
-       ShellFired{id, shot.shell_type, shot.owner_id, shot.from_m, shot.velocity_mps}});
+  context.emit(time_s,
+               ShellFired{id, shot.shell_type, shot.owner_id, shot.from_m, shot.velocity_mps});
   return id;
 }
 

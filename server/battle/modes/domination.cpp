@@ -17,7 +17,7 @@ void begin(const TickContext& context) {
   begin_zones(context);
   std::vector<std::uint32_t>& points = context.state.progress.points;
   points.assign(team_count, static_cast<std::uint32_t>(context.rules().starting_points));
-  context.events.push_back({context.state.tick, context.tick_start_s(), PointsChanged{points}});
+  context.emit(PointsChanged{points});
 }
 
 void add_sinkings(PointChanges& changes, const TickContext& context) {
@@ -56,8 +56,7 @@ void update(const TickContext& context) {
   for (std::size_t i = 0; i < team_count; ++i) {
     progress.points[i] = static_cast<std::uint32_t>(std::max(0.0, progress.points[i] + changes[i]));
   }
-  context.events.push_back(
-      {context.state.tick, context.tick_end_s(), PointsChanged{progress.points}});
+  context.emit(context.tick_end_s(), PointsChanged{progress.points});
 }
 
 Team leader(const TickContext& context) {

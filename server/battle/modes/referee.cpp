@@ -62,7 +62,7 @@ bool has_started(const BattleState& state) {
 void change_phase(const PhaseChanged& change, double time_s, const TickContext& context) {
   context.state.progress.phase = change.phase;
   context.state.progress.until_s = change.until_s;
-  context.events.push_back({context.state.tick, time_s, change});
+  context.emit(time_s, change);
 }
 
 void start_now(const TickContext& context) {
@@ -70,8 +70,7 @@ void start_now(const TickContext& context) {
   progress.phase = Phase::battle;
   progress.until_s = 0;
   progress.started_tick = context.state.tick;
-  context.events.push_back({context.state.tick, context.tick_start_s(),
-                            MatchStarted{time_limit_s(progress, context.settings)}});
+  context.emit(MatchStarted{time_limit_s(progress, context.settings)});
 }
 
 }  // namespace

@@ -86,7 +86,7 @@ void begin_zones(const TickContext& context) {
   std::vector<ZoneState>& zones = context.state.progress.zones;
   zones.assign(context.map()->zones.size(), {});
   for (std::uint32_t index = 0; index < zones.size(); ++index) {
-    context.events.push_back({context.state.tick, context.tick_start_s(), ZoneChanged{index}});
+    context.emit(ZoneChanged{index});
   }
 }
 
@@ -107,7 +107,7 @@ void update_zones(const TickContext& context) {
     if (was_set_back || after.owner != before.owner || after.taker != before.taker ||
         after.progress_per_s != before.progress_per_s ||
         after.is_contested != before.is_contested) {
-      context.events.push_back({context.state.tick, context.tick_end_s(), after});
+      context.emit(context.tick_end_s(), after);
     }
   }
 }

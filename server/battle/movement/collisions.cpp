@@ -1,8 +1,8 @@
 #include "server/battle/movement/collisions.hpp"
 
-#include <numeric>
 #include <utility>
 
+#include "armor_meshes/checks/topology.hpp"
 #include "server/battle/movement/border.hpp"
 
 namespace broadside {
@@ -68,11 +68,11 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
   if (std::ranges::all_of(solids_, [](const Ship* ship) { return ship->drift.has_value(); }))
     return;
 
-  std::vector<std::optional<std::size_t>> places(solids_.size());
+  std::vector<std::optional<std::uint32_t>> places(solids_.size());
   const auto body_of = [&](std::size_t solid) {
     if (!places[solid]) {
       Ship& ship = *solids_[solid];
-      places[solid] = bodies_.size();
+      places[solid] = static_cast<std::uint32_t>(bodies_.size());
       bodies_.push_back({HullCollider(ship, context.class_of(ship), starts[ship.id - 1])});
     }
     return *places[solid];
@@ -96,27 +96,19 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
 // Each group of hulls that may touch has its own count, so that distant ships do not affect it.
 // Returns the highest count.
 int Collisions::count_steps() {
-  std::vector<std::size_t> parents(bodies_.size());
-  std::iota(parents.begin(), parents.end(), 0);
-  const auto group_of = [&](std::size_t index) {
-    while (parents[index] != index) index = parents[index] = parents[parents[index]];
-    return index;
-  };
-  for (const ContactPair& pair : pairs_) {
-    const std::size_t first = group_of(pair.first);
-    parents[group_of(pair.second)] = first;
-  }
+  DisjointSets groups(bodies_.size());
+  for (const ContactPair& pair : pairs_) groups.join(pair.first, pair.second);
 
   std::vector<double> travels_m(bodies_.size(), 0);
   std::vector<double> steps_m(bodies_.size(), Box::endless);
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    const std::size_t group = group_of(i);
+  for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
+    const std::size_t group = groups.root(i);
     travels_m[group] = std::max(travels_m[group], bodies_[i].hull.travel_max_m());
     steps_m[group] = std::min(steps_m[group], bodies_[i].hull.step_max_m());
   }
   int most = 1;
-  for (std::size_t i = 0; i < bodies_.size(); ++i) {
-    const double steps = std::ceil(travels_m[group_of(i)] / steps_m[group_of(i)]);
+  for (std::uint32_t i = 0; i < bodies_.size(); ++i) {
+    const double steps = std::ceil(travels_m[groups.root(i)] / steps_m[groups.root(i)]);
     bodies_[i].steps = static_cast<int>(std::clamp(steps, 1.0, steps_max));
     most = std::max(most, bodies_[i].steps);
   }
@@ -198,9 +190,8 @@ bool Collisions::push_inside_border(HullCollider& hull, const Map* map) {
 void Collisions::finish(const TickContext& context) {
   const auto emit = [&](const PeakContact& peak_contact, ShipId ship_id, ShipId other_id) {
     if (peak_contact.closing_speed_mps < context.rules().ramming_min_mps) return false;
-    context.events.push_back(
-        {context.state.tick, context.tick_end_s(),
-         ShipsCollided{ship_id, other_id, peak_contact.point_m, peak_contact.closing_speed_mps}});
+    context.emit(context.tick_end_s(), ShipsCollided{ship_id, other_id, peak_contact.point_m,
+                                                     peak_contact.closing_speed_mps});
     return true;
   };
   for (CollisionBody& body : bodies_) {

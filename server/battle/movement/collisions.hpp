@@ -38,8 +38,8 @@ class Collisions {
   };
 
   struct ContactPair {
-    std::size_t first;  // Both are indices into `bodies_`.
-    std::size_t second;
+    std::uint32_t first;  // Both are indices into `bodies_`.
+    std::uint32_t second;
     PeakContact peak_contact;
   };
 

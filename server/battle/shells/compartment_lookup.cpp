@@ -51,12 +51,10 @@ std::optional<LookupPoint> CompartmentLookup::find_probe(const Waypoint& from, V
   return LookupPoint{point_at(1)};
 }
 
-std::optional<CompartmentHit> CompartmentLookup::find(const Waypoint& at) const {
-  for (const ArmorCollider& collider : colliders_) {
-    if (collider.ship_id() == owner_id_) continue;
-    if (const auto compartment = collider.compartment_at(at)) return {{&collider, *compartment}};
-  }
-  return std::nullopt;
+bool CompartmentLookup::holds(const Waypoint& at) const {
+  return std::ranges::any_of(colliders_, [&](const ArmorCollider& collider) {
+    return collider.ship_id() != owner_id_ && collider.compartment_at(at);
+  });
 }
 
 std::vector<SurfaceCrossing> CompartmentLookup::surface_crossings(const Waypoint& from,

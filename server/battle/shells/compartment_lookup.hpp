@@ -19,11 +19,6 @@ struct LookupPoint {
   bool meets_plate = false;  // A plate shortened the probe.
 };
 
-struct CompartmentHit {
-  const ArmorCollider* collider;
-  std::uint32_t compartment;
-};
-
 // Where a path segment enters or leaves a compartment.
 struct SurfaceCrossing {
   const ArmorCollider* collider;
@@ -44,8 +39,8 @@ class CompartmentLookup {
   // Like `probe`, but skips plates that close. It is for looking back along a path through them.
   LookupPoint probe_through_stack(const Waypoint& from, Vec3 heading, double reach_m) const;
 
-  // The smallest compartment that holds a point, in the first ship that has one.
-  std::optional<CompartmentHit> find(const Waypoint& at) const;
+  // Whether any compartment holds a point.
+  bool holds(const Waypoint& at) const;
 
   // Returns every crossing of a compartment's surface on a path segment, in order.
   std::vector<SurfaceCrossing> surface_crossings(const Waypoint& from, const Waypoint& to) const;

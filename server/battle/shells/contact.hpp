@@ -26,6 +26,7 @@ struct Contact {
   std::optional<Opening> opening;
 
   CoordinateFrame frame() const { return collider->frame_at(time_s, part); }
+  Waypoint waypoint() const { return {time_s, frame().world_from_ship(crossing.point_m)}; }
   bool shares_part_with(const Contact& other) const {
     return collider == other.collider && part == other.part;
   }

@@ -10,10 +10,11 @@
 namespace broadside {
 namespace {
 
-PendingEffect effect_of(const DamageSource& source, const ArmorCollider& collider,
-                        std::uint32_t compartment, double time_s,
-                        const decltype(PendingEffect::what)& what) {
-  return {time_s, source.shell.id, source.shell.owner_id, collider.ship_id(), compartment, what};
+void add_pending(const DamageSource& source, const ArmorCollider& collider,
+                 std::uint32_t compartment, double time_s,
+                 const decltype(PendingEffect::what)& what) {
+  source.effects.push_back(
+      {{time_s, source.shell.id, source.shell.owner_id}, collider.ship_id(), compartment, what});
 }
 
 Vec3 any_direction(Random& random) {
@@ -47,8 +48,7 @@ Vec3 fragment_end_m(const DamageSource& source, const Obstacles& obstacles, cons
 
 // A fragment from outside leaves a hole in the first plate beyond which it is in a compartment.
 void add_fragment_hole(const DamageSource& source, const Obstacles& obstacles,
-                       const Waypoint& burst, Vec3 end_m,
-                       std::vector<PendingEffect>& pending_effects) {
+                       const Waypoint& burst, Vec3 end_m) {
   const std::vector<Contact> passed = obstacles.plates(burst, {burst.time_s, end_m});
   for (std::size_t i = 0; i < passed.size(); ++i) {
     const double along = passed[i].crossing.along;
@@ -59,21 +59,19 @@ void add_fragment_hole(const DamageSource& source, const Obstacles& obstacles,
     if (!compartment) continue;
     return add_hole(source, collider, *compartment,
                     {burst.time_s, mix(burst.point_m, end_m, along)},
-                    source.model.rules().fragment_hole_calibers, pending_effects);
+                    source.model.rules().fragment_hole_calibers);
   }
 }
 
 bool reaches(const Segment& path_in_ship, const Compartment& compartment) {
   if (!compartment.box.clip(path_in_ship)) return false;
   if (!compartment.mesh) return true;
-  std::vector<Crossing> crossings;
-  compartment.mesh->find_crossings(path_in_ship, crossings);
-  return !crossings.empty() || compartment.mesh->encloses(path_in_ship.from_m);
+  return compartment.mesh->count_crossings(path_in_ship) > 0 ||
+         compartment.mesh->encloses(path_in_ship.from_m);
 }
 
 void add_fragment_effects(const DamageSource& source, const ArmorCollider& collider,
-                          const Waypoint& burst, std::span<const Vec3> ends_m,
-                          std::vector<PendingEffect>& pending_effects) {
+                          const Waypoint& burst, std::span<const Vec3> ends_m) {
   const CoordinateFrame ship = collider.frame_at(burst.time_s);
   const auto cloud_in = [&](const CoordinateFrame& frame) {
     Box cloud;
@@ -98,48 +96,45 @@ void add_fragment_effects(const DamageSource& source, const ArmorCollider& colli
     if (count == 0 || collider.compartment_at(burst) == index) continue;
     const double harm = static_cast<double>(count) * source.model.rules().fragment_harm_share *
                         source.model.type().damage * source.shell.damage_scale;
-    pending_effects.push_back(
-        effect_of(source, collider, index, burst.time_s, PendingEffect::Fragments{harm}));
+    add_pending(source, collider, index, burst.time_s, PendingEffect::Fragments{harm});
   }
 }
 
 }  // namespace
 
 void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
-              const Waypoint& at, double calibers, std::vector<PendingEffect>& pending_effects) {
+              const Waypoint& at, double calibers) {
   const double radius_m = calibers * source.model.type().caliber_mm / 2000;
   const PendingEffect::Hole hole{collider.frame_at(at.time_s).ship_from_world(at.point_m),
                                  std::numbers::pi * radius_m * radius_m, at.point_m.y < 0};
-  pending_effects.push_back(effect_of(source, collider, compartment, at.time_s, hole));
+  add_pending(source, collider, compartment, at.time_s, hole);
 }
 
 void add_ignition(const DamageSource& source, const ArmorCollider& collider,
-                  const PlateSides& sides, bool is_stopped, double time_s,
-                  std::vector<PendingEffect>& pending_effects) {
+                  const PlateSides& sides, bool is_stopped, double time_s) {
   const double roll = Random(source.seed, Purpose::fire, {source.shell.id}).uniform();
   if (roll >= source.model.type().fire_chance || (!sides.before && !sides.beyond)) return;
   // A shell that shatters on the outside can still set alight what is right behind the plate.
   const bool stays_before = sides.before && (!sides.beyond || is_stopped);
-  pending_effects.push_back(effect_of(source, collider,
-                                      stays_before ? *sides.before : *sides.beyond, time_s,
-                                      PendingEffect::Ignition{}));
+  add_pending(source, collider, stays_before ? *sides.before : *sides.beyond, time_s,
+              PendingEffect::Ignition{});
 }
 
 std::vector<Vec3> throw_fragments(const DamageSource& source,
                                   std::span<const ArmorCollider> colliders, const Waypoint& burst,
-                                  bool makes_holes, std::vector<PendingEffect>& pending_effects) {
+                                  bool makes_holes) {
   const Obstacles obstacles(colliders, source.shell.owner_id);
   Random random(source.seed, Purpose::fragments, {source.shell.id});
   std::vector<Vec3> ends_m(static_cast<std::size_t>(source.model.rules().fragments));
   for (Vec3& end_m : ends_m) {
     end_m = fragment_end_m(source, obstacles, burst, any_direction(random));
-    if (makes_holes) add_fragment_hole(source, obstacles, burst, end_m, pending_effects);
+    if (makes_holes) add_fragment_hole(source, obstacles, burst, end_m);
   }
   for (const ArmorCollider& collider : colliders) {
     if (collider.ship_id() == source.shell.owner_id ||
         !collider.is_within(reach_m(source), burst.point_m))
       continue;
-    add_fragment_effects(source, collider, burst, ends_m, pending_effects);
+    add_fragment_effects(source, collider, burst, ends_m);
   }
   return ends_m;
 }

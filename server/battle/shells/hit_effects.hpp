@@ -13,7 +13,8 @@ namespace broadside {
 struct DamageSource {
   const Shell& shell;
   const ShellModel& model;
-  std::uint64_t seed;  // The battle's.
+  std::uint64_t seed;                   // The battle's.
+  std::vector<PendingEffect>& effects;  // The functions below add to these.
 };
 
 // The compartments on the two sides of a plate, if there are any.
@@ -24,17 +25,16 @@ struct PlateSides {
 
 // A hole of this many calibers, where something passes between a compartment and the outside.
 void add_hole(const DamageSource& source, const ArmorCollider& collider, std::uint32_t compartment,
-              const Waypoint& at, double calibers, std::vector<PendingEffect>& pending_effects);
+              const Waypoint& at, double calibers);
 
 // The fire that a burst on a plate may start.
 void add_ignition(const DamageSource& source, const ArmorCollider& collider,
-                  const PlateSides& sides, bool is_stopped, double time_s,
-                  std::vector<PendingEffect>& pending_effects);
+                  const PlateSides& sides, bool is_stopped, double time_s);
 
 // Traces a burst's fragments through the armor, records the modules that they reach, and returns
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.
 std::vector<Vec3> throw_fragments(const DamageSource& source,
                                   std::span<const ArmorCollider> colliders, const Waypoint& burst,
-                                  bool makes_holes, std::vector<PendingEffect>& pending_effects);
+                                  bool makes_holes);
 
 }  // namespace broadside

@@ -78,16 +78,10 @@ bool ShellStepper::is_met_already(const Contact& contact) const {
       return true;
     }
   }
-  return (contact.opening || contact.plate().solid) &&
-         is_met_elsewhere(contact, heading_in_part(contact), model_.width_m());
-}
-
-Vec3 ShellStepper::heading_in_part(const Contact& contact) const {
-  const CoordinateFrame frame = contact.frame();
-  const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
-  return frame.turn_to_ship(
-      direction(state_at(at.time_s).velocity_mps -
-                contact.collider->velocity_mps(at, contact.part) / time_scale_));
+  if (!contact.opening && !contact.plate().solid) return false;
+  const Vec3 heading =
+      direction(relative_velocity_mps(contact.waypoint(), *contact.collider, contact.part));
+  return is_met_elsewhere(contact, contact.frame().turn_to_ship(heading), model_.width_m());
 }
 
 // A quick test for the plates above water, most of which have the same on both sides.
@@ -118,13 +112,12 @@ bool ShellStepper::is_same_ricochet(const Contact& contact) const {
 // The next face turns the shell further, with no new hit and no further loss of speed.
 void ShellStepper::continue_ricochet(const Gap& gap) {
   const Contact& contact = gap.plates.front();
-  const CoordinateFrame frame = contact.frame();
-  const Waypoint at{contact.time_s, frame.world_from_ship(contact.crossing.point_m)};
+  const Waypoint at = contact.waypoint();
   if (++turns_in_creases_ > turns_in_creases_max) return end(EndReason::stopped, at, std::nullopt);
   const Vec3 plate_mps = contact.collider->velocity_mps(at, contact.part) / time_scale_;
   const Vec3 relative_mps = state_at(at.time_s).velocity_mps - plate_mps;
-  const Vec3 heading =
-      mirrored(direction(relative_mps), frame.turn_to_world(contact.crossing.normal), rules_);
+  const Vec3 heading = mirrored(direction(relative_mps),
+                                contact.frame().turn_to_world(contact.crossing.normal), rules_);
   bounce(gap, plate_mps + heading * length(relative_mps));
 }
 
@@ -136,7 +129,7 @@ void ShellStepper::pass_plate(const Gap& gap, const Hit& hit, const Waypoint& be
   // Between two compartments there is no sea to let in.
   if (from.has_value() == into.has_value()) return;
   add_hole(damage_source(), collider, from ? *from : *into, {last_event_s_, hit.at.point_m},
-           rules_.hole_calibers, context_.pending_effects);
+           rules_.hole_calibers);
 }
 
 void ShellStepper::end_at_plate(const Gap& gap, const Contact& contact, const Hit& hit) {
@@ -149,7 +142,7 @@ void ShellStepper::end_at_plate(const Gap& gap, const Contact& contact, const Hi
   if (hit.verdict.bursts && model_.type().fire_chance > 0) {
     add_ignition(damage_source(), *contact.collider,
                  sides_of(*contact.collider, probe_before(gap, hit), beyond), !ends_beyond,
-                 last_event_s_, context_.pending_effects);
+                 last_event_s_);
   }
   end(hit.verdict.bursts ? EndReason::burst : EndReason::stopped, hit.at,
       ends_beyond ? beyond : stopping_point(gap, *contact.collider, hit));

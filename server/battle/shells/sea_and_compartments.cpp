@@ -47,7 +47,7 @@ std::optional<Waypoint> ShellStepper::surface_before(const Waypoint& end) const 
 // The shell has come down to the sea's level through the air, and is at the start of a leg.
 void ShellStepper::meet_sea(Vec3 velocity_mps) {
   const Waypoint probe = probe_ahead(here_, direction(velocity_mps));
-  if (!rules_.ruleset->has_skips_and_near_misses || compartments_.find(probe)) {
+  if (!rules_.ruleset->has_skips_and_near_misses || compartments_.holds(probe)) {
     return go_below(probe);
   }
   const Waypoint surface{here_.time_s, {here_.point_m.x, 0, here_.point_m.z}};
@@ -77,7 +77,7 @@ void ShellStepper::meet_sea(Vec3 velocity_mps) {
 // The shell must be at the start of a leg. It is dry if a compartment holds `probe`.
 void ShellStepper::go_below(const Waypoint& probe) {
   const bool was_in_water = shell_.medium == Medium::water;
-  shell_.medium = compartments_.find(probe) ? Medium::dry : Medium::water;
+  shell_.medium = compartments_.holds(probe) ? Medium::dry : Medium::water;
   if (shell_.medium == Medium::dry || was_in_water) return;
 
   Waypoint entry = here_;
@@ -97,7 +97,7 @@ void ShellStepper::check_medium() {
     start_leg(here_, velocity_mps);
     return go_below(here_);
   }
-  if (compartments_.find(here_).has_value() == (shell_.medium == Medium::dry)) return;
+  if (compartments_.holds(here_) == (shell_.medium == Medium::dry)) return;
   const std::optional<Waypoint> ahead = probe_in_the_open(here_, direction(velocity_mps));
   if (!ahead || medium_at(here_, *ahead) == shell_.medium) return;
   start_leg(here_, velocity_mps);
@@ -107,7 +107,7 @@ void ShellStepper::check_medium() {
 
 Medium ShellStepper::medium_at(const Waypoint& at, const Waypoint& probe) const {
   if (at.point_m.y >= 0) return Medium::air;
-  return compartments_.find(probe) ? Medium::dry : Medium::water;
+  return compartments_.holds(probe) ? Medium::dry : Medium::water;
 }
 
 // Records the compartments that the shell enters on the way to a waypoint, up to a share of that
@@ -119,8 +119,7 @@ std::optional<ShellStepper::MediumChange> ShellStepper::follow_compartments(cons
   for (const auto& [collider, along, at] : compartments_.surface_crossings(here_, to)) {
     if (along >= along_max || (along_max - along) * length_m < rules_.compartment_probe_m) break;
     if (last_change_m_ && length(at.point_m - *last_change_m_) < slack_m) continue;
-    const Vec3 heading =
-        direction(state_at(at.time_s).velocity_mps - collider->velocity_mps(at) / time_scale_);
+    const Vec3 heading = direction(relative_velocity_mps(at, *collider, hull_part));
     const std::optional<Waypoint> probe = probe_in_the_open(at, heading);
     if (!probe) continue;
     record_entries(*probe);
@@ -146,7 +145,7 @@ void ShellStepper::cross_surface(const MediumChange& change) {
   const auto holed = collider->compartment_at(shell_.medium == Medium::dry ? behind : probe);
   if (holed && entry_into(*collider) != nullptr) {
     add_hole(damage_source(), *collider, *holed, {std::max(last_event_s_, at.time_s), at.point_m},
-             rules_.hole_calibers, context_.pending_effects);
+             rules_.hole_calibers);
   }
   go_below(probe);
 }
@@ -156,7 +155,8 @@ Waypoint ShellStepper::probe_ahead(const Waypoint& from, Vec3 heading) const {
   return probe ? probe->at : from;
 }
 
-// None if a plate is just ahead, since a surface so near to a plate counts as lying on it.
+// Returns nothing if a plate is just ahead, since a surface so near to a plate counts as lying on
+// it.
 std::optional<Waypoint> ShellStepper::probe_in_the_open(const Waypoint& from, Vec3 heading) const {
   const auto probe = compartments_.probe(from, heading, rules_.compartment_probe_m);
   return probe && !probe->meets_plate ? std::optional(probe->at) : std::nullopt;

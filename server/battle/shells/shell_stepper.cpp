@@ -39,6 +39,11 @@ Waypoint ShellStepper::waypoint_at(double time_s) const {
   return {time_s, state_at(time_s).position_m};
 }
 
+Vec3 ShellStepper::relative_velocity_mps(const Waypoint& at, const ArmorCollider& ship,
+                                         ArmorPart part) const {
+  return state_at(at.time_s).velocity_mps - ship.velocity_mps(at, part) / time_scale_;
+}
+
 void ShellStepper::start_leg(const Waypoint& at, Vec3 velocity_mps) {
   here_ = at;
   shell_.leg = leg_from(at.time_s, {at.point_m, velocity_mps});
@@ -106,11 +111,9 @@ double ShellStepper::first_land(const Waypoint& to) const {
 }
 
 bool ShellStepper::is_leaving(const Contact& contact) const {
-  const Vec3 relative_mps = state_at(here_.time_s).velocity_mps -
-                            contact.collider->velocity_mps(here_, contact.part) / time_scale_;
   const Vec3 normal =
       contact.collider->frame_at(here_.time_s, contact.part).turn_to_world(contact.crossing.normal);
-  return dot(relative_mps, normal) > 0;
+  return dot(relative_velocity_mps(here_, *contact.collider, contact.part), normal) > 0;
 }
 
 void ShellStepper::end_at_deadline() {
@@ -130,15 +133,17 @@ void ShellStepper::end(EndReason reason, const Waypoint& at,
   if (reason == EndReason::burst) {
     const Waypoint burst{std::max(last_event_s_, at.time_s), resting.value_or(here_).point_m};
     const bool is_near_miss = !resting && at.point_m.y == 0;
-    ended.fragments_m = throw_fragments(damage_source(), context_.colliders, burst, is_near_miss,
-                                        context_.pending_effects);
+    ended.fragments_m = throw_fragments(damage_source(), context_.colliders, burst, is_near_miss);
   }
   emit(at.time_s, std::move(ended));
   for (const ArmorCollider& collider : context_.colliders) {
     if (collider.ship_id() == shell_.owner_id) continue;
     const auto add_damage = [&](std::uint32_t compartment, DamageClass damage_class) {
-      context_.pending_damage.push_back({last_event_s_, shell_.id, shell_.owner_id,
-                                         collider.ship_id(), compartment, damage_class, damage});
+      context_.pending.damage.push_back({{last_event_s_, shell_.id, shell_.owner_id},
+                                         collider.ship_id(),
+                                         compartment,
+                                         damage_class,
+                                         damage});
     };
     const CompartmentEntry* const entry = entry_into(collider);
     if (const auto holder = resting ? collider.compartment_at(*resting) : std::nullopt) {
@@ -156,7 +161,7 @@ bool ShellStepper::has_faulty_fuze() const {
 }
 
 DamageSource ShellStepper::damage_source() const {
-  return {shell_, model_, context_.settings.seed};
+  return {shell_, model_, context_.settings.seed, context_.pending.effects};
 }
 
 // A ricochet restarts the path just before its hit, but a shell's events stay in order of time.

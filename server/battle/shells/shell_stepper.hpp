@@ -17,8 +17,7 @@ struct SubstepContext {
   const Substep& substep;
   std::span<const ArmorCollider> colliders;
   std::vector<Event>& events;
-  std::vector<PendingDamage>& pending_damage;
-  std::vector<PendingEffect>& pending_effects;
+  PendingHits& pending;
   const Map* map = nullptr;
 };
 
@@ -43,6 +42,7 @@ class ShellStepper {
   // The path: shell_stepper.cpp.
   FlightState state_at(double time_s) const;
   Waypoint waypoint_at(double time_s) const;
+  Vec3 relative_velocity_mps(const Waypoint& at, const ArmorCollider& ship, ArmorPart part) const;
   void start_leg(const Waypoint& at, Vec3 velocity_mps);
   void fly_one_segment();
   bool fly_to(const Waypoint& goal);
@@ -59,7 +59,6 @@ class ShellStepper {
   };
   void cross_gap(Gap gap);
   bool is_met_already(const Contact& contact) const;
-  Vec3 heading_in_part(const Contact& contact) const;
   bool may_leave_hole(const Gap& gap, const Hit& hit) const;
   void bounce(const Gap& gap, Vec3 velocity_mps);
   bool is_same_ricochet(const Contact& contact) const;

@@ -38,7 +38,7 @@ class SolidPlate {
     return exit_m ? length(*exit_m - from_m) : 0;
   }
 
-  // It is if the plate is thinner in some direction along the face than it is deep behind it.
+  // A face is an edge if the plate is thinner in some direction along it than it is deep behind it.
   bool is_entered_by_edge() const {
     const double thickness_m = plates_[entry_.plate].thickness_mm / 1000;
     const double depth_m = distance_out_m(inside_m(), -entry_.normal);

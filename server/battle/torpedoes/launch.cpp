@@ -64,7 +64,7 @@ TorpedoId launch(const LaunchTorpedo& order, const TickContext& context) {
   }
   torpedo.seen_by = context.settings.fog_of_war ? Teams::only(torpedo.team) : Teams::all();
   context.state.torpedoes.push_back(torpedo);
-  context.events.push_back({context.state.tick, torpedo.launched_s, launch_of(torpedo)});
+  context.emit(torpedo.launched_s, launch_of(torpedo));
   return torpedo.id;
 }
 

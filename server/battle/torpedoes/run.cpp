@@ -15,8 +15,7 @@ struct TorpedoStep {
   const Torpedo& torpedo;
   const ShellType& type;
   std::span<const ArmorCollider> colliders;
-  std::vector<PendingDamage>& pending_damage;
-  std::vector<PendingEffect>& pending_effects;
+  PendingHits& pending;
   const TickContext& context;
 
   // Returns whether the torpedo ended.
@@ -50,9 +49,8 @@ struct TorpedoStep {
   Waypoint waypoint_at(double time_s) const { return {time_s, torpedo.position_m(time_s)}; }
 
   void end(EndReason reason, double time_s, std::optional<TorpedoHit> hit = {}) const {
-    context.events.push_back(
-        {context.state.tick, time_s,
-         TorpedoEnded{torpedo.id, reason, torpedo.position_m(time_s), std::move(hit)}});
+    context.emit(time_s,
+                 TorpedoEnded{torpedo.id, reason, torpedo.position_m(time_s), std::move(hit)});
   }
 
   void strike(const Contact& contact) const {
@@ -84,15 +82,12 @@ struct TorpedoStep {
   void add_harm(const Blast& blast, Vec3 ship_point_m, ShipId ship_id, double time_s) const {
     const Rules& rules = context.rules();
     const double damage = type.damage * torpedo.damage_scale;
-    pending_damage.push_back({.time_s = time_s,
-                              .attacker_id = torpedo.owner_id,
-                              .ship_id = ship_id,
-                              .compartment = blast.holed,
-                              .shell_damage = damage * blast.damage_share,
-                              .torpedo_id = torpedo.id});
+    const Attribution attribution{
+        .time_s = time_s, .attacker_id = torpedo.owner_id, .torpedo_id = torpedo.id};
+    pending.damage.push_back(
+        {attribution, ship_id, blast.holed, DamageClass::penetration, damage * blast.damage_share});
     const auto add_effect = [&](std::uint32_t compartment, const auto& what) {
-      pending_effects.push_back(
-          {time_s, 0, torpedo.owner_id, ship_id, compartment, what, torpedo.id});
+      pending.effects.push_back({attribution, ship_id, compartment, what});
     };
     if (blast.holed) {
       const double radius_m = rules.torpedo_hole_calibers * type.caliber_mm / 2000;
@@ -108,15 +103,12 @@ struct TorpedoStep {
 
 }  // namespace
 
-std::vector<Torpedo> run_torpedoes(std::span<const ArmorCollider> colliders,
-                                   std::vector<PendingDamage>& pending_damage,
-                                   std::vector<PendingEffect>& pending_effects,
+std::vector<Torpedo> run_torpedoes(std::span<const ArmorCollider> colliders, PendingHits& pending,
                                    const TickContext& context) {
   std::vector<Torpedo> ended;
   std::erase_if(context.state.torpedoes, [&](const Torpedo& torpedo) {
-    const TorpedoStep step{torpedo,         context.catalog.shell_types[torpedo.shell_type],
-                           colliders,       pending_damage,
-                           pending_effects, context};
+    const TorpedoStep step{torpedo, context.catalog.shell_types[torpedo.shell_type], colliders,
+                           pending, context};
     if (!step.run()) return false;
     ended.push_back(torpedo);
     return true;

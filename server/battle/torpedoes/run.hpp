@@ -11,9 +11,7 @@ namespace broadside {
 
 // Moves every torpedo through the tick, and returns those that ended in it. Each tick's segment
 // starts exactly where the last one ended, so the exact test finds a hull once, even at a seam.
-std::vector<Torpedo> run_torpedoes(std::span<const ArmorCollider> colliders,
-                                   std::vector<PendingDamage>& pending_damage,
-                                   std::vector<PendingEffect>& pending_effects,
+std::vector<Torpedo> run_torpedoes(std::span<const ArmorCollider> colliders, PendingHits& pending,
                                    const TickContext& context);
 
 }  // namespace broadside

@@ -17,7 +17,7 @@ bool lay_smoke(const LaySmoke& order, Team team, const TickContext& context) {
                        context.tick_start_s() + order.duration_s, team,
                        context.settings.fog_of_war ? Teams::only(team) : Teams::all()};
   context.state.smoke.push_back(puff);
-  context.events.push_back({context.state.tick, context.tick_start_s(), sighting_of(puff)});
+  context.emit(sighting_of(puff));
   return true;
 }
 
