@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "ballistics/random.hpp"
-#include "server/bots/tactics/consumables.hpp"
 #include "server/bots/steering/evasion.hpp"
+#include "server/bots/tactics/consumables.hpp"
 #include "server/bots/tactics/stealth.hpp"
 
 namespace broadside {

@@ -4,10 +4,10 @@
 #include <vector>
 
 #include "proto/messages.hpp"
+#include "server/bots/perception/perception.hpp"
+#include "server/bots/steering/navigator.hpp"
 #include "server/bots/tactics/captain.hpp"
 #include "server/bots/weapons/gunner.hpp"
-#include "server/bots/steering/navigator.hpp"
-#include "server/bots/perception/perception.hpp"
 #include "server/bots/weapons/torpedo_launcher.hpp"
 
 namespace broadside {

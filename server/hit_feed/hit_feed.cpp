@@ -10,7 +10,7 @@
 namespace broadside {
 namespace {
 
-// The switches on these enums have a default, because a newer server may send unknown values.
+// These enums have a default in this file, because a newer server may send unknown values.
 static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO &&
                   v1::PlateOutcome_MAX == v1::PLATE_OUTCOME_STOPPED &&
                   v1::EndReason_MAX == v1::END_REASON_DUD &&
@@ -18,64 +18,27 @@ static_assert(v1::ShellKind_MAX == v1::SHELL_KIND_TORPEDO &&
                   v1::DamageClass_MAX == v1::DAMAGE_CLASS_OVERPENETRATION &&
                   v1::CompartmentChange_MAX == v1::COMPARTMENT_CHANGE_MODULE_RESTORED &&
                   v1::DamageCause_MAX == v1::DAMAGE_CAUSE_TORPEDO,
-              "Add the new value to its switch in this file.");
+              "Add the new value to its list or switch in this file.");
+
+// Each list is in the order of its enum. The first word also stands for a value that is not known.
+std::string_view word_at(int value, std::initializer_list<std::string_view> words) {
+  return words.begin()[value > 0 && value < std::ssize(words) ? value : 0];
+}
 
 std::string_view word_for(v1::ShellKind kind) {
-  switch (kind) {
-    case v1::SHELL_KIND_AP:
-      return "AP";
-    case v1::SHELL_KIND_HE:
-      return "HE";
-    case v1::SHELL_KIND_SAP:
-      return "SAP";
-    case v1::SHELL_KIND_TORPEDO:
-      return "torpedo";
-    default:
-      return "shell";
-  }
+  return word_at(kind, {"shell", "AP", "HE", "SAP", "torpedo"});
 }
 
 std::string_view word_for(v1::PlateOutcome outcome) {
-  switch (outcome) {
-    case v1::PLATE_OUTCOME_PENETRATED:
-      return "through";
-    case v1::PLATE_OUTCOME_RICOCHET:
-      return "ricochet";
-    case v1::PLATE_OUTCOME_STOPPED:
-      return "stopped";
-    default:
-      return "hit";
-  }
+  return word_at(outcome, {"hit", "through", "ricochet", "stopped"});
 }
 
 std::string_view word_for(v1::EndReason reason) {
-  switch (reason) {
-    case v1::END_REASON_BURST:
-      return "burst";
-    case v1::END_REASON_SPLASH:
-      return "splash";
-    case v1::END_REASON_TERRAIN:
-      return "struck land";
-    case v1::END_REASON_EXPIRED:
-      return "expired";
-    case v1::END_REASON_DUD:
-      return "dud";
-    default:
-      return "ended";
-  }
+  return word_at(reason, {"ended", "burst", "ended", "splash", "struck land", "expired", "dud"});
 }
 
 std::string_view word_for(v1::DamageClass damage_class) {
-  switch (damage_class) {
-    case v1::DAMAGE_CLASS_CITADEL:
-      return "citadel";
-    case v1::DAMAGE_CLASS_PENETRATION:
-      return "penetration";
-    case v1::DAMAGE_CLASS_OVERPENETRATION:
-      return "overpenetration";
-    default:
-      return "hit";
-  }
+  return word_at(damage_class, {"hit", "citadel", "penetration", "overpenetration"});
 }
 
 constexpr std::string_view into_water = "into the water";
@@ -203,7 +166,7 @@ void HitFeed::add(const v1::Event& event) {
       ship_names_[event.ship_joined().ship_id()] = printable(event.ship_joined().player_name());
       break;
     case v1::Event::kShellFired:
-      begin(event.shell_fired());
+      begin({event.shell_fired().shell_id(), 0}, event.shell_fired());
       break;
     case v1::Event::kPlateHit:
       if (ShellHistory* const shell = find(event.plate_hit().shell_id())) {
@@ -227,7 +190,7 @@ void HitFeed::add(const v1::Event& event) {
       }
       break;
     case v1::Event::kTorpedoSeen:
-      begin(event.torpedo_seen());
+      begin({0, event.torpedo_seen().torpedo_id()}, event.torpedo_seen());
       break;
     case v1::Event::kTorpedoEnded:
       end(event.torpedo_ended(), event.time_s());
@@ -315,16 +278,12 @@ void HitFeed::add_collision(const v1::Event& event) {
                                       collision.closing_speed_mps())});
 }
 
-void HitFeed::begin(const v1::ShellFired& fired) {
-  histories_[{fired.shell_id(), 0}] = {.shell = label_of(fired.shell_type()),
-                                       .attacker_id = fired.ship_id(),
-                                       .from_m = from_wire(fired.from_m())};
-}
-
-void HitFeed::begin(const v1::TorpedoSeen& seen) {
-  histories_[{0, seen.torpedo_id()}] = {.shell = label_of(seen.shell_type()),
-                                        .attacker_id = seen.ship_id(),
-                                        .from_m = from_wire(seen.from_m())};
+void HitFeed::begin(Key key, const auto& launch) {
+  const auto label = shell_labels_.find(launch.shell_type());
+  histories_[key] = {
+      .shell = label != shell_labels_.end() ? label->second : printable(launch.shell_type()),
+      .attacker_id = launch.ship_id(),
+      .from_m = from_wire(launch.from_m())};
 }
 
 void HitFeed::end(const v1::TorpedoEnded& ended, double time_s) {
@@ -339,11 +298,6 @@ void HitFeed::end(const v1::TorpedoEnded& ended, double time_s) {
     torpedo->steps.emplace_back(word_for(ended.reason()));
   }
   ended_.emplace_back(0, ended.torpedo_id());
-}
-
-std::string HitFeed::label_of(const std::string& shell_type) const {
-  const auto label = shell_labels_.find(shell_type);
-  return label != shell_labels_.end() ? label->second : printable(shell_type);
 }
 
 HitFeed::ShellHistory* HitFeed::find(std::uint32_t shell_id, std::uint32_t torpedo_id) {

@@ -59,14 +59,12 @@ class HitFeed {
     Victim& victim(std::uint32_t ship_id);
   };
 
-  void begin(const v1::ShellFired& fired);
-  void begin(const v1::TorpedoSeen& seen);
+  void begin(Key key, const auto& launch);  // Takes a ShellFired or a TorpedoSeen.
   void end(const v1::TorpedoEnded& ended, double time_s);
   void add_other_damage(const v1::Event& event);
   void add_sinking(const v1::Event& event);
   void add_collision(const v1::Event& event);
   ShellHistory* find(std::uint32_t shell_id, std::uint32_t torpedo_id = 0);
-  std::string label_of(const std::string& shell_type) const;
   std::string ship_name(std::uint32_t ship_id) const;
   std::string describe_shell(const ShellHistory& history) const;
 

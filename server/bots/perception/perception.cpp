@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "proto/messages.hpp"
 #include "server/bots/weapons/mount.hpp"
 
 namespace broadside::bots {
@@ -215,12 +214,9 @@ const v1::ShipClass* Perception::own_class() const {
 void Perception::forget_searched_sightings() {
   std::erase_if(world_.last_sightings, [&](const auto& entry) {
     const LastSighting& sighting = entry.second;
-    const auto is_there = [&](const ObservedShip& ship) {
-      return level_length(ship.position_m - sighting.position_m) < searched_m;
-    };
     const double age_s = world_.time_s - sighting.time_s;
-    return age_s > 0 && (age_s > sighting_life_s || is_there(world_.own) ||
-                         std::ranges::any_of(world_.friends, is_there));
+    return age_s > 0 &&
+           (age_s > sighting_life_s || world_.team_is_within(sighting.position_m, searched_m));
   });
 }
 

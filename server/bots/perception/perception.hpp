@@ -3,21 +3,8 @@
 #include <cstdint>
 #include <map>
 
+#include "proto/messages.hpp"
 #include "server/bots/perception/world_view.hpp"
-
-namespace broadside::v1 {
-class Content;
-class Event;
-class Joined;
-class ShellFired;
-class ShipClass;
-class ShipJoined;
-class ShipState;
-class SmokeSeen;
-class Snapshot;
-class TorpedoSeen;
-class ZoneChanged;
-}  // namespace broadside::v1
 
 namespace broadside::bots {
 

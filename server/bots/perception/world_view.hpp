@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <vector>
@@ -105,6 +106,11 @@ struct WorldView {
 
   double reach_m() const { return own.profile->reach_m * range_scale; }
   double range_m(Vec3 point_m) const { return level_length(point_m - own.position_m); }
+  bool team_is_within(Vec3 point_m, double distance_m) const {
+    return range_m(point_m) < distance_m || std::ranges::any_of(friends, [&](const auto& ship) {
+             return level_length(ship.position_m - point_m) < distance_m;
+           });
+  }
 };
 
 }  // namespace broadside::bots

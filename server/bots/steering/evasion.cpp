@@ -35,10 +35,9 @@ Track track_with(const ObservedShip& ship, Helm helm) {
                       : 0;
   Track track{{{ship.position_m, unit(yaw_deg)}}};
   for (std::size_t second = 1; second < track.size(); ++second) {
-    rudder = std::clamp(helm.rudder, rudder - shift, rudder + shift);
+    rudder = approach(rudder, helm.rudder, shift);
     speed_mps =
-        std::clamp(helm.throttle * profile.speed_max_mps, speed_mps - profile.acceleration_mps2,
-                   speed_mps + profile.acceleration_mps2);
+        approach(speed_mps, helm.throttle * profile.speed_max_mps, profile.acceleration_mps2);
     yaw_deg -= degrees(rudder * speed_mps / radius_m);
     const Vec3 bow = unit(yaw_deg);
     track[second] = {track[second - 1].position_m + bow * speed_mps, bow};

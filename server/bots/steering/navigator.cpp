@@ -130,8 +130,8 @@ class CoursePlanner {
     CourseTrial trial{course_deg};
     for (int step = 0; step < trial_steps; ++step) {
       const double last_turn_deg = turn_deg;
-      turn_deg = std::clamp(std::clamp(to_go_deg / 2, -turn_max_deg, turn_max_deg),
-                            turn_deg - swing_max_deg, turn_deg + swing_max_deg);
+      turn_deg =
+          approach(turn_deg, std::clamp(to_go_deg / 2, -turn_max_deg, turn_max_deg), swing_max_deg);
       const double turned_deg = (last_turn_deg + turn_deg) / 2;
       const Vec3 run_m = unit(course_deg - to_go_deg + turned_deg / 2) * step_m_;
       const double crowding = std::max(shore_crowding(from_m + run_m),

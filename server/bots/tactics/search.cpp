@@ -12,13 +12,6 @@ constexpr double arrived_m = 2000;
 // A bot travels this much farther for each second longer that a square has gone unsearched.
 constexpr double staleness_m_per_s = 50;
 
-bool team_is_within(const WorldView& world, Vec3 point_m, double distance_m) {
-  const auto is_there = [&](const ObservedShip& ship) {
-    return level_length(ship.position_m - point_m) < distance_m;
-  };
-  return is_there(world.own) || std::ranges::any_of(world.friends, is_there);
-}
-
 }  // namespace
 
 Search::Search(const Chart& chart) {
@@ -39,13 +32,13 @@ Vec3 Search::goal_m(const WorldView& world) {
     return std::ranges::min_element(world.last_sightings, {}, range_m)->second.position_m;
   }
   const double inland_m = -world.chart.clearance_m({}, 0);
-  middle_searched_ = middle_searched_ || team_is_within(world, {}, arrived_m + inland_m);
+  middle_searched_ = middle_searched_ || world.team_is_within({}, arrived_m + inland_m);
   return middle_searched_ && !squares_.empty() ? sweep(world) : Vec3{};
 }
 
 Vec3 Search::sweep(const WorldView& world) {
   for (Square& square : squares_) {
-    if (team_is_within(world, square.middle_m, square_m_ / 2)) square.searched_s = world.time_s;
+    if (world.team_is_within(square.middle_m, square_m_ / 2)) square.searched_s = world.time_s;
   }
   if (!square_ || squares_[*square_].searched_s == world.time_s) {
     const auto cost_m = [&](const Square& square) {

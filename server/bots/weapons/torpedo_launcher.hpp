@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
-#include "server/bots/weapons/mount.hpp"
 #include "server/bots/perception/world_view.hpp"
+#include "server/bots/weapons/mount.hpp"
 
 namespace broadside::bots {
 
