@@ -35,23 +35,23 @@ void BoxTree::build(std::size_t node, std::size_t first, std::size_t end) {
   build(2 * node + 2, half, end);
 }
 
-std::size_t BoxTree::find(const Box& box, std::vector<const Item*>& found) const {
-  found.clear();
-  return find(box, 0, 0, items_.size(), found);
-}
-
-std::size_t BoxTree::find(const Box& box, std::size_t node, std::size_t first, std::size_t end,
+std::size_t BoxTree::find(const auto& is_near, std::size_t node, std::size_t first, std::size_t end,
                           std::vector<const Item*>& found) const {
-  if (!nodes_[node].overlaps(box)) return 1;
+  if (!is_near(nodes_[node])) return 1;
   if (end - first > leaf_items_max) {
     const std::size_t half = (first + end) / 2;
-    const std::size_t looked_at = find(box, 2 * node + 1, first, half, found);
-    return 1 + looked_at + find(box, 2 * node + 2, half, end, found);
+    const std::size_t looked_at = find(is_near, 2 * node + 1, first, half, found);
+    return 1 + looked_at + find(is_near, 2 * node + 2, half, end, found);
   }
   for (std::size_t i = first; i < end; ++i) {
-    if (items_[i].box().overlaps(box)) found.push_back(&items_[i]);
+    if (is_near(items_[i].box())) found.push_back(&items_[i]);
   }
   return 1 + end - first;
+}
+
+std::size_t BoxTree::find(const Box& box, std::vector<const Item*>& found) const {
+  found.clear();
+  return find([&](const Box& other) { return other.overlaps(box); }, 0, 0, items_.size(), found);
 }
 
 void BoxTree::find_near(const Segment& segment, double margin_m,
@@ -70,18 +70,7 @@ void BoxTree::find_near(const Segment& segment, double margin_m,
            std::abs(swept.y) <= size_m.z * reach_m.x + size_m.x * reach_m.z &&
            std::abs(swept.z) <= size_m.x * reach_m.y + size_m.y * reach_m.x;
   };
-  const auto visit = [&](const auto& self, std::size_t node, std::size_t first, std::size_t end) {
-    if (!is_near(nodes_[node])) return;
-    if (end - first > leaf_items_max) {
-      self(self, 2 * node + 1, first, (first + end) / 2);
-      self(self, 2 * node + 2, (first + end) / 2, end);
-      return;
-    }
-    for (std::size_t i = first; i < end; ++i) {
-      if (is_near(bounds_of(items_[i].segment))) found.push_back(&items_[i]);
-    }
-  };
-  visit(visit, 0, 0, items_.size());
+  find(is_near, 0, 0, items_.size(), found);
 }
 
 }  // namespace broadside

@@ -30,7 +30,7 @@ class BoxTree {
 
  private:
   void build(std::size_t node, std::size_t first, std::size_t end);
-  std::size_t find(const Box& box, std::size_t node, std::size_t first, std::size_t end,
+  std::size_t find(const auto& is_near, std::size_t node, std::size_t first, std::size_t end,
                    std::vector<const Item*>& found) const;
 
   std::vector<Item> items_;

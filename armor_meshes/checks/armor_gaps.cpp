@@ -108,8 +108,7 @@ class ArmorGapFinder {
   ArmorGapFinder(const Armor& armor, const Calibers& calibers, std::span<const Vitals> vitals)
       : calibers_(calibers), vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
     for (const Vitals& space : vitals) {
-      bounds_.add(space.mesh.bounds().min_m);
-      bounds_.add(space.mesh.bounds().max_m);
+      bounds_ = joined(bounds_, space.mesh.bounds());
       space_probes_.emplace_back(space.mesh);
       choose_targets(space.mesh);
     }

@@ -36,7 +36,7 @@ std::vector<std::uint32_t> find_sheets(const Armor& armor) {
   return sheets;
 }
 
-// DisjointSets sheets into bodies. Two sheets are joined where their open edges meet and no third
+// Groups sheets into bodies. Two sheets are joined where their open edges meet and no third
 // sheet is open.
 class ConnectedFaces {
  public:

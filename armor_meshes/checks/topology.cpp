@@ -1,7 +1,6 @@
 #include "armor_meshes/checks/topology.hpp"
 
 #include <array>
-#include <tuple>
 
 namespace broadside {
 namespace {

@@ -58,11 +58,6 @@ json material(const Plate& plate) {
   return described;
 }
 
-template <class Item>
-void append(std::string& bytes, const std::vector<Item>& items) {
-  bytes.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
-}
-
 class GlbBuilder {
  public:
   // Floats are coarse far from the origin, so such armor is stored about its own middle.
@@ -132,7 +127,7 @@ class GlbBuilder {
                                                  {"byteOffset", binary_.size()},
                                                  {"byteLength", items.size() * sizeof(Item)},
                                                  {"target", target}});
-    append(binary_, items);
+    binary_.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
     return {{"bufferView", view},
             {"type", type},
             {"componentType", component},
@@ -185,12 +180,12 @@ std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
                    glb.add("materials", material(plates[i])));
   }
   if (!traces.empty()) {
-    const std::size_t ink = glb.add("materials", material("shell path", trace_color));
+    const std::size_t trace_material = glb.add("materials", material("shell path", trace_color));
     for (const Polyline& trace : traces) {
       std::vector<Vec3> ends_m;
       for (const Segment& segment : trace.segments)
         ends_m.insert(ends_m.end(), {segment.from_m, segment.to_m});
-      if (!ends_m.empty()) glb.add_object(trace.name, ends_m, Mode::lines, ink);
+      if (!ends_m.empty()) glb.add_object(trace.name, ends_m, Mode::lines, trace_material);
     }
   }
   return std::move(glb).finish();

@@ -36,7 +36,7 @@ class FbxReader {
   void read_children(const aiNode& parent, const FbxModel& parent_model,
                      const Transform& centimeters_from_parent) {
     if (parent.mNumChildren != parent_model.children.size()) {
-      refuse_damaged_fbx(builder_.file(), "some of its objects cannot be read");
+      refuse_damaged(builder_.file(), "some of its objects cannot be read");
     }
     for (unsigned child = 0; child < parent.mNumChildren; ++child) {
       const aiNode& node = *parent.mChildren[child];
@@ -114,13 +114,13 @@ void read_fbx(std::string bytes, MeshBuilder& builder) {
   if (scene == nullptr) {
     const std::string_view cause = importer.GetErrorString();
     if (cause.find("bad_alloc") != cause.npos) throw std::bad_alloc();
-    refuse_damaged_fbx(builder.file(), cause.substr(0, 200));
+    refuse_damaged(builder.file(), cause.substr(0, 200));
   }
   // Assimp leaves out an object that it cannot read, and reports success.
   const std::uint64_t found = FbxReader(*scene, builder).read(document);
   if (found != document.triangles) {
-    refuse_damaged_fbx(builder.file(), fmt::format("{} of its {} triangles could be read", found,
-                                                   document.triangles));
+    refuse_damaged(builder.file(),
+                   fmt::format("{} of its {} triangles could be read", found, document.triangles));
   }
 }
 

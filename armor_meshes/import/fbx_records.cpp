@@ -11,6 +11,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
+#include "armor_meshes/import/mesh_builder.hpp"
 #include "armor_meshes/import/text_numbers.hpp"
 #include "common/read_file.hpp"
 
@@ -28,12 +29,13 @@ constexpr std::size_t name_bytes_kept = 255;
 
 // The code that the binary and text parsers share.
 class RecordParser {
- protected:
+ public:
   RecordParser(std::string_view bytes, const fs::path& file, const FbxVisitor& visit)
       : rest_(bytes), file_(file), visit_(visit) {}
 
+ protected:
   void require(bool holds, std::string_view problem) const {
-    if (!holds) refuse_damaged_fbx(file_, problem);
+    if (!holds) refuse_damaged(file_, problem);
   }
   void require_whole(bool holds) const {
     if (!holds) refuse_file(file_, "is cut off or not FBX; copy or export it again");
@@ -44,8 +46,8 @@ class RecordParser {
 
   FbxRecord begin_record(const std::string& within, std::string_view name, int depth) const {
     if (depth > depth_max) {
-      refuse_damaged_fbx(file_,
-                         fmt::format("records are nested deeper than the limit of {}", depth_max));
+      refuse_damaged(file_,
+                     fmt::format("records are nested deeper than the limit of {}", depth_max));
     }
     return {fmt::format("{}{}{}", within, depth > 0 ? "/" : "", name.substr(0, name_bytes_kept))};
   }
@@ -194,8 +196,7 @@ class BinaryParser : RecordParser {
 // Text reads `Name: value, "value" { records }`, and an array `Name: *3 { a: 1,2,3 }`.
 class TextParser : RecordParser {
  public:
-  TextParser(std::string_view text, const fs::path& file, const FbxVisitor& visit)
-      : RecordParser(text, file, visit) {}
+  using RecordParser::RecordParser;
 
   void run() {
     for (advance(); !token_.empty();) read_record("", 0);
@@ -264,10 +265,6 @@ class TextParser : RecordParser {
 };
 
 }  // namespace
-
-void refuse_damaged_fbx(const fs::path& file, std::string_view problem) {
-  refuse_file(file, fmt::format("{}; the file is damaged, so export it again", problem));
-}
 
 bool is_binary_fbx(std::string_view bytes) { return bytes.starts_with("Kaydara FBX Binary"); }
 

@@ -46,7 +46,4 @@ bool is_binary_fbx(std::string_view bytes);
 void visit_fbx_records(std::string_view bytes, const std::filesystem::path& file,
                        std::uint64_t bytes_max, const FbxVisitor& visit);
 
-// Refuses a file that contradicts itself or the format.
-[[noreturn]] void refuse_damaged_fbx(const std::filesystem::path& file, std::string_view problem);
-
 }  // namespace broadside

@@ -3,14 +3,12 @@
 #include <array>
 #include <cmath>
 #include <map>
-#include <optional>
 #include <utility>
 #include <vector>
 
 #include <fmt/core.h>
 
 #include "armor_meshes/import/fbx_records.hpp"
-#include "armor_meshes/import/text_numbers.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 
@@ -158,8 +156,8 @@ class RecordValidator {
   template <typename Number>
   Number parsed(const FbxRecord& record, std::size_t index) const {
     if (const auto value = parse_number<Number>(record.value(index))) return *value;
-    refuse_damaged_fbx(file_, fmt::format("{} has {} in place of a number", in_quotes(record.path),
-                                          in_quotes(record.value(index))));
+    refuse_damaged(file_, fmt::format("{} has {} in place of a number", in_quotes(record.path),
+                                      in_quotes(record.value(index))));
   }
   double number(const FbxRecord& record, std::size_t index) const {
     return parsed<double>(record, index);
@@ -187,14 +185,14 @@ class RecordValidator {
     }
     if (object.kind == "Model" || object.kind == "Material") builder_.check_name(object.name);
     const auto [entry, is_new] = objects_.try_emplace(id(record, 0), std::move(object));
-    if (!is_new) refuse_damaged_fbx(file_, fmt::format("two objects have the id {}", entry->first));
+    if (!is_new) refuse_damaged(file_, fmt::format("two objects have the id {}", entry->first));
     latest_ = &entry->second;
   }
 
   void read_geometry(const FbxRecord& record, Object& geometry) const {
     const std::string_view part = std::string_view(record.path).substr(in_geometry.size());
     if (part == "PolygonVertexIndex") {
-      if (geometry.corners.elements > 0) refuse_damaged_fbx(file_, "a mesh has two lists of faces");
+      if (geometry.corners.elements > 0) refuse_damaged(file_, "a mesh has two lists of faces");
       geometry.corners = record.array;
     } else if (part == "LayerElementMaterial/MappingInformationType") {
       geometry.has_material_list = record.value(0) == "ByPolygon";
@@ -204,7 +202,7 @@ class RecordValidator {
                (part.find('/') == part.npos || part.ends_with("/TypedIndex"))) {
       // Assimp uses a layer's number without checking that it is present and not negative.
       if (parsed<std::int32_t>(record, 0) < 0)
-        refuse_damaged_fbx(file_, "a layer's number is negative");
+        refuse_damaged(file_, "a layer's number is negative");
     }
   }
 
@@ -256,7 +254,7 @@ class RecordValidator {
   void adopt(Object& parent, Object& child) const {
     parent.children.push_back(&child);
     if (std::exchange(child.parent, &parent) == nullptr) return;
-    refuse_damaged_fbx(file_, fmt::format("object {} has two parents", in_quotes(child.name)));
+    refuse_damaged(file_, fmt::format("object {} has two parents", in_quotes(child.name)));
   }
 
   void require_plain_ancestry(const Object& model) const {
@@ -280,13 +278,12 @@ class RecordValidator {
                                    in_quotes(model.name)));
   }
 
-  // Assimp gives the first material to the polygons past its end.
+  // Assimp gives the first material to the polygons past the end of the list of materials.
   void require_whole_material_list(const Object& geometry, const Object& model) const {
     if (model.materials.size() < 2 || !geometry.has_material_list) return;
     if (geometry.material_list_size >= geometry.corners.polygons) return;
-    refuse_damaged_fbx(file_,
-                       fmt::format("object {} has more faces than its list of their materials",
-                                   in_quotes(model.name)));
+    refuse_damaged(file_, fmt::format("object {} has more faces than its list of their materials",
+                                      in_quotes(model.name)));
   }
 
   // Assimp gives every instance the materials of the first, and with them its thicknesses.
@@ -309,10 +306,9 @@ class RecordValidator {
     const Vec3 up = axis("UpAxis");
     const Vec3 front = axis("FrontAxis");
     const double unit_cm = settings_.at("UnitScaleFactor");
-    if (dot(side, cross(up, front)) == 0)
-      refuse_damaged_fbx(file_, "its three axes are not distinct");
+    if (dot(side, cross(up, front)) == 0) refuse_damaged(file_, "its three axes are not distinct");
     if (!(unit_cm > 0) || std::isinf(unit_cm))
-      refuse_damaged_fbx(file_, "its unit scale is not a positive number");
+      refuse_damaged(file_, "its unit scale is not a positive number");
     return {Vec3{side.x, up.x, front.x} * unit_cm, Vec3{side.y, up.y, front.y} * unit_cm,
             Vec3{side.z, up.z, front.z} * unit_cm};
   }

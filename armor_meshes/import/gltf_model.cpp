@@ -11,6 +11,7 @@
 #include <tiny_gltf.h>
 
 #include "armor_meshes/import/gltf_document.hpp"
+#include "armor_meshes/import/mesh_builder.hpp"
 #include "common/check.hpp"
 #include "common/read_file.hpp"
 
@@ -22,7 +23,7 @@ namespace fs = std::filesystem;
 static_assert(std::endian::native == std::endian::little, "glTF's numbers are read in place");
 
 // These callbacks serve the document's buffers from memory, so that tinygltf opens no file.
-tinygltf::FsCallbacks serving(std::vector<std::string>& buffers) {
+tinygltf::FsCallbacks callbacks_for(std::vector<std::string>& buffers) {
   return {
       .FileExists = [](const std::string&, void*) { return true; },
       .ExpandFilePath = [](const std::string& name, void*) { return name; },
@@ -78,10 +79,6 @@ bool is_position_type(int type) {
 
 }  // namespace
 
-void refuse_damaged_gltf(const fs::path& file, std::string_view problem) {
-  refuse_file(file, fmt::format("{}; the file is damaged, so export it again", problem));
-}
-
 void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& file,
                      std::uint64_t bytes_max) {
   GltfDocument document = validate_gltf(std::move(bytes), file, bytes_max);
@@ -89,7 +86,7 @@ void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& 
     refuse_file(file, "has more than 4 GB of JSON, which is the limit; export it as .glb");
   }
   tinygltf::TinyGLTF loader;
-  loader.SetFsCallbacks(serving(document.buffers));
+  loader.SetFsCallbacks(callbacks_for(document.buffers));
   std::string error;
   std::string warning;
   const bool loaded = loader.LoadASCIIFromString(&model, &error, &warning, document.json.data(),
@@ -97,9 +94,9 @@ void load_gltf_model(tinygltf::Model& model, std::string bytes, const fs::path& 
   // tinygltf reports success after skipping a primitive that it could not read.
   if (loaded && error.empty()) return;
   if (error.starts_with("Failed to decode")) {
-    refuse_damaged_gltf(file, "a buffer's base64 data is not as long as its byteLength");
+    refuse_damaged(file, "a buffer's base64 data is not as long as its byteLength");
   }
-  refuse_damaged_gltf(file, error.substr(0, std::min<std::size_t>(error.find('\n'), 120)));
+  refuse_damaged(file, error.substr(0, std::min<std::size_t>(error.find('\n'), 120)));
 }
 
 // Locates one accessor's data. `validate_gltf` has kept every offset and count below 2^31, and
@@ -110,7 +107,7 @@ class GltfAccessor::Locator {
       : model_(model), accessor_(accessor), file_(file) {}
 
   void require(bool holds, std::string_view problem) const {
-    if (!holds) refuse_damaged_gltf(file_, fmt::format("accessor {} {}", accessor_, problem));
+    if (!holds) refuse_damaged(file_, fmt::format("accessor {} {}", accessor_, problem));
   }
 
   Elements elements(int view_index, std::size_t offset, std::size_t count,

@@ -18,9 +18,6 @@ namespace broadside {
 void load_gltf_model(tinygltf::Model& model, std::string bytes, const std::filesystem::path& file,
                      std::uint64_t bytes_max);
 
-// Refuses a file that contradicts itself or the format.
-[[noreturn]] void refuse_damaged_gltf(const std::filesystem::path& file, std::string_view problem);
-
 // An accessor, checked to lie within its buffers. Elements are read on demand, so no count that a
 // file merely claims is ever allocated. The model must outlive it.
 class GltfAccessor {

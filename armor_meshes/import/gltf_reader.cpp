@@ -20,10 +20,7 @@ namespace {
 
 using Use = GltfAccessor::Use;
 
-const tinygltf::Value& no_extras() {
-  static const tinygltf::Value none;
-  return none;
-}
+const tinygltf::Value no_extras;
 
 // A node with a mesh, and where the scene puts it.
 struct Instance {
@@ -95,14 +92,14 @@ class GltfReader {
   }
 
  private:
-  [[noreturn]] void refuse_damaged(std::string_view name, std::string_view problem) const {
-    refuse_damaged_gltf(builder_.file(), fmt::format("object {} {}", in_quotes(name), problem));
+  [[noreturn]] void refuse_object(std::string_view name, std::string_view problem) const {
+    refuse_damaged(builder_.file(), fmt::format("object {} {}", in_quotes(name), problem));
   }
 
   template <typename Item>
   const Item& item(const std::vector<Item>& items, int index, std::string_view kind) const {
     if (static_cast<std::size_t>(index) < items.size()) return items[index];
-    refuse_damaged_gltf(builder_.file(), fmt::format("{} {} is used but not there", kind, index));
+    refuse_damaged(builder_.file(), fmt::format("{} {} is used but not there", kind, index));
   }
 
   // Returns the roots of the default scene, else of the first scene, else all nodes without a
@@ -140,7 +137,7 @@ class GltfReader {
         waiting.push_back({nodes[at], to_scene, name, extras});
       }
     };
-    wait_for(root_nodes(), {}, {}, &no_extras());
+    wait_for(root_nodes(), {}, {}, &no_extras);
 
     std::vector<Instance> instances;
     std::vector<bool> seen(model_.nodes.size());
@@ -149,16 +146,16 @@ class GltfReader {
       waiting.pop_back();
       const tinygltf::Node& node = item(model_.nodes, visit.node, "node");
       const std::string_view name = name_of(node, visit.parent_name);
-      if (seen[visit.node]) refuse_damaged(name, "has two parents, or is its own ancestor");
+      if (seen[visit.node]) refuse_object(name, "has two parents, or is its own ancestor");
       seen[visit.node] = true;
       const Transform to_scene = visit.parent_to_scene.after(to_parent(node, name));
-      const tinygltf::Value* inherited = node.name.empty() ? visit.parent_extras : &no_extras();
+      const tinygltf::Value* inherited = node.name.empty() ? visit.parent_extras : &no_extras;
       if (node.mesh >= 0) instances.push_back({&node, to_scene, name, inherited});
       wait_for(node.children, to_scene, name,
                node.extras.Has("thickness_mm") ? &node.extras : inherited);
     }
     if (model_.scenes.empty() && std::find(seen.begin(), seen.end(), false) != seen.end()) {
-      refuse_damaged_gltf(builder_.file(), "a node is its own ancestor");
+      refuse_damaged(builder_.file(), "a node is its own ancestor");
     }
     return instances;
   }
@@ -173,7 +170,7 @@ class GltfReader {
   Transform to_parent(const tinygltf::Node& node, std::string_view name) const {
     if (const std::vector<double>& m = node.matrix; !m.empty()) {
       if (std::abs(m[3]) + std::abs(m[7]) + std::abs(m[11]) + std::abs(m[15] - 1) > 1e-5) {
-        refuse_damaged(name, "has a matrix whose last row is not 0, 0, 0, 1");
+        refuse_object(name, "has a matrix whose last row is not 0, 0, 0, 1");
       }
       return {vec3_at(m, 0), vec3_at(m, 4), vec3_at(m, 8), vec3_at(m, 12)};
     }
@@ -215,15 +212,15 @@ class GltfReader {
   std::optional<TrianglePrimitive> triangle_primitive_of(const tinygltf::Primitive& primitive,
                                                          std::string_view name) {
     if (primitive.mode < TINYGLTF_MODE_TRIANGLES) return std::nullopt;  // Points and lines.
-    if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse_damaged(name, "has an unknown mode");
+    if (primitive.mode > TINYGLTF_MODE_TRIANGLE_FAN) refuse_object(name, "has an unknown mode");
     const auto positions = primitive.attributes.find("POSITION");
-    if (positions == primitive.attributes.end()) refuse_damaged(name, "has no positions");
+    if (positions == primitive.attributes.end()) refuse_object(name, "has no positions");
     const TrianglePrimitive faces{
         &primitive, accessor(positions->second, Use::positions),
         primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
     if (faces.corner_count() < 3 ||
         (primitive.mode == TINYGLTF_MODE_TRIANGLES && faces.corner_count() % 3 != 0)) {
-      refuse_damaged(name, "has a count of corners that makes no whole triangles");
+      refuse_object(name, "has a count of corners that makes no whole triangles");
     }
     return faces;
   }
@@ -251,7 +248,7 @@ class GltfReader {
     const tinygltf::Node& node = *instance.node;
     const tinygltf::Mesh& mesh = model_.meshes[node.mesh];
     // An ancestor that gives the name stands in for the node. Any other comes last.
-    const tinygltf::Value* of_namer = mesh.name.empty() ? instance.inherited_extras : &no_extras();
+    const tinygltf::Value* of_namer = mesh.name.empty() ? instance.inherited_extras : &no_extras;
     return builder_.surface(with_figures(
         {std::string(instance.name), material.name},
         {&node.extras, of_namer, &mesh.extras, &material.extras, instance.inherited_extras}));
@@ -268,10 +265,10 @@ class GltfReader {
     used.erase(std::unique(used.begin(), used.end()), used.end());
     for (const std::uint32_t index : used) {
       if (index >= positions.size())
-        refuse_damaged(instance.name, "uses a vertex that is not there");
+        refuse_object(instance.name, "uses a vertex that is not there");
       if (!builder_.add_vertex(instance.to_scene.of_point(positions.position(index)))) {
-        refuse_damaged(instance.name,
-                       "has a position or transform that is infinite or not a number");
+        refuse_object(instance.name,
+                      "has a position or transform that is infinite or not a number");
       }
     }
     return used;

@@ -42,6 +42,10 @@ void drop_unused_vertices(TriangleMesh& mesh) {
   }
 }
 
+void refuse_damaged(const std::filesystem::path& file, std::string_view problem) {
+  refuse_file(file, fmt::format("{}; the file is damaged, so export it again", problem));
+}
+
 MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits)
     : file_(std::move(file)), limits_(limits) {
   limits_.triangles_max = std::min(limits_.triangles_max, triangles_ceiling);

@@ -12,6 +12,9 @@ namespace broadside {
 
 void drop_unused_vertices(TriangleMesh& mesh);
 
+// Refuses a file that contradicts itself or its format.
+[[noreturn]] void refuse_damaged(const std::filesystem::path& file, std::string_view problem);
+
 // Collects the geometry that a reader finds, and applies the same limits and checks to every
 // format.
 class MeshBuilder {

@@ -64,22 +64,18 @@ class ObjReader {
     refuse_line(builder_.file(), line_, problem);
   }
 
-  std::string_view take_line() {
-    std::string_view line = rest_.substr(0, rest_.find('\n'));
-    rest_.remove_prefix(std::min(rest_.size(), line.size() + 1));
+  std::string_view next_line() {
     ++lines_taken_;
-    // Files that were joined end to end keep their byte-order marks.
-    if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
-    return trimmed(without_comment(line));
+    return trimmed(without_comment(take_line(rest_)));
   }
 
   // Returns a line together with its backslash continuations.
   std::string_view take_statement() {
-    std::string_view line = take_line();
+    std::string_view line = next_line();
     line_ = lines_taken_;
     if (!line.ends_with('\\')) return line;
     joined_.clear();
-    for (; line.ends_with('\\'); line = take_line()) {
+    for (; line.ends_with('\\'); line = next_line()) {
       if (rest_.empty()) refuse("the file is cut off in a continued line; export it again");
       joined_.append(trimmed(line.substr(0, line.size() - 1))) += ' ';
     }

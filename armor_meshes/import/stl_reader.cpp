@@ -84,11 +84,8 @@ class TextReader {
 
   void advance() {
     for (word_ = take_word(line_); word_.empty() && !rest_.empty(); word_ = take_word(line_)) {
-      line_ = rest_.substr(0, rest_.find('\n'));
-      rest_.remove_prefix(std::min(rest_.size(), line_.size() + 1));
+      line_ = take_line(rest_);
       ++line_number_;
-      // Files that were joined end to end keep their byte-order marks.
-      if (line_.starts_with("\xef\xbb\xbf")) line_.remove_prefix(3);
     }
   }
 

@@ -8,16 +8,12 @@
 #include "common/text.hpp"
 
 namespace broadside {
-namespace {
 
-// Whether the comma could be there to group thousands, as in 1,250.
 bool could_group_thousands(std::string_view word) {
   if (word.starts_with('-') || word.starts_with('+')) word.remove_prefix(1);
   const std::size_t comma = word.find(',');
   return comma >= 1 && comma <= 3 && word.size() == comma + 4 && word.front() != '0';
 }
-
-}  // namespace
 
 void refuse_line(const std::filesystem::path& file, std::size_t line, std::string_view problem) {
   throw InputError(printable(fmt::format("{}:{}: {}", file.string(), line, problem)));

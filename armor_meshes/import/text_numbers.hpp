@@ -20,11 +20,23 @@ constexpr std::string_view take_word(std::string_view& line) {
   return word;
 }
 
+// Takes the first line off a text. Files that were joined end to end keep their byte-order marks,
+// so it drops one from the start of the line.
+constexpr std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, text.find('\n'));
+  text.remove_prefix(std::min(text.size(), line.size() + 1));
+  return line.substr(line.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 constexpr std::size_t count_of(std::string_view part, std::string_view text) {
   std::size_t count = 0;
   for (auto at = text.find(part); at != text.npos; at = text.find(part, at + 1)) ++count;
   return count;
 }
+
+// Whether the comma could be there to group thousands: 1,250 is 1250 in some countries, and 1.25 in
+// others.
+bool could_group_thousands(std::string_view word);
 
 // Throws an InputError that reads "file:line: problem".
 [[noreturn]] void refuse_line(const std::filesystem::path& file, std::size_t line,

@@ -2,17 +2,12 @@
 
 #include <algorithm>
 
+#include "armor_meshes/checks/topology.hpp"
 #include "armor_meshes/exact_mesh.hpp"
 
 namespace broadside {
 
-// Of length 1, on the side from which the corners run counterclockwise; zero if it has no area.
-inline Vec3 unit_normal(const Triangle& triangle) {
-  const auto& [a, b, c] = triangle.corners_m;
-  return direction(cross(b - a, c - a));
-}
-
-// An end comes back exactly.
+// If the closest point is an end, it is returned without rounding.
 inline Vec3 closest_point_m(const Segment& segment, Vec3 point_m) {
   const Vec3 run_m = segment.to_m - segment.from_m;
   const double along_m2 = dot(point_m - segment.from_m, run_m);
@@ -26,7 +21,7 @@ inline double distance_to_m(const Segment& segment, Vec3 point_m) {
 }
 
 inline double distance_to_m(const Triangle& triangle, Vec3 point_m) {
-  const Vec3 normal = unit_normal(triangle);
+  const Vec3 normal = normal_of(triangle);
   double nearest_m = Box::endless;
   bool is_over_face = true;
   for (int i = 0; i < 3; ++i) {
@@ -38,7 +33,7 @@ inline double distance_to_m(const Triangle& triangle, Vec3 point_m) {
 }
 
 inline Vec3 closest_point_m(const Triangle& triangle, Vec3 point_m) {
-  const Vec3 normal = unit_normal(triangle);
+  const Vec3 normal = normal_of(triangle);
   Vec3 nearest_m = triangle.corners_m[0];
   bool is_over_face = true;
   for (int i = 0; i < 3; ++i) {

@@ -72,7 +72,7 @@ class CrossSection {
       const Triangle triangle = mesh.triangle(index);
       const auto segment = cut_by_plane(triangle, passage.foot_m, plane_normal_);
       if (!segment) continue;
-      const Section section{triangle, unit_normal(triangle), *segment};
+      const Section section{triangle, normal_of(triangle), *segment};
       // A solid plate's own side does not stand in the opening beside it.
       if (plates[passage.plate].is_solid && triangle.plate == passage.plate &&
           touches_foot(section) && !is_coplanar(section)) {
@@ -146,7 +146,8 @@ class CrossSection {
     const Vec3 run_m = line_.segment.to_m - line_.segment.from_m;
     const double along = dot(point_m - line_.segment.from_m, run_m) / dot(run_m, run_m);
     const Crossing crossing{
-        along, point_m, normal_of(direction(chord_m)), passage_.triangle, passage_.plate, true};
+        along,          point_m, opening_normal(direction(chord_m)), passage_.triangle,
+        passage_.plate, true};
     return {{{crossing, width_m, {passage_.plate, nearest->triangle.plate}},
              along > 0 && along <= 1,
              false,
@@ -196,8 +197,8 @@ class CrossSection {
     return Stretch{at_m, at_m};
   }
 
-  // It does not if it is back over the plate, if the edge runs toward it and not past it, or if it
-  // overlaps the plate and the line meets it.
+  // Whether a section lies across the gap from the edge. It does not if it is back over the plate,
+  // if the edge runs toward it and not past it, or if it overlaps the plate and the line meets it.
   bool lies_across(const Section& section, Vec3 chord_m) const {
     if (dot(chord_m, passage_.outward) < -0.5 * length(chord_m)) return false;
     if (std::abs(dot(section.normal, passage_.along_edge)) > 0.7) return false;
@@ -205,9 +206,9 @@ class CrossSection {
            !meets_armor_in_plane(mesh_, line_, section.segment.from_m, section.normal);
   }
 
-  // Of the surface that spans the opening, on the side that the line comes from. An opening that
-  // lies within 10° of the plate takes the plate's own.
-  Vec3 normal_of(Vec3 chord) const {
+  // The normal of the surface that spans the opening, on the side that the line comes from. An
+  // opening that lies within 10° of the plate takes the plate's own.
+  Vec3 opening_normal(Vec3 chord) const {
     Vec3 normal = cross(passage_.along_edge, chord);
     if (length(normal) < 0.3) normal = line_.heading - chord * dot(line_.heading, chord);
     if (std::abs(dot(chord, passage_.normal)) < 0.17) normal = passage_.normal;
@@ -249,7 +250,7 @@ std::optional<EdgePassage> EdgePassage::of(const ExactMesh& mesh, const BoxTree:
   const Triangle triangle = mesh.triangle(edge.number);
   EdgePassage passage{.triangle = edge.number,
                       .plate = triangle.plate,
-                      .normal = unit_normal(triangle),
+                      .normal = normal_of(triangle),
                       .along_edge = direction(edge.segment.to_m - edge.segment.from_m)};
   passage.outward = cross(passage.along_edge, passage.normal);
 

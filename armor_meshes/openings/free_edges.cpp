@@ -79,7 +79,7 @@ std::vector<BoxTree::Item> find_free_edges(const ExactMesh& mesh,
       const Triangle triangle = mesh.triangle(side->number / 3);
       const Segment edge{triangle.corners_m[side->number % 3],
                          triangle.corners_m[(side->number + 1) % 3]};
-      const Vec3 normal = unit_normal(triangle);
+      const Vec3 normal = normal_of(triangle);
       if (normal == Vec3{}) continue;
       faces.push_back({edge, direction(cross(normal, edge.to_m - edge.from_m)), normal,
                        side->number / 3, plates[triangle.plate].is_solid});

@@ -48,7 +48,7 @@ bool meets_its_plate_beside(const ExactMesh& mesh, const Opening& opening, const
       line.heading * (reach_m / std::max(0.05, std::abs(dot(line.heading, normal))));
   thread_local std::vector<Crossing> crossings;
   mesh.find_crossings({at_m - step_m, at_m + step_m}, crossings);
-  const Vec3 plate_normal = unit_normal(mesh.triangle(opening.crossing.triangle));
+  const Vec3 plate_normal = normal_of(mesh.triangle(opening.crossing.triangle));
   return std::ranges::any_of(crossings, [&](const Crossing& crossing) {
     const double apart_m = std::abs(dot(crossing.point_m - at_m, crossing.normal));
     return std::ranges::count(opening.plates, crossing.plate) > 0 && apart_m > 2 * grid_m &&

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <atomic>
+#include <future>
 #include <mutex>
 #include <system_error>
-#include <thread>
 #include <vector>
 
 namespace broadside {
@@ -14,7 +14,6 @@ void for_each_index(std::uint64_t count, const ParallelOptions& parallel,
   std::atomic<std::uint64_t> next = 0;
   std::mutex mutex;
   std::uint64_t done = 0;
-  std::exception_ptr failure;
   const auto work = [&] {
     try {
       for (std::uint64_t index = next++; index < count; index = next++) {
@@ -25,22 +24,20 @@ void for_each_index(std::uint64_t count, const ParallelOptions& parallel,
       }
     } catch (...) {
       next = count;
-      const std::lock_guard lock(mutex);
-      if (!failure) failure = std::current_exception();
+      throw;
     }
   };
 
-  std::vector<std::jthread> others;
+  std::vector<std::future<void>> others;  // Destroying one waits for its thread.
   try {
     while (others.size() + 1 < std::min<std::uint64_t>(parallel.threads, count)) {
-      others.emplace_back(work);
+      others.push_back(std::async(std::launch::async, work));
     }
   } catch (const std::system_error&) {
     // The system allows no more threads, and fewer give the same result.
   }
   work();
-  others.clear();
-  if (failure) std::rethrow_exception(failure);
+  for (std::future<void>& other : others) other.get();
 }
 
 }  // namespace broadside

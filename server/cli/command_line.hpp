@@ -42,12 +42,16 @@ class Options {
 
   void flag(std::string name, std::string help, bool& given);
 
-  void text(Label label, std::string& value);
-  void text(Label label, std::optional<std::string>& value);
-  void path(Label label, std::filesystem::path& value);
-  void path(Label label, std::optional<std::filesystem::path>& value);
-  void paths(Label label, std::vector<std::filesystem::path>& values);  // One or more words.
-  void choice(Label label, std::string& value, std::vector<std::string> choices);  // In any case.
+  // Takes a string or a path, or an optional one.
+  template <class Text>
+  void text(const Label& label, Text& value) {
+    std::string fallback;
+    if constexpr (std::convertible_to<Text, std::string>) fallback = value;
+    add_text(label, fallback, [&value](const std::string& given) { value = given; });
+  }
+  void paths(const Label& label, std::vector<std::filesystem::path>& values);  // One or more words.
+  void choice(Label label, std::string& value,
+              const std::vector<std::string_view>& choices);  // In any case.
 
   // Takes a double or any integer type. The range includes both ends.
   template <class Number>
@@ -83,6 +87,8 @@ class Options {
   };
 
   void add(Label label, std::string_view note, std::function<void(const std::string&)> set);
+  void add_text(const Label& label, std::string_view fallback,
+                std::function<void(const std::string&)> set);
   void add_number(Label label, Domain domain, std::optional<double> fallback,
                   std::function<void(double)> set);
 

@@ -6,7 +6,7 @@
 namespace broadside {
 
 inline void declare_content_dir(Options& options, ContentSource& source) {
-  options.path(
+  options.text(
       {"--content-dir", "DIR", "Its ships/, shells/ and maps/ add to and replace the bundled ones"},
       source.content_dir);
 }

@@ -14,16 +14,6 @@ std::string default_note(std::string_view value) {
   return value.empty() ? "" : fmt::format("default {}", value);
 }
 
-// An unset shell variable gives an empty argument, which must not be taken as the current directory
-// or the default.
-template <class Value>
-auto set_unless_empty(const Options::Label& label, Value& value) {
-  return [name = label.name, &value](const std::string& given) {
-    if (given.empty()) throw InputError(fmt::format("{} is empty; give it a value", name));
-    value = given;
-  };
-}
-
 // Whether an item has three digits before its decimal point, as what follows a thousands separator.
 bool is_digit_group(std::string_view item) {
   const std::string_view whole = item.substr(0, item.find('.'));
@@ -71,38 +61,25 @@ void Options::flag(std::string name, std::string help, bool& given) {
                       }});
 }
 
-void Options::text(Label label, std::string& value) {
-  const auto set = set_unless_empty(label, value);
-  add(std::move(label), default_note(value), set);
+// An unset shell variable gives an empty argument, which must not be taken as the current directory
+// or the default.
+void Options::add_text(const Label& label, std::string_view fallback,
+                       std::function<void(const std::string&)> set) {
+  add(label, default_note(fallback), [name = label.name, set = std::move(set)](const auto& given) {
+    if (given.empty()) throw InputError(fmt::format("{} is empty; give it a value", name));
+    set(given);
+  });
 }
 
-void Options::text(Label label, std::optional<std::string>& value) {
-  const auto set = set_unless_empty(label, value);
-  add(std::move(label), "", set);
-}
-
-void Options::path(Label label, std::filesystem::path& value) {
-  const auto set = set_unless_empty(label, value);
-  add(std::move(label), default_note(value.string()), set);
-}
-
-void Options::path(Label label, std::optional<std::filesystem::path>& value) {
-  const auto set = set_unless_empty(label, value);
-  add(std::move(label), "", set);
-}
-
-void Options::paths(Label label, std::vector<std::filesystem::path>& values) {
-  const auto set = [label, &values](const std::string& given) {
-    set_unless_empty(label, values.emplace_back())(given);
-  };
-  add(std::move(label), "", set);
+void Options::paths(const Label& label, std::vector<std::filesystem::path>& values) {
+  add_text(label, "", [&values](const std::string& given) { values.emplace_back(given); });
   options_.back().repeats = true;
 }
 
-void Options::choice(Label label, std::string& value, std::vector<std::string> choices) {
+void Options::choice(Label label, std::string& value,
+                     const std::vector<std::string_view>& choices) {
   const std::string listed = fmt::format("{}", fmt::join(choices, " or "));
-  auto set = [name = label.name, listed, choices = std::move(choices),
-              &value](const std::string& given) {
+  auto set = [name = label.name, listed, choices, &value](const std::string& given) {
     const auto found = std::ranges::find(choices, lowered(given), lowered);
     if (found == choices.end()) {
       throw InputError(fmt::format("{} cannot be {}; give {}", name, in_quotes(given), listed));

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "server/cli/content_options.hpp"
+#include "server/content/rules_table.hpp"
 
 namespace broadside {
 namespace {
@@ -29,10 +30,8 @@ std::string_view label_of(ShellKind kind) {
 }  // namespace
 
 void declare_shell(Options& options, ShellArguments& arguments) {
-  std::vector<std::string> rules;
-  for (const Ruleset* ruleset : rulesets()) rules.emplace_back(ruleset->name);
   options.text({"SHELL", "", "A shell's name, or the path of its .toml file"}, arguments.shell);
-  options.choice({"--rules", "NAME", "The ruleset"}, arguments.rules, rules);
+  options.choice({"--rules", "NAME", "The ruleset"}, arguments.rules, ruleset_names());
   declare_content_dir(options, arguments.content);
 }
 

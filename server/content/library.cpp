@@ -60,30 +60,6 @@ Library::Library(const ContentSource& source)
       ships_("ship", roots_of(source)),
       maps_("map", roots_of(source)) {}
 
-std::uint32_t Library::add_shell(std::string_view name_or_path) {
-  return load_shell(shells_.locate(name_or_path));
-}
-
-std::uint32_t Library::add_shell(const TomlValue& name_or_path) {
-  return load_shell(shells_.locate(name_or_path));
-}
-
-std::uint32_t Library::add_ship(std::string_view name_or_path) {
-  return load_ship(ships_.locate(name_or_path));
-}
-
-std::uint32_t Library::add_ship(const TomlValue& name_or_path) {
-  return load_ship(ships_.locate(name_or_path));
-}
-
-std::uint32_t Library::add_map(std::string_view name_or_path) {
-  return load_map(maps_.locate(name_or_path));
-}
-
-std::uint32_t Library::add_map(const TomlValue& name_or_path) {
-  return load_map(maps_.locate(name_or_path));
-}
-
 bool Library::means_a_map(std::string_view name_or_path) const {
   if (is_path(name_or_path)) return is_map_file(name_or_path);
   return maps_.named().contains(name_or_path) && !ships_.named().contains(name_or_path);
@@ -94,20 +70,13 @@ Map Library::inspect_map(std::string_view name_or_path, Inspection& inspection) 
 }
 
 ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspection) {
-  return read_ship_file(ships_.locate(name_or_path), mesh_limits_, shell_finder(), &inspection);
+  return read_ship_file(ships_.locate(name_or_path), mesh_limits_, *this, &inspection);
 }
 
 void Library::add_all_named() {
   for (const auto& [name, file] : shells_.named()) load_shell(file);
   for (const auto& [name, file] : ships_.named()) load_ship(file);
   for (const auto& [name, file] : maps_.named()) load_map(file);
-}
-
-ShellFinder Library::shell_finder() {
-  return [this](const TomlValue& shell) {
-    const std::uint32_t index = add_shell(shell);
-    return FoundShell{index, catalog_.shell_types[index]};
-  };
 }
 
 std::uint32_t Library::load_shell(const fs::path& file) {
@@ -119,7 +88,7 @@ std::uint32_t Library::load_shell(const fs::path& file) {
 
 std::uint32_t Library::load_ship(const fs::path& file) {
   return ships_.use(file, [&](std::string name) {
-    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, shell_finder()));
+    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, *this));
     catalog_.ship_classes.back().name = std::move(name);
   });
 }

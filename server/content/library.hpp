@@ -12,7 +12,6 @@
 #include "server/battle/catalog/catalog.hpp"
 #include "server/content/asset_index.hpp"
 #include "server/content/inspection.hpp"
-#include "server/content/ships/ship_file.hpp"
 
 // Finds and loads ships, shells and maps. Every function throws InputError on bad input.
 namespace broadside {
@@ -33,14 +32,11 @@ class Library {
  public:
   explicit Library(const ContentSource& source);
 
-  // Each takes a name or a path, from a command line or from a file, and returns an index into the
+  // Each takes a name or a path, as text or as a TomlValue, and returns an index into the
   // catalog. Adding a ship also adds the shells of its batteries.
-  std::uint32_t add_shell(std::string_view name_or_path);
-  std::uint32_t add_shell(const TomlValue& name_or_path);
-  std::uint32_t add_ship(std::string_view name_or_path);
-  std::uint32_t add_ship(const TomlValue& name_or_path);
-  std::uint32_t add_map(std::string_view name_or_path);
-  std::uint32_t add_map(const TomlValue& name_or_path);
+  std::uint32_t add_shell(const auto& name) { return load_shell(shells_.locate(name)); }
+  std::uint32_t add_ship(const auto& name) { return load_ship(ships_.locate(name)); }
+  std::uint32_t add_map(const auto& name) { return load_map(maps_.locate(name)); }
 
   // Whether the name or path refers to a map. A name that both a ship and a map have means the
   // ship.
@@ -63,7 +59,6 @@ class Library {
   const Catalog& catalog() const { return catalog_; }
 
  private:
-  ShellFinder shell_finder();
   std::uint32_t load_shell(const std::filesystem::path& file);
   std::uint32_t load_ship(const std::filesystem::path& file);
   std::uint32_t load_map(const std::filesystem::path& file);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "armor_meshes/checks/problems.hpp"
+#include "armor_meshes/exact_mesh.hpp"
 #include "armor_meshes/import/import_mesh.hpp"
 #include "server/battle/geometry/coordinate_frame.hpp"
 #include "server/content/toml/toml_table.hpp"
@@ -31,6 +32,11 @@ Placement read_placement(const TomlTable& table);
 Pose read_pose(const TomlTable& table, Range position_range_m);
 
 TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits);
+
+inline Triangle triangle_of(const TriangleMesh& mesh, const Face& face, std::uint32_t plate = 0) {
+  const auto [a, b, c] = face.corners;
+  return {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, plate};
+}
 
 // In the pattern, * matches any text and every other character matches itself.
 bool matches_pattern(std::string_view pattern, std::string_view name);

@@ -19,13 +19,16 @@ void read_constants(const TomlValue& value, Rules& rules) {
 
 Rules read_rules(const TomlTable& table) {
   Rules rules = default_rules();
-  if (const auto name = table.find("rules")) {
-    Names names;
-    for (const Ruleset* ruleset : rulesets()) names.push_back(ruleset->name);
-    rules = rules_named(names[name->choice(names)]).value();
-  }
+  if (const auto name = table.find("rules"))
+    rules = rules_named(rulesets()[name->choice(ruleset_names())]->name).value();
   if (const auto constants = table.find("constants")) read_constants(*constants, rules);
   return rules;
+}
+
+Names ruleset_names() {
+  Names names;
+  for (const Ruleset* ruleset : rulesets()) names.push_back(ruleset->name);
+  return names;
 }
 
 Names constant_names(const Ruleset& ruleset) {

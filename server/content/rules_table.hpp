@@ -8,6 +8,8 @@ namespace broadside {
 // Reads the optional keys `rules` and `constants` of a table.
 Rules read_rules(const TomlTable& table);
 
+Names ruleset_names();
+
 // Lists the keys that `constants` may have under a ruleset.
 Names constant_names(const Ruleset& ruleset);
 

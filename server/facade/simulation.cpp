@@ -9,6 +9,7 @@
 #include "server/battle/modes/mode.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/state_hash.hpp"
+#include "server/content/rules_table.hpp"
 #include "server/content/suggest.hpp"
 #include "server/facade/content_impl.hpp"
 
@@ -22,9 +23,7 @@ double checked(std::string_view name, double value, double min, double max) {
 }
 
 Rules rules_of(const SimulationSettings& settings) {
-  std::vector<std::string_view> names;
-  for (const Ruleset* ruleset : rulesets()) names.push_back(ruleset->name);
-  look_up("ruleset", settings.rules, std::span(names));
+  look_up("ruleset", settings.rules, std::span<const std::string_view>(ruleset_names()));
   Rules rules = rules_named(settings.rules).value();
 
   const std::vector<RuleConstant> constants = constants_in(rules);

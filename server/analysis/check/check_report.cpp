@@ -7,6 +7,7 @@
 
 #include "ballistics/math.hpp"
 #include "common/text.hpp"
+#include "server/content/ships/ship_structure.hpp"
 
 namespace broadside {
 namespace {
@@ -40,24 +41,7 @@ SourceWords words_for(ThicknessSource source) {
 }
 
 std::string_view word_for(CompartmentKind kind) {
-  using enum CompartmentKind;
-  switch (kind) {
-    case citadel:
-      return "citadel";
-    case magazine:
-      return "magazine";
-    case engine:
-      return "engine";
-    case steering:
-      return "steering";
-    case superstructure:
-      return "superstructure";
-    case turret:
-      return "turret";
-    case hull:
-      break;
-  }
-  return "hull";
+  return compartment_kind_names.at(static_cast<std::size_t>(kind));
 }
 
 std::string_view word_for(Severity severity) {

@@ -8,6 +8,7 @@
 #include "armor_meshes/checks/checks.hpp"
 #include "common/text.hpp"
 #include "server/battle/damage/damage.hpp"
+#include "server/content/mesh_keys.hpp"
 #include "server/content/ships/plate_list.hpp"
 #include "server/content/ships/solid.hpp"
 #include "server/content/suggest.hpp"
@@ -52,12 +53,12 @@ bool check_size(const Box& bounds, Problems& problems) {
 bool check_position(const Box& bounds, Problems& problems) {
   const Vec3 center_m = bounds.center_m();
   if (length(center_m) + length(bounds.size_m()) / 2 > mesh_reach_max_m) {
-    problems.add({Severity::error, "position",
-                  fmt::format("the mesh lies around {}, and the limit is {} m from the origin, so "
-                              "its faces were not "
-                              "checked; move it there, or set offset_m in the ship file",
-                              coordinates(center_m), mesh_reach_max_m),
-                  center_m});
+    problems.add(
+        {Severity::error, "position",
+         fmt::format("the mesh lies around {}, and the limit is {} m from the origin, so "
+                     "its faces were not checked; move it there, or set offset_m in the ship file",
+                     coordinates(center_m), mesh_reach_max_m),
+         center_m});
     return false;
   }
   if (!bounds.padded(longest_m(bounds) / 2).holds({})) {
@@ -77,11 +78,11 @@ void check_axes(const Box& bounds, Problems& problems) {
   // A single plate that faces the bow is not a ship with the wrong axes.
   if (longest_m(bounds) <= 2 * size_m.z || size_m.z == 0) return;
   const bool is_upright = size_m.y > size_m.x;
-  problems.warn("axes", fmt::format("the armor is longest along {}, but the bow should point to +z "
-                                    "and the masts to +y; set up "
-                                    "and bow in the ship file, as in {}",
-                                    is_upright ? "y" : "x",
-                                    is_upright ? R"(up = "+z" and bow = "-y")" : R"(bow = "+x")"));
+  problems.warn("axes",
+                fmt::format("the armor is longest along {}, but the bow should point to +z "
+                            "and the masts to +y; set up and bow in the ship file, as in {}",
+                            is_upright ? "y" : "x",
+                            is_upright ? R"(up = "+z" and bow = "-y")" : R"(bow = "+x")"));
 }
 
 // `triangle_at` gives each of `check.triangles` triangles.
@@ -148,17 +149,6 @@ bool check_bounds(const Box& bounds, Problems& problems) {
   return check_size(bounds, problems) && check_position(bounds, problems);
 }
 
-std::vector<Triangle> triangles_of(const TriangleMesh& mesh, PlateList& plates) {
-  std::vector<Triangle> triangles;
-  triangles.reserve(mesh.faces.size());
-  for (const Face& face : mesh.faces) {
-    const auto [a, b, c] = face.corners;
-    triangles.push_back(
-        {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}, plates.index_of(face)});
-  }
-  return triangles;
-}
-
 }  // namespace
 
 bool names_a_mesh(std::string_view word) {
@@ -195,7 +185,10 @@ ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& sou
   const TriangleMesh mesh = import_mesh(file, source.mesh_limits);
   PlateTable table(file);
   PlateList plates(mesh, table, &inspection);
-  std::vector<Triangle> triangles = triangles_of(mesh, plates);
+  std::vector<Triangle> triangles;
+  triangles.reserve(mesh.faces.size());
+  for (const Face& face : mesh.faces)
+    triangles.push_back(triangle_of(mesh, face, plates.index_of(face)));
   ShipCheck check{.triangles = triangles.size()};
   measure([&](std::size_t i) { return triangles[i]; }, plates.all(), inspection, check);
   if (check_bounds(check.bounds, inspection.problems)) {

@@ -4,11 +4,11 @@
 
 #include <fmt/core.h>
 
+#include "armor_meshes/checks/topology.hpp"
 #include "ballistics/arc.hpp"
-#include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
-#include "server/analysis/shot/explain_verdict.hpp"
 #include "server/analysis/scenario/run_scenario.hpp"
+#include "server/analysis/shot/explain_verdict.hpp"
 
 namespace broadside {
 namespace {
@@ -164,14 +164,13 @@ std::optional<PlateHit> strike_triangle(const Engagement& engagement, double ran
                                         double angle_deg, std::size_t index) {
   const std::optional<Triangle> triangle = armor_triangle(engagement.ship(), index);
   if (!triangle) return std::nullopt;
-  const auto& [a, b, c] = triangle->corners_m;
   const Plate& plate = engagement.ship().plates[triangle->plate];
   const Vec3 arrival_mps = CoordinateFrame(engagement.target(angle_deg).pose)
                                .turn_to_ship(engagement.true_shot(range_m).arrival.velocity_mps);
   const Impact impact{.thickness_mm = plate.thickness_mm,
                       .quality = plate.quality,
                       .speed_mps = length(arrival_mps),
-                      .obliquity_deg = obliquity_deg(arrival_mps, direction(cross(b - a, c - a))),
+                      .obliquity_deg = obliquity_deg(arrival_mps, normal_of(*triangle)),
                       .ricochet_roll = std::nextafter(1.0, 0.0),
                       .armor = plate.armor,
                       .detailed_quality = plate.detailed_quality};

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "server/analysis/shot/engagement.hpp"
 #include "server/analysis/scenario/shot_record.hpp"
+#include "server/analysis/shot/engagement.hpp"
 
 namespace broadside {
 

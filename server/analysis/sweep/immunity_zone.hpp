@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "server/analysis/shot/engagement.hpp"
 #include "server/analysis/parallel.hpp"
+#include "server/analysis/shot/engagement.hpp"
 
 namespace broadside {
 

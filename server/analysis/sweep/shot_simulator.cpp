@@ -7,11 +7,7 @@ namespace {
 
 double radius_about_m(const ShipClass& ship, Vec3 center_m) {
   constexpr double margin_m = 1;
-  Box bounds = armor_bounds(ship);
-  for (const Compartment& compartment : ship.compartments) {
-    bounds.add(compartment.box.min_m);
-    bounds.add(compartment.box.max_m);
-  }
+  const Box bounds = joined(armor_bounds(ship), hull_bounds(ship));
   const Vec3 low_m = center_m - bounds.min_m;
   const Vec3 high_m = bounds.max_m - center_m;
   return level_length({std::max(low_m.x, high_m.x), 0, std::max(low_m.z, high_m.z)}) + margin_m;

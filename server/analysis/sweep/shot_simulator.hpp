@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "server/analysis/shot/engagement.hpp"
 #include "server/analysis/scenario/shot_record.hpp"
+#include "server/analysis/shot/engagement.hpp"
 #include "server/battle/state.hpp"
 
 namespace broadside {

@@ -69,7 +69,7 @@ std::string stem_of(const ShellType& shell) {
 }
 
 // Aims a volley as a ship would, with all its guns at one point.
-std::vector<FlightState> lay_volley(const Engagement& engagement, const Scatter& scatter,
+std::vector<FlightState> aim_volley(const Engagement& engagement, const Scatter& scatter,
                                     double range_m, ShellId first_id, std::uint32_t count) {
   // Past its full range a gun would refuse to fire; here its ellipse keeps the shape it had there.
   const Battery battery{.range_max_m = std::max(scatter.full_range_m, range_m),
@@ -179,7 +179,7 @@ std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan
     const auto fired = static_cast<std::uint32_t>(index % volleys * volley_size);
     const std::uint32_t count = std::min(volley_size, plan.shots - fired);
     const Volley volley = simulator.approach(
-        lay_volley(engagement, plan.scatter, plan.ranges_m[row], fired + 1, count), fired + 1);
+        aim_volley(engagement, plan.scatter, plan.ranges_m[row], fired + 1, count), fired + 1);
 
     for (std::size_t column = 0; column < plan.angles_deg.size(); ++column) {
       const std::vector<Ship> ships = simulator.place_target(plan.angles_deg[column]);

@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
-#include "server/analysis/shot/engagement.hpp"
 #include "server/analysis/parallel.hpp"
 #include "server/analysis/scenario/shot_record.hpp"
+#include "server/analysis/shot/engagement.hpp"
 
 // Fires many shots with dispersion at each range and angle, each at an undamaged ship.
 namespace broadside {
 
-// The first three did damage. Of the rest, `passed` got through every plate that it met.
+// A shot of the first three kinds did damage. One that `passed` got through every plate that it
+// met, and did none.
 enum class ShotOutcome { citadel, penetration, overpenetration, ricochet, stopped, passed, miss };
 
 inline constexpr auto shot_outcome_names = std::to_array<std::string_view>(

@@ -1,9 +1,9 @@
-#include <chrono>
 #include <random>
 
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
 #include "server/auth/token.hpp"
+#include "server/base/system_clock.hpp"
 #include "server/cli/bot_run.hpp"
 #include "server/cli/commands/commands.hpp"
 
@@ -40,19 +40,19 @@ void declare(Options& options, Arguments& arguments) {
                arguments.connect);
   options.number({"--clients", "N", "How many bots, each on a connection of its own"},
                  arguments.run.plan.clients, 1, 50'000);
-  options.path({"--replay", "FILE",
+  options.text({"--replay", "FILE",
                 "Give a recording's orders, in copies of its match: once, or for --seconds"},
                arguments.replay);
   options.number({"--ramp-s", "S", "Connect the bots evenly over this time"},
                  arguments.run.plan.ramp_s, 0, 1e5);
   declare_bot_run(options, arguments.run);
-  options.path({"--secret-file", "FILE",
+  options.text({"--secret-file", "FILE",
                 "The server's secret, to mint tokens with; or set BROADSIDE_SECRET"},
                arguments.secret_file);
   options.text({"--audience", "NAME", "The server's access.audience, to name in those tokens"},
                arguments.audience);
   options.flag("--tls", "Speak TLS, and trust the system's roots", arguments.tls);
-  options.path({"--ca-file", "FILE", "Speak TLS, and trust only these PEM certificates"},
+  options.text({"--ca-file", "FILE", "Speak TLS, and trust only these PEM certificates"},
                arguments.ca_file);
   options.number({"--give-up-s", "S", "How long a bot that has dropped tries to resume"},
                  arguments.target.give_up_s, 0, 1e5);
@@ -65,12 +65,11 @@ auto token_mint(std::string secret, std::string audience) {
   return [secret = std::move(secret), audience = std::move(audience),
           run = std::to_string(random()) + "-" + std::to_string(random())](const std::string& name,
                                                                            bool may_direct) {
-    const std::chrono::duration<double> now = std::chrono::system_clock::now().time_since_epoch();
     ClaimsToMint claims;
     claims.player = name + "-" + run;
     claims.name = name;
     claims.audience = audience;
-    claims.expires_unix_s = now.count() + token_life_s;
+    claims.expires_unix_s = SystemClock().unix_s() + token_life_s;
     claims.rights = {"create_matches"};
     if (may_direct) claims.rights.emplace_back("direct");
     return mint_token(claims, secret);

@@ -51,7 +51,7 @@ void declare(Options& options, Arguments& arguments) {
                arguments.subject);
   options.number({"--thickness-mm", "T", "The thickness of plates that have none"},
                  arguments.thickness_mm, thickness_range_mm.min, thickness_range_mm.max);
-  options.path(
+  options.text(
       {"--write-ship", "FILE", "Write a starter ship file for the mesh, unless FILE exists"},
       arguments.starter);
   options.flag("--json", "Print the report as one JSON object", arguments.json);

@@ -14,6 +14,7 @@
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
 #include "server/cli/output/progress_bar.hpp"
+#include "server/content/rules_table.hpp"
 #include "server/duel/report.hpp"
 #include "server/journal/disk/real_disk.hpp"
 #include "server/net/task_pool.hpp"
@@ -41,8 +42,6 @@ struct Arguments {
 };
 
 void declare(Options& options, Arguments& arguments) {
-  std::vector<std::string> rules;
-  for (const Ruleset* ruleset : rulesets()) rules.emplace_back(ruleset->name);
   options.text({"TEAM1", "", "Names of ships, or paths of .toml files, such as iowa,fletcher"},
                arguments.teams[0]);
   options.text({"TEAM2", "", "The ships of the other team"}, arguments.teams[1]);
@@ -50,13 +49,12 @@ void declare(Options& options, Arguments& arguments) {
       {"--matches", "N", fmt::format("By default {}, or 1 with --events", default_matches)},
       arguments.matches, 1, 1e6);
   options.text({"--map", "M", "A map's name, or the path of its .toml file"}, arguments.map);
-  options.choice({"--mode", "M", "The game mode"}, arguments.mode,
-                 {mode_names().begin(), mode_names().end()});
-  options.choice({"--rules", "R", "The ruleset"}, arguments.rules, rules);
+  options.choice({"--mode", "M", "The game mode"}, arguments.mode, mode_names());
+  options.choice({"--rules", "R", "The ruleset"}, arguments.rules, ruleset_names());
   options.number({"--seed", "N", "The seed of the first match; each later one has the next"},
                  arguments.seed, 0, std::numeric_limits<std::uint32_t>::max());
   options.number({"--threads", "N", "By default, one for each core"}, arguments.threads, 1, 1024);
-  options.path({"--data-dir", "DIR", "Record each match in DIR/replays, as a server does"},
+  options.text({"--data-dir", "DIR", "Record each match in DIR/replays, as a server does"},
                arguments.data_dir);
   options.flag("--json", "Print the figures as one line of JSON", arguments.json);
   options.flag("--events", "Print every event as a line of JSON", arguments.events);
@@ -160,7 +158,7 @@ DuelStatistics play(const Duel& duel, const Arguments& arguments, Journal* journ
   if (arguments.events) return run_duel(duel, parallel, {journal, print});
   ProgressBar bar("Playing");
   bar.show(0);
-  parallel.progress = [&bar](double share_done) { bar.show(share_done); };
+  parallel.progress = bar.listener();
   return run_duel(duel, parallel, {journal});
 }
 

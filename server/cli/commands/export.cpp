@@ -3,8 +3,8 @@
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
-#include "server/analysis/scenario/shell_paths.hpp"
 #include "server/analysis/check/ship_check.hpp"
+#include "server/analysis/scenario/shell_paths.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
@@ -52,8 +52,8 @@ std::vector<Polyline> load_paths(const Arguments& arguments, const ExactMesh& ar
 
 void declare(Options& options, Arguments& arguments) {
   options.text({"SHIP", "", "A ship's name or .toml file"}, arguments.ship);
-  options.path({"OUT", "", "The .glb file to write"}, arguments.out);
-  options.path({"--scenario", "FILE", "Add the paths of its shells around this ship, as lines"},
+  options.text({"OUT", "", "The .glb file to write"}, arguments.out);
+  options.text({"--scenario", "FILE", "Add the paths of its shells around this ship, as lines"},
                arguments.scenario);
   declare_content_dir(options, arguments.content);
 }

@@ -39,8 +39,8 @@ ExitStatus dump(const Arguments& arguments) {
       const auto* const flush = std::get_if<RecordedFlush>(&*entry);
       if (flush == nullptr) continue;
       if (const std::optional<RecordingGap> gap = reader.gap()) mention_gap(*gap);
-      for (const EncodedEvent& notice : flush->events) {
-        if (!notice.is_redacted) print_line(stored_event_json(*notice.bytes));
+      for (const EncodedEvent& event : flush->events) {
+        if (!event.is_redacted) print_line(stored_event_json(*event.bytes));
       }
     }
   } catch (const Malformed& error) {
@@ -133,7 +133,7 @@ void declare(Options& options, Arguments& arguments) {
   options.choice(
       {"ACTION", "", "Print its events as lines of JSON, or simulate it again and compare"},
       arguments.action, {"dump", "verify"});
-  options.path({"FILE", "", "A .bsr file from a data directory's replays/, finished or not"},
+  options.text({"FILE", "", "A .bsr file from a data directory's replays/, finished or not"},
                arguments.file);
   declare_content_dir(options, arguments.content);
 }

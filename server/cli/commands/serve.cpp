@@ -30,11 +30,11 @@ struct Arguments {
 };
 
 void declare(Options& options, Arguments& arguments) {
-  options.path({"--config", "FILE",
+  options.text({"--config", "FILE",
                 "A TOML file of settings; BROADSIDE_ variables override it, and options both"},
                arguments.config);
   declare_content_dir(options, arguments.content);
-  options.path({"--data-dir", "DIR", "Where recordings and results are kept"}, arguments.data_dir);
+  options.text({"--data-dir", "DIR", "Where recordings and results are kept"}, arguments.data_dir);
   options.text({"--bind", "ADDR", "The IP address of the game and web ports, 127.0.0.1 unless set"},
                arguments.bind);
   options.number(
@@ -209,11 +209,9 @@ class ServeLoop {
   std::optional<Instant> deadline_;
 };
 
-ServerSetup setup_of(const Arguments& arguments) { return setup_for(config_of(arguments)); }
-
 ExitStatus check(const Arguments& arguments) {
   agones_settings();
-  const ServerSetup setup = setup_of(arguments);
+  const ServerSetup setup = setup_for(config_of(arguments));
   for (const std::string& warning : setup.warnings) print_message("warning: " + warning);
   print_line("the config is good: " + summary_of(setup));
   return ExitStatus::success;
@@ -224,7 +222,7 @@ ExitStatus serve(const Arguments& arguments) {
   if (arguments.check) return check(arguments);
   const ServerSignals signals;
   survive_broken_pipes();
-  ServeLoop loop(arguments, setup_of(arguments), agones_settings());
+  ServeLoop loop(arguments, setup_for(config_of(arguments)), agones_settings());
   loop.announce();
   loop.run(signals);
   return loop.stop();

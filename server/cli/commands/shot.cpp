@@ -107,7 +107,7 @@ void declare(Options& options, Arguments& arguments) {
                  arguments.range_m, 1, position_max_m);
   options.number({"--angle-deg", "A", "0 is broadside on, 90 bow on and -90 stern on"},
                  arguments.angle_deg, -180, 180);
-  options.path({"--save", "FILE", "Also save it as a scenario that expects what happened"},
+  options.text({"--save", "FILE", "Also save it as a scenario that expects what happened"},
                arguments.save);
 }
 

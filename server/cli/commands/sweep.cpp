@@ -1,4 +1,3 @@
-#include <thread>
 
 #include <fmt/format.h>
 
@@ -10,6 +9,7 @@
 #include "server/cli/output/progress_bar.hpp"
 #include "server/cli/output/text_table.hpp"
 #include "server/cli/tool_options.hpp"
+#include "server/ops/process.hpp"
 
 namespace broadside {
 namespace {
@@ -59,15 +59,6 @@ SweepPlan plan_of(const Engagement& engagement, const Arguments& arguments) {
     if (plan.ranges_m.empty()) refuse_range(engagement.shell(), 1);
   }
   return plan;
-}
-
-// Runs `work` with the requested number of threads and a progress bar.
-template <class Work>
-auto with_parallel_options(const Arguments& arguments, const std::string& label, const Work& work) {
-  ProgressBar bar(label);
-  return work(
-      ParallelOptions{arguments.threads.value_or(std::max(1U, std::thread::hardware_concurrency())),
-                      [&bar](double share_done) { bar.show(share_done); }});
 }
 
 std::string describe(const Scatter& scatter) {
@@ -132,19 +123,18 @@ void declare(Options& options, Arguments& arguments) {
 ExitStatus run(const Arguments& arguments) {
   const Engagement engagement = load_engagement(arguments);
   const SweepPlan plan = plan_of(engagement, arguments);
-  const std::vector<SweepCell> cells = with_parallel_options(
-      arguments, "Firing",
-      [&](const ParallelOptions& parallel) { return sweep(engagement, plan, parallel); });
+  const unsigned threads = arguments.threads.value_or(usable_cores());
+  const std::vector<SweepCell> cells =
+      sweep(engagement, plan, {threads, ProgressBar("Firing").listener()});
   if (arguments.format.csv) {
     print_message(describe(plan.scatter));
-    print_csv(columns_of(cells, 1));
+    print_table(columns_of(cells, 1), TableFormat::csv);
     return ExitStatus::success;
   }
 
-  const auto zone = with_parallel_options(
-      arguments, "Finding the immunity zone", [&](const ParallelOptions& parallel) {
-        return find_immunity_zone(engagement, plan.angles_deg.front(), parallel);
-      });
+  const auto zone =
+      find_immunity_zone(engagement, plan.angles_deg.front(),
+                         {threads, ProgressBar("Finding the immunity zone").listener()});
   const std::array notes{
       fmt::format("{} shots at each range and angle, aimed at {}, seed {}", plan.shots,
                   point_text(engagement.aim_in_ship_m), arguments.seed),
@@ -155,7 +145,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   print(fmt::format("{}\n{}\n{}\nOutcomes are in % of the shots\n\n", engagement_title(engagement),
                     notes[0], notes[1]));
-  print_aligned(columns_of(cells, 100));
+  print_table(columns_of(cells, 100), TableFormat::aligned);
   print_line("\n" + notes[2]);
   return ExitStatus::success;
 }

@@ -1,4 +1,3 @@
-#include <array>
 
 #include <fmt/core.h>
 
@@ -20,30 +19,20 @@ struct Arguments : ShellArguments {
   FormatArguments format;
 };
 
-struct Field {
-  std::string_view name;
-  double RangeRow::*value;
-  int decimals;
-};
-
-constexpr auto fields = std::to_array<Field>({
-    {"elevation_deg", &RangeRow::elevation_deg, 2},
-    {"range_m", &RangeRow::range_m, 1},
-    {"time_s", &RangeRow::time_s, 2},
-    {"fall_deg", &RangeRow::fall_deg, 2},
-    {"speed_mps", &RangeRow::speed_mps, 1},
-    {"raw_mm", &RangeRow::raw_mm, 1},
-    {"belt_mm", &RangeRow::belt_mm, 1},
-    {"deck_mm", &RangeRow::deck_mm, 1},
-});
-
 std::vector<NumberColumn> columns_of(std::span<const RangeRow> rows) {
-  std::vector<NumberColumn> columns;
-  for (const Field& field : fields) {
-    columns.push_back({std::string(field.name), field.decimals});
-    for (const RangeRow& row : rows) columns.back().values.push_back(row.*field.value);
-  }
-  return columns;
+  const auto column = [&](const char* name, double RangeRow::*value, int decimals) {
+    NumberColumn filled{name, decimals};
+    for (const RangeRow& row : rows) filled.values.push_back(row.*value);
+    return filled;
+  };
+  return {column("elevation_deg", &RangeRow::elevation_deg, 2),
+          column("range_m", &RangeRow::range_m, 1),
+          column("time_s", &RangeRow::time_s, 2),
+          column("fall_deg", &RangeRow::fall_deg, 2),
+          column("speed_mps", &RangeRow::speed_mps, 1),
+          column("raw_mm", &RangeRow::raw_mm, 1),
+          column("belt_mm", &RangeRow::belt_mm, 1),
+          column("deck_mm", &RangeRow::deck_mm, 1)};
 }
 
 std::vector<RangeRow> rows_asked_for(const ShellModel& shell, const Arguments& arguments) {
@@ -78,7 +67,7 @@ ExitStatus run(const Arguments& arguments) {
     print(
         table_chart(fmt::format("{}, {} rules", shell_title(shell.type()), arguments.rules), rows));
   } else {
-    (arguments.format.csv ? print_csv : print_aligned)(columns_of(rows));
+    print_table(columns_of(rows), arguments.format.csv ? TableFormat::csv : TableFormat::aligned);
   }
   return ExitStatus::success;
 }

@@ -1,7 +1,9 @@
 #include "server/auth/token.hpp"
 
 #include <algorithm>
+#include <iterator>
 #include <limits>
+#include <sstream>
 
 #include "broadside/input_error.hpp"
 #include "server/base/system_clock.hpp"
@@ -24,7 +26,7 @@ void declare(Options& options, Arguments& arguments) {
   ClaimsToMint& claims = arguments.claims;
   options.text({"--player", "ID", "Whose token it is, such as an account's id; it must be given"},
                claims.player);
-  options.path({"--secret-file", "FILE",
+  options.text({"--secret-file", "FILE",
                 "Holds the server's secret; without it, the secret comes from BROADSIDE_SECRET"},
                arguments.secret_file);
   options.number({"--seconds", "S", "How long the token opens connections"}, arguments.seconds, 1,
@@ -51,14 +53,10 @@ void declare(Options& options, Arguments& arguments) {
                claims.extra_json);
 }
 
-std::vector<std::string> words_of(std::string_view list) {
-  std::vector<std::string> words;
-  for (std::size_t start = 0; start < list.size();) {
-    const std::size_t end = std::min(list.find_first_of(", ", start), list.size());
-    if (end > start) words.emplace_back(list.substr(start, end - start));
-    start = end + 1;
-  }
-  return words;
+std::vector<std::string> words_of(std::string list) {
+  std::ranges::replace(list, ',', ' ');
+  std::istringstream words(list);
+  return {std::istream_iterator<std::string>(words), {}};
 }
 
 ExitStatus token(const Arguments& arguments) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace broadside {
@@ -13,6 +14,9 @@ class ProgressBar {
   ~ProgressBar();
 
   void show(double share_done);
+
+  // Returns a function that calls `show`. The bar must outlive its calls.
+  std::function<void(double)> listener() { return std::bind_front(&ProgressBar::show, this); }
 
  private:
   std::string label_;

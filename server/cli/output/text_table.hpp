@@ -13,8 +13,9 @@ struct NumberColumn {
   std::vector<double> values;
 };
 
+enum class TableFormat { aligned, csv };
+
 // The columns must be of one length.
-void print_aligned(std::span<const NumberColumn> columns);
-void print_csv(std::span<const NumberColumn> columns);
+void print_table(std::span<const NumberColumn> columns, TableFormat format);
 
 }  // namespace broadside

@@ -25,14 +25,16 @@ void read_size(const TomlValue& value, Map& map) {
   map.size_z_m = sides[1].number(map_size_range_m);
 }
 
+void require_sea_level(const TomlValue& position) {
+  if (position.vec3(map_range_m).y == 0) return;
+  position.refuse(position.name() + " is not at sea level; y is up, so write [x, 0, z]");
+}
+
 Spawn read_spawn(const TomlValue& entry) {
   const TomlTable table = entry.table({"team", "position_m", "yaw_deg"});
   Spawn spawn{.team = static_cast<Team>(table.at("team").whole(1, team_count)),
               .pose = read_pose(table, map_range_m)};
-  const TomlValue position = table.at("position_m");
-  if (spawn.pose.position_m.y != 0) {
-    position.refuse(position.name() + " is not at sea level; y is up, so write [x, 0, z]");
-  }
+  require_sea_level(table.at("position_m"));
   return spawn;
 }
 
@@ -84,9 +86,7 @@ Zone read_zone(const TomlValue& entry, const Map& map) {
   if (std::ranges::count(map.zones, zone.name, &Zone::name) > 0) {
     name.refuse(fmt::format("two zones are named {}; rename one", in_quotes(zone.name)));
   }
-  if (zone.center_m.y != 0) {
-    position.refuse(position.name() + " is not at sea level; y is up, so write [x, 0, z]");
-  }
+  require_sea_level(position);
   if (!map.holds(zone.center_m)) {
     position.refuse(fmt::format(
         "zone {} is outside the border, which is at x = ±{} and z = ±{}; move it, or raise size_m",
@@ -110,8 +110,7 @@ Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
   const TomlTable table = read_toml(file, {"size_m", "spawn", "island", "zone", "extra"});
   Map map;
   read_size(table.at("size_m"), map);
-  std::vector<TomlValue> spawns;
-  if (const auto list = table.find("spawn")) spawns = list->list(0, spawns_max);
+  const std::vector<TomlValue> spawns = table.list("spawn", spawns_max);
   for (const TomlValue& entry : spawns) map.spawns.push_back(read_spawn(entry));
   try_or_report(inspection, "spawn", [&] { require_both_teams(table, map); });
   if (const auto extra = table.find("extra")) map.extra_json = extra->json();
@@ -122,10 +121,8 @@ Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
     try_or_report(inspection, "spawn",
                   [&] { check_spawn(spawns[i], map.spawns[i].pose.position_m, map, inspection); });
   }
-  if (const auto zones = table.find("zone")) {
-    for (const TomlValue& entry : zones->list(0, zones_max)) {
-      try_or_report(inspection, "zone", [&] { map.zones.push_back(read_zone(entry, map)); });
-    }
+  for (const TomlValue& entry : table.list("zone", zones_max)) {
+    try_or_report(inspection, "zone", [&] { map.zones.push_back(read_zone(entry, map)); });
   }
   return map;
 }

@@ -47,13 +47,11 @@ class IslandBuilder {
     const CoordinateFrame frame(read_pose(table, map_range_m));
     const TriangleMesh& mesh = mesh_named(table.at("mesh"));
     const std::vector<bool> excluded = read_excluded(table, mesh, problems_);
-    const auto corner_m = [&](std::uint32_t vertex) {
-      return frame.world_from_ship(placement.ours_from_file(mesh.vertices[vertex]));
-    };
     std::vector<Triangle> triangles;
-    for (const auto& [corners, surface] : mesh.faces) {
-      if (excluded[surface]) continue;
-      triangles.push_back({{corner_m(corners[0]), corner_m(corners[1]), corner_m(corners[2])}});
+    for (const Face& face : mesh.faces) {
+      if (excluded[face.surface]) continue;
+      for (Vec3& corner_m : triangles.emplace_back(triangle_of(mesh, face)).corners_m)
+        corner_m = frame.world_from_ship(placement.ours_from_file(corner_m));
     }
     count(entry, triangles);
     return triangles;
@@ -96,15 +94,13 @@ class IslandBuilder {
       const Vec3 size_m = bounds.size_m();
       entry.refuse(fmt::format(
           "{} is {:.6g} by {:.6g} by {:.6g} m, and with it the islands' bounds exceed the limit of "
-          "{} "
-          "cubes of {} m; leave out the seabed, or, {}",
+          "{} cubes of {} m; leave out the seabed, or, {}",
           entry.name(), size_m.x, size_m.y, size_m.z, tiles_max, Island::tile_m, units_hint));
     }
     if (pieces_ > pieces_max) {
       entry.refuse(
           fmt::format("with {} the islands exceed the limit of {} triangles, where one that is n "
-                      "times {} m long "
-                      "counts n² times; simplify the meshes, or, {}",
+                      "times {} m long counts n² times; simplify the meshes, or, {}",
                       entry.name(), pieces_max, piece_m, units_hint));
     }
   }

@@ -113,14 +113,10 @@ Scenario read_scenario_file(const std::filesystem::path& file, const ContentSour
   Scenario scenario{.settings = read_settings(table)};
   table.read("duration_s", {0, shot_time_max_s}, scenario.duration_s);
   if (const auto map = table.find("map")) scenario.settings.map = library.add_map(*map);
-  if (const auto ships = table.find("ship")) {
-    for (const TomlValue& ship : ships->list()) scenario.ships.push_back(read_ship(ship, library));
-  }
-  if (const auto shots = table.find("shot")) {
-    for (const TomlValue& shot : shots->list()) {
-      scenario.shots.push_back(read_shot(shot, scenario, library));
-    }
-  }
+  for (const TomlValue& ship : table.list("ship"))
+    scenario.ships.push_back(read_ship(ship, library));
+  for (const TomlValue& shot : table.list("shot"))
+    scenario.shots.push_back(read_shot(shot, scenario, library));
   if (scenario.ships.empty() && scenario.shots.empty()) {
     table.refuse("the scenario is empty; add a [[ship]] and a [[shot]]");
   }

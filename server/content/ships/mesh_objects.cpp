@@ -27,7 +27,7 @@ ExactMesh MeshObjects::take_for_compartment(const TomlValue& name) {
   object.is_compartment = true;
   std::vector<Triangle> triangles;
   triangles.reserve(object.faces.size());
-  for (const Face* face : object.faces) triangles.push_back(triangle_of(*face, 0));
+  for (const Face* face : object.faces) triangles.push_back(triangle_of(mesh_, *face));
   return ExactMesh(triangles);
 }
 
@@ -56,11 +56,6 @@ void MeshObjects::take_for_turret(std::span<const TurretObjects> turrets, std::s
     pattern.refuse(fmt::format("the pattern {} matches no object that is armor; {}",
                                in_quotes(text), suggest_left(text)));
   }
-}
-
-Triangle MeshObjects::triangle_of(const Face& face, std::uint32_t plate) const {
-  const auto [a, b, c] = face.corners;
-  return {{mesh_.vertices[a], mesh_.vertices[b], mesh_.vertices[c]}, plate};
 }
 
 std::string MeshObjects::suggest_left(std::string_view name) const {

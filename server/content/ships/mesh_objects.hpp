@@ -30,7 +30,6 @@ class MeshObjects {
   }
 
   const TriangleMesh& mesh() const { return mesh_; }
-  Triangle triangle_of(const Face& face, std::uint32_t plate) const;
 
   // Suggests an unassigned object in place of an unknown name.
   std::string suggest_left(std::string_view name) const;

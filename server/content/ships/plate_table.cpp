@@ -78,14 +78,10 @@ void warn_of_unknown_armor(const Surface& surface, Problems& problems) {
 
 PlateTable::PlateTable(const TomlTable& ship)
     : place_(ship.find("plates").value_or(ship.at("mesh")).place()), where_("under [plates]") {
-  if (const auto plates = ship.find("plates")) {
-    for (const TomlValue& entry : plates->entries()) {
-      if (!entries_.emplace(composed(entry.key()), PlateRule{read_entry(entry), entry.place()})
-               .second) {
-        entry.refuse(entry.name() +
-                     " is given twice, with its accents stored in two ways; remove one");
-      }
-    }
+  for (const TomlValue& entry : ship.entries("plates")) {
+    const PlateRule rule{read_entry(entry), entry.place()};
+    if (entries_.emplace(composed(entry.key()), rule).second) continue;
+    entry.refuse(entry.name() + " is given twice, with its accents stored in two ways; remove one");
   }
 }
 
@@ -130,7 +126,7 @@ std::optional<SourcedPlate> PlateTable::plate_from_mesh(const Surface& surface) 
 
 Plate PlateTable::checked(const Surface& surface, Plate plate) const {
   const auto [min_mm, max_mm] = thickness_range_mm;
-  if (!(plate.thickness_mm >= min_mm && plate.thickness_mm <= max_mm)) {
+  if (!thickness_range_mm.holds(plate.thickness_mm)) {
     refuse(surface, fmt::format("the mesh makes {} {} mm thick, which is not from {} to {}",
                                 describe(surface), plate.thickness_mm, min_mm, max_mm));
   }

@@ -12,9 +12,7 @@ namespace {
 
 std::vector<TomlValue> entries_of(const TomlTable& file, std::string_view key,
                                   std::size_t count_max) {
-  const std::optional<TomlValue> table = file.find(key);
-  if (!table) return {};
-  std::vector<TomlValue> entries = table->entries();
+  std::vector<TomlValue> entries = file.entries(key);
   if (entries.size() > count_max) {
     entries[count_max].refuse(
         fmt::format("a ship may have {} {}, and {} exceeds that; leave some out", count_max, key,

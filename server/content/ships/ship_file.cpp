@@ -9,6 +9,7 @@
 #include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/battle/commands/command_bounds.hpp"
+#include "server/content/library.hpp"
 #include "server/content/ships/ship_effects.hpp"
 #include "server/content/ships/ship_structure.hpp"
 
@@ -75,13 +76,14 @@ void read_tubes(const TomlTable& table, const TorpedoFigures& torpedo, Battery& 
   table.read("spread_deg", spread_range_deg, battery.spread_deg);
 }
 
-Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
+Battery read_battery(const TomlValue& entry, Library& library) {
   const TomlTable table =
       entry.table({"shells", "reload_s", "range_max_m", "dispersion", "secondary", "spread_deg"});
   Battery battery{std::string(entry.key())};
   std::optional<TorpedoFigures> torpedo;  // Those of its first shell, if that is a torpedo.
   for (const TomlValue& shell : table.at("shells").list(1, battery_shells_max)) {
-    const auto [index, type] = find_shell(shell);
+    const std::uint32_t index = library.add_shell(shell);
+    const ShellType& type = library.catalog().shell_types[index];
     const bool is_torpedo = type.kind == ShellKind::torpedo;
     if (battery.shell_types.empty() && is_torpedo) torpedo = type.torpedo;
     if (is_torpedo != torpedo.has_value()) {
@@ -109,12 +111,9 @@ Battery read_battery(const TomlValue& entry, const ShellFinder& find_shell) {
   return battery;
 }
 
-std::vector<TurretObjects> read_guns(const TomlTable& file, const ShellFinder& find_shell,
-                                     ShipClass& ship) {
-  std::vector<TomlValue> batteries;
-  if (const auto table = file.find("batteries")) batteries = table->entries();
-  for (const TomlValue& entry : batteries)
-    ship.batteries.push_back(read_battery(entry, find_shell));
+std::vector<TurretObjects> read_guns(const TomlTable& file, Library& library, ShipClass& ship) {
+  const std::vector<TomlValue> batteries = file.entries("batteries");
+  for (const TomlValue& entry : batteries) ship.batteries.push_back(read_battery(entry, library));
   std::vector<TurretObjects> turrets = read_turrets(file, ship);
   for (std::uint32_t i = 0; i < batteries.size(); ++i) {
     if (std::ranges::find(ship.turrets, i, &Turret::battery) != ship.turrets.end()) continue;
@@ -127,7 +126,7 @@ std::vector<TurretObjects> read_guns(const TomlTable& file, const ShellFinder& f
 }  // namespace
 
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
-                         const ShellFinder& find_shell, Inspection* inspection) {
+                         Library& library, Inspection* inspection) {
   const TomlTable table =
       read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
                        "compartments", "handling", "batteries", "turrets", "fire_duration_s",
@@ -139,7 +138,7 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   table.read("fire_duration_s", fire_duration_range_s, ship.fire_duration_s);
   table.read("displacement_t", displacement_range_t, ship.displacement_t);
   table.read("detection_m", detection_range_m, ship.detection_m);
-  const std::vector<TurretObjects> turrets = read_guns(table, find_shell, ship);
+  const std::vector<TurretObjects> turrets = read_guns(table, library, ship);
   read_consumables_and_upgrades(table, ship);
   std::optional<double> in_smoke_m;
   table.read("smoke_firing_detection_m", detection_range_m, in_smoke_m);

@@ -7,6 +7,7 @@
 
 #include "armor_meshes/exact_mesh.hpp"
 #include "armor_meshes/import/mesh_builder.hpp"
+#include "server/battle/geometry/outline.hpp"
 #include "server/content/mesh_keys.hpp"
 
 namespace broadside {
@@ -26,10 +27,7 @@ void remove_surfaces(TriangleMesh& mesh, const std::vector<bool>& unwanted) {
 }
 
 void check_extent(const TriangleMesh& mesh, const TomlValue& named_at) {
-  Box bounds;
-  for (const Face& face : mesh.faces) {
-    for (const std::uint32_t corner : face.corners) bounds.add(mesh.vertices[corner]);
-  }
+  const Box bounds = bounds_of(mesh.vertices);
   const Vec3 size_m = bounds.size_m();
   if (!is_finite(size_m) || std::max({size_m.x, size_m.y, size_m.z}) > mesh_size_max_m) {
     named_at.refuse(fmt::format(

@@ -6,6 +6,7 @@
 
 #include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
+#include "server/content/mesh_keys.hpp"
 #include "server/content/ships/mesh_objects.hpp"
 #include "server/content/ships/plate_list.hpp"
 #include "server/content/ships/ship_mesh.hpp"
@@ -46,14 +47,7 @@ Compartment read_compartment(const TomlValue& entry, MeshObjects& objects, Inspe
   const TomlTable table =
       entry.table({"kind", "box_m", "object", "hit_points", "module_hit_points"});
   Compartment compartment{std::string(entry.key())};
-  using enum CompartmentKind;
-  compartment.kind = table.at("kind").choice<CompartmentKind>({{"citadel", citadel},
-                                                               {"magazine", magazine},
-                                                               {"engine", engine},
-                                                               {"steering", steering},
-                                                               {"hull", hull},
-                                                               {"superstructure", superstructure},
-                                                               {"turret", turret}});
+  compartment.kind = static_cast<CompartmentKind>(table.at("kind").choice(compartment_kind_names));
   table.read("hit_points", hit_points_range, compartment.hit_points);
   table.read("module_hit_points", hit_points_range, compartment.module_hit_points);
   if (compartment.module_hit_points && !compartment.is_module()) {
@@ -95,7 +89,7 @@ void build_armor(const MeshObjects& objects, PlateList& plates, ShipClass& ship)
   for (const Face& face : objects.mesh().faces) {
     if (objects.is_compartment(face)) continue;
     parts[objects.turret_of(face).value_or(hull)].push_back(
-        objects.triangle_of(face, plates.index_of(face)));
+        triangle_of(objects.mesh(), face, plates.index_of(face)));
   }
   for (std::size_t part = 0; part <= hull; ++part) {
     plates.turn_slabs_outward(parts[part]);
@@ -126,10 +120,8 @@ void read_ship_structure(const TomlTable& file, std::span<const TurretObjects> t
   const TriangleMesh mesh =
       read_ship_mesh(file, limits, inspection ? &inspection->problems : nullptr);
   MeshObjects objects(mesh);
-  if (const auto compartments = file.find("compartments")) {
-    for (const TomlValue& entry : compartments->entries()) {
-      ship.compartments.push_back(read_compartment(entry, objects, inspection));
-    }
+  for (const TomlValue& entry : file.entries("compartments")) {
+    ship.compartments.push_back(read_compartment(entry, objects, inspection));
   }
   find_turret_modules(ship);
   for (std::size_t index = 0; index < turrets.size(); ++index) {

@@ -9,6 +9,10 @@
 
 namespace broadside {
 
+// The words of a ship file, in the order of CompartmentKind.
+inline const Names compartment_kind_names{"citadel", "magazine",       "engine", "steering",
+                                          "hull",    "superstructure", "turret"};
+
 // Fills in a ship's plates, compartments and outline, and the armor of its hull and of its turrets,
 // from its file and the mesh that it names. Throws InputError.
 void read_ship_structure(const TomlTable& file, std::span<const TurretObjects> turrets,

@@ -77,14 +77,12 @@ Turret read_turret(const TomlValue& entry, const TomlTable& table, const Names& 
 }  // namespace
 
 std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship) {
-  const std::optional<TomlValue> turrets = file.find("turrets");
-  if (!turrets) return {};
   Names batteries;
   for (const Battery& battery : ship.batteries) batteries.push_back(battery.name);
 
   std::vector<TurretObjects> objects;
   std::size_t guns = 0;
-  for (const TomlValue& entry : turrets->entries()) {
+  for (const TomlValue& entry : file.entries("turrets")) {
     const TomlTable table = entry.table(
         {"battery", "pivot_m", "muzzles_m", "traverse_dps", "arc_deg", "elevation_deg", "objects"});
     guns += ship.turrets.emplace_back(read_turret(entry, table, batteries)).muzzles_m.size();
@@ -94,9 +92,7 @@ std::vector<TurretObjects> read_turrets(const TomlTable& file, ShipClass& ship) 
                       "leave out the smallest",
                       turrets_max, guns_max, entry.name()));
     }
-    const std::optional<TomlValue> patterns = table.find("objects");
-    objects.push_back(
-        {entry, patterns ? patterns->list(0, object_patterns_max) : std::vector<TomlValue>()});
+    objects.push_back({entry, table.list("objects", object_patterns_max)});
   }
   return objects;
 }

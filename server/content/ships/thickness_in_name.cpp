@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "armor_meshes/import/text_numbers.hpp"
 #include "common/text.hpp"
 
 namespace broadside {
@@ -60,12 +61,6 @@ bool starts_with_unit(std::string_view text) {
   return text.starts_with("mm") && (text.size() == 2 || !is_letter(text[2]));
 }
 
-// 1,250 is 1250 in some countries and 1.25 in others.
-bool may_have_thousands(std::string_view number) {
-  const std::size_t comma = number.find(',');
-  return comma <= 3 && number.front() != '0' && number.size() - comma == 4;
-}
-
 // In skin_.5mm the point may start the number, but in skin.5mm it ends the word.
 bool may_start_at_point(std::string_view before) {
   if (!before.ends_with('.')) return false;
@@ -100,7 +95,7 @@ std::optional<NamedThickness> thickness_in_name(std::string_view name) {
   for (std::size_t i = 0; i < numbers.size(); ++i) {
     const Number& number = numbers[i];
     if (!starts_with_unit(number.after)) continue;
-    const bool is_ambiguous = found.has_value() || may_have_thousands(number.text) ||
+    const bool is_ambiguous = found.has_value() || could_group_thousands(number.text) ||
                               may_start_at_point(number.before) ||
                               (i > 0 && may_be_joined(numbers[i - 1], number)) ||
                               (i + 1 < numbers.size() && is_continued(number.after));

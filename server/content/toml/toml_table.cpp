@@ -235,11 +235,15 @@ Vec3 TomlValue::vec3(Range each) const {
   return {parts[0].number(each), parts[1].number(each), parts[2].number(each)};
 }
 
-std::vector<TomlValue> TomlValue::list() const {
+std::vector<TomlValue> TomlValue::list(std::size_t count_min, std::size_t count_max) const {
   const toml::array* array = as_node(node_).as_array();
   if (array == nullptr) {
     refuse_as_not(is_table() ? fmt::format("a list of tables, each headed [[{}]]", name_)
                              : "a list in square brackets");
+  }
+  if (array->size() < count_min || array->size() > count_max) {
+    refuse_as_not(count_min == count_max ? fmt::format("a list of {}", count_min)
+                                         : fmt::format("a list of {} to {}", count_min, count_max));
   }
   std::vector<TomlValue> items;
   items.reserve(array->size());
@@ -247,15 +251,6 @@ std::vector<TomlValue> TomlValue::list() const {
     items.push_back({document_, &item, key_, fmt::format("{}[{}]", name_, items.size() + 1)});
   }
   return items;
-}
-
-std::vector<TomlValue> TomlValue::list(std::size_t count_min, std::size_t count_max) const {
-  const toml::array* array = as_node(node_).as_array();
-  if (array != nullptr && (array->size() < count_min || array->size() > count_max)) {
-    refuse_as_not(count_min == count_max ? fmt::format("a list of {}", count_min)
-                                         : fmt::format("a list of {} to {}", count_min, count_max));
-  }
-  return list();
 }
 
 std::vector<TomlValue> TomlValue::entries() const {
@@ -317,6 +312,14 @@ TomlValue TomlTable::at(std::string_view key) const {
   const std::string& name = value_.name();
   refuse(fmt::format("{} has no {}; add the line `{} = ...`{}", name.empty() ? "the file" : name,
                      key, key, name.empty() ? " above its first [table]" : ""));
+}
+
+std::vector<TomlValue> TomlTable::list(std::string_view key, std::size_t count_max) const {
+  return find(key) ? at(key).list(0, count_max) : std::vector<TomlValue>();
+}
+
+std::vector<TomlValue> TomlTable::entries(std::string_view key) const {
+  return find(key) ? at(key).entries() : std::vector<TomlValue>();
 }
 
 void TomlTable::read(std::string_view key, Range range, double& value) const {

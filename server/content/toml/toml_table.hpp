@@ -60,8 +60,7 @@ class TomlValue {
     return choices[choice(names)].second;
   }
 
-  std::vector<TomlValue> list() const;
-  std::vector<TomlValue> list(std::size_t count_min, std::size_t count_max) const;
+  std::vector<TomlValue> list(std::size_t count_min = 0, std::size_t count_max = SIZE_MAX) const;
   TomlTable table(const Names& keys) const;
   std::vector<TomlValue> entries() const;  // Lists a table with any keys, in file order.
   std::string json() const;                // Converts a table. Dates and times become strings.
@@ -97,6 +96,10 @@ class TomlTable {
  public:
   std::optional<TomlValue> find(std::string_view key) const;
   TomlValue at(std::string_view key) const;  // Throws if the key is missing.
+
+  // Each returns nothing if the key is not there.
+  std::vector<TomlValue> list(std::string_view key, std::size_t count_max = SIZE_MAX) const;
+  std::vector<TomlValue> entries(std::string_view key) const;
 
   // Each leaves `value` as it is if the key is not there.
   void read(std::string_view key, Range range, double& value) const;

@@ -25,7 +25,7 @@ inline std::string object(std::string_view name, const Triangles& triangles) {
 
 // Upright, and facing ±X.
 inline Triangles side(double x_m, double from_z_m, double to_z_m, double from_y_m = -5,
-               double to_y_m = 5) {
+                      double to_y_m = 5) {
   return quad({x_m, (from_y_m + to_y_m) / 2, (from_z_m + to_z_m) / 2},
               {0, (to_y_m - from_y_m) / 2, 0}, {0, 0, (to_z_m - from_z_m) / 2});
 }
