@@ -51,6 +51,12 @@ double peak_mb() {
   return static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
+double work_ns(test::FakeEnvironment& executor) {
+  const double start_ns = thread_cpu_ns();
+  executor.work();
+  return thread_cpu_ns() - start_ns;
+}
+
 void measure(Report& report) {
   const auto catalog = load_catalog({});
   const test::ScratchDir dir;
@@ -58,19 +64,22 @@ void measure(Report& report) {
   const auto size_kb = [&] {
     return static_cast<double>(replays_folder.list(*disk).at(1).size) / 1000;
   };
-  test::FakeEnvironment fake_environment;
-  Journal journal(fake_environment.around(*disk), {});
+  test::FakeEnvironment writer;
+  test::FakeEnvironment background;
+  Journal journal({*disk, writer, background, writer, writer, writer}, {});
   journal.recover(catalog, recent_s);
   test::ScriptedMatch scripted_match(endless_battle(), catalog,
                                      journal.begin(1, endless_battle(), catalog));
   double writing_ns = 0;
+  double syncing_ns = 0;
   // Checkpoints fall after ticks 3, 303 and so on, so this leaves the most to simulate again.
   for (int second = 0; second < match_s; ++second) {
     scripted_match.play(30);
     scripted_match.emitted.clear();
-    writing_ns -= thread_cpu_ns();
-    fake_environment.work();
-    writing_ns += thread_cpu_ns();
+    writer.time_s += 1;
+    journal.run_maintenance();
+    writing_ns += work_ns(writer);
+    syncing_ns += work_ns(background);
   }
   const double plain_kb = size_kb();
   for (MatchId id = 2; id <= matches; ++id) copy_first_match(*disk, id);
@@ -82,11 +91,13 @@ void measure(Report& report) {
   const double recovery_s = (thread_cpu_ns() - start_ns) / 1e9;
   if (rebuilt.size() != matches) throw std::runtime_error(later.errors.at(0));
   scripted_match.end();
-  fake_environment.work();
+  writer.work();
+  background.work();
 
   report.add("shells_per_s", scripted_match.battle.state().shells_fired / match_s);
   report.add("tick_thread_us_per_s", scripted_match.recording_ns / 1000 / match_s);
   report.add("writer_us_per_s", writing_ns / 1000 / match_s);
+  report.add("syncs_us_per_s", syncing_ns / 1000 / match_s);
   report.add("written_kb_per_s", plain_kb / match_s);
   report.add("compressed_kb_per_s", size_kb() / match_s);
   report.add("recovery_cpu_s", recovery_s);

@@ -32,7 +32,7 @@ class DirectoryInUse : public DiskError {
 // returned survives a power cut.
 class Disk {
  public:
-  // One thread at a time uses it. It stays the same file if its path is renamed over or removed.
+  // One thread uses it while another may sync it. It stays open if its path is replaced or removed.
   class File {
    public:
     virtual ~File() = default;

@@ -1,5 +1,6 @@
 #include "server/journal/disk/real_disk.hpp"
 
+#include <atomic>
 #include <cerrno>
 #include <mutex>
 #include <system_error>
@@ -98,7 +99,8 @@ class RealFile final : public Disk::File {
 
   void sync() override {
     if (::fsync(descriptor_.number()) != 0) fail(path_, "sync");
-    sync_folder_of(path_);
+    if (!is_name_synced_) sync_folder_of(path_);
+    is_name_synced_ = true;
   }
 
   bool is_at_its_path() const override { return descriptor_.is_at(path_); }
@@ -106,6 +108,7 @@ class RealFile final : public Disk::File {
  private:
   fs::path path_;
   Descriptor descriptor_;
+  std::atomic<bool> is_name_synced_ = false;
 };
 
 class RealDisk final : public Disk {

@@ -39,6 +39,10 @@ bool is_sound(const FlightState& flight) {
   return is_near(flight.position_m, distance_max_m) && is_near(flight.velocity_mps, 1e6);
 }
 
+auto items_of(const auto& delta) {
+  return delta ? std::span(delta->items) : decltype(std::span(delta->items)){};
+}
+
 class StateCheck {
  public:
   StateCheck(const BattleState& state, const BattleSettings& settings, const Catalog& catalog)
@@ -240,19 +244,19 @@ void check_header(const RecordingHeader& header) {
 void check_command(const Command& command) { require(is_sound(command), "a command"); }
 
 void check_match_state_delta(const MatchStateDelta& change, const RecordingHeader& header) {
-  for (const auto& [index, seat] : change.seats.items) {
+  for (const auto& [index, seat] : items_of(change.seats)) {
     require(seat.id != no_seat && seat.team != no_team && seat.team <= header.teams &&
                 seat.ship_class < header.content.ships.size() &&
                 printable(seat.extra_json) == seat.extra_json,
             "a seat");
   }
-  for (const auto& [index, line] : change.roster.items) {
+  for (const auto& [index, line] : items_of(change.roster)) {
     require(printable(line.player_name) == line.player_name &&
                 printable(line.player_id) == line.player_id,
             "a player's name");
     require(!line.goal || is_in_world(line.goal->place_m.value_or(Vec3{})), "a bot's goal");
   }
-  for (const auto& [index, value] : change.values.items) {
+  for (const auto& [index, value] : items_of(change.values)) {
     require(index < values_max && printable(value.key) == value.key &&
                 value.value.size() <= value_bytes_max && is_valid_utf8(value.value),
             "a director's value");

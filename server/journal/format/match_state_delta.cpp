@@ -8,21 +8,24 @@ namespace broadside {
 namespace {
 
 template <class Item>
-void apply_change(const ListDelta<Item>& change, std::vector<Item>& list) {
-  for (const auto& [index, item] : change.items) {
+void apply_change(const std::optional<ListDelta<Item>>& change, std::vector<Item>& list) {
+  if (!change) return;
+  for (const auto& [index, item] : change->items) {
     require(index <= list.size(), "an index in the match's state");
     (index < list.size() ? list[index] : list.emplace_back()) = item;
   }
-  require(change.size <= list.size(), "a length in the match's state");
-  list.resize(change.size);
+  require(change->size <= list.size(), "a length in the match's state");
+  list.resize(change->size);
 }
 
 template <class Item>
-ListDelta<Item> update_and_diff(std::vector<Item>& list, const std::vector<Item>& goal) {
-  ListDelta<Item> change{static_cast<std::uint32_t>(goal.size())};
+std::optional<ListDelta<Item>> update_and_diff(std::vector<Item>& list,
+                                               const std::vector<Item>& goal) {
+  std::optional change = ListDelta<Item>{static_cast<std::uint32_t>(goal.size())};
   for (std::uint32_t i = 0; i < goal.size(); ++i) {
-    if (i >= list.size() || list[i] != goal[i]) change.items.emplace_back(i, goal[i]);
+    if (i >= list.size() || list[i] != goal[i]) change->items.emplace_back(i, goal[i]);
   }
+  if (change->items.empty() && list.size() == goal.size()) change.reset();
   apply_change(change, list);
   return change;
 }
@@ -32,6 +35,7 @@ ListDelta<Item> update_and_diff(std::vector<Item>& list, const std::vector<Item>
 MatchStateDelta update_and_diff(MatchState& match_state, const MatchState& goal) {
   const auto& [seats, directors, roster, epochs, next_event_numbers, ending, values] = goal;
   MatchStateDelta change;
+  change.last_order_ids.reserve(seats.size());
   for (std::uint32_t i = 0; i < std::min(match_state.seats.size(), seats.size()); ++i) {
     const std::uint32_t order_id = seats[i].last_order_id;
     if (std::exchange(match_state.seats[i].last_order_id, order_id) != order_id) {

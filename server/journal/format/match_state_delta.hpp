@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -13,17 +14,17 @@ struct ListDelta {
   std::vector<std::pair<std::uint32_t, Item>> items;  // New and changed items, by rising index.
 };
 
-// The difference between two states of a match.
+// The difference between two states of a match. A list that has not changed has no delta.
 struct MatchStateDelta {
-  ListDelta<Seat> seats;
+  std::optional<ListDelta<Seat>> seats;
   // Order ids by seat index. They are apart because most flushes change nothing else of a seat.
   std::vector<std::pair<std::uint32_t, std::uint32_t>> last_order_ids;
-  ListDelta<DirectorRecord> directors;
-  ListDelta<RosterLine> roster;
-  ListDelta<Epoch> epochs;
+  std::optional<ListDelta<DirectorRecord>> directors;
+  std::optional<ListDelta<RosterLine>> roster;
+  std::optional<ListDelta<Epoch>> epochs;
   EventNumbers next_event_numbers{};
   std::optional<Ending> ending;
-  ListDelta<DirectorValue> values;
+  std::optional<ListDelta<DirectorValue>> values;
 };
 
 // Makes `match_state` equal to `goal`, and returns the difference.

@@ -17,6 +17,8 @@ inline constexpr std::string_view recording_preamble{"BSRP\2\0\0\0", 8};  // The
 // This is enough for a checkpoint with a million shells.
 inline constexpr std::size_t record_bytes_max = 512 << 20;
 
+inline constexpr std::size_t record_frame_bytes = 13;  // All of a record but its body.
+
 // Each comment names the record's message in schema/storage.proto.
 enum class RecordKind : std::uint8_t {
   header = 1,  // RecordingHeader.

@@ -9,31 +9,38 @@
 namespace broadside {
 namespace {
 
-using google::protobuf::Arena;
-
+// A message whose first few kilobytes are on the stack, so that most need no allocation.
 template <class Message>
-const Message& parse_message(std::string_view bytes, Arena& arena, const char* what) {
-  Message& message = *Arena::CreateMessage<Message>(&arena);
-  require(message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), what);
-  return message;
-}
+class LocalMessage {
+ public:
+  Message& get() { return *message_; }
+
+  const Message& parse(std::string_view bytes, const char* what) {
+    require(message_->ParseFromArray(bytes.data(), static_cast<int>(bytes.size())), what);
+    return *message_;
+  }
+
+ private:
+  alignas(8) std::array<char, 8192> block_;
+  google::protobuf::Arena arena_{block_.data(), block_.size()};
+  Message* message_ = google::protobuf::Arena::CreateMessage<Message>(&arena_);
+};
 
 template <class Message, class Value>
 Decoded<Value> decode_message(std::string_view bytes, const char* what) {
-  Arena arena;
+  LocalMessage<Message> message;
   MessageReader reader;
   Decoded<Value> decoded;
-  reader.read(parse_message<Message>(bytes, arena, what), decoded.value);
+  reader.read(message.parse(bytes, what), decoded.value);
   decoded.has_unknown_value = reader.has_unknown_value();
   return decoded;
 }
 
 template <class Message>
 std::string encode_message(const auto& value) {
-  Arena arena;
-  Message& message = *Arena::CreateMessage<Message>(&arena);
-  MessageWriter::write(value, message);
-  return message.SerializeAsString();
+  LocalMessage<Message> message;
+  MessageWriter::write(value, message.get());
+  return message.get().SerializeAsString();
 }
 
 void require_bytes(std::span<const EncodedEvent> events) {
@@ -58,8 +65,8 @@ Decoded<RecordingHeader> decode_header(std::string_view bytes) {
 // Protobuf parses concatenated messages as one, whose lists are joined.
 void append_tick(std::uint32_t tick, std::span<const Command> commands, std::uint32_t digest,
                  std::string& bytes) {
-  thread_local stored::Ticks message;
-  message.Clear();
+  LocalMessage<stored::Ticks> local;
+  stored::Ticks& message = local.get();
   if (bytes.empty()) message.set_first_tick(tick);
   stored::Tick& added = *message.add_ticks();
   MessageWriter::write_list(commands, *added.mutable_commands());
@@ -68,8 +75,8 @@ void append_tick(std::uint32_t tick, std::span<const Command> commands, std::uin
 }
 
 Decoded<std::vector<RecordedTick>> decode_ticks(std::string_view bytes) {
-  Arena arena;
-  const auto& message = parse_message<stored::Ticks>(bytes, arena, "a record of ticks");
+  LocalMessage<stored::Ticks> local;
+  const stored::Ticks& message = local.parse(bytes, "a record of ticks");
   Decoded<std::vector<RecordedTick>> decoded;
   std::uint32_t number = message.first_tick();
   for (const stored::Tick& stored_tick : message.ticks()) {
@@ -93,10 +100,9 @@ std::string encode_events(std::span<const EncodedEvent> events) {
 }
 
 std::vector<EncodedEvent> decode_events(std::string_view bytes) {
-  Arena arena;
-  const auto& message = parse_message<stored::Events>(bytes, arena, "a record of events");
+  LocalMessage<stored::Events> message;
   std::vector<EncodedEvent> events;
-  MessageReader().read_list(message.events(), events);
+  MessageReader().read_list(message.parse(bytes, "a record of events").events(), events);
   require_bytes(events);
   return events;
 }

@@ -76,8 +76,9 @@ void FileAppender::close(Batch batch, std::function<void(bool)> then) {
     const bool is_written = try_to_append(last_batch_);
     file_.reset();
     context_.syncer.post([this, self, is_written, then = std::move(then)] {
-      then(is_written && context_.errors.attempt(id_, "the recording would not survive a power cut",
-                                                 [&] { sync(); }));
+      then(is_written &&
+           context_.errors.attempt(id_, "the recording would not survive a power cut",
+                                   [&] { sync(*context_.disk.open(path_, Disk::Mode::read)); }));
     });
   });
 }
@@ -88,7 +89,7 @@ void FileAppender::complete() {
     append(last_batch_);
     file_.reset();
   }
-  sync();
+  sync(*context_.disk.open(path_, Disk::Mode::read));
 }
 
 void FileAppender::check() {
@@ -122,6 +123,7 @@ void FileAppender::append(const Batch& batch) {
   if (batch.empty()) return;
 
   std::string bytes;
+  bytes.reserve(bytes_in(batch) + batch.size() * record_frame_bytes);
   const auto add = [&](RecordKind kind, std::string_view body) {
     if (body.size() > record_bytes_max) throw DiskError("its state is too large");
     append_record({kind, size_ + bytes.size(), body}, bytes);
@@ -172,21 +174,23 @@ void FileAppender::restore_if_removed() {
   if (file_->is_at_its_path()) return;
   replace_with_copy(context_.disk, path_, *file_);
   file_ = context_.disk.open(path_, Disk::Mode::append);
+  is_sync_due_ = false;  // A queued sync has the removed file.
   context_.errors.report(id_, "the recording was restored", path_ + " was removed");
 }
 
 void FileAppender::sync_later() {
   unsynced_since_.reset();
   if (is_sync_due_.exchange(true)) return;
-  context_.syncer.post([this, self = shared_from_this()] {
+  context_.syncer.post([this, self = shared_from_this(), file = file_] {
     is_sync_due_ = false;
     if (is_closed_) return;
-    context_.errors.attempt(id_, "the recording would not survive a power cut", [&] { sync(); });
+    context_.errors.attempt(id_, "the recording would not survive a power cut",
+                            [&] { sync(*file); });
   });
 }
 
-void FileAppender::sync() {
-  context_.disk.open(path_, Disk::Mode::read)->sync();
+void FileAppender::sync(Disk::File& file) {
+  file.sync();
   content_.store_if_missing(catalog_);
 }
 

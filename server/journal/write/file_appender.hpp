@@ -52,7 +52,7 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
   void open();
   void restore_if_removed();
   void sync_later();
-  void sync();
+  void sync(Disk::File& file);
   void report_failure(std::string_view cause);
   bool set_failing(bool is_failing);
 
@@ -66,7 +66,7 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
   bool has_dropped_a_batch_ = false;  // The recorder's thread owns it.
 
   // Only the writer uses these, until the appender is closed.
-  std::unique_ptr<Disk::File> file_;
+  std::shared_ptr<Disk::File> file_;  // A queued sync shares it.
   std::uint64_t size_ = 0;
   std::uint64_t flushed_size_;  // Up to the end of the last whole flush.
   bool owns_the_file_;

@@ -95,6 +95,7 @@ bool Recorder::is_retry_due() const {
 
 void Recorder::add_ticks() {
   if (ticks_.empty()) return;
+  batch_.reserve(2);  // A flush usually follows.
   batch_.emplace_back(RecordKind::ticks, ticks_);
   ticks_.clear();
 }

@@ -169,7 +169,7 @@ TEST(StorageSchema, AMissingFieldKeepsItsDefaultAndAStoredZeroDoesNot) {
   stored::RecordedFlush flush;
   flush.mutable_delta()->mutable_epochs()->add_items()->mutable_value()->add_first_numbers(5);
   const MatchStateDelta delta = decode_flush(flush.SerializeAsString()).value.delta;
-  EXPECT_THAT(delta.epochs.items.at(0).second.first_numbers, ElementsAre(5, 1, 1));
+  EXPECT_THAT(delta.epochs.value().items.at(0).second.first_numbers, ElementsAre(5, 1, 1));
 }
 
 TEST(StorageSchema, ANumberThatDoesNotFitItsMemberIsRefused) {
