@@ -1,6 +1,7 @@
 #include "server/journal/format/compression.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <zstd.h>
 
@@ -50,9 +51,14 @@ ByteStream::ByteStream(std::unique_ptr<Disk::File> file) : file_(std::move(file)
 
 std::string_view ByteStream::take(std::size_t count) {
   if (plain_.size() - plain_used_ < count) {
-    plain_.erase(0, plain_used_);
-    plain_used_ = 0;
-    while (plain_.size() < count && (context_ ? inflate_more() : read_more())) {
+    if (context_) {
+      plain_.erase(0, std::exchange(plain_used_, 0));
+      while (plain_.size() < count && inflate_more()) {
+      }
+    } else {  // Reading the unused bytes again costs less than joining two chunks.
+      plain_ =
+          file_->read(offset_, std::max(chunk_bytes, std::min<std::size_t>(count, file_->size())));
+      plain_used_ = 0;
     }
   }
   const std::string_view taken = std::string_view(plain_).substr(plain_used_, count);
@@ -64,20 +70,12 @@ std::string_view ByteStream::take(std::size_t count) {
 void ByteStream::skip_to(std::uint64_t offset) {
   BROADSIDE_CHECK(offset >= offset_);
   if (!context_) {
-    plain_.clear();
-    plain_used_ = 0;
-    file_offset_ = offset_ = offset;
+    plain_used_ = plain_.size();
+    offset_ = offset;
   }
   while (offset_ < offset &&
          !take(std::min<std::uint64_t>(offset - offset_, chunk_bytes)).empty()) {
   }
-}
-
-bool ByteStream::read_more() {
-  const std::string chunk = file_->read(file_offset_, chunk_bytes);
-  file_offset_ += chunk.size();
-  plain_ += chunk;
-  return !chunk.empty();
 }
 
 bool ByteStream::inflate_more() {

@@ -42,11 +42,10 @@ class ByteStream {
   std::uint64_t offset() const { return offset_; }
 
  private:
-  bool read_more();
   bool inflate_more();
 
   std::unique_ptr<Disk::File> file_;
-  std::uint64_t file_offset_ = 0;
+  std::uint64_t file_offset_ = 0;         // Of the next compressed chunk.
   std::shared_ptr<ZSTD_DCtx_s> context_;  // Null if the file is not compressed.
   std::string compressed_;
   std::size_t compressed_used_ = 0;
