@@ -1,5 +1,5 @@
 // Measures the cost of recording a match of 24 ships, and the time to recover 100 matches of 20
-// minutes each. See docs/performance.md.
+// minutes on average. See docs/performance.md.
 
 #include <fmt/core.h>
 #include <sys/resource.h>
@@ -18,12 +18,12 @@ namespace broadside::bench {
 namespace {
 
 constexpr MatchId matches = 100;
-constexpr double match_s = 1200;
+constexpr double match_s = 1700;
 constexpr double recent_s = 30;
 
 // No ship sinks or stops firing, so the last minute is as busy as the first.
 MatchPlan endless_battle() {
-  MatchPlan plan{.ships = {0, 1, 2, 3, 4}};
+  MatchPlan plan{.ships = {0, 1, 2, 3, 4}, .duration_s = 2 * match_s};
   Rules& rules = plan.battle.rules;
   rules.citadel_share = rules.penetration_share = rules.overpenetration_share = 0.001;
   rules.saturated_share = rules.depleted_share = 0.001;
@@ -33,7 +33,7 @@ MatchPlan endless_battle() {
   return plan;
 }
 
-void copy_first_match(Disk& disk, MatchId id) {
+void copy_first_match(Disk& disk, MatchId id, std::uint64_t size) {
   RecordStream records(disk.open(replays_folder.path(1), Disk::Mode::read), "the first match");
   auto header = decode_header(records.next()->body).value;
   header.match_id = id;
@@ -42,7 +42,9 @@ void copy_first_match(Disk& disk, MatchId id) {
   const auto from = disk.open(replays_folder.path(1), Disk::Mode::read);
   const auto to = disk.open(replays_folder.path(id), Disk::Mode::append);
   to->append(start);
-  while (to->size() < from->size()) to->append(from->read(to->size(), 1 << 20));
+  while (to->size() < size) {
+    to->append(from->read(to->size(), std::min<std::uint64_t>(size - to->size(), 1 << 20)));
+  }
 }
 
 double peak_mb() {
@@ -72,7 +74,7 @@ void measure(Report& report) {
                                      journal.begin(1, endless_battle(), catalog));
   double writing_ns = 0;
   double syncing_ns = 0;
-  // Checkpoints fall after ticks 3, 303 and so on, so this leaves the most to simulate again.
+  std::vector<std::uint64_t> sizes;
   for (int second = 0; second < match_s; ++second) {
     scripted_match.play(30);
     scripted_match.emitted.clear();
@@ -80,9 +82,12 @@ void measure(Report& report) {
     journal.run_maintenance();
     writing_ns += work_ns(writer);
     syncing_ns += work_ns(background);
+    // Checkpoints fall after ticks 3, 303 and so on, so these leave the most to simulate again.
+    if (second % 10 == 9) sizes.push_back(replays_folder.list(*disk).at(1).size);
   }
   const double plain_kb = size_kb();
-  for (MatchId id = 2; id <= matches; ++id) copy_first_match(*disk, id);
+  // Each copy stops at another time, since some seconds cost much more to simulate than others.
+  for (MatchId id = 2; id <= matches; ++id) copy_first_match(*disk, id, sizes[sizes.size() - id]);
 
   test::FakeEnvironment later;
   Journal restarted(later.around(*disk), {});

@@ -172,6 +172,17 @@ TEST(StorageSchema, AMissingFieldKeepsItsDefaultAndAStoredZeroDoesNot) {
   EXPECT_THAT(delta.epochs.value().items.at(0).second.first_numbers, ElementsAre(5, 1, 1));
 }
 
+TEST(StorageSchema, AnUnchangedListIsLeftOutAndAnEmptiedOneIsNot) {
+  MatchState written{.epochs = {{77}}, .values = {{.key = "k"}}};
+  MatchState read = written;
+  const std::string bytes = encode_flush({.delta = update_and_diff(written, {.epochs = {{77}}})});
+  const MatchStateDelta delta = decode_flush(bytes).value.delta;
+  EXPECT_FALSE(delta.epochs.has_value());
+  apply_change(delta, read);
+  EXPECT_EQ(read.epochs.at(0).id, 77U);
+  EXPECT_TRUE(read.values.empty());
+}
+
 TEST(StorageSchema, ANumberThatDoesNotFitItsMemberIsRefused) {
   stored::BattleState message;
   message.add_shells()->set_ricochets(1 << 16);

@@ -152,6 +152,22 @@ TEST_F(DiskFaults, ARemovedRecordingIsWrittenAnewWithItsContent) {
   EXPECT_EQ(hash_state(restart().at(0).battle), hash_state(scripted_match.battle.state()));
 }
 
+TEST_F(DiskFaults, ARecordingThatIsRestoredWhileASyncWaitsIsSyncedToo) {
+  FakeEnvironment background;
+  Journal own(
+      {disk, fake_environment, background, fake_environment, fake_environment, fake_environment},
+      {});
+  ScriptedMatch scripted_match(plan, catalog, own.begin(1, plan, catalog));
+  scripted_match.play(3);
+  fake_environment.work();
+  disk.remove(path);
+  scripted_match.play(300);
+  fake_environment.work();
+  background.work();
+  disk.crash([](std::size_t /*unsynced*/) { return 0; });
+  EXPECT_EQ(restart().at(0).battle.tick, 303U);
+}
+
 // The whole wait is twice the limit, and each task is a small part of it.
 TEST_F(DiskFaults, AStopWaitsForAsLongAsTheDiskMakesProgress) {
   ScriptedMatch scripted_match = begin();
