@@ -1,6 +1,8 @@
 find_package(Boost 1.81 CONFIG REQUIRED)
 
 broadside_part(client
-  SOURCES arc.cpp client.cpp client_core.cpp client_link.cpp order_queue.cpp tcp_network.cpp
+  SOURCES
+    arc.cpp client.cpp client_core.cpp client_link.cpp compact_decoder.cpp order_queue.cpp
+    tcp_network.cpp
   PUBLIC broadside::proto
   PRIVATE $<BUILD_INTERFACE:Boost::headers> OpenSSL::SSL Threads::Threads)

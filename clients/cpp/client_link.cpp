@@ -14,9 +14,6 @@ namespace {
 // This is far above what a server sends, since it splits even a recap into frames of about 1 MiB.
 constexpr std::size_t message_bytes_max = 64 << 20;
 
-// A field's first byte: its number, and 2 for a message.
-constexpr char snapshot_tag = v1::ServerMessage::kSnapshotFieldNumber << 3 | 2;
-
 constexpr double heartbeat_s_min = 0.01;
 constexpr double heartbeat_s_max = 2;
 constexpr double backoff_s_min = 0.1;
@@ -112,6 +109,7 @@ void ClientLink::connect() {
   v1::Hello& hello = *message.mutable_hello();
   hello.set_protocol_version(protocol_version);
   hello.set_player_name(player_name_);
+  if (options_.compact) hello.set_encoding(v1::ENCODING_COMPACT);
   if (options_.token) hello.set_token(options_.token());
   if (resume_key_) hello.set_resume_key(*resume_key_);
 
@@ -132,27 +130,35 @@ void ClientLink::reconnect() {
 }
 
 void ClientLink::receive(std::string_view bytes) {
-  if (bytes.starts_with(snapshot_tag)) {
-    // A reused snapshot keeps the memory for its ships, which halves the time to parse it. It is
-    // moved out while in use, in case the handler runs another client.
-    thread_local std::unique_ptr<v1::ServerMessage> spare;
-    auto message = spare ? std::move(spare) : std::make_unique<v1::ServerMessage>();
-    message->mutable_snapshot()->Clear();
-    receive(bytes, *message);
-    spare = std::move(message);
-    return;
-  }
   alignas(std::max_align_t) std::array<char, 16384> block;  // Most messages need no more.
   google::protobuf::Arena arena(block.data(), block.size());
-  receive(bytes, *v1::ServerMessage::default_instance().New(&arena));
-}
-
-void ClientLink::receive(std::string_view bytes, v1::ServerMessage& message) {
-  google::protobuf::io::CodedInputStream input(reinterpret_cast<const std::uint8_t*>(bytes.data()),
-                                               static_cast<int>(bytes.size()));
-  if (!message.MergeFromCodedStream(&input) || !input.ConsumedEntireMessage()) {
+  v1::ServerMessage& message = *v1::ServerMessage::default_instance().New(&arena);
+  if (!message.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()))) {
     return finish("the server sent a message that cannot be read");
   }
+  if (message.has_welcome()) decoder_ = {message.welcome().compact_layout(), message_bytes_max};
+  try {
+    if (message.has_compact_names()) return decoder_.add(message.compact_names());
+    if (message.has_compact_events()) {
+      v1::ServerMessage& plain = *message.New(&arena);
+      decoder_.decode(message.compact_events(), plain);
+      return handle(plain);
+    }
+    if (!message.has_compact_snapshot()) return handle(message);
+
+    // A reused snapshot keeps the memory for its ships, which halves the time to fill it. It is
+    // moved out while in use, in case the handler runs another client.
+    thread_local std::unique_ptr<v1::ServerMessage> spare;
+    auto plain = spare ? std::move(spare) : std::make_unique<v1::ServerMessage>();
+    decoder_.decode(message.compact_snapshot(), *plain->mutable_snapshot());
+    handle(*plain);
+    spare = std::move(plain);
+  } catch (const CompactDecoder::Malformed& fault) {
+    finish(std::string("the server sent a compact message that cannot be read: ") + fault.what());
+  }
+}
+
+void ClientLink::handle(v1::ServerMessage& message) {
   if (message.has_welcome()) {
     resume_key_ = message.welcome().resume_key();
     const double idle_s_max = message.welcome().limits().idle_s_max();

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "broadside/client.hpp"
+#include "clients/cpp/compact_decoder.hpp"
 #include "proto/framing.hpp"
 
 namespace broadside {
@@ -46,7 +47,7 @@ class ClientLink final : private Stream::Reader {
   void reconnect();
   void schedule_reconnect(const std::string& cause);
   void receive(std::string_view bytes);
-  void receive(std::string_view bytes, v1::ServerMessage& message);
+  void handle(v1::ServerMessage& message);
   void schedule_heartbeat();
   void heartbeat();
   void finish(std::string cause);
@@ -68,7 +69,8 @@ class ClientLink final : private Stream::Reader {
   double backoff_s_ = 0;
 
   FrameReader frames_;
-  std::unique_ptr<Timer> timer_;  // For the next heartbeat or the next attempt to connect.
+  CompactDecoder decoder_{{}, 0};  // Each welcome makes a new one.
+  std::unique_ptr<Timer> timer_;   // For the next heartbeat or the next attempt to connect.
   std::unique_ptr<Stream> stream_;
 };
 

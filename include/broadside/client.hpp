@@ -47,6 +47,10 @@ struct ClientOptions {
   // The most orders, and the most other messages, that may wait while it is disconnected. More are
   // refused.
   std::size_t waiting_max = 1024;
+
+  // Events and snapshots travel in the compact encoding, which rounds their figures. Without it
+  // they are exact, and take about ten times the bytes. A director always gets them exact.
+  bool compact = true;
 };
 
 // A client of a Broadside server. It sends the hello, numbers orders, tracks match time, and passes

@@ -23,6 +23,9 @@ class Link {
     send(frames, snapshot);
   }
 
+  // Whether the next snapshot may replace one. Once false, it stays so until the next snapshot.
+  virtual bool has_queued_snapshot() const { return false; }
+
   // Sends the queued data and `last_frame`, then closes. Later sends are dropped.
   virtual void close(std::string_view last_frame) = 0;
 };

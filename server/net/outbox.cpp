@@ -44,6 +44,11 @@ void Outbox::hold(std::string_view frames, std::string_view snapshot) {
   if (is_writer_idle_) notify_writer();
 }
 
+bool Outbox::has_queued_snapshot() const {
+  const std::scoped_lock lock(mutex_);
+  return snapshot_size_ > 0;
+}
+
 void Outbox::close(std::string_view last_frame) {
   const std::scoped_lock lock(mutex_);
   if (state_ == State::closed) return;

@@ -25,6 +25,7 @@ class Outbox final : public Link {
   void send(std::string_view frames, std::string_view snapshot) override;
   void send_burst(std::string_view frames, std::string_view snapshot,
                   std::size_t backlog_bytes_max) override;
+  bool has_queued_snapshot() const override;
   void close(std::string_view last_frame) override;
 
   void set_bytes_max(std::size_t bytes_max);

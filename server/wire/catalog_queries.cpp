@@ -106,6 +106,7 @@ v1::Answer CatalogQueries::answer(const v1::Query& query, const BattleSettings& 
     case v1::Query::kPaint:
     case v1::Query::kRecordings:
     case v1::Query::kPlayback:
+    case v1::Query::kContent:
     case v1::Query::KIND_NOT_SET:
       out.set_refusal(v1::REFUSAL_OUT_OF_BOUNDS);
       break;

@@ -84,6 +84,7 @@ CheckResult check(const v1::Query& query) {
     case v1::Query::kPaint:
       return check_engagement(query.paint());
     case v1::Query::kArmor:
+    case v1::Query::kContent:
     case v1::Query::kLand:
     case v1::Query::kRecordings:
     case v1::Query::kPlayback:

@@ -23,16 +23,11 @@ void append_field(int field, WireType type, std::uint64_t value, std::string& by
   bytes.append(buffer.data(), CodedOutputStream::WriteVarint64ToArray(value, &buffer[1]));
 }
 
-// Writes as many events as fit in a frame, and removes them from the front of `events`.
-std::string take_events(int field, Events& events) {
-  std::string bytes;
-  while (!events.empty() &&
-         (bytes.empty() || bytes.size() + events.front()->size() < event_bytes_per_frame)) {
-    append_field(field, WireType::delimited, events.front()->size(), bytes);
-    bytes += *events.front();
-    events = events.subspan(1);
+void append_events(int field, Events events, std::string& bytes) {
+  for (const EventBytes& event : events) {
+    append_field(field, WireType::delimited, event->size(), bytes);
+    bytes += *event;
   }
-  return bytes;
 }
 
 std::string server_frame(int field, const std::string& body) {
@@ -46,19 +41,25 @@ std::string server_frame(int field, const std::string& body) {
 
 }  // namespace
 
-std::string take_batch_frame(Events& events, std::uint64_t next_number) {
-  if (events.empty()) return {};
-  std::string body;
-  append_field(v1::EventBatch::kFirstNumberFieldNumber, WireType::varint,
-               next_number - events.size(), body);
-  body += take_events(v1::EventBatch::kEventsFieldNumber, events);
-  return server_frame(v1::ServerMessage::kEventBatchFieldNumber, body);
+std::size_t events_in_frame(Events events) {
+  std::size_t count = 0;
+  for (std::size_t bytes = 0; count < events.size(); ++count) {
+    bytes += events[count]->size() + 4;  // With its tag and length.
+    if (count > 0 && bytes >= event_bytes_per_frame) break;
+  }
+  return count;
 }
 
-std::string take_recap_frame(Events& events, std::uint64_t next_number) {
-  std::string body = take_events(v1::Recap::kEventsFieldNumber, events);
-  append_field(v1::Recap::kNextEventNumberFieldNumber, WireType::varint, next_number, body);
-  return server_frame(v1::ServerMessage::kRecapFieldNumber, body);
+std::string events_frame(Events events, std::uint64_t number, bool is_recap) {
+  std::string body;
+  if (is_recap) {
+    append_events(v1::Recap::kEventsFieldNumber, events, body);
+    append_field(v1::Recap::kNextEventNumberFieldNumber, WireType::varint, number, body);
+    return server_frame(v1::ServerMessage::kRecapFieldNumber, body);
+  }
+  append_field(v1::EventBatch::kFirstNumberFieldNumber, WireType::varint, number, body);
+  append_events(v1::EventBatch::kEventsFieldNumber, events, body);
+  return server_frame(v1::ServerMessage::kEventBatchFieldNumber, body);
 }
 
 }  // namespace broadside

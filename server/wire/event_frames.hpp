@@ -6,15 +6,15 @@
 
 #include "server/base/encoded_event.hpp"
 
-// Builds frames from events that are already serialized. Each function removes up to
-// `event_bytes_per_frame` from the front of `events`, and at least one event if there is any.
+// Builds plain frames from events that are already serialized.
 namespace broadside {
 
 inline constexpr std::size_t event_bytes_per_frame = 1 << 20;
 
-// Returns an empty string if there is no event. `next_number` follows the last of `events`.
-std::string take_batch_frame(std::span<const EventBytes>& events, std::uint64_t next_number);
+// Returns how many of the first events go into one frame: at least one, if there is any.
+std::size_t events_in_frame(std::span<const EventBytes> events);
 
-std::string take_recap_frame(std::span<const EventBytes>& events, std::uint64_t next_number);
+// `number` is that of a batch's first event, or of the event that follows a recap.
+std::string events_frame(std::span<const EventBytes> events, std::uint64_t number, bool is_recap);
 
 }  // namespace broadside

@@ -1,7 +1,7 @@
 set(CMAKE_UNITY_BUILD OFF) # Each fuzzer has an entry point of the same name.
 
 set(wire_fuzzers framing message token)
-set(fuzzers fbx gltf obj recording stl ${wire_fuzzers})
+set(fuzzers compact fbx gltf obj recording stl ${wire_fuzzers})
 
 if(NOT BROADSIDE_FUZZ)
   # Never built, but clang-tidy needs to know how they would be.
@@ -59,6 +59,8 @@ endforeach()
 foreach(name ${wire_fuzzers})
   target_link_libraries(fuzz_${name} PRIVATE broadside::checks)
 endforeach()
+target_sources(fuzz_compact PRIVATE ${PROJECT_SOURCE_DIR}/clients/cpp/compact_decoder.cpp)
+target_link_libraries(fuzz_compact PRIVATE broadside::proto)
 target_link_libraries(fuzz_recording PRIVATE broadside::recordings)
 
 add_executable(write_seeds write_seeds.cpp)

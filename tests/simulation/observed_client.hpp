@@ -12,13 +12,16 @@ namespace broadside::test {
 
 // One client, and everything that it received.
 struct ObservedClient {
-  ObservedClient(Network& network, v1::Role as)
+  ObservedClient(Network& network, v1::Role as, bool compact)
       : role(as),
+        is_compact(compact),
         client(network, {}, "Ada",
                [this](const v1::ServerMessage& message) { on_message(message); },
-               {.on_notice = [this](const ClientNotice& notice) {
-                 if (notice.kind == ClientNotice::Kind::match_gone) is_disconnected = true;
-               }}) {}
+               {.on_notice =
+                    [this](const ClientNotice& notice) {
+                      if (notice.kind == ClientNotice::Kind::match_gone) is_disconnected = true;
+                    },
+                .compact = compact}) {}
 
   void on_message(const v1::ServerMessage& message) {
     if (message.has_joined()) {
@@ -30,9 +33,9 @@ struct ObservedClient {
     }
     if (message.has_recap()) recap_leads_to = message.recap().next_event_number();
     if (message.has_snapshot() && first_number == 0) first_number = recap_leads_to;
-    for (const v1::Event& event : message.event_batch().events()) {
-      events.push_back(event.SerializeAsString());
-    }
+    if (message.has_snapshot())
+      snapshots[{joined.epoch(), message.snapshot().tick()}] = message.snapshot();
+    std::ranges::copy(message.event_batch().events(), std::back_inserter(events));
     if (message.has_order_result() && message.order_result().refusal() == v1::REFUSAL_UNSPECIFIED) {
       carried_out.insert(marks[message.order_result().order_id()]);
     }
@@ -67,10 +70,12 @@ struct ObservedClient {
   }
 
   const v1::Role role;
+  const bool is_compact;
   v1::Joined joined;
   std::uint64_t recap_leads_to = 0;
   std::uint64_t first_number = 0;
-  std::vector<std::string> events;  // Counted since the client last got a fresh state.
+  std::vector<v1::Event> events;  // Counted since the client last got a fresh state.
+  std::map<std::pair<std::uint64_t, std::uint32_t>, v1::Snapshot> snapshots;  // By epoch and tick.
   int fresh_starts = 0;
   bool is_disconnected = false;
   std::map<std::uint32_t, double> marks;  // By order id.

@@ -14,6 +14,7 @@
 #include "server/journal/read/results.hpp"
 #include "server/journal/read/verify.hpp"
 #include "server/journal/write/result_sender.hpp"
+#include "tests/proto/precision.hpp"
 #include "tests/server/host/test_content.hpp"
 #include "tests/simulation/flaky_network.hpp"
 #include "tests/simulation/observed_client.hpp"
@@ -106,6 +107,7 @@ struct Tally {
   long fresh_starts = 0;
   long events = 0;
   long orders = 0;
+  long compact_snapshots = 0;
 };
 
 struct Server {
@@ -157,10 +159,10 @@ class Simulation {
   // The pauses are needed because a client whose first connection fails does not retry.
   void connect_clients() {
     for (int player = 0; player < (is_stepped_ ? 0 : 3); ++player) {
-      observed_clients_.emplace_back(network_, v1::ROLE_PLAYER).client.play();
+      observed_clients_.emplace_back(network_, v1::ROLE_PLAYER, player > 0).client.play();
       world_.advance(0.07);
     }
-    Client& director = observed_clients_.emplace_back(network_, v1::ROLE_DIRECTOR).client;
+    Client& director = observed_clients_.emplace_back(network_, v1::ROLE_DIRECTOR, false).client;
     if (is_stepped_) {
       v1::ClientMessage message;
       message.mutable_create_match()->set_kind(v1::MATCH_KIND_STEPPED);
@@ -169,7 +171,7 @@ class Simulation {
     }
     director.direct(1);
     world_.advance(0.2);
-    observed_clients_.emplace_back(network_, v1::ROLE_SPECTATOR).client.spectate(1);
+    observed_clients_.emplace_back(network_, v1::ROLE_SPECTATOR, true).client.spectate(1);
     world_.advance(0.07);
   }
 
@@ -330,10 +332,15 @@ class Simulation {
       const auto recorded = truth.events[team].find(observed.first_number + i);
       if (recorded == truth.events[team].end()) {
         ASSERT_GT(truth.gaps, 0);
+      } else if (observed.is_compact) {
+        v1::Event exact;
+        exact.ParseFromString(recorded->second);
+        ASSERT_EQ(beyond_precision(exact, observed.events[i]), "");
       } else {
-        ASSERT_EQ(observed.events[i], recorded->second);
+        ASSERT_EQ(observed.events[i].SerializeAsString(), recorded->second);
       }
     }
+    if (observed.is_compact) check_snapshots(observed);
     tally_.resumes += static_cast<long>(observed.client.counts().resumes);
     tally_.fresh_starts += observed.fresh_starts;
     tally_.events += std::ssize(observed.events);
@@ -342,6 +349,19 @@ class Simulation {
     ASSERT_EQ(observed.fresh_starts, 0);
     ASSERT_EQ(observed.client.counts().lost_events, 0U);
     for (const double mark : observed.carried_out) ASSERT_EQ(truth.marks.count(mark), 1U);
+  }
+
+  // Compares the snapshots that a plain client of the same audience also got.
+  void check_snapshots(const ObservedClient& compact) {
+    for (const ObservedClient& plain : observed_clients_) {
+      if (plain.is_compact || plain.joined.team() != compact.joined.team()) continue;
+      for (const auto& [moment, snapshot] : compact.snapshots) {
+        const auto exact = plain.snapshots.find(moment);
+        if (exact == plain.snapshots.end()) continue;
+        ASSERT_EQ(beyond_precision(exact->second, snapshot), "");
+        ++tally_.compact_snapshots;
+      }
+    }
   }
 
   Random random_;
@@ -374,6 +394,7 @@ Tally simulate(Faults faults) {
   EXPECT_GT(tally.resumes, 5 * seeds);
   EXPECT_GT(tally.events, 100 * seeds);
   EXPECT_GT(tally.orders, 20 * seeds);
+  EXPECT_GT(tally.compact_snapshots, 20 * seeds);
   std::printf(
       "%ld seeds: %ld crashes, %ld power cuts, %ld stops, %ld gaps, %ld resumes, %ld fresh starts, "
       "%ld events\n",

@@ -20,7 +20,7 @@ function(broadside_node_test name file)
     "BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>;BROADSIDE_CHROMIUM=${BROADSIDE_CHROMIUM}")
 endfunction()
 
-foreach(name client game manual)
+foreach(name client conformance game manual)
   broadside_node_test(TypeScript.${name} ../clients/typescript/${name}_test.mjs
                       FIXTURES_REQUIRED typescript_client)
 endforeach()

@@ -47,20 +47,24 @@ class Client:
 
     A `token` that is a function is called for each connection. With `tls` the server's certificate
     must come from the system's roots; a `ca_file` turns TLS on, and takes their place.
+
+    `compact` asks for events and snapshots in about a tenth of the bytes, with rounded figures.
     """
 
     def __init__(
         self, host: str = "127.0.0.1", port: int = 7400, *, name: str = "",
         token: str | Callable[[], str] = "", tls: bool = False,
         ca_file: str | os.PathLike[str] | None = None,
-        timeout_s: float = 10, silence_s: float = 6, give_up_s: float = 60,
+        timeout_s: float = 10, silence_s: float = 6, give_up_s: float = 60, compact: bool = True,
     ) -> None:
         server = Server(host, port, _tls_context(ca_file) if tls or ca_file is not None else None)
         self._timeout_s = timeout_s
         self._paced_s = 0.0
         self._query_ids = itertools.count(1)
+        encoding = v1.ENCODING_COMPACT if compact else v1.ENCODING_PLAIN
         self._session = Session(
-            server, name, lambda: token if isinstance(token, str) else token(),
+            server, v1.Hello(player_name=name, encoding=encoding),
+            lambda: token if isinstance(token, str) else token(),
             Timeouts(timeout_s, silence_s, give_up_s),
         )
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from google.protobuf.message import DecodeError
 
 from . import v1
+from .compact import CompactDecoder
 from .errors import Broken, Closed, ConnectionLost
 from .framing import FrameReader, to_frame
 
@@ -38,6 +39,7 @@ class Connection:
             raise Broken(f"cannot connect to {server.host}:{server.port}: {error}") from error
         self._timeout_s = timeout_s
         self._frames = FrameReader()
+        self._decoder = CompactDecoder()
         self._end: ConnectionLost | None = None
         self._sent_s = 0.0
         self._lock = threading.RLock()  # Only one thread at a time may use a TLS socket.
@@ -71,7 +73,8 @@ class Connection:
         if not data:
             return None
         try:
-            messages = [v1.ServerMessage.FromString(frame) for frame in self._frames.feed(data)]
+            parsed = map(v1.ServerMessage.FromString, self._frames.feed(data))
+            messages = [each for each in map(self._decoder.decode, parsed) if each is not None]
         except (ValueError, DecodeError) as error:
             raise ConnectionLost(f"the data is not from a Broadside server: {error}") from error
         for index, message in enumerate(messages):

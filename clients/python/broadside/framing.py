@@ -7,14 +7,17 @@ MESSAGE_BYTES_MAX = 64 << 20
 LENGTH_BYTES_MAX = 5
 
 
+def varint(number: int) -> bytes:
+    data = bytearray()
+    while number > 0x7F:
+        data.append(number & 0x7F | 0x80)
+        number >>= 7
+    data.append(number)
+    return bytes(data)
+
+
 def to_frame(message: bytes) -> bytes:
-    length = bytearray()
-    rest = len(message)
-    while rest > 0x7F:
-        length.append(rest & 0x7F | 0x80)
-        rest >>= 7
-    length.append(rest)
-    return bytes(length) + message
+    return varint(len(message)) + message
 
 
 class FrameReader:

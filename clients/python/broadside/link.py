@@ -26,11 +26,12 @@ class Link:
     """Sends the hello and pings, detects timeouts and reconnects. It knows nothing of matches."""
 
     def __init__(
-        self, server: Server, name: str, token: Callable[[], str], timeouts: Timeouts,
+        self, server: Server, hello: v1.Hello, token: Callable[[], str], timeouts: Timeouts,
         on_drop: Callable[[], None],
     ) -> None:
         self._server, self._token, self._timeouts, self._on_drop = server, token, timeouts, on_drop
-        self._hello = v1.Hello(protocol_version=PROTOCOL_VERSION, player_name=name)
+        self._hello = hello
+        self._hello.protocol_version = PROTOCOL_VERSION
         self._connection: Connection | None = None
         self._end: ConnectionLost | None = None
         self._was_welcomed = False

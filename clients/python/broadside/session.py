@@ -14,7 +14,7 @@ TRY_LATER = (v1.REFUSAL_DRAINING, v1.REFUSAL_TOO_MANY_RESUMES)
 
 class Session:
     def __init__(
-        self, server: Server, name: str, token: Callable[[], str], timeouts: Timeouts
+        self, server: Server, hello: v1.Hello, token: Callable[[], str], timeouts: Timeouts
     ) -> None:
         self.welcome = v1.Welcome()
         self.match: Match | None = None
@@ -27,7 +27,7 @@ class Session:
         self._was_repeated = False
         self._reply_kinds: tuple[str, ...] = ()
         self._reply: v1.ServerMessage | None = None
-        self.link = Link(server, name, token, timeouts, self._on_drop)
+        self.link = Link(server, hello, token, timeouts, self._on_drop)
         self.wait("welcome", lambda: self.welcome.ByteSize() > 0)
 
     def ask(self, request: v1.ClientMessage, *reply_kinds: str) -> v1.ServerMessage:

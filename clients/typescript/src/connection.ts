@@ -2,6 +2,7 @@ import { create, fromBinary, toBinary, type MessageInitShape } from "@bufbuild/p
 import WebSocket from "isomorphic-ws";
 
 import { nowS } from "./clock.js";
+import { CompactDecoder } from "./compact.js";
 import { ConnectionLost } from "./errors.js";
 import * as v1 from "./generated/broadside_pb.js";
 
@@ -22,6 +23,8 @@ export interface ClientOptions {
   silenceS?: number;
   /** The `resumeKey` of an earlier welcome, to be that client again on a server without tokens. */
   resumeKey?: Uint8Array;
+  /** Use the compact encoding, which rounds figures. The default is true. */
+  compact?: boolean;
   onStatus?: (status: Status) => void;
   /**
    * Called when meshes and answers that were loaded earlier may be out of date: after a reconnect,
@@ -43,6 +46,7 @@ const BACKOFF_S = { min: 0.1, max: 1.5 };
 /** Owns the WebSocket. It sends the hello and the pings, and reconnects after a drop. */
 export class Connection {
   #socket?: WebSocket;
+  readonly #decoder = new CompactDecoder();
   #timer?: ReturnType<typeof setTimeout>;
   #welcome?: v1.Welcome;
   #isWelcomed = false;
@@ -69,6 +73,7 @@ export class Connection {
         playerName: name,
         token: typeof token === "function" ? await token() : token,
         resumeKey: this.#welcome?.resumeKey ?? this.options.resumeKey,
+        encoding: this.options.compact === false ? v1.Encoding.PLAIN : v1.Encoding.COMPACT,
       };
       if (!this.#end) this.#open({ case: "hello", value: hello });
     } catch (error) {
@@ -126,12 +131,13 @@ export class Connection {
 
   #receive(bytes: Uint8Array): void {
     this.#silentS = 0;
-    let reply: Reply;
+    let reply: Reply | undefined;
     try {
-      reply = fromBinary(v1.ServerMessageSchema, bytes).kind;
+      reply = this.#decoder.decode(fromBinary(v1.ServerMessageSchema, bytes).kind);
     } catch {
       return this.close(new ConnectionLost("the server sent a message that cannot be read"));
     }
+    if (!reply) return;
     if (reply.case === "closing") {
       const cause = new ConnectionLost(reply.value.detail, reply.value.reason);
       return reply.value.mayResume ? this.drop(cause) : this.close(cause);

@@ -20,6 +20,7 @@ struct JoinRequest {
   const Credentials& credentials;
   std::shared_ptr<const ContentSet> welcome_content;
   const v1::Join& message;
+  bool wants_compact;
 
   bool is_player() const { return message.role() == v1::ROLE_PLAYER; }
 

@@ -74,6 +74,9 @@ void InboxDispatcher::admit(const PendingJoin& pending_join) const {
                           .role = pending_join.role,
                           .needs_content = pending_join.needs_content,
                           .is_resuming = pending_join.resume.has_value()};
+  if (pending_join.wants_compact && pending_join.role != v1::ROLE_DIRECTOR) {
+    participant.compact = std::make_shared<CompactReceiver>();
+  }
   if (pending_join.role == v1::ROLE_PLAYER) {
     const Seat& seat = seats.seat_player(pending_join, battle.state(), command_buffer);
     participant.seat_id = seat.id;

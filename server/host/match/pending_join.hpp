@@ -22,6 +22,7 @@ struct PendingJoin {
   std::optional<std::uint32_t> ship_class;  // If unset, a player gets the seat's class.
   std::optional<v1::Resume> resume;
   bool needs_content = false;  // Whether the match's content differs from that of the welcome.
+  bool wants_compact = false;
 };
 
 }  // namespace broadside

@@ -30,6 +30,7 @@ struct Queries::Impl {
         if (context.journal == nullptr) return answer_without_recordings(query);
         return context.journal->playback().answer(query, context.rights);
       case v1::Query::kAim:
+      case v1::Query::kContent:
       case v1::Query::KIND_NOT_SET:
         break;
     }

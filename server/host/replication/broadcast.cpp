@@ -14,11 +14,9 @@ namespace {
 // milliseconds.
 constexpr std::size_t bytes_per_turn = 2 << 20;
 
-std::string snapshot_frame(const Battle& battle, Audience audience) {
-  thread_local v1::ServerMessage message;
-  write_snapshot(battle, audience.team, *message.mutable_snapshot());
-  return to_frame(message);
-}
+// A director's values can bring new names without end, and each new client is sent them all. Past
+// this size, an audience starts afresh with a new encoder.
+constexpr std::size_t name_bytes_per_encoder = 64 << 10;
 
 std::string joined_frame(v1::Joined joined, const Participant& participant, bool continues) {
   if (participant.is_resuming)
@@ -118,35 +116,41 @@ bool Broadcast::route_note(const Participant& sender, const v1::Note& note) {
 void Broadcast::flush(const Battle& battle, std::span<const EncodedEvent> new_events,
                       const JoinData& join_data, EventNumbers& next_numbers) {
   for (Team team = 0; team < next_numbers.size(); ++team) {
-    flush_to({team}, battle, new_events, join_data, next_numbers[team]);
+    Dispatch batch{.events = events_for({team}, new_events)};
+    batch.next_number = next_numbers[team] += batch.events.size();
+    for (const bool is_compact : {false, true}) {
+      const std::size_t first = dispatches_.size();
+      add_dispatches({team}, is_compact, batch, join_data);
+      add_snapshot({team}, is_compact, battle, first);
+    }
   }
 }
 
-void Broadcast::flush_to(Audience audience, const Battle& battle,
-                         std::span<const EncodedEvent> new_events, const JoinData& join_data,
-                         std::uint64_t& next_number) {
-  std::vector<EventBytes> events = events_for(audience, new_events);
-  next_number += events.size();
-
-  Dispatch batch{false, next_number, {}, std::move(events)};
-  Dispatch recap{true, next_number};
-  const std::size_t first = dispatches_.size();
+// Queues the events for an audience's clients of one encoding.
+void Broadcast::add_dispatches(Audience audience, bool is_compact, const Dispatch& batch,
+                               const JoinData& join_data) {
+  std::vector<Recipient> current;
+  Dispatch recap{true, batch.next_number};
   for (auto& [client_id, participant] : participants_) {
-    if (participant.audience.team != audience.team) continue;
-    Recipient recipient{participant.link, participant.role == v1::ROLE_DIRECTOR,
+    if (participant.audience.team != audience.team ||
+        is_compact != (participant.compact != nullptr))
+      continue;
+    Recipient recipient{participant.link, participant.compact,
+                        participant.role == v1::ROLE_DIRECTOR,
                         std::exchange(participant.replies, {})};
     if (!std::exchange(participant.is_new, false)) {
-      batch.recipients.push_back(std::move(recipient));
+      current.push_back(std::move(recipient));
       continue;
     }
-    auto missed = participant.first_missed ? join_data.resume_buffer.last(
-                                                 next_number - *participant.first_missed, audience)
-                                           : std::nullopt;
+    auto missed =
+        participant.first_missed
+            ? join_data.resume_buffer.last(batch.next_number - *participant.first_missed, audience)
+            : std::nullopt;
     recipient.after =
         std::exchange(recipient.before,
                       joined_frame(join_data.joined(participant), participant, missed.has_value()));
     if (missed) {
-      dispatches_.push_back({false, next_number, {}, std::move(*missed), {std::move(recipient)}});
+      dispatches_.push_back({false, batch.next_number, std::move(*missed), {std::move(recipient)}});
     } else {
       recap.recipients.push_back(std::move(recipient));
     }
@@ -155,10 +159,25 @@ void Broadcast::flush_to(Audience audience, const Battle& battle,
     recap.events = events_for(audience, join_data.recap());
     dispatches_.push_back(std::move(recap));
   }
-  if (!batch.recipients.empty()) dispatches_.push_back(std::move(batch));
-  if (dispatches_.size() == first) return;
-  const std::string snapshot = snapshot_frame(battle, audience);
-  for (std::size_t i = first; i < dispatches_.size(); ++i) dispatches_[i].snapshot = snapshot;
+  if (!current.empty()) dispatches_.emplace_back(batch).recipients = std::move(current);
+}
+
+// Gives the snapshot to the dispatches from `first` on.
+void Broadcast::add_snapshot(Audience audience, bool is_compact, const Battle& battle,
+                             std::size_t first) {
+  if (first == dispatches_.size()) return;
+  thread_local v1::ServerMessage message;
+  write_snapshot(battle, audience.team, *message.mutable_snapshot());
+  std::shared_ptr<compact::Encoder>& encoder = encoders_.at(audience.team);
+  if (is_compact && (!encoder || encoder->names().bytes() > name_bytes_per_encoder)) {
+    encoder = std::make_shared<compact::Encoder>(battle.settings().tick_hz);
+  }
+  const std::string frame =
+      is_compact ? encoder->snapshot_frame(message.snapshot()) : to_frame(message);
+  for (std::size_t i = first; i < dispatches_.size(); ++i) {
+    dispatches_[i].snapshot = frame;
+    if (is_compact) dispatches_[i].encoder = encoder;
+  }
 }
 
 void Broadcast::send_some() {
@@ -168,23 +187,46 @@ void Broadcast::send_some() {
 // Sends one frame of events to one client, and returns the number of bytes sent.
 std::size_t Broadcast::send_next() {
   Dispatch& dispatch = dispatches_.front();
-  if (dispatch.next_recipient == 0) {
-    auto rest = std::span<const EventBytes>(dispatch.events).subspan(dispatch.events_framed);
-    dispatch.frame = dispatch.is_recap ? take_recap_frame(rest, dispatch.next_number)
-                                       : take_batch_frame(rest, dispatch.next_number);
-    dispatch.events_framed = dispatch.events.size() - rest.size();
-  }
+  if (dispatch.next_recipient == 0) frame_events(dispatch);
   const bool is_last = dispatch.events_framed == dispatch.events.size();
   Recipient& recipient = dispatch.recipients[dispatch.next_recipient];
-  std::string frames = std::exchange(recipient.before, {}) + dispatch.frame;
+  std::string frames = std::exchange(recipient.before, {});
+  if (recipient.compact) {
+    recipient.compact->follow(dispatch.encoder);
+    frames += recipient.compact->take_names();
+  }
+  frames += dispatch.frame;
   if (is_last) frames += recipient.after;
-  const std::string_view snapshot = is_last ? dispatch.snapshot : std::string_view();
+  const std::string_view snapshot =
+      is_last ? snapshot_for(recipient, dispatch) : std::string_view();
   send(recipient, frames, snapshot);
 
   const std::size_t bytes = frames.size() + snapshot.size();
   dispatch.next_recipient = (dispatch.next_recipient + 1) % dispatch.recipients.size();
   if (is_last && dispatch.next_recipient == 0) dispatches_.pop_front();
   return bytes;
+}
+
+// Encodes as many of the remaining events as go into one frame. An empty batch needs no frame.
+void Broadcast::frame_events(Dispatch& dispatch) {
+  const auto rest = std::span<const EventBytes>(dispatch.events).subspan(dispatch.events_framed);
+  if (rest.empty() && !dispatch.is_recap) return;
+  const auto events = rest.first(events_in_frame(rest));
+  const std::uint64_t number = dispatch.next_number - (dispatch.is_recap ? 0 : rest.size());
+  dispatch.frame = dispatch.encoder
+                       ? dispatch.encoder->events_frame(events, number, dispatch.is_recap)
+                       : events_frame(events, number, dispatch.is_recap);
+  dispatch.events_framed += events.size();
+}
+
+// A compact snapshot depends on the one before, so one that may replace that must be a keyframe.
+std::string_view Broadcast::snapshot_for(const Recipient& recipient, Dispatch& dispatch) {
+  if (!recipient.compact ||
+      (recipient.compact->take_snapshot() && !recipient.link->has_queued_snapshot())) {
+    return dispatch.snapshot;
+  }
+  if (dispatch.keyframe.empty()) dispatch.keyframe = dispatch.encoder->keyframe();
+  return dispatch.keyframe;
 }
 
 // Large flushes are sent as bursts, because a few would overflow even a fast client's outbox.

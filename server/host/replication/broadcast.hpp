@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 #include <functional>
 #include <map>
@@ -10,6 +11,7 @@
 
 #include "server/base/match_state.hpp"
 #include "server/battle/battle.hpp"
+#include "server/host/replication/compact_receiver.hpp"
 #include "server/host/replication/resume_buffer.hpp"
 #include "server/host/session/match_channel.hpp"
 #include "server/host/settings.hpp"
@@ -23,6 +25,7 @@ struct Participant {
   v1::Role role = v1::ROLE_SPECTATOR;
   SeatId seat_id = no_seat;
   Audience audience;
+  std::shared_ptr<CompactReceiver> compact;  // Null if it gets the plain encoding.
 
   // These are used for the client's first flush.
   bool needs_content = false;
@@ -34,7 +37,7 @@ struct Participant {
 };
 
 // Tracks the clients of one match, and sends them each flush. Frames of events and snapshots are
-// built once for each audience.
+// built once for each audience and encoding.
 class Broadcast {
  public:
   // What a new client needs. The functions are called only if there is one.
@@ -83,6 +86,7 @@ class Broadcast {
  private:
   struct Recipient {
     std::shared_ptr<MatchChannel> link;
+    std::shared_ptr<CompactReceiver> compact;
     bool is_director = false;
     std::string before;  // Frames for this client alone, sent before the events.
     std::string after;
@@ -92,23 +96,29 @@ class Broadcast {
   struct Dispatch {
     bool is_recap = false;
     std::uint64_t next_number = 0;
-    std::string snapshot;
     std::vector<EventBytes> events;
     std::vector<Recipient> recipients;
+    std::shared_ptr<compact::Encoder> encoder;  // Null for the plain encoding.
+    std::string snapshot;
 
+    std::string keyframe;  // Made when the first recipient needs it.
     std::size_t events_framed = 0;
     std::string frame;
     std::size_t next_recipient = 0;  // The next recipient of `frame`.
   };
 
-  void flush_to(Audience audience, const Battle& battle, std::span<const EncodedEvent> new_events,
-                const JoinData& join_data, std::uint64_t& next_number);
+  void add_dispatches(Audience audience, bool is_compact, const Dispatch& batch,
+                      const JoinData& join_data);
+  void add_snapshot(Audience audience, bool is_compact, const Battle& battle, std::size_t first);
   std::size_t send_next();
+  static void frame_events(Dispatch& dispatch);
+  static std::string_view snapshot_for(const Recipient& recipient, Dispatch& dispatch);
   void send(const Recipient& recipient, std::string_view frames, std::string_view snapshot) const;
 
   const HostLimits limits_;
   std::map<ClientId, Participant> participants_;
   std::deque<Dispatch> dispatches_;
+  std::array<std::shared_ptr<compact::Encoder>, team_count + 1> encoders_;  // By audience.
 };
 
 }  // namespace broadside

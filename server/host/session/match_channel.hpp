@@ -31,6 +31,11 @@ class MatchChannel {
     if (link_) link_->send_burst(frames, snapshot, backlog_bytes_max);
   }
 
+  bool has_queued_snapshot() {
+    const std::scoped_lock lock(mutex_);
+    return link_ && link_->has_queued_snapshot();
+  }
+
   // Sends the client the reason, and closes its connection.
   void disconnect(v1::CloseReason reason, const std::string& detail) {
     const std::scoped_lock lock(mutex_);

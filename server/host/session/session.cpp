@@ -6,6 +6,7 @@
 #include "server/host/session/refusals.hpp"
 #include "server/wire/client_input.hpp"
 #include "server/wire/close_reasons.hpp"
+#include "server/wire/compact/layout.hpp"
 
 namespace broadside {
 
@@ -136,6 +137,9 @@ void Session::handle_hello(const v1::Hello& hello) {
   *message.mutable_welcome() = config->welcome;
   message.mutable_welcome()->set_client_id(client_id_);
   message.mutable_welcome()->set_resume_key(credentials_.resume_key);
+  wants_compact_ = hello.encoding() == v1::ENCODING_COMPACT;
+  if (wants_compact_)
+    *message.mutable_welcome()->mutable_compact_layout() = compact::layout().message;
   send(message);
 }
 
@@ -160,8 +164,8 @@ void Session::join(const v1::Join& request) {
   leave_match(false);
   channel_ = std::make_shared<MatchChannel>(
       link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
-  const auto admission =
-      context_.lobby.join({client_id_, channel_, credentials_, welcome_content_.lock(), request});
+  const auto admission = context_.lobby.join(
+      {client_id_, channel_, credentials_, welcome_content_.lock(), request, wants_compact_});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
     return send(join_refused(*refusal));
   }

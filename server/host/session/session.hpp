@@ -55,6 +55,7 @@ class Session final : public Receiver, public std::enable_shared_from_this<Sessi
   const bool is_loopback_;
   Credentials credentials_;
   std::weak_ptr<ContentSet> welcome_content_;
+  bool wants_compact_ = false;
 
   std::weak_ptr<Match> match_;
   std::shared_ptr<MatchChannel> channel_;

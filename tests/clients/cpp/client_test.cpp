@@ -169,10 +169,12 @@ TEST_F(ClientTest, SaysHelloAndNumbersItsOrders) {
   client.spectate(3);
   EXPECT_EQ(client.give(test::parse<v1::Order>("steer {}")), 1U);
   EXPECT_EQ(client.give(test::parse<v1::Order>("steer {}")), 2U);
-  EXPECT_EQ(network.written, client_frame("hello { protocol_version: 1 player_name: 'Ada' }") +
-                                 client_frame("join { role: ROLE_SPECTATOR match_id: 3 }") +
-                                 client_frame("order { order_id: 1 steer {} }") +
-                                 client_frame("order { order_id: 2 steer {} }"));
+  EXPECT_EQ(
+      network.written,
+      client_frame("hello { protocol_version: 1 player_name: 'Ada' encoding: ENCODING_COMPACT }") +
+          client_frame("join { role: ROLE_SPECTATOR match_id: 3 }") +
+          client_frame("order { order_id: 1 steer {} }") +
+          client_frame("order { order_id: 2 steer {} }"));
 }
 
 TEST_F(ClientTest, AsksForARoleATeamAndAShip) {

@@ -77,8 +77,12 @@ class OwnMatch(ServerTest):
             client.direct(*[shot] * 2000)
         fired = only("shell_fired", client.update().events)
         self.assertGreater(sum(shell.ByteSize() for shell in fired), 1 << 20)
-        watcher, _ = self.enter(match.joined.match_id, role=v1.ROLE_SPECTATOR)
-        self.assertTrue(only("shell_fired", watcher.update().events) == fired)
+        plain, compact = self.connect(compact=False), self.connect()
+        for watcher in plain, compact:
+            watcher.join(match.joined.match_id, role=v1.ROLE_SPECTATOR)
+        self.assertTrue(only("shell_fired", plain.update().events) == fired)
+        ids = [shell.shell_id for shell in only("shell_fired", compact.update().events)]
+        self.assertEqual(ids, [shell.shell_id for shell in fired])
 
     def test_a_directed_match_runs_by_itself(self):
         client, _ = self.direct(kind=v1.MATCH_KIND_DIRECTED)

@@ -32,7 +32,8 @@ class Resuming(FlakyProxyTest):
         client = self.connect_by_proxy()
         wish = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED, map_name="open_sea")
         match_id = client.create_match(wish)
-        witness, _ = self.enter(match_id, role=v1.ROLE_SPECTATOR)
+        witness = self.connect(compact=False)
+        witness.join(match_id, role=v1.ROLE_SPECTATOR)
         match = client.join(match_id, role=v1.ROLE_DIRECTOR)
         self.proxy.be_flaky(3 * (client.welcome.ByteSize() + match.joined.ByteSize()))
         given, updates = [], []

@@ -52,8 +52,8 @@ class ServerTest(unittest.TestCase):
     def prepare(cls):
         """Writes the files that the config names."""
 
-    def connect(self, name=""):
-        return self.enterContext(Client(port=self.port, name=name, timeout_s=PATIENCE_S))
+    def connect(self, name="", **options):
+        return self.enterContext(Client(port=self.port, name=name, timeout_s=PATIENCE_S, **options))
 
     def enter(self, match_id, name="", **wish):
         client = self.connect(name)

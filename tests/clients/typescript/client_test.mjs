@@ -112,6 +112,7 @@ test("through cuts, silence and a killed server, a client hears just what was re
   const states = [];
   const client = await connect(t, proxy.url, {
     silenceS: 1.5,
+    compact: false,
     onStatus: ({ state }) => states.push(state),
   });
   const matchId = await client.createMatch({

@@ -8,3 +8,6 @@ broadside_test(host
     replication/fog_bytes_test.cpp replication/fog_test.cpp replication/resume_test.cpp
     session/admission_test.cpp
   LIBRARIES broadside::analysis broadside::host broadside::net broadside::bots fmt::fmt)
+broadside_test(compact
+  SOURCES replication/compact_test.cpp
+  LIBRARIES broadside::client broadside::content broadside::host broadside::net fmt::fmt)

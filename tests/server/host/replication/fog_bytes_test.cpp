@@ -22,7 +22,7 @@ class FogMatch : public HostTest {
   void TestBody() override {}
 
   // Returns every message that the first team's two players got. One of them joins late.
-  std::vector<std::string> play(const HiddenPlay& hidden) {
+  std::vector<std::string> play(const HiddenPlay& hidden, v1::Encoding encoding) {
     Catalog shy = *test_catalog(30'000);
     equip(shy);
     shy.ship_classes[0].detection_m = 5000;
@@ -34,9 +34,9 @@ class FogMatch : public HostTest {
     director = greet();
     director.create("seats: 4 fog_of_war: CHOICE_YES tick_hz: 5 seed: 3");
     director.say("join { role: ROLE_DIRECTOR match_id: 1 }");
-    const Peer player = join("role: ROLE_PLAYER match_id: 1 team: 1");
-    const Peer enemy = join("role: ROLE_PLAYER match_id: 1 team: 2");
-    const Peer consort = join("role: ROLE_PLAYER match_id: 1 team: 2");
+    const Peer player = seat(1, encoding);
+    const Peer enemy = seat(2, encoding);
+    const Peer consort = seat(2, encoding);
     world.advance(0.4);
 
     const Vec3 at_m = hidden.place_m;
@@ -55,7 +55,7 @@ class FogMatch : public HostTest {
       const Vec3 aim_m = at_m + hidden.aim_m;
       give(enemy, fmt::format("fire {{ aim_point_m {{ x: {} y: {} z: {} }} }}", aim_m.x, aim_m.y,
                               aim_m.z));
-      if (round == 3) latecomer = join("role: ROLE_PLAYER match_id: 1 team: 1");
+      if (round == 3) latecomer = seat(1, encoding);
       world.advance(4.4);
     }
     EXPECT_THAT(enemy.results(), testing::Each(carried_out));
@@ -66,14 +66,26 @@ class FogMatch : public HostTest {
         sent.push_back(message.SerializeAsString());
       }
     }
-    EXPECT_EQ(player.events(v1::Event::kShellFired).size(), 12);
-    EXPECT_EQ(player.events(v1::Event::kTorpedoSeen).size(), 3);
+    if (encoding == v1::ENCODING_COMPACT) {
+      EXPECT_GT(player.all(Kind::kCompactEvents).size(), 12);
+    } else {
+      EXPECT_EQ(player.events(v1::Event::kShellFired).size(), 12);
+      EXPECT_EQ(player.events(v1::Event::kTorpedoSeen).size(), 3);
+    }
     return sent;
   }
 
   Peer director;
 
  private:
+  Peer seat(Team team, v1::Encoding encoding) {
+    Peer peer = connect();
+    peer.say("hello { protocol_version: 1 encoding: " + v1::Encoding_Name(encoding) + " }");
+    peer.say(fmt::format("join {{ role: ROLE_PLAYER match_id: 1 team: {} }}", team));
+    world.advance(0.2);
+    return peer;
+  }
+
   void give(const Peer& peer, const std::string& order) {
     peer.order(++order_ids_[peer.link.get()], order);
   }
@@ -95,19 +107,24 @@ class FogMatch : public HostTest {
   std::map<const FakeLink*, int> order_ids_;
 };
 
-TEST(Fog, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
-  const std::vector<std::string> sent = FogMatch().play({{15'000, 0, 0}, 0, false, {0, 0, 7000}});
+class FogBytes : public testing::TestWithParam<v1::Encoding> {};
+INSTANTIATE_TEST_SUITE_P(Encodings, FogBytes,
+                         testing::Values(v1::ENCODING_PLAIN, v1::ENCODING_COMPACT));
+
+TEST_P(FogBytes, ATeamIsSentTheSameBytesWhateverUnseenEnemiesDo) {
+  const std::vector<std::string> sent =
+      FogMatch().play({{15'000, 0, 0}, 0, false, {0, 0, 7000}}, GetParam());
 
   FogMatch collision;
-  EXPECT_EQ(collision.play({{9000, 0, -8000}, 0, true, {300, 0, 5000}}), sent);
+  EXPECT_EQ(collision.play({{9000, 0, -8000}, 0, true, {300, 0, 5000}}, GetParam()), sent);
   EXPECT_FALSE(collision.director.events(v1::Event::kShipsCollided).empty());
 
   FogMatch friendly_fire;
-  EXPECT_EQ(friendly_fire.play({{20'000, 0, 3000}, -0.3, false, {900, 8, 150}}), sent);
+  EXPECT_EQ(friendly_fire.play({{20'000, 0, 3000}, -0.3, false, {900, 8, 150}}, GetParam()), sent);
   EXPECT_FALSE(friendly_fire.director.events(v1::Event::kDamageDealt).empty());
 
   FogMatch equipped;
-  EXPECT_EQ(equipped.play({{15'000, 0, 0}, 0, false, {0, 0, 7000}, true}), sent);
+  EXPECT_EQ(equipped.play({{15'000, 0, 0}, 0, false, {0, 0, 7000}, true}, GetParam()), sent);
   EXPECT_EQ(equipped.director.events(v1::Event::kTorpedoSeen).size(), 3 + 6);
   EXPECT_FALSE(equipped.director.events(v1::Event::kTorpedoEnded).empty());
   EXPECT_EQ(equipped.director.events(v1::Event::kConsumableUsed).size(), 1 + 4);

@@ -1,0 +1,224 @@
+#include "clients/cpp/compact_decoder.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <span>
+#include <utility>
+
+namespace broadside {
+namespace {
+
+using Fields = google::protobuf::RepeatedPtrField<v1::CompactField>;
+using google::protobuf::io::CodedOutputStream;
+
+constexpr std::int64_t zero_run_max = 16;
+constexpr std::int64_t rate_ticks = 64;
+constexpr std::uint32_t slots_per_list = 8;
+constexpr std::uint32_t slots_max = 1 << 16;
+
+void require(bool holds, const char* fault) {
+  if (!holds) throw CompactDecoder::Malformed(fault);
+}
+
+// Reads the changes of a message in order.
+class ChangeReader {
+ public:
+  explicit ChangeReader(const google::protobuf::RepeatedField<std::int64_t>& changes)
+      : changes_(changes) {}
+
+  bool is_at_end() const { return next_ == changes_.size(); }
+
+  std::int64_t next() {
+    require(!is_at_end(), "it has too few changes");
+    return changes_[next_++];
+  }
+
+ private:
+  const google::protobuf::RepeatedField<std::int64_t>& changes_;
+  int next_ = 0;
+};
+
+// Turns rows into messages, by way of their plain bytes. `Next` gives the next number of the row.
+template <class Next>
+class RowReader {
+ public:
+  RowReader(const std::vector<std::string>& names, std::size_t bytes_max, Next next)
+      : names_(names), bytes_left_(bytes_max), next_(next) {}
+
+  void read(const Fields& fields, google::protobuf::MessageLite& message) {
+    spend(1);
+    bytes_.clear();
+    for (const v1::CompactField& field : fields) read(field, 0, false);
+    require(message.ParseFromString(bytes_), "a row gives no message");
+  }
+
+ private:
+  enum WireType : std::uint8_t { varint = 0, fixed64 = 1, delimited = 2, fixed32 = 5 };
+
+  // A value of 0 is written only where its presence counts: in a list or a choice.
+  void read(const v1::CompactField& field, std::uint64_t element, bool keeps_zero) {
+    spend(1);
+    if (field.type() == v1::COMPACT_TYPE_MESSAGE) return read_message(field, element);
+    const std::uint64_t n = next_(field.slot() + element % slots_per_list);
+    if (n == 0 && !keeps_zero) return;
+    const auto real = [&] {
+      return static_cast<double>(std::bit_cast<std::int64_t>(n)) / std::max(field.scale(), 1U);
+    };
+    const std::uint64_t integer = n * field.scale();
+    switch (field.type()) {
+      case v1::COMPACT_TYPE_CHOICE:
+        require(n - 1 < static_cast<std::uint64_t>(field.fields_size()),
+                "a choice is out of range");
+        return read(field.fields(static_cast<int>(n - 1)), element, true);
+      case v1::COMPACT_TYPE_LIST:
+        require(field.fields_size() == 1, "a list has no element");
+        for (std::uint64_t each = 0; each < n; ++each) read(field.fields(0), each, true);
+        return;
+      case v1::COMPACT_TYPE_NAME:
+        require(n <= names_.size(), "a name is unknown");
+        put(field, delimited, n == 0 ? 0 : names_[n - 1].size());
+        if (n > 0) append(names_[n - 1]);
+        return;
+      case v1::COMPACT_TYPE_UNSIGNED:
+        return put(field, varint, integer);
+      case v1::COMPACT_TYPE_SIGNED:
+        return put(field, varint, (integer << 1) ^ (0 - (integer >> 63)));
+      case v1::COMPACT_TYPE_FLOAT:
+        return put(field, fixed32, std::bit_cast<std::uint32_t>(static_cast<float>(real())));
+      case v1::COMPACT_TYPE_DOUBLE:
+        return put(field, fixed64, std::bit_cast<std::uint64_t>(real()));
+      default:
+        require(false, "a field has an unknown type");
+    }
+  }
+
+  // The length is known only afterward, so the tag and the length are rotated to the front.
+  void read_message(const v1::CompactField& field, std::uint64_t element) {
+    const auto start = std::ssize(bytes_);
+    for (const v1::CompactField& inner : field.fields()) read(inner, element, false);
+    const auto end = std::ssize(bytes_);
+    put(field, delimited, end - start);
+    std::rotate(bytes_.begin() + start, bytes_.begin() + end, bytes_.end());
+  }
+
+  void put(const v1::CompactField& field, WireType type, std::uint64_t value) {
+    std::array<std::uint8_t, 16> buffer;  // NOLINT(*-member-init)
+    std::uint8_t* end =
+        CodedOutputStream::WriteTagToArray(field.number() << 3 | type, buffer.data());
+    if (type == fixed32) {
+      end = CodedOutputStream::WriteLittleEndian32ToArray(static_cast<std::uint32_t>(value), end);
+    } else if (type == fixed64) {
+      end = CodedOutputStream::WriteLittleEndian64ToArray(value, end);
+    } else {
+      end = CodedOutputStream::WriteVarint64ToArray(value, end);
+    }
+    append({reinterpret_cast<const char*>(buffer.data()), reinterpret_cast<const char*>(end)});
+  }
+
+  void append(std::string_view bytes) {
+    spend(bytes.size());
+    bytes_ += bytes;
+  }
+
+  void spend(std::size_t bytes) {
+    require(bytes <= bytes_left_, "it decodes to too much");
+    bytes_left_ -= bytes;
+  }
+
+  const std::vector<std::string>& names_;
+  std::size_t bytes_left_;
+  Next next_;
+  std::string bytes_;
+};
+
+}  // namespace
+
+void CompactDecoder::add(const v1::CompactNames& names) {
+  require(names.kept() <= names_.size(), "it keeps names that were never sent");
+  names_.resize(names.kept());
+  names_.insert(names_.end(), names.names().begin(), names.names().end());
+}
+
+void CompactDecoder::decode(const v1::CompactEvents& events, v1::ServerMessage& out) const {
+  ChangeReader changes(events.changes());
+  std::vector<std::uint64_t> previous;
+  std::int64_t zeros = 0;
+  RowReader rows(names_, bytes_max_, [&](std::uint64_t slot) {
+    require(slot < slots_max, "a slot is out of range");
+    if (slot >= previous.size())
+      previous.resize(std::bit_ceil(std::max<std::size_t>(slot + 1, 1024)));
+    if (zeros == 0) {
+      const std::int64_t change = changes.next();
+      if (change <= 0) return previous[slot] += change;
+      if (change > zero_run_max) return previous[slot] += change - zero_run_max;
+      zeros = change;
+    }
+    --zeros;
+    return previous[slot];
+  });
+  if (events.is_recap()) {
+    out.mutable_recap()->set_next_event_number(events.number());
+  } else {
+    out.mutable_event_batch()->set_first_number(events.number());
+  }
+  for (std::uint32_t i = 0; i < events.count(); ++i) {
+    rows.read(layout_.event(), events.is_recap() ? *out.mutable_recap()->add_events()
+                                                 : *out.mutable_event_batch()->add_events());
+  }
+}
+
+void CompactDecoder::decode(const v1::CompactSnapshot& snapshot, v1::Snapshot& out) {
+  if (snapshot.is_keyframe()) {
+    ships_.clear();
+    tick_hz_ = snapshot.tick_hz();
+  }
+  require(tick_hz_ > 0, "no keyframe came before it");
+  for (const std::uint32_t ship_id : snapshot.gone_ids()) ships_.erase(ship_id);
+  extrapolate(snapshot.tick());
+  correct(snapshot);
+
+  out.Clear();
+  out.set_tick(tick_);
+  out.set_time_s(tick_ / tick_hz_);
+  std::span<const Column> row;
+  RowReader rows(names_, bytes_max_, [&](std::uint64_t /*slot*/) -> std::uint64_t {
+    return row.empty() ? 0 : std::exchange(row, row.subspan(1)).front().value;
+  });
+  for (const auto& [ship_id, columns] : ships_) {
+    row = columns;
+    rows.read(layout_.ship(), *out.add_ships());
+  }
+}
+
+void CompactDecoder::extrapolate(std::uint32_t tick) {
+  for (auto& [ship_id, columns] : ships_) {
+    for (Column& column : columns) {
+      if (column.rate == 0) continue;
+      column.value += std::bit_cast<std::int64_t>(column.rate * tick) / rate_ticks -
+                      std::bit_cast<std::int64_t>(column.rate * tick_) / rate_ticks;
+    }
+  }
+  tick_ = tick;
+}
+
+void CompactDecoder::correct(const v1::CompactSnapshot& snapshot) {
+  std::size_t columns_in_all = 0;
+  for (const auto& [ship_id, columns] : ships_) columns_in_all += columns.size();
+  for (ChangeReader changes(snapshot.changes()); !changes.is_at_end();) {
+    std::vector<Column>& columns = ships_[changes.next()];
+    std::size_t index = 0;
+    for (std::int64_t count = changes.next(); count > 0; --count, ++index) {
+      index += std::min<std::uint64_t>(changes.next(), bytes_max_);
+      if (index >= columns.size()) {
+        columns_in_all += index + 1 - columns.size();
+        require(columns_in_all <= bytes_max_ / sizeof(Column), "it decodes to too much");
+        columns.resize(index + 1);
+      }
+      columns[index].value += changes.next();
+      columns[index].rate += changes.next();
+    }
+  }
+}
+
+}  // namespace broadside

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "proto/messages.hpp"
+
+namespace broadside {
+
+// Turns the compact messages of one connection into plain ones. docs/compact.md has the format.
+// Each function throws Malformed for a message that no server would send.
+class CompactDecoder {
+ public:
+  struct Malformed : std::runtime_error {
+    using std::runtime_error::runtime_error;
+  };
+
+  // A message that would decode to more than `bytes_max` is malformed.
+  CompactDecoder(v1::CompactLayout layout, std::size_t bytes_max)
+      : layout_(std::move(layout)), bytes_max_(bytes_max) {}
+
+  void add(const v1::CompactNames& names);
+  void decode(const v1::CompactEvents& events, v1::ServerMessage& out) const;
+  void decode(const v1::CompactSnapshot& snapshot, v1::Snapshot& out);
+
+ private:
+  // Unsigned, so that even a malformed message causes no overflow.
+  struct Column {
+    std::uint64_t value = 0;
+    std::uint64_t rate = 0;
+  };
+
+  void extrapolate(std::uint32_t tick);
+  void correct(const v1::CompactSnapshot& snapshot);
+
+  v1::CompactLayout layout_;
+  std::size_t bytes_max_;
+  std::vector<std::string> names_;
+  std::uint32_t tick_ = 0;
+  double tick_hz_ = 0;
+  std::map<std::uint64_t, std::vector<Column>> ships_;
+};
+
+}  // namespace broadside
