@@ -1,5 +1,7 @@
 #include "proto/framing.hpp"
 
+#include <algorithm>
+
 #include <google/protobuf/io/coded_stream.h>
 
 namespace broadside {
@@ -16,6 +18,17 @@ std::uint8_t* append_frame_of_size(std::size_t size, std::string& bytes) {
   bytes.resize(start + CodedOutputStream::VarintSize64(size) + size);
   return CodedOutputStream::WriteVarint64ToArray(size,
                                                  reinterpret_cast<std::uint8_t*>(&bytes[start]));
+}
+
+std::string_view take_message(std::string_view& frames) {
+  google::protobuf::io::CodedInputStream input(
+      reinterpret_cast<const std::uint8_t*>(frames.data()),
+      static_cast<int>(std::min(frames.size(), length_bytes_max)));
+  std::uint32_t size = 0;
+  input.ReadVarint32(&size);
+  const std::string_view message = frames.substr(input.CurrentPosition(), size);
+  frames.remove_prefix(input.CurrentPosition() + message.size());
+  return message;
 }
 
 void FrameReader::feed(std::string_view bytes) {

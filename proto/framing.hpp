@@ -23,6 +23,9 @@ std::string to_frame(const Message& message) {
   return bytes;
 }
 
+// Removes the first of some whole, valid frames, and returns its message.
+std::string_view take_message(std::string_view& frames);
+
 // Cuts a stream into messages, however it was split on the way.
 class FrameReader {
  public:

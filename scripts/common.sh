@@ -70,3 +70,23 @@ configure() {
 build() {
   cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" >&2
 }
+
+# build_commit COMMIT TARGET...: exports a commit of this repository to build/commits/HASH, builds
+# the targets there, and prints the path of that tree.
+build_commit() {
+  local hash tree
+  hash=$(git -C "$root" rev-parse --verify --short=12 "$1^{commit}") || {
+    echo "Commit $1 is not in this clone. Fetch its history with: git fetch --unshallow" >&2
+    exit 2
+  }
+  tree=$build_dir/commits/$hash
+  if [[ ! -f $tree/build/build.ninja ]]; then
+    mkdir -p "$tree"
+    git -C "$root" archive "$hash" | tar -x -C "$tree" || exit
+    cmake -S "$tree" -B "$tree/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release >&2 ||
+      exit
+  fi
+  cmake --build "$tree/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
+    --target "${@:2}" >&2 || exit
+  echo "$tree"
+}

@@ -37,7 +37,7 @@ std::uint32_t ClientCore::give(v1::Order order) {
   order.set_order_id(++last_order_id_);
   v1::ClientMessage message;
   *message.mutable_order() = std::move(order);
-  orders_.add(last_order_id_, to_frame(message));
+  if (auto notice = orders_.add(message)) notices_.push_back(std::move(*notice));
   return last_order_id_;
 }
 

@@ -113,6 +113,11 @@ void ClientLink::connect() {
   if (options_.token) hello.set_token(options_.token());
   if (resume_key_) hello.set_resume_key(*resume_key_);
 
+  if (options_.content_cache) {
+    hello.set_omit_content(true);
+    content_.emplace(*options_.content_cache);
+  }
+
   frames_ = {};
   silent_s_ = 0;
   stream_ = network_.connect(server_, *this);
@@ -142,20 +147,35 @@ void ClientLink::receive(std::string_view bytes) {
     if (message.has_compact_events()) {
       v1::ServerMessage& plain = *message.New(&arena);
       decoder_.decode(message.compact_events(), plain);
-      return handle(plain);
+      return filter(plain);
     }
-    if (!message.has_compact_snapshot()) return handle(message);
+    if (!message.has_compact_snapshot()) return filter(message);
 
     // A reused snapshot keeps the memory for its ships, which halves the time to fill it. It is
     // moved out while in use, in case the handler runs another client.
     thread_local std::unique_ptr<v1::ServerMessage> spare;
     auto plain = spare ? std::move(spare) : std::make_unique<v1::ServerMessage>();
-    decoder_.decode(message.compact_snapshot(), *plain->mutable_snapshot());
-    handle(*plain);
+    v1::Snapshot& snapshot = *plain->mutable_snapshot();
+    decoder_.advance(message.compact_snapshot(), snapshot);
+    if (!options_.wants_ships || options_.wants_ships(snapshot.time_s())) {
+      decoder_.add_ships(snapshot);
+    }
+    filter(*plain);
     spare = std::move(plain);
   } catch (const CompactDecoder::Malformed& fault) {
     finish(std::string("the server sent a compact message that cannot be read: ") + fault.what());
   }
+}
+
+void ClientLink::filter(v1::ServerMessage& message) {
+  if (!content_ || content_->lets_through(message)) return handle(message);
+  if (!content_->add(message)) return drop("the server refused to send its content");
+  while (stream_) {
+    std::optional<v1::ServerMessage> ready = content_->take_message();
+    if (!ready) break;
+    handle(*ready);
+  }
+  if (const auto query = content_->take_query()) write(to_frame(*query));
 }
 
 void ClientLink::handle(v1::ServerMessage& message) {

@@ -7,6 +7,7 @@
 
 #include "broadside/client.hpp"
 #include "clients/cpp/compact_decoder.hpp"
+#include "clients/cpp/content_filter.hpp"
 #include "proto/framing.hpp"
 
 namespace broadside {
@@ -47,6 +48,7 @@ class ClientLink final : private Stream::Reader {
   void reconnect();
   void schedule_reconnect(const std::string& cause);
   void receive(std::string_view bytes);
+  void filter(v1::ServerMessage& message);
   void handle(v1::ServerMessage& message);
   void schedule_heartbeat();
   void heartbeat();
@@ -69,8 +71,9 @@ class ClientLink final : private Stream::Reader {
   double backoff_s_ = 0;
 
   FrameReader frames_;
-  CompactDecoder decoder_{{}, 0};  // Each welcome makes a new one.
-  std::unique_ptr<Timer> timer_;   // For the next heartbeat or the next attempt to connect.
+  CompactDecoder decoder_{{}, 0};         // Each welcome makes a new one.
+  std::optional<ContentFilter> content_;  // Set if there is a cache.
+  std::unique_ptr<Timer> timer_;          // For the next heartbeat or the next attempt to connect.
   std::unique_ptr<Stream> stream_;
 };
 

@@ -21,6 +21,11 @@ void require(bool holds, const char* fault) {
   if (!holds) throw CompactDecoder::Malformed(fault);
 }
 
+// How far a rate has moved a value since tick 0.
+std::uint64_t travel(std::uint64_t rate, std::uint32_t tick) {
+  return std::bit_cast<std::int64_t>(rate * tick) / rate_ticks;
+}
+
 // Reads the changes of a message in order.
 class ChangeReader {
  public:
@@ -169,37 +174,36 @@ void CompactDecoder::decode(const v1::CompactEvents& events, v1::ServerMessage& 
 }
 
 void CompactDecoder::decode(const v1::CompactSnapshot& snapshot, v1::Snapshot& out) {
+  advance(snapshot, out);
+  add_ships(out);
+}
+
+void CompactDecoder::advance(const v1::CompactSnapshot& snapshot, v1::Snapshot& out) {
   if (snapshot.is_keyframe()) {
     ships_.clear();
     tick_hz_ = snapshot.tick_hz();
   }
   require(tick_hz_ > 0, "no keyframe came before it");
   for (const std::uint32_t ship_id : snapshot.gone_ids()) ships_.erase(ship_id);
-  extrapolate(snapshot.tick());
+  tick_ = snapshot.tick();
   correct(snapshot);
 
   out.Clear();
   out.set_tick(tick_);
   out.set_time_s(tick_ / tick_hz_);
+}
+
+void CompactDecoder::add_ships(v1::Snapshot& out) const {
   std::span<const Column> row;
   RowReader rows(names_, bytes_max_, [&](std::uint64_t /*slot*/) -> std::uint64_t {
-    return row.empty() ? 0 : std::exchange(row, row.subspan(1)).front().value;
+    if (row.empty()) return 0;
+    const Column& column = std::exchange(row, row.subspan(1)).front();
+    return column.base + travel(column.rate, tick_);
   });
   for (const auto& [ship_id, columns] : ships_) {
     row = columns;
     rows.read(layout_.ship(), *out.add_ships());
   }
-}
-
-void CompactDecoder::extrapolate(std::uint32_t tick) {
-  for (auto& [ship_id, columns] : ships_) {
-    for (Column& column : columns) {
-      if (column.rate == 0) continue;
-      column.value += std::bit_cast<std::int64_t>(column.rate * tick) / rate_ticks -
-                      std::bit_cast<std::int64_t>(column.rate * tick_) / rate_ticks;
-    }
-  }
-  tick_ = tick;
 }
 
 void CompactDecoder::correct(const v1::CompactSnapshot& snapshot) {
@@ -215,8 +219,10 @@ void CompactDecoder::correct(const v1::CompactSnapshot& snapshot) {
         require(columns_in_all <= bytes_max_ / sizeof(Column), "it decodes to too much");
         columns.resize(index + 1);
       }
-      columns[index].value += changes.next();
-      columns[index].rate += changes.next();
+      Column& column = columns[index];
+      column.base += changes.next() + travel(column.rate, tick_);
+      column.rate += changes.next();
+      column.base -= travel(column.rate, tick_);
     }
   }
 }

@@ -26,14 +26,17 @@ class CompactDecoder {
   void decode(const v1::CompactEvents& events, v1::ServerMessage& out) const;
   void decode(const v1::CompactSnapshot& snapshot, v1::Snapshot& out);
 
+  // The two steps of decoding a snapshot. The second costs far more, and may be left out.
+  void advance(const v1::CompactSnapshot& snapshot, v1::Snapshot& out);
+  void add_ships(v1::Snapshot& out) const;
+
  private:
   // Unsigned, so that even a malformed message causes no overflow.
   struct Column {
-    std::uint64_t value = 0;
+    std::uint64_t base = 0;  // The value less its travel since tick 0, so time changes nothing.
     std::uint64_t rate = 0;
   };
 
-  void extrapolate(std::uint32_t tick);
   void correct(const v1::CompactSnapshot& snapshot);
 
   v1::CompactLayout layout_;

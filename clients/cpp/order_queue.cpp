@@ -3,15 +3,37 @@
 #include <algorithm>
 #include <iterator>
 
+#include "proto/messages.hpp"
+
 namespace broadside {
 
-void OrderQueue::add(std::uint32_t order_id, std::string frame) {
-  last_id_ = order_id;
-  if (held_ || !waiting_.empty()) {
-    waiting_.push_back({order_id, std::move(frame)});
-  } else {
-    send({order_id, std::move(frame)});
+std::optional<ClientNotice> OrderQueue::add(const v1::ClientMessage& message) {
+  last_id_ = message.order().order_id();
+  Order order{last_id_, to_frame(message)};
+  if (message.order().has_aim()) order.aimed_battery = message.order().aim().battery();
+  if (!held_ && waiting_.empty()) {
+    send(std::move(order));
+    return std::nullopt;
   }
+  auto notice = order.aimed_battery ? remove_last_aim(*order.aimed_battery) : std::nullopt;
+  waiting_.push_back(std::move(order));
+  return notice;
+}
+
+// An aim that another kind of order follows stays, because that order may rely on it.
+std::optional<ClientNotice> OrderQueue::remove_last_aim(std::uint32_t battery) {
+  for (auto at = waiting_.end(); at != waiting_.begin() && (--at)->aimed_battery;) {
+    if (at->aimed_battery != battery) continue;
+    const ClientNotice notice = giving_up(*at);
+    waiting_.erase(at);
+    return notice;
+  }
+  return std::nullopt;
+}
+
+ClientNotice OrderQueue::giving_up(const Order& order) {
+  return {order.ever_sent ? ClientNotice::Kind::result_lost : ClientNotice::Kind::order_unsent,
+          order.id};
 }
 
 void OrderQueue::answer(std::uint32_t order_id) {
@@ -30,10 +52,7 @@ void OrderQueue::hold() {
 std::vector<ClientNotice> OrderQueue::release(std::uint32_t last_received_id, Pace pace) {
   std::vector<ClientNotice> notices;
   while (!waiting_.empty() && waiting_.front().id <= std::max(last_received_id, last_stale_id_)) {
-    const Order& order = waiting_.front();
-    notices.push_back(
-        {order.ever_sent ? ClientNotice::Kind::result_lost : ClientNotice::Kind::order_unsent,
-         order.id});
+    notices.push_back(giving_up(waiting_.front()));
     waiting_.pop_front();
   }
   held_ = false;

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,7 +22,8 @@ class OrderQueue {
 
   OrderQueue(Network& network, ClientLink& link) : network_(network), link_(link) {}
 
-  void add(std::uint32_t order_id, std::string frame);
+  // Returns a notice if the order is an aim, and replaces one that was waiting.
+  [[nodiscard]] std::optional<ClientNotice> add(const v1::ClientMessage& message);
   void answer(std::uint32_t order_id);
   std::size_t waiting() const { return waiting_.size(); }
 
@@ -36,9 +38,12 @@ class OrderQueue {
   struct Order {
     std::uint32_t id;
     std::string frame;
+    std::optional<std::uint32_t> aimed_battery;
     bool ever_sent = false;
   };
 
+  static ClientNotice giving_up(const Order& order);
+  std::optional<ClientNotice> remove_last_aim(std::uint32_t battery);
   void send(Order order);
   void send_backlog(Pace pace);
 

@@ -1,5 +1,6 @@
 #include "broadside/tcp_network.hpp"
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <random>
@@ -15,22 +16,63 @@
 #include <boost/asio/ssl/stream.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/write.hpp>
+#include <boost/beast/websocket/stream.hpp>
+
+#include "proto/framing.hpp"
 
 namespace broadside {
 namespace {
 
 namespace asio = boost::asio;
+namespace websocket = boost::beast::websocket;
 using asio::ip::tcp;
 using Error = boost::system::error_code;
+using TcpSocket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+
+constexpr std::size_t websocket_message_bytes_max = 64 << 20;
+
+// A TCP socket, with or without TLS, as one type of Asio stream.
+struct Channel {
+  using executor_type = TcpSocket::executor_type;  // NOLINT(readability-identifier-naming)
+
+  executor_type get_executor() { return socket.get_executor(); }
+
+  template <class Buffers, class Handler>
+  void async_read_some(const Buffers& buffers, Handler&& handler) {
+    if (tls) return tls->async_read_some(buffers, std::forward<Handler>(handler));
+    socket.async_read_some(buffers, std::forward<Handler>(handler));
+  }
+
+  template <class Buffers, class Handler>
+  void async_write_some(const Buffers& buffers, Handler&& handler) {
+    if (tls) return tls->async_write_some(buffers, std::forward<Handler>(handler));
+    socket.async_write_some(buffers, std::forward<Handler>(handler));
+  }
+
+  TcpSocket socket;
+  std::optional<asio::ssl::stream<TcpSocket&>> tls{};
+};
+
+// Beast finds these two by argument-dependent lookup.
+void beast_close_socket(Channel& channel) {
+  Error ignored;
+  channel.socket.close(ignored);
+}
+
+template <class Handler>
+void async_teardown(boost::beast::role_type /*role*/, Channel& channel, Handler&& handler) {
+  asio::post(channel.get_executor(),
+             [handler = std::forward<Handler>(handler)]() mutable { handler(Error()); });
+}
 
 // Pending operations keep it alive for a moment after its stream has gone.
 class Socket : public std::enable_shared_from_this<Socket> {
  public:
   Socket(asio::io_context& context, Stream::Reader& reader)
-      : resolver_(context), socket_(context), reader_(&reader) {}
+      : resolver_(context), channel_{TcpSocket(context)}, reader_(&reader) {}
 
   void secure(asio::ssl::context& context, const std::string& host) {
-    SSL* const session = tls_.emplace(socket_, context).native_handle();
+    SSL* const session = channel_.tls.emplace(channel_.socket, context).native_handle();
     X509_VERIFY_PARAM* const expected = SSL_get0_param(session);
     if (X509_VERIFY_PARAM_set1_ip_asc(expected, host.c_str()) == 1) return;
     // With no name to expect, any certificate would pass.
@@ -39,6 +81,16 @@ class Socket : public std::enable_shared_from_this<Socket> {
     }
     std::string name = host;
     SSL_ctrl(session, SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, name.data());
+  }
+
+  void use_websocket(const Address& address) {
+    const bool is_ipv6 = address.host.find(':') != std::string::npos;
+    authority_ = (is_ipv6 ? "[" + address.host + "]" : address.host) + ":";
+    authority_ += std::to_string(address.port);
+    websocket_.emplace(channel_);
+    websocket_->binary(true);
+    websocket_->auto_fragment(false);
+    websocket_->read_message_max(websocket_message_bytes_max);
   }
 
   void open(const Address& address) {
@@ -58,29 +110,39 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void close() {
     reader_ = nullptr;
     resolver_.cancel();
-    Error ignored;
-    socket_.close(ignored);
+    beast_close_socket(channel_);
   }
 
  private:
+  enum class Stage : std::uint8_t { connecting, upgrading, open };
+
   void connect(const tcp::resolver::results_type& endpoints) {
-    asio::async_connect(socket_, endpoints,
+    asio::async_connect(channel_.socket, endpoints,
                         [self = shared_from_this()](Error error, const tcp::endpoint& /*chosen*/) {
                           if (!self->check_open(error)) return;
-                          self->socket_.set_option(tcp::no_delay(true), error);
+                          self->channel_.socket.set_option(tcp::no_delay(true), error);
                           self->handshake();
                         });
   }
 
   void handshake() {
-    if (!tls_) return begin();
-    tls_->async_handshake(asio::ssl::stream_base::client, [self = shared_from_this()](Error error) {
+    if (!channel_.tls) return upgrade();
+    channel_.tls->async_handshake(asio::ssl::stream_base::client,
+                                  [self = shared_from_this()](Error error) {
+                                    if (self->check_open(error)) self->upgrade();
+                                  });
+  }
+
+  void upgrade() {
+    if (!websocket_) return begin();
+    stage_ = Stage::upgrading;
+    websocket_->async_handshake(authority_, "/ws", [self = shared_from_this()](Error error) {
       if (self->check_open(error)) self->begin();
     });
   }
 
   void begin() {
-    has_begun_ = true;
+    stage_ = Stage::open;
     may_write_ = true;
     write_next();
     read_next();
@@ -89,24 +151,49 @@ class Socket : public std::enable_shared_from_this<Socket> {
   void read_next() {
     auto then = [self = shared_from_this()](Error error, std::size_t size) {
       if (!self->check_open(error)) return;
-      self->reader_->on_bytes({self->buffer_.data(), size});
+      self->deliver({self->buffer_.data(), size});
       self->read_next();
     };
-    if (tls_) return tls_->async_read_some(asio::buffer(buffer_), std::move(then));
-    socket_.async_read_some(asio::buffer(buffer_), std::move(then));
+    if (websocket_) return websocket_->async_read_some(asio::buffer(buffer_), std::move(then));
+    channel_.async_read_some(asio::buffer(buffer_), std::move(then));
+  }
+
+  // A reader expects each message behind its length, which a WebSocket message lacks.
+  void deliver(std::string_view bytes) {
+    if (!websocket_) return reader_->on_bytes(bytes);
+    message_ += bytes;
+    if (!websocket_->is_message_done()) return;
+    std::string frame;
+    std::ranges::copy(message_, append_frame_of_size(message_.size(), frame));
+    message_.clear();
+    reader_->on_bytes(frame);
   }
 
   // A failed write is reported by the next read, so that the server's last messages are not lost.
   void write_next() {
-    if (!may_write_ || waiting_.empty()) return;
+    if (!may_write_) return;
+    const std::string_view bytes = take_next_write();
+    if (bytes.data() == nullptr) return;
     may_write_ = false;
-    writing_ = std::exchange(waiting_, {});
     auto then = [self = shared_from_this()](Error error, std::size_t /*size*/) {
       self->may_write_ = !error;
       self->write_next();
     };
-    if (tls_) return asio::async_write(*tls_, asio::buffer(writing_), std::move(then));
-    asio::async_write(socket_, asio::buffer(writing_), std::move(then));
+    if (websocket_) return websocket_->async_write(asio::buffer(bytes), std::move(then));
+    asio::async_write(channel_, asio::buffer(bytes), std::move(then));
+  }
+
+  // Returns all that is waiting, or on WebSocket one message. The view is null if there is nothing.
+  std::string_view take_next_write() {
+    if (websocket_) {
+      if (!waiting_.empty()) unsent_.feed(waiting_);
+      waiting_.clear();
+      const auto [status, message] = unsent_.next(websocket_message_bytes_max);
+      return status == FrameReader::Status::complete ? message : std::string_view();
+    }
+    writing_.swap(waiting_);
+    waiting_.clear();
+    return writing_.empty() ? std::string_view() : writing_;
   }
 
   bool check_open(Error error) {
@@ -120,27 +207,39 @@ class Socket : public std::enable_shared_from_this<Socket> {
   }
 
   std::string explain(Error error) {
-    const auto verdict = tls_ ? SSL_get_verify_result(tls_->native_handle()) : X509_V_OK;
+    auto& tls = channel_.tls;
+    const auto verdict = tls ? SSL_get_verify_result(tls->native_handle()) : X509_V_OK;
     if (verdict != X509_V_OK) {
       return std::string("its certificate is not trusted: ") +
              X509_verify_cert_error_string(verdict);
     }
-    const bool hung_up = error == asio::error::eof || error == asio::ssl::error::stream_truncated;
-    if (tls_ && !has_begun_ && (hung_up || error.category() == asio::error::get_ssl_category())) {
+    if (stage_ == Stage::upgrading) {
+      return "the WebSocket handshake failed, as it does on any port but the web port: " +
+             error.message();
+    }
+    const bool hung_up = error == asio::error::eof || error == asio::ssl::error::stream_truncated ||
+                         error == websocket::error::closed;
+    if (tls && stage_ == Stage::connecting &&
+        (hung_up || error.category() == asio::error::get_ssl_category())) {
       return "the TLS handshake failed, as it does if the server speaks no TLS: " + error.message();
     }
     return hung_up ? "the server closed the connection" : error.message();
   }
 
   tcp::resolver resolver_;
-  tcp::socket socket_;
-  std::optional<asio::ssl::stream<tcp::socket&>> tls_;
+  Channel channel_;
   Stream::Reader* reader_;  // Null once closed.
-  std::array<char, 8192> buffer_{};
+  Stage stage_ = Stage::connecting;
+  bool may_write_ = false;
   std::string waiting_;
   std::string writing_;
-  bool has_begun_ = false;
-  bool may_write_ = false;
+
+  std::optional<websocket::stream<Channel&, false>> websocket_;
+  std::string authority_;
+  FrameReader unsent_;
+  std::string message_;  // The part of a message that has come.
+
+  std::array<char, 8192> buffer_{};
 };
 
 class TcpStream final : public Stream {
@@ -178,6 +277,7 @@ asio::ssl::context tls_context(const ClientTls& tls) {
   asio::ssl::context context(asio::ssl::context::tls_client);
   context.set_options(asio::ssl::context::no_tlsv1 | asio::ssl::context::no_tlsv1_1);
   context.set_verify_mode(asio::ssl::verify_peer);
+  SSL_CTX_set_read_ahead(context.native_handle(), 1);
   if (tls.ca_file.empty()) {
     context.set_default_verify_paths();
   } else if (SSL_CTX_load_verify_file(context.native_handle(), tls.ca_file.c_str()) != 1) {
@@ -195,10 +295,13 @@ struct TcpNetwork::Impl {
   // Without it, the context would stop whenever it had no connection.
   asio::executor_work_guard<asio::io_context::executor_type> work{context.get_executor()};
   std::optional<asio::ssl::context> tls;
+  ClientTransport transport = ClientTransport::tcp;
   std::minstd_rand random{std::random_device{}()};
 };
 
-TcpNetwork::TcpNetwork(const std::optional<ClientTls>& tls) : impl_(std::make_unique<Impl>()) {
+TcpNetwork::TcpNetwork(const std::optional<ClientTls>& tls, ClientTransport transport)
+    : impl_(std::make_unique<Impl>()) {
+  impl_->transport = transport;
   if (tls) impl_->tls = tls_context(*tls);
 }
 
@@ -211,6 +314,7 @@ double TcpNetwork::now_s() const {
 std::unique_ptr<Stream> TcpNetwork::connect(const Address& address, Stream::Reader& reader) {
   const auto socket = std::make_shared<Socket>(impl_->context, reader);
   if (impl_->tls) socket->secure(*impl_->tls, address.host);
+  if (impl_->transport == ClientTransport::websocket) socket->use_websocket(address);
   socket->open(address);
   return std::make_unique<TcpStream>(socket);
 }

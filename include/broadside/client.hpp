@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -25,13 +26,15 @@ struct ClientNotice {
     resumed,       // It has reconnected. In a match, the next `joined` says if it is fresh.
     match_gone,    // The resume was refused. The client is in no match, and may join one.
     result_lost,   // The order may have been carried out, but its result may never come.
-    order_unsent,  // The order had not been sent when its match ended.
+    order_unsent,  // The order waited until its match ended, or a newer aim replaced it.
   };
 
   Kind kind;
   std::uint32_t order_id = 0;
   std::string cause{};  // The cause of a drop, as text.
 };
+
+using ContentCache = std::map<std::string, std::string>;  // A serialized v1::Content by its hash.
 
 struct ClientOptions {
   // Called for each connection, so that it can replace an expired token. If it throws a
@@ -51,6 +54,15 @@ struct ClientOptions {
   // Events and snapshots travel in the compact encoding, which rounds their figures. Without it
   // they are exact, and take about ten times the bytes. A director always gets them exact.
   bool compact = true;
+
+  // If it returns false for a compact snapshot's time, that snapshot is delivered without its
+  // ships. A program that looks at few snapshots then saves most of the cost of decoding.
+  std::function<bool(double time_s)> wants_ships{};
+
+  // With a cache, the server sends only content that is not in it, and the client adds that. The
+  // handler gets the same messages either way. Clients on one thread may share a cache, and a
+  // program may keep it between runs.
+  std::shared_ptr<ContentCache> content_cache{};
 };
 
 // A client of a Broadside server. It sends the hello, numbers orders, tracks match time, and passes

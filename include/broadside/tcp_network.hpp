@@ -13,11 +13,17 @@ struct ClientTls {
   std::filesystem::path ca_file;  // Trusted certificates in PEM. If empty, the system's roots.
 };
 
+enum class ClientTransport {
+  tcp,        // To the server's game port.
+  websocket,  // To `/ws` on its web port.
+};
+
 // Any number of TCP connections, served by whichever thread calls `run_for`. It must outlive them.
 class TcpNetwork final : public Network {
  public:
   // Throws std::runtime_error if it cannot read the trusted certificates.
-  explicit TcpNetwork(const std::optional<ClientTls>& tls = std::nullopt);
+  explicit TcpNetwork(const std::optional<ClientTls>& tls = std::nullopt,
+                      ClientTransport transport = ClientTransport::tcp);
   ~TcpNetwork() override;
 
   double now_s() const override;

@@ -70,8 +70,9 @@ struct Environment {
   Log& log;
   Meter& meter;
   Entropy& entropy;
-  Journal* journal = nullptr;       // If null, nothing is recorded.
-  ResultSender* results = nullptr;  // The journal, if there is one, uses the same sender.
+  Journal* journal = nullptr;        // If null, nothing is recorded.
+  ResultSender* results = nullptr;   // The journal, if there is one, uses the same sender.
+  Executor* slow_workers = nullptr;  // Runs slow queries. If null, `workers` does.
 };
 
 }  // namespace broadside

@@ -33,6 +33,9 @@ class Meter {
   virtual void count(Counter /*counter*/, std::uint64_t /*amount*/) {}
   virtual void record_tick(double /*work_s*/, double /*lateness_s*/) {}
 
+  // The time from the arrival of a player's order until its result is handed to the transport.
+  virtual void record_order(double /*latency_s*/) {}
+
   // The reason is a CloseReason in lower case, such as "too_slow", or else "client_left".
   virtual void record_close(std::string_view /*reason*/) {}
 };

@@ -1,11 +1,18 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
 #include <string_view>
 
 // The interfaces between the host and the transports that carry its messages.
 namespace broadside {
+
+using SharedBytes = std::shared_ptr<const std::string>;
+using IpAddress = std::array<std::uint8_t, 16>;  // IPv4 addresses are mapped: ::ffff:a.b.c.d.
 
 // Sends to one client. It is thread-safe, never blocks, and never calls back into the host.
 class Link {
@@ -21,6 +28,11 @@ class Link {
   virtual void send_burst(std::string_view frames, std::string_view snapshot,
                           std::size_t /*backlog_bytes_max*/) {
     send(frames, snapshot);
+  }
+
+  // Sends a burst without copying it, so that many clients can share the bytes.
+  virtual void send_shared(SharedBytes frames, std::size_t backlog_bytes_max) {
+    send_burst(*frames, {}, backlog_bytes_max);
   }
 
   // Whether the next snapshot may replace one. Once false, it stays so until the next snapshot.
@@ -47,7 +59,12 @@ class Receiver {
   virtual ~Receiver() = default;
 
   virtual std::size_t message_bytes_max() const = 0;
-  virtual void receive(std::string_view message) = 0;
+
+  // `waited_s` is how long the message has waited for the transport's thread.
+  virtual void receive(std::string_view message, double waited_s = 0) = 0;
+
+  // Whether the client waits for each answer before it goes on, so that any delay slows it down.
+  virtual bool is_in_lockstep() const { return false; }
 
   // Called when the client answers a transport-level ping, which shows that it is not idle.
   virtual void keep_alive() {}
@@ -63,6 +80,7 @@ class Receiver {
 struct PeerInfo {
   std::string_view address;  // Used only in the log.
   bool is_loopback = false;
+  std::optional<IpAddress> network{};  // What the limits of an address count it under, if they do.
 };
 
 class Service {

@@ -32,11 +32,18 @@ double stagger(std::uint32_t seat_id) { return std::fmod((seat_id - 1) * std::nu
 
 }  // namespace
 
-BotController::BotController(const v1::Content& content, v1::Joined joined)
+void drop_islands(v1::MatchSettings& settings) {
+  if (!settings.has_sea_map()) return;
+  auto& islands = *settings.mutable_sea_map()->mutable_islands();
+  islands.DeleteSubrange(0, islands.size());
+}
+
+BotController::BotController(const v1::Content& content, v1::Joined joined,
+                             std::shared_ptr<const bots::Chart> chart)
     : content_(content),
       joined_(std::move(joined)),
-      perception_(content, joined_),
-      captain_(perception_.world().chart,
+      perception_(content, joined_, std::move(chart)),
+      captain_(*perception_.world().chart,
                Random(joined_.match_id(), Purpose::bot, {joined_.seat_id()}).uniform()) {}
 
 void BotController::on_event(const v1::Event& event) {
@@ -45,10 +52,14 @@ void BotController::on_event(const v1::Event& event) {
   perception_.on_event(event);
 }
 
+bool BotController::is_due(double time_s) const {
+  const bool has_started = phase_ == v1::PHASE_BATTLE || phase_ == v1::PHASE_ENDING;
+  return has_started && (!next_decision_s_ || time_s >= *next_decision_s_);
+}
+
 std::vector<v1::Order> BotController::command(const v1::Snapshot& snapshot) {
   const double time_s = snapshot.time_s();
-  const bool has_started = phase_ == v1::PHASE_BATTLE || phase_ == v1::PHASE_ENDING;
-  if (!has_started || (next_decision_s_ && time_s < *next_decision_s_)) return {};
+  if (!is_due(time_s)) return {};
   const v1::ShipState* const own = perception_.look(snapshot);
   if (own == nullptr) return {};
   if (ship_id_ != own->ship_id() || range_scale_ != perception_.world().range_scale)
@@ -87,7 +98,6 @@ void BotController::take_over_ship() {
   }
 }
 
-// Returns the enemy that the guns have a clear shot at, or null.
 const bots::ObservedShip* BotController::current_target() const {
   const std::vector<bots::ObservedShip>& enemies = perception_.world().enemies;
   for (const bots::Gunner& gunner : gunners_) {

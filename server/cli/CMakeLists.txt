@@ -7,7 +7,7 @@ broadside_part(cli
     output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/svg.cpp
     output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
-    serving/state_dir.cpp serving/viewer_files.cpp
+    serving/socket_load_monitor.cpp serving/state_dir.cpp serving/viewer_files.cpp
   PRIVATE
     broadside::analysis
     broadside::auth

@@ -46,9 +46,9 @@ class Progress {
   double shown_s_;
 };
 
-TcpNetwork open_network(const std::optional<ClientTls>& tls) {
+TcpNetwork open_network(const BotRun& run) {
   try {
-    return TcpNetwork(tls);
+    return TcpNetwork(run.tls, run.transport);
   } catch (const std::runtime_error& error) {
     throw InputError(printable(error.what()));
   }
@@ -84,7 +84,7 @@ void declare_bot_run(Options& options, BotRun& run) {
 ExitStatus run_bots(const BotRun& run, const LoadTarget& target, StopSignals& stop,
                     Client::Handler watcher) {
   const bool shows_progress = !watcher;
-  TcpNetwork network = open_network(run.tls);
+  TcpNetwork network = open_network(run);
   LoadDriver driver(network, target, run.plan, std::move(watcher));
   play(driver, network, run.seconds.value_or(std::numeric_limits<double>::infinity()), stop,
        shows_progress);

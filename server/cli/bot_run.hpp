@@ -14,6 +14,7 @@ struct BotRun {
   LoadPlan plan;
   LoadThresholds thresholds;
   std::optional<ClientTls> tls;
+  ClientTransport transport = ClientTransport::tcp;
   std::optional<double> seconds;
   bool json = false;
 };

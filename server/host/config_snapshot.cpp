@@ -1,12 +1,11 @@
 #include "server/host/config_snapshot.hpp"
 
 #include "server/wire/client_input.hpp"
-#include "server/wire/content.hpp"
 
 namespace broadside {
 namespace {
 
-v1::Welcome make_welcome(const HostSettings& settings, const v1::Content& content) {
+v1::Welcome make_welcome(const HostSettings& settings, const ContentSet& content) {
   v1::Welcome welcome;
   welcome.set_protocol_version(protocol_version);
   welcome.set_server_version(BROADSIDE_VERSION);
@@ -25,19 +24,15 @@ v1::Welcome make_welcome(const HostSettings& settings, const v1::Content& conten
   limits.set_idle_s_max(settings.limits.idle_s);
   limits.set_resume_s_max(settings.limits.resume_s);
   limits.set_position_max_m(position_max_m);
-  *welcome.mutable_content() = content;
+  welcome.set_content_hash(content.bytes->hash);
   return welcome;
 }
 
 }  // namespace
 
-ContentSet::ContentSet(std::shared_ptr<const Catalog> given, Executor& workers)
-    : catalog(std::move(given)), content(to_wire(*catalog)), queries(catalog, workers) {}
-
-ConfigSnapshot::ConfigSnapshot(HostSettings given, std::shared_ptr<const Catalog> catalog,
-                               Executor& workers)
+ConfigSnapshot::ConfigSnapshot(HostSettings given, std::shared_ptr<ContentSet> content)
     : settings(std::move(given)),
-      content_set(std::make_shared<ContentSet>(std::move(catalog), workers)),
-      welcome(make_welcome(settings, content_set->content)) {}
+      content_set(std::move(content)),
+      welcome(make_welcome(settings, *content_set)) {}
 
 }  // namespace broadside

@@ -26,8 +26,7 @@ std::shared_ptr<Receiver> Host::connect(std::shared_ptr<Link> link, PeerInfo rem
   const ClientId client_id = ++impl_->clients_seen;
   impl_->context.environment.log.write(LogLevel::info, {.client_id = client_id},
                                        "connected from " + std::string(remote.address));
-  auto session =
-      std::make_shared<Session>(client_id, std::move(link), remote.is_loopback, impl_->context);
+  auto session = std::make_shared<Session>(client_id, std::move(link), remote, impl_->context);
   session->watch_for_timeout();
   return session;
 }
@@ -39,6 +38,8 @@ void Host::reload(const HostSettings& settings, const std::shared_ptr<const Cata
 void Host::drain() { impl_->lobby.begin_shutdown(ServerPhase::draining); }
 
 void Host::save_all() { impl_->lobby.begin_shutdown(ServerPhase::saving); }
+
+void Host::report_socket_load(SocketLoad load) { impl_->lobby.report_socket_load(load); }
 
 HostStatus Host::status() const {
   HostStatus status = impl_->lobby.status();

@@ -16,10 +16,18 @@ struct HostStatus {
   std::size_t matches_ending = 0;  // Matches whose ending is still being recorded or sent.
   std::uint64_t matches_begun = 0;
   std::uint64_t matches_ended = 0;  // Includes recovered matches.
-  double load_share = 0;    // The share of the tick threads' time that running matches need.
+  // The share of their time that the tick threads need, or a port's threads, or both of the cores:
+  // whichever is highest.
+  double load_share = 0;
   bool is_ticking = false;  // The tick threads respond, and no match has stalled.
   bool is_draining = false;
   bool is_full = false;  // No more matches may begin.
+};
+
+// How busy the threads that serve sockets have been in the last few seconds.
+struct SocketLoad {
+  double threads = 0;        // The threads' worth of time that they worked, together.
+  double busiest_share = 0;  // The share of their time that the busiest port's threads worked.
 };
 
 // The server without its sockets and threads. It takes messages and time, and produces bytes. It is
@@ -45,6 +53,8 @@ class Host final : public Service {
   // Drains, and saves and drops every match now. A stepped match first finishes its current order.
   // The work is done when `status` shows no running or ending match.
   void save_all();
+
+  void report_socket_load(SocketLoad load);
 
   HostStatus status() const;
 

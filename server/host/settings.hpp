@@ -16,9 +16,11 @@ inline constexpr double duration_max_s = 86'400;
 
 struct HostLimits {
   std::uint32_t matches = 200;
-  double load_share = 0.5;  // No match begins while matches use more of the tick threads' time.
-  // Counts the running matches that a client created. Directors are exempt.
+  double load_share = 0.5;  // No match begins while HostStatus::load_share is above this.
+  // Counts the running matches that one identity began. Directors are exempt.
   std::uint32_t matches_per_client = 8;
+  // Without tokens, an address may also have no more matches than it may have connections.
+  std::size_t connections_per_address = 64;
   std::uint32_t seats_per_match = seats_max;
   std::uint32_t spectators_per_match = 64;  // Each spectator costs a copy of every flush.
   std::uint32_t directors_per_match = 8;
@@ -36,7 +38,7 @@ struct HostLimits {
   double idle_s = 30;
   double messages_per_s = 200;     // Directors are limited by `orders_per_tick` instead.
   double resume_s = 30;            // How long events are kept for a disconnected client.
-  double resumes_per_minute = 30;  // Applies to each seat.
+  double resumes_per_minute = 30;  // Applies to each identity, and to each seat.
 };
 
 // Returns the first of a ship's default shells that has no data for the ruleset, or null.
@@ -62,6 +64,7 @@ struct HostSettings {
   Allowed spectators = Allowed::loopback;
   HostLimits limits;
   unsigned tick_threads = 1;  // The number of threads in the tick executor.
+  unsigned cores = 1;         // The cores that all threads share.
 };
 
 }  // namespace broadside

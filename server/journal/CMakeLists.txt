@@ -3,7 +3,7 @@ add_subdirectory(schema)
 broadside_part(journal
   SOURCES
     error_reporter.cpp journal.cpp strand.cpp
-    disk/data_dir.cpp disk/real_disk.cpp
+    disk/data_dir.cpp disk/finished_matches.cpp disk/real_disk.cpp
     format/catalog_checks.cpp format/checks.cpp format/compression.cpp format/content_file.cpp
     format/digest.cpp format/header.cpp format/match_state_delta.cpp format/records.cpp
     format/result_json.cpp format/wire_messages.cpp

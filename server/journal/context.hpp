@@ -3,6 +3,7 @@
 #include <atomic>
 #include <vector>
 
+#include "server/journal/disk/finished_matches.hpp"
 #include "server/journal/error_reporter.hpp"
 #include "server/journal/journal.hpp"
 #include "server/journal/strand.hpp"
@@ -30,6 +31,7 @@ struct JournalContext {
   Meter& meter;
   ResultSender* results;
   ErrorReporter errors;
+  FinishedMatches finished;
   std::atomic<std::size_t> queued_bytes = 0;  // Bytes that wait for the writer.
   std::atomic<std::size_t> unrecorded_matches = 0;
   std::atomic<std::uint64_t> progress = 0;  // Counts finished pieces of work.

@@ -4,6 +4,7 @@
 #include "server/journal/format/wire_messages.hpp"
 #include "server/journal/read/playback.hpp"
 #include "server/journal/read/recovery.hpp"
+#include "server/journal/read/results.hpp"
 #include "server/journal/schema/known_fields.hpp"
 #include "server/journal/write/file_appender.hpp"
 #include "server/journal/write/result_sender.hpp"
@@ -13,16 +14,14 @@ namespace broadside {
 struct Journal::Impl {
   Impl(const Dependencies& dependencies, Retention retention)
       : context(dependencies),
-        archive(context, retention),
         content(context),
-        playback(context, content, retention.keeps_finished),
-        keeps_finished(retention.keeps_finished) {}
+        archive(context, content, retention),
+        playback(context, content, retention.keeps_finished) {}
 
   JournalContext context;
-  Archive archive;
   ContentStore content;
+  Archive archive;
   Playback playback;
-  const bool keeps_finished;
   std::atomic<bool> is_check_due = false;
 };
 
@@ -54,15 +53,7 @@ std::vector<RecoveredMatch> Journal::recover(const std::shared_ptr<const Catalog
   context.background.post([&context, unsent] {
     for (const MatchId id : unsent) context.results->release(id);
   });
-  if (!impl_->keeps_finished) {
-    context.errors.attempt(0, "old content is not deleted", [&] {
-      // A recording that was not rebuilt may need content that is not in use.
-      std::map<MatchId, Disk::FileInfo> others = replays_folder.list(context.disk);
-      for (const RecoveredMatch& match : matches) others.erase(match.id);
-      if (others.empty()) impl_->content.remove_unused();
-    });
-  }
-  impl_->archive.apply_retention_later();
+  impl_->archive.scan_later();
   return matches;
 }
 
@@ -89,6 +80,14 @@ std::unique_ptr<Recorder> Journal::begin(MatchId id, const MatchPlan& plan,
                                     header);
 }
 
+std::vector<std::string> Journal::latest_results(std::size_t count, std::optional<MatchId> before) {
+  return broadside::latest_results(impl_->context.disk, impl_->context.finished, count, before);
+}
+
+std::optional<std::string> Journal::find_result(MatchId id) {
+  return broadside::find_result(impl_->context.disk, id);
+}
+
 Playback& Journal::playback() { return impl_->playback; }
 
 EndedKeys& Journal::ended_keys() { return impl_->archive.ended_keys(); }
@@ -99,6 +98,7 @@ std::size_t Journal::unwritten_results() const { return impl_->archive.unwritten
 
 void Journal::run_maintenance() {
   impl_->archive.retry_later();
+  impl_->archive.scan_if_due();
   if (impl_->is_check_due.exchange(true)) return;
   impl_->context.writer.post([&parts = *impl_] {
     parts.is_check_due = false;

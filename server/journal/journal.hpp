@@ -74,6 +74,10 @@ class Journal {
   std::unique_ptr<Recorder> begin(MatchId id, const MatchPlan& plan,
                                   const std::shared_ptr<const Catalog>& catalog);
 
+  // As the functions of results.hpp.
+  std::vector<std::string> latest_results(std::size_t count, std::optional<MatchId> before = {});
+  std::optional<std::string> find_result(MatchId id);
+
   Playback& playback();
   EndedKeys& ended_keys();
 
@@ -84,7 +88,8 @@ class Journal {
   std::size_t unwritten_results() const;
 
   // Call it about once a second. It syncs recordings, restores those that were removed, and tries
-  // again to write the results and the saved matches that the disk has refused.
+  // again to write the results and the saved matches that the disk has refused. Once a minute it
+  // applies the retention, and notices files that others have added or removed.
   void run_maintenance();
 
   // Whether the save of a match, or a result, has not reached the disk.

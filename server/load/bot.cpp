@@ -16,14 +16,16 @@ constexpr double silence_s = 15;
 
 }  // namespace
 
-LoadBot::LoadBot(LoadRun& run, bool may_direct, Client::Handler handler)
+LoadBot::LoadBot(LoadRun& run, bool may_direct, Client::Handler handler,
+                 std::function<bool(double)> wants_ships)
     : run_(run),
       name_(fmt::format("bot-{:02}", run.bots.size() + 1)),
       began_s_(run.network.now_s()),
       handler_(std::move(handler)),
       client_(
           run.network, run.target.server, name_,
-          [this](const v1::ServerMessage& message) { receive(message); }, options(may_direct)) {
+          [this](const v1::ServerMessage& message) { receive(message); },
+          options(may_direct, std::move(wants_ships))) {
   run.bots.push_back(this);
 }
 
@@ -43,10 +45,12 @@ void LoadBot::add_to(LoadReport& report) const {
   report.resumes += client_.counts().resumes;
 }
 
-ClientOptions LoadBot::options(bool may_direct) {
+ClientOptions LoadBot::options(bool may_direct, std::function<bool(double)> wants_ships) {
   ClientOptions options{.on_notice = [this](const ClientNotice& notice) { take(notice); },
                         .give_up_s = run_.target.give_up_s,
-                        .silence_s = silence_s};
+                        .silence_s = silence_s,
+                        .compact = run_.target.compact,
+                        .wants_ships = std::move(wants_ships)};
   if (run_.target.token) {
     options.token = [this, may_direct] { return run_.target.token(name_, may_direct); };
   }

@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "broadside/client.hpp"
+#include "server/load/pacer.hpp"
 #include "server/load/report.hpp"
 
 namespace broadside {
@@ -17,12 +19,19 @@ struct LoadTarget {
   // Mints a token for the named bot. It is empty if the server needs no tokens.
   std::function<std::string(const std::string& name, bool may_direct)> token{};
   double give_up_s = ClientOptions{}.give_up_s;
+  bool compact = true;
 };
+
+namespace bots {
+struct Chart;
+}
 
 class LoadBot;
 
 // The state that the bots of a run share.
 struct LoadRun {
+  using Charts = std::map<std::string, std::shared_ptr<const bots::Chart>>;  // By serialized map.
+
   struct EventCounts {
     std::uint64_t shells_fired = 0;
     std::uint64_t plate_hits = 0;
@@ -33,7 +42,9 @@ struct LoadRun {
   std::vector<const LoadBot*> bots{};
   // The highest counts that any one bot saw, by match id.
   std::map<std::uint32_t, EventCounts> matches{};
-  LoadReport report{};  // Holds the figures that are counted as they happen.
+  LoadReport report{};               // Holds the figures that are counted as they happen.
+  std::optional<Pacer> aim_pacer{};  // Set if AI bots aim as players do.
+  Charts charts{};
 };
 
 // Bots that start together.
@@ -49,7 +60,8 @@ class BotGroup {
 class LoadBot {
  public:
   // The run must outlive the bot, and must not be reported on after the bot is destroyed.
-  LoadBot(LoadRun& run, bool may_direct, Client::Handler handler);
+  LoadBot(LoadRun& run, bool may_direct, Client::Handler handler,
+          std::function<bool(double time_s)> wants_ships = {});
 
   Client& client() { return client_; }
   void give(v1::Order order);
@@ -63,7 +75,7 @@ class LoadBot {
   double active_s() const { return last_message_s_ - began_s_; }
 
  private:
-  ClientOptions options(bool may_direct);
+  ClientOptions options(bool may_direct, std::function<bool(double)> wants_ships);
   void receive(const v1::ServerMessage& message);
   void count(const v1::ServerMessage& message);
   void take(const ClientNotice& notice);

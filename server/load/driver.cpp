@@ -10,6 +10,7 @@ namespace broadside {
 
 LoadDriver::LoadDriver(Network& network, LoadTarget target, LoadPlan plan, Client::Handler watcher)
     : plan_(std::move(plan)), began_s_(network.now_s()), run_{network, std::move(target)} {
+  if (plan_.aim_hz > 0) run_.aim_pacer.emplace(network, plan_.aim_hz);
   if (watcher) spectator_.emplace(network, run_.target.server, "watcher", std::move(watcher));
   launch_those_due();
 }

@@ -14,6 +14,8 @@ struct LoadPlan {
   std::uint32_t clients = 24;
   // Bots connect evenly over this time. With a script, each match copy connects together.
   double ramp_s = 0;
+  // How often each AI bot aims, as a player's mouse does. With 0 it aims only when it needs to.
+  double aim_hz = 0;
 
   // If it is set, the bots replay it in as many match copies as they fill. Otherwise they are AI
   // bots.

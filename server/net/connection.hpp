@@ -47,11 +47,16 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void notify_server_stopping() { hang_up(Hangup::server_stopping); }
+  bool is_in_lockstep() const { return receiver_->is_in_lockstep(); }
 
  protected:
   Stream& stream() { return client_.stream; }
   Receiver& receiver() { return *receiver_; }
   bool is_closing() const { return closing_; }  // If so, input must be discarded.
+
+  void pass_on(std::string_view message) {
+    receiver_->receive(message, to_seconds(Instant::clock::now() - stream().reading_since()));
+  }
 
   // Makes the writer call `write_ping` once it has nothing else to send.
   void request_ping() {
@@ -81,7 +86,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (supports_direct_writes()) stream().begin_direct_writes(*outbox_);
     client_.deadline = Instant::max();
     client_.connection = this;
-    receiver_ = service_.connect(outbox_, {client_.address(), client_.is_on_loopback()});
+    receiver_ = service_.connect(
+        outbox_, {client_.address(), client_.is_on_loopback(), client_.slot->network()});
     if (!client_.slot->is_admitted()) hang_up(Hangup::too_many_connections);
   }
 
@@ -93,11 +99,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   asio::awaitable<void> write_all() {
-    std::string frames;
+    Outbox::Batch batch;
     for (bool is_writable = true; is_writable;) {
-      const Outbox::State state = outbox_->take(frames);
-      if (!frames.empty()) {
-        is_writable = co_await write(frames);
+      const Outbox::State state = outbox_->take(batch);
+      if (!batch.bytes().empty()) {
+        is_writable = co_await write(batch.bytes());
         if (!is_writable) stream().close();
       } else if (state == Outbox::State::closed) {
         begin_closing();

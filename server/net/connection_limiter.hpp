@@ -1,12 +1,13 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+
+#include "server/base/transport.hpp"
 
 namespace broadside {
 
@@ -17,8 +18,6 @@ struct NetLimits {
   double stall_s = 10;       // A client whose write makes no progress for this long is too slow.
   double ping_after_s = 10;  // A WebSocket client that is silent for this long is sent a ping.
 };
-
-using IpAddress = std::array<std::uint8_t, 16>;  // IPv4 addresses are mapped: ::ffff:a.b.c.d.
 
 bool is_loopback(const IpAddress& address);
 
@@ -49,6 +48,7 @@ class ConnectionLimiter {
 
     // If not, the connection may only be sent a refusal.
     bool is_admitted() const { return is_admitted_; }
+    const std::optional<IpAddress>& network() const { return network_; }  // None if it is exempt.
 
    private:
     ConnectionLimiter& limiter_;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <csignal>
+#include <ctime>
 #include <deque>
 #include <functional>
 #include <list>
@@ -34,8 +35,8 @@ struct ListenerConfig {
 // One I/O thread and the sockets that it serves.
 class Worker {
  public:
-  Worker(const ListenerConfig& config, double handshake_s)
-      : config_(config), handshake_(from_seconds(handshake_s)) {}
+  Worker(const ListenerConfig& config, const PortSettings& settings)
+      : config_(config), handshake_(from_seconds(settings.handshake_s)), busy_(settings.busy) {}
 
   asio::io_context& context() { return context_; }
 
@@ -43,7 +44,7 @@ class Worker {
     asio::co_spawn(context_, watch(), rethrow);
     thread_ = std::thread([this] {
       block_sigpipe();
-      context_.run();
+      run();
     });
   }
 
@@ -75,6 +76,28 @@ class Worker {
   }
 
  private:
+  // To be woken for each packet costs more than the packet does. So a thread with this many clients
+  // rests after each round of work, and then handles all that has come meanwhile.
+  static constexpr std::size_t clients_to_batch_min = 32;
+  static constexpr std::chrono::milliseconds batch_interval{4};
+
+  static double thread_cpu_s() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_nsec) / 1e9;
+  }
+
+  // The first handler of a round follows a wait, so only its CPU time can be measured.
+  void run() {
+    for (double cpu_s = thread_cpu_s(); context_.run_one() > 0; cpu_s = thread_cpu_s()) {
+      busy_->add(thread_cpu_s() - cpu_s);
+      busy_->begin_work();
+      context_.poll();
+      busy_->end_work();
+      if (works_in_batches_) std::this_thread::sleep_for(batch_interval);
+    }
+  }
+
   // OpenSSL's writes raise SIGPIPE when the client has disconnected.
   static void block_sigpipe() {
     sigset_t signals;
@@ -104,23 +127,27 @@ class Worker {
       co_await timer_.async_wait(with_error);
       const Instant now = std::chrono::steady_clock::now();
       const NetLimits limits = config_.limiter.limits();
+      works_in_batches_ = clients_.size() >= clients_to_batch_min;
       for (AcceptedSocket& client : clients_) inspect(client, limits, now);
     }
   }
 
-  void inspect(AcceptedSocket& client, const NetLimits& limits, Instant now) const {
+  void inspect(AcceptedSocket& client, const NetLimits& limits, Instant now) {
     if (now > client.deadline || (stopping_ && client.connection == nullptr)) client.stream.close();
     if (client.connection == nullptr) return;
     if (stopping_) client.connection->notify_server_stopping();
     client.connection->enforce(limits, now);
+    if (client.connection->is_in_lockstep()) works_in_batches_ = false;
   }
 
   const ListenerConfig& config_;
   const Instant::duration handshake_;
+  const std::shared_ptr<BusyTime> busy_;
   asio::io_context context_{1};
   // Constructing the timer opens the context's descriptors, before clients can exhaust them.
   asio::steady_timer timer_{context_};
   std::list<AcceptedSocket> clients_;
+  bool works_in_batches_ = false;
   bool stopping_ = false;
   std::thread thread_;
 };
@@ -200,7 +227,7 @@ class Listener {
  private:
   std::deque<Worker> make_workers(const PortSettings& settings) const {
     std::deque<Worker> workers;
-    while (workers.size() < settings.threads) workers.emplace_back(config_, settings.handshake_s);
+    while (workers.size() < settings.threads) workers.emplace_back(config_, settings);
     return workers;
   }
 

@@ -23,17 +23,7 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
     }
     if (sent > 0) partial_write_size_ = frames.size();
   }
-  burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
-  hold(frames, snapshot);
-}
-
-void Outbox::hold(std::string_view frames, std::string_view snapshot) {
-  if (bytes_.size() > std::max(bytes_max_, burst_bytes_max_)) {
-    state_ = State::overflowed;
-    bytes_.resize(partial_write_size_);
-    notify_writer();
-    return;
-  }
+  if (!check_room(backlog_bytes_max)) return;
   bytes_ += frames;
   if (!snapshot.empty()) {
     bytes_.erase(snapshot_at_, snapshot_size_);
@@ -42,6 +32,28 @@ void Outbox::hold(std::string_view frames, std::string_view snapshot) {
     bytes_ += snapshot;
   }
   if (is_writer_idle_) notify_writer();
+}
+
+void Outbox::send_shared(SharedBytes frames, std::size_t backlog_bytes_max) {
+  const std::scoped_lock lock(mutex_);
+  if (state_ != State::open || frames->empty() || !check_room(backlog_bytes_max)) return;
+  earlier_size_ += bytes_.size() + frames->size();
+  if (!bytes_.empty()) earlier_.push_back(std::make_shared<std::string>(std::exchange(bytes_, {})));
+  earlier_.push_back(std::move(frames));
+  snapshot_at_ = snapshot_size_ = 0;
+  if (is_writer_idle_) notify_writer();
+}
+
+// Returns false if the queue is over its limit, and is now dropped.
+bool Outbox::check_room(std::size_t backlog_bytes_max) {
+  burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
+  if (earlier_size_ + bytes_.size() <= std::max(bytes_max_, burst_bytes_max_)) return true;
+  state_ = State::overflowed;
+  bytes_ = (earlier_.empty() ? bytes_ : *earlier_.front()).substr(0, partial_write_size_);
+  earlier_.clear();
+  earlier_size_ = 0;
+  notify_writer();
+  return false;
 }
 
 bool Outbox::has_queued_snapshot() const {
@@ -72,13 +84,21 @@ void Outbox::set_direct_write(DirectWrite direct_write) {
   direct_write_ = std::move(direct_write);
 }
 
-Outbox::State Outbox::take(std::string& bytes) {
-  bytes.clear();
+Outbox::State Outbox::take(Batch& batch) {
+  batch.own.clear();
+  batch.shared.reset();
   const std::scoped_lock lock(mutex_);
-  bytes.swap(bytes_);
-  partial_write_size_ = snapshot_at_ = snapshot_size_ = 0;
-  is_writer_idle_ = bytes.empty();
-  if (bytes.empty()) burst_bytes_max_ = 0;
+  if (earlier_.empty()) {
+    batch.own.swap(bytes_);
+    snapshot_at_ = snapshot_size_ = 0;
+  } else {
+    batch.shared = std::move(earlier_.front());
+    earlier_.pop_front();
+    earlier_size_ -= batch.shared->size();
+  }
+  partial_write_size_ = 0;
+  is_writer_idle_ = batch.bytes().empty();
+  if (is_writer_idle_) burst_bytes_max_ = 0;
   return state_;
 }
 

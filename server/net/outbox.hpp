@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <mutex>
 #include <string>
 
@@ -18,6 +19,14 @@ class Outbox final : public Link {
     closed,
   };
 
+  // Whole frames that have left the queue, in one of the two members.
+  struct Batch {
+    std::string own;
+    SharedBytes shared;
+
+    std::string_view bytes() const { return shared ? *shared : own; }
+  };
+
   // One send may be of any size, but the outbox overflows if more than `bytes_max` is already
   // queued.
   explicit Outbox(std::size_t bytes_max) : bytes_max_(bytes_max) {}
@@ -25,6 +34,7 @@ class Outbox final : public Link {
   void send(std::string_view frames, std::string_view snapshot) override;
   void send_burst(std::string_view frames, std::string_view snapshot,
                   std::size_t backlog_bytes_max) override;
+  void send_shared(SharedBytes frames, std::size_t backlog_bytes_max) override;
   bool has_queued_snapshot() const override;
   void close(std::string_view last_frame) override;
 
@@ -41,18 +51,20 @@ class Outbox final : public Link {
   // sender's thread. That avoids waking another thread for each client.
   void set_direct_write(DirectWrite direct_write);
 
-  // Moves the whole queue into `bytes`.
-  State take(std::string& bytes);
+  // Replaces `batch` with the oldest part of the queue, which is all of it unless some is shared.
+  State take(Batch& batch);
 
   State state() const;
 
  private:
-  void hold(std::string_view frames, std::string_view snapshot);
+  bool check_room(std::size_t backlog_bytes_max);
   void notify_writer();
 
   mutable std::mutex mutex_;
   std::size_t bytes_max_;
   State state_ = State::open;
+  std::list<SharedBytes> earlier_;  // The parts of the queue that come before `bytes_`.
+  std::size_t earlier_size_ = 0;
   std::string bytes_;
   // The first bytes of the queue that finish a partial direct write. They are never dropped.
   std::size_t partial_write_size_ = 0;

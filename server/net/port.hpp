@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "broadside/input_error.hpp"
+#include "server/base/busy_time.hpp"
 #include "server/base/environment.hpp"
 #include "server/base/transport.hpp"
 #include "server/net/connection_limiter.hpp"
@@ -17,6 +19,7 @@ struct PortSettings {
   std::uint16_t port = 0;  // 0 picks a free port.
   unsigned threads = 1;
   double handshake_s = 10;  // The timeout for a TLS handshake, and for each HTTP request's header.
+  std::shared_ptr<BusyTime> busy = std::make_shared<BusyTime>();  // Its threads add to this.
 };
 
 // What the game port and the web port share. Everything here must outlive them.

@@ -30,8 +30,9 @@ using boost::system::error_code;
 inline constexpr auto with_error = asio::as_tuple(asio::use_awaitable);
 
 // One client's byte stream, with or without TLS. It erases the types of its handlers, so that code
-// built on it is compiled once. One read and one write may be pending at a time, on one thread, and
-// the stream must outlive them.
+// built on it is compiled once. One read and two writes may be pending at a time, on one thread,
+// and the stream must outlive them. A write ends only when all of its bytes have gone, so two never
+// interleave.
 class Stream {
  public:
   using executor_type = tcp::socket::executor_type;
@@ -51,12 +52,16 @@ class Stream {
   // Returns when the pending write began, if there is one.
   std::optional<Instant> writing_since() const { return writing_since_; }
 
+  // Returns when the stream began to read the input that it has not yet caught up with.
+  Instant reading_since() const { return reading_since_; }
+
   asio::awaitable<bool> begin_tls(const Tls& tls) {
     error_code ignored;
     socket_.non_blocking(true, ignored);
     tls_.emplace(tls, socket_.native_handle());
     while (is_open()) {
       const TlsSession::Status status = tls_->handshake().status;
+      if (status == TlsSession::Status::again) continue;
       if (!must_wait(status)) co_return status == TlsSession::Status::done;
       co_await socket_.async_wait(wait_for(status), with_error);
     }
@@ -78,12 +83,9 @@ class Stream {
   }
 
   asio::awaitable<bool> write_all(std::string_view bytes) {
-    while (!bytes.empty()) {
-      const auto [error, size] = co_await async_write_some(asio::buffer(bytes), with_error);
-      if (error) co_return false;
-      bytes.remove_prefix(size);
-    }
-    co_return true;
+    if (bytes.empty()) co_return true;
+    const auto [error, size] = co_await async_write_some(asio::buffer(bytes), with_error);
+    co_return !error;
   }
 
   // Lets the kernel buffer all remaining data, so that even a client that reads much later gets it.
@@ -168,43 +170,56 @@ class Stream {
   }
 
   void read(asio::mutable_buffer buffer, Done done) {
-    auto finish = [this, done = std::move(done)](error_code error, std::size_t size) mutable {
+    auto finish = [this, buffer, done = std::move(done)](error_code error,
+                                                         std::size_t size) mutable {
       if (error) input_ended_ = true;
+      if (has_caught_up_) reading_since_ = Instant::clock::now();
+      has_caught_up_ = size < buffer.size();
       meter_.count(Counter::bytes_received, size);
       done(error, size);
     };
     if (!tls_) return socket_.async_read_some(buffer, std::move(finish));
-    retry_until_done([this, buffer] { return tls_->read(buffer.data(), buffer.size()); },
-                     std::move(finish));
+    const auto attempt = [this, buffer] { return tls_->read(buffer.data(), buffer.size()); };
+    // A read straight after the last would nearly always find nothing.
+    const bool has_input = tls_->has_input();
+    attempt_after(has_input ? TlsSession::Status::again : TlsSession::Status::await_readable,
+                  attempt, std::move(finish));
   }
 
-  void write(asio::const_buffer bytes, Done done) {
-    writing_since_ = std::chrono::steady_clock::now();
-    auto finish = [this, done = std::move(done)](error_code error, std::size_t size) mutable {
-      writing_since_.reset();
-      meter_.count(Counter::bytes_sent, size);
-      done(error, size);
-    };
-    if (!tls_) return socket_.async_write_some(bytes, std::move(finish));
-    retry_until_done([this, bytes] { return tls_->write(bytes.data(), bytes.size()); },
-                     std::move(finish));
-  }
-
-  // After the socket is closed, its descriptor may be reused, so TLS must not touch it.
-  template <class Attempt, class Finish>
-  void retry_until_done(Attempt attempt, Finish finish) {
-    const auto step = is_open() ? attempt() : TlsSession::Step{TlsSession::Status::ended};
-    if (must_wait(step.status)) {
-      socket_.async_wait(wait_for(step.status),
-                         [this, attempt, finish = std::move(finish)](error_code /*error*/) mutable {
-                           retry_until_done(attempt, std::move(finish));
-                         });
+  void write(asio::const_buffer bytes, Done done, std::size_t written = 0) {
+    if (writing_since_) {
+      next_write_.emplace(bytes, std::move(done));
       return;
     }
-    asio::post(get_executor(), [step, finish = std::move(finish)]() mutable {
-      const bool ended = step.status == TlsSession::Status::ended;
-      finish(ended ? error_code(asio::error::eof) : error_code(), step.bytes);
-    });
+    writing_since_ = Instant::clock::now();
+    auto finish = [this, bytes, written, done = std::move(done)](error_code error,
+                                                                 std::size_t size) mutable {
+      writing_since_.reset();
+      meter_.count(Counter::bytes_sent, size);
+      written += size;
+      if (!error && written < bytes.size()) return write(bytes, std::move(done), written);
+      if (auto next = std::exchange(next_write_, {})) write(next->first, std::move(next->second));
+      done(error, written);
+    };
+    const asio::const_buffer rest = bytes + written;
+    if (!tls_) return socket_.async_write_some(rest, std::move(finish));
+    attempt_after(
+        TlsSession::Status::again, [this, rest] { return tls_->write(rest.data(), rest.size()); },
+        std::move(finish));
+  }
+
+  // Waits as the status asks, and repeats a TLS operation until it is over. After the socket is
+  // closed, its descriptor may be reused, so TLS must not touch it.
+  template <class Attempt, class Finish>
+  void attempt_after(TlsSession::Status status, Attempt attempt, Finish finish) {
+    auto next = [this, attempt, finish = std::move(finish)](error_code /*error*/ = {}) mutable {
+      const auto step = is_open() ? attempt() : TlsSession::Step{TlsSession::Status::ended};
+      if (step.status == TlsSession::Status::done) return finish(error_code(), step.bytes);
+      if (step.status == TlsSession::Status::ended) return finish(asio::error::eof, 0);
+      attempt_after(step.status, attempt, std::move(finish));
+    };
+    if (must_wait(status)) return socket_.async_wait(wait_for(status), std::move(next));
+    asio::post(get_executor(), std::move(next));
   }
 
   static bool must_wait(TlsSession::Status status) {
@@ -227,6 +242,9 @@ class Stream {
   Outbox* direct_write_outbox_ = nullptr;
   std::string joined_;
   std::optional<Instant> writing_since_;
+  std::optional<std::pair<asio::const_buffer, Done>> next_write_;
+  Instant reading_since_;
+  bool has_caught_up_ = true;
   bool input_ended_ = false;
   bool output_ended_ = false;
 };

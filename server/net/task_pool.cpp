@@ -2,7 +2,7 @@
 
 namespace broadside {
 
-TaskPool::TaskPool(unsigned thread_count) {
+TaskPool::TaskPool(unsigned thread_count) : thread_count_(thread_count) {
   try {
     while (threads_.size() < thread_count) threads_.emplace_back([this] { work(); });
   } catch (...) {
@@ -45,8 +45,10 @@ void TaskPool::work() {
       auto task = tasks_.extract(tasks_.begin());
       if (!tasks_.empty()) sleepers_.notify_one();
       lock.unlock();
+      busy_.begin_work();
       task.mapped()();
       task = {};
+      busy_.end_work();
       lock.lock();
     }
   }

@@ -6,6 +6,7 @@
 #include <thread>
 #include <vector>
 
+#include "server/base/busy_time.hpp"
 #include "server/base/environment.hpp"
 
 namespace broadside {
@@ -22,9 +23,14 @@ class TaskPool final : public Executor {
   // Waits for the running tasks, and runs no others.
   void stop();
 
+  unsigned thread_count() const { return thread_count_; }
+  double busy_s() const { return busy_.total_s(); }  // The time that its threads have worked.
+
  private:
   void work();
 
+  const unsigned thread_count_;
+  mutable BusyTime busy_;
   std::mutex mutex_;
   std::multimap<Instant, std::function<void()>> tasks_;
   bool stopping_ = false;

@@ -32,7 +32,7 @@ class FramedConnection final : public Connection {
       const auto [status, message] = frames_.next(receiver().message_bytes_max());
       switch (status) {
         case FrameReader::Status::complete:
-          receiver().receive(message);
+          pass_on(message);
           break;
         case FrameReader::Status::incomplete:
           return;

@@ -12,8 +12,8 @@ namespace broadside::net {
 // The server's end of TLS on a non-blocking socket. Its thread must have SIGPIPE blocked.
 class TlsSession {
  public:
-  // After `await_readable` or `await_writable`, the same call must be made again.
-  enum class Status { done, await_readable, await_writable, ended };
+  // After any but `done` and `ended`, the same call must be made again.
+  enum class Status { done, again, await_readable, await_writable, ended };
 
   struct Step {
     Status status;
@@ -26,6 +26,9 @@ class TlsSession {
   Step read(void* data, std::size_t size);
   Step write(const void* data, std::size_t size);
 
+  // Whether `read` may have a result even if the socket has nothing to read.
+  bool has_input() const;
+
   void send_close_notify();  // Does nothing if the socket's buffer is full.
 
   const char* failure() const { return failure_; }  // It is null unless TLS itself failed.
@@ -35,6 +38,7 @@ class TlsSession {
 
   std::unique_ptr<ssl_st, void (*)(ssl_st*)> ssl_;
   const char* failure_ = nullptr;
+  bool has_input_ended_ = false;
 };
 
 }  // namespace broadside::net

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 
+#include <boost/asio/redirect_error.hpp>
 #include <boost/beast/http/empty_body.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
@@ -61,6 +62,9 @@ class WebSocketConnection final : public Connection {
   // Pings never reach the host, so its message rate limit does not cover them.
   static constexpr int control_frames_per_s_max = 100;
 
+  // Messages are gathered into one write until it has this size. A larger one is not copied.
+  static constexpr std::size_t gathered_bytes_max = std::size_t{16} * 1024;
+
   bool supports_direct_writes() const override { return false; }
 
   asio::awaitable<void> read_all() override {
@@ -77,8 +81,8 @@ class WebSocketConnection final : public Connection {
     message_ += part;
     if (message_.size() > receiver().message_bytes_max()) return hang_up(Hangup::frame_too_large);
     if (!socket_.is_message_done()) return;
-    silent_since_ = std::chrono::steady_clock::now();
-    receiver().receive(message_);
+    silent_since_ = stream().reading_since();
+    pass_on(message_);
     message_.clear();
   }
 
@@ -92,15 +96,38 @@ class WebSocketConnection final : public Connection {
     if (++control_frames_ > control_frames_per_s_max) hang_up(Hangup::too_many_control_frames);
   }
 
+  // Beast would write each message by itself, and a flush has several small ones.
   asio::awaitable<bool> write(std::string_view frames) override {
-    FrameReader reader;
-    reader.feed(frames);
-    for (;;) {
-      const FrameReader::Result frame = reader.next(frames.size());
-      if (frame.status != FrameReader::Status::complete) co_return true;
-      const auto [error, size] =
-          co_await socket_.async_write(asio::buffer(frame.message), with_error);
+    while (!frames.empty() && socket_.is_open()) {
+      gathered_.clear();
+      gather(frames);
+      error_code error;
+      auto into_error = asio::redirect_error(asio::use_awaitable, error);
+      if (gathered_.empty()) {
+        co_await socket_.async_write(asio::buffer(take_message(frames)), into_error);
+      } else {
+        co_await stream().async_write_some(asio::buffer(gathered_), into_error);
+      }
       if (error) co_return false;
+    }
+    co_return true;
+  }
+
+  // Takes the small messages that come first, and frames them as RFC 6455, section 5.2, says.
+  void gather(std::string_view& frames) {
+    constexpr char final_binary_frame = '\x82';
+    constexpr std::size_t length_follows = 126;
+    while (!frames.empty() && gathered_.size() < gathered_bytes_max) {
+      std::string_view rest = frames;
+      const std::string_view message = take_message(rest);
+      if (message.size() > gathered_bytes_max) return;
+      gathered_ +=
+          {final_binary_frame, static_cast<char>(std::min(message.size(), length_follows))};
+      if (message.size() >= length_follows) {
+        gathered_ += {static_cast<char>(message.size() >> 8), static_cast<char>(message.size())};
+      }
+      gathered_ += message;
+      frames = rest;
     }
   }
 
@@ -113,6 +140,7 @@ class WebSocketConnection final : public Connection {
   // Compression is off, because it costs memory and time.
   websocket::stream<Stream&, false> socket_;
   std::string message_;
+  std::string gathered_;
   // The time of the last message from the client, or of our last ping.
   Instant silent_since_ = std::chrono::steady_clock::now();
   Instant second_ends_;

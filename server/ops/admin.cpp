@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
-#include "server/journal/read/results.hpp"
+#include "server/journal/journal.hpp"
 
 namespace broadside {
 namespace {
@@ -29,8 +29,8 @@ HttpResponse readiness_page(const HostStatus& status) {
   return health_page(status);
 }
 
-HttpResponse latest_results_page(Disk* disk, const HttpRequest& request) {
-  if (disk == nullptr) return no_results_page();
+HttpResponse latest_results_page(Journal* journal, const HttpRequest& request) {
+  if (journal == nullptr) return no_results_page();
   const auto& query = request.query;
   const std::optional<std::uint32_t> wanted =
       query.contains("count") ? parse_number<std::uint32_t>(query.at("count")) : results_default;
@@ -43,15 +43,15 @@ HttpResponse latest_results_page(Disk* disk, const HttpRequest& request) {
     before_id = parse_number<MatchId>(query.at("before_match_id"));
     if (!before_id) return {.status = 400, .body = "before_match_id must be a whole number\n"};
   }
-  const std::vector<std::string> results = latest_results(*disk, *wanted, before_id);
+  const std::vector<std::string> results = journal->latest_results(*wanted, before_id);
   return {200, json, fmt::format("{{\"results\":[{}]}}\n", fmt::join(results, ",\n"))};
 }
 
-HttpResponse result_page(Disk* disk, std::string_view match_id) {
-  if (disk == nullptr) return no_results_page();
+HttpResponse result_page(Journal* journal, std::string_view match_id) {
+  if (journal == nullptr) return no_results_page();
   const std::optional<MatchId> id = parse_number<MatchId>(match_id);
   if (!id) return {.status = 404, .body = "a match's id is a whole number, as in /results/7\n"};
-  const std::optional<std::string> result = find_result(*disk, *id);
+  const std::optional<std::string> result = journal->find_result(*id);
   if (!result) return {.status = 404, .body = fmt::format("match {} has no result here\n", *id)};
   return {200, json, *result + '\n'};
 }

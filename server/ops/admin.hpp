@@ -3,7 +3,6 @@
 #include <string_view>
 
 #include "server/host/host.hpp"
-#include "server/journal/disk/disk.hpp"
 #include "server/net/http.hpp"
 
 // The pages of the admin port, independent of sockets.
@@ -12,9 +11,9 @@ namespace broadside {
 HttpResponse health_page(const HostStatus& status);
 HttpResponse readiness_page(const HostStatus& status);
 
-// These read from `disk`, which is null if the server has no data directory. They validate their
+// The journal is null if the server has no data directory. They validate their
 // other arguments, which come straight from the request.
-HttpResponse latest_results_page(Disk* disk, const HttpRequest& request);
-HttpResponse result_page(Disk* disk, std::string_view match_id);
+HttpResponse latest_results_page(Journal* journal, const HttpRequest& request);
+HttpResponse result_page(Journal* journal, std::string_view match_id);
 
 }  // namespace broadside

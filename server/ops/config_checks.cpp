@@ -81,6 +81,7 @@ void check_log_file(const Config& config, const fs::path& file) {
 
 HostSettings host_settings(const Config& config, const Catalog& catalog) {
   HostSettings settings = config.host;
+  settings.limits.connections_per_address = config.connections_per_address;
   MatchPlan& plan = settings.match;
   plan.battle.seed = config.seed ? *config.seed : SystemEntropy().draw();
   plan.ships.clear();

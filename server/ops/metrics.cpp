@@ -65,13 +65,18 @@ constexpr MetricInfo info_of(Counter counter) {
 const prometheus::Histogram::BucketBoundaries tick_buckets_s{
     0.00005, 0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.02, 0.0333, 0.1, 0.25, 1};
 
+// At 10 flushes a second, a result takes up to 0.1 s on an idle server.
+const prometheus::Histogram::BucketBoundaries order_buckets_s{0.025, 0.05, 0.1, 0.125, 0.15, 0.2,
+                                                              0.3,   0.5,  1,   2.5,   10};
+
 prometheus::Family<prometheus::Counter>& counters(prometheus::Registry& registry, MetricInfo info) {
   return prometheus::BuildCounter().Name(info.name).Help(info.help).Register(registry);
 }
 
-prometheus::Histogram& tick_histogram(prometheus::Registry& registry, MetricInfo info) {
+prometheus::Histogram& histogram(prometheus::Registry& registry, MetricInfo info,
+                                 const prometheus::Histogram::BucketBoundaries& buckets) {
   auto& family = prometheus::BuildHistogram().Name(info.name).Help(info.help).Register(registry);
-  return family.Add({}, tick_buckets_s);
+  return family.Add({}, buckets);
 }
 
 std::vector<std::string> close_reasons() {
@@ -89,6 +94,17 @@ MetricFamily reading(MetricInfo info, Number value, MetricType type = MetricType
   return {info.name, info.help, type, {metric}};
 }
 
+template <class Number>
+MetricFamily by_pool(MetricInfo info, const Readings& readings, Number ThreadPoolReading::*member,
+                     MetricType type) {
+  MetricFamily family{info.name, info.help, type};
+  for (const ThreadPoolReading& pool : readings.pools) {
+    family.metric.push_back(reading(info, pool.*member).metric.front());
+    family.metric.back().label = {{"pool", pool.name}};
+  }
+  return family;
+}
+
 std::vector<MetricFamily> server_families(const Readings& readings) {
   const HostStatus& host = readings.host;
   MetricFamily build = reading({"broadside_build_info", "Always 1, with the version."}, 1);
@@ -98,8 +114,12 @@ std::vector<MetricFamily> server_families(const Readings& readings) {
       reading({"broadside_clients", "Clients connected."}, host.clients),
       reading({"broadside_matches", "Matches running."}, host.matches),
       reading({"broadside_shells_in_flight", "Shells in flight."}, host.shells),
-      reading({"broadside_load_share", "Share of the tick threads' time that matches need."},
+      reading({"broadside_load_share", "Share of their time that the busiest threads need."},
               host.load_share),
+      by_pool({"broadside_threads", "Threads in each pool."}, readings, &ThreadPoolReading::threads,
+              MetricType::Gauge),
+      by_pool({"broadside_thread_busy_seconds_total", "Time that each pool's threads have worked."},
+              readings, &ThreadPoolReading::busy_s, MetricType::Counter),
       reading({"broadside_full", "1 while new matches are refused for lack of capacity."},
               host.is_full),
       reading({"broadside_draining", "1 once the server has begun to stop."}, host.is_draining),
@@ -136,10 +156,13 @@ struct Metrics::Impl {
   std::vector<prometheus::Counter*> by_counter;
   prometheus::Family<prometheus::Counter>& closes =
       counters(registry, {"broadside_closes_total", "Connections that ended, by reason."});
-  prometheus::Histogram& work =
-      tick_histogram(registry, {"broadside_tick_duration_seconds", "How long a tick took."});
-  prometheus::Histogram& lateness =
-      tick_histogram(registry, {"broadside_tick_lateness_seconds", "How late a tick began."});
+  prometheus::Histogram& work = histogram(
+      registry, {"broadside_tick_duration_seconds", "How long a tick took."}, tick_buckets_s);
+  prometheus::Histogram& lateness = histogram(
+      registry, {"broadside_tick_lateness_seconds", "How late a tick began."}, tick_buckets_s);
+  prometheus::Histogram& order_latency = histogram(
+      registry, {"broadside_order_latency_seconds", "From the arrival of an order to its result."},
+      order_buckets_s);
   std::atomic<bool> last_reload_was_good = true;
   double start_unix_s = to_seconds(std::chrono::system_clock::now().time_since_epoch());
 };
@@ -167,6 +190,8 @@ void Metrics::record_tick(double work_s, double lateness_s) {
   impl_->work.Observe(work_s);
   impl_->lateness.Observe(std::max(lateness_s, 0.0));
 }
+
+void Metrics::record_order(double latency_s) { impl_->order_latency.Observe(latency_s); }
 
 void Metrics::record_close(std::string_view reason) {
   impl_->closes.Add({{"reason", std::string(reason)}}).Increment();

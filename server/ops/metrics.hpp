@@ -2,11 +2,18 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "server/base/meter.hpp"
 #include "server/host/host.hpp"
 
 namespace broadside {
+
+struct ThreadPoolReading {
+  const char* name;
+  unsigned threads;
+  double busy_s;
+};
 
 // The values that are sampled at each scrape, instead of being counted as they happen.
 struct Readings {
@@ -15,6 +22,7 @@ struct Readings {
   std::uint64_t log_lines_dropped = 0;
   std::size_t unwritten_results = 0;
   std::size_t unsent_results = 0;
+  std::vector<ThreadPoolReading> pools{};
 };
 
 // A meter for Prometheus. docs/operations.md describes each metric.
@@ -25,6 +33,7 @@ class Metrics final : public Meter {
 
   void count(Counter counter, std::uint64_t amount) override;
   void record_tick(double work_s, double lateness_s) override;
+  void record_order(double latency_s) override;
   void record_close(std::string_view reason) override;
   void record_reload(bool was_good);
   std::uint64_t total(Counter counter) const;

@@ -5,6 +5,7 @@
 #include <fstream>
 #include <thread>
 
+#include <malloc.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -127,6 +128,8 @@ unsigned usable_cores() {
 }
 
 void survive_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }
+
+void release_free_memory() { malloc_trim(0); }
 
 void raise_open_file_limit() {
   rlimit limit{};

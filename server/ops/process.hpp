@@ -68,6 +68,9 @@ unsigned usable_cores();
 // Ignores SIGPIPE, so that the server survives when the reader of its log exits.
 void survive_broken_pipes();
 
+// Returns freed memory to the system, which the allocator would otherwise keep.
+void release_free_memory();
+
 // Raises the soft limit on open files, whose usual 1,024 allows only about that many clients.
 void raise_open_file_limit();
 

@@ -83,8 +83,9 @@ class FlakyNetwork::Pipe : public std::enable_shared_from_this<Pipe> {
   }
 
   void drain_outbox() {
-    for (std::string bytes; receiver_;) {
-      const Outbox::State state = outbox_->take(bytes);
+    for (Outbox::Batch batch; receiver_;) {
+      const Outbox::State state = outbox_->take(batch);
+      const std::string_view bytes = batch.bytes();
       carry_in_pieces(down_, bytes, [this](const std::string& piece) {
         if (reader_ != nullptr) reader_->on_bytes(piece);
       });

@@ -11,6 +11,7 @@ from google.protobuf.message import Message
 
 from . import v1
 from .connection import Server
+from .content import ContentCache
 from .errors import BroadsideError, ConnectionLost, MatchGone, Refused
 from .link import Timeouts
 from .match import Match, Update
@@ -33,7 +34,7 @@ AnyDirective = (
 )
 AnyQuery = (
     v1.AimQuery | v1.ArmorQuery | v1.LandQuery | v1.ShotQuery | v1.PlateQuery | v1.PaintQuery
-    | v1.RecordingsQuery | v1.PlaybackQuery
+    | v1.RecordingsQuery | v1.PlaybackQuery | v1.ContentQuery
 )
 Envelope = TypeVar("Envelope", bound=Message)
 
@@ -49,6 +50,7 @@ class Client:
     must come from the system's roots; a `ca_file` turns TLS on, and takes their place.
 
     `compact` asks for events and snapshots in about a tenth of the bytes, with rounded figures.
+    With a `content_cache`, such as a dict or a shelf, the server sends only content that it lacks.
     """
 
     def __init__(
@@ -56,14 +58,18 @@ class Client:
         token: str | Callable[[], str] = "", tls: bool = False,
         ca_file: str | os.PathLike[str] | None = None,
         timeout_s: float = 10, silence_s: float = 6, give_up_s: float = 60, compact: bool = True,
+        content_cache: ContentCache | None = None,
     ) -> None:
-        server = Server(host, port, _tls_context(ca_file) if tls or ca_file is not None else None)
+        context = _tls_context(ca_file) if tls or ca_file is not None else None
         self._timeout_s = timeout_s
         self._paced_s = 0.0
         self._query_ids = itertools.count(1)
         encoding = v1.ENCODING_COMPACT if compact else v1.ENCODING_PLAIN
+        hello = v1.Hello(
+            player_name=name, encoding=encoding, omit_content=content_cache is not None
+        )
         self._session = Session(
-            server, v1.Hello(player_name=name, encoding=encoding),
+            Server(host, port, context, content_cache), hello,
             lambda: token if isinstance(token, str) else token(),
             Timeouts(timeout_s, silence_s, give_up_s),
         )

@@ -11,6 +11,7 @@ from google.protobuf.message import DecodeError
 
 from . import v1
 from .compact import CompactDecoder
+from .content import ContentCache, ContentFilter
 from .errors import Broken, Closed, ConnectionLost
 from .framing import FrameReader, to_frame
 
@@ -26,6 +27,7 @@ class Server:
     host: str
     port: int
     tls: ssl.SSLContext | None
+    content_cache: ContentCache | None
 
 
 class Connection:
@@ -40,6 +42,8 @@ class Connection:
         self._timeout_s = timeout_s
         self._frames = FrameReader()
         self._decoder = CompactDecoder()
+        cache = server.content_cache
+        self._content = None if cache is None else ContentFilter(cache, self.send)
         self._end: ConnectionLost | None = None
         self._sent_s = 0.0
         self._lock = threading.RLock()  # Only one thread at a time may use a TLS socket.
@@ -81,8 +85,9 @@ class Connection:
             if message.HasField("closing"):
                 # The next call raises it, so that what came before it is not lost.
                 self._end = Closed(message.closing)
-                return messages[:index]
-        return messages
+                del messages[index:]
+                break
+        return self._content.filter(messages) if self._content else messages
 
     def close(self) -> None:
         self._closed.set()

@@ -24,10 +24,10 @@ class MatchGone(Refused):
 
 
 class ResultLost(BroadsideError):
-    """The order arrived, but its result was lost in a disconnection. The client has resumed."""
+    """A disconnection lost the order's result, or a newer aim replaced it meanwhile."""
 
     def __init__(self, order_id: int) -> None:
-        super().__init__(f"order {order_id} reached the match, but a disconnection lost its result")
+        super().__init__(f"a disconnection lost the result of order {order_id}")
         self.order_id = order_id
 
 

@@ -17,11 +17,13 @@ class OrderQueue:
         self._send = send
         self._sent: dict[int, v1.ClientMessage] = {}  # On this connection, oldest first.
         self._waiting: deque[v1.ClientMessage] = deque()
-        self._unanswered: set[int] = set()  # Received before a drop, and not answered since.
+        self._unanswered: set[int] = set()  # Received before a drop, or replaced by an aim.
         self._is_held = False
         self._burst, self._every_s, self._next_burst_s = 1, 0.0, 0.0
 
     def add(self, message: v1.ClientMessage) -> None:
+        if message.order.HasField("aim"):
+            self._remove_last_aim(message.order.aim.battery)
         if len(self._waiting) >= WAITING_MAX:
             raise BroadsideError(f"{WAITING_MAX} orders wait to be sent; call update() first")
         if self._is_held or self._waiting:
@@ -60,6 +62,17 @@ class OrderQueue:
             for _ in range(min(self._burst, len(self._waiting))):
                 self._send_one(self._waiting.popleft())
         return max(self._next_burst_s - time.monotonic(), 0)
+
+    def _remove_last_aim(self, battery: int) -> None:
+        """An aim that another kind of order follows stays, because that order may rely on it."""
+        for index in range(-1, -1 - len(self._waiting), -1):
+            order = self._waiting[index].order
+            if not order.HasField("aim"):
+                return
+            if order.aim.battery == battery:
+                self._unanswered.add(order.order_id)
+                del self._waiting[index]
+                return
 
     def _send_one(self, message: v1.ClientMessage) -> None:
         self._send(message)

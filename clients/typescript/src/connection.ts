@@ -3,6 +3,7 @@ import WebSocket from "isomorphic-ws";
 
 import { nowS } from "./clock.js";
 import { CompactDecoder } from "./compact.js";
+import { ContentFilter, type ContentCache } from "./content_filter.js";
 import { ConnectionLost } from "./errors.js";
 import * as v1 from "./generated/broadside_pb.js";
 
@@ -25,6 +26,8 @@ export interface ClientOptions {
   resumeKey?: Uint8Array;
   /** Use the compact encoding, which rounds figures. The default is true. */
   compact?: boolean;
+  /** With a cache, the server sends only content that is not in it, and the client adds that. */
+  contentCache?: ContentCache;
   onStatus?: (status: Status) => void;
   /**
    * Called when meshes and answers that were loaded earlier may be out of date: after a reconnect,
@@ -47,6 +50,7 @@ const BACKOFF_S = { min: 0.1, max: 1.5 };
 export class Connection {
   #socket?: WebSocket;
   readonly #decoder = new CompactDecoder();
+  #content?: ContentFilter;
   #timer?: ReturnType<typeof setTimeout>;
   #welcome?: v1.Welcome;
   #isWelcomed = false;
@@ -74,6 +78,7 @@ export class Connection {
         token: typeof token === "function" ? await token() : token,
         resumeKey: this.#welcome?.resumeKey ?? this.options.resumeKey,
         encoding: this.options.compact === false ? v1.Encoding.PLAIN : v1.Encoding.COMPACT,
+        omitContent: this.options.contentCache !== undefined,
       };
       if (!this.#end) this.#open({ case: "hello", value: hello });
     } catch (error) {
@@ -113,6 +118,8 @@ export class Connection {
 
   #open(hello: Request): void {
     const socket = (this.#socket = new WebSocket(this.url));
+    const cache = this.options.contentCache;
+    this.#content = cache && new ContentFilter(cache, (query) => this.#write(query));
     socket.binaryType = "arraybuffer";
     socket.onopen = () => this.#write(hello);
     socket.onmessage = ({ data }) => this.#receive(new Uint8Array(data as ArrayBuffer));
@@ -142,6 +149,14 @@ export class Connection {
       const cause = new ConnectionLost(reply.value.detail, reply.value.reason);
       return reply.value.mayResume ? this.drop(cause) : this.close(cause);
     }
+    if (!this.#content) return this.#handle(reply);
+    if (!this.#content.add(reply)) {
+      return this.drop(new ConnectionLost("the server refused to send its content"));
+    }
+    while (this.#socket && (reply = this.#content.take())) this.#handle(reply);
+  }
+
+  #handle(reply: Reply): void {
     if (reply.case === "welcome") {
       this.#welcome = reply.value;
       this.#isWelcomed = true;

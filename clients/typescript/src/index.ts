@@ -3,6 +3,7 @@ export { arcPositionM, Flight, skipPositionM } from "./arcs.js";
 export { Client, type JoinRequest } from "./client.js";
 export { ConnectionLost, Refused } from "./errors.js";
 export type { ClientOptions, Status } from "./connection.js";
+export type { ContentCache } from "./content_filter.js";
 export type { GameState, Zone } from "./game_state.js";
 export type { Match, MatchOptions, OrderKind } from "./match.js";
 export { loadArmor, loadLand, type Armor } from "./meshes.js";

@@ -27,6 +27,7 @@ export class OrderQueue {
   constructor(private readonly connection: Connection) {}
 
   submit(kind: OrderKind): Promise<v1.OrderResult | undefined> {
+    if (kind.case === "aim") this.#removeLastAim(kind.value.battery ?? 0);
     if (this.#waiting.length >= WAITING_MAX) return Promise.resolve(undefined);
     const order: PendingOrder = { orderId: ++this.#lastId, kind, result: new Deferred() };
     if (this.#isPaused || this.#waiting.length > 0) this.#waiting.push(order);
@@ -64,6 +65,17 @@ export class OrderQueue {
   end(): void {
     this.pause();
     this.#forgetUpTo(Infinity);
+  }
+
+  /** An aim that another kind of order follows stays, because that order may rely on it. */
+  #removeLastAim(battery: number): void {
+    for (let index = this.#waiting.length - 1; ; index--) {
+      const order = this.#waiting[index];
+      if (order?.kind.case !== "aim") return;
+      if ((order.kind.value.battery ?? 0) !== battery) continue;
+      this.#waiting.splice(index, 1);
+      return order.result.resolve(undefined);
+    }
   }
 
   #forgetUpTo(lastId: number): void {

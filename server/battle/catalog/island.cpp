@@ -79,18 +79,21 @@ Island::Tile make_tile(const Cube& cube, std::span<const Triangle> triangles) {
 
 }  // namespace
 
-Island::Island(std::vector<Triangle> triangles) : triangles_(std::move(triangles)) {
+Island::Island(std::vector<Triangle> triangles)
+    : triangles_(std::make_shared<std::vector<Triangle>>(std::move(triangles))) {
   std::map<Cube, std::vector<Triangle>> cubes;
-  for (const Triangle& triangle : triangles_) {
+  for (const Triangle& triangle : *triangles_) {
     sort_into_cubes(triangle, cubes);
     bounds_ = joined(bounds_, bounds_of(triangle.corners_m));
   }
+  std::vector<Tile> tiles;
   std::vector<Vec3> shore_m;
   for (const auto& [cube, within] : cubes) {
-    for (const Segment& piece : tiles_.emplace_back(make_tile(cube, within)).shore) {
+    for (const Segment& piece : tiles.emplace_back(make_tile(cube, within)).shore) {
       shore_m.insert(shore_m.end(), {piece.from_m, piece.to_m});
     }
   }
+  tiles_ = std::make_shared<std::vector<Tile>>(std::move(tiles));
   outline_ = outline_of(shore_m);
 }
 
@@ -99,7 +102,7 @@ std::optional<double> Island::first_crossing(const Segment& segment) const {
   if (!bounds_.overlaps(reach) || !bounds_.padded(overlap_m).clip(segment)) return std::nullopt;
   thread_local std::vector<Crossing> crossings;
   std::optional<double> first;
-  for (const Tile& tile : tiles_) {
+  for (const Tile& tile : *tiles_) {
     if (!tile.bounds.overlaps(reach) || !tile.bounds.clip(segment)) continue;
     tile.mesh.find_crossings(segment, crossings);
     if (!crossings.empty()) first = std::min(crossings.front().along, first.value_or(1));

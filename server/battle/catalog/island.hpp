@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -10,7 +11,8 @@
 namespace broadside {
 
 // Land in the world's frame, as a triangle mesh that need not be closed and may be far larger than
-// an ExactMesh. It is cut into overlapping tiles, so that no path passes between two.
+// an ExactMesh. It is cut into overlapping tiles, so that no path passes between two. Copies share
+// the triangles.
 class Island {
  public:
   // Each tile holds every triangle that reaches into its cube.
@@ -28,8 +30,8 @@ class Island {
   // The triangles must be finite. Time and memory grow with their number and with their area.
   explicit Island(std::vector<Triangle> triangles);
 
-  std::span<const Triangle> triangles() const { return triangles_; }  // As they were given.
-  std::span<const Tile> tiles() const { return tiles_; }
+  std::span<const Triangle> triangles() const { return *triangles_; }  // As they were given.
+  std::span<const Tile> tiles() const { return *tiles_; }
   const Box& bounds() const { return bounds_; }
   const Outline& outline() const { return outline_; }  // Encloses the shore, if there is one.
 
@@ -37,8 +39,8 @@ class Island {
   std::optional<double> first_crossing(const Segment& segment) const;
 
  private:
-  std::vector<Triangle> triangles_;
-  std::vector<Tile> tiles_;
+  std::shared_ptr<const std::vector<Triangle>> triangles_;
+  std::shared_ptr<const std::vector<Tile>> tiles_;
   Box bounds_;
   Outline outline_;
 };

@@ -11,20 +11,6 @@ namespace {
 constexpr double searched_m = 1500;
 constexpr double sighting_life_s = 300;
 
-Chart chart_of(const v1::MatchSettings& settings) {
-  if (!settings.has_sea_map()) return {};
-  Chart chart{.corner_m =
-                  Vec3{settings.sea_map().size_x_m() / 2, 0, settings.sea_map().size_z_m() / 2}};
-  for (const v1::Island& island : settings.sea_map().islands()) {
-    std::vector<Vec3> corners_m;
-    for (int index = 0; index + 1 < island.outline_m_size(); index += 2) {
-      corners_m.push_back({island.outline_m(index), 0, island.outline_m(index + 1)});
-    }
-    chart.shores.emplace_back(corners_m, island.height_m());
-  }
-  return chart;
-}
-
 std::vector<KnownZone> zones_of(const v1::MatchSettings& settings) {
   std::vector<KnownZone> zones;
   for (const v1::Zone& zone : settings.sea_map().zones()) {
@@ -80,13 +66,28 @@ ObservedShip observe(const v1::ShipState& ship, const Profile& profile, double h
 
 }  // namespace
 
-Perception::Perception(const v1::Content& content, const v1::Joined& joined)
+std::shared_ptr<const Chart> chart_of(const v1::MatchSettings& settings) {
+  auto chart = std::make_shared<Chart>();
+  if (!settings.has_sea_map()) return chart;
+  chart->corner_m = Vec3{settings.sea_map().size_x_m() / 2, 0, settings.sea_map().size_z_m() / 2};
+  for (const v1::Island& island : settings.sea_map().islands()) {
+    std::vector<Vec3> corners_m;
+    for (int index = 0; index + 1 < island.outline_m_size(); index += 2) {
+      corners_m.push_back({island.outline_m(index), 0, island.outline_m(index + 1)});
+    }
+    chart->shores.emplace_back(corners_m, island.height_m());
+  }
+  return chart;
+}
+
+Perception::Perception(const v1::Content& content, const v1::Joined& joined,
+                       std::shared_ptr<const Chart> chart)
     : content_(&content),
       team_(joined.team()),
       seat_id_(joined.seat_id()),
       ship_id_(joined.ship_id()),
       map_zones_(zones_of(joined.settings())),
-      world_{.chart = chart_of(joined.settings()), .has_fog = joined.settings().fog_of_war()} {}
+      world_{.chart = std::move(chart), .has_fog = joined.settings().fog_of_war()} {}
 
 void Perception::on_event(const v1::Event& event) {
   switch (event.kind_case()) {

@@ -8,11 +8,15 @@
 
 namespace broadside::bots {
 
+// A chart can take megabytes, so the bots on one map share it.
+std::shared_ptr<const Chart> chart_of(const v1::MatchSettings& settings);
+
 // Maintains a WorldView from the events and snapshots that one player receives.
 class Perception {
  public:
   // The content must outlive this object.
-  Perception(const v1::Content& content, const v1::Joined& joined);
+  Perception(const v1::Content& content, const v1::Joined& joined,
+             std::shared_ptr<const Chart> chart);
 
   void on_event(const v1::Event& event);
 

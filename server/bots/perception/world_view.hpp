@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <vector>
 
 #include "server/bots/perception/chart.hpp"
@@ -86,7 +87,7 @@ struct KnownSmoke {
 };
 
 struct WorldView {
-  Chart chart;
+  std::shared_ptr<const Chart> chart = std::make_shared<Chart>();
   double time_s = 0;
   ObservedShip own;
   std::vector<ObservedShip> friends;

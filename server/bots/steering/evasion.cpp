@@ -92,7 +92,7 @@ Helm evade_torpedoes(const WorldView& world, Helm planned) {
     if (best_cost == 0) break;
     const Track track = track_with(world.own, helm);
     const bool grounds =
-        world.chart.clearance_m(track.back().position_m, profile.length_m) < profile.length_m;
+        world.chart->clearance_m(track.back().position_m, profile.length_m) < profile.length_m;
     const double cost = torpedo_cost(world, track, near) + (grounds ? grounding_cost : 0);
     if (cost >= best_cost) continue;
     best = helm;

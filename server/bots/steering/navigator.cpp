@@ -62,7 +62,7 @@ bool crosses_keel(Vec3 offset_m, Vec3 motion_m, Vec3 keel, double reach_m) {
 class CoursePlanner {
  public:
   explicit CoursePlanner(const WorldView& world)
-      : chart_(world.chart),
+      : chart_(*world.chart),
         own_(world.own),
         half_length_m_(own_.profile->length_m / 2),
         radius_m_(std::max(own_.profile->turning_radius_m, 1.0)),

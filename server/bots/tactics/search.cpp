@@ -31,7 +31,7 @@ Vec3 Search::goal_m(const WorldView& world) {
   if (!world.last_sightings.empty()) {
     return std::ranges::min_element(world.last_sightings, {}, range_m)->second.position_m;
   }
-  const double inland_m = -world.chart.clearance_m({}, 0);
+  const double inland_m = -world.chart->clearance_m({}, 0);
   middle_searched_ = middle_searched_ || world.team_is_within({}, arrived_m + inland_m);
   return middle_searched_ && !squares_.empty() ? sweep(world) : Vec3{};
 }

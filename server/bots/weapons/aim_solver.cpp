@@ -97,7 +97,7 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
     return aside_m < ship.profile->length_m / 2 + stray_m &&
            height_m(share) < ship.profile->height_m + stray_m;
   };
-  return std::ranges::none_of(world.chart.shores, blocks_arc) &&
+  return std::ranges::none_of(world.chart->shores, blocks_arc) &&
          std::ranges::none_of(world.friends, blocks_shot) &&
          std::ranges::none_of(world.neutrals, blocks_shot);
 }

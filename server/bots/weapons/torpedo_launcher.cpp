@@ -115,7 +115,7 @@ bool TorpedoLauncher::is_clear(const WorldView& world, Vec3 aim_point_m) const {
     return closest_approach_m(offset_m, motion_m) <
            ship.profile->length_m + run_m * fan_slope_ + strayed_m;
   };
-  return std::ranges::none_of(world.chart.shores, is_land_across) &&
+  return std::ranges::none_of(world.chart->shores, is_land_across) &&
          std::ranges::none_of(world.friends, is_at_risk) &&
          std::ranges::none_of(world.neutrals, is_at_risk);
 }

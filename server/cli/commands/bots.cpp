@@ -19,7 +19,9 @@ struct Arguments {
   std::optional<std::filesystem::path> secret_file;
   std::optional<std::filesystem::path> ca_file;
   std::string audience;
+  std::string encoding = "compact";
   bool tls = false;
+  bool websocket = false;
   LoadTarget target;
   BotRun run;
 };
@@ -43,6 +45,9 @@ void declare(Options& options, Arguments& arguments) {
   options.text({"--replay", "FILE",
                 "Give a recording's orders, in copies of its match: once, or for --seconds"},
                arguments.replay);
+  options.number({"--aim-hz", "N", "Each bot aims this often, as a player's mouse does"},
+                 arguments.run.plan.aim_hz, 0, 1000);
+  options.excludes("--replay");
   options.number({"--ramp-s", "S", "Connect the bots evenly over this time"},
                  arguments.run.plan.ramp_s, 0, 1e5);
   declare_bot_run(options, arguments.run);
@@ -51,6 +56,10 @@ void declare(Options& options, Arguments& arguments) {
                arguments.secret_file);
   options.text({"--audience", "NAME", "The server's access.audience, to name in those tokens"},
                arguments.audience);
+  options.choice({"--encoding", "NAME", "The encoding of events and snapshots"}, arguments.encoding,
+                 {"plain", "compact"});
+  options.flag("--websocket", "Speak WebSocket; --connect then names the web port",
+               arguments.websocket);
   options.flag("--tls", "Speak TLS, and trust the system's roots", arguments.tls);
   options.text({"--ca-file", "FILE", "Speak TLS, and trust only these PEM certificates"},
                arguments.ca_file);
@@ -90,7 +99,7 @@ std::optional<Address> parse_address(std::string_view text) {
   return Address{std::string(host), port};
 }
 
-ExitStatus bots(const Arguments& arguments) {
+ExitStatus connect_bots(const Arguments& arguments) {
   const std::string hint = "give HOST:PORT, such as 127.0.0.1:7400 or [::1]:7400";
   if (!arguments.connect) throw InputError("--connect is missing; " + hint);
   const std::optional<Address> server = parse_address(*arguments.connect);
@@ -99,11 +108,13 @@ ExitStatus bots(const Arguments& arguments) {
 
   LoadTarget target = arguments.target;
   target.server = *server;
+  target.compact = arguments.encoding == "compact";
   if (auto secret = read_secret(arguments.secret_file))
     target.token = token_mint(std::move(*secret), arguments.audience);
 
   BotRun run = arguments.run;
   if (arguments.tls || arguments.ca_file) run.tls = ClientTls{arguments.ca_file.value_or("")};
+  if (arguments.websocket) run.transport = ClientTransport::websocket;
   if (arguments.replay) {
     run.plan.script = std::make_shared<const LoadScript>(read_script(*arguments.replay));
     run.plan.repeats = run.seconds.has_value();
@@ -118,7 +129,7 @@ ExitStatus bots(const Arguments& arguments) {
 
 Subcommand bots_command() {
   return subcommand("bots", "Connect bots to a server, and let them fill its matches", declare,
-                    bots);
+                    connect_bots);
 }
 
 }  // namespace broadside

@@ -173,6 +173,7 @@ class ServeLoop {
       reopen_old_log();
       log_.write(LogLevel::error, {}, fmt::format("nothing was reloaded: {}", error.what()));
     }
+    release_free_memory();
   }
 
   void apply_config(Config fresh) {

@@ -74,7 +74,9 @@ struct RunningServer::Impl {
   Impl(const ServerSetup& setup, ServerLog& server_log)
       : log(server_log),
         disk(open_disk(setup, log)),
-        results_disk(setup.config.data_dir ? disk.get() : nullptr),
+        keeps_results(setup.config.data_dir.has_value()),
+        game_port(setup.port_settings(setup.config.game)),
+        web_port(setup.port_settings(setup.config.web)),
         tls(open_tls(setup.tls_files())),
         limiter(setup.net_limits()),
         ticks(setup.host.tick_threads),
@@ -92,14 +94,16 @@ struct RunningServer::Impl {
                                                  : Retention{.keeps_finished = false})
                      : nullptr),
         host(setup.host, setup.catalog,
-             {clock, ticks, workers, log, metrics, entropy, journal.get(), results.get()}) {
+             {clock, ticks, workers, log, metrics, entropy, journal.get(), results.get(),
+              &slow_workers}) {
     if (journal) schedule_maintenance();
   }
 
   // The pools must stop first, because their tasks refer to the host and the journal.
   ~Impl() {
     if (poster) poster->cancel();
-    for (TaskPool* pool : {&ticks, &workers, &writer, &background, &sending}) pool->stop();
+    for (TaskPool* pool : {&ticks, &workers, &slow_workers, &writer, &background, &sending})
+      pool->stop();
   }
 
   void schedule_maintenance() {
@@ -110,9 +114,27 @@ struct RunningServer::Impl {
     });
   }
 
+  std::vector<ThreadPoolReading> read_ports() const {
+    return {{"game_port", game_port.listen.threads, game_port.listen.busy->total_s()},
+            {"web_port", web_port.listen.threads, web_port.listen.busy->total_s()}};
+  }
+
+  std::vector<ThreadPoolReading> read_pools() const {
+    std::vector<ThreadPoolReading> pools = read_ports();
+    for (const auto& [name, pool] : {std::pair{"ticks", &ticks},
+                                     {"quick_queries", &workers},
+                                     {"slow_queries", &slow_workers},
+                                     {"recording", &writer},
+                                     {"background", &background}}) {
+      pools.push_back({name, pool->thread_count(), pool->busy_s()});
+    }
+    return pools;
+  }
+
   Readings readings() const {
-    return {host.status(), journal ? journal->unrecorded_matches() : 0, log.lines_dropped(),
-            journal ? journal->unwritten_results() : 0, unsent_results()};
+    return {host.status(),       journal ? journal->unrecorded_matches() : 0,
+            log.lines_dropped(), journal ? journal->unwritten_results() : 0,
+            unsent_results(),    read_pools()};
   }
 
   std::size_t unsent_results() const { return results ? results->waiting() : 0; }
@@ -149,11 +171,14 @@ struct RunningServer::Impl {
   SystemEntropy entropy;
   Metrics metrics;
   std::unique_ptr<Disk> disk;
-  Disk* results_disk;  // Null if finished matches are not kept.
+  const bool keeps_results;
+  const HttpSettings game_port;
+  const HttpSettings web_port;
   std::unique_ptr<Tls> tls;
   ConnectionLimiter limiter;
   TaskPool ticks;
   TaskPool workers{1};
+  TaskPool slow_workers{1};
   TaskPool writer{1};
   TaskPool background{2};
   TaskPool sending{1};
@@ -168,21 +193,22 @@ RunningServer::RunningServer(const ServerSetup& setup, ServerLog& log, BusyPort 
     : impl_(std::make_unique<Impl>(setup, log)) {
   const Config& config = setup.config;
   const GamePortContext access{impl_->host, impl_->limiter, impl_->metrics, impl_->tls.get()};
-  const auto open = [&](std::string_view key, const PortConfig& port, const auto& listen) {
-    return open_port(config, key, setup.port_settings(port), if_busy, listen);
+  const auto open = [&](std::string_view key, const HttpSettings& port, const auto& listen) {
+    return open_port(config, key, port, if_busy, listen);
   };
-  game_ = open("network.port", config.game, [&](const HttpSettings& settings) {
+  game_ = open("network.port", impl_->game_port, [&](const HttpSettings& settings) {
     return std::make_unique<TcpServer>(settings.listen, access, log);
   });
-  web_ = open("web.port", config.web, [&](const HttpSettings& settings) {
+  web_ = open("web.port", impl_->web_port, [&](const HttpSettings& settings) {
     const auto answer = std::bind_front(answer_with_viewer, config.content.bundled_dir);
     return std::make_unique<HttpServer>(settings, answer, access, log);
   });
-  admin_ = open("admin.port", config.admin, [&](HttpSettings settings) {
+  admin_ = open("admin.port", setup.port_settings(config.admin), [&](HttpSettings settings) {
     settings.listen.threads = 1;
     const auto answer = [this](const HttpRequest& request) { return answer_admin(request); };
     return std::make_unique<HttpServer>(settings, answer, log);
   });
+  socket_load_monitor_.emplace([this] { return impl_->read_ports(); }, impl_->host);
 }
 
 RunningServer::~RunningServer() = default;
@@ -227,9 +253,10 @@ HttpResponse RunningServer::answer_admin(const HttpRequest& request) const {
     return {200, "text/plain; version=0.0.4; charset=utf-8",
             impl_->metrics.page(impl_->readings())};
   }
-  if (path == "/results") return latest_results_page(impl_->results_disk, request);
+  Journal* const results = impl_->keeps_results ? impl_->journal.get() : nullptr;
+  if (path == "/results") return latest_results_page(results, request);
   if (constexpr std::string_view prefix = "/results/"; path.starts_with(prefix)) {
-    return result_page(impl_->results_disk, path.substr(prefix.size()));
+    return result_page(results, path.substr(prefix.size()));
   }
   return {.status = path == "/" ? 200U : 404U,
           .body = "the pages are /healthz, /readyz, /metrics, /results and /results/ID\n"};

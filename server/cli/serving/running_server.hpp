@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "server/cli/serving/server_setup.hpp"
+#include "server/cli/serving/socket_load_monitor.hpp"
 #include "server/host/host.hpp"
 #include "server/net/http_server.hpp"
 #include "server/net/tcp_server.hpp"
@@ -47,6 +48,7 @@ class RunningServer {
   std::unique_ptr<HttpServer> admin_;
   std::unique_ptr<HttpServer> web_;
   std::unique_ptr<TcpServer> game_;
+  std::optional<SocketLoadMonitor> socket_load_monitor_;
 };
 
 }  // namespace broadside

@@ -177,6 +177,7 @@ ServerSetup set_up(const Config& config, const std::string& secret,
   setup.host.secret = secret;
   setup.host.previous_secret = previous_secret_for(config, !secret.empty());
   setup.host.tick_threads = config.match_threads.value_or(threads_for_cores(1));
+  setup.host.cores = usable_cores();
   if (const auto connections = setup.net_limits().connections; connections < config.connections) {
     setup.warnings.push_back(
         fmt::format("the limit on open files leaves room for {} connections beside the "

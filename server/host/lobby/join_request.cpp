@@ -64,7 +64,7 @@ std::variant<PendingJoin, v1::Refusal> JoinRequest::pending_join_for(
                            .player_id = credentials.player_id,
                            .extra_json = credentials.extra_json,
                            .role = message.role(),
-                           .needs_content = welcome_content.get() != &content_set,
+                           .needs_content = !omits_content && welcome_content.get() != &content_set,
                            .wants_compact = wants_compact};
   if (message.has_resume()) pending_join.resume = message.resume();
   if (!is_player()) return pending_join;

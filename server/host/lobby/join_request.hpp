@@ -21,6 +21,7 @@ struct JoinRequest {
   std::shared_ptr<const ContentSet> welcome_content;
   const v1::Join& message;
   bool wants_compact;
+  bool omits_content;
 
   bool is_player() const { return message.role() == v1::ROLE_PLAYER; }
 

@@ -1,7 +1,6 @@
 #include "server/host/lobby/lobby.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "server/host/lobby/create_match.hpp"
@@ -20,15 +19,6 @@ constexpr std::chrono::seconds probe_timeout{5};
 // exhaust memory.
 constexpr std::size_t ended_matches_max = 1000;
 
-// Socket threads and other programs use cores too, so ticks can be late well below the load limit.
-constexpr double late_ticks_share_max = 0.03;
-
-double median(std::vector<double>& values) {
-  const auto found = values.begin() + (std::ssize(values) - 1) / 2;
-  std::ranges::nth_element(values, found);
-  return *found;
-}
-
 Lobby::Admission enter(const std::shared_ptr<Match>& match, const JoinRequest& join_request) {
   auto pending_join = join_request.pending_join_for(match->plan(), *match->content_set());
   if (const auto* const refusal = std::get_if<v1::Refusal>(&pending_join)) return *refusal;
@@ -42,7 +32,7 @@ Lobby::Admission enter(const std::shared_ptr<Match>& match, const JoinRequest& j
 Lobby::Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
              Environment environment)
     : context_{environment},
-      config_(std::make_shared<ConfigSnapshot>(settings, catalog, environment.workers)) {
+      config_(std::make_shared<ConfigSnapshot>(settings, std::make_shared<ContentSet>(catalog))) {
   if (environment.journal != nullptr) recover(*environment.journal);
 }
 
@@ -58,8 +48,7 @@ void Lobby::recover(Journal& journal) {
       {config_->content_set->catalog.get(), config_->content_set}};
   for (RecoveredMatch& recovered : recovered_matches) {
     std::shared_ptr<ContentSet>& content_set = content_sets[recovered.catalog.get()];
-    if (!content_set)
-      content_set = std::make_shared<ContentSet>(recovered.catalog, context_.environment.workers);
+    if (!content_set) content_set = std::make_shared<ContentSet>(recovered.catalog);
     start({std::make_shared<Match>(std::move(recovered), content_set, limits, context_)});
   }
 }
@@ -71,8 +60,9 @@ std::shared_ptr<const ConfigSnapshot> Lobby::config() const {
 
 void Lobby::reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog) {
   const Environment& environment = context_.environment;
-  if (environment.journal != nullptr) environment.journal->prepare(catalog);
-  auto config = std::make_shared<const ConfigSnapshot>(settings, catalog, environment.workers);
+  const std::shared_ptr<ContentSet> content = update_content(config()->content_set, *catalog);
+  if (environment.journal != nullptr) environment.journal->prepare(content->catalog);
+  auto config = std::make_shared<const ConfigSnapshot>(settings, content);
   const std::scoped_lock lock(config_mutex_);
   config_.swap(config);
 }
@@ -134,24 +124,27 @@ Lobby::Admission Lobby::begin_for(const JoinRequest& join_request) {
   plan.is_public = plan.key.empty();
   const auto pending_join = join_request.pending_join_for(plan, *config->content_set);
   if (const auto* const refusal = std::get_if<v1::Refusal>(&pending_join)) return *refusal;
-  if (const auto refusal = refusal_to_begin(join_request.client_id, {})) return *refusal;
-  return enter(begin(std::move(plan), false, *config, join_request.client_id), join_request);
+  if (const auto refusal = refusal_to_begin(join_request.credentials, {})) return *refusal;
+  return enter(
+      begin(std::move(plan), false, *config, join_request.client_id, join_request.credentials),
+      join_request);
 }
 
-v1::MatchCreated Lobby::create(ClientId creator, const Rights& rights,
+v1::MatchCreated Lobby::create(ClientId client_id, const Credentials& creator,
                                const v1::CreateMatch& request) {
   const std::shared_ptr<const ConfigSnapshot> config = this->config();
-  auto plan = plan_match(request, rights, config->settings, *config->content_set->catalog);
+  auto plan = plan_match(request, creator.rights, config->settings, *config->content_set->catalog);
   v1::MatchCreated created;
   const std::scoped_lock lock(mutex_);
   if (const auto* const fault = std::get_if<v1::Refusal>(&plan)) {
     created.set_refusal(*fault);
-  } else if (const auto refusal = refusal_to_begin(creator, rights)) {
+  } else if (const auto refusal = refusal_to_begin(creator, creator.rights)) {
     created.set_refusal(*refusal);
   } else {
     const bool has_own_seed = request.seed() != 0;
     created.set_match_id(
-        begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *config, creator)->id());
+        begin(std::get<MatchPlan>(std::move(plan)), has_own_seed, *config, client_id, creator)
+            ->id());
   }
   return created;
 }
@@ -174,6 +167,11 @@ void Lobby::begin_shutdown(ServerPhase phase) {
   const std::scoped_lock lock(mutex_);
   context_.phase = std::max(context_.phase.load(), phase);
   for (const auto& [match_id, hosted] : matches_) hosted.match->inbox().notify();
+}
+
+void Lobby::report_socket_load(SocketLoad load) {
+  const std::scoped_lock lock(mutex_);
+  socket_load_ = load;
 }
 
 HostStatus Lobby::status() {
@@ -214,54 +212,53 @@ std::shared_ptr<Match> Lobby::match_with_key(const std::string& key) const {
   return nullptr;
 }
 
-std::size_t Lobby::running_count(std::optional<ClientId> creator) const {
-  return std::ranges::count_if(matches_, [&](const auto& pair) {
-    const HostedMatch& hosted = pair.second;
-    return (!creator || hosted.creator == creator) && !hosted.match->has_ended();
-  });
+std::size_t Lobby::running_count() const {
+  return std::ranges::count_if(matches_,
+                               [](const auto& pair) { return !pair.second.match->has_ended(); });
 }
 
-// A match that has no measurement yet counts as the median of the others, so that a rush of players
-// cannot overload the server. Stepped matches use only spare time, and are not counted.
-Lobby::Load Lobby::load() const {
-  std::vector<double> of_thread;
-  std::vector<double> of_ticks_late;
-  int unmeasured = 0;
+bool Lobby::has_begun_too_many(const Credentials& creator) const {
+  std::size_t by_identity = 0;
+  std::size_t by_origin = 0;
+  for (const auto& [match_id, hosted] : matches_) {
+    if (hosted.match->has_ended()) continue;
+    if (hosted.creator == creator.identity) ++by_identity;
+    if (hosted.creator_origin == creator.origin) ++by_origin;
+  }
+  const HostLimits limits = this->limits();
+  return by_identity >= limits.matches_per_client ||
+         by_origin >=
+             std::max<std::size_t>(limits.matches_per_client, limits.connections_per_address);
+}
+
+Load Lobby::load() const {
+  std::vector<std::optional<Workload::Shares>> workloads;
   for (const auto& [match_id, hosted] : matches_) {
     if (hosted.match->plan().kind == MatchKind::stepped || hosted.match->has_ended()) continue;
-    if (const auto shares = hosted.match->workload().shares()) {
-      of_thread.push_back(shares->of_thread);
-      of_ticks_late.push_back(shares->of_ticks_late);
-    } else {
-      ++unmeasured;
-    }
+    workloads.push_back(hosted.match->workload().shares());
   }
-  if (of_thread.empty()) return {};
-  const double measured = std::accumulate(of_thread.begin(), of_thread.end(), 0.0);
-  return {.share = (measured + unmeasured * median(of_thread)) / config()->settings.tick_threads,
-          .has_late_ticks = median(of_ticks_late) > late_ticks_share_max};
+  return load_of(workloads, socket_load_, config()->settings);
 }
 
-// Late ticks under low load have an outside cause, so refusing matches would not help.
 bool Lobby::is_full() const {
   const HostLimits limits = this->limits();
-  const auto [share, has_late_ticks] = load();
-  return share > limits.load_share / (has_late_ticks ? 2 : 1) ||
-         running_count() >= limits.matches || matches_.size() >= limits.matches + ended_matches_max;
+  return load().exceeds(limits.load_share) || running_count() >= limits.matches ||
+         matches_.size() >= limits.matches + ended_matches_max;
 }
 
-std::optional<v1::Refusal> Lobby::refusal_to_begin(ClientId creator, const Rights& rights) const {
+std::optional<v1::Refusal> Lobby::refusal_to_begin(const Credentials& creator,
+                                                   const Rights& rights) const {
   if (context_.phase != ServerPhase::serving) return v1::REFUSAL_DRAINING;
   if (!rights.match_key.empty() && match_with_key(rights.match_key)) return v1::REFUSAL_NOT_ALLOWED;
   if (context_.ended_keys.contains(rights.match_key)) return v1::REFUSAL_NO_SUCH_MATCH;
-  if (is_full() || (!rights.direct && running_count(creator) >= limits().matches_per_client)) {
+  if (is_full() || (!rights.direct && has_begun_too_many(creator))) {
     return v1::REFUSAL_SERVER_FULL;
   }
   return std::nullopt;
 }
 
 std::shared_ptr<Match> Lobby::begin(MatchPlan plan, bool has_own_seed, const ConfigSnapshot& config,
-                                    ClientId creator) {
+                                    ClientId client_id, const Credentials& creator) {
   const Environment& environment = context_.environment;
   if (!has_own_seed) plan.battle.seed += last_match_id_;
   RecoveredMatch recovered{.id = ++last_match_id_, .plan = std::move(plan)};
@@ -271,10 +268,10 @@ std::shared_ptr<Match> Lobby::begin(MatchPlan plan, bool has_own_seed, const Con
   }
   ++matches_begun_;
   environment.meter.count(Counter::matches_begun, 1);
-  environment.log.write(LogLevel::info, {recovered.id, creator}, "began");
+  environment.log.write(LogLevel::info, {recovered.id, client_id}, "began");
   auto match = std::make_shared<Match>(std::move(recovered), config.content_set,
                                        config.settings.limits, context_);
-  start({match, creator});
+  start({match, creator.identity, creator.origin});
   return match;
 }
 

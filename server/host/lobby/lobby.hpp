@@ -7,6 +7,7 @@
 
 #include "server/host/host.hpp"
 #include "server/host/lobby/join_request.hpp"
+#include "server/host/lobby/load.hpp"
 #include "server/host/match/match.hpp"
 
 namespace broadside {
@@ -26,21 +27,19 @@ class Lobby {
   void reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog);
 
   Admission join(const JoinRequest& join_request);
-  v1::MatchCreated create(ClientId creator, const Rights& rights, const v1::CreateMatch& request);
+  v1::MatchCreated create(ClientId client_id, const Credentials& creator,
+                          const v1::CreateMatch& request);
   v1::MatchList list(const Rights& rights, const v1::ListMatches& request) const;
 
   void begin_shutdown(ServerPhase phase);
+  void report_socket_load(SocketLoad load);
   HostStatus status();
 
  private:
-  struct Load {
-    double share = 0;  // A share of the tick threads' time.
-    bool has_late_ticks = false;
-  };
-
   struct HostedMatch {
     std::shared_ptr<Match> match;
-    ClientId creator = 0;
+    Identity creator = no_identity;
+    Identity creator_origin = no_identity;
     bool is_polled = false;  // Whether `notify_periodically` runs. Only its turns access this.
   };
 
@@ -49,12 +48,14 @@ class Lobby {
   Admission watch_or_direct_any(const JoinRequest& join_request);
   Admission begin_for(const JoinRequest& join_request);
   std::shared_ptr<Match> match_with_key(const std::string& key) const;
-  std::size_t running_count(std::optional<ClientId> creator = {}) const;
+  std::size_t running_count() const;
+  bool has_begun_too_many(const Credentials& creator) const;
   Load load() const;
   bool is_full() const;
-  std::optional<v1::Refusal> refusal_to_begin(ClientId creator, const Rights& rights) const;
+  std::optional<v1::Refusal> refusal_to_begin(const Credentials& creator,
+                                              const Rights& rights) const;
   std::shared_ptr<Match> begin(MatchPlan plan, bool has_own_seed, const ConfigSnapshot& config,
-                               ClientId creator);
+                               ClientId client_id, const Credentials& creator);
   void start(const HostedMatch& hosted);
 
   void schedule(HostedMatch& hosted);
@@ -72,6 +73,7 @@ class Lobby {
   std::map<MatchId, HostedMatch> matches_;
   MatchId last_match_id_ = 0;
   std::uint64_t matches_begun_ = 0;
+  SocketLoad socket_load_;
   std::optional<Instant> probed_at_;  // Set while a probe of the tick threads is pending.
 };
 

@@ -19,7 +19,7 @@ void BotRunner::command(const std::vector<bool>& connected_seats,
       if (auto stays = previous.extract(ship.id)) {
         existing.push_back(&*controllers_.insert(std::move(stays)).position);
       } else {
-        newcomers.push_back(&*controllers_.try_emplace(ship.id, content_, joined_for(ship)).first);
+        newcomers.push_back(&add_bot(ship));
       }
     }
     if (existing.empty() && newcomers.empty()) continue;
@@ -40,7 +40,12 @@ bool BotRunner::has_bot(const Ship& ship, const std::vector<bool>& connected_sea
 
 // A bot seeds its random choices from the match id and the seat id. It is given the seed as the
 // match id, so that the seed alone determines the battle. A bot with no seat gets an unused id.
-v1::Joined BotRunner::joined_for(const Ship& ship) const {
+BotRunner::Bot& BotRunner::add_bot(const Ship& ship) {
+  if (!chart_) {
+    settings_ = to_wire(plan_, battle_.catalog());
+    chart_ = bots::chart_of(settings_);
+    drop_islands(settings_);
+  }
   const SeatId seat_id = state_.roster[ship.id - 1].seat_id;
   v1::Joined joined;
   joined.set_match_id(static_cast<MatchId>(plan_.battle.seed));
@@ -48,8 +53,8 @@ v1::Joined BotRunner::joined_for(const Ship& ship) const {
   joined.set_seat_id(seat_id != no_seat ? seat_id : plan_.seats + ship.id);
   joined.set_team(ship.team);
   joined.set_ship_id(ship.id);
-  *joined.mutable_settings() = to_wire(plan_, battle_.catalog());
-  return joined;
+  *joined.mutable_settings() = settings_;
+  return *controllers_.try_emplace(ship.id, content_, std::move(joined), chart_).first;
 }
 
 // A director sees every ship, so a bot that it sends at a target is told where that is.

@@ -34,7 +34,7 @@ class BotRunner {
   using Bot = std::pair<const ShipId, BotController>;
 
   bool has_bot(const Ship& ship, const std::vector<bool>& connected_seats) const;
-  v1::Joined joined_for(const Ship& ship) const;
+  Bot& add_bot(const Ship& ship);
   BotGoal goal_of(ShipId ship_id) const;
   static void deliver(std::span<const EncodedEvent> events, Audience audience,
                       std::span<Bot* const> bots);
@@ -44,6 +44,9 @@ class BotRunner {
   const MatchPlan& plan_;
   const MatchState& state_;
   const Battle& battle_;
+  // These two are made for the first bot.
+  v1::MatchSettings settings_;
+  std::shared_ptr<const bots::Chart> chart_;
   std::map<ShipId, BotController> controllers_;
 };
 

@@ -6,6 +6,16 @@
 #include "server/host/session/refusals.hpp"
 
 namespace broadside {
+namespace {
+
+// Whether two orders of a player work the same control, such as the helm or one battery's trigger.
+bool is_same_control(const v1::Order& a, const v1::Order& b) {
+  return a.kind_case() == b.kind_case() && a.aim().battery() == b.aim().battery() &&
+         a.fire().battery() == b.fire().battery() &&
+         a.use_consumable().name() == b.use_consumable().name();
+}
+
+}  // namespace
 
 Inbox::Inbox(const MatchPlan& plan, const HostLimits& limits, const std::atomic<MatchPhase>& phase,
              SeatTable& seats, const Clock& clock)
@@ -33,18 +43,49 @@ std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
   return std::nullopt;
 }
 
-std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Order order) {
+std::optional<Inbox::RefusedOrder> Inbox::submit(ClientId client_id, v1::Order order,
+                                                 Instant arrived_at) {
+  const auto refuse = [&](v1::Refusal refusal) { return RefusedOrder{order.order_id(), refusal}; };
   const std::scoped_lock lock(mutex_);
-  if (has_ended(phase_)) return refusal_without_match(order);
+  if (has_ended(phase_)) return refuse(refusal_without_match(order));
   if (closed_with_) return std::nullopt;  // The client resends the order after the restart.
   Client& client = clients_.at(client_id);
-  if (order.has_direct() != (client.role == v1::ROLE_DIRECTOR)) return v1::REFUSAL_NOT_ALLOWED;
-  if (client.role == v1::ROLE_SPECTATOR) return v1::REFUSAL_NO_SHIP;
-  if (order.direct().step_ticks() > limits_.step_ticks) return v1::REFUSAL_OUT_OF_BOUNDS;
-  if (client.orders == limits_.orders_per_tick) return v1::REFUSAL_TOO_MANY_ORDERS;
+  if (order.has_direct() != (client.role == v1::ROLE_DIRECTOR))
+    return refuse(v1::REFUSAL_NOT_ALLOWED);
+  if (client.role == v1::ROLE_SPECTATOR) return refuse(v1::REFUSAL_NO_SHIP);
+  if (order.direct().step_ticks() > limits_.step_ticks) return refuse(v1::REFUSAL_OUT_OF_BOUNDS);
+  if (client.orders == limits_.orders_per_tick) {
+    return RefusedOrder{displace_order(client, order), v1::REFUSAL_TOO_MANY_ORDERS};
+  }
   ++client.orders;
-  push({client_id, client.link, std::move(order)});
+  if (client.role == v1::ROLE_PLAYER) client.order_indices.push_back(messages_.size());
+  push({client_id, client.link, std::move(order), arrived_at});
   return std::nullopt;
+}
+
+// Returns the id of the order that is left out, which is `newest` if all the others are needed.
+// An aim or a steer is needless once a later one follows it. Of other repeats the first is kept as
+// well as the last, because the turrets still point where the first `fire` expected them.
+std::uint32_t Inbox::displace_order(const Client& client, v1::Order& newest) {
+  const std::vector<std::size_t>& indices = client.order_indices;
+  const auto find_needless = [&](bool among_settings) {
+    for (auto at = indices.begin(); at != indices.end(); ++at) {
+      const v1::Order& order = order_at(*at);
+      if ((order.has_aim() || order.has_steer()) != among_settings) continue;
+      const auto repeats = [&](std::size_t i) { return is_same_control(order_at(i), order); };
+      if ((among_settings || std::any_of(indices.begin(), at, repeats)) &&
+          (is_same_control(newest, order) || std::any_of(at + 1, indices.end(), repeats))) {
+        return at;
+      }
+    }
+    return indices.end();
+  };
+  auto needless = find_needless(true);
+  if (needless == indices.end()) needless = find_needless(false);
+
+  // The later orders move up by one place, so they keep their sequence and the queue its length.
+  for (auto at = indices.end(); at != needless;) order_at(*--at).Swap(&newest);
+  return newest.order_id();
 }
 
 std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
@@ -80,6 +121,7 @@ InboxMessages Inbox::collect() {
                 [&](const auto& entry) { return has_ended(phase_) || !entry.second.link; });
   for (auto& [client_id, client] : clients_) {
     client.joins = client.orders = client.notes = 0;
+    client.order_indices.clear();
   }
   return std::exchange(messages_, {});
 }

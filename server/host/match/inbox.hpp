@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 #include <variant>
+#include <vector>
 
 #include "server/host/match/match_phase.hpp"
 #include "server/host/match/seat_table.hpp"
@@ -21,6 +22,7 @@ struct InboxMessage {
   ClientId client_id = 0;
   std::shared_ptr<MatchChannel> link;
   std::variant<PendingJoin, v1::Order, v1::Note, Leave> content;
+  Instant arrived_at{};  // Set for an order.
 };
 
 using InboxMessages = std::deque<InboxMessage>;  // Oldest first.
@@ -29,14 +31,20 @@ using InboxMessages = std::deque<InboxMessage>;  // Oldest first.
 // so no client can delay a tick.
 class Inbox {
  public:
+  struct RefusedOrder {
+    std::uint32_t order_id;
+    v1::Refusal refusal;
+  };
+
   // All arguments but the limits must outlive the inbox.
   Inbox(const MatchPlan& plan, const HostLimits& limits, const std::atomic<MatchPhase>& phase,
         SeatTable& seats, const Clock& clock);
 
   // Sessions call these. Each returns the refusal, if any. Only a client that has entered and not
-  // left may submit or leave.
+  // left may submit or leave. A player's order past the limit of a tick takes the place of an
+  // older one that it makes needless, and then that one is refused.
   std::optional<v1::Refusal> enter(PendingJoin pending_join);
-  std::optional<v1::Refusal> submit(ClientId client_id, v1::Order order);
+  std::optional<RefusedOrder> submit(ClientId client_id, v1::Order order, Instant arrived_at);
   std::optional<v1::Refusal> submit(ClientId client_id, v1::Note note);
   void leave(ClientId client_id, bool permanently);
 
@@ -64,8 +72,11 @@ class Inbox {
     std::uint32_t joins = 0;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
+    std::vector<std::size_t> order_indices;  // In `messages_`, of the orders since its last join.
   };
 
+  v1::Order& order_at(std::size_t index) { return std::get<v1::Order>(messages_[index].content); }
+  std::uint32_t displace_order(const Client& client, v1::Order& newest);
   std::optional<v1::Refusal> check_non_player(const PendingJoin& pending_join) const;
   void close_spectators(Identity player) const;
   SeatCounts count_players() const;

@@ -25,6 +25,9 @@ constexpr std::size_t events_per_turn = 256;
 // Limits the directives that one turn dispatches to about one full frame.
 constexpr int directives_per_turn = 4000;
 
+// An order is late if its result takes this much longer than the time between flushes.
+constexpr double order_delay_max_s = 0.1;
+
 template <class What>
 void count(std::span<const Event> events, Counter counter, Meter& meter) {
   const auto is_one = [](const Event& event) { return std::holds_alternative<What>(event.what); };
@@ -143,6 +146,7 @@ bool Match::dispatch_messages() {
     dispatcher_.dispatch(pending_messages_.front());
     if (const auto* const order = std::get_if<v1::Order>(&pending_messages_.front().content)) {
       directives += order->direct().directives_size();
+      if (!order->has_direct()) order_arrivals_.push_back(pending_messages_.front().arrived_at);
     }
   }
   // Bots are seated only once the first client has joined.
@@ -265,6 +269,7 @@ Match::Next Match::send_some() {
 
 Match::Next Match::finish_flush() {
   stage_ = Stage::idle;
+  record_order_latencies();
   switch (phase()) {
     case MatchPhase::running:
       break;
@@ -281,6 +286,16 @@ Match::Next Match::finish_flush() {
   return Next::turn;
 }
 
+void Match::record_order_latencies() {
+  const Instant sent_at = now();
+  for (const Instant arrived_at : order_arrivals_) {
+    const double latency_s = to_seconds(sent_at - arrived_at);
+    context_.environment.meter.record_order(latency_s);
+    workload_.add_order(latency_s > 1 / plan_.flush_hz + order_delay_max_s);
+  }
+  order_arrivals_.clear();
+}
+
 v1::Joined Match::joined(const Participant& participant) const {
   v1::Joined out;
   out.set_match_id(id_);
@@ -288,6 +303,7 @@ v1::Joined Match::joined(const Participant& participant) const {
   *out.mutable_settings() = to_wire(plan_, battle_.catalog());
   if (!state_.epochs.empty()) out.set_epoch(state_.epochs.back().id);
   out.set_last_order_id(dispatcher_.last_order_id(participant));
+  out.set_content_hash(content_set_->bytes->hash);
   if (participant.needs_content) *out.mutable_content() = content_set_->content;
   if (participant.seat_id != no_seat) {
     const Seat& seat = seats_.at(participant.seat_id);

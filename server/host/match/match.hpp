@@ -85,6 +85,7 @@ class Match {
   Next flush();
   Next send_some();
   Next finish_flush();
+  void record_order_latencies();
   v1::Joined joined(const Participant& participant) const;
 
   bool is_abandoned();
@@ -113,6 +114,7 @@ class Match {
   std::atomic<Phase> battle_phase_ = Phase::battle;
 
   InboxMessages pending_messages_;
+  std::vector<Instant> order_arrivals_;  // Of the players' orders since the last flush.
   CommandBuffer command_buffer_;
   std::uint32_t steps_left_ = 0;  // The ticks left of a stepped match's current order.
   EventBuffer event_buffer_;

@@ -21,7 +21,7 @@ struct PendingJoin {
   Team team = no_team;  // A player's choice, if any. SeatTable::reserve sets the final one.
   std::optional<std::uint32_t> ship_class;  // If unset, a player gets the seat's class.
   std::optional<v1::Resume> resume;
-  bool needs_content = false;  // Whether the match's content differs from that of the welcome.
+  bool needs_content = false;  // Whether `joined` must carry the match's content.
   bool wants_compact = false;
 };
 

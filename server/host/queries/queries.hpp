@@ -1,45 +1,40 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 
 #include "server/base/environment.hpp"
+#include "server/base/match_state.hpp"
 #include "server/base/rights.hpp"
-#include "server/base/transport.hpp"
-#include "server/battle/catalog/catalog.hpp"
-#include "server/battle/settings.hpp"
+#include "server/wire/catalog_queries.hpp"
 
 namespace broadside {
-namespace v1 {
-class Query;
-}
 
 // Everything besides the content that an answer may depend on.
 struct QueryContext {
   BattleSettings settings;  // Those of the client's match, or else the server's defaults.
   Rights rights;
+  Identity client = no_identity;
   Journal* journal = nullptr;
   bool content_changed = false;  // Whether the content differs from that of the client's welcome.
 };
 
-// Answers clients' queries on worker threads. It is thread-safe, and may be destroyed while queries
-// are pending.
+// Whether a query simulates shots or reads the disk. The others take under a millisecond.
+bool is_slow(const v1::Query& query);
+
+// Answers the queries about one catalog, and those about recordings. It is thread-safe.
 class Queries {
  public:
-  // The limit is for all clients together. Each query's work is limited too, so the wait for an
-  // answer is bounded.
-  static constexpr std::size_t waiting_max = 256;
+  explicit Queries(const std::shared_ptr<const Catalog>& catalog)
+      : catalog_(catalog), catalog_queries_(catalog) {}
 
-  Queries(std::shared_ptr<const Catalog> catalog, Executor& workers);
-
-  // Queues the query, whose answer is later sent to `link`. Returns false if the queue is full. The
-  // query's numbers must be finite.
-  bool ask(const v1::Query& query, QueryContext context, std::shared_ptr<Link> link);
+  // The query's numbers must be finite.
+  v1::Answer answer(const v1::Query& query, const QueryContext& context) const;
 
  private:
-  struct Impl;
-  std::shared_ptr<Impl> impl_;
-  Executor& workers_;
+  v1::Answer work_out(const v1::Query& query, const QueryContext& context) const;
+
+  const std::shared_ptr<const Catalog> catalog_;
+  const CatalogQueries catalog_queries_;
 };
 
 }  // namespace broadside

@@ -10,8 +10,7 @@
 namespace broadside {
 namespace {
 
-// A recap of 100,000 shells is 40 MB for each new client. Sending this much takes a few
-// milliseconds.
+// A recap of 100,000 shells is 40 MB. Sending this much takes a few milliseconds.
 constexpr std::size_t bytes_per_turn = 2 << 20;
 
 // A director's values can bring new names without end, and each new client is sent them all. Past
@@ -184,7 +183,7 @@ void Broadcast::send_some() {
   for (std::size_t bytes = 0; bytes < bytes_per_turn && is_sending();) bytes += send_next();
 }
 
-// Sends one frame of events to one client, and returns the number of bytes sent.
+// Sends one frame of events to one client, and returns the number of bytes that took work.
 std::size_t Broadcast::send_next() {
   Dispatch& dispatch = dispatches_.front();
   if (dispatch.next_recipient == 0) frame_events(dispatch);
@@ -195,13 +194,21 @@ std::size_t Broadcast::send_next() {
     recipient.compact->follow(dispatch.encoder);
     frames += recipient.compact->take_names();
   }
-  frames += dispatch.frame;
+  std::size_t bytes = 0;
+  if (dispatch.frame && is_large(dispatch.frame->size())) {
+    if (!frames.empty()) send(recipient, frames, {});
+    recipient.link->send_shared(dispatch.frame, limits_.burst_bytes);
+    bytes = std::exchange(frames, {}).size();
+    if (dispatch.next_recipient == 0) bytes += dispatch.frame->size();
+  } else if (dispatch.frame) {
+    frames += *dispatch.frame;
+  }
   if (is_last) frames += recipient.after;
   const std::string_view snapshot =
       is_last ? snapshot_for(recipient, dispatch) : std::string_view();
-  send(recipient, frames, snapshot);
+  if (!frames.empty() || is_last) send(recipient, frames, snapshot);
 
-  const std::size_t bytes = frames.size() + snapshot.size();
+  bytes += frames.size() + snapshot.size();
   dispatch.next_recipient = (dispatch.next_recipient + 1) % dispatch.recipients.size();
   if (is_last && dispatch.next_recipient == 0) dispatches_.pop_front();
   return bytes;
@@ -213,9 +220,9 @@ void Broadcast::frame_events(Dispatch& dispatch) {
   if (rest.empty() && !dispatch.is_recap) return;
   const auto events = rest.first(events_in_frame(rest));
   const std::uint64_t number = dispatch.next_number - (dispatch.is_recap ? 0 : rest.size());
-  dispatch.frame = dispatch.encoder
-                       ? dispatch.encoder->events_frame(events, number, dispatch.is_recap)
-                       : events_frame(events, number, dispatch.is_recap);
+  dispatch.frame = std::make_shared<const std::string>(
+      dispatch.encoder ? dispatch.encoder->events_frame(events, number, dispatch.is_recap)
+                       : events_frame(events, number, dispatch.is_recap));
   dispatch.events_framed += events.size();
 }
 
@@ -232,8 +239,7 @@ std::string_view Broadcast::snapshot_for(const Recipient& recipient, Dispatch& d
 // Large flushes are sent as bursts, because a few would overflow even a fast client's outbox.
 void Broadcast::send(const Recipient& recipient, std::string_view frames,
                      std::string_view snapshot) const {
-  const bool is_large = frames.size() + snapshot.size() > limits_.outbox_bytes / 4;
-  if (is_large || recipient.is_director) {
+  if (is_large(frames.size() + snapshot.size()) || recipient.is_director) {
     recipient.link->send_burst(frames, snapshot, limits_.burst_bytes);
   } else {
     recipient.link->send(frames, snapshot);

@@ -103,7 +103,7 @@ class Broadcast {
 
     std::string keyframe;  // Made when the first recipient needs it.
     std::size_t events_framed = 0;
-    std::string frame;
+    SharedBytes frame;               // Null if there are no events.
     std::size_t next_recipient = 0;  // The next recipient of `frame`.
   };
 
@@ -113,6 +113,7 @@ class Broadcast {
   std::size_t send_next();
   static void frame_events(Dispatch& dispatch);
   static std::string_view snapshot_for(const Recipient& recipient, Dispatch& dispatch);
+  bool is_large(std::size_t bytes) const { return bytes > limits_.outbox_bytes / 4; }
   void send(const Recipient& recipient, std::string_view frames, std::string_view snapshot) const;
 
   const HostLimits limits_;

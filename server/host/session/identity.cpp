@@ -1,5 +1,6 @@
 #include "server/host/session/identity.hpp"
 
+#include <bit>
 #include <cstring>
 
 #include <openssl/sha.h>
@@ -35,6 +36,7 @@ std::string display_name(const TokenClaims& verified) {
 }  // namespace
 
 std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loopback,
+                                             const std::optional<IpAddress>& network,
                                              const HostSettings& settings,
                                              const Environment& environment) {
   if (settings.secret.empty()) {
@@ -42,19 +44,21 @@ std::variant<Credentials, BadToken> identify(const v1::Hello& hello, bool is_loo
     if (key.empty()) key = new_resume_key(environment.entropy);
     const Rights rights{.direct = includes(settings.directors, is_loopback),
                         .spectate_under_fog = includes(settings.spectators, is_loopback)};
-    return Credentials{digest("key " + key), hello.player_name(), rights, key};
+    const Identity identity = digest("key " + key);
+    return Credentials{.identity = identity,
+                       .name = hello.player_name(),
+                       .rights = rights,
+                       .resume_key = key,
+                       .origin = network ? std::bit_cast<Identity>(*network) : identity};
   }
   if (hello.token().empty()) return BadToken{"this server needs a join token in the hello"};
   auto verdict = verify_token(hello.token(), settings.secret, environment.clock.unix_s(),
                               {settings.previous_secret, settings.audience});
   if (auto* const bad = std::get_if<BadToken>(&verdict)) return std::move(*bad);
   const TokenClaims& verified = std::get<TokenClaims>(verdict);
-  return Credentials{digest("player " + verified.player),
-                     display_name(verified),
-                     verified.rights,
-                     {},
-                     verified.player,
-                     verified.extra_json};
+  const Identity identity = digest("player " + verified.player);
+  return Credentials{identity,        display_name(verified), verified.rights, {},
+                     verified.player, verified.extra_json,    identity};
 }
 
 }  // namespace broadside

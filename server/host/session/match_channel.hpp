@@ -31,6 +31,11 @@ class MatchChannel {
     if (link_) link_->send_burst(frames, snapshot, backlog_bytes_max);
   }
 
+  void send_shared(SharedBytes frames, std::size_t backlog_bytes_max) {
+    const std::scoped_lock lock(mutex_);
+    if (link_) link_->send_shared(std::move(frames), backlog_bytes_max);
+  }
+
   bool has_queued_snapshot() {
     const std::scoped_lock lock(mutex_);
     return link_ && link_->has_queued_snapshot();

@@ -9,12 +9,20 @@
 #include "server/wire/compact/layout.hpp"
 
 namespace broadside {
+namespace {
 
-Session::Session(ClientId client_id, std::shared_ptr<Link> link, bool is_loopback, Context& context)
+// One answer can be megabytes, and a client needs one only for a new hash.
+constexpr double contents_per_minute = 10;
+
+}  // namespace
+
+Session::Session(ClientId client_id, std::shared_ptr<Link> link, const PeerInfo& peer,
+                 Context& context)
     : context_(context),
       client_id_(client_id),
       link_(std::move(link)),
-      is_loopback_(is_loopback),
+      is_loopback_(peer.is_loopback),
+      network_(peer.network),
       last_received_(now()) {
   ++context_.clients;
 }
@@ -28,13 +36,13 @@ std::size_t Session::message_bytes_max() const {
   return has_directed_ ? limits().director_frame_bytes : limits().frame_bytes;
 }
 
-void Session::receive(std::string_view bytes) {
+void Session::receive(std::string_view bytes, double waited_s) {
   if (closed_) return;
   last_received_ = now();
-  if (const double per_s = limits().messages_per_s;
-      !has_directed_ && !message_rate_.allows(last_received_, per_s)) {
-    return close(v1::CLOSE_REASON_TOO_MANY_MESSAGES,
-                 fmt::format("more than {} messages a second (limits.messages_per_s)", per_s));
+  const HostLimits limits = this->limits();
+  if (!has_directed_ &&
+      !message_rate_.allows(last_received_, limits.messages_per_s, limits.idle_s)) {
+    return close_for_flood();
   }
   v1::ClientMessage message;
   if (const auto violation = read_client_message(bytes, message)) {
@@ -42,6 +50,13 @@ void Session::receive(std::string_view bytes) {
   }
   if (message.has_hello() == has_hello_) {
     return close(v1::CLOSE_REASON_BAD_MESSAGE, "hello must come first, and only once");
+  }
+  // Lobby requests cost far more than orders, so they cannot be saved up.
+  const bool is_request =
+      message.has_list_matches() || message.has_create_match() || message.has_join();
+  if (is_request && !has_directed_ &&
+      !allows(IdentityLimits::Kind::lobby_requests, limits.messages_per_s)) {
+    return close_for_flood();
   }
   switch (message.kind_case()) {
     case v1::ClientMessage::kHello:
@@ -55,7 +70,8 @@ void Session::receive(std::string_view bytes) {
     case v1::ClientMessage::kLeave:
       return leave();
     case v1::ClientMessage::kOrder:
-      return submit(std::move(*message.mutable_order()));
+      return submit(std::move(*message.mutable_order()),
+                    last_received_.load() - from_seconds(waited_s));
     case v1::ClientMessage::kNote:
       return submit(std::move(*message.mutable_note()));
     case v1::ClientMessage::kPing:
@@ -126,21 +142,24 @@ void Session::watch_for_timeout() {
 
 void Session::handle_hello(const v1::Hello& hello) {
   const std::shared_ptr<const ConfigSnapshot> config = context_.lobby.config();
-  auto verdict = identify(hello, is_loopback_, config->settings, context_.environment);
+  auto verdict = identify(hello, is_loopback_, network_, config->settings, context_.environment);
   if (const auto* const bad = std::get_if<BadToken>(&verdict)) {
     return close(v1::CLOSE_REASON_BAD_TOKEN, bad->cause);
   }
   has_hello_ = true;
   credentials_ = std::get<Credentials>(std::move(verdict));
   welcome_content_ = config->content_set;
+  offered_content_[0] = config->content_set->bytes;
+  omits_content_ = hello.omit_content();
   v1::ServerMessage message;
   *message.mutable_welcome() = config->welcome;
   message.mutable_welcome()->set_client_id(client_id_);
   message.mutable_welcome()->set_resume_key(credentials_.resume_key);
+  if (!omits_content_) *message.mutable_welcome()->mutable_content() = config->content_set->content;
   wants_compact_ = hello.encoding() == v1::ENCODING_COMPACT;
   if (wants_compact_)
     *message.mutable_welcome()->mutable_compact_layout() = compact::layout().message;
-  send(message);
+  send_large(message);
 }
 
 void Session::list(const v1::ListMatches& request) {
@@ -151,26 +170,31 @@ void Session::list(const v1::ListMatches& request) {
 
 void Session::create(const v1::CreateMatch& request) {
   v1::ServerMessage message;
-  *message.mutable_match_created() =
-      context_.lobby.create(client_id_, credentials_.rights, request);
+  *message.mutable_match_created() = context_.lobby.create(client_id_, credentials_, request);
   send(message);
 }
 
 void Session::join(const v1::Join& request) {
   if (running_match()) return send(join_refused(v1::REFUSAL_ALREADY_JOINED));
-  if (request.has_resume() && !resume_rate_.allows(now(), limits().resumes_per_minute, 60)) {
+  if (request.has_resume() &&
+      !allows(IdentityLimits::Kind::resumes, limits().resumes_per_minute, 60)) {
     return send(join_refused(v1::REFUSAL_TOO_MANY_RESUMES));
   }
   leave_match(false);
   channel_ = std::make_shared<MatchChannel>(
       link_, [this](v1::CloseReason reason, const std::string& detail) { close(reason, detail); });
-  const auto admission = context_.lobby.join(
-      {client_id_, channel_, credentials_, welcome_content_.lock(), request, wants_compact_});
+  const auto admission =
+      context_.lobby.join({client_id_, channel_, credentials_, welcome_content_.lock(), request,
+                           wants_compact_, omits_content_});
   if (const auto* const refusal = std::get_if<v1::Refusal>(&admission)) {
     return send(join_refused(*refusal));
   }
   match_ = std::get<std::weak_ptr<Match>>(admission);
   if (request.role() == v1::ROLE_DIRECTOR) has_directed_ = true;
+  if (const auto match = match_.lock()) {
+    offered_content_[1] = match->content_set()->bytes;
+    is_in_lockstep_ = match->plan().kind == MatchKind::stepped;
+  }
 }
 
 void Session::leave() {
@@ -180,12 +204,11 @@ void Session::leave() {
   send(message);
 }
 
-void Session::submit(v1::Order order) {
-  const std::uint32_t order_id = order.order_id();
+void Session::submit(v1::Order order, Instant arrived_at) {
   const auto match = match_.lock();
-  if (!match) return send(order_refused(order_id, refusal_without_match(order)));
-  if (const auto refusal = match->inbox().submit(client_id_, std::move(order))) {
-    send(order_refused(order_id, *refusal));
+  if (!match) return send(order_refused(order.order_id(), refusal_without_match(order)));
+  if (const auto refused = match->inbox().submit(client_id_, std::move(order), arrived_at)) {
+    send(order_refused(refused->order_id, refused->refusal));
   }
 }
 
@@ -209,16 +232,43 @@ void Session::answer(const v1::Ping& ping) {
 }
 
 void Session::answer(const v1::Query& query) {
+  if (query.has_content()) return send_content(query);
   const auto match = running_match();
   const std::shared_ptr<const ConfigSnapshot> config = context_.lobby.config();
   const MatchPlan& plan = match ? match->plan() : config->settings.match;
-  ContentSet& content_set = match ? *match->content_set() : *config->content_set;
-  const QueryContext context{plan.battle, credentials_.rights, context_.environment.journal,
-                             welcome_content_.lock().get() != &content_set};
-  if (!query_rate_.allows(now(), config->settings.limits.queries_per_s) ||
-      !content_set.queries.ask(query, context, link_)) {
+  const std::shared_ptr<ContentSet>& content = match ? match->content_set() : config->content_set;
+  const QueryContext context{plan.battle, credentials_.rights, credentials_.origin,
+                             context_.environment.journal, welcome_content_.lock() != content};
+  const auto task = [content, query, context, link = link_] {
+    v1::ServerMessage message;
+    *message.mutable_answer() = content->queries.answer(query, context);
+    link->send(to_frame(message), {});
+  };
+  FairQueue& queue = is_slow(query) ? context_.slow_queries : context_.quick_queries;
+  if (!allows(IdentityLimits::Kind::queries, config->settings.limits.queries_per_s) ||
+      !queue.add(credentials_.origin, task)) {
     send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
   }
+}
+
+void Session::send_content(const v1::Query& query) {
+  const auto content = std::ranges::find_if(offered_content_, [&](const auto& offered) {
+    return offered && offered->hash == query.content().content_hash();
+  });
+  if (content == offered_content_.end()) {
+    return send(query_refused(query.query_id(), v1::REFUSAL_UNKNOWN_CONTENT));
+  }
+  if (!content_rate_.allows(now(), contents_per_minute, 60)) {
+    return send(query_refused(query.query_id(), v1::REFUSAL_TOO_MANY_QUERIES));
+  }
+  v1::ServerMessage message;
+  message.mutable_answer()->set_query_id(query.query_id());
+  message.mutable_answer()->mutable_content()->set_data((*content)->data);
+  send_large(message);
+}
+
+bool Session::allows(IdentityLimits::Kind kind, double count, double span_s) const {
+  return context_.identity_limits.allows(credentials_.identity, kind, now(), count, span_s);
 }
 
 std::shared_ptr<Match> Session::running_match() const {
@@ -227,12 +277,25 @@ std::shared_ptr<Match> Session::running_match() const {
 }
 
 void Session::leave_match(bool permanently) {
+  is_in_lockstep_ = false;
   if (channel_) std::exchange(channel_, nullptr)->detach();
   if (const auto match = std::exchange(match_, {}).lock())
     match->inbox().leave(client_id_, permanently);
 }
 
 void Session::send(const v1::ServerMessage& message) { link_->send(to_frame(message), {}); }
+
+// The outbox gets room for the message on top of its usual limit.
+void Session::send_large(const v1::ServerMessage& message) {
+  const std::string frame = to_frame(message);
+  link_->send_burst(frame, {}, frame.size() + limits().outbox_bytes);
+}
+
+void Session::close_for_flood() {
+  close(v1::CLOSE_REASON_TOO_MANY_MESSAGES,
+        fmt::format("more than {} messages a second (limits.messages_per_s)",
+                    limits().messages_per_s));
+}
 
 void Session::close(v1::CloseReason reason, const std::string& detail) {
   if (closed_.exchange(true)) return;

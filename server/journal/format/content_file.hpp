@@ -1,13 +1,15 @@
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "server/battle/catalog/catalog.hpp"
 #include "server/journal/disk/disk.hpp"
 #include "server/journal/format/header.hpp"
 
-// A whole catalog as a compressed file: "BSCT", a 32-bit version, a checksum of 32 hexadecimal
-// digits, and the Catalog message of storage.proto. The checksum also covers the file's id.
+// A catalog as a compressed file: "BSCT", a 32-bit version, a checksum of 32 hexadecimal digits,
+// and the ContentFile message of storage.proto. The checksum also covers the file's id. Each large
+// ship class or map is a part in a file of its own, which all catalogs that have it share.
 namespace broadside {
 
 // With a list of known fields, the hashes cover only those. Throws InputError if the catalog is too
@@ -21,5 +23,10 @@ void store_catalog(Disk& disk, const Catalog& catalog, const std::string& id);
 
 // Throws InputError if the file is missing, damaged or too new.
 Catalog read_catalog(Disk& disk, const std::string& id);
+
+std::set<std::string> stored_catalog_ids(Disk& disk);
+
+// Deletes these catalogs, and the parts that no other has. Throws InputError.
+void remove_catalogs(Disk& disk, const std::set<std::string>& ids);
 
 }  // namespace broadside

@@ -61,9 +61,11 @@ v1::Answer answer_without_recordings(const v1::Query& query) {
 // One viewer's position in a recording.
 class Playback::PlaybackCursor {
  public:
-  explicit PlaybackCursor(RecordingReader reader) : reader_(std::move(reader)) {}
+  PlaybackCursor(RecordingReader reader, Identity viewer)
+      : reader_(std::move(reader)), viewer_(viewer) {}
 
   const RecordingHeader& header() const { return reader_.header(); }
+  Identity viewer() const { return viewer_; }
   std::uint32_t next_page() const { return next_page_; }
   Instant used_at() const { return used_at_; }
 
@@ -109,6 +111,7 @@ class Playback::PlaybackCursor {
   }
 
   RecordingReader reader_;
+  Identity viewer_;
   RecordedFlush flush_;
   std::size_t events_sent_ = 0;  // Counts the events of `flush_`.
   std::uint32_t next_page_ = 0;
@@ -120,7 +123,7 @@ Playback::Playback(JournalContext& context, ContentStore& content, bool has_reco
 
 Playback::~Playback() = default;
 
-v1::Answer Playback::answer(const v1::Query& query, const Rights& rights) {
+v1::Answer Playback::answer(const v1::Query& query, const Rights& rights, Identity viewer) {
   if (!has_recordings_) return answer_without_recordings(query);
   const std::scoped_lock lock(mutex_);
   v1::Answer out;
@@ -130,7 +133,7 @@ v1::Answer Playback::answer(const v1::Query& query, const Rights& rights) {
     } else if (query.has_recordings()) {
       list(query.recordings(), rights, out);
     } else if (query.has_playback()) {
-      play(query.playback(), rights, out);
+      play(query.playback(), rights, viewer, out);
     } else {
       show_mesh(query, rights, out);
     }
@@ -156,41 +159,58 @@ std::optional<RecordingReader> Playback::open(MatchId id, const Rights& rights,
 void Playback::list(const v1::RecordingsQuery& query, const Rights& rights, v1::Answer& out) const {
   v1::RecordingsAnswer& list = *out.mutable_recordings();
   list.set_is_recording(true);
-  const std::map<MatchId, Disk::FileInfo> replays = replays_folder.list(context_.disk);
-  std::map<MatchId, Disk::FileInfo> results = results_folder.list(context_.disk);
-  std::erase_if(results, [&](const auto& result) { return !replays.contains(result.first); });
-  auto next =
-      query.before_match_id() == 0 ? results.end() : results.lower_bound(query.before_match_id());
-  for (int count = 0; count < recordings_per_list && next != results.begin(); ++count) {
-    const MatchId id = (--next)->first;
+  const auto previous = [this](MatchId before) {
+    return context_.finished.previous(FinishedMatches::With::recording,
+                                      before == 0 ? std::nullopt : std::optional(before));
+  };
+  MatchId id = query.before_match_id();
+  for (int count = 0; count < recordings_per_list; ++count) {
+    const std::optional<MatchId> next = previous(id);
+    if (!next) return;
+    id = *next;
     try {
       if (v1::RecordingInfo info; open(id, rights, info)) *list.add_recordings() = std::move(info);
     } catch (const InputError& error) {
       context_.log.write(LogLevel::debug, {id}, std::string("not listed: ") + error.what());
     }
   }
-  if (next != results.begin()) list.set_before_match_id(next->first);
+  if (previous(id)) list.set_before_match_id(id);
 }
 
-void Playback::play(const v1::PlaybackQuery& query, const Rights& rights, v1::Answer& out) {
+// Evicts the longest idle cursor. If none is idle, a viewer gives up one of its own, unless another
+// viewer has more than it would then have.
+bool Playback::make_room_for(Identity viewer) {
+  if (cursors_.size() < cursors_max) return true;
+  auto evicted = cursors_.begin();
+  if (to_seconds(context_.clock.now() - evicted->used_at()) < cursor_kept_s) {
+    const auto held_by = [this](Identity one) {
+      return std::ranges::count(cursors_, one, &PlaybackCursor::viewer);
+    };
+    evicted = std::ranges::max_element(
+        cursors_, {}, [&](const PlaybackCursor& one) { return held_by(one.viewer()); });
+    if (held_by(evicted->viewer()) <= held_by(viewer) + 1)
+      evicted = std::ranges::find(cursors_, viewer, &PlaybackCursor::viewer);
+  }
+  if (evicted == cursors_.end()) return false;
+  cursors_.erase(evicted);
+  return true;
+}
+
+void Playback::play(const v1::PlaybackQuery& query, const Rights& rights, Identity viewer,
+                    v1::Answer& out) {
   const Instant now = context_.clock.now();
   std::list<PlaybackCursor> own;
   if (query.page() == 0) {
-    if (cursors_.size() == cursors_max) {
-      if (to_seconds(now - cursors_.front().used_at()) < cursor_kept_s) {
-        return out.set_refusal(v1::REFUSAL_TOO_MANY_QUERIES);
-      }
-      cursors_.pop_front();
-    }
     v1::RecordingInfo info;
     std::optional<RecordingReader> reader = open(query.match_id(), rights, info);
     if (!reader) return out.set_refusal(v1::REFUSAL_NO_SUCH_RECORDING);
-    own.emplace_back(std::move(*reader));
+    if (!make_room_for(viewer)) return out.set_refusal(v1::REFUSAL_TOO_MANY_QUERIES);
+    own.emplace_back(std::move(*reader), viewer);
     *out.mutable_playback()->mutable_info() = std::move(info);
   } else {
     const auto cursor = std::ranges::find_if(cursors_, [&](const PlaybackCursor& one) {
-      return one.header().match_id == query.match_id() && one.next_page() == query.page() &&
-             may_watch(one.header(), rights);
+      return one.viewer() == viewer && one.header().match_id == query.match_id() &&
+             one.next_page() == query.page() && may_watch(one.header(), rights);
     });
     if (cursor == cursors_.end()) return out.set_refusal(v1::REFUSAL_PLAYBACK_EXPIRED);
     own.splice(own.end(), cursors_, cursor);

@@ -28,13 +28,14 @@ class Playback {
   Playback(JournalContext& context, ContentStore& content, bool has_recordings);
   ~Playback();
 
-  v1::Answer answer(const v1::Query& query, const Rights& rights);
+  v1::Answer answer(const v1::Query& query, const Rights& rights, Identity viewer = no_identity);
 
  private:
   class PlaybackCursor;
 
   void list(const v1::RecordingsQuery& query, const Rights& rights, v1::Answer& out) const;
-  void play(const v1::PlaybackQuery& query, const Rights& rights, v1::Answer& out);
+  bool make_room_for(Identity viewer);
+  void play(const v1::PlaybackQuery& query, const Rights& rights, Identity viewer, v1::Answer& out);
   void show_mesh(const v1::Query& query, const Rights& rights, v1::Answer& out);
 
   // Returns none unless the match is finished and the rights allow it. Throws InputError.

@@ -4,14 +4,13 @@
 
 namespace broadside {
 
-std::vector<std::string> latest_results(Disk& disk, std::size_t count,
-                                        std::optional<MatchId> before) {
-  const std::map<MatchId, Disk::FileInfo> files = results_folder.list(disk);
+std::vector<std::string> latest_results(Disk& disk, const FinishedMatches& finished,
+                                        std::size_t count, std::optional<MatchId> before) {
   std::vector<std::string> results;
-  const auto end = before ? files.lower_bound(*before) : files.end();
-  for (auto file = std::reverse_iterator(end); file != files.rend() && results.size() < count;
-       ++file) {
-    if (auto result = find_result(disk, file->first)) results.push_back(std::move(*result));
+  while (results.size() < count) {
+    before = finished.previous(FinishedMatches::With::result, before);
+    if (!before) break;
+    if (auto result = find_result(disk, *before)) results.push_back(std::move(*result));
   }
   return results;
 }

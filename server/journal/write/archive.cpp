@@ -18,6 +18,12 @@ constexpr const char* last_id_path = "last_match_id";
 constexpr std::size_t unwritten_max = 10'000;
 constexpr std::size_t incomplete_appenders_max = 500;
 
+constexpr std::chrono::minutes scan_interval{1};
+
+// Under a retention, a scan also comes when this share of the results is new. The cost of a match's
+// end then does not grow with their number.
+constexpr double new_results_share_max = 0.005;
+
 // A compressed file that is cut short loses only its last block. Damage throws, so the file that
 // this would replace is kept.
 void compress_records(RecordStream& records, Disk::File& file, JournalContext& context) {
@@ -42,6 +48,8 @@ void Archive::load() {
     stored_id_ = parse_match_id(read_line(context_.disk, last_id_path).value_or("")).value_or(0);
     observe_id(stored_id_);
   });
+  context_.errors.attempt(0, "results are not listed",
+                          [&] { context_.finished.load(context_.disk); });
   context_.errors.attempt(0, "the key of an ended match may be used again",
                           [&] { ended_keys_.load(context_.disk); });
 }
@@ -115,8 +123,11 @@ void Archive::write_results() {
     unwritten_.erase(id);
     --unwritten_count_;
     ++context_.progress;
+    ++results_since_scan_;
   }
-  apply_retention_later();
+  const bool are_many_new = static_cast<double>(results_since_scan_) >=
+                            new_results_share_max * static_cast<double>(context_.finished.size());
+  if (has_limits() && (are_many_new || !unwritten_.empty())) scan_later();
 }
 
 // If the server dies before the last step, the next start repeats all of them.
@@ -133,6 +144,7 @@ void Archive::write_result(MatchId id, Finished& match) {
   store_last_id();
   if (retention_.keeps_finished) {
     replace_with_line(disk, results_folder.path(id), match.result);
+    context_.finished.add(id);
     compress_later(id);
   } else {
     remove_copies(disk, id);
@@ -157,14 +169,27 @@ void Archive::compress_later(MatchId id) {
   });
 }
 
-void Archive::apply_retention_later() {
-  if ((!retention_.days && !retention_.gigabytes) || is_retention_due_.exchange(true)) return;
-  context_.background.post([this] {
-    is_retention_due_ = false;
-    context_.errors.attempt(0, "old recordings are not deleted", [&] {
-      apply_retention(context_, retention_, [this] { store_last_id(); });
-    });
-  });
+void Archive::scan_later() {
+  if (!is_scan_queued_.exchange(true)) context_.background.post([this] { scan(); });
+}
+
+void Archive::scan_if_due() {
+  if (context_.clock.now() - scanned_at_.load() >= scan_interval) scan_later();
+}
+
+void Archive::scan() {
+  is_scan_queued_ = false;
+  scanned_at_ = context_.clock.now();
+  results_since_scan_ = 0;
+  ErrorReporter& errors = context_.errors;
+  if (has_limits()) {
+    errors.attempt(0, "old recordings are not deleted",
+                   [&] { apply_retention(context_, retention_, [this] { store_last_id(); }); });
+  }
+  if (has_limits() || !retention_.keeps_finished) {
+    errors.attempt(0, "old content is not deleted", [&] { content_.remove_unused(); });
+  }
+  errors.attempt(0, "results are not listed", [&] { context_.finished.load(context_.disk); });
 }
 
 void Archive::compress(MatchId id) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "server/journal/context.hpp"
+#include "server/journal/write/content_store.hpp"
 #include "server/journal/write/ended_keys.hpp"
 
 namespace broadside {
@@ -13,8 +14,8 @@ namespace broadside {
 // work runs on the background strand. Each step can be repeated after a crash.
 class Archive {
  public:
-  Archive(JournalContext& context, Retention retention)
-      : context_(context), retention_(retention) {}
+  Archive(JournalContext& context, ContentStore& content, Retention retention)
+      : context_(context), content_(content), retention_(retention) {}
 
   // Reads the match ids and the ended keys of the data directory. It waits for the disk.
   void load();
@@ -32,7 +33,11 @@ class Archive {
 
   void sync_later(MatchId id);
   void compress_later(MatchId id);
-  void apply_retention_later();
+
+  // A scan lists the whole directory. It applies the retention, deletes the content that this
+  // leaves unused, and reloads the finished matches.
+  void scan_later();
+  void scan_if_due();
 
   // Tries again to write the results and the saved matches that are not on the disk.
   void retry_later();
@@ -45,6 +50,8 @@ class Archive {
     std::shared_ptr<FileAppender> incomplete;
   };
 
+  bool has_limits() const { return retention_.days || retention_.gigabytes; }
+  void scan();
   void write_results();
   void write_result(MatchId id, Finished& match);
   void complete_saves();
@@ -52,17 +59,20 @@ class Archive {
   void store_last_id();
 
   JournalContext& context_;
+  ContentStore& content_;
   const Retention retention_;
   EndedKeys ended_keys_;
   std::atomic<MatchId> last_id_ = 0;
   std::atomic<MatchId> stored_id_ = 0;
-  std::atomic<bool> is_retention_due_ = false;
+  std::atomic<bool> is_scan_queued_ = false;
+  std::atomic<Instant> scanned_at_ = context_.clock.now();
   std::atomic<bool> is_retry_due_ = false;
   std::atomic<std::size_t> unwritten_count_ = 0;
   std::atomic<bool> has_given_up_ = false;
   std::atomic<bool> has_unsaved_ = false;
 
   // Only the background strand uses these.
+  std::size_t results_since_scan_ = 0;
   std::map<MatchId, Finished> unwritten_;
   std::map<MatchId, std::shared_ptr<FileAppender>> saved_;
 };

@@ -1,10 +1,9 @@
 #include "server/journal/write/content_store.hpp"
 
-#include <set>
-
 #include "server/journal/disk/data_dir.hpp"
 #include "server/journal/format/content_file.hpp"
 #include "server/journal/format/wire_messages.hpp"
+#include "server/journal/read/reader.hpp"
 
 namespace broadside {
 
@@ -29,17 +28,38 @@ void ContentStore::store_if_missing(const std::shared_ptr<const Catalog>& catalo
 }
 
 void ContentStore::remove_unused() {
-  std::set<std::string> used;
-  {
-    const std::lock_guard lock(mutex_);
-    for (const std::shared_ptr<CachedCatalog>& cached : cached_) {
-      if (!cached->catalog.expired()) used.insert(content_path(cached->info.hashes.whole));
+  std::set<std::string> unused = stored_catalog_ids(context_.disk);
+  erase_those_in_use(unused);
+  if (unused.empty() || !erase_those_recorded(unused)) return;
+  const std::lock_guard lock(storing_mutex_);
+  erase_those_in_use(unused);  // A reload may have brought one back.
+  if (!unused.empty()) remove_catalogs(context_.disk, unused);
+}
+
+void ContentStore::erase_those_in_use(std::set<std::string>& ids) {
+  const std::lock_guard lock(mutex_);
+  for (const std::shared_ptr<CachedCatalog>& cached : cached_) {
+    if (!cached->catalog.expired()) ids.erase(cached->info.hashes.whole);
+  }
+}
+
+// Returns false if a recording's header cannot be read.
+bool ContentStore::erase_those_recorded(std::set<std::string>& ids) try {
+  const std::map<MatchId, Disk::FileInfo> replays = replays_folder.list(context_.disk);
+  std::erase_if(ids_by_recording_, [&](const auto& one) { return !replays.contains(one.first); });
+  for (const auto& [match_id, entry] : replays) {
+    if (ids.empty()) break;
+    if (!ids_by_recording_.contains(match_id)) {
+      const std::string path = replays_folder.path(match_id);
+      const RecordingReader reader(context_.disk.open(path, Disk::Mode::read), path);
+      ids_by_recording_[match_id] = reader.header().content.whole;
+      ++context_.progress;
     }
+    ids.erase(ids_by_recording_[match_id]);
   }
-  for (const Disk::FileInfo& entry : context_.disk.list("content")) {
-    const std::string path = "content/" + entry.name;
-    if (path.ends_with(".bsc") && !used.contains(path)) context_.disk.remove(path);
-  }
+  return true;
+} catch (const InputError&) {
+  return false;
 }
 
 std::shared_ptr<const Catalog> ContentStore::find(const std::string& hash) {

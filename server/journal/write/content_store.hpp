@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <vector>
 
 #include "server/journal/context.hpp"
@@ -27,7 +29,8 @@ class ContentStore {
   // Stores a catalog again if its write failed or its file was removed. Throws DiskError.
   void store_if_missing(const std::shared_ptr<const Catalog>& catalog);
 
-  // Deletes the files of catalogs that are not in use. Throws DiskError.
+  // Deletes the content that is not in use and that no recording names. It deletes nothing while a
+  // recording cannot be read. Only one thread at a time may call it. Throws InputError.
   void remove_unused();
 
   // Returns the catalog with this id, from memory or else from the disk. One from the disk keeps
@@ -43,8 +46,12 @@ class ContentStore {
 
   std::shared_ptr<CachedCatalog> find_or_add(const std::shared_ptr<const Catalog>& catalog);
 
+  void erase_those_in_use(std::set<std::string>& ids);
+  bool erase_those_recorded(std::set<std::string>& ids);
+
   JournalContext& context_;
-  std::mutex storing_mutex_;  // Two equal catalogs have the same file.
+  std::map<MatchId, std::string> ids_by_recording_;  // The headers that have been read so far.
+  std::mutex storing_mutex_;                         // Two equal catalogs have the same file.
   std::mutex mutex_;
   std::vector<std::shared_ptr<CachedCatalog>> cached_;
 };

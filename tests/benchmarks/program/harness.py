@@ -14,6 +14,9 @@ from pathlib import Path
 BUILD = Path(os.environ["BROADSIDE_BUILD_DIR"])
 PROGRAM = BUILD / "broadside"
 SEATS = 24
+AIMING = ("--aim-hz", "20")
+CERTIFICATE_COMMAND = """openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 1
+    -subj /CN=broadside -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.pem"""
 
 
 class Reading:
@@ -45,37 +48,55 @@ class Span:
     def cores(self):
         return self.per_s("process_cpu_seconds_total")
 
+    def share_of_orders_over(self, seconds):
+        in_time = self.per_s(f'order_latency_seconds_bucket{{le="{seconds}"}}')
+        return 1 - in_time / self.per_s("order_latency_seconds_count")
+
     @property
     def overrun_share(self):
         return self.per_s("tick_overruns_total") / self.per_s("ticks_total")
 
 
 class Harness(contextlib.ExitStack):
-    """Starts the server and bots, and stops them on exit."""
+    """Starts the server and bots, and stops them on exit.
 
-    def __init__(self, config=""):
+    The transport is "tcp" or "websocket", with or without "_tls". With `apart`, the server has the
+    first core to itself, and the bots have the others.
+    """
+
+    def __init__(self, config="", transport="tcp", program=PROGRAM, apart=False):
         super().__init__()
+        cores = sorted(os.sched_getaffinity(0))
+        server_cores, self._bot_cores = (cores[:1], cores[1:]) if apart else (cores, cores)
         # The system's temporary folder may be in memory, which would hide the cost of the disk.
         self._directory = Path(self.enter_context(tempfile.TemporaryDirectory(dir=BUILD)))
+        self._bot_options = ["--websocket"] if transport.startswith("websocket") else []
+        if transport.endswith("_tls"):
+            subprocess.run(CERTIFICATE_COMMAND.split(), cwd=self._directory, check=True,
+                           capture_output=True)
+            config += "\ntls = { certificate_file = 'server.pem', key_file = 'server.key' }"
+            self._bot_options += ["--ca-file", "server.pem"]
         (self._directory / "server.toml").write_text(
             f"data_dir = 'data'\ndrain_s = 0\nlog.level = 'error'\nmatch.seed = 1\n{config}"
         )
-        server = self._start("serve", "--config", "server.toml", "--port", "0")
-        self._game, _, self._admin = (server.stdout.readline().split()[-1] for _ in range(3))
+        server = self._start(server_cores, program, "serve", "--config", "server.toml", "--port=0")
+        game, web, self._admin = (server.stdout.readline().split()[-1] for _ in range(3))
+        self.address = web if transport.startswith("websocket") else game
 
-    def _start(self, *arguments, **options):
+    def _start(self, cores, *command, **options):
         variables = {k: v for k, v in os.environ.items() if not k.startswith("BROADSIDE_")}
         process = self.enter_context(subprocess.Popen(
-            [PROGRAM, *arguments], cwd=self._directory, env=variables, text=True,
-            stdout=subprocess.PIPE, **options,
+            command, cwd=self._directory, env=variables, text=True, stdout=subprocess.PIPE,
+            preexec_fn=lambda: os.sched_setaffinity(0, cores), **options,
         ))
         self.callback(process.kill)
         return process
 
-    def start_bots(self, count, ramp_s):
+    def start_bots(self, count, ramp_s, *options):
         return self._start(
-            "bots", "--connect", self._game, "--clients", str(count), "--ramp-s", str(ramp_s),
-            "--json", stderr=subprocess.DEVNULL,
+            self._bot_cores, PROGRAM, "bots", "--connect", self.address, "--clients", str(count),
+            "--ramp-s", str(ramp_s), "--json", *self._bot_options, *options,
+            stderr=subprocess.DEVNULL,
         )
 
     def read(self):
@@ -92,6 +113,6 @@ def stop_bots(bots):
 
 def publish(name, figures):
     for figure, value in figures.items():
-        print(f"  {figure:<34}{value:>12.6g}")
+        print(f"  {figure:<44}{value:>12.6g}")
     if "--json" in sys.argv:
         print(json.dumps({name: figures}))

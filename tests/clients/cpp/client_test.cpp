@@ -165,6 +165,45 @@ struct ResumeTest : ClientTest {
       "welcome { resume_key: 'key' limits { orders_per_tick_max: 4 idle_s_max: 3 } }";
 };
 
+TEST_F(ResumeTest, OfTheAimsThatWaitOnlyTheNewestOfEachBatteryIsSent) {
+  const auto aim = [&](int battery) {
+    return client.give(test::parse<v1::Order>("aim { battery: " + std::to_string(battery) + " }"));
+  };
+  network.reader->on_end("reset");
+  aim(1);
+  repair();
+  for (int i = 0; i < 100; ++i) ASSERT_NE(aim(1 + i % 2), 0U);
+  reconnect();
+  network.say(joined("resumption: RESUMPTION_CONTINUED"));
+  network.pass(0.5);
+  EXPECT_EQ(network.take(), "order { order_id: 1 aim { battery: 1 } };" + repairs({2}) +
+                                "order { order_id: 101 aim { battery: 1 } };"
+                                "order { order_id: 102 aim { battery: 2 } };");
+  EXPECT_EQ(std::ranges::count(notices, order_unsent, &decltype(notices)::value_type::first), 98);
+}
+
+TEST(ClientWithCache, FetchesOnlyMissingContentAndKeepsTheOrderOfMessages) {
+  ScriptedNetwork network;
+  const auto cache = std::make_shared<ContentCache>();
+  (*cache)["a"] = test::parse<v1::Content>("ship_classes { name: 'new' }").SerializeAsString();
+  std::vector<std::string> seen;
+  const Client client{
+      network,
+      {},
+      "Ada",
+      [&](const v1::ServerMessage& message) { seen.push_back(message.ShortDebugString()); },
+      {.content_cache = cache}};
+  EXPECT_THAT(network.take(), HasSubstr("omit_content: true"));
+  network.say("welcome { content_hash: 'a' }");
+  network.say("joined { content_hash: 'b' }");
+  network.say("snapshot {}");
+  EXPECT_EQ(network.take(), R"(query { query_id: 4294967295 content { content_hash: "b" } };)");
+  EXPECT_THAT(seen, ElementsAre(HasSubstr("new")));
+  network.say(R"(answer { query_id: 4294967295 content { data: '\n\005\n\003old' } })");
+  EXPECT_THAT(seen, ElementsAre(HasSubstr("new"), HasSubstr("old"), "snapshot { }"));
+  EXPECT_EQ(cache->size(), 2U);
+}
+
 TEST_F(ClientTest, SaysHelloAndNumbersItsOrders) {
   client.spectate(3);
   EXPECT_EQ(client.give(test::parse<v1::Order>("steer {}")), 1U);

@@ -56,6 +56,16 @@ class Resuming(FlakyProxyTest):
         self.assertEqual(sorted(settled), given)
         self.assertEqual(match.lost_events, 0)
 
+    def test_of_the_aims_given_while_away_only_the_newest_is_sent(self):
+        client = self.connect_by_proxy()
+        client.join(client.create_match(v1.CreateMatch()))
+        self.go_away(client)
+        given = [client.give(v1.Aim(aim_point_m=vec(x, 0, 0))) for x in range(30)]
+        self.proxy.is_down = False
+        lost = []
+        results = self.until(client, lambda new: lost.extend(new.lost_results) or new.results)
+        self.assertEqual((lost, [result.order_id for result in results]), (given[:-1], given[-1:]))
+
     def test_silence_is_a_drop_and_an_order_that_it_hid_applies_once(self):
         client = self.connect_by_proxy(silence_s=0.5)
         wish = v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED)

@@ -46,6 +46,38 @@ async function direct(t, server, wish = {}) {
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 
+test("a cache gives the same content, and a damaged entry is fetched again", async (t) => {
+  const server = await Server.start(t);
+  const { content, contentHash } = (await connect(t, server.url)).welcome;
+  const contentCache = new Map([[contentHash, Uint8Array.of(10, 99)]]);
+  const stored = [];
+  for (let time = 0; time < 2; time++) {
+    const client = await connect(t, server.url, { contentCache });
+    assert.deepEqual(client.content, content);
+    await client.join({ role: PLAYER });
+    stored.push(contentCache.get(contentHash));
+  }
+  assert.equal(stored[1], stored[0]);
+});
+
+test("of the aims given while away, only the newest is sent", async (t) => {
+  const proxy = await Proxy.before(t, await Server.start(t));
+  let state;
+  const client = await connect(t, proxy.url, { onStatus: (status) => (state = status.state) });
+  const match = await client.join({ role: PLAYER });
+  proxy.hold();
+  proxy.cut();
+  await until(() => state === "away");
+  const aim = (_, x) => match.order({ case: "aim", value: { aimPointM: { x, y: 0, z: 0 } } });
+  const results = Array.from({ length: 2000 }, aim);
+  proxy.release();
+  const answered = (await Promise.all(results)).filter(Boolean);
+  assert.deepEqual(
+    answered.map(({ orderId, refusal }) => [orderId, refusal]),
+    [[2000, 0]],
+  );
+});
+
 test("a led shot hits a moving ship where its arc and the interpolated ship say", async (t) => {
   const { client, match, step } = await direct(t, await Server.start(t));
   const pose = {

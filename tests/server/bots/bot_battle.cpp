@@ -92,8 +92,8 @@ class BotBattleRun {
     joined.set_ship_id(own.id);
     joined.set_team(own.team);
     *joined.mutable_settings() = to_wire(battle_.settings(), battle_.catalog());
-    BotController& controller =
-        *controllers_.emplace_back(std::make_unique<BotController>(content_, joined));
+    BotController& controller = *controllers_.emplace_back(
+        std::make_unique<BotController>(content_, joined, bots::chart_of(joined.settings())));
     for (const Ship& ship : ships()) {
       v1::Event event;
       event.mutable_ship_joined()->set_ship_id(ship.id);

@@ -49,12 +49,12 @@ TEST(Navigator, RoundsAnIslandOfAnySizeThatLiesAcrossItsWay) {
   for (const double half_m : {100, 500, 1500, 3000}) {
     for (const double aside_m : {-300, 0, 300}) {
       WorldView world = alone();
-      world.chart.shores.push_back(square_island({aside_m, 0, 2500 + half_m}, half_m));
+      world.chart = shared_chart({.shores = {square_island({aside_m, 0, 2500 + half_m}, half_m)}});
       const Vec3 goal_m{0, 0, 4500 + 2 * half_m};
       Navigator navigator;
       for (; world.range_m(goal_m) > 1000; ++world.time_s) {
         sail(world.own, navigator.steer(world, heading_deg(goal_m - world.own.position_m)));
-        ASSERT_GT(world.chart.clearance_m(world.own.position_m, 1000), 130) << half_m;
+        ASSERT_GT(world.chart->clearance_m(world.own.position_m, 1000), 130) << half_m;
         ASSERT_LT(world.time_s, 1500) << half_m << " " << aside_m;
       }
     }
@@ -64,11 +64,11 @@ TEST(Navigator, RoundsAnIslandOfAnySizeThatLiesAcrossItsWay) {
 TEST(Navigator, StaysOffTheBorderHoweverMuchItWantsToCross) {
   for (int wanted_deg = 0; wanted_deg < 360; wanted_deg += 15) {
     WorldView world = alone();
-    world.chart.corner_m = Vec3{3000, 0, 3000};
+    world.chart = shared_chart({Vec3{3000, 0, 3000}});
     Navigator navigator;
     for (; world.time_s < 900; ++world.time_s) {
       sail(world.own, navigator.steer(world, wanted_deg));
-      ASSERT_GT(world.chart.clearance_m(world.own.position_m, 1000), 200) << wanted_deg;
+      ASSERT_GT(world.chart->clearance_m(world.own.position_m, 1000), 200) << wanted_deg;
     }
   }
 }
@@ -112,7 +112,7 @@ TEST(Navigator, BacksOffAShoreUntilThereIsRoomToTurnButNotInOpenWater) {
   Navigator becalmed;
   EXPECT_EQ(throttle_after(becalmed, 15), 1);
 
-  world.chart.shores.push_back(square_island({0, 0, 1130}, 1000));
+  world.chart = shared_chart({.shores = {square_island({0, 0, 1130}, 1000)}});
   Navigator aground;
   EXPECT_GT(throttle_after(aground, 3), 0);
   EXPECT_EQ(throttle_after(aground, 12), -1);
@@ -152,8 +152,8 @@ TEST(Tactics, AngleToTheWorstThreatRatherThanToTheTarget) {
 }
 
 TEST(Search, TriesTheNearestTraceThenTheMiddleThenAllOfTheMap) {
-  WorldView world{.chart = {Vec3{12000, 0, 12000}}, .own = ship_at({0, 0, -9000}, 0)};
-  Search search(world.chart);
+  WorldView world{.chart = shared_chart({Vec3{12000, 0, 12000}}), .own = ship_at({0, 0, -9000}, 0)};
+  Search search(*world.chart);
   world.last_sightings = {{2, {{9000, 0, 9000}}}, {4, {{5000, 0, -5000}}}};
   EXPECT_EQ(search.goal_m(world), (Vec3{5000, 0, -5000}));
   world.last_sightings.clear();
@@ -202,7 +202,8 @@ TEST(AimSolver, FiresOverWhatIsLowAndHoldsForWhatIsInTheArc) {
     return AimSolver(heavy_gun()).is_clear(world, {0, 2, 12000});
   };
   const auto island = [](double z_m, double height_m) {
-    return WorldView{.chart = {.shores = {square_island({0, 0, z_m}, 300, height_m)}}};
+    return WorldView{.chart =
+                         shared_chart({.shores = {square_island({0, 0, z_m}, 300, height_m)}})};
   };
   EXPECT_TRUE(is_clear(island(6000, 300)));
   EXPECT_FALSE(is_clear(island(6000, 500)));
@@ -281,7 +282,8 @@ class BotFixture : public testing::Test {
       atmosphere { gravity_mps2: 9.8 sea_temperature_k: 288 sea_pressure_pa: 101325
                    lapse_k_per_m: 0.0065 gas_constant_j_per_kg_k: 287 tropopause_m: 11000
                    pressure_exponent: 5.26 stratosphere_scale_m: 6342 sound_mps_per_root_k: 20 }
-    })")};
+    })"),
+                            shared_chart({})};
   double time_s_ = 0;
 };
 

@@ -41,6 +41,10 @@ inline ObservedShip ship_at(Vec3 position_m, double yaw_deg, const Profile& prof
 
 inline WorldView alone() { return {.own = ship_at({}, 0)}; }
 
+inline std::shared_ptr<const Chart> shared_chart(const Chart& chart) {
+  return std::make_shared<Chart>(chart);
+}
+
 inline Shore square_island(Vec3 middle_m, double half_m, double height_m = 100) {
   return {std::vector{middle_m + Vec3{half_m, 0, half_m}, middle_m + Vec3{-half_m, 0, half_m},
                       middle_m + Vec3{-half_m, 0, -half_m}, middle_m + Vec3{half_m, 0, -half_m}},

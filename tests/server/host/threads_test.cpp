@@ -34,7 +34,9 @@ class ScriptedPlayer final : public test::FakeLink {
   void answer() {
     for (const v1::ServerMessage& message : std::exchange(messages, {})) {
       if (message.has_welcome()) content_ = message.welcome().content();
-      if (message.has_joined()) controller_.emplace(content_, message.joined());
+      if (message.has_joined())
+        controller_.emplace(content_, message.joined(),
+                            bots::chart_of(message.joined().settings()));
       for (const v1::Event& event : message.recap().events()) controller_->on_event(event);
       for (const v1::Event& event : message.event_batch().events()) controller_->on_event(event);
       if (message.has_snapshot()) act_on(message.snapshot());

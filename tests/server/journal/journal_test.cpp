@@ -204,7 +204,7 @@ TEST_F(Recording, AnEndedMatchLeavesItsResultAndIsCompressed) {
 TEST_F(Recording, ResultsComeFromTheHighestIdDown) {
   for (const MatchId id : {9, 100, 10}) play_out(3, id);
   disk.put("results/notes.json", "{}");
-  EXPECT_THAT(latest_results(disk, 2),
+  EXPECT_THAT(journal().latest_results(2, {}),
               ElementsAre(HasSubstr("\"match_id\":100,"), HasSubstr("\"match_id\":10,")));
   EXPECT_EQ(find_result(disk, 11), std::nullopt);
 }

@@ -55,7 +55,7 @@ class Echo final : public Service, public Log, public Meter {
 
     std::size_t message_bytes_max() const override { return 100; }
 
-    void receive(std::string_view message) override {
+    void receive(std::string_view message, double /*waited_s*/) override {
       if (message == "flood") link->send(framed(std::string(200'000, '.')), {});
       link->send(framed(message == "big" ? std::string(100'000, '.') : message), {});
     }

@@ -18,9 +18,30 @@ using testing::ElementsAre;
 using namespace std::chrono_literals;
 
 std::string take(Outbox& outbox) {
-  std::string bytes;
-  outbox.take(bytes);
-  return bytes;
+  Outbox::Batch batch;
+  outbox.take(batch);
+  return std::string(batch.bytes());
+}
+
+TEST(Outbox, SharedBytesKeepTheirPlaceAndAreNotCopied) {
+  const auto recap = std::make_shared<const std::string>("recap");
+  Outbox outbox(10);
+  outbox.send("a", "[1]");
+  outbox.send_shared(recap, 100);
+  outbox.send("b", "[2]");
+  EXPECT_EQ(take(outbox), "a[1]");
+  Outbox::Batch batch;
+  outbox.take(batch);
+  EXPECT_EQ(batch.bytes().data(), recap->data());
+  EXPECT_EQ(take(outbox), "b[2]");
+}
+
+TEST(Outbox, SharedBytesCountTowardsTheLimit) {
+  const auto recap = std::make_shared<const std::string>(60, 'x');
+  Outbox outbox(10);
+  for (int i = 0; i < 3; ++i) outbox.send_shared(recap, 100);
+  EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
+  EXPECT_EQ(recap.use_count(), 1);
 }
 
 TEST(Outbox, ANewerSnapshotReplacesAnUnsentOneAndNothingElseMoves) {

@@ -20,7 +20,7 @@ TEST(Stealth, AScoutComesWithinTorpedoRangeAndIsNeverSeen) {
   for (int enemy_deg = 90; enemy_deg <= 270; enemy_deg += 30) {
     WorldView world = scout_facing(ship_at({0, 0, 13000}, enemy_deg));
     ObservedShip& enemy = world.enemies[0];
-    Captain captain(world.chart, 0);
+    Captain captain(*world.chart, 0);
     Navigator navigator;
     double least_m = 1e9;
     for (; world.time_s < 1200; ++world.time_s) {
@@ -60,7 +60,7 @@ TEST(Stealth, AScoutFightsAnotherOpenlyUnlessAHeavyShipHasItInRange) {
 TEST(Captain, SailsToADirectorsPlaceAndStaysNear) {
   WorldView world = alone();
   const BotGoal goal{Vec3{4000, 0, -3000}};
-  Captain captain(world.chart, 0);
+  Captain captain(*world.chart, 0);
   Navigator navigator;
   for (; world.time_s < 2000; ++world.time_s) {
     const Course course = captain.choose_course(world, goal, nullptr, std::nullopt);

@@ -68,9 +68,9 @@ TEST_F(Tubes, TrainFirstAndLaunchOnlyWithinTheRun) {
 }
 
 TEST_F(Tubes, HoldForLandAndForAFriendThatWillCrossTheRun) {
-  world.chart.shores = {square_island({2500, 0, 0}, 200)};
+  world.chart = shared_chart({.shores = {square_island({2500, 0, 0}, 200)}});
   EXPECT_FALSE(launches());
-  world.chart.shores.clear();
+  world.chart = shared_chart({});
   world.friends = {ship_at({7000, 0, -2100}, 0)};
   EXPECT_FALSE(launches());
   world.friends = {ship_at({7000, 0, -2100}, 180)};

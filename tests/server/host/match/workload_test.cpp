@@ -20,7 +20,7 @@ TEST(Workload, IsTheShareOfTheTimeThatWentToWork) {
   EXPECT_NEAR(workload.shares().value().of_thread, 0.1, 1e-3);
   work(221, 300, 0.05);
   EXPECT_NEAR(workload.shares().value().of_thread, 0.5, 1e-3);
-  EXPECT_NEAR(workload.shares().value().of_ticks_late, 0.1, 0.01);
+  EXPECT_NEAR(workload.shares().value().late, 0.1, 0.01);
 }
 
 // Each flush to this client uses a share of the 0.1 s flush interval.

@@ -1,7 +1,5 @@
 #include "server/host/queries/queries.hpp"
 
-#include <deque>
-
 #include <gmock/gmock.h>
 
 #include "ballistics/math.hpp"
@@ -15,26 +13,6 @@ namespace {
 using test::Triangles;
 
 constexpr std::size_t page_bytes_max = 65'536;
-
-struct Workers final : Executor {
-  void run_at(Instant /*due*/, std::function<void()> task) override {
-    tasks.push_back(std::move(task));
-  }
-  void run_one() {
-    tasks.front()();
-    tasks.pop_front();
-  }
-  std::deque<std::function<void()>> tasks;
-};
-
-struct AnswerLink final : Link {
-  void send(std::string_view frames, std::string_view /*snapshot*/) override {
-    EXPECT_LE(frames.size(), page_bytes_max);
-    for (const auto& message : test::server_messages(frames)) answers.push_back(message.answer());
-  }
-  void close(std::string_view /*last_frame*/) override { ADD_FAILURE() << "closed"; }
-  std::vector<v1::Answer> answers;
-};
 
 v1::Query query(const std::string& text) { return test::parse<v1::Query>(text); }
 
@@ -62,12 +40,11 @@ Triangles lump(int rings, std::uint32_t plates = 1) {
 struct QueriesTest : testing::Test {
   QueriesTest() { range.shell().name = "shell"; }
 
-  Queries make() { return {std::make_shared<Catalog>(range.catalog), workers}; }
-
-  v1::Answer ask(const v1::Query& asked) {
-    EXPECT_TRUE(make().ask(asked, {range.settings}, link));
-    workers.run_one();
-    return link->answers.back();
+  v1::Answer ask(const v1::Query& asked) const {
+    const Queries queries(std::make_shared<Catalog>(range.catalog));
+    v1::Answer answer = queries.answer(asked, {range.settings});
+    EXPECT_LE(answer.ByteSizeLong(), page_bytes_max);
+    return answer;
   }
 
   // Returns how many pages it took.
@@ -106,25 +83,7 @@ struct QueriesTest : testing::Test {
   }
 
   test::FiringRange range;
-  Workers workers;
-  std::shared_ptr<AnswerLink> link = std::make_shared<AnswerLink>();
 };
-
-TEST_F(QueriesTest, AnswersOnTheWorkersAndRefusesWhenTooManyWait) {
-  Queries queries = make();
-  v1::Query asked = aim_query({0, 10, 0}, {0, 0, 5000}, {});
-  for (std::uint32_t id = 1; id <= Queries::waiting_max; ++id) {
-    asked.set_query_id(id);
-    ASSERT_TRUE(queries.ask(asked, {range.settings}, link));
-  }
-  EXPECT_FALSE(queries.ask(asked, {range.settings}, link));
-  EXPECT_TRUE(link->answers.empty());
-
-  workers.run_one();
-  EXPECT_EQ(link->answers.at(0).query_id(), 1U);
-  EXPECT_TRUE(queries.ask(asked, {range.settings}, link));
-  EXPECT_FALSE(queries.ask(asked, {range.settings}, link));
-}
 
 TEST_F(QueriesTest, AShellFiredAsTheAnswerSaysHitsASmallMovingTarget) {
   const Vec3 from_m{300, 12, -200};

@@ -38,10 +38,11 @@ class CompactPeer {
   }
 
   void read() {
-    std::string bytes;
-    outbox_->take(bytes);
-    received += bytes;
-    for (v1::ServerMessage& message : server_messages(bytes)) take(message);
+    Outbox::Batch batch;
+    for (outbox_->take(batch); !batch.bytes().empty(); outbox_->take(batch)) {
+      received += batch.bytes();
+      for (v1::ServerMessage& message : server_messages(std::string(batch.bytes()))) take(message);
+    }
   }
 
   void write_transcript(const std::string& name) const {

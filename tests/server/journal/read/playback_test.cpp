@@ -11,7 +11,7 @@ namespace {
 class PlaybackTest : public Recording {
  protected:
   v1::Answer ask(const std::string& question, const Rights& rights = {}) {
-    return journal().playback().answer(parse<v1::Query>(question), rights);
+    return journal().playback().answer(parse<v1::Query>(question), rights, viewer);
   }
 
   v1::Answer page(std::uint32_t number, const Rights& rights = {}) {
@@ -30,6 +30,7 @@ class PlaybackTest : public Recording {
   }
 
   std::uint32_t pages = 0;
+  Identity viewer{};
 };
 
 TEST_F(PlaybackTest, GivesEveryEventOnceAndSnapshotsUpToTheEnd) {
@@ -89,11 +90,22 @@ TEST_F(PlaybackTest, ListsNewestFirstInPagesAndPassesOverWhatIsDamaged) {
 
 TEST_F(PlaybackTest, KeepsSoManyPlacesAndGivesUpOnlyAnIdleOne) {
   play_out(20'000);
-  for (std::size_t i = 0; i < Playback::cursors_max; ++i) ASSERT_TRUE(page(0).playback().more());
+  for (; viewer[0] < Playback::cursors_max; ++viewer[0]) ASSERT_TRUE(page(0).playback().more());
   EXPECT_EQ(page(0).refusal(), v1::REFUSAL_TOO_MANY_QUERIES);
   EXPECT_EQ(page(1, {.match_id = 2}).refusal(), v1::REFUSAL_PLAYBACK_EXPIRED);
   fake_environment.time_s += Playback::cursor_kept_s + 1;
   EXPECT_TRUE(page(0).has_playback());
+  EXPECT_TRUE(page(1).has_playback());
+}
+
+TEST_F(PlaybackTest, AViewerWhoKeepsReopeningTakesNobodysPlace) {
+  play_out(20'000);
+  ASSERT_TRUE(page(0).playback().more());
+  viewer = {1};
+  for (std::size_t i = 0; i < 3 * Playback::cursors_max; ++i) ASSERT_TRUE(page(0).has_playback());
+  viewer = {2};
+  EXPECT_TRUE(page(0).has_playback());
+  viewer = {};
   EXPECT_TRUE(page(1).has_playback());
 }
 
