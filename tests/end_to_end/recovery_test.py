@@ -106,7 +106,7 @@ class Recovery(ProgramTest):
         second = self.run_program("serve", "--port", "0", "--data-dir", "data")
         self.assertIn("another server", second.stderr)
         self.assertEqual(server.stop(), 0)
-        self.assertEqual(len(list((self.directory / "data/content").iterdir())), 1)
+        self.assertEqual(len(list(self.directory.glob("data/content/[0-9a-f]*"))), 1)
         self.hear_the_bots(self.restart(), bots)
         self.verify_recordings()
 

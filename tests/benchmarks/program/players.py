@@ -46,7 +46,9 @@ def measure_bytes():
 
 def cost_of(program, transport):
     """Both releases play with 1.0's ships and shells, and today's bots."""
-    config = f"content_dir = '{RELEASE}/share/broadside'\nlimits.load_share = 10"
+    config = "limits.load_share = 10"
+    if program == PROGRAM:
+        config += f"\ncontent_dir = '{RELEASE}/share/broadside'"
     with Harness(config, transport, program) as harness:
         harness.start_bots(COMPARED_CLIENTS, 3, *AIMING)
         time.sleep(7)

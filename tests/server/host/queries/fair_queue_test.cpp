@@ -37,9 +37,9 @@ TEST(FairQueue, AQuickQueryIsAnsweredWhileSlowOnesWait) {
   const auto link = std::make_shared<FakeLink>();
   const Peer peer{link, host.connect(link, {"a test", true})};
   peer.say("hello { protocol_version: 1 }");
-  peer.say("query { query_id: 1 paint {} }");
+  peer.say("query { query_id: 1 recordings {} }");
   peer.say("query { query_id: 2 recordings {} }");
-  peer.say("query { query_id: 3 aim {} }");
+  peer.say("query { query_id: 3 armor { ship_class: 'barge' } }");
   world.advance(0);
   ASSERT_THAT(peer.all(Kind::kAnswer), testing::SizeIs(1));
   EXPECT_EQ(peer.last(Kind::kAnswer).answer().query_id(), 3U);

@@ -104,6 +104,8 @@ TEST_F(Inspector, AnAnswerSaysThatTheContentWasReloadedSinceTheWelcome) {
   const Peer early = greet();
   EXPECT_FALSE(has_changed_for(early));
   host().reload(settings, std::make_shared<const Catalog>(*catalog));
+  EXPECT_FALSE(has_changed_for(early));
+  host().reload(settings, test_catalog(3000));
   EXPECT_TRUE(has_changed_for(early));
   EXPECT_FALSE(has_changed_for(greet()));
 }

@@ -9,7 +9,7 @@ namespace {
 
 class Stall : public HostTest {
  protected:
-  Stall() { settings.limits.messages_per_s = HostLimits{}.messages_per_s; }
+  Stall() { settings.limits = {}; }
 
   int give(const Peer& peer, const std::string& text) {
     peer.order(++last_id_, text);
