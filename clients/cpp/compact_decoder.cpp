@@ -181,10 +181,13 @@ void CompactDecoder::decode(const v1::CompactSnapshot& snapshot, v1::Snapshot& o
 void CompactDecoder::advance(const v1::CompactSnapshot& snapshot, v1::Snapshot& out) {
   if (snapshot.is_keyframe()) {
     ships_.clear();
+    columns_in_all_ = 0;
     tick_hz_ = snapshot.tick_hz();
   }
   require(tick_hz_ > 0, "no keyframe came before it");
-  for (const std::uint32_t ship_id : snapshot.gone_ids()) ships_.erase(ship_id);
+  for (const std::uint32_t ship_id : snapshot.gone_ids()) {
+    if (const auto gone = ships_.extract(ship_id)) columns_in_all_ -= gone.mapped().size();
+  }
   tick_ = snapshot.tick();
   correct(snapshot);
 
@@ -207,16 +210,15 @@ void CompactDecoder::add_ships(v1::Snapshot& out) const {
 }
 
 void CompactDecoder::correct(const v1::CompactSnapshot& snapshot) {
-  std::size_t columns_in_all = 0;
-  for (const auto& [ship_id, columns] : ships_) columns_in_all += columns.size();
   for (ChangeReader changes(snapshot.changes()); !changes.is_at_end();) {
     std::vector<Column>& columns = ships_[changes.next()];
     std::size_t index = 0;
     for (std::int64_t count = changes.next(); count > 0; --count, ++index) {
       index += std::min<std::uint64_t>(changes.next(), bytes_max_);
       if (index >= columns.size()) {
-        columns_in_all += index + 1 - columns.size();
+        const std::size_t columns_in_all = columns_in_all_ + index + 1 - columns.size();
         require(columns_in_all <= bytes_max_ / sizeof(Column), "it decodes to too much");
+        columns_in_all_ = columns_in_all;
         columns.resize(index + 1);
       }
       Column& column = columns[index];

@@ -45,6 +45,7 @@ class CompactDecoder {
   std::uint32_t tick_ = 0;
   double tick_hz_ = 0;
   std::map<std::uint64_t, std::vector<Column>> ships_;
+  std::size_t columns_in_all_ = 0;
 };
 
 }  // namespace broadside

@@ -39,7 +39,7 @@ std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
   client = {pending_join.link, pending_join.identity, pending_join.role, pending_join.team,
             client.joins + 1,  client.orders,         client.notes};
   const ClientId client_id = pending_join.client_id;
-  push({client_id, client.link, std::move(pending_join)});
+  push(client, {client_id, client.link, std::move(pending_join)});
   return std::nullopt;
 }
 
@@ -59,7 +59,7 @@ std::optional<Inbox::RefusedOrder> Inbox::submit(ClientId client_id, v1::Order o
   }
   ++client.orders;
   if (client.role == v1::ROLE_PLAYER) client.order_indices.push_back(messages_.size());
-  push({client_id, client.link, std::move(order), arrived_at});
+  push(client, {client_id, client.link, std::move(order), arrived_at});
   return std::nullopt;
 }
 
@@ -97,7 +97,7 @@ std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
   const std::uint32_t extra_notes = client.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
   if (client.notes == limits_.orders_per_tick + extra_notes) return v1::REFUSAL_TOO_MANY_ORDERS;
   ++client.notes;
-  push({client_id, client.link, std::move(note)});
+  push(client, {client_id, client.link, std::move(note)});
   return std::nullopt;
 }
 
@@ -106,7 +106,8 @@ void Inbox::leave(ClientId client_id, bool permanently) {
   if (has_ended(phase_) || closed_with_) return;
   Client& client = clients_.at(client_id);
   if (permanently && client.role == v1::ROLE_PLAYER) seats_.mark_left(client.identity);
-  push({client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}});
+  has_client_left_ = true;
+  push(client, {client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}});
 }
 
 SeatCounts Inbox::connected_players() const {
@@ -117,17 +118,21 @@ SeatCounts Inbox::connected_players() const {
 InboxMessages Inbox::collect() {
   const std::scoped_lock lock(mutex_);
   if (messages_.empty()) return {};
-  std::erase_if(clients_,
-                [&](const auto& entry) { return has_ended(phase_) || !entry.second.link; });
-  for (auto& [client_id, client] : clients_) {
-    client.joins = client.orders = client.notes = 0;
-    client.order_indices.clear();
+  for (Client* const client : senders_) {
+    client->joins = client->orders = client->notes = 0;
+    client->order_indices.clear();
+  }
+  senders_.clear();
+  if (std::exchange(has_client_left_, false) || has_ended(phase_)) {
+    std::erase_if(clients_,
+                  [&](const auto& entry) { return has_ended(phase_) || !entry.second.link; });
   }
   return std::exchange(messages_, {});
 }
 
 void Inbox::forget_clients() {
   const std::scoped_lock lock(mutex_);
+  senders_.clear();
   clients_.clear();
 }
 
@@ -182,7 +187,8 @@ SeatCounts Inbox::count_players() const {
   return counts;
 }
 
-void Inbox::push(InboxMessage message) {
+void Inbox::push(Client& sender, InboxMessage message) {
+  senders_.push_back(&sender);
   messages_.push_back(std::move(message));
   wake_up();
 }

@@ -80,7 +80,7 @@ class Inbox {
   std::optional<v1::Refusal> check_non_player(const PendingJoin& pending_join) const;
   void close_spectators(Identity player) const;
   SeatCounts count_players() const;
-  void push(InboxMessage message);
+  void push(Client& sender, InboxMessage message);
   void wake_up();
 
   const MatchPlan& plan_;
@@ -94,7 +94,9 @@ class Inbox {
   // A client that leaves keeps its entry until the next `collect`. Otherwise it could reset its
   // counts by rejoining, and fill the queue without bound.
   std::map<ClientId, Client> clients_;
+  bool has_client_left_ = false;
   InboxMessages messages_;
+  std::vector<Client*> senders_;  // One for each message.
   std::function<void()> wake_;
 };
 

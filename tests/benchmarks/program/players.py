@@ -10,12 +10,11 @@ from pathlib import Path
 from harness import AIMING, PROGRAM, SEATS, Harness, Span, publish, stop_bots
 
 RELEASE = Path(os.environ["BROADSIDE_RELEASE_DIR"]) / "build"
-MATCH_S = 240
+MATCH_S = 360
 COMPARED_CLIENTS = 42 * SEATS
 COMPARED_S = 12
 TURNS = 3
-CROWD = 100 * SEATS
-CROWD_S = 60
+CROWD_S = 30
 
 
 def bytes_sent_to_clients(address):
@@ -71,31 +70,34 @@ def compare_with_release(transport):
     }
 
 
-def measure_crowd():
+def measure_crowd(clients):
     with Harness("limits.load_share = 10", "websocket_tls") as harness:
         idle = harness.read()
-        bots = harness.start_bots(CROWD, 10, *AIMING)
+        bots = harness.start_bots(clients, 10, *AIMING)
         time.sleep(15)
         first = harness.read()
         time.sleep(CROWD_S)
         last = harness.read()
         report = stop_bots(bots)
-    return {
-        "crowd_joined": report["joined"],
-        "crowd_orders_per_player_s": Span(first, last).per_s("order_latency_seconds_count") / CROWD,
-        "crowd_cores": Span(first, last).cores,
-        "crowd_load_share": last["load_share"],
-        "crowd_overrun_percent": 100 * Span(idle, last).overrun_share,
-        "crowd_ack_p99_ms": report["ack_ms"]["p99"],
-        "crowd_lost_events": report["lost_events"],
-        "crowd_memory_mb": last.memory_mb,
+    figures = {
+        "joined": report["joined"],
+        "orders_per_player_s": Span(first, last).per_s("order_latency_seconds_count") / clients,
+        "cores": Span(first, last).cores,
+        "load_share": last["load_share"],
+        "overrun_percent": 100 * Span(idle, last).overrun_share,
+        "ack_p99_ms": report["ack_ms"]["p99"],
+        "lost_events": report["lost_events"],
+        "memory_mb": last.memory_mb,
+        "journal_bytes_per_s": Span(first, last).per_s("recording_written_bytes_total"),
     }
+    return {f"crowd_{clients}_{name}": value for name, value in figures.items()}
 
 
 def main():
     print("players: bytes, CPU against release 1.0, and a crowd", flush=True)
     publish("players", measure_bytes() | compare_with_release("tcp")
-            | compare_with_release("websocket_tls") | measure_crowd())
+            | compare_with_release("websocket_tls") | measure_crowd(40 * SEATS)
+            | measure_crowd(100 * SEATS))
 
 
 if __name__ == "__main__":
