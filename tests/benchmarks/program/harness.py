@@ -64,29 +64,31 @@ class Harness(contextlib.ExitStack):
     first core to itself, and the bots have the others.
     """
 
-    def __init__(self, config="", transport="tcp", program=PROGRAM, apart=False):
+    def __init__(self, config="", transport="tcp", program=PROGRAM, apart=False, write_files=None):
         super().__init__()
         cores = sorted(os.sched_getaffinity(0))
         server_cores, self._bot_cores = (cores[:1], cores[1:]) if apart else (cores, cores)
         # The system's temporary folder may be in memory, which would hide the cost of the disk.
-        self._directory = Path(self.enter_context(tempfile.TemporaryDirectory(dir=BUILD)))
+        self.directory = Path(self.enter_context(tempfile.TemporaryDirectory(dir=BUILD)))
+        if write_files:
+            write_files(self.directory)
         self._bot_options = ["--websocket"] if transport.startswith("websocket") else []
         if transport.endswith("_tls"):
-            subprocess.run(CERTIFICATE_COMMAND.split(), cwd=self._directory, check=True,
+            subprocess.run(CERTIFICATE_COMMAND.split(), cwd=self.directory, check=True,
                            capture_output=True)
             config += "\ntls = { certificate_file = 'server.pem', key_file = 'server.key' }"
             self._bot_options += ["--ca-file", "server.pem"]
-        (self._directory / "server.toml").write_text(
+        (self.directory / "server.toml").write_text(
             f"data_dir = 'data'\ndrain_s = 0\nlog.level = 'error'\nmatch.seed = 1\n{config}"
         )
-        server = self._start(server_cores, program, "serve", "--config", "server.toml", "--port=0")
-        game, web, self._admin = (server.stdout.readline().split()[-1] for _ in range(3))
+        self.server = self._start(server_cores, program, "serve", "--config=server.toml", "--port=0")
+        game, web, self._admin = (self.server.stdout.readline().split()[-1] for _ in range(3))
         self.address = web if transport.startswith("websocket") else game
 
     def _start(self, cores, *command, **options):
         variables = {k: v for k, v in os.environ.items() if not k.startswith("BROADSIDE_")}
         process = self.enter_context(subprocess.Popen(
-            command, cwd=self._directory, env=variables, text=True, stdout=subprocess.PIPE,
+            command, cwd=self.directory, env=variables, text=True, stdout=subprocess.PIPE,
             preexec_fn=lambda: os.sched_setaffinity(0, cores), **options,
         ))
         self.callback(process.kill)
@@ -100,9 +102,12 @@ class Harness(contextlib.ExitStack):
         )
 
     def read(self):
+        return Reading(self.get("/metrics"))
+
+    def get(self, path):
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        with direct.open(f"http://{self._admin}/metrics", timeout=30) as response:
-            return Reading(response.read().decode())
+        with direct.open(f"http://{self._admin}{path}", timeout=30) as response:
+            return response.read().decode()
 
 
 def stop_bots(bots):

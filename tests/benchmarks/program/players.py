@@ -12,8 +12,8 @@ from harness import AIMING, PROGRAM, SEATS, Harness, Span, publish, stop_bots
 RELEASE = Path(os.environ["BROADSIDE_RELEASE_DIR"]) / "build"
 MATCH_S = 360
 COMPARED_CLIENTS = 42 * SEATS
-COMPARED_S = 12
-TURNS = 3
+COMPARED_S = 8
+TURNS = 5
 CROWD_S = 30
 
 
@@ -49,8 +49,8 @@ def cost_of(program, transport):
     if program == PROGRAM:
         config += f"\ncontent_dir = '{RELEASE}/share/broadside'"
     with Harness(config, transport, program) as harness:
-        harness.start_bots(COMPARED_CLIENTS, 3, *AIMING)
-        time.sleep(7)
+        harness.start_bots(COMPARED_CLIENTS, 2, *AIMING)
+        time.sleep(5)
         first = harness.read()
         time.sleep(COMPARED_S)
         span = Span(first, harness.read())
@@ -85,6 +85,7 @@ def measure_crowd(clients):
         "cores": Span(first, last).cores,
         "load_share": last["load_share"],
         "overrun_percent": 100 * Span(idle, last).overrun_share,
+        "orders_over_150_ms_percent": 100 * Span(first, last).share_of_orders_over(0.15),
         "ack_p99_ms": report["ack_ms"]["p99"],
         "lost_events": report["lost_events"],
         "memory_mb": last.memory_mb,

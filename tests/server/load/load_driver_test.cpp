@@ -167,7 +167,7 @@ TEST(LoadDriver, TheDefaultBattleHasHitsWithinFifteenSecondsAndSteadilyAfter) {
     for (std::size_t next = 1; next < hits_s.size(); ++next) {
       EXPECT_LT(hits_s[next] - hits_s[next - 1], 8) << "seed " << seed;
     }
-    EXPECT_LT(report.bytes_per_client_s, 25'000);
+    EXPECT_LT(report.bytes_per_client_s, 4000);
   }
 }
 
