@@ -48,7 +48,7 @@ class ContentFilter:
 
     def _fill(self, message: v1.Welcome | v1.Joined) -> bool:
         try:
-            message.content.CopyFrom(v1.Content.FromString(self._cache[message.content_hash]))
+            message.content.ParseFromString(self._cache[message.content_hash])
             return True
         except (KeyError, DecodeError):
             self._missing_hash = message.content_hash

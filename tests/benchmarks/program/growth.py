@@ -35,7 +35,8 @@ class RawClient:
     """It sends at any rate, which the library would not."""
 
     def __init__(self, harness, *messages):
-        self.socket = harness.enter_context(socket.create_connection(("127.0.0.1", port_of(harness))))
+        address = "127.0.0.1", port_of(harness)
+        self.socket = harness.enter_context(socket.create_connection(address))
         self._frames = FrameReader()
         self.send(*messages)
 
@@ -135,10 +136,11 @@ def bots(count):
         (directory / "content/maps/rock.obj").write_text(ROCK)
         islands = (f"[[island]]\nmesh = 'rock.obj'\nposition_m = [{x}e3, 0, {z}e3]\n"
                    for x in range(-50, 50, 2) for z in range(20, 60, 2))
-        sea = (BUNDLED / "maps/open_sea.toml").read_text().replace("size_m", "size_m = [15e4, 15e4] #")
+        sea = (BUNDLED / "maps/open_sea.toml").read_text()
+        sea = sea.replace("size_m", "size_m = [15e4, 15e4] #")
         (directory / "content/maps/isles.toml").write_text(sea + "\n".join(islands))
 
-    config = f"content_dir = 'content'\nmatch.map = 'isles'\nmatch.bots = true\nmatch.seats = {count}"
+    config = f"content_dir = 'content'\nmatch = {{map = 'isles', bots = true, seats = {count}}}"
     with Harness(config, write_files=write) as harness:
         before_mb = harness.read().memory_mb
         client = connect(harness)

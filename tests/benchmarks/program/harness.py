@@ -15,8 +15,9 @@ BUILD = Path(os.environ["BROADSIDE_BUILD_DIR"])
 PROGRAM = BUILD / "broadside"
 SEATS = 24
 AIMING = ("--aim-hz", "20")
-CERTIFICATE_COMMAND = """openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -days 1
-    -subj /CN=broadside -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.pem"""
+CERTIFICATE_COMMAND = """openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc
+    -days 1 -subj /CN=broadside -addext subjectAltName=IP:127.0.0.1
+    -keyout server.key -out server.pem"""
 
 
 class Reading:
@@ -81,7 +82,9 @@ class Harness(contextlib.ExitStack):
         (self.directory / "server.toml").write_text(
             f"data_dir = 'data'\ndrain_s = 0\nlog.level = 'error'\nmatch.seed = 1\n{config}"
         )
-        self.server = self._start(server_cores, program, "serve", "--config=server.toml", "--port=0")
+        self.server = self._start(
+            server_cores, program, "serve", "--config=server.toml", "--port=0"
+        )
         game, web, self._admin = (self.server.stdout.readline().split()[-1] for _ in range(3))
         self.address = web if transport.startswith("websocket") else game
 
