@@ -1,1 +1,1 @@
-target_sources(broadside_armor_meshes PRIVATE armor_glb.cpp)
+target_sources(broadside_armor_meshes PRIVATE armor_glb.cpp glb_builder.cpp map_glb.cpp)

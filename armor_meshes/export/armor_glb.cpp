@@ -1,23 +1,17 @@
 #include "armor_meshes/export/armor_glb.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <limits>
+#include <cmath>
+#include <map>
+#include <set>
 
-#include <nlohmann/json.hpp>
-
+#include "armor_meshes/export/glb_builder.hpp"
 #include "ballistics/math.hpp"
-#include "broadside/input_error.hpp"
 
 namespace broadside {
 namespace {
 
-using nlohmann::json;
 using Color = std::array<double, 3>;
-using Position = std::array<float, 3>;
-
-static_assert(std::endian::native == std::endian::little,
-              "numbers are written as they lie in memory");
 
 // The viridis scale, in sRGB. It is the same for every ship, so that two can be compared.
 struct ColorStop {
@@ -30,124 +24,143 @@ constexpr std::array<ColorStop, 5> color_stops{{{10, {68, 1, 84}},
                                                 {200, {94, 201, 98}},
                                                 {500, {253, 231, 37}}}};
 constexpr Color trace_color{1, 0.1, 0};
-
-// These are glTF's own enum values.
-enum class Mode { lines = 1, triangles = 4 };
-enum class Component { unsigned_int = 5125, single_float = 5126 };
-enum class Target { vertices = 34962, indices = 34963 };
+constexpr Color compartment_color{1, 0.35, 0.05};
+constexpr double compartment_opacity = 0.35;
 
 double linear_from_srgb(double level) {
   const double share = level / 255;
   return share <= 0.04045 ? share / 12.92 : math::pow((share + 0.055) / 1.055, 2.4);
 }
 
-json material(const std::string& name, const Color& color) {
-  return {{"name", name},
-          {"doubleSided", true},
-          {"pbrMetallicRoughness",
-           {{"baseColorFactor", {color[0], color[1], color[2], 1}}, {"metallicFactor", 0}}}};
+nlohmann::json figures_of(const Plate& plate) {
+  nlohmann::json figures{{"thickness_mm", plate.thickness_mm}};
+  if (plate.quality != 1) figures["quality"] = plate.quality;
+  if (plate.solid) figures["solid"] = true;
+  if (plate.armor == ArmorKind::face_hardened) figures["armor"] = "face_hardened";
+  if (plate.detailed_quality) figures["detailed_quality"] = *plate.detailed_quality;
+  return figures;
 }
 
-json material(const Plate& plate) {
-  json described = material(plate.name, thickness_color(plate.thickness_mm));
-  json& extras = described["extras"] = {{"thickness_mm", plate.thickness_mm}};
-  if (plate.quality != 1) extras["quality"] = plate.quality;
-  if (plate.solid) extras["solid"] = true;
-  if (plate.armor == ArmorKind::face_hardened) extras["armor"] = "face_hardened";
-  if (plate.detailed_quality) extras["detailed_quality"] = *plate.detailed_quality;
-  return described;
+// Each plate's material has the plate's index.
+std::vector<GlbBuilder::Primitive> primitives_by_plate(const ExactMesh& armor) {
+  std::map<std::size_t, std::vector<Triangle>> by_plate;
+  for (std::size_t i = 0; i < armor.size(); ++i) {
+    const Triangle triangle = armor.triangle(i);
+    by_plate[triangle.plate].push_back(triangle);
+  }
+  std::vector<GlbBuilder::Primitive> primitives;
+  primitives.reserve(by_plate.size());
+  for (auto& [plate, triangles] : by_plate) primitives.push_back({plate, std::move(triangles)});
+  return primitives;
 }
 
-class GlbBuilder {
+std::vector<Triangle> surface_of(const ShipModel::Compartment& compartment) {
+  std::vector<Triangle> triangles;
+  if (const auto& mesh = compartment.mesh) {
+    for (std::size_t i = 0; i < mesh->size(); ++i) triangles.push_back(mesh->triangle(i));
+    return triangles;
+  }
+  // The bits of a corner's number choose the high end of X, Y and Z.
+  const auto corner = [&box = compartment.box](int bits) {
+    return Vec3{((bits & 1) != 0 ? box.max_m : box.min_m).x,
+                ((bits & 2) != 0 ? box.max_m : box.min_m).y,
+                ((bits & 4) != 0 ? box.max_m : box.min_m).z};
+  };
+  constexpr std::array<std::array<int, 4>, 6> outward_faces{
+      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+  for (const auto& [a, b, c, d] : outward_faces) {
+    triangles.push_back({{corner(a), corner(b), corner(c)}});
+    triangles.push_back({{corner(a), corner(c), corner(d)}});
+  }
+  return triangles;
+}
+
+class ShipWriter {
  public:
-  // Floats are coarse far from the origin, so such armor is stored about its own middle.
-  explicit GlbBuilder(Vec3 center_m)
-      : origin_m_(length(center_m) > mesh_size_max_m ? center_m : Vec3{}) {}
-
-  std::size_t add(const char* list, json item) {
-    document_[list].push_back(std::move(item));
-    return document_[list].size() - 1;
+  explicit ShipWriter(const ShipModel& ship) : ship_(ship) {
+    // Floats are coarse far from the origin, so such armor is stored about its own middle.
+    const Vec3 center_m = ship.hull.bounds().center_m();
+    if (length(center_m) > mesh_size_max_m) origin_m_ = center_m;
+    for (const ShipModel::Turret& turret : ship.turrets) names_.insert(turret.name);
   }
 
-  // Corners at one point become one vertex, so that an editor finds the faces joined.
-  void add_object(const std::string& name, std::span<const Vec3> corners_m, Mode mode,
-                  std::size_t material_index) {
-    std::vector<Position> vertices;
-    vertices.reserve(corners_m.size());
-    for (const Vec3 corner_m : corners_m) vertices.push_back(position_of(corner_m));
-    std::ranges::stable_sort(vertices);
-    vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
-    std::vector<std::uint32_t> indices;
-    indices.reserve(corners_m.size());
-    for (const Vec3 corner_m : corners_m) {
-      indices.push_back(static_cast<std::uint32_t>(
-          std::ranges::lower_bound(vertices, position_of(corner_m)) - vertices.begin()));
+  std::string write() && {
+    for (const Plate& plate : ship_.plates) {
+      glb_.add_material(plate.name, thickness_color(plate.thickness_mm), 1, figures_of(plate));
     }
-
-    json primitive{{"mode", mode}, {"material", material_index}};
-    primitive["attributes"]["POSITION"] = add_positions(vertices);
-    primitive["indices"] =
-        add("accessors", accessor(indices, "SCALAR", Component::unsigned_int, Target::indices));
-    json node{{"name", name},
-              {"mesh", add("meshes", {{"name", name}, {"primitives", json::array({primitive})}})}};
-    if (origin_m_ != Vec3{}) node["translation"] = {origin_m_.x, origin_m_.y, origin_m_.z};
-    const std::size_t index = add("nodes", std::move(node));
-    document_["scenes"][0]["nodes"].push_back(index);
-  }
-
-  std::string finish() && {
-    add("buffers", {{"byteLength", binary_.size()}});
-    std::string text = document_.dump();
-    text.append((4 - text.size() % 4) % 4, ' ');
-    constexpr std::size_t headers_bytes = 12 + 8 + 8;
-    const std::size_t total_bytes = headers_bytes + text.size() + binary_.size();
-    if (total_bytes > std::numeric_limits<std::uint32_t>::max()) {
-      throw InputError(
-          "the export would exceed the limit of 4 GiB for a GLB file; use a scenario with fewer "
-          "shots");
-    }
-    const auto number = [](std::size_t value) {
-      const auto bytes = std::bit_cast<std::array<char, 4>>(static_cast<std::uint32_t>(value));
-      return std::string(bytes.begin(), bytes.end());
-    };
-    return "glTF" + number(2) + number(total_bytes) + number(text.size()) + "JSON" + text +
-           number(binary_.size()) + "BIN" + '\0' + binary_;
+    add_hull();
+    for (const ShipModel::Turret& turret : ship_.turrets) add_turret(turret);
+    add_compartments();
+    add_traces();
+    return std::move(glb_).finish();
   }
 
  private:
-  Position position_of(Vec3 point_m) const {
-    const auto [x, y, z] = point_m - origin_m_;
-    return {static_cast<float>(x), static_cast<float>(y), static_cast<float>(z)};
-  }
-
-  template <class Item>
-  json accessor(const std::vector<Item>& items, const char* type, Component component,
-                Target target) {
-    const std::size_t view = add("bufferViews", {{"buffer", 0},
-                                                 {"byteOffset", binary_.size()},
-                                                 {"byteLength", items.size() * sizeof(Item)},
-                                                 {"target", target}});
-    binary_.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item));
-    return {{"bufferView", view},
-            {"type", type},
-            {"componentType", component},
-            {"count", items.size()}};
-  }
-
-  std::size_t add_positions(const std::vector<Position>& vertices) {
-    json positions = accessor(vertices, "VEC3", Component::single_float, Target::vertices);
-    for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto [least, most] = std::ranges::minmax(
-          vertices, {}, [axis](const Position& vertex) { return vertex[axis]; });
-      positions["min"].push_back(least[axis]);
-      positions["max"].push_back(most[axis]);
+  // A ship file takes all objects of one name for one, so no two may share a name.
+  std::string unused_name(const std::string& wanted) {
+    std::string name = wanted;
+    for (int copy = 2; !names_.insert(name).second; ++copy) {
+      name = wanted + "_" + std::to_string(copy);
     }
-    return add("accessors", std::move(positions));
+    return name;
   }
 
+  void add_hull() {
+    const std::size_t hull = glb_.add_node({.name = unused_name("hull")});
+    for (const GlbBuilder::Primitive& plate : primitives_by_plate(ship_.hull)) {
+      glb_.add_node({.name = unused_name(ship_.plates[plate.material].name),
+                     .parent = hull,
+                     .origin_m = origin_m_,
+                     .mesh = {plate}});
+    }
+  }
+
+  void add_turret(const ShipModel::Turret& turret) {
+    const std::size_t node =
+        glb_.add_node({.name = turret.name,
+                       .origin_m = turret.pivot_m,
+                       .extras = {{"turret", turret.name}, {"battery", turret.battery}},
+                       .mesh = primitives_by_plate(turret.armor)});
+    turret_nodes_.push_back(node);
+    for (std::size_t number = 1; number <= turret.muzzles_m.size(); ++number) {
+      glb_.add_node({.name = "muzzle_" + std::to_string(number),
+                     .parent = node,
+                     .origin_m = turret.muzzles_m[number - 1],
+                     .yaw_rad = turret.rest_rad,
+                     .extras = {{"muzzle", number}}});
+    }
+  }
+
+  void add_compartments() {
+    if (ship_.compartments.empty()) return;
+    const std::size_t material =
+        glb_.add_material("compartment", compartment_color, compartment_opacity);
+    for (const ShipModel::Compartment& compartment : ship_.compartments) {
+      GlbBuilder::Node node{
+          .name = unused_name("compartment_" + compartment.name),
+          .origin_m = compartment.box.center_m(),
+          .extras = {{"compartment", compartment.kind}, {"name", compartment.name}},
+          .mesh = {{material, surface_of(compartment)}}};
+      if (compartment.turret) node.parent = turret_nodes_[*compartment.turret];
+      glb_.add_node(node);
+    }
+  }
+
+  void add_traces() {
+    if (ship_.traces.empty()) return;
+    const std::size_t material = glb_.add_material("shell path", trace_color);
+    for (const Polyline& trace : ship_.traces) {
+      if (trace.segments.empty()) continue;
+      glb_.add_node(
+          {.name = trace.name, .origin_m = origin_m_, .mesh = {{material, {}, trace.segments}}});
+    }
+  }
+
+  const ShipModel& ship_;
+  GlbBuilder glb_;
   Vec3 origin_m_;
-  json document_ = {{"asset", {{"version", "2.0"}, {"generator", "Broadside"}}}, {"scene", 0}};
-  std::string binary_;
+  std::set<std::string> names_;
+  std::vector<std::size_t> turret_nodes_;
 };
 
 }  // namespace
@@ -165,30 +178,6 @@ Color thickness_color(double thickness_mm) {
   return color;
 }
 
-std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
-                         std::span<const Polyline> traces) {
-  std::vector<std::vector<Vec3>> corners_by_plate(plates.size());
-  for (std::size_t i = 0; i < armor.size(); ++i) {
-    const auto [corners_m, plate] = armor.triangle(i);
-    corners_by_plate[plate].insert(corners_by_plate[plate].end(), corners_m.begin(),
-                                   corners_m.end());
-  }
-  GlbBuilder glb(armor.bounds().center_m());
-  for (std::size_t i = 0; i < plates.size(); ++i) {
-    if (corners_by_plate[i].empty()) continue;
-    glb.add_object(plates[i].name, corners_by_plate[i], Mode::triangles,
-                   glb.add("materials", material(plates[i])));
-  }
-  if (!traces.empty()) {
-    const std::size_t trace_material = glb.add("materials", material("shell path", trace_color));
-    for (const Polyline& trace : traces) {
-      std::vector<Vec3> ends_m;
-      for (const Segment& segment : trace.segments)
-        ends_m.insert(ends_m.end(), {segment.from_m, segment.to_m});
-      if (!ends_m.empty()) glb.add_object(trace.name, ends_m, Mode::lines, trace_material);
-    }
-  }
-  return std::move(glb).finish();
-}
+std::string ship_as_glb(const ShipModel& ship) { return ShipWriter(ship).write(); }
 
 }  // namespace broadside

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <array>
-#include <span>
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,13 +17,38 @@ struct Polyline {
   std::vector<Segment> segments;
 };
 
+// What the export of a ship holds. Positions are in the ship's frame, with the turrets at rest.
+struct ShipModel {
+  struct Turret {
+    std::string name;
+    std::string battery;
+    Vec3 pivot_m;
+    double rest_rad = 0;
+    std::vector<Vec3> muzzles_m;
+    ExactMesh armor;
+  };
+
+  struct Compartment {
+    std::string name;
+    std::string kind;
+    Box box;  // Its shape, unless it has a mesh.
+    std::optional<ExactMesh> mesh;
+    std::optional<std::size_t> turret;  // The index of the turret that it turns with.
+  };
+
+  ExactMesh hull;
+  std::vector<Plate> plates;
+  std::vector<Turret> turrets;
+  std::vector<Compartment> compartments;
+  std::vector<Polyline> traces;
+};
+
 // Returns linear RGB from 0 to 1. Thicker plates are lighter, so the scale also works without color
 // vision.
 std::array<double, 3> thickness_color(double thickness_mm);
 
-// The bytes of a GLB file with an object and a material for each plate. The material's extras hold
-// the plate's figures, so the file imports as the same armor, rounded to floats.
-std::string armor_as_glb(const ExactMesh& armor, std::span<const Plate> plates,
-                         std::span<const Polyline> traces = {});
+// The bytes of a GLB file with the nodes that docs/check.md lists. Each plate's material has its
+// figures as extras, so the file imports as the same armor, rounded to floats.
+std::string ship_as_glb(const ShipModel& ship);
 
 }  // namespace broadside

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include "armor_meshes/export/glb_builder.hpp"
+#include "armor_meshes/export/map_glb.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
@@ -8,29 +10,35 @@
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
+#include "server/content/ships/ship_structure.hpp"
 #include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
 
 struct Arguments {
-  std::string ship;
+  std::string subject;
   std::filesystem::path out;
   std::optional<std::filesystem::path> scenario;
+  bool compartments = false;
   ContentSource content;
 };
 
-ShipClass load_ship(const Arguments& arguments) {
-  if (names_a_mesh(arguments.ship)) {
-    refuse_file(
-        arguments.ship,
-        "is not a ship file; `broadside check MESH --write-ship FILE` makes one for a mesh");
-  }
-  Inspection inspection;
-  ShipClass ship = Library(arguments.content).inspect_ship(arguments.ship, inspection);
+void require_no_errors(const Inspection& inspection) {
   for (const Problem& problem : inspection.problems.list()) {
     if (problem.severity == Severity::error) throw InputError(problem.message);
   }
+}
+
+ShipClass load_ship(const Arguments& arguments) {
+  if (names_a_mesh(arguments.subject)) {
+    refuse_file(
+        arguments.subject,
+        "is not a ship file; `broadside check MESH --write-ship FILE` makes one for a mesh");
+  }
+  Inspection inspection;
+  ShipClass ship = Library(arguments.content).inspect_ship(arguments.subject, inspection);
+  require_no_errors(inspection);
   std::error_code error;
   if (std::filesystem::equivalent(inspection.mesh_file, arguments.out, error)) {
     refuse_file(arguments.out, "is the ship's own mesh; choose another name");
@@ -45,14 +53,71 @@ std::vector<Polyline> load_paths(const Arguments& arguments, const ExactMesh& ar
   if (!ship_id) {
     refuse_file(*arguments.scenario,
                 fmt::format("has no ship with the armor of {}; export a ship that is in it",
-                            in_quotes(arguments.ship)));
+                            in_quotes(arguments.subject)));
   }
   return trace_shells(scenario, *ship_id);
 }
 
+ShipModel model_of(const ShipClass& ship, bool with_compartments) {
+  ShipModel model{ship.armor, ship.plates};
+  for (const Turret& turret : ship.turrets) {
+    model.turrets.push_back({turret.name, ship.batteries[turret.battery].name, turret.pivot_m,
+                             turret.rest_rad, turret.muzzles_m, turret.armor});
+  }
+  if (!with_compartments) return model;
+  for (const Compartment& one : ship.compartments) {
+    const std::string kind(compartment_kind_names[static_cast<std::size_t>(one.kind)]);
+    model.compartments.push_back({one.name, kind, one.box, one.mesh, one.turret});
+  }
+  return model;
+}
+
+MapModel model_of(const Map& map) {
+  MapModel model{map.size_x_m, map.size_z_m};
+  for (const Island& island : map.islands) model.islands.push_back(island.triangles());
+  for (const Spawn& spawn : map.spawns) model.spawns.push_back({spawn.team, spawn.pose});
+  for (const Zone& zone : map.zones)
+    model.zones.push_back({zone.name, zone.center_m, zone.radius_m});
+  return model;
+}
+
+void export_ship(const Arguments& arguments) {
+  const ShipClass ship = load_ship(arguments);
+  const ExactMesh armor = whole_armor(ship);
+  ShipModel model = model_of(ship, arguments.compartments);
+  model.traces = load_paths(arguments, armor);
+  write_file(arguments.out, ship_as_glb(model), IfExists::replace);
+  print_line(fmt::format(
+      "Wrote {} (triangles: {}, plates: {}, shell paths: {}, turrets: {}, compartments: {})",
+      printable(arguments.out.string()), armor.size(), ship.plates.size(), model.traces.size(),
+      model.turrets.size(), model.compartments.size()));
+}
+
+void export_map(const Arguments& arguments) {
+  if (arguments.scenario || arguments.compartments) {
+    throw InputError(fmt::format("{} is for a ship, and {} is a map; leave it out",
+                                 arguments.scenario ? "--scenario" : "--compartments",
+                                 in_quotes(arguments.subject)));
+  }
+  Inspection inspection;
+  const Map map = Library(arguments.content).inspect_map(arguments.subject, inspection);
+  require_no_errors(inspection);
+  std::error_code error;
+  if (std::filesystem::is_regular_file(arguments.out, error) &&
+      !is_exported_glb(read_file(arguments.out, arguments.content.mesh_limits.bytes_max))) {
+    refuse_file(arguments.out,
+                "is not an earlier export, and may be an island's mesh; choose another name");
+  }
+  write_file(arguments.out, map_as_glb(model_of(map)), IfExists::replace);
+  print_line(fmt::format("Wrote {} (islands: {}, spawns: {}, zones: {})",
+                         printable(arguments.out.string()), map.islands.size(), map.spawns.size(),
+                         map.zones.size()));
+}
+
 void declare(Options& options, Arguments& arguments) {
-  options.text({"SHIP", "", "A ship's name or .toml file"}, arguments.ship);
+  options.text({"SHIP|MAP", "", "The name or .toml file of a ship or a map"}, arguments.subject);
   options.text({"OUT", "", "The .glb file to write"}, arguments.out);
+  options.flag("--compartments", "Add the ship's compartments", arguments.compartments);
   options.text({"--scenario", "FILE", "Add the paths of its shells around this ship, as lines"},
                arguments.scenario);
   declare_content_dir(options, arguments.content);
@@ -62,21 +127,20 @@ ExitStatus run(const Arguments& arguments) {
   if (!same_but_for_case(arguments.out.extension().string(), ".glb")) {
     refuse_file(arguments.out, "is not a valid name for the export; end it in .glb");
   }
-  const ShipClass ship = load_ship(arguments);
-  const ExactMesh armor = whole_armor(ship);
-  const std::vector<Polyline> paths = load_paths(arguments, armor);
-  write_file(arguments.out, armor_as_glb(armor, ship.plates, paths), IfExists::replace);
-  print_line(fmt::format("Wrote {} (triangles: {}, plates: {}, shell paths: {})",
-                         printable(arguments.out.string()), armor.size(), ship.plates.size(),
-                         paths.size()));
+  const std::string& subject = arguments.subject;
+  if (!names_a_mesh(subject) && Library(arguments.content).means_a_map(subject)) {
+    export_map(arguments);
+  } else {
+    export_ship(arguments);
+  }
   return ExitStatus::success;
 }
 
 }  // namespace
 
 Subcommand export_command() {
-  return subcommand("export", "Write a ship's armor as a GLB file, colored by thickness", declare,
-                    run);
+  return subcommand("export", "Write a ship or a map as a GLB file, for an engine or an editor",
+                    declare, run);
 }
 
 }  // namespace broadside

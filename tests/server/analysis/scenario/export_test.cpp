@@ -21,8 +21,8 @@ TEST_F(Export, LoadsAgainAsTheSamePlates) {
     const ShipClass& ship = library.catalog().ship_classes[index];
     const std::vector<Polyline> traces{{"shot 1", {{{}, {900, 0, 0}}}}};
     const ShipCheck before = check_ship(name, {}, {});
-    const ShipCheck after = check_mesh(
-        dir.write("out.glb", armor_as_glb(whole_armor(ship), ship.plates, traces)), {}, {});
+    const ShipModel model{.hull = whole_armor(ship), .plates = ship.plates, .traces = traces};
+    const ShipCheck after = check_mesh(dir.write("out.glb", ship_as_glb(model)), {}, {});
     EXPECT_EQ(kinds(after), kinds(before));
     EXPECT_LT(length(after.bounds.max_m - before.bounds.max_m), 2e-5);
     ASSERT_EQ(after.plates.size(), before.plates.size());
