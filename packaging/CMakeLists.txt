@@ -38,6 +38,8 @@ install(DIRECTORY ../include/broadside DESTINATION include)
 install(FILES ../proto/broadside/v1/broadside.proto
               ${PROJECT_BINARY_DIR}/proto/generated/broadside/v1/broadside.pb.h
         DESTINATION include/broadside/v1)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/generated/broadside/v1/no_comments
+        DESTINATION include/broadside/v1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME service)
 
