@@ -55,14 +55,16 @@ internal static class ResumeTests
         var client = server.Connect(new() { SilenceS = 5 });
         var match = await Play(client);
         var old = match.Timeline;
+        var second = server.Connect();
+        await second.Welcomed;
         server.IsMuted = true;
+        _ = second.Join(new() { MatchId = match.Joined.MatchId });
         await Until(() => client.Status == ClientStatus.Reconnecting);
         Check(client.Error!.Message.Contains("SilenceS"));
         server.IsMuted = false;
-        var second = await server.Connect().Join(new() { MatchId = match.Joined.MatchId });
-        await Until(() => match.Timeline.Roster.ContainsKey(second.ShipId));
-        Check(match.Timeline != old == (match.Joined.Resumption == Resumption.Fresh));
-        Check(match.Timeline.Roster.ContainsKey(match.ShipId));
+        await Until(() => match.Timeline.Roster.Count == 2);
+        Check(match.Joined.Resumption == Resumption.Fresh && match.Timeline != old);
+        Check(match.LostEvents > 0 && match.Timeline.Roster.ContainsKey(match.ShipId));
     }
 
     public static async Task AMatchThatIsGoneEndsAndTheClientGoesOn()

@@ -26,7 +26,9 @@ internal static class SecurityTests
         var misnamed = Make("a", address: "127.0.0.2");
         (X509Certificate2 Served, X509Certificate2? Trusted)[] cases =
         [
-            (Make("a"), null), (Make("a"), Make("a")), (Make("a", Make("root")), Make("root")),
+            (Make("a"), null),
+            (Make("a"), Make("a")),
+            (Make("a", Make("root")), Make("root")),
             (misnamed, misnamed),
         ];
         foreach (var (served, trusted) in cases)
