@@ -22,6 +22,9 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 # __FILE__ is relative to the project's root, so that no program holds the path of its checkout.
 add_compile_options(-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+if(CMAKE_SYSROOT)
+  add_compile_options(-fmacro-prefix-map=${CMAKE_SYSROOT}/=/) # Boost's errors name their headers.
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -31,6 +34,13 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 # that fetches this has. GCC's SLP vectorizer fuses multiplies and adds even under -ffp-contract=off.
 add_compile_options(-fno-fast-math -ffp-contract=off -fno-math-errno
                     $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  # On ARM a char is unsigned by default, and on x86 it is signed.
+  add_compile_options(-fsigned-char)
+  # The kernels keep vectors in structs, which SVE's types cannot be in, so they use NEON.
+  add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
 
 # So that the libraries can go into an engine's plug-in, with no loss of inlining.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -51,6 +61,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   list(APPEND BROADSIDE_WARNINGS -Wno-restrict -Wno-maybe-uninitialized)
   # It takes the sources that a unity file includes for headers.
   list(APPEND BROADSIDE_WARNINGS -Wno-subobject-linkage)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+    list(APPEND BROADSIDE_WARNINGS -Wno-psabi) # It would note each change to the ABI in GCC 10.
+  endif()
   if(BROADSIDE_SANITIZE STREQUAL "thread")
     list(APPEND BROADSIDE_WARNINGS -Wno-tsan) # It would warn of each of Asio's fences.
   endif()

@@ -15,7 +15,7 @@ broadside_test(battle
 
 # Checks the pinned hashes on a CPU with neither AVX nor FMA. Sanitizers do not run under QEMU.
 find_program(BROADSIDE_QEMU qemu-x86_64)
-if(BROADSIDE_QEMU AND NOT BROADSIDE_SANITIZE)
+if(BROADSIDE_QEMU AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64" AND NOT BROADSIDE_SANITIZE)
   add_test(NAME Repeatability.OnNehalem
            COMMAND ${BROADSIDE_QEMU} -cpu Nehalem $<TARGET_FILE:battle_tests>
                    --gtest_filter=Repeatability.OnEveryInstructionSet)
