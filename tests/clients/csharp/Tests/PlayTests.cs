@@ -21,7 +21,8 @@ internal static class PlayTests
             new() { MatchId = match.Joined.MatchId, Role = Role.Director });
         var own = match.Timeline.ShipAt(match.ShipId, match.TimeS)!.Value;
         var targetM = own.WorldFromShip(new(0, 0, 4000));
-        var pose = new Pose { PositionM = new Point(targetM.X, 0, targetM.Z), YawDeg = own.YawDeg };
+        var pose = new Pose { PositionM = new Point(targetM.X, 0, targetM.Z) };
+        pose.YawDeg = own.YawDeg - Math.CopySign(90, own.YawDeg); // Its side is harder to miss.
         var spawn = new SpawnShip { ShipClass = "iowa", Team = 2, Pose = pose };
         uint targetId = (await director.Direct(new Directive { SpawnShip = spawn }))!.Results[0].Id;
         (PlateHit Hit, double TimeS)? first = null;
@@ -30,7 +31,8 @@ internal static class PlayTests
             Check(hit.ShipId == targetId);
             first ??= (hit, timeS);
         };
-        while (first == null) Check(await match.Fire(pose.PositionM) != null);
+        var aimM = new Point(targetM.X, 3, targetM.Z);
+        while (first == null) Check(await match.Fire(aimM) != null);
         var (hit, timeS) = first.Value;
         await Until(() => match.Timeline.EndS > timeS);
         var flight = match.Timeline.Flights[hit.ShellId];

@@ -31,8 +31,9 @@ internal static class Runner
                     .Select(scheme => new object[] { scheme })];
             foreach (object[] each in cases)
             {
+                var watch = Stopwatch.StartNew();
                 var error = Run(test, each);
-                string verdict = error == null ? "ok" : "FAILED";
+                string verdict = $"{(error == null ? "ok" : "FAILED")} {watch.Elapsed:mm\\:ss}";
                 Console.WriteLine($"{verdict} {test.Name} {string.Concat(each)} {error}");
                 (runs, failures) = (runs + 1, failures + (error == null ? 0 : 1));
             }
