@@ -56,6 +56,7 @@ add_subdirectory(server/duel)
 add_subdirectory(server/net)
 add_subdirectory(server/ops)
 add_subdirectory(server/cli)
+add_subdirectory(server/c_interface)
 add_subdirectory(packaging)
 
 if(BROADSIDE_TESTS)

@@ -7,6 +7,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 # The program looks for share/broadside beside its own directory, so neither name can be changed.
 install(TARGETS broadside DESTINATION bin)
+install(TARGETS broadside_c EXPORT c_targets)
 set_target_properties(broadside PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 foreach(folder fleet/ships fleet/shells seas/maps)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/armor_meshes/${folder} DESTINATION share/broadside)
@@ -21,7 +22,7 @@ install(DIRECTORY ../docs ../examples TYPE DOC)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 
-# Of these targets, only broadside::simulation and broadside::client are for others to name.
+# Of these targets, only broadside::simulation, broadside::client and broadside::c are for others to name.
 set(simulation_parts common ballistics armor_meshes battle content simulation)
 set(client_parts proto client)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/broadside)
@@ -31,6 +32,7 @@ foreach(library simulation client)
   install(EXPORT ${library}_targets NAMESPACE broadside:: DESTINATION ${package_dir})
   install(FILES ../cmake/${library}_dependencies.cmake DESTINATION ${package_dir})
 endforeach()
+install(EXPORT c_targets NAMESPACE broadside:: DESTINATION ${package_dir})
 write_basic_package_version_file(broadside-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES broadside-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/broadside-config-version.cmake
         DESTINATION ${package_dir})

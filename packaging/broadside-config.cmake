@@ -1,5 +1,6 @@
 # find_package(broadside) gives broadside::simulation and broadside::client. With COMPONENTS
-# simulation or client, it gives that one, and needs only that one's dependencies.
+# simulation or client, it gives that one, and needs only that one's dependencies. The component c
+# gives broadside::c, which has none.
 
 if(NOT broadside_FIND_COMPONENTS)
   set(broadside_FIND_COMPONENTS simulation client)
@@ -9,15 +10,15 @@ endif()
 set(broadside_need QUIET)
 foreach(broadside_library ${broadside_FIND_COMPONENTS})
   set(broadside_lack "")
-  if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/${broadside_library}_targets.cmake")
+  if(EXISTS "${CMAKE_CURRENT_LIST_DIR}/${broadside_library}_dependencies.cmake")
     include("${CMAKE_CURRENT_LIST_DIR}/${broadside_library}_dependencies.cmake")
     foreach(broadside_package ${broadside_packages})
       if(NOT ${broadside_package}_FOUND)
         string(APPEND broadside_lack "broadside::${broadside_library} needs ${broadside_package}. ")
       endif()
     endforeach()
-  else()
-    set(broadside_lack "There is no component ${broadside_library}; ask for simulation or client.")
+  elseif(NOT broadside_library STREQUAL "c")
+    set(broadside_lack "There is no component ${broadside_library}; ask for simulation, client or c.")
   endif()
 
   if(broadside_lack STREQUAL "")

@@ -183,7 +183,7 @@ enum class Refusal {
   not_on_target,
   out_of_range,
   too_many_shells,  // A Simulation has room for 100,000 in flight, and 2,048 torpedoes.
-  too_many_ships,   // It allows 10,000 ships in total, including removed ones.
+  too_many_ships,   // A Simulation has no limit but its ids, which are never used again.
   out_of_action,    // Every turret of the battery is out of action.
   repair_not_ready,
   wrong_turret_count,

@@ -70,14 +70,31 @@ struct Aim {
   double flight_s = 0;  // In match time.
 };
 
+// A battle between two ticks, with its content and settings. It never changes, and a copy costs
+// nothing.
+class SavedBattle {
+ public:
+  // Moving copies, so that it is never empty.
+  SavedBattle(const SavedBattle&) = default;
+  SavedBattle& operator=(const SavedBattle&) = default;
+
+ private:
+  friend class Simulation;
+  struct Impl;
+  explicit SavedBattle(std::shared_ptr<const Impl> impl) : impl_(std::move(impl)) {}
+  std::shared_ptr<const Impl> impl_;
+};
+
 // One battle, run by the code that the server runs, with no socket, clock or thread. The same
-// commands give the same bits on any x86-64 machine. One thread at a time may use it.
+// commands give the same bits on any x86-64 or ARM64 machine. One thread at a time may use it.
 //
 // A function that is given a wrong name, or a number that is out of bounds, throws InputError and
 // changes nothing.
 class Simulation {
  public:
   explicit Simulation(const Content& content, const SimulationSettings& settings = {});
+  Simulation(const Simulation& other);  // An independent battle that goes on as the other would.
+  Simulation& operator=(const Simulation& other);
   Simulation(Simulation&&) noexcept;  // The source may only be assigned to or destroyed.
   Simulation& operator=(Simulation&&) noexcept;
   ~Simulation();
@@ -85,6 +102,10 @@ class Simulation {
   // Runs one tick, with the commands applied at its start. The report is valid until the next step.
   const TickReport& step(std::span<const Command> commands = {});
   const TickReport& step(std::initializer_list<Command> commands);
+
+  // After `restore`, the same commands give the same events and hashes as they did after `save`.
+  SavedBattle save() const;
+  void restore(const SavedBattle& saved);
 
   // The next tick to run, and the match time at which it begins.
   std::uint32_t tick() const;

@@ -2,7 +2,8 @@ broadside_part(battle
   SOURCES
     battle.cpp state_hash.cpp tick_context.cpp
     catalog/catalog.cpp catalog/hydrostatics.cpp catalog/island.cpp catalog/map.cpp
-    commands/command_bounds.cpp commands/command_executor.cpp commands/spawn_pose.cpp
+    commands/command_bounds.cpp commands/command_executor.cpp commands/removed_ships.cpp
+    commands/spawn_pose.cpp
     damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp
     damage/buoyancy.cpp damage/modules.cpp
     effects/consumables.cpp effects/effects.cpp effects/modifier_fields.cpp

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/battle/commands/command_executor.hpp"
+#include "server/battle/commands/removed_ships.hpp"
 #include "server/battle/damage/damage_control.hpp"
 #include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/secondaries.hpp"
@@ -29,6 +30,9 @@ class Battle::Impl {
     report_.receipts.clear();
     report_.events.clear();
     report_.redacted_events.clear();
+    if (settings_.ships_max == unlimited_ships && state_.tick % ticks_to_forget == 0) {
+      forget_removed_ships(state_);
+    }
     referee_.begin_tick();
     for (const Command& command : commands)
       report_.receipts.push_back(execute(command, shell_models_, motion_, context_));
@@ -50,6 +54,9 @@ class Battle::Impl {
 
  private:
   friend Battle;
+
+  // Looking for references visits every shell, so it is not done in every tick.
+  static constexpr std::uint32_t ticks_to_forget = 32;
 
   // Whether a command makes spotting run in this tick instead of at its next interval.
   static bool forces_spotting_update(const Command& command) {

@@ -259,11 +259,22 @@ struct BattleProgress {
 struct BattleState {
   std::uint32_t tick = 0;  // The next to run.
   ShellId shells_fired = 0;
-  std::vector<Ship> ships;         // In order of id, from 1. The sunk and the removed stay.
+  std::vector<Ship> ships;         // In order of id. See BattleSettings::ships_max.
   std::vector<Shell> shells;       // Those in flight, in no useful order.
   std::vector<Torpedo> torpedoes;  // Those that are running, in order of launch.
   std::vector<SmokePuff> smoke;    // In the order in which it was laid.
   BattleProgress progress;
+
+  // Returns the size of `ships` if there is no such ship.
+  std::size_t index_of(ShipId id) const {
+    if (id - 1 < ships.size() && ships[id - 1].id == id) return id - 1;
+    const auto found = std::ranges::lower_bound(ships, id, {}, &Ship::id);
+    return found != ships.end() && found->id == id ? found - ships.begin() : ships.size();
+  }
+
+  bool has_ship(ShipId id) const { return index_of(id) < ships.size(); }
+  Ship& ship(ShipId id) { return ships[index_of(id)]; }
+  const Ship& ship(ShipId id) const { return ships[index_of(id)]; }
 };
 
 }  // namespace broadside

@@ -30,7 +30,7 @@ std::uint32_t TickContext::tick_after(double wait_s) const {
 
 double TickContext::harm_share(ShipId attacker_id, const Ship& victim) const {
   const bool is_ally = attacker_id != no_ship && victim.team != no_team &&
-                       state.ships[attacker_id - 1].team == victim.team;
+                       state.ship(attacker_id).team == victim.team;
   return is_ally ? rules().friendly_fire_share : 1;
 }
 
@@ -54,7 +54,7 @@ double TickContext::apply_damage(Ship& ship, std::optional<std::uint32_t> compar
     emit(attribution.time_s, ShipSunk{ship.id, attribution.attacker_id, sinking});
   }
   if (attribution.attacker_id != no_ship)
-    keep_score(state.ships[attribution.attacker_id - 1], ship, damage);
+    keep_score(state.ship(attribution.attacker_id), ship, damage);
   return damage.amount;
 }
 

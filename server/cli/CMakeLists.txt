@@ -4,7 +4,8 @@ broadside_part(cli
     commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/replay.cpp
     commands/run.cpp commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp
     commands/token.cpp commands/duel.cpp
-    output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/svg.cpp
+    output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/shot_json.cpp
+    output/svg.cpp
     output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
     serving/socket_load_monitor.cpp serving/state_dir.cpp serving/viewer_files.cpp
@@ -21,6 +22,7 @@ broadside_part(cli
     broadside::wire
     CLI11::CLI11
     fmt::fmt
+    nlohmann_json::nlohmann_json
     OpenSSL::Crypto)
 
 # The commands share their private names.

@@ -50,6 +50,9 @@ void declare_format(Options& options, FormatArguments& arguments, const std::str
   options.flag("--csv", "Print CSV", arguments.csv);
   options.flag("--svg", "Print " + picture + " as SVG", arguments.svg);
   options.excludes("--csv");
+  options.flag("--json", "Print one line of JSON", arguments.json);
+  options.excludes("--csv");
+  options.excludes("--svg");
 }
 
 Engagement load_engagement(const EngagementArguments& arguments, Torpedoes torpedoes) {

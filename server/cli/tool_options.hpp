@@ -22,6 +22,7 @@ struct EngagementArguments : ShellArguments {
 struct FormatArguments {
   bool csv = false;
   bool svg = false;
+  bool json = false;
 };
 
 void declare_shell(Options& options, ShellArguments& arguments);

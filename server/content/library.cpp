@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include <dlfcn.h>
 #include <fmt/format.h>
 
 #include "broadside/input_error.hpp"
@@ -45,10 +46,18 @@ std::vector<fs::path> roots_of(const ContentSource& source) {
 }  // namespace
 
 std::optional<fs::path> find_bundled_dir() {
+  std::vector<fs::path> prefixes;
   std::error_code error;
+  // If this code is in a shared library, that may lie as deep as PREFIX/lib/ARCHITECTURE.
+  if (Dl_info module{};
+      dladdr(reinterpret_cast<void*>(&find_bundled_dir), &module) != 0 &&
+      fs::path(module.dli_fname).filename().string().starts_with("libbroadside.")) {
+    const fs::path dir = fs::canonical(module.dli_fname, error).parent_path();
+    if (!error) prefixes = {dir, dir.parent_path(), dir.parent_path().parent_path()};
+  }
   const fs::path program_dir = fs::read_symlink("/proc/self/exe", error).parent_path();
-  if (error) return std::nullopt;
-  for (const fs::path& prefix : {program_dir, program_dir.parent_path()}) {
+  if (!error) prefixes.insert(prefixes.end(), {program_dir, program_dir.parent_path()});
+  for (const fs::path& prefix : prefixes) {
     if (fs::path dir = prefix / "share/broadside"; is_folder(dir)) return dir;
   }
   return std::nullopt;

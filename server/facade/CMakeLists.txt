@@ -1,5 +1,5 @@
 broadside_part(simulation
-  SOURCES content.cpp simulation.cpp
+  SOURCES battle_settings.cpp content.cpp simulation.cpp
   PRIVATE broadside::content fmt::fmt)
 
 broadside_bundle_content(${PROJECT_BINARY_DIR})

@@ -3,57 +3,15 @@
 #include <fmt/core.h>
 
 #include "ballistics/aiming.hpp"
-#include "ballistics/constants.hpp"
 #include "server/battle/battle.hpp"
 #include "server/battle/effects/effects.hpp"
-#include "server/battle/modes/mode.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/state_hash.hpp"
-#include "server/content/rules_table.hpp"
-#include "server/content/suggest.hpp"
+#include "server/facade/battle_settings.hpp"
 #include "server/facade/content_impl.hpp"
 
 namespace broadside {
 namespace {
-
-double checked(std::string_view name, double value, double min, double max) {
-  if (is_within(value, min, max)) return value;
-  throw InputError(
-      fmt::format("{} cannot be {}; give a number from {} to {}", name, value, min, max));
-}
-
-Rules rules_of(const SimulationSettings& settings) {
-  look_up("ruleset", settings.rules, std::span<const std::string_view>(ruleset_names()));
-  Rules rules = rules_named(settings.rules).value();
-
-  const std::vector<RuleConstant> constants = constants_in(rules);
-  for (const auto& [name, value] : settings.constants) {
-    const RuleConstant& constant = constants[look_up("constant", name, constants)];
-    *constant.value = checked(name, value, constant.min, constant.max);
-    if (constant.is_count && value != std::floor(value)) {
-      throw InputError(fmt::format("{} cannot be {}; give a whole number", name, value));
-    }
-  }
-  return rules;
-}
-
-BattleSettings battle_settings(const SimulationSettings& given, const Catalog& catalog) {
-  BattleSettings settings{
-      .rules = rules_of(given),
-      .tick_hz = checked("tick_hz", given.tick_hz, tick_hz_min, tick_hz_max),
-      .time_scale = checked("time_scale", given.time_scale, time_scale_min, time_scale_max),
-      .seed = given.seed,
-      .fog_of_war = given.fog_of_war,
-      .mode = std::string(mode_names()[look_up("mode", given.mode,
-                                               std::span<const std::string_view>(mode_names()))]),
-      .duration_s = checked("duration_s", given.duration_s, 0, 1e9)};
-  if (!given.map_name.empty()) settings.map = look_up("map", given.map_name, catalog.maps);
-  if (!has_playable_mode(settings, catalog)) {
-    throw InputError(
-        fmt::format("the mode {} needs zones; give a map_name that has some", settings.mode));
-  }
-  return settings;
-}
 
 void check(const Command& command, std::size_t index, double tick_end_s) {
   constexpr double rounding_s = 1e-6;
@@ -72,15 +30,39 @@ void check(const Command& command, std::size_t index, double tick_end_s) {
 
 }  // namespace
 
-struct Simulation::Impl {
-  Impl(const std::shared_ptr<const Catalog>& catalog, const SimulationSettings& settings)
-      : battle(battle_settings(settings, *catalog), catalog) {}
+struct SavedBattle::Impl {
+  Battle resume() const { return {settings, catalog, state}; }
 
+  std::shared_ptr<const Catalog> catalog;
+  BattleSettings settings;
+  BattleState state;
+};
+
+struct Simulation::Impl {
+  std::shared_ptr<const Catalog> catalog;
   Battle battle;
 };
 
-Simulation::Simulation(const Content& content, const SimulationSettings& settings)
-    : impl_(std::make_unique<Impl>(content.impl_->catalog, settings)) {}
+Simulation::Simulation(const Content& content, const SimulationSettings& settings) {
+  const std::shared_ptr<const Catalog>& catalog = content.impl_->catalog;
+  impl_ = std::make_unique<Impl>(Impl{catalog, {battle_settings(settings, *catalog), catalog}});
+}
+
+Simulation::Simulation(const Simulation& other) { restore(other.save()); }
+
+Simulation& Simulation::operator=(const Simulation& other) {
+  if (this != &other) restore(other.save());
+  return *this;
+}
+
+SavedBattle Simulation::save() const {
+  return SavedBattle(std::make_shared<const SavedBattle::Impl>(
+      SavedBattle::Impl{impl_->catalog, impl_->battle.settings(), impl_->battle.state()}));
+}
+
+void Simulation::restore(const SavedBattle& saved) {
+  impl_ = std::make_unique<Impl>(Impl{saved.impl_->catalog, saved.impl_->resume()});
+}
 
 Simulation::Simulation(Simulation&&) noexcept = default;
 Simulation& Simulation::operator=(Simulation&&) noexcept = default;

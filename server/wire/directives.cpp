@@ -82,10 +82,15 @@ DirectorAction if_in_bounds(Command command) {
 
 DirectorAction to_action(const v1::SpawnShip& spawn, const Catalog& catalog) {
   const auto ship_class = index_named(catalog.ship_classes, spawn.ship_class());
-  const SpawnShip command{.ship_class = ship_class.value_or(0),
-                          .team = spawn.team(),
-                          .pose = pose_of(spawn.pose()),
-                          .drift = drift_of(spawn.pose())};
+  SpawnShip command{.ship_class = ship_class.value_or(0), .team = spawn.team()};
+  if (spawn.follows_helm()) {
+    const v1::Vec3& place_m = spawn.pose().position_m();
+    command.pose = {{place_m.x(), 0, place_m.z()}, radians(spawn.pose().yaw_deg())};
+    command.at_team_spawn = !spawn.has_pose();
+  } else {
+    command.pose = pose_of(spawn.pose());
+    command.drift = drift_of(spawn.pose());
+  }
   if (field_out_of_bounds(command) != nullptr || spawn.name().size() > name_bytes_max) {
     return v1::REFUSAL_OUT_OF_BOUNDS;
   }
@@ -164,10 +169,10 @@ DirectorAction to_action(const v1::TuneShip& tune) {
 }
 
 DirectorAction to_action(const v1::OrderShip& order, const Battle& battle) {
-  const std::vector<Ship>& ships = battle.state().ships;
-  if (order.ship_id() == no_ship || order.ship_id() > ships.size()) return v1::REFUSAL_NO_SHIP;
-  return std::visit([](auto outcome) -> DirectorAction { return outcome; },
-                    to_command(order.order(), ships[order.ship_id() - 1], battle.catalog()));
+  if (!battle.state().has_ship(order.ship_id())) return v1::REFUSAL_NO_SHIP;
+  return std::visit(
+      [](auto outcome) -> DirectorAction { return outcome; },
+      to_command(order.order(), battle.state().ship(order.ship_id()), battle.catalog()));
 }
 
 DirectorAction to_action(const v1::EndMatch& end) {

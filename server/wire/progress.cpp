@@ -29,6 +29,21 @@ void write_scoreboard(const BattleState& state, v1::MatchEnded& out) {
 
 v1::Phase to_wire(Phase phase) { return wire_enum<v1::Phase>(phase); }
 
+v1::Event joined_event(ShipId ship_id, const RosterLine& line, const Battle& battle) {
+  const Ship& ship = battle.state().ship(ship_id);
+  v1::Event event;
+  event.set_tick(line.joined_tick);
+  event.set_time_s(battle.settings().time_s(line.joined_tick));
+  v1::ShipJoined& joined = *event.mutable_ship_joined();
+  joined.set_ship_id(ship_id);
+  joined.set_ship_class(battle.catalog().ship_classes[ship.ship_class].name);
+  joined.set_team(ship.team);
+  joined.set_player_name(line.player_name);
+  joined.set_seat_id(line.seat_id);
+  joined.set_is_bot(line.is_bot);
+  return event;
+}
+
 v1::Event to_wire(const Ending& ending, const Battle& battle) {
   // This is 0 if a stepped match was never stepped.
   const std::uint32_t ticks = battle.state().tick;

@@ -38,6 +38,7 @@ target_link_options(broadside_checks INTERFACE LINKER:--gc-sections LINKER:-z,st
 # A recording is also simulated, so its fuzzer takes in the battle and all below it.
 file(GLOB simulation ${PROJECT_SOURCE_DIR}/ballistics/*.cpp
      ${PROJECT_SOURCE_DIR}/ballistics/rulesets/*.cpp ${PROJECT_SOURCE_DIR}/armor_meshes/*.cpp
+     ${PROJECT_SOURCE_DIR}/armor_meshes/openings/*.cpp
      ${PROJECT_SOURCE_DIR}/server/battle/*.cpp ${PROJECT_SOURCE_DIR}/server/battle/*/*.cpp)
 add_subdirectory(${PROJECT_SOURCE_DIR}/server/journal/schema storage_schema)
 target_link_libraries(broadside_storage_schema PUBLIC broadside::readers)

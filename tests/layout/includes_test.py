@@ -30,6 +30,7 @@ USES = {
     "server/net/": ["proto/", "server/base/"],
     "server/ops/": ["server/host/", "server/net/"],
     "server/cli/": ["server/hit_feed/", "server/ops/", "server/load/", "server/duel/"],
+    "server/c_interface/": ["server/cli/", "server/facade/"],
 }
 
 # Libraries, by the start of their headers' paths, and the only places that may include them.

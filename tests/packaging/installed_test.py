@@ -3,6 +3,7 @@
 import json
 import re
 import subprocess
+import sys
 import unittest
 import urllib.request
 
@@ -47,6 +48,19 @@ class Installed(Consumer):
         self.assertTrue(programs)
         for program in programs:
             self.call(self.build(program.parent, found) / "program", str(self.serve().port))
+
+    def test_the_c_example_and_the_python_package_run_a_shot(self):
+        build = self.build(ROOT / "examples/c", f"-DCMAKE_PREFIX_PATH={self.prefix}",
+                           "-DCMAKE_C_FLAGS=-Wall -Wextra -pedantic -Werror")
+        batch, shot = subprocess.check_output([build / "shot"], cwd="/", text=True).splitlines()
+        self.assertGreater(int(re.search(r"\d+", batch)[0]), 500)
+        self.assertEqual(json.loads(shot)["outcome"], "citadel")
+
+        code = "from broadside import tools; print(tools.shot('iowa_ap', 'iowa', range_m=12e3))"
+        found = {"LD_LIBRARY_PATH": str(next(self.prefix.rglob("libbroadside.so")).parent)}
+        said = subprocess.check_output([sys.executable, "-c", code], cwd="/", text=True,
+                                       env=environment(found))
+        self.assertEqual(said.strip(), str(json.loads(shot)))
 
     def test_a_client_needs_nothing_that_only_the_simulation_does(self):
         self.write("game/CMakeLists.txt", """cmake_minimum_required(VERSION 3.25)

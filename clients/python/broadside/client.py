@@ -5,13 +5,13 @@ import os
 import ssl
 import time
 from collections.abc import Callable, Iterator
-from typing import TypeVar
 
 from google.protobuf.message import Message
 
 from . import v1
 from .connection import Server
 from .content import ContentCache
+from .envelopes import AnyDirective, AnyOrder, AnyQuery, wrap
 from .errors import BroadsideError, ConnectionLost, MatchGone, Refused
 from .link import Timeouts
 from .match import Match, Update
@@ -21,22 +21,6 @@ from .session import Session
 # jitter.
 RATE_SHARE = 0.8
 BURST_S = 0.5
-
-AnyOrder = (
-    v1.Steer | v1.Aim | v1.Fire | v1.Repair | v1.UseConsumable | v1.SetSecondaries | v1.Direct
-)
-AnyDirective = (
-    v1.SpawnShip | v1.PoseShip | v1.RemoveShip | v1.FireShell
-    | v1.DamageShip | v1.HealShip | v1.TuneShip | v1.EndMatch
-    | v1.LaunchTorpedo | v1.LaySmoke | v1.AddEffect | v1.RemoveEffect
-    | v1.SpawnBot | v1.SendBot | v1.OrderShip | v1.RespawnSeat | v1.RefillSeat
-    | v1.SetValue | v1.HoldStart | v1.StartMatch
-)
-AnyQuery = (
-    v1.AimQuery | v1.ArmorQuery | v1.LandQuery | v1.ShotQuery | v1.PlateQuery | v1.PaintQuery
-    | v1.RecordingsQuery | v1.PlaybackQuery | v1.ContentQuery
-)
-Envelope = TypeVar("Envelope", bound=Message)
 
 
 class Client:
@@ -154,7 +138,7 @@ class Client:
         if match._gone:
             raise match._gone
         order_id = match._last_order_id + 1
-        match._orders.add(self._envelop(_wrap(order, v1.Order(order_id=order_id))))
+        match._orders.add(self._envelop(wrap(order, v1.Order(order_id=order_id))))
         match._last_order_id = order_id
         return order_id
 
@@ -173,7 +157,7 @@ class Client:
         Each directive has a result, which may be a refusal of that one alone.
         """
         match = self._joined()
-        batch = [_wrap(directive, v1.Directive()) for directive in directives]
+        batch = [wrap(directive, v1.Directive()) for directive in directives]
         result = self.order(v1.Direct(directives=batch, step_ticks=step_ticks))
         tick = result.tick + max(step_ticks if match.is_stepped else 1, 1)
         self._wait(match, "snapshot", lambda: match.snapshot.tick >= tick or bool(match.ended))
@@ -210,7 +194,7 @@ class Client:
         """Any of the schema's queries. It retries while the server's rate limit refuses it."""
         give_up_s = time.monotonic() + self._timeout_s
         while True:
-            request = _wrap(query, v1.Query(query_id=next(self._query_ids)))
+            request = wrap(query, v1.Query(query_id=next(self._query_ids)))
             answer = self._request(request, "answer").answer
             if answer.refusal != v1.REFUSAL_TOO_MANY_QUERIES or time.monotonic() > give_up_s:
                 _check(f"the {type(query).__name__}", answer.refusal)
@@ -231,7 +215,7 @@ class Client:
             raise match._gone
 
     def _envelop(self, content: Message) -> v1.ClientMessage:
-        message = _wrap(content, v1.ClientMessage())
+        message = wrap(content, v1.ClientMessage())
         limits = self.welcome.limits
         match = self._session.match
         directs = match and match.joined.role == v1.ROLE_DIRECTOR
@@ -258,16 +242,6 @@ def _tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:
         return ssl.create_default_context(cafile=ca_file)
     except OSError as error:
         raise BroadsideError(f"{ca_file}: cannot read PEM certificates from it: {error}") from error
-
-
-def _wrap(content: Message, envelope: Envelope) -> Envelope:
-    """Puts a message into the one field of an envelope that has its type."""
-    for field in envelope.DESCRIPTOR.fields:
-        if field.message_type is content.DESCRIPTOR:
-            getattr(envelope, field.name).SetInParent()
-            getattr(envelope, field.name).CopyFrom(content)
-            return envelope
-    raise TypeError(f"a {type(content).__name__} is not a kind of {type(envelope).__name__}")
 
 
 def _check(request: str, refusal: v1.Refusal) -> None:

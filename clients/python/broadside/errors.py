@@ -23,6 +23,10 @@ class MatchGone(Refused):
         super().__init__("to resume the match, which is gone", refusal)
 
 
+class InputError(BroadsideError, ValueError):
+    """A battle or a tool in this process was given a wrong name, file, number or message."""
+
+
 class ResultLost(BroadsideError):
     """A disconnection lost the order's result, or a newer aim replaced it meanwhile."""
 

@@ -38,7 +38,8 @@ struct CommandExecutor {
     std::vector<Ship>& ships = context.state.ships;
     if (spawn.ship_class >= context.catalog.ship_classes.size())
       return {Refusal::unknown_ship_class};
-    if (ships.size() >= context.settings.ships_max) return {Refusal::too_many_ships};
+    const ShipId last_id = ships.empty() ? no_ship : ships.back().id;
+    if (last_id >= context.settings.ships_max) return {Refusal::too_many_ships};
     const ShipClass& ship_class = context.catalog.ship_classes[spawn.ship_class];
     Pose pose = spawn.pose;
     if (const Map* const map = context.map();
@@ -56,7 +57,7 @@ struct CommandExecutor {
     }
     if (spawn.at_team_spawn) pose = find_spawn_pose(spawn.team, ship_class, context);
     ships.push_back(
-        {.id = static_cast<ShipId>(ships.size() + 1),
+        {.id = last_id + 1,
          .ship_class = spawn.ship_class,
          .team = spawn.team,
          .pose = pose,
@@ -130,9 +131,9 @@ struct CommandExecutor {
 
  private:
   Ship* find(ShipId ship_id) const {
-    std::vector<Ship>& ships = context.state.ships;
-    if (ship_id == no_ship || ship_id > ships.size() || ships[ship_id - 1].removed) return nullptr;
-    return &ships[ship_id - 1];
+    if (!context.state.has_ship(ship_id)) return nullptr;
+    Ship& ship = context.state.ship(ship_id);
+    return ship.removed ? nullptr : &ship;
   }
 
   static Receipt apply(Ship& ship, const Steer& steer) {

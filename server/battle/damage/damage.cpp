@@ -23,7 +23,7 @@ double share_of_damage(DamageClass damage_class, const Compartment& compartment,
 
 void apply_pending(const PendingDamage& pending, const TickContext& context) {
   const Attribution& attribution = pending.attribution;
-  Ship& ship = context.state.ships[pending.ship_id - 1];
+  Ship& ship = context.state.ship(pending.ship_id);
   const double harm_share = context.harm_share(attribution.attacker_id, ship);
   if (ship.sunk || harm_share == 0) return;
   const double damage = pending.shell_damage * harm_share;
@@ -52,7 +52,7 @@ void apply_pending(const PendingDamage& pending, const TickContext& context) {
 
 void apply_pending(const PendingEffect& effect, const TickContext& context) {
   const Attribution& attribution = effect.attribution;
-  Ship& ship = context.state.ships[effect.ship_id - 1];
+  Ship& ship = context.state.ship(effect.ship_id);
   const double harm_share = context.harm_share(attribution.attacker_id, ship);
   if (ship.sunk || harm_share == 0) return;
   if (const auto* fragments = std::get_if<PendingEffect::Fragments>(&effect.what)) {

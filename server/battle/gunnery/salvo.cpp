@@ -202,7 +202,7 @@ ShellId launch(const LaunchShell& shot, const TickContext& context) {
        .launched_s = time_s,
        .launch = from});
   if (shot.owner_id != no_ship) {
-    Ship& owner = state.ships[shot.owner_id - 1];
+    Ship& owner = state.ship(shot.owner_id);
     ++owner.score.shells_fired;
     state.shells.back().damage_scale = modifiers_of(owner).damage_scale;
   }

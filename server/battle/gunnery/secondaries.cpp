@@ -73,7 +73,7 @@ struct SecondaryBattery {
     std::vector<const Ship*> allies;
     std::vector<const Ship*> enemies;
     afloat.any_near(ship.pose.position_m, range_m, [&](ShipId id) {
-      const Ship& other = context.state.ships[id - 1];
+      const Ship& other = context.state.ship(id);
       if (id == ship.id || distance_m(other) > range_m) return false;
       if (other.team == ship.team) {
         allies.push_back(&other);

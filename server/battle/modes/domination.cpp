@@ -24,7 +24,7 @@ void add_sinkings(PointChanges& changes, const TickContext& context) {
   const Rules& rules = context.rules();
   for (const Event& event : context.events) {
     const auto* const sunk = std::get_if<ShipSunk>(&event.what);
-    const Team loser = sunk != nullptr ? context.state.ships[sunk->ship_id - 1].team : no_team;
+    const Team loser = sunk != nullptr ? context.state.ship(sunk->ship_id).team : no_team;
     if (loser == no_team) continue;
     for (Team team = 1; team <= team_count; ++team) {
       changes[team - 1] += team == loser ? -rules.sinking_points_lost : rules.sinking_points_won;

@@ -26,8 +26,8 @@ void credit_spotters(const TickContext& context) {
   for (const Event& event : context.events) {
     const auto* const hit = std::get_if<DamageDealt>(&event.what);
     if (hit == nullptr || !is_direct_hit(*hit) || hit->attacker_id == no_ship) continue;
-    const Ship& attacker = context.state.ships[hit->attacker_id - 1];
-    const Ship& victim = context.state.ships[hit->ship_id - 1];
+    const Ship& attacker = context.state.ship(hit->attacker_id);
+    const Ship& victim = context.state.ship(hit->ship_id);
     if (attacker.sunk || attacker.team == no_team || attacker.team == victim.team ||
         sees(attacker, victim, context))
       continue;

@@ -24,7 +24,7 @@ void set_back(ZoneState& zone, ShipId ship_id, ShipId attacker_id, double part,
               BattleState& state) {
   const auto share = std::ranges::find(zone.shares, ship_id, &CaptureShare::ship_id);
   if (share == zone.shares.end() || attacker_id == no_ship) return;
-  Ship& attacker = state.ships[attacker_id - 1];
+  Ship& attacker = state.ship(attacker_id);
   if (attacker.team == zone.taker) return;
   attacker.score.zones_defended += share->share * part;
   share->share *= 1 - part;
@@ -75,7 +75,7 @@ void advance_capture(ZoneState& zone, const TickContext& context) {
   const double progress = progress_of(zone);
   if (progress < 1 - 1e-9) return;
   for (const CaptureShare& share : zone.shares) {
-    context.state.ships[share.ship_id - 1].score.zones_captured += share.share / progress;
+    context.state.ship(share.ship_id).score.zones_captured += share.share / progress;
   }
   zone = {.owner = zone.taker};
 }

@@ -63,7 +63,8 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
   for (Ship& ship : context.state.ships) {
     if (ship.sunk || context.class_of(ship).outline.empty()) continue;
     solids_.push_back(&ship);
-    discs_.push_back(reach_of(ship, context.class_of(ship), starts[ship.id - 1]));
+    discs_.push_back(
+        reach_of(ship, context.class_of(ship), starts[context.state.index_of(ship.id)]));
   }
   if (std::ranges::all_of(solids_, [](const Ship* ship) { return ship->drift.has_value(); }))
     return;
@@ -73,7 +74,8 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
     if (!places[solid]) {
       Ship& ship = *solids_[solid];
       places[solid] = static_cast<std::uint32_t>(bodies_.size());
-      bodies_.push_back({HullCollider(ship, context.class_of(ship), starts[ship.id - 1])});
+      bodies_.push_back(
+          {HullCollider(ship, context.class_of(ship), starts[context.state.index_of(ship.id)])});
     }
     return *places[solid];
   };

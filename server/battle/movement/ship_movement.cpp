@@ -88,7 +88,7 @@ std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
   for (std::size_t i = 0; i < with_armor_.size(); ++i) {
     Ship& ship = *with_armor_[i];
     const ShipClass& ship_class = context.class_of(ship);
-    const Pose& start = starts_[ship.id - 1];
+    const Pose& start = starts_[context.state.index_of(ship.id)];
     keep_within_border(ship, ship.pose, context);
     if (!ship.drift) update_velocity(ship, start, context);
 

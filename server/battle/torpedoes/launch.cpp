@@ -57,7 +57,7 @@ TorpedoId launch(const LaunchTorpedo& order, const TickContext& context) {
                   .from_m = {order.from_m.x, -type.torpedo.depth_m, order.from_m.z},
                   .velocity_mps = level_heading(order.yaw_rad) * type.muzzle_speed_mps};
   if (order.owner_id != no_ship) {
-    Ship& owner = context.state.ships[order.owner_id - 1];
+    Ship& owner = context.state.ship(order.owner_id);
     ++owner.score.torpedoes_launched;
     torpedo.team = owner.team;
     torpedo.damage_scale = modifiers_of(owner).damage_scale;

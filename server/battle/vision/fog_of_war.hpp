@@ -62,7 +62,7 @@ class FogOfWar {
   template <class Harm>
   Teams audience_of_harm(const Harm& harm);
 
-  Ship& ship(ShipId ship_id) const { return context_.state.ships[ship_id - 1]; }
+  Ship& ship(ShipId ship_id) const { return context_.state.ship(ship_id); }
   Teams seen_by(ShipId ship_id) const;
   Teams team_of(ShipId attacker_id) const;
 

@@ -79,7 +79,7 @@ const Spotting::Observers& Spotting::observers(Team team, const TickContext& con
 template <class Reach, class Test>
 Teams Spotting::with_observers(Teams teams, Vec3 point_m, Reach reach_m, Test test,
                                const TickContext& context) {
-  const auto passes = [&](ShipId id) { return test(context.state.ships[id - 1]); };
+  const auto passes = [&](ShipId id) { return test(context.state.ship(id)); };
   for (Team team = 1; team <= team_count; ++team) {
     if (teams.has(team)) continue;
     const Observers& side = observers(team, context);

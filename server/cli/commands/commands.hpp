@@ -20,6 +20,11 @@ Subcommand sweep_command();
 Subcommand table_command();
 Subcommand token_command();
 
+// The commands that only compute, and have `--json`. The C interface runs them too.
+inline std::vector<Subcommand> analysis_commands() {
+  return {shot_command(), table_command(), sweep_command(), duel_command()};
+}
+
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
   return {demo_command(),   serve_command(), bots_command(),  token_command(),

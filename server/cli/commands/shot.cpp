@@ -6,6 +6,7 @@
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/output.hpp"
 #include "server/cli/output/save_shot.hpp"
+#include "server/cli/output/shot_json.hpp"
 #include "server/cli/output/torpedo_report.hpp"
 
 namespace broadside {
@@ -15,6 +16,7 @@ struct Arguments : EngagementArguments {
   std::optional<double> range_m;
   double angle_deg = 0;
   std::optional<std::filesystem::path> save;
+  bool json = false;
 };
 
 void print_arc(const ArcSummary& arc, double muzzle_speed_mps) {
@@ -109,6 +111,7 @@ void declare(Options& options, Arguments& arguments) {
                  arguments.angle_deg, -180, 180);
   options.text({"--save", "FILE", "Also save it as a scenario that expects what happened"},
                arguments.save);
+  options.flag("--json", "Print one line of JSON", arguments.json);
 }
 
 void print_heading(const Engagement& engagement, const Arguments& arguments) {
@@ -118,12 +121,23 @@ void print_heading(const Engagement& engagement, const Arguments& arguments) {
                          point_text(engagement.aim_in_ship_m)));
 }
 
+ExitStatus print_as_json(const Engagement& engagement, const Arguments& arguments,
+                         const Json& shot) {
+  Json json = engagement_json(engagement);
+  json["range_m"] = *arguments.range_m;
+  json["angle_deg"] = arguments.angle_deg;
+  json.update(shot);
+  print_json(json);
+  return ExitStatus::success;
+}
+
 ExitStatus run_torpedo(Engagement engagement, const Arguments& arguments) {
   if (arguments.save)
     throw InputError("a scenario holds only shells; leave out --save for a torpedo");
   const ShellType& type = engagement.catalog->shell_types[engagement.shell_type];
   engagement.aim_in_ship_m.y = -type.torpedo.depth_m;
   const TorpedoShot shot = shoot_torpedo(engagement, *arguments.range_m, arguments.angle_deg);
+  if (arguments.json) return print_as_json(engagement, arguments, shot_json(shot));
   print_heading(engagement, arguments);
   print_torpedo_steps(shot, type, engagement.settings.rules);
   print_effects(shot);
@@ -142,6 +156,7 @@ ExitStatus run(const Arguments& arguments) {
   }
   const ShotExplanation shot = explain_shot(engagement, *arguments.range_m, arguments.angle_deg);
   if (arguments.save) save_shot(*arguments.save, arguments, arguments.angle_deg, shot);
+  if (arguments.json) return print_as_json(engagement, arguments, shot_json(shot));
 
   print_heading(engagement, arguments);
   print_arc(shot.arc, engagement.shell().type().muzzle_speed_mps);

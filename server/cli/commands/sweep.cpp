@@ -5,8 +5,9 @@
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/charts.hpp"
-#include "server/cli/output/output.hpp"
+#include "server/cli/output/json.hpp"
 #include "server/cli/output/progress_bar.hpp"
+#include "server/cli/output/shot_json.hpp"
 #include "server/cli/output/text_table.hpp"
 #include "server/cli/tool_options.hpp"
 #include "server/ops/process.hpp"
@@ -99,6 +100,28 @@ std::vector<NumberColumn> columns_of(std::span<const SweepCell> cells, double sh
   return columns;
 }
 
+Json band_json(const std::optional<ImmunityZone::Band>& band) {
+  return band ? Json{{"from_m", band->from_m}, {"to_m", band->to_m}} : Json();
+}
+
+Json sweep_json(const Engagement& engagement, const SweepPlan& plan,
+                std::span<const SweepCell> cells, const std::optional<ImmunityZone>& zone) {
+  const Dispersion& dispersion = plan.scatter.dispersion;
+  Json json = engagement_json(engagement);
+  json["shots"] = plan.shots;
+  json["dispersion"] = {{"slope", dispersion.slope},
+                        {"base_m", dispersion.base_m},
+                        {"sigma", dispersion.sigma},
+                        {"full_range_m", plan.scatter.full_range_m}};
+  json["immunity_zone"] = zone ? Json{{"angle_deg", zone->angle_deg},
+                                      {"step_m", zone->step_m},
+                                      {"direct", band_json(zone->direct)},
+                                      {"total", band_json(zone->total)}}
+                               : Json();
+  json["rows"] = json_of(columns_of(cells, 1));
+  return json;
+}
+
 void declare(Options& options, Arguments& arguments) {
   declare_engagement(options, arguments);
   options.numbers({"--ranges-m", "A,B,...", "By default, round ones within the gun's range"},
@@ -135,6 +158,10 @@ ExitStatus run(const Arguments& arguments) {
   const auto zone =
       find_immunity_zone(engagement, plan.angles_deg.front(),
                          {threads, ProgressBar("Finding the immunity zone").listener()});
+  if (arguments.format.json) {
+    print_json(sweep_json(engagement, plan, cells, zone));
+    return ExitStatus::success;
+  }
   const std::array notes{
       fmt::format("{} shots at each range and angle, aimed at {}, seed {}", plan.shots,
                   point_text(engagement.aim_in_ship_m), arguments.seed),

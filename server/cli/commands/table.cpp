@@ -4,7 +4,7 @@
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/charts.hpp"
-#include "server/cli/output/output.hpp"
+#include "server/cli/output/json.hpp"
 #include "server/cli/output/text_table.hpp"
 #include "server/cli/tool_options.hpp"
 
@@ -66,6 +66,10 @@ ExitStatus run(const Arguments& arguments) {
   if (arguments.format.svg) {
     print(
         table_chart(fmt::format("{}, {} rules", shell_title(shell.type()), arguments.rules), rows));
+  } else if (arguments.format.json) {
+    print_json({{"shell", shell.type().name},
+                {"rules", arguments.rules},
+                {"rows", json_of(columns_of(rows))}});
   } else {
     print_table(columns_of(rows), arguments.format.csv ? TableFormat::csv : TableFormat::aligned);
   }

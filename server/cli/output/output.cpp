@@ -7,6 +7,8 @@
 namespace broadside {
 namespace {
 
+thread_local std::string* captured = nullptr;
+
 [[noreturn]] void fail(int error) {
   throw std::system_error(error, std::generic_category(), "cannot write to standard output");
 }
@@ -14,7 +16,11 @@ namespace {
 }  // namespace
 
 void print(std::string_view text) {
-  if (!text.empty() && std::fwrite(text.data(), text.size(), 1, stdout) != 1) fail(errno);
+  if (captured != nullptr) {
+    *captured += text;
+  } else if (!text.empty() && std::fwrite(text.data(), text.size(), 1, stdout) != 1) {
+    fail(errno);
+  }
 }
 
 void print_line(std::string_view text) {
@@ -28,8 +34,22 @@ void print_message(std::string_view text) {
 }
 
 void flush_output() {
+  if (captured != nullptr) return;
   if (std::fflush(stdout) != 0) fail(errno);
   if (std::ferror(stdout) != 0) fail(EIO);
+}
+
+std::string capture_output(const std::function<void()>& work) {
+  std::string text;
+  captured = &text;
+  try {
+    work();
+  } catch (...) {
+    captured = nullptr;
+    throw;
+  }
+  captured = nullptr;
+  return text;
 }
 
 }  // namespace broadside

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 
 // Writes a command's results to standard output. Each function throws std::system_error if the
@@ -14,5 +16,8 @@ void print_message(std::string_view text);
 
 // Flushes standard output. The program also does this as it exits.
 void flush_output();
+
+// Returns what `work` prints on this thread, which does not reach standard output.
+std::string capture_output(const std::function<void()>& work);
 
 }  // namespace broadside

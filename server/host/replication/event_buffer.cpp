@@ -7,21 +7,6 @@
 namespace broadside {
 namespace {
 
-v1::Event joined_event(ShipId ship_id, const RosterLine& line, const Battle& battle) {
-  const Ship& ship = battle.state().ships[ship_id - 1];
-  v1::Event event;
-  event.set_tick(line.joined_tick);
-  event.set_time_s(battle.settings().time_s(line.joined_tick));
-  v1::ShipJoined& joined = *event.mutable_ship_joined();
-  joined.set_ship_id(ship_id);
-  joined.set_ship_class(battle.catalog().ship_classes[ship.ship_class].name);
-  joined.set_team(ship.team);
-  joined.set_player_name(line.player_name);
-  joined.set_seat_id(line.seat_id);
-  joined.set_is_bot(line.is_bot);
-  return event;
-}
-
 v1::Event removed_event(ShipId ship_id, std::uint32_t tick, const Battle& battle) {
   return to_wire(Event{tick, battle.settings().time_s(tick), ShipRemoved{ship_id}}, battle);
 }

@@ -122,7 +122,7 @@ class StateCheck {
             "a shell's time");
     for (const CompartmentEntry& entry : shell.entries) {
       require(entry.ship_id != no_ship && is_ship_or_none(entry.ship_id), "a shell's victim");
-      const ShipClass& victim = catalog_.ship_classes[state_.ships[entry.ship_id - 1].ship_class];
+      const ShipClass& victim = catalog_.ship_classes[state_.ship(entry.ship_id).ship_class];
       require(!entry.compartment || *entry.compartment < victim.compartments.size(),
               "a shell's compartment");
     }
@@ -147,7 +147,7 @@ class StateCheck {
   }
 
  private:
-  bool is_ship_or_none(ShipId id) const { return id <= state_.ships.size(); }
+  bool is_ship_or_none(ShipId id) const { return id == no_ship || state_.has_ship(id); }
 
   void check_effects(const Ship& ship) const {
     require(is_sound(TuneShip{ship.id,
@@ -283,7 +283,9 @@ void check_battle_state(const BattleState& state, const BattleSettings& settings
   check.check(state.progress);
   ShipId id = no_ship;
   for (const Ship& ship : state.ships) {
-    require(ship.id == ++id, "a ship's id");
+    require(settings.ships_max == unlimited_ships ? ship.id > id : ship.id == id + 1,
+            "a ship's id");
+    id = ship.id;
     check.check(ship);
   }
   for (const Shell& shell : state.shells) check.check(shell);

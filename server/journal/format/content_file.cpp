@@ -26,11 +26,6 @@ constexpr std::size_t part_file_bytes_min =
 // Protobuf's limit for one message, which is about 28 million triangles.
 constexpr std::size_t catalog_bytes_max = INT_MAX;
 
-std::string hash_content(std::string_view bytes) {
-  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
-}
-
 std::string content_checksum(const std::string& id, std::string_view bytes) {
   return hash_content(id + hash_content(bytes));
 }
@@ -143,6 +138,11 @@ std::set<std::string> stored_ids(Disk& disk, bool of_parts) {
 }
 
 }  // namespace
+
+std::string hash_content(std::string_view bytes) {
+  const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
+  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+}
 
 ContentHashes hash_catalog(const Catalog& catalog, const KnownFields& known) {
   stored::Catalog message = catalog_to_message(catalog);

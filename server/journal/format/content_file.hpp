@@ -12,6 +12,8 @@
 // ship class or map is a part in a file of its own, which all catalogs that have it share.
 namespace broadside {
 
+std::string hash_content(std::string_view bytes);  // 32 hexadecimal digits.
+
 // With a list of known fields, the hashes cover only those. Throws InputError if the catalog is too
 // large to store.
 ContentHashes hash_catalog(const Catalog& catalog, const KnownFields& known = {});

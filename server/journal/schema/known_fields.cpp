@@ -12,8 +12,14 @@ namespace {
 
 using google::protobuf::FieldDescriptor;
 
+// libbroadside.so gives the wire's package a prefix, which is not stored.
+std::string stored_name(const google::protobuf::Descriptor& type) {
+  const std::string name(type.full_name());
+  return name.substr(name.find("broadside."));
+}
+
 void list_fields(const google::protobuf::Descriptor& type, KnownFields& known) {
-  const auto [entry, is_new] = known.try_emplace(std::string(type.full_name()));
+  const auto [entry, is_new] = known.try_emplace(stored_name(type));
   for (int i = 0; is_new && i < type.field_count(); ++i) {
     const FieldDescriptor& field = *type.field(i);
     entry->second.push_back(static_cast<std::uint32_t>(field.number()));
@@ -22,7 +28,7 @@ void list_fields(const google::protobuf::Descriptor& type, KnownFields& known) {
 }
 
 bool is_listed(const FieldDescriptor& field, const KnownFields& known) {
-  const auto entry = known.find(field.containing_type()->full_name());
+  const auto entry = known.find(stored_name(*field.containing_type()));
   return entry == known.end() ||
          std::ranges::count(entry->second, static_cast<std::uint32_t>(field.number())) > 0;
 }

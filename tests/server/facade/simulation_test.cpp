@@ -31,6 +31,53 @@ TEST(Facade, AShellIsWhereItWasAimedWhenItsTimeIsUp) {
   EXPECT_LT(length(shell.position_m - back_m - aim.aim_point_m), 0.02);
 }
 
+TEST(Facade, ARestoredBattleAndACopyReachTheSameHash) {
+  Simulation battle(bundled(), {.map_name = "open_sea", .fog_of_war = true});
+  const ShipClassIndex iowa = bundled().ship_class("iowa");
+  battle.step({SpawnShip{iowa, 1, {}, 1}, SpawnShip{iowa, 2, {{0, 0, 3000}}},
+               FireSalvo{1, 0, bundled().shell_type("iowa_he"), {0, 8, 3000}}});
+  ASSERT_FALSE(battle.shells().empty());
+  const SavedBattle saved = battle.save();
+  Simulation copy = battle;
+  const auto run_on = [](Simulation& one) {
+    for (int tick = 0; tick < 300; ++tick) one.step();
+    return one.state_hash();
+  };
+  const std::uint64_t expected = run_on(battle);
+  battle.restore(saved);
+  EXPECT_EQ(battle.tick(), 1U);
+  EXPECT_EQ(run_on(battle), expected);
+  EXPECT_EQ(run_on(copy), expected);
+}
+
+TEST(Facade, RemovedShipsKeepTheirShellsAndStillCountInTheVerdict) {
+  Simulation battle(bundled(), {.mode = "annihilation", .duration_s = 20});
+  const ShipClassIndex fletcher = bundled().ship_class("fletcher");
+  battle.step({SpawnShip{fletcher, 1, {{0, 0, 50'000}}}, SpawnShip{fletcher, 2}});
+  const ShellTypeIndex shell = bundled().shell_type("fletcher_he");
+  const Vec3 from_m{4000, 9, 0};
+  for (ShipId id = 3; id < 6; ++id) {
+    std::vector<Command> commands{SpawnShip{fletcher, 1, {{50'000, 0, 0}}}};
+    if (id == 4)
+      commands.emplace_back(
+          LaunchShell{shell, id, from_m, battle.aim(shell, from_m, {0, 2, 0}).velocity_mps});
+    commands.emplace_back(RemoveShip{id});
+    battle.step(commands);
+  }
+  // Team 1 has a quarter of its hit points left, and team 2 about 0.3.
+  battle.step({DamageShip{2, 0.69 * battle.ships().at(1).hit_points.value()},
+               SpawnShip{.ship_class = fletcher, .pose = {{-50'000, 0, 0}}}});
+  ShipId attacker_id = no_ship;
+  while (!battle.ending()) {
+    for (const Event& event : battle.step().events) {
+      if (const auto* dealt = std::get_if<DamageDealt>(&event.what))
+        attacker_id = dealt->attacker_id;
+    }
+  }
+  EXPECT_EQ(attacker_id, 4U);
+  EXPECT_EQ(battle.ending()->winner, 2U);
+}
+
 TEST(Facade, ABattleWithAModeCountsDownAndGivesItsVerdict) {
   Simulation battle(bundled(), {.map_name = "open_sea", .mode = "domination", .duration_s = 60});
   const ShipClassIndex fletcher = bundled().ship_class("fletcher");
