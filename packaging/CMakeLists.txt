@@ -1,4 +1,4 @@
-# What is installed, in three components: program, development, and service, which only the .deb has.
+# What is installed, in four components: program, library, development, and service, which only the .deb has.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -7,7 +7,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 
 # The program looks for share/broadside beside its own directory, so neither name can be changed.
 install(TARGETS broadside DESTINATION bin)
-install(TARGETS broadside_c EXPORT c_targets)
+install(TARGETS broadside_c EXPORT c_targets COMPONENT library)
 set_target_properties(broadside PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 foreach(folder fleet/ships fleet/shells seas/maps)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/armor_meshes/${folder} DESTINATION share/broadside)

@@ -66,6 +66,17 @@ configure() {
     -DCMAKE_BUILD_TYPE=Release "$@" >&2
 }
 
+# use_tools NAME...: installs these of scripts/tools, and exports the variables that tests need.
+use_tools() {
+  local name line variables
+  for name; do
+    variables=$("$root/scripts/tools/$name")
+    while IFS= read -r line; do
+      [[ -z $line ]] || export "${line?}"
+    done <<<"$variables"
+  done
+}
+
 # build TARGET...
 build() {
   cmake --build "$build_dir" --parallel "$(nproc)" --target "$@" >&2

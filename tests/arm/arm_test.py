@@ -47,7 +47,7 @@ class Build(ArmTest):
         )
         self.call(
             "cmake", "--build", BUILD, "--parallel", str(len(os.sched_getaffinity(0))), "--target",
-            "broadside", "broadside_simulation", "armor_meshes_tests", "ballistics_tests",
+            "broadside", "broadside_c", "armor_meshes_tests", "ballistics_tests",
             "battle_tests",
         )
         self.assertEqual(self.call(*ARM, "--version"), self.call(*NATIVE, "--version"))

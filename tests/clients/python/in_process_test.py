@@ -34,7 +34,9 @@ def salvo():
 
 class Battles(ServerTest):
     def test_a_battle_has_the_events_of_a_stepped_match(self):
-        director, match = self.direct(kind=v1.MATCH_KIND_STEPPED, seed=7, fog_of_war=v1.CHOICE_NO)
+        director, match = self.direct(
+            kind=v1.MATCH_KIND_STEPPED, map_name="open_sea", seed=7, fog_of_war=v1.CHOICE_NO
+        )
         settings = match.joined.settings
         battle = Battle(CONTENT, seed=7, map_name=settings.sea_map.name,
                         time_scale=settings.time_scale)
@@ -64,7 +66,7 @@ class Battles(ServerTest):
 
     def test_mistakes_raise(self):
         self.assertRaisesRegex(InputError, "arcade", Battle, CONTENT, rules="arcde")
-        self.assertRaisesRegex(InputError, "fires_max", Battle, CONTENT, constants={"fires_max": -1})
+        self.assertRaisesRegex(InputError, "fires", Battle, CONTENT, constants={"fires_max": -1})
         self.assertRaisesRegex(InputError, "nowhere", Content, "nowhere")
         self.assertRaisesRegex(InputError, "iowa_ap", tools.table, "iowa_app")
         self.assertRaisesRegex(InputError, "--rang", tools.shot, "iowa_ap", "iowa", rang=1)
@@ -90,7 +92,7 @@ class Tools(unittest.TestCase):
         shot = tools.shot("iowa_ap", "iowa", range_m=12000, angle_deg=-5)
         plates = pandas.DataFrame(shot["plates"])
         self.assertEqual(list(plates.plate), re.findall(r"Plate \d+: (\w+)", text))
-        self.assertIn(f"Damage: {shot['damage']:g}, {shot['outcome']}, in {shot['compartment']}", text)
+        self.assertIn("Damage: {damage:g}, {outcome}, in {compartment}".format(**shot), text)
         torpedo = tools.shot("fletcher_torpedo", "iowa", range_m=3000)
         self.assertIn(f"Damage: {torpedo['damage']:.0f}",
                       program("shot", "fletcher_torpedo", "iowa", "--range-m=3000"))

@@ -1863,6 +1863,54 @@ class PbDirective extends BroadsideMessage:
 	func field_table() -> Dictionary: return _FIELDS
 
 
+## The settings of a battle in the C interface. No server takes it. A field that is 0 or empty
+## has its default.
+class PbBattleSettings extends BroadsideMessage:
+	## One of `Content.rulesets`; by default "arcade".
+	var rules: String
+	## Changes to the rules.
+	var constants: Array[PbConstant]
+	## By default, an endless sea.
+	var map_name: String
+	## From 5 to 240; by default 30.
+	var tick_hz: float
+	## From 0.1 to 10; by default 1.
+	var time_scale: float
+	## By default 1.
+	var seed: int
+	## Without it, every team sees every ship.
+	var fog_of_war: bool
+	## One of `Content.modes`; by default "sandbox".
+	var mode: String
+	## The time limit; by default none.
+	var duration_s: float
+	const _FIELDS := {
+		1: [&"rules", Type.STRING, false, &"", null],
+		2: [&"constants", Type.MESSAGE, true, &"", PbConstant],
+		3: [&"map_name", Type.STRING, false, &"", null],
+		4: [&"tick_hz", Type.DOUBLE, false, &"", null],
+		5: [&"time_scale", Type.DOUBLE, false, &"", null],
+		6: [&"seed", Type.UNSIGNED, false, &"", null],
+		7: [&"fog_of_war", Type.BOOL, false, &"", null],
+		8: [&"mode", Type.STRING, false, &"", null],
+		9: [&"duration_s", Type.DOUBLE, false, &"", null],
+	}
+	func field_table() -> Dictionary: return _FIELDS
+
+
+## One constant of the rules.
+class PbConstant extends BroadsideMessage:
+	## Such as "fires_max".
+	var name: String
+	## Within the range of that constant.
+	var value: float
+	const _FIELDS := {
+		1: [&"name", Type.STRING, false, &"", null],
+		2: [&"value", Type.DOUBLE, false, &"", null],
+	}
+	func field_table() -> Dictionary: return _FIELDS
+
+
 ## The position, orientation and motion of a ship. It is rolled, then pitched, then yawed.
 class PbPose extends BroadsideMessage:
 	## The origin of its frame.
@@ -1898,11 +1946,15 @@ class PbSpawnShip extends BroadsideMessage:
 	var name: String
 	## At the start of the tick.
 	var pose: PbPose
+	## The ship sails as that of a player does instead, and `order_ship` steers it. Only the place
+	## and the yaw of its pose count. With no pose, it starts at a spawn of its team.
+	var follows_helm: bool
 	const _FIELDS := {
 		1: [&"ship_class", Type.STRING, false, &"", null],
 		2: [&"team", Type.UNSIGNED, false, &"", null],
 		3: [&"name", Type.STRING, false, &"", null],
 		4: [&"pose", Type.MESSAGE, false, &"", PbPose],
+		5: [&"follows_helm", Type.BOOL, false, &"", null],
 	}
 	func field_table() -> Dictionary: return _FIELDS
 
