@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "armor_meshes/checks/problems.hpp"
@@ -12,24 +14,40 @@ namespace broadside {
 
 enum class ThicknessSource { none, table, extras, name, wildcard, option };
 
-// Makes a loader collect extra details for a report, and record errors instead of throwing at the
-// first. A ship that was loaded with errors must not be used in a battle.
+// Collects what a loader finds. For a report, the loader adds details, and records errors instead
+// of throwing at the first. A ship that was loaded with errors must not be used in a battle.
 struct Inspection {
   std::optional<double> fallback_mm;  // Applies to plates that have no thickness.
 
   std::filesystem::path mesh_file;
   std::vector<ThicknessSource> sources;  // One for each plate.
   Problems problems;
+
+  // The cheap warnings that every user of the file should see. Each is in `problems` too.
+  std::vector<std::string> warnings;
+
+  // Without it the file loads as for a battle: errors are thrown, and only `warnings` is of use.
+  bool is_for_report = true;
+
+  void warn_of_file(std::string_view kind, std::string message) {
+    if (problems.skips(kind)) return;
+    warnings.push_back(message);
+    problems.warn(kind, std::move(message));
+  }
 };
 
-// Runs a loading step. An InputError is recorded in the inspection if there is one, or else
+inline bool is_for_report(const Inspection* inspection) {
+  return inspection != nullptr && inspection->is_for_report;
+}
+
+// Runs a loading step. An InputError is recorded if the inspection is for a report, or else
 // rethrown.
 template <class Step>
 void try_or_report(Inspection* inspection, std::string_view kind, Step step) {
   try {
     step();
   } catch (const InputError& error) {
-    if (inspection == nullptr) throw;
+    if (!is_for_report(inspection)) throw;
     inspection->problems.add({Severity::error, kind, error.what()});
   }
 }

@@ -148,7 +148,7 @@ ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& li
   if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
   ship.smoke_firing_detection_m = in_smoke_m.value_or(ship.detection_m / 2);
   // This is built on first use, which would otherwise be during a tick.
-  if (inspection == nullptr) ship.openings(std::nullopt);
+  if (!is_for_report(inspection)) ship.openings(std::nullopt);
   return ship;
 }
 
