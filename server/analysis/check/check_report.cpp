@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "ballistics/math.hpp"
@@ -124,11 +124,29 @@ Row island_row(const Island& island, std::size_t number) {
                       coordinates(island.bounds().min_m), coordinates(island.bounds().max_m))};
 }
 
-std::string problem_lines(const std::vector<Problem>& problems) {
-  if (problems.empty()) return "\nNo problems.\n";
-  std::string text = "\n";
+std::string_view word_for(ShellKind kind) {
+  constexpr std::array<std::string_view, 4> words{"ap", "he", "sap", "torpedo"};
+  return words.at(static_cast<std::size_t>(kind));
+}
+
+std::vector<std::string_view> rules_of(const ShellType& type) {
+  std::vector<std::string_view> names;
+  for (const Ruleset* ruleset : rulesets()) {
+    if (type.has_figures_for(ruleset->name)) names.push_back(ruleset->name);
+  }
+  return names;
+}
+
+Row shell_row(const ShellType& type) {
+  return {type.name, fmt::format("{:<7}  {:>6g}  {:>7g}  {:>6g}  {:>7g}  {}", word_for(type.kind),
+                                 type.caliber_mm, type.mass_kg, type.muzzle_speed_mps, type.damage,
+                                 fmt::join(rules_of(type), ", "))};
+}
+
+std::string problem_lines(const std::vector<Problem>& problems, std::string_view indent = "") {
+  std::string text;
   for (const Problem& problem : problems)
-    text += fmt::format("{}: {}\n", word_for(problem.severity), problem.message);
+    text += fmt::format("{}{}: {}\n", indent, word_for(problem.severity), problem.message);
   return text;
 }
 
@@ -180,10 +198,24 @@ Json to_json(const Island& island) {
   return {{"triangles", island.triangles().size()}, {"bounds_m", to_json(island.bounds())}};
 }
 
+Json to_json(const ShellType& type) {
+  return {{"name", type.name},
+          {"kind", word_for(type.kind)},
+          {"caliber_mm", type.caliber_mm},
+          {"mass_kg", type.mass_kg},
+          {"muzzle_speed_mps", type.muzzle_speed_mps},
+          {"damage", type.damage},
+          {"rules", rules_of(type)}};
+}
+
 Json to_json(const Problem& problem) {
   Json json{{"severity", word_for(problem.severity)},
             {"kind", problem.kind},
-            {"message", problem.message}};
+            {"message", problem.message},
+            {"objects", problem.objects},
+            {"points_m", Json::array()}};
+  if (problem.at_m) json["points_m"].push_back(to_json(*problem.at_m));
+  for (const Vec3 point_m : problem.more_points_m) json["points_m"].push_back(to_json(point_m));
   if (problem.at_m) json["at_m"] = to_json(*problem.at_m);
   if (problem.fit) json["calibers_mm"] = problem.fit->calibers_mm;
   if (problem.fit && problem.fit->width_mm) json["width_mm"] = *problem.fit->width_mm;
@@ -197,31 +229,17 @@ Json list_of(const std::vector<Item>& items) {
   return list;
 }
 
-}  // namespace
-
-std::string check_as_text(const ShipCheck& check) {
+std::string text_of(const ShipCheck& check) {
   return size_lines(check) +
          table({"Plate", fmt::format("{:>8}  {:>10}  Thickness from", "mm", "m²")}, check.plates,
                plate_row) +
          table({"Compartment", fmt::format("{:<14}  {:>10}  Bounds", "Kind", "m³")},
                check.compartments, compartment_row) +
          table({"Turret", "Guns  Triangles  At rest  Arc, in degrees to port"}, check.turrets,
-               turret_row) +
-         problem_lines(check.problems);
+               turret_row);
 }
 
-std::string check_as_json(const ShipCheck& check) {
-  const Json json{{"triangles", check.triangles},
-                  {"area_m2", check.area_m2},
-                  {"bounds_m", to_json(check.bounds)},
-                  {"plates", list_of(check.plates)},
-                  {"compartments", list_of(check.compartments)},
-                  {"turrets", list_of(check.turrets)},
-                  {"problems", list_of(check.problems)}};
-  return json.dump(-1, ' ', true, Json::error_handler_t::replace);
-}
-
-std::string check_as_text(const MapCheck& check) {
+std::string text_of(const MapCheck& check) {
   const Map& map = check.map;
   std::string text = fmt::format("A map of {} by {} m\n", map.size_x_m, map.size_z_m);
   for (Team team = 1; team <= team_count; ++team) {
@@ -229,17 +247,85 @@ std::string check_as_text(const MapCheck& check) {
                         counted(std::ranges::count(map.spawns, team, &Spawn::team), "spawn"));
   }
   std::size_t number = 0;
-  return text +
-         table({"Island", "Triangles  Bounds"}, map.islands,
-               [&](const Island& island) { return island_row(island, ++number); }) +
-         problem_lines(check.problems);
+  return text + table({"Island", "Triangles  Bounds"}, map.islands,
+                      [&](const Island& island) { return island_row(island, ++number); });
 }
 
-std::string check_as_json(const MapCheck& check) {
-  const Json json{{"size_m", {check.map.size_x_m, check.map.size_z_m}},
-                  {"spawns", list_of(check.map.spawns)},
-                  {"islands", list_of(check.map.islands)},
-                  {"problems", list_of(check.problems)}};
+std::string text_of(const ShellCheck& check) {
+  return counted(check.shells.size(), "shell") + '\n' +
+         table({"Shell", "Kind         mm       kg     m/s   Damage  Rules"}, check.shells,
+               shell_row);
+}
+
+std::string text_of(const ScenarioCheck& check) {
+  return fmt::format("A scenario of {} and {}\n", counted(check.ships, "ship"),
+                     counted(check.shots, "shot"));
+}
+
+std::string text_of(const Unusable&) { return ""; }
+
+Json figures_of(const ShipCheck& check) {
+  return {{"triangles", check.triangles},
+          {"area_m2", check.area_m2},
+          {"bounds_m", to_json(check.bounds)},
+          {"plates", list_of(check.plates)},
+          {"compartments", list_of(check.compartments)},
+          {"turrets", list_of(check.turrets)}};
+}
+
+Json figures_of(const MapCheck& check) {
+  return {{"size_m", {check.map.size_x_m, check.map.size_z_m}},
+          {"spawns", list_of(check.map.spawns)},
+          {"islands", list_of(check.map.islands)}};
+}
+
+Json figures_of(const ShellCheck& check) { return {{"shells", list_of(check.shells)}}; }
+
+Json figures_of(const ScenarioCheck& check) {
+  return {{"ships", check.ships}, {"shots", check.shots}};
+}
+
+Json figures_of(const Unusable&) { return figures_of(ShipCheck{}); }
+
+Json findings_of(const CheckTarget& target) {
+  Json json = std::visit([](const auto& check) { return figures_of(check); }, target.check);
+  json["problems"] = list_of(target.problems());
+  return json;
+}
+
+std::string directory_lines(const std::vector<CheckTarget>& targets) {
+  std::string text;
+  std::size_t errors = 0;
+  std::size_t warnings = 0;
+  for (const CheckTarget& target : targets) {
+    const std::vector<Problem>& problems = target.problems();
+    text += fmt::format("{} ({}){}\n{}", printable(target.name), target_kind_name(target.kind),
+                        problems.empty() ? ": no problems" : ":", problem_lines(problems, "  "));
+    for (const Problem& problem : problems)
+      ++(problem.severity == Severity::error ? errors : warnings);
+  }
+  return text + fmt::format("\n{}, {} and {}.\n", counted(targets.size(), "file"),
+                            counted(errors, "error"), counted(warnings, "warning"));
+}
+
+}  // namespace
+
+std::string check_as_text(const CheckReport& report) {
+  if (report.is_of_directory) return directory_lines(report.targets);
+  const CheckTarget& target = report.targets.front();
+  return std::visit([](const auto& check) { return text_of(check); }, target.check) + '\n' +
+         (target.problems().empty() ? "No problems.\n" : problem_lines(target.problems()));
+}
+
+std::string check_as_json(const CheckReport& report) {
+  Json json = report.is_of_directory ? Json::object() : findings_of(report.targets.front());
+  json["ok"] = report.is_ok();
+  json["targets"] = Json::array();
+  for (const CheckTarget& target : report.targets) {
+    Json entry{{"name", target.name}, {"kind", target_kind_name(target.kind)}};
+    entry.update(findings_of(target));
+    json["targets"].push_back(std::move(entry));
+  }
   return json.dump(-1, ' ', true, Json::error_handler_t::replace);
 }
 

@@ -33,22 +33,24 @@ ShipCheck start_ship(const Arguments& arguments, const ShipCheck& of_mesh) {
   return check_ship(arguments.starter->string(), arguments.content, arguments.thickness_mm);
 }
 
-ShipCheck check_subject(const Arguments& arguments) {
-  if (names_a_mesh(arguments.subject)) {
-    ShipCheck check = check_mesh(arguments.subject, arguments.content, arguments.thickness_mm);
-    return arguments.starter ? start_ship(arguments, check) : check;
-  }
-  if (arguments.starter) {
-    throw InputError(fmt::format(
-        "--write-ship makes a ship file for a mesh, and {} is not a mesh; name the mesh file",
-        in_quotes(arguments.subject)));
-  }
-  return check_ship(arguments.subject, arguments.content, arguments.thickness_mm);
+CheckReport check_subject(const Arguments& arguments) {
+  if (!arguments.starter)
+    return check_targets(arguments.subject, arguments.content, arguments.thickness_mm);
+  return {{try_target(arguments.starter->string(), TargetKind::ship, [&] {
+    if (!names_a_mesh(arguments.subject)) {
+      throw InputError(fmt::format(
+          "--write-ship makes a ship file for a mesh, and {} is not a mesh; name the mesh file",
+          in_quotes(arguments.subject)));
+    }
+    return start_ship(arguments,
+                      check_mesh(arguments.subject, arguments.content, arguments.thickness_mm));
+  })}};
 }
 
 void declare(Options& options, Arguments& arguments) {
-  options.text({"SHIP|MAP|MESH", "", "The name or .toml file of a ship or a map, or a mesh file"},
-               arguments.subject);
+  options.text(
+      {"TARGET", "", "A ship, shell or map by name or file, a mesh, a scenario or a directory"},
+      arguments.subject);
   options.number({"--thickness-mm", "T", "The thickness of plates that have none"},
                  arguments.thickness_mm, thickness_range_mm.min, thickness_range_mm.max);
   options.text(
@@ -58,32 +60,22 @@ void declare(Options& options, Arguments& arguments) {
   declare_content_dir(options, arguments.content);
 }
 
-template <class Check>
-ExitStatus report(const Check& check, const Arguments& arguments) {
-  print(arguments.json ? check_as_json(check) + '\n' : check_as_text(check));
-  return check.has_errors() ? ExitStatus::failed : ExitStatus::success;
-}
-
 ExitStatus run(const Arguments& arguments) {
-  try {
-    const std::string& subject = arguments.subject;
-    if (!arguments.starter && !names_a_mesh(subject) &&
-        Library(arguments.content).means_a_map(subject)) {
-      return report(check_map(subject, arguments.content), arguments);
-    }
-    return report(check_subject(arguments), arguments);
-  } catch (const InputError& error) {
-    if (arguments.json)
-      print_line(
-          check_as_json(ShipCheck{.problems = {{Severity::error, "unusable", error.what()}}}));
-    throw;
+  const CheckReport report = check_subject(arguments);
+  if (arguments.json) print_line(check_as_json(report));
+  if (!report.is_of_directory) {
+    if (const auto* unusable = std::get_if<Unusable>(&report.targets.front().check))
+      throw InputError(unusable->problems.front().message);
   }
+  if (!arguments.json) print(check_as_text(report));
+  return report.is_ok() ? ExitStatus::success : ExitStatus::failed;
 }
 
 }  // namespace
 
 Subcommand check_command() {
-  return subcommand("check", "Report what a ship, map or mesh loads as, and what is wrong with it",
+  return subcommand("check",
+                    "Report what a file or a directory loads as, and what is wrong with it",
                     declare, run);
 }
 

@@ -27,7 +27,7 @@ TEST_F(Program, CheckTellsWarningsFromErrorsAndFromUnusableInput) {
       ElementsAre(
           AllOf(StartsWith(R"({"triangles":2,"area_m2":400.0,"bounds_m":{"min":[0.0,0.0,-10.0],)"),
                 HasSubstr(R"("plates":[{"name":"belt","thickness_mm":5.0,"area_m2":400.0,)"),
-                HasSubstr(R"("problems":[]})"))));
+                HasSubstr(R"("problems":[],"ok":true,"targets":[{"name":"wall.obj")"))));
 
   const Result bare = call("check wall.obj --json");
   EXPECT_EQ(bare.status, 1);

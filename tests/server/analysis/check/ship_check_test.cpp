@@ -79,7 +79,7 @@ TEST_F(Check, GathersEveryErrorInOneRun) {
   EXPECT_TRUE(found.has_errors());
   EXPECT_THAT(kinds(found),
               ElementsAre("compartment", "thickness", "thickness", "unused_entry", "unused_entry"));
-  EXPECT_THAT(check_as_text(found),
+  EXPECT_THAT(check_as_text({{{"ship", TargetKind::ship, found}}}),
               AllOf(HasSubstr("not closed"), HasSubstr("object \"b\" with no material"),
                     HasSubstr("\"rail*\""), HasSubstr("\"aa\"")));
 }
@@ -220,7 +220,7 @@ TEST_F(Check, SaysWhichCalibersFitThroughTheWidestWayIn) {
   ASSERT_THAT(kinds(found), ElementsAre("crack", "crack", "way_in"));
   EXPECT_THAT(found.problems[2].message,
               HasSubstr("250 mm wide, and shells of 127, 150, 155 and 203 mm fit"));
-  EXPECT_THAT(check_as_json(found),
+  EXPECT_THAT(check_as_json({{{"ship", TargetKind::ship, found}}}),
               HasSubstr(R"("calibers_mm":[127.0,150.0,155.0,203.0],"width_mm":2)"));
   EXPECT_THAT(check(object("armor", hull_open_to_port()), with_citadel).problems.at(0).message,
               HasSubstr("every shell fits through, up to 460 mm"));
