@@ -14,3 +14,11 @@ foreach(broadside_module assimp sleef tinygltf libutf8proc libxxhash zlib)
     pkg_check_modules(${broadside_package} ${broadside_need} IMPORTED_TARGET ${broadside_module})
   endif()
 endforeach()
+
+# libcsv has neither a CMake package nor a pkg-config file.
+list(APPEND broadside_packages csv)
+find_library(BROADSIDE_CSV_LIBRARY csv)
+set(csv_FOUND ${BROADSIDE_CSV_LIBRARY})
+if(NOT csv_FOUND AND broadside_need STREQUAL "REQUIRED")
+  message(FATAL_ERROR "libcsv was not found. Debian has it in libcsv-dev.")
+endif()

@@ -16,6 +16,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+thread_local ReadObserver::OnRead observe_read;
+
 // Opening a pipe would wait for a writer, and a device may never end.
 void require_regular_file(const fs::path& file) {
   if (file.native().find('\0') != std::string::npos) refuse_file(file, "no such file");
@@ -65,7 +67,11 @@ void refuse_file(const fs::path& file, std::string_view problem) {
   throw InputError(printable(fmt::format("{}: {}", file.string(), problem)));
 }
 
+ReadObserver::ReadObserver(OnRead on_read) { observe_read = std::move(on_read); }
+ReadObserver::~ReadObserver() { observe_read = nullptr; }
+
 std::string read_file(const fs::path& file, std::uint64_t bytes_max) {
+  if (observe_read) observe_read(file);
   require_regular_file(file);
   std::ifstream stream(file, std::ios::binary);
   if (!stream) refuse_file(file, "cannot be read: " + std::generic_category().message(errno));

@@ -2,10 +2,22 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace broadside {
+
+// While it lives, it is told of each file that this thread is about to read.
+class ReadObserver {
+ public:
+  using OnRead = std::function<void(const std::filesystem::path&)>;
+
+  explicit ReadObserver(OnRead on_read);
+  ReadObserver(const ReadObserver&) = delete;
+  ReadObserver& operator=(const ReadObserver&) = delete;
+  ~ReadObserver();
+};
 
 // Reads a whole file. Throws InputError if it cannot be read or is larger than `bytes_max`.
 std::string read_file(const std::filesystem::path& file, std::uint64_t bytes_max);

@@ -8,7 +8,8 @@ server_packages=(
   ccache cmake g++ ninja-build pkgconf protobuf-compiler
   libassimp-dev libboost1.81-dev libcli11-dev libembree-dev libfmt-dev libhwy-dev libprotobuf-dev
   libsleef-dev libspdlog-dev libtinygltf-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev
-  libboost-url1.81-dev libssl-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev zlib1g-dev
+  libboost-url1.81-dev libcsv-dev libssl-dev libzstd-dev nlohmann-json3-dev prometheus-cpp-dev
+  zlib1g-dev
 )
 
 # install_packages [PACKAGE...]: installs what is missing of the server's packages and these.

@@ -27,7 +27,7 @@ set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_SECTION libdevel)
 string(JOIN ", " CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "broadside (= ${PROJECT_VERSION})"
   libassimp-dev libembree-dev libfmt-dev libhwy-dev libprotobuf-dev libsleef-dev libssl-dev
   libtinygltf-dev libtomlplusplus-dev libutf8proc-dev libxxhash-dev nlohmann-json3-dev pkgconf
-  zlib1g-dev)
+  libcsv-dev zlib1g-dev)
 
 if(CMAKE_CROSSCOMPILING AND CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   set(CPACK_DEBIAN_PACKAGE_ARCHITECTURE arm64)

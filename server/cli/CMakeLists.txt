@@ -7,6 +7,7 @@ broadside_part(cli
     output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/shot_json.cpp
     output/svg.cpp
     output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
+    serving/file_watcher.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
     serving/socket_load_monitor.cpp serving/state_dir.cpp serving/viewer_files.cpp
   PRIVATE

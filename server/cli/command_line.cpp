@@ -23,6 +23,7 @@ void declare(CLI::App& parser, const Options::Option& option) {
     };
     declared = parser.add_option(label.name, set_each, label.help);
     if (option.repeats) declared->expected(1, -1)->allow_extra_args();
+    if (option.may_recur) declared->take_all();
     declared->option_text(label.placeholder.empty() ? " " : label.placeholder);
     declared->required(!label.name.starts_with('-'));
   } else {

@@ -38,6 +38,7 @@ class Options {
     std::function<void(const std::string&)> set;  // Throws InputError.
     std::vector<std::string> excludes;            // Names of options declared before it.
     bool repeats = false;                         // `set` is called for each of several words.
+    bool may_recur = false;  // `set` is called each time that the option is given.
   };
 
   void flag(std::string name, std::string help, bool& given);
@@ -50,6 +51,7 @@ class Options {
     add_text(label, fallback, [&value](const std::string& given) { value = given; });
   }
   void paths(const Label& label, std::vector<std::filesystem::path>& values);  // One or more words.
+  void texts(const Label& label, std::vector<std::string>& values);  // The option may be repeated.
   void choice(Label label, std::string& value,
               const std::vector<std::string_view>& choices);  // In any case.
 

@@ -76,6 +76,11 @@ void Options::paths(const Label& label, std::vector<std::filesystem::path>& valu
   options_.back().repeats = true;
 }
 
+void Options::texts(const Label& label, std::vector<std::string>& values) {
+  add_text(label, "", [&values](const std::string& given) { values.push_back(given); });
+  options_.back().may_recur = true;
+}
+
 void Options::choice(Label label, std::string& value,
                      const std::vector<std::string_view>& choices) {
   const std::string listed = fmt::format("{}", fmt::join(choices, " or "));

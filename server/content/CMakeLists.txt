@@ -1,6 +1,8 @@
 broadside_part(content
   SOURCES
-    asset_index.cpp library.cpp mesh_keys.cpp rules_table.cpp shell_file.cpp suggest.cpp
+    asset_index.cpp library.cpp mesh_keys.cpp overrides.cpp rules_table.cpp shell_file.cpp
+    suggest.cpp
+    shells/sheet_numbers.cpp shells/shell_sheet.cpp
     maps/map_file.cpp maps/map_islands.cpp
     scenarios/expectation.cpp scenarios/scenario_file.cpp
     ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp ships/ship_file.cpp
@@ -8,7 +10,7 @@ broadside_part(content
     ships/thickness_in_name.cpp
     toml/toml_table.cpp toml/toml_text.cpp
   PUBLIC broadside::battle
-  PRIVATE fmt::fmt tomlplusplus::tomlplusplus)
+  PRIVATE csv fmt::fmt tomlplusplus::tomlplusplus)
 
 # broadside_bundle_content(DIR)
 #

@@ -7,6 +7,7 @@
 #include "broadside/input_error.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
+#include "server/content/shells/shell_sheet.hpp"
 #include "server/content/suggest.hpp"
 
 namespace broadside {
@@ -19,9 +20,6 @@ bool ends_in_toml(std::string_view name) {
   return name.size() > extension.size() &&
          same_but_for_case(name.substr(name.size() - extension.size()), extension);
 }
-
-// Names are sent to clients and written to logs, so they are escaped.
-std::string stem_of(const fs::path& file) { return printable(file.stem().string()); }
 
 // Returns the same path for every spelling of a file's path. A symbolic link counts as a separate
 // file, because it has its own name and its own directory for relative paths.
@@ -51,7 +49,7 @@ AssetIndex::FilesByName files_in(std::span<const fs::path> folders) {
       const std::string name = file.filename().string();
       // Editors and macOS leave hidden files beside the real ones.
       if (name.starts_with('.') || !ends_in_toml(name)) continue;
-      const auto [entry, is_new] = files.emplace(stem_of(file), file);
+      const auto [entry, is_new] = files.emplace(AssetIndex::name_of(file), file);
       if (is_new) continue;
       refuse_file(file, fmt::format("has the same name as {}, since names match in any case; "
                                     "remove or rename one",
@@ -64,7 +62,7 @@ AssetIndex::FilesByName files_in(std::span<const fs::path> folders) {
 }  // namespace
 
 bool is_path(std::string_view text) {
-  return ends_in_toml(text) || text.find_first_of("/\\") != text.npos;
+  return ends_in_toml(text) || names_a_sheet(text) || text.find_first_of("/\\") != text.npos;
 }
 
 std::vector<fs::path> folders_named(std::string_view name, const fs::path& root) {
@@ -82,8 +80,41 @@ bool LessInAnyCase::operator()(std::string_view a, std::string_view b) const {
 
 AssetIndex::AssetIndex(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {
   for (const fs::path& root : roots) {
-    for (const auto& [name, file] : files_in(folders_named(kind_ + 's', root))) named_[name] = file;
+    const std::vector<fs::path> folders = folders_named(kind_ + 's', root);
+    FilesByName files = files_in(folders);
+    for (const fs::path& folder : kind_ == "shell" ? folders : std::vector<fs::path>{}) {
+      for (const fs::path& file : list_folder(folder)) {
+        // Excel's lock files begin with a tilde.
+        if (names_a_sheet(file) && file.filename().string().find_first_of(".~") != 0)
+          add_sheet(file, files);
+      }
+    }
+    for (const auto& [name, file] : files) named_[name] = file;
   }
+}
+
+// A sheet may be the source from which the files beside it were made, so those come first.
+void AssetIndex::add_sheet(const fs::path& sheet, FilesByName& files) {
+  const std::vector<ShellRow> rows = read_shell_sheet(sheet);
+  if (rows.empty()) {
+    warnings_.push_back(printable(sheet.string()) +
+                        ": is left out, since no row has the headings name and caliber_mm");
+  }
+  for (const ShellRow& row : rows) {
+    const auto [entry, is_new] = files.emplace(row.name, sheet / row.name);
+    if (is_new) continue;
+    const std::string clash =
+        fmt::format("has a row with the same name as {}; remove or rename one",
+                    printable(entry->second.string()));
+    if (names_a_sheet(entry->second.parent_path())) refuse_file(sheet, clash);
+    warnings_.push_back(
+        fmt::format("{}: {}. The row is left out", printable(sheet.string()), clash));
+  }
+}
+
+// Names are sent to clients and written to logs, so they are escaped.
+std::string AssetIndex::name_of(const fs::path& file) {
+  return printable((names_a_sheet(file.parent_path()) ? file.filename() : file.stem()).string());
 }
 
 std::string AssetIndex::unknown_name(std::string_view name) const {
@@ -108,7 +139,8 @@ fs::path AssetIndex::locate(const TomlValue& name_or_path) const {
   }
   fs::path file = name_or_path.path();
   std::error_code error;
-  if (!index_by_path_.contains(file.native()) && !fs::exists(file, error) && !error) {
+  const fs::path on_disk = names_a_sheet(file.parent_path()) ? file.parent_path() : file;
+  if (!index_by_path_.contains(file.native()) && !fs::exists(on_disk, error) && !error) {
     name_or_path.refuse(fmt::format("there is no {} file {}; give a path relative to this file",
                                     kind_, printable(file.string())));
   }
@@ -117,7 +149,7 @@ fs::path AssetIndex::locate(const TomlValue& name_or_path) const {
 
 // An indexed file keeps its name, even if another file with that stem is loaded first.
 std::string AssetIndex::unique_name(const fs::path& file) {
-  std::string stem = stem_of(file);
+  std::string stem = name_of(file);
   const auto named = named_.find(stem);
   if (named != named_.end() && identity_of(named->second) == identity_of(file)) return named->first;
   const bool is_taken = named != named_.end() && named->first == stem;

@@ -13,7 +13,8 @@
 
 namespace broadside {
 
-// Whether a reference to a ship, a shell or a map is a file path rather than a name.
+// Whether a reference to a ship, a shell or a map is a file path rather than a name. The path of a
+// shell in a spreadsheet is FILE.csv/NAME.
 bool is_path(std::string_view text);
 
 // The folders in `root` that have this name, in any case.
@@ -36,6 +37,10 @@ class AssetIndex {
   AssetIndex(std::string kind, std::span<const std::filesystem::path> roots);
 
   const FilesByName& named() const { return named_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // The name by which --set knows a file.
+  static std::string name_of(const std::filesystem::path& file);
 
   // Resolves a name or a path to a file. Throws InputError if there is none.
   std::filesystem::path locate(std::string_view name_or_path) const;
@@ -48,11 +53,13 @@ class AssetIndex {
   const std::filesystem::path& file(std::uint32_t index) const { return used_[index]; }
 
  private:
+  void add_sheet(const std::filesystem::path& sheet, FilesByName& files);
   std::string unknown_name(std::string_view name) const;
   std::string unique_name(const std::filesystem::path& file);
 
   std::string kind_;
   FilesByName named_;
+  std::vector<std::string> warnings_;
   std::vector<std::filesystem::path> used_;
   std::map<std::string, std::uint32_t> index_by_path_;  // Has an entry for each spelling of a path.
   std::map<std::string, int> uses_by_stem_;

@@ -9,8 +9,10 @@
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 #include "server/content/maps/map_file.hpp"
+#include "server/content/rules_table.hpp"
 #include "server/content/shell_file.hpp"
 #include "server/content/ships/ship_file.hpp"
+#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
@@ -63,11 +65,68 @@ std::optional<fs::path> find_bundled_dir() {
   return std::nullopt;
 }
 
+Rules rules_with(std::string_view ruleset_name, const ContentSource& source) {
+  Rules rules = rules_named(ruleset_name).value();
+  override_constants(source.overrides, rules);
+  return rules;
+}
+
 Library::Library(const ContentSource& source)
     : mesh_limits_(source.mesh_limits),
+      on_warning_(source.on_warning),
+      overrides_(source.overrides),
       shells_("shell", roots_of(source)),
       ships_("ship", roots_of(source)),
-      maps_("map", roots_of(source)) {}
+      maps_("map", roots_of(source)) {
+  for (const std::string& warning : shells_.warnings()) warn(warning);
+}
+
+std::vector<TomlOverride> Library::overrides_for(const fs::path& file) const {
+  return overrides_.take(AssetIndex::name_of(file));
+}
+
+void Library::warn(const std::string& warning) const {
+  if (on_warning_) on_warning_(warning);
+}
+
+std::vector<std::uint32_t> Library::add_shells(std::string_view name_or_path) {
+  const fs::path file = shells_.locate(name_or_path);
+  if (!names_a_sheet(file)) return {load_shell(file)};
+  std::vector<std::uint32_t> shell_types;
+  for (const ShellRow& row : rows_of(file)) shell_types.push_back(load_shell(file / row.name));
+  return shell_types;
+}
+
+const std::vector<ShellRow>& Library::rows_of(const fs::path& sheet) const {
+  std::vector<ShellRow>& rows = sheets_[sheet];
+  if (rows.empty()) rows = read_shell_sheet(sheet);
+  if (rows.empty()) {
+    refuse_file(sheet,
+                "no row has the headings name and caliber_mm; put the keys of a shell file above "
+                "the columns");
+  }
+  return rows;
+}
+
+ShellType Library::read_shell(const fs::path& file) const {
+  if (names_a_sheet(file)) {
+    refuse_file(file, fmt::format("is a table of shells; name one, as in {}",
+                                  printable((file / rows_of(file).front().name).string())));
+  }
+  if (!names_a_sheet(file.parent_path()) || is_folder(file.parent_path()))
+    return read_shell_file(file, overrides_for(file));
+  const std::string name = file.filename().string();
+  Names names;
+  for (const ShellRow& row : rows_of(file.parent_path())) {
+    names.push_back(row.name);
+    if (!same_but_for_case(row.name, name)) continue;
+    std::vector<TomlOverride> values = row.values;
+    std::ranges::copy(overrides_for(file), std::back_inserter(values));
+    return read_shell_file(std::nullopt, values);
+  }
+  refuse_file(file.parent_path(),
+              fmt::format("has no shell named {}; {}", in_quotes(name), suggest(name, names)));
+}
 
 bool Library::means_a_map(std::string_view name_or_path) const {
   if (is_path(name_or_path)) return is_map_file(name_or_path);
@@ -75,7 +134,8 @@ bool Library::means_a_map(std::string_view name_or_path) const {
 }
 
 Map Library::inspect_map(std::string_view name_or_path, Inspection& inspection) const {
-  return read_map_file(maps_.locate(name_or_path), mesh_limits_, &inspection);
+  const fs::path file = maps_.locate(name_or_path);
+  return read_map_file(file, mesh_limits_, &inspection, overrides_for(file));
 }
 
 ShipClass Library::inspect_ship(std::string_view name_or_path, Inspection& inspection) {
@@ -90,7 +150,7 @@ void Library::add_all_named() {
 
 std::uint32_t Library::load_shell(const fs::path& file) {
   return shells_.use(file, [&](std::string name) {
-    catalog_.shell_types.push_back(read_shell_file(file));
+    catalog_.shell_types.push_back(read_shell(file));
     catalog_.shell_types.back().name = std::move(name);
   });
 }
@@ -104,7 +164,7 @@ std::uint32_t Library::load_ship(const fs::path& file) {
 
 std::uint32_t Library::load_map(const fs::path& file) {
   return maps_.use(file, [&](std::string name) {
-    catalog_.maps.push_back(read_map_file(file, mesh_limits_));
+    catalog_.maps.push_back(read_map_file(file, mesh_limits_, nullptr, overrides_for(file)));
     catalog_.maps.back().name = std::move(name);
   });
 }
@@ -117,7 +177,7 @@ std::vector<double> Library::calibers_mm() const {
   for (const ShellType& type : catalog_.shell_types) add(type);
   for (const auto& [name, file] : shells_.named()) {
     try {
-      add(read_shell_file(file));
+      add(read_shell(file));
     } catch (const InputError&) {
       continue;  // The error is reported where the shell is used.
     }

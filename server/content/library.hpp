@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -12,6 +14,8 @@
 #include "server/battle/catalog/catalog.hpp"
 #include "server/content/asset_index.hpp"
 #include "server/content/inspection.hpp"
+#include "server/content/overrides.hpp"
+#include "server/content/shells/shell_sheet.hpp"
 
 // Finds and loads ships, shells and maps. Every function throws InputError on bad input.
 namespace broadside {
@@ -25,7 +29,13 @@ struct ContentSource {
   std::optional<std::filesystem::path> content_dir;
   MeshLimits mesh_limits;
   std::optional<std::filesystem::path> bundled_dir = find_bundled_dir();
+  std::vector<std::string> overrides{};  // Each is NAME.KEY=VALUE.
+  // It is told of what is likely wrong with a file that loads. It may be told the same twice.
+  std::function<void(const std::string&)> on_warning{};
 };
+
+// Returns a ruleset's rules, with the source's overrides of constants.
+Rules rules_with(std::string_view ruleset_name, const ContentSource& source);
 
 // Builds a catalog. Each file is loaded once, however often and by whichever path it is named.
 class Library {
@@ -37,6 +47,16 @@ class Library {
   std::uint32_t add_shell(const auto& name) { return load_shell(shells_.locate(name)); }
   std::uint32_t add_ship(const auto& name) { return load_ship(ships_.locate(name)); }
   std::uint32_t add_map(const auto& name) { return load_map(maps_.locate(name)); }
+
+  // Adds every row of a .csv file, or else one shell.
+  std::vector<std::uint32_t> add_shells(std::string_view name_or_path);
+
+  // Call it once all is added. It refuses an override that has changed nothing.
+  void require_overrides_used() const { overrides_.require_all_used(); }
+
+  // These two are for the readers of files.
+  std::vector<TomlOverride> overrides_for(const std::filesystem::path& file) const;
+  void warn(const std::string& warning) const;
 
   // Whether the name or path refers to a map. A name that both a ship and a map have means the
   // ship.
@@ -59,11 +79,16 @@ class Library {
   const Catalog& catalog() const { return catalog_; }
 
  private:
+  const std::vector<ShellRow>& rows_of(const std::filesystem::path& sheet) const;
+  ShellType read_shell(const std::filesystem::path& file) const;
   std::uint32_t load_shell(const std::filesystem::path& file);
   std::uint32_t load_ship(const std::filesystem::path& file);
   std::uint32_t load_map(const std::filesystem::path& file);
 
   MeshLimits mesh_limits_;
+  std::function<void(const std::string&)> on_warning_;
+  mutable Overrides overrides_;
+  mutable std::map<std::filesystem::path, std::vector<ShellRow>> sheets_;
   AssetIndex shells_;
   AssetIndex ships_;
   AssetIndex maps_;

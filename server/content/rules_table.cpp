@@ -1,6 +1,7 @@
 #include "server/content/rules_table.hpp"
 
 #include "ballistics/constants.hpp"
+#include "server/content/overrides.hpp"
 
 namespace broadside {
 namespace {
@@ -23,6 +24,13 @@ Rules read_rules(const TomlTable& table) {
     rules = rules_named(rulesets()[name->choice(ruleset_names())]->name).value();
   if (const auto constants = table.find("constants")) read_constants(*constants, rules);
   return rules;
+}
+
+void override_constants(std::span<const std::string> overrides, Rules& rules) {
+  std::vector<TomlOverride> changes = Overrides(overrides).take("constants");
+  for (TomlOverride& change : changes) change.key.insert(0, "constants.");
+  if (!changes.empty())
+    read_constants(read_toml(std::nullopt, changes, {"constants"}).at("constants"), rules);
 }
 
 Names ruleset_names() {

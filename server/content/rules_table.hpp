@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <string>
+
 #include "ballistics/rules.hpp"
 #include "server/content/toml/toml_table.hpp"
 
@@ -7,6 +10,9 @@ namespace broadside {
 
 // Reads the optional keys `rules` and `constants` of a table.
 Rules read_rules(const TomlTable& table);
+
+// Applies those of the overrides that begin with "constants.".
+void override_constants(std::span<const std::string> overrides, Rules& rules);
 
 Names ruleset_names();
 

@@ -61,6 +61,39 @@ void read_effect(const TomlTable& table, ShellType& type) {
   type.fuze_threshold_mm = table.at("fuze_threshold_mm").number(penetration_range_mm);
 }
 
+// Each bound is ten times or more past any real shell. One that is too light is refused for its
+// drag.
+void refuse_wrong_units(const TomlTable& table, const ShellType& type) {
+  constexpr double kg_per_cubic_dm_max = 250;  // By the caliber. Real shells have 10 to 20.
+  constexpr double fuze_delay_max_s = 2;
+  constexpr Range any_number{0, 1e9};
+  constexpr double krupp_min = 100;
+  const double caliber_dm = type.caliber_mm / 100;
+  if (type.mass_kg > kg_per_cubic_dm_max * caliber_dm * caliber_dm * caliber_dm) {
+    table.at("caliber_mm")
+        .refuse(fmt::format("a shell of {} mm cannot weigh {} kg; if the caliber is in inches, "
+                            "write {:.4g}, and if in centimeters, {:g}; or else check mass_kg",
+                            type.caliber_mm, type.mass_kg, 25.4 * type.caliber_mm,
+                            10 * type.caliber_mm));
+  }
+  if (const auto delay = table.find("fuze_delay_s")) {
+    if (const double delay_s = delay->number(any_number); delay_s > fuze_delay_max_s) {
+      delay->refuse(fmt::format(
+          "fuze_delay_s is in seconds, and {} is far too long; if that is milliseconds, write {:g}",
+          delay_s, delay_s / 1000));
+    }
+  }
+  for (const TomlValue& figure : table.entries("arcade")) {
+    if (figure.key() != "krupp" || !has_delay_fuze(type.kind)) continue;
+    if (const double krupp = figure.number(any_number); krupp > 0 && krupp < krupp_min) {
+      figure.refuse(
+          fmt::format("arcade.krupp is about 2500 for real shells, not {}; if the point separates "
+                      "thousands, write {:g}",
+                      krupp, 1000 * krupp));
+    }
+  }
+}
+
 constexpr std::array<std::string_view, 4> torpedo_keys{"range_m", "arming_m", "depth_m",
                                                        "detection_m"};
 
@@ -109,13 +142,14 @@ std::vector<std::string_view> shell_table_keys(const Ruleset& ruleset, ShellKind
   return keys;
 }
 
-ShellType read_shell_file(const std::filesystem::path& file) {
+ShellType read_shell_file(const std::optional<std::filesystem::path>& file,
+                          const std::vector<TomlOverride>& values) {
   Names keys{"kind",         "caliber_mm",   "mass_kg",           "muzzle_speed_mps",
              "damage",       "fuze_delay_s", "fuze_threshold_mm", "penetration_mm",
              "ricochet_deg", "water_drag",   "fire_chance",       "extra"};
   for (const Ruleset* ruleset : rulesets()) keys.push_back(ruleset->name);
   keys.insert(keys.end(), torpedo_keys.begin(), torpedo_keys.end());
-  const TomlTable table = read_toml(file, keys);
+  const TomlTable table = read_toml(file, values, keys);
 
   ShellType type;
   type.kind = table.at("kind").choice<ShellKind>({{"ap", ShellKind::ap},
@@ -134,6 +168,7 @@ ShellType read_shell_file(const std::filesystem::path& file) {
     return type;
   }
   refuse_torpedo_keys(table);
+  refuse_wrong_units(table, type);
   read_effect(table, type);
   if (const auto angles = table.find("ricochet_deg"))
     type.ricochet_deg = read_ricochet_deg(*angles);

@@ -215,10 +215,6 @@ test("a ship that is edited is loaded again, after a restart and after SIGHUP", 
 
   edit(44);
   server.process.kill("SIGHUP");
-  await until(async () => {
-    if (await listed(33).count()) await pointAt(page, 3);
-    return listed(44).count();
-  });
   await checkHull(44);
   await leave();
 });

@@ -60,6 +60,7 @@ void declare(Options& options, Arguments& arguments) {
   options.flag("--events", "Print every event as a line of JSON", arguments.events);
   options.excludes("--json");
   declare_content_dir(options, arguments.content);
+  declare_set(options, arguments.content);
 }
 
 std::vector<std::uint32_t> load_fleet(std::string_view list, const Rules& rules, Library& library) {
@@ -90,7 +91,7 @@ std::vector<std::uint32_t> load_fleet(std::string_view list, const Rules& rules,
 
 Duel load_duel(const Arguments& arguments) {
   Duel duel{.mode = arguments.mode,
-            .rules = *rules_named(arguments.rules),
+            .rules = rules_with(arguments.rules, arguments.content),
             .matches = arguments.matches.value_or(arguments.events ? 1 : default_matches),
             .seed = arguments.seed};
   Library library(arguments.content);
@@ -98,6 +99,7 @@ Duel load_duel(const Arguments& arguments) {
     duel.fleets.at(team) = load_fleet(arguments.teams.at(team), duel.rules, library);
   }
   duel.map = library.add_map(arguments.map);
+  library.require_overrides_used();
   duel.catalog = std::make_shared<const Catalog>(library.catalog());
   if (!has_playable_mode({.map = duel.map, .mode = duel.mode}, *duel.catalog)) {
     throw InputError(fmt::format(

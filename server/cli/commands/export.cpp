@@ -9,7 +9,7 @@
 #include "server/analysis/scenario/shell_paths.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
-#include "server/cli/output/output.hpp"
+#include "server/cli/output/json.hpp"
 #include "server/content/ships/ship_structure.hpp"
 #include "server/content/suggest.hpp"
 
@@ -21,6 +21,7 @@ struct Arguments {
   std::filesystem::path out;
   std::optional<std::filesystem::path> scenario;
   bool compartments = false;
+  bool json = false;
   ContentSource content;
 };
 
@@ -37,7 +38,9 @@ ShipClass load_ship(const Arguments& arguments) {
         "is not a ship file; `broadside check MESH --write-ship FILE` makes one for a mesh");
   }
   Inspection inspection;
-  ShipClass ship = Library(arguments.content).inspect_ship(arguments.subject, inspection);
+  Library library(arguments.content);
+  ShipClass ship = library.inspect_ship(arguments.subject, inspection);
+  if (!arguments.scenario) library.require_overrides_used();
   require_no_errors(inspection);
   std::error_code error;
   if (std::filesystem::equivalent(inspection.mesh_file, arguments.out, error)) {
@@ -81,16 +84,30 @@ MapModel model_of(const Map& map) {
   return model;
 }
 
+void report(const Arguments& arguments, const Json& counts) {
+  if (arguments.json) {
+    Json json{{"file", arguments.out.string()}};
+    json.update(counts);
+    return print_json(json);
+  }
+  std::string text;
+  for (const auto& item : counts.items())
+    text += fmt::format(", {}: {}", item.key(), item.value().dump());
+  std::ranges::replace(text, '_', ' ');
+  print_line(fmt::format("Wrote {} ({})", printable(arguments.out.string()), text.substr(2)));
+}
+
 void export_ship(const Arguments& arguments) {
   const ShipClass ship = load_ship(arguments);
   const ExactMesh armor = whole_armor(ship);
   ShipModel model = model_of(ship, arguments.compartments);
   model.traces = load_paths(arguments, armor);
   write_file(arguments.out, ship_as_glb(model), IfExists::replace);
-  print_line(fmt::format(
-      "Wrote {} (triangles: {}, plates: {}, shell paths: {}, turrets: {}, compartments: {})",
-      printable(arguments.out.string()), armor.size(), ship.plates.size(), model.traces.size(),
-      model.turrets.size(), model.compartments.size()));
+  report(arguments, {{"triangles", armor.size()},
+                     {"plates", ship.plates.size()},
+                     {"shell_paths", model.traces.size()},
+                     {"turrets", model.turrets.size()},
+                     {"compartments", model.compartments.size()}});
 }
 
 void export_map(const Arguments& arguments) {
@@ -100,7 +117,9 @@ void export_map(const Arguments& arguments) {
                                  in_quotes(arguments.subject)));
   }
   Inspection inspection;
-  const Map map = Library(arguments.content).inspect_map(arguments.subject, inspection);
+  const Library library(arguments.content);
+  const Map map = library.inspect_map(arguments.subject, inspection);
+  library.require_overrides_used();
   require_no_errors(inspection);
   std::error_code error;
   if (std::filesystem::is_regular_file(arguments.out, error) &&
@@ -109,9 +128,9 @@ void export_map(const Arguments& arguments) {
                 "is not an earlier export, and may be an island's mesh; choose another name");
   }
   write_file(arguments.out, map_as_glb(model_of(map)), IfExists::replace);
-  print_line(fmt::format("Wrote {} (islands: {}, spawns: {}, zones: {})",
-                         printable(arguments.out.string()), map.islands.size(), map.spawns.size(),
-                         map.zones.size()));
+  report(arguments, {{"islands", map.islands.size()},
+                     {"spawns", map.spawns.size()},
+                     {"zones", map.zones.size()}});
 }
 
 void declare(Options& options, Arguments& arguments) {
@@ -120,7 +139,9 @@ void declare(Options& options, Arguments& arguments) {
   options.flag("--compartments", "Add the ship's compartments", arguments.compartments);
   options.text({"--scenario", "FILE", "Add the paths of its shells around this ship, as lines"},
                arguments.scenario);
+  options.flag("--json", "Print what was written as one line of JSON", arguments.json);
   declare_content_dir(options, arguments.content);
+  declare_set(options, arguments.content);
 }
 
 ExitStatus run(const Arguments& arguments) {

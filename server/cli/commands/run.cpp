@@ -53,6 +53,7 @@ void declare(Options& options, Arguments& arguments) {
                 arguments.scenarios);
   options.flag("--json", "Print every event as a line of JSON", arguments.json);
   declare_content_dir(options, arguments.content);
+  declare_set(options, arguments.content);
 }
 
 // An invalid file is reported, and the other files still run.

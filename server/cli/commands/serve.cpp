@@ -6,6 +6,7 @@
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
+#include "server/cli/serving/file_watcher.hpp"
 #include "server/cli/serving/running_server.hpp"
 #include "server/cli/serving/state_dir.hpp"
 #include "server/ops/agones.hpp"
@@ -27,6 +28,7 @@ struct Arguments {
   std::optional<std::uint16_t> web_port;
   std::optional<std::uint16_t> admin_port;
   bool check = false;
+  bool watch = false;
 };
 
 void declare(Options& options, Arguments& arguments) {
@@ -45,6 +47,8 @@ void declare(Options& options, Arguments& arguments) {
   options.number({"--admin-port", "N", "The port for health, metrics and results, 7402 unless set"},
                  arguments.admin_port, 0, 65535);
   options.flag("--check", "Check the config and all that it names, and exit", arguments.check);
+  options.flag("--watch", "Reload whenever the config or a file of the content changes",
+               arguments.watch);
 }
 
 Config config_of(const Arguments& arguments) {
@@ -87,6 +91,13 @@ ServerSetup setup_for(const Config& config) {
   return set_up(config, secret_for(config), state_dir_for(config));
 }
 
+// The folders are watched first, so that a file which comes during the load is not missed.
+void watch_content(const Config& config, FileWatcher& watcher) {
+  for (const auto& dir : {config.content.content_dir, config.content.bundled_dir}) {
+    if (std::error_code error; dir && is_directory(*dir, error)) watcher.watch_folders(*dir);
+  }
+}
+
 std::string summary_of(const ServerSetup& setup) {
   const Config& config = setup.config;
   return fmt::format(
@@ -100,8 +111,12 @@ std::string summary_of(const ServerSetup& setup) {
 class ServeLoop {
  public:
   ServeLoop(const Arguments& arguments, const ServerSetup& setup,
-            const std::optional<AgonesSettings>& agones)
-      : arguments_(arguments), config_(setup.config), log_(config_.log), server_(setup, log_) {
+            const std::optional<AgonesSettings>& agones, FileWatcher& watcher)
+      : arguments_(arguments),
+        watcher_(watcher),
+        config_(setup.config),
+        log_(config_.log),
+        server_(setup, log_) {
     report("serving", setup);
     if (!agones) return;
     Host& host = server_.host();
@@ -119,10 +134,10 @@ class ServeLoop {
   void run(const ServerSignals& signals) {
     while (!is_over()) {
       const std::optional<Signal> signal = signals.wait(poll_s);
-      if (signal == Signal::hang_up) {
-        reload();
-      } else if (signal) {
+      if (signal && signal != Signal::hang_up) {
         begin_stop(*signal);
+      } else if (signal || (arguments_.watch && watcher_.poll())) {
+        reload();
       }
     }
   }
@@ -166,7 +181,7 @@ class ServeLoop {
 
   void reload() {
     try {
-      apply_config(config_of(arguments_));
+      watcher_.watch_reads([this] { apply_config(config_of(arguments_)); });
       server_.record_reload(true);
     } catch (const std::exception& error) {
       server_.record_reload(false);
@@ -178,6 +193,7 @@ class ServeLoop {
 
   void apply_config(Config fresh) {
     const std::vector<std::string_view> fixed = restore_restart_only_keys(fresh, config_);
+    watch_content(fresh, watcher_);
     ServerSetup setup = setup_for(fresh);
     log_.reopen(fresh.log);
     server_.reload(setup);
@@ -203,6 +219,7 @@ class ServeLoop {
   }
 
   const Arguments& arguments_;
+  FileWatcher& watcher_;
   Config config_;
   ServerLog log_;
   RunningServer server_;
@@ -223,7 +240,14 @@ ExitStatus serve(const Arguments& arguments) {
   if (arguments.check) return check(arguments);
   const ServerSignals signals;
   survive_broken_pipes();
-  ServeLoop loop(arguments, setup_for(config_of(arguments)), agones_settings());
+  FileWatcher watcher;
+  std::optional<ServerSetup> setup;
+  watcher.watch_reads([&] {
+    const Config config = config_of(arguments);
+    watch_content(config, watcher);
+    setup = setup_for(config);
+  });
+  ServeLoop loop(arguments, *std::exchange(setup, {}), agones_settings(), watcher);
   loop.announce();
   loop.run(signals);
   return loop.stop();

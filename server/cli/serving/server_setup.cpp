@@ -171,8 +171,9 @@ ServerSetup set_up(const Config& config, const std::string& secret,
   if (const auto files = setup.tls_files()) {
     with_key_in_errors(config, "tls.certificate_file", [&] { const Tls trial(*files); });
   }
-  setup.catalog =
-      with_key_in_errors(config, "content_dir", [&] { return load_catalog(config.content); });
+  ContentSource content = config.content;
+  content.on_warning = [&](const std::string& warning) { setup.warnings.push_back(warning); };
+  setup.catalog = with_key_in_errors(config, "content_dir", [&] { return load_catalog(content); });
   setup.host = host_settings(config, *setup.catalog);
   setup.host.secret = secret;
   setup.host.previous_secret = previous_secret_for(config, !secret.empty());

@@ -106,8 +106,9 @@ bool is_map_file(const std::filesystem::path& file) {
 }
 
 Map read_map_file(const std::filesystem::path& file, const MeshLimits& limits,
-                  Inspection* inspection) {
-  const TomlTable table = read_toml(file, {"size_m", "spawn", "island", "zone", "extra"});
+                  Inspection* inspection, const std::vector<TomlOverride>& overrides) {
+  const TomlTable table =
+      read_toml(file, overrides, {"size_m", "spawn", "island", "zone", "extra"});
   Map map;
   read_size(table.at("size_m"), map);
   const std::vector<TomlValue> spawns = table.list("spawn", spawns_max);

@@ -111,6 +111,7 @@ Scenario read_scenario_file(const std::filesystem::path& file, const ContentSour
                                            "content_dir", "map", "duration_s", "ship", "shot"});
   Library library = open_library(table, source);
   Scenario scenario{.settings = read_settings(table)};
+  override_constants(source.overrides, scenario.settings.rules);
   table.read("duration_s", {0, shot_time_max_s}, scenario.duration_s);
   if (const auto map = table.find("map")) scenario.settings.map = library.add_map(*map);
   for (const TomlValue& ship : table.list("ship"))
@@ -121,6 +122,7 @@ Scenario read_scenario_file(const std::filesystem::path& file, const ContentSour
     table.refuse("the scenario is empty; add a [[ship]] and a [[shot]]");
   }
   std::ranges::stable_sort(scenario.shots, {}, [](const Shot& shot) { return shot.launch.at_s; });
+  library.require_overrides_used();
   scenario.catalog = std::make_shared<const Catalog>(library.catalog());
   return scenario;
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <sstream>
+#include <utility>
 
 #include <fmt/format.h>
 #include <toml++/toml.h>
@@ -113,9 +114,31 @@ toml::node& put_plain(toml::table& table, std::string_view key, std::string_view
   return put(std::string(written));
 }
 
+std::optional<toml::table> parse_value(std::string_view written) try {
+  if (find_too_deep(written) != written.npos) return std::nullopt;
+  toml::table parsed = toml::parse(fmt::format("value = {}", written));
+  return parsed.size() == 1 ? std::optional(std::move(parsed)) : std::nullopt;
+} catch (const toml::parse_error&) {
+  return std::nullopt;
+}
+
+void set_origin(const toml::node& node, const std::string& origin, TomlDocument& document) {
+  document.origins[&node] = origin;
+  if (const toml::array* items = node.as_array()) {
+    for (const toml::node& item : *items) set_origin(item, origin, document);
+  } else if (const toml::table* table = node.as_table()) {
+    for (const auto& [key, child] : *table) set_origin(child, origin, document);
+  }
+}
+
 toml::node& put(toml::table& table, std::string_view key, const TomlOverride& given) {
   const std::string_view written = trimmed(given.written);
   if (given.kind == TomlOverride::Kind::plain) return put_plain(table, key, written);
+  if (given.kind == TomlOverride::Kind::value) {
+    const std::optional<toml::table> parsed = parse_value(written);
+    if (!parsed) return put_plain(table, key, written);
+    return table.insert_or_assign(key, parsed->at("value")).first->second;
+  }
   if (given.kind == TomlOverride::Kind::text) {
     return table.insert_or_assign(key, std::string(written)).first->second;
   }
@@ -127,18 +150,24 @@ toml::node& put(toml::table& table, std::string_view key, const TomlOverride& gi
 }
 
 void apply_override(TomlDocument& document, const TomlOverride& given) {
+  if (!is_valid_utf8(given.key) ||
+      std::cmp_greater(std::ranges::count(given.key, '.'), toml_depth_max)) {
+    throw InputError(fmt::format("{}: {} is not a key", given.origin, in_quotes(given.key)));
+  }
   toml::table* table = &document.root;
   std::string_view key = given.key;
   for (std::size_t dot = key.find('.'); dot != key.npos; dot = key.find('.')) {
-    table = table->emplace<toml::table>(key.substr(0, dot)).first->second.as_table();
+    const auto [entry, is_new] = table->emplace<toml::table>(key.substr(0, dot));
+    if (is_new) document.origins[&entry->second] = given.origin;
+    table = entry->second.as_table();
+    if (table == nullptr && given.kind == TomlOverride::Kind::value) {
+      throw InputError(fmt::format("{}: {} is not a table, so it has no keys; set it as a whole",
+                                   given.origin, in_quotes(key.substr(0, dot))));
+    }
     if (table == nullptr) return;  // The key's reader will report that this is no table.
     key.remove_prefix(dot + 1);
   }
-  const toml::node& node = put(*table, key, given);
-  document.origins[&node] = given.origin;
-  if (const toml::array* items = node.as_array()) {
-    for (const toml::node& item : *items) document.origins[&item] = given.origin;
-  }
+  set_origin(put(*table, key, given), given.origin, document);
 }
 
 }  // namespace
@@ -308,6 +337,9 @@ std::optional<TomlValue> TomlTable::find(std::string_view key) const {
 }
 
 TomlValue TomlTable::at(std::string_view key) const {
+  if (value_.document_->file.empty() && !find(key)) {
+    refuse(fmt::format("{} is missing; give it a value", value_.child(key, value_.node_).name()));
+  }
   if (auto value = find(key)) return std::move(*value);
   const std::string& name = value_.name();
   refuse(fmt::format("{} has no {}; add the line `{} = ...`{}", name.empty() ? "the file" : name,
@@ -344,6 +376,7 @@ TomlTable read_toml(const std::optional<std::filesystem::path>& file,
   if (file) *document = {*file, parse(*file)};
   for (const TomlOverride& given : overrides) apply_override(*document, given);
   const toml::node* root = &document->root;
+  if (!file && !overrides.empty()) document->origins[root] = overrides.front().origin;
   const TomlValue top(document, root, "", "");
 
   // The format is checked first, because a newer one would otherwise fail on an unknown key.

@@ -30,6 +30,7 @@ struct TomlOverride {
     text,   // Plain text. A path is relative to the working directory.
     list,   // Strings separated by commas.
     plain,  // A number, true or false.
+    value,  // Any TOML value, or else plain text.
   };
 
   std::string key;  // The full dotted name, such as "network.port".

@@ -1,7 +1,9 @@
 broadside_test(content
   SOURCES
     library_test.cpp rules_table_test.cpp
+    overrides_test.cpp
     maps/map_file_test.cpp
+    shells/shell_sheet_test.cpp
     ships/equipment_test.cpp ships/ship_file_test.cpp
     toml/toml_table_test.cpp
   LIBRARIES broadside::content fmt::fmt)

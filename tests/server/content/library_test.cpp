@@ -251,8 +251,8 @@ TEST_F(Content, TheCalibersAreThoseOfEveryShellThatLoads) {
   dir.write("bundled/shells/same.toml", ap_shell);
   dir.write("bundled/shells/broken.toml", "caliber_mm = 5");
   Library library(source);
-  library.add_shell(dir.write("small.toml", with(ap_shell, "406", "127")).string());
-  EXPECT_THAT(library.calibers_mm(), ElementsAre(127, 406));
+  library.add_shell(dir.write("small.toml", with(ap_shell, "406", "380")).string());
+  EXPECT_THAT(library.calibers_mm(), ElementsAre(380, 406));
 }
 
 }  // namespace

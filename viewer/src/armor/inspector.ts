@@ -245,6 +245,8 @@ class Inspector implements InspectorActions {
   }
 }
 
+const CONTENT_POLL_S = 0.5;
+
 /** Shows the armor inspector. */
 export async function inspect(page: Page, params: URLSearchParams): Promise<void> {
   // Opening the screen again loads the new content, and the address keeps the view.
@@ -255,4 +257,13 @@ export async function inspect(page: Page, params: URLSearchParams): Promise<void
   };
   const client = await page.connect({ onContentChange });
   const inspector = new Inspector(page, client, readInspection(params, client.content));
+
+  // Every answer says whether the server has reloaded its content, even a refusal of this one.
+  let isAsking = false;
+  page.scope.every(CONTENT_POLL_S, () => {
+    if (isAsking) return;
+    isAsking = true;
+    const done = (): boolean => (isAsking = false);
+    client.ask("land", {}).then(done, done);
+  });
 }
