@@ -41,6 +41,21 @@ nlohmann::json figures_of(const Plate& plate) {
   return figures;
 }
 
+nlohmann::json extras_of(const ShipModel::Turret& turret) {
+  nlohmann::json extras{{"turret", turret.name}, {"battery", turret.battery}};
+  if (turret.traverse_dps) extras["traverse_dps"] = *turret.traverse_dps;
+  if (turret.arc_deg) extras["arc_deg"] = *turret.arc_deg;
+  if (turret.elevation_deg) extras["elevation_deg"] = *turret.elevation_deg;
+  return extras;
+}
+
+nlohmann::json extras_of(const ShipModel::Compartment& compartment) {
+  nlohmann::json extras{{"compartment", compartment.kind}, {"name", compartment.name}};
+  if (compartment.hit_points) extras["hit_points"] = *compartment.hit_points;
+  if (compartment.module_hit_points) extras["module_hit_points"] = *compartment.module_hit_points;
+  return extras;
+}
+
 // Each plate's material has the plate's index.
 std::vector<GlbBuilder::Primitive> primitives_by_plate(const ExactMesh& armor) {
   std::map<std::size_t, std::vector<Triangle>> by_plate;
@@ -116,11 +131,10 @@ class ShipWriter {
   }
 
   void add_turret(const ShipModel::Turret& turret) {
-    const std::size_t node =
-        glb_.add_node({.name = turret.name,
-                       .origin_m = turret.pivot_m,
-                       .extras = {{"turret", turret.name}, {"battery", turret.battery}},
-                       .mesh = primitives_by_plate(turret.armor)});
+    const std::size_t node = glb_.add_node({.name = turret.name,
+                                            .origin_m = turret.pivot_m,
+                                            .extras = extras_of(turret),
+                                            .mesh = primitives_by_plate(turret.armor)});
     turret_nodes_.push_back(node);
     for (std::size_t number = 1; number <= turret.muzzles_m.size(); ++number) {
       glb_.add_node({.name = "muzzle_" + std::to_string(number),
@@ -136,11 +150,10 @@ class ShipWriter {
     const std::size_t material =
         glb_.add_material("compartment", compartment_color, compartment_opacity);
     for (const ShipModel::Compartment& compartment : ship_.compartments) {
-      GlbBuilder::Node node{
-          .name = unused_name("compartment_" + compartment.name),
-          .origin_m = compartment.box.center_m(),
-          .extras = {{"compartment", compartment.kind}, {"name", compartment.name}},
-          .mesh = {{material, surface_of(compartment)}}};
+      GlbBuilder::Node node{.name = unused_name("compartment_" + compartment.name),
+                            .origin_m = compartment.box.center_m(),
+                            .extras = extras_of(compartment),
+                            .mesh = {{material, surface_of(compartment)}}};
       if (compartment.turret) node.parent = turret_nodes_[*compartment.turret];
       glb_.add_node(node);
     }

@@ -26,6 +26,9 @@ struct ShipModel {
     double rest_rad = 0;
     std::vector<Vec3> muzzles_m;
     ExactMesh armor;
+    std::optional<double> traverse_dps;
+    std::optional<std::array<double, 2>> arc_deg;  // Bearings from the bow, as in a ship file.
+    std::optional<std::array<double, 2>> elevation_deg;
   };
 
   struct Compartment {
@@ -34,6 +37,8 @@ struct ShipModel {
     Box box;  // Its shape, unless it has a mesh.
     std::optional<ExactMesh> mesh;
     std::optional<std::size_t> turret;  // The index of the turret that it turns with.
+    std::optional<double> hit_points;
+    std::optional<double> module_hit_points;
   };
 
   ExactMesh hull;

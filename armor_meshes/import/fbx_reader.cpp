@@ -27,14 +27,32 @@ class FbxReader {
 
   // Returns the number of triangles that the polygons should give.
   std::uint64_t read(const FbxDocument& document) {
-    read_children(*scene_.mRootNode, document.root, document.centimeters_from_file);
+    find_nodes(*scene_.mRootNode, document.root, document.centimeters_from_file, std::nullopt);
+    const std::vector<NodeRoles> roles = builder_.add_scene(nodes_);
+    for (const auto& [node, model, to_centimeters, scene_node] : instances_) {
+      for (const unsigned index : std::span(node->mMeshes, node->mNumMeshes)) {
+        const aiMesh& mesh = *scene_.mMeshes[index];
+        Surface surface = surface_of(*node, *model, mesh);
+        surface.turret = roles[scene_node].turret;
+        surface.compartment = roles[scene_node].compartment;
+        place(mesh, surface, to_centimeters);
+      }
+    }
     return triangles_;
   }
 
  private:
+  struct Instance {
+    const aiNode* node;
+    const FbxModel* model;
+    Transform centimeters_from_mesh;
+    std::size_t scene_node;
+  };
+
   // Assimp makes one node for each model, in the same order.
-  void read_children(const aiNode& parent, const FbxModel& parent_model,
-                     const Transform& centimeters_from_parent) {
+  void find_nodes(const aiNode& parent, const FbxModel& parent_model,
+                  const Transform& centimeters_from_parent,
+                  std::optional<std::size_t> parent_index) {
     if (parent.mNumChildren != parent_model.children.size()) {
       refuse_damaged(builder_.file(), "some of its objects cannot be read");
     }
@@ -42,12 +60,15 @@ class FbxReader {
       const aiNode& node = *parent.mChildren[child];
       const FbxModel& model = parent_model.children[child];
       const Transform to_centimeters = centimeters_from_parent.after(model.pose.parent_from_node());
-      for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
-        const aiMesh& mesh = *scene_.mMeshes[index];
-        place(mesh, surface_of(node, model, mesh),
-              to_centimeters.after(model.pose.node_from_mesh()));
-      }
-      read_children(node, model, to_centimeters);
+      const std::size_t index = nodes_.size();
+      nodes_.push_back({.name = node.mName.C_Str(),
+                        .parent = parent_index,
+                        .origin = to_centimeters.of_point(model.pose.rotation_pivot) / 100,
+                        .has_mesh = node.mNumMeshes > 0,
+                        .properties = model.properties});
+      instances_.push_back(
+          {&node, &model, to_centimeters.after(model.pose.node_from_mesh()), index});
+      find_nodes(node, model, to_centimeters, index);
     }
   }
 
@@ -93,6 +114,8 @@ class FbxReader {
 
   const aiScene& scene_;
   MeshBuilder& builder_;
+  std::vector<SceneNode> nodes_;
+  std::vector<Instance> instances_;
   std::uint64_t triangles_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "armor_meshes/import/fbx_validation.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
@@ -36,6 +37,7 @@ struct Object {
   std::vector<const Object*> children;
   const Object* geometry = nullptr;
   FbxPose pose;
+  Properties properties;
   Inheritance inheritance = Inheritance::scale_after_turning;
   std::vector<Id> materials;
 
@@ -76,14 +78,18 @@ bool is_turned(const FbxPose& pose) {
          (pose.pre_rotation_deg != Vec3{} || pose.post_rotation_deg != Vec3{});
 }
 
-// A value that is no number counts as 0, which is refused if a plate comes to use it.
+// A value that is no number counts as 0, or as an infinite thickness, which is refused if a plate
+// comes to use it.
 void read_figure(const FbxRecord& property, Surface& figures) {
   const std::string_view name = property.value(0);
   const auto value = [&] {
     const double number = parse_number<double>(property.value(4)).value_or(0);
     return std::isfinite(number) ? number : 0;
   };
-  if (name == "thickness_mm") figures.thickness_mm = value();
+  if (name == "thickness_mm") {
+    const double given_mm = parse_number<double>(property.value(4)).value_or(NAN);
+    figures.thickness_mm = std::isnan(given_mm) ? INFINITY : given_mm;
+  }
   if (name == "quality") figures.quality = value();
   if (name == "solid") figures.solid = value() != 0;
   if (name == "armor") figures.armor = property.value(4).substr(0, armor_bytes_max);
@@ -212,6 +218,9 @@ class RecordValidator {
       if (name != known) continue;
       model.pose.*vector = {number(record, 4), number(record, 5), number(record, 6)};
     }
+    if (std::ranges::count(rig_keys, name) > 0) {
+      model.properties[std::string(name)] = record.value(4).substr(0, property_bytes_max);
+    }
     if (name == "RotationOrder") model.pose.rotation_order = parsed<int>(record, 4);
     if (name == "RotationActive") model.pose.is_rotation_active = number(record, 4) != 0;
     if (name == "RotationSpaceForLimitOnly") model.pose.is_for_limits_only = number(record, 4) != 0;
@@ -225,7 +234,7 @@ class RecordValidator {
 
   // The depth is bounded, since every object's ancestors have been counted.
   FbxModel model_of(const Object& object) const {
-    FbxModel model{pose_of(object), object.figures};
+    FbxModel model{pose_of(object), object.properties, object.figures};
     if (!model.figures.thickness_mm && object.geometry != nullptr) {
       model.figures = object.geometry->figures;
     }

@@ -14,7 +14,8 @@ namespace broadside {
 // A node of the scene. Each Surface here has no names, and holds what custom properties say.
 struct FbxModel {
   FbxPose pose;
-  Surface figures;  // Its own, or else its mesh's.
+  Properties properties;  // Those of the rig.
+  Surface figures;        // Its own, or else its mesh's.
   std::map<std::string, Surface, std::less<>> figures_by_material;
   std::vector<FbxModel> children;  // In the order of the file's connections.
 };

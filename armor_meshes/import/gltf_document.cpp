@@ -12,6 +12,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "armor_meshes/import/rig_finder.hpp"
 #include "armor_meshes/triangle_mesh.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
@@ -129,6 +130,36 @@ json parse_json(std::string bytes, const fs::path& file) {
   }
 }
 
+// Turns the rig's properties to text. A value that none of them can have is left out.
+json rig_properties(const json& extras) {
+  json kept = json::object();
+  const auto is_number = [](const json& item) { return item.is_number(); };
+  for (const std::string_view key : rig_keys) {
+    const auto given = extras.find(key);
+    if (given == extras.end()) continue;
+    std::string text;
+    if (given->is_string()) text = given->get<std::string>();
+    if (given->is_boolean()) text = *given == true ? "1" : "0";
+    if (given->is_number() ||
+        (given->is_array() && std::all_of(given->begin(), given->end(), is_number))) {
+      text = given->dump();
+    }
+    if (!text.empty() && text.size() <= property_bytes_max) kept[key] = text;
+  }
+  return kept;
+}
+
+// Any attribute may hold thicknesses. One that is malformed is left out, as it may never be used.
+json other_attributes(const json& attributes) {
+  json kept = json::object();
+  for (const auto& [name, accessor] : attributes.items()) {
+    if (accessor.is_number_unsigned() && accessor <= std::numeric_limits<int>::max()) {
+      kept[name] = accessor;
+    }
+  }
+  return kept;
+}
+
 class GltfValidator {
  public:
   explicit GltfValidator(const fs::path& file) : file_(file) {}
@@ -201,6 +232,8 @@ class GltfValidator {
   json object(const json& given, const json& shape, const std::string& place) const {
     json kept = json::object();
     require(given.is_object() || place.ends_with(".extras"), place, "an object");
+    if (place.starts_with("nodes") && place.ends_with(".extras")) kept = rig_properties(given);
+    if (place.ends_with(".attributes")) kept = other_attributes(given);
     // Without `thickness_mm`, keys as common as `quality` and `solid` may belong to another
     // program.
     if (place.ends_with(".extras") && !given.contains("thickness_mm")) return kept;
@@ -237,7 +270,7 @@ class GltfValidator {
     }
     require(given.is_number(), place, "a number, with no quotes or unit");
     const auto number = given.get<double>();
-    if (type == "thickness") require(number > 0, place, "more than 0");
+    if (type == "thickness") require(number >= 0, place, "0 or more");
     if (type != "whole") return number;
     constexpr int whole_max = std::numeric_limits<int>::max();
     require(number >= 0 && number <= whole_max && number == std::floor(number), place,

@@ -161,6 +161,10 @@ GltfAccessor::GltfAccessor(const tinygltf::Model& model, int index, Use use, con
   if (use == Use::positions) {
     locator.require(accessor.type == TINYGLTF_TYPE_VEC3 && is_position_type(component_type_),
                     "has the wrong type for positions");
+  } else if (use == Use::numbers) {
+    locator.require(accessor.type == TINYGLTF_TYPE_SCALAR &&
+                        (is_position_type(component_type_) || is_index_type(component_type_)),
+                    "has the wrong type for thicknesses");
   } else {
     locator.require(
         accessor.type == TINYGLTF_TYPE_SCALAR && is_index_type(component_type_) && !normalized_,

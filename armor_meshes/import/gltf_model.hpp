@@ -22,7 +22,7 @@ void load_gltf_model(tinygltf::Model& model, std::string bytes, const std::files
 // file merely claims is ever allocated. The model must outlive it.
 class GltfAccessor {
  public:
-  enum class Use { positions, indices };
+  enum class Use { positions, indices, numbers };
 
   GltfAccessor(const tinygltf::Model& model, int index, Use use, const std::filesystem::path& file);
 
@@ -31,6 +31,7 @@ class GltfAccessor {
 
   Vec3 position(std::size_t element) const;
   std::uint32_t index(std::size_t element) const;
+  double number(std::size_t element) const { return component(find(element), 0); }
 
  private:
   struct Elements {

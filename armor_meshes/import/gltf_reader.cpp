@@ -22,19 +22,24 @@ using Use = GltfAccessor::Use;
 
 const tinygltf::Value no_extras;
 
+// Each value of the thickness attribute makes a plate.
+constexpr std::size_t attribute_values_max = 10'000;
+
 // A node with a mesh, and where the scene puts it.
 struct Instance {
   const tinygltf::Node* node;
   Transform to_scene;
   std::string_view name;
   const tinygltf::Value* inherited_extras;  // An unnamed node is a part of its parent.
+  std::size_t scene_node;
 };
 
 // A primitive that has triangles. Any number of instances may share it.
 struct TrianglePrimitive {
   const tinygltf::Primitive* primitive;
   const GltfAccessor* positions;
-  const GltfAccessor* indices;  // Without them, the positions are taken in order.
+  const GltfAccessor* indices;    // Without them, the positions are taken in order.
+  const GltfAccessor* attribute;  // The one that was asked for, if the primitive has it.
 
   std::size_t corner_count() const { return (indices != nullptr ? indices : positions)->size(); }
 
@@ -69,6 +74,15 @@ Surface with_figures(Surface surface,
   return surface;
 }
 
+Properties properties_of(const tinygltf::Node& node) {
+  Properties properties;
+  if (!node.extras.IsObject()) return properties;
+  for (const auto& [key, value] : node.extras.Get<tinygltf::Value::Object>()) {
+    if (value.IsString()) properties[key] = value.Get<std::string>();
+  }
+  return properties;
+}
+
 Vec3 vec3_at(const std::vector<double>& numbers, std::size_t first) {
   return {numbers[first], numbers[first + 1], numbers[first + 2]};
 }
@@ -79,7 +93,9 @@ class GltfReader {
       : model_(model), builder_(builder) {}
 
   void read() {
-    const std::vector<Instance> instances = find_instances();
+    std::vector<SceneNode> scene;
+    const std::vector<Instance> instances = find_instances(scene);
+    roles_ = builder_.add_scene(scene);
     // A small file can place a large mesh a million times, so all are counted before any is made.
     for (const Instance& instance : instances) {
       require_undeformed(instance);
@@ -123,18 +139,20 @@ class GltfReader {
   }
 
   // Returns them in file order. It does not recurse, since a chain of nodes may be of any depth.
-  std::vector<Instance> find_instances() const {
+  std::vector<Instance> find_instances(std::vector<SceneNode>& scene) const {
     struct Visit {
       int node;
       Transform parent_to_scene;
       std::string_view parent_name;
       const tinygltf::Value* parent_extras;
+      std::optional<std::size_t> parent;
     };
     std::vector<Visit> waiting;
     const auto wait_for = [&](const std::vector<int>& nodes, const Transform& to_scene,
                               std::string_view name, const tinygltf::Value* extras) {
       for (std::size_t at = nodes.size(); at-- > 0;) {
         waiting.push_back({nodes[at], to_scene, name, extras});
+        if (!scene.empty()) waiting.back().parent = scene.size() - 1;
       }
     };
     wait_for(root_nodes(), {}, {}, &no_extras);
@@ -150,7 +168,9 @@ class GltfReader {
       seen[visit.node] = true;
       const Transform to_scene = visit.parent_to_scene.after(to_parent(node, name));
       const tinygltf::Value* inherited = node.name.empty() ? visit.parent_extras : &no_extras;
-      if (node.mesh >= 0) instances.push_back({&node, to_scene, name, inherited});
+      if (node.mesh >= 0) instances.push_back({&node, to_scene, name, inherited, scene.size()});
+      scene.push_back({name, visit.parent, to_scene.origin, node.mesh >= 0, node.name.empty(),
+                       properties_of(node)});
       wait_for(node.children, to_scene, name,
                node.extras.Has("thickness_mm") ? &node.extras : inherited);
     }
@@ -217,12 +237,59 @@ class GltfReader {
     if (positions == primitive.attributes.end()) refuse_object(name, "has no positions");
     const TrianglePrimitive faces{
         &primitive, accessor(positions->second, Use::positions),
-        primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr};
+        primitive.indices >= 0 ? accessor(primitive.indices, Use::indices) : nullptr,
+        wanted_attribute(primitive)};
     if (faces.corner_count() < 3 ||
         (primitive.mode == TINYGLTF_MODE_TRIANGLES && faces.corner_count() % 3 != 0)) {
       refuse_object(name, "has a count of corners that makes no whole triangles");
     }
+    if (faces.attribute != nullptr && faces.attribute->size() != faces.positions->size()) {
+      refuse_object(name, "has an attribute that is not as long as its positions");
+    }
     return faces;
+  }
+
+  // Case is ignored, because Blender exports an attribute's name in capitals.
+  const GltfAccessor* wanted_attribute(const tinygltf::Primitive& primitive) {
+    const GltfAccessor* wanted = nullptr;
+    for (const auto& [name, index] : primitive.attributes) {
+      if (std::cmp_greater_equal(index, model_.accessors.size()) || name.empty() ||
+          model_.accessors[index].type != TINYGLTF_TYPE_SCALAR) {
+        continue;
+      }
+      builder_.add_attribute(name);
+      if (lowered(name) == lowered(builder_.wanted_attribute()))
+        wanted = accessor(index, Use::numbers);
+    }
+    return wanted;
+  }
+
+  double attribute_of(const CornerTriple& corners, const GltfAccessor& attribute,
+                      const Instance& instance) {
+    const auto refuse = [&](std::string_view problem) {
+      refuse_file(builder_.file(), fmt::format("the attribute {} of object {} {}",
+                                               in_quotes(builder_.wanted_attribute()),
+                                               in_quotes(instance.name), problem));
+    };
+    const double value = attribute.number(corners[0]);
+    if (!std::isfinite(value)) refuse("is infinite or not a number on a face; set it there");
+    for (const std::uint32_t corner : corners) {
+      if (attribute.number(corner) == value) continue;
+      refuse(
+          fmt::format("is both {:g} and {:g} at the corners of one face; store it on faces, or "
+                      "split the edges between plates",
+                      value, attribute.number(corner)));
+    }
+    const auto [entry, is_new] = attribute_values_.try_emplace(value, value);
+    if (attribute_values_.size() > attribute_values_max) {
+      refuse(fmt::format("has more than {} different values; round them", attribute_values_max));
+    }
+    // The float that is nearest to 50.8 stands for 50.8.
+    if (is_new && value != std::floor(value)) {
+      entry->second =
+          parse_number<double>(fmt::format("{}", static_cast<float>(value))).value_or(value);
+    }
+    return entry->second;
   }
 
   // A viewer would show a deformed mesh somewhere other than at its stored positions.
@@ -241,7 +308,8 @@ class GltfReader {
                             in_quotes(instance.name), cause));
   }
 
-  std::uint32_t surface(const TrianglePrimitive& faces, const Instance& instance) {
+  std::uint32_t surface(const TrianglePrimitive& faces, const Instance& instance,
+                        std::optional<double> attribute) {
     static const tinygltf::Material no_material;
     const int index = faces.primitive->material;
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
@@ -250,7 +318,11 @@ class GltfReader {
     // An ancestor that gives the name stands in for the node. Any other comes last.
     const tinygltf::Value* of_namer = mesh.name.empty() ? instance.inherited_extras : &no_extras;
     return builder_.surface(with_figures(
-        {std::string(instance.name), material.name},
+        {.object = std::string(instance.name),
+         .material = material.name,
+         .attribute = attribute,
+         .turret = roles_[instance.scene_node].turret,
+         .compartment = roles_[instance.scene_node].compartment},
         {&node.extras, of_namer, &mesh.extras, &material.extras, instance.inherited_extras}));
   }
 
@@ -289,13 +361,17 @@ class GltfReader {
 
     const std::uint32_t first_vertex = builder_.vertex_count();
     const std::vector<std::uint32_t> used = add_vertices(triangles, *faces.positions, instance);
-    const std::uint32_t on_surface = surface(faces, instance);
+    std::map<std::optional<double>, std::uint32_t> surfaces;
     for (CornerTriple& corners : triangles) {
+      std::optional<double> value;
+      if (faces.attribute != nullptr) value = attribute_of(corners, *faces.attribute, instance);
+      const auto [on_surface, is_new] = surfaces.try_emplace(value);
+      if (is_new) on_surface->second = surface(faces, instance, value);
       for (std::uint32_t& corner : corners) {
         const auto rank = std::ranges::lower_bound(used, corner) - used.begin();
         corner = first_vertex + static_cast<std::uint32_t>(rank);
       }
-      builder_.add_face({corners, on_surface});
+      builder_.add_face({corners, on_surface->second});
     }
   }
 
@@ -303,6 +379,8 @@ class GltfReader {
   MeshBuilder& builder_;
   std::map<std::pair<int, Use>, GltfAccessor> accessors_;
   std::uint64_t sparse_elements_ = 0;
+  std::vector<NodeRoles> roles_;
+  std::map<double, double> attribute_values_;  // From each as it is stored to what it means.
   std::set<int> unmorphed_meshes_;
   std::map<int, std::vector<TrianglePrimitive>> primitives_by_mesh_;
 };

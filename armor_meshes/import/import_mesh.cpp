@@ -80,14 +80,15 @@ void refuse_if_misnamed(const std::filesystem::path& file, std::string_view star
 
 }  // namespace
 
-TriangleMesh import_mesh(const std::filesystem::path& file, const MeshLimits& limits) {
+TriangleMesh import_mesh(const std::filesystem::path& file, const MeshLimits& limits,
+                         std::string_view attribute) {
   const Format& format = format_of(file);
   std::string bytes = read_file(file, limits.bytes_max);
   if (bytes.empty()) refuse_file(file, "is empty; export it again");
   if (bytes.starts_with("version https://git-lfs")) {
     refuse_file(file, "is a Git LFS pointer, not the mesh itself; run `git lfs pull`");
   }
-  MeshBuilder builder(file, limits);
+  MeshBuilder builder(file, limits, attribute);
   const std::string start = bytes.substr(0, 32);
   try {
     format.read(std::move(bytes), builder);

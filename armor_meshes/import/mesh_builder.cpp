@@ -46,8 +46,9 @@ void refuse_damaged(const std::filesystem::path& file, std::string_view problem)
   refuse_file(file, fmt::format("{}; the file is damaged, so export it again", problem));
 }
 
-MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits)
-    : file_(std::move(file)), limits_(limits) {
+MeshBuilder::MeshBuilder(std::filesystem::path file, const MeshLimits& limits,
+                         std::string_view attribute)
+    : file_(std::move(file)), limits_(limits), wanted_attribute_(attribute) {
   limits_.triangles_max = std::min(limits_.triangles_max, triangles_ceiling);
 }
 
@@ -68,6 +69,18 @@ void MeshBuilder::check_name(std::string_view name) const {
   if (name.size() <= name_bytes_max) return;
   refuse_file(file_, fmt::format("the name {} is longer than the limit of {} bytes; shorten it",
                                  in_quotes(name), name_bytes_max));
+}
+
+std::vector<NodeRoles> MeshBuilder::add_scene(std::span<const SceneNode> nodes) {
+  has_scene_ = true;
+  return find_rig(nodes, mesh_);
+}
+
+void MeshBuilder::add_attribute(std::string_view name) {
+  constexpr std::size_t listed_max = 8;
+  std::vector<std::string>& listed = mesh_.attributes;
+  if (listed.size() < listed_max && std::ranges::count(listed, name) == 0)
+    listed.emplace_back(name);
 }
 
 std::uint32_t MeshBuilder::surface(const Surface& wanted) {
@@ -120,6 +133,7 @@ TriangleMesh MeshBuilder::finish() && {
     refuse_file(file_, "has no faces; check that it is whole, and that the export included meshes");
   }
   drop_unused_vertices(mesh_);
+  if (!has_scene_) find_rig_by_names(mesh_);
   return std::move(mesh_);
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "armor_meshes/import/import_mesh.hpp"
+#include "armor_meshes/import/rig_finder.hpp"
 
 namespace broadside {
 
@@ -23,10 +24,12 @@ class MeshBuilder {
   // finite.
   static constexpr double coordinate_max = 1e30;
 
-  MeshBuilder(std::filesystem::path file, const MeshLimits& limits);
+  MeshBuilder(std::filesystem::path file, const MeshLimits& limits,
+              std::string_view attribute = {});
 
   const std::filesystem::path& file() const { return file_; }
   const MeshLimits& limits() const { return limits_; }
+  const std::string& wanted_attribute() const { return wanted_attribute_; }
   std::uint32_t vertex_count() const { return static_cast<std::uint32_t>(mesh_.vertices.size()); }
 
   // Refuses the file if this many more triangles would pass the limit.
@@ -37,6 +40,12 @@ class MeshBuilder {
 
   // Refuses an object's or a material's name that is too long.
   void check_name(std::string_view name) const;
+
+  // Finds the rig in a format that has a scene, and returns the roles of each node.
+  std::vector<NodeRoles> add_scene(std::span<const SceneNode> nodes);
+
+  // Notes that the file has an attribute with one number for each vertex.
+  void add_attribute(std::string_view name);
 
   // The index of the surface that equals this one, which is added if it is new.
   std::uint32_t surface(const Surface& wanted);
@@ -56,6 +65,8 @@ class MeshBuilder {
  private:
   std::filesystem::path file_;
   MeshLimits limits_;
+  std::string wanted_attribute_;
+  bool has_scene_ = false;
   std::uint64_t triangles_reserved_ = 0;
   std::map<Surface, std::uint32_t> surfaces_;
   TriangleMesh mesh_;

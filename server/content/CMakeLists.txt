@@ -7,6 +7,7 @@ broadside_part(content
     scenarios/expectation.cpp scenarios/scenario_file.cpp
     ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp ships/ship_file.cpp
     ships/ship_effects.cpp ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/solid.cpp
+    ships/holes.cpp ships/rig_settings.cpp ships/ship_compartments.cpp ships/ship_units.cpp
     ships/thickness_in_name.cpp
     toml/toml_table.cpp toml/toml_text.cpp
   PUBLIC broadside::battle

@@ -12,7 +12,7 @@
 
 namespace broadside {
 
-enum class ThicknessSource { none, table, extras, name, wildcard, option };
+enum class ThicknessSource { none, table, extras, name, wildcard, option, attribute };
 
 // Collects what a loader finds. For a report, the loader adds details, and records errors instead
 // of throwing at the first. A ship that was loaded with errors must not be used in a battle.
@@ -29,10 +29,10 @@ struct Inspection {
   // Without it the file loads as for a battle: errors are thrown, and only `warnings` is of use.
   bool is_for_report = true;
 
-  void warn_of_file(std::string_view kind, std::string message) {
+  void warn_of_file(std::string_view kind, std::string message, std::optional<Vec3> at_m = {}) {
     if (problems.skips(kind)) return;
     warnings.push_back(message);
-    problems.warn(kind, std::move(message));
+    problems.warn(kind, std::move(message), at_m);
   }
 };
 

@@ -15,6 +15,14 @@ namespace {
 // The count is limited because each pattern is matched against every object.
 constexpr std::size_t patterns_max = 1000;
 
+constexpr std::string_view material_prefix = "material:";
+
+bool excludes(std::string_view pattern, const Surface& surface) {
+  return matches_pattern(pattern, surface.object) ||
+         (pattern.starts_with(material_prefix) &&
+          matches_pattern(pattern.substr(material_prefix.size()), surface.material));
+}
+
 Vec3 read_axis(const TomlValue& value) {
   return value.choice<Vec3>({{"+x", {1, 0, 0}},
                              {"-x", {-1, 0, 0}},
@@ -50,10 +58,11 @@ Pose read_pose(const TomlTable& table, Range position_range_m) {
   return pose;
 }
 
-TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits) {
+TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits,
+                          std::string_view attribute) {
   const std::filesystem::path file = name.path();
   try {
-    return import_mesh(file, limits);
+    return import_mesh(file, limits, attribute);
   } catch (const InputError& error) {
     name.refuse(error.what());
   }
@@ -82,15 +91,20 @@ std::vector<bool> read_excluded(const TomlTable& table, const TriangleMesh& mesh
     const std::string text = composed(pattern.text());
     bool is_unused = true;
     for (std::size_t index = 0; index < excluded.size(); ++index) {
-      if (!matches_pattern(text, mesh.surfaces[index].object)) continue;
+      if (!excludes(text, mesh.surfaces[index])) continue;
       excluded[index] = true;
       is_unused = false;
     }
     if (!is_unused || problems == nullptr) continue;
-    problems->warn(
-        "unused_entry",
-        fmt::format("{}: the pattern {} in exclude matches no object; fix it, or remove it",
-                    pattern.place(), in_quotes(pattern.text())));
+    const std::string by_material = std::string(material_prefix) + text;
+    const bool fits_a_material = std::ranges::any_of(
+        mesh.surfaces, [&](const Surface& surface) { return excludes(by_material, surface); });
+    problems->warn("unused_entry",
+                   fmt::format("{}: the pattern {} in exclude matches no {}; {}", pattern.place(),
+                               in_quotes(pattern.text()),
+                               text.starts_with(material_prefix) ? "material" : "object",
+                               fits_a_material ? "for the material, write " + in_quotes(by_material)
+                                               : "fix it, or remove it"));
   }
   if (std::ranges::all_of(mesh.faces, [&](const Face& face) { return excluded[face.surface]; })) {
     patterns->refuse("exclude leaves out every object of the mesh; narrow its patterns");

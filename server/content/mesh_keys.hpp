@@ -31,7 +31,8 @@ Placement read_placement(const TomlTable& table);
 // Reads `position_m` and `yaw_deg`.
 Pose read_pose(const TomlTable& table, Range position_range_m);
 
-TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits);
+TriangleMesh import_named(const TomlValue& name, const MeshLimits& limits,
+                          std::string_view attribute = {});
 
 inline Triangle triangle_of(const TriangleMesh& mesh, const Face& face, std::uint32_t plate = 0) {
   const auto [a, b, c] = face.corners;
@@ -41,8 +42,9 @@ inline Triangle triangle_of(const TriangleMesh& mesh, const Face& face, std::uin
 // In the pattern, * matches any text and every other character matches itself.
 bool matches_pattern(std::string_view pattern, std::string_view name);
 
-// Returns for each surface whether `exclude` matches it. A pattern that matches nothing adds a
-// warning to `problems`, unless that is null.
+// Returns for each surface whether `exclude` matches its object, or its material if the pattern
+// starts with "material:". A pattern that matches nothing adds a warning to `problems`, unless that
+// is null.
 std::vector<bool> read_excluded(const TomlTable& table, const TriangleMesh& mesh,
                                 Problems* problems);
 

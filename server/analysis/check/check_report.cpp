@@ -28,6 +28,8 @@ SourceWords words_for(ThicknessSource source) {
       return {"table", "its entry under [plates]"};
     case ThicknessSource::extras:
       return {"extras", "thickness_mm in the mesh"};
+    case ThicknessSource::attribute:
+      return {"attribute", "thickness_attribute"};
     case ThicknessSource::name:
       return {"name", "its name"};
     case ThicknessSource::wildcard:

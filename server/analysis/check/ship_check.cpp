@@ -6,10 +6,12 @@
 #include <fmt/core.h>
 
 #include "armor_meshes/checks/checks.hpp"
+#include "common/read_file.hpp"
 #include "common/text.hpp"
 #include "server/battle/damage/damage.hpp"
 #include "server/content/mesh_keys.hpp"
 #include "server/content/ships/plate_list.hpp"
+#include "server/content/ships/ship_compartments.hpp"
 #include "server/content/ships/solid.hpp"
 #include "server/content/suggest.hpp"
 
@@ -187,8 +189,14 @@ ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& sou
   PlateList plates(mesh, table, &inspection);
   std::vector<Triangle> triangles;
   triangles.reserve(mesh.faces.size());
-  for (const Face& face : mesh.faces)
+  for (const Face& face : mesh.faces) {
+    if (!is_marked_as_armor(mesh, mesh.surfaces[face.surface]) || !plates.has_plate(face)) continue;
     triangles.push_back(triangle_of(mesh, face, plates.index_of(face)));
+  }
+  if (triangles.empty()) {
+    refuse_file(file,
+                "has only compartments and faces of 0 mm; add an object for the hull's plates");
+  }
   ShipCheck check{.triangles = triangles.size()};
   measure([&](std::size_t i) { return triangles[i]; }, plates.all(), inspection, check);
   if (check_bounds(check.bounds, inspection.problems)) {

@@ -2,6 +2,7 @@
 
 #include "armor_meshes/export/glb_builder.hpp"
 #include "armor_meshes/export/map_glb.hpp"
+#include "ballistics/math.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
 #include "common/write_file.hpp"
@@ -61,16 +62,30 @@ std::vector<Polyline> load_paths(const Arguments& arguments, const ExactMesh& ar
   return trace_shells(scenario, *ship_id);
 }
 
+std::optional<std::array<double, 2>> arc_deg_of(const Turret& turret) {
+  if (!turret.arc) return std::nullopt;
+  // Rounding to a power of two undoes the error of radians, and keeps a full circle exact.
+  const auto rounded_deg = [](double angle_rad) {
+    return std::round(degrees(angle_rad) * 0x1p20) / 0x1p20;
+  };
+  double from_deg = rounded_deg(turret.rest_rad + turret.arc->from_rad);
+  if (from_deg < -180) from_deg += 360;
+  return std::array{from_deg, from_deg + rounded_deg(turret.arc->to_rad - turret.arc->from_rad)};
+}
+
 ShipModel model_of(const ShipClass& ship, bool with_compartments) {
   ShipModel model{ship.armor, ship.plates};
   for (const Turret& turret : ship.turrets) {
     model.turrets.push_back({turret.name, ship.batteries[turret.battery].name, turret.pivot_m,
-                             turret.rest_rad, turret.muzzles_m, turret.armor});
+                             turret.rest_rad, turret.muzzles_m, turret.armor, turret.traverse_dps,
+                             arc_deg_of(turret),
+                             std::array{turret.elevation_min_deg, turret.elevation_max_deg}});
   }
   if (!with_compartments) return model;
   for (const Compartment& one : ship.compartments) {
     const std::string kind(compartment_kind_names[static_cast<std::size_t>(one.kind)]);
-    model.compartments.push_back({one.name, kind, one.box, one.mesh, one.turret});
+    model.compartments.push_back(
+        {one.name, kind, one.box, one.mesh, one.turret, one.hit_points, one.module_hit_points});
   }
   return model;
 }

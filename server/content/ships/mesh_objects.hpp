@@ -7,7 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include "armor_meshes/exact_mesh.hpp"
 #include "armor_meshes/triangle_mesh.hpp"
 #include "server/content/ships/ship_turrets.hpp"
 
@@ -19,15 +18,19 @@ class MeshObjects {
  public:
   explicit MeshObjects(const TriangleMesh& mesh);
 
-  ExactMesh take_for_compartment(const TomlValue& name);
+  // Returns the faces of the named object.
+  std::span<const Face* const> take_for_compartment(const TomlValue& name, bool is_armor);
 
-  // Takes the object of the turret's name, and those that match its patterns.
+  // Returns the faces of one of the mesh's compartments, or none if its object is already taken.
+  std::span<const Face* const> faces_of_marked(std::size_t compartment) const;
+  void remove_from_armor(std::span<const Face* const> faces);
+
+  // Takes the objects that match the turret's patterns. A turret of the mesh also takes its
+  // descendants that no pattern takes, and any other the object of its name.
   void take_for_turret(std::span<const TurretObjects> turrets, std::size_t index);
 
-  bool is_compartment(const Face& face) const { return of_surface_[face.surface]->is_compartment; }
-  std::optional<std::size_t> turret_of(const Face& face) const {
-    return of_surface_[face.surface]->turret;
-  }
+  bool is_armor(const Face& face) const { return is_armor_[face.surface]; }
+  std::optional<std::size_t> turret_of(const Face& face) const;
 
   const TriangleMesh& mesh() const { return mesh_; }
 
@@ -44,6 +47,9 @@ class MeshObjects {
   const TriangleMesh& mesh_;
   std::map<std::string_view, Object> by_name_;
   std::vector<Object*> of_surface_;
+  std::vector<bool> is_armor_;                              // For each surface.
+  std::vector<std::vector<const Face*>> marked_faces_;      // For each of the mesh's compartments.
+  std::vector<std::optional<std::size_t>> turret_indices_;  // For each of the mesh's turrets.
 };
 
 }  // namespace broadside

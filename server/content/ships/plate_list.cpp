@@ -35,6 +35,8 @@ DisjointSets group_by_slab(std::span<Triangle* const> faces, std::size_t plate_c
 PlateList::PlateList(const TriangleMesh& mesh, PlateTable& table, Inspection* inspection)
     : mesh_(mesh), table_(table), inspection_(inspection), by_surface_(mesh.surfaces.size()) {}
 
+bool PlateList::has_plate(const Face& face) { return index_of(face) != no_plate; }
+
 std::uint32_t PlateList::index_of(const Face& face) {
   std::optional<std::uint32_t>& index = by_surface_[face.surface];
   if (!index) index = add(mesh_.surfaces[face.surface]);
@@ -45,10 +47,12 @@ std::uint32_t PlateList::add(const Surface& surface) {
   SourcedPlate found{{plate_name_of(surface)}};
   try_or_report(inspection_, "thickness", [&] {
     found =
-        table_.plate_of(surface, inspection_ != nullptr ? inspection_->fallback_mm : std::nullopt);
+        table_.plate_of(surface, inspection_ != nullptr ? inspection_->fallback_mm : std::nullopt,
+                        mesh_.attributes);
   });
+  if (found.source != ThicknessSource::none && found.plate.thickness_mm == 0) return no_plate;
   if (inspection_ != nullptr && found.source == ThicknessSource::extras) {
-    warn_of_unknown_armor(surface, inspection_->problems);
+    warn_of_unknown_armor(surface, *inspection_);
   }
   const Plate& plate = found.plate;
   const auto [entry, is_new] =

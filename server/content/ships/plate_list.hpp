@@ -17,6 +17,8 @@ class PlateList {
  public:
   PlateList(const TriangleMesh& mesh, PlateTable& table, Inspection* inspection);
 
+  // A face of 0 mm is no armor, and has no plate.
+  bool has_plate(const Face& face);
   std::uint32_t index_of(const Face& face);
   const std::vector<Plate>& all() const { return plates_; }
 

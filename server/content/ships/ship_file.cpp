@@ -12,6 +12,7 @@
 #include "server/content/library.hpp"
 #include "server/content/ships/ship_effects.hpp"
 #include "server/content/ships/ship_structure.hpp"
+#include "server/content/ships/ship_units.hpp"
 
 namespace broadside {
 namespace {
@@ -111,40 +112,47 @@ Battery read_battery(const TomlValue& entry, Library& library) {
   return battery;
 }
 
-std::vector<TurretObjects> read_guns(const TomlTable& file, Library& library, ShipClass& ship) {
-  const std::vector<TomlValue> batteries = file.entries("batteries");
-  for (const TomlValue& entry : batteries) ship.batteries.push_back(read_battery(entry, library));
-  std::vector<TurretObjects> turrets = read_turrets(file, ship);
-  for (std::uint32_t i = 0; i < batteries.size(); ++i) {
-    if (std::ranges::find(ship.turrets, i, &Turret::battery) != ship.turrets.end()) continue;
-    batteries[i].refuse(fmt::format("{} has no guns; add a [turrets.NAME] with battery = {}",
-                                    batteries[i].name(), in_quotes(batteries[i].key())));
-  }
-  return turrets;
-}
-
 }  // namespace
 
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
                          Library& library, Inspection* inspection) {
-  const TomlTable table =
-      read_toml(file, {"mesh", "scale", "up", "bow", "offset_m", "exclude", "hit_points", "plates",
-                       "compartments", "handling", "batteries", "turrets", "fire_duration_s",
-                       "displacement_t", "detection_m", "smoke_firing_detection_m", "consumables",
-                       "upgrades", "extra"});
+  const TomlTable table = read_toml(file, {"mesh",
+                                           "scale",
+                                           "up",
+                                           "bow",
+                                           "offset_m",
+                                           "exclude",
+                                           "thickness_attribute",
+                                           "thickness_ids",
+                                           "hit_points",
+                                           "plates",
+                                           "compartments",
+                                           "handling",
+                                           "batteries",
+                                           "turrets",
+                                           "fire_duration_s",
+                                           "displacement_t",
+                                           "detection_m",
+                                           "smoke_firing_detection_m",
+                                           "consumables",
+                                           "upgrades",
+                                           "extra"});
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);
   table.read("fire_duration_s", fire_duration_range_s, ship.fire_duration_s);
   table.read("displacement_t", displacement_range_t, ship.displacement_t);
   table.read("detection_m", detection_range_m, ship.detection_m);
-  const std::vector<TurretObjects> turrets = read_guns(table, library, ship);
+  for (const TomlValue& entry : table.entries("batteries")) {
+    ship.batteries.push_back(read_battery(entry, library));
+  }
   read_consumables_and_upgrades(table, ship);
   std::optional<double> in_smoke_m;
   table.read("smoke_firing_detection_m", detection_range_m, in_smoke_m);
   if (const auto extra = table.find("extra")) ship.extra_json = extra->json();
   // The mesh is slow to load, so it comes last and a typing error is reported at once.
-  read_ship_structure(table, turrets, limits, ship, inspection);
+  read_ship_structure(table, limits, ship, inspection);
+  refuse_wrong_units(table, ship);
   if (!table.find("detection_m")) ship.detection_m = default_detection_m(ship);
   ship.smoke_firing_detection_m = in_smoke_m.value_or(ship.detection_m / 2);
   // This is built on first use, which would otherwise be during a tick.

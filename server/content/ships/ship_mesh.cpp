@@ -7,8 +7,10 @@
 
 #include "armor_meshes/exact_mesh.hpp"
 #include "armor_meshes/import/mesh_builder.hpp"
+#include "common/text.hpp"
 #include "server/battle/geometry/outline.hpp"
 #include "server/content/mesh_keys.hpp"
+#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
@@ -44,14 +46,30 @@ void check_extent(const TriangleMesh& mesh, const TomlValue& named_at) {
   }
 }
 
+void require_attribute(const TriangleMesh& mesh, const TomlValue& name) {
+  const auto has_it = [](const Surface& surface) { return surface.attribute.has_value(); };
+  if (std::ranges::any_of(mesh.surfaces, has_it)) return;
+  name.refuse(fmt::format(
+      "the mesh has no attribute {} with one number for each vertex; {}", in_quotes(name.text()),
+      mesh.attributes.empty()
+          ? "export it as glTF with its attributes, whose names must start with _"
+          : suggest(name.text(), Names(mesh.attributes.begin(), mesh.attributes.end()))));
+}
+
 }  // namespace
 
 TriangleMesh read_ship_mesh(const TomlTable& ship, const MeshLimits& limits, Problems* problems) {
   const Placement placement = read_placement(ship);
   const TomlValue name = ship.at("mesh");
-  TriangleMesh mesh = import_named(name, limits);
+  const std::optional<TomlValue> attribute = ship.find("thickness_attribute");
+  TriangleMesh mesh = import_named(name, limits, attribute ? attribute->text() : "");
+  if (attribute) require_attribute(mesh, *attribute);
   if (ship.find("exclude")) remove_surfaces(mesh, read_excluded(ship, mesh, problems));
   for (Vec3& vertex : mesh.vertices) vertex = placement.ours_from_file(vertex);
+  for (MeshTurret& turret : mesh.turrets) {
+    turret.pivot = placement.ours_from_file(turret.pivot);
+    for (Vec3& muzzle : turret.muzzles) muzzle = placement.ours_from_file(muzzle);
+  }
   check_extent(mesh, name);
   return mesh;
 }

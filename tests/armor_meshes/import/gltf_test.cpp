@@ -170,7 +170,7 @@ TEST_F(Gltf, RefusesWhatItWouldMisread) {
            {{.mesh = R"("weights": [0, 0.5])"}, "shape keys"},
            {{.nodes = R"({"name": "bow", "mesh": 0, "extras": {"thickness_mm": "38 mm"}})"},
             "(\"bow\").extras.thickness_mm must be a number"},
-           {{.material = R"("extras": {"thickness_mm": -1})"}, "more than 0"},
+           {{.material = R"("extras": {"thickness_mm": -1})"}, "0 or more"},
            {{.nodes = R"({"mesh": "0"})"}, "nodes[0].mesh must be a number"},
            {{.nodes = R"({"mesh": 4294967296})"}, "whole number"},
            {{.nodes = R"({"mesh": 1})"}, "mesh 1 is used but not there"},
