@@ -118,6 +118,11 @@ std::string attribute_lines(const TriangleMesh& mesh, const std::string& used) {
   return text;
 }
 
+// Returns the material's name, unless an entry for it would override other faces' thickness.
+std::string key_for(const Surface& surface, const std::set<std::string>& stated_materials) {
+  return stated_materials.contains(surface.material) ? surface.object : plate_name_of(surface);
+}
+
 // The placeholder is "*", which never overrides the mesh, even once that is given more thicknesses.
 // Only a thickness that cannot be read gets an entry of its own.
 std::string plate_lines(const TriangleMesh& mesh, PlateTable& table, const ShipCheck& check) {
@@ -126,10 +131,14 @@ std::string plate_lines(const TriangleMesh& mesh, PlateTable& table, const ShipC
   const std::string value = given != check.plates.end()
                                 ? fmt::format("{}", given->plate.thickness_mm)
                                 : fmt::format("{}  # A placeholder.", placeholder_mm);
+  std::set<std::string> stated_materials;
+  for (const Surface& surface : mesh.surfaces) {
+    if (thickness_mm_of(surface, table, {})) stated_materials.insert(surface.material);
+  }
   std::set<std::string> lines;
   for (const Surface& surface : mesh.surfaces) {
     if (!is_marked_as_armor(mesh, surface) || thickness_mm_of(surface, table, {})) continue;
-    const std::string& name = plate_name_of(surface);
+    const std::string name = key_for(surface, stated_materials);
     const bool is_missing = thickness_mm_of(surface, table, placeholder_mm).has_value();
     if (is_missing) lines.insert(fmt::format("\"*\" = {}\n", value));
     if (name.empty()) continue;

@@ -96,7 +96,13 @@ boilers = { kind = "engine", box_m = [[-2, -1, 0], [2, 2, 10]] }`,
 test("turning a turret's node turns its armor, muzzles and compartment about the pivot", async () => {
   const scene = await exported("boat.toml", "--compartments");
   const turret = scene.getObjectByName("aft");
-  assert.deepEqual(turret.userData, { name: "aft", turret: "aft", battery: "main" });
+  assert.deepEqual(turret.userData, {
+    name: "aft",
+    turret: "aft",
+    battery: "main",
+    traverse_dps: 10,
+    elevation_deg: [-5, 45],
+  });
   const muzzle = turret.getObjectByName("muzzle_2");
   assertNear(placeOf(muzzle), [3, 6, -28]);
   assertNear(aheadOf(muzzle), [0, 0, -1]);
@@ -160,7 +166,7 @@ for (const name of ["baltimore", "bismarck", "fletcher", "iowa", "yamato"]) {
 
     const platesOf = ({ plates }) =>
       Object.fromEntries(plates.map((one) => [one.name, { ...one, area_m2: 0, source: "" }]));
-    write("again.toml", `mesh = "out.glb"\nexclude = ["compartment_*"]`);
+    write("again.toml", `mesh = "out.glb"`);
     assert.deepEqual(platesOf(check("again.toml")), platesOf(ship));
     printed("export", name, "out.glb");
     const again = check("out.glb");
