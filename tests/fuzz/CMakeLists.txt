@@ -15,7 +15,7 @@ endif()
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 
 set(readers fbx_records fbx_validation gltf_document gltf_model gltf_reader mesh_builder obj_reader
-    plane_points stl_reader text_numbers triangulate)
+    plane_points rig_finder stl_reader text_numbers triangulate)
 list(TRANSFORM readers REPLACE ".+" "${PROJECT_SOURCE_DIR}/armor_meshes/import/\\0.cpp")
 file(GLOB common ${PROJECT_SOURCE_DIR}/common/*.cpp)
 broadside_part(readers

@@ -74,7 +74,9 @@ class CompartmentReader {
   // The file's own shapes come first, since they may take objects that the mesh marks.
   std::vector<const Face*> read() && {
     for (const TomlValue& entry : file_.entries("compartments")) {
-      if (has_shape(open_compartment(entry))) {
+      const TomlTable table = open_compartment(entry);
+      if (const auto kind = table.find("kind")) kind->choice(compartment_kind_names);
+      if (has_shape(table)) {
         read_typed(entry);
         typed_.insert(composed(entry.key()));
       } else {

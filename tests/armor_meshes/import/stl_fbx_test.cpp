@@ -275,8 +275,8 @@ TEST_F(Fbx, ThicknessComesFromTheObjectAndThenTheMaterial) {
   scene.objects.at(1).children.push_back(
       {"Properties70", {}, {fbx_property("thickness_mm", {38})}});
   EXPECT_THAT(load_all(scene).surfaces,
-              ElementsAre(testing::FieldsAre("plate", "belt", 307, 1, true, "face_hardened", 0.9),
-                          testing::FieldsAre("child", "belt", 38, 1, false, "", std::nullopt)));
+              ElementsAre(Surface{"plate", "belt", 307, 1, true, "face_hardened", 0.9},
+                          Surface{"child", "belt", 38, 1, false, "", std::nullopt}));
 }
 
 TEST_F(Fbx, RefusesWhatItWouldMisread) {

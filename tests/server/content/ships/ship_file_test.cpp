@@ -353,7 +353,7 @@ TEST_F(ShipFile, AMistakeIsToldWithItsLineCauseAndCure) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"[plates]\ndeck = 1",
        R"(ship.toml:2: the faces of object "side" with material "belt" have no thickness; give)"},
-      {"[plates]\nbelt = 0", "ship.toml:3: plates.belt cannot be 0"},
+      {"[plates]\nbelt = -1", "ship.toml:3: plates.belt cannot be -1"},
       {"[plates]\ndeck_50.8 = 50.8", "write \"deck_50.8\""},
       {"[plates]\nbelt = { thickness = 1 }", "did you mean \"thickness_mm\"?"},
       {"up = '+z'", "ship.toml:2: up and bow lie on one axis"},
