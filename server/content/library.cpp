@@ -157,7 +157,9 @@ std::uint32_t Library::load_shell(const fs::path& file) {
 
 std::uint32_t Library::load_ship(const fs::path& file) {
   return ships_.use(file, [&](std::string name) {
-    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, *this));
+    Inspection inspection{.is_for_report = false};
+    catalog_.ship_classes.push_back(read_ship_file(file, mesh_limits_, *this, &inspection));
+    for (const std::string& warning : inspection.warnings) warn(warning);
     catalog_.ship_classes.back().name = std::move(name);
   });
 }

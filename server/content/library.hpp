@@ -54,9 +54,8 @@ class Library {
   // Call it once all is added. It refuses an override that has changed nothing.
   void require_overrides_used() const { overrides_.require_all_used(); }
 
-  // These two are for the readers of files.
+  // Returns the overrides of a file, and counts them as used.
   std::vector<TomlOverride> overrides_for(const std::filesystem::path& file) const;
-  void warn(const std::string& warning) const;
 
   // Whether the name or path refers to a map. A name that both a ship and a map have means the
   // ship.
@@ -79,6 +78,7 @@ class Library {
   const Catalog& catalog() const { return catalog_; }
 
  private:
+  void warn(const std::string& warning) const;
   const std::vector<ShellRow>& rows_of(const std::filesystem::path& sheet) const;
   ShellType read_shell(const std::filesystem::path& file) const;
   std::uint32_t load_shell(const std::filesystem::path& file);

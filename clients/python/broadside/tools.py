@@ -44,6 +44,11 @@ def sweep(shell: object, ship: object, **options: object) -> list[Record]:
     return list(run("sweep", shell, ship, **options)["rows"])
 
 
+def compare(shells: object, ships: object, **options: object) -> list[Record]:
+    """The rows of the comparison. Changes are given as `set={"iowa_ap.mass_kg": 1000}`."""
+    return list(run("compare", shells=shells, ships=ships, **options)["rows"])
+
+
 def duel(team1: object, team2: object, **options: object) -> list[Record]:
     """A record for each match."""
     return list(run("duel", team1, team2, **options)["results"])

@@ -30,6 +30,7 @@ void require_no_errors(const Inspection& inspection) {
   for (const Problem& problem : inspection.problems.list()) {
     if (problem.severity == Severity::error) throw InputError(problem.message);
   }
+  for (const std::string& warning : inspection.warnings) print_message("warning: " + warning);
 }
 
 ShipClass load_ship(const Arguments& arguments) {

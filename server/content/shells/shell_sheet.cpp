@@ -47,6 +47,9 @@ Row keys_of(Row header) {
   for (std::string& key : header) {
     key = lowered(key);
     std::ranges::replace(key, ' ', '_');
+    for (const std::string word : {"note", "remark", "comment"}) {
+      if (key == word || key == word + 's') key.insert(0, "extra.");
+    }
   }
   return header;
 }
