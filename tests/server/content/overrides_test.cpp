@@ -18,14 +18,16 @@ Catalog loaded_with(std::vector<std::string> overrides) {
 }
 
 TEST(Overrides, ChangeOneValueOfAShipAShellOrAMap) {
-  const Catalog catalog = loaded_with(
-      {"Iowa_AP.mass_kg=1000", "iowa_ap.mass_kg = 1100", "iowa_ap.ricochet_deg=[50, 70]",
-       "iowa_ap.historical.drag_table=G1", "open_sea.size_m=[50000, 60000]"});
+  const Catalog catalog =
+      loaded_with({"Iowa_AP.mass_kg=1000", "iowa_ap.mass_kg = 1100",
+                   "iowa_ap.ricochet_deg=[50, 70]", "iowa_ap.historical.drag_table=G1",
+                   "open_sea.size_m=[50000, 60000]", "fletcher.batteries.main.reload_s=7"});
   const ShellType& shell = catalog.shell_types.back();
   EXPECT_EQ(shell.mass_kg, 1100);
   EXPECT_EQ(shell.caliber_mm, 406);
   EXPECT_THAT(shell.ricochet_deg, testing::ElementsAre(50, 70));
   EXPECT_EQ(shell.figures.at("historical").drag_table, DragTable::g1);
+  EXPECT_EQ(catalog.ship_classes[0].batteries[0].reload_s, 7);
   EXPECT_EQ(catalog.maps[0].size_z_m, 60'000);
   EXPECT_EQ(rules_with("arcade", {.overrides = {"constants.fires_max=2"}}).fires_max, 2);
 }
