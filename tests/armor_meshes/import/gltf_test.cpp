@@ -140,7 +140,7 @@ TEST_F(Gltf, AnUnnamedNodeHasTheExtrasOfItsParent) {
   const std::string unnamed = R"("name": "")";
   const std::string extras = R"(, "extras": {"thickness_mm": 9})";
   EXPECT_THAT(surface(R"({"mesh": 0})", unnamed),
-              Surface{"belt", "belt", 307, 1, true, "", std::nullopt});
+              (Surface{"belt", "belt", 307, 1, true, "", std::nullopt}));
   EXPECT_EQ(surface(R"({"children": [2]}, {"mesh": 0})", unnamed + extras).thickness_mm, 307);
   EXPECT_EQ(surface(R"({"mesh": 0)" + extras + "}", unnamed).thickness_mm, 9);
   EXPECT_EQ(surface(R"({"mesh": 0})", R"("name": "a")").thickness_mm, 307);
