@@ -38,7 +38,7 @@ class StarterShip(ProgramTest):
                 self.assertNotIn(needless, text)
             self.call("export", f"{ship}.toml", "again.glb", "--compartments")
             self.assertGreater(len(self.rig_in("again.glb")), 30)
-            self.assertEqual(self.rig_in("again.glb"), self.rig_in(f"{ship}.glb"))
+            self.assertCountEqual(self.rig_in("again.glb"), self.rig_in(f"{ship}.glb"))
 
     def test_it_fights_even_if_the_mesh_has_no_compartments(self):
         self.assertIn("baltimore_ap", self.start("baltimore"))

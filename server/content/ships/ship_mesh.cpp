@@ -1,6 +1,7 @@
 #include "server/content/ships/ship_mesh.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -46,6 +47,12 @@ void check_extent(const TriangleMesh& mesh, const TomlValue& named_at) {
   }
 }
 
+// Files store floats, whose errors would put guns that point astern at either 180° or -180°.
+Vec3 to_tenth_of_mm(Vec3 point_m) {
+  const auto rounded = [](double value_m) { return std::round(value_m * 1e4) / 1e4 + 0.0; };
+  return {rounded(point_m.x), rounded(point_m.y), rounded(point_m.z)};
+}
+
 void require_attribute(const TriangleMesh& mesh, const TomlValue& name) {
   const auto has_it = [](const Surface& surface) { return surface.attribute.has_value(); };
   if (std::ranges::any_of(mesh.surfaces, has_it)) return;
@@ -67,8 +74,8 @@ TriangleMesh read_ship_mesh(const TomlTable& ship, const MeshLimits& limits, Pro
   if (ship.find("exclude")) remove_surfaces(mesh, read_excluded(ship, mesh, problems));
   for (Vec3& vertex : mesh.vertices) vertex = placement.ours_from_file(vertex);
   for (MeshTurret& turret : mesh.turrets) {
-    turret.pivot = placement.ours_from_file(turret.pivot);
-    for (Vec3& muzzle : turret.muzzles) muzzle = placement.ours_from_file(muzzle);
+    turret.pivot = to_tenth_of_mm(placement.ours_from_file(turret.pivot));
+    for (Vec3& muzzle : turret.muzzles) muzzle = to_tenth_of_mm(placement.ours_from_file(muzzle));
   }
   check_extent(mesh, name);
   return mesh;
