@@ -27,7 +27,7 @@ class StarterShip(ProgramTest):
         (size,) = struct.unpack_from("<I", data, 12)
         return [
             (node["name"], node["extras"], [round(x, 3) for x in node.get("translation", [0] * 3)])
-            for node in json.loads(data[20 : 20 + size])["nodes"]
+            for node in json.loads(data[20:][:size])["nodes"]
             if "extras" in node
         ]
 
