@@ -1,11 +1,11 @@
 broadside_part(cli
   SOURCES
-    bot_run.cpp command_line.cpp options.cpp tool_options.cpp
+    bot_run.cpp command_line.cpp options.cpp roster.cpp tool_options.cpp
     commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/replay.cpp
     commands/run.cpp commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp
-    commands/token.cpp commands/duel.cpp
+    commands/token.cpp commands/duel.cpp commands/compare.cpp
     output/output.cpp output/progress_bar.cpp output/save_shot.cpp output/shot_json.cpp
-    output/svg.cpp
+    output/compare_chart.cpp output/compare_table.cpp output/heat_map.cpp output/svg.cpp
     output/sweep_chart.cpp output/table_chart.cpp output/text_table.cpp output/torpedo_report.cpp
     serving/file_watcher.cpp
     serving/result_poster.cpp serving/running_server.cpp serving/server_setup.cpp
@@ -30,7 +30,7 @@ broadside_part(cli
 broadside_compile_alone(
   commands/bots.cpp commands/check.cpp commands/demo.cpp commands/export.cpp commands/run.cpp
   commands/serve.cpp commands/shot.cpp commands/sweep.cpp commands/table.cpp commands/token.cpp
-  commands/duel.cpp)
+  commands/duel.cpp commands/compare.cpp)
 
 # Parsing happens once, and unoptimized CLI11 compiles in a third of the time.
 set_source_files_properties(command_line.cpp PROPERTIES

@@ -18,6 +18,11 @@ RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint
   const double speed_mps = length(velocity_mps);
   const double fall_deg =
       degrees(math::atan2(std::abs(velocity_mps.y), level_length(velocity_mps)));
+  Impact on_deck{};
+  on_deck.speed_mps = speed_mps;
+  on_deck.obliquity_deg = 90 - fall_deg;
+  on_deck.armor = ArmorKind::homogeneous;
+  on_deck.thickness_mm = thickest_beaten_mm(shell, speed_mps, 90 - fall_deg, on_deck.armor);
   return {.elevation_deg = elevation_deg,
           .range_m = level_length(landing.state.position_m),
           .time_s = landing.time_s,
@@ -25,7 +30,9 @@ RangeRow row_of(const ShellModel& shell, double elevation_deg, const FlightPoint
           .speed_mps = speed_mps,
           .raw_mm = thickest_beaten_mm(shell, speed_mps, 0, ArmorKind::face_hardened),
           .belt_mm = thickest_beaten_mm(shell, speed_mps, fall_deg, ArmorKind::face_hardened),
-          .deck_mm = thickest_beaten_mm(shell, speed_mps, 90 - fall_deg, ArmorKind::homogeneous)};
+          .deck_mm = on_deck.thickness_mm,
+          .deck_ricochet_chance =
+              on_deck.thickness_mm > 0 ? strike_plate(shell, on_deck).ricochet_chance : 0};
 }
 
 AimSolution aim_along_sea(const ShellModel& shell, double range_m) {

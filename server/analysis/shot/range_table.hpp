@@ -19,6 +19,9 @@ struct RangeRow {
   double raw_mm;
   double belt_mm;
   double deck_mm;
+  double deck_ricochet_chance;  // Off a deck of that thickness.
+
+  bool always_ricochets_off_deck() const { return deck_ricochet_chance >= 1; }
 };
 
 // Each elevation is from 0° to 90°. Throws InputError if the shell expires before it lands.

@@ -81,7 +81,7 @@ Danger danger_of(const Volley& volley, const ShotSimulator& simulator,
   int direct = 0;
   int total = 0;
   for (const Shell& probe : volley.shells) {
-    const ShotRecord record = simulator.finish(probe, volley.tick, ships);
+    const SimulatedShot record = simulator.finish(probe, volley.tick, ships);
     if (record.damage_class() != DamageClass::citadel) continue;
     ++total;
     if (!record.entered_water) ++direct;

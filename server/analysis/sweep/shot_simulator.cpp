@@ -15,6 +15,13 @@ double radius_about_m(const ShipClass& ship, Vec3 center_m) {
 
 }  // namespace
 
+void SimulatedShot::add(const Event& event) {
+  ShotRecord::add(event);
+  const auto* changed = std::get_if<CompartmentChanged>(&event.what);
+  if (changed == nullptr || changed->shell_id != shell_id) return;
+  if (changed->change == CompartmentChange::fire_started) fire = changed->compartment;
+}
+
 ShotSimulator::ShotSimulator(const Engagement& engagement)
     : engagement_(engagement),
       radius_m_(radius_about_m(engagement.ship(), engagement.aim_in_ship_m)) {}
@@ -65,12 +72,14 @@ std::vector<Ship> ShotSimulator::place_target(double angle_deg) const {
   return battle.state().ships;
 }
 
-ShotRecord ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
-                                 const std::vector<Ship>& ships) const {
+SimulatedShot ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
+                                    const std::vector<Ship>& ships) const {
   Battle battle(engagement_.settings, engagement_.catalog,
                 {.tick = tick, .shells_fired = shell.id, .ships = ships, .shells = {shell}});
   // So far it has met no ship, so only the sea can have armed its fuze or made it skip.
-  ShotRecord record{.shell_id = shell.id, .entered_water = shell.fuze_armed || shell.ricochets > 0};
+  SimulatedShot record;
+  record.shell_id = shell.id;
+  record.entered_water = shell.fuze_armed || shell.ricochets > 0;
   while (!battle.state().shells.empty()) {
     // An overpenetration is counted only when the shell ends, however far off that is.
     const Shell& flying = battle.state().shells.front();

@@ -15,6 +15,13 @@ struct Volley {
   std::vector<Shell> shells;  // Without those that have already fallen short.
 };
 
+struct SimulatedShot : ShotRecord {
+  std::optional<std::string> fire;  // The compartment that it set on fire.
+
+  // Ignores events that are not about this shell.
+  void add(const Event& event);
+};
+
 // Fires many shells at an engagement's ship, each as if it were the only one.
 //
 // It has no physics of its own. Shells fly together in a battle with no ship until they come near.
@@ -33,7 +40,8 @@ class ShotSimulator {
 
   // Takes one shell of a volley to its plates and its damage. One that has left the ship behind is
   // not followed to its end.
-  ShotRecord finish(const Shell& shell, std::uint32_t tick, const std::vector<Ship>& ships) const;
+  SimulatedShot finish(const Shell& shell, std::uint32_t tick,
+                       const std::vector<Ship>& ships) const;
 
  private:
   double clear_ticks(const Shell& shell, std::uint32_t tick) const;

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "server/analysis/parallel.hpp"
-#include "server/analysis/scenario/shot_record.hpp"
-#include "server/analysis/shot/engagement.hpp"
+#include "server/analysis/sweep/guns.hpp"
+#include "server/analysis/sweep/shot_simulator.hpp"
 
 // Fires many shots with dispersion at each range and angle, each at an undamaged ship.
 namespace broadside {
@@ -20,46 +20,36 @@ enum class ShotOutcome { citadel, penetration, overpenetration, ricochet, stoppe
 inline constexpr auto shot_outcome_names = std::to_array<std::string_view>(
     {"citadel", "penetration", "overpenetration", "ricochet", "stopped", "passed", "miss"});
 
+// Every outcome but the last is a hit.
+inline constexpr std::size_t hit_outcomes = shot_outcome_names.size() - 1;
+
 // A shot that did no damage is classified by the last plate that deflected or stopped it.
 ShotOutcome outcome_of(const ShotRecord& record);
-
-// How the gun scatters, and where those figures are from.
-struct Scatter {
-  Dispersion dispersion;
-  double full_range_m = 0;
-  std::string source;  // Such as "battery main of iowa". Safe to print.
-};
-
-// Returns the dispersion of the first battery in the catalog that fires the shell.
-std::optional<Scatter> battery_scatter(const Catalog& catalog, std::uint32_t shell_type);
-
-// Returns the dispersion of a battery that fires a similar shell: one with the same caliber, or the
-// same mass and muzzle speed. It prefers the shell that differs in the fewest values, then one with
-// the same file name, then the first.
-std::optional<Scatter> variant_scatter(std::span<const Catalog* const> catalogs,
-                                       const ShellType& shell);
-
-// Returns the dispersion of a typical battleship, cruiser or destroyer, chosen by caliber.
-Scatter typical_scatter(const ShellModel& shell);
 
 struct SweepPlan {
   std::vector<double> ranges_m;
   std::vector<double> angles_deg;
   std::uint32_t shots = 0;  // At each range and angle.
-  Scatter scatter;
+  Guns guns;
+  std::uint32_t groups = 0;  // If set, the shots are also counted in this many groups.
 };
 
 // It holds only integer counts, so the result does not depend on the order of addition.
 struct OutcomeCounts {
   std::array<std::uint64_t, shot_outcome_names.size()> by_outcome{};
-  std::map<double, std::uint64_t> by_damage;  // Each class has one amount, and one for a dud.
+  std::map<double, std::uint64_t> by_damage;   // Each class has one amount, and one for a dud.
+  std::map<std::string, std::uint64_t> fires;  // Those started, by compartment.
 
-  void add(const ShotRecord& record);
+  void add(const SimulatedShot& shot);
   void add(const OutcomeCounts& other);
 
   std::uint64_t shots() const;
   double share(std::size_t outcome) const;
   double mean_damage() const;  // Misses count.
+
+  std::uint64_t hits() const;
+  double hit_share() const;
+  double share_of_hits(std::size_t outcome) const;  // It is 0 if nothing hit.
 
   bool operator==(const OutcomeCounts&) const = default;
 };
@@ -68,6 +58,7 @@ struct SweepCell {
   double range_m;
   double angle_deg;
   OutcomeCounts counts;
+  std::vector<OutcomeCounts> groups;  // Shot n is in group n modulo their number.
 };
 
 inline constexpr std::size_t sweep_cells_max = 100'000;

@@ -9,6 +9,7 @@ namespace broadside {
 
 Subcommand bots_command();
 Subcommand check_command();
+Subcommand compare_command();
 Subcommand demo_command();
 Subcommand duel_command();
 Subcommand export_command();
@@ -22,14 +23,14 @@ Subcommand token_command();
 
 // The commands that only compute, and have `--json`. The C interface runs them too.
 inline std::vector<Subcommand> analysis_commands() {
-  return {shot_command(), table_command(), sweep_command(), duel_command()};
+  return {shot_command(), table_command(), sweep_command(), compare_command(), duel_command()};
 }
 
 // In the order of the help.
 inline std::vector<Subcommand> all_commands() {
-  return {demo_command(),   serve_command(), bots_command(),  token_command(),
-          replay_command(), run_command(),   shot_command(),  table_command(),
-          sweep_command(),  duel_command(),  check_command(), export_command()};
+  return {demo_command(), serve_command(), bots_command(),  token_command(), replay_command(),
+          run_command(),  shot_command(),  table_command(), sweep_command(), compare_command(),
+          duel_command(), check_command(), export_command()};
 }
 
 }  // namespace broadside

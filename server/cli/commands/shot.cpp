@@ -116,6 +116,7 @@ void declare(Options& options, Arguments& arguments) {
 
 void print_heading(const Engagement& engagement, const Arguments& arguments) {
   print_line(engagement_title(engagement));
+  for (const std::string& note : override_notes(arguments)) print_line(note);
   print_line(fmt::format("Range {} m, angle {}°, aimed at {} (meters to port, up and forward)",
                          *arguments.range_m, arguments.angle_deg,
                          point_text(engagement.aim_in_ship_m)));
@@ -124,6 +125,7 @@ void print_heading(const Engagement& engagement, const Arguments& arguments) {
 ExitStatus print_as_json(const Engagement& engagement, const Arguments& arguments,
                          const Json& shot) {
   Json json = engagement_json(engagement);
+  json["set"] = arguments.content.overrides;
   json["range_m"] = *arguments.range_m;
   json["angle_deg"] = arguments.angle_deg;
   json.update(shot);
@@ -146,11 +148,15 @@ ExitStatus run_torpedo(Engagement engagement, const Arguments& arguments) {
 
 ExitStatus run(const Arguments& arguments) {
   if (!arguments.range_m) throw InputError("--range-m is required; see `broadside shot --help`");
-  Engagement engagement = load_engagement(arguments, Torpedoes::allowed);
-  // Aimed at the centerline, a falling shell would pass over the belt.
-  if (arguments.aim_m.empty()) {
-    engagement.aim_in_ship_m = side_amidships_m(engagement.ship(), arguments.angle_deg);
+  if (arguments.save && !arguments.content.overrides.empty()) {
+    throw InputError(
+        "a saved scenario would lack the changes of --set; make them in a copy of the file, or "
+        "leave out --save");
   }
+  Engagement engagement = load_engagement(arguments);
+  // Aimed at the centerline, a falling shell would pass over the belt.
+  engagement.aim_in_ship_m =
+      arguments.aim_or(side_amidships_m(engagement.ship(), arguments.angle_deg));
   if (engagement.catalog->shell_types[engagement.shell_type].kind == ShellKind::torpedo) {
     return run_torpedo(engagement, arguments);
   }

@@ -1,6 +1,6 @@
-
 #include <fmt/core.h>
 
+#include "broadside/input_error.hpp"
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/output/charts.hpp"
@@ -13,41 +13,100 @@ namespace {
 
 constexpr int round_rows_max = 20;
 
-struct Arguments : ShellArguments {
+// Finer steps leave enough rows for the shells that fall short of the farthest.
+constexpr int shared_rows_max = 40;
+
+struct Arguments : ToolArguments {
+  std::string shells;
   std::vector<double> elevations_deg;
   std::vector<double> ranges_m;
   FormatArguments format;
 };
 
-std::vector<NumberColumn> columns_of(std::span<const RangeRow> rows) {
+// The aligned table has no deck figure where the shell always ricochets. In CSV and JSON that
+// column holds only numbers, and another gives the chance.
+std::vector<Column> columns_of(std::span<const RangeTable> tables, bool is_aligned) {
+  std::vector<RangeRow> rows;
+  Column shells{"shell"};
+  for (const RangeTable& table : tables) {
+    rows.insert(rows.end(), table.rows.begin(), table.rows.end());
+    shells.cells.resize(rows.size(), table.shell);
+  }
   const auto column = [&](const char* name, double RangeRow::*value, int decimals) {
-    NumberColumn filled{name, decimals};
-    for (const RangeRow& row : rows) filled.values.push_back(row.*value);
-    return filled;
+    return column_of(name, decimals, rows, std::mem_fn(value));
   };
-  return {column("elevation_deg", &RangeRow::elevation_deg, 2),
-          column("range_m", &RangeRow::range_m, 1),
-          column("time_s", &RangeRow::time_s, 2),
-          column("fall_deg", &RangeRow::fall_deg, 2),
-          column("speed_mps", &RangeRow::speed_mps, 1),
-          column("raw_mm", &RangeRow::raw_mm, 1),
-          column("belt_mm", &RangeRow::belt_mm, 1),
-          column("deck_mm", &RangeRow::deck_mm, 1)};
+  const auto deck = [&](const RangeRow& row) {
+    return is_aligned && row.always_ricochets_off_deck() ? Cell(std::string("ricochet"))
+                                                         : Cell(row.deck_mm);
+  };
+  std::vector<Column> columns{column("elevation_deg", &RangeRow::elevation_deg, 2),
+                              column("range_m", &RangeRow::range_m, 1),
+                              column("time_s", &RangeRow::time_s, 2),
+                              column("fall_deg", &RangeRow::fall_deg, 2),
+                              column("speed_mps", &RangeRow::speed_mps, 1),
+                              column("raw_mm", &RangeRow::raw_mm, 1),
+                              column("belt_mm", &RangeRow::belt_mm, 1),
+                              column_of("deck_mm", 1, rows, deck)};
+  if (!is_aligned) {
+    columns.push_back(column("deck_ricochet_chance", &RangeRow::deck_ricochet_chance, 2));
+  }
+  if (tables.size() > 1) columns.insert(columns.begin(), shells);
+  return columns;
 }
 
-std::vector<RangeRow> rows_asked_for(const ShellModel& shell, const Arguments& arguments) {
+// All shells have the same ranges, as far as each carries. A range that none reaches is refused.
+std::vector<RangeTable> tables_of(std::span<const ShellModel> shells, const Arguments& arguments) {
+  const ShellModel& farthest = *std::ranges::max_element(shells, {}, reach_m);
   const bool asked = !arguments.elevations_deg.empty() || !arguments.ranges_m.empty();
+  const int rows_max = shells.size() > 1 ? shared_rows_max : round_rows_max;
   const std::vector<double> ranges_m =
-      asked ? arguments.ranges_m : round_ranges_m(reach_m(shell), round_rows_max);
-  std::vector<RangeRow> rows = rows_at_elevations(shell, arguments.elevations_deg);
-  for (const double range_m : ranges_m) {
-    rows.push_back(row_at_range(shell, range_m));
+      asked ? arguments.ranges_m : round_ranges_m(reach_m(farthest), rows_max);
+  std::vector<RangeTable> tables;
+  for (const ShellModel& shell : shells) {
+    tables.push_back({shell.type().name, rows_at_elevations(shell, arguments.elevations_deg)});
+    const double limit_m = &shell == &farthest ? Box::endless : reach_m(shell);
+    for (const double range_m : ranges_m) {
+      if (range_m < limit_m) tables.back().rows.push_back(row_at_range(shell, range_m));
+    }
   }
-  return rows;
+  return tables;
+}
+
+std::vector<std::uint32_t> load_listed(Library& library, const std::string& list,
+                                       const Rules& rules) {
+  try {
+    return load_shells(library, list_entries("SHELL", list), rules);
+  } catch (const InputError&) {
+    // One shell's name may have a comma in it.
+    if (list.find(',') == list.npos) throw;
+    const std::exception_ptr error_of_list = std::current_exception();
+    try {
+      return load_shells(library, {&list, 1}, rules);
+    } catch (const InputError&) {
+      std::rethrow_exception(error_of_list);
+    }
+  }
+}
+
+std::string chart_of(std::span<const ShellModel> shells, const std::vector<RangeTable>& tables,
+                     const Arguments& arguments) {
+  std::vector<std::string> notes = override_notes(arguments);
+  if (std::ranges::any_of(tables, [](const RangeTable& table) {
+        return std::ranges::any_of(table.rows, &RangeRow::always_ricochets_off_deck);
+      })) {
+    notes.emplace_back("A deck curve leaves out the ranges at which the shell always ricochets.");
+  }
+  const std::string subject = shells.size() == 1 ? shell_title(shells.front().type())
+                                                 : fmt::format("{} shells", shells.size());
+  return table_chart(fmt::format("{}, {} rules", subject, arguments.rules), notes, tables);
 }
 
 void declare(Options& options, Arguments& arguments) {
-  declare_shell(options, arguments);
+  options.text({"SHELL", "",
+                "A shell's name, or the path of a .toml file or of a .csv file of many; commas "
+                "separate several"},
+               arguments.shells);
+  declare_tool(options, arguments);
   options.numbers({"--elevations-deg", "A,B,...", "A row for each elevation"},
                   arguments.elevations_deg, 0, 90);
   options.numbers({"--ranges-m", "A,B,...", "A row for each range; by default, round ones"},
@@ -57,21 +116,27 @@ void declare(Options& options, Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  const Rules rules = *rules_named(arguments.rules);
+  const Rules rules = rules_with(arguments.rules, arguments.content);
   Library library(arguments.content);
-  const std::uint32_t shell_type = library.add_shell(arguments.shell);
-  library.require_figures(shell_type, *rules.ruleset);
-  const ShellModel shell(library.catalog().shell_types[shell_type], rules);
-  const std::vector<RangeRow> rows = rows_asked_for(shell, arguments);
+  std::vector<ShellModel> shells;
+  std::vector<std::string> names;
+  for (const std::uint32_t shell_type : load_listed(library, arguments.shells, rules)) {
+    shells.emplace_back(library.catalog().shell_types[shell_type], rules);
+    names.push_back(shells.back().type().name);
+  }
+  library.require_overrides_used();
+  const std::vector<RangeTable> tables = tables_of(shells, arguments);
   if (arguments.format.svg) {
-    print(
-        table_chart(fmt::format("{}, {} rules", shell_title(shell.type()), arguments.rules), rows));
+    print(chart_of(shells, tables, arguments));
   } else if (arguments.format.json) {
-    print_json({{"shell", shell.type().name},
-                {"rules", arguments.rules},
-                {"rows", json_of(columns_of(rows))}});
+    Json json = names.size() == 1 ? Json{{"shell", names.front()}} : Json{{"shells", names}};
+    json["rules"] = arguments.rules;
+    json["set"] = arguments.content.overrides;
+    json["rows"] = json_of(columns_of(tables, false));
+    print_json(json);
   } else {
-    print_table(columns_of(rows), arguments.format.csv ? TableFormat::csv : TableFormat::aligned);
+    const bool is_csv = arguments.format.csv;
+    print_table(columns_of(tables, !is_csv), is_csv ? TableFormat::csv : TableFormat::aligned);
   }
   return ExitStatus::success;
 }
@@ -79,7 +144,8 @@ ExitStatus run(const Arguments& arguments) {
 }  // namespace
 
 Subcommand table_command() {
-  return subcommand("table", "Print a shell's range table, from and to sea level", declare, run);
+  return subcommand("table", "Print the range table of one shell or several, from and to sea level",
+                    declare, run);
 }
 
 }  // namespace broadside

@@ -18,11 +18,13 @@ inline void print_json(const Json& json) {
 
 inline Json json_of(Vec3 vector) { return {vector.x, vector.y, vector.z}; }
 
-// An object for each row.
-inline Json json_of(std::span<const NumberColumn> columns) {
+// An object for each row. A NaN is printed as null.
+inline Json json_of(std::span<const Column> columns) {
   Json rows = Json::array();
-  for (const NumberColumn& column : columns) {
-    for (std::size_t i = 0; i < column.values.size(); ++i) rows[i][column.name] = column.values[i];
+  for (const Column& column : columns) {
+    for (std::size_t i = 0; i < column.cells.size(); ++i) {
+      std::visit([&](const auto& value) { rows[i][column.name] = value; }, column.cells[i]);
+    }
   }
   return rows;
 }

@@ -1,6 +1,8 @@
 #include "server/cli/output/svg.hpp"
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -8,6 +10,8 @@
 
 namespace broadside {
 namespace {
+
+constexpr double note_height = 18;
 
 std::string as_xml_text(std::string_view words) {
   // The last two are the only characters that are printable and that XML forbids.
@@ -24,13 +28,29 @@ std::string as_xml_text(std::string_view words) {
 
 }  // namespace
 
-Svg::Svg(Point size, std::string_view title)
-    : body_(fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" )"
-                        R"(viewBox="0 0 {0} {1}" font-family="sans-serif" role="img">)"
-                        "\n<title>{2}</title>\n",
-                        size.x, size.y, as_xml_text(title))) {
+Svg::Svg(Point size, std::string_view title, std::span<const std::string> notes) {
+  const double words_width =
+      std::max(widest(std::array{std::string(title)}, 18), widest(notes, 11));
+  size = {std::ceil(std::max(size.x, words_width + 48)), std::ceil(size.y)};
+  body_ = fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="{0}" height="{1}" )"
+                      R"(viewBox="0 0 {0} {1}" font-family="sans-serif" role="img">)"
+                      "\n<title>{2}</title>\n",
+                      size.x, size.y, as_xml_text(title));
   box({0, 0}, size, "#ffffff");
   text({24, 34}, title, {.size = 18, .bold = true});
+  for (std::size_t i = 0; i < notes.size(); ++i) {
+    text({24, heading_height(notes.first(i)) + 6}, notes[i], {});
+  }
+}
+
+double Svg::heading_height(std::span<const std::string> notes) {
+  return 52 + note_height * static_cast<double>(notes.size());
+}
+
+double Svg::widest(std::span<const std::string> texts, double font_size) {
+  std::size_t most = 0;
+  for (const std::string& text : texts) most = std::max(most, text.size());
+  return 0.62 * font_size * static_cast<double>(most);
 }
 
 void Svg::text(Point baseline, std::string_view words, const Font& font) {

@@ -30,8 +30,14 @@ class Svg {
     std::string_view dashes = "none";
   };
 
-  // The title heads the drawing, and names it to a screen reader.
-  Svg(Point size, std::string_view title);
+  // The title heads the drawing, and names it to a screen reader. Each note is a line under it. The
+  // drawing widens to fit them.
+  Svg(Point size, std::string_view title, std::span<const std::string> notes);
+
+  static double heading_height(std::span<const std::string> notes);
+
+  // An estimate, since the reader's program chooses the font.
+  static double widest(std::span<const std::string> texts, double font_size);
 
   void text(Point baseline, std::string_view words, const Font& font);
   void box(Point corner, Point size, std::string_view color);

@@ -1,6 +1,7 @@
 broadside_test(cli
   SOURCES program_test.cpp commands/duel_test.cpp commands/token_test.cpp commands/tools_test.cpp
-  LIBRARIES broadside::auth fmt::fmt)
+          commands/compare_test.cpp
+  LIBRARIES broadside::auth fmt::fmt nlohmann_json::nlohmann_json)
 add_dependencies(cli_tests broadside)
 target_compile_definitions(cli_tests PRIVATE
   BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>"

@@ -98,7 +98,7 @@ TEST_F(Program, AWrongCallExitsWithTwoAndOnlyAMessage) {
 
 void expect_row(const std::string& line, const ArcadeFlight& flight) {
   const std::vector<std::string> cells = split(line, ',');
-  ASSERT_EQ(cells.size(), 8);
+  ASSERT_EQ(cells.size(), 9);
   EXPECT_EQ(std::stod(cells[0]), flight.elevation_deg);
   EXPECT_NEAR(std::stod(cells[1]), flight.range_m, arcade_tolerance.range_m);
   EXPECT_NEAR(std::stod(cells[2]), flight.time_s, arcade_tolerance.time_s);
@@ -122,7 +122,9 @@ TEST_F(Program, TablesAgreeWithTheReferenceTrajectories) {
     const auto table = lines(
         fmt::format("table gun.toml --csv --elevations-deg {}", fmt::join(elevations_deg, ",")));
     ASSERT_EQ(table.size(), gun.flights.size() + 1);
-    EXPECT_EQ(table[0], "elevation_deg,range_m,time_s,fall_deg,speed_mps,raw_mm,belt_mm,deck_mm");
+    EXPECT_EQ(table[0],
+              "elevation_deg,range_m,time_s,fall_deg,speed_mps,raw_mm,belt_mm,deck_mm,"
+              "deck_ricochet_chance");
     for (std::size_t row = 0; row < gun.flights.size(); ++row)
       expect_row(table[row + 1], gun.flights[row]);
   }

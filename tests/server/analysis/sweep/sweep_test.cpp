@@ -22,20 +22,21 @@ TEST(Sweep, AVariantMayHaveADetailedTableThatItsOriginalLacks) {
   const Engagement engagement = engage("iowa_he", "iowa", "detailed");
   ShellType variant = engagement.shell().type();
   variant.figures["detailed"] = {};
-  EXPECT_THAT(variant_scatter(std::array{engagement.catalog.get()}, variant).value().source,
+  EXPECT_THAT(variant_guns(std::array{engagement.catalog.get()}, variant).value().source,
               HasSubstr("fires iowa_he"));
 }
 
 // The whole flight of one shell, in a match that has the ship from the start.
-ShotRecord fire_in_a_match(const Engagement& engagement, double angle_deg,
-                           const FlightState& launch, ShellId id) {
+SimulatedShot fire_in_a_match(const Engagement& engagement, double angle_deg,
+                              const FlightState& launch, ShellId id) {
   Battle battle(engagement.settings, engagement.catalog, {.shells_fired = id - 1});
   const std::vector<Command> commands{
       engagement.target(angle_deg),
       LaunchShell{engagement.shell_type, no_ship, launch.position_m, launch.velocity_mps,
                   engagement.settings.time_s(1)}};
   battle.step(commands);
-  ShotRecord record{.shell_id = id};
+  SimulatedShot record;
+  record.shell_id = id;
   while (!record.end) {
     for (const Event& event : battle.step().events) record.add(event);
   }
@@ -65,14 +66,14 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
     const SweepPlan plan{{100, 4000, 19'000},
                          {0, 50, 90},
                          shots,
-                         *battery_scatter(*engagement.catalog, engagement.shell_type)};
+                         *battery_guns(*engagement.catalog, engagement.shell_type)};
     for (const SweepCell& cell : sweep(engagement, plan, {})) {
       SCOPED_TRACE(testing::Message()
                    << shell << ' ' << rules << ' ' << cell.range_m << ' ' << cell.angle_deg);
       const std::vector<FlightState> launches =
           aim_guns(battery, std::vector(shots, Vec3{-cell.range_m, 0, 0}), engagement.shell(),
                    engagement.aim_in_world_m(), cell.range_m, {1, 1});
-      std::vector<ShotRecord> records;
+      std::vector<SimulatedShot> records;
       OutcomeCounts counts;
       for (ShellId id = 1; id <= shots; ++id) {
         records.push_back(fire_in_a_match(engagement, cell.angle_deg, launches[id - 1], id));
@@ -84,7 +85,7 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       const Volley volley = simulator.approach(launches, 1);
       const std::vector<Ship> ships = simulator.place_target(cell.angle_deg);
       for (const Shell& one : volley.shells) {
-        const ShotRecord quick = simulator.finish(one, volley.tick, ships);
+        const SimulatedShot quick = simulator.finish(one, volley.tick, ships);
         expect_same_plates(quick, records[one.id - 1]);
         if (quick.damage) {
           EXPECT_EQ(quick.entered_water, records[one.id - 1].entered_water);
@@ -119,7 +120,7 @@ TEST(Sweep, TheShareThatHitsAWallIsWhatTheDistributionSays) {
 
 TEST(Sweep, AnyNumberOfThreadsGivesTheSameCells) {
   Engagement engagement = engage("iowa_ap", "iowa", "arcade");
-  const SweepPlan plan{{3000, 15'000}, {0, 55}, 700, typical_scatter(engagement.shell())};
+  const SweepPlan plan{{3000, 15'000}, {0, 55}, 700, typical_guns(engagement.shell())};
   const auto tallies = [&](unsigned threads) {
     std::vector<OutcomeCounts> found;
     for (const SweepCell& cell : sweep(engagement, plan, {threads})) found.push_back(cell.counts);

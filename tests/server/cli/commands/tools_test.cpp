@@ -192,9 +192,12 @@ TEST_F(Program, ASweepSaysWhereItsDispersionIsFromAndItsSharesAddUp) {
   EXPECT_THAT(result.messages, Not(HasSubstr("\r"))) << "a progress bar is for a terminal";
   const std::vector<std::string> table = split(result.output);
   ASSERT_EQ(table.size(), 5);
-  EXPECT_EQ(table[0],
-            "range_m,angle_deg,citadel,penetration,overpenetration,ricochet,stopped,passed,miss,"
-            "mean_damage");
+  EXPECT_EQ(
+      table[0],
+      "range_m,angle_deg,citadel,penetration,overpenetration,ricochet,stopped,passed,miss,"
+      "mean_damage,hit,citadel_of_hits,penetration_of_hits,overpenetration_of_hits,"
+      "ricochet_of_hits,stopped_of_hits,passed_of_hits,immunity_angle_deg,immunity_step_m,"
+      "immunity_direct_from_m,immunity_direct_to_m,immunity_total_from_m,immunity_total_to_m");
   std::vector<double> row;
   for (const std::string& cell : split(table[1], ',')) row.push_back(std::stod(cell));
   EXPECT_NEAR(row[2] + row[3] + row[4] + row[5] + row[6] + row[7] + row[8], 1, 1e-9);
