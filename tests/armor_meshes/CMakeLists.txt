@@ -8,3 +8,5 @@ if(BROADSIDE_NODE AND EXISTS ${PROJECT_SOURCE_DIR}/node_modules/three)
   set_tests_properties(Export.InThreeJs PROPERTIES
     TIMEOUT 300 ENVIRONMENT BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>)
 endif()
+
+add_subdirectory(blender)
