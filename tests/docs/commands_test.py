@@ -11,7 +11,7 @@ import subprocess
 import sys
 import unittest
 
-from manual import PAGES, ROOT, blenders_export, blocks_of
+from manual import PAGES, ROOT, blocks_of
 from program_fixture import PATIENCE_S, PROGRAM, ProgramTest, environment
 
 # These install or build, or need Docker or a cluster. Only the files that they name are checked.
@@ -36,7 +36,7 @@ SHORTER = [
 class Reader(ProgramTest):
     def setUp(self):
         super().setUp()
-        for folder in "examples", "clients":
+        for folder in "examples", "clients", "armor_meshes":
             (self.directory / folder).symlink_to(ROOT / folder)
         (self.directory / "build").symlink_to(os.path.dirname(PROGRAM))
         self.port = self.lasting_port()
@@ -91,7 +91,9 @@ class Reader(ProgramTest):
     def prepare(self, name):
         """What a page takes its reader to have already."""
         if name == "blender.md":
-            (self.directory / "ship.glb").write_bytes(blenders_export())
+            # The tests of the add-on follow the steps that are taken in Blender.
+            self.run_line("broadside export fletcher ship_armor.glb --compartments")
+            self.run_line("broadside check ship_armor.glb --write-ship ship.toml")
         elif name == "check.md":
             self.run_line("broadside export fletcher hull.glb")
             self.write("my_ship.toml", "mesh = 'hull.glb'")
@@ -101,17 +103,13 @@ class Reader(ProgramTest):
 
     def read(self, page):
         self.prepare(page.name)
-        output = ""
         for language, text in blocks_of(page):
             if language == "sh":
-                output = "".join(self.run_line(line) or "" for line in text.splitlines())
-            elif language == "toml" and page.name == "blender.md":
-                self.write("ship.toml", text)
+                for line in text.splitlines():
+                    self.run_line(line)
             elif language == "text" and text.startswith("$ "):
                 line, _, shown = text[2:].partition("\n")
                 self.assertEqual(self.run_line(line), shown)
-        if page.name == "blender.md":
-            self.assertRegex(output, r"(?s)No problems.*hull_25mm.*belt.*citadel")
 
 
 for each in PAGES:

@@ -93,9 +93,10 @@ class BROADSIDE_PT_turrets(Sidebar, Panel):
             box = self.layout.box()
             muzzles = counted(len(rig.muzzles_of(turret)), "muzzle")
             box.label(text=f"{turret.name}: {muzzles}", translate=False)
-            for key, label in ("battery", "Battery"), ("arc_deg", "Arc, °"):
-                if key in turret:
-                    box.row().prop(turret, f'["{key}"]', text=label)
+            if "battery" in turret:
+                draw_settings(box, turret, '["battery"]')
+            if "arc_deg" in turret:
+                draw_settings(box, turret, '["arc_deg"]')
 
 
 class BROADSIDE_PT_compartments(Sidebar, Panel):
@@ -103,9 +104,8 @@ class BROADSIDE_PT_compartments(Sidebar, Panel):
 
     def draw(self, context: Context) -> None:
         draw_settings(self.layout, context.window_manager.broadside, "compartment", "is_armor")
-        row = self.layout.row(align=True)
-        row.operator("broadside.mark_compartment")
-        row.operator("broadside.clear_marks")
+        self.layout.operator("broadside.mark_compartment")
+        self.layout.operator("broadside.clear_marks")
         obj = context.active_object
         if obj and "compartment" in obj:
             note = ", also armor" if rig.is_armor(obj) else ""

@@ -86,6 +86,7 @@ def select_faces(context: Context, faces: list[tuple[Object, int]]) -> None:
 
 def frame_selection(context: Context) -> None:
     if context.area and context.area.type == "VIEW_3D":
+        context.space_data.shading.show_xray = True  # Most armor is inside the hull.
         region = next(region for region in context.area.regions if region.type == "WINDOW")
         with context.temp_override(region=region):
             bpy.ops.view3d.view_selected()

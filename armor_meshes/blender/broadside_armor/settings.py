@@ -97,8 +97,8 @@ class PanelState(PropertyGroup):
             name="Name", default="Plate", description="The plate's name in reports and events",
         ),
         "thickness_mm": FloatProperty(
-            name="Thickness, mm", default=25, min=0, soft_max=700, step=100, precision=1,
-            description="Faces of 0 mm are no armor",
+            name="mm", default=25, min=0, soft_max=700, step=100, precision=1,
+            description="The thickness. Faces of 0 mm are no armor",
         ),
         "armor": EnumProperty(name="Kind", items=[
             ("homogeneous", "Homogeneous", "Equally tough throughout"),

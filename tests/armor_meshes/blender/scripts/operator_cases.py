@@ -316,6 +316,37 @@ class Selection(Case):
         self.assertEqual(show(["Deleted"]), {})
 
 
+class Manual(Case):
+    def test_its_ship_has_no_problems_and_fights(self):
+        artist.new_scene()
+        cylinder("Barrel", 0.2, 8, (0, -46, 6.6), (math.pi / 2, 0, 0))
+        press("set_plate", plate_name="Barrel", thickness_mm=50)
+        for name, dimensions, location, thickness_mm in [
+            ("Hull", (14, 120, 10), (0, 0, 0), 25), ("Citadel", (10, 60, 5), (0, 0, -1), 150),
+            ("Turret", (6, 6, 3), (0, -40, 6.6), 100),
+        ]:
+            box(name, (-0.5,) * 3, (0.5,) * 3, location=location).scale = dimensions
+            select(name)
+            press("set_plate", plate_name=name, thickness_mm=thickness_mm)
+            press("mark_compartment", compartment=name.lower(), is_armor=True)
+        select_faces("Citadel", TOP)
+        press("set_plate", plate_name="Deck", thickness_mm=50)
+        select("Barrel", "Turret")
+        press("mark_turret", battery="main", arc="FORE")
+        select("Barrel")
+        press("add_muzzles")
+        self.save()
+        self.assertEqual(export_and_check(), [])
+
+        def run(line):
+            return subprocess.check_output(line.split(), cwd=self.folder, text=True)
+
+        shot = run("broadside shot baltimore_ap ship.toml --range-m 6000")
+        self.assertRegex(shot, "(?s)Hull 25mm.*Citadel 150mm")
+        duel = json.loads(run("broadside duel ship.toml fletcher --matches 1 --json"))
+        self.assertGreater(duel["classes"]["ship"]["mean_damage"], 0)
+
+
 if __name__ == "__main__":
     artist.install_add_on()
     result = unittest.main(argv=sys.argv[:1], exit=False).result
