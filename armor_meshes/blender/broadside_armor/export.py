@@ -3,6 +3,8 @@
 import json
 import struct
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +67,22 @@ def scale_roots(document: Any, scale: float) -> None:
             node[key] = [scale * value for value in node.get(key, [default] * 3)]
 
 
+@contextmanager
+def shape_keys_applied() -> Iterator[None]:
+    """The exporter drops the shape keys of an object with no modifier, so each gets an idle one."""
+    added = [
+        (obj, obj.modifiers.new(GENERATOR, "DISPLACE")) for obj in bpy.data.objects
+        if obj.type == "MESH" and obj.data.shape_keys and not obj.modifiers and not obj.library
+    ]
+    for _, modifier in added:
+        modifier.strength = 0
+    try:
+        yield
+    finally:
+        for obj, modifier in added:
+            obj.modifiers.remove(modifier)
+
+
 def export_mesh(scene: Scene, file: Path) -> None:
     if file.exists() and not is_earlier_export(file):
         raise InputError(f"{file} was not written by this add-on; move it, or rename the ship")
@@ -75,7 +93,8 @@ def export_mesh(scene: Scene, file: Path) -> None:
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".") as folder:
         draft = Path(folder, "draft.glb")
         try:
-            bpy.ops.export_scene.gltf(filepath=str(draft), **OPTIONS)
+            with shape_keys_applied():
+                bpy.ops.export_scene.gltf(filepath=str(draft), **OPTIONS)
         except RuntimeError as error:
             cause = str(error).strip()
             if "No module named 'numpy'" in cause:

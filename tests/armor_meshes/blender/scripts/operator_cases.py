@@ -218,6 +218,7 @@ class Export(Case):
             point.co.y *= 2
         longer.value = 0.5
         self.assert_near(self.report()["bounds_m"]["max"], (10, 6, 90))
+        self.assertEqual(len(self.hull.modifiers), 0)
 
     def test_hidden_collections_and_other_scenes_are_left_out(self):
         drafts = bpy.data.collections.new("Drafts")
