@@ -32,8 +32,6 @@ def point_in_mm(point):
 
 
 class Cruiser(unittest.TestCase):
-    maxDiff = None
-
     @classmethod
     def setUpClass(cls):
         directory = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
@@ -78,7 +76,8 @@ class Cruiser(unittest.TestCase):
         self.assert_same(lambda name: {
             turret.name: (
                 point_in_mm(turret.ship_pivot_m), sorted(map(point_in_mm, turret.ship_muzzles_m)),
-                round(turret.rest_deg, 3), turret.arc_from_deg, turret.arc_to_deg,
+                round(turret.rest_deg, 3) % 360, round(turret.arc_from_deg, 3) % 360,
+                round(turret.arc_to_deg - turret.arc_from_deg, 3),
             ) for turret in self.classes[name].turrets
         }, 3)
 

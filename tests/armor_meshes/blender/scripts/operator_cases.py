@@ -22,6 +22,10 @@ def thicknesses(obj):
     return [material and material["thickness_mm"] for material in materials]
 
 
+def bearings(arc_deg):
+    return arc_deg and [round(bearing, 3) % 360 for bearing in arc_deg]
+
+
 def muzzles():
     select()
     return [obj for obj in bpy.data.objects if obj.get("muzzle")]
@@ -157,21 +161,29 @@ class Turrets(Case):
         for arc, arc_deg in ("AFT", [30, 330]), ("FREE", None):
             select("House.001")
             press("mark_turret", arc=arc)
-            found = {each["name"]: (each["guns"], each["arc_deg"], each["triangles"])
-                     for each in self.report()["turrets"]}
-            self.assertEqual(found, {"House": (1, [-150, 150], 72), "House.001": (1, arc_deg, 72)})
+            found = {
+                each["name"]: (each["guns"], bearings(each["arc_deg"]), each["triangles"])
+                for each in self.report()["turrets"]
+            }
+            self.assertEqual(found, {"House": (1, [210, 150], 72), "House.001": (1, arc_deg, 72)})
 
     def test_a_wing_turret_may_rest_ahead_or_astern(self):
         self.barrel.location.x = 0
         select("Barrel")
         press("add_muzzles")
-        for arc, abeam_deg in ("PORT", 90), ("STARBOARD", -90):
+        for arc, abeam_deg in ("PORT", 90), ("STARBOARD", 270):
             for yaw in 0, math.pi:
                 self.house.rotation_euler.z = yaw
                 select("House")
                 press("mark_turret", arc=arc)
                 [turret] = self.report()["turrets"]
-                self.assertEqual(sum(turret["arc_deg"]) / 2, abeam_deg)
+                self.assertAlmostEqual(sum(turret["arc_deg"]) / 2 % 360, abeam_deg)
+
+    def test_a_battery_that_the_ship_file_lacks_is_reported(self):
+        self.report()
+        select("Barrel")
+        press("add_muzzles")
+        self.assertIn('there is no battery "main"', export_and_check()[0].message)
 
     def test_a_hidden_muzzle_is_reported(self):
         select("Barrel")
@@ -183,8 +195,7 @@ class Turrets(Case):
     def test_marks_can_be_cleared(self):
         select("House", "Hull")
         press("clear_marks")
-        report = self.report()
-        self.assertEqual((report["turrets"], report["compartments"]), ([], []))
+        self.assertEqual([*self.house.keys(), *self.hull.keys()], [])
 
     def test_mistakes_are_refused(self):
         select("Hull")
