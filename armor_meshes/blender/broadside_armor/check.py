@@ -1,11 +1,13 @@
 """Runs `broadside check`."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from .errors import InputError
 
@@ -20,6 +22,13 @@ class Problem:
     points_m: list[list[float]] = field(default_factory=list)  # In the ship's frame.
 
 
+def read_problem(entry: Any, folder: Path) -> Problem:
+    message = entry["message"].removeprefix(f"{folder}{os.sep}")  # The sidebar is narrow.
+    # An error that stops the file from loading names its object only in the message.
+    objects = entry["objects"] or re.findall(r'\b(?:object|muzzle|turret) "([^"]+)"', message)
+    return Problem(entry["severity"], message, objects, entry["points_m"])
+
+
 class Checker:
     def __init__(self, program: str, content_dir: str) -> None:
         found = shutil.which(program)
@@ -29,17 +38,17 @@ class Checker:
         if content_dir:
             self._command += ["--content-dir", content_dir]
 
-    def _run(self, *arguments: Path | str) -> list[Problem]:
+    def _run(self, file: Path, *options: Path | str) -> list[Problem]:
         try:
             run = subprocess.run(
-                [*self._command, *arguments], stdin=subprocess.DEVNULL, capture_output=True,
+                [*self._command, file, *options], stdin=subprocess.DEVNULL, capture_output=True,
                 encoding="utf-8", errors="replace", timeout=TIMEOUT_S,
             )
         except subprocess.TimeoutExpired as error:
             raise InputError(f"The check took over {TIMEOUT_S} s; hide the fine detail") from error
         try:
             return [
-                Problem(each["severity"], each["message"], each["objects"], each["points_m"])
+                read_problem(each, file.parent)
                 for target in json.loads(run.stdout)["targets"] for each in target["problems"]
             ]
         except (ValueError, KeyError, TypeError) as error:

@@ -180,10 +180,19 @@ class Turrets(Case):
                 self.assertAlmostEqual(sum(turret["arc_deg"]) / 2 % 360, abeam_deg)
 
     def test_a_battery_that_the_ship_file_lacks_is_reported(self):
+        press("clear_marks")
         self.report()
+        press("mark_turret")
         select("Barrel")
         press("add_muzzles")
-        self.assertIn('there is no battery "main"', export_and_check()[0].message)
+        messages = [problem.message for problem in export_and_check()]
+        self.assertIn('there is no battery "main"', "".join(messages))
+
+    def test_a_turret_with_no_muzzles_is_selected(self):
+        select()
+        self.save()
+        self.assertRegex(export_and_check()[0].message, r"^ship\.toml:.*no muzzle")
+        self.assertEqual(list(selection()), ["House"])
 
     def test_a_hidden_muzzle_is_reported(self):
         select("Barrel")
