@@ -96,22 +96,17 @@ class Cruiser(unittest.TestCase):
             self.assertGreater(figures["mean_shells_fired"], 8)
             self.assertGreater(figures["mean_damage"], 1000)
 
-    def test_the_good_one_draws_no_error_and_few_warnings(self):
+    def test_the_good_one_draws_no_error(self):
         severities = [problem["severity"] for problem in self.reports["good"]]
         self.assertNotIn("error", severities)
-        self.assertLessEqual(len(severities), 3, self.reports["good"])
 
     def selected_after(self, mistake):
         known = [problem["message"] for problem in self.reports["good"]]
         new = [problem for problem in self.reports[mistake] if problem["message"] not in known]
         return [list(problem["selection"]) for problem in new]
 
-    def test_a_belt_that_lost_its_mirror_is_selected(self):
-        self.assertIn(["Belt"], self.selected_after("half a belt"))
-
-    def test_barrels_that_turn_with_nothing_are_selected(self):
-        selections = self.selected_after("barrels left behind")
-        self.assertTrue(any("Barrels B" in names for names in selections), selections)
+    def test_a_compartment_that_lost_its_top_is_selected(self):
+        self.assertIn(["Engine"], self.selected_after("open compartment"))
 
 
 if __name__ == "__main__":

@@ -152,4 +152,7 @@ if __name__ == "__main__":
     select("Barrels B")
     bpy.ops.object.parent_clear(type="CLEAR_KEEP_TRANSFORM")
     reports["barrels left behind"] = problems_and_selections()
+    select_faces("Engine", 5)
+    bpy.ops.mesh.delete(type="FACE")
+    reports["open compartment"] = problems_and_selections()
     Path("reports.json").write_text(json.dumps(reports))
