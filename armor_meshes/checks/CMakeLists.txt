@@ -1,2 +1,3 @@
 target_sources(broadside_armor_meshes PRIVATE
-  calibers.cpp checks.cpp faces.cpp problems.cpp seams.cpp slabs.cpp topology.cpp armor_gaps.cpp)
+  armor_gaps.cpp bodies.cpp calibers.cpp checks.cpp faces.cpp problems.cpp seams.cpp slabs.cpp
+  symmetry.cpp topology.cpp)

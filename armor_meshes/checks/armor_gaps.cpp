@@ -19,7 +19,7 @@ namespace {
 
 // A line must get this deep into a compartment, because the compartment's surface often lies on the
 // armor.
-constexpr double depth_m = 0.01;
+constexpr double entry_depth_m = 0.01;
 
 constexpr int fan_lines = 20'000;
 constexpr int target_tries = 4096;
@@ -27,6 +27,17 @@ constexpr std::size_t aimed_lines_min = 40'000;
 constexpr std::size_t aimed_lines_max = 600'000;
 constexpr std::size_t lines_per_rim = 48;
 constexpr std::size_t neighbors = 24;
+
+// Each round aims one line past every rim, and the rounds take turns with this many ways of aiming.
+// The search is complete after one round of each. Later rounds only repeat them at other points.
+constexpr std::size_t ways_of_aiming = 4;
+
+// The number of lines depends on the rims and not on the faces, so they need a budget of their own.
+// It is in triangle tests.
+constexpr std::uint64_t lines_budget = 70'000'000;
+
+// Most lines meet armor within this distance of a compartment.
+constexpr double last_stretch_m = 4;
 
 // Testing a line for the shells that fit along it costs far more than finding its crossings.
 constexpr std::size_t fit_tests_max = 100'000;
@@ -93,7 +104,8 @@ bool is_deep_in(const ExactMesh& space, Vec3 point_m) {
   const auto holds_both = [&](Vec3 step_m) {
     return space.encloses(point_m + step_m) && space.encloses(point_m - step_m);
   };
-  return holds_both({depth_m, 0, 0}) && holds_both({0, depth_m, 0}) && holds_both({0, 0, depth_m});
+  return holds_both({entry_depth_m, 0, 0}) && holds_both({0, entry_depth_m, 0}) &&
+         holds_both({0, 0, entry_depth_m});
 }
 
 struct ArmorGap {
@@ -106,16 +118,19 @@ struct ArmorGap {
 class ArmorGapFinder {
  public:
   ArmorGapFinder(const Armor& armor, const Calibers& calibers, std::span<const Vitals> vitals)
-      : calibers_(calibers), vitals_(vitals), probe_(armor.mesh), bounds_(armor.mesh.bounds()) {
+      : calibers_(calibers),
+        vitals_(vitals),
+        probe_(armor.mesh, lines_budget),
+        bounds_(armor.mesh.bounds()) {
     for (const Vitals& space : vitals) {
       bounds_ = joined(bounds_, space.mesh.bounds());
-      space_probes_.emplace_back(space.mesh);
+      space_probes_.emplace_back(space.mesh, lines_budget / vitals.size());
       choose_targets(space.mesh);
     }
     bounds_ = bounds_.padded(1);
   }
 
-  // Returns the point at which the budget ran out, if it did.
+  // Returns the point at which the budget ran out, if it did so before the search was complete.
   std::optional<Vec3> search(std::span<const Rim> rims) {
     if (targets_m_.empty()) return std::nullopt;
     for (int line = 0; line < fan_lines; ++line) {
@@ -131,7 +146,9 @@ class ArmorGapFinder {
       const Vec3 gap_m = rim.point_past(random_.uniform());
       follow(gap_m, direction(choose_heading(rims, line % rims.size(), gap_m, line / rims.size())),
              true);
-      if (is_exhausted_) return gap_m;
+      if (!is_exhausted_) continue;
+      if (line < ways_of_aiming * rims.size()) return gap_m;
+      break;
     }
     if (lines < rims.size()) return rims[lines].edge.from_m;
     return std::nullopt;
@@ -171,7 +188,7 @@ class ArmorGapFinder {
     const auto inward_past = [&](Vec3 other_gap_m) {
       return dot(other_gap_m - gap_m, inward_m) < 0 ? gap_m - other_gap_m : other_gap_m - gap_m;
     };
-    switch (round % 4) {
+    switch (round % ways_of_aiming) {
       case 0:
         return inward_m;
       case 1:  // Aim along the face, to find a slot with deep walls.
@@ -186,15 +203,30 @@ class ArmorGapFinder {
     }
   }
 
+  // A cheap test that rules out most lines: those that miss every compartment's bounds, and those
+  // that meet armor just before the first. Among long faces a whole line costs far more.
+  bool is_shielded_from(const Segment& line, Vec3 heading) {
+    double first = Box::endless;
+    for (const Vitals& space : vitals_) {
+      if (const auto inside = space.mesh.bounds().clip(line)) first = std::min(first, inside->from);
+    }
+    if (first == Box::endless) return true;
+    const Vec3 entry_m = mix(line.from_m, line.to_m, first);
+    return !probe_.crossings({entry_m - heading * last_stretch_m, entry_m + heading * touching_m})
+                .empty();
+  }
+
   // Follows the line through a point from outside the ship to its first armor, and records any gap.
   void follow(Vec3 through_m, Vec3 heading, bool is_gap) {
     if (heading == Vec3{}) return;
     const Vec3 reach_m = heading * length(bounds_.size_m());
     const Segment line{through_m - reach_m, through_m + reach_m};
+    const bool is_shielded = is_shielded_from(line, heading);
+    is_exhausted_ |= probe_.is_exhausted();
+    if (is_shielded) return;
     const auto& armor = probe_.crossings(line);
     const double free = armor.empty() ? 1 : armor.front().along;
     const Segment open{line.from_m, mix(line.from_m, line.to_m, free)};
-    is_exhausted_ |= probe_.is_exhausted();
     for (std::size_t space = 0; space < vitals_.size(); ++space) {
       const auto known = gaps_.find(space);
       const std::size_t known_calibers =
@@ -233,7 +265,7 @@ class ArmorGapFinder {
     if (crossings.empty()) return std::nullopt;
     const Segment inside{crossings[0].point_m,
                          crossings.size() > 1 ? crossings[1].point_m : path.to_m};
-    if (length(inside.to_m - inside.from_m) < depth_m) return std::nullopt;
+    if (length(inside.to_m - inside.from_m) < entry_depth_m) return std::nullopt;
     return inside;
   }
 
@@ -259,7 +291,8 @@ void check_armor_gaps(const Armor& armor, const Calibers& calibers, std::span<co
   if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
   for (const auto& [space, gap] : finder.gaps()) {
     const std::optional<double> width_mm = gap.fit.width_mm;
-    problems.add({Severity::warning, "way_in",
+    problems.add({Severity::warning,
+                  "way_in",
                   fmt::format("a straight way into the citadel meets no armor: from {}{} to {} in "
                               "compartment {}{}{}; "
                               "close the gap, or keep the compartment within the armor",
@@ -268,7 +301,12 @@ void check_armor_gaps(const Armor& armor, const Calibers& calibers, std::span<co
                               coordinates(gap.path.to_m), in_quotes(vitals[space].name),
                               width_mm ? fmt::format(", by a gap {:.3g} mm wide", *width_mm) : "",
                               calibers.describe(gap.fit)),
-                  gap.gap_m.value_or(gap.path.to_m), gap.fit});
+                  gap.gap_m.value_or(gap.path.to_m),
+                  gap.fit,
+                  {},
+                  {},
+                  {gap.path.to_m},
+                  vitals[space].name});
   }
 }
 

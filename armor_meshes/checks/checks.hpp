@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "armor_meshes/checks/bodies.hpp"
 #include "armor_meshes/checks/calibers.hpp"
 #include "armor_meshes/checks/problems.hpp"
 #include "armor_meshes/checks/topology.hpp"
@@ -20,6 +21,7 @@ struct Armor {
   const ExactMesh& mesh;
   std::span<const Plate> plates;
   Topology topology{mesh};
+  Bodies bodies{mesh, topology};
 
   // Names the plates for a message: `plate "belt"`, or `plates "belt" and "deck"`.
   std::string name_plates(std::uint32_t face, std::uint32_t other_face) const;
@@ -38,6 +40,9 @@ struct Vitals {
 void check_degenerate_faces(const Armor& armor, Problems& problems);
 void check_doubled_faces(const Armor& armor, Problems& problems);
 void check_slabs(const Armor& armor, Problems& problems);
+
+// Checks for armor that lacks its mirror image across the plane x = 0.
+void check_symmetry(const Armor& armor, Problems& problems);
 
 // Checks for cracks and T-junctions that a shell could pass. Returns points that lie in the cracks.
 std::vector<Vec3> check_seams(const Armor& armor, const Calibers& calibers, Problems& problems);

@@ -30,13 +30,11 @@ bool is_degenerate(const Triangle& triangle) {
   return 2 * length(area_vector_m2(triangle)) <= degenerate_width_m * longest_m;
 }
 
-// Finds another face in the same plane that covers this one's center.
-std::optional<std::uint32_t> find_cover(std::uint32_t face, const Triangle& triangle,
+// Finds another face in the same plane that covers a point of this one.
+std::optional<std::uint32_t> find_cover(std::uint32_t face, Vec3 point_m, Vec3 normal,
                                         Probe& probe) {
-  const Vec3 normal = normal_of(triangle);
-  const Vec3 middle_m = middle_of(triangle);
   const auto& crossings =
-      probe.crossings({middle_m - normal * touching_m, middle_m + normal * touching_m});
+      probe.crossings({point_m - normal * touching_m, point_m + normal * touching_m});
   if (crossings.size() < 2)
     return std::nullopt;  // After snapping, the probe may cross a sliver's neighbor instead.
   for (const Crossing& crossing : crossings) {
@@ -46,6 +44,74 @@ std::optional<std::uint32_t> find_cover(std::uint32_t face, const Triangle& tria
   }
   return std::nullopt;
 }
+
+// Estimates the covered share of a face whose center is covered, from the centers of its quarters.
+double covered_share(std::uint32_t face, const Triangle& triangle, Probe& probe) {
+  const auto covered = std::ranges::count_if(triangle.corners_m, [&](Vec3 corner_m) {
+    return find_cover(face, mix(middle_of(triangle), corner_m, 0.5), normal_of(triangle), probe)
+        .has_value();
+  });
+  return static_cast<double>(1 + covered) / 4;
+}
+
+// Tells parts that merely touch, such as a deckhouse and the deck, from layers. A part is a closed
+// body, or else a sheet. A closed body has under half of its area in any one plane, so a part with
+// more than that covered is a layer.
+class Contacts {
+ public:
+  explicit Contacts(const Armor& armor) : armor_(armor) {}
+
+  void cover(std::uint32_t face, std::uint32_t other, double area_m2) {
+    covered_m2_[{part_of(face), part_of(other)}] += area_m2;
+    parts_.try_emplace(part_of(face));
+    parts_.try_emplace(part_of(other));
+  }
+
+  // Call it once, after the last `cover`.
+  void measure_parts() {
+    if (parts_.empty()) return;
+    for (std::uint32_t face = 0; face < armor_.mesh.size(); ++face) {
+      const auto found = parts_.find(part_of(face));
+      const Triangle triangle = armor_.mesh.triangle(face);
+      if (found == parts_.end() || is_degenerate(triangle)) continue;
+      Part& part = found->second;
+      if (part.area_m2 == 0) part.normal = normal_of(triangle);
+      part.area_m2 += length(area_vector_m2(triangle));
+      part.is_flat &= length(cross(part.normal, normal_of(triangle))) <= same_plane_rad;
+    }
+  }
+
+  bool merely_touch(std::uint32_t face, std::uint32_t other) const {
+    const std::uint32_t part = part_of(face);
+    const std::uint32_t other_part = part_of(other);
+    if (parts_.at(part).is_flat && parts_.at(other_part).is_flat) return false;
+    if (is_mostly_covered(part, other_part) || is_mostly_covered(other_part, part)) return false;
+    // Two boxes that were joined into one part meet back to back.
+    return part != other_part ||
+           dot(normal_of(armor_.mesh.triangle(face)), normal_of(armor_.mesh.triangle(other))) < 0;
+  }
+
+ private:
+  struct Part {
+    double area_m2 = 0;
+    Vec3 normal;
+    bool is_flat = true;
+  };
+
+  std::uint32_t part_of(std::uint32_t face) const {
+    const Bodies& bodies = armor_.bodies;
+    return bodies.is_closed(face) ? bodies.body_of(face) : bodies.sheet_of(face);
+  }
+
+  bool is_mostly_covered(std::uint32_t part, std::uint32_t by) const {
+    const auto found = covered_m2_.find({part, by});
+    return found != covered_m2_.end() && 2 * found->second > parts_.at(part).area_m2;
+  }
+
+  const Armor& armor_;
+  std::map<std::uint32_t, Part> parts_;
+  std::map<std::pair<std::uint32_t, std::uint32_t>, double> covered_m2_;
+};
 
 }  // namespace
 
@@ -58,16 +124,20 @@ void check_degenerate_faces(const Armor& armor, Problems& problems) {
   }
   for (const auto& [plate, faulty] : by_plate) {
     const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
-    problems.warn(
-        "degenerate_face",
-        fmt::format("{} has {} {}, with no area; dissolve such faces",
-                    armor.name_plate(faulty.face), faulty.faces("degenerate"), coordinates(at_m)),
-        at_m);
+    problems.add(
+        {Severity::warning,
+         "degenerate_face",
+         fmt::format("{} has {} {}, with no area; dissolve such faces",
+                     armor.name_plate(faulty.face), faulty.faces("degenerate"), coordinates(at_m)),
+         at_m,
+         {},
+         {faulty.face}});
   }
 }
 
 void check_doubled_faces(const Armor& armor, Problems& problems) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, FaultyFaces> by_plates;
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> overlaps;
+  Contacts contacts(armor);
   std::vector<bool> has_copy(armor.mesh.size());
   for (std::uint32_t face = 0; face < armor.mesh.size(); ++face) {
     if (armor.topology.original(face) != face) has_copy[armor.topology.original(face)] = true;
@@ -77,8 +147,11 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     const Triangle triangle = armor.mesh.triangle(face);
     if (has_copy[face] || is_degenerate(triangle)) continue;
     std::uint32_t other = armor.topology.original(face);
-    if (other == face && !probe.is_exhausted()) {
-      other = find_cover(face, triangle, probe).value_or(face);
+    const bool is_copy = other != face;
+    double share = 1;
+    if (!is_copy && !probe.is_exhausted()) {
+      other = find_cover(face, middle_of(triangle), normal_of(triangle), probe).value_or(face);
+      if (other != face) share = covered_share(face, triangle, probe);
       if (probe.is_exhausted())
         warn_of_unfinished_search("doubled faces", middle_of(triangle), problems);
     }
@@ -86,18 +159,32 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     // Slabs are meant to lie against their neighbors.
     if (other == face || armor.plates[triangle.plate].solid || armor.plates[other_plate].solid)
       continue;
-    ++by_plates.try_emplace(std::minmax(triangle.plate, other_plate), FaultyFaces{face, other})
-          .first->second.count;
+    overlaps.emplace_back(face, other);
+    const double area_m2 = share * length(area_vector_m2(triangle));
+    contacts.cover(face, other, area_m2);
+    if (is_copy) contacts.cover(other, face, area_m2);
+  }
+  contacts.measure_parts();
+
+  std::map<std::pair<std::uint32_t, std::uint32_t>, FaultyFaces> by_plates;
+  for (const auto& [face, other] : overlaps) {
+    if (contacts.merely_touch(face, other)) continue;
+    const std::pair<std::uint32_t, std::uint32_t> plates =
+        std::minmax({armor.mesh.triangle(face).plate, armor.mesh.triangle(other).plate});
+    ++by_plates.try_emplace(plates, FaultyFaces{face, other}).first->second.count;
   }
   for (const auto& [plates, faulty] : by_plates) {
     const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
     const bool is_one = plates.first == plates.second;
-    problems.warn("doubled_face",
+    problems.add({Severity::warning,
+                  "doubled_face",
                   fmt::format("{} {} {} {}{}; delete one of the layers",
                               armor.name_plates(faulty.other_face, faulty.face),
                               is_one ? "has" : "share", faulty.faces("doubled"), coordinates(at_m),
                               is_one ? "" : ", where a shell must beat both"),
-                  at_m);
+                  at_m,
+                  {},
+                  {faulty.face, faulty.other_face}});
   }
 }
 

@@ -13,7 +13,9 @@ namespace broadside {
 // quadratic.
 class Probe {
  public:
-  explicit Probe(const ExactMesh& mesh) : mesh_(mesh) {}
+  // A search that makes many queries even of a small mesh may allow for them with `more_budget`.
+  explicit Probe(const ExactMesh& mesh, std::uint64_t more_budget = 0)
+      : mesh_(mesh), budget_max_(budget_per_triangle * mesh.size() + more_budget) {}
 
   // The result is valid until the next query.
   const std::vector<Crossing>& crossings(const Segment& segment) {
@@ -25,8 +27,7 @@ class Probe {
 
   // The budget grows with each query, so that a search whose queries are all costly ends early.
   bool is_exhausted() const {
-    return spent_ > budget_base + std::min<std::uint64_t>(budget_per_query * queries_,
-                                                          budget_per_triangle * mesh_.size());
+    return spent_ > budget_base + std::min(budget_per_query * queries_, budget_max_);
   }
 
  private:
@@ -37,6 +38,7 @@ class Probe {
   static constexpr std::uint64_t cost_of_crossing = 8;
 
   const ExactMesh& mesh_;
+  std::uint64_t budget_max_;
   std::uint64_t queries_ = 0;
   std::uint64_t spent_ = 0;
   std::vector<Crossing> found_;

@@ -26,11 +26,12 @@ struct Problem {
   std::optional<Vec3> at_m;
   std::optional<Fit> fit;  // Only for a gap.
 
-  // What an editor should select. A check names triangles of the armor that it was given, and its
-  // caller adds their objects.
+  // What an editor should select. A check names a compartment, or triangles of the armor that it
+  // was given, and its caller adds their objects.
   std::vector<std::uint32_t> faces;
   std::vector<std::string> objects;
   std::vector<Vec3> more_points_m;
+  std::optional<std::string> compartment;
 };
 
 // Collects a ship's problems. It keeps the first few of each kind, and counts the rest.

@@ -211,20 +211,26 @@ std::vector<Vec3> check_seams(const Armor& armor, const Calibers& calibers, Prob
   for (const Seam& seam : widest_of_each_run(seams, armor.topology.vertex_count())) {
     const std::string plates = armor.name_plates(seam.side.face, seam.other.face);
     if (seam.is_t_junction) {
-      problems.warn(
-          "t_junction",
-          fmt::format(
-              "a T-junction in {} at {}: a vertex lies on an edge that does not share it, and "
-              "rounding can open a crack there; split the edge, and merge the vertices",
-              plates, coordinates(seam.at_m)),
-          seam.at_m);
+      problems.add(
+          {Severity::warning,
+           "t_junction",
+           fmt::format(
+               "a T-junction in {} at {}: a vertex lies on an edge that does not share it, and "
+               "rounding can open a crack there; split the edge, and merge the vertices",
+               plates, coordinates(seam.at_m)),
+           seam.at_m,
+           {},
+           {seam.side.face, seam.other.face}});
     } else {
       problems.add(
-          {Severity::warning, "crack",
+          {Severity::warning,
+           "crack",
            fmt::format("a crack in {} at {}, {:.3g} mm wide{}; merge the vertices on its two sides",
                        plates, coordinates(seam.at_m), seam.width_m * 1000,
                        calibers.describe(seam.fit)),
-           seam.at_m, seam.fit});
+           seam.at_m,
+           seam.fit,
+           {seam.side.face, seam.other.face}});
     }
   }
   std::vector<Vec3> cracks_m;

@@ -17,62 +17,9 @@ constexpr double any_slab_depth_m = 0.5;
 constexpr double width_min_depths = 2.5;
 constexpr int samples_per_body = 7;
 
-// Returns each face's sheet, identified by the first connected face of the same plate.
-std::vector<std::uint32_t> find_sheets(const Armor& armor) {
-  DisjointSets groups(armor.mesh.size());
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> plates_and_faces;
-  armor.topology.for_each_edge([&](std::span<const Side> sides) {
-    plates_and_faces.clear();
-    for (const Side& side : sides)
-      plates_and_faces.emplace_back(armor.mesh.triangle(side.face).plate, side.face);
-    std::ranges::sort(plates_and_faces);
-    for (std::size_t i = 1; i < plates_and_faces.size(); ++i) {
-      const auto [plate, face] = plates_and_faces[i - 1];
-      if (plate == plates_and_faces[i].first) groups.join(face, plates_and_faces[i].second);
-    }
-  });
-  std::vector<std::uint32_t> sheets(armor.mesh.size());
-  for (std::uint32_t face = 0; face < sheets.size(); ++face) sheets[face] = groups.root(face);
-  return sheets;
-}
-
-// Groups sheets into bodies. Two sheets are joined where their open edges meet and no third
-// sheet is open.
-class ConnectedFaces {
- public:
-  explicit ConnectedFaces(const Armor& armor)
-      : topology_(armor.topology), sheets_(find_sheets(armor)), groups_(sheets_.size()) {
-    topology_.for_each_rim([this](std::uint32_t face) { return sheets_[face]; },
-                           [this](std::span<const std::uint32_t> open) {
-                             if (open.size() == 2) groups_.join(open[0], open[1]);
-                           });
-  }
-
-  std::uint32_t of(std::uint32_t face) { return groups_.root(sheets_[face]); }
-
-  // Returns the faces of each body that has no open edge.
-  std::map<std::uint32_t, std::vector<std::uint32_t>> closed() {
-    std::vector<bool> is_open(sheets_.size());
-    topology_.for_each_rim([this](std::uint32_t face) { return of(face); },
-                           [&](std::span<const std::uint32_t> open) {
-                             for (const std::uint32_t body : open) is_open[body] = true;
-                           });
-    std::map<std::uint32_t, std::vector<std::uint32_t>> found;
-    for (std::uint32_t face = 0; face < sheets_.size(); ++face) {
-      if (!is_open[of(face)]) found[of(face)].push_back(face);
-    }
-    return found;
-  }
-
- private:
-  const Topology& topology_;
-  std::vector<std::uint32_t> sheets_;
-  DisjointSets groups_;
-};
-
 // Measures one body from the inside.
 struct SlabMeasurer {
-  ConnectedFaces& bodies;
+  const Bodies& bodies;
   Probe& probe;
   std::uint32_t body;
   std::span<const Plate> plates;
@@ -81,7 +28,7 @@ struct SlabMeasurer {
   double reach_m(Vec3 from_m, Vec3 way, double limit_m) const {
     for (const Crossing& crossing :
          probe.crossings({from_m + way * touching_m, from_m + way * limit_m})) {
-      if (bodies.of(crossing.triangle) == body) return length(crossing.point_m - from_m);
+      if (bodies.body_of(crossing.triangle) == body) return length(crossing.point_m - from_m);
     }
     return limit_m;
   }
@@ -133,10 +80,14 @@ std::string describe_slab(const Armor& armor, const std::set<std::uint32_t>& pla
 }  // namespace
 
 void check_slabs(const Armor& armor, Problems& problems) {
-  ConnectedFaces bodies(armor);
+  const Bodies& bodies = armor.bodies;
   Probe probe(armor.mesh);
   std::set<std::set<std::uint32_t>> reported;
-  for (const auto& [body, faces] : bodies.closed()) {
+  std::map<std::uint32_t, std::vector<std::uint32_t>> closed;
+  for (std::uint32_t face = 0; face < armor.mesh.size(); ++face) {
+    if (bodies.is_closed(face)) closed[bodies.body_of(face)].push_back(face);
+  }
+  for (const auto& [body, faces] : closed) {
     std::set<std::uint32_t> plates;
     for (const std::uint32_t face : faces) plates.insert(armor.mesh.triangle(face).plate);
     const auto is_marked = [&](std::uint32_t plate) { return armor.plates[plate].solid; };
@@ -155,8 +106,10 @@ void check_slabs(const Armor& armor, Problems& problems) {
     reported.insert(plates);
     std::ranges::sort(depths_and_faces);
     const auto [depth_m, face] = depths_and_faces[depths_and_faces.size() / 2];
-    problems.warn("solid_slab", describe_slab(armor, plates, face, depth_m),
-                  middle_of(armor.mesh.triangle(face)));
+    problems.add({.kind = "solid_slab",
+                  .message = describe_slab(armor, plates, face, depth_m),
+                  .at_m = middle_of(armor.mesh.triangle(face)),
+                  .faces = {face}});
   }
 }
 

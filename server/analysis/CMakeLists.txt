@@ -2,7 +2,7 @@ broadside_part(analysis
   SOURCES
     parallel.cpp
     check/check_report.cpp check/ship_check.cpp check/starter_ship.cpp
-    check/targets.cpp
+    check/problem_objects.cpp check/rig_check.cpp check/targets.cpp
     scenario/run_scenario.cpp scenario/shell_paths.cpp scenario/shot_record.cpp
     shot/engagement.cpp shot/explain_shot.cpp shot/explain_verdict.cpp shot/range_table.cpp
     shot/torpedo_shot.cpp

@@ -8,6 +8,8 @@
 #include "armor_meshes/checks/checks.hpp"
 #include "common/read_file.hpp"
 #include "common/text.hpp"
+#include "server/analysis/check/problem_objects.hpp"
+#include "server/analysis/check/rig_check.hpp"
 #include "server/battle/damage/damage.hpp"
 #include "server/content/mesh_keys.hpp"
 #include "server/content/ships/plate_list.hpp"
@@ -120,18 +122,13 @@ ExactMesh mesh_of(const Box& box) {
   return ExactMesh(triangles);
 }
 
-std::vector<Vitals> find_citadel(std::span<const Compartment> compartments, Problems& problems) {
+std::vector<Vitals> find_citadel(std::span<const Compartment> compartments,
+                                 const ExactMesh& armor) {
   std::vector<Vitals> citadel;
   for (const Compartment& space : compartments) {
     if (damage_class_in(space.kind) != DamageClass::citadel || space.volume_m3 < volume_min_m3)
       continue;
-    if (!space.mesh && longest_m(space.box) > mesh_size_max_m) {
-      problems.warn(
-          "size",
-          fmt::format("compartment {} is {}, which is larger than any armor; give box_m in meters",
-                      in_quotes(space.name), describe_size(space.box)));
-      continue;
-    }
+    if (lies_outside(space, armor) || longest_m(space.box) > mesh_size_max_m) continue;
     citadel.push_back({space.name, space.mesh ? *space.mesh : mesh_of(space.box)});
   }
   return citadel;
@@ -142,8 +139,9 @@ void check_armor(const Armor& armor, const Calibers& calibers,
   check_degenerate_faces(armor, problems);
   check_doubled_faces(armor, problems);
   check_slabs(armor, problems);
+  check_symmetry(armor, problems);
   const std::vector<Vec3> cracks_m = check_seams(armor, calibers, problems);
-  check_armor_gaps(armor, calibers, find_citadel(compartments, problems), cracks_m, problems);
+  check_armor_gaps(armor, calibers, find_citadel(compartments, armor.mesh), cracks_m, problems);
 }
 
 bool check_bounds(const Box& bounds, Problems& problems) {
@@ -162,10 +160,25 @@ bool names_a_mesh(std::string_view word) {
          std::ranges::any_of(Names{".glb", ".gltf", ".obj", ".stl", ".fbx"}, is_its);
 }
 
+AssetIndex index_of_kind(std::string kind, const ContentSource& source) {
+  std::vector<std::filesystem::path> roots;
+  for (const auto& root : {source.bundled_dir, source.content_dir}) {
+    if (root) roots.push_back(*root);
+  }
+  return {std::move(kind), roots};
+}
+
 ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm) {
-  Inspection inspection{fallback_mm};
   Library library(source);
+  ShipCheck check = check_ship(name_or_path, library, source, fallback_mm);
+  library.require_overrides_used();
+  return check;
+}
+
+ShipCheck check_ship(std::string_view name_or_path, Library& library, const ContentSource& source,
+                     std::optional<double> fallback_mm) {
+  Inspection inspection{fallback_mm};
   const ShipClass ship = library.inspect_ship(name_or_path, inspection);
   const ExactMesh armor = whole_armor(ship);
   ShipCheck check{
@@ -176,8 +189,14 @@ ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
   for (std::uint32_t turret = 0; turret < ship.turrets.size(); ++turret) {
     calibers.openings.push_back(&ship.openings(turret));
   }
-  check_armor({armor, ship.plates}, calibers, ship.compartments, inspection.problems);
+  const Armor connected{armor, ship.plates};
+  check_armor(connected, calibers, ship.compartments, inspection.problems);
+  check_rig(ship, connected, inspection.problems);
   check.problems = inspection.problems.list();
+  if (std::ranges::any_of(check.problems, may_have_objects)) {
+    const std::filesystem::path file = index_of_kind("ship", source).locate(name_or_path);
+    name_objects_of_ship(file, library, source.mesh_limits, armor, check.problems);
+  }
   return check;
 }
 
@@ -199,20 +218,23 @@ ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& sou
   }
   ShipCheck check{.triangles = triangles.size()};
   measure([&](std::size_t i) { return triangles[i]; }, plates.all(), inspection, check);
+  const Library library(source);
+  ExactMesh armor;
   if (check_bounds(check.bounds, inspection.problems)) {
     plates.turn_slabs_outward(triangles);
     const ShipClass ship{.armor = ExactMesh(std::exchange(triangles, {})), .plates = plates.all()};
-    check_armor({ship.armor, ship.plates},
-                {Library(source).calibers_mm(), {&ship.openings(std::nullopt)}}, {},
-                inspection.problems);
+    check_armor({ship.armor, ship.plates}, {library.calibers_mm(), {&ship.openings(std::nullopt)}},
+                {}, inspection.problems);
+    armor = ship.armor;
   }
   check.problems = inspection.problems.list();
+  name_objects(mesh, {}, armor, check.problems);
   return check;
 }
 
-MapCheck check_map(std::string_view name_or_path, const ContentSource& source) {
+MapCheck check_map(std::string_view name_or_path, const Library& library) {
   Inspection inspection;
-  Map map = Library(source).inspect_map(name_or_path, inspection);
+  Map map = library.inspect_map(name_or_path, inspection);
   return {std::move(map), inspection.problems.list()};
 }
 

@@ -53,7 +53,14 @@ ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
                      std::optional<double> fallback_mm);
 ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& source,
                      std::optional<double> fallback_mm);
-MapCheck check_map(std::string_view name_or_path, const ContentSource& source);
+
+// These leave it to the caller to see that each of the library's overrides was used.
+ShipCheck check_ship(std::string_view name_or_path, Library& library, const ContentSource& source,
+                     std::optional<double> fallback_mm);
+MapCheck check_map(std::string_view name_or_path, const Library& library);
+
+// Indexes the source's ships, shells or maps.
+AssetIndex index_of_kind(std::string kind, const ContentSource& source);
 
 // Guesses the scale that brings an oversized mesh to a ship's size. Returns 1 for a mesh within the
 // limit.

@@ -29,7 +29,7 @@ bool has_extension(const fs::path& file, std::string_view extension) {
 
 // Any one of a kind's keys decides, so that a file with a missing key gets the right message.
 TargetKind kind_of_file(const fs::path& file) {
-  if (has_extension(file, ".csv")) return TargetKind::shell;
+  if (names_a_sheet(file)) return TargetKind::shell;
   if (toml_has_any(file, {"mesh"})) return TargetKind::ship;
   if (is_map_file(file)) return TargetKind::map;
   if (toml_has_any(file, {"ship", "shot"})) return TargetKind::scenario;
@@ -41,14 +41,10 @@ TargetKind kind_of_file(const fs::path& file) {
 }
 
 TargetKind kind_of_name(const std::string& name, const ContentSource& source) {
-  const Library library(source);
-  if (library.means_a_map(name)) return TargetKind::map;
-  std::vector<fs::path> roots;
-  for (const auto& root : {source.bundled_dir, source.content_dir}) {
-    if (root) roots.push_back(*root);
+  for (const TargetKind kind : {TargetKind::ship, TargetKind::map, TargetKind::shell}) {
+    if (index_of_kind(std::string(target_kind_name(kind)), source).named().contains(name))
+      return kind;
   }
-  if (AssetIndex("ship", roots).named().contains(name)) return TargetKind::ship;
-  if (AssetIndex("shell", roots).named().contains(name)) return TargetKind::shell;
   return TargetKind::unknown;
 }
 
@@ -59,50 +55,96 @@ TargetKind kind_of_subject(const std::string& subject, const ContentSource& sour
     const TargetKind named = is_path(subject) ? TargetKind::unknown : kind_of_name(subject, source);
     return named == TargetKind::unknown ? TargetKind::directory : named;
   }
-  if (has_extension(subject, ".csv")) return TargetKind::shell;
+  if (names_a_sheet(subject) || names_a_sheet(fs::path(subject).parent_path()))
+    return TargetKind::shell;
   if (names_a_mesh(subject)) return TargetKind::mesh;
   return is_path(subject) ? kind_of_file(subject) : kind_of_name(subject, source);
 }
 
-ShellCheck check_shells(const std::string& name_or_path, const ContentSource& source) {
-  Library library(source);
+// Each row of a spreadsheet is loaded by itself, so that a bad one does not hide the others.
+ShellCheck check_shells(const std::string& name_or_path, Library& library) {
+  Inspection inspection;
+  std::vector<std::uint32_t> indices;
+  const std::vector<ShellRow> rows =
+      names_a_sheet(name_or_path) ? read_shell_sheet(name_or_path) : std::vector<ShellRow>{};
+  if (rows.empty()) indices = library.add_shells(name_or_path);
+  for (const ShellRow& row : rows) {
+    const std::string path = (fs::path(name_or_path) / row.name).string();
+    try_or_report(&inspection, "row", [&] { indices.push_back(library.add_shell(path)); });
+  }
   ShellCheck check;
-  Problems problems;
-  for (const std::uint32_t index : {library.add_shell(name_or_path)}) {
+  for (const std::uint32_t index : indices) {
     const ShellType& type = check.shells.emplace_back(library.catalog().shell_types[index]);
     if (type.kind == ShellKind::torpedo || !type.figures.empty()) continue;
-    problems.warn("no_rules", fmt::format("shell {} has figures for no rules, so it cannot be "
-                                          "fired; add a table such as [arcade]",
-                                          in_quotes(type.name)));
+    inspection.problems.warn("no_rules",
+                             fmt::format("shell {} has figures for no rules, so it cannot be "
+                                         "fired; add a table such as [arcade]",
+                                         in_quotes(type.name)));
   }
-  check.problems = problems.list();
+  check.problems = inspection.problems.list();
   return check;
 }
 
-ScenarioCheck check_scenario(const fs::path& file, const ContentSource& source) {
-  const Scenario scenario = read_scenario_file(file, source);
-  return {scenario.ships.size(), scenario.shots.size()};
-}
+// Checks files with one library, and reports what that warns of with the file that caused it.
+class FileChecker {
+ public:
+  FileChecker(ContentSource source, std::optional<double> fallback_mm)
+      : source_(std::move(source)), fallback_mm_(fallback_mm) {
+    source_.on_warning = [this](const std::string& warning) { warnings_.push_back(warning); };
+    library_.emplace(source_);
+    index_warnings_ = std::exchange(warnings_, {});
+  }
+  FileChecker(const FileChecker&) = delete;
+  FileChecker& operator=(const FileChecker&) = delete;
 
-// Anything of no known kind is read as a ship, whose loader says what it lacks.
-CheckTarget::Check check_as(TargetKind kind, const std::string& subject,
-                            const ContentSource& source, std::optional<double> fallback_mm) {
-  if (kind == TargetKind::mesh) return check_mesh(subject, source, fallback_mm);
-  if (kind == TargetKind::map) return check_map(subject, source);
-  if (kind == TargetKind::shell) return check_shells(subject, source);
-  if (kind == TargetKind::scenario) return check_scenario(subject, source);
-  return check_ship(subject, source, fallback_mm);
-}
+  const Library& library() const { return *library_; }
+  const std::vector<std::string>& index_warnings() const { return index_warnings_; }
 
-// Editors and macOS leave hidden files beside the real ones.
+  // A scenario has a library of its own, which refuses an override that it does not use.
+  void keep_overrides_from_scenarios() { scenarios_take_overrides_ = false; }
+
+  CheckTarget::Check check(TargetKind kind, const std::string& subject) {
+    warnings_.clear();
+    CheckTarget::Check check = load(kind, subject);
+    std::vector<Problem>& problems = *std::visit([](auto& one) { return &one.problems; }, check);
+    for (const std::string& warning : warnings_) {
+      if (std::ranges::count(problems, warning, &Problem::message) == 0 &&
+          std::ranges::count(index_warnings_, warning) == 0)
+        problems.push_back({Severity::warning, "file", warning});
+    }
+    return check;
+  }
+
+ private:
+  // Anything of no known kind is read as a ship, whose loader says what it lacks.
+  CheckTarget::Check load(TargetKind kind, const std::string& subject) {
+    if (kind == TargetKind::mesh) return check_mesh(subject, source_, fallback_mm_);
+    if (kind == TargetKind::map) return check_map(subject, *library_);
+    if (kind == TargetKind::shell) return check_shells(subject, *library_);
+    if (kind != TargetKind::scenario) return check_ship(subject, *library_, source_, fallback_mm_);
+    ContentSource source = source_;
+    if (!scenarios_take_overrides_) source.overrides.clear();
+    const Scenario scenario = read_scenario_file(subject, source);
+    return ScenarioCheck{scenario.ships.size(), scenario.shots.size()};
+  }
+
+  ContentSource source_;
+  std::optional<double> fallback_mm_;
+  bool scenarios_take_overrides_ = true;
+  std::vector<std::string> warnings_;
+  std::vector<std::string> index_warnings_;
+  std::optional<Library> library_;
+};
+
+// Editors and macOS leave hidden files beside the real ones, and Excel leaves lock files.
 std::vector<fs::path> content_files_in(const fs::path& folder, bool with_spreadsheets) {
   std::vector<fs::path> files;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     const fs::path& file = entry->path();
-    if (file.filename().string().starts_with('.')) continue;
-    if (has_extension(file, ".toml") || (with_spreadsheets && has_extension(file, ".csv")))
+    if (file.filename().string().find_first_of(names_a_sheet(file) ? ".~" : ".") == 0) continue;
+    if (has_extension(file, ".toml") || (with_spreadsheets && names_a_sheet(file)))
       files.push_back(file);
   }
   if (error) refuse_file(folder, "cannot be listed: " + error.message());
@@ -120,6 +162,8 @@ class DirectoryCheck {
       return !folders_named(folder.name, dir).empty();
     });
     if (is_content_dir) use_as_content_dir(dir);
+    if (!checker_) checker_.emplace(source_, fallback_mm_);
+    checker_->keep_overrides_from_scenarios();
     for (const auto& [name, kind] : content_folders) {
       for (const fs::path& folder : folders_named(name, dir)) add_folder(folder, kind);
     }
@@ -129,6 +173,8 @@ class DirectoryCheck {
     if (targets_.empty()) {
       refuse_file(dir, "holds no ship, shell, map or scenario; name a content directory or a file");
     }
+    // A file that did not load may be the one that an override names.
+    if (CheckReport{targets_}.is_ok()) checker_->library().require_overrides_used();
     return std::move(targets_);
   }
 
@@ -147,14 +193,20 @@ class DirectoryCheck {
     try_step(dir, TargetKind::directory, [&] {
       ContentSource with_dir = source_;
       with_dir.content_dir = dir;
-      const Library indexed(with_dir);
-      source_ = with_dir;
+      checker_.emplace(with_dir, fallback_mm_);
     });
+    if (!checker_ || checker_->index_warnings().empty()) return;
+    Unusable left_out;
+    for (const std::string& warning : checker_->index_warnings())
+      left_out.problems.push_back({Severity::warning, "file", warning});
+    targets_.push_back({dir.string(), TargetKind::directory, std::move(left_out)});
   }
 
+  // A spreadsheet that holds no shells is passed over, as a server does.
   void add(const fs::path& file, TargetKind kind) {
-    targets_.push_back(try_target(
-        file.string(), kind, [&] { return check_as(kind, file.string(), source_, fallback_mm_); }));
+    if (names_a_sheet(file) && read_shell_sheet(file).empty()) return;
+    targets_.push_back(
+        try_target(file.string(), kind, [&] { return checker_->check(kind, file.string()); }));
   }
 
   // A server reads each file as the kind of its folder, so one in the wrong folder is an error.
@@ -182,6 +234,7 @@ class DirectoryCheck {
 
   ContentSource source_;
   std::optional<double> fallback_mm_;
+  std::optional<FileChecker> checker_;
   std::vector<CheckTarget> targets_;
 };
 
@@ -221,7 +274,9 @@ CheckReport check_targets(const std::string& subject, const ContentSource& sourc
     kind = kind_of_subject(subject, source);
     if (kind == TargetKind::directory)
       return {DirectoryCheck(source, fallback_mm).run(subject), true};
-    CheckTarget::Check check = check_as(kind, subject, source, fallback_mm);
+    FileChecker checker(source, fallback_mm);
+    CheckTarget::Check check = checker.check(kind, subject);
+    if (kind != TargetKind::scenario) checker.library().require_overrides_used();
     return {{{subject, kind, std::move(check)}}};
   } catch (const InputError& error) {
     return {{{subject, kind, unusable_for(error)}}};

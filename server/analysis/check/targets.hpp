@@ -23,7 +23,7 @@ struct ScenarioCheck {
   std::vector<Problem> problems;
 };
 
-// A file that could not be loaded far enough for a report. It has one error.
+// What could not be loaded far enough for a report.
 struct Unusable {
   std::vector<Problem> problems;
 };

@@ -58,6 +58,7 @@ void declare(Options& options, Arguments& arguments) {
       arguments.starter);
   options.flag("--json", "Print the report as one JSON object", arguments.json);
   declare_content_dir(options, arguments.content);
+  declare_set(options, arguments.content);
 }
 
 ExitStatus run(const Arguments& arguments) {

@@ -257,7 +257,7 @@ TEST_F(Check, PlatesThatDifferOnlyInArmorOrDetailedQualityStayApart) {
 TEST_F(Check, AShieldedCitadelHasNoWayIn) {
   const Triangles hull = hull_open_to_port();
   EXPECT_THAT(kinds(box({}, {4, 4, 19}), with_citadel), IsEmpty());
-  EXPECT_THAT(kinds(hull + side(4.5, -20, 20), with_citadel), IsEmpty());
+  EXPECT_THAT(kinds(hull + side(4.5, -20, 20), with_citadel), ElementsAre("missing_half"));
   EXPECT_THAT(kinds(box({}, {9, 9, 30}) + hull, with_citadel), IsEmpty());
   EXPECT_THAT(kinds(hull, with(with_citadel, "citadel", "hull")), IsEmpty());
   EXPECT_THAT(
