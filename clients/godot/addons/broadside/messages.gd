@@ -1937,6 +1937,7 @@ class PbPose extends BroadsideMessage:
 
 
 ## Adds a ship that only the director moves. Nothing pushes it: not ships, land or the border.
+## With `follows_helm`, only the place and yaw of the pose count. With none, it takes a spawn.
 class PbSpawnShip extends BroadsideMessage:
 	## The name of its class.
 	var ship_class: String
@@ -1946,8 +1947,7 @@ class PbSpawnShip extends BroadsideMessage:
 	var name: String
 	## At the start of the tick.
 	var pose: PbPose
-	## The ship sails as that of a player does instead, and `order_ship` steers it. Only the place
-	## and the yaw of its pose count. With no pose, it starts at a spawn of its team.
+	## It sails as the ship of a player does, and `order_ship` steers it.
 	var follows_helm: bool
 	const _FIELDS := {
 		1: [&"ship_class", Type.STRING, false, &"", null],
