@@ -96,9 +96,10 @@ class Cruiser(unittest.TestCase):
             self.assertGreater(figures["mean_shells_fired"], 8)
             self.assertGreater(figures["mean_damage"], 1000)
 
-    def test_the_good_one_draws_no_error(self):
+    def test_the_good_one_draws_no_error_and_few_warnings(self):
         severities = [problem["severity"] for problem in self.reports["good"]]
         self.assertNotIn("error", severities)
+        self.assertLessEqual(len(severities), 3, self.reports["good"])
 
     def selected_after(self, mistake):
         known = [problem["message"] for problem in self.reports["good"]]
@@ -107,6 +108,13 @@ class Cruiser(unittest.TestCase):
 
     def test_a_compartment_that_lost_its_top_is_selected(self):
         self.assertIn(["Engine"], self.selected_after("open compartment"))
+
+    def test_a_belt_that_lost_its_mirror_is_selected(self):
+        self.assertIn(["Belt"], self.selected_after("half a belt"))
+
+    def test_barrels_that_turn_with_nothing_are_selected(self):
+        selections = self.selected_after("barrels left behind")
+        self.assertTrue(any("Barrels B" in names for names in selections), selections)
 
 
 if __name__ == "__main__":
