@@ -246,7 +246,8 @@ class ArmorGapFinder {
       const Vec3 start_m =
           mix(line.from_m, line.to_m, bounds_.clip(line).value_or(Stretch{0, 1}).from);
       const std::optional<Fit> fit = calibers_.fit_along({start_m, end_m});
-      is_exhausted_ |= ++fit_tests_ > fit_tests_max;
+      probe_.charge_for_fit({start_m, end_m}, calibers_.largest_m());
+      is_exhausted_ |= ++fit_tests_ > fit_tests_max || probe_.is_exhausted();
       // The gap that lets in the largest shell is the one to report.
       if (!fit || fit->calibers_mm.size() < known_calibers) continue;
       const bool passes_gap = is_gap && dot(end_m - through_m, heading) > 0;

@@ -25,6 +25,17 @@ class Probe {
     return found_;
   }
 
+  // A test of what fits along a path makes hundreds of queries near it. That matters only among
+  // costly faces, which one query along the path and one around its middle reveal.
+  void charge_for_fit(const Segment& path, double caliber_m) {
+    std::vector<Crossing> crossed;
+    std::vector<std::uint32_t> nearby;
+    const Vec3 middle_m = mix(path.from_m, path.to_m, 0.5);
+    mesh_.find_near(Box{middle_m, middle_m}.padded(caliber_m), nearby);
+    const std::uint64_t cost = mesh_.find_crossings(path, crossed) + nearby.size();
+    if (cost > budget_per_query) spent_ += queries_per_fit * cost;
+  }
+
   // The budget grows with each query, so that a search whose queries are all costly ends early.
   bool is_exhausted() const {
     return spent_ > budget_base + std::min(budget_per_query * queries_, budget_max_);
@@ -36,6 +47,7 @@ class Probe {
   static constexpr std::uint64_t budget_per_triangle = 50;
   static constexpr std::uint64_t budget_per_query = 1000;
   static constexpr std::uint64_t cost_of_crossing = 8;
+  static constexpr std::uint64_t queries_per_fit = 300;
 
   const ExactMesh& mesh_;
   std::uint64_t budget_max_;

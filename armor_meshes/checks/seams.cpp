@@ -156,6 +156,7 @@ class SeamFinder {
     const Vec3 through_m = cross(direction(overlap.on_edge.to_m - overlap.on_edge.from_m), gap_m);
     const Segment path{middle_m - through_m, middle_m + through_m};
     if (width_m > narrow_crack_m && !probe_.crossings(path).empty()) return std::nullopt;
+    probe_.charge_for_fit(path, calibers_.largest_m());
     const std::optional<Fit> fit = calibers_.fit_along(path);
     if (!fit) return std::nullopt;
     return Seam{side,

@@ -30,7 +30,7 @@ class Link {
     send(frames, snapshot);
   }
 
-  // Sends a burst without copying it, so that many clients can share the bytes.
+  // Sends a burst whose bytes clients share. NOLINTNEXTLINE(performance-unnecessary-value-param)
   virtual void send_shared(SharedBytes frames, std::size_t backlog_bytes_max) {
     send_burst(*frames, {}, backlog_bytes_max);
   }

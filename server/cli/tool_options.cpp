@@ -112,6 +112,7 @@ Engagement load_engagement(const EngagementArguments& arguments) {
 
 std::vector<std::string> override_notes(const ToolArguments& arguments) {
   std::vector<std::string> notes;
+  notes.reserve(arguments.content.overrides.size());
   for (const std::string& text : arguments.content.overrides) {
     notes.push_back("With --set " + printable(text));
   }

@@ -4,6 +4,7 @@
 
 #include "common/text.hpp"
 #include "server/content/mesh_keys.hpp"
+#include "server/content/ships/ship_file.hpp"
 #include "server/content/ships/ship_mesh.hpp"
 
 namespace broadside {
@@ -84,28 +85,7 @@ void name_objects(const TriangleMesh& mesh, ObjectsByCompartment compartments,
 void name_objects_of_ship(const std::filesystem::path& file, const Library& library,
                           const MeshLimits& limits, const ExactMesh& armor,
                           std::vector<Problem>& problems) {
-  const TomlTable table = read_toml(file, library.overrides_for(file),
-                                    {"mesh",
-                                     "scale",
-                                     "up",
-                                     "bow",
-                                     "offset_m",
-                                     "exclude",
-                                     "thickness_attribute",
-                                     "thickness_ids",
-                                     "hit_points",
-                                     "plates",
-                                     "compartments",
-                                     "handling",
-                                     "batteries",
-                                     "turrets",
-                                     "fire_duration_s",
-                                     "displacement_t",
-                                     "detection_m",
-                                     "smoke_firing_detection_m",
-                                     "consumables",
-                                     "upgrades",
-                                     "extra"});
+  const TomlTable table = read_ship_table(file, library);
   const TriangleMesh mesh = read_ship_mesh(table, limits, nullptr);
   ObjectsByCompartment compartments;
   for (const TomlValue& entry : table.entries("compartments")) {

@@ -90,6 +90,7 @@ std::vector<SweepCell> fire(const Matchup& matchup, double range_m, const Compar
     return sweep(engagement, {{range_m}, plan.angles_deg, plan.shots, guns, groups}, {threads});
   }
   std::vector<SweepCell> cells;
+  cells.reserve(plan.angles_deg.size());
   for (const double angle_deg : plan.angles_deg) {
     cells.push_back({range_m, angle_deg, {}, std::vector<OutcomeCounts>(groups)});
   }

@@ -116,6 +116,8 @@ ExitStatus run(const Arguments& arguments) {
 
   std::vector<std::string> shells;
   std::vector<std::string> ships;
+  shells.reserve(roster.shell_types.size());
+  ships.reserve(roster.ship_classes.size());
   for (const std::uint32_t type : roster.shell_types) {
     shells.push_back(roster.catalog->shell_types[type].name);
   }

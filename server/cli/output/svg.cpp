@@ -47,10 +47,10 @@ double Svg::heading_height(std::span<const std::string> notes) {
   return 52 + note_height * static_cast<double>(notes.size());
 }
 
-double Svg::widest(std::span<const std::string> texts, double font_size) {
+double Svg::widest(std::span<const std::string> texts, double size) {
   std::size_t most = 0;
   for (const std::string& text : texts) most = std::max(most, text.size());
-  return 0.62 * font_size * static_cast<double>(most);
+  return 0.62 * size * static_cast<double>(most);
 }
 
 void Svg::text(Point baseline, std::string_view words, const Font& font) {

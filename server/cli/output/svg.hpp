@@ -37,7 +37,7 @@ class Svg {
   static double heading_height(std::span<const std::string> notes);
 
   // An estimate, since the reader's program chooses the font.
-  static double widest(std::span<const std::string> texts, double font_size);
+  static double widest(std::span<const std::string> texts, double size);
 
   void text(Point baseline, std::string_view words, const Font& font);
   void box(Point corner, Point size, std::string_view color);

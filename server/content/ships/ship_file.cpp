@@ -114,30 +114,34 @@ Battery read_battery(const TomlValue& entry, Library& library) {
 
 }  // namespace
 
+TomlTable read_ship_table(const std::filesystem::path& file, const Library& library) {
+  return read_toml(file, library.overrides_for(file),
+                   {"mesh",
+                    "scale",
+                    "up",
+                    "bow",
+                    "offset_m",
+                    "exclude",
+                    "thickness_attribute",
+                    "thickness_ids",
+                    "hit_points",
+                    "plates",
+                    "compartments",
+                    "handling",
+                    "batteries",
+                    "turrets",
+                    "fire_duration_s",
+                    "displacement_t",
+                    "detection_m",
+                    "smoke_firing_detection_m",
+                    "consumables",
+                    "upgrades",
+                    "extra"});
+}
+
 ShipClass read_ship_file(const std::filesystem::path& file, const MeshLimits& limits,
                          Library& library, Inspection* inspection) {
-  const TomlTable table = read_toml(file, library.overrides_for(file),
-                                    {"mesh",
-                                     "scale",
-                                     "up",
-                                     "bow",
-                                     "offset_m",
-                                     "exclude",
-                                     "thickness_attribute",
-                                     "thickness_ids",
-                                     "hit_points",
-                                     "plates",
-                                     "compartments",
-                                     "handling",
-                                     "batteries",
-                                     "turrets",
-                                     "fire_duration_s",
-                                     "displacement_t",
-                                     "detection_m",
-                                     "smoke_firing_detection_m",
-                                     "consumables",
-                                     "upgrades",
-                                     "extra"});
+  const TomlTable table = read_ship_table(file, library);
   ShipClass ship;
   table.read("hit_points", hit_points_range, ship.hit_points);
   if (const auto handling = table.find("handling")) ship.handling = read_handling(*handling);

@@ -9,6 +9,10 @@
 namespace broadside {
 
 class Library;
+class TomlTable;
+
+// Parses a ship file, and applies the library's overrides. Throws InputError.
+TomlTable read_ship_table(const std::filesystem::path& file, const Library& library);
 
 // Reads a ship file, and adds its shells to the library. The caller sets the name. Throws
 // InputError.

@@ -14,8 +14,8 @@ using google::protobuf::FieldDescriptor;
 
 // libbroadside.so gives the wire's package a prefix, which is not stored.
 std::string stored_name(const google::protobuf::Descriptor& type) {
-  const std::string name(type.full_name());
-  return name.substr(name.find("broadside."));
+  const std::string_view name = type.full_name();
+  return std::string(name.substr(name.find("broadside.")));
 }
 
 void list_fields(const google::protobuf::Descriptor& type, KnownFields& known) {

@@ -78,7 +78,7 @@ class LayoutBuilder {
       // The coordinates of a vector take their unit from its name.
       const bool is_vector = &message == v1::Vec3::descriptor();
       const std::string name(descriptor.name());
-      const std::string field_path = is_vector ? path : path + "." + name;
+      const std::string field_path = is_vector ? path : (path + ".").append(name);
       const std::string key = is_vector ? path.substr(path.rfind('.')) + name : name;
       const auto* const oneof = descriptor.containing_oneof();
       if (descriptor.is_repeated()) {

@@ -53,7 +53,7 @@ TEST_F(ShellSheet, WhatIsAmbiguousOrWrongIsRefusedWithItsRow) {
             ":3: mass_kg is \"1.225\", which may be 1.225 or 1225"},
            {header(',') + "a,ap,406,1225,762,13500,0,033,68,1", ":2: \"1\" is in column 10"},
            {header(',') + row + "A" + row.substr(1), ":3: an earlier row"},
-           {header(',') + row + "\"b" + row + row, ":3: a quote is never closed"},
+           {header(',') + row + "\"b,ap\nc,ap\n", ":3: a quote is never closed"},
            {header(',') + "\xe9" + row, "save the file as CSV UTF-8"},
            {header(',') + row.substr(1), ":2: the name cannot be"},
            {header(',') + "a,ap,406,,762,13500,0.033,68,0", ":2: mass_kg"},

@@ -89,6 +89,7 @@ class Rig : public testing::Test {
 
   static std::vector<double> thicknesses_mm(const ShipClass& ship) {
     std::vector<double> all_mm;
+    all_mm.reserve(ship.plates.size());
     for (const Plate& plate : ship.plates) all_mm.push_back(plate.thickness_mm);
     return all_mm;
   }

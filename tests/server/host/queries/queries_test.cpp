@@ -48,7 +48,7 @@ struct QueriesTest : testing::Test {
   }
 
   // Returns how many pages it took.
-  int expect_pages_add_up_to(const ShipClass& ship) {
+  int expect_pages_add_up_to(const ShipClass& ship) const {
     v1::Query asked;
     asked.mutable_armor()->set_ship_class(ship.name);
     v1::ArmorAnswer all;
