@@ -1,7 +1,6 @@
 #include "clients/cpp/compact_decoder.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
 #include <span>
 #include <utility>
@@ -53,9 +52,10 @@ class RowReader {
 
   void read(const Fields& fields, google::protobuf::MessageLite& message) {
     spend(1);
-    bytes_.clear();
+    size_ = 0;
     for (const v1::CompactField& field : fields) read(field, 0, false);
-    require(message.ParseFromString(bytes_), "a row gives no message");
+    require(message.ParseFromArray(bytes_.data(), static_cast<int>(size_)),
+            "a row gives no message");
   }
 
  private:
@@ -83,7 +83,7 @@ class RowReader {
       case v1::COMPACT_TYPE_NAME:
         require(n <= names_.size(), "a name is unknown");
         put(field, delimited, n == 0 ? 0 : names_[n - 1].size());
-        if (n > 0) append(names_[n - 1]);
+        if (n > 0) end_at(std::ranges::copy(names_[n - 1], room_for(names_[n - 1].size())).out);
         return;
       case v1::COMPACT_TYPE_UNSIGNED:
         return put(field, varint, integer);
@@ -98,19 +98,23 @@ class RowReader {
     }
   }
 
-  // The length is known only afterward, so the tag and the length are rotated to the front.
+  // The length is known only afterward. It nearly always fits in the one byte that is left for it.
   void read_message(const v1::CompactField& field, std::uint64_t element) {
-    const auto start = std::ssize(bytes_);
+    put(field, delimited, 0);
+    const std::size_t start = size_;
     for (const v1::CompactField& inner : field.fields()) read(inner, element, false);
-    const auto end = std::ssize(bytes_);
-    put(field, delimited, end - start);
-    std::rotate(bytes_.begin() + start, bytes_.begin() + end, bytes_.end());
+    const std::size_t length = size_ - start;
+    if (const std::size_t more = CodedOutputStream::VarintSize64(length) - 1; more > 0) {
+      std::uint8_t* const end = room_for(more);
+      std::copy_backward(end - length, end, end + more);
+      end_at(end + more);
+    }
+    CodedOutputStream::WriteVarint64ToArray(length, &bytes_[start - 1]);
   }
 
   void put(const v1::CompactField& field, WireType type, std::uint64_t value) {
-    std::array<std::uint8_t, 16> buffer;  // NOLINT(*-member-init)
     std::uint8_t* end =
-        CodedOutputStream::WriteTagToArray(field.number() << 3 | type, buffer.data());
+        CodedOutputStream::WriteTagToArray(field.number() << 3 | type, room_for(16));
     if (type == fixed32) {
       end = CodedOutputStream::WriteLittleEndian32ToArray(static_cast<std::uint32_t>(value), end);
     } else if (type == fixed64) {
@@ -118,12 +122,18 @@ class RowReader {
     } else {
       end = CodedOutputStream::WriteVarint64ToArray(value, end);
     }
-    append({reinterpret_cast<const char*>(buffer.data()), reinterpret_cast<const char*>(end)});
+    end_at(end);
   }
 
-  void append(std::string_view bytes) {
-    spend(bytes.size());
-    bytes_ += bytes;
+  std::uint8_t* room_for(std::size_t bytes) {
+    if (size_ + bytes > bytes_.size())
+      bytes_.resize(std::max<std::size_t>(2 * (size_ + bytes), 512));
+    return bytes_.data() + size_;
+  }
+
+  void end_at(const std::uint8_t* end) {
+    const auto size = static_cast<std::size_t>(end - bytes_.data());
+    spend(size - std::exchange(size_, size));
   }
 
   void spend(std::size_t bytes) {
@@ -134,10 +144,20 @@ class RowReader {
   const std::vector<std::string>& names_;
   std::size_t bytes_left_;
   Next next_;
-  std::string bytes_;
+  std::vector<std::uint8_t> bytes_;
+  std::size_t size_ = 0;  // How many of `bytes_` are in use.
 };
 
 }  // namespace
+
+// A load test has thousands of clients. They share one layout, which then stays in the cache.
+CompactDecoder::CompactDecoder(const v1::CompactLayout& layout, std::size_t bytes_max)
+    : bytes_max_(bytes_max) {
+  thread_local std::weak_ptr<const v1::CompactLayout> last;
+  layout_ = last.lock();
+  if (layout_ && layout_->SerializeAsString() == layout.SerializeAsString()) return;
+  last = layout_ = std::make_shared<const v1::CompactLayout>(layout);
+}
 
 void CompactDecoder::add(const v1::CompactNames& names) {
   require(names.kept() <= names_.size(), "it keeps names that were never sent");
@@ -168,8 +188,8 @@ void CompactDecoder::decode(const v1::CompactEvents& events, v1::ServerMessage& 
     out.mutable_event_batch()->set_first_number(events.number());
   }
   for (std::uint32_t i = 0; i < events.count(); ++i) {
-    rows.read(layout_.event(), events.is_recap() ? *out.mutable_recap()->add_events()
-                                                 : *out.mutable_event_batch()->add_events());
+    rows.read(layout_->event(), events.is_recap() ? *out.mutable_recap()->add_events()
+                                                  : *out.mutable_event_batch()->add_events());
   }
 }
 
@@ -186,7 +206,10 @@ void CompactDecoder::advance(const v1::CompactSnapshot& snapshot, v1::Snapshot& 
   }
   require(tick_hz_ > 0, "no keyframe came before it");
   for (const std::uint32_t ship_id : snapshot.gone_ids()) {
-    if (const auto gone = ships_.extract(ship_id)) columns_in_all_ -= gone.mapped().size();
+    const auto gone = std::ranges::lower_bound(ships_, ship_id, {}, &Ship::id);
+    if (gone == ships_.end() || gone->id != ship_id) continue;
+    columns_in_all_ -= gone->columns.size();
+    ships_.erase(gone);
   }
   tick_ = snapshot.tick();
   correct(snapshot);
@@ -205,13 +228,20 @@ void CompactDecoder::add_ships(v1::Snapshot& out) const {
   });
   for (const auto& [ship_id, columns] : ships_) {
     row = columns;
-    rows.read(layout_.ship(), *out.add_ships());
+    rows.read(layout_->ship(), *out.add_ships());
   }
+}
+
+std::vector<CompactDecoder::Column>& CompactDecoder::columns_of(std::uint64_t ship_id) {
+  const auto found = std::ranges::lower_bound(ships_, ship_id, {}, &Ship::id);
+  if (found != ships_.end() && found->id == ship_id) return found->columns;
+  require(ships_.size() < bytes_max_ / sizeof(Ship), "it decodes to too much");
+  return ships_.insert(found, {ship_id})->columns;
 }
 
 void CompactDecoder::correct(const v1::CompactSnapshot& snapshot) {
   for (ChangeReader changes(snapshot.changes()); !changes.is_at_end();) {
-    std::vector<Column>& columns = ships_[changes.next()];
+    std::vector<Column>& columns = columns_of(changes.next());
     std::size_t index = 0;
     for (std::int64_t count = changes.next(); count > 0; --count, ++index) {
       index += std::min<std::uint64_t>(changes.next(), bytes_max_);

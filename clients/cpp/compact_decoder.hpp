@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <memory>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -19,8 +19,7 @@ class CompactDecoder {
   };
 
   // A message that would decode to more than `bytes_max` is malformed.
-  CompactDecoder(v1::CompactLayout layout, std::size_t bytes_max)
-      : layout_(std::move(layout)), bytes_max_(bytes_max) {}
+  CompactDecoder(const v1::CompactLayout& layout, std::size_t bytes_max);
 
   void add(const v1::CompactNames& names);
   void decode(const v1::CompactEvents& events, v1::ServerMessage& out) const;
@@ -37,14 +36,20 @@ class CompactDecoder {
     std::uint64_t rate = 0;
   };
 
-  void correct(const v1::CompactSnapshot& snapshot);
+  struct Ship {
+    std::uint64_t id = 0;
+    std::vector<Column> columns;
+  };
 
-  v1::CompactLayout layout_;
+  void correct(const v1::CompactSnapshot& snapshot);
+  std::vector<Column>& columns_of(std::uint64_t ship_id);
+
+  std::shared_ptr<const v1::CompactLayout> layout_;
   std::size_t bytes_max_;
   std::vector<std::string> names_;
   std::uint32_t tick_ = 0;
   double tick_hz_ = 0;
-  std::map<std::uint64_t, std::vector<Column>> ships_;
+  std::vector<Ship> ships_;  // In order of id.
   std::size_t columns_in_all_ = 0;
 };
 

@@ -83,10 +83,8 @@ class LoadBot {
   LoadRun& run_;
   const std::string name_;
   const double began_s_;
-  double last_message_s_ =
-      // When the last message other than a pong arrived. A finished bot's idle time does not lower
-      // rates.
-      began_s_;
+  // Pongs do not count, so that a finished bot's idle time does not lower its rates.
+  double last_message_s_ = began_s_;
   Client::Handler handler_;
 
   bool was_welcomed_ = false;

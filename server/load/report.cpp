@@ -1,6 +1,7 @@
 #include "server/load/report.hpp"
 
 #include <cmath>
+#include <map>
 
 #include <fmt/format.h>
 
@@ -13,7 +14,7 @@ void Latencies::add(double duration_s) {
 
 double Latencies::percentile_ms(double share) const {
   std::uint64_t seen = 0;
-  for (const auto& [tenths_ms, count] : counts_) {
+  for (const auto& [tenths_ms, count] : std::map(counts_.begin(), counts_.end())) {
     seen += count;
     if (static_cast<double>(seen) >= share * static_cast<double>(total_)) {
       return static_cast<double>(tenths_ms) / 10;

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace broadside {
@@ -19,7 +19,7 @@ class Latencies {
   std::uint64_t count() const { return total_; }
 
  private:
-  std::map<std::int64_t, std::uint64_t> counts_;  // Keyed by tenths of a millisecond.
+  std::unordered_map<std::int64_t, std::uint64_t> counts_;  // Keyed by tenths of a millisecond.
   std::uint64_t total_ = 0;
 };
 

@@ -1,7 +1,7 @@
 broadside_part(net
   SOURCES
     connection_limiter.cpp http_client.cpp http_rules.cpp http_server.cpp outbox.cpp proxies.cpp
-    task_pool.cpp tcp_server.cpp tls.cpp tls_session.cpp
+    socket_writer.cpp task_pool.cpp tcp_server.cpp tls.cpp tls_session.cpp
   PUBLIC broadside::common Threads::Threads
   PRIVATE broadside::proto Boost::headers Boost::url fmt::fmt OpenSSL::SSL)
 

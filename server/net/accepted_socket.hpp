@@ -37,10 +37,22 @@ inline IpAddress ip_of(const tcp::endpoint& endpoint) {
   return asio::ip::make_address_v6(asio::ip::v4_mapped, address.to_v4()).to_bytes();
 }
 
+inline tcp::endpoint local_endpoint_of(const tcp::socket& socket) {
+  error_code ignored;
+  return socket.local_endpoint(ignored);
+}
+
 class Connection;
 
 // One accepted socket, for any protocol. Only one thread uses it.
 struct AcceptedSocket {
+  AcceptedSocket(std::unique_ptr<ConnectionLimiter::Slot> its_slot, tcp::endpoint its_peer,
+                 tcp::socket socket, Meter& meter)
+      : slot(std::move(its_slot)),
+        peer(std::move(its_peer)),
+        local(local_endpoint_of(socket)),
+        stream(std::move(socket), meter) {}
+
   std::unique_ptr<ConnectionLimiter::Slot> slot;
   tcp::endpoint peer;
   tcp::endpoint local;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <memory>
 #include <string>
 #include <utility>
@@ -13,8 +14,7 @@
 
 namespace broadside::net {
 
-// Connects a socket to the service, with one coroutine for each direction. A subclass defines the
-// framing.
+// Connects a socket to the service. A subclass defines the framing.
 //
 // To close, it sends the queued data, shuts down its sending side, and discards input until the
 // client closes too or a timeout passes.
@@ -23,6 +23,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Connection(AcceptedSocket& client, const GamePortContext& game)
       : client_(client),
         service_(game.service),
+        reader_ended_(client.stream.get_executor(), Instant::max()),
         wake_writer_(client.stream.get_executor(), Instant::max()),
         writer_ended_(client.stream.get_executor(), Instant::max()),
         outbox_(std::make_shared<Outbox>(game.limiter.limits().outbox_bytes)) {}
@@ -33,7 +34,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   asio::awaitable<void> run() {
     begin();
     asio::co_spawn(stream().get_executor(), write_all(), rethrow);
-    co_await read_all();
+    read_next();
+    co_await reader_ended_.async_wait(with_error);
     outbox_->close({});  // A client that has half-closed still gets the queued data.
     co_await writer_ended_.async_wait(with_error);
     end();
@@ -52,7 +54,22 @@ class Connection : public std::enable_shared_from_this<Connection> {
  protected:
   Stream& stream() { return client_.stream; }
   Receiver& receiver() { return *receiver_; }
-  bool is_closing() const { return closing_; }  // If so, input must be discarded.
+
+  // Reads and delivers the next input, and then goes on. With thousands of clients, a chain of
+  // callbacks misses the cache far less often than a coroutine does.
+  template <class Source>
+  void read_from(Source& source) {
+    source.async_read_some(asio::buffer(input_), [this](error_code error, std::size_t size) {
+      if (error) {
+        reader_ended_.expires_at(Instant());
+        return;
+      }
+      if (!closing_) deliver({input_.data(), size});
+      read_next();
+    });
+  }
+
+  void end_direct_writes() { outbox_->set_direct_write({}); }
 
   void pass_on(std::string_view message) {
     receiver_->receive(message, to_seconds(Instant::clock::now() - stream().reading_since()));
@@ -71,8 +88,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
  private:
-  virtual bool supports_direct_writes() const = 0;
-  virtual asio::awaitable<void> read_all() = 0;
+  virtual void read_next() = 0;
+  virtual void deliver(std::string_view input) = 0;
+  // Appends a few small frames in the form that they have on this connection.
+  virtual void append_encoded(std::string_view frames, std::string& bytes) const = 0;
   virtual asio::awaitable<bool> write(std::string_view frames) = 0;
   virtual asio::awaitable<void> write_ping() { co_return; }
   virtual asio::awaitable<void> stop_writing() = 0;
@@ -83,7 +102,13 @@ class Connection : public std::enable_shared_from_this<Connection> {
         if (const auto self = weak.lock()) self->on_outbox_changed();
       });
     });
-    if (supports_direct_writes()) stream().begin_direct_writes(*outbox_);
+    outbox_->set_direct_write([this](std::string_view frames, std::string_view snapshot) {
+      thread_local std::string bytes;
+      bytes.clear();
+      append_encoded(frames, bytes);
+      append_encoded(snapshot, bytes);
+      return stream().send(bytes);
+    });
     client_.deadline = Instant::max();
     client_.connection = this;
     receiver_ = service_.connect(
@@ -92,7 +117,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
   }
 
   void end() {
-    stream().end_direct_writes();
+    end_direct_writes();
     outbox_->set_alert({});
     client_.connection = nullptr;
     std::exchange(receiver_, nullptr)->disconnect();
@@ -104,7 +129,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
       const Outbox::State state = outbox_->take(batch);
       if (!batch.bytes().empty()) {
         is_writable = co_await write(batch.bytes());
-        if (!is_writable) stream().close();
+      } else if (stream().has_unsent_bytes()) {
+        is_writable = co_await stream().write_all({});
       } else if (state == Outbox::State::closed) {
         begin_closing();
         co_await stop_writing();
@@ -114,6 +140,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
       } else {
         co_await wake_writer_.async_wait(with_error);
       }
+      if (!is_writable) stream().close();
     }
     writer_ended_.expires_at(Instant());
   }
@@ -134,12 +161,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   AcceptedSocket& client_;
   Service& service_;
+  asio::steady_timer reader_ended_;
   asio::steady_timer wake_writer_;  // It never expires. Canceling it wakes the writer.
   asio::steady_timer writer_ended_;
   const std::shared_ptr<Outbox> outbox_;
   std::shared_ptr<Receiver> receiver_;
   bool closing_ = false;
   bool ping_is_due_ = false;
+  std::array<char, 4096> input_{};
 };
 
 }  // namespace broadside::net

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <csignal>
 #include <ctime>
 #include <deque>
 #include <functional>
@@ -42,26 +41,21 @@ class Worker {
 
   void start() {
     asio::co_spawn(context_, watch(), rethrow);
-    thread_ = std::thread([this] {
-      block_sigpipe();
-      run();
-    });
+    thread_ = std::thread([this] { run(); });
   }
 
   // These three are thread-safe.
   void adopt(std::unique_ptr<ConnectionLimiter::Slot> slot, tcp::socket socket,
              const tcp::endpoint& peer) {
-    asio::post(context_, [this, slot = std::move(slot), socket = std::move(socket),
-                          peer]() mutable {
-      error_code ignored;
-      const tcp::endpoint local = socket.local_endpoint(ignored);
-      clients_.push_front({std::move(slot), peer, local, Stream(std::move(socket), config_.meter)});
-      asio::co_spawn(context_, receive(clients_.front()),
-                     [this, client = clients_.begin()](const std::exception_ptr& exception) {
-                       rethrow(exception);
-                       clients_.erase(client);
-                     });
-    });
+    asio::post(
+        context_, [this, slot = std::move(slot), socket = std::move(socket), peer]() mutable {
+          clients_.emplace_front(std::move(slot), peer, std::move(socket), config_.meter);
+          asio::co_spawn(context_, receive(clients_.front()),
+                         [this, client = clients_.begin()](const std::exception_ptr& exception) {
+                           rethrow(exception);
+                           clients_.erase(client);
+                         });
+        });
   }
 
   void stop() {
@@ -96,14 +90,6 @@ class Worker {
       busy_->end_work();
       if (works_in_batches_) std::this_thread::sleep_for(batch_interval);
     }
-  }
-
-  // OpenSSL's writes raise SIGPIPE when the client has disconnected.
-  static void block_sigpipe() {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGPIPE);
-    pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   }
 
   asio::awaitable<void> receive(AcceptedSocket& client) {

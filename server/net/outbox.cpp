@@ -13,15 +13,9 @@ void Outbox::send_burst(std::string_view frames, std::string_view snapshot,
                         std::size_t backlog_bytes_max) {
   const std::scoped_lock lock(mutex_);
   if (state_ != State::open) return;
-  if (is_writer_idle_ && direct_write_) {
-    const std::size_t sent = direct_write_(frames, snapshot);
-    if (sent == frames.size() + snapshot.size()) return;
-    if (sent > frames.size()) {  // A partly sent snapshot cannot be replaced.
-      frames = std::exchange(snapshot, {}).substr(sent - frames.size());
-    } else {
-      frames.remove_prefix(sent);
-    }
-    if (sent > 0) partial_write_size_ = frames.size();
+  if (is_writer_idle_ && direct_write_ && frames.size() + snapshot.size() <= direct_bytes_max) {
+    if (direct_write_(frames, snapshot)) return;
+    frames = snapshot = {};
   }
   if (!check_room(backlog_bytes_max)) return;
   bytes_ += frames;
@@ -49,7 +43,7 @@ bool Outbox::check_room(std::size_t backlog_bytes_max) {
   burst_bytes_max_ = std::max(burst_bytes_max_, backlog_bytes_max);
   if (earlier_size_ + bytes_.size() <= std::max(bytes_max_, burst_bytes_max_)) return true;
   state_ = State::overflowed;
-  bytes_ = (earlier_.empty() ? bytes_ : *earlier_.front()).substr(0, partial_write_size_);
+  bytes_ = std::string();
   earlier_.clear();
   earlier_size_ = 0;
   notify_writer();
@@ -96,7 +90,6 @@ Outbox::State Outbox::take(Batch& batch) {
     earlier_.pop_front();
     earlier_size_ -= batch.shared->size();
   }
-  partial_write_size_ = 0;
   is_writer_idle_ = batch.bytes().empty();
   if (is_writer_idle_) burst_bytes_max_ = 0;
   return state_;

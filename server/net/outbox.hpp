@@ -44,11 +44,12 @@ class Outbox final : public Link {
   // after an empty `take`.
   void set_alert(std::function<void()> alert);
 
-  // Writes as much of two buffers as it can without blocking, and returns the number of bytes.
-  using DirectWrite = std::function<std::size_t(std::string_view, std::string_view)>;
+  // Takes frames and a snapshot without blocking. Returns false if the writer must finish for it.
+  using DirectWrite = std::function<bool(std::string_view, std::string_view)>;
+  static constexpr std::size_t direct_bytes_max = std::size_t{32} * 1024;
 
-  // Bytes that arrive after an empty `take` go to this function first, under the lock and on the
-  // sender's thread. That avoids waking another thread for each client.
+  // A small send that follows an empty `take` goes to this function instead of the queue, under the
+  // lock and on the sender's thread. That avoids waking another thread for each client.
   void set_direct_write(DirectWrite direct_write);
 
   // Replaces `batch` with the oldest part of the queue, which is all of it unless some is shared.
@@ -63,17 +64,15 @@ class Outbox final : public Link {
   mutable std::mutex mutex_;
   std::size_t bytes_max_;
   State state_ = State::open;
+  bool is_writer_idle_ = false;
+  DirectWrite direct_write_;
   std::list<SharedBytes> earlier_;  // The parts of the queue that come before `bytes_`.
   std::size_t earlier_size_ = 0;
   std::string bytes_;
-  // The first bytes of the queue that finish a partial direct write. They are never dropped.
-  std::size_t partial_write_size_ = 0;
   std::size_t snapshot_at_ = 0;
   std::size_t snapshot_size_ = 0;
   std::size_t burst_bytes_max_ = 0;  // An empty `take` resets it.
-  bool is_writer_idle_ = false;
   std::function<void()> alert_;
-  DirectWrite direct_write_;
 };
 
 }  // namespace broadside

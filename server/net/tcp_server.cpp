@@ -14,19 +14,9 @@ class FramedConnection final : public Connection {
   using Connection::Connection;
 
  private:
-  bool supports_direct_writes() const override { return true; }
+  void read_next() override { read_from(stream()); }
 
-  asio::awaitable<void> read_all() override {
-    std::array<char, 4096> buffer{};
-    for (;;) {
-      const auto [error, size] =
-          co_await stream().async_read_some(asio::buffer(buffer), with_error);
-      if (error) break;
-      if (!is_closing()) deliver({buffer.data(), size});
-    }
-  }
-
-  void deliver(std::string_view bytes) {
+  void deliver(std::string_view bytes) override {
     frames_.feed(bytes);
     for (;;) {
       const auto [status, message] = frames_.next(receiver().message_bytes_max());
@@ -42,6 +32,10 @@ class FramedConnection final : public Connection {
           return hang_up(Hangup::malformed_frame);
       }
     }
+  }
+
+  void append_encoded(std::string_view frames, std::string& bytes) const override {
+    bytes += frames;
   }
 
   asio::awaitable<bool> write(std::string_view frames) override {

@@ -124,12 +124,11 @@ std::shared_ptr<SSL_CTX> load(const TlsFiles& files) {
   if (SSL_CTX_get_min_proto_version(context) < TLS1_2_VERSION) {
     SSL_CTX_set_min_proto_version(context, TLS1_2_VERSION);
   }
-  // Messages carry their own lengths, so truncation is detected without a close_notify.
-  SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION | SSL_OP_IGNORE_UNEXPECTED_EOF);
-  SSL_CTX_set_mode(context, SSL_MODE_ENABLE_PARTIAL_WRITE | SSL_MODE_RELEASE_BUFFERS);
+  SSL_CTX_set_options(context, SSL_OP_NO_RENEGOTIATION);
+  SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
   // With retries, a client that sent only key updates could keep a thread inside one read.
   SSL_CTX_clear_mode(context, SSL_MODE_AUTO_RETRY);
-  SSL_CTX_set_read_ahead(context, 1);  // Otherwise each record takes two system calls.
+  SSL_CTX_set_read_ahead(context, 1);  // Otherwise each record is copied in two parts.
   SSL_CTX_set_session_cache_mode(context, SSL_SESS_CACHE_OFF);
   use_certificates(context, files.certificate);
   use_key(context, files);

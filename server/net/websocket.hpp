@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string>
 
 #include <boost/asio/redirect_error.hpp>
@@ -62,32 +61,25 @@ class WebSocketConnection final : public Connection {
   // Pings never reach the host, so its message rate limit does not cover them.
   static constexpr int control_frames_per_s_max = 100;
 
-  // Messages are gathered into one write until it has this size. A larger one is not copied.
-  static constexpr std::size_t gathered_bytes_max = std::size_t{16} * 1024;
+  // Messages are gathered into one write of up to this size. Beast writes a larger one.
+  static constexpr std::size_t gathered_bytes_max = Outbox::direct_bytes_max;
 
-  bool supports_direct_writes() const override { return false; }
+  void read_next() override { read_from(socket_); }
 
-  asio::awaitable<void> read_all() override {
-    std::array<char, 4096> buffer{};
-    for (;;) {
-      const auto [error, size] = co_await socket_.async_read_some(asio::buffer(buffer), with_error);
-      if (error) break;
-      if (!is_closing()) deliver({buffer.data(), size});
-    }
-  }
-
-  void deliver(std::string_view part) {
+  void deliver(std::string_view part) override {
     if (!socket_.got_binary()) return hang_up(Hangup::not_binary);
-    message_ += part;
-    if (message_.size() > receiver().message_bytes_max()) return hang_up(Hangup::frame_too_large);
+    const bool is_whole = message_.empty() && socket_.is_message_done();
+    const std::string_view message = is_whole ? part : std::string_view(message_ += part);
+    if (message.size() > receiver().message_bytes_max()) return hang_up(Hangup::frame_too_large);
     if (!socket_.is_message_done()) return;
     silent_since_ = stream().reading_since();
-    pass_on(message_);
+    pass_on(message);
     message_.clear();
   }
 
   void take_control_frame(websocket::frame_type kind) {
     if (kind == websocket::frame_type::pong) receiver().keep_alive();
+    if (kind == websocket::frame_type::close) end_direct_writes();
     const Instant now = std::chrono::steady_clock::now();
     if (now >= second_ends_) {
       second_ends_ = now + std::chrono::seconds(1);
@@ -98,36 +90,43 @@ class WebSocketConnection final : public Connection {
 
   // Beast would write each message by itself, and a flush has several small ones.
   asio::awaitable<bool> write(std::string_view frames) override {
+    std::string gathered;
     while (!frames.empty() && socket_.is_open()) {
-      gathered_.clear();
-      gather(frames);
+      gathered.clear();
+      append_encoded(take_small_frames(frames), gathered);
       error_code error;
       auto into_error = asio::redirect_error(asio::use_awaitable, error);
-      if (gathered_.empty()) {
+      if (gathered.empty()) {
         co_await socket_.async_write(asio::buffer(take_message(frames)), into_error);
       } else {
-        co_await stream().async_write_some(asio::buffer(gathered_), into_error);
+        co_await stream().async_write_some(asio::buffer(gathered), into_error);
       }
       if (error) co_return false;
     }
     co_return true;
   }
 
-  // Takes the small messages that come first, and frames them as RFC 6455, section 5.2, says.
-  void gather(std::string_view& frames) {
+  static std::string_view take_small_frames(std::string_view& frames) {
+    const std::string_view all = frames;
+    for (std::string_view rest = all; !rest.empty(); frames = rest) {
+      take_message(rest);
+      if (all.size() - rest.size() > gathered_bytes_max) break;
+    }
+    return all.substr(0, all.size() - frames.size());
+  }
+
+  // Frames each message as RFC 6455, section 5.2, says. That at most doubles their size.
+  void append_encoded(std::string_view frames, std::string& bytes) const override {
+    static_assert(2 * gathered_bytes_max <= Stream::write_bytes_max);
     constexpr char final_binary_frame = '\x82';
     constexpr std::size_t length_follows = 126;
-    while (!frames.empty() && gathered_.size() < gathered_bytes_max) {
-      std::string_view rest = frames;
-      const std::string_view message = take_message(rest);
-      if (message.size() > gathered_bytes_max) return;
-      gathered_ +=
-          {final_binary_frame, static_cast<char>(std::min(message.size(), length_follows))};
+    while (!frames.empty()) {
+      const std::string_view message = take_message(frames);
+      bytes += {final_binary_frame, static_cast<char>(std::min(message.size(), length_follows))};
       if (message.size() >= length_follows) {
-        gathered_ += {static_cast<char>(message.size() >> 8), static_cast<char>(message.size())};
+        bytes += {static_cast<char>(message.size() >> 8), static_cast<char>(message.size())};
       }
-      gathered_ += message;
-      frames = rest;
+      bytes += message;
     }
   }
 
@@ -140,7 +139,6 @@ class WebSocketConnection final : public Connection {
   // Compression is off, because it costs memory and time.
   websocket::stream<Stream&, false> socket_;
   std::string message_;
-  std::string gathered_;
   // The time of the last message from the client, or of our last ping.
   Instant silent_since_ = std::chrono::steady_clock::now();
   Instant second_ends_;

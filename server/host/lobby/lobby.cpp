@@ -33,6 +33,7 @@ Lobby::Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>&
              Environment environment)
     : context_{environment},
       config_(std::make_shared<ConfigSnapshot>(settings, std::make_shared<ContentSet>(catalog))) {
+  message_limits_.set(settings.limits);
   if (environment.journal != nullptr) recover(*environment.journal);
 }
 
@@ -53,6 +54,13 @@ void Lobby::recover(Journal& journal) {
   }
 }
 
+void Lobby::MessageLimits::set(const HostLimits& limits) {
+  frame_bytes = limits.frame_bytes;
+  director_frame_bytes = limits.director_frame_bytes;
+  messages_per_s = limits.messages_per_s;
+  idle_s = limits.idle_s;
+}
+
 std::shared_ptr<const ConfigSnapshot> Lobby::config() const {
   const std::scoped_lock lock(config_mutex_);
   return config_;
@@ -65,6 +73,7 @@ void Lobby::reload(const HostSettings& settings, const std::shared_ptr<const Cat
   auto config = std::make_shared<const ConfigSnapshot>(settings, content);
   const std::scoped_lock lock(config_mutex_);
   config_.swap(config);
+  message_limits_.set(settings.limits);
 }
 
 Lobby::Admission Lobby::join(const JoinRequest& join_request) {

@@ -19,11 +19,22 @@ class Lobby {
   // The pointer is weak so that connected clients do not keep an ended match in memory.
   using Admission = std::variant<std::weak_ptr<Match>, v1::Refusal>;
 
+  // The limits that every message is held to. They can be read with no lock.
+  struct MessageLimits {
+    std::atomic<std::uint32_t> frame_bytes;
+    std::atomic<std::uint32_t> director_frame_bytes;
+    std::atomic<double> messages_per_s;
+    std::atomic<double> idle_s;
+
+    void set(const HostLimits& limits);
+  };
+
   Lobby(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog,
         Environment environment);
 
   std::shared_ptr<const ConfigSnapshot> config() const;
   HostLimits limits() const { return config()->settings.limits; }
+  const MessageLimits& message_limits() const { return message_limits_; }
   void reload(const HostSettings& settings, const std::shared_ptr<const Catalog>& catalog);
 
   Admission join(const JoinRequest& join_request);
@@ -66,6 +77,7 @@ class Lobby {
 
   Match::Context context_;
 
+  MessageLimits message_limits_;
   mutable std::mutex config_mutex_;
   std::shared_ptr<const ConfigSnapshot> config_;
 

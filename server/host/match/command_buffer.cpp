@@ -27,10 +27,10 @@ v1::OrderResult CommandBuffer::PendingAck::result(std::uint32_t tick,
                                                   std::span<const Receipt> receipts) const {
   v1::OrderResult out;
   out.set_order_id(order_id);
-  if (is_batch) {
-    for (const Item& item : items) *out.add_results() = outcome_of(item, receipts);
+  if (const auto* const batch = std::get_if<std::vector<Item>>(&items)) {
+    for (const Item& item : *batch) *out.add_results() = outcome_of(item, receipts);
   } else {
-    const v1::DirectiveResult outcome = outcome_of(items.front(), receipts);
+    const v1::DirectiveResult outcome = outcome_of(std::get<Item>(items), receipts);
     out.set_refusal(outcome.refusal());
     out.set_first_shell_id(outcome.id());
   }
@@ -63,6 +63,12 @@ CommandBuffer::Item CommandBuffer::add_spawn(const SpawnShip& spawn, RosterLine 
   command = spawn;
   command.replaces_id = replaces_id;
   return {.command = earlier.command};
+}
+
+void CommandBuffer::clear() {
+  commands_.clear();
+  acks_.clear();
+  pending_spawns_.clear();
 }
 
 bool CommandBuffer::has_spawn_for(SeatId seat_id) const {

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <span>
+#include <variant>
 #include <vector>
 
 #include "proto/messages.hpp"
@@ -20,12 +21,11 @@ class CommandBuffer {
     std::optional<std::size_t> command;  // An index into `commands`.
   };
 
-  // An order that is waiting for its result. A player's order has one item.
+  // An order that is waiting for its result. A director's has an item for each directive.
   struct PendingAck {
     ClientId client_id = 0;
     std::uint32_t order_id = 0;
-    bool is_batch = false;
-    std::vector<Item> items;
+    std::variant<Item, std::vector<Item>> items;
 
     v1::OrderResult result(std::uint32_t tick, std::span<const Receipt> receipts) const;
   };
@@ -46,6 +46,8 @@ class CommandBuffer {
   bool has_spawn_for(SeatId seat_id) const;
 
   void add_ack(PendingAck ack) { acks_.push_back(std::move(ack)); }
+
+  void clear();
 
   std::span<const Command> commands() const { return commands_; }
   std::span<const PendingAck> acks() const { return acks_; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "server/host/session/refusals.hpp"
+#include "server/wire/vectors.hpp"
 
 namespace broadside {
 namespace {
@@ -16,6 +17,22 @@ bool is_same_control(const v1::Order& a, const v1::Order& b) {
 }
 
 }  // namespace
+
+void Inbox::Entry::detach_aim() {
+  auto& order = std::get<v1::Order>(message.content);
+  if (!order.has_aim()) return;
+  aim = {no_ship, order.aim().battery(), from_wire(order.aim().aim_point_m())};
+  order.clear_aim();
+}
+
+v1::Order& Inbox::Entry::order() {
+  auto& order = std::get<v1::Order>(message.content);
+  if (const std::optional<AimBattery> detached = std::exchange(aim, {})) {
+    order.mutable_aim()->set_battery(detached->battery);
+    write(detached->aim_point_m, order.mutable_aim()->mutable_aim_point_m());
+  }
+  return order;
+}
 
 Inbox::Inbox(const MatchPlan& plan, const HostLimits& limits, const std::atomic<MatchPhase>& phase,
              SeatTable& seats, const Clock& clock)
@@ -39,7 +56,7 @@ std::optional<v1::Refusal> Inbox::enter(PendingJoin pending_join) {
   client = {pending_join.link, pending_join.identity, pending_join.role, pending_join.team,
             client.joins + 1,  client.orders,         client.notes};
   const ClientId client_id = pending_join.client_id;
-  push(client, {client_id, client.link, std::move(pending_join)});
+  push({{client_id, client.link, std::make_unique<PendingJoin>(std::move(pending_join))}, &client});
   return std::nullopt;
 }
 
@@ -58,8 +75,10 @@ std::optional<Inbox::RefusedOrder> Inbox::submit(ClientId client_id, v1::Order o
     return RefusedOrder{displace_order(client, order), v1::REFUSAL_TOO_MANY_ORDERS};
   }
   ++client.orders;
-  if (client.role == v1::ROLE_PLAYER) client.order_indices.push_back(messages_.size());
-  push(client, {client_id, client.link, std::move(order), arrived_at});
+  Entry entry{{client_id, client.link, std::move(order), arrived_at}, &client, client.last_order};
+  entry.detach_aim();
+  if (client.role == v1::ROLE_PLAYER) client.last_order = queue_.size();
+  push(std::move(entry));
   return std::nullopt;
 }
 
@@ -67,24 +86,28 @@ std::optional<Inbox::RefusedOrder> Inbox::submit(ClientId client_id, v1::Order o
 // An aim or a steer is needless once a later one follows it. Of other repeats the first is kept as
 // well as the last, because the turrets still point where the first `fire` expected them.
 std::uint32_t Inbox::displace_order(const Client& client, v1::Order& newest) {
-  const std::vector<std::size_t>& indices = client.order_indices;
+  std::vector<v1::Order*> orders;
+  for (auto index = client.last_order; index; index = queue_[*index].previous_order) {
+    orders.push_back(&queue_[*index].order());
+  }
+  std::ranges::reverse(orders);
   const auto find_needless = [&](bool among_settings) {
-    for (auto at = indices.begin(); at != indices.end(); ++at) {
-      const v1::Order& order = order_at(*at);
+    for (auto at = orders.begin(); at != orders.end(); ++at) {
+      const v1::Order& order = **at;
       if ((order.has_aim() || order.has_steer()) != among_settings) continue;
-      const auto repeats = [&](std::size_t i) { return is_same_control(order_at(i), order); };
-      if ((among_settings || std::any_of(indices.begin(), at, repeats)) &&
-          (is_same_control(newest, order) || std::any_of(at + 1, indices.end(), repeats))) {
+      const auto repeats = [&](const v1::Order* other) { return is_same_control(*other, order); };
+      if ((among_settings || std::any_of(orders.begin(), at, repeats)) &&
+          (is_same_control(newest, order) || std::any_of(at + 1, orders.end(), repeats))) {
         return at;
       }
     }
-    return indices.end();
+    return orders.end();
   };
   auto needless = find_needless(true);
-  if (needless == indices.end()) needless = find_needless(false);
+  if (needless == orders.end()) needless = find_needless(false);
 
   // The later orders move up by one place, so they keep their sequence and the queue its length.
-  for (auto at = indices.end(); at != needless;) order_at(*--at).Swap(&newest);
+  for (auto at = orders.end(); at != needless;) (*--at)->Swap(&newest);
   return newest.order_id();
 }
 
@@ -97,7 +120,7 @@ std::optional<v1::Refusal> Inbox::submit(ClientId client_id, v1::Note note) {
   const std::uint32_t extra_notes = client.role == v1::ROLE_DIRECTOR ? plan_.seats : 0;
   if (client.notes == limits_.orders_per_tick + extra_notes) return v1::REFUSAL_TOO_MANY_ORDERS;
   ++client.notes;
-  push(client, {client_id, client.link, std::move(note)});
+  push({{client_id, client.link, std::move(note)}, &client});
   return std::nullopt;
 }
 
@@ -107,7 +130,7 @@ void Inbox::leave(ClientId client_id, bool permanently) {
   Client& client = clients_.at(client_id);
   if (permanently && client.role == v1::ROLE_PLAYER) seats_.mark_left(client.identity);
   has_client_left_ = true;
-  push(client, {client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}});
+  push({{client_id, std::exchange(client.link, nullptr), InboxMessage::Leave{}}, &client});
 }
 
 SeatCounts Inbox::connected_players() const {
@@ -115,37 +138,42 @@ SeatCounts Inbox::connected_players() const {
   return count_players();
 }
 
-InboxMessages Inbox::collect() {
-  const std::scoped_lock lock(mutex_);
-  if (messages_.empty()) return {};
-  for (Client* const client : senders_) {
-    client->joins = client->orders = client->notes = 0;
-    client->order_indices.clear();
+void Inbox::collect(InboxMessages& collected) {
+  std::unique_lock lock(mutex_);
+  if (queue_.empty()) return;
+  queue_.swap(collected_);
+  for (const Entry& entry : collected_) {
+    if (entry.sender == nullptr) continue;
+    entry.sender->joins = entry.sender->orders = entry.sender->notes = 0;
+    entry.sender->last_order.reset();
   }
-  senders_.clear();
   if (std::exchange(has_client_left_, false) || has_ended(phase_)) {
     std::erase_if(clients_,
                   [&](const auto& entry) { return has_ended(phase_) || !entry.second.link; });
   }
-  return std::exchange(messages_, {});
+  lock.unlock();
+  for (Entry& entry : collected_) {
+    if (entry.aim) entry.order();
+    collected.push_back(std::move(entry.message));
+  }
+  collected_.clear();
 }
 
 void Inbox::forget_clients() {
   const std::scoped_lock lock(mutex_);
-  senders_.clear();
+  for (Entry& entry : queue_) entry.sender = nullptr;
   clients_.clear();
 }
 
-InboxMessages Inbox::close(v1::Refusal refusal) {
+void Inbox::close(v1::Refusal refusal) {
   const std::scoped_lock lock(mutex_);
   closed_with_ = refusal;
-  return std::exchange(messages_, {});
 }
 
 void Inbox::wait(std::function<void()> wake) {
   const std::scoped_lock lock(mutex_);
   wake_ = std::move(wake);
-  if (!messages_.empty()) wake_up();
+  if (!queue_.empty()) wake_up();
 }
 
 void Inbox::notify() {
@@ -187,9 +215,8 @@ SeatCounts Inbox::count_players() const {
   return counts;
 }
 
-void Inbox::push(Client& sender, InboxMessage message) {
-  senders_.push_back(&sender);
-  messages_.push_back(std::move(message));
+void Inbox::push(Entry entry) {
+  queue_.push_back(std::move(entry));
   wake_up();
 }
 

@@ -18,10 +18,11 @@ namespace broadside {
 // One message from a client to a match.
 struct InboxMessage {
   struct Leave {};
+  using Join = std::unique_ptr<PendingJoin>;
 
   ClientId client_id = 0;
   std::shared_ptr<MatchChannel> link;
-  std::variant<PendingJoin, v1::Order, v1::Note, Leave> content;
+  std::variant<Join, v1::Order, v1::Note, Leave> content;
   Instant arrived_at{};  // Set for an order.
 };
 
@@ -51,11 +52,11 @@ class Inbox {
   SeatCounts connected_players() const;
 
   // The match calls these.
-  InboxMessages collect();
-  void forget_clients();  // Call this once the match has ended.
+  void collect(InboxMessages& collected);  // Appends what is queued.
+  void forget_clients();                   // Call this once the match has ended.
 
-  // Closes the inbox and returns what was queued. Later joins get this refusal.
-  InboxMessages close(v1::Refusal refusal);
+  // Closes the inbox. Later joins get this refusal.
+  void close(v1::Refusal refusal);
 
   // Calls `wake` once, under the lock, as soon as a message is queued or `notify` is called.
   void wait(std::function<void()> wake);
@@ -72,15 +73,26 @@ class Inbox {
     std::uint32_t joins = 0;
     std::uint32_t orders = 0;
     std::uint32_t notes = 0;
-    std::vector<std::size_t> order_indices;  // In `messages_`, of the orders since its last join.
+    std::optional<std::uint32_t> last_order;  // In `queue_`. A join resets it.
   };
 
-  v1::Order& order_at(std::size_t index) { return std::get<v1::Order>(messages_[index].content); }
+  // Nearly all messages are aims. While one is queued, its fields are kept here instead of on the
+  // heap, because memory that two threads pass back and forth misses the cache.
+  struct Entry {
+    InboxMessage message;
+    Client* sender = nullptr;
+    std::optional<std::uint32_t> previous_order;  // In `queue_`, of the same player.
+    std::optional<AimBattery> aim;
+
+    void detach_aim();
+    v1::Order& order();  // Puts the aim back.
+  };
+
   std::uint32_t displace_order(const Client& client, v1::Order& newest);
   std::optional<v1::Refusal> check_non_player(const PendingJoin& pending_join) const;
   void close_spectators(Identity player) const;
   SeatCounts count_players() const;
-  void push(Client& sender, InboxMessage message);
+  void push(Entry entry);
   void wake_up();
 
   const MatchPlan& plan_;
@@ -95,9 +107,10 @@ class Inbox {
   // counts by rejoining, and fill the queue without bound.
   std::map<ClientId, Client> clients_;
   bool has_client_left_ = false;
-  InboxMessages messages_;
-  std::vector<Client*> senders_;  // One for each message.
+  std::vector<Entry> queue_;
   std::function<void()> wake_;
+
+  std::vector<Entry> collected_;  // Only `collect` uses it. It is kept for its memory.
 };
 
 }  // namespace broadside

@@ -24,8 +24,8 @@ std::string describe_role(const Participant& participant) {
 }  // namespace
 
 std::uint32_t InboxDispatcher::dispatch(const InboxMessage& message) const {
-  if (const auto* const pending_join = std::get_if<PendingJoin>(&message.content)) {
-    admit(*pending_join);
+  if (const auto* const join = std::get_if<InboxMessage::Join>(&message.content)) {
+    admit(**join);
     return 0;
   }
   Participant* const participant = broadcast.find(message.client_id);
@@ -51,10 +51,11 @@ void InboxDispatcher::dispatch_after_end(const InboxMessage& message) const {
     send(order_refused(order->order_id(), refusal_without_match(*order)));
   } else if (std::holds_alternative<v1::Note>(message.content)) {
     send(note_refused(v1::REFUSAL_NO_SUCH_MATCH));
-  } else if (const auto* const pending_join = std::get_if<PendingJoin>(&message.content)) {
+  } else if (const auto* const join = std::get_if<InboxMessage::Join>(&message.content)) {
+    const PendingJoin& pending_join = **join;
     const bool has_seat =
-        pending_join->role != v1::ROLE_PLAYER || seats.find(pending_join->identity) != nullptr;
-    if (pending_join->resume && has_seat) return admit(*pending_join);
+        pending_join.role != v1::ROLE_PLAYER || seats.find(pending_join.identity) != nullptr;
+    if (pending_join.resume && has_seat) return admit(pending_join);
     send(join_refused(v1::REFUSAL_NO_SUCH_MATCH));
   }
 }
@@ -108,11 +109,11 @@ std::uint32_t InboxDispatcher::take_order_from(Participant& participant, ClientI
 
   if (seat != nullptr) {
     command_buffer.add_ack(
-        {client_id, last_id, false, {command_buffer.add_order(order, seat->ship_id, battle)}});
+        {client_id, last_id, command_buffer.add_order(order, seat->ship_id, battle)});
     return 0;
   }
   const DirectorBatch batch{plan, battle, broadcast, state, seats, command_buffer, event_buffer};
-  command_buffer.add_ack({client_id, last_id, true, batch.take(order.direct())});
+  command_buffer.add_ack({client_id, last_id, batch.take(order.direct())});
   return std::max(order.direct().step_ticks(), 1U);
 }
 

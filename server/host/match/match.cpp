@@ -1,7 +1,6 @@
 #include "server/host/match/match.hpp"
 
 #include <algorithm>
-#include <iterator>
 #include <utility>
 
 #include <fmt/format.h>
@@ -124,7 +123,7 @@ Match::Next Match::run_tick() {
 
 // Handles one message at a time, so that an order's effect never depends on when the next arrived.
 Match::Next Match::begin_step() {
-  if (pending_messages_.empty()) pending_messages_ = inbox_.collect();
+  if (pending_messages_.empty()) inbox_.collect(pending_messages_);
   if (must_be_saved()) return save();
   if (pending_messages_.empty()) {
     journal_barrier_.retry(state_, battle_);
@@ -140,7 +139,7 @@ Match::Next Match::begin_step() {
 
 // Returns whether every message that was queued when the tick began has been dispatched.
 bool Match::dispatch_messages() {
-  if (pending_messages_.empty()) pending_messages_ = inbox_.collect();
+  if (pending_messages_.empty()) inbox_.collect(pending_messages_);
   for (int directives = 0; !pending_messages_.empty(); pending_messages_.pop_front()) {
     if (directives >= directives_per_turn) return false;
     dispatcher_.dispatch(pending_messages_.front());
@@ -168,7 +167,7 @@ void Match::step() {
     *message.mutable_order_result() = ack.result(tick, report.receipts);
     broadcast_.reply(ack.client_id, message);
   }
-  command_buffer_ = {};
+  command_buffer_.clear();
   event_buffer_.add_tick(report);
   control_phases();
 }
@@ -353,9 +352,10 @@ Match::Next Match::end() {
 // Queued orders get no reply. Their clients resend them after the restart.
 Match::Next Match::save() {
   phase_ = MatchPhase::saving;
-  std::ranges::move(inbox_.close(v1::REFUSAL_DRAINING), std::back_inserter(pending_messages_));
+  inbox_.close(v1::REFUSAL_DRAINING);
+  inbox_.collect(pending_messages_);
   for (const InboxMessage& message : pending_messages_) {
-    if (!std::holds_alternative<PendingJoin>(message.content)) continue;
+    if (!std::holds_alternative<InboxMessage::Join>(message.content)) continue;
     message.link->send(to_frame(join_refused(v1::REFUSAL_DRAINING)), {});
   }
   context_.environment.log.write(
@@ -367,8 +367,8 @@ Match::Next Match::save() {
 
 Match::Next Match::linger() {
   const bool is_over = to_seconds(now() - ended_at_) >= linger_s_;
-  std::ranges::move(is_over ? inbox_.close(v1::REFUSAL_NO_SUCH_MATCH) : inbox_.collect(),
-                    std::back_inserter(pending_messages_));
+  if (is_over) inbox_.close(v1::REFUSAL_NO_SUCH_MATCH);
+  inbox_.collect(pending_messages_);
   for (const InboxMessage& message : std::exchange(pending_messages_, {}))
     dispatcher_.dispatch_after_end(message);
   if (!broadcast_.is_empty()) return flush();

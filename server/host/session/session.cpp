@@ -33,13 +33,14 @@ Session::~Session() {
 }
 
 std::size_t Session::message_bytes_max() const {
-  return has_directed_ ? limits().director_frame_bytes : limits().frame_bytes;
+  const Lobby::MessageLimits& limits = context_.lobby.message_limits();
+  return has_directed_ ? limits.director_frame_bytes : limits.frame_bytes;
 }
 
 void Session::receive(std::string_view bytes, double waited_s) {
   if (closed_) return;
   last_received_ = now();
-  const HostLimits limits = this->limits();
+  const Lobby::MessageLimits& limits = context_.lobby.message_limits();
   if (!has_directed_ &&
       !message_rate_.allows(last_received_, limits.messages_per_s, limits.idle_s)) {
     return close_for_flood();

@@ -79,32 +79,29 @@ TEST(Outbox, ABurstRaisesTheLimitUntilTheClientHasCaughtUp) {
   EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
 }
 
-TEST(Outbox, WhatAShortcutDoesNotTakeFollowsInOrderAndNoSnapshotIsTorn) {
-  for (std::size_t room = 0; room <= 5; ++room) {
-    Outbox outbox(100);
-    std::string written;
-    outbox.set_direct_write([&](std::string_view frames, std::string_view snapshot) {
-      written += (std::string(frames) + std::string(snapshot)).substr(0, room);
-      return std::min(room, frames.size() + snapshot.size());
-    });
-    take(outbox);
-    outbox.send("ab", "[1]");
-    outbox.send("c", "[2]");
-    written += take(outbox);
-    EXPECT_EQ(written, room > 2 ? "ab[1]c[2]" : "abc[2]") << room;
-  }
-}
-
-TEST(Outbox, AnOverflowTearsNoFrameThatAShortcutHasBegun) {
-  Outbox outbox(3);
-  outbox.set_direct_write(
-      [](std::string_view /*frames*/, std::string_view /*snapshot*/) { return 2; });
+TEST(Outbox, SmallSendsAreWrittenDirectlyUntilOneIsBlocked) {
+  Outbox outbox(100);
+  std::string written;
+  int alerts = 0;
+  outbox.set_alert([&] { ++alerts; });
+  outbox.set_direct_write([&](std::string_view frames, std::string_view snapshot) {
+    written.append(frames).append(snapshot);
+    return frames != "blocked";
+  });
   take(outbox);
-  outbox.send("<begun>", "[1]");
-  outbox.send("<next>", "");
-  EXPECT_EQ(outbox.state(), Outbox::State::overflowed);
-  outbox.close("<bye>");
-  EXPECT_EQ(take(outbox), "egun><bye>");
+  outbox.send("a", "[1]");
+  EXPECT_EQ(alerts, 0);
+  outbox.send("blocked", "[2]");
+  EXPECT_EQ(alerts, 1);
+  outbox.send("c", "[3]");
+  outbox.send("d", "[4]");
+  EXPECT_EQ(written, "a[1]blocked[2]");
+  EXPECT_EQ(take(outbox), "cd[4]");
+
+  take(outbox);
+  const std::string large(Outbox::direct_bytes_max + 1, 'x');
+  outbox.send(large, "");
+  EXPECT_EQ(take(outbox), large);
 }
 
 TEST(Outbox, AlertsOnlyAWriterThatWaits) {
