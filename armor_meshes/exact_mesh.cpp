@@ -1,6 +1,7 @@
 #include "armor_meshes/exact_mesh.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "armor_meshes/bvh.hpp"
 #include "armor_meshes/exact_crossing.hpp"
@@ -85,6 +86,20 @@ struct GridSegment {
 struct Found {
   exact::ExactCrossing crossing;
   std::uint32_t triangle;
+  std::uint32_t segment;
+};
+
+bool comes_before(const Found& a, const Found& b) {
+  if (a.segment != b.segment) return a.segment < b.segment;
+  const std::strong_ordering order = exact::order(a.crossing, b.crossing);
+  return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
+}
+
+// Some segments of a query, as many as the BVH takes at once.
+struct Batch {
+  std::array<GridSegment, Bvh::segments_max> cuts;
+  std::array<Segment, Bvh::segments_max> cuts_m;
+  std::array<std::uint32_t, Bvh::segments_max> origins;  // Their indices in the query.
 };
 
 }  // namespace
@@ -102,7 +117,10 @@ struct ExactMesh::Data {
 
   std::optional<GridSegment> cut(const Segment& segment, const Box& bounds) const {
     BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
-    const std::optional<Stretch> near = bounds.padded(clip_margin_m).clip(segment);
+    if (!bounds.padded(clip_margin_m).overlaps(broadside::bounds_of(segment))) return std::nullopt;
+    const std::optional<Stretch> near = bounds.holds(segment.from_m) && bounds.holds(segment.to_m)
+                                            ? Stretch{0, 1}
+                                            : bounds.padded(clip_margin_m).clip(segment);
     if (!near) return std::nullopt;
     const auto point_at = [&](double share) {
       return grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
@@ -117,19 +135,57 @@ struct ExactMesh::Data {
                                 triangle.corner(1) - start, triangle.corner(2) - start);
   }
 
-  // Finds all crossings, in order. Returns the query's cost.
-  std::size_t find(const GridSegment& segment, std::vector<Found>& found) const {
-    const Bvh::Candidates candidates = bvh.find_candidates(std::array{segment.in_meters()});
-    found.clear();
-    for (const Bvh::Pair pair : candidates.pairs) {
-      if (const auto crossing = cross(segment, pair.index()))
-        found.push_back({*crossing, pair.index()});
+  // Calls `visit` with each batch of the segments and the BVH's candidates for it.
+  void for_each_batch(std::span<const Segment> segments, const Box& bounds,
+                      const auto& visit) const {
+    thread_local Batch batch;
+    for (std::uint32_t next = 0; next < segments.size();) {
+      std::size_t size = 0;
+      for (; next < segments.size() && size < batch.cuts.size(); ++next) {
+        const std::optional<GridSegment> near = cut(segments[next], bounds);
+        if (!near) continue;
+        batch.cuts[size] = *near;
+        batch.cuts_m[size] = near->in_meters();
+        batch.origins[size++] = next;
+      }
+      if (size == 0) return;
+      const Bvh::Candidates candidates = bvh.find_candidates(std::span(batch.cuts_m).first(size));
+      for (const Bvh::Pair pair : candidates.pairs) __builtin_prefetch(&triangles[pair.index()]);
+      visit(batch, candidates);
     }
-    std::sort(found.begin(), found.end(), [](const Found& a, const Found& b) {
-      const std::strong_ordering order = exact::order(a.crossing, b.crossing);
-      return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
+  }
+
+  // Calls `add` with each crossing and its segment's index, in order. Returns the cost.
+  std::size_t find(std::span<const Segment> segments, const Box& bounds, const auto& add) const {
+    std::size_t cost = 0;
+    for_each_batch(segments, bounds, [&](const Batch& batch, const Bvh::Candidates& candidates) {
+      thread_local std::vector<Found> found;
+      found.clear();
+      cost += candidates.cost;
+      for (const Bvh::Pair pair : candidates.pairs) {
+        if (const auto crossing = cross(batch.cuts[pair.segment()], pair.index()))
+          found.push_back({*crossing, pair.index(), pair.segment()});
+      }
+      if (found.size() > 1) std::sort(found.begin(), found.end(), comes_before);
+
+      double share = 0;
+      std::uint32_t last_segment = 0;
+      for (const auto& [crossing, triangle, segment] : found) {
+        if (std::exchange(last_segment, segment) != segment) share = 0;
+        // Rounding must not undo the exact order.
+        share = std::max(
+            share, static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
+        const auto& [near, start, end] = batch.cuts[segment];
+        add(batch.origins[segment],
+            Crossing{.along = near.from + (near.to - near.from) * share,
+                     .point_m = grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
+                     .normal = direction(to_vec3(crossing.normal)),
+                     .triangle = triangle,
+                     .plate = triangles[triangle].plate,
+                     .from_front = crossing.from_front});
+      }
     });
-    return candidates.cost;
+    return cost;
   }
 
   Grid grid;
@@ -158,49 +214,32 @@ Triangle ExactMesh::triangle(std::size_t index) const {
 [[gnu::flatten]] std::size_t ExactMesh::find_crossings(const Segment& segment,
                                                        std::vector<Crossing>& found) const {
   found.clear();
-  const std::optional<GridSegment> cut = data_ ? data_->cut(segment, bounds_) : std::nullopt;
-  if (!cut) return 0;
-  const auto& [near, start, end] = *cut;
-  thread_local std::vector<Found> exact_crossings;
-  const std::size_t cost = data_->find(*cut, exact_crossings);
+  if (!data_) return 0;
+  return data_->find(
+      {&segment, 1}, bounds_,
+      [&](std::uint32_t /*segment*/, const Crossing& crossing) { found.push_back(crossing); });
+}
 
-  double share = 0;
-  for (const auto& [crossing, triangle] : exact_crossings) {
-    // Rounding must not undo the exact order.
-    share = std::max(share,
-                     static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
-    found.push_back(
-        {.along = near.from + (near.to - near.from) * share,
-         .point_m = data_->grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
-         .normal = direction(to_vec3(crossing.normal)),
-         .triangle = triangle,
-         .plate = data_->triangles[triangle].plate,
-         .from_front = crossing.from_front});
-  }
-  return cost;
+[[gnu::flatten]] void ExactMesh::find_crossings(std::span<const Segment> segments,
+                                                std::vector<SegmentCrossing>& found) const {
+  found.clear();
+  if (!data_) return;
+  data_->find(segments, bounds_, [&](std::uint32_t segment, const Crossing& crossing) {
+    found.push_back({segment, crossing});
+  });
 }
 
 [[gnu::flatten]] void ExactMesh::count_crossings(std::span<const Segment> segments,
                                                  std::span<std::uint32_t> counts) const {
   std::ranges::fill(counts, 0);
-  for (std::size_t next = 0; data_ && next < segments.size();) {
-    std::array<GridSegment, Bvh::segments_max> cuts;
-    std::array<std::size_t, Bvh::segments_max> origins;
-    thread_local std::array<Segment, Bvh::segments_max> cuts_m;
-    std::size_t size = 0;
-    for (; next < segments.size() && size < cuts.size(); ++next) {
-      const std::optional<GridSegment> cut = data_->cut(segments[next], bounds_);
-      if (!cut) continue;
-      cuts[size] = *cut;
-      cuts_m[size] = cut->in_meters();
-      origins[size++] = next;
-    }
-    const auto pairs = data_->bvh.find_candidates(std::span(cuts_m).first(size)).pairs;
-    for (const Bvh::Pair pair : pairs) __builtin_prefetch(&data_->triangles[pair.index()]);
-    for (const Bvh::Pair pair : pairs) {
-      counts[origins[pair.segment()]] += data_->cross(cuts[pair.segment()], pair.index()) ? 1 : 0;
-    }
-  }
+  if (!data_) return;
+  data_->for_each_batch(segments, bounds_,
+                        [&](const Batch& batch, const Bvh::Candidates& candidates) {
+                          for (const Bvh::Pair pair : candidates.pairs) {
+                            counts[batch.origins[pair.segment()]] +=
+                                data_->cross(batch.cuts[pair.segment()], pair.index()) ? 1 : 0;
+                          }
+                        });
 }
 
 std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {

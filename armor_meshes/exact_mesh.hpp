@@ -37,6 +37,11 @@ struct Crossing {
   bool from_front;  // From the side on which the corners run counterclockwise.
 };
 
+struct SegmentCrossing {
+  std::uint32_t segment;  // An index into the segments of a query.
+  Crossing crossing;
+};
+
 // Triangles in a bounding volume hierarchy, which finds every crossing of a segment exactly.
 //
 // A path that runs through an edge or a vertex, or has a joint on a triangle, is treated as if all
@@ -57,6 +62,9 @@ class ExactMesh {
   // Nothing is merged: two coincident triangles give two crossings. Returns the cost in triangle
   // tests, which may differ between CPUs.
   std::size_t find_crossings(const Segment& segment, std::vector<Crossing>& found) const;
+
+  // The same for many segments, at a lower cost for each. They are in order of segment.
+  void find_crossings(std::span<const Segment> segments, std::vector<SegmentCrossing>& found) const;
 
   // Counts the crossings of one segment, or of many at a lower cost for each.
   std::uint32_t count_crossings(const Segment& segment) const;

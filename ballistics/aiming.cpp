@@ -1,7 +1,11 @@
 #include "ballistics/aiming.hpp"
 
 #include <algorithm>
+#include <array>
 #include <numbers>
+#include <numeric>
+#include <optional>
+#include <utility>
 
 #include "ballistics/math.hpp"
 #include "ballistics/trajectory.hpp"
@@ -20,7 +24,8 @@ struct TrialShot {
   FlightPoint end;
 };
 
-// Works in the vertical plane through muzzle and target, with +X toward the target.
+// Searches for the lift that hits, one trial at a time, so that many searches can share flights. It
+// works in the vertical plane through muzzle and target, with +X toward the target.
 class Solver {
  public:
   Solver(const FlightModel& model, const Gun& gun, double level_m, double rise_m)
@@ -32,24 +37,37 @@ class Solver {
         up_{-sight_.y, sight_.x, 0},
         lift_max_rad_(math::atan2(level_m, rise_m)) {}
 
-  bool hits(const TrialShot& trial) const {
-    return std::abs(trial.carry_m - distance_m_) <= tolerance_m;
+  // Drag only shortens a shot, so the vacuum solution falls short. The secant method starts there.
+  void begin() { approach(vacuum_lift_rad()); }
+
+  // The lift to try next, or nothing once `result` is final.
+  std::optional<double> next_lift_rad() const { return next_lift_rad_; }
+  const TrialShot& result() const { return result_; }
+
+  FlightToFloor flight(math::SinCos lift) const {
+    return {&model_,
+            {muzzle_m_, (sight_ * lift.cos + up_ * lift.sin) * speed_mps_},
+            {muzzle_m_.y, up_.x, up_.y}};
   }
 
-  // Drag only shortens a shot, so the vacuum solution falls short. The secant method starts there.
-  TrialShot solve() const {
-    TrialShot shorter;
-    double lift_rad = vacuum_lift_rad();
-    for (int attempt = 0; attempt < 12 && lift_rad < lift_max_rad_; ++attempt) {
-      const TrialShot trial = shoot(lift_rad);
-      if (hits(trial)) return trial;
-      if (trial.carry_m > distance_m_) return refine_bracket(shorter, trial);
-      if (trial.carry_m <= shorter.carry_m) break;
-      lift_rad = secant_rad(shorter, trial);
-      shorter = trial;
+  // Takes the flight of the next lift.
+  void take(const FlightToFloor& flight, const FlightPoint& end) {
+    const TrialShot trial = trial_of(next_lift_rad_.value(), flight, end);
+    ++trials_;
+    if (hits(trial)) return finish(trial);
+    if (is_bracketed_) {
+      (trial.carry_m < distance_m_ ? shorter_ : result_) = trial;
+      return refine();
     }
-    const TrialShot peak = farthest();
-    return peak.carry_m > distance_m_ ? refine_bracket({}, peak) : peak;
+    if (trial.carry_m > distance_m_) return bracket(trial);
+    if (trial.carry_m <= shorter_.carry_m) return search_below_peak();
+    const double lift_rad = secant_rad(shorter_, trial);
+    shorter_ = trial;
+    approach(lift_rad);
+  }
+
+  bool hits(const TrialShot& trial) const {
+    return std::abs(trial.carry_m - distance_m_) <= tolerance_m;
   }
 
   // Finds the longest shot by golden-section search.
@@ -74,37 +92,64 @@ class Solver {
   }
 
  private:
+  void approach(double lift_rad) {
+    if (trials_ < 12 && lift_rad < lift_max_rad_) {
+      next_lift_rad_ = lift_rad;
+    } else {
+      search_below_peak();
+    }
+  }
+
+  void search_below_peak() {
+    const TrialShot peak = farthest();
+    shorter_ = {};
+    peak.carry_m > distance_m_ ? bracket(peak) : finish(peak);
+  }
+
+  void bracket(const TrialShot& longer) {
+    is_bracketed_ = true;
+    trials_ = 1;
+    result_ = longer;
+    refine();
+  }
+
+  // Uses false position, and bisects on every third trial so that a flat peak cannot stall it.
+  void refine() {
+    if (trials_ == 100) return next_lift_rad_.reset();
+    next_lift_rad_ = trials_ % 3 == 0 ? (shorter_.lift_rad + result_.lift_rad) / 2
+                                      : secant_rad(shorter_, result_);
+  }
+
+  void finish(const TrialShot& trial) {
+    result_ = trial;
+    next_lift_rad_.reset();
+  }
+
   TrialShot shoot(double lift_rad) const {
-    const auto [sin, cos] = math::sin_cos(lift_rad);
-    const Vec3 velocity_mps = (sight_ * cos + up_ * sin) * speed_mps_;
-    const FlightPoint end = fly_to_plane(model_, {muzzle_m_, velocity_mps}, muzzle_m_, up_);
+    const FlightToFloor shot = flight(math::sin_cos(lift_rad));
+    return trial_of(lift_rad, shot, fly_to_plane(model_, shot.launch, muzzle_m_, up_));
+  }
+
+  TrialShot trial_of(double lift_rad, const FlightToFloor& flight, const FlightPoint& end) const {
     // A shot that expires in the air gets a negative carry, which falls as the lift rises.
     const bool expired = end.time_s >= model_.lifetime_s;
     return {lift_rad, expired ? -1 - lift_rad : dot(end.state.position_m - muzzle_m_, sight_),
-            velocity_mps, end};
+            flight.launch.velocity_mps, end};
   }
 
   double vacuum_lift_rad() const {
     const double sin = sight_.y + model_.air.atmosphere.gravity_mps2 * distance_m_ * sight_.x *
                                       sight_.x / (speed_mps_ * speed_mps_);
     if (sin >= 1) return lift_max_rad_;
-    return (math::atan2(sin, std::sqrt(1 - sin * sin)) - math::atan2(sight_.y, sight_.x)) / 2;
+    std::array<double, 2> angles_rad{};
+    math::atan2(std::array{sin, sight_.y}, std::array{std::sqrt(1 - sin * sin), sight_.x},
+                angles_rad);
+    return (angles_rad[0] - angles_rad[1]) / 2;
   }
 
   double secant_rad(const TrialShot& a, const TrialShot& b) const {
     return b.lift_rad +
            (distance_m_ - b.carry_m) * (b.lift_rad - a.lift_rad) / (b.carry_m - a.carry_m);
-  }
-
-  // Uses false position, and bisects on every third trial so that a flat peak cannot stall it.
-  TrialShot refine_bracket(TrialShot shorter, TrialShot longer) const {
-    for (int attempt = 1; attempt < 100; ++attempt) {
-      const TrialShot trial = shoot(attempt % 3 == 0 ? (shorter.lift_rad + longer.lift_rad) / 2
-                                                     : secant_rad(shorter, longer));
-      if (hits(trial)) return trial;
-      (trial.carry_m < distance_m_ ? shorter : longer) = trial;
-    }
-    return longer;
   }
 
   const FlightModel& model_;
@@ -114,23 +159,44 @@ class Solver {
   Vec3 sight_;
   Vec3 up_;              // Perpendicular to the line of sight.
   double lift_max_rad_;  // The lift that points straight up.
+
+  std::optional<double> next_lift_rad_;
+  int trials_ = 0;
+  bool is_bracketed_ = false;
+  TrialShot shorter_;
+  TrialShot result_;  // While the target is bracketed, the shot that is too long.
 };
 
-}  // namespace
+void solve_all(std::span<Solver> solvers) {
+  std::vector<Solver*> searching;
+  searching.reserve(solvers.size());
+  for (Solver& solver : solvers) searching.emplace_back(&solver)->begin();
+  std::vector<double> lifts_rad;
+  std::vector<math::SinCos> lifts(solvers.size());
+  std::vector<FlightToFloor> flights;
+  for (;;) {
+    std::erase_if(searching, [](const Solver* solver) { return !solver->next_lift_rad(); });
+    if (searching.empty()) return;
+    lifts_rad.resize(searching.size());
+    flights.resize(searching.size());
+    for (std::size_t i = 0; i < searching.size(); ++i)
+      lifts_rad[i] = searching[i]->next_lift_rad().value();
+    math::sin_cos(lifts_rad, lifts);
+    for (std::size_t i = 0; i < searching.size(); ++i) flights[i] = searching[i]->flight(lifts[i]);
+    const std::vector<FlightPoint> ends = fly_all(flights);
+    for (std::size_t i = 0; i < searching.size(); ++i) searching[i]->take(flights[i], ends[i]);
+  }
+}
 
-AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
-  const Vec3 offset_m = target_m - gun.muzzle_m;
-  // A target straight above or below has no bearing, so it is moved slightly to the side.
-  const double level_m = std::max(level_length(offset_m), tolerance_m / 2);
+AimSolution solution_of(const AimProblem& problem, const Solver& solver) {
+  const Vec3 offset_m = problem.target_m - problem.gun.muzzle_m;
   const Vec3 bearing =
       level_length(offset_m) > 0 ? direction({offset_m.x, 0, offset_m.z}) : Vec3{0, 0, 1};
   const auto to_world = [&](Vec3 v) { return bearing * v.x + Vec3{0, v.y, 0}; };
-
-  const Solver solver(model, gun, level_m, offset_m.y);
-  const TrialShot shot = solver.solve();
-  const Vec3 foot_m{gun.muzzle_m.x, 0, gun.muzzle_m.z};
+  const TrialShot& shot = solver.result();
+  const Vec3 foot_m{problem.gun.muzzle_m.x, 0, problem.gun.muzzle_m.z};
   return {.in_range = solver.hits(shot),
-          .aim_point_m = target_m,
+          .aim_point_m = problem.target_m,
           .velocity_mps = to_world(shot.velocity_mps),
           .elevation_deg = degrees(math::atan2(shot.velocity_mps.y, shot.velocity_mps.x)),
           .flight_s = shot.end.time_s,
@@ -138,20 +204,56 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
                       to_world(shot.end.state.velocity_mps)}};
 }
 
-// Each iteration shrinks the error by about the ratio of the target's speed to the shell's. One
-// that is out of range costs as much as ten in range, so the search stops at the third of those.
+}  // namespace
+
+std::vector<AimSolution> aim_all(std::span<const AimProblem> problems) {
+  std::vector<Solver> solvers;
+  solvers.reserve(problems.size());
+  for (const AimProblem& problem : problems) {
+    const Vec3 offset_m = problem.target_m - problem.gun.muzzle_m;
+    // A target straight above or below has no bearing, so it is moved slightly to the side.
+    const double level_m = std::max(level_length(offset_m), tolerance_m / 2);
+    solvers.emplace_back(*problem.model, problem.gun, level_m, offset_m.y);
+  }
+  solve_all(solvers);
+  std::vector<AimSolution> solutions(problems.size());
+  std::ranges::transform(problems, solvers, solutions.begin(), solution_of);
+  return solutions;
+}
+
+// Each round shrinks the error by about the ratio of the target's speed to the shell's. One that is
+// out of range costs as much as ten in range, so the search stops at the third of those.
+std::vector<AimSolution> aim_all_ahead(std::span<const AimProblem> problems, double time_scale) {
+  std::vector<AimSolution> solutions = aim_all(problems);
+  std::vector<int> misses(problems.size());
+  std::vector<std::size_t> unsettled(problems.size());
+  std::iota(unsettled.begin(), unsettled.end(), 0);
+  for (int round = 0; round < 40 && !unsettled.empty(); ++round) {
+    std::vector<AimProblem> ahead;
+    for (const std::size_t i : std::exchange(unsettled, {})) {
+      if (!solutions[i].in_range && ++misses[i] == 3) continue;
+      const auto& [model, gun, target_m, velocity_mps] = problems[i];
+      const Vec3 ahead_m = target_m + velocity_mps * (solutions[i].flight_s / time_scale);
+      if (length(ahead_m - solutions[i].aim_point_m) < 10 * tolerance_m) continue;
+      unsettled.push_back(i);
+      ahead.push_back({model, gun, ahead_m});
+    }
+    const std::vector<AimSolution> closer = aim_all(ahead);
+    for (std::size_t k = 0; k < closer.size(); ++k) solutions[unsettled[k]] = closer[k];
+  }
+  for (const std::size_t i : unsettled) solutions[i].in_range = false;  // It outruns the shell.
+  return solutions;
+}
+
+AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m) {
+  return aim_all(std::array{AimProblem{&model, gun, target_m}}).front();
+}
+
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale) {
-  AimSolution solution = aim_at(model, gun, target_m);
-  int misses = 0;
-  for (int round = 0; round < 40; ++round) {
-    if (!solution.in_range && ++misses == 3) break;
-    const Vec3 ahead_m = target_m + target_velocity_mps * (solution.flight_s / time_scale);
-    if (length(ahead_m - solution.aim_point_m) < 10 * tolerance_m) return solution;
-    solution = aim_at(model, gun, ahead_m);
-  }
-  solution.in_range = false;  // The target outruns the shell.
-  return solution;
+  return aim_all_ahead(std::array{AimProblem{&model, gun, target_m, target_velocity_mps}},
+                       time_scale)
+      .front();
 }
 
 double fall_deg(Vec3 velocity_mps) {

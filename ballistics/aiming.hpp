@@ -1,5 +1,8 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
 #include "ballistics/shell_model.hpp"
 
 namespace broadside {
@@ -25,6 +28,18 @@ AimSolution aim_at(const FlightModel& model, const Gun& gun, Vec3 target_m);
 // Finds the low arc that hits a target on a steady course. Its velocity is in match time.
 AimSolution aim_ahead(const FlightModel& model, const Gun& gun, Vec3 target_m,
                       Vec3 target_velocity_mps, double time_scale);
+
+struct AimProblem {
+  const FlightModel* model = nullptr;
+  Gun gun;
+  Vec3 target_m;
+  Vec3 target_velocity_mps{};  // Only `aim_all_ahead` uses it.
+};
+
+// These give bit-identical results to the two above, and fly the trial shots of all the problems
+// together. The models may differ only in their drag.
+std::vector<AimSolution> aim_all(std::span<const AimProblem> problems);
+std::vector<AimSolution> aim_all_ahead(std::span<const AimProblem> problems, double time_scale);
 
 // The angle of a shell's descent below the horizontal.
 double fall_deg(Vec3 velocity_mps);

@@ -182,7 +182,10 @@ struct LoadedShells : Shells<Wide, IsFlat> {
   // Stores the step for the shells whose flight it did not end. Returns whether there are any.
   HWY_INLINE bool keep_step_unless_last(double lifetime_s) const {
     const Number age_s = hn::Load(Wide(), &block.age_s[lane]);
-    const auto goes_on = hn::And(position.y >= all(0), step_s < all(lifetime_s) - age_s);
+    const Number height_m =
+        position.x * hn::Load(Wide(), &block.up_x[lane]) +
+        (position.y - hn::Load(Wide(), &block.floor_y[lane])) * hn::Load(Wide(), &block.up_y[lane]);
+    const auto goes_on = hn::And(height_m >= all(0), step_s < all(lifetime_s) - age_s);
     store(goes_on);
     hn::Store(hn::IfThenElse(goes_on, age_s + step_s, age_s), Wide(), &block.age_s[lane]);
     return !hn::AllFalse(Wide(), goes_on);
@@ -267,7 +270,11 @@ FlightState fly(const Air& air, const Drag& drag, const FlightState& from, doubl
 
 void FlightBatch::resize(std::size_t count) {
   blocks_.resize((count + Block::lanes - 1) / Block::lanes);
-  if (!blocks_.empty()) blocks_.back() = {};  // The unused lanes are integrated too.
+  if (count % Block::lanes == 0) return;
+  // The unused lanes are integrated too. They lie under their floor, and so never prolong a flight.
+  blocks_.back() = {};
+  blocks_.back().floor_y.fill(1e3);
+  blocks_.back().up_y.fill(1);
 }
 
 void FlightBatch::fly(const Air& air) { HWY_DYNAMIC_DISPATCH(fly_blocks)(air, blocks_); }

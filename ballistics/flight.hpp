@@ -16,6 +16,16 @@ struct FlightState {
   Vec3 velocity_mps;
 };
 
+// A plane that holds the Z direction, at which a flight ends. By default it is the sea.
+struct Floor {
+  double y_m = 0;  // Where it meets the Y axis.
+  double up_x = 0;
+  double up_y = 1;
+
+  Vec3 point_m() const { return {0, y_m, 0}; }
+  Vec3 up() const { return {up_x, up_y, 0}; }
+};
+
 // The drag of one shell type. Its deceleration is area_per_mass · table(Mach) · density · speed².
 struct Drag {
   double area_per_mass_m2_per_kg = 0;
@@ -65,8 +75,16 @@ class FlightBatch {
   // Advances every shell by its own step.
   void fly(const Air& air);
 
-  // Advances every shell by maximal steps, until the next would end under the sea or at
-  // `lifetime_s`. That last step is not taken, but is stored as the shell's step.
+  void set_floor(std::size_t index, const Floor& floor) {
+    Block& block = blocks_[index / Block::lanes];
+    const std::size_t lane = index % Block::lanes;
+    block.floor_y[lane] = floor.y_m;
+    block.up_x[lane] = floor.up_x;
+    block.up_y[lane] = floor.up_y;
+  }
+
+  // Advances every shell by maximal steps, until the next would end under the floor that is set for
+  // it, or at `lifetime_s`. That last step is not taken, but is stored as the shell's step.
   void fly_until_last_step(const Air& air, double lifetime_s);
   double age_s(std::size_t index) const {
     return blocks_[index / Block::lanes].age_s[index % Block::lanes];
@@ -86,7 +104,7 @@ class FlightBatch {
   struct alignas(64) Block {
     static constexpr std::size_t lanes = 16;
     using Row = std::array<double, lanes>;
-    Row x, y, z, vx, vy, vz, area_per_mass, table, step_s, age_s;
+    Row x, y, z, vx, vy, vz, area_per_mass, table, step_s, age_s, floor_y, up_x, up_y;
   };
 
  private:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <span>
 
 namespace broadside {
 
@@ -11,7 +12,9 @@ constexpr double degrees(double angle_rad) { return angle_rad * (180 / std::numb
 
 // The same direction as `angle_rad`, within half a turn of `near_rad`.
 inline double nearest_turn_rad(double angle_rad, double near_rad) {
-  return angle_rad + radians(360) * std::round((near_rad - angle_rad) / radians(360));
+  const double apart_rad = near_rad - angle_rad;
+  if (std::abs(apart_rad) < 3) return angle_rad + std::copysign(0.0, apart_rad);
+  return angle_rad + radians(360) * std::round(apart_rad / radians(360));
 }
 
 constexpr double approach(double value, double goal, double change_max) {
@@ -35,6 +38,10 @@ double expm1(double x);
 double log(double x);
 double log1p(double x);
 double pow(double base, double exponent);
+
+// These give the same bits as one call for each number. With AVX, four cost as much as one.
+void sin_cos(std::span<const double> angles_rad, std::span<SinCos> results);
+void atan2(std::span<const double> ys, std::span<const double> xs, std::span<double> results);
 
 }  // namespace math
 }  // namespace broadside

@@ -24,10 +24,10 @@ ShellFigures figures_under(const ShellType& type, const Ruleset& ruleset) {
   return figures;
 }
 
-ShellModel::ShellModel(const ShellType& type, const Rules& rules)
+ShellModel::ShellModel(const ShellType& type, const Rules& rules, const Air& air)
     : type_(&type),
       figures_(figures_under(type, *rules.ruleset)),
       rules_(&rules),
-      flight_{Air(rules.atmosphere), drag_of(type, figures_), rules.shell_lifetime_s} {}
+      flight_{air, drag_of(type, figures_), rules.shell_lifetime_s} {}
 
 }  // namespace broadside

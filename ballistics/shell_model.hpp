@@ -20,7 +20,9 @@ ShellFigures figures_under(const ShellType& type, const Ruleset& ruleset);
 // the ruleset.
 class ShellModel {
  public:
-  ShellModel(const ShellType& type, const Rules& rules);
+  ShellModel(const ShellType& type, const Rules& rules)
+      : ShellModel(type, rules, Air(rules.atmosphere)) {}
+  ShellModel(const ShellType& type, const Rules& rules, const Air& air);  // The rules' air.
 
   const ShellType& type() const { return *type_; }
   const ShellFigures& figures() const { return figures_; }

@@ -64,22 +64,39 @@ FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Ve
   return fly_until(model, launch, point_m, up, [](const FlightPoint&) {});
 }
 
-std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
-                                        std::span<const FlightState> launches) {
-  FlightBatch batch;
-  batch.resize(launches.size());
-  for (std::size_t i = 0; i < launches.size(); ++i) batch.set(i, model.drag, launches[i], 0);
-  batch.fly_until_last_step(model.air, model.lifetime_s);
+std::vector<FlightPoint> fly_all(std::span<const FlightToFloor> flights) {
+  if (flights.empty()) return {};
+  const auto& [model, launch, floor] = flights.front();
+  if (flights.size() == 1) return {fly_to_plane(*model, launch, floor.point_m(), floor.up())};
 
-  std::vector<FlightPoint> ends(launches.size());
+  thread_local FlightBatch batch;
+  batch.resize(flights.size());
+  for (std::size_t i = 0; i < flights.size(); ++i) {
+    batch.set(i, flights[i].model->drag, flights[i].launch, 0);
+    batch.set_floor(i, flights[i].floor);
+  }
+  batch.fly_until_last_step(model->air, model->lifetime_s);
+
+  std::vector<FlightPoint> ends(flights.size());
   for (std::size_t i = 0; i < ends.size(); ++i) ends[i] = {batch.age_s(i), batch[i]};
-  batch.fly(model.air);
+  batch.fly(model->air);
   for (std::size_t i = 0; i < ends.size(); ++i) {
     const FlightState last = batch[i];
-    ends[i] = last.position_m.y < 0 ? landing(ends[i], last, batch.step_s(i), {}, {0, 1, 0})
-                                    : FlightPoint{model.lifetime_s, last};
+    const Vec3 point_m = flights[i].floor.point_m();
+    const Vec3 up = flights[i].floor.up();
+    ends[i] = dot(last.position_m - point_m, up) < 0
+                  ? landing(ends[i], last, batch.step_s(i), point_m, up)
+                  : FlightPoint{model->lifetime_s, last};
   }
   return ends;
+}
+
+std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
+                                        std::span<const FlightState> launches) {
+  std::vector<FlightToFloor> flights;
+  flights.reserve(launches.size());
+  for (const FlightState& launch : launches) flights.push_back({&model, launch});
+  return fly_all(flights);
 }
 
 std::vector<FlightPoint> arc_knots(const FlightModel& model, const FlightState& launch) {

@@ -18,8 +18,15 @@ struct FlightPoint {
 FlightPoint fly_to_plane(const FlightModel& model, const FlightState& launch, Vec3 point_m,
                          Vec3 up);
 
-// Gives bit-identical results to fly_to_plane at sea level, for many shells at once. None may start
-// under the sea.
+struct FlightToFloor {
+  const FlightModel* model = nullptr;
+  FlightState launch;  // It must not be under the floor.
+  Floor floor{};
+};
+
+// These give bit-identical results to fly_to_plane, for many shells at once. The models may differ
+// only in their drag.
+std::vector<FlightPoint> fly_all(std::span<const FlightToFloor> flights);
 std::vector<FlightPoint> fly_all_to_sea(const FlightModel& model,
                                         std::span<const FlightState> launches);
 

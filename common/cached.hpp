@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 
@@ -20,12 +21,16 @@ class Cached {
   ~Cached() = default;
 
   const Value& get(const auto& make) const {
-    std::call_once(slot_->once, [&] { slot_->value = make(); });
+    if (!slot_->is_ready.load(std::memory_order_acquire)) {
+      std::call_once(slot_->once, [&] { slot_->value = make(); });
+      slot_->is_ready.store(true, std::memory_order_release);
+    }
     return *slot_->value;
   }
 
  private:
   struct Slot {
+    std::atomic<bool> is_ready = false;  // It spares `call_once`, which is a call into libc.
     std::once_flag once;
     std::shared_ptr<const Value> value;  // Unlike a unique_ptr, it needs no complete type here.
   };

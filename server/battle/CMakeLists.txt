@@ -2,12 +2,14 @@ broadside_part(battle
   SOURCES
     battle.cpp state_hash.cpp tick_context.cpp
     catalog/catalog.cpp catalog/hydrostatics.cpp catalog/island.cpp catalog/map.cpp
+    catalog/ship_bounds.cpp
     commands/command_bounds.cpp commands/command_executor.cpp commands/removed_ships.cpp
     commands/spawn_pose.cpp
     damage/damage.cpp damage/damage_control.cpp damage/fire.cpp damage/flooding.cpp
     damage/buoyancy.cpp damage/modules.cpp
     effects/consumables.cpp effects/effects.cpp effects/modifier_fields.cpp
-    geometry/box_set_2d.cpp geometry/coordinate_frame.cpp geometry/outline.cpp
+    geometry/box_set_2d.cpp geometry/box_set_3d.cpp geometry/coordinate_frame.cpp
+    geometry/outline.cpp
     gunnery/blind_sectors.cpp gunnery/salvo.cpp gunnery/secondaries.cpp gunnery/turrets.cpp
     modes/annihilation.cpp modes/domination.cpp modes/mode.cpp modes/referee.cpp modes/sandbox.cpp
     modes/spotting_score.cpp modes/team_strength.cpp modes/zones.cpp
@@ -23,4 +25,4 @@ broadside_part(battle
   PRIVATE hwy::hwy PkgConfig::xxhash)
 
 # Highway includes each of these files once for each instruction set.
-broadside_compile_alone(shells/wake_times.cpp geometry/box_set_2d.cpp)
+broadside_compile_alone(shells/wake_times.cpp geometry/box_set_2d.cpp geometry/box_set_3d.cpp)

@@ -43,8 +43,7 @@ class Battle::Impl {
     fly_shells(colliders);
     move_torpedoes(colliders);
     deal_damage(pending_, context_);
-    std::stable_sort(report_.events.begin(), report_.events.end(),
-                     [](const Event& a, const Event& b) { return a.time_s < b.time_s; });
+    sort_events();
     referee_.end_tick();
     if (settings_.fog_of_war) fog_.update(std::ranges::any_of(commands, forces_spotting_update));
     ++state_.tick;
@@ -89,6 +88,19 @@ class Battle::Impl {
     }
   }
 
+  // Sorts by time, and keeps the order of simultaneous events. Each event is moved only once.
+  void sort_events() {
+    std::vector<Event>& events = report_.events;
+    if (std::ranges::is_sorted(events, {}, &Event::time_s)) return;
+    event_order_.clear();
+    for (const Event& event : events) event_order_.emplace_back(event.time_s, event_order_.size());
+    std::ranges::stable_sort(event_order_, {}, &std::pair<double, std::size_t>::first);
+    sorted_events_.clear();
+    for (const auto& [time_s, index] : event_order_)
+      sorted_events_.push_back(std::move(events[index]));
+    events.swap(sorted_events_);
+  }
+
   // A shell's index depends on when other shells ended. Under fog of war, that must not decide the
   // order of simultaneous events, so shells are processed in order of id.
   std::span<const std::uint32_t> in_order(std::span<const std::uint32_t> indices) {
@@ -109,6 +121,8 @@ class Battle::Impl {
   PendingHits pending_;
   std::vector<std::uint32_t> by_id_;
   std::vector<std::uint32_t> ended_;
+  std::vector<std::pair<double, std::size_t>> event_order_;
+  std::vector<Event> sorted_events_;
   TickReport report_;
   TickContext context_{*catalog_, settings_, state_, report_.events};
   const Referee referee_{context_};

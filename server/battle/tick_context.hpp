@@ -18,6 +18,15 @@ struct Attribution {
   TorpedoId torpedo_id = 0;
 };
 
+// Builds the event in its place, because an event is costly to move.
+template <class What>
+void add_event(std::vector<Event>& events, std::uint32_t tick, double time_s, What&& what) {
+  Event& event = events.emplace_back();
+  event.tick = tick;
+  event.time_s = time_s;
+  event.what = std::forward<What>(what);
+}
+
 // The data that every phase of a tick works on. Hit points are lost only through `apply_damage`, so
 // the damage in events always adds up to the hit points lost.
 struct TickContext {
@@ -38,9 +47,13 @@ struct TickContext {
   std::uint32_t tick_after(double wait_s) const;
 
   // Adds an event to this tick's. Without a time, it happens at the tick's start.
-  void emit(decltype(Event::what) what) const { emit(tick_start_s(), std::move(what)); }
-  void emit(double time_s, decltype(Event::what) what) const {
-    events.push_back({state.tick, time_s, std::move(what)});
+  template <class What>
+  void emit(What&& what) const {
+    emit(tick_start_s(), std::forward<What>(what));
+  }
+  template <class What>
+  void emit(double time_s, What&& what) const {
+    add_event(events, state.tick, time_s, std::forward<What>(what));
   }
 
   // The share of any harm from this attacker that a ship suffers: it differs from 1 only between

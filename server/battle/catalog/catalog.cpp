@@ -2,6 +2,7 @@
 
 #include "armor_meshes/openings/openings.hpp"
 #include "server/battle/catalog/hydrostatics.hpp"
+#include "server/battle/catalog/ship_bounds.hpp"
 
 namespace broadside {
 
@@ -22,6 +23,10 @@ const Hydrostatics& ShipClass::hydrostatics() const {
   return derived.hydrostatics.get([this] { return std::make_shared<Hydrostatics>(*this); });
 }
 
+const ShipBounds& ShipClass::bounds() const {
+  return derived.bounds.get([this] { return std::make_shared<ShipBounds>(*this); });
+}
+
 Box armor_bounds(const ShipClass& ship) {
   Box bounds = ship.armor.bounds();
   for (const Turret& turret : ship.turrets) bounds = joined(bounds, turret.armor.bounds());
@@ -40,14 +45,16 @@ ExactMesh whole_armor(const ShipClass& ship) {
   return ExactMesh(triangles);
 }
 
-Box swept_bounds(const Turret& turret) {
-  if (turret.armor.size() == 0) return {};
-  const auto [low_m, high_m] = turret.armor.bounds();
-  const Vec3 pivot_m = turret.pivot_m;
+Box swept_bounds(const Box& box, Vec3 pivot_m) {
+  const auto [low_m, high_m] = box;
   const double reach_m = level_length({std::max(pivot_m.x - low_m.x, high_m.x - pivot_m.x), 0,
                                        std::max(pivot_m.z - low_m.z, high_m.z - pivot_m.z)});
   return {{pivot_m.x - reach_m, low_m.y, pivot_m.z - reach_m},
           {pivot_m.x + reach_m, high_m.y, pivot_m.z + reach_m}};
+}
+
+Box swept_bounds(const Turret& turret) {
+  return turret.armor.size() > 0 ? swept_bounds(turret.armor.bounds(), turret.pivot_m) : Box{};
 }
 
 Box swept_bounds(const ShipClass& ship) {

@@ -20,6 +20,7 @@ namespace broadside {
 
 class OpeningFinder;
 struct Hydrostatics;
+struct ShipBounds;
 
 enum class CompartmentKind { citadel, magazine, engine, steering, hull, superstructure, turret };
 
@@ -128,10 +129,12 @@ struct ShipClass {
   // These follow from the rest, and are worked out on first use.
   const OpeningFinder& openings(std::optional<std::uint32_t> turret) const;  // Or the hull's.
   const Hydrostatics& hydrostatics() const;
+  const ShipBounds& bounds() const;
 
   struct Derived {
     Cached<std::vector<OpeningFinder>> openings;  // For each turret, and then for the hull.
     Cached<Hydrostatics> hydrostatics;
+    Cached<ShipBounds> bounds;
   } derived{};
 };
 
@@ -140,8 +143,9 @@ struct ShipClass {
 Box armor_bounds(const ShipClass& ship);
 ExactMesh whole_armor(const ShipClass& ship);
 
-// The box that holds a turret's armor at any rotation. For a ship, it holds every turret's box and
-// the hull's armor.
+// The box that holds a box, or a turret's armor, at any rotation about the pivot. For a ship, it
+// holds every turret's box and the hull's armor.
+Box swept_bounds(const Box& box, Vec3 pivot_m);
 Box swept_bounds(const Turret& turret);
 Box swept_bounds(const ShipClass& ship);
 

@@ -14,7 +14,7 @@ class ShellModels {
   ShellModels(const std::vector<ShellType>& types, const Rules& rules) : air_(rules.atmosphere) {
     for (const ShellType& type : types) {
       std::optional<ShellModel>& model = models_.emplace_back();
-      if (type.has_figures_for(rules.ruleset->name)) model.emplace(type, rules);
+      if (type.has_figures_for(rules.ruleset->name)) model.emplace(type, rules, air_);
     }
   }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ballistics/math.hpp"
 #include "ballistics/vec3.hpp"
 
 namespace broadside {
@@ -15,7 +16,16 @@ class CoordinateFrame {
   Vec3 bow() const { return bow_; }
 
   // Returns the frame of a part that has turned about the ship's vertical axis through a pivot.
-  CoordinateFrame turned(Vec3 pivot_m, double turn_rad) const;
+  CoordinateFrame turned(Vec3 pivot_m, double turn_rad) const {
+    return turn_rad == 0 ? *this : turned(pivot_m, math::sin_cos(turn_rad));
+  }
+  CoordinateFrame turned(Vec3 pivot_m, math::SinCos turn) const;
+
+  CoordinateFrame moved_to(Vec3 origin_m) const {
+    CoordinateFrame frame = *this;
+    frame.origin_m_ = origin_m;
+    return frame;
+  }
 
   Vec3 turn_to_world(Vec3 v) const { return port_ * v.x + up_ * v.y + bow_ * v.z; }
   Vec3 turn_to_ship(Vec3 v) const { return {dot(port_, v), dot(up_, v), dot(bow_, v)}; }

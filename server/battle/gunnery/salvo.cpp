@@ -2,6 +2,7 @@
 
 #include "ballistics/aiming.hpp"
 #include "ballistics/math.hpp"
+#include "server/battle/catalog/ship_bounds.hpp"
 #include "server/battle/effects/effects.hpp"
 #include "server/battle/gunnery/blind_sectors.hpp"
 #include "server/battle/gunnery/turrets.hpp"
@@ -112,7 +113,7 @@ bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const TickCon
     if (other.sunk || other.id == ship.id) return false;
     const ShipClass& ship_class = context.class_of(other);
     const double apart_m = length(other.pose.position_m - barrel.to_m) - length_m;
-    if (apart_m > 2 * mesh_size_max_m || apart_m > radius_m(swept_bounds(ship_class))) return false;
+    if (apart_m > 2 * mesh_size_max_m || apart_m > ship_class.bounds().armor_radius_m) return false;
     const ArmorCollider collider(other.id, ship_class, other.pose, other.pose,
                                  context.tick_start_s(), now_s, other.turrets);
     return !Obstacles({&collider, 1}, ship.id)
@@ -170,15 +171,19 @@ std::vector<FlightState> aim_guns(const Battery& battery, std::span<const Vec3> 
   const AimSolution true_shot = aim_at(shell.flight(), {muzzles_m[0], speed_mps}, aim_point_m);
   if (!true_shot.in_range) return {};
   const Ellipse ellipse = dispersion_ellipse(battery.dispersion, range_m, battery.range_max_m);
-  std::vector<FlightState> launches;
+  std::vector<AimProblem> problems;
+  problems.reserve(muzzles_m.size());
   for (const Vec3 muzzle_m : muzzles_m) {
-    Random random(key.seed, Purpose::dispersion, {key.first_shell_id + launches.size()});
+    Random random(key.seed, Purpose::dispersion, {key.first_shell_id + problems.size()});
     const Vec3 offset_m = dispersion_offset_m(ellipse, battery.dispersion.sigma,
                                               true_shot.arrival.velocity_mps, random);
     // If this point is just out of range, the gun sends its shell as near to it as it can.
-    launches.push_back(
-        {muzzle_m,
-         aim_at(shell.flight(), {muzzle_m, speed_mps}, aim_point_m + offset_m).velocity_mps});
+    problems.push_back({&shell.flight(), {muzzle_m, speed_mps}, aim_point_m + offset_m});
+  }
+  std::vector<FlightState> launches;
+  launches.reserve(muzzles_m.size());
+  for (const AimSolution& solution : aim_all(problems)) {
+    launches.push_back({muzzles_m[launches.size()], solution.velocity_mps});
   }
   return launches;
 }

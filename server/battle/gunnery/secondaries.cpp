@@ -46,9 +46,8 @@ struct SecondaryBattery {
     return level_length(other.pose.position_m - ship.pose.position_m);
   }
 
-  bool can_bear_on(const Ship& target) const {
-    const Vec3 target_in_ship_m =
-        CoordinateFrame(ship.pose).ship_from_world(target.pose.position_m);
+  bool can_bear_on(const Ship& target, const CoordinateFrame& frame) const {
+    const Vec3 target_in_ship_m = frame.ship_from_world(target.pose.position_m);
     return std::ranges::any_of(context.class_of(ship).turrets, [&](const Turret& turret) {
       return turret.battery == index && is_in_action(turret, ship) &&
              can_bear(turret, target_in_ship_m);
@@ -70,41 +69,51 @@ struct SecondaryBattery {
 
   const Ship* choose_target(const PointGrid& afloat) const {
     const double range_m = gun_range_m(ship, battery());
-    std::vector<const Ship*> allies;
-    std::vector<const Ship*> enemies;
+    thread_local std::vector<const Ship*> allies;
+    // The ordered target comes first, and then the nearest.
+    thread_local std::vector<std::tuple<bool, double, ShipId>> enemies;
+    allies.clear();
+    enemies.clear();
     afloat.any_near(ship.pose.position_m, range_m, [&](ShipId id) {
       const Ship& other = context.state.ship(id);
-      if (id == ship.id || distance_m(other) > range_m) return false;
+      const double apart_m = distance_m(other);
+      if (id == ship.id || apart_m > range_m) return false;
       if (other.team == ship.team) {
         allies.push_back(&other);
       } else if (other.exposure.seen_by.has(ship.team)) {
-        enemies.push_back(&other);
+        enemies.emplace_back(id != ship.secondary_target_id, apart_m, id);
       }
       return false;
     });
-    std::ranges::sort(enemies, {}, [&](const Ship* enemy) {
-      return std::tuple(enemy->id != ship.secondary_target_id, distance_m(*enemy), enemy->id);
-    });
-    const auto target = std::ranges::find_if(enemies, [&](const Ship* enemy) {
-      return can_bear_on(*enemy) && has_clear_line(*enemy, allies);
-    });
-    return target != enemies.end() ? *target : nullptr;
+    if (enemies.empty()) return nullptr;
+    std::ranges::sort(enemies);
+    const CoordinateFrame frame(ship.pose);
+    for (const auto& [is_not_ordered, apart_m, id] : enemies) {
+      const Ship& enemy = context.state.ship(id);
+      if (can_bear_on(enemy, frame) && has_clear_line(enemy, allies)) return &enemy;
+    }
+    return nullptr;
   }
 
-  void engage(const PointGrid& afloat, const ShellModels& shell_models) const {
-    std::optional<Vec3>& aim_point_m = ship.aim_points_m[index];
-    aim_point_m.reset();
-    const std::uint32_t shell_type = battery().shell_types.front();
-    const ShellModel* const shell = shell_models.find(shell_type);
+  std::uint32_t shell_type() const { return battery().shell_types.front(); }
+
+  std::optional<AimProblem> aim_problem(const PointGrid& afloat,
+                                        const ShellModels& shell_models) const {
+    const ShellModel* const shell = shell_models.find(shell_type());
     const Ship* const target = shell != nullptr ? choose_target(afloat) : nullptr;
-    if (target == nullptr) return;
+    if (target == nullptr) return std::nullopt;
     const Vec3 up_m{0, aim_height_m, 0};
-    const AimSolution solution = aim_ahead(
-        shell->flight(), {ship.pose.position_m + up_m, shell->type().muzzle_speed_mps},
-        target->pose.position_m + up_m, target->velocity_mps, context.settings.time_scale);
+    return AimProblem{&shell->flight(),
+                      {ship.pose.position_m + up_m, shell->type().muzzle_speed_mps},
+                      target->pose.position_m + up_m,
+                      target->velocity_mps};
+  }
+
+  void fire(const AimSolution& solution, const ShellModels& shell_models) const {
     if (!solution.in_range || !is_in_world(solution.aim_point_m)) return;
-    aim_point_m = solution.aim_point_m;
-    fire_salvo(ship, {ship.id, index, shell_type, solution.aim_point_m}, *shell, context);
+    ship.aim_points_m[index] = solution.aim_point_m;
+    fire_salvo(ship, {ship.id, index, shell_type(), solution.aim_point_m},
+               shell_models[shell_type()], context);
   }
 };
 
@@ -115,15 +124,24 @@ void fire_secondaries(const ShellModels& shell_models, const TickContext& contex
       static_cast<std::uint32_t>(std::lround(interval_s * context.settings.tick_hz));
   if (context.state.tick % interval != 0) return;
   std::optional<PointGrid> afloat;
+  std::vector<SecondaryBattery> engaged;
+  std::vector<AimProblem> problems;
   for (Ship& ship : context.state.ships) {
     if (ship.sunk || ship.team == no_team || ship.secondaries_hold_fire) continue;
     const std::vector<Battery>& batteries = context.class_of(ship).batteries;
     for (std::uint32_t index = 0; index < batteries.size(); ++index) {
       if (batteries[index].kind != BatteryKind::secondary) continue;
       if (!afloat) afloat = ships_afloat(context.state);
-      SecondaryBattery{ship, index, context}.engage(*afloat, shell_models);
+      ship.aim_points_m[index].reset();
+      const SecondaryBattery battery{ship, index, context};
+      if (const auto problem = battery.aim_problem(*afloat, shell_models)) {
+        engaged.push_back(battery);
+        problems.push_back(*problem);
+      }
     }
   }
+  const std::vector<AimSolution> solutions = aim_all_ahead(problems, context.settings.time_scale);
+  for (std::size_t i = 0; i < engaged.size(); ++i) engaged[i].fire(solutions[i], shell_models);
 }
 
 }  // namespace broadside

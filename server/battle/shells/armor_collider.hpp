@@ -4,13 +4,11 @@
 #include <span>
 #include <vector>
 
-#include "server/battle/catalog/catalog.hpp"
+#include "common/recent_results.hpp"
+#include "server/battle/catalog/ship_bounds.hpp"
 #include "server/battle/state.hpp"
 
 namespace broadside {
-
-// The padding of bounds. It covers rounding and the snapping of segments to the armor's grid.
-inline constexpr double slack_m = 1e-3;
 
 // A point of a shell's path, and when the shell is there.
 struct Waypoint {
@@ -47,7 +45,7 @@ class ArmorCollider {
   const Pose& after() const { return after_; }
 
   // Encloses all of its armor at any rotation of the turrets.
-  const Box& bounds() const { return bounds_; }
+  const Box& bounds() const { return bounds_->armor; }
 
   const ExactMesh& armor(ArmorPart part) const {
     return part ? ship_class_->turrets[*part].armor : ship_class_->armor;
@@ -63,43 +61,70 @@ class ArmorCollider {
   double speed_max_mps() const;
 
   // False if all of its armor and compartments stay farther than this from a point in the world.
-  bool is_within(double distance_m, Vec3 point_m) const;
+  bool is_within(double distance_m, Vec3 point_m) const {
+    return is_origin_within(distance_m + reach_m_, point_m);
+  }
+
+  // False if no segment of this length from this point can meet its armor or compartments. The
+  // reach is doubled, since a segment cuts the corner in a rotating frame.
+  bool may_meet(double length_m, Vec3 from_m) const {
+    return is_origin_within(2 * (length_m + reach_m_) + 1, from_m);
+  }
 
   // Returns a path segment in the ship's frame, with each end transformed by the pose at its own
-  // time. Returns nothing if it is clearly too far away to touch the armor.
-  std::optional<Segment> path_in_ship(const Waypoint& from, const Waypoint& to) const;
+  // time.
+  Segment path_in_ship(const Waypoint& from, const Waypoint& to) const;
 
   // Transforms a segment that runs between these times from the ship's frame to one part's.
   Segment path_in(ArmorPart part, const Segment& path_in_ship, double from_s, double to_s) const;
 
   // False if a segment in the ship's frame misses the bounds of all parts, or those of one turret.
   bool may_touch(const Segment& path_in_ship) const {
-    return bounds_.overlaps(reach_of(path_in_ship));
+    return bounds_->armor.overlaps(reach_of(path_in_ship));
   }
   bool may_touch(const Segment& path_in_ship, std::uint32_t turret) const {
-    return swept_[turret].overlaps(reach_of(path_in_ship));
+    return bounds_->turrets[turret].overlaps(reach_of(path_in_ship));
+  }
+
+  // Each visits, in ascending order, the indices of the parts that a segment may touch.
+  void for_each_turret_near(const Segment& path_in_ship, const auto& visit) const {
+    bounds_->turret_set.for_each_overlapping(reach_of(path_in_ship), visit);
+  }
+  void for_each_compartment_near(const Segment& path_in_ship, const auto& visit) const {
+    bounds_->compartment_set.for_each_overlapping(
+        bounds_of(path_in_ship).padded(corner_m(path_in_ship, bounds_->radius_m * swing_max_rad_)),
+        visit);
   }
 
   // The index of the smallest compartment that holds a point in the world.
   std::optional<std::uint32_t> compartment_at(const Waypoint& at) const;
 
  private:
+  bool is_origin_within(double distance_m, Vec3 point_m) const {
+    const Vec3 offset_m = point_m - before_.position_m;
+    return dot(offset_m, offset_m) <= distance_m * distance_m;
+  }
+  const CoordinateFrame& hull_frame_at(double time_s) const;
+  CoordinateFrame turned(const CoordinateFrame& frame, std::uint32_t turret, double time_s) const;
   Pose pose_at(double time_s) const;
   double hull_turn_rad() const;
   double turn_at_rad(std::uint32_t turret, double time_s) const;
   double swing_rad(std::uint32_t turret) const;  // The turret's rotation over the whole tick.
-  // In a turret's rotating frame, a segment cuts the corner by no more than this.
-  double corner_m(const Segment& path_in_ship) const {
+  // In a turret's rotating frame, a segment cuts the corner by no more than this, if the rotation
+  // moves no point of the turret by more than `swing_m`.
+  double corner_m(const Segment& path_in_ship, double swing_m) const {
     if (swing_max_rad_ == 0) return 0;
-    if (swing_max_rad_ > 1) return position_max_m;
-    return swing_max_rad_ * length(path_in_ship.to_m - path_in_ship.from_m) + 2 * swing_max_m_;
+    if (swing_max_rad_ > 0.5) return position_max_m;
+    return 2 * (swing_max_rad_ * length(path_in_ship.to_m - path_in_ship.from_m) + swing_m);
   }
   Box reach_of(const Segment& path_in_ship) const {
-    return bounds_of(path_in_ship).padded(corner_m(path_in_ship));
+    return bounds_of(path_in_ship).padded(corner_m(path_in_ship, swing_max_m_));
   }
 
   ShipId ship_id_;
   const ShipClass* ship_class_;
+  const ShipBounds* bounds_;
+  double reach_m_ = 0;  // All of it stays within this of its first position.
   Pose before_;
   Pose after_;
   double start_s_ = 0;
@@ -107,13 +132,12 @@ class ArmorCollider {
   CoordinateFrame start_frame_;
   CoordinateFrame end_frame_;
   std::span<const TurretState> turrets_;
-
-  std::vector<Box> swept_;    // One for each turret.
   double swing_max_rad_ = 0;  // The largest rotation of any turret in the tick.
-  double swing_max_m_ = 0;    // The farthest that rotation moves any point of a turret.
-  Box bounds_;
-  double radius_m_;                        // The radius of its armor about its origin.
-  mutable std::optional<double> reach_m_;  // The radius including compartments, computed on demand.
+  double swing_max_m_ = 0;    // The farthest that rotation moves any turret's armor.
+
+  // A shell asks for the same few moments and angles many times.
+  mutable RecentResults<CoordinateFrame, 4> frames_;
+  mutable RecentResults<math::SinCos, 4> turns_;
 };
 
 }  // namespace broadside

@@ -52,33 +52,31 @@ std::optional<LookupPoint> CompartmentLookup::find_probe(const Waypoint& from, V
 }
 
 bool CompartmentLookup::holds(const Waypoint& at) const {
-  return std::ranges::any_of(colliders_, [&](const ArmorCollider& collider) {
-    return collider.ship_id() != owner_id_ && collider.compartment_at(at);
+  bool is_held = false;
+  obstacles_.for_each_ship_near(at.point_m, 0, [&](const ArmorCollider& collider) {
+    is_held = is_held || collider.compartment_at(at);
   });
+  return is_held;
 }
 
 std::vector<SurfaceCrossing> CompartmentLookup::surface_crossings(const Waypoint& from,
                                                                   const Waypoint& to) const {
   std::vector<SurfaceCrossing> found;
   const double length_m = length(to.point_m - from.point_m);
-  for (const ArmorCollider& collider : colliders_) {
-    if (collider.ship_id() == owner_id_ || !collider.is_within(length_m, from.point_m)) continue;
-    const Segment path{collider.frame_at(from.time_s).ship_from_world(from.point_m),
-                       collider.frame_at(to.time_s).ship_from_world(to.point_m)};
-    for (const Compartment& compartment : collider.ship_class().compartments) {
+  obstacles_.for_each_ship_near(from.point_m, length_m, [&](const ArmorCollider& collider) {
+    if (!collider.is_within(length_m, from.point_m)) return;
+    const Segment path = collider.path_in_ship(from, to);
+    collider.for_each_compartment_near(path, [&](std::uint32_t index) {
+      const Compartment& compartment = collider.ship_class().compartments[index];
       // As for armor, the piece is straight in the frame of the part, which may be turning.
       const Segment in_part = collider.path_in(compartment.turret, path, from.time_s, to.time_s);
       visit_crossings(compartment, in_part, [&](double along) {
-        const double time_s = time_between(from, to, along);
-        const CoordinateFrame frame = collider.frame_at(time_s, compartment.turret);
-        found.push_back(
-            {&collider,
-             along,
-             {time_s, frame.world_from_ship(mix(in_part.from_m, in_part.to_m, along))}});
+        found.insert(std::ranges::upper_bound(found, along, {}, &SurfaceCrossing::along),
+                     {&collider, along, time_between(from, to, along), compartment.turret,
+                      mix(in_part.from_m, in_part.to_m, along)});
       });
-    }
-  }
-  std::ranges::stable_sort(found, {}, &SurfaceCrossing::along);
+    });
+  });
   return found;
 }
 

@@ -23,14 +23,20 @@ struct LookupPoint {
 struct SurfaceCrossing {
   const ArmorCollider* collider;
   double along;  // The share of the segment that lies before it.
-  Waypoint at;
+  double time_s;
+  ArmorPart part;
+  Vec3 point_m;  // In the part's frame.
+
+  Waypoint waypoint() const {
+    return {time_s, collider->frame_at(time_s, part).world_from_ship(point_m)};
+  }
 };
 
 // The compartments that one shell can be in: those of every ship but the one that fired it.
 class CompartmentLookup {
  public:
-  CompartmentLookup(std::span<const ArmorCollider> colliders, ShipId owner_id, double width_m)
-      : colliders_(colliders), owner_id_(owner_id), obstacles_(colliders, owner_id, width_m) {}
+  // The obstacles must outlive it.
+  explicit CompartmentLookup(const Obstacles& obstacles) : obstacles_(obstacles) {}
 
   // Returns the point up to `reach_m` from `from` along a unit vector. Returns nothing if the next
   // plate is so close that rounding could put a compartment's surface on either side of `from`.
@@ -49,9 +55,7 @@ class CompartmentLookup {
   std::optional<LookupPoint> find_probe(const Waypoint& from, Vec3 heading, double reach_m,
                                         bool passes_stack) const;
 
-  std::span<const ArmorCollider> colliders_;
-  ShipId owner_id_;
-  Obstacles obstacles_;
+  const Obstacles& obstacles_;
 };
 
 }  // namespace broadside

@@ -51,29 +51,57 @@ bool counts(const Contact& contact, std::span<const Contact> at_its_point) {
 }
 
 // At one point, a plate's doubled faces count once, and plates count thickest first, then by name.
-std::vector<Contact> in_counting_order(const std::vector<Contact>& contacts) {
-  std::vector<Contact> counted;
+void put_in_counting_order(std::vector<Contact>& contacts) {
+  auto counted = contacts.begin();
   for (auto next = contacts.begin(); next != contacts.end();) {
-    const Contact& first = *next;
-    const auto group = std::ssize(counted);
-    const std::span<const Contact> here(
-        next, std::find_if_not(next + 1, contacts.end(),
-                               [&](const Contact& other) { return at_same_point(first, other); }));
-    for (const auto end = next + std::ssize(here); next != end; ++next) {
-      if (!counts(*next, here)) continue;
-      const auto doubles = [&](const Contact& other) { return is_doubled_face(other, *next); };
-      if (std::none_of(counted.begin() + group, counted.end(), doubles)) counted.push_back(*next);
+    const auto end = std::find_if_not(next + 1, contacts.end(), [&](const Contact& other) {
+      return at_same_point(*next, other);
+    });
+    if (end == next + 1) {
+      if (counts(*next, {next, end})) *counted++ = *next;
+    } else {
+      const std::vector<Contact> here(next, end);
+      const auto group = counted;
+      for (const Contact& contact : here) {
+        const auto doubles = [&](const Contact& other) { return is_doubled_face(other, contact); };
+        if (counts(contact, here) && std::none_of(group, counted, doubles)) *counted++ = contact;
+      }
+      std::stable_sort(group, counted, [](const Contact& a, const Contact& b) {
+        return std::tie(b.plate().thickness_mm, a.plate().name) <
+               std::tie(a.plate().thickness_mm, b.plate().name);
+      });
     }
-    std::stable_sort(counted.begin() + group, counted.end(),
-                     [](const Contact& a, const Contact& b) {
-                       return std::tie(b.plate().thickness_mm, a.plate().name) <
-                              std::tie(a.plate().thickness_mm, b.plate().name);
-                     });
+    next = end;
   }
-  return counted;
+  contacts.erase(counted, contacts.end());
 }
 
 bool is_sooner(const Contact& a, const Contact& b) { return a.crossing.along < b.crossing.along; }
+
+void insert_in_order(const Contact& contact, std::vector<Contact>& contacts) {
+  if (contacts.empty()) contacts.reserve(4);
+  if (contacts.empty() || !is_sooner(contact, contacts.back())) return contacts.push_back(contact);
+  contacts.insert(std::ranges::upper_bound(contacts, contact, is_sooner), contact);
+}
+
+// Adds the contacts of segments in a ship's frame, all at one time, to a list for each.
+void add_contacts(const ArmorCollider& collider, ArmorPart part, std::span<const Segment> paths,
+                  double time_s, std::span<std::vector<Contact>> lists) {
+  thread_local std::vector<Segment> in_part;
+  thread_local std::vector<std::uint32_t> origins;
+  thread_local std::vector<SegmentCrossing> crossings;
+  in_part.clear();
+  origins.clear();
+  for (std::uint32_t i = 0; i < paths.size(); ++i) {
+    if (part && !collider.may_touch(paths[i], *part)) continue;
+    in_part.push_back(collider.path_in(part, paths[i], time_s, time_s));
+    origins.push_back(i);
+  }
+  collider.armor(part).find_crossings(in_part, crossings);
+  for (const auto& [segment, crossing] : crossings) {
+    insert_in_order({&collider, part, crossing, time_s}, lists[origins[segment]]);
+  }
+}
 
 Contact contact_at(const Opening& opening, const ArmorCollider& collider, ArmorPart part,
                    double time_s) {
@@ -100,48 +128,71 @@ bool is_hit_on_its_edge(const Contact& opening, std::span<const Contact> hits) {
 
 }  // namespace
 
-std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to) const {
+std::vector<Contact> Obstacles::contacts(const Waypoint& from, const Waypoint& to,
+                                         double width_m) const {
   thread_local std::vector<Crossing> crossings;
   thread_local std::vector<Opening> openings;
   std::vector<Contact> found;
-  for (const ArmorCollider& collider : colliders_) {
-    if (collider.ship_id() == owner_id_) continue;
-    const std::optional<Segment> path = collider.path_in_ship(from, to);
-    if (!path || !collider.may_touch(*path)) continue;
-    const auto add_contacts = [&](ArmorPart part) {
-      const Segment in_part = collider.path_in(part, *path, from.time_s, to.time_s);
+  const double length_m = length(to.point_m - from.point_m);
+  for_each_ship_near(from.point_m, length_m, [&](const ArmorCollider& collider) {
+    const Segment path = collider.path_in_ship(from, to);
+    if (!collider.may_touch(path)) return;
+    const auto add_part = [&](ArmorPart part) {
+      const Segment in_part = collider.path_in(part, path, from.time_s, to.time_s);
       collider.armor(part).find_crossings(in_part, crossings);
-      const auto earlier_parts = std::ssize(found);
       for (const Crossing& crossing : crossings) {
-        found.push_back({&collider, part, crossing, time_between(from, to, crossing.along)});
+        insert_in_order({&collider, part, crossing, time_between(from, to, crossing.along)}, found);
       }
-      std::inplace_merge(found.begin(), found.begin() + earlier_parts, found.end(), is_sooner);
-      if (width_m_ == 0) return;
-      collider.ship_class().openings(part).find(in_part, width_m_, openings);
+      if (width_m == 0) return;
+      collider.ship_class().openings(part).find(in_part, width_m, openings);
       for (const Opening& opening : openings) {
-        const Contact contact =
-            contact_at(opening, collider, part, time_between(from, to, opening.crossing.along));
-        found.insert(std::ranges::upper_bound(found, contact, is_sooner), contact);
+        const double time_s = time_between(from, to, opening.crossing.along);
+        insert_in_order(contact_at(opening, collider, part, time_s), found);
       }
     };
-    add_contacts(hull_part);
-    for (std::uint32_t turret = 0; turret < collider.ship_class().turrets.size(); ++turret) {
-      if (collider.may_touch(*path, turret)) add_contacts(turret);
-    }
-  }
+    add_part(hull_part);
+    collider.for_each_turret_near(path, add_part);
+  });
   return found;
 }
 
 std::vector<Contact> Obstacles::plates(const Waypoint& from, const Waypoint& to) const {
-  return in_counting_order(contacts(from, to));
+  std::vector<Contact> found = contacts(from, to);
+  put_in_counting_order(found);
+  return found;
+}
+
+std::span<const std::vector<Contact>> Obstacles::plates(const Waypoint& from,
+                                                        std::span<const Vec3> ends_m) const {
+  thread_local std::vector<std::vector<Contact>> lists;
+  thread_local std::vector<Segment> paths;
+  lists.resize(ends_m.size());
+  for (std::vector<Contact>& list : lists) list.clear();
+  double length_m = 0;
+  for (const Vec3 end_m : ends_m) length_m = std::max(length_m, length(end_m - from.point_m));
+  for_each_ship_near(from.point_m, length_m, [&](const ArmorCollider& collider) {
+    const CoordinateFrame frame = collider.frame_at(from.time_s);
+    const Vec3 from_m = frame.ship_from_world(from.point_m);
+    Box cloud{from_m, from_m};
+    paths.clear();
+    for (const Vec3 end_m : ends_m) {
+      cloud.add(paths.emplace_back(Segment{from_m, frame.ship_from_world(end_m)}).to_m);
+    }
+    const auto add_part = [&](ArmorPart part) {
+      add_contacts(collider, part, paths, from.time_s, lists);
+    };
+    add_part(hull_part);
+    collider.for_each_turret_near({cloud.min_m, cloud.max_m}, add_part);
+  });
+  for (std::vector<Contact>& list : lists) put_in_counting_order(list);
+  return lists;
 }
 
 Gap Obstacles::gap_around(std::span<const Contact> found, const Waypoint& from,
                           const Waypoint& to) const {
   const Contact& first = found.front();
-  const Obstacles armor(colliders_, owner_id_);
-  const Segment path = first.collider->path_in(
-      first.part, first.collider->path_in_ship(from, to).value(), from.time_s, to.time_s);
+  const Segment path = first.collider->path_in(first.part, first.collider->path_in_ship(from, to),
+                                               from.time_s, to.time_s);
   const Vec3 start_m = snap_to_grid(path.from_m);
   const Vec3 end_m = snap_to_grid(path.to_m);
   // A point of the grid comes back from the world's frame unchanged, since rounding there is far
@@ -161,17 +212,18 @@ Gap Obstacles::gap_around(std::span<const Contact> found, const Waypoint& from,
   Gap gap{.before = from, .after = waypoint(first.crossing.along + clearance)};
   for (double back = clearance; back < first.crossing.along; back *= 2) {
     const Waypoint before = waypoint(first.crossing.along - back);
-    if (armor.contacts(from, before).empty()) {
+    if (contacts(from, before, 0).empty()) {
       gap.before = before;
       break;
     }
   }
-  std::vector<Contact> crossed = armor.contacts(gap.before, gap.after);
+  std::vector<Contact> crossed = contacts(gap.before, gap.after, 0);
   for (const Contact& contact : found) {
     if (contact.crossing.along > first.crossing.along + clearance) break;
     if (contact.opening && !is_hit_on_its_edge(contact, crossed)) crossed.push_back(contact);
   }
-  gap.plates = in_counting_order(crossed);
+  put_in_counting_order(crossed);
+  gap.plates = std::move(crossed);
   return gap;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "server/battle/shells/armor_collider.hpp"
+#include "server/battle/shells/nearby_colliders.hpp"
 
 // Where a shell's path meets armor, and from where it can go on without slipping past any.
 //
@@ -50,16 +50,32 @@ class Obstacles {
       : colliders_(colliders), owner_id_(owner_id), width_m_(width_m) {}
 
   // Every crossing on a straight piece of path, in order.
-  std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const;
+  std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to) const {
+    return contacts(from, to, width_m_);
+  }
 
   // The same as they count: at one point, doubled faces once and the thickest plate first.
   std::vector<Contact> plates(const Waypoint& from, const Waypoint& to) const;
 
+  // Returns `plates` for each of several segments of no width from one point, at its time. The
+  // lists are valid until this thread's next call.
+  std::span<const std::vector<Contact>> plates(const Waypoint& from,
+                                               std::span<const Vec3> ends_m) const;
+
   // The gap around the first of `found`, which is contacts(from, to).
   Gap gap_around(std::span<const Contact> found, const Waypoint& from, const Waypoint& to) const;
 
+  // Visits each ship but the owner that a segment of this length from a point may meet.
+  void for_each_ship_near(Vec3 from_m, double length_m, const auto& visit) const {
+    for (const ArmorCollider& collider : colliders_.around(from_m, length_m)) {
+      if (collider.ship_id() != owner_id_ && collider.may_meet(length_m, from_m)) visit(collider);
+    }
+  }
+
  private:
-  std::span<const ArmorCollider> colliders_;
+  std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to, double width_m) const;
+
+  NearbyColliders colliders_;
   ShipId owner_id_;
   double width_m_;
 };

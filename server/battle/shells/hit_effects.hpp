@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "server/battle/damage/pending_damage.hpp"
-#include "server/battle/shells/armor_collider.hpp"
+#include "server/battle/shells/contact.hpp"
 #include "server/battle/state.hpp"
 
 // Finding what a shell does besides its direct damage: holes, fires and fragments.
@@ -33,8 +33,7 @@ void add_ignition(const DamageSource& source, const ArmorCollider& collider,
 
 // Traces a burst's fragments through the armor, records the modules that they reach, and returns
 // where each ended. They fly straight, and so fast that no ship moves meanwhile.
-std::vector<Vec3> throw_fragments(const DamageSource& source,
-                                  std::span<const ArmorCollider> colliders, const Waypoint& burst,
-                                  bool makes_holes);
+std::vector<Vec3> throw_fragments(const DamageSource& source, const Obstacles& obstacles,
+                                  const Waypoint& burst, bool makes_holes);
 
 }  // namespace broadside

@@ -116,8 +116,11 @@ std::optional<ShellStepper::MediumChange> ShellStepper::follow_compartments(cons
                                                                             double along_max) {
   if (shell_.medium == Medium::air && !shell_.is_entering()) return std::nullopt;
   const double length_m = length(to.point_m - here_.point_m);
-  for (const auto& [collider, along, at] : compartments_.surface_crossings(here_, to)) {
+  for (const SurfaceCrossing& crossing : compartments_.surface_crossings(here_, to)) {
+    const double along = crossing.along;
     if (along >= along_max || (along_max - along) * length_m < rules_.compartment_probe_m) break;
+    const ArmorCollider* const collider = crossing.collider;
+    const Waypoint at = crossing.waypoint();
     if (last_change_m_ && length(at.point_m - *last_change_m_) < slack_m) continue;
     const Vec3 heading = direction(relative_velocity_mps(at, *collider, hull_part));
     const std::optional<Waypoint> probe = probe_in_the_open(at, heading);
@@ -212,8 +215,9 @@ PlateSides ShellStepper::sides_of(const ArmorCollider& collider,
 
 const ArmorCollider* ShellStepper::collider_of(const CompartmentEntry& entry) const {
   const auto collider =
-      std::ranges::find(context_.colliders, entry.ship_id, &ArmorCollider::ship_id);
-  return collider != context_.colliders.end() ? &*collider : nullptr;
+      std::ranges::lower_bound(context_.colliders, entry.ship_id, {}, &ArmorCollider::ship_id);
+  return collider != context_.colliders.end() && collider->ship_id() == entry.ship_id ? &*collider
+                                                                                      : nullptr;
 }
 
 const CompartmentEntry* ShellStepper::entry_into(const ArmorCollider& collider) const {

@@ -133,11 +133,10 @@ void ShellStepper::end(EndReason reason, const Waypoint& at,
   if (reason == EndReason::burst) {
     const Waypoint burst{std::max(last_event_s_, at.time_s), resting.value_or(here_).point_m};
     const bool is_near_miss = !resting && at.point_m.y == 0;
-    ended.fragments_m = throw_fragments(damage_source(), context_.colliders, burst, is_near_miss);
+    ended.fragments_m = throw_fragments(damage_source(), obstacles_, burst, is_near_miss);
   }
   emit(at.time_s, std::move(ended));
-  for (const ArmorCollider& collider : context_.colliders) {
-    if (collider.ship_id() == shell_.owner_id) continue;
+  const auto harm = [&](const ArmorCollider& collider) {
     const auto add_damage = [&](std::uint32_t compartment, DamageClass damage_class) {
       context_.pending.damage.push_back({{last_event_s_, shell_.id, shell_.owner_id},
                                          collider.ship_id(),
@@ -151,6 +150,11 @@ void ShellStepper::end(EndReason reason, const Waypoint& at,
     } else if (entry != nullptr && entry->compartment) {
       add_damage(*entry->compartment, DamageClass::overpenetration);
     }
+  };
+  for (const ArmorCollider& collider : context_.colliders) {
+    const bool is_near = resting && collider.is_within(0, resting->point_m);
+    if (collider.ship_id() != shell_.owner_id && (is_near || entry_into(collider) != nullptr))
+      harm(collider);
   }
 }
 
@@ -162,12 +166,6 @@ bool ShellStepper::has_faulty_fuze() const {
 
 DamageSource ShellStepper::damage_source() const {
   return {shell_, model_, context_.settings.seed, context_.pending.effects};
-}
-
-// A ricochet restarts the path just before its hit, but a shell's events stay in order of time.
-void ShellStepper::emit(double time_s, decltype(Event::what) what) {
-  last_event_s_ = std::max(last_event_s_, time_s);
-  context_.events.push_back({context_.tick, last_event_s_, std::move(what)});
 }
 
 }  // namespace broadside

@@ -15,7 +15,7 @@ struct SubstepContext {
   const BattleSettings& settings;
   std::uint32_t tick;
   const Substep& substep;
-  std::span<const ArmorCollider> colliders;
+  std::span<const ArmorCollider> colliders;  // In order of id.
   std::vector<Event>& events;
   PendingHits& pending;
   const Map* map = nullptr;
@@ -34,7 +34,7 @@ class ShellStepper {
         context_(context),
         time_scale_(context.settings.time_scale),
         obstacles_(context.colliders, shell.owner_id, model.width_m()),
-        compartments_(context.colliders, shell.owner_id, model.width_m()) {}
+        compartments_(obstacles_) {}
 
   StepResult run();
 
@@ -104,7 +104,13 @@ class ShellStepper {
   void end(EndReason reason, const Waypoint& at, const std::optional<Waypoint>& resting);
   bool has_faulty_fuze() const;
   DamageSource damage_source() const;
-  void emit(double time_s, decltype(Event::what) what);
+
+  // A ricochet restarts the path just before its hit, but a shell's events stay in order of time.
+  template <class What>
+  void emit(double time_s, What&& what) {
+    last_event_s_ = std::max(last_event_s_, time_s);
+    add_event(context_.events, context_.tick, last_event_s_, std::forward<What>(what));
+  }
 
   Shell& shell_;
   const ShellModel& model_;
