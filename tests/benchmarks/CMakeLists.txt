@@ -13,10 +13,10 @@ endfunction()
 
 broadside_part(scenes
   SOURCES tick/broadside.cpp tick/scene.cpp tick/trial.cpp
-  PUBLIC broadside::battle fmt::fmt)
+  PUBLIC broadside::content fmt::fmt)
 
 broadside_benchmark(tick
-  SOURCES tick/bullet.cpp tick/embree.cpp tick/peers.cpp
+  SOURCES tick/bullet.cpp tick/embree.cpp tick/peers.cpp tick/tuned.cpp
   LIBRARIES broadside::scenes embree PkgConfig::bullet)
 broadside_benchmark(scale SOURCES tick/scale.cpp LIBRARIES broadside::scenes)
 broadside_benchmark(whole SOURCES tick/whole.cpp LIBRARIES broadside::scenes)

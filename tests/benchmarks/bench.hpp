@@ -11,6 +11,8 @@
 
 #include <fmt/core.h>
 
+#include "server/content/library.hpp"
+
 // Code shared by the benchmarks. docs/performance.md gives their methods and results.
 namespace broadside::bench {
 
@@ -43,13 +45,33 @@ class Report {
   std::string members_;
 };
 
+// What the command line asks for. scripts/bench has checked it.
+struct Options {
+  explicit Options(std::span<char*> arguments) {
+    for (std::size_t i = 1; i < arguments.size(); ++i) {
+      const std::string_view name = arguments[i];
+      const bool has_value = i + 1 < arguments.size();
+      if (name == "--json") prints_json = true;
+      if (name == "--content-dir" && has_value) source.content_dir = arguments[++i];
+      if (name == "--set" && has_value) source.overrides.emplace_back(arguments[++i]);
+    }
+  }
+
+  std::shared_ptr<const Catalog> catalog() const { return load_catalog(source); }
+  Rules rules() const { return rules_with("arcade", source); }
+
+  bool prints_json = false;
+  ContentSource source;
+};
+
 // A benchmark's whole `main`.
 inline int run(const char* name, const char* title, std::span<char*> arguments,
-               void (*measure)(Report&)) try {
+               void (*measure)(const Options&, Report&)) try {
   fmt::print("{}: {}\n", name, title);
   Report report;
-  measure(report);
-  if (arguments.size() > 1 && std::string_view(arguments[1]) == "--json") {
+  const Options options(arguments);
+  measure(options, report);
+  if (options.prints_json) {
     fmt::print("{{\"{}\": {{{}}}}}\n", name, report.members());
   }
   return 0;

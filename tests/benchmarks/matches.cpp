@@ -3,7 +3,6 @@
 #include <latch>
 
 #include "proto/messages.hpp"
-#include "server/content/library.hpp"
 #include "server/host/host.hpp"
 #include "server/net/task_pool.hpp"
 #include "server/ops/config.hpp"
@@ -89,8 +88,8 @@ double matches_kept_up(const std::shared_ptr<const Catalog>& catalog, unsigned t
   return match_count * duration_s / took_s;
 }
 
-void measure(Report& report) {
-  const auto catalog = load_catalog({});
+void measure(const Options& options, Report& report) {
+  const auto catalog = options.catalog();
   std::vector<double> on_one;
   std::vector<double> on_two;
   for (int round = 0; round < rounds; ++round) {

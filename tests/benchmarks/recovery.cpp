@@ -4,7 +4,6 @@
 #include <fmt/core.h>
 #include <sys/resource.h>
 
-#include "server/content/library.hpp"
 #include "server/journal/disk/data_dir.hpp"
 #include "server/journal/disk/real_disk.hpp"
 #include "server/journal/format/records.hpp"
@@ -59,8 +58,8 @@ double work_ns(test::FakeEnvironment& executor) {
   return thread_cpu_ns() - start_ns;
 }
 
-void measure(Report& report) {
-  const auto catalog = load_catalog({});
+void measure(const Options& options, Report& report) {
+  const auto catalog = options.catalog();
   const test::ScratchDir dir;
   const auto disk = open_data_dir(dir.path());
   const auto size_kb = [&] {

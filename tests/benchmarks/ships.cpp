@@ -2,7 +2,6 @@
 
 #include "ballistics/random.hpp"
 #include "server/battle/battle.hpp"
-#include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 
 namespace broadside::bench {
@@ -34,9 +33,9 @@ std::shared_ptr<const Catalog> with_one_map(Catalog catalog, int copies) {
 }
 
 // Both fleets start at their spawns and steer at random, with their guns on the middle.
-double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
+double tick_us(const std::shared_ptr<const Catalog>& catalog, const Rules& rules, ShipId ships,
                std::uint64_t seed = 1) {
-  Battle battle({.map = 0, .fog_of_war = true}, catalog);
+  Battle battle({.rules = rules, .map = 0, .fog_of_war = true}, catalog);
   std::vector<Command> commands;
   for (ShipId id = 1; id <= ships; ++id) {
     const auto ship_class = static_cast<std::uint32_t>((id - 1) / 2 % catalog->ship_classes.size());
@@ -58,15 +57,16 @@ double tick_us(const std::shared_ptr<const Catalog>& catalog, ShipId ships,
   return (thread_cpu_ns() - start_ns) / 1000 / ticks;
 }
 
-void measure(Report& report) {
-  const auto catalog = load_catalog({});
+void measure(const Options& options, Report& report) {
+  const auto catalog = options.catalog();
+  const Rules rules = options.rules();
   // The number of ships that run aground varies widely between small battles, so ten are averaged.
   const auto one_map = with_one_map(*catalog, 1);
   double few_us = 0;
-  for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += tick_us(one_map, 24, seed) / 10;
+  for (std::uint64_t seed = 1; seed <= 10; ++seed) few_us += tick_us(one_map, rules, 24, seed) / 10;
   report.add("24_us", few_us);
-  report.add("240_spread_us", tick_us(with_one_map(*catalog, 10), 240));
-  report.add("240_crowded_us", tick_us(one_map, 240));
+  report.add("240_spread_us", tick_us(with_one_map(*catalog, 10), rules, 240));
+  report.add("240_crowded_us", tick_us(one_map, rules, 240));
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "ballistics/math.hpp"
 #include "server/analysis/shot/range_table.hpp"
-#include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tables/euler.hpp"
 
@@ -62,8 +61,8 @@ double row_ns(std::span<const Table> tables, const auto& work) {
   return (thread_cpu_ns() - start_ns) / repeats / rows / static_cast<double>(tables.size());
 }
 
-void measure(Report& report) {
-  const auto catalog = load_catalog({});
+void measure(const Options& options, Report& report) {
+  const auto catalog = options.catalog();
   const Rules rules = default_rules();
   std::vector<Table> tables;
   for (const ShellType& type : catalog->shell_types) {

@@ -1,8 +1,7 @@
-// Compares hit finding with the baselines on Embree and on Bullet.
+// Compares hit finding with a tuned peer on Embree, and with baselines on Embree and on Bullet.
 
 #include <array>
 
-#include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tick/trial.hpp"
 
@@ -16,10 +15,12 @@ struct NamedImplementation {
   Trial::Result last{};
 };
 
-void compare(const std::shared_ptr<const Catalog>& catalog, const Plan& plan, Report& report) {
-  const Trial trial(catalog, plan);
-  std::array<NamedImplementation, 3> entrants{
-      {{"broadside", make_broadside}, {"embree", make_embree}, {"bullet", make_bullet}}};
+void compare(const Options& options, const Plan& plan, Report& report) {
+  const Trial trial(options.catalog(), options.rules(), plan);
+  std::array<NamedImplementation, 4> entrants{{{"broadside", make_broadside},
+                                               {"tuned", make_tuned},
+                                               {"embree", make_embree},
+                                               {"bullet", make_bullet}}};
   for (int round = 0; round < rounds; ++round) {
     for (NamedImplementation& entrant : entrants) {
       entrant.last = trial.run(entrant.make);
@@ -39,10 +40,9 @@ void compare(const std::shared_ptr<const Catalog>& catalog, const Plan& plan, Re
   }
 }
 
-void measure(Report& report) {
-  const auto catalog = load_catalog({});
-  compare(catalog, battle_plan, report);
-  compare(catalog, melee_plan, report);
+void measure(const Options& options, Report& report) {
+  compare(options, battle_plan, report);
+  compare(options, melee_plan, report);
 }
 
 }  // namespace

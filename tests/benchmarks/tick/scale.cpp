@@ -2,7 +2,6 @@
 
 #include <queue>
 
-#include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tick/trial.hpp"
 
@@ -59,14 +58,15 @@ void compare(const std::string& name, const Trial& few, const Trial& many, Repor
   report.add(name + "_ratio", median(many_ns) / median(few_ns));
 }
 
-void measure(Report& report) {
-  const auto fleet = load_catalog({});
+void measure(const Options& options, Report& report) {
+  const auto fleet = options.catalog();
   const auto coarse = with_hulls_of(20'000, *fleet);
   const auto fine = with_hulls_of(200'000, *fleet);
+  const Rules rules = options.rules();
   for (const Plan& plan : {battle_plan, melee_plan}) {
     const std::string name = plan.name;
-    compare(name + "_shells", {fleet, plan}, {fleet, plan, 1'000'000}, report);
-    compare(name + "_triangles", {coarse, plan}, {fine, plan}, report);
+    compare(name + "_shells", {fleet, rules, plan}, {fleet, rules, plan, 1'000'000}, report);
+    compare(name + "_triangles", {coarse, rules, plan}, {fine, rules, plan}, report);
   }
 }
 

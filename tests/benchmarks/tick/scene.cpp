@@ -25,8 +25,10 @@ const ShipClass& class_of(ShipId id, const Catalog& catalog) {
 
 }  // namespace
 
-Scene::Scene(std::shared_ptr<const Catalog> catalog, double flight_s, double drop_m)
+Scene::Scene(std::shared_ptr<const Catalog> catalog, const Rules& rules, double flight_s,
+             double drop_m)
     : catalog_(std::move(catalog)),
+      settings_{.rules = rules},
       shell_type_(catalog_->ship_classes.at(0).batteries.at(0).shell_types.at(0)),
       flight_s_(flight_s) {
   const FlightModel model = ShellModel(shell(), settings_.rules).flight();

@@ -14,7 +14,7 @@ namespace broadside::bench {
 class Scene {
  public:
   // Each shell starts `flight_s` short of a point on or near some ship, and `drop_m` above it.
-  Scene(std::shared_ptr<const Catalog> catalog, double flight_s, double drop_m);
+  Scene(std::shared_ptr<const Catalog> catalog, const Rules& rules, double flight_s, double drop_m);
 
   const Catalog& catalog() const { return *catalog_; }
   const BattleSettings& settings() const { return settings_; }
@@ -50,6 +50,7 @@ class Implementation {
 };
 
 std::unique_ptr<Implementation> make_broadside(const Scene& scene);
+std::unique_ptr<Implementation> make_tuned(const Scene& scene);
 std::unique_ptr<Implementation> make_embree(const Scene& scene);
 std::unique_ptr<Implementation> make_bullet(const Scene& scene);
 

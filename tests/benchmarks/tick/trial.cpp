@@ -4,8 +4,9 @@
 
 namespace broadside::bench {
 
-Trial::Trial(std::shared_ptr<const Catalog> catalog, const Plan& plan, std::size_t shells)
-    : plan_(plan), scene_(std::move(catalog), plan.flight_s, plan.drop_m) {
+Trial::Trial(std::shared_ptr<const Catalog> catalog, const Rules& rules, const Plan& plan,
+             std::size_t shells)
+    : plan_(plan), scene_(std::move(catalog), rules, plan.flight_s, plan.drop_m) {
   const std::unique_ptr<Implementation> rehearsal = make_broadside(scene_);
   for (std::uint32_t tick = 0; tick < plan.warm_up_ticks + plan.timed_ticks; ++tick) {
     const double filled = std::min(1.0, (tick + 1) / scene_.flight_ticks());

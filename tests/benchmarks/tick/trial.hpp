@@ -28,7 +28,8 @@ class Trial {
     std::size_t hits = 0;
   };
 
-  Trial(std::shared_ptr<const Catalog> catalog, const Plan& plan, std::size_t shells = 100'000);
+  Trial(std::shared_ptr<const Catalog> catalog, const Rules& rules, const Plan& plan,
+        std::size_t shells = 100'000);
 
   Result run(std::unique_ptr<Implementation> (*make)(const Scene&)) const;
 

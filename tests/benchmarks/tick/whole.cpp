@@ -1,7 +1,6 @@
 // The `battle_plan` scene in a real Battle: launches, ships, plates, bursts, damage and events too.
 
 #include "server/battle/battle.hpp"
-#include "server/content/library.hpp"
 #include "tests/benchmarks/bench.hpp"
 #include "tests/benchmarks/tick/trial.hpp"
 
@@ -37,52 +36,31 @@ std::vector<Command> commands_for(const Battle& battle, const Scene& scene) {
   return commands;
 }
 
-// A battle under the barrage, which keeps count of its ticks' time and events.
-struct TimedBattle {
-  void step(const Scene& scene, bool is_timed) {
-    const std::vector<Command> commands = commands_for(battle, scene);
-    const double start_ns = thread_cpu_ns();
-    const TickReport& emitted = battle.step(commands);
-    if (!is_timed) return;
-    ns += thread_cpu_ns() - start_ns;
-    for (const Event& event : emitted.events) {
-      ++events;
-      if (std::holds_alternative<PlateHit>(event.what)) ++plate_hits;
-    }
-  }
-
-  Battle battle;
-  double ns = 0;
-  double events = 0;
-  double plate_hits = 0;
-};
-
-// A second battle, whose shells have no width, takes turns with the first.
-void measure(Report& report) {
-  const auto catalog = unsinkable(*load_catalog({}));
-  const Scene scene(catalog, battle_plan.flight_s, battle_plan.drop_m);
-  BattleSettings without_width = scene.settings();
-  without_width.rules.shell_width_share = 0;
+void measure(const Options& options, Report& report) {
+  const auto catalog = unsinkable(*options.catalog());
+  const Scene scene(catalog, options.rules(), battle_plan.flight_s, battle_plan.drop_m);
   std::vector<double> times_ms;
-  std::vector<double> width_shares;
   double plate_hits = 0;
   double events = 0;
   for (int round = 0; round < rounds; ++round) {
-    TimedBattle wide{{scene.settings(), catalog}};
-    TimedBattle thin{{without_width, catalog}};
-    for (std::uint32_t tick = 0; tick < battle_plan.warm_up_ticks + battle_plan.timed_ticks;
-         ++tick) {
-      wide.step(scene, tick >= battle_plan.warm_up_ticks);
-      thin.step(scene, tick >= battle_plan.warm_up_ticks);
+    Battle battle(scene.settings(), catalog);
+    while (battle.state().tick < battle_plan.warm_up_ticks)
+      battle.step(commands_for(battle, scene));
+    double ns = 0;
+    for (std::uint32_t tick = 0; tick < battle_plan.timed_ticks; ++tick) {
+      const std::vector<Command> commands = commands_for(battle, scene);
+      const double start_ns = thread_cpu_ns();
+      const TickReport& emitted = battle.step(commands);
+      ns += thread_cpu_ns() - start_ns;
+      for (const Event& event : emitted.events) {
+        ++events;
+        if (std::holds_alternative<PlateHit>(event.what)) ++plate_hits;
+      }
     }
-    times_ms.push_back(wide.ns / 1e6 / battle_plan.timed_ticks);
-    width_shares.push_back(1 - thin.ns / wide.ns);
-    plate_hits += wide.plate_hits;
-    events += wide.events;
+    times_ms.push_back(ns / 1e6 / battle_plan.timed_ticks);
   }
   report.add("tick_ms", median(times_ms));
   report.add("shell_tick_ns", median(times_ms) * 1e6 / shells_in_flight);
-  report.add("width_share", median(width_shares));
   report.add("plate_hits_per_tick", plate_hits / rounds / battle_plan.timed_ticks);
   report.add("events_per_tick", events / rounds / battle_plan.timed_ticks);
 }
