@@ -28,8 +28,8 @@ class Noise:
 
     SIDE = 32
 
-    def __init__(self, dice: random.Random) -> None:
-        self.values = [[dice.random() for _ in range(self.SIDE)] for _ in range(self.SIDE)]
+    def __init__(self, rng: random.Random) -> None:
+        self.values = [[rng.random() for _ in range(self.SIDE)] for _ in range(self.SIDE)]
 
     def at(self, x: float, z: float) -> float:
         def weights(along: float) -> list[tuple[int, float]]:
@@ -58,10 +58,10 @@ def ring_faces(ring: int) -> Iterator[Face]:
 
 
 def corners(island: Island) -> list[Point]:
-    dice = random.Random(island.seed)
-    noise = Noise(dice)
+    rng = random.Random(island.seed)
+    noise = Noise(rng)
     # Capes and bays are shallow, so that no ship can be caught in one.
-    waves = [(n, 0.3 / n**1.5, dice.random() * math.tau) for n in (2, 3, 4, 5, 7, 11)]
+    waves = [(n, 0.3 / n**1.5, rng.random() * math.tau) for n in (2, 3, 4, 5, 7, 11)]
     hill_m = (island.breadth_m + island.length_m) / 5
 
     def ground(ring: int, bearing_rad: float) -> Point:

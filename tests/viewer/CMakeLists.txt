@@ -15,7 +15,11 @@ set_tests_properties(Viewer.Builds PROPERTIES FIXTURES_REQUIRED typescript_clien
                                               FIXTURES_SETUP viewer)
 
 function(broadside_node_test name file)
-  add_test(NAME ${name} COMMAND ${BROADSIDE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  set(command ${BROADSIDE_NODE} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  if(name MATCHES "firefox")
+    list(PREPEND command ${CMAKE_CURRENT_SOURCE_DIR}/in_firefox.sh)
+  endif()
+  add_test(NAME ${name} COMMAND ${command})
   set_tests_properties(${name} PROPERTIES TIMEOUT 400 ${ARGN} ENVIRONMENT
     "BROADSIDE_PROGRAM=$<TARGET_FILE:broadside>;BROADSIDE_CHROMIUM=${BROADSIDE_CHROMIUM}")
 endfunction()
@@ -28,4 +32,9 @@ endforeach()
 # A software GPU takes every core.
 foreach(name battle domination ensign helm hits inspector palette recordings states turrets)
   broadside_node_test(Viewer.${name} ${name}_test.mjs FIXTURES_REQUIRED viewer RUN_SERIAL TRUE)
+endforeach()
+
+foreach(name battle helm inspector recordings)
+  broadside_node_test(Viewer.firefox.${name} ${name}_test.mjs
+                      FIXTURES_REQUIRED viewer RUN_SERIAL TRUE SKIP_RETURN_CODE 77)
 endforeach()

@@ -18,7 +18,7 @@ test("a battle is watched, a hit X-rayed, and a lost connection recovered", asyn
   assert.ok((await shareOfPixels(page, [20, 70, 105], 50, [0.75, 0.85])) > 0.4, "the sea");
 
   await openHit(page, MARKUP);
-  const plates = page.locator(".story .plate");
+  const plates = page.locator(".shot-report .plate");
   assert.equal(await plates.nth(1).locator("b").textContent(), "Belt: through");
   const shown = await figuresIn(plates.nth(1));
   const isShown = (hit) =>

@@ -1,20 +1,44 @@
-// Headless Chromium, drawing with its software GPU.
+// A headless browser that draws in software: Firefox if BROADSIDE_FIREFOX is set, or else Chromium.
 import assert from "node:assert/strict";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 import { PATIENCE_MS } from "../clients/typescript/test_server.mjs";
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const SOFTWARE_GPU = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+// Without DNS, Firefox's own services can reach no host.
+const FIREFOX_PREFS = {
+  "network.dns.disabled": true,
+  "network.trr.mode": 5,
+  "webgl.force-enabled": true,
+};
+
+// For a screenshot in Firefox, Playwright adds the style "body {}", which the page's policy blocks.
+const SCREENSHOT_STYLE_HASH = "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
+
+function launch(chromiumArgs) {
+  const { BROADSIDE_CHROMIUM, BROADSIDE_FIREFOX } = process.env;
+  if (!BROADSIDE_FIREFOX) {
+    return chromium.launch({
+      executablePath: BROADSIDE_CHROMIUM,
+      args: [...QUIET, ...chromiumArgs],
+    });
+  }
+  // This channel drives an unpatched Firefox, through WebDriver BiDi.
+  return firefox.launch({
+    channel: "moz-firefox",
+    executablePath: BROADSIDE_FIREFOX,
+    firefoxUserPrefs: FIREFOX_PREFS,
+  });
+}
 
 /**
  * The test fails if the page logs an error, opens a dialog, or asks any other host for anything.
  * Without a server, the page is blank.
  */
-export async function visit(t, { port } = {}, address = "", args = SOFTWARE_GPU) {
-  const executablePath = process.env.BROADSIDE_CHROMIUM;
-  const browser = await chromium.launch({ executablePath, args: [...QUIET, ...args] });
+export async function visit(t, { port } = {}, address = "", chromiumArgs = SOFTWARE_GPU) {
+  const browser = await launch(chromiumArgs);
   t.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
   page.setDefaultTimeout(PATIENCE_MS);
@@ -22,7 +46,10 @@ export async function visit(t, { port } = {}, address = "", args = SOFTWARE_GPU)
   const faults = [];
   const checkHost = (url) => new URL(url).host === `127.0.0.1:${port}` || faults.push(url);
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("pageerror", (error) => {
+    const text = `${error.message}\n${error.stack}`;
+    if (!text.includes(SCREENSHOT_STYLE_HASH)) faults.push(text);
+  });
   page.on("dialog", (dialog) => faults.push(dialog.message()));
   page.on("request", (request) => checkHost(request.url()));
   page.on("websocket", (socket) => checkHost(socket.url()));

@@ -21,7 +21,7 @@ spawn = [
 zone = [{ name = "A", position_m = [-1500, 0, 0], radius_m = 1500 }]`,
 };
 
-test("a captain launches torpedoes, lays smoke and takes a zone, and the recording shows it", async (t) => {
+test("a player launches torpedoes, lays smoke and takes a zone, and it is recorded", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const [director, other] = [await Client.connect(server.url), await Client.connect(server.url)];
   t.after(() => [director, other].forEach((client) => client.close()));

@@ -29,7 +29,7 @@ function fly([script, winds]) {
 
 const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y, a.z - b.z);
 
-test("an ensign hangs in a calm and streams in a wind, within its limits and clear of its mast", async (t) => {
+test("an ensign hangs in a calm and streams in a wind, and keeps clear of its mast", async (t) => {
   const script = await bundle(
     `export * from "./scene/cloth.ts"; export { WebGLRenderer } from "three";`,
   );

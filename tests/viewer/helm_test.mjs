@@ -7,7 +7,7 @@ import { Proxy, Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, heading, press, visit } from "./browser.mjs";
 import { CONFIG, FILES, openHit } from "./matches.mjs";
 
-test("a captain steers, fires, hits and is sunk", async (t) => {
+test("a player steers, fires, hits and is sunk", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const other = await Client.connect(server.url, { name: "Bo" });
   t.after(() => other.close());
@@ -66,7 +66,7 @@ test("a captain steers, fires, hits and is sunk", async (t) => {
   await leave();
 });
 
-test("a captain who comes back has the helm as it was left", async (t) => {
+test("a player who reconnects has the same throttle", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const proxy = await Proxy.before(t, server);
   const { page, leave } = await visit(t, proxy, "#/helm?match=99&ship=yamato");
@@ -87,7 +87,7 @@ test("a captain who comes back has the helm as it was left", async (t) => {
   await leave();
 });
 
-test("a reload, another tab of the page and Back from an X-ray all keep the same ship", async (t) => {
+test("a reload, another screen and Back from an X-ray all keep the same ship", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const { page, leave } = await visit(t, server, "#/helm?ship=Iowa&name=Ada");
   await page.getByText("100% ahead").waitFor();

@@ -54,7 +54,7 @@ test("each ship that a shell touches has a hit, with or without a plate, damage 
   );
 });
 
-test("a shell that is first seen as it hits has no range, and no approach is made up for it", () => {
+test("a shell that is first seen as it hits has no range and no approach", () => {
   const knots = [0, 1].map((s) => ({
     afterS: s,
     xM: s,

@@ -6,8 +6,11 @@ import { test } from "node:test";
 import { broadside, Proxy, Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, figuresIn, press, shareOfPixels, visit } from "./browser.mjs";
 
-const PLATE =
-  /^Plate \d+: (.+?), .*\n +angle (.+)°, nominal (.+) mm, effective (.+) mm, penetration (.+) mm, speed (.+) to (.+) m\/s/gm;
+const PLATE = new RegExp(
+  "^Plate \\d+: (.+?), .*\n +angle (.+)°, nominal (.+) mm, effective (.+) mm, " +
+    "penetration (.+) mm, speed (.+) to (.+) m/s",
+  "gm",
+);
 const NAMES = ["Angle", "Nominal", "Effective", "Penetration", "Speed in", "Speed out"];
 
 const FLEET = new URL("../../armor_meshes/fleet/ships/", import.meta.url);
@@ -33,7 +36,7 @@ async function checkAgainstCommand(page, pattern) {
   const command = await page.locator(".command", { hasText: pattern }).textContent();
   const output = broadside(...command.split(" ").slice(1));
   const printed = [...output.matchAll(PLATE)];
-  const plates = await page.locator(".story .plate").all();
+  const plates = await page.locator(".shot-report .plate").all();
   assert.ok(printed.length > 0, output);
   assert.equal(plates.length, printed.length);
   for (const [i, plate] of plates.entries()) {
@@ -64,7 +67,7 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   await page.keyboard.press("Enter");
   await page.getByLabel("Rules").selectOption("detailed");
   await page
-    .locator(".story .plate", { hasText: /Belt: through \(face-hardened\)/ })
+    .locator(".shot-report .plate", { hasText: /Belt: through \(face-hardened\)/ })
     .locator(".remarks", { hasText: "turned by" })
     .first()
     .waitFor();
@@ -75,23 +78,23 @@ test("a shared shot, and a clicked one, have the figures of `broadside shot`", a
   await page.getByLabel("upper belt").waitFor();
   const spot = await pointAt(page, 6);
   await page.getByRole("tooltip").waitFor();
-  const probed = await figuresIn(page.getByRole("tooltip"));
-  const verdict = await page.locator(".probe .outcome").textContent();
+  const hovered = await figuresIn(page.getByRole("tooltip"));
+  const verdict = await page.locator(".plate-tooltip .outcome").textContent();
   await page.mouse.click(...spot);
   await checkAgainstCommand(page, /bismarck --rules historical --range-m 15000 --angle-deg=-160/);
-  const first = await figuresIn(page.locator(".story .plate").first());
+  const first = await figuresIn(page.locator(".shot-report .plate").first());
   assert.match(
-    await page.locator(".story .plate b").first().textContent(),
+    await page.locator(".shot-report .plate b").first().textContent(),
     new RegExp(`: ${verdict}$`, "i"),
   );
-  assert.equal(probed.Nominal, first.Nominal);
-  assert.ok(Math.abs(probed.Effective - first.Effective) <= 0.2);
+  assert.equal(hovered.Nominal, first.Nominal);
+  assert.ok(Math.abs(hovered.Effective - first.Effective) <= 0.2);
 
-  const told = await page.locator(".report").textContent();
+  const report = await page.locator(".report").textContent();
   await until(() => /ship=bismarck.*angle_deg=-160&aim_m=/.test(page.url()));
   await page.reload();
   await page.locator(".command").waitFor();
-  assert.equal(await page.locator(".report").textContent(), told);
+  assert.equal(await page.locator(".report").textContent(), report);
   await leave();
 });
 
@@ -139,7 +142,7 @@ test("an address that asks for the impossible says so, and the form still works"
   await leave();
 });
 
-test("the box, the card and the shot have one angle, and the address shares the camera", async (t) => {
+test("the form, the card and the shot have one angle, and the address has the camera", async (t) => {
   const { page, leave } = await visit(t, await Server.start(t), "#/armor?ship=iowa&angle_deg=0");
   const angleBox = page.getByLabel("Angle", { exact: true });
   const card = page.getByRole("tooltip");
@@ -200,7 +203,9 @@ test("a ship that is edited is loaded again, after a restart and after SIGHUP", 
   const checkHull = async (hullMm) => {
     await listed(hullMm).waitFor();
     assert.equal(
-      await until(async () => (await figuresIn(page.locator(".story .plate").first())).Nominal),
+      await until(
+        async () => (await figuresIn(page.locator(".shot-report .plate").first())).Nominal,
+      ),
       hullMm,
     );
   };

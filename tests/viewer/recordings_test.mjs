@@ -7,7 +7,7 @@ import { Server, until } from "../clients/typescript/test_server.mjs";
 import { checkLayout, heading, press, visit } from "./browser.mjs";
 import { clockOf, CONFIG, FILES, MARKUP, openHit, shootingRange } from "./matches.mjs";
 
-test("a recording is listed, played, paused, hurried and scrubbed", async (t) => {
+test("a recording is listed, played, paused, sped up and scrubbed", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const { match, direct } = await shootingRange(t, server);
   const { page, leave } = await visit(t, server, "#/recordings");
@@ -47,7 +47,7 @@ test("a recording is listed, played, paused, hurried and scrubbed", async (t) =>
   await leave();
 });
 
-test("the list gains each match that ends, and a recording of 12.0333 s shows its ending", async (t) => {
+test("the list gains each match that ends, and one of 12.0333 s shows its ending", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const begin = async (name) => {
     const client = await Client.connect(server.url);

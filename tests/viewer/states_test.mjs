@@ -48,7 +48,7 @@ test("a token is asked for, refused, and then taken, and it leaves the address",
   await leave();
 });
 
-test("a server that is slow to answer shows as loading, and one that hangs up can be tried again", async (t) => {
+test("a slow server shows as loading, and a failed connection can be tried again", async (t) => {
   const server = await Server.start(t);
   const { page, leave } = await visit(t, server, "#/play?match=7");
   await page.getByText("There is no such recording").waitFor();

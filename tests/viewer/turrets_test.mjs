@@ -4,7 +4,8 @@ import { test } from "node:test";
 import { bundle } from "./bundle.mjs";
 
 const script = await bundle(
-  `export * from "./battle/turret_status.ts"; export { Vector3 } from "three"; export { v1 } from "@broadside/client";`,
+  `export * from "./battle/turret_status.ts"; export { Vector3 } from "three";
+  export { v1 } from "@broadside/client";`,
 );
 const { turretStatus, Vector3, v1 } = (0, eval)(`${script}; parts`);
 

@@ -69,7 +69,7 @@ def scale_roots(document: Any, scale: float) -> None:
 
 @contextmanager
 def shape_keys_applied() -> Iterator[None]:
-    """The exporter drops the shape keys of an object with no modifier, so each gets an idle one."""
+    """The exporter drops the shape keys of an object with no modifier, so each gets a no-op one."""
     added = [
         (obj, obj.modifiers.new(GENERATOR, "DISPLACE")) for obj in bpy.data.objects
         if obj.type == "MESH" and obj.data.shape_keys and not obj.modifiers and not obj.library

@@ -15,7 +15,7 @@ from shapes import Point, Triangle
 Color = tuple[float, float, float]
 View = Callable[[Point], Point]  # To meters rightward, upward and toward the eye.
 
-PAPER = (247, 248, 250)
+BACKGROUND = (247, 248, 250)
 STEEL = (165, 175, 186)
 DECK = (205, 188, 155)
 BOTTOM = (160, 78, 68)
@@ -35,8 +35,8 @@ class Canvas:
         # It is drawn at twice the size, and halved to smooth the edges.
         self.scale = 2 * pixels_per_m
         self.width, self.height = (2 * round(size * pixels_per_m) for size in (width_m, height_m))
-        self.colors: list[list[Color]] = [[PAPER] * self.width for _ in range(self.height)]
-        self.nearness = [[-math.inf] * self.width for _ in range(self.height)]
+        self.colors: list[list[Color]] = [[BACKGROUND] * self.width for _ in range(self.height)]
+        self.z_buffer = [[-math.inf] * self.width for _ in range(self.height)]
 
     def fill(self, corners_m: list[Point], color: Color) -> None:
         """A convex face, where nothing nearer has been drawn."""
@@ -49,8 +49,8 @@ class Canvas:
             left, right = min(cuts), max(cuts)
             for column in range(max(0, math.ceil(left.x)), min(self.width, math.ceil(right.x))):
                 near = left.z + (right.z - left.z) * (column - left.x) / (right.x - left.x)
-                if near > self.nearness[row][column]:
-                    self.nearness[row][column] = near
+                if near > self.z_buffer[row][column]:
+                    self.z_buffer[row][column] = near
                     self.colors[row][column] = color
 
     def stroke(self, a: Point, b: Point, width_m: float, color: Color) -> None:
@@ -61,9 +61,9 @@ class Canvas:
                    for end, side in ((a, 1), (b, 1), (b, -1), (a, -1))], color)
 
     def outline(self) -> None:
-        """Darkens each pixel that stands well clear of its neighbor, so that parts stand apart."""
+        """Darkens each pixel that is much nearer than a neighbor, to outline the parts."""
         for row in range(1, self.height - 1):
-            above, here, below = self.nearness[row - 1:row + 2]
+            above, here, below = self.z_buffer[row - 1:row + 2]
             for column in range(1, self.width - 1):
                 behind = min(above[column], below[column], here[column - 1], here[column + 1])
                 if here[column] > behind + 0.8:

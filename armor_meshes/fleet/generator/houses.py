@@ -1,4 +1,4 @@
-"""Deckhouses, towers, platforms, funnels, masts and small gunhouses: each a tube with a lid."""
+"""Deckhouses, towers, platforms, funnels, masts and small gunhouses: each a tube with a roof."""
 
 import math
 from collections.abc import Iterable

@@ -16,7 +16,7 @@ FREEBOARD_SHARES = (1 / 3, 2 / 3, 1)
 Loft = dict[float, Section]
 
 
-def smooth(knots: Sequence[tuple[float, float]], at: float) -> float:
+def monotone_cubic(knots: Sequence[tuple[float, float]], at: float) -> float:
     """A cubic curve through the knots that never overshoots them."""
     slopes = [(y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise(knots)]
     inner = [2 * a * b / (a + b) if a * b > 0 else 0 for a, b in pairwise(slopes)]
@@ -30,7 +30,7 @@ def smooth(knots: Sequence[tuple[float, float]], at: float) -> float:
 
 def station_at(ship: Ship, z_m: float) -> Station:
     return Station(*(
-        smooth([(station.z_m, station[column]) for station in ship.hull.stations], z_m)
+        monotone_cubic([(station.z_m, station[column]) for station in ship.hull.stations], z_m)
         for column in range(len(Station._fields))
     ))
 
@@ -71,7 +71,7 @@ def half_breadth_m(ship: Ship, station: Station, y_m: float) -> float:
 
 def stem_setback_m(ship: Ship, drop: float) -> float:
     """How far the stem lies abaft its head, at a share of the way down to the keel."""
-    bulb = smooth([(0, 0), (0.55, 0), (0.85, 1), (1, 0.3)], drop)
+    bulb = monotone_cubic([(0, 0), (0.55, 0), (0.85, 1), (1, 0.3)], drop)
     return ship.hull.rake_m * (1 - math.pow(1 - drop, 2.5)) - ship.hull.bulb_m * bulb
 
 

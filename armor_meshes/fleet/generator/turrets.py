@@ -61,7 +61,7 @@ def add_gunhouse(model: Model, ship: Ship, mount: Mount) -> None:
     model.add_armor(mount.name, "turret roof", top)
     model.add_armor(mount.name, "turret floor", bottom)
 
-    # The module takes in the barbette, so that a burst among the hoists silences the guns too.
+    # The module includes the barbette, so that a burst among the hoists disables the guns too.
     # It turns and the barbette does not, so its corners must clear the middles of the panels.
     radius_m = ship.turrets.radius_m * math.cos(math.pi / len(BARBETTE_PLATES)) - CLEARANCE_M
     hoists = closed_tube(*barbette_rings(ship, mount, radius_m, 0))

@@ -13,7 +13,7 @@ namespace Broadside
     {
         // Allows for messages that come a little later than the shortest round trip suggests.
         private const double JitterS = 0.02;
-        // The drawn time waits out a smaller step back of the clock, so no event is drawn twice.
+        // DrawTimeS pauses if the clock steps back by less than this, so no event is drawn twice.
         private const double HoldSMax = 0.5;
 
         private readonly Link _link;

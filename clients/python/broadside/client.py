@@ -46,7 +46,7 @@ class Client:
     ) -> None:
         context = _tls_context(ca_file) if tls or ca_file is not None else None
         self._timeout_s = timeout_s
-        self._paced_s = 0.0
+        self._next_send_s = 0.0
         self._query_ids = itertools.count(1)
         encoding = v1.ENCODING_COMPACT if compact else v1.ENCODING_PLAIN
         hello = v1.Hello(
@@ -103,7 +103,7 @@ class Client:
         request = v1.Join(role=role, match_id=match_id, team=team, ship_class=ship_class)
         reply = self._request(request, "joined", "join_refused")
         _check("the join", reply.join_refused.refusal)
-        match = self._joined()
+        match = self._require_match()
         self._wait(match, "snapshot", lambda: match._has_new_snapshot)
         return match
 
@@ -112,7 +112,7 @@ class Client:
 
     def update(self, *, wait: bool = True) -> Update:
         """Takes what has happened since the last update, having waited for a newer snapshot."""
-        match = self._joined()
+        match = self._require_match()
         # A stepped match sends nothing until its director steps it.
         waits = wait and not (match.is_stepped and match.joined.role == v1.ROLE_DIRECTOR)
         try:
@@ -127,24 +127,24 @@ class Client:
 
     def updates(self) -> Iterator[Update]:
         """Every update up to the match's last."""
-        match = self._joined()
+        match = self._require_match()
         while not match.ended or match._has_new_snapshot:
             yield self.update()
 
     def give(self, order: AnyOrder) -> int:
         """Sends an order and returns its id at once. A later update has its result."""
-        match = self._joined()
+        match = self._require_match()
         self._session.link.check()
         if match._gone:
             raise match._gone
         order_id = match._last_order_id + 1
-        match._orders.add(self._envelop(wrap(order, v1.Order(order_id=order_id))))
+        match._orders.add(self._checked_message(wrap(order, v1.Order(order_id=order_id))))
         match._last_order_id = order_id
         return order_id
 
     def order(self, order: AnyOrder) -> v1.OrderResult:
         """Gives an order and waits until it is carried out, or raises `Refused` or `ResultLost`."""
-        match = self._joined()
+        match = self._require_match()
         order_id = self.give(order)
         self._wait(match, "order_result", lambda: match._has_result(order_id))
         result = match._take_result(order_id)
@@ -156,7 +156,7 @@ class Client:
 
         Each directive has a result, which may be a refusal of that one alone.
         """
-        match = self._joined()
+        match = self._require_match()
         batch = [wrap(directive, v1.Directive()) for directive in directives]
         result = self.order(v1.Direct(directives=batch, step_ticks=step_ticks))
         tick = result.tick + max(step_ticks if match.is_stepped else 1, 1)
@@ -165,8 +165,8 @@ class Client:
 
     def send_note(self, payload: bytes, *, seat_id: int = 0, team: int = 0) -> None:
         """If the server refuses it, a later update says so. A drop can lose it."""
-        note = self._envelop(v1.Note(payload=payload, seat_id=seat_id, team=team))
-        self._wait(self._joined(), "resume", lambda: not self.is_away)
+        note = self._checked_message(v1.Note(payload=payload, seat_id=seat_id, team=team))
+        self._wait(self._require_match(), "resume", lambda: not self.is_away)
         self._session.link.send(note)
 
     def aim(self, query: v1.AimQuery) -> v1.AimAnswer:
@@ -201,20 +201,20 @@ class Client:
                 return answer
             time.sleep(1 / max(self.welcome.limits.queries_per_s_max, 1))
 
-    def _joined(self) -> Match:
+    def _require_match(self) -> Match:
         if self._session.match is None:
             raise BroadsideError("the client is in no match; call join() first")
         return self._session.match
 
     def _request(self, request: Message, *reply_kinds: str) -> v1.ServerMessage:
-        return self._session.ask(self._envelop(request), *reply_kinds)
+        return self._session.ask(self._checked_message(request), *reply_kinds)
 
     def _wait(self, match: Match, kind: str, has_come: Callable[[], bool]) -> None:
         self._session.wait(kind, lambda: has_come() or match._gone is not None)
         if match._gone and not (match.ended and has_come()):
             raise match._gone
 
-    def _envelop(self, content: Message) -> v1.ClientMessage:
+    def _checked_message(self, content: Message) -> v1.ClientMessage:
         message = wrap(content, v1.ClientMessage())
         limits = self.welcome.limits
         match = self._session.match
@@ -226,15 +226,16 @@ class Client:
                 f" allows {bytes_max}; split it"
             )
         if not directs:
-            self._keep_pace(limits.messages_per_s_max)
+            self._throttle(limits.messages_per_s_max)
         return message
 
-    def _keep_pace(self, per_s_max: float) -> None:
+    def _throttle(self, per_s_max: float) -> None:
         """Sleeps if needed to stay under the message rate at which the server disconnects."""
         if per_s_max:
             now_s = time.monotonic()
-            self._paced_s = max(self._paced_s, now_s - BURST_S) + 1 / (RATE_SHARE * per_s_max)
-            time.sleep(max(self._paced_s - now_s, 0))
+            interval_s = 1 / (RATE_SHARE * per_s_max)
+            self._next_send_s = max(self._next_send_s, now_s - BURST_S) + interval_s
+            time.sleep(max(self._next_send_s - now_s, 0))
 
 
 def _tls_context(ca_file: str | os.PathLike[str] | None) -> ssl.SSLContext:

@@ -1,4 +1,4 @@
-"""One TCP connection, which knows messages and nothing of matches."""
+"""One TCP connection, which sends and receives messages."""
 
 import socket
 import ssl

@@ -1,4 +1,4 @@
-"""What a client knows of its match. None of it depends on the connection that brought it."""
+"""A client's state in one match, which outlasts any one connection."""
 
 import time
 from collections.abc import Callable, Iterable

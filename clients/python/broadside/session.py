@@ -93,12 +93,12 @@ class Session:
                 self.match._lose(MatchGone(refusal))
             self._finish_reconnect()
         else:
-            self._follow(message)
+            self._dispatch(message)
             if self._request and kind in self._reply_kinds:
                 self._request, self._reply = None, message
                 self.link.reset_backoff()
 
-    def _follow(self, message: v1.ServerMessage) -> None:
+    def _dispatch(self, message: v1.ServerMessage) -> None:
         if message.HasField("joined"):
             self.match = Match(message.joined, self.welcome, self.link.send)
             self.link.ping()

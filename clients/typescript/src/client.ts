@@ -75,7 +75,7 @@ export class Client {
     return this.#join({ case: "join", value: request }, options);
   }
 
-  /** Returns to the seat that this token or `resumeKey` has in a match. It never takes a new one. */
+  /** Returns to the seat that this token or `resumeKey` has in a match, and takes no new one. */
   rejoin(matchId: number, options: MatchOptions = {}): Promise<Match> {
     const value = { role: v1.Role.PLAYER, matchId, resume: {} };
     return this.#join({ case: "join", value }, options);

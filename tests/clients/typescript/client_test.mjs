@@ -138,7 +138,7 @@ test("angles are interpolated the short way round, and the roster follows the ti
   );
 });
 
-test("through cuts, silence and a killed server, a client hears just what was recorded", async (t) => {
+test("across drops and a killed server, a client receives just what was recorded", async (t) => {
   const server = await Server.start(t, "data_dir = 'data'");
   const proxy = await Proxy.before(t, server);
   const states = [];
@@ -225,7 +225,7 @@ test("a client gives up on a server that stays away", async (t) => {
   await assert.rejects(Client.connect(server.url), /no server answered/);
 });
 
-test("a new client with the resume key returns to its seat, and a stranger gets none", async (t) => {
+test("a new client returns to its seat with the resume key, and not without it", async (t) => {
   const server = await Server.start(t);
   const first = await connect(t, server.url);
   const { matchId, shipId } = (await first.join({ role: PLAYER })).joined;
@@ -263,7 +263,7 @@ test("a shell that skips off the sea is drawn to where it next comes down", asyn
   assert.ok(flight.positionAtM((skip.timeS + next.timeS) / 2).y > 20);
 });
 
-test("a recording's ships and land come from its own content, which the server no longer has", async (t) => {
+test("a recording keeps its ships and land after the server's content has changed", async (t) => {
   const stored = new URL("../../compatibility/1.0/data/", import.meta.url);
   const files = ["content", "replays", "results"].flatMap((folder) =>
     readdirSync(new URL(folder, stored)).map((name) => [

@@ -21,12 +21,12 @@ import {
 import type { v1 } from "@broadside/client";
 
 import { thicknessRgb, UNPAINTED } from "../page/palette.js";
-import { vector, type ShipAsset } from "../scene/ship_asset.js";
+import type { ShipAsset } from "../scene/ship_asset.js";
+import { UP, vector } from "../scene/vectors.js";
 import type { Painting } from "./painting.js";
 
 /** Finding the edges of a larger mesh would stall the page. */
 const EDGE_TRIANGLES_MAX = 100_000;
-const UP = new Vector3(0, 1, 0);
 const UNPAINTED_RGB = new Color(UNPAINTED.color).convertLinearToSRGB().toArray().join();
 
 const VERTEX = /* glsl */ `

@@ -108,5 +108,6 @@ export function commandOf(
   aimM: Vector3,
 ): string {
   const options = `--range-m ${rangeM} --angle-deg=${angleDeg} --aim-m=${aimM.toArray().join()}`;
-  return `broadside shot ${quoteForShell(shell)} ${quoteForShell(ship)} --rules ${quoteForShell(rules)} ${options}`;
+  const names = [shell, ship, "--rules", rules].map(quoteForShell).join(" ");
+  return `broadside shot ${names} ${options}`;
 }

@@ -8,7 +8,7 @@ import type { Page } from "../page/page.js";
 import { onTap } from "../page/pointer.js";
 import type { Scope } from "../page/scope.js";
 import { refusalText, tenthsText } from "../page/format.js";
-import { vector } from "../scene/ship_asset.js";
+import { vector } from "../scene/vectors.js";
 import { ShipAssetCache } from "../scene/ship_asset_cache.js";
 import { ArmorModel } from "./armor_model.js";
 import { Controls, type InspectorActions } from "./controls.js";
@@ -91,7 +91,7 @@ class Inspector implements InspectorActions {
     this.#tooltip.refresh();
 
     const engagement = engagementOf(state);
-    this.#rerunIfChanged("address", state, (scope) => this.#record(scope));
+    this.#rerunIfChanged("address", state, (scope) => this.#saveInAddress(scope));
     this.#rerunIfChanged("ship", state.ship, (scope) => this.#loadShip(scope));
     const isLoaded = this.#model !== undefined;
     this.#rerunIfChanged("shot", [engagement, state.aimM, isLoaded], (scope) => this.#shoot(scope));
@@ -116,7 +116,7 @@ class Inspector implements InspectorActions {
     return Math.round(this.#armorView.pose.bearingDeg);
   }
 
-  /** The gun turns with the camera, unless that would change a shot or a painting being examined. */
+  /** The gun turns with the camera, unless a shot or a painting is shown. */
   #followCamera(): void {
     const { aimM, isPainted, angleDeg, camera } = this.state;
     const hasTurned = this.#cameraDeg !== Math.round(camera?.bearingDeg ?? angleDeg);
@@ -160,7 +160,7 @@ class Inspector implements InspectorActions {
   }
 
   // Browsers limit how often a page may rewrite its address.
-  async #record(scope: Scope): Promise<void> {
+  async #saveInAddress(scope: Scope): Promise<void> {
     if (!scope.isClosed) rewriteAddress(addressOfInspection(this.state));
     await new Promise((resolve) => setTimeout(resolve, 350));
   }
@@ -208,7 +208,8 @@ class Inspector implements InspectorActions {
       el(
         "p",
         "dim",
-        `It arrives after ${tenthsText(shellFlightS)} s at ${tenthsText(arrivalSpeedMps)} m/s, falling at ${tenthsText(fallDeg)}°.`,
+        `It arrives after ${tenthsText(shellFlightS)} s at ${tenthsText(arrivalSpeedMps)} m/s, ` +
+          `falling at ${tenthsText(fallDeg)}°.`,
       ),
       el(
         "div",

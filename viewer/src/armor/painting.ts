@@ -3,7 +3,7 @@ import { Color, DataTexture, Matrix4, Vector3 } from "three";
 
 import { OUTCOMES } from "../page/palette.js";
 import type { Scope } from "../page/scope.js";
-import { vector } from "../scene/ship_asset.js";
+import { vector } from "../scene/vectors.js";
 
 /** The outcomes of a grid of shots, as a texture to project on the ship along the shell's path. */
 export class Painting {

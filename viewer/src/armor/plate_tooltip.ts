@@ -5,7 +5,7 @@ import { el, fill, type Child } from "../page/dom.js";
 import { LatestJobRunner } from "../page/latest_job_runner.js";
 import type { Page } from "../page/page.js";
 import { screenPointOfEvent } from "../page/pointer.js";
-import { placeAt, type ScreenPoint } from "../page/canvas_host.js";
+import { placeAt, type ScreenPoint } from "../page/screen_point.js";
 import { capitalize, percent, plateName, refusalText, tenthsText } from "../page/format.js";
 import type { Pick } from "./armor_model.js";
 import type { ArmorView } from "./armor_view.js";
@@ -47,7 +47,7 @@ function describe(
 
 /** A card beside the pointer, which says what the shell would do to the plate under it. */
 export class PlateTooltip {
-  readonly #card = el("div", { className: "panel probe", role: "tooltip", hidden: true });
+  readonly #card = el("div", { className: "panel plate-tooltip", role: "tooltip", hidden: true });
   readonly #runner: LatestJobRunner;
   #pointer?: ScreenPoint;
 

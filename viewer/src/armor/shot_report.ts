@@ -64,6 +64,10 @@ export function verdict(events: v1.Event[]): HTMLElement {
 export const plateOutcomeText = ({ outcome }: { outcome: v1.PlateOutcome }): string =>
   outcome === v1.PlateOutcome.PENETRATED ? "through" : humanize(v1.PlateOutcome[outcome]);
 
+/** Returns a hit in brief, as in "belt 307 mm, through". */
+export const plateHitText = (hit: v1.PlateHit): string =>
+  `${plateName(hit)} ${tenthsText(hit.thicknessMm)} mm, ${plateOutcomeText(hit)}`;
+
 export function figures(...pairs: (false | [name: string, value: string])[]): HTMLElement {
   const cells = pairs.map(
     (pair) => pair && el("div", {}, el("dt", {}, pair[0]), el("dd", {}, pair[1])),
@@ -126,6 +130,12 @@ function endText({ reason, isBroken, hasFaultyFuze }: v1.ShellEnded): string {
   return hasFaultyFuze ? `${text}: it was a dud` : text;
 }
 
+function damageText({ cause, amount, compartment }: v1.DamageDealt): string {
+  return cause === v1.DamageCause.DETONATION
+    ? `A magazine blows up, for ${integerText(amount)} more`
+    : `${integerText(amount)} damage${compartment && ` in ${humanize(compartment)}`}`;
+}
+
 function headline({ event, fragmentEndsM: { length } }: Step): string | undefined {
   const { kind } = event;
   switch (kind.case) {
@@ -134,11 +144,11 @@ function headline({ event, fragmentEndsM: { length } }: Step): string | undefine
     case "shellEnded":
       return endText(kind.value) + (length ? `, ${length} fragments` : "");
     case "damageDealt":
-      if (kind.value.cause === v1.DamageCause.DETONATION)
-        return `A magazine blows up, for ${integerText(kind.value.amount)} more`;
-      return `${integerText(kind.value.amount)} damage${kind.value.compartment && ` in ${humanize(kind.value.compartment)}`}`;
-    case "compartmentChanged":
-      return `${capitalize(humanize(kind.value.compartment))}: ${humanize(v1.CompartmentChange[kind.value.change])}`;
+      return damageText(kind.value);
+    case "compartmentChanged": {
+      const { compartment, change } = kind.value;
+      return `${capitalize(humanize(compartment))}: ${humanize(v1.CompartmentChange[change])}`;
+    }
     case "shipSunk":
       return `The ship ${sinkingVerb(kind.value) ?? "sinks"}`;
     default:
@@ -157,5 +167,5 @@ export function shotReport({ steps }: Trace): HTMLElement {
     const text = headline(step);
     return text && el("li", {}, el("b", {}, text), step.why !== "" && el("p", "dim", step.why));
   });
-  return el("div", "story", verdict(steps.map(({ event }) => event)), el("ol", {}, ...items));
+  return el("div", "shot-report", verdict(steps.map(({ event }) => event)), el("ol", {}, ...items));
 }

@@ -1,7 +1,7 @@
 import { shipFromWorld, type Point, type Pose, type v1 } from "@broadside/client";
 import { Vector3 } from "three";
 
-import { vector } from "../scene/ship_asset.js";
+import { vector } from "../scene/vectors.js";
 
 /** One event of a shell, with its points in the ship's frame. */
 export interface Step {

@@ -5,9 +5,8 @@ import { LineSegments2 } from "three/addons/lines/LineSegments2.js";
 import { LineSegmentsGeometry } from "three/addons/lines/LineSegmentsGeometry.js";
 
 import { el } from "../page/dom.js";
-import { placeAt, screenPointOf } from "../page/canvas_host.js";
-import { plateName, tenthsText } from "../page/format.js";
-import { plateOutcomeText } from "./shot_report.js";
+import { placeAt, screenPointOf } from "../page/screen_point.js";
+import { plateHitText } from "./shot_report.js";
 import type { Trace } from "./trace.js";
 
 const APPROACH_M = 70;
@@ -78,8 +77,7 @@ export class TraceModel {
       const { kind } = event;
       const mark = { pointM, fromS: LEG_S * this.#legs.length };
       if (kind.case === "plateHit") {
-        const text = `${plateName(kind.value)} ${tenthsText(kind.value.thicknessMm)} mm, ${plateOutcomeText(kind.value)}`;
-        const label = el("span", {}, el("b", "badge", String(++plates)), text);
+        const label = el("span", {}, el("b", "badge", String(++plates)), plateHitText(kind.value));
         this.#marks.push({ ...mark, label, element: el("div", "plate-mark", label) });
       } else if (
         (kind.case === "shellEnded" || kind.case === "torpedoEnded") &&

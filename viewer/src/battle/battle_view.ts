@@ -8,15 +8,17 @@ import type { Scope } from "../page/scope.js";
 import type { View } from "../page/canvas_host.js";
 import { drawMapImage } from "../scene/map_image.js";
 import { ChaseCamera } from "../scene/chase_camera.js";
-import { vector } from "../scene/ship_asset.js";
+import { vector } from "../scene/vectors.js";
 import { ShipAssetCache } from "../scene/ship_asset_cache.js";
-import { BattleScene, type Moment } from "../scene/battle_scene.js";
+import { BattleScene } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/moment.js";
 import { sunkShareOf } from "../scene/wrecks.js";
 import { Feed } from "./feed.js";
 import { showHit } from "./hit_camera.js";
 import { Minimap } from "./minimap.js";
 import { Roster, statusesAt, type ShipStatus } from "./roster.js";
-import { ScoreBar, scoreboard } from "./score.js";
+import { ScoreBar } from "./score_bar.js";
+import { scoreboard } from "./scoreboard.js";
 import { NameTags } from "./name_tags.js";
 import { Ribbons } from "./ribbons.js";
 import { Signs } from "./signs.js";
@@ -26,7 +28,7 @@ import "./battle.css";
 import "./signs.css";
 
 const PANEL_PERIOD_MS = 100;
-const OFF_KEEL_DEG = 32;
+const OFF_CENTERLINE_DEG = 32;
 
 /** A match to show, live or recorded. */
 export interface MatchSource {
@@ -111,7 +113,8 @@ export class BattleView implements View {
       this.#minimap.element,
     );
     this.element.append(this.#score.element, sidebar);
-    // A live timeline drops old events, and no frames are drawn under the hit camera or in a hidden tab.
+    // A live timeline drops old events, and no frames are drawn under the hit camera or in a
+    // hidden tab. So a timer reads the events too.
     if (!source.recordedMatchId)
       page.scope.every(1, () => this.#feed.log.readUntil(source.timeline.endS));
     blurAfterPointerUse(this.element);
@@ -176,7 +179,7 @@ export class BattleView implements View {
   #chase(moment: Moment): void {
     let ship = moment.ships.get(this.#followed.shipId);
     const isGone = ship && this.#followed.wasAfloat && sunkShareOf(moment, ship) > 0.8;
-    const isComing =
+    const isAboutToAppear =
       !ship &&
       !this.#followed.isFramed &&
       this.#followed.shipId > 0 &&
@@ -184,7 +187,7 @@ export class BattleView implements View {
     const afloat = this.#statuses.filter(({ isSeen, isSunk }) => isSeen && !isSunk);
     const team = moment.timeline.roster.get(this.#ownId || this.#followed.shipId)?.team;
     const next = (afloat.find(({ joined }) => joined.team === team) ?? afloat[0])?.joined.shipId;
-    if (next && !isComing && (!ship || isGone)) {
+    if (next && !isAboutToAppear && (!ship || isGone)) {
       this.follow(next);
       ship = moment.ships.get(next);
     }
@@ -207,8 +210,11 @@ export class BattleView implements View {
     this.chase.frame(toEnemies, lengthM);
     if (ship.state.shipId === this.#ownId) return;
     const bearingDeg = MathUtils.radToDeg(Math.atan2(toEnemies.x, toEnemies.z)) - ship.yawDeg;
-    const offKeelDeg = MathUtils.euclideanModulo(bearingDeg + 90, 180) - 90;
-    this.chase.orbit((offKeelDeg < 0 ? -1 : 1) * Math.max(OFF_KEEL_DEG - Math.abs(offKeelDeg), 0));
+    const offCenterlineDeg = MathUtils.euclideanModulo(bearingDeg + 90, 180) - 90;
+    this.chase.orbit(
+      (offCenterlineDeg < 0 ? -1 : 1) *
+        Math.max(OFF_CENTERLINE_DEG - Math.abs(offCenterlineDeg), 0),
+    );
   }
 
   /**

@@ -2,7 +2,7 @@ import type { v1 } from "@broadside/client";
 
 import { button, setText } from "../page/dom.js";
 import { title } from "../page/format.js";
-import type { Moment } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/moment.js";
 import { secondsUntil } from "./signs.js";
 
 /** The keys of a ship's consumables, in their order. Any further ones have only a button. */

@@ -1,12 +1,13 @@
 import type { Timeline, v1 } from "@broadside/client";
 
 import { remarksOn, remarksText, sinkingVerb } from "../armor/remarks.js";
-import { plateOutcomeText, verdict } from "../armor/shot_report.js";
+import { plateHitText, verdict } from "../armor/shot_report.js";
 import { plateHitsOf } from "../armor/trace.js";
 import { setChildren, button, el } from "../page/dom.js";
-import { kilometers, plateName, shellText, tenthsText } from "../page/format.js";
+import { kilometers, shellText } from "../page/format.js";
 import type { ShipAssetCache } from "../scene/ship_asset_cache.js";
-import { HitLog, type Hit, type LogEntry } from "./hit_log.js";
+import { HitLog, type LogEntry } from "./hit_log.js";
+import type { Hit } from "./hit.js";
 import { shipName, teamMark } from "./labels.js";
 
 /** The limit on lines for all ships together. A single ship's hits are not limited. */
@@ -112,8 +113,7 @@ export class Feed {
     const [plate] = plateHitsOf(hit.events).sort((a, b) => b.thicknessMm - a.thicknessMm);
     const details = [
       hit.rangeM !== undefined && kilometers(hit.rangeM),
-      plate &&
-        `${plateName(plate)} ${tenthsText(plate.thicknessMm)} mm, ${plateOutcomeText(plate)}`,
+      plate && plateHitText(plate),
     ];
     const entry = button(verdict(hit.events), () => this.open(hit), "plain");
     entry.append(who, el("span", "dim clip", details.filter(Boolean).join(": ")));

@@ -13,10 +13,9 @@ import { el, setText } from "../page/dom.js";
 import { LatestJobRunner } from "../page/latest_job_runner.js";
 import type { Page } from "../page/page.js";
 import { rayThrough } from "../page/pointer.js";
-import { placeAt, screenPointOf, type ScreenPoint } from "../page/canvas_host.js";
+import { placeAt, screenPointOf, type ScreenPoint } from "../page/screen_point.js";
 import { kilometers, refusalText } from "../page/format.js";
-import { vector } from "../scene/ship_asset.js";
-import { velocityOf } from "../scene/battle_scene.js";
+import { vector, velocityOf } from "../scene/vectors.js";
 import { SEA_LEVEL } from "../scene/weather.js";
 import type { BattleView } from "./battle_view.js";
 import type { Aim } from "./turret_status.js";
@@ -103,7 +102,7 @@ export class FireControl {
     setText(this.#range, refusal ? refusalText(refusal) : range);
   }
 
-  /** Sends an `aim` order, or a `fire` order if the trigger is held. Resolves with whether it fired. */
+  /** Sends `aim`, or `fire` if the trigger is held. Resolves with whether it fired. */
   async sendAim(
     own: Ship,
     { battery, shellType, torpedo }: Weapon,
@@ -119,7 +118,7 @@ export class FireControl {
     return this.give({ case: "fire", value: { battery, shellType, aimPointM } });
   }
 
-  /** Gives an order, and shows any refusal at the pointer. Resolves with whether it was carried out. */
+  /** Gives an order, and shows any refusal at the pointer. Resolves with true if there is none. */
   async give(order: OrderKind): Promise<boolean> {
     const refusal = (await this.match.order(order))?.refusal;
     if (refusal !== undefined && refusal !== v1.Refusal.RELOADING) {

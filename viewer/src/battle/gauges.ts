@@ -2,7 +2,8 @@ import type { Ship, v1 } from "@broadside/client";
 
 import { button, el, fill, meter, setShare, setText } from "../page/dom.js";
 import { percent, shellText, integerText } from "../page/format.js";
-import { velocityOf, type Moment } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/moment.js";
+import { velocityOf } from "../scene/vectors.js";
 import { ConsumableButtons } from "./consumable_buttons.js";
 import { leaveSeat } from "./seat.js";
 import { turretStatus, type Aim } from "./turret_status.js";

@@ -10,7 +10,7 @@ import type { Page } from "../page/page.js";
 import { kilometers, shellText, title } from "../page/format.js";
 import type { ShipAssetCache } from "../scene/ship_asset_cache.js";
 import { attackerAndTarget } from "./feed.js";
-import type { Hit } from "./hit_log.js";
+import type { Hit } from "./hit.js";
 
 /** Shows a hit in X-ray, in place of the battle, until the page's scope closes. */
 export async function showHit(

@@ -10,7 +10,7 @@ import { BattleView, type MatchSource } from "./battle_view.js";
 const FLUSHES_BEHIND = 2.5;
 const CHECK_PERIOD_S = 0.2;
 
-/** A hidden tab's timers may run only once a minute, and the feed must not miss events meanwhile. */
+/** A hidden tab's timers may run only once a minute, and the feed must miss no event. */
 export const LIVE_OPTIONS: MatchOptions = { keepS: 90 };
 
 /** Shows a running match with a short delay. Time stops while no snapshots arrive. */

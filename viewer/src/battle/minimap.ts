@@ -4,14 +4,14 @@ import { Vector3, type PerspectiveCamera } from "three";
 import { el } from "../page/dom.js";
 import { teamOf } from "../page/palette.js";
 import type { MapImage } from "../scene/map_image.js";
-import { zonesOf, type Moment } from "../scene/battle_scene.js";
-import { vector } from "../scene/ship_asset.js";
+import { zonesOf, type Moment } from "../scene/moment.js";
+import { vector } from "../scene/vectors.js";
 import { sunkForS } from "../scene/wrecks.js";
 
-const SIDE = 216;
-const SHARPNESS = 2;
-const CLICK_REACH = 14;
-const TORPEDO_LENGTH = 3;
+const SIDE_PX = 216;
+const PIXEL_RATIO = 2;
+const CLICK_RADIUS_PX = 14;
+const TORPEDO_LENGTH_PX = 3;
 
 /** A top-down map of the zones, all that is visible, and the camera's field of view. */
 export class Minimap {
@@ -19,8 +19,8 @@ export class Minimap {
     className: "panel minimap",
     role: "img",
     ariaLabel: "Minimap",
-    width: SIDE * SHARPNESS,
-    height: SIDE * SHARPNESS,
+    width: SIDE_PX * PIXEL_RATIO,
+    height: SIDE_PX * PIXEL_RATIO,
   });
   readonly #context = this.element.getContext("2d", { willReadFrequently: true });
   #moment?: Moment;
@@ -31,12 +31,12 @@ export class Minimap {
     follow: (shipId: number) => void,
   ) {
     this.element.addEventListener("click", ({ offsetX, offsetY }) => {
-      const scale = SIDE / this.element.clientWidth;
-      let nearest = { shipId: 0, reach: CLICK_REACH };
+      const scale = SIDE_PX / this.element.clientWidth;
+      let nearest = { shipId: 0, distancePx: CLICK_RADIUS_PX };
       for (const [shipId, { positionM }] of this.#moment?.ships ?? []) {
         const [x, y] = this.#screenPoint(positionM);
-        const reach = Math.hypot(x - offsetX * scale, y - offsetY * scale);
-        if (reach < nearest.reach) nearest = { shipId, reach };
+        const distancePx = Math.hypot(x - offsetX * scale, y - offsetY * scale);
+        if (distancePx < nearest.distancePx) nearest = { shipId, distancePx };
       }
       if (nearest.shipId) follow(nearest.shipId);
     });
@@ -47,9 +47,9 @@ export class Minimap {
     if (!context) return;
     this.#moment = moment;
     if (this.mapImage.isEndless) this.#middleM = camera.position.clone();
-    context.setTransform(SHARPNESS, 0, 0, SHARPNESS, 0, 0);
-    context.clearRect(0, 0, SIDE, SIDE);
-    context.drawImage(this.mapImage.land, 0, 0, SIDE, SIDE);
+    context.setTransform(PIXEL_RATIO, 0, 0, PIXEL_RATIO, 0, 0);
+    context.clearRect(0, 0, SIDE_PX, SIDE_PX);
+    context.drawImage(this.mapImage.land, 0, 0, SIDE_PX, SIDE_PX);
     this.#drawZones(context, moment);
     this.#drawSmokeAndTorpedoes(context, moment);
     this.#drawViewCone(context, camera);
@@ -91,7 +91,7 @@ export class Minimap {
     });
     for (const { circle, state, progress } of zonesOf(moment)) {
       const [x, y] = this.#screenPoint({ x: circle.xM, y: 0, z: circle.zM });
-      const radius = (circle.radiusM * SIDE) / this.mapImage.sideM;
+      const radius = (circle.radiusM * SIDE_PX) / this.mapImage.sideM;
       context.globalAlpha = 0.45;
       context.fillStyle = teamOf(state.takingTeam).color;
       context.beginPath();
@@ -114,12 +114,12 @@ export class Minimap {
     for (const { smoke } of timeline.smokeAt(timeS)) {
       const [x, y] = this.#screenPoint({ x: smoke.xM, y: 0, z: smoke.zM });
       context.moveTo(x, y);
-      context.arc(x, y, (smoke.radiusM * SIDE) / this.mapImage.sideM, 0, 2 * Math.PI);
+      context.arc(x, y, (smoke.radiusM * SIDE_PX) / this.mapImage.sideM, 0, 2 * Math.PI);
     }
     context.fill();
     for (const torpedo of timeline.torpedoesAt(timeS)) {
       const [x, y] = this.#screenPoint(torpedo.positionAtM(timeS));
-      const tail = vector(torpedo.seen.velocityMps).setLength(TORPEDO_LENGTH);
+      const tail = vector(torpedo.seen.velocityMps).setLength(TORPEDO_LENGTH_PX);
       context.strokeStyle = teamOf(torpedo.seen.team).color;
       context.beginPath();
       context.moveTo(x, y);
@@ -133,18 +133,21 @@ export class Minimap {
     const ahead = camera.getWorldDirection(new Vector3());
     const bearing = Math.atan2(ahead.z, ahead.x);
     const half = Math.atan(Math.tan((camera.fov * Math.PI) / 360) * camera.aspect);
-    const fade = context.createRadialGradient(x, y, 0, x, y, SIDE / 2);
+    const fade = context.createRadialGradient(x, y, 0, x, y, SIDE_PX / 2);
     fade.addColorStop(0, "rgb(255 255 255 / 25%)");
     fade.addColorStop(1, "rgb(255 255 255 / 0%)");
     context.fillStyle = fade;
     context.beginPath();
     context.moveTo(x, y);
-    context.arc(x, y, SIDE / 2, bearing - half, bearing + half);
+    context.arc(x, y, SIDE_PX / 2, bearing - half, bearing + half);
     context.fill();
   }
 
   #screenPoint({ x, z }: Point): [number, number] {
-    const scale = SIDE / this.mapImage.sideM;
-    return [SIDE / 2 + (x - this.#middleM.x) * scale, SIDE / 2 + (z - this.#middleM.z) * scale];
+    const scale = SIDE_PX / this.mapImage.sideM;
+    return [
+      SIDE_PX / 2 + (x - this.#middleM.x) * scale,
+      SIDE_PX / 2 + (z - this.#middleM.z) * scale,
+    ];
   }
 }

@@ -2,7 +2,7 @@ import type { v1 } from "@broadside/client";
 import type { PerspectiveCamera } from "three";
 
 import { setChildren, el, meter, setShare } from "../page/dom.js";
-import { placeAt, screenPointOf, type ScreenPoint } from "../page/canvas_host.js";
+import { placeAt, screenPointOf, type ScreenPoint } from "../page/screen_point.js";
 import type { BattleScene } from "../scene/battle_scene.js";
 import { inTeamColor, shipName, teamMark } from "./labels.js";
 import { healthOf, type ShipStatus } from "./roster.js";

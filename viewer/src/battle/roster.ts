@@ -2,7 +2,7 @@ import type { v1 } from "@broadside/client";
 
 import { setChildren, button, el, meter, setShare, setText } from "../page/dom.js";
 import { title, integerText } from "../page/format.js";
-import type { Moment } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/moment.js";
 import { sunkForS } from "../scene/wrecks.js";
 import { inTeamColor, shipName, teamMark } from "./labels.js";
 

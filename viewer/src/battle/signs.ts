@@ -2,7 +2,7 @@ import { v1, type GameState } from "@broadside/client";
 
 import { el, fill, setText } from "../page/dom.js";
 import { title } from "../page/format.js";
-import type { Moment } from "../scene/battle_scene.js";
+import type { Moment } from "../scene/moment.js";
 import { shipName } from "./labels.js";
 
 /** Returns the whole seconds that are left until a tick, or 0 if it has come. */

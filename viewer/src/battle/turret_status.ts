@@ -2,7 +2,7 @@
 import { shipFromWorld, v1, type Ship } from "@broadside/client";
 import { MathUtils, type Vector3 } from "three";
 
-import { vector } from "../scene/ship_asset.js";
+import { vector } from "../scene/vectors.js";
 
 /** A turret as drawn lags the server's, so its bearing is compared with this tolerance. */
 const BEARING_TOLERANCE_DEG = 4;

@@ -6,11 +6,10 @@ import { tokenForm } from "../page/failures.js";
 import { showNotice } from "../page/notice.js";
 import type { Page } from "../page/page.js";
 import type { Scope } from "../page/scope.js";
-import { load, store } from "../page/storage.js";
 import { token } from "../page/token.js";
 import { matchName, refusalText, title } from "../page/format.js";
+import { helmForm } from "./helm_form.js";
 import { LIVE_OPTIONS, showLive } from "./live.js";
-import { helmAddress, leaveSeat, validName } from "./seat.js";
 
 const LOBBY_PERIOD_S = 1;
 const SCOREBOARD_S = 10;
@@ -37,49 +36,6 @@ const WAITING_TEXTS = new Map<v1.Refusal, [heading: string, text: string]>([
 ]);
 
 const isWatchable = ({ allowsSpectators }: v1.MatchInfo): boolean => allowsSpectators;
-
-/** The form in which the user chooses a name, a ship and a mode, and takes the helm. */
-function helmForm(content: v1.Content, openMatchId: (mode: string) => number): HTMLElement {
-  const armed = content.shipClasses.filter(({ batteries }) => batteries.length > 0);
-  const largest = [...armed].sort((a, b) => b.hitPoints - a.hitPoints)[0];
-  const ship = el("select", { ariaLabel: "Your ship" });
-  setOptions(
-    ship,
-    armed.map(({ name }) => [name, title(name)]),
-    largest?.name ?? "",
-  );
-  const mode = el("select", { ariaLabel: "Mode" });
-  const modes = content.modes.map((name): Choice => [name, title(name)]);
-  setOptions(mode, [["", "Any mode"], ...modes], "");
-  // With a token, the server takes the name from that.
-  const name = el("input", {
-    ariaLabel: "Your name",
-    placeholder: "Your name",
-    value: load("name"),
-    size: 12,
-    hidden: token() !== "",
-  });
-  name.oninput = () => store("name", validName(name.value));
-  const onsubmit = (event: Event): void => {
-    event.preventDefault();
-    leaveSeat(
-      helmAddress({
-        ship: ship.value,
-        name: load("name"),
-        mode: mode.value,
-        matchId: openMatchId(mode.value),
-      }),
-    );
-  };
-  return el(
-    "form",
-    { className: "row helm-form", onsubmit },
-    name,
-    ship,
-    mode,
-    el("button", "primary", "Take the helm"),
-  );
-}
 
 /**
  * Joins the wanted match, or else the oldest that this client may watch. Returns a refusal if there

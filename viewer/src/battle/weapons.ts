@@ -1,11 +1,9 @@
 import { v1, worldFromShip, type Ship } from "@broadside/client";
-import { MathUtils, Vector3 } from "three";
+import { MathUtils, type Vector3 } from "three";
 
 import type { AimingLine } from "../scene/sea_marks.js";
-import { vector } from "../scene/ship_asset.js";
+import { UP, vector } from "../scene/vectors.js";
 import { turretStatus } from "./turret_status.js";
-
-const UP = new Vector3(0, 1, 0);
 
 /** A battery that the player fires, with one of its shell types. */
 export interface Weapon {

@@ -1,11 +1,11 @@
 import type { Zone } from "@broadside/client";
 import { Vector3, type PerspectiveCamera } from "three";
 
-import { placeAt, screenPointOf } from "../page/canvas_host.js";
+import { placeAt, screenPointOf } from "../page/screen_point.js";
 import { el, fill } from "../page/dom.js";
 import { percent } from "../page/format.js";
 import { teamOf } from "../page/palette.js";
-import { zonesOf, type Moment } from "../scene/battle_scene.js";
+import { zonesOf, type Moment } from "../scene/moment.js";
 import { inTeamColor, teamMark } from "./labels.js";
 
 const TAG_HEIGHT_M = 220;

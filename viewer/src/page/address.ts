@@ -1,7 +1,7 @@
 // The URL's fragment selects the screen and its parameters, as in "#/armor?ship=iowa".
 import type { Scope } from "./scope.js";
 
-export interface Route {
+interface Route {
   path: string;
   params: URLSearchParams;
 }

@@ -9,7 +9,6 @@ import {
   type PerspectiveCamera,
   type Scene,
   type ShaderMaterial,
-  type Vector3,
 } from "three";
 
 import { el, mount } from "./dom.js";
@@ -43,6 +42,9 @@ export class CanvasHost {
     const canvas = el("canvas", { id: "picture" });
     const context = canvas.getContext("webgl2", { alpha: false, antialias: true });
     if (!context) return undefined;
+    // With anisotropic filtering, Mesa's software renderer takes many seconds to draw the horizon.
+    const isLlvmpipe = String(context.getParameter(context.RENDERER)).includes("llvmpipe");
+    Texture.DEFAULT_ANISOTROPY = isLlvmpipe ? 1 : 4;
     return new CanvasHost(new WebGLRenderer({ canvas, context }));
   }
 
@@ -111,26 +113,4 @@ export function dispose(root: Object3D): void {
     geometry.dispose();
     material.dispose();
   });
-}
-
-export interface ScreenPoint {
-  x: number;
-  y: number;
-}
-
-/** Projects a point to pixels from the element's corner. Returns undefined if it is off screen. */
-export function screenPointOf(
-  point: Vector3,
-  camera: PerspectiveCamera,
-  over: Element,
-): ScreenPoint | undefined {
-  const { x, y, z } = point.clone().project(camera);
-  if (Math.max(Math.abs(x), Math.abs(y), Math.abs(z)) > 1) return undefined;
-  return { x: ((1 + x) / 2) * over.clientWidth, y: ((1 - y) / 2) * over.clientHeight };
-}
-
-export function placeAt(element: HTMLElement, screenPoint: ScreenPoint | undefined): void {
-  element.style.visibility = screenPoint ? "" : "hidden";
-  if (screenPoint)
-    element.style.translate = `${screenPoint.x.toFixed(1)}px ${screenPoint.y.toFixed(1)}px`;
 }

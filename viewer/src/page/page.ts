@@ -6,10 +6,10 @@ import type { CanvasHost } from "./canvas_host.js";
 import { token, TOKEN_BYTES_MAX } from "./token.js";
 
 function showConnectionStatus(state: Status["state"], text: string): void {
-  const link = document.querySelector<HTMLElement>("#link");
-  if (!link) return;
-  link.dataset.state = state;
-  link.textContent = text;
+  const status = document.querySelector<HTMLElement>("#connection");
+  if (!status) return;
+  status.dataset.state = state;
+  status.textContent = text;
 }
 
 /** The context of a screen or a part of one: the canvas, a lifetime and an error handler. */

@@ -2,7 +2,7 @@
 // blindness, and each also has a shape or a name.
 import { v1 } from "@broadside/client";
 
-export interface Team {
+interface Team {
   name: string;
   color: string;
   shape: "circle" | "diamond" | "square";

@@ -1,6 +1,6 @@
 import { Raycaster, Vector2, type PerspectiveCamera } from "three";
 
-import type { ScreenPoint } from "./canvas_host.js";
+import type { ScreenPoint } from "./screen_point.js";
 
 const DRAG_PX_MIN = 4;
 

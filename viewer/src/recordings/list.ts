@@ -1,6 +1,6 @@
 import { listRecordings, type Client, type v1 } from "@broadside/client";
 
-import { winnerText } from "../battle/score.js";
+import { winnerText } from "../battle/scoreboard.js";
 import { addressOf } from "../page/address.js";
 import { setChildren, button, el, mount } from "../page/dom.js";
 import { LatestJobRunner } from "../page/latest_job_runner.js";

@@ -25,7 +25,7 @@ function loadStatus({ isLoading, timeline, durationS }: Playback): string {
  * Adds the pause, speed and seek controls. While playback is paused, its time is in the address.
  */
 function attachPlaybackControls(page: Page, playback: Playback, view: BattleView): void {
-  const record = (): void => {
+  const saveInAddress = (): void => {
     const match = `${playback.recordedMatchId}`;
     rewriteAddress(
       addressOf(
@@ -37,7 +37,7 @@ function attachPlaybackControls(page: Page, playback: Playback, view: BattleView
   const toggle = (): void => {
     if (!playback.isPlaying && playback.timeS >= playback.durationS) playback.timeS = 0;
     playback.isPlaying = !playback.isPlaying;
-    record();
+    saveInAddress();
   };
   const pause = button("Pause", toggle, "primary");
   const scrubber = el("input", {
@@ -47,7 +47,7 @@ function attachPlaybackControls(page: Page, playback: Playback, view: BattleView
     ariaLabel: "Time",
   });
   scrubber.oninput = () => (playback.timeS = scrubber.valueAsNumber);
-  scrubber.onchange = record;
+  scrubber.onchange = saveInAddress;
   const speed = el("select", { ariaLabel: "Speed" });
   setOptions(
     speed,
@@ -73,7 +73,7 @@ function attachPlaybackControls(page: Page, playback: Playback, view: BattleView
     playback.timeS = MathUtils.clamp(playback.timeS + skipS, 0, playback.durationS);
   };
   addEventListener("keydown", onKey, page.scope);
-  addEventListener("keyup", ({ code }) => SKIPS_S.has(code) && record(), page.scope);
+  addEventListener("keyup", ({ code }) => SKIPS_S.has(code) && saveInAddress(), page.scope);
 }
 
 export async function play(page: Page, params: URLSearchParams): Promise<void> {

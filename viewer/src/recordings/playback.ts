@@ -3,7 +3,7 @@ import { playRecording, Refused, Timeline, type Client, type v1 } from "@broadsi
 import type { MatchSource } from "../battle/battle_view.js";
 import { sinkingSOf } from "../scene/wrecks.js";
 
-/** A page is up to 64 KiB, and about ten times that once it is read. */
+/** This bounds the memory that a recording takes. */
 const PAGES_MAX = 1000;
 
 /** An address gives the time to a tenth of a second, so a time this near to the end is the end. */
@@ -20,7 +20,7 @@ export class Playback implements MatchSource {
   speed = 1;
   /** The playback position, which may be ahead of what has loaded. */
   timeS = 0;
-  /** How long the end has been shown. The picture runs on, so that the last ship is seen to sink. */
+  /** How long the end has been shown. Time continues, so that the last ship is seen to sink. */
   #afterEndS?: number;
 
   static async open(client: Client, recordedMatchId: number): Promise<Playback> {

@@ -1,4 +1,4 @@
-import { v1, type GameState, type Ship, type Timeline, type Zone } from "@broadside/client";
+import { v1, type Ship } from "@broadside/client";
 import { Scene, Vector3, type PerspectiveCamera } from "three";
 
 import type { Page } from "../page/page.js";
@@ -6,34 +6,17 @@ import type { MapImage } from "./map_image.js";
 import { EFFECT_S_MAX, Effects, sizeOf } from "./effects.js";
 import { Ensigns, type EnsignShip } from "./ensigns.js";
 import { makeLand } from "./land.js";
+import { zonesOf, type Moment } from "./moment.js";
 import { Sea } from "./sea.js";
 import { SeaMarks, type AimingLine } from "./sea_marks.js";
-import { vector, type ShipAsset } from "./ship_asset.js";
+import type { ShipAsset } from "./ship_asset.js";
+import { vector, velocityOf } from "./vectors.js";
 import { ShipModel } from "./ship_model.js";
 import type { ShipAssetCache } from "./ship_asset_cache.js";
 import { Sprites } from "./sprites.js";
 import { Wake } from "./wake.js";
 import { Daylight } from "./weather.js";
 import { missingDescentShare, sunkForS, sunkShareOf } from "./wrecks.js";
-
-/** A match's state at one time. */
-export interface Moment {
-  timeline: Timeline;
-  settings?: v1.MatchSettings;
-  timeS: number;
-  /** The visible ships, by id. */
-  ships: Map<number, Ship>;
-  game: GameState;
-}
-
-/** Returns the zones that count in this match, each with its circle on the map. */
-export const zonesOf = ({ game, settings }: Moment): (Zone & { circle: v1.Zone })[] =>
-  game.zones.flatMap((zone) => {
-    const circle = settings?.seaMap?.zones[zone.state.zone];
-    return circle ? [{ ...zone, circle }] : [];
-  });
-
-export const velocityOf = ({ state }: Ship): Vector3 => new Vector3(state.vxMps, 0, state.vzMps);
 
 interface ShipVisual {
   model: ShipModel;
@@ -115,7 +98,7 @@ export class BattleScene {
     if (!this.#shipAssets.has(shipClass)) {
       this.#shipAssets.set(shipClass, undefined);
       this.page.run(
-        this.assets.asset(shipClass).then((made) => this.#shipAssets.set(shipClass, made)),
+        this.assets.asset(shipClass).then((asset) => this.#shipAssets.set(shipClass, asset)),
       );
     }
     const asset = this.#shipAssets.get(shipClass);

@@ -1,10 +1,10 @@
-import { MathUtils, MOUSE, PerspectiveCamera, Vector3 } from "three";
+import { MathUtils, MOUSE, PerspectiveCamera, type Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 
 import type { Scope } from "../page/scope.js";
+import { UP } from "./vectors.js";
 
 const FOV_DEG = { normal: 42, zoomed: 2 };
-const UP = new Vector3(0, 1, 0);
 
 /** A camera that follows a ship, and that the user can orbit around it. */
 export class ChaseCamera {

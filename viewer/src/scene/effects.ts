@@ -2,7 +2,7 @@
 import { v1, type Flight, type Point } from "@broadside/client";
 import { Vector3 } from "three";
 
-import { vector } from "./ship_asset.js";
+import { vector } from "./vectors.js";
 import type { SpriteStyle, Sprites } from "./sprites.js";
 import { BREEZE_MPS } from "./weather.js";
 
@@ -36,10 +36,10 @@ export class Effects {
     const head = flight.positionAtM(timeS);
     const behind = (ageS: number): Point =>
       flight.positionAtM(Math.max(timeS - ageS, flight.firedS));
-    const look = type?.kind === v1.ShellKind.AP ? AP_TRACER : HE_TRACER;
+    const style = type?.kind === v1.ShellKind.AP ? AP_TRACER : HE_TRACER;
     const size = sizeOf(type);
-    this.sprites.streak(look, behind(0.22), head, 0.9 * size, 0.2 + 0.25 * size);
-    this.sprites.streak(look, behind(0.04), head, 1.3 * size, 0.5 + 0.5 * size);
+    this.sprites.streak(style, behind(0.22), head, 0.9 * size, 0.2 + 0.25 * size);
+    this.sprites.streak(style, behind(0.04), head, 1.3 * size, 0.5 + 0.5 * size);
   }
 
   muzzle({ fromM, velocityMps, shellId }: v1.ShellFired, size: number, ageS: number): void {

@@ -29,9 +29,11 @@ const FRAGMENT = /* glsl */ `
 
     vec3 color = mix(vec3(0.16, 0.29, 0.15), vec3(0.42, 0.48, 0.25), 0.6 * coarse.a + 0.4 * fine.a);
     color = mix(color, vec3(0.50, 0.47, 0.43), 1.0 - smoothstep(0.68, 0.82, normal.y));
-    color = mix(vec3(0.82, 0.76, 0.60), color, smoothstep(2.0, 9.0, point.y - 6.0 * (fine.a - 0.5)));
+    float aboveBeach = smoothstep(2.0, 9.0, point.y - 6.0 * (fine.a - 0.5));
+    color = mix(vec3(0.82, 0.76, 0.60), color, aboveBeach);
     color *= vec3(0.46, 0.53, 0.64) + vec3(0.78, 0.70, 0.55) * max(dot(normal, SUN), 0.0);
-    gl_FragColor = vec4(mix(HAZE, color, 0.93 * clearness(1.3 * distance(point, cameraPosition))), 1.0);
+    color = mix(HAZE, color, 0.93 * transmittance(1.3 * distance(point, cameraPosition)));
+    gl_FragColor = vec4(color, 1.0);
   }
 `;
 

@@ -55,16 +55,15 @@ function makeNoise(): DataTexture {
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.magFilter = LinearFilter;
   texture.minFilter = LinearMipmapLinearFilter;
-  texture.anisotropy = 4;
   texture.generateMipmaps = true;
   texture.needsUpdate = true;
   return texture;
 }
 
-let made: DataTexture | undefined;
+let cached: DataTexture | undefined;
 
 /**
  * A tiling texture. Red and green are the slopes of ripples, blue is their height, and alpha is
  * cloud.
  */
-export const noise = (): DataTexture => (made ??= makeNoise());
+export const noise = (): DataTexture => (cached ??= makeNoise());

@@ -13,14 +13,12 @@ import {
 } from "three";
 
 import { teamOf } from "../page/palette.js";
+import { vector } from "./vectors.js";
 
 const STEEL = new Color("#929ea9");
 const DARK_STEEL = new Color("#5d6770");
 const PLANKS = new Color("#b5a07e");
 const SOOT = new Color("#25282c");
-
-export const vector = (point: { x: number; y: number; z: number } | undefined): Vector3 =>
-  new Vector3(point?.x, point?.y, point?.z);
 
 /** A ship class with its armor, and the geometry that is derived from that for drawing. */
 export class ShipAsset {

@@ -2,7 +2,8 @@ import type { Ship } from "@broadside/client";
 import { CylinderGeometry, Group, MathUtils, Mesh, Vector3 } from "three";
 
 import { CLOTH, MAST } from "./cloth.js";
-import { vector, type ShipAsset } from "./ship_asset.js";
+import type { ShipAsset } from "./ship_asset.js";
+import { vector } from "./vectors.js";
 import { MAST_PAINT, PAINT } from "./ship_paint.js";
 
 const { degToRad, clamp } = MathUtils;

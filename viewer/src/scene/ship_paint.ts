@@ -13,7 +13,8 @@ const WEATHERING = /* glsl */ `
   diffuseColor.rgb *= 0.74 + 0.52 * texture2D(noise, mix(grain, streaks, upright)).a;
   diffuseColor.rgb *= 1.0 - 0.35 * upright * exp(-max(shipPoint.y, 0.0) / 5.0);
   diffuseColor.rgb = mix(vec3(0.012), diffuseColor.rgb, smoothstep(0.8, 1.0, shipPoint.y));
-  diffuseColor.rgb = mix(vec3(0.2, 0.03, 0.02), diffuseColor.rgb, smoothstep(-0.7, -0.5, shipPoint.y));
+  const vec3 ANTIFOULING = vec3(0.2, 0.03, 0.02);
+  diffuseColor.rgb = mix(ANTIFOULING, diffuseColor.rgb, smoothstep(-0.7, -0.5, shipPoint.y));
 `;
 
 const VARYINGS = "varying vec3 shipPoint, shipNormal;\n";

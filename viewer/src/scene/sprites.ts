@@ -32,7 +32,7 @@ const VERTEX = /* glsl */ `
   attribute vec4 tail;  // w is the radius.
   attribute vec4 head;  // w is the seed.
   attribute vec4 tint;  // a is the opacity.
-  attribute vec3 look;
+  attribute vec3 style;  // The glow, the raggedness and the smallest radius.
   varying vec4 color;
   varying vec2 corner, patchAt;
   varying float heightM, ragged;
@@ -44,16 +44,16 @@ const VERTEX = /* glsl */ `
     vec2 along = a.xy * b.z - b.xy * a.z;
     along = tail.xyz == head.xyz || along == vec2(0.0) ? vec2(0.0, 1.0) : normalize(along);
     vec3 seen = position.y < 0.0 ? a : b;
-    float radius = max(tail.w, look.z * 2.0 * abs(seen.z) / projectionMatrix[1][1]);
+    float radius = max(tail.w, style.z * 2.0 * abs(seen.z) / projectionMatrix[1][1]);
     seen.xy += radius * (along * position.y + vec2(along.y, -along.x) * position.x);
     gl_Position = projectionMatrix * vec4(seen, 1.0);
 
-    float clear = clearness(length(seen));
-    color = vec4(mix(HAZE, tint.rgb, max(clear, look.x)), 1.0 - look.x) * tint.a;
+    float clear = transmittance(length(seen));
+    color = vec4(mix(HAZE, tint.rgb, max(clear, style.x)), 1.0 - style.x) * tint.a;
     corner = position.xy;
     patchAt = 0.13 * position.xy + head.w * vec2(0.37, 0.61);
     heightM = (seen * mat3(viewMatrix)).y + cameraPosition.y;
-    ragged = look.y;
+    ragged = style.y;
   }
 `;
 
@@ -83,7 +83,7 @@ export class Sprites {
     const square = new PlaneGeometry(2, 2);
     this.#geometry.setIndex(square.index).setAttribute("position", square.getAttribute("position"));
     this.#buffer.setUsage(DynamicDrawUsage);
-    ["tail", "head", "tint", "look"].forEach((name, i) => {
+    ["tail", "head", "tint", "style"].forEach((name, i) => {
       this.#geometry.setAttribute(name, new InterleavedBufferAttribute(this.#buffer, 4, 4 * i));
     });
     const material = new ShaderMaterial({
@@ -111,12 +111,12 @@ export class Sprites {
     this.#buffer.needsUpdate = true;
   }
 
-  blob(look: SpriteStyle, at: Point, radiusM: number, opacity: number, seed = 0): void {
-    this.streak(look, at, at, radiusM, opacity, seed);
+  blob(style: SpriteStyle, at: Point, radiusM: number, opacity: number, seed = 0): void {
+    this.streak(style, at, at, radiusM, opacity, seed);
   }
 
   streak(
-    look: SpriteStyle,
+    style: SpriteStyle,
     from: Point,
     to: Point,
     radiusM: number,
@@ -127,6 +127,9 @@ export class Sprites {
     const at = FLOATS * this.#geometry.instanceCount++;
     const floats = this.#buffer.array;
     floats.set([from.x, from.y, from.z, radiusM, to.x, to.y, to.z, seed % 97], at);
-    floats.set([...look.rgb, Math.min(opacity, 1), look.glow, look.ragged, look.shareMin], at + 8);
+    floats.set(
+      [...style.rgb, Math.min(opacity, 1), style.glow, style.ragged, style.shareMin],
+      at + 8,
+    );
   }
 }

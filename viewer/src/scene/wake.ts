@@ -30,24 +30,28 @@ const FRAGMENT = /* glsl */ `
   ${WEATHER_GLSL}
 
   void main() {
-    float froth = 0.7 * texture2D(noise, point.xz / 83.0).a + 0.7 * texture2D(noise, point.xz / 29.0).b - 0.2;
+    float froth = 0.7 * texture2D(noise, point.xz / 83.0).a
+        + 0.7 * texture2D(noise, point.xz / 29.0).b - 0.2;
     float along = track.y / lengthM;
     float off = abs(track.x) / beamM;
     float hull = 0.5 * smoothstep(-0.08, 0.5, along) * (1.0 - 0.6 * smoothstep(0.68, 1.04, along));
     float begun = smoothstep(0.0, 0.03, along);
 
-    float side = (1.0 - smoothstep(0.0, 0.2 + 0.16 * along, off - hull)) * (1.0 - smoothstep(0.95, 1.3, along));
-    float screws = smoothstep(0.9, 1.0, along) * (1.0 - smoothstep(0.1, 0.5 + 0.25 * along, off)) * strength.y;
+    float side = (1.0 - smoothstep(0.0, 0.2 + 0.16 * along, off - hull))
+        * (1.0 - smoothstep(0.95, 1.3, along));
+    float screws = smoothstep(0.9, 1.0, along) * (1.0 - smoothstep(0.1, 0.5 + 0.25 * along, off))
+        * strength.y;
     float bowWave = (1.0 - smoothstep(0.0, 0.1 + 0.32 * along, abs(off - 0.08 - 1.35 * along)))
         * (1.0 - smoothstep(0.0, 1.5, along));
     float churn = begun * strength.x * max(max(0.85 * side, 0.72 * screws), 0.8 * bowWave);
     float foam = smoothstep(-0.1, 0.65, churn * 1.2 - froth) * min(4.0 * churn, 1.0);
 
-    float shade = 0.45 * begun * (1.0 - smoothstep(0.0, 0.45, off - hull)) * (1.0 - smoothstep(0.96, 1.04, along));
+    float shade = 0.45 * begun * (1.0 - smoothstep(0.0, 0.45, off - hull))
+        * (1.0 - smoothstep(0.96, 1.04, along));
     vec4 color = vec4(0.0, 0.02, 0.04, 1.0) * shade;
     color = mix(color, vec4(0.3, 0.62, 0.68, 1.0), 0.45 * churn);
     color = mix(color, vec4(0.94, 0.97, 0.99, 1.0), 0.9 * foam);
-    gl_FragColor = color * opacity * clearness(distance(point, cameraPosition));
+    gl_FragColor = color * opacity * transmittance(distance(point, cameraPosition));
   }
 `;
 

@@ -25,7 +25,7 @@ export const WEATHER_GLSL = /* glsl */ `
   const vec3 SUN = vec3(${SUN.toArray().join()});
   const vec3 HAZE = vec3(${HAZE.join()});
 
-  float clearness(float distance_m) {
+  float transmittance(float distance_m) {
     return exp(-pow(distance_m / ${HAZE_M}.0, 2.0));
   }
 `;

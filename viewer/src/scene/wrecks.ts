@@ -1,6 +1,6 @@
 import type { Ship } from "@broadside/client";
 
-import type { Moment } from "./battle_scene.js";
+import type { Moment } from "./moment.js";
 
 /** How long a wreck is shown if the match's `sinking_s` is 0, as in a recording of release 1.0. */
 const DEFAULT_SINKING_S = 20;

@@ -17,7 +17,7 @@ namespace Broadside
     /// </summary>
     internal sealed class Connection : IDisposable
     {
-        // Reading stops while this many messages wait, so a program that stops polling stays small.
+        // Reading stops while this many messages wait, which bounds memory if nothing polls.
         private const int InboxMax = 2048;
         // How long the last messages, such as a leave, may take to be written after Dispose.
         private const int LingerMs = 1000;
@@ -38,7 +38,7 @@ namespace Broadside
         /// <summary>It is set after the last message has been queued.</summary>
         public ConnectionLostException? End => _end;
 
-        public double HeardS => _transport?.HeardS ?? double.NegativeInfinity;
+        public double LastReceivedS => _transport?.LastReceivedS ?? double.NegativeInfinity;
 
         public int WaitingCount => _inbox.Count;
 

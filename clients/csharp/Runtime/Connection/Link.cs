@@ -66,7 +66,7 @@ namespace Broadside
             }
             if (_connection != connection) return;
             if (end != null) Drop(end);
-            else KeepAlive(connection.HeardS);
+            else KeepAlive(connection.LastReceivedS);
         }
 
         /// <summary>Call on recovery, so that the next drop gets the whole GiveUpS again.</summary>
@@ -136,16 +136,16 @@ namespace Broadside
         }
 
         // Silence counts from a ping, so that a long frame or a suspended program is no timeout.
-        private void KeepAlive(double heardS)
+        private void KeepAlive(double lastReceivedS)
         {
             double nowS = MatchClock.NowS;
-            if (heardS < _askedS && nowS - _askedS > _options.SilenceS)
+            if (lastReceivedS < _askedS && nowS - _askedS > _options.SilenceS)
             {
                 Drop("the server did not answer within SilenceS");
             }
             else if (nowS >= _pingAtS)
             {
-                if (heardS >= _askedS) _askedS = nowS;
+                if (lastReceivedS >= _askedS) _askedS = nowS;
                 _pingAtS = nowS + HeartbeatS;
                 Ping();
             }

@@ -20,10 +20,10 @@ namespace Broadside
         // This is far above what a server sends, and bounds what a wrong peer can make us allocate.
         protected const int MessageBytesMax = 64 << 20;
 
-        private double _heardS = double.NegativeInfinity;
+        private double _lastReceivedS = double.NegativeInfinity;
 
         /// <summary>When bytes last came. A long message on a slow link is not silence.</summary>
-        public double HeardS => Volatile.Read(ref _heardS);
+        public double LastReceivedS => Volatile.Read(ref _lastReceivedS);
 
         public abstract Task Connect(Uri url, X509Certificate2? trusted, CancellationToken stop);
 
@@ -33,9 +33,9 @@ namespace Broadside
 
         public abstract void Dispose();
 
-        protected void Hear() => Volatile.Write(ref _heardS, MatchClock.NowS);
+        protected void MarkReceived() => Volatile.Write(ref _lastReceivedS, MatchClock.NowS);
 
-        /// <summary>A trusted certificate excuses an unknown root, and no other fault.</summary>
+        /// <summary>Accepts an unknown root if it is the trusted one, and no other fault.</summary>
         protected static RemoteCertificateValidationCallback? Validator(X509Certificate2? trusted)
         {
             if (trusted == null) return null;
@@ -120,7 +120,7 @@ namespace Broadside
         {
             (_next, _end) = (0, await _stream.ReadAsync(_buffer.AsMemory(), stop));
             if (_end == 0) throw new EndOfStreamException("the server ended it without a reason");
-            Hear();
+            MarkReceived();
         }
     }
 
@@ -149,7 +149,7 @@ namespace Broadside
                 {
                     throw new EndOfStreamException("the server ended it without a reason");
                 }
-                Hear();
+                MarkReceived();
                 message.Write(_buffer, 0, part.Count);
                 if (part.EndOfMessage) return message.ToArray();
             }

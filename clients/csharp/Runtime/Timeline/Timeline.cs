@@ -19,7 +19,7 @@ namespace Broadside
         private readonly History<Event> _events = new();
         private readonly GameHistory _game = new();
         private readonly Dictionary<uint, ShipJoined> _roster = new();
-        private readonly Dictionary<uint, (double FromS, double UntilS)> _stays = new();
+        private readonly Dictionary<uint, (double FromS, double UntilS)> _spans = new();
         private readonly Dictionary<uint, Flight> _flights = new();
         private readonly Dictionary<uint, Torpedo> _torpedoes = new();
         private readonly List<Event> _smoke = new();
@@ -56,11 +56,11 @@ namespace Broadside
             if (e.ShipJoined is { } joined)
             {
                 _roster[joined.ShipId] = joined;
-                _stays[joined.ShipId] = (e.TimeS, double.PositiveInfinity);
+                _spans[joined.ShipId] = (e.TimeS, double.PositiveInfinity);
             }
             if (e.ShipRemoved is { } removed)
             {
-                _stays[removed.ShipId] = (_stays.GetValueOrDefault(removed.ShipId).FromS, e.TimeS);
+                _spans[removed.ShipId] = (_spans.GetValueOrDefault(removed.ShipId).FromS, e.TimeS);
             }
             if (e.TorpedoSeen is { } seen) _torpedoes[seen.TorpedoId] = new Torpedo(seen, e.TimeS);
             if (e.TorpedoEnded is { } ended && _torpedoes.TryGetValue(ended.TorpedoId, out var run))
@@ -109,8 +109,8 @@ namespace Broadside
 
         /// <summary>The ships that had joined and were not yet removed, seen or not.</summary>
         public List<ShipJoined> RosterAt(double timeS) => _roster.Values
-            .Where(ship => _stays[ship.ShipId].FromS <= Math.Max(timeS, StartS))
-            .Where(ship => timeS < _stays[ship.ShipId].UntilS).ToList();
+            .Where(ship => _spans[ship.ShipId].FromS <= Math.Max(timeS, StartS))
+            .Where(ship => timeS < _spans[ship.ShipId].UntilS).ToList();
 
         /// <summary>The visible ships, each interpolated between two snapshots.</summary>
         public List<Ship> ShipsAt(double timeS)

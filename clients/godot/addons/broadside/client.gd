@@ -8,11 +8,11 @@ extends BroadsideEventSignals
 ## The connection dropped, and the client is trying to resume. Orders and queries wait meanwhile.
 signal interrupted(closing: Broadside.PbClosing)
 signal resumed
-## The client has stopped for good. `closing.detail` says why.
+## The client has closed, and will not reconnect. `closing.detail` says why.
 signal closed(closing: Broadside.PbClosing)
 ## Emitted for every event as it arrives, which is a little before its own signal.
 signal event_received(event: Broadside.PbEvent)
-## All that was known of a match is void, and a recap follows: on joining, or after a long drop.
+## The state of the match was cleared, and a recap follows: on joining, or after a long drop.
 signal match_reset
 ## The match ended, or was left or lost.
 signal match_left
@@ -57,7 +57,7 @@ var _joining: BroadsideRequest
 var _lobby_requests: Array[BroadsideRequest]
 var _orders := BroadsideOrderQueue.new()
 var _queries := BroadsideQueryQueue.new()
-var _is_present := false
+var _is_online := false
 var _is_interrupted := false
 var _is_resume_sent := false
 var _polled_s := 0.0
@@ -81,7 +81,7 @@ func _process(_delta: float) -> void:
 	var session := _session
 	if session:
 		session.poll(elapsed_s)
-	if _is_present:
+	if _is_online:
 		_queries.send(_session.connection, welcome.limits, elapsed_s)
 		if is_in_match():
 			_orders.send(_session.connection, elapsed_s)
@@ -138,7 +138,7 @@ func list_matches() -> Array[Broadside.PbMatchInfo]:
 func create_match(fields := {}) -> int:
 	var created: Broadside.PbMatchCreated = await _ask_lobby({create_match = fields}).done
 	if created and created.refusal:
-		_note_refusal(created.refusal)
+		_set_refusal(created.refusal)
 	return created.match_id if created else 0
 
 
@@ -149,17 +149,17 @@ func join(fields := {}) -> bool:
 	if not _fill(message, {join = fields.merged({role = Broadside.Role.PLAYER})}):
 		return false
 	if _joining or is_in_match():
-		_note_refusal(Broadside.Refusal.ALREADY_JOINED)
+		_set_refusal(Broadside.Refusal.ALREADY_JOINED)
 		return false
 	_joining = BroadsideRequest.new(message)
-	if _is_present:
+	if _is_online:
 		_send(_joining)
 	return await _joining.done != null
 
 
 func leave() -> void:
 	if is_in_match():
-		if _is_present:
+		if _is_online:
 			_session.connection.send({leave = {}})
 		_end_match()
 
@@ -174,7 +174,7 @@ func order(fields: Dictionary) -> BroadsideRequest:
 	if not _fill(message, fields) or not _has_kind(message.kind) or not is_in_match():
 		return BroadsideRequest.new(message).abandon()
 	var request := _orders.submit(message)
-	if _is_present:
+	if _is_online:
 		_orders.send(_session.connection, 0.0)
 	return request
 
@@ -196,7 +196,7 @@ func fire(point_m: Vector3, battery := 0, shell_type := "") -> BroadsideRequest:
 
 ## Sends the game's own bytes. Only a director names a recipient. It is lost during a drop.
 func send_note(payload: PackedByteArray, seat_id := 0, team := 0) -> void:
-	if _is_present and is_in_match():
+	if _is_online and is_in_match():
 		_session.connection.send({note = {payload = payload, seat_id = seat_id, team = team}})
 
 
@@ -207,7 +207,7 @@ func query(fields: Dictionary) -> Broadside.PbAnswer:
 		return null
 	var answer: Broadside.PbAnswer = await _queries.submit(message).done
 	if answer and answer.refusal:
-		_note_refusal(answer.refusal)
+		_set_refusal(answer.refusal)
 		return null
 	return answer
 
@@ -232,7 +232,7 @@ func _fill(message: BroadsideMessage, fields: Dictionary) -> bool:
 	if error:
 		return _reject(error)
 	if not _session:
-		_note_error("the client is not connected")
+		_set_error("the client is not connected")
 	return _session != null
 
 
@@ -243,18 +243,18 @@ func _has_kind(kind: StringName) -> bool:
 # A mistake in the game's code is also shown in the debugger.
 func _reject(error: String) -> bool:
 	push_error("Broadside: " + error)
-	_note_error(error)
+	_set_error(error)
 	return false
 
 
-func _note_error(error: String) -> void:
+func _set_error(error: String) -> void:
 	last_error = error
 	last_refusal = Broadside.Refusal.UNSPECIFIED
 
 
-func _note_refusal(refusal: Broadside.Refusal) -> void:
-	var words: Variant = Broadside.Refusal.find_key(refusal)
-	last_error = "the server refused: %s" % (words if words else refusal)
+func _set_refusal(refusal: Broadside.Refusal) -> void:
+	var refusal_name: Variant = Broadside.Refusal.find_key(refusal)
+	last_error = "the server refused: %s" % (refusal_name if refusal_name else refusal)
 	last_refusal = refusal
 
 
@@ -263,7 +263,7 @@ func _ask_lobby(fields: Dictionary) -> BroadsideRequest:
 	if not _fill(request.message, fields):
 		return request.abandon()
 	_lobby_requests.append(request)
-	if _is_present:
+	if _is_online:
 		_send(request)
 	return request
 
@@ -282,7 +282,7 @@ func _on_received(message: Broadside.PbServerMessage) -> void:
 				_is_resume_sent = true
 				_session.connection.send({join = current_match.resume_request()})
 			else:
-				_become_present()
+				_go_online()
 		&"joined":
 			_on_joined(message.joined)
 		&"join_refused":
@@ -321,11 +321,11 @@ func _on_joined(joined: Broadside.PbJoined) -> void:
 		# The game left the match while it was being resumed.
 		_session.connection.send({leave = {}})
 	if _is_resume_sent:
-		_become_present()
+		_go_online()
 
 
 func _on_join_refused(refusal: Broadside.Refusal) -> void:
-	_note_refusal(refusal)
+	_set_refusal(refusal)
 	if not _is_resume_sent:
 		_finish_joining(null)
 	elif refusal in [Broadside.Refusal.DRAINING, Broadside.Refusal.TOO_MANY_RESUMES]:
@@ -333,7 +333,7 @@ func _on_join_refused(refusal: Broadside.Refusal) -> void:
 	else:
 		_end_match()
 		if _session:
-			_become_present()
+			_go_online()
 
 
 func _on_snapshot() -> void:
@@ -352,8 +352,8 @@ func _finish_joining(joined: Broadside.PbJoined) -> void:
 		joining.done.emit(joined)
 
 
-func _become_present() -> void:
-	_is_present = true
+func _go_online() -> void:
+	_is_online = true
 	_is_resume_sent = false
 	_session.reset_backoff()
 	for request in _lobby_requests:
@@ -389,13 +389,13 @@ func _end_match() -> void:
 
 
 func _on_dropped(closing: Broadside.PbClosing) -> void:
-	_is_present = false
+	_is_online = false
 	_is_resume_sent = false
 	_queries.pause()
 	for request: BroadsideRequest in _lobby_requests.duplicate():
 		# To send this again could create a second match.
 		if request.is_sent and request.message.get(&"create_match"):
-			_note_error(closing.detail)
+			_set_error(closing.detail)
 			_lobby_requests.erase(request.abandon())
 	if not _is_interrupted:
 		_is_interrupted = true
@@ -403,9 +403,9 @@ func _on_dropped(closing: Broadside.PbClosing) -> void:
 
 
 func _on_closed(closing: Broadside.PbClosing) -> void:
-	_note_error(closing.detail)
+	_set_error(closing.detail)
 	_session = null
-	_is_present = false
+	_is_online = false
 	_is_interrupted = false
 	_is_resume_sent = false
 	_queries.end()
