@@ -10,7 +10,7 @@
 namespace broadside {
 
 // Finds the triangles that a segment may cross. It uses floats, and the tree differs between CPUs
-// and versions of Embree, so its candidates must be confirmed by the exact test.
+// and versions of Embree, so the exact test must decide every doubtful candidate.
 class Bvh {
  public:
   using Corners = std::array<Vec3, 3>;
@@ -23,7 +23,12 @@ class Bvh {
     std::int32_t both;
 
     std::uint32_t segment() const { return static_cast<std::uint32_t>(both) % segments_max; }
-    std::uint32_t index() const { return static_cast<std::uint32_t>(both) / segments_max; }
+    std::uint32_t index() const {
+      return static_cast<std::uint32_t>(both & INT32_MAX) / segments_max;
+    }
+
+    // The segment crosses the triangle by more than any rounding, and needs no exact test.
+    bool is_certain() const { return both < 0; }
   };
 
   struct Candidates {
@@ -37,7 +42,8 @@ class Bvh {
   // origin on each axis, because the rounding tolerances assume that.
   explicit Bvh(std::span<const Corners> triangles);
 
-  Candidates find_candidates(std::span<const Segment> segments) const;
+  // With a margin, it also finds the triangles that come that close to a segment.
+  Candidates find_candidates(std::span<const Segment> segments, double margin_m = 0) const;
 
   // Adds the index of each triangle whose bounds overlap a box, and perhaps a few more.
   void find_candidates(const Box& box, std::vector<std::uint32_t>& found) const;

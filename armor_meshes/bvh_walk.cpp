@@ -58,10 +58,19 @@ HWY_INLINE Number dot(const Vector& a, const Vector& b) {
 // Returns the L1 norm, which is an upper bound on the length.
 HWY_INLINE Number extent(const Vector& a) { return hn::Abs(a.x) + hn::Abs(a.y) + hn::Abs(a.z); }
 
+struct Verdict {
+  hn::Mask<Indices> may_cross;
+  hn::Mask<Indices> crosses;
+};
+
 class Ray {
  public:
-  HWY_INLINE void set(const Segment& segment) {
+  HWY_INLINE void set(const Segment& segment, double margin_m) {
+    const Vec3 margin{margin_m, margin_m, margin_m};
     from_m_ = rounded(segment.from_m);
+    from_for_low_m_ = rounded(segment.from_m + margin);
+    from_for_high_m_ = rounded(segment.from_m - margin);
+    allowance_m_ = allowance_m + static_cast<float>(margin_m);
     run_m_ = rounded(segment.to_m - segment.from_m);
     for (std::size_t axis = 0; axis < 3; ++axis) {
       per_m_[axis] = 1 / (run_m_[axis] + 1e-20F);  // A nonzero run is at least one grid unit.
@@ -73,10 +82,12 @@ class Ray {
     Number leaves = all(1.0F);
     HWY_UNROLL(3)
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const Number from_m = all(from_m_[axis]);
-      const Number low = (hn::Load(Floats(), &node.low_m[axis][lane]) - from_m) * all(per_m_[axis]);
+      const Number low =
+          (hn::Load(Floats(), &node.low_m[axis][lane]) - all(from_for_low_m_[axis])) *
+          all(per_m_[axis]);
       const Number high =
-          (hn::Load(Floats(), &node.high_m[axis][lane]) - from_m) * all(per_m_[axis]);
+          (hn::Load(Floats(), &node.high_m[axis][lane]) - all(from_for_high_m_[axis])) *
+          all(per_m_[axis]);
       enters = hn::Max(enters, hn::Min(low, high));
       leaves = hn::Min(leaves, hn::Max(low, high));
     }
@@ -84,7 +95,7 @@ class Ray {
   }
 
   // This is the Möller-Trumbore test without its division, and with a tolerance for all rounding.
-  HWY_INLINE auto may_cross(const Bvh::Leaf& leaf, std::size_t lane) const {
+  HWY_INLINE Verdict test(const Bvh::Leaf& leaf, std::size_t lane) const {
     const Vector corner = load(leaf.corner_m, lane);
     const Vector first = load(leaf.edges_m[0], lane);
     const Vector second = load(leaf.edges_m[1], lane);
@@ -100,19 +111,23 @@ class Ray {
     const Number v = dot(run, past_first);
     const Number w = fall - u - v;
     const Number aside = hn::Min(hn::Max(hn::Max(u, v), w), hn::Neg(hn::Min(hn::Min(u, v), w)));
-    const auto is_inside =
-        aside <= all(allowance_m) * extent(run) * (extent(first) + extent(second));
+    const Number aside_max = all(allowance_m_) * extent(run) * (extent(first) + extent(second));
 
     // The ends lie at these heights over the plane.
     const Number before = dot(second, past_first);
     const Number after = before - fall;
     const Number away = hn::Max(hn::Min(before, after), hn::Neg(hn::Max(before, after)));
-    const auto is_across = away <= all(allowance_m) * extent(first) * extent(second);
-    return hn::RebindMask(Indices(), hn::And(is_inside, is_across));
+    const Number away_max = all(allowance_m_) * extent(first) * extent(second);
+    return {
+        hn::RebindMask(Indices(), hn::And(aside <= aside_max, away <= away_max)),
+        hn::RebindMask(Indices(), hn::And(aside < hn::Neg(aside_max), away < hn::Neg(away_max)))};
   }
 
  private:
   Triple from_m_;
+  Triple from_for_low_m_;  // Moving the start has the same effect as padding the boxes.
+  Triple from_for_high_m_;
+  float allowance_m_;
   Triple run_m_;
   Triple per_m_;
 };
@@ -145,14 +160,14 @@ HWY_INLINE hn::Vec<Indices> paired(const std::int32_t& indices, std::uint32_t se
 }
 
 Bvh::Candidates walk(const Bvh::Node* nodes, const Bvh::Leaf* leaves,
-                     std::span<const Segment> segments) {
+                     std::span<const Segment> segments, double margin_m) {
   thread_local std::array<std::vector<Bvh::Pair>, 3> buffer;
   Queue at_nodes(buffer[0]);
   Queue at_leaves(buffer[1]);
   Queue at_triangles(buffer[2]);
   std::array<Ray, Bvh::segments_max> rays;
   for (std::size_t i = 0; i < segments.size(); ++i) {
-    rays[i].set(segments[i]);
+    rays[i].set(segments[i], margin_m);
     at_nodes.add(hn::Set(Indices(), static_cast<std::int32_t>(i)), hn::FirstN(Indices(), 1));
   }
 
@@ -170,8 +185,9 @@ Bvh::Candidates walk(const Bvh::Node* nodes, const Bvh::Leaf* leaves,
   for (const Bvh::Pair pair : at_leaves.pairs()) {
     const Bvh::Leaf& leaf = leaves[pair.index()];
     for (std::size_t lane = 0; lane < Bvh::width; lane += hn::Lanes(Floats())) {
-      at_triangles.add(paired(leaf.triangles[lane], pair.segment()),
-                       rays[pair.segment()].may_cross(leaf, lane));
+      const auto [may_cross, crosses] = rays[pair.segment()].test(leaf, lane);
+      const auto certainty = hn::IfThenElseZero(crosses, hn::Set(Indices(), INT32_MIN));
+      at_triangles.add(hn::Or(paired(leaf.triangles[lane], pair.segment()), certainty), may_cross);
     }
   }
   return {at_triangles.pairs(), at_leaves.size() + at_triangles.size()};
@@ -186,9 +202,9 @@ namespace broadside {
 
 HWY_EXPORT(walk);
 
-Bvh::Candidates Bvh::find_candidates(std::span<const Segment> segments) const {
+Bvh::Candidates Bvh::find_candidates(std::span<const Segment> segments, double margin_m) const {
   BROADSIDE_CHECK(segments.size() <= segments_max);
-  return HWY_DYNAMIC_DISPATCH(walk)(nodes_.data(), leaves_.data(), segments);
+  return HWY_DYNAMIC_DISPATCH(walk)(nodes_.data(), leaves_.data(), segments, margin_m);
 }
 
 }  // namespace broadside

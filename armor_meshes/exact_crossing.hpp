@@ -64,8 +64,7 @@ constexpr bool line_meets_triangle(Point run, Point a, Point b, Point c) {
 }
 
 // The segment starts at the origin, and the corners are given from there.
-constexpr std::optional<ExactCrossing> find_crossing(Point run, Point a, Point b, Point c) {
-  if (!line_meets_triangle(run, a, b, c)) return std::nullopt;
+constexpr std::optional<ExactCrossing> cross_plane(Point run, Point a, Point b, Point c) {
   const Point normal = cross(b - a, c - a);
   const Wide start_height = -dot(normal, a);
   const Wide end_height = start_height + dot(normal, run);
@@ -76,6 +75,10 @@ constexpr std::optional<ExactCrossing> find_crossing(Point run, Point a, Point b
   if (is_above(start_height))
     return ExactCrossing{start_height, start_height - end_height, normal, true};
   return ExactCrossing{-start_height, end_height - start_height, Point{} - normal, false};
+}
+
+constexpr std::optional<ExactCrossing> find_crossing(Point run, Point a, Point b, Point c) {
+  return line_meets_triangle(run, a, b, c) ? cross_plane(run, a, b, c) : std::nullopt;
 }
 
 // The product of two numbers that are not negative, as its high and low 128 bits.

@@ -74,13 +74,10 @@ std::vector<Bvh::Corners> corners_of(std::span<const GridTriangle> triangles) {
   return corners_m;
 }
 
-// The part of a segment that is near a mesh, snapped to its grid.
-struct GridSegment {
+// The part of a segment that is near a mesh.
+struct Cut {
   Stretch near;
-  exact::Point start;
-  exact::Point end;
-
-  Segment in_meters() const { return {to_vec3(start) * grid_m, to_vec3(end) * grid_m}; }
+  Segment segment;
 };
 
 struct Found {
@@ -97,10 +94,25 @@ bool comes_before(const Found& a, const Found& b) {
 
 // Some segments of a query, as many as the BVH takes at once.
 struct Batch {
-  std::array<GridSegment, Bvh::segments_max> cuts;
-  std::array<Segment, Bvh::segments_max> cuts_m;
+  std::array<Cut, Bvh::segments_max> cuts;
+  // The BVH's frame has the grid's origin. Its tolerances cover the snapping too.
+  std::array<Segment, Bvh::segments_max> in_bvh;
   std::array<std::uint32_t, Bvh::segments_max> origins;  // Their indices in the query.
 };
+
+std::optional<Cut> cut(const Segment& segment, const Box& bounds) {
+  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
+  const Box reach = broadside::bounds_of(segment);
+  if (bounds.holds(reach.min_m) && bounds.holds(reach.max_m)) {
+    return Cut{{0, 1}, segment};
+  }
+  const std::optional<Stretch> near = bounds.overlaps(reach) ? bounds.clip(segment) : std::nullopt;
+  if (!near) return std::nullopt;
+  const auto point_at = [&](double share) {
+    return share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share);
+  };
+  return Cut{*near, {point_at(near->from), point_at(near->to)}};
+}
 
 }  // namespace
 
@@ -115,43 +127,36 @@ struct ExactMesh::Data {
         triangles(snap_all(source, grid)),
         bvh(corners_of(triangles)) {}
 
-  std::optional<GridSegment> cut(const Segment& segment, const Box& bounds) const {
-    BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
-    if (!bounds.padded(clip_margin_m).overlaps(broadside::bounds_of(segment))) return std::nullopt;
-    const std::optional<Stretch> near = bounds.holds(segment.from_m) && bounds.holds(segment.to_m)
-                                            ? Stretch{0, 1}
-                                            : bounds.padded(clip_margin_m).clip(segment);
-    if (!near) return std::nullopt;
-    const auto point_at = [&](double share) {
-      return grid.point(share == 1 ? segment.to_m : mix(segment.from_m, segment.to_m, share));
-    };
-    return GridSegment{*near, point_at(near->from), point_at(near->to)};
+  Segment in_bvh(const Cut& near) const {
+    return {near.segment.from_m - grid.origin_m, near.segment.to_m - grid.origin_m};
   }
 
-  std::optional<exact::ExactCrossing> cross(const GridSegment& segment, std::uint32_t index) const {
-    const GridTriangle& triangle = triangles[index];
-    const exact::Point start = segment.start;
-    return exact::find_crossing(segment.end - start, triangle.corner(0) - start,
-                                triangle.corner(1) - start, triangle.corner(2) - start);
+  std::optional<exact::ExactCrossing> cross(const Cut& near, Bvh::Pair pair) const {
+    const GridTriangle& triangle = triangles[pair.index()];
+    const exact::Point start = grid.point(near.segment.from_m);
+    const exact::Point run = grid.point(near.segment.to_m) - start;
+    const exact::Point a = triangle.corner(0) - start;
+    const exact::Point b = triangle.corner(1) - start;
+    const exact::Point c = triangle.corner(2) - start;
+    return pair.is_certain() ? exact::cross_plane(run, a, b, c)
+                             : exact::find_crossing(run, a, b, c);
   }
 
   // Calls `visit` with each batch of the segments and the BVH's candidates for it.
   void for_each_batch(std::span<const Segment> segments, const Box& bounds,
                       const auto& visit) const {
     thread_local Batch batch;
+    const Box padded = bounds.padded(clip_margin_m);
     for (std::uint32_t next = 0; next < segments.size();) {
       std::size_t size = 0;
       for (; next < segments.size() && size < batch.cuts.size(); ++next) {
-        const std::optional<GridSegment> near = cut(segments[next], bounds);
+        const std::optional<Cut> near = cut(segments[next], padded);
         if (!near) continue;
         batch.cuts[size] = *near;
-        batch.cuts_m[size] = near->in_meters();
+        batch.in_bvh[size] = in_bvh(*near);
         batch.origins[size++] = next;
       }
-      if (size == 0) return;
-      const Bvh::Candidates candidates = bvh.find_candidates(std::span(batch.cuts_m).first(size));
-      for (const Bvh::Pair pair : candidates.pairs) __builtin_prefetch(&triangles[pair.index()]);
-      visit(batch, candidates);
+      if (size > 0) visit(batch, bvh.find_candidates(std::span(batch.in_bvh).first(size)));
     }
   }
 
@@ -162,8 +167,9 @@ struct ExactMesh::Data {
       thread_local std::vector<Found> found;
       found.clear();
       cost += candidates.cost;
+      for (const Bvh::Pair pair : candidates.pairs) __builtin_prefetch(&triangles[pair.index()]);
       for (const Bvh::Pair pair : candidates.pairs) {
-        if (const auto crossing = cross(batch.cuts[pair.segment()], pair.index()))
+        if (const auto crossing = cross(batch.cuts[pair.segment()], pair))
           found.push_back({*crossing, pair.index(), pair.segment()});
       }
       if (found.size() > 1) std::sort(found.begin(), found.end(), comes_before);
@@ -175,7 +181,9 @@ struct ExactMesh::Data {
         // Rounding must not undo the exact order.
         share = std::max(
             share, static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
-        const auto& [near, start, end] = batch.cuts[segment];
+        const auto& [near, ends] = batch.cuts[segment];
+        const exact::Point start = grid.point(ends.from_m);
+        const exact::Point end = grid.point(ends.to_m);
         add(batch.origins[segment],
             Crossing{.along = near.from + (near.to - near.from) * share,
                      .point_m = grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
@@ -233,19 +241,25 @@ Triangle ExactMesh::triangle(std::size_t index) const {
                                                  std::span<std::uint32_t> counts) const {
   std::ranges::fill(counts, 0);
   if (!data_) return;
-  data_->for_each_batch(segments, bounds_,
-                        [&](const Batch& batch, const Bvh::Candidates& candidates) {
-                          for (const Bvh::Pair pair : candidates.pairs) {
-                            counts[batch.origins[pair.segment()]] +=
-                                data_->cross(batch.cuts[pair.segment()], pair.index()) ? 1 : 0;
-                          }
-                        });
+  data_->for_each_batch(
+      segments, bounds_, [&](const Batch& batch, const Bvh::Candidates& candidates) {
+        for (const Bvh::Pair pair : candidates.pairs) {
+          counts[batch.origins[pair.segment()]] +=
+              pair.is_certain() || data_->cross(batch.cuts[pair.segment()], pair) ? 1 : 0;
+        }
+      });
 }
 
 std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {
   std::uint32_t count = 0;
   count_crossings({&segment, 1}, {&count, 1});
   return count;
+}
+
+bool ExactMesh::may_come_within(double distance_m, const Segment& segment) const {
+  const auto near = data_ ? cut(segment, bounds_.padded(distance_m + clip_margin_m)) : std::nullopt;
+  return near &&
+         !data_->bvh.find_candidates(std::array{data_->in_bvh(*near)}, distance_m).pairs.empty();
 }
 
 void ExactMesh::find_near(const Box& box, std::vector<std::uint32_t>& found) const {

@@ -70,6 +70,10 @@ class ExactMesh {
   std::uint32_t count_crossings(const Segment& segment) const;
   void count_crossings(std::span<const Segment> segments, std::span<std::uint32_t> counts) const;
 
+  // False only if the segment's line stays farther than this from each triangle whose bounds the
+  // segment comes that close to. It may differ between CPUs.
+  bool may_come_within(double distance_m, const Segment& segment) const;
+
   // Replaces `found` with the indices, rising, of the triangles whose bounds overlap a box.
   void find_near(const Box& box, std::vector<std::uint32_t>& found) const;
 

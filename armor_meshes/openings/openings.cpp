@@ -133,10 +133,20 @@ void merge(const OpeningCandidate& next, std::span<const PlateTraits> plates,
   kept.opening.width_m = width_m;
 }
 
+std::vector<Triangle> as_triangles(const BoxTree& edges) {
+  std::vector<Triangle> triangles;
+  for (const auto& [edge, number] : edges.items())
+    triangles.push_back({{edge.from_m, edge.to_m, edge.from_m}});
+  return triangles;
+}
+
 }  // namespace
 
 OpeningFinder::OpeningFinder(ExactMesh mesh, std::vector<PlateTraits> plates)
-    : mesh_(std::move(mesh)), plates_(std::move(plates)), edges_(find_free_edges(mesh_, plates_)) {}
+    : mesh_(std::move(mesh)),
+      plates_(std::move(plates)),
+      edges_(find_free_edges(mesh_, plates_)),
+      edge_mesh_(as_triangles(edges_)) {}
 
 void OpeningFinder::find(const Segment& segment, double width_m,
                          std::vector<Opening>& found) const {
@@ -148,9 +158,11 @@ void OpeningFinder::find(const Segment& segment, double width_m,
 
   // Openings a little beyond the segment's ends are found too, so that neighboring segments agree
   // on which of them has one that is found from two edges.
+  const Segment longer{segment.from_m - line.heading * width_m,
+                       segment.to_m + line.heading * width_m};
+  if (!edge_mesh_.may_come_within(width_m, longer)) return;
   thread_local std::vector<const BoxTree::Item*> edges;
-  edges_.find_near({segment.from_m - line.heading * width_m, segment.to_m + line.heading * width_m},
-                   width_m, edges);
+  edges_.find_near(longer, width_m, edges);
   keep_nearest(edges, line);
   std::vector<OpeningCandidate> candidates;
   std::vector<EdgePassage> unbounded;

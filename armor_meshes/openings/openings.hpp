@@ -31,6 +31,7 @@ class OpeningFinder {
   ExactMesh mesh_;
   std::vector<PlateTraits> plates_;
   BoxTree edges_;
+  ExactMesh edge_mesh_;  // The edges as triangles of no area, which rule out most segments faster.
 };
 
 }  // namespace broadside

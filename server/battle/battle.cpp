@@ -51,6 +51,12 @@ class Battle::Impl {
     remove_ended_smoke(context_);
   }
 
+  void restore(const BattleState& state) {
+    state_ = state;
+    motion_.forget_ships();
+    finder_.wake_all();
+  }
+
  private:
   friend Battle;
 
@@ -140,6 +146,8 @@ const TickReport& Battle::step(std::span<const Command> commands) {
   impl_->step(commands);
   return impl_->report_;
 }
+
+void Battle::restore(const BattleState& state) { impl_->restore(state); }
 
 const BattleSettings& Battle::settings() const { return impl_->settings_; }
 const Catalog& Battle::catalog() const { return *impl_->catalog_; }

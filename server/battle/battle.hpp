@@ -25,6 +25,9 @@ class Battle {
   // Runs one tick, with the commands applied at its start. The report is valid until the next call.
   const TickReport& step(std::span<const Command> commands = {});
 
+  // Has the same effect as constructing a battle from this state, but reuses this one's memory.
+  void restore(const BattleState& state);
+
   const BattleSettings& settings() const;
   const Catalog& catalog() const;
   const BattleState& state() const;

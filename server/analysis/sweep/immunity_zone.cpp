@@ -75,13 +75,12 @@ std::vector<FlightState> spread_probes(const Target& target, const RangeRow& arr
 // Says whether direct hits alone reach `immune_share` at a range, or only with diving shells added.
 enum class Danger { none, diving, direct };
 
-Danger danger_of(const Volley& volley, const ShotSimulator& simulator,
-                 const std::vector<Ship>& ships) {
+Danger danger_of(const Volley& volley, const ShotSimulator& simulator, PlacedTarget target) {
   constexpr double enough = immune_share * probes_per_range;
   int direct = 0;
   int total = 0;
   for (const Shell& probe : volley.shells) {
-    const SimulatedShot record = simulator.finish(probe, volley.tick, ships);
+    const SimulatedShot record = simulator.finish(probe, volley.tick, target);
     if (record.damage_class() != DamageClass::citadel) continue;
     ++total;
     if (!record.entered_water) ++direct;
@@ -119,11 +118,11 @@ std::optional<ImmunityZone> find_immunity_zone(const Engagement& engagement, dou
   Engagement unseeded = engagement;
   unseeded.settings.seed = 1;
   const ShotSimulator simulator(unseeded);
-  const std::vector<Ship> ships = simulator.place_target(angle_deg);
   std::vector<Danger> dangers(ranges_m.size());
   for_each_index(ranges_m.size(), parallel, [&](std::uint64_t i) {
     const std::vector<FlightState> probes = spread_probes(target, row_at_range(shell, ranges_m[i]));
-    dangers[i] = danger_of(simulator.approach(probes, 1), simulator, ships);
+    dangers[i] =
+        danger_of(simulator.approach(probes, 1), simulator, simulator.place_target(angle_deg));
   });
   return ImmunityZone{.angle_deg = angle_deg,
                       .step_m = ranges_m.front(),

@@ -75,11 +75,11 @@ std::vector<ShotOutcome> Painting::paint(std::uint32_t first_cell, std::uint32_t
 
   const ShotSimulator simulator(engagement_);
   const Volley volley = simulator.approach(launches, 1);
-  const std::vector<Ship> ships = simulator.place_target(angle_deg_);
+  PlacedTarget target = simulator.place_target(angle_deg_);
   std::vector<ShotOutcome> outcomes(count, ShotOutcome::miss);
   for (Shell shell : volley.shells) {
     ShotOutcome& outcome = outcomes[std::exchange(shell.id, 1) - 1];
-    outcome = outcome_of(simulator.finish(shell, volley.tick, ships));
+    outcome = outcome_of(simulator.finish(shell, volley.tick, target));
   }
   return outcomes;
 }

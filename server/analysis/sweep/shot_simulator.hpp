@@ -5,7 +5,7 @@
 
 #include "server/analysis/scenario/shot_record.hpp"
 #include "server/analysis/shot/engagement.hpp"
-#include "server/battle/state.hpp"
+#include "server/battle/battle.hpp"
 
 namespace broadside {
 
@@ -22,11 +22,18 @@ struct SimulatedShot : ShotRecord {
   void add(const Event& event);
 };
 
+// The ship at one angle. Only one thread at a time may fire at it.
+struct PlacedTarget {
+  CoordinateFrame frame;
+  BattleState undamaged;
+  Battle battle;  // Each shot reuses it.
+};
+
 // Fires many shells at an engagement's ship, each as if it were the only one.
 //
 // It has no physics of its own. Shells fly together in a battle with no ship until they come near.
-// Then each continues in a battle of its own, against an undamaged ship. The engagement must
-// outlive it.
+// Then each continues alone, against an undamaged ship. Fragments are not traced. The engagement
+// must outlive it.
 class ShotSimulator {
  public:
   explicit ShotSimulator(const Engagement& engagement);
@@ -35,19 +42,20 @@ class ShotSimulator {
   // the ship at any angle.
   Volley approach(std::span<const FlightState> launches, ShellId first_id) const;
 
-  // Returns a battle's ships just after the target has spawned.
-  std::vector<Ship> place_target(double angle_deg) const;
+  PlacedTarget place_target(double angle_deg) const;
 
   // Takes one shell of a volley to its plates and its damage. One that has left the ship behind is
-  // not followed to its end.
-  SimulatedShot finish(const Shell& shell, std::uint32_t tick,
-                       const std::vector<Ship>& ships) const;
+  // not followed to its true end.
+  SimulatedShot finish(const Shell& shell, std::uint32_t tick, PlacedTarget& target) const;
 
  private:
-  double clear_ticks(const Shell& shell, std::uint32_t tick) const;
-  bool has_left(const Shell& shell) const;
+  std::uint32_t next_eventful_tick(const Shell& shell, const CoordinateFrame& ship) const;
+  bool has_left(const Shell& shell, std::uint32_t tick) const;
 
   const Engagement& engagement_;
+  BattleSettings settings_;
+  ShellModel model_;
+  Box bounds_;       // Of all that a shell can meet, in the ship's frame.
   double radius_m_;  // The whole ship is within this horizontal distance of the aim point.
 };
 

@@ -107,11 +107,11 @@ std::vector<SweepCell> sweep(const Engagement& engagement, const SweepPlan& plan
         aim_volley(engagement, plan.guns, plan.ranges_m[row], fired + 1, count), fired + 1);
 
     for (std::size_t column = 0; column < plan.angles_deg.size(); ++column) {
-      const std::vector<Ship> ships = simulator.place_target(plan.angles_deg[column]);
+      PlacedTarget target = simulator.place_target(plan.angles_deg[column]);
       // A shell that fell short is not in the volley, and its record stays that of a miss.
       std::vector<SimulatedShot> shots(count);
       for (const Shell& shell : volley.shells) {
-        shots[shell.id - fired - 1] = simulator.finish(shell, volley.tick, ships);
+        shots[shell.id - fired - 1] = simulator.finish(shell, volley.tick, target);
       }
       SweepCell& cell = cells[row * plan.angles_deg.size() + column];
       const std::lock_guard lock(mutex);

@@ -1,5 +1,7 @@
 #include "server/battle/geometry/outline.hpp"
 
+#include <array>
+
 #include "ballistics/math.hpp"
 
 namespace broadside {
@@ -7,23 +9,55 @@ namespace {
 
 constexpr int corners_max = 32;
 
-// Finds the edge of `walls_m` through which the shortest move takes `other_m` outside. Returns
-// nothing if it is already outside.
-std::optional<OutlineOverlap> least_separation(std::span<const Vec3> walls_m,
-                                               std::span<const Vec3> other_m) {
+// The outward normal of the edge that ends at a corner. It has the edge's length.
+Vec3 outward_of(std::span<const Vec3> walls_m, std::size_t edge) {
+  const Vec3 from_m = walls_m[edge > 0 ? edge - 1 : walls_m.size() - 1];
+  return {from_m.z - walls_m[edge].z, 0, walls_m[edge].x - from_m.x};
+}
+
+// How far the deepest corner lies behind an edge, times the edge's length.
+double depth_m2_behind(std::span<const Vec3> walls_m, std::size_t edge,
+                       std::span<const Vec3> other_m) {
+  const Vec3 outward = outward_of(walls_m, edge);
+  const Vec3 to_m = walls_m[edge];
+  const auto depth_m2 = [&](std::size_t corner) {
+    return outward.x * (to_m.x - other_m[corner].x) + outward.z * (to_m.z - other_m[corner].z);
+  };
+  // With two maximums, half as many steps depend on each other.
+  double first_m2 = 0;
+  double second_m2 = 0;
+  for (std::size_t corner = 0; 2 * corner < other_m.size(); ++corner) {
+    first_m2 = std::max(first_m2, depth_m2(corner));
+    second_m2 = std::max(second_m2, depth_m2(other_m.size() - 1 - corner));
+  }
+  return std::max(first_m2, second_m2);
+}
+
+// These give a lower bound on a depth, which rules out most edges.
+std::array<Vec3, 3> three_corners_of(std::span<const Vec3> outline_m) {
+  return {outline_m[0], outline_m[outline_m.size() / 3], outline_m[2 * outline_m.size() / 3]};
+}
+
+// Whether an edge has all of the other outline outside it.
+bool has_separating_edge(std::span<const Vec3> walls_m, std::span<const Vec3> other_m) {
+  const std::array some_m = three_corners_of(other_m);
+  for (std::size_t edge = 0; edge < walls_m.size(); ++edge) {
+    if (depth_m2_behind(walls_m, edge, some_m) == 0 && depth_m2_behind(walls_m, edge, other_m) == 0)
+      return true;
+  }
+  return false;
+}
+
+// Finds the edge of `walls_m` through which the shortest move takes `other_m` outside.
+OutlineOverlap least_separation(std::span<const Vec3> walls_m, std::span<const Vec3> other_m) {
+  const std::array some_m = three_corners_of(other_m);
   OutlineOverlap shortest{.depth_m = Box::endless};
-  Vec3 from_m = walls_m.back();
-  for (const Vec3 to_m : walls_m) {
-    const Vec3 outward{from_m.z - to_m.z, 0, to_m.x - from_m.x};  // Has the edge's length.
-    double depth_m2 = 0;
-    for (const Vec3 corner_m : other_m) {
-      depth_m2 =
-          std::max(depth_m2, outward.x * (to_m.x - corner_m.x) + outward.z * (to_m.z - corner_m.z));
-    }
-    if (depth_m2 == 0) return std::nullopt;
+  for (std::size_t edge = 0; edge < walls_m.size(); ++edge) {
+    const Vec3 outward = outward_of(walls_m, edge);
     const double edge_m = level_length(outward);
+    if (depth_m2_behind(walls_m, edge, some_m) >= shortest.depth_m * edge_m) continue;
+    const double depth_m2 = depth_m2_behind(walls_m, edge, other_m);
     if (depth_m2 < shortest.depth_m * edge_m) shortest = {outward / edge_m, depth_m2 / edge_m};
-    from_m = to_m;
   }
   return shortest;
 }
@@ -79,11 +113,11 @@ Outline outline_of(const ExactMesh& mesh) {
 
 std::optional<OutlineOverlap> find_overlap(std::span<const Vec3> first_m,
                                            std::span<const Vec3> second_m) {
+  if (has_separating_edge(second_m, first_m) || has_separating_edge(first_m, second_m))
+    return std::nullopt;
   std::optional<OutlineOverlap> overlap = least_separation(second_m, first_m);
-  if (!overlap) return std::nullopt;
-  const std::optional<OutlineOverlap> other_way = least_separation(first_m, second_m);
-  if (!other_way) return std::nullopt;
-  if (other_way->depth_m < overlap->depth_m) overlap = {-other_way->normal, other_way->depth_m};
+  const OutlineOverlap other_way = least_separation(first_m, second_m);
+  if (other_way.depth_m < overlap->depth_m) overlap = {-other_way.normal, other_way.depth_m};
 
   const Vec3 across = cross({0, 1, 0}, overlap->normal);
   const double thickness_m = overlap->depth_m + grid_m;

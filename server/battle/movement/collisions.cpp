@@ -85,7 +85,13 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
   }
   if (context.map() == nullptr) return;
   if (!coast_) coast_.emplace(context.map()->islands);
-  for (std::size_t solid = 0; solid < solids_.size(); ++solid) {
+  if (broad_phase_.has_new_padded_discs()) {
+    near_shore_.clear();
+    for (std::uint32_t solid = 0; solid < solids_.size(); ++solid) {
+      if (!coast_->within(broad_phase_.padded_discs()[solid]).empty()) near_shore_.push_back(solid);
+    }
+  }
+  for (const std::uint32_t solid : near_shore_) {
     if (solids_[solid]->drift) continue;
     std::vector<Segment> shore = coast_->within(discs_[solid]);
     if (shore.empty()) continue;

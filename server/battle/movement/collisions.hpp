@@ -55,6 +55,7 @@ class Collisions {
   std::optional<Coast> coast_;
   std::vector<Ship*> solids_;
   std::vector<Disc> discs_;  // One for each of `solids_`, around all that it may touch.
+  std::vector<std::uint32_t> near_shore_;  // The solids whose padded discs may reach a shore.
   std::vector<CollisionBody> bodies_;
   std::vector<ContactPair> pairs_;
 };

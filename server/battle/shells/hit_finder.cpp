@@ -96,14 +96,14 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   turn_max_rad_per_s_ = turn_rad_per_s * 1.1 + 0.02;
   // The margin in add_forecast holds for turns up to this; past it, every shell is near every ship.
   if (turn_max_rad_per_s_ / substep.per_s() > 0.5) speed_max_mps_ = 1e12;
-  wake_times_.clear();  // A shell without a wake time is awake.
+  wake_all();
 }
 
 // Without `flatten`, GCC exhausts its inlining budget in a unity build and stops inlining Vec3.
 [[gnu::flatten]] std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells,
                                                                    const ShellModels& shell_models,
                                                                    const Substep& substep) {
-  wake_times_.resize(shells.size(), ++now_);
+  wake_times_.resize(shells.size(), ++now_);  // A shell without a wake time is awake.
   awake_ = find_due(wake_times_, now_, awake_storage_);
   if (awake_.empty()) return {};
   shell_models_ = &shell_models;
@@ -288,9 +288,13 @@ void HitFinder::test_candidates(const Substep& substep) {
     const ShipClass& ship_class = target->collider->ship_class();
     crossings_.resize(target->paths.size());
     ship_class.armor.count_crossings(target->paths, crossings_);
-    for (std::size_t i = 0; i < crossings_.size(); ++i) {
+    near_turrets_.resize(std::max(near_turrets_.size(), ship_class.turrets.size()));
+    for (std::uint32_t i = 0; i < crossings_.size(); ++i) {
       hit_flags_[target->candidates[i].place] |= armor_if_any(crossings_[i]);
-      test_openings(ship_class.openings(hull_part), target->paths[i], target->candidates[i]);
+      if (crossings_[i] > 0) continue;
+      test_openings(ship_class, hull_part, target->paths[i], target->candidates[i]);
+      target->collider->for_each_turret_near(
+          target->paths[i], [&](std::uint32_t turret) { near_turrets_[turret].push_back(i); });
     }
     for (std::uint32_t turret = 0; turret < ship_class.turrets.size(); ++turret) {
       test_turret(*target, turret, substep);
@@ -301,30 +305,29 @@ void HitFinder::test_candidates(const Substep& substep) {
   }
 }
 
-void HitFinder::test_openings(const OpeningFinder& finder, const Segment& path,
+void HitFinder::test_openings(const ShipClass& ship_class, ArmorPart part, const Segment& path,
                               const Candidate& candidate) {
   if (hit_flags_[candidate.place] != meets_nothing || candidate.width_m == 0) return;
-  finder.find(path, candidate.width_m, openings_);
+  ship_class.openings(part).find(path, candidate.width_m, openings_);
   if (!openings_.empty()) hit_flags_[candidate.place] = meets_other;
 }
 
 void HitFinder::test_turret(const Target& target, std::uint32_t turret, const Substep& substep) {
   const ArmorCollider& collider = *target.collider;
-  pick(
-      target.paths.size(),
-      [&](std::size_t i) { return collider.may_touch(target.paths[i], turret); }, near_turret_);
+  std::vector<std::uint32_t>& near = near_turrets_[turret];
+  if (near.empty()) return;
   paths_in_turret_.clear();
-  for (const std::uint32_t i : near_turret_) {
+  for (const std::uint32_t i : near) {
     paths_in_turret_.push_back(
         collider.path_in(turret, target.paths[i], target.candidates[i].from_s, substep.end_s()));
   }
-  crossings_.resize(near_turret_.size());
+  crossings_.resize(near.size());
   collider.armor(turret).count_crossings(paths_in_turret_, crossings_);
   for (std::size_t i = 0; i < crossings_.size(); ++i) {
-    hit_flags_[target.candidates[near_turret_[i]].place] |= armor_if_any(crossings_[i]);
-    test_openings(collider.ship_class().openings(turret), paths_in_turret_[i],
-                  target.candidates[near_turret_[i]]);
+    hit_flags_[target.candidates[near[i]].place] |= armor_if_any(crossings_[i]);
+    test_openings(collider.ship_class(), turret, paths_in_turret_[i], target.candidates[near[i]]);
   }
+  near.clear();
 }
 
 void HitFinder::gather_with_events() {

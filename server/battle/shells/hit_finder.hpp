@@ -24,6 +24,9 @@ class HitFinder {
   // Call before the first tick, if at all. The islands must outlive it.
   void watch_land(std::span<const Island> islands);
 
+  // Call it when the shells have been replaced by others.
+  void wake_all() { wake_times_.clear(); }
+
   // Call once for each tick, before its substeps. The colliders must stay valid through them.
   void watch(std::span<const ArmorCollider> colliders, const Substep& substep);
 
@@ -84,7 +87,8 @@ class HitFinder {
   void look_for_land(const Substep& substep);
   void set_wake_times(const Substep& substep);
   void test_candidates(const Substep& substep);
-  void test_openings(const OpeningFinder& finder, const Segment& path, const Candidate& candidate);
+  void test_openings(const ShipClass& ship_class, ArmorPart part, const Segment& path,
+                     const Candidate& candidate);
   void test_turret(const Target& target, std::uint32_t turret, const Substep& substep);
   void gather_with_events();
 
@@ -116,7 +120,8 @@ class HitFinder {
   std::array<Forecast*, group_size> low_{};
   std::array<Box, group_size> reaches_;
   std::vector<std::uint8_t> hit_flags_;  // Bit flags of what each awake shell meets.
-  std::vector<std::uint32_t> near_turret_;
+  std::vector<std::vector<std::uint32_t>>
+      near_turrets_;  // For each, indices of the target's paths.
   std::vector<Segment> paths_in_turret_;
   std::vector<std::uint32_t> crossings_;
   std::vector<Opening> openings_;

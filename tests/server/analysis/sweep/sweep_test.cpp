@@ -83,9 +83,9 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       EXPECT_EQ(cell.counts, counts);
 
       const Volley volley = simulator.approach(launches, 1);
-      const std::vector<Ship> ships = simulator.place_target(cell.angle_deg);
+      PlacedTarget target = simulator.place_target(cell.angle_deg);
       for (const Shell& one : volley.shells) {
-        const SimulatedShot quick = simulator.finish(one, volley.tick, ships);
+        const SimulatedShot quick = simulator.finish(one, volley.tick, target);
         expect_same_plates(quick, records[one.id - 1]);
         if (quick.damage) {
           EXPECT_EQ(quick.entered_water, records[one.id - 1].entered_water);
