@@ -23,7 +23,7 @@ class Battle::Impl {
         catalog_(std::move(catalog)),
         shell_models_(catalog_->shell_types, settings_.rules),
         state_(std::move(state)) {
-    if (const Map* const map = context_.map()) finder_.watch_land(map->islands);
+    if (const Map* const map = context_.map()) finder_.watch_land(*map);
   }
 
   void step(std::span<const Command> commands) {

@@ -86,28 +86,45 @@ Island::Island(std::vector<Triangle> triangles)
     sort_into_cubes(triangle, cubes);
     bounds_ = joined(bounds_, bounds_of(triangle.corners_m));
   }
-  std::vector<Tile> tiles;
+  Tiles tiles;
   std::vector<Vec3> shore_m;
   for (const auto& [cube, within] : cubes) {
-    for (const Segment& piece : tiles.emplace_back(make_tile(cube, within)).shore) {
+    const Tile& tile = tiles.list.emplace_back(make_tile(cube, within));
+    tiles.boxes.add(tile.bounds);
+    for (const Segment& piece : tile.shore) {
       shore_m.insert(shore_m.end(), {piece.from_m, piece.to_m});
     }
   }
-  tiles_ = std::make_shared<std::vector<Tile>>(std::move(tiles));
+  tiles_ = std::make_shared<Tiles>(std::move(tiles));
   outline_ = outline_of(shore_m);
 }
 
+void Island::for_each_tile_along(const Segment& segment, const auto& visit) const {
+  const std::optional<Stretch> near = bounds_.padded(overlap_m).clip(segment);
+  if (!near) return;
+  const Segment part{mix(segment.from_m, segment.to_m, near->from),
+                     mix(segment.from_m, segment.to_m, near->to)};
+  for_each_tile_near(broadside::bounds_of(part).padded(overlap_m), [&](const Tile& tile) {
+    if (tile.bounds.clip(segment)) visit(tile.mesh);
+  });
+}
+
 std::optional<double> Island::first_crossing(const Segment& segment) const {
-  const Box reach = bounds_of(segment).padded(grid_m);
-  if (!bounds_.overlaps(reach) || !bounds_.padded(overlap_m).clip(segment)) return std::nullopt;
   thread_local std::vector<Crossing> crossings;
   std::optional<double> first;
-  for (const Tile& tile : *tiles_) {
-    if (!tile.bounds.overlaps(reach) || !tile.bounds.clip(segment)) continue;
-    tile.mesh.find_crossings(segment, crossings);
+  for_each_tile_along(segment, [&](const ExactMesh& mesh) {
+    mesh.find_crossings(segment, crossings);
     if (!crossings.empty()) first = std::min(crossings.front().along, first.value_or(1));
-  }
+  });
   return first;
+}
+
+bool Island::is_crossed_by(const Segment& segment) const {
+  bool is_crossed = false;
+  for_each_tile_along(segment, [&](const ExactMesh& mesh) {
+    is_crossed = is_crossed || mesh.count_crossings(segment) > 0;
+  });
+  return is_crossed;
 }
 
 void Island::Tile::find_shore(const Box& box, std::vector<Segment>& found) const {

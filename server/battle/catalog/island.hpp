@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "armor_meshes/exact_mesh.hpp"
+#include "server/battle/geometry/box_set_3d.hpp"
 #include "server/battle/geometry/outline.hpp"
 
 namespace broadside {
@@ -31,16 +32,30 @@ class Island {
   explicit Island(std::vector<Triangle> triangles);
 
   std::span<const Triangle> triangles() const { return *triangles_; }  // As they were given.
-  std::span<const Tile> tiles() const { return *tiles_; }
+  std::span<const Tile> tiles() const { return tiles_->list; }
   const Box& bounds() const { return bounds_; }
   const Outline& outline() const { return outline_; }  // Encloses the shore, if there is one.
 
+  // Visits each tile whose bounds may overlap a box.
+  void for_each_tile_near(const Box& box, const auto& visit) const {
+    tiles_->boxes.for_each_overlapping(box,
+                                       [&](std::uint32_t index) { visit(tiles_->list[index]); });
+  }
+
   // The share of a segment that lies before its first crossing, if it has one.
   std::optional<double> first_crossing(const Segment& segment) const;
+  bool is_crossed_by(const Segment& segment) const;
 
  private:
+  struct Tiles {
+    std::vector<Tile> list;
+    BoxSet3d boxes;
+  };
+
+  void for_each_tile_along(const Segment& segment, const auto& visit) const;
+
   std::shared_ptr<const std::vector<Triangle>> triangles_;
-  std::shared_ptr<const std::vector<Tile>> tiles_;
+  std::shared_ptr<const Tiles> tiles_;
   Box bounds_;
   Outline outline_;
 };

@@ -22,14 +22,28 @@ bool Map::is_near_land(Vec3 point_m, double distance_m) const {
 }
 
 std::optional<double> Map::first_land(const Segment& segment) const {
-  const Box reach = bounds_of(segment).padded(grid_m);
   std::optional<double> first;
-  for (const Island& island : islands) {
-    if (!island.bounds().overlaps(reach)) continue;
+  for_each_island_near(bounds_of(segment), [&](const Island& island) {
     if (const auto along = island.first_crossing(segment))
       first = std::min(*along, first.value_or(1));
-  }
+  });
   return first;
+}
+
+bool Map::meets_land(const Segment& segment) const {
+  bool is_met = false;
+  for_each_island_near(bounds_of(segment), [&](const Island& island) {
+    is_met = is_met || island.is_crossed_by(segment);
+  });
+  return is_met;
+}
+
+const BoxSet3d& Map::island_boxes() const {
+  return derived.get([this] {
+    auto boxes = std::make_shared<BoxSet3d>();
+    for (const Island& island : islands) boxes->add(island.bounds().padded(4 * grid_m));
+    return boxes;
+  });
 }
 
 }  // namespace broadside

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "broadside/ids.hpp"
+#include "common/cached.hpp"
 #include "server/battle/catalog/island.hpp"
 #include "server/battle/geometry/coordinate_frame.hpp"
 
@@ -39,6 +40,15 @@ struct Map {
 
   // The share of a segment that lies before it first meets land, if it does.
   std::optional<double> first_land(const Segment& segment) const;
+  bool meets_land(const Segment& segment) const;
+
+  // Visits each island whose bounds may overlap a box.
+  void for_each_island_near(const Box& box, const auto& visit) const {
+    island_boxes().for_each_overlapping(box, [&](std::uint32_t index) { visit(islands[index]); });
+  }
+
+  const BoxSet3d& island_boxes() const;  // It is worked out on first use.
+  Cached<BoxSet3d> derived{};
 };
 
 }  // namespace broadside

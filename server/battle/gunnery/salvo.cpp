@@ -105,14 +105,14 @@ std::variant<std::vector<FlightState>, Refusal> aim_turrets(std::vector<std::siz
 
 // Whether a barrel reaches into land or through another ship's armor.
 bool is_barrel_obstructed(const Ship& ship, const Segment& barrel, const TickContext& context) {
-  if (context.map() != nullptr && context.map()->first_land(barrel)) return true;
+  if (context.map() != nullptr && context.map()->meets_land(barrel)) return true;
   // At this time a collider's turrets have their current angles.
   const double now_s = context.tick_end_s();
   const double length_m = length(barrel.to_m - barrel.from_m);
   return std::ranges::any_of(context.state.ships, [&](const Ship& other) {
     if (other.sunk || other.id == ship.id) return false;
-    const ShipClass& ship_class = context.class_of(other);
     const double apart_m = length(other.pose.position_m - barrel.to_m) - length_m;
+    const ShipClass& ship_class = context.class_of(other);
     if (apart_m > 2 * mesh_size_max_m || apart_m > ship_class.bounds().armor_radius_m) return false;
     const ArmorCollider collider(other.id, ship_class, other.pose, other.pose,
                                  context.tick_start_s(), now_s, other.turrets);

@@ -24,15 +24,43 @@ constexpr double aim_height_m = 3;
 // An ally whose hull could be this near to the line of fire blocks it.
 constexpr double ally_clearance_m = 50;
 
-PointGrid ships_afloat(const BattleState& state) {
-  PointGrid grid;
-  grid.reset(grid_cell_m);
-  for (const Ship& ship : state.ships) {
-    if (!ship.sunk && ship.team != no_team) grid.add(ship.pose.position_m, ship.id);
+// What a battery needs to know of each ship afloat, packed so that a crowd stays in the cache.
+class ShipsAfloat {
+ public:
+  struct Entry {
+    Vec3 position_m;
+    double radius_m;
+    ShipId id;
+    Team team;
+    Teams seen_by;
+  };
+
+  explicit ShipsAfloat(const TickContext& context) {
+    grid_.reset(grid_cell_m);
+    for (const Ship& ship : context.state.ships) {
+      if (ship.sunk || ship.team == no_team) continue;
+      grid_.add(ship.pose.position_m, static_cast<std::uint32_t>(entries_.size()));
+      entries_.push_back({ship.pose.position_m, radius_m(context.class_of(ship).armor.bounds()),
+                          ship.id, ship.team, ship.exposure.seen_by});
+    }
+    grid_.sort();
   }
-  grid.sort();
-  return grid;
-}
+
+  // Visits each ship within a level distance of a point, and gives its distance.
+  void for_each_within(double range_m, Vec3 point_m, const auto& visit) const {
+    grid_.any_near(point_m, range_m, [&](std::uint32_t index) {
+      const double apart_m = level_length(entries_[index].position_m - point_m);
+      if (apart_m <= range_m) visit(entries_[index], apart_m);
+      return false;
+    });
+  }
+
+ private:
+  PointGrid grid_;
+  std::vector<Entry> entries_;
+};
+
+using Allies = std::vector<const ShipsAfloat::Entry*>;
 
 // One secondary battery of one ship.
 struct SecondaryBattery {
@@ -42,10 +70,6 @@ struct SecondaryBattery {
 
   const Battery& battery() const { return context.class_of(ship).batteries[index]; }
 
-  double distance_m(const Ship& other) const {
-    return level_length(other.pose.position_m - ship.pose.position_m);
-  }
-
   bool can_bear_on(const Ship& target, const CoordinateFrame& frame) const {
     const Vec3 target_in_ship_m = frame.ship_from_world(target.pose.position_m);
     return std::ranges::any_of(context.class_of(ship).turrets, [&](const Turret& turret) {
@@ -54,12 +78,16 @@ struct SecondaryBattery {
     });
   }
 
-  bool has_clear_line(const Ship& target, const std::vector<const Ship*>& allies) const {
+  bool has_clear_line(const Ship& target, const Allies& allies) const {
     const Segment line{ship.pose.position_m, target.pose.position_m};
-    const auto is_in_the_way = [&](const Ship* ally) {
-      return dot(ally->pose.position_m - line.from_m, line.to_m - line.from_m) > 0 &&
-             distance_to_m(line, ally->pose.position_m) <
-                 radius_m(context.class_of(*ally).armor.bounds()) + ally_clearance_m;
+    const Vec3 heading = direction(line.to_m - line.from_m);
+    const auto is_in_the_way = [&](const ShipsAfloat::Entry* ally) {
+      const Vec3 offset_m = ally->position_m - line.from_m;
+      const double clearance_m = ally->radius_m + ally_clearance_m;
+      // The first test is only a quick one, which most allies fail.
+      return std::abs(cross(offset_m, heading).y) < clearance_m + 1 &&
+             dot(offset_m, line.to_m - line.from_m) > 0 &&
+             distance_to_m(line, ally->position_m) < clearance_m;
     };
     return std::ranges::none_of(allies, is_in_the_way) &&
            !is_blocked_by_land({masthead_m(ship, context.class_of(ship)),
@@ -67,29 +95,27 @@ struct SecondaryBattery {
                                context);
   }
 
-  const Ship* choose_target(const PointGrid& afloat) const {
-    const double range_m = gun_range_m(ship, battery());
-    thread_local std::vector<const Ship*> allies;
+  const Ship* choose_target(const ShipsAfloat& afloat) const {
+    thread_local Allies allies;
     // The ordered target comes first, and then the nearest.
     thread_local std::vector<std::tuple<bool, double, ShipId>> enemies;
     allies.clear();
     enemies.clear();
-    afloat.any_near(ship.pose.position_m, range_m, [&](ShipId id) {
-      const Ship& other = context.state.ship(id);
-      const double apart_m = distance_m(other);
-      if (id == ship.id || apart_m > range_m) return false;
-      if (other.team == ship.team) {
-        allies.push_back(&other);
-      } else if (other.exposure.seen_by.has(ship.team)) {
-        enemies.emplace_back(id != ship.secondary_target_id, apart_m, id);
-      }
-      return false;
-    });
+    afloat.for_each_within(gun_range_m(ship, battery()), ship.pose.position_m,
+                           [&](const ShipsAfloat::Entry& other, double apart_m) {
+                             if (other.team == ship.team) {
+                               if (other.id != ship.id) allies.push_back(&other);
+                             } else if (other.seen_by.has(ship.team)) {
+                               enemies.emplace_back(other.id != ship.secondary_target_id, apart_m,
+                                                    other.id);
+                             }
+                           });
     if (enemies.empty()) return nullptr;
-    std::ranges::sort(enemies);
     const CoordinateFrame frame(ship.pose);
-    for (const auto& [is_not_ordered, apart_m, id] : enemies) {
-      const Ship& enemy = context.state.ship(id);
+    std::ranges::make_heap(enemies, std::greater());
+    for (; !enemies.empty(); enemies.pop_back()) {
+      std::ranges::pop_heap(enemies, std::greater());
+      const Ship& enemy = context.state.ship(std::get<ShipId>(enemies.back()));
       if (can_bear_on(enemy, frame) && has_clear_line(enemy, allies)) return &enemy;
     }
     return nullptr;
@@ -97,7 +123,7 @@ struct SecondaryBattery {
 
   std::uint32_t shell_type() const { return battery().shell_types.front(); }
 
-  std::optional<AimProblem> aim_problem(const PointGrid& afloat,
+  std::optional<AimProblem> aim_problem(const ShipsAfloat& afloat,
                                         const ShellModels& shell_models) const {
     const ShellModel* const shell = shell_models.find(shell_type());
     const Ship* const target = shell != nullptr ? choose_target(afloat) : nullptr;
@@ -123,7 +149,7 @@ void fire_secondaries(const ShellModels& shell_models, const TickContext& contex
   const auto interval =
       static_cast<std::uint32_t>(std::lround(interval_s * context.settings.tick_hz));
   if (context.state.tick % interval != 0) return;
-  std::optional<PointGrid> afloat;
+  std::optional<ShipsAfloat> afloat;
   std::vector<SecondaryBattery> engaged;
   std::vector<AimProblem> problems;
   for (Ship& ship : context.state.ships) {
@@ -131,7 +157,7 @@ void fire_secondaries(const ShellModels& shell_models, const TickContext& contex
     const std::vector<Battery>& batteries = context.class_of(ship).batteries;
     for (std::uint32_t index = 0; index < batteries.size(); ++index) {
       if (batteries[index].kind != BatteryKind::secondary) continue;
-      if (!afloat) afloat = ships_afloat(context.state);
+      if (!afloat) afloat.emplace(context);
       ship.aim_points_m[index].reset();
       const SecondaryBattery battery{ship, index, context};
       if (const auto problem = battery.aim_problem(*afloat, shell_models)) {

@@ -66,16 +66,6 @@ void prefetch(const Shell& shell, std::size_t bytes) {
 
 }  // namespace
 
-void HitFinder::watch_land(std::span<const Island> islands) {
-  for (const Island& island : islands) {
-    for (const Island::Tile& tile : island.tiles()) {
-      tiles_.push_back(&tile);
-      tile_boxes_.add(tile.bounds);
-      land_top_m_ = std::max(land_top_m_, tile.bounds.max_m.y);
-    }
-  }
-}
-
 void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& substep) {
   colliders_ = colliders;
   bool must_wake_all = false;
@@ -121,7 +111,7 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
       add_forecast(shells[awake_[place]], static_cast<std::uint32_t>(place), substep);
     }
     look_for_ships(substep);
-    if (!tiles_.empty()) look_for_land(substep);
+    if (map_ != nullptr) look_for_land(substep);
     set_wake_times(substep);
   }
   test_candidates(substep);
@@ -202,19 +192,20 @@ void HitFinder::add_forecast(const Shell& shell, std::uint32_t place, const Subs
   forecasts_.push_back({&shell, place, sag_m, margin_m, std::min(shell.deadline_s, splash_s)});
 }
 
-// Picks the legs that descend to within their margin of `top_m`, and returns the box around each.
-std::span<const Box> HitFinder::gather_low(double top_m, double Forecast::*margin_m) {
+// Picks the legs that descend to within their margin of the tallest ship, and returns the box
+// around each.
+std::span<const Box> HitFinder::gather_low() {
   std::size_t count = 0;
   for (Forecast& forecast : forecasts_) {
     low_[count] = &forecast;
-    reaches_[count] = bounds_of(chord_of(forecast.shell->leg)).padded(forecast.*margin_m);
-    count += reaches_[count].min_m.y <= top_m ? 1 : 0;
+    reaches_[count] = bounds_of(chord_of(forecast.shell->leg)).padded(forecast.margin_m);
+    count += reaches_[count].min_m.y <= top_m_ ? 1 : 0;
   }
   return std::span(reaches_).first(count);
 }
 
 void HitFinder::look_for_ships(const Substep& substep) {
-  const auto reaches = gather_low(top_m_, &Forecast::margin_m);
+  const auto reaches = gather_low();
   for (const BoxSet2d::IndexPair overlap : ship_boxes_.overlapping(reaches)) {
     Forecast& forecast = *low_[overlap.box()];
     Target& target = targets_[overlap.stored_box()];
@@ -245,15 +236,17 @@ void HitFinder::add_candidate(Target& target, const Forecast& forecast, const Su
 }
 
 void HitFinder::look_for_land(const Substep& substep) {
-  const auto reaches = gather_low(land_top_m_, &Forecast::sag_m);
-  for (const BoxSet2d::IndexPair overlap : tile_boxes_.overlapping(reaches)) {
-    Forecast& forecast = *low_[overlap.box()];
-    const Island::Tile& tile = *tiles_[overlap.stored_box()];
+  for (Forecast& forecast : forecasts_) {
     const Leg& leg = forecast.shell->leg;
-    if (forecast.comes_close(tile.bounds.padded(forecast.sag_m).clip(chord_of(leg)), substep) &&
-        tile.mesh.count_crossings(segment_of(leg, substep)) > 0) {
-      hit_flags_[forecast.place] = meets_other;
-    }
+    const Box reach = bounds_of(chord_of(leg)).padded(forecast.sag_m);
+    const auto look_at = [&](const Island::Tile& tile) {
+      if (forecast.comes_close(tile.bounds.padded(forecast.sag_m).clip(chord_of(leg)), substep) &&
+          tile.mesh.count_crossings(segment_of(leg, substep)) > 0) {
+        hit_flags_[forecast.place] = meets_other;
+      }
+    };
+    map_->for_each_island_near(
+        reach, [&](const Island& island) { island.for_each_tile_near(reach, look_at); });
   }
 }
 

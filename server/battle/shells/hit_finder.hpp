@@ -21,8 +21,8 @@ namespace broadside {
 // Nothing here is battle state: waking every shell in every substep gives identical results.
 class HitFinder {
  public:
-  // Call before the first tick, if at all. The islands must outlive it.
-  void watch_land(std::span<const Island> islands);
+  // Call before the first tick, if at all. The map must outlive it.
+  void watch_land(const Map& map) { map_ = &map; }
 
   // Call it when the shells have been replaced by others.
   void wake_all() { wake_times_.clear(); }
@@ -81,7 +81,7 @@ class HitFinder {
   void renew_legs(std::span<Shell> shells, std::span<const std::uint32_t> awake,
                   const ShellModels& shell_models, const Substep& substep);
   void add_forecast(const Shell& shell, std::uint32_t place, const Substep& substep);
-  std::span<const Box> gather_low(double top_m, double Forecast::*margin_m);
+  std::span<const Box> gather_low();
   void look_for_ships(const Substep& substep);
   void add_candidate(Target& target, const Forecast& forecast, const Substep& substep);
   void look_for_land(const Substep& substep);
@@ -99,9 +99,7 @@ class HitFinder {
   BoxSet2d ship_boxes_;
   double top_m_ = 0;  // The top of the tallest ship.
 
-  std::vector<const Island::Tile*> tiles_;
-  BoxSet2d tile_boxes_;
-  double land_top_m_ = -Box::endless;
+  const Map* map_ = nullptr;
 
   // Wake times stay valid as long as no ship exceeds these speeds, teleports or spawns.
   double speed_max_mps_ = 0;

@@ -38,7 +38,7 @@ Vec3 masthead_m(const Ship& ship, const ShipClass& ship_class) {
 }
 
 bool is_blocked_by_land(const Segment& sight, const TickContext& context) {
-  return context.map() != nullptr && context.map()->first_land(sight);
+  return context.map() != nullptr && context.map()->meets_land(sight);
 }
 
 bool sees(const Ship& observer, const Ship& ship, const TickContext& context) {

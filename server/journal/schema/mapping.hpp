@@ -152,7 +152,8 @@ BROADSIDE_STORED_EXCEPT(ShellType, (speed_place), name, kind, caliber_mm, mass_k
 BROADSIDE_STORED(TorpedoFigures, range_m, arming_m, depth_m, detection_m);
 BROADSIDE_STORED_ENUM(DragTable, none, g1, g7);
 BROADSIDE_STORED(ShellFigures, drag_table, drag_factor, piercing);
-BROADSIDE_STORED(Map, name, size_x_m, size_z_m, spawns, islands, extra_json, zones);
+BROADSIDE_STORED_EXCEPT(Map, (derived), name, size_x_m, size_z_m, spawns, islands, extra_json,
+                        zones);
 BROADSIDE_STORED(Zone, name, center_m, radius_m);
 BROADSIDE_STORED(Spawn, team, pose);
 
