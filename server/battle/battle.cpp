@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/prefetch.hpp"
 #include "server/battle/commands/command_executor.hpp"
 #include "server/battle/commands/removed_ships.hpp"
 #include "server/battle/damage/damage_control.hpp"
@@ -75,8 +76,10 @@ class Battle::Impl {
                                  report_.events, pending_,    context_.map()};
     for (; substep.start_s() < context_.tick_end_s(); substep.next()) {
       ended_.clear();
-      for (const std::uint32_t index :
-           in_order(finder_.advance(state_.shells, shell_models_, substep))) {
+      const auto eventful = in_order(finder_.advance(state_.shells, shell_models_, substep));
+      for (std::size_t i = 0; i < eventful.size(); ++i) {
+        if (i + 1 < eventful.size()) prefetch(state_.shells[eventful[i + 1]]);
+        const std::uint32_t index = eventful[i];
         Shell& shell = state_.shells[index];
         if (settings_.fog_of_war) fog_.track(shell);
         const StepResult result =

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/prefetch.hpp"
 #include "server/battle/shells/leg.hpp"
 #include "server/battle/shells/wake_times.hpp"
 
@@ -55,13 +56,6 @@ Segment segment_of(const Leg& leg, const Substep& substep) {
   const Arc arc = arc_of(leg, substep.time_scale());
   return {arc.position_m(share_of(leg, std::max(leg.start_s, substep.start_s()))),
           arc.position_m(share_of(leg, substep.end_s()))};
-}
-
-void prefetch(const Shell& shell, std::size_t bytes) {
-  constexpr std::size_t line_bytes = 64;
-  const char* const first = reinterpret_cast<const char*>(&shell);
-  for (std::size_t at = 0; at < bytes; at += line_bytes) __builtin_prefetch(first + at);
-  __builtin_prefetch(first + bytes - 1);
 }
 
 }  // namespace
@@ -122,7 +116,8 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
 void HitFinder::remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices) {
   constexpr std::size_t lead = 8;
   for (std::size_t left = indices.size(); left-- > 0;) {
-    if (left >= lead) prefetch(shells[indices[left - lead]], sizeof(Shell));
+    if (left >= lead) prefetch(shells[indices[left - lead]]);
+    if (shells.size() > lead) prefetch(shells[shells.size() - lead]);
     const std::uint32_t index = indices[left];
     if (index + 1 < shells.size()) shells[index] = std::move(shells.back());
     wake_times_[index] = wake_times_.back();

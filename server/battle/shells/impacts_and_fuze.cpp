@@ -59,10 +59,13 @@ void ShellStepper::cross_gap(Gap gap) {
   }
   start_leg(gap.after, hit.velocity_out_mps);
   if (here_.point_m.y >= 0) shell_.medium = Medium::air;
-  if (here_.point_m.y >= 0 && !shell_.is_entering() && !may_leave_hole(gap, hit)) return;
+  const bool is_under_water = here_.point_m.y < 0 && hit.at.point_m.y < 0;
+  const bool may_hole = is_under_water || may_leave_hole(gap, hit);
+  if (here_.point_m.y >= 0 && !shell_.is_entering() && !may_hole) return;
   const std::optional<Waypoint> beyond = probe_beyond(gap, hit);
   if (!beyond) return;  // The next plate decides.
-  pass_plate(gap, hit, *beyond);
+  record_entries(*beyond);
+  if (may_hole || hit.at.point_m.y < 0) leave_hole(gap, hit, *beyond);
   if (here_.point_m.y < 0) go_below(*beyond);
 }
 
@@ -121,9 +124,7 @@ void ShellStepper::continue_ricochet(const Gap& gap) {
   bounce(gap, plate_mps + heading * length(relative_mps));
 }
 
-void ShellStepper::pass_plate(const Gap& gap, const Hit& hit, const Waypoint& beyond) {
-  record_entries(beyond);
-  if (hit.at.point_m.y >= 0 && !may_leave_hole(gap, hit)) return;
+void ShellStepper::leave_hole(const Gap& gap, const Hit& hit, const Waypoint& beyond) {
   const ArmorCollider& collider = *gap.plates.back().collider;
   const auto [from, into] = sides_of(collider, probe_before(gap, hit), beyond);
   // Between two compartments there is no sea to let in.
@@ -138,7 +139,10 @@ void ShellStepper::end_at_plate(const Gap& gap, const Contact& contact, const Hi
   const std::optional<Waypoint> beyond = hit.verdict.bursts ? probe_beyond(gap, hit) : std::nullopt;
   const bool ends_beyond = is_through && beyond;
   here_ = gap.before;
-  if (ends_beyond) pass_plate(gap, hit, *beyond);
+  if (ends_beyond) {
+    record_entries(*beyond);
+    if (hit.at.point_m.y < 0 || may_leave_hole(gap, hit)) leave_hole(gap, hit, *beyond);
+  }
   if (hit.verdict.bursts && model_.type().fire_chance > 0) {
     add_ignition(damage_source(), *contact.collider,
                  sides_of(*contact.collider, probe_before(gap, hit), beyond), !ends_beyond,

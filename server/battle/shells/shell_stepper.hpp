@@ -63,7 +63,7 @@ class ShellStepper {
   void bounce(const Gap& gap, Vec3 velocity_mps);
   bool is_same_ricochet(const Contact& contact) const;
   void continue_ricochet(const Gap& gap);
-  void pass_plate(const Gap& gap, const Hit& hit, const Waypoint& beyond);
+  void leave_hole(const Gap& gap, const Hit& hit, const Waypoint& beyond);
   void end_at_plate(const Gap& gap, const Contact& contact, const Hit& hit);
   Hit strike(const Contact& contact, Vec3 velocity_mps, bool has_room_to_turn);
   void arm_fuze(double time_s);
