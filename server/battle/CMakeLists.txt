@@ -26,3 +26,6 @@ broadside_part(battle
 
 # Highway includes each of these files once for each instruction set.
 broadside_compile_alone(shells/wake_times.cpp geometry/box_set_2d.cpp geometry/box_set_3d.cpp)
+
+# In a unity file this large, GCC runs out of its inlining budget and then calls even Vec3's operators.
+target_compile_options(broadside_battle PRIVATE $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=150>)

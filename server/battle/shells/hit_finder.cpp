@@ -83,7 +83,6 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   wake_all();
 }
 
-// Without `flatten`, GCC exhausts its inlining budget in a unity build and stops inlining Vec3.
 [[gnu::flatten]] std::span<const std::uint32_t> HitFinder::advance(std::vector<Shell>& shells,
                                                                    const ShellModels& shell_models,
                                                                    const Substep& substep) {

@@ -83,7 +83,8 @@ RC_GTEST_PROP(HitFinder, PicksJustTheShellsThatTestingEverySegmentWould, (std::u
     ship.pose = {point_within({400, 0, 400}, random), random.uniform(0, 7)};
 
   HitFinder finder;
-  finder.watch_land({&island, 1});
+  const Map map{.islands = {island}};
+  finder.watch_land(map);
   std::vector<Shell> shells;
   std::vector<ArmorCollider> colliders;
   for (std::uint32_t tick = 0; tick < 120; ++tick) {
