@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(broadside VERSION 1.0.0 LANGUAGES C CXX
+project(broadside VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "The authoritative server of a naval game")
 
 option(BROADSIDE_TESTS "Build the tests" OFF)

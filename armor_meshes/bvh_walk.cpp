@@ -73,7 +73,7 @@ class Ray {
     allowance_m_ = allowance_m + static_cast<float>(margin_m);
     run_m_ = rounded(segment.to_m - segment.from_m);
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      per_m_[axis] = 1 / (run_m_[axis] + 1e-20F);  // A nonzero run is at least one grid unit.
+      per_m_[axis] = 1 / (run_m_[axis] + 1e-20F);  // A run of 0 must give no infinity.
     }
   }
 

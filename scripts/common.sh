@@ -95,9 +95,11 @@ build_commit() {
   if [[ ! -f $tree/build/build.ninja ]]; then
     mkdir -p "$tree"
     git -C "$root" archive "$hash" | tar -x -C "$tree" || exit
-    cmake -S "$tree" -B "$tree/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release >&2 ||
-      exit
   fi
+  local benchmarks=OFF
+  [[ $* != *bench_* ]] || benchmarks=ON
+  cmake -S "$tree" -B "$tree/build" -G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release \
+    -DBROADSIDE_BENCHMARKS=$benchmarks >&2 || exit
   cmake --build "$tree/build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" \
     --target "${@:2}" >&2 || exit
   echo "$tree"

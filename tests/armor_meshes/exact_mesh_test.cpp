@@ -213,12 +213,57 @@ TEST(ExactMesh, NoInstructionSetHidesATriangleOfAnySize) {
       const Vec3 from_m =
           snap_to_grid(trial % 2 == 0 ? point_on_a_seam(mesh, random) : to_m + reach());
       if (!mesh.bounds().holds(from_m)) continue;
-      ASSERT_THAT(triangles_of(crossings(mesh, from_m, to_m)),
-                  testing::UnorderedElementsAreArray(crossed_exactly(mesh, from_m, to_m)))
+      const std::vector<std::uint32_t> expected = crossed_exactly(mesh, from_m, to_m);
+      const auto off_grid = [&](Vec3 point_m) {
+        return point_m + point_within({0.4, 0.4, 0.4}, random) * grid_m;
+      };
+      const Segment path{off_grid(from_m), off_grid(to_m)};
+      ASSERT_THAT(triangles_of(crossings(mesh, path.from_m, path.to_m)),
+                  testing::UnorderedElementsAreArray(expected))
           << "trial " << trial;
+      ASSERT_EQ(mesh.count_crossings(path), expected.size()) << "trial " << trial;
     }
   }
   hwy::SetSupportedTargetsForTest(0);
+}
+
+RC_GTEST_PROP(ExactMesh, ABatchFindsWhatItsSegmentsFindAlone, (std::uint64_t seed)) {
+  Random random = seeded(seed);
+  const ExactMesh mesh(box({}, {5, 5, 5}) + box({1, 2, 3}, {5, 5, 5}));
+  std::vector<Segment> paths(random.bits() % 50);
+  for (Segment& path : paths)
+    path = {point_within({20, 9, 9}, random), point_within({9, 9, 20}, random)};
+  std::vector<SegmentCrossing> together;
+  mesh.find_crossings(paths, together);
+  std::size_t next = 0;
+  for (std::uint32_t i = 0; i < paths.size(); ++i) {
+    for (const Crossing& alone : crossings(mesh, paths[i].from_m, paths[i].to_m)) {
+      const auto& [segment, crossing] = together.at(next++);
+      RC_ASSERT(segment == i);
+      RC_ASSERT(crossing.along == alone.along);
+      RC_ASSERT(crossing.triangle == alone.triangle);
+    }
+  }
+  RC_ASSERT(next == together.size());
+}
+
+RC_GTEST_PROP(ExactMesh, NoEdgeThatASegmentComesCloseToIsRuledOut, (std::uint64_t seed)) {
+  Random random = seeded(seed);
+  Triangles edges(40);
+  for (Triangle& edge : edges) {
+    const Vec3 from_m = point_within({400, 400, 400}, random);
+    edge.corners_m = {from_m, from_m + point_within({30, 1, 30}, random), from_m};
+  }
+  const ExactMesh mesh(edges);
+  for (const Triangle& edge : edges) {
+    const double distance_m = random.uniform(0, 2);
+    const Vec3 near_m = mix(edge.corners_m[0], edge.corners_m[1], random.uniform()) +
+                        direction(point_within({1, 1, 1}, random)) * distance_m;
+    const Vec3 run_m = point_within({30, 30, 30}, random);
+    RC_ASSERT(
+        mesh.may_come_within(distance_m, {near_m - run_m * random.uniform(), near_m + run_m}));
+  }
+  RC_ASSERT_FALSE(mesh.may_come_within(1, {{-900, 450, 0}, {900, 450, 0}}));
 }
 
 TEST(ExactMesh, ThousandsOfSheetsOneGridUnitApartComeInOrder) {

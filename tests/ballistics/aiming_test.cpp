@@ -36,6 +36,27 @@ TEST(Aiming, FindsTheReferenceElevationsOnTheLowArc) {
   }
 }
 
+RC_GTEST_PROP(Aiming, ABatchGivesTheBitsOfOneAtATime, (std::uint64_t seed)) {
+  Random random = seeded(seed);
+  const std::array models{model_of(arcade_guns.front()), model_of(arcade_guns.back())};
+  std::vector<AimProblem> problems(2 + random.bits() % 18);
+  for (AimProblem& problem : problems) {
+    const double reach_m = random.uniform() < 0.1 ? 40'000 : 12'000;
+    problem = {&models.at(random.bits() % 2),
+               {point_within({100, 30, 100}, random), 800},
+               point_within({reach_m, 400, reach_m}, random),
+               point_within({20, 0, 20}, random)};
+  }
+  const std::vector<AimSolution> together = aim_all_ahead(problems, 2);
+  for (std::size_t i = 0; i < problems.size(); ++i) {
+    const auto& [model, gun, target_m, velocity_mps] = problems[i];
+    const AimSolution alone = aim_ahead(*model, gun, target_m, velocity_mps, 2);
+    RC_ASSERT(together[i].in_range == alone.in_range);
+    RC_ASSERT(together[i].velocity_mps == alone.velocity_mps);
+    RC_ASSERT(together[i].arrival.position_m == alone.arrival.position_m);
+  }
+}
+
 RC_GTEST_PROP(Aiming, MeetsAMovingTargetAtAnyHeightAndBearing, (std::uint64_t seed)) {
   Random random = seeded(seed);
   const ArcadeGun& figures = arcade_guns[random.bits() % arcade_guns.size()];

@@ -8,7 +8,7 @@ bl_info = {
     "name": "Broadside Armor",
     "description": "Make a ship for the Broadside server, and check it",
     "author": "The Broadside authors",
-    "version": (1, 0, 0),
+    "version": (1, 1, 0),
     "blender": (3, 4, 0),
     "location": "3D Viewport > Sidebar > Broadside",
     "category": "Import-Export",

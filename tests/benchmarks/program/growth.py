@@ -1,6 +1,7 @@
 """Time and memory under each kind of heavy use, at one size and at ten times that."""
 
 import contextlib
+import json
 import multiprocessing
 import shutil
 import signal
@@ -14,6 +15,7 @@ from harness import BUILD, Harness, publish
 
 BUNDLED = BUILD / "share/broadside"
 ROCK = "v -90 -9 0\nv 90 -9 0\nv 0 -9 150\nv 0 60 50\nf 1 2 3\nf 1 4 2\nf 2 4 3\nf 3 4 1\n"
+CPU = "process_cpu_seconds_total"
 AIM = v1.AimQuery(shell_type="iowa_ap", from_m=v1.Vec3(y=9), target_m=v1.Vec3(z=9000))
 
 
@@ -29,6 +31,10 @@ def ms_of(work):
     began_s = time.monotonic()
     work()
     return 1000 * (time.monotonic() - began_s)
+
+
+def median_ms_of(work):
+    return statistics.median(time.sleep(0.1) or ms_of(work) for _ in range(30))
 
 
 class RawClient:
@@ -87,16 +93,28 @@ def paint_forever(port):
                 client.ask(v1.PaintQuery(engagement=engagement))
 
 
+def list_forever(port):
+    with Client(port=port, timeout_s=120) as client:
+        before = 0
+        while True:
+            with contextlib.suppress(Refused):
+                answer = client.ask(v1.RecordingsQuery(before_match_id=before))
+                before = answer.recordings.before_match_id
+
+
+def run_beside(harness, work):
+    process = multiprocessing.Process(target=work, args=[port_of(harness)])
+    process.start()
+    harness.callback(process.kill)
+
+
 def painters(count):
     """The time is that of another client's `aim` query."""
     with Harness() as harness:
         for _ in range(count):
-            painter = multiprocessing.Process(target=paint_forever, args=[port_of(harness)])
-            painter.start()
-            harness.callback(painter.kill)
+            run_beside(harness, paint_forever)
         client = connect(harness)
-        times_ms = [time.sleep(0.1) or ms_of(lambda: client.aim(AIM)) for _ in range(30)]
-        return {"ms": statistics.median(times_ms), "mb": harness.read().memory_mb}
+        return {"ms": median_ms_of(lambda: client.aim(AIM)), "mb": harness.read().memory_mb}
 
 
 def ship_classes(count):
@@ -166,22 +184,49 @@ def reloads(count):
         return {"mb": harness.read().memory_mb, "stored_mb": stored / 1e6}
 
 
-def results(count):
-    """The time is for a page of 100 results."""
-    def write(directory):
-        (directory / "data/results").mkdir(parents=True)
-        for match_id in range(1, count + 1):
-            (directory / f"data/results/{match_id}.json").write_text(f'{{"match_id":{match_id}}}\n')
+def play_one_tick(director):
+    match_id = director.create_match(v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED))
+    director.join(match_id, role=v1.ROLE_DIRECTOR)
+    director.direct(v1.EndMatch(winning_team=1))
+    return match_id
 
-    with Harness(write_files=write) as harness:
-        times_ms = [ms_of(lambda: harness.get("/results")) for _ in range(30)]
-        return {"ms": statistics.median(times_ms), "mb": harness.read().memory_mb}
+
+def finished_matches(count):
+    """Copies of one recording and its result. The times are for a page of results, a page of
+    recordings, and another's `aim` query while a client lists all recordings without pause. The
+    CPU time is for a whole match of one tick."""
+    with Harness() as first:
+        play_one_tick(connect(first))
+        time.sleep(1)
+
+        def write(directory):
+            data = shutil.copytree(first.directory / "data", directory / "data")
+            result = json.loads((data / "results/1.json").read_text())
+            for match_id in range(2, count + 1):
+                (data / f"results/{match_id}.json").write_text(
+                    json.dumps(result | {"match_id": match_id}) + "\n")
+                shutil.copy(data / "replays/1.bsr", data / f"replays/{match_id}.bsr")
+
+        with Harness("limits.queries_per_s = 1000", write_files=write) as harness:
+            client = connect(harness)
+            figures = {
+                "results_ms": median_ms_of(lambda: harness.get("/results")),
+                "recordings_ms": median_ms_of(lambda: client.ask(v1.RecordingsQuery())),
+            }
+            before = harness.read()
+            for _ in range(100):
+                play_one_tick(connect(harness))
+            time.sleep(1)
+            figures["match_cpu_ms"] = 10 * (harness.read()[CPU] - before[CPU])
+            run_beside(harness, list_forever)
+            figures["aim_ms"] = median_ms_of(lambda: client.aim(AIM))
+            return figures | {"mb": harness.read().memory_mb}
 
 
 def main():
     print("growth: each use at two sizes", flush=True)
     sizes = {stall: 240, reconnects: 200, painters: 1, ship_classes: 30, spectators: 6, bots: 24,
-             reloads: 2, results: 2000}
+             reloads: 2, finished_matches: 5000}
     publish("growth", {
         f"{use.__name__}_{size}_{name}": value
         for use, usual in sizes.items() for size in (usual, 10 * usual)

@@ -119,6 +119,17 @@ def stop_bots(bots):
     return json.loads(bots.communicate(timeout=60)[0].splitlines()[-1])
 
 
+def run_measured(arguments, cwd=None):
+    """Runs the program, and returns its CPU time, its peak memory in MB and what it printed."""
+    with subprocess.Popen([PROGRAM, *arguments], cwd=cwd, text=True, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT) as process:
+        printed = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status != 0:
+        sys.exit(f"broadside {arguments[0]} failed: {printed[-2000:]}")
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, printed
+
+
 def publish(name, figures):
     for figure, value in figures.items():
         print(f"  {figure:<44}{value:>12.6g}")

@@ -1,17 +1,17 @@
-"""Runs short matches for half an hour, replacing groups of bots that leave or are killed."""
+"""Runs matches of the whole game for half an hour, replacing groups of bots that leave or are killed."""
 
 import time
 from collections import deque
 from statistics import median
 
-from harness import Harness, publish, stop_bots
+from harness import AIMING, Harness, publish, stop_bots
 
 SOAK_S = 1800
 CROWDS = 5
 CROWD = 120
-TURN_S = 20  # At this interval, the oldest group of bots is replaced.
+TURN_S = 60  # At this interval, the oldest group of bots is replaced.
 WINDOW_S = 300
-CONFIG = "match.duration_s = 60\nretention.gigabytes = 0.2\n"
+CONFIG = "match.mode = 'domination'\nmatch.duration_s = 240\nretention.gigabytes = 0.2\n"
 EMPTYING_S = 100  # Time for the last matches to be abandoned and then removed.
 
 
@@ -25,7 +25,7 @@ def main():
                 crowds.popleft().kill()
             elif len(crowds) == CROWDS:
                 reports.append(stop_bots(crowds.popleft()))
-            crowds.append(harness.start_bots(CROWD, 2))
+            crowds.append(harness.start_bots(CROWD, 2, *AIMING))
             time.sleep(TURN_S)
             readings.append(harness.read())
         reports += map(stop_bots, crowds)
@@ -34,6 +34,7 @@ def main():
 
     figures = {
         "matches_ended": empty["matches_ended_total"],
+        "shells_fired": empty["shells_fired_total"],
         "clients_in_all": len(readings) * CROWD,
         "lost_events": sum(report["lost_events"] for report in reports),
         "descriptors_before": idle["process_open_fds"],

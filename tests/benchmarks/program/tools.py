@@ -1,16 +1,15 @@
 """The offline commands at their limits: CPU time and peak memory of the real program."""
 
 import itertools
+import json
 import math
 import multiprocessing
-import os
 import random
 import struct
-import subprocess
 import tempfile
 from pathlib import Path
 
-from harness import PROGRAM, publish
+from harness import publish, run_measured
 
 SHIP = """plates = { "*" = 20 }
 compartments.vitals = { kind = "citadel", box_m = [[-3, -6, -40], [3, -1, 40]] }
@@ -18,7 +17,8 @@ compartments.vitals = { kind = "citadel", box_m = [[-3, -6, -40], [3, -1, 40]] }
 SPAWNS = """size_m = [400000, 400000]
 spawn = [{ team = 1, position_m = [-90000, 0, 0] }, { team = 2, position_m = [90000, 0, 0] }]
 """
-SWEEP = "sweep iowa_ap iowa --ranges-m 4000,8000,12000,16000,20000 --angles-deg 0,30,60,90 --csv"
+TEAM = ",".join(["yamato"] + 2 * ["iowa", "bismarck"] + 3 * ["baltimore"] + 4 * ["fletcher"])
+DUEL = f"duel {TEAM} {TEAM} --mode domination --matches 4 --threads 1 --json"
 
 
 def hull(count):
@@ -66,20 +66,15 @@ def write_mesh(file, shape, count):
 
 
 def main():
-    print("tools: loading and checking large meshes, and a million shots", flush=True)
+    print("tools: loading and checking large meshes, and a duel of 12 against 12", flush=True)
     figures = {}
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
 
         def measure(figure, command):
-            process = subprocess.Popen(
-                [PROGRAM, *command.split()], cwd=folder, stdout=subprocess.DEVNULL,
-                stderr=subprocess.DEVNULL,
-            )
-            _, status, usage = os.wait4(process.pid, 0)
-            assert status == 0, command
-            figures[f"{figure}_s"] = usage.ru_utime + usage.ru_stime
-            figures[f"{figure}_mb"] = usage.ru_maxrss / 1000
+            figures[f"{figure}_s"], figures[f"{figure}_mb"], printed = run_measured(
+                command.split(), folder)
+            return printed
 
         def model(mesh, shape, count):
             # A child's peak memory begins at its parent's, so this process must stay small.
@@ -99,7 +94,9 @@ def main():
         model("heap.obj", heap, 99)
         (folder / "map.toml").write_text(SPAWNS + "island = [{ mesh = 'heap.obj' }]")
         measure("check_heap_of_land", "check map.toml")
-        measure("sweep_1000000", SWEEP + " --shots 50000")
+        duel = json.loads(measure("duel", DUEL))
+        played_s = duel["matches"] * duel["mean_duration_s"]
+        figures["duel_times_real_time"] = played_s / figures["duel_s"]
     publish("tools", figures)
 
 

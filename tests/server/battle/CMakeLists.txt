@@ -3,6 +3,7 @@ broadside_test(battle
     battle_test.cpp repeatability_test.cpp
     damage/buoyancy_test.cpp damage/damage_effects_test.cpp damage/damage_test.cpp
     damage/friendly_fire_test.cpp effects/effects_test.cpp
+    geometry/box_set_test.cpp
     gunnery/gunnery_test.cpp gunnery/secondaries_test.cpp gunnery/turrets_test.cpp
     modes/modes_test.cpp
     movement/movement_test.cpp

@@ -146,6 +146,13 @@ class ScriptedBattle {
     battle_ = Battle(battle_.settings(), catalog(), std::move(state));
   }
 
+  // Runs a few ticks ahead, and then returns to the present.
+  void roll_back() {
+    const BattleState present = battle_.state();
+    for (int tick = 0; tick < 3; ++tick) battle_.step(script(battle_.state()));
+    battle_.restore(present);
+  }
+
   ScriptedBattle& run_to(std::uint32_t tick) {
     while (battle_.state().tick < tick) step();
     return *this;
@@ -229,6 +236,14 @@ TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
         scripted.run_to(tick).save_and_restore();
       EXPECT_EQ(scripted.hash(), pin.hash);
     }
+  }
+}
+
+TEST(Repeatability, WhenRolledBack) {
+  for (const Pin& pin : pins) {
+    ScriptedBattle scripted(pin.ruleset);
+    for (std::uint32_t tick = 1; tick <= ticks; tick += 7) scripted.run_to(tick).roll_back();
+    EXPECT_EQ(scripted.run_to(ticks).hash(), pin.hash);
   }
 }
 

@@ -67,16 +67,20 @@ std::vector<Disc> scattered(std::size_t count, double half_m, Random& random) {
 
 RC_GTEST_PROP(BroadPhase, YieldsEachTouchingPairOnce, (std::uint64_t seed)) {
   Random random = seeded(seed);
-  const std::vector<Disc> discs = scattered(random.bits() % 100, random.uniform(0, 3000), random);
-  std::vector<BroadPhase::Pair> expected;
-  for (std::uint32_t a = 0; a < discs.size(); ++a) {
-    for (std::uint32_t b = a + 1; b < discs.size(); ++b) {
-      const double apart_m = level_length(discs[a].center_m - discs[b].center_m);
-      if (apart_m <= discs[a].radius_m + discs[b].radius_m) expected.emplace_back(a, b);
-    }
-  }
+  std::vector<Disc> discs = scattered(random.bits() % 100, random.uniform(0, 3000), random);
   BroadPhase broad_phase;
-  RC_ASSERT(std::ranges::equal(broad_phase.touching(discs), expected));
+  for (int tick = 0; tick < 30; ++tick) {
+    std::vector<BroadPhase::Pair> expected;
+    for (std::uint32_t a = 0; a < discs.size(); ++a) {
+      for (std::uint32_t b = a + 1; b < discs.size(); ++b) {
+        const double apart_m = level_length(discs[a].center_m - discs[b].center_m);
+        if (apart_m <= discs[a].radius_m + discs[b].radius_m) expected.emplace_back(a, b);
+      }
+    }
+    RC_ASSERT(std::ranges::equal(broad_phase.touching(discs), expected));
+    for (Disc& disc : discs) disc.center_m = disc.center_m + point_within({5, 0, 5}, random);
+    if (!discs.empty() && random.uniform() < 0.1) discs.erase(discs.begin());
+  }
 }
 
 TEST(BroadPhase, TenTimesTheShipsAsCloseTogetherAreAboutTenTimesTheWork) {
