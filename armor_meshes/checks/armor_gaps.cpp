@@ -292,22 +292,22 @@ void check_armor_gaps(const Armor& armor, const Calibers& calibers, std::span<co
   if (gave_up_m) warn_of_unfinished_search("ways into the citadel", *gave_up_m, problems);
   for (const auto& [space, gap] : finder.gaps()) {
     const std::optional<double> width_mm = gap.fit.width_mm;
-    problems.add({Severity::warning,
-                  "way_in",
-                  fmt::format("a straight way into the citadel meets no armor: from {}{} to {} in "
-                              "compartment {}{}{}; "
-                              "close the gap, or keep the compartment within the armor",
-                              coordinates(gap.path.from_m),
-                              gap.gap_m ? " past the edge at " + coordinates(*gap.gap_m) : "",
-                              coordinates(gap.path.to_m), in_quotes(vitals[space].name),
-                              width_mm ? fmt::format(", by a gap {:.3g} mm wide", *width_mm) : "",
-                              calibers.describe(gap.fit)),
-                  gap.gap_m.value_or(gap.path.to_m),
-                  gap.fit,
-                  {},
-                  {},
-                  {gap.path.to_m},
-                  vitals[space].name});
+    problems.add(
+        {Severity::warning,
+         "way_in",
+         fmt::format("a straight way into the citadel meets no armor: from {}{} to {} in "
+                     "compartment {}{}{}; close the gap, or keep the compartment within the armor",
+                     coordinates(gap.path.from_m),
+                     gap.gap_m ? " past the edge at " + coordinates(*gap.gap_m) : "",
+                     coordinates(gap.path.to_m), in_quotes(vitals[space].name),
+                     width_mm ? fmt::format(", by a gap {:.3g} mm wide", *width_mm) : "",
+                     calibers.describe(gap.fit)),
+         gap.gap_m.value_or(gap.path.to_m),
+         gap.fit,
+         {},
+         {},
+         {gap.path.to_m},
+         vitals[space].name});
   }
 }
 

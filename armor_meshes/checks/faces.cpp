@@ -48,7 +48,7 @@ std::optional<std::uint32_t> find_cover(std::uint32_t face, Vec3 point_m, Vec3 n
 // Estimates the covered share of a face whose center is covered, from the centers of its quarters.
 double covered_share(std::uint32_t face, const Triangle& triangle, Probe& probe) {
   const auto covered = std::ranges::count_if(triangle.corners_m, [&](Vec3 corner_m) {
-    return find_cover(face, mix(middle_of(triangle), corner_m, 0.5), normal_of(triangle), probe)
+    return find_cover(face, mix(centroid_of(triangle), corner_m, 0.5), normal_of(triangle), probe)
         .has_value();
   });
   return static_cast<double>(1 + covered) / 4;
@@ -123,7 +123,7 @@ void check_degenerate_faces(const Armor& armor, Problems& problems) {
       ++by_plate.try_emplace(triangle.plate, FaultyFaces{face, face}).first->second.count;
   }
   for (const auto& [plate, faulty] : by_plate) {
-    const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
+    const Vec3 at_m = centroid_of(armor.mesh.triangle(faulty.face));
     problems.add(
         {Severity::warning,
          "degenerate_face",
@@ -150,10 +150,10 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     const bool is_copy = other != face;
     double share = 1;
     if (!is_copy && !probe.is_exhausted()) {
-      other = find_cover(face, middle_of(triangle), normal_of(triangle), probe).value_or(face);
+      other = find_cover(face, centroid_of(triangle), normal_of(triangle), probe).value_or(face);
       if (other != face) share = covered_share(face, triangle, probe);
       if (probe.is_exhausted())
-        warn_of_unfinished_search("doubled faces", middle_of(triangle), problems);
+        warn_of_unfinished_search("doubled faces", centroid_of(triangle), problems);
     }
     const std::uint32_t other_plate = armor.mesh.triangle(other).plate;
     // Slabs are meant to lie against their neighbors.
@@ -174,7 +174,7 @@ void check_doubled_faces(const Armor& armor, Problems& problems) {
     ++by_plates.try_emplace(plates, FaultyFaces{face, other}).first->second.count;
   }
   for (const auto& [plates, faulty] : by_plates) {
-    const Vec3 at_m = middle_of(armor.mesh.triangle(faulty.face));
+    const Vec3 at_m = centroid_of(armor.mesh.triangle(faulty.face));
     const bool is_one = plates.first == plates.second;
     problems.add({Severity::warning,
                   "doubled_face",

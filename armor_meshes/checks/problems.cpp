@@ -33,10 +33,17 @@ std::vector<Problem> Problems::list() const {
   return all;
 }
 
-std::string coordinates(Vec3 point_m) {
+Vec3 rounded_point(Vec3 point_m, double steps_per_m) {
   // Adding zero turns -0 into 0.
-  const auto rounded = [](double value_m) { return std::round(value_m * 1e4) / 1e4 + 0.0; };
-  return fmt::format("({}, {}, {})", rounded(point_m.x), rounded(point_m.y), rounded(point_m.z));
+  const auto rounded = [&](double value_m) {
+    return std::round(value_m * steps_per_m) / steps_per_m + 0.0;
+  };
+  return {rounded(point_m.x), rounded(point_m.y), rounded(point_m.z)};
+}
+
+std::string coordinates(Vec3 point_m) {
+  const Vec3 shown_m = rounded_point(point_m, 1e4);
+  return fmt::format("({}, {}, {})", shown_m.x, shown_m.y, shown_m.z);
 }
 
 }  // namespace broadside

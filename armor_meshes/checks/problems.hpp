@@ -58,6 +58,9 @@ class Problems {
   std::map<std::string_view, Kind> kinds_;
 };
 
+// Rounds each coordinate to a multiple of 1 / `steps_per_m`. No coordinate is then -0.
+Vec3 rounded_point(Vec3 point_m, double steps_per_m);
+
 // Formats a point for a message, to a tenth of a millimeter: "(12.5, 0, -3.0001)".
 std::string coordinates(Vec3 point_m);
 

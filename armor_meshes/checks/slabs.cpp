@@ -38,7 +38,7 @@ struct SlabMeasurer {
     const double depth_max_m =
         std::max(any_slab_depth_m, 2 * plates[triangle.plate].thickness_mm / 1000);
     const double limit_m = depth_max_m + 2 * touching_m;
-    const Vec3 middle_m = middle_of(triangle);
+    const Vec3 middle_m = centroid_of(triangle);
     const Vec3 normal = normal_of(triangle);
     const double before_m = reach_m(middle_m, normal, limit_m);
     const double behind_m = reach_m(middle_m, -normal, limit_m);
@@ -61,7 +61,7 @@ std::string describe_slab(const Armor& armor, const std::set<std::uint32_t>& pla
                           std::uint32_t face, double depth_m) {
   const std::string where =
       fmt::format("{:.4g} mm deep at {}, so a shell must beat it twice", depth_m * 1000,
-                  coordinates(middle_of(armor.mesh.triangle(face))));
+                  coordinates(centroid_of(armor.mesh.triangle(face))));
   if (plates.size() == 1) {
     return fmt::format(
         "{} is a solid slab, {}; give its entry under [plates] solid = true, or model it as one "
@@ -97,7 +97,7 @@ void check_slabs(const Armor& armor, Problems& problems) {
     for (const std::uint32_t face : sample_by_area(armor.mesh, faces, samples_per_body)) {
       const Triangle triangle = armor.mesh.triangle(face);
       if (probe.is_exhausted())
-        return warn_of_unfinished_search("solid slabs", middle_of(triangle), problems);
+        return warn_of_unfinished_search("solid slabs", centroid_of(triangle), problems);
       if (const auto depth_m = measurer.slab_depth_m(triangle))
         depths_and_faces.emplace_back(*depth_m, face);
     }
@@ -108,7 +108,7 @@ void check_slabs(const Armor& armor, Problems& problems) {
     const auto [depth_m, face] = depths_and_faces[depths_and_faces.size() / 2];
     problems.add({.kind = "solid_slab",
                   .message = describe_slab(armor, plates, face, depth_m),
-                  .at_m = middle_of(armor.mesh.triangle(face)),
+                  .at_m = centroid_of(armor.mesh.triangle(face)),
                   .faces = {face}});
   }
 }

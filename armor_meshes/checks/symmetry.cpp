@@ -8,7 +8,7 @@
 #include "common/text.hpp"
 
 // Artists model one side and mirror it, and an export can leave the mirror out. A ship may also be
-// unequal by design, as a carrier's island is, so only long sheets and those at the waterline
+// asymmetric by design, as a carrier's island is, so only long sheets and those at the waterline
 // count.
 namespace broadside {
 namespace {
@@ -24,7 +24,7 @@ constexpr double waterline_sheet_share = 0.15;
 constexpr int samples_per_sheet = 9;
 constexpr std::size_t plates_named_max = 5;
 
-constexpr std::string_view mirror_cure =
+constexpr std::string_view mirror_fix =
     "apply the Mirror modifier, or export with modifiers applied";
 
 // Returns 1 for a box that lies wholly to port, -1 for one wholly to starboard, and otherwise 0.
@@ -52,7 +52,7 @@ void check_half_hull(const Armor& armor, int side, Problems& problems) {
     problem.faces.push_back(found.back().triangle);
   }
   problem.message = fmt::format("all the armor is to {}, so the ship's {} half is missing; {}",
-                                side_name(side), side_name(-side), mirror_cure);
+                                side_name(side), side_name(-side), mirror_fix);
   problems.add(std::move(problem));
 }
 
@@ -72,8 +72,8 @@ bool has_hull(const ExactMesh& mesh) {
 
 // Returns the faces of each sheet that lies on one side, and is large enough to need a counterpart.
 std::map<std::uint32_t, std::vector<std::uint32_t>> find_one_sided_sheets(const Armor& armor) {
-  // Most faces of a fine mesh belong to a few sheets, and each sheet is met first at its own
-  // number.
+  // A fine mesh has far fewer sheets than faces, so there is one box for each sheet. A sheet's
+  // number is that of its first face.
   std::vector<std::uint32_t> box_of(armor.mesh.size());
   std::vector<Box> boxes;
   for (std::uint32_t face = 0; face < armor.mesh.size(); ++face) {
@@ -96,7 +96,7 @@ std::map<std::uint32_t, std::vector<std::uint32_t>> find_one_sided_sheets(const 
 bool has_counterpart(const Armor& armor, std::uint32_t face, Probe& probe) {
   const Triangle triangle = armor.mesh.triangle(face);
   const Plate& plate = armor.plates[triangle.plate];
-  const Vec3 image_m = mirror_image(middle_of(triangle));
+  const Vec3 image_m = mirror_image(centroid_of(triangle));
   const Vec3 step_m = mirror_image(normal_of(triangle)) * mirror_tolerance_m;
   return std::ranges::any_of(
       probe.crossings({image_m - step_m, image_m + step_m}), [&](const Crossing& crossing) {
@@ -111,12 +111,12 @@ void warn_of_lone_sheets(const Armor& armor, int side, const std::vector<std::ui
     if (names.size() < plates_named_max)
       names.insert(in_quotes(armor.plates[armor.mesh.triangle(face).plate].name));
   }
-  const Vec3 at_m = middle_of(armor.mesh.triangle(faces.front()));
+  const Vec3 at_m = centroid_of(armor.mesh.triangle(faces.front()));
   problems.add({.kind = "missing_half",
                 .message = fmt::format(
                     "armor of {} {} is only to {}, as at {}, so its {} half is missing; {}",
                     names.size() == 1 ? "plate" : "plates", fmt::join(names, " and "),
-                    side_name(side), coordinates(at_m), side_name(-side), mirror_cure),
+                    side_name(side), coordinates(at_m), side_name(-side), mirror_fix),
                 .at_m = at_m,
                 .faces = faces});
 }
@@ -135,7 +135,7 @@ void check_symmetry(const Armor& armor, Problems& problems) {
   for (const auto& [sheet, faces] : find_one_sided_sheets(armor)) {
     const std::vector<std::uint32_t> samples = sample_by_area(armor.mesh, faces, samples_per_sheet);
     if (samples.empty()) continue;
-    const Vec3 at_m = middle_of(armor.mesh.triangle(samples.front()));
+    const Vec3 at_m = centroid_of(armor.mesh.triangle(samples.front()));
     if (probe.is_exhausted()) return warn_of_unfinished_search("missing halves", at_m, problems);
     if (std::ranges::none_of(
             samples, [&](std::uint32_t face) { return has_counterpart(armor, face, probe); }))

@@ -70,6 +70,23 @@ std::vector<Side> sorted_sides(std::span<const Corners> faces) {
 
 }  // namespace
 
+std::vector<Triangle> box_triangles(const Box& box) {
+  // The bits of a corner's number choose the high end of X, Y and Z.
+  const auto corner = [&box](int bits) {
+    return Vec3{((bits & 1) != 0 ? box.max_m : box.min_m).x,
+                ((bits & 2) != 0 ? box.max_m : box.min_m).y,
+                ((bits & 4) != 0 ? box.max_m : box.min_m).z};
+  };
+  constexpr std::array<std::array<int, 4>, 6> outward_faces{
+      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
+  std::vector<Triangle> triangles;
+  for (const auto& [a, b, c, d] : outward_faces) {
+    triangles.push_back({{corner(a), corner(b), corner(c)}});
+    triangles.push_back({{corner(a), corner(c), corner(d)}});
+  }
+  return triangles;
+}
+
 std::vector<std::uint32_t> sample_by_area(const ExactMesh& mesh,
                                           std::span<const std::uint32_t> faces, int count) {
   const auto area_m2 = [&](std::uint32_t face) {

@@ -18,10 +18,13 @@ inline Vec3 area_vector_m2(const Triangle& triangle) {
 
 inline Vec3 normal_of(const Triangle& triangle) { return direction(area_vector_m2(triangle)); }
 
-inline Vec3 middle_of(const Triangle& triangle) {
+inline Vec3 centroid_of(const Triangle& triangle) {
   const auto& [a, b, c] = triangle.corners_m;
   return (a + b + c) / 3;
 }
+
+// Returns the surface of a box, with each triangle's front facing outward.
+std::vector<Triangle> box_triangles(const Box& box);
 
 // Samples faces evenly by area. A large face may be returned more than once.
 std::vector<std::uint32_t> sample_by_area(const ExactMesh& mesh,

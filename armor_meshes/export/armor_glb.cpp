@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "armor_meshes/checks/topology.hpp"
 #include "armor_meshes/export/glb_builder.hpp"
 #include "ballistics/math.hpp"
 
@@ -70,23 +71,11 @@ std::vector<GlbBuilder::Primitive> primitives_by_plate(const ExactMesh& armor) {
 }
 
 std::vector<Triangle> surface_of(const ShipModel::Compartment& compartment) {
+  if (!compartment.mesh) return box_triangles(compartment.box);
   std::vector<Triangle> triangles;
-  if (const auto& mesh = compartment.mesh) {
-    for (std::size_t i = 0; i < mesh->size(); ++i) triangles.push_back(mesh->triangle(i));
-    return triangles;
-  }
-  // The bits of a corner's number choose the high end of X, Y and Z.
-  const auto corner = [&box = compartment.box](int bits) {
-    return Vec3{((bits & 1) != 0 ? box.max_m : box.min_m).x,
-                ((bits & 2) != 0 ? box.max_m : box.min_m).y,
-                ((bits & 4) != 0 ? box.max_m : box.min_m).z};
-  };
-  constexpr std::array<std::array<int, 4>, 6> outward_faces{
-      {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 6, 7, 3}, {0, 2, 3, 1}, {4, 5, 7, 6}}};
-  for (const auto& [a, b, c, d] : outward_faces) {
-    triangles.push_back({{corner(a), corner(b), corner(c)}});
-    triangles.push_back({{corner(a), corner(c), corner(d)}});
-  }
+  triangles.reserve(compartment.mesh->size());
+  for (std::size_t i = 0; i < compartment.mesh->size(); ++i)
+    triangles.push_back(compartment.mesh->triangle(i));
   return triangles;
 }
 
@@ -111,7 +100,7 @@ class ShipWriter {
   }
 
  private:
-  // A ship file takes all objects of one name for one, so no two may share a name.
+  // A ship file treats objects of the same name as one, so each name must be unique.
   std::string unused_name(const std::string& wanted) {
     std::string name = wanted;
     for (int copy = 2; !names_.insert(name).second; ++copy) {

@@ -12,7 +12,6 @@
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
-#include "armor_meshes/import/fbx_records.hpp"
 #include "armor_meshes/import/fbx_validation.hpp"
 #include "armor_meshes/import/readers.hpp"
 #include "common/read_file.hpp"

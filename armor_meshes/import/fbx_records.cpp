@@ -12,8 +12,8 @@
 #include <zlib.h>
 
 #include "armor_meshes/import/mesh_builder.hpp"
-#include "armor_meshes/import/text_numbers.hpp"
 #include "common/read_file.hpp"
+#include "common/text.hpp"
 
 namespace broadside {
 namespace {

@@ -315,15 +315,15 @@ class GltfReader {
     const auto& material = index < 0 ? no_material : item(model_.materials, index, "material");
     const tinygltf::Node& node = *instance.node;
     const tinygltf::Mesh& mesh = model_.meshes[node.mesh];
-    // An ancestor that gives the name stands in for the node. Any other comes last.
-    const tinygltf::Value* of_namer = mesh.name.empty() ? instance.inherited_extras : &no_extras;
+    // The extras of an ancestor that names the object rank as the node's. Others rank last.
+    const tinygltf::Value* inherited = mesh.name.empty() ? instance.inherited_extras : &no_extras;
     return builder_.surface(with_figures(
         {.object = std::string(instance.name),
          .material = material.name,
          .attribute = attribute,
          .turret = roles_[instance.scene_node].turret,
          .compartment = roles_[instance.scene_node].compartment},
-        {&node.extras, of_namer, &mesh.extras, &material.extras, instance.inherited_extras}));
+        {&node.extras, inherited, &mesh.extras, &material.extras, instance.inherited_extras}));
   }
 
   // Many small primitives may share one large accessor, so only the positions in use are added.
@@ -380,7 +380,7 @@ class GltfReader {
   std::map<std::pair<int, Use>, GltfAccessor> accessors_;
   std::uint64_t sparse_elements_ = 0;
   std::vector<NodeRoles> roles_;
-  std::map<double, double> attribute_values_;  // From each as it is stored to what it means.
+  std::map<double, double> attribute_values_;  // From each stored float to its decimal value.
   std::set<int> unmorphed_meshes_;
   std::map<int, std::vector<TrianglePrimitive>> primitives_by_mesh_;
 };

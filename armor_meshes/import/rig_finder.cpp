@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::string_view compartment_prefix = "compartment_";
 
-bool starts_in_any_case(std::string_view name, std::string_view prefix) {
+bool starts_with_ignoring_case(std::string_view name, std::string_view prefix) {
   return lowered(name.substr(0, prefix.size())) == prefix;
 }
 
@@ -42,7 +42,7 @@ class UniqueNames {
 std::vector<bool> find_muzzles(std::span<const SceneNode> nodes) {
   std::vector<bool> is_muzzle;
   for (const SceneNode& node : nodes) {
-    const bool is_named = !node.is_part_of_parent && starts_in_any_case(node.name, "muzzle");
+    const bool is_named = !node.is_part_of_parent && starts_with_ignoring_case(node.name, "muzzle");
     is_muzzle.push_back(!node.has_mesh && (is_named || !mark(node, "muzzle").empty()));
     if (node.has_mesh && node.is_part_of_parent && node.parent) is_muzzle[*node.parent] = false;
   }
@@ -74,12 +74,13 @@ MeshTurret turret_of(const SceneNode& node, UniqueNames& names) {
 
 bool is_compartment(const SceneNode& node) {
   if (node.properties.contains("compartment")) return !mark(node, "compartment").empty();
-  return starts_in_any_case(node.name, compartment_prefix);
+  return starts_with_ignoring_case(node.name, compartment_prefix);
 }
 
 MeshCompartment compartment_of(const SceneNode& node, UniqueNames& names) {
   std::string_view name = node.name;
-  if (starts_in_any_case(name, compartment_prefix)) name.remove_prefix(compartment_prefix.size());
+  if (starts_with_ignoring_case(name, compartment_prefix))
+    name.remove_prefix(compartment_prefix.size());
   const auto given = node.properties.find("name");
   if (given != node.properties.end() && !given->second.empty()) name = given->second;
   return {names.take(name.empty() ? "compartment" : clean_name(name)), clean_name(node.name),

@@ -65,7 +65,7 @@ std::string_view view_of(const std::uint8_t* data, std::size_t size) {
 }
 
 template <class Make>
-BroadsideStatus give(std::uint64_t* out, const Make& make) noexcept {
+BroadsideStatus store_result(std::uint64_t* out, const Make& make) noexcept {
   return guarded([&] {
     std::uint64_t& result = required(out, "the pointer for the result");
     result = make();
@@ -73,7 +73,7 @@ BroadsideStatus give(std::uint64_t* out, const Make& make) noexcept {
 }
 
 template <class Make>
-BroadsideStatus give(BroadsideBytes* out, const Make& make) noexcept {
+BroadsideStatus store_result(BroadsideBytes* out, const Make& make) noexcept {
   return guarded([&] {
     BroadsideBytes& result = required(out, "the pointer for the result");
     last_bytes = make();
@@ -112,7 +112,7 @@ const char* broadside_version() { return BROADSIDE_VERSION; }
 const char* broadside_last_error() { return last_error.data(); }
 
 BroadsideStatus broadside_content_load(const char* content_dir, BroadsideContent* content) {
-  return give(content, [&] {
+  return store_result(content, [&] {
     ContentSource source;
     if (content_dir != nullptr) source.content_dir = content_dir;
     return contents().add(std::make_shared<const HashedContent>(load_catalog(source)));
@@ -125,7 +125,7 @@ BroadsideStatus broadside_content_destroy(BroadsideContent content) {
 
 BroadsideStatus broadside_battle_create(BroadsideContent content, const uint8_t* settings,
                                         size_t size, BroadsideBattle* battle) {
-  return give(battle, [&] {
+  return store_result(battle, [&] {
     return battles().add(
         std::make_shared<LockedBattle>(contents().at(content), view_of(settings, size)));
   });
@@ -135,7 +135,7 @@ BroadsideStatus broadside_battle_copy(BroadsideBattle battle, BroadsideBattle* c
   const auto add_copy = [](const MessageBattle& original) {
     return battles().add(std::make_shared<LockedBattle>(original));
   };
-  return give(copy, [&] { return with_battle(battle, add_copy); });
+  return store_result(copy, [&] { return with_battle(battle, add_copy); });
 }
 
 BroadsideStatus broadside_battle_destroy(BroadsideBattle battle) {
@@ -143,33 +143,36 @@ BroadsideStatus broadside_battle_destroy(BroadsideBattle battle) {
 }
 
 BroadsideStatus broadside_battle_describe(BroadsideBattle battle, BroadsideBytes* joined) {
-  return give(joined, [&] { return with_battle(battle, &MessageBattle::describe); });
+  return store_result(joined, [&] { return with_battle(battle, &MessageBattle::describe); });
 }
 
 BroadsideStatus broadside_battle_step(BroadsideBattle battle, const uint8_t* direct, size_t size,
                                       BroadsideBytes* order_result) {
-  return give(order_result,
-              [&] { return with_battle(battle, &MessageBattle::step, view_of(direct, size)); });
+  return store_result(order_result, [&] {
+    return with_battle(battle, &MessageBattle::step, view_of(direct, size));
+  });
 }
 
 BroadsideStatus broadside_battle_events(BroadsideBattle battle, uint32_t team,
                                         BroadsideBytes* event_batch) {
-  return give(event_batch, [&] { return with_battle(battle, &MessageBattle::events, team); });
+  return store_result(event_batch,
+                      [&] { return with_battle(battle, &MessageBattle::events, team); });
 }
 
 BroadsideStatus broadside_battle_snapshot(BroadsideBattle battle, uint32_t team,
                                           BroadsideBytes* snapshot) {
-  return give(snapshot, [&] { return with_battle(battle, &MessageBattle::snapshot, team); });
+  return store_result(snapshot,
+                      [&] { return with_battle(battle, &MessageBattle::snapshot, team); });
 }
 
 BroadsideStatus broadside_battle_query(BroadsideBattle battle, const uint8_t* query, size_t size,
                                        BroadsideBytes* answer) {
-  return give(answer,
-              [&] { return with_battle(battle, &MessageBattle::answer, view_of(query, size)); });
+  return store_result(
+      answer, [&] { return with_battle(battle, &MessageBattle::answer, view_of(query, size)); });
 }
 
 BroadsideStatus broadside_battle_save(BroadsideBattle battle, BroadsideBytes* saved) {
-  return give(saved, [&] { return with_battle(battle, &MessageBattle::save); });
+  return store_result(saved, [&] { return with_battle(battle, &MessageBattle::save); });
 }
 
 BroadsideStatus broadside_battle_restore(BroadsideBattle battle, const uint8_t* saved,
@@ -178,10 +181,10 @@ BroadsideStatus broadside_battle_restore(BroadsideBattle battle, const uint8_t* 
 }
 
 BroadsideStatus broadside_battle_hash(BroadsideBattle battle, uint64_t* hash) {
-  return give(hash, [&] { return with_battle(battle, &MessageBattle::hash); });
+  return store_result(hash, [&] { return with_battle(battle, &MessageBattle::hash); });
 }
 
 BroadsideStatus broadside_run_tool(const char* const* arguments, size_t count,
                                    BroadsideBytes* json) {
-  return give(json, [&] { return run_tool(arguments, count); });
+  return store_result(json, [&] { return run_tool(arguments, count); });
 }

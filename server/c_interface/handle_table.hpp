@@ -14,7 +14,7 @@ struct BadHandle : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// All tables count together, so that a handle of one kind is never valid as another.
+// All tables share this counter, so that a handle of one kind is never valid as another.
 inline std::atomic<std::uint64_t> last_handle = 0;
 
 // Objects by handle. An object that is removed lives on until the calls that use it have returned.

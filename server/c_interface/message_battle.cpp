@@ -58,15 +58,15 @@ SimulationSettings read_settings(std::string_view bytes) {
   return settings;
 }
 
-std::string origin_of(BattleSettings settings, const HashedContent& content) {
-  std::string origin = fmt::format("{} {} {} {} {} {} {} {} {} {}", BROADSIDE_VERSION, content.hash,
-                                   settings.rules.ruleset->name, settings.map.value_or(UINT32_MAX),
-                                   settings.tick_hz, settings.time_scale, settings.seed,
-                                   settings.fog_of_war, settings.mode, settings.duration_s);
+std::string fingerprint_of(BattleSettings settings, const HashedContent& content) {
+  std::string fingerprint = fmt::format(
+      "{} {} {} {} {} {} {} {} {} {}", BROADSIDE_VERSION, content.hash,
+      settings.rules.ruleset->name, settings.map.value_or(UINT32_MAX), settings.tick_hz,
+      settings.time_scale, settings.seed, settings.fog_of_war, settings.mode, settings.duration_s);
   for (const RuleConstant& constant : constants_in(settings.rules)) {
-    origin += fmt::format(" {}", *constant.value);
+    fingerprint += fmt::format(" {}", *constant.value);
   }
-  return origin;
+  return fingerprint;
 }
 
 }  // namespace
@@ -79,12 +79,12 @@ MessageBattle::MessageBattle(std::shared_ptr<const HashedContent> content,
     : content_(std::move(content)),
       battle_(battle_settings(read_settings(settings), *content_->set.catalog),
               content_->set.catalog),
-      origin_(origin_of(battle_.settings(), *content_)) {}
+      fingerprint_(fingerprint_of(battle_.settings(), *content_)) {}
 
 MessageBattle::MessageBattle(const MessageBattle& other)
     : content_(other.content_),
       battle_(other.battle_.settings(), content_->set.catalog, other.battle_.state()),
-      origin_(other.origin_),
+      fingerprint_(other.fingerprint_),
       events_(other.events_) {}
 
 std::string MessageBattle::describe() const {
@@ -128,27 +128,27 @@ std::string MessageBattle::step(std::string_view direct_bytes) {
       } else if (directive.has_spawn_ship()) {
         const RosterLine line{.player_name = directive.spawn_ship().name(),
                               .joined_tick = result.tick()};
-        keep(joined_event(receipt.id, line, battle_));
+        add_event(joined_event(receipt.id, line, battle_));
       }
     }
-    keep_events(report);
+    add_events(report);
     if (const auto& ending = battle_.state().progress.ending; ending && !had_ended) {
-      keep(to_wire(*ending, battle_));
+      add_event(to_wire(*ending, battle_));
       break;
     }
   }
   return result.SerializeAsString();
 }
 
-void MessageBattle::keep(const v1::Event& event, Teams known_to, bool is_redacted) {
+void MessageBattle::add_event(const v1::Event& event, Teams known_to, bool is_redacted) {
   events_.push_back(
       {std::make_shared<const std::string>(event.SerializeAsString()), known_to, is_redacted});
 }
 
-void MessageBattle::keep_events(const TickReport& report) {
+void MessageBattle::add_events(const TickReport& report) {
   for (EventCursor cursor(report); !cursor.is_at_end();) {
     const auto [event, is_redacted] = cursor.next();
-    keep(to_wire(event, battle_), event.known_to, is_redacted);
+    add_event(to_wire(event, battle_), event.known_to, is_redacted);
   }
 }
 
@@ -176,9 +176,9 @@ std::string MessageBattle::answer(std::string_view query_bytes) const {
   return content_->set.queries.answer(message.query(), {battle_.settings()}).SerializeAsString();
 }
 
-// Saved bytes are a checkpoint, after a checksum that also covers the origin.
+// Saved bytes are a checkpoint, after a checksum that also covers the fingerprint.
 std::string MessageBattle::checksum_of(std::string_view state) const {
-  return hash_content(origin_ + hash_content(state));
+  return hash_content(fingerprint_ + hash_content(state));
 }
 
 std::string MessageBattle::save() const {

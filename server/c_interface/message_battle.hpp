@@ -38,13 +38,13 @@ class MessageBattle {
   std::uint64_t hash() const;
 
  private:
-  void keep(const v1::Event& event, Teams known_to = Teams::all(), bool is_redacted = false);
-  void keep_events(const TickReport& report);
+  void add_event(const v1::Event& event, Teams known_to = Teams::all(), bool is_redacted = false);
+  void add_events(const TickReport& report);
   std::string checksum_of(std::string_view state) const;
 
   std::shared_ptr<const HashedContent> content_;
   Battle battle_;
-  std::string origin_;                // Identifies the version, the content and the settings.
+  std::string fingerprint_;           // Identifies the version, the content and the settings.
   std::vector<EncodedEvent> events_;  // Of the last step.
 };
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "armor_meshes/checks/problems.hpp"
 #include "broadside/input_error.hpp"
 #include "common/text.hpp"
 #include "server/cli/content_options.hpp"
@@ -130,9 +131,8 @@ std::string engagement_title(const Engagement& engagement) {
 }
 
 std::string point_text(Vec3 point_m) {
-  const auto rounded = [](double value_m) { return std::round(value_m * 100) / 100 + 0.0; };
-  return fmt::format("{:.2f},{:.2f},{:.2f}", rounded(point_m.x), rounded(point_m.y),
-                     rounded(point_m.z));
+  const Vec3 shown_m = rounded_point(point_m, 100);
+  return fmt::format("{:.2f},{:.2f},{:.2f}", shown_m.x, shown_m.y, shown_m.z);
 }
 
 }  // namespace broadside

@@ -1,14 +1,13 @@
 broadside_part(content
   SOURCES
-    asset_index.cpp library.cpp mesh_keys.cpp overrides.cpp rules_table.cpp shell_file.cpp
-    suggest.cpp
-    shells/sheet_numbers.cpp shells/shell_sheet.cpp
+    asset_index.cpp library.cpp mesh_keys.cpp overrides.cpp rules_table.cpp suggest.cpp
     maps/map_file.cpp maps/map_islands.cpp
     scenarios/expectation.cpp scenarios/scenario_file.cpp
-    ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp ships/ship_file.cpp
-    ships/ship_effects.cpp ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/solid.cpp
-    ships/holes.cpp ships/rig_settings.cpp ships/ship_compartments.cpp ships/ship_units.cpp
-    ships/thickness_in_name.cpp
+    shells/sheet_numbers.cpp shells/shell_file.cpp shells/shell_sheet.cpp
+    ships/holes.cpp ships/mesh_objects.cpp ships/plate_list.cpp ships/plate_table.cpp
+    ships/rig_settings.cpp ships/ship_compartments.cpp ships/ship_effects.cpp ships/ship_file.cpp
+    ships/ship_mesh.cpp ships/ship_structure.cpp ships/ship_turrets.cpp ships/ship_units.cpp
+    ships/solid.cpp ships/thickness_in_name.cpp
     toml/toml_table.cpp toml/toml_text.cpp
   PUBLIC broadside::battle
   PRIVATE csv fmt::fmt tomlplusplus::tomlplusplus)

@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 bool ends_in_toml(std::string_view name) {
   constexpr std::string_view extension = ".toml";
   return name.size() > extension.size() &&
-         same_but_for_case(name.substr(name.size() - extension.size()), extension);
+         equals_ignoring_case(name.substr(name.size() - extension.size()), extension);
 }
 
 // Returns the same path for every spelling of a file's path. A symbolic link counts as a separate
@@ -65,16 +65,21 @@ bool is_path(std::string_view text) {
   return ends_in_toml(text) || names_a_sheet(text) || text.find_first_of("/\\") != text.npos;
 }
 
+bool has_extension(const fs::path& file, std::string_view extension) {
+  return equals_ignoring_case(file.extension().string(), extension);
+}
+
 std::vector<fs::path> folders_named(std::string_view name, const fs::path& root) {
   std::vector<fs::path> folders = list_folder(root);
   std::erase_if(folders, [&](const fs::path& path) {
     std::error_code error;
-    return !same_but_for_case(path.filename().string(), name) || fs::is_regular_file(path, error);
+    return !equals_ignoring_case(path.filename().string(), name) ||
+           fs::is_regular_file(path, error);
   });
   return folders;
 }
 
-bool LessInAnyCase::operator()(std::string_view a, std::string_view b) const {
+bool CaseInsensitiveLess::operator()(std::string_view a, std::string_view b) const {
   return std::ranges::lexicographical_compare(a, b, {}, small_letter, small_letter);
 }
 

@@ -17,11 +17,14 @@ namespace broadside {
 // shell in a spreadsheet is FILE.csv/NAME.
 bool is_path(std::string_view text);
 
+// `extension` includes its dot. Case is ignored.
+bool has_extension(const std::filesystem::path& file, std::string_view extension);
+
 // The folders in `root` that have this name, in any case.
 std::vector<std::filesystem::path> folders_named(std::string_view name,
                                                  const std::filesystem::path& root);
 
-struct LessInAnyCase {
+struct CaseInsensitiveLess {
   using is_transparent = void;
   bool operator()(std::string_view a, std::string_view b) const;
 };
@@ -30,7 +33,7 @@ struct LessInAnyCase {
 class AssetIndex {
  public:
   using Read = std::function<void(std::string name)>;
-  using FilesByName = std::map<std::string, std::filesystem::path, LessInAnyCase>;
+  using FilesByName = std::map<std::string, std::filesystem::path, CaseInsensitiveLess>;
 
   // `kind` is "ship" for the folders called ships/. A later root replaces an earlier one's files,
   // and the name keeps its earlier spelling.

@@ -10,7 +10,7 @@
 #include "common/text.hpp"
 #include "server/content/maps/map_file.hpp"
 #include "server/content/rules_table.hpp"
-#include "server/content/shell_file.hpp"
+#include "server/content/shells/shell_file.hpp"
 #include "server/content/ships/ship_file.hpp"
 #include "server/content/suggest.hpp"
 
@@ -119,7 +119,7 @@ ShellType Library::read_shell(const fs::path& file) const {
   Names names;
   for (const ShellRow& row : rows_of(file.parent_path())) {
     names.push_back(row.name);
-    if (!same_but_for_case(row.name, name)) continue;
+    if (!equals_ignoring_case(row.name, name)) continue;
     std::vector<TomlOverride> values = row.values;
     std::ranges::copy(overrides_for(file), std::back_inserter(values));
     return read_shell_file(std::nullopt, values);

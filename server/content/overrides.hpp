@@ -14,10 +14,10 @@ class Overrides {
  public:
   explicit Overrides(std::span<const std::string> texts);
 
-  // Returns those for a ship, a shell, a map or "constants", and counts them as used.
+  // Returns the overrides of a ship, a shell, a map or "constants", and counts them as used.
   std::vector<TomlOverride> take(std::string_view name);
 
-  // Those of the constants are exempt, because they belong to no file.
+  // Overrides of constants are exempt, because they belong to no file.
   void require_all_used() const;
 
  private:

@@ -24,7 +24,7 @@ std::optional<std::string_view> nearest(std::string_view word,
   for (const std::string_view candidate : known) {
     const bool cut_short = word.size() > 2 && candidate.starts_with(word);
     const std::size_t distance = cut_short ? 1 : edit_distance(word, candidate);
-    // Of several that the word begins, the shortest is nearest.
+    // If the word is a prefix of several, the shortest is nearest.
     const bool is_nearer = distance < best_distance || (cut_short && distance == best_distance &&
                                                         candidate.size() < best->size());
     if (is_nearer && 2 * distance <= std::max(word.size(), candidate.size())) {
@@ -52,7 +52,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   return row.back();
 }
 
-bool same_but_for_case(std::string_view a, std::string_view b) {
+bool equals_ignoring_case(std::string_view a, std::string_view b) {
   return std::ranges::equal(a, b, {}, small_letter, small_letter);
 }
 
@@ -74,7 +74,7 @@ std::uint32_t look_up(std::string_view kind, std::string_view name,
   auto found = std::ranges::find(known, name);
   if (found == known.end()) {
     found = std::ranges::find_if(
-        known, [name](std::string_view one) { return same_but_for_case(one, name); });
+        known, [name](std::string_view one) { return equals_ignoring_case(one, name); });
   }
   if (found != known.end()) return static_cast<std::uint32_t>(found - known.begin());
   const std::string hint = known.empty() ? "the content has none" : suggest(name, known);

@@ -9,7 +9,7 @@
 namespace broadside {
 
 // Ignores the case of ASCII letters only.
-bool same_but_for_case(std::string_view a, std::string_view b);
+bool equals_ignoring_case(std::string_view a, std::string_view b);
 
 // Returns the Levenshtein distance, ignoring case.
 std::size_t edit_distance(std::string_view a, std::string_view b);

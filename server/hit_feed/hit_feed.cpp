@@ -135,7 +135,7 @@ void add_ending(const v1::ShellEnded& ended, std::vector<std::string>& steps) {
     steps.back() = word_for(reason);
   } else if (is_in_water && reason == v1::END_REASON_BURST && ended.point_m().y() == 0) {
     steps.back() = "burst on the water as a near miss";
-  } else if (reason != v1::END_REASON_STOPPED) {  // The last plate has said that.
+  } else if (reason != v1::END_REASON_STOPPED) {  // The last plate already says so.
     steps.emplace_back(word_for(reason));
   }
   // A faulty fuze lessens the damage however the shell ends.
@@ -252,7 +252,7 @@ std::vector<HitFeed::Line> HitFeed::take_lines() {
 void HitFeed::add_other_damage(const v1::Event& event) {
   const v1::DamageDealt& damage = event.damage_dealt();
   if (!damage.has_hit_points_left() || damage.hit_points_left() > 0) return;
-  if (damage.cause() == v1::DAMAGE_CAUSE_FLOODING) return;  // Its `ship_sunk` says more.
+  if (damage.cause() == v1::DAMAGE_CAUSE_FLOODING) return;  // `ship_sunk` gives that line.
   other_lines_.push_back(
       {event.time_s(), 0, ship_name(damage.ship_id()) + " sinks" + cause_of_loss(damage)});
 }

@@ -12,7 +12,7 @@
 
 namespace broadside {
 
-// One match's events in, and one line out for each shell that met a plate:
+// Turns one match's events into text, with a line for each shell that met a plate:
 //
 //   406 mm AP, 14.2 km: hull 38 mm through, belt 307 mm at 31° through, burst | Ada hit Bo: …
 //
@@ -33,7 +33,7 @@ class HitFeed {
   void add(const v1::Event& event);
 
   // The lines of the shells that have ended since the last call. Call it between whole ticks or
-  // batches, because a shell's damage is told after its end.
+  // batches, because a shell's damage event follows its end.
   std::vector<Line> take_lines();
 
  private:

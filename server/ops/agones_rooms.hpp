@@ -29,8 +29,8 @@ class RoomLedger {
 
   Instant::duration claim_timeout_;
   std::deque<Instant> unclaimed_;  // When each unclaimed room was first seen, oldest first.
-  std::deque<Instant>
-      matches_without_room_;  // When each new match that found no room was first seen.
+  // When each new match that found no room was first seen.
+  std::deque<Instant> matches_without_room_;
   std::size_t claimed_ = 0;
   std::uint64_t matches_begun_ = 0;
 };

@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 
 #include "ballistics/aiming.hpp"
-#include "ballistics/math.hpp"
 #include "server/battle/commands/command_bounds.hpp"
-#include "server/wire/client_input.hpp"
 #include "server/wire/events.hpp"
 #include "server/wire/vectors.hpp"
 

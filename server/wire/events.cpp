@@ -238,7 +238,7 @@ std::uint32_t tick_at(double time_s, const BattleSettings& settings) {
   return settings.time_s(tick) > time_s ? tick - 1 : tick;
 }
 
-// The last tick's end is the moment of an event that says how things stand.
+// An event that describes the current state is dated at the end of the last tick.
 v1::Event as_of_now(decltype(Event::what) what, const Battle& battle) {
   const std::uint32_t ticks = battle.state().tick;
   return to_wire(Event{std::max(ticks, 1U) - 1, battle.settings().time_s(ticks), std::move(what)},

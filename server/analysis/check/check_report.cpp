@@ -7,7 +7,7 @@
 
 #include "ballistics/math.hpp"
 #include "common/text.hpp"
-#include "server/content/ships/ship_structure.hpp"
+#include "server/content/ships/ship_compartments.hpp"
 
 namespace broadside {
 namespace {

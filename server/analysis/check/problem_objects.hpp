@@ -16,7 +16,7 @@ bool may_have_objects(const Problem& problem);
 void name_objects(const TriangleMesh& mesh, ObjectsByCompartment compartments,
                   const ExactMesh& armor, std::vector<Problem>& problems);
 
-// Reads the mesh of a ship file that has loaded again, because a ship class keeps no objects.
+// Reads the mesh of a loaded ship a second time, because a ship class keeps no objects.
 void name_objects_of_ship(const std::filesystem::path& file, const Library& library,
                           const MeshLimits& limits, const ExactMesh& armor,
                           std::vector<Problem>& problems);

@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "common/text.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 namespace broadside {
 namespace {
@@ -24,15 +25,11 @@ constexpr double overhang_share_max = 0.25;
 // Blender has Z up and the bow toward -Y.
 Vec3 ship_from_blender(Vec3 v) { return {v.x, v.z, -v.y}; }
 
-std::string as_typed(Vec3 v) {
-  return fmt::format("[{}, {}, {}]", v.x + 0.0, v.y + 0.0, v.z + 0.0);
-}
-
-std::string blender_axes_cure(std::string_view keys, Vec3 typed_m) {
+std::string blender_axes_fix(std::string_view keys, Vec3 given_m) {
   return fmt::format(
       "it seems to be typed in Blender's axes, so write each [x, y, z] of {} as [x, z, -y]: {} "
       "becomes {}",
-      keys, as_typed(typed_m), as_typed(ship_from_blender(typed_m)));
+      keys, toml_vector(given_m), toml_vector(ship_from_blender(given_m)));
 }
 
 // The point on a turret's axis that is level with its first gun. It lies inside the gunhouse.
@@ -64,21 +61,21 @@ bool check_turret_place(const ShipClass& ship, const Turret& turret, std::uint32
                         Problems& problems) {
   const bool has_armor = turret.armor.size() > 0;
   // The turret's armor may be only its barrels, which begin some way from the pivot.
-  const Box home = has_armor ? turret.armor.bounds().padded(std::max(
-                                   rig_margin_m, length(turret.armor.bounds().size_m()) / 2))
-                             : ship.armor.bounds().padded(rig_margin_m);
+  const Box expected = has_armor ? turret.armor.bounds().padded(std::max(
+                                       rig_margin_m, length(turret.armor.bounds().size_m()) / 2))
+                                 : ship.armor.bounds().padded(rig_margin_m);
   const bool has_guns = ship.batteries[turret.battery].kind != BatteryKind::tubes;
   const auto is_possible = [&](Vec3 muzzle_m) {
     return length(muzzle_m - turret.pivot_m) <= gun_length_max_m && (muzzle_m.y >= 0 || !has_guns);
   };
   Problem problem{.kind = "turret_place", .at_m = turret.pivot_m};
-  if (!home.holds(turret.pivot_m)) {
+  if (!expected.holds(turret.pivot_m)) {
     problem.message = fmt::format(
         "turret {} has its pivot at {}, far from {} armor, which lies around {}; {}",
         in_quotes(turret.name), coordinates(turret.pivot_m), has_armor ? "its" : "the ship's",
-        coordinates(home.center_m()),
-        home.holds(ship_from_blender(turret.pivot_m))
-            ? blender_axes_cure("pivot_m and muzzles_m", turret.pivot_m)
+        coordinates(expected.center_m()),
+        expected.holds(ship_from_blender(turret.pivot_m))
+            ? blender_axes_fix("pivot_m and muzzles_m", turret.pivot_m)
             : "move the object's origin or pivot_m to its axis, or give it the right objects");
   } else if (const auto muzzle_m = std::ranges::find_if_not(turret.muzzles_m, is_possible);
              muzzle_m != turret.muzzles_m.end()) {
@@ -88,7 +85,7 @@ bool check_turret_place(const ShipClass& ship, const Turret& turret, std::uint32
             ? fmt::format("{:.3g} m under water", -muzzle_m->y)
             : fmt::format("{:.3g} m from its pivot", length(*muzzle_m - turret.pivot_m)),
         is_possible(ship_from_blender(*muzzle_m))
-            ? blender_axes_cure("muzzles_m", *muzzle_m)
+            ? blender_axes_fix("muzzles_m", *muzzle_m)
             : "move it to the end of its barrel, in the ship's frame, where the sea is at y = 0");
   } else {
     return true;
@@ -113,7 +110,7 @@ class RigChecker {
     auto first_face = static_cast<std::uint32_t>(ship.armor.size());
     for (const Turret& turret : ship.turrets) {
       first_faces_.push_back(first_face);
-      is_placed_.push_back(check_turret_place(ship, turret, first_face, problems));
+      is_well_placed_.push_back(check_turret_place(ship, turret, first_face, problems));
       first_face += static_cast<std::uint32_t>(turret.armor.size());
     }
   }
@@ -121,14 +118,14 @@ class RigChecker {
   void check_pieces() {
     if (ship_.turrets.empty()) return;
     const std::vector<RigPiece> pieces = find_pieces();
-    find_bare_points(pieces);
+    find_unarmored_points(pieces);
     using Owners = std::pair<std::optional<std::uint32_t>, std::optional<std::uint32_t>>;
     std::map<Owners, Problem> by_owners;
     for (const RigPiece& piece : pieces) {
-      const std::optional<std::uint32_t> home = find_home(piece);
-      if (!home && !has_strayed(piece.box, piece.turret)) continue;
-      Problem& problem = by_owners[{piece.turret, home}];
-      if (problem.faces.empty()) problem = describe(piece, home);
+      const std::optional<std::uint32_t> intended = find_intended_turret(piece);
+      if (!intended && !is_far_from_turret(piece.box, piece.turret)) continue;
+      Problem& problem = by_owners[{piece.turret, intended}];
+      if (problem.faces.empty()) problem = describe(piece, intended);
       problem.faces.push_back(piece.face);
     }
     for (auto& [owners, problem] : by_owners) problems_.add(std::move(problem));
@@ -137,25 +134,25 @@ class RigChecker {
   void check_compartment(const Compartment& space) {
     if (space.volume_m3 == 0) return;  // The loader has refused its shape.
     if (lies_outside(space, armor_.mesh)) return warn_of_outside(space);
-    const bool is_astray = has_strayed(space.box, space.turret);
-    if (!is_astray && space.kind != CompartmentKind::turret) return;
+    const bool is_far = is_far_from_turret(space.box, space.turret);
+    if (!is_far && space.kind != CompartmentKind::turret) return;
     const auto is_its_gunhouse = [&](const Turret& turret) {
       return space.box.holds(breech_m(turret)) && is_within_reach(space.box, turret);
     };
-    if (space.turret && !is_astray &&
-        (!is_placed_[*space.turret] || is_its_gunhouse(ship_.turrets[*space.turret])))
+    if (space.turret && !is_far &&
+        (!is_well_placed_[*space.turret] || is_its_gunhouse(ship_.turrets[*space.turret])))
       return;
-    const auto home = std::ranges::find_if(ship_.turrets, is_its_gunhouse);
-    const bool has_home = home != ship_.turrets.end();
-    if (!has_home && !is_astray) return;
+    const auto intended = std::ranges::find_if(ship_.turrets, is_its_gunhouse);
+    const bool has_intended = intended != ship_.turrets.end();
+    if (!has_intended && !is_far) return;
     problems_.add(
         {.kind = "turret_part",
          .message =
-             has_home
+             has_intended
                  ? fmt::format("compartment {} lies in turret {}, but turns with {}; name it {}, "
                                "or make its object a child of that turret",
-                               in_quotes(space.name), in_quotes(home->name),
-                               owner_name(space.turret), in_quotes(home->name))
+                               in_quotes(space.name), in_quotes(intended->name),
+                               owner_name(space.turret), in_quotes(intended->name))
                  : fmt::format("compartment {} turns with {}, but lies far from it; rename it, or "
                                "clear its object's parent",
                                in_quotes(space.name), owner_name(space.turret)),
@@ -190,38 +187,41 @@ class RigChecker {
     return pieces;
   }
 
-  void find_bare_points(std::span<const RigPiece> pieces) {
-    bare_points_m_.resize(ship_.turrets.size());
+  void find_unarmored_points(std::span<const RigPiece> pieces) {
+    unarmored_points_m_.resize(ship_.turrets.size());
     for (std::size_t index = 0; index < ship_.turrets.size(); ++index) {
       const Turret& turret = ship_.turrets[index];
-      if (!is_placed_[index]) continue;
-      bare_points_m_[index] = turret.muzzles_m;
-      bare_points_m_[index].push_back(breech_m(turret));
+      if (!is_well_placed_[index]) continue;
+      unarmored_points_m_[index] = turret.muzzles_m;
+      unarmored_points_m_[index].push_back(breech_m(turret));
     }
     for (const RigPiece& piece : pieces) {
       if (!piece.turret) continue;
       const Box near = piece.box.padded(muzzle_margin_m);
-      std::erase_if(bare_points_m_[*piece.turret], [&](Vec3 at_m) { return near.holds(at_m); });
+      std::erase_if(unarmored_points_m_[*piece.turret],
+                    [&](Vec3 at_m) { return near.holds(at_m); });
     }
   }
 
   // Finds the turret whose missing barrel or gunhouse this piece is.
-  std::optional<std::uint32_t> find_home(const RigPiece& piece) const {
+  std::optional<std::uint32_t> find_intended_turret(const RigPiece& piece) const {
     const Box near = piece.box.padded(muzzle_margin_m);
     for (std::uint32_t index = 0; index < ship_.turrets.size(); ++index) {
       const Turret& turret = ship_.turrets[index];
       // A barbette begins below the pivot, and so does a lower turret under the muzzles.
-      if (bare_points_m_[index].empty() || near.min_m.y < turret.pivot_m.y - 2 * muzzle_margin_m)
+      if (unarmored_points_m_[index].empty() ||
+          near.min_m.y < turret.pivot_m.y - 2 * muzzle_margin_m)
         continue;
       if (is_within_reach(piece.box, turret) &&
-          std::ranges::any_of(bare_points_m_[index], [&](Vec3 at_m) { return near.holds(at_m); }))
+          std::ranges::any_of(unarmored_points_m_[index],
+                              [&](Vec3 at_m) { return near.holds(at_m); }))
         return index;
     }
     return std::nullopt;
   }
 
-  bool has_strayed(const Box& box, std::optional<std::uint32_t> owner) const {
-    if (!owner || !is_placed_[*owner]) return false;
+  bool is_far_from_turret(const Box& box, std::optional<std::uint32_t> owner) const {
+    if (!owner || !is_well_placed_[*owner]) return false;
     const Turret& turret = ship_.turrets[*owner];
     return distance_from_axis_m(box, turret) > turret_reach_m(turret);
   }
@@ -230,20 +230,21 @@ class RigChecker {
     return owner ? "turret " + in_quotes(ship_.turrets[*owner].name) : "no turret";
   }
 
-  Problem describe(const RigPiece& piece, std::optional<std::uint32_t> home) const {
+  Problem describe(const RigPiece& piece, std::optional<std::uint32_t> intended) const {
     const Vec3 at_m = piece.box.center_m();
     const std::string part =
         fmt::format("a part of {} at {}", armor_.name_plate(piece.face), coordinates(at_m));
     return {.kind = "turret_part",
             .message =
-                home ? fmt::format("{} is a barrel or the gunhouse of {}, but turns with {}; make "
-                                   "its object a child of {}, or list it in that turret's objects",
-                                   part, owner_name(home), owner_name(piece.turret),
-                                   in_quotes(ship_.turrets[*home].name))
-                     : fmt::format("{} turns with {}, but lies {:.3g} m from its axis; clear its "
-                                   "object's parent, or take it out of that turret's objects",
-                                   part, owner_name(piece.turret),
-                                   distance_from_axis_m(piece.box, ship_.turrets[*piece.turret])),
+                intended
+                    ? fmt::format("{} is a barrel or the gunhouse of {}, but turns with {}; make "
+                                  "its object a child of {}, or list it in that turret's objects",
+                                  part, owner_name(intended), owner_name(piece.turret),
+                                  in_quotes(ship_.turrets[*intended].name))
+                    : fmt::format("{} turns with {}, but lies {:.3g} m from its axis; clear its "
+                                  "object's parent, or take it out of that turret's objects",
+                                  part, owner_name(piece.turret),
+                                  distance_from_axis_m(piece.box, ship_.turrets[*piece.turret])),
             .at_m = at_m};
   }
 
@@ -261,7 +262,7 @@ class RigChecker {
              coordinates(bounds.min_m), coordinates(bounds.max_m),
              space.mesh || lies_outside(turned, armor_.mesh)
                  ? "move it inside, in meters and in the ship's frame"
-                 : blender_axes_cure("box_m", space.box.min_m)),
+                 : blender_axes_fix("box_m", space.box.min_m)),
          .at_m = space.box.center_m(),
          .compartment = space.name});
   }
@@ -272,8 +273,9 @@ class RigChecker {
 
   // Each of these has an element for each turret.
   std::vector<std::uint32_t> first_faces_;
-  std::vector<bool> is_placed_;
-  std::vector<std::vector<Vec3>> bare_points_m_;  // Its muzzles and breech that it has no armor at.
+  std::vector<bool> is_well_placed_;
+  // The muzzles and the breech, where none of the turret's own armor is near them.
+  std::vector<std::vector<Vec3>> unarmored_points_m_;
 };
 
 void check_hit_points(const ShipClass& ship, Problems& problems) {

@@ -7,7 +7,6 @@
 
 #include "armor_meshes/checks/checks.hpp"
 #include "common/read_file.hpp"
-#include "common/text.hpp"
 #include "server/analysis/check/problem_objects.hpp"
 #include "server/analysis/check/rig_check.hpp"
 #include "server/battle/damage/damage.hpp"
@@ -15,7 +14,6 @@
 #include "server/content/ships/plate_list.hpp"
 #include "server/content/ships/ship_compartments.hpp"
 #include "server/content/ships/solid.hpp"
-#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
@@ -107,21 +105,6 @@ void measure(TriangleAt triangle_at, std::span<const Plate> plates, const Inspec
                            [](const CheckedPlate& row) { return row.plate.thickness_mm; });
 }
 
-ExactMesh mesh_of(const Box& box) {
-  const auto corner_m = [&](unsigned bits) {
-    const auto on = [&](unsigned bit) { return (bits & bit) != 0 ? box.max_m : box.min_m; };
-    return Vec3{on(1).x, on(2).y, on(4).z};
-  };
-  std::vector<Triangle> triangles;
-  for (const auto& [u, v] : {std::pair{1U, 2U}, {2U, 4U}, {4U, 1U}}) {
-    for (const unsigned base : {0U, 7 - u - v}) {
-      for (const unsigned side : {u, v})
-        triangles.push_back({{corner_m(base), corner_m(base + side), corner_m(base + u + v)}});
-    }
-  }
-  return ExactMesh(triangles);
-}
-
 std::vector<Vitals> find_citadel(std::span<const Compartment> compartments,
                                  const ExactMesh& armor) {
   std::vector<Vitals> citadel;
@@ -129,7 +112,7 @@ std::vector<Vitals> find_citadel(std::span<const Compartment> compartments,
     if (damage_class_in(space.kind) != DamageClass::citadel || space.volume_m3 < volume_min_m3)
       continue;
     if (lies_outside(space, armor) || longest_m(space.box) > mesh_size_max_m) continue;
-    citadel.push_back({space.name, space.mesh ? *space.mesh : mesh_of(space.box)});
+    citadel.push_back({space.name, space.mesh ? *space.mesh : ExactMesh(box_triangles(space.box))});
   }
   return citadel;
 }
@@ -152,12 +135,12 @@ bool check_bounds(const Box& bounds, Problems& problems) {
 }  // namespace
 
 bool names_a_mesh(std::string_view word) {
-  const std::string extension = std::filesystem::path(word).extension().string();
-  if (extension.empty() || same_but_for_case(extension, ".toml")) return false;
+  const std::filesystem::path file(word);
+  if (!file.has_extension() || has_extension(file, ".toml")) return false;
   std::error_code error;  // A ship's name may hold a dot too, as in "mk.2".
-  const auto is_its = [&](std::string_view known) { return same_but_for_case(extension, known); };
-  return std::filesystem::exists(word, error) ||
-         std::ranges::any_of(Names{".glb", ".gltf", ".obj", ".stl", ".fbx"}, is_its);
+  return std::filesystem::exists(file, error) ||
+         std::ranges::any_of(Names{".glb", ".gltf", ".obj", ".stl", ".fbx"},
+                             [&](std::string_view known) { return has_extension(file, known); });
 }
 
 AssetIndex index_of_kind(std::string kind, const ContentSource& source) {

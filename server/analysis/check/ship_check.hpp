@@ -11,11 +11,6 @@
 
 namespace broadside {
 
-// The list must have its errors first.
-inline bool has_an_error(const std::vector<Problem>& problems) {
-  return !problems.empty() && problems.front().severity == Severity::error;
-}
-
 struct CheckedPlate {
   Plate plate;
   ThicknessSource source = ThicknessSource::none;
@@ -33,15 +28,11 @@ struct ShipCheck {
   std::vector<Compartment> compartments;
   std::vector<Turret> turrets;
   std::vector<Problem> problems;
-
-  bool has_errors() const { return has_an_error(problems); }
 };
 
 struct MapCheck {
   Map map;
   std::vector<Problem> problems;
-
-  bool has_errors() const { return has_an_error(problems); }
 };
 
 // Whether a command-line argument names a mesh file rather than a ship.
@@ -54,7 +45,7 @@ ShipCheck check_ship(std::string_view name_or_path, const ContentSource& source,
 ShipCheck check_mesh(const std::filesystem::path& file, const ContentSource& source,
                      std::optional<double> fallback_mm);
 
-// These leave it to the caller to see that each of the library's overrides was used.
+// With these, the caller must check that each of the library's overrides was used.
 ShipCheck check_ship(std::string_view name_or_path, Library& library, const ContentSource& source,
                      std::optional<double> fallback_mm);
 MapCheck check_map(std::string_view name_or_path, const Library& library);

@@ -23,10 +23,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string toml_point(Vec3 point_m) {
-  const auto rounded = [](double value_m) { return std::round(value_m * 100) / 100 + 0.0; };
-  return fmt::format("[{}, {}, {}]", rounded(point_m.x), rounded(point_m.y), rounded(point_m.z));
-}
+std::string toml_point(Vec3 point_m) { return toml_vector(rounded_point(point_m, 100)); }
 
 // The mesh's own name is kept even if it is a link, since its extension gives its format.
 std::string path_between(const fs::path& file, const fs::path& mesh_file) {
@@ -58,7 +55,7 @@ constexpr auto main_guns = std::to_array<Armament>({
 });
 constexpr Armament secondary_guns{0, R"("iowa_secondary")", 8, 6000, "slope = 0.02, base_m = 30"};
 
-bool holds_word(std::string_view name, std::string_view word) {
+bool contains_word(std::string_view name, std::string_view word) {
   return lowered(name).find(word) != std::string::npos;
 }
 
@@ -101,7 +98,7 @@ std::string guess_attribute(const TriangleMesh& mesh, const ShipCheck& check) {
   if (std::ranges::count(check.plates, ThicknessSource::none, &CheckedPlate::source) == 0)
     return {};
   for (const std::string& name : mesh.attributes) {
-    if (holds_word(name, "armo") || holds_word(name, "thick")) return name;
+    if (contains_word(name, "armo") || contains_word(name, "thick")) return name;
   }
   return {};
 }
@@ -123,7 +120,7 @@ std::string key_for(const Surface& surface, const std::set<std::string>& stated_
   return stated_materials.contains(surface.material) ? surface.object : plate_name_of(surface);
 }
 
-// The placeholder is "*", which never overrides the mesh, even once that is given more thicknesses.
+// The placeholder is "*", which never overrides a thickness that is later added to the mesh.
 // Only a thickness that cannot be read gets an entry of its own.
 std::string plate_lines(const TriangleMesh& mesh, PlateTable& table, const ShipCheck& check) {
   const auto given =
@@ -155,10 +152,10 @@ std::string battery_lines(const std::string& name, const Armament& guns) {
   const bool is_bare =
       std::ranges::all_of(name, [](char letter) { return letter >= 'a' && letter <= 'z'; });
   const std::string header = fmt::format("\n[batteries.{}]\n", is_bare ? name : toml_string(name));
-  if (holds_word(name, "torpedo") || holds_word(name, "tube")) {
+  if (contains_word(name, "torpedo") || contains_word(name, "tube")) {
     return header + "shells = [\"fletcher_torpedo\"]\nreload_s = 90\n";
   }
-  const bool is_secondary = holds_word(name, "secondar");
+  const bool is_secondary = contains_word(name, "secondar");
   const Armament& chosen = is_secondary ? secondary_guns : guns;
   return fmt::format("{}{}shells = [{}]\nreload_s = {}\nrange_max_m = {}\ndispersion = {{ {} }}\n",
                      header, is_secondary ? "secondary = true\n" : "", chosen.shells,
@@ -174,7 +171,7 @@ std::string gun_lines(const TriangleMesh& mesh, double length_m) {
   for (const MeshTurret& turret : mesh.turrets) {
     const std::string name = battery_of(turret);
     if (!seen.insert(lowered(name)).second) continue;
-    (same_but_for_case(name, "main") ? main : others) += battery_lines(name, guns);
+    (equals_ignoring_case(name, "main") ? main : others) += battery_lines(name, guns);
   }
   if (!seen.empty()) return main + others;
   return "\n# The mesh has no turrets. Give each an empty named \"muzzle\" for each gun, as a "
@@ -244,7 +241,7 @@ std::string fighting_lines(const TriangleMesh& mesh, const Box& bounds) {
 }  // namespace
 
 void write_starter_ship(const fs::path& file, const fs::path& mesh_file, const ShipCheck& check) {
-  if (!same_but_for_case(file.extension().string(), ".toml")) {
+  if (!has_extension(file, ".toml")) {
     refuse_file(file, "is not a valid name for a ship file; end it in .toml");
   }
   TriangleMesh mesh = import_mesh(mesh_file);

@@ -10,8 +10,8 @@ namespace broadside {
 inline constexpr double placeholder_mm = 19;
 
 // Writes a ship file for a checked mesh. It holds only what the mesh cannot, with figures that suit
-// the ship's length, and fights as it is if the mesh has turrets. Throws InputError if the file is
-// there already or cannot be written.
+// the ship's length, and the ship can fight at once if the mesh has turrets. Throws InputError if
+// the file already exists or cannot be written.
 void write_starter_ship(const std::filesystem::path& file, const std::filesystem::path& mesh_file,
                         const ShipCheck& check);
 

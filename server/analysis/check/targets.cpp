@@ -8,7 +8,6 @@
 #include "common/text.hpp"
 #include "server/content/maps/map_file.hpp"
 #include "server/content/scenarios/scenario_file.hpp"
-#include "server/content/suggest.hpp"
 
 namespace broadside {
 namespace {
@@ -22,10 +21,6 @@ struct ContentFolder {
 
 constexpr std::array<ContentFolder, 3> content_folders{
     {{"shells", TargetKind::shell}, {"ships", TargetKind::ship}, {"maps", TargetKind::map}}};
-
-bool has_extension(const fs::path& file, std::string_view extension) {
-  return same_but_for_case(file.extension().string(), extension);
-}
 
 // Any one of a kind's keys decides, so that a file with a missing key gets the right message.
 TargetKind kind_of_file(const fs::path& file) {
@@ -101,7 +96,7 @@ class FileChecker {
   const std::vector<std::string>& index_warnings() const { return index_warnings_; }
 
   // A scenario has a library of its own, which refuses an override that it does not use.
-  void keep_overrides_from_scenarios() { scenarios_take_overrides_ = false; }
+  void ignore_overrides_in_scenarios() { scenarios_take_overrides_ = false; }
 
   CheckTarget::Check check(TargetKind kind, const std::string& subject) {
     warnings_.clear();
@@ -163,7 +158,7 @@ class DirectoryCheck {
     });
     if (is_content_dir) use_as_content_dir(dir);
     if (!checker_) checker_.emplace(source_, fallback_mm_);
-    checker_->keep_overrides_from_scenarios();
+    checker_->ignore_overrides_in_scenarios();
     for (const auto& [name, kind] : content_folders) {
       for (const fs::path& folder : folders_named(name, dir)) add_folder(folder, kind);
     }
@@ -196,10 +191,10 @@ class DirectoryCheck {
       checker_.emplace(with_dir, fallback_mm_);
     });
     if (!checker_ || checker_->index_warnings().empty()) return;
-    Unusable left_out;
+    Unusable of_index;
     for (const std::string& warning : checker_->index_warnings())
-      left_out.problems.push_back({Severity::warning, "file", warning});
-    targets_.push_back({dir.string(), TargetKind::directory, std::move(left_out)});
+      of_index.problems.push_back({Severity::warning, "file", warning});
+    targets_.push_back({dir.string(), TargetKind::directory, std::move(of_index)});
   }
 
   // A spreadsheet that holds no shells is passed over, as a server does.
@@ -255,7 +250,9 @@ const std::vector<Problem>& CheckTarget::problems() const {
 }
 
 bool CheckReport::is_ok() const {
-  return std::ranges::none_of(targets, has_an_error, &CheckTarget::problems);
+  return std::ranges::all_of(targets, [](const CheckTarget& target) {
+    return std::ranges::count(target.problems(), Severity::error, &Problem::severity) == 0;
+  });
 }
 
 CheckTarget try_target(std::string name, TargetKind kind,

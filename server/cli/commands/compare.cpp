@@ -13,7 +13,7 @@
 namespace broadside {
 namespace {
 
-constexpr double usual_range_m = 10'000;
+constexpr double default_range_m = 10'000;
 
 struct Arguments : ToolArguments {
   std::string shells;
@@ -43,7 +43,7 @@ void declare(Options& options, Arguments& arguments) {
 }
 
 double common_range_m(const Roster& roster) {
-  double range_m = usual_range_m;
+  double range_m = default_range_m;
   for (std::size_t shell = 0; shell < roster.guns.size(); ++shell) {
     const Matchup matchup = roster.matchup(shell, 0);
     // At the shell's maximum range, the aim point is too high.

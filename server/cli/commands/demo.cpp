@@ -39,8 +39,8 @@ class FeedPrinter {
       feed_.emplace(content_);
       ships_by_team_.clear();
       zone_owners_.clear();
-      say(0, fmt::format("Battle {} begins. The first shells are seconds away.",
-                         message.joined().match_id()));
+      print_at_time(0, fmt::format("Battle {} begins. The first shells are seconds away.",
+                                   message.joined().match_id()));
     }
     if (message.has_recap()) follow(message.recap().events());
     if (message.has_event_batch()) follow(message.event_batch().events());
@@ -58,17 +58,18 @@ class FeedPrinter {
 
   void follow(const google::protobuf::RepeatedPtrField<v1::Event>& events) {
     for (const v1::Event& event : events) feed_->add(in_team_colors(event));
-    for (const HitFeed::Line& line : feed_->take_lines()) say(line.time_s, line.text);
+    for (const HitFeed::Line& line : feed_->take_lines()) print_at_time(line.time_s, line.text);
     for (const v1::Event& event : events) {
       if (event.has_zone_changed()) follow_zone(event.zone_changed(), event.time_s());
-      if (event.has_match_ended()) say(event.time_s(), verdict_of(event.match_ended()));
+      if (event.has_match_ended()) print_at_time(event.time_s(), verdict_of(event.match_ended()));
     }
   }
 
   void follow_zone(const v1::ZoneChanged& zone, double time_s) {
     const std::uint32_t owner = zone.owning_team();
     if (std::exchange(zone_owners_[zone.zone()], owner) == owner) return;
-    say(time_s, fmt::format("{} has taken zone {}.", color_of(owner), printable(zone.name())));
+    print_at_time(time_s,
+                  fmt::format("{} has taken zone {}.", color_of(owner), printable(zone.name())));
   }
 
   static std::string verdict_of(const v1::MatchEnded& ended) {
@@ -78,7 +79,7 @@ class FeedPrinter {
                        fmt::join(ended.points(), " to "));
   }
 
-  static void say(double time_s, std::string_view text) {
+  static void print_at_time(double time_s, std::string_view text) {
     const auto seconds = static_cast<long>(time_s);
     print_line(fmt::format("{:2}:{:02}  {}", seconds / 60, seconds % 60, text));
     flush_output();

@@ -14,6 +14,7 @@
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/output.hpp"
 #include "server/cli/output/progress_bar.hpp"
+#include "server/cli/tool_options.hpp"
 #include "server/content/rules_table.hpp"
 #include "server/duel/report.hpp"
 #include "server/journal/disk/real_disk.hpp"
@@ -53,7 +54,7 @@ void declare(Options& options, Arguments& arguments) {
   options.choice({"--rules", "R", "The ruleset"}, arguments.rules, ruleset_names());
   options.number({"--seed", "N", "The seed of the first match; each later one has the next"},
                  arguments.seed, 0, std::numeric_limits<std::uint32_t>::max());
-  options.number({"--threads", "N", "By default, one for each core"}, arguments.threads, 1, 1024);
+  declare_threads(options, arguments.threads);
   options.text({"--data-dir", "DIR", "Record each match in DIR/replays, as a server does"},
                arguments.data_dir);
   options.flag("--json", "Print the figures as one line of JSON", arguments.json);

@@ -11,8 +11,7 @@
 #include "server/cli/commands/commands.hpp"
 #include "server/cli/content_options.hpp"
 #include "server/cli/output/json.hpp"
-#include "server/content/ships/ship_structure.hpp"
-#include "server/content/suggest.hpp"
+#include "server/content/ships/ship_compartments.hpp"
 
 namespace broadside {
 namespace {
@@ -161,7 +160,7 @@ void declare(Options& options, Arguments& arguments) {
 }
 
 ExitStatus run(const Arguments& arguments) {
-  if (!same_but_for_case(arguments.out.extension().string(), ".glb")) {
+  if (!has_extension(arguments.out, ".glb")) {
     refuse_file(arguments.out, "is not a valid name for the export; end it in .glb");
   }
   const std::string& subject = arguments.subject;

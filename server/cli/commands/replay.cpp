@@ -74,7 +74,7 @@ ContentHashes hashes_to_compare(const Arguments& arguments, const RecordingHeade
   }
 }
 
-// Returns none if the content cannot be found, after printing why.
+// If the content cannot be found, prints why and returns nothing.
 std::optional<Catalog> find_content(const Arguments& arguments, const RecordingHeader& header) {
   if (!arguments.content.content_dir) {
     if (auto stored = stored_content(arguments.file, header.content.whole)) return stored;

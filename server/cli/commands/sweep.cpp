@@ -109,7 +109,7 @@ void add_shares_of_hits(std::vector<Column>& columns, std::span<const SweepCell>
   }
 }
 
-// Programs read every cell as a number, so a missing band is from 0 to 0, which holds no range.
+// Programs read every cell as a number, so a missing band is given as from 0 to 0.
 std::vector<Column> records_of(std::span<const SweepCell> cells,
                                const std::optional<ImmunityZone>& found) {
   std::vector<Column> columns = key_columns(cells);

@@ -36,7 +36,7 @@ std::vector<Figure> all_figures() {
   return figures;
 }
 
-// The shares of hits are those of the first outcomes.
+// Only the first `outcomes` outcomes get a share of the hits.
 std::vector<Figure> main_figures(std::size_t outcomes) {
   std::vector<Figure> figures{{"hit", &Figures::hit, 100}};
   for (std::size_t i = 0; i < outcomes; ++i) figures.push_back(share_of_hits(i, ""));

@@ -15,9 +15,6 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view saved_heading = "# Saved by `broadside shot`.";
 
-// fmt prints the fewest digits that read back as the same double.
-std::string toml_vector(Vec3 v) { return fmt::format("[{}, {}, {}]", v.x, v.y, v.z); }
-
 fs::path real_folder_of(const fs::path& file) {
   return fs::weakly_canonical(fs::absolute(file).parent_path());
 }
@@ -50,7 +47,7 @@ std::string expectation_text(const ShotRecord& record) {
 }
 
 // A mistyped name must not overwrite a shell, a ship or a scenario that a designer wrote.
-void refuse_to_replace_work(const fs::path& file) {
+void require_replaceable(const fs::path& file) {
   std::error_code error;
   if (!fs::is_regular_file(file, error) || fs::is_empty(file, error)) return;
   std::string start(saved_heading.size(), '\0');
@@ -76,7 +73,7 @@ void save_shot(const fs::path& file, const EngagementArguments& arguments, doubl
                       toml_name_or_path(arguments.shell, file), toml_vector(shot.launch.from_m),
                       toml_vector(shot.launch.velocity_mps), expectation_text(shot.record));
 
-  refuse_to_replace_work(file);
+  require_replaceable(file);
   write_file(file, text, IfExists::replace);
 }
 

@@ -137,7 +137,7 @@ std::string table_chart(std::string_view title, std::span<const std::string> not
                         std::vector<RangeTable> tables) {
   std::vector<std::string> legend;
   for (RangeTable& table : tables) {
-    // Past the farthest range, the curves then turn back as the shell does.
+    // Range falls again at high elevations, so the curves must follow the elevation.
     std::ranges::sort(table.rows, {}, &RangeRow::elevation_deg);
     if (tables.size() > 1) legend.push_back(table.shell);
   }

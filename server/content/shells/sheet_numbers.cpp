@@ -20,7 +20,7 @@ std::string with_plain_spaces(std::string_view cell) {
   return text;
 }
 
-// Returns nothing if the marks do not part groups of three digits.
+// Returns nothing if the marks do not separate groups of three digits.
 std::optional<std::string> ungrouped(std::string_view whole, std::string_view group_marks) {
   const std::size_t first = whole.find_first_of(group_marks);
   if (first == whole.npos) return std::string(whole);

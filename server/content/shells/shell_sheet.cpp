@@ -107,7 +107,7 @@ class ShellTable {
     throw InputError(fmt::format("{}: {}", place(index), message));
   }
 
-  // A cell such as 0,033 can have only one meaning, and so shows that of 1,225.
+  // A cell such as 0,033 is unambiguous, and so shows how to read one such as 1,225.
   void find_decimal_marks(char separator) {
     for (std::size_t index = header_ + 1; index < rows_.size(); ++index) {
       const Row& row = rows_[index];
@@ -184,7 +184,7 @@ class ShellTable {
 }  // namespace
 
 bool names_a_sheet(const std::filesystem::path& file) {
-  return same_but_for_case(file.extension().string(), ".csv");
+  return equals_ignoring_case(file.extension().string(), ".csv");
 }
 
 std::vector<ShellRow> read_shell_sheet(const std::filesystem::path& file) {

@@ -26,7 +26,7 @@ std::span<const Face* const> MeshObjects::take_for_compartment(const TomlValue& 
   const auto found = by_name_.find(composed(name.text()));
   if (found == by_name_.end()) {
     name.refuse(fmt::format("the mesh has no object {}; {}", in_quotes(name.text()),
-                            suggest_left(name.text())));
+                            suggest_unassigned(name.text())));
   }
   Object& object = found->second;
   if (object.is_compartment) {
@@ -79,16 +79,16 @@ void MeshObjects::take_for_turret(std::span<const TurretObjects> turrets, std::s
     }
     if (took) continue;
     pattern.refuse(fmt::format("the pattern {} matches no object that is armor; {}",
-                               in_quotes(text), suggest_left(text)));
+                               in_quotes(text), suggest_unassigned(text)));
   }
 }
 
-std::string MeshObjects::suggest_left(std::string_view name) const {
-  Names left;
+std::string MeshObjects::suggest_unassigned(std::string_view name) const {
+  Names unassigned;
   for (const auto& [known, object] : by_name_) {
-    if (!known.empty() && !object.is_compartment && !object.turret) left.push_back(known);
+    if (!known.empty() && !object.is_compartment && !object.turret) unassigned.push_back(known);
   }
-  return suggest(name, left);
+  return suggest(name, unassigned);
 }
 
 }  // namespace broadside

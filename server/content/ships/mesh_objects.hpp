@@ -26,7 +26,7 @@ class MeshObjects {
   void remove_from_armor(std::span<const Face* const> faces);
 
   // Takes the objects that match the turret's patterns. A turret of the mesh also takes its
-  // descendants that no pattern takes, and any other the object of its name.
+  // descendants that no pattern takes. Any other turret also takes the object that has its name.
   void take_for_turret(std::span<const TurretObjects> turrets, std::size_t index);
 
   bool is_armor(const Face& face) const { return is_armor_[face.surface]; }
@@ -35,7 +35,7 @@ class MeshObjects {
   const TriangleMesh& mesh() const { return mesh_; }
 
   // Suggests an unassigned object in place of an unknown name.
-  std::string suggest_left(std::string_view name) const;
+  std::string suggest_unassigned(std::string_view name) const;
 
  private:
   struct Object {

@@ -14,7 +14,7 @@
 namespace broadside {
 namespace {
 
-constexpr std::string_view every_other = "*";
+constexpr std::string_view wildcard_key = "*";
 constexpr std::string_view digits = "0123456789";
 
 // Blender numbers its copies with a dot and at least three digits, so deck_50.8 is no copy.
@@ -37,7 +37,7 @@ std::vector<std::pair<std::string_view, ArmorKind>> armor_words() {
 
 std::optional<ArmorKind> armor_of(const Surface& surface) {
   for (const auto& [word, armor] : armor_words()) {
-    if (same_but_for_case(word, surface.armor)) return armor;
+    if (equals_ignoring_case(word, surface.armor)) return armor;
   }
   return std::nullopt;
 }
@@ -120,7 +120,7 @@ PlateTable::PlateTable(const std::filesystem::path& mesh_file)
 void PlateTable::refuse(const Surface& surface, std::string_view problem) const {
   const std::string& name = plate_name_of(surface);
   throw InputError(fmt::format("{}: {}; give their thickness in mm {}, as in `{} = 19`", place_,
-                               problem, where_, in_quotes(name.empty() ? every_other : name)));
+                               problem, where_, in_quotes(name.empty() ? wildcard_key : name)));
 }
 
 PlateTable::PlateRule* PlateTable::use_entry(std::string_view name) {
@@ -204,7 +204,7 @@ SourcedPlate PlateTable::plate_of(const Surface& surface, std::optional<double> 
     return {entry->plate, ThicknessSource::table};
   }
   if (auto plate = plate_from_mesh(surface)) return std::move(*plate);
-  if (const PlateRule* entry = use_entry(every_other)) {
+  if (const PlateRule* entry = use_entry(wildcard_key)) {
     Plate plate = entry->plate;
     if (!plate_name_of(surface).empty()) plate.name = plate_name_of(surface);
     return {plate, ThicknessSource::wildcard};
@@ -223,7 +223,7 @@ SourcedPlate PlateTable::plate_of(const Surface& surface, std::optional<double> 
                                fmt::join(lines, " or "))));
   }
   const std::string& name = plate_name_of(surface);
-  return {{name.empty() ? std::string(every_other) : name, *fallback_mm}, ThicknessSource::option};
+  return {{name.empty() ? std::string(wildcard_key) : name, *fallback_mm}, ThicknessSource::option};
 }
 
 void PlateTable::warn_of_entries(std::span<const Surface> surfaces, Inspection& inspection) const {
@@ -237,12 +237,12 @@ void PlateTable::warn_of_entries(std::span<const Surface> surfaces, Inspection& 
           "overriding_entry",
           fmt::format(
               "{}: the entry {} under [plates] overrides {} different thicknesses that the mesh "
-              "gives, "
-              "from {} to {} mm, with {} mm; remove it, or use \"*\" for the faces that have none",
+              "gives, from {} to {} mm, with {} mm; remove it, or use \"*\" for the faces that "
+              "have none",
               entry.place, in_quotes(key), replaced_mm.size(), *replaced_mm.begin(),
               *replaced_mm.rbegin(), entry.plate.thickness_mm));
     }
-    if (entry.used || key == every_other) continue;
+    if (entry.used || key == wildcard_key) continue;
     constexpr std::string_view kind = "unused_entry";
     if (inspection.problems.skips(kind)) continue;
     const std::string hint =

@@ -77,14 +77,14 @@ class CompartmentReader {
       const TomlTable table = open_compartment(entry);
       if (const auto kind = table.find("kind")) kind->choice(compartment_kind_names);
       if (has_shape(table)) {
-        read_typed(entry);
-        typed_.insert(composed(entry.key()));
+        read_from_file(entry);
+        shaped_entries_.insert(composed(entry.key()));
       } else {
         overrides_.emplace(composed(entry.key()), entry);
       }
     }
     for (std::size_t index = 0; index < objects_.mesh().compartments.size(); ++index) {
-      read_marked(objects_.mesh().compartments[index], objects_.faces_of_marked(index));
+      read_from_mesh(objects_.mesh().compartments[index], objects_.faces_of_marked(index));
     }
     if (!overrides_.empty()) refuse_shapeless(overrides_.begin()->second);
     return std::move(first_faces_);
@@ -99,7 +99,7 @@ class CompartmentReader {
         marked.empty() ? "" : ", or name one of the mesh's: " + suggest(entry.key(), marked)));
   }
 
-  void read_typed(const TomlValue& entry) {
+  void read_from_file(const TomlValue& entry) {
     const TomlTable table = open_compartment(entry);
     const RigSettings settings(file_, table);
     Compartment compartment{std::string(entry.key())};
@@ -120,7 +120,7 @@ class CompartmentReader {
     first_faces_.push_back(nullptr);
   }
 
-  void read_marked(const MeshCompartment& marked, Faces faces) {
+  void read_from_mesh(const MeshCompartment& marked, Faces faces) {
     if (faces.empty()) return;
     const std::string_view word = property(marked.properties, "compartment");
     // An object that is marked only by its name is a plate if the file gives it a thickness.
@@ -139,7 +139,7 @@ class CompartmentReader {
       table = open_compartment(entry.mapped());
     const RigSettings settings(file_, table, marked.object, marked.properties);
     if (!settings.is_true("is_armor")) objects_.remove_from_armor(faces);
-    if (typed_.contains(marked.name)) return;
+    if (shaped_entries_.contains(marked.name)) return;
     Compartment compartment{marked.name, *kind};
     apply_settings(settings, compartment);
     add(std::move(compartment), faces, file_.at("mesh"));
@@ -198,7 +198,7 @@ class CompartmentReader {
   ShipClass& ship_;
   Inspection* inspection_;
   std::set<std::string> plate_keys_;
-  std::set<std::string> typed_;                 // The names of the entries that have a shape.
+  std::set<std::string> shaped_entries_;        // The names of the entries that have a shape.
   std::map<std::string, TomlValue> overrides_;  // The other entries, until they are used.
   std::vector<const Face*> first_faces_;
 };
@@ -211,7 +211,7 @@ std::optional<CompartmentKind> kind_of(const MeshCompartment& marked) {
   if (word.empty() || flag_property(marked.properties, "compartment") == true)
     return kind_in_name(marked.name);
   for (std::size_t index = 0; index < compartment_kind_names.size(); ++index) {
-    if (same_but_for_case(word, compartment_kind_names[index]))
+    if (equals_ignoring_case(word, compartment_kind_names[index]))
       return static_cast<CompartmentKind>(index);
   }
   return std::nullopt;

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 
 #include "ballistics/math.hpp"
-#include "common/text.hpp"
 #include "server/battle/catalog/ranges.hpp"
 #include "server/battle/commands/command_bounds.hpp"
 #include "server/content/library.hpp"

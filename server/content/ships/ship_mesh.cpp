@@ -48,10 +48,7 @@ void check_extent(const TriangleMesh& mesh, const TomlValue& named_at) {
 }
 
 // Files store floats, whose errors would put guns that point astern at either 180° or -180°.
-Vec3 to_tenth_of_mm(Vec3 point_m) {
-  const auto rounded = [](double value_m) { return std::round(value_m * 1e4) / 1e4 + 0.0; };
-  return {rounded(point_m.x), rounded(point_m.y), rounded(point_m.z)};
-}
+Vec3 to_tenth_of_mm(Vec3 point_m) { return rounded_point(point_m, 1e4); }
 
 void require_attribute(const TriangleMesh& mesh, const TomlValue& name) {
   const auto has_it = [](const Surface& surface) { return surface.attribute.has_value(); };

@@ -1,19 +1,18 @@
 #include "server/content/ships/ship_structure.hpp"
 
-#include <algorithm>
-
 #include <fmt/core.h>
 
 #include "server/content/mesh_keys.hpp"
 #include "server/content/ships/mesh_objects.hpp"
 #include "server/content/ships/plate_list.hpp"
+#include "server/content/ships/ship_compartments.hpp"
 #include "server/content/ships/ship_mesh.hpp"
 
 namespace broadside {
 namespace {
 
 // A turret's module is the compartment of its name, or else the first that turns with it and has
-// the kind `turret`. An object turns with the turret of the mesh that it is below.
+// the kind `turret`. A compartment also turns with a turret that is its object's ancestor.
 void attach_compartments(std::span<const TurretObjects> turrets, const TriangleMesh& mesh,
                          std::span<const Face* const> first_faces, ShipClass& ship) {
   for (std::uint32_t at = 0; at < ship.compartments.size(); ++at) {
@@ -63,7 +62,7 @@ void warn_of_bare_turrets(std::span<const TurretObjects> turrets, const MeshObje
     problems.warn(kind,
                   fmt::format("{}: no armor turns with {}, as no object has that name; "
                               "rename it, or list its objects: {}",
-                              entry.place(), entry.name(), objects.suggest_left(entry.key())),
+                              entry.place(), entry.name(), objects.suggest_unassigned(entry.key())),
                   ship.turrets[index].pivot_m);
   }
 }

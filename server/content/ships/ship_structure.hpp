@@ -3,7 +3,7 @@
 #include "armor_meshes/import/import_mesh.hpp"
 #include "server/battle/catalog/catalog.hpp"
 #include "server/content/inspection.hpp"
-#include "server/content/ships/ship_compartments.hpp"
+#include "server/content/toml/toml_table.hpp"
 
 namespace broadside {
 

@@ -105,17 +105,17 @@ class TurretReader {
         entry.refuse("a turret belongs to a battery, and there is none; add [batteries.main]");
       }
       entries_.emplace(composed(entry.key()), entry);
-      if (is_complete(table)) typed_batteries_.insert(table.at("battery").choice(batteries_));
+      if (is_complete(table)) batteries_from_file_.insert(table.at("battery").choice(batteries_));
     }
   }
 
   std::vector<TurretObjects> read() && {
-    for (std::uint32_t index = 0; index < mesh_.turrets.size(); ++index) read_marked(index);
+    for (std::uint32_t index = 0; index < mesh_.turrets.size(); ++index) read_from_mesh(index);
     for (const TomlValue& entry : file_.entries("turrets")) {
-      if (entries_.contains(composed(entry.key()))) read_typed(entry);
+      if (entries_.contains(composed(entry.key()))) read_from_file(entry);
     }
     for (const std::string& name : mesh_.stray_muzzles) {
-      if (typed_batteries_.size() == batteries_.size()) break;
+      if (batteries_from_file_.size() == batteries_.size()) break;
       warn(fmt::format("the muzzle {} belongs to no turret; make it a child of one",
                        in_quotes(name)));
     }
@@ -138,8 +138,9 @@ class TurretReader {
     const std::string name = battery_of(marked);
     if (const auto index = index_named(ship_.batteries, name)) return index;
     // A file that places all its turrets itself has no use for the mesh's.
-    const bool is_all_typed = !batteries_.empty() && typed_batteries_.size() == batteries_.size();
-    if (!is_all_typed && missing_batteries_.insert(name).second) {
+    const bool are_all_from_file =
+        !batteries_.empty() && batteries_from_file_.size() == batteries_.size();
+    if (!are_all_from_file && missing_batteries_.insert(name).second) {
       warn(
           fmt::format("turret {} of the mesh neither turns nor fires, as there is no battery {}; "
                       "add it under [batteries]",
@@ -148,7 +149,7 @@ class TurretReader {
     return std::nullopt;
   }
 
-  void read_marked(std::uint32_t index) {
+  void read_from_mesh(std::uint32_t index) {
     const MeshTurret& marked = mesh_.turrets[index];
     TurretObjects objects{file_.at("mesh"), "turret " + in_quotes(marked.name), {}, index};
     std::optional<TomlTable> table;
@@ -165,7 +166,7 @@ class TurretReader {
     const std::optional<TomlValue> named = settings.in_file("battery");
     const std::optional<std::uint32_t> battery =
         named ? static_cast<std::uint32_t>(named->choice(batteries_)) : find_battery(marked);
-    if (!battery || (!table && typed_batteries_.contains(*battery))) return;
+    if (!battery || (!table && batteries_from_file_.contains(*battery))) return;
 
     if (marked.muzzles.empty() && !settings.in_file("muzzles_m")) {
       objects.entry.refuse(fmt::format(
@@ -185,7 +186,7 @@ class TurretReader {
     add(std::move(turret), std::move(objects));
   }
 
-  void read_typed(const TomlValue& entry) {
+  void read_from_file(const TomlValue& entry) {
     const TomlTable table = open_turret(entry);
     if (!table.find("pivot_m") && !mesh_.turrets.empty()) {
       Names marked;
@@ -216,7 +217,7 @@ class TurretReader {
   ShipClass& ship_;
   Inspection* inspection_;
   Names batteries_;
-  std::set<std::size_t> typed_batteries_;  // These have only the turrets that the file lists.
+  std::set<std::size_t> batteries_from_file_;  // These have only the turrets that the file lists.
   std::set<std::string> missing_batteries_;
   std::map<std::string, TomlValue> entries_;  // Those that no turret of the mesh has taken.
   std::vector<TurretObjects> objects_;

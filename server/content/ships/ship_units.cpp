@@ -23,9 +23,9 @@ TomlValue member(const TomlValue& table, std::string_view key) {
 }
 
 [[noreturn]] void refuse_unit(const TomlValue& value, double given, std::string_view problem,
-                              std::string_view unit, double cure) {
+                              std::string_view unit, double corrected) {
   value.refuse(fmt::format("{} = {} {}; if that is in {}, write {:.6g}", value.name(), given,
-                           problem, unit, cure));
+                           problem, unit, corrected));
 }
 
 // A distance of 1 m or less is the way to turn a feature off.
@@ -61,8 +61,7 @@ void check_plates(const TomlTable& file, const ShipClass& ship, double length_m)
   file.find("plates")
       .value_or(file.at("mesh"))
       .refuse(fmt::format("the thickest plate has {} mm, on a ship of {:.0f} m; if thicknesses are "
-                          "in meters, give them "
-                          "in millimeters, as in {:.6g}",
+                          "in meters, give them in millimeters, as in {:.6g}",
                           thickest_mm, length_m, thickest_mm * 1000));
 }
 

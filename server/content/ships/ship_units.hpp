@@ -5,7 +5,7 @@
 
 namespace broadside {
 
-// Throws InputError, with the likely cure, if a figure of a loaded ship is almost surely in the
+// Throws InputError, with the likely fix, if a figure of a loaded ship is almost surely in the
 // wrong unit. Lengths are judged against the ship's own, so that a model boat still loads.
 void refuse_wrong_units(const TomlTable& file, const ShipClass& ship);
 

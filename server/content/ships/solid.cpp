@@ -29,16 +29,17 @@ std::optional<Segment> first_open_edge(const Topology& topology) {
 class Patches {
  public:
   explicit Patches(const Topology& topology)
-      : left_(topology.face_count()),
+      : remaining_(topology.face_count()),
         links_(topology.face_count()),
         reversed_(topology.face_count()) {
     // Faces that lie exactly on each other cancel in pairs.
-    for (std::uint32_t face = 0; face < left_.size(); ++face) left_[topology.original(face)].flip();
+    for (std::uint32_t face = 0; face < remaining_.size(); ++face)
+      remaining_[topology.original(face)].flip();
     std::vector<Side> kept;
     topology.for_each_edge([&](std::span<const Side> sides) {
       kept.clear();
       std::ranges::copy_if(sides, std::back_inserter(kept),
-                           [&](const Side& side) { return left_[side.face]; });
+                           [&](const Side& side) { return remaining_[side.face]; });
       if (kept.size() != 2) return;
       const bool opposed = kept[0].rising == kept[1].rising;
       links_[kept[0].face].add({kept[1].face, opposed});
@@ -48,14 +49,14 @@ class Patches {
 
   // Returns the faces of the patch that holds `first`, or nothing if it was returned before.
   std::vector<std::uint32_t> take(std::uint32_t first) {
-    if (!left_[first]) return {};
+    if (!remaining_[first]) return {};
     std::vector<std::uint32_t> faces{first};
-    left_[first] = false;
+    remaining_[first] = false;
     for (std::size_t next = 0; next < faces.size(); ++next) {
       const FaceLinks& links = links_[faces[next]];
       for (const auto [face, opposed] : std::span(links.all).first(links.count)) {
-        if (!left_[face]) continue;
-        left_[face] = false;
+        if (!remaining_[face]) continue;
+        remaining_[face] = false;
         reversed_[face] = reversed_[faces[next]] != opposed;
         faces.push_back(face);
       }
@@ -78,7 +79,7 @@ class Patches {
     void add(FaceLink link) { all[count++] = link; }
   };
 
-  std::vector<bool> left_;
+  std::vector<bool> remaining_;
   std::vector<FaceLinks> links_;
   std::vector<bool> reversed_;
 };
@@ -92,8 +93,8 @@ Facing probe_facing(const ExactMesh& mesh, std::uint32_t face, Probe& probe) {
   };
   const Triangle triangle = mesh.triangle(face);
   const Vec3 step = normal_of(triangle) * step_m;
-  const bool has_it_behind = is_inside(middle_of(triangle) - step);
-  if (is_inside(middle_of(triangle) + step)) return has_it_behind ? Facing::wall : Facing::inward;
+  const bool has_it_behind = is_inside(centroid_of(triangle) - step);
+  if (is_inside(centroid_of(triangle) + step)) return has_it_behind ? Facing::wall : Facing::inward;
   return has_it_behind ? Facing::outward : Facing::unknown;
 }
 
@@ -114,7 +115,8 @@ Solid::Solid(const ExactMesh& mesh) : facings_(mesh.size()) {
     double cones_m3 = 0;  // The divergence theorem.
     for (const std::uint32_t face : faces) {
       const Triangle triangle = mesh.triangle(face);
-      cones_m3 += sign_of(face) * dot(middle_of(triangle) - center_m, area_vector_m2(triangle)) / 3;
+      cones_m3 +=
+          sign_of(face) * dot(centroid_of(triangle) - center_m, area_vector_m2(triangle)) / 3;
     }
     int votes = 0;
     for (const std::uint32_t face : sample_by_area(mesh, faces, voters)) {

@@ -109,8 +109,8 @@ toml::node& put_plain(toml::table& table, std::string_view key, std::string_view
   };
   if (const auto whole = parse_number<std::int64_t>(written)) return put(*whole);
   if (const auto decimal = parse_number<double>(written)) return put(*decimal);
-  if (same_but_for_case(written, "true")) return put(true);
-  if (same_but_for_case(written, "false")) return put(false);
+  if (equals_ignoring_case(written, "true")) return put(true);
+  if (equals_ignoring_case(written, "false")) return put(false);
   return put(std::string(written));
 }
 
@@ -239,7 +239,7 @@ const std::string& TomlValue::text() const {
 
 std::size_t TomlValue::choice(const Names& choices) const {
   const auto found = std::ranges::find_if(
-      choices, [this](std::string_view choice) { return same_but_for_case(choice, text()); });
+      choices, [this](std::string_view choice) { return equals_ignoring_case(choice, text()); });
   if (found == choices.end()) {
     refuse(fmt::format("{} cannot be {}; {}", name_, in_quotes(text()), suggest(text(), choices)));
   }
@@ -394,6 +394,10 @@ TomlTable read_toml(const std::optional<std::filesystem::path>& file,
 // Every JSON string that toml++ writes is also a TOML basic string.
 std::string toml_string(std::string_view text) {
   return scalar_json(toml::value(std::string(text)));
+}
+
+std::string toml_vector(Vec3 v) {
+  return fmt::format("[{}, {}, {}]", v.x + 0.0, v.y + 0.0, v.z + 0.0);  // Never -0.
 }
 
 bool toml_has_any(const std::filesystem::path& file, const Names& keys) {

@@ -126,6 +126,9 @@ TomlTable read_toml(const std::optional<std::filesystem::path>& file,
 // Quotes and escapes valid UTF-8 text, to be written to a TOML file.
 std::string toml_string(std::string_view text);
 
+// Formats a vector for a TOML file, with the fewest digits that read back as the same doubles.
+std::string toml_vector(Vec3 v);
+
 // Whether a file's root table has one of these keys. Other keys are not checked.
 bool toml_has_any(const std::filesystem::path& file, const Names& keys);
 

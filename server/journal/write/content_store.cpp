@@ -32,7 +32,7 @@ void ContentStore::remove_unused() {
   erase_those_in_use(unused);
   if (unused.empty() || !erase_those_recorded(unused)) return;
   const std::lock_guard lock(storing_mutex_);
-  erase_those_in_use(unused);  // A reload may have brought one back.
+  erase_those_in_use(unused);  // A reload may have put one in use again.
   if (!unused.empty()) remove_catalogs(context_.disk, unused);
 }
 

@@ -12,10 +12,10 @@ namespace {
 
 using Changes = google::protobuf::RepeatedField<std::int64_t>;
 
-// In the changes of events, 1 to this stand for so many zeros.
+// In the changes of events, a number from 1 to this limit encodes a run of that many zeros.
 constexpr std::int64_t zero_run_max = 16;
 
-// A rate is in steps for so many ticks. Its product with any tick stays exact in a double.
+// A rate is in steps per `rate_ticks` ticks. Its product with any tick stays exact in a double.
 constexpr std::int64_t rate_ticks = 64;
 constexpr double rate_max = 0x1p20;
 

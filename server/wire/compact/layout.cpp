@@ -44,7 +44,7 @@ constexpr auto real_rules = std::to_array<PrecisionRule>({
     {"knots.vx_mps", {5}},
     {"knots.vy_mps", {5}},
     {"knots.vz_mps", {5}},
-    // These three are multiplied by minutes.
+    // Clients extrapolate these three rates for minutes, so they need more precision.
     {"torpedo_seen.velocity_mps", {10'000}},
     {"progress_per_s", {1'000'000}},
     {"heal_share_per_s", {1'000'000}},

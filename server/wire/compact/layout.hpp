@@ -9,13 +9,13 @@
 // layout follows from the schema, so a new field needs no code. docs/compact.md has the format.
 namespace broadside::compact {
 
-// Fields in a list have so many slots, which its elements take in turn.
+// Fields in a list have this many slots, which its elements take in turn.
 inline constexpr std::uint32_t slots_per_list = 8;
 
 struct Precision {
   // A real number is sent as a multiple of 1 / scale, and an integer as a multiple of the scale.
   std::uint32_t scale = 1;
-  // If not 0, the client extrapolates this field of a ship until it is off by so many steps.
+  // If not 0, the client extrapolates this field of a ship until it is off by this many steps.
   double tolerance_steps = 0;
   bool keeps_nonzero = false;  // Only 0 is rounded to 0, because clients test for it.
   // No number is farther from 0 than this. The default keeps differences exact in JavaScript.
@@ -24,8 +24,8 @@ struct Precision {
 
 struct Field {
   v1::CompactType type = v1::COMPACT_TYPE_UNSPECIFIED;
-  const google::protobuf::FieldDescriptor* descriptor =
-      nullptr;  // A choice has its first member's.
+  // For a choice, this is the descriptor of its first member.
+  const google::protobuf::FieldDescriptor* descriptor = nullptr;
   Precision precision{};
   std::uint32_t slot = 0;
   std::vector<Field> fields{};

@@ -6,7 +6,7 @@
 
 #include "ballistics/shell_model.hpp"
 #include "server/content/scenarios/scenario_file.hpp"
-#include "server/content/shell_file.hpp"
+#include "server/content/shells/shell_file.hpp"
 #include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 

@@ -115,7 +115,7 @@ TEST_F(Cruiser, AMissingHalf) {
   EXPECT_THAT(check(cruiser_obj(false), cruiser_toml()).problems,
               ElementsAre(problem("missing_half", "starboard half is missing", {"Belt", "Deck"})));
   Triangles half = box({-4.5, 0, 0}, {4.5, 5, 80});
-  std::erase_if(half, [](const Triangle& face) { return middle_of(face).x == 0; });
+  std::erase_if(half, [](const Triangle& face) { return centroid_of(face).x == 0; });
   EXPECT_THAT(check(object("Hull", half)).problems,
               ElementsAre(problem("missing_half", "port half is missing", {"Hull"})));
 }
@@ -201,7 +201,7 @@ TEST_F(Check, TheSearchForWaysInFinishesAmongLongLappedPlates) {
   ASSERT_EQ(hull.size(), 6144);
   EXPECT_THAT(kinds(hull, toml), AllOf(Not(Contains("unfinished")), Not(Contains("way_in"))));
   std::erase_if(hull, [](const Triangle& face) {
-    const Vec3 middle_m = middle_of(face);
+    const Vec3 middle_m = centroid_of(face);
     return middle_m.x > 0 && middle_m.y > 0 && middle_m.y < 0.2 && middle_m.z > 0;
   });
   EXPECT_THAT(kinds(hull, toml), AllOf(Not(Contains("unfinished")), Contains("way_in")));

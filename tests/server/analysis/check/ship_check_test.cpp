@@ -28,7 +28,7 @@ constexpr std::string_view with_citadel =
 Triangles hull_open_to_port(double half_m = 5) {
   Triangles hull = box({}, {half_m, half_m, 15 + half_m});
   std::erase_if(hull,
-                [&](const Triangle& triangle) { return middle_of(triangle).x > half_m - 0.01; });
+                [&](const Triangle& triangle) { return centroid_of(triangle).x > half_m - 0.01; });
   return hull;
 }
 
@@ -76,7 +76,7 @@ TEST_F(Check, GathersEveryErrorInOneRun) {
                                     object("room", hull_open_to_port()),
                                 "exclude = ['rail*']\nplates.aa = 5\ncompartments.core = { kind = "
                                 "'engine', object = 'room' }");
-  EXPECT_TRUE(found.has_errors());
+  EXPECT_EQ(found.problems.at(0).severity, Severity::error);
   EXPECT_THAT(kinds(found),
               ElementsAre("compartment", "thickness", "thickness", "unused_entry", "unused_entry"));
   EXPECT_THAT(check_as_text({{{"ship", TargetKind::ship, found}}}),
@@ -300,7 +300,7 @@ TEST_F(Check, SlabsThatTouchAreOneAndAHollowOneIsTwoWalls) {
 std::string slab_of_two_plates(int trial) {
   const auto open_box = [&](Vec3 center_m, Vec3 half_m) {
     Triangles faces = box(center_m, half_m);
-    std::erase_if(faces, [](const Triangle& face) { return middle_of(face).y == -1; });
+    std::erase_if(faces, [](const Triangle& face) { return centroid_of(face).y == -1; });
     return wound_anyhow(faces, trial);
   };
   return object("belt", open_box({0, 2, 0}, {0.15, 3, 10})) +

@@ -1,4 +1,4 @@
-#include "server/content/shell_file.hpp"
+#include "server/content/shells/shell_file.hpp"
 
 #include <algorithm>
 
