@@ -47,7 +47,10 @@ class Installed(Consumer):
         programs = sorted((ROOT / "tests/compatibility").glob("*/program.cpp"))
         self.assertTrue(programs)
         for program in programs:
-            self.call(self.build(program.parent, found) / "program", str(self.serve().port))
+            build = self.build(program.parent, found)
+            self.call(build / "program", str(self.serve().port))
+            if program.with_suffix(".c").exists():
+                self.call(build / "c_program")
 
     def test_the_c_example_and_the_python_package_run_a_shot(self):
         build = self.build(ROOT / "examples/c", f"-DCMAKE_PREFIX_PATH={self.prefix}",

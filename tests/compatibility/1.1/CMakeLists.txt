@@ -1,0 +1,10 @@
+cmake_minimum_required(VERSION 3.25)
+project(program C CXX)
+find_package(broadside 1.1 REQUIRED COMPONENTS simulation client c)
+add_executable(program program.cpp)
+target_link_libraries(program PRIVATE broadside::simulation broadside::client)
+
+add_executable(c_program program.c)
+set_target_properties(c_program PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+target_compile_options(c_program PRIVATE -Wall -Wextra -pedantic -Werror)
+target_link_libraries(c_program PRIVATE broadside::c)
