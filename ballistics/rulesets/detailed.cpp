@@ -1,6 +1,6 @@
 // The flight of `historical`, with two kinds of armor, caps, and shells that turn, break up or fail
-// to burst. The forms follow Nathan Okun's work on naval armor; docs/rules.md says which constants
-// are fitted.
+// to burst. The forms follow Nathan Okun's work on naval armor; docs/detailed.md says which
+// constants are fitted.
 
 #include "ballistics/rulesets/thompson.hpp"
 

@@ -1,5 +1,6 @@
 #include "server/host/config_snapshot.hpp"
 
+#include "server/battle/commands/command_bounds.hpp"
 #include "server/wire/client_input.hpp"
 
 namespace broadside {

@@ -63,8 +63,9 @@ class Stream {
     for (;;) {
       const TlsSession::Status status = tls_->handshake().status;
       const bool is_sent = co_await write_all({});
-      if (!is_sent || status == TlsSession::Status::ended) co_return false;
+      // A client that has already closed cannot get its session tickets, but its messages count.
       if (status == TlsSession::Status::done) co_return true;
+      if (!is_sent || status == TlsSession::Status::ended) co_return false;
       if (status == TlsSession::Status::again) continue;
       const auto [error, size] =
           co_await socket_.async_read_some(asio::buffer(encrypted_), with_error);

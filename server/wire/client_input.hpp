@@ -1,16 +1,11 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <variant>
-#include <vector>
 
 #include "proto/messages.hpp"
-#include "server/battle/catalog/catalog.hpp"
-#include "server/battle/state.hpp"
 
 // Validates everything that clients send. Input that no correct client could send is a violation,
 // and closes the connection. A mistake that a player could make only gets a refusal.

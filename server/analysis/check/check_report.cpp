@@ -196,6 +196,10 @@ Json to_json(const Spawn& spawn) {
           {"yaw_deg", degrees(spawn.pose.yaw_rad)}};
 }
 
+Json to_json(const Zone& zone) {
+  return {{"name", zone.name}, {"position_m", to_json(zone.center_m)}, {"radius_m", zone.radius_m}};
+}
+
 Json to_json(const Island& island) {
   return {{"triangles", island.triangles().size()}, {"bounds_m", to_json(island.bounds())}};
 }
@@ -248,6 +252,10 @@ std::string text_of(const MapCheck& check) {
     text += fmt::format("Team {}: {}\n", team,
                         counted(std::ranges::count(map.spawns, team, &Spawn::team), "spawn"));
   }
+  for (const Zone& zone : map.zones) {
+    text += fmt::format("Zone {}: a radius of {:g} m at x = {:g}, z = {:g}\n", in_quotes(zone.name),
+                        zone.radius_m, zone.center_m.x, zone.center_m.z);
+  }
   std::size_t number = 0;
   return text + table({"Island", "Triangles  Bounds"}, map.islands,
                       [&](const Island& island) { return island_row(island, ++number); });
@@ -278,7 +286,8 @@ Json figures_of(const ShipCheck& check) {
 Json figures_of(const MapCheck& check) {
   return {{"size_m", {check.map.size_x_m, check.map.size_z_m}},
           {"spawns", list_of(check.map.spawns)},
-          {"islands", list_of(check.map.islands)}};
+          {"islands", list_of(check.map.islands)},
+          {"zones", list_of(check.map.zones)}};
 }
 
 Json figures_of(const ShellCheck& check) { return {{"shells", list_of(check.shells)}}; }

@@ -1,4 +1,4 @@
-"""Runs matches of the whole game for half an hour, replacing groups of bots that leave or are killed."""
+"""Plays the whole game for half an hour, replacing groups of bots that leave or are killed."""
 
 import time
 from collections import deque

@@ -746,7 +746,7 @@ class PbLimits extends BroadsideMessage:
 	var queries_per_s_max: float
 	## The longest payload of a note.
 	var note_bytes_max: int
-	## The average rate; a burst may use one second of it.
+	## The average rate. Up to `idle_s_max` of it is saved.
 	var messages_per_s_max: float
 	## A client that sends nothing for this long is closed.
 	var idle_s_max: float

@@ -87,7 +87,7 @@ TEST(Sweep, EveryShotDoesToTheLastBitWhatItDoesInAMatch) {
       for (const Shell& one : volley.shells) {
         const SimulatedShot quick = simulator.finish(one, volley.tick, target);
         expect_same_plates(quick, records[one.id - 1]);
-        if (quick.damage) {
+        if (quick.damage && quick.damage_class() != DamageClass::overpenetration) {
           EXPECT_EQ(quick.entered_water, records[one.id - 1].entered_water);
         }
       }

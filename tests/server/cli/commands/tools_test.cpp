@@ -147,6 +147,11 @@ TEST_F(Program, CheckReportsOnAMap) {
   EXPECT_THAT(
       call("check archipelago").output,
       AllOf(StartsWith("A map of 20000 by 20000 m\nTeam 1: 12 spawns"), HasSubstr("No problems.")));
+  EXPECT_THAT(call("check straits").output,
+              HasSubstr("Zone \"A\": a radius of 1100 m at x = -1800, z = -4300\n"));
+  EXPECT_THAT(
+      call("check straits --json").output,
+      HasSubstr(R"("zones":[{"name":"A","position_m":[-1800.0,0.0,-4300.0],"radius_m":1100.0})"));
   dir.write("pond.toml", "size_m = [500, 600]\nspawn = [{ team = 1, position_m = [1, 0, 2] }]");
   const Result result = call("check pond.toml --json");
   EXPECT_EQ(result.status, 1);
