@@ -1,13 +1,13 @@
 """Time and memory under each kind of heavy use, at one size and at ten times that."""
 
 import contextlib
-import json
 import multiprocessing
 import shutil
 import signal
 import socket
 import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from broadside import Client, Refused, v1
 from broadside.framing import FrameReader, to_frame
@@ -51,8 +51,9 @@ class RawClient:
 
     def wait_for(self, is_wanted):
         while data := self.socket.recv(1 << 20):
-            if any(is_wanted(v1.ServerMessage.FromString(one)) for one in self._frames.feed(data)):
-                return
+            messages = [v1.ServerMessage.FromString(one) for one in self._frames.feed(data)]
+            if wanted := next(filter(is_wanted, messages), None):
+                return wanted
 
 
 def hello(**fields):
@@ -184,43 +185,40 @@ def reloads(count):
         return {"mb": harness.read().memory_mb, "stored_mb": stored / 1e6}
 
 
-def play_one_tick(director):
-    match_id = director.create_match(v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED))
-    director.join(match_id, role=v1.ROLE_DIRECTOR)
-    director.direct(v1.EndMatch(winning_team=1))
-    return match_id
+def play_one_tick_matches(harness, count):
+    directors = 10
+
+    def direct(client):
+        end = v1.Direct(directives=[v1.Directive(end_match=v1.EndMatch(winning_team=1))])
+        for _ in range(count // directors):
+            client.send(v1.ClientMessage(create_match=v1.CreateMatch(kind=v1.MATCH_KIND_STEPPED)))
+            created = client.wait_for(lambda message: message.HasField("match_created"))
+            client.send(join(role=v1.ROLE_DIRECTOR, match_id=created.match_created.match_id),
+                        v1.ClientMessage(order=v1.Order(order_id=1, direct=end)))
+            client.wait_for(lambda message: message.HasField("order_result"))
+
+    with ThreadPoolExecutor(directors) as pool:
+        list(pool.map(direct, [RawClient(harness, hello()) for _ in range(directors)]))
 
 
 def finished_matches(count):
-    """Copies of one recording and its result. The times are for a page of results, a page of
-    recordings, and another's `aim` query while a client lists all recordings without pause. The
-    CPU time is for a whole match of one tick."""
-    with Harness() as first:
-        play_one_tick(connect(first))
-        time.sleep(1)
-
-        def write(directory):
-            data = shutil.copytree(first.directory / "data", directory / "data")
-            result = json.loads((data / "results/1.json").read_text())
-            for match_id in range(2, count + 1):
-                (data / f"results/{match_id}.json").write_text(
-                    json.dumps(result | {"match_id": match_id}) + "\n")
-                shutil.copy(data / "replays/1.bsr", data / f"replays/{match_id}.bsr")
-
-        with Harness("limits.queries_per_s = 1000", write_files=write) as harness:
-            client = connect(harness)
-            figures = {
-                "results_ms": median_ms_of(lambda: harness.get("/results")),
-                "recordings_ms": median_ms_of(lambda: client.ask(v1.RecordingsQuery())),
-            }
-            before = harness.read()
-            for _ in range(100):
-                play_one_tick(connect(harness))
-            time.sleep(1)
-            figures["match_cpu_ms"] = 10 * (harness.read()[CPU] - before[CPU])
-            run_beside(harness, list_forever)
-            figures["aim_ms"] = median_ms_of(lambda: client.aim(AIM))
-            return figures | {"mb": harness.read().memory_mb}
+    """The CPU time is for one more match of one tick. The other times are for a page of results, a
+    page of recordings, and another's `aim` query while a client lists recordings without pause."""
+    with Harness("limits = {queries_per_s = 1000, resume_s = 0}") as harness:
+        play_one_tick_matches(harness, count)
+        before = harness.read()
+        play_one_tick_matches(harness, 1000)
+        after = harness.read()
+        assert after["matches_ended_total"] == count + 1000
+        client = connect(harness)
+        figures = {
+            "match_cpu_ms": after[CPU] - before[CPU],
+            "results_ms": median_ms_of(lambda: harness.get("/results")),
+            "recordings_ms": median_ms_of(lambda: client.ask(v1.RecordingsQuery())),
+        }
+        run_beside(harness, list_forever)
+        figures["aim_ms"] = median_ms_of(lambda: client.aim(AIM))
+        return figures | {"mb": harness.read().memory_mb}
 
 
 def main():
