@@ -1,4 +1,4 @@
-// Measures the cost of a tick with 24 and with 240 ships, and no shells in flight.
+// Measures the cost of a tick with 24 and with 240 ships, which fire only their secondary guns.
 
 #include "ballistics/random.hpp"
 #include "server/battle/battle.hpp"
@@ -73,6 +73,6 @@ void measure(const Options& options, Report& report) {
 }  // namespace broadside::bench
 
 int main(int argc, char** argv) {
-  return broadside::bench::run("ships", "a tick with no shells", {argv, argv + argc},
+  return broadside::bench::run("ships", "a tick with only secondary fire", {argv, argv + argc},
                                broadside::bench::measure);
 }
