@@ -159,7 +159,7 @@ def bots(count):
         sea = sea.replace("size_m", "size_m = [15e4, 15e4] #")
         (directory / "content/maps/isles.toml").write_text(sea + "\n".join(islands))
 
-    config = f"content_dir = 'content'\nmatch.map = 'isles'\nmatch.bots = true\n"
+    config = "content_dir = 'content'\nmatch.map = 'isles'\nmatch.bots = true\n"
     config += f"match.seats = {count}"
     with Harness(config, write_files=write) as harness:
         before_mb = harness.read().memory_mb
