@@ -77,8 +77,8 @@ class Stream {
   template <class Buffers, class Token>
   auto async_read_some(const Buffers& buffers, Token&& token) {
     return asio::async_initiate<Token, void(error_code, std::size_t)>(
-        [this](auto done, asio::mutable_buffer buffer) { read(buffer, std::move(done)); }, token,
-        first_buffer(buffers));
+        [this](auto done, asio::mutable_buffer buffer) { this->read(buffer, std::move(done)); },
+        token, first_buffer(buffers));
   }
 
   // It completes when the kernel has taken these bytes and all earlier ones.

@@ -35,14 +35,14 @@ ShotSimulator::ShotSimulator(const Engagement& engagement)
 std::uint32_t ShotSimulator::next_eventful_tick(const Shell& shell,
                                                 const CoordinateFrame& ship) const {
   const Leg& leg = shell.leg;
-  const double clearance_m =
+  const double padding_m =
       length(arc_of(leg, settings_.time_scale).sag_m()) + model_.width_m() + margin_m;
   const Vec3 from_m = leg.start.position_m;
   const Vec3 to_m = leg.end.position_m;
-  if (shell.medium != Medium::air || from_m.y <= clearance_m) return 0;
-  double share = to_m.y < clearance_m ? (from_m.y - clearance_m) / (from_m.y - to_m.y) : 1;
-  if (const auto near = bounds_.padded(clearance_m)
-                            .clip({ship.ship_from_world(from_m), ship.ship_from_world(to_m)})) {
+  if (shell.medium != Medium::air || from_m.y <= padding_m) return 0;
+  double share = to_m.y < padding_m ? (from_m.y - padding_m) / (from_m.y - to_m.y) : 1;
+  if (const auto near = bounds_.padded(padding_m).clip(
+          {ship.ship_from_world(from_m), ship.ship_from_world(to_m)})) {
     share = std::min(share, near->from);
   }
   const double time_s = std::min(time_at(leg, share), shell.deadline_s - 1 / settings_.tick_hz);
