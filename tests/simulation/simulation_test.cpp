@@ -415,6 +415,14 @@ TEST(Simulation, ADiskThatFillsAndIsFreedSetsNoMatchBack) {
   EXPECT_GT(simulate({.full_disk = true}).gaps, 10);
 }
 
+// In this seed the server dies before it has synced the ending, and the power fails just after the
+// restart.
+TEST(Simulation, ARecoveredEndingIsSyncedBeforeItIsTold) {
+  Tally tally;
+  Simulation(2270, {.crashes = true, .full_disk = true, .power_cuts = true}, tally).run();
+  EXPECT_GT(tally.crashes, 0);
+}
+
 TEST(Simulation, APowerCutCostsOnlyTheLastSeconds) {
   EXPECT_GT(simulate({.crashes = true, .full_disk = true, .power_cuts = true}).power_cuts, 10);
 }

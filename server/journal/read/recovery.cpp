@@ -107,7 +107,9 @@ class Recovery {
           std::make_unique<Recorder>(context_, archive_, content_, catalog, header, start);
     } else if (is_plain && !results_.contains(id)) {
       archive_.on_match_ended(id, header.plan.key, rebuilt.result);
-      archive_.sync_later(id);
+      // Resuming clients are told the ending, so a power cut must not be able to undo it.
+      context_.errors.attempt(id, "the recording would not survive a power cut",
+                              [&] { open(id)->sync(); });
       archive_.finish_later(id, std::move(rebuilt.result));
     }
     if (!scan.has_ended || is_recent(scan.unix_s)) matches_.push_back(std::move(rebuilt.match));

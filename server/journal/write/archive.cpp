@@ -97,14 +97,6 @@ void Archive::on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender,
   });
 }
 
-void Archive::sync_later(MatchId id) {
-  context_.background.post([this, id] {
-    context_.errors.attempt(id, "the recording would not survive a power cut", [&] {
-      context_.disk.open(replays_folder.path(id), Disk::Mode::read)->sync();
-    });
-  });
-}
-
 void Archive::retry_later() {
   if (is_retry_due_.exchange(true)) return;
   context_.background.post([this] {

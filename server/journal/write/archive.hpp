@@ -31,7 +31,6 @@ class Archive {
 
   void on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe);
 
-  void sync_later(MatchId id);
   void compress_later(MatchId id);
 
   // A scan lists the whole directory. It applies the retention, deletes the content that this
