@@ -40,13 +40,13 @@ constexpr std::string_view trimmed(std::string_view text) {
 std::vector<std::string_view> split_at_commas(std::string_view list);
 
 // Only ASCII letters are converted.
-constexpr char small_letter(char letter) {
+constexpr char to_lower(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
 inline std::string lowered(std::string_view text) {
   std::string lower(text);
-  for (char& letter : lower) letter = small_letter(letter);
+  for (char& letter : lower) letter = to_lower(letter);
   return lower;
 }
 

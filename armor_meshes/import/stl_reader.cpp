@@ -90,7 +90,7 @@ class TextReader {
   }
 
   bool is_at(std::string_view keyword) const {
-    return std::ranges::equal(word_, keyword, {}, small_letter);
+    return std::ranges::equal(word_, keyword, {}, to_lower);
   }
 
   // A solid's last word is endsolid, so a file that ends on any other was cut.

@@ -80,7 +80,7 @@ std::vector<fs::path> folders_named(std::string_view name, const fs::path& root)
 }
 
 bool CaseInsensitiveLess::operator()(std::string_view a, std::string_view b) const {
-  return std::ranges::lexicographical_compare(a, b, {}, small_letter, small_letter);
+  return std::ranges::lexicographical_compare(a, b, {}, to_lower, to_lower);
 }
 
 AssetIndex::AssetIndex(std::string kind, std::span<const fs::path> roots) : kind_(std::move(kind)) {

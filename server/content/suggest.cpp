@@ -43,8 +43,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
   for (const char letter : a) {
     std::size_t diagonal = row[0]++;
     for (std::size_t i = 1; i < row.size(); ++i) {
-      const std::size_t replaced =
-          diagonal + (small_letter(letter) == small_letter(b[i - 1]) ? 0 : 1);
+      const std::size_t replaced = diagonal + (to_lower(letter) == to_lower(b[i - 1]) ? 0 : 1);
       diagonal = row[i];
       row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
     }
@@ -53,7 +52,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 }
 
 bool equals_ignoring_case(std::string_view a, std::string_view b) {
-  return std::ranges::equal(a, b, {}, small_letter, small_letter);
+  return std::ranges::equal(a, b, {}, to_lower, to_lower);
 }
 
 std::string suggest(std::string_view word, std::span<const std::string_view> known) {

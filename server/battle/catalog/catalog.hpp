@@ -170,7 +170,7 @@ std::optional<std::uint32_t> index_named(const std::vector<Named>& all, std::str
   auto found = std::ranges::find(all, name, &Named::name);
   if (found == all.end()) {
     found = std::ranges::find_if(all, [name](const Named& one) {
-      return std::ranges::equal(one.name, name, {}, small_letter, small_letter);
+      return std::ranges::equal(one.name, name, {}, to_lower, to_lower);
     });
   }
   if (found == all.end()) return std::nullopt;
