@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "ballistics/flight.hpp"
 #include "common/text.hpp"

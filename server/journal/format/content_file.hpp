@@ -12,7 +12,9 @@
 // ship class or map is a part in a file of its own, which all catalogs that have it share.
 namespace broadside {
 
-std::string hash_content(std::string_view bytes);  // 32 hexadecimal digits.
+// Returns 32 hexadecimal digits. Stored content and the idempotency keys of results depend on them,
+// so it must never change.
+std::string hash_content(std::string_view bytes);
 
 // With a list of known fields, the hashes cover only those. Throws InputError if the catalog is too
 // large to store.

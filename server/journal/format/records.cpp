@@ -7,7 +7,6 @@
 #include <xxhash.h>
 
 #include "server/journal/format/malformed.hpp"
-#include "server/journal/read/reader.hpp"
 #include "server/journal/version1/version1.hpp"
 
 namespace broadside {

@@ -12,6 +12,12 @@
 // A checksum is the low half of an XXH3 whose seed is the record's offset.
 namespace broadside {
 
+// A recording is corrupt. The message names the file, the offset and the cause.
+class DamagedRecording : public InputError {
+ public:
+  using InputError::InputError;
+};
+
 inline constexpr std::string_view recording_preamble{"BSRP\2\0\0\0", 8};  // The version is 2.
 
 // This is enough for a checkpoint with a million shells.

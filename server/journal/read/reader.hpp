@@ -10,12 +10,6 @@
 
 namespace broadside {
 
-// A recording is corrupt. The message names the file, the offset and the cause.
-class DamagedRecording : public InputError {
- public:
-  using InputError::InputError;
-};
-
 // Ticks that are missing because writes failed while they ran.
 struct RecordingGap {
   std::uint32_t first_tick = 0;

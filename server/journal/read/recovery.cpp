@@ -58,8 +58,9 @@ class Recovery {
     if (scan && scan->has_ended) {
       if (is_recent(scan->unix_s) || (is_plain && !has_result)) rebuild(id, *scan, is_plain);
     } else if (is_plain && !has_result) {  // With a result, the ending was never recorded.
-      if (scan) rebuild(id, *scan, is_plain);
-      if (!scan) {
+      if (scan) {
+        rebuild(id, *scan, is_plain);
+      } else {
         context_.log.write(
             LogLevel::debug, {.match_id = id},
             fmt::format("{} stops after {} bytes, before anything was sent", path, entry.size));

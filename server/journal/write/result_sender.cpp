@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <xxhash.h>
 
 #include "server/journal/disk/data_dir.hpp"
+#include "server/journal/format/content_file.hpp"
 
 namespace broadside {
 namespace {
@@ -21,8 +21,7 @@ std::string idempotency_key(const std::string& result) {
   const std::string identity =
       nlohmann::json::array({json.at("match_id"), json.at("match_key"), json.at("began_unix_s")})
           .dump();
-  const XXH128_hash_t hash = XXH3_128bits(identity.data(), identity.size());
-  return fmt::format("{:016x}{:016x}", hash.high64, hash.low64);
+  return hash_content(identity);
 }
 
 }  // namespace
