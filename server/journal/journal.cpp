@@ -22,7 +22,7 @@ struct Journal::Impl {
   ContentStore content;
   Archive archive;
   Playback playback;
-  std::atomic<bool> is_check_due = false;
+  std::atomic<bool> is_check_queued = false;
 };
 
 Journal::Journal(Dependencies dependencies, Retention retention)
@@ -99,12 +99,12 @@ std::size_t Journal::unwritten_results() const { return impl_->archive.unwritten
 void Journal::run_maintenance() {
   impl_->archive.retry_later();
   impl_->archive.scan_if_due();
-  if (impl_->is_check_due.exchange(true)) return;
-  impl_->context.writer.post([&parts = *impl_] {
-    parts.is_check_due = false;
-    std::erase_if(parts.context.appenders, [](const auto& appender) { return appender.expired(); });
-    for (const std::weak_ptr<FileAppender>& watched : parts.context.appenders) {
-      if (const std::shared_ptr<FileAppender> appender = watched.lock()) appender->check();
+  if (impl_->is_check_queued.exchange(true)) return;
+  impl_->context.writer.post([&impl = *impl_] {
+    impl.is_check_queued = false;
+    std::erase_if(impl.context.appenders, [](const auto& appender) { return appender.expired(); });
+    for (const std::weak_ptr<FileAppender>& weak : impl.context.appenders) {
+      if (const std::shared_ptr<FileAppender> appender = weak.lock()) appender->check();
     }
   });
 }

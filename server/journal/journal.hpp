@@ -74,7 +74,7 @@ class Journal {
   std::unique_ptr<Recorder> begin(MatchId id, const MatchPlan& plan,
                                   const std::shared_ptr<const Catalog>& catalog);
 
-  // As the functions of results.hpp.
+  // See read/results.hpp.
   std::vector<std::string> latest_results(std::size_t count, std::optional<MatchId> before = {});
   std::optional<std::string> find_result(MatchId id);
 

@@ -119,11 +119,11 @@ class RealDisk final : public Disk {
   }
 
   std::unique_ptr<File> open(const std::string& path, Mode mode) override {
-    const fs::path whole = dir_ / path;
-    if (mode == Mode::read) return std::make_unique<RealFile>(whole, O_RDONLY);
+    const fs::path full_path = dir_ / path;
+    if (mode == Mode::read) return std::make_unique<RealFile>(full_path, O_RDONLY);
     if (is_for_writing_) lock();
-    make_folder(whole.parent_path());
-    return std::make_unique<RealFile>(whole, O_RDWR | O_CREAT | O_APPEND);
+    make_folder(full_path.parent_path());
+    return std::make_unique<RealFile>(full_path, O_RDWR | O_CREAT | O_APPEND);
   }
 
   std::vector<FileInfo> list(const std::string& folder) override {
@@ -143,16 +143,16 @@ class RealDisk final : public Disk {
   }
 
   void remove(const std::string& path) override {
-    const fs::path whole = dir_ / path;
-    if (::unlink(whole.c_str()) == 0) return sync_folder_of(whole);
-    if (errno != ENOENT) fail(whole, "delete");
+    const fs::path full_path = dir_ / path;
+    if (::unlink(full_path.c_str()) == 0) return sync_folder_of(full_path);
+    if (errno != ENOENT) fail(full_path, "delete");
   }
 
   void rename(const std::string& from, const std::string& to) override {
-    const fs::path goal = dir_ / to;
-    make_folder(goal.parent_path());
-    if (::rename((dir_ / from).c_str(), goal.c_str()) != 0) fail(goal, "replace");
-    sync_folder_of(goal);
+    const fs::path destination = dir_ / to;
+    make_folder(destination.parent_path());
+    if (::rename((dir_ / from).c_str(), destination.c_str()) != 0) fail(destination, "replace");
+    sync_folder_of(destination);
   }
 
  private:

@@ -38,7 +38,7 @@ class ByteStream {
   // Returns fewer bytes only at the end. They are valid until the next call. Throws Malformed.
   std::string_view take(std::size_t count);
 
-  void skip_to(std::uint64_t offset);  // The offset must not be behind.
+  void skip_to(std::uint64_t offset);  // It can only move forward.
   std::uint64_t offset() const { return offset_; }
 
  private:

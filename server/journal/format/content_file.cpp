@@ -20,8 +20,9 @@ constexpr std::string_view content_preamble{"BSCT\2\0\0\0", 8};
 constexpr std::size_t checksum_digits = 32;
 
 constexpr std::string_view part_prefix = "part-";
-constexpr std::size_t part_file_bytes_min =
-    32'000;  // A smaller part is not worth a file and its sync.
+
+// A smaller part is not worth a file and its sync.
+constexpr std::size_t part_file_bytes_min = 32'000;
 
 // Protobuf's limit for one message, which is about 28 million triangles.
 constexpr std::size_t catalog_bytes_max = INT_MAX;

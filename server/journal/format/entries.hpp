@@ -19,7 +19,7 @@ struct RecordedTick {
 
 // A flush is recorded after the ticks whose events it holds.
 struct RecordedFlush {
-  std::uint32_t tick = 0;  // The next to run.
+  std::uint32_t tick = 0;  // The next tick to run.
   double unix_s = 0;
   std::vector<EncodedEvent> events;
   std::string snapshot;      // A v1::Snapshot as spectators get it. Most flushes have none.

@@ -16,7 +16,7 @@ std::string encode_event(const Event& event, const Battle& battle);
 struct EventLabel {
   std::uint32_t tick = 0;
   int kind = 0;  // The number of its field in v1::Event, or 0 if this version lacks it.
-  bool is_from_battle = false;  // False for joins and the ending, which come from the host.
+  bool is_from_battle = false;  // False for joins, values and the ending, which the host adds.
 };
 
 // Each throws Malformed if the bytes are not a v1::Event.

@@ -97,7 +97,7 @@ class Playback::PlaybackCursor {
 
  private:
   std::size_t add(const std::string& bytes, google::protobuf::MessageLite& message) const {
-    if (!message.ParseFromString(bytes)) reader_.refuse("a stored message");
+    if (!message.ParseFromString(bytes)) reader_.refuse("a stored message is wrong");
     return bytes.size() + 4;
   }
 

@@ -73,6 +73,7 @@ class Rebuilder {
     rebuilt_.result = std::move(flush.result);
     const double time_s = settings_.time_s(flush.tick);
     if (flush.is_save || time_s < recent_from_s_) return;
+    // This throws for an event that does not parse, so that no client is sent one.
     for (const EncodedEvent& encoded : flush.events) label_event(*encoded.bytes);
     std::vector<RecoveredMatch::Flush>& flushes = rebuilt_.match.last_flushes;
     // A stepped match can stand still for any number of flushes.

@@ -94,14 +94,14 @@ class Recovery {
       rebuilt = rebuild_match(again, scan, catalog, recent_s_);
     }
     if (!scan.has_ended) {
-      const bool is_set_back = !scan.damage.empty();
-      if (is_set_back) {
+      const bool is_rolled_back = !scan.damage.empty();
+      if (is_rolled_back) {
         context_.log.write(
             LogLevel::warning, {.match_id = id},
             fmt::format("the match resumes from tick {}, and its recording is copied to {}: {}",
                         scan.tick, copy_path(id, scan.size), scan.damage));
       }
-      ResumePoint start{scan.size, is_set_back, scan.is_outdated};
+      ResumePoint start{scan.size, is_rolled_back, scan.is_outdated};
       context_.errors.attempt(id, "the recording is not yet converted to the current format",
                               [&] { start = migrate_recording(context_.disk, id, start); });
       rebuilt.match.recorder =

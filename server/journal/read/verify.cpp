@@ -63,29 +63,30 @@ class Comparison {
 
   // A different digest is reported at its flush, whose events may show an earlier difference.
   void operator()(const RecordedTick& tick) {
-    if (first_) return;
+    if (first_difference_) return;
     for (EventCursor cursor(battle_.step(tick.commands)); !cursor.is_at_end();) {
       const Event& event = cursor.next().event;
       std::string bytes = encode_event(event, battle_);
       if (!is_known_event_kind(label_event(bytes).kind, known_)) continue;
       events_.push_back({tick.tick, std::move(bytes), event.known_to});
     }
-    if (digest_state(battle_.state()) != tick.digest) first_ = {tick.tick, "the state differs"};
+    if (digest_state(battle_.state()) != tick.digest)
+      first_difference_ = {tick.tick, "the state differs"};
   }
 
   void operator()(const RecordedFlush& flush) {
     if (!flush.restarted_by.empty()) verdict.server_version = flush.restarted_by;
     compare_events(flush.events);
-    if (!first_ && !flush.checkpoint.empty() &&
+    if (!first_difference_ && !flush.checkpoint.empty() &&
         !checkpoints_agree(flush.checkpoint, encode_checkpoint(battle_.state()), known_)) {
-      first_ = {std::max(flush.tick, 1U) - 1, "the checkpoint that follows it differs"};
+      first_difference_ = {std::max(flush.tick, 1U) - 1, "the checkpoint that follows it differs"};
     }
     conclude();
   }
 
   // The flush's events come from the missing ticks, so they cannot be compared.
   void start_after(const RecordingGap& gap, const RecordedFlush& flush) {
-    if (first_) return conclude();
+    if (first_difference_) return conclude();
     battle_ = restore_battle(flush, battle_.settings(), catalog_);
     events_.clear();
     verdict.gaps.push_back(gap);
@@ -93,9 +94,12 @@ class Comparison {
   }
 
   void conclude() {
-    const std::uint32_t end_tick = first_ ? first_->first : battle_.state().tick;
+    const std::uint32_t end_tick =
+        first_difference_ ? first_difference_->first : battle_.state().tick;
     verdict.ticks = end_tick - std::min(end_tick, missing_ticks_);
-    if (first_) verdict.difference = fmt::format("at tick {}, {}", first_->first, first_->second);
+    if (first_difference_)
+      verdict.difference =
+          fmt::format("at tick {}, {}", first_difference_->first, first_difference_->second);
   }
 
   VerifyResult verdict;
@@ -127,15 +131,15 @@ class Comparison {
   }
 
   void record_difference(std::uint32_t tick, const char* what) {
-    if (!first_ || tick < first_->first) first_ = {tick, what};
+    if (!first_difference_ || tick < first_difference_->first) first_difference_ = {tick, what};
   }
 
   const KnownFields& known_;
   std::shared_ptr<const Catalog> catalog_;
   Battle battle_;
   std::uint32_t missing_ticks_ = 0;
-  std::deque<Simulated> events_;                                // Those since the last flush.
-  std::optional<std::pair<std::uint32_t, const char*>> first_;  // The tick, and the difference.
+  std::deque<Simulated> events_;  // Those since the last flush.
+  std::optional<std::pair<std::uint32_t, const char*>> first_difference_;  // Its tick and text.
 };
 
 }  // namespace

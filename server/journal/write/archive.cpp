@@ -20,8 +20,8 @@ constexpr std::size_t incomplete_appenders_max = 500;
 
 constexpr std::chrono::minutes scan_interval{1};
 
-// Under a retention, a scan also comes when this share of the results is new. The cost of a match's
-// end then does not grow with their number.
+// With retention limits, a scan also runs once this share of the results is new. The average cost
+// of ending a match then does not grow with the number of results.
 constexpr double new_results_share_max = 0.005;
 
 // A compressed file that is cut short loses only its last block. Damage throws, so the file that
@@ -74,7 +74,7 @@ void Archive::finish_later(MatchId id, std::string result,
       context_.log.write(LogLevel::error, {unwritten_.begin()->first},
                          "the result will not be written: too many wait for the disk");
       unwritten_.erase(unwritten_.begin());
-      has_given_up_ = true;
+      has_dropped_a_result_ = true;
       --unwritten_count_;
     }
     unwritten_[id] = match;
@@ -85,22 +85,22 @@ void Archive::finish_later(MatchId id, std::string result,
   });
 }
 
-void Archive::on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe) {
-  if (!is_safe) {
+void Archive::on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_synced) {
+  if (!is_synced) {
     context_.log.write(LogLevel::error, {id},
                        "not saved: unless a retry succeeds before the server exits, a restart "
                        "resumes the match from where its recording stops");
   }
-  context_.background.post([this, id, appender = std::move(appender), is_safe] {
+  context_.background.post([this, id, appender = std::move(appender), is_synced] {
     saved_[id] = appender;
-    if (!is_safe) has_unsaved_ = true;
+    if (!is_synced) has_unsaved_ = true;
   });
 }
 
 void Archive::retry_later() {
-  if (is_retry_due_.exchange(true)) return;
+  if (is_retry_queued_.exchange(true)) return;
   context_.background.post([this] {
-    is_retry_due_ = false;
+    is_retry_queued_ = false;
     if (!unwritten_.empty()) write_results();
     complete_saves();
   });

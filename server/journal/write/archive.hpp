@@ -29,7 +29,7 @@ class Archive {
   void on_match_ended(MatchId id, std::string_view key, const std::string& result);
   void finish_later(MatchId id, std::string result, std::shared_ptr<FileAppender> incomplete = {});
 
-  void on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_safe);
+  void on_match_saved(MatchId id, std::shared_ptr<FileAppender> appender, bool is_synced);
 
   void compress_later(MatchId id);
 
@@ -41,7 +41,9 @@ class Archive {
   // Tries again to write the results and the saved matches that are not on the disk.
   void retry_later();
   std::size_t unwritten_results() const { return unwritten_count_; }
-  bool is_incomplete() const { return unwritten_count_ > 0 || has_given_up_ || has_unsaved_; }
+  bool is_incomplete() const {
+    return unwritten_count_ > 0 || has_dropped_a_result_ || has_unsaved_;
+  }
 
  private:
   struct Finished {
@@ -65,9 +67,9 @@ class Archive {
   std::atomic<MatchId> stored_id_ = 0;
   std::atomic<bool> is_scan_queued_ = false;
   std::atomic<Instant> scanned_at_ = context_.clock.now();
-  std::atomic<bool> is_retry_due_ = false;
+  std::atomic<bool> is_retry_queued_ = false;
   std::atomic<std::size_t> unwritten_count_ = 0;
-  std::atomic<bool> has_given_up_ = false;
+  std::atomic<bool> has_dropped_a_result_ = false;
   std::atomic<bool> has_unsaved_ = false;
 
   // Only the background strand uses these.

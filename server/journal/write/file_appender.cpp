@@ -49,7 +49,7 @@ void FileAppender::write(Batch batch, std::function<void()> then) {
   context_.writer.post([this, self = shared_from_this(), batch = std::move(batch), bytes,
                         follows_a_gap = std::exchange(has_dropped_a_batch_, false),
                         then = std::move(then)] {
-    if (!std::exchange(is_watched_, true)) context_.appenders.push_back(self);
+    if (!std::exchange(is_registered_, true)) context_.appenders.push_back(self);
     if (follows_a_gap) {
       has_gap_ = true;
       set_failing(true);
@@ -174,15 +174,15 @@ void FileAppender::restore_if_removed() {
   if (file_->is_at_its_path()) return;
   replace_with_copy(context_.disk, path_, *file_);
   file_ = context_.disk.open(path_, Disk::Mode::append);
-  is_sync_due_ = false;  // A queued sync has the removed file.
+  is_sync_queued_ = false;  // A queued sync has the removed file.
   context_.errors.report(id_, "the recording was restored", path_ + " was removed");
 }
 
 void FileAppender::sync_later() {
   unsynced_since_.reset();
-  if (is_sync_due_.exchange(true)) return;
+  if (is_sync_queued_.exchange(true)) return;
   context_.syncer.post([this, self = shared_from_this(), file = file_] {
-    is_sync_due_ = false;
+    is_sync_queued_ = false;
     if (is_closed_) return;
     context_.errors.attempt(id_, "the recording would not survive a power cut",
                             [&] { sync(*file); });

@@ -73,12 +73,12 @@ class FileAppender : public std::enable_shared_from_this<FileAppender> {
   bool must_keep_a_copy_;
   bool is_outdated_;
   bool has_gap_ = false;
-  bool is_watched_ = false;
+  bool is_registered_ = false;
   std::optional<Instant> unsynced_since_;
   Batch last_batch_;
 
   std::atomic<bool> is_closed_ = false;
-  std::atomic<bool> is_sync_due_ = false;
+  std::atomic<bool> is_sync_queued_ = false;
   std::atomic<std::size_t> queued_bytes_ = 0;
 
   std::mutex mutex_;  // Guards changes to the next two.

@@ -55,7 +55,7 @@ void Recorder::flush(std::span<const EncodedEvent> events, const MatchState& mat
     flush.result = result_json(id_, plan_, began_unix_s_, flush.unix_s, match_state, battle);
   }
   add_ticks();
-  events = add_surplus(events);
+  events = add_event_records(events);
   flush.events.assign(events.begin(), events.end());
   if (match_state.ending || is_due(snapshot_tick_, snapshot_interval_s, flush.tick)) {
     flush.snapshot = encode_snapshot(battle);
@@ -75,11 +75,11 @@ void Recorder::retry(const MatchState& match_state, const Battle& battle) {
 void Recorder::save(const MatchState& match_state, const Battle& battle, Done done) {
   if (is_closed_ || match_state.ending) return skip(std::move(done));
   add_unsent_checkpoint(match_state, battle);
-  close(
-      [&archive = archive_, appender = appender_, id = id_, done = std::move(done)](bool is_safe) {
-        archive.on_match_saved(id, appender, is_safe);
-        if (done) done();
-      });
+  close([&archive = archive_, appender = appender_, id = id_,
+         done = std::move(done)](bool is_synced) {
+    archive.on_match_saved(id, appender, is_synced);
+    if (done) done();
+  });
 }
 
 bool Recorder::is_recording() const { return !appender_->is_failing(); }
@@ -101,7 +101,7 @@ void Recorder::add_ticks() {
 }
 
 // Adds records of events, and returns the remaining events, which fit in the flush's own record.
-std::span<const EncodedEvent> Recorder::add_surplus(std::span<const EncodedEvent> events) {
+std::span<const EncodedEvent> Recorder::add_event_records(std::span<const EncodedEvent> events) {
   auto first = events.begin();
   std::size_t bytes = 0;
   for (auto encoded = events.begin(); encoded != events.end(); ++encoded) {
@@ -142,8 +142,8 @@ void Recorder::finish(std::string result, Done done) {
   archive_.on_match_ended(id_, plan_.key, result);
   appender_->release();
   close([&archive = archive_, appender = appender_, id = id_, result = std::move(result),
-         done = std::move(done)](bool is_safe) {
-    archive.finish_later(id, result, is_safe ? nullptr : appender);
+         done = std::move(done)](bool is_synced) {
+    archive.finish_later(id, result, is_synced ? nullptr : appender);
     if (done) done();
   });
 }

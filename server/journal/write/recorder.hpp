@@ -63,7 +63,7 @@ class Recorder {
   bool is_due(std::optional<std::uint32_t> last_tick, double interval_s, std::uint32_t tick) const;
   bool is_retry_due() const;
   void add_ticks();
-  std::span<const EncodedEvent> add_surplus(std::span<const EncodedEvent> events);
+  std::span<const EncodedEvent> add_event_records(std::span<const EncodedEvent> events);
   void add_flush(RecordedFlush& flush, const MatchState& match_state, const Battle& battle);
   void add_unsent_checkpoint(const MatchState& match_state, const Battle& battle);
   void finish(std::string result, Done done);
