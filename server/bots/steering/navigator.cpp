@@ -35,14 +35,14 @@ constexpr double rudder_step = 0.5;
 constexpr double rudder_slack = 0.4;
 
 constexpr double stopped_mps = 1;
-constexpr double jammed_after_s = 8;
+constexpr double stuck_after_s = 8;
 constexpr double backing_min_s = 20;
 constexpr double backing_max_s = 120;
 
 struct CourseTrial {
   double course_deg = 0;
-  double danger = 0;     // It is 0 if the ship keeps its preferred clearance.
-  bool strikes = false;  // Whether the ship hits something in the first half of the run.
+  double danger = 0;      // It is 0 if the ship keeps its preferred clearance.
+  bool collides = false;  // Whether the ship hits something in the first half of the run.
 };
 
 // Predicts the yaw once the rudder has returned to the center.
@@ -72,7 +72,7 @@ class CoursePlanner {
     for (const auto* ships : {&world.friends, &world.enemies, &world.neutrals}) {
       for (const ObservedShip& ship : *ships) {
         const double reach_m = (speed_mps_ + level_length(ship.velocity_mps)) * traffic_horizon_s;
-        if (world.range_m(ship.position_m) < reach_m + touching_m(ship)) {
+        if (world.range_m(ship.position_m) < reach_m + contact_distance_m(ship)) {
           traffic_.push_back({&ship, unit(ship.yaw_deg)});
         }
       }
@@ -102,7 +102,7 @@ class CoursePlanner {
   bool is_anything_alongside() const {
     const auto touches = [&](const NearbyShip& nearby) {
       return level_length(nearby.ship->position_m - own_.position_m) <
-             touching_m(*nearby.ship) + ship_margin_m;
+             contact_distance_m(*nearby.ship) + ship_margin_m;
     };
     return chart_.clearance_m(own_.position_m, half_length_m_ + shore_margin_m) <
                half_length_m_ + shore_margin_m ||
@@ -115,7 +115,7 @@ class CoursePlanner {
     Vec3 keel;
   };
 
-  double touching_m(const ObservedShip& other) const {
+  double contact_distance_m(const ObservedShip& other) const {
     return half_length_m_ + other.profile->length_m / 2;
   }
 
@@ -137,7 +137,7 @@ class CoursePlanner {
       const double crowding = std::max(shore_crowding(from_m + run_m),
                                        traffic_crowding(from_m, run_m, step * step_s, step_s));
       trial.danger += crowding * crowding * (1 - 0.5 * step / trial_steps);
-      trial.strikes = trial.strikes || (crowding > 1 && step < trial_steps / 2);
+      trial.collides = trial.collides || (crowding > 1 && step < trial_steps / 2);
       to_go_deg -= turned_deg;
       from_m = from_m + run_m;
     }
@@ -156,10 +156,11 @@ class CoursePlanner {
     for (const auto& [ship, keel] : traffic_) {
       const Vec3 offset_m = from_m - (ship->position_m + ship->velocity_mps * after_s);
       const Vec3 motion_m = run_m - ship->velocity_mps * step_s;
-      if (crosses_keel(offset_m, motion_m, keel, touching_m(*ship))) return crossing_crowding;
+      if (crosses_keel(offset_m, motion_m, keel, contact_distance_m(*ship)))
+        return crossing_crowding;
       const double closest_m = closest_approach_m(offset_m, motion_m);
-      // Hulls are narrow, so ships whose centers pass at half of `touching_m` seldom touch.
-      const double half_m = touching_m(*ship) / 2;
+      // Hulls are narrow, so ships whose centers pass at half of `contact_distance_m` seldom touch.
+      const double half_m = contact_distance_m(*ship) / 2;
       most = std::max(most, 1 - (closest_m - half_m) / (half_m + ship_margin_m));
     }
     return most;
@@ -190,31 +191,31 @@ Helm Navigator::steer(const WorldView& world, double wanted_deg, double throttle
       planner.best_course(wanted_deg, course_deg_.value_or(world.own.yaw_deg));
   course_deg_ = course.course_deg;
 
-  const bool jammed = is_jammed(world) && planner.is_anything_alongside();
+  const bool stuck = is_stuck(world) && planner.is_anything_alongside();
   if (backing_since_s_) {
     const double backed_s = world.time_s - *backing_since_s_;
-    if (backed_s > backing_max_s || (backed_s > backing_min_s && (jammed || !course.strikes))) {
+    if (backed_s > backing_max_s || (backed_s > backing_min_s && (stuck || !course.collides))) {
       backing_since_s_.reset();
       stopped_since_s_.reset();
     }
-  } else if (jammed) {
+  } else if (stuck) {
     backing_since_s_ = world.time_s;
     stopped_since_s_.reset();
   }
 
   rudder_ = rudder_toward(world.own, course.course_deg, rudder_);
   if (backing_since_s_) return {-1, -rudder_};
-  return {std::min(course.strikes ? 0.5 : 1, throttle_max), rudder_};
+  return {std::min(course.collides ? 0.5 : 1, throttle_max), rudder_};
 }
 
-// A ship that is accelerating or reversing direction stays slow for less than `jammed_after_s`.
-bool Navigator::is_jammed(const WorldView& world) {
+// A ship that is accelerating or reversing direction stays slow for less than `stuck_after_s`.
+bool Navigator::is_stuck(const WorldView& world) {
   if (level_length(world.own.velocity_mps) > stopped_mps) {
     stopped_since_s_.reset();
   } else if (!stopped_since_s_) {
     stopped_since_s_ = world.time_s;
   }
-  return stopped_since_s_ && world.time_s - *stopped_since_s_ > jammed_after_s;
+  return stopped_since_s_ && world.time_s - *stopped_since_s_ > stuck_after_s;
 }
 
 }  // namespace broadside::bots

@@ -19,7 +19,7 @@ class Navigator {
   Helm steer(const WorldView& world, double wanted_deg, double throttle_max = 1);
 
  private:
-  bool is_jammed(const WorldView& world);
+  bool is_stuck(const WorldView& world);
 
   std::optional<double> course_deg_;  // The course that was last chosen.
   double rudder_ = 0;                 // The rudder for going ahead. It is inverted when backing.

@@ -10,7 +10,7 @@
 namespace broadside::bots {
 namespace {
 
-// A ship fights at about this range, or this share of its guns' range if that is less. Its temper
+// A ship fights at about this range, or this share of its guns' range if that is less. Its caution
 // adds up to the spread, and so does its damage.
 constexpr double fighting_range_m = 7000;
 constexpr double fighting_range_share = 0.45;
@@ -59,16 +59,16 @@ Course Captain::choose_course(const WorldView& world, const BotGoal& goal,
 
 Course Captain::fight(const WorldView& world, const ObservedShip& target) {
   const double preferred_m = std::min(fighting_range_m, fighting_range_share * world.reach_m()) *
-                             (1 + fighting_range_spread * (temper_ + 1 - world.own.health));
+                             (1 + fighting_range_spread * (caution_ + 1 - world.own.health));
   closing_ = world.range_m(target.position_m) > preferred_m * (closing_ ? 1 : opened_range_ratio);
   const double wanted_deg = fighting_heading_deg(world, target, closing_);
   return {flocking_heading_deg(world, wanted_deg, pull_in_combat), 1, target.position_m};
 }
 
 // A scout that sails at the enemy ends up just out of sight, where it spots and can launch.
-Course Captain::stalk(const WorldView& world, const KnownZone* zone, std::optional<Vec3> prey_m,
+Course Captain::stalk(const WorldView& world, const KnownZone* zone, std::optional<Vec3> hunted_m,
                       std::optional<double> launch_deg) {
-  const Vec3 enemy_m = prey_m ? *prey_m : search_.goal_m(world);
+  const Vec3 enemy_m = hunted_m ? *hunted_m : search_.goal_m(world);
   const Vec3 place_m = zone != nullptr ? zone->center_m : enemy_m;
   const double wanted_deg =
       flocking_heading_deg(world, heading_deg(place_m - world.own.position_m), 0);

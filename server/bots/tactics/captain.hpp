@@ -25,8 +25,8 @@ struct Course {
 // Decides where the ship goes: to a director's goal, to a zone, into a fight, or in search of one.
 class Captain {
  public:
-  // `temper` is from 0 to 1. The higher it is, the longer the range at which the ship fights.
-  Captain(const Chart& chart, double temper) : search_(chart), temper_(temper) {}
+  // `caution` is from 0 to 1. The higher it is, the longer the range at which the ship fights.
+  Captain(const Chart& chart, double caution) : search_(chart), caution_(caution) {}
 
   // Call it about once a second. `target` is the enemy that the guns have a clear shot at, or null.
   // `launch_deg` is the heading of a launch that the tubes are waiting to make.
@@ -35,11 +35,11 @@ class Captain {
 
  private:
   Course fight(const WorldView& world, const ObservedShip& target);
-  Course stalk(const WorldView& world, const KnownZone* zone, std::optional<Vec3> prey_m,
+  Course stalk(const WorldView& world, const KnownZone* zone, std::optional<Vec3> hunted_m,
                std::optional<double> launch_deg);
 
   Search search_;
-  double temper_;
+  double caution_;
   bool closing_ = true;
 };
 

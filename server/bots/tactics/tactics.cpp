@@ -22,11 +22,11 @@ constexpr double about_turn_cost = 0.5;
 
 constexpr double spacing_lengths = 3;
 constexpr double neighborhood_m = 4000;
-constexpr double apart_weight = 1.5;
-constexpr double heading_weight = 0.3;
-constexpr double together_weight = 0.4;
+constexpr double separation_weight = 1.5;
+constexpr double alignment_weight = 0.3;
+constexpr double cohesion_weight = 0.4;
 
-double share_bearing(const Profile& profile, double bearing_deg) {
+double turrets_on_target_share(const Profile& profile, double bearing_deg) {
   const auto bears = [&](const FiringArc& arc) {
     return arc.holds(bearing_deg - arc_margin_deg) && arc.holds(bearing_deg + arc_margin_deg);
   };
@@ -52,13 +52,13 @@ double best_heading_deg(const WorldView& world, const ObservedShip& target, doub
   for (int bearing_deg = -175; bearing_deg <= 180; bearing_deg += 5) {
     const double yaw_deg = target_deg - bearing_deg;
     const double progress = 1 - std::abs(wrapped_deg(yaw_deg - course_deg)) / 90;
-    const double worth =
-        share_bearing(*own.profile, bearing_deg) + course_weight * progress -
+    const double score =
+        turrets_on_target_share(*own.profile, bearing_deg) + course_weight * progress -
         (threat != nullptr ? full_broadside_cost * exposure(threat_deg - yaw_deg) : 0) -
         about_turn_cost * std::abs(wrapped_deg(yaw_deg - own.yaw_deg)) / 180;
-    if (worth > best_score) {
+    if (score > best_score) {
       best_deg = yaw_deg;
-      best_score = worth;
+      best_score = score;
     }
   }
   return wrapped_deg(best_deg);
@@ -99,7 +99,7 @@ double advancing_heading_deg(const WorldView& world, const ObservedShip& target,
 
 double flocking_heading_deg(const WorldView& world, double wanted_deg, double pull) {
   const ObservedShip& own = world.own;
-  Vec3 apart;
+  Vec3 separation;
   Vec3 headings;
   Vec3 to_middle_m;
   for (const ObservedShip& other : world.friends) {
@@ -107,13 +107,14 @@ double flocking_heading_deg(const WorldView& world, double wanted_deg, double pu
     const double range_m = level_length(offset_m);
     const double spacing_m =
         spacing_lengths * (own.profile->length_m + other.profile->length_m) / 2;
-    if (range_m < spacing_m) apart = apart - direction(offset_m) * (1 - range_m / spacing_m);
+    if (range_m < spacing_m)
+      separation = separation - direction(offset_m) * (1 - range_m / spacing_m);
     if (range_m < neighborhood_m) headings = headings + direction(other.velocity_mps);
     to_middle_m = to_middle_m + offset_m / static_cast<double>(world.friends.size());
   }
-  const Vec3 together = to_middle_m / std::max(neighborhood_m, level_length(to_middle_m));
-  return heading_deg(unit(wanted_deg) + apart * apart_weight +
-                     (direction(headings) * heading_weight + together * together_weight) * pull);
+  const Vec3 cohesion = to_middle_m / std::max(neighborhood_m, level_length(to_middle_m));
+  return heading_deg(unit(wanted_deg) + separation * separation_weight +
+                     (direction(headings) * alignment_weight + cohesion * cohesion_weight) * pull);
 }
 
 }  // namespace broadside::bots

@@ -26,7 +26,7 @@ const KnownZone* assigned_zone(const WorldView& world) {
   std::vector<ObservedShip> team = world.friends;
   team.push_back(world.own);
 
-  std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> offers;  // Cost, ship and zone.
+  std::vector<std::tuple<double, std::uint32_t, std::uint32_t>> candidates;  // Cost, ship and zone.
   for (const auto& entry : world.zones) {
     const KnownZone& zone = entry.second;
     if (zone.is_ours && !zone.has_enemy) continue;
@@ -40,17 +40,18 @@ const KnownZone* assigned_zone(const WorldView& world) {
     for (const ObservedShip& ship : team) {
       if (enemies > 0 && ship.health < badly_damaged_share) continue;
       const double way_m = std::max(0.0, distance_m(ship.position_m) - zone.radius_m);
-      offers.emplace_back((way_m + zone_approach_m) * ship.profile->detection_m / (1 + ship.health),
-                          ship.id, entry.first);
+      candidates.emplace_back(
+          (way_m + zone_approach_m) * ship.profile->detection_m / (1 + ship.health), ship.id,
+          entry.first);
     }
   }
-  std::ranges::sort(offers);
+  std::ranges::sort(candidates);
 
   const std::size_t ships_per_zone =
       std::max<std::size_t>(1, team.size() / (2 * world.zones.size()));
   std::set<std::uint32_t> busy_ships;
   std::multiset<std::uint32_t> filled_zones;
-  for (const auto& [cost, ship_id, zone] : offers) {
+  for (const auto& [cost, ship_id, zone] : candidates) {
     if (filled_zones.count(zone) == ships_per_zone || !busy_ships.insert(ship_id).second) continue;
     if (ship_id == world.own.id) return &world.zones.at(zone);
     filled_zones.insert(zone);

@@ -102,19 +102,19 @@ bool AimSolver::is_clear(const WorldView& world, Vec3 aim_point_m) {
          std::ranges::none_of(world.neutrals, blocks_shot);
 }
 
-double squareness(Vec3 from_m, const ObservedShip& target) {
+double side_shown_share(Vec3 from_m, const ObservedShip& target) {
   return std::abs(cross(direction(target.position_m - from_m), unit(target.yaw_deg)).y);
 }
 
 // These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
 // angle unless it overmatches. Against a broadside it does more than HE even if the belt stops it,
-// because most shells hit the plating around the belt. A light shell does not, and a heavy one does
-// so at a sharper angle too.
+// because most shells hit the plating around the belt. Light AP cannot pierce that plating, and
+// heavy AP pierces it at a sharper angle too.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75 || caliber_mm < light_caliber_mm) return false;
   if (caliber_mm > 2.5 * belt_mm) return true;
-  return squareness(from_m, target) > (caliber_mm > heavy_caliber_mm ? 0.4 : 0.62);
+  return side_shown_share(from_m, target) > (caliber_mm > heavy_caliber_mm ? 0.4 : 0.62);
 }
 
 }  // namespace broadside::bots

@@ -45,7 +45,7 @@ class AimSolver {
 };
 
 // Returns 1 for a ship that shows its whole side to a point, and 0 for one that is end on.
-double squareness(Vec3 from_m, const ObservedShip& target);
+double side_shown_share(Vec3 from_m, const ObservedShip& target);
 
 // Whether armor-piercing shells of this caliber would do more to the target than high explosive.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target);

@@ -47,7 +47,7 @@ Drag from_wire(const v1::ShellDrag& drag) {
 double he_aim_height_m(const Profile& target) { return std::clamp(0.3 * target.beam_m, 2.0, 8.0); }
 
 // Fire on a ship that is taking a zone sets the capture back.
-bool is_in_a_zone(const WorldView& world, const ObservedShip& ship) {
+bool is_taking_a_zone(const WorldView& world, const ObservedShip& ship) {
   return std::ranges::any_of(world.zones, [&](const auto& entry) {
     return entry.second.has_enemy && entry.second.holds(ship.position_m);
   });
@@ -140,8 +140,8 @@ double Gunner::priority(const WorldView& world, const ObservedShip& target) cons
   if (target.id == preferred_id_) return std::numeric_limits<double>::infinity();
   const double bias =
       Random(seed_, Purpose::bot, {world.own.id, target.id}).uniform(1, target_bias_max);
-  return bias * (target.id == target_id_ ? 1.3 : 1) * (is_in_a_zone(world, target) ? 1.5 : 1) *
-         (1 + squareness(world.own.position_m, target)) /
+  return bias * (target.id == target_id_ ? 1.3 : 1) * (is_taking_a_zone(world, target) ? 1.5 : 1) *
+         (1 + side_shown_share(world.own.position_m, target)) /
          ((2 + target.health) * std::max(world.range_m(target.position_m), 1.0));
 }
 
