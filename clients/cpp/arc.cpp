@@ -32,20 +32,20 @@ Vec3 skip_position_m(const v1::ShellFired& fired, const v1::WaterEntered& skip, 
   if (fired.knots_size() < 2) return point_m;
   const v1::Knot& a = fired.knots(fired.knots_size() - 2);
   const v1::Knot& b = fired.knots(fired.knots_size() - 1);
-  const auto level = [](double x, double z) { return std::sqrt(x * x + z * z); };
-  const double a_mps = level(a.vx_mps(), a.vz_mps());
-  const double b_mps = level(b.vx_mps(), b.vz_mps());
+  const auto horizontal = [](double x, double z) { return std::sqrt(x * x + z * z); };
+  const double a_mps = horizontal(a.vx_mps(), a.vz_mps());
+  const double b_mps = horizontal(b.vx_mps(), b.vz_mps());
   const double span_s = b.after_s() - a.after_s();
   if (a_mps * b_mps * span_s <= 0) return point_m;
 
   const v1::Vec3& skip_mps = skip.skip_velocity_mps();
-  const double time_scale = level(fired.knots(0).vx_mps(), fired.knots(0).vz_mps()) /
-                            level(fired.velocity_mps().x(), fired.velocity_mps().z());
+  const double time_scale = horizontal(fired.knots(0).vx_mps(), fired.knots(0).vz_mps()) /
+                            horizontal(fired.velocity_mps().x(), fired.velocity_mps().z());
   const double drag_per_m = (1 / b_mps - 1 / a_mps) / span_s;
   const double gravity_mps2 =
       (a.vy_mps() / a_mps - b.vy_mps() / b_mps) * (a_mps + b_mps) / (2 * span_s);
-  const double undragged_m = level(skip_mps.x(), skip_mps.z()) * time_scale * after_s;
-  const double travel_s = after_s / (1 + drag_per_m * undragged_m / 2);
+  const double without_drag_m = horizontal(skip_mps.x(), skip_mps.z()) * time_scale * after_s;
+  const double travel_s = after_s / (1 + drag_per_m * without_drag_m / 2);
   return {point_m.x + skip_mps.x() * time_scale * travel_s,
           std::max((skip_mps.y() * time_scale - gravity_mps2 * after_s / 2) * travel_s, 0.0),
           point_m.z + skip_mps.z() * time_scale * travel_s};

@@ -91,9 +91,9 @@ bool ClientCore::handle(v1::ServerMessage& message) {
     return handle_refusal(message.join_refused().refusal());
   } else if (message.has_left_match()) {
     match_.reset();
-    answer(Request::Kind::leave);
+    mark_answered(Request::Kind::leave);
   } else if (message.has_order_result()) {
-    orders_.answer(message.order_result().order_id());
+    orders_.mark_answered(message.order_result().order_id());
   } else if (match_) {
     return handle_in_match(message, *match_);
   }
@@ -107,7 +107,7 @@ bool ClientCore::handle_in_match(v1::ServerMessage& message, Membership& match) 
     match.has_last_snapshot = match.ended;
     if (match.stepped_time_s) match.stepped_time_s = message.snapshot().time_s();
   } else if (message.has_recap()) {
-    match.recap_leads_to = message.recap().next_event_number();
+    match.recap_next_number = message.recap().next_event_number();
   } else if (message.has_pong() && message.pong().match_id() == match.match_id) {
     match.clock.add(message.pong().client_time_s(), message.pong().time_s(), network_.now_s());
   }
@@ -150,7 +150,7 @@ bool ClientCore::handle_refusal(int refusal) {
   }
   // This refusal can overtake the answer to the join that caused it.
   if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
-  answer(Request::Kind::join);
+  mark_answered(Request::Kind::join);
   if (refusal == v1::REFUSAL_ALREADY_JOINED) std::ranges::reverse(requests_);
   if (is_away() && !awaits(Request::Kind::join)) finish_reconnect(last_order_id_);
   return true;
@@ -158,13 +158,13 @@ bool ClientCore::handle_refusal(int refusal) {
 
 void ClientCore::handle_joined(const v1::Joined& joined) {
   const bool resumed = phase_ == Phase::resuming && match_;
-  if (!resumed) answer(Request::Kind::join);
+  if (!resumed) mark_answered(Request::Kind::join);
   Membership& match = resumed ? *match_ : match_.emplace(Membership{});
   match.match_id = joined.match_id();
   match.role = joined.role();
   match.epoch = joined.epoch();
-  match.recap_leads_to.reset();
-  match.whole = joined.resumption() == v1::RESUMPTION_CONTINUED;
+  match.recap_next_number.reset();
+  match.has_whole_recap = joined.resumption() == v1::RESUMPTION_CONTINUED;
   match.clock = {};
   if (joined.settings().kind() == v1::MATCH_KIND_STEPPED) {
     match.stepped_time_s = match.stepped_time_s.value_or(0);
@@ -179,16 +179,16 @@ void ClientCore::handle_joined(const v1::Joined& joined) {
 }
 
 void ClientCore::close_recap(Membership& match) {
-  if (!match.recap_leads_to) return;
-  if (match.next_event_number != 0 && *match.recap_leads_to > match.next_event_number) {
-    counts_.lost_events += *match.recap_leads_to - match.next_event_number;
+  if (!match.recap_next_number) return;
+  if (match.next_event_number != 0 && *match.recap_next_number > match.next_event_number) {
+    counts_.lost_events += *match.recap_next_number - match.next_event_number;
   }
-  match.next_event_number = *match.recap_leads_to;
-  match.recap_leads_to.reset();
-  match.whole = true;
+  match.next_event_number = *match.recap_next_number;
+  match.recap_next_number.reset();
+  match.has_whole_recap = true;
 }
 
-void ClientCore::answer(Request::Kind kind) {
+void ClientCore::mark_answered(Request::Kind kind) {
   const auto request = std::ranges::find(requests_, kind, &Request::kind);
   if (request != requests_.end()) requests_.erase(request);
 }
@@ -205,7 +205,7 @@ void ClientCore::resume_or_rejoin() {
     v1::ClientMessage message = join_message(static_cast<v1::Role>(match_->role), match_->match_id);
     v1::Resume& resume = *message.mutable_join()->mutable_resume();
     resume.set_epoch(match_->epoch);
-    resume.set_next_event_number(match_->whole ? match_->next_event_number : 0);
+    resume.set_next_event_number(match_->has_whole_recap ? match_->next_event_number : 0);
     link_.write(to_frame(message));
     return;
   }

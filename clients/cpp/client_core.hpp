@@ -43,11 +43,11 @@ class ClientCore {
     std::uint32_t match_id = 0;
     int role = 0;
     std::uint64_t epoch = 0;
-    std::uint64_t next_event_number = 0;          // 0 until it has first had the whole state.
-    std::optional<std::uint64_t> recap_leads_to;  // Set while more of a recap may follow.
-    bool whole = false;                           // Whether it has had all of its last recap.
+    std::uint64_t next_event_number = 0;             // 0 until the first recap is complete.
+    std::optional<std::uint64_t> recap_next_number;  // Set while more of a recap may follow.
+    bool has_whole_recap = false;                    // Whether the latest recap is complete.
     bool ended = false;
-    bool has_last_snapshot = false;  // The last snapshot has come too.
+    bool has_last_snapshot = false;  // Whether the snapshot after the ending has come.
     MatchClock clock;
     std::optional<double> stepped_time_s;  // Only in a stepped match.
   };
@@ -63,7 +63,7 @@ class ClientCore {
 
   void handle_joined(const v1::Joined& joined);
   void close_recap(Membership& match);
-  void answer(Request::Kind kind);
+  void mark_answered(Request::Kind kind);
   bool awaits(Request::Kind kind) const;
 
   void resume_or_rejoin();

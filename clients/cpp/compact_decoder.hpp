@@ -32,7 +32,7 @@ class CompactDecoder {
  private:
   // Unsigned, so that even a malformed message causes no overflow.
   struct Column {
-    std::uint64_t base = 0;  // The value less its travel since tick 0, so time changes nothing.
+    std::uint64_t base = 0;  // The value extrapolated back to tick 0 at the current rate.
     std::uint64_t rate = 0;
   };
 

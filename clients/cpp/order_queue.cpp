@@ -24,19 +24,19 @@ std::optional<ClientNotice> OrderQueue::add(const v1::ClientMessage& message) {
 std::optional<ClientNotice> OrderQueue::remove_last_aim(std::uint32_t battery) {
   for (auto at = waiting_.end(); at != waiting_.begin() && (--at)->aimed_battery;) {
     if (at->aimed_battery != battery) continue;
-    const ClientNotice notice = giving_up(*at);
+    const ClientNotice notice = give_up_notice(*at);
     waiting_.erase(at);
     return notice;
   }
   return std::nullopt;
 }
 
-ClientNotice OrderQueue::giving_up(const Order& order) {
+ClientNotice OrderQueue::give_up_notice(const Order& order) {
   return {order.ever_sent ? ClientNotice::Kind::result_lost : ClientNotice::Kind::order_unsent,
           order.id};
 }
 
-void OrderQueue::answer(std::uint32_t order_id) {
+void OrderQueue::mark_answered(std::uint32_t order_id) {
   const auto order = std::ranges::find(sent_, order_id, &Order::id);
   if (order != sent_.end()) sent_.erase(order);
 }
@@ -52,7 +52,7 @@ void OrderQueue::hold() {
 std::vector<ClientNotice> OrderQueue::release(std::uint32_t last_received_id, Pace pace) {
   std::vector<ClientNotice> notices;
   while (!waiting_.empty() && waiting_.front().id <= std::max(last_received_id, last_stale_id_)) {
-    notices.push_back(giving_up(waiting_.front()));
+    notices.push_back(give_up_notice(waiting_.front()));
     waiting_.pop_front();
   }
   held_ = false;

@@ -24,7 +24,7 @@ class OrderQueue {
 
   // Returns a notice if the order is an aim, and replaces one that was waiting.
   [[nodiscard]] std::optional<ClientNotice> add(const v1::ClientMessage& message);
-  void answer(std::uint32_t order_id);
+  void mark_answered(std::uint32_t order_id);
   std::size_t waiting() const { return waiting_.size(); }
 
   // Holds orders back from a disconnection until `release`.
@@ -42,7 +42,7 @@ class OrderQueue {
     bool ever_sent = false;
   };
 
-  static ClientNotice giving_up(const Order& order);
+  static ClientNotice give_up_notice(const Order& order);
   std::optional<ClientNotice> remove_last_aim(std::uint32_t battery);
   void send(Order order);
   void send_backlog(Pace pace);

@@ -158,7 +158,7 @@ class Socket : public std::enable_shared_from_this<Socket> {
     channel_.async_read_some(asio::buffer(buffer_), std::move(then));
   }
 
-  // A reader expects each message behind its length, which a WebSocket message lacks.
+  // A reader expects a length prefix on each message, which a WebSocket message lacks.
   void deliver(std::string_view bytes) {
     if (!websocket_) return reader_->on_bytes(bytes);
     message_ += bytes;

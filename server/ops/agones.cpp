@@ -31,8 +31,8 @@ constexpr int ready_again_periods = 5;  // The state that the sidecar reports la
 constexpr int shutdown_tries = 3;
 constexpr std::chrono::milliseconds shutdown_pause{200};
 
-// Kubernetes stores no larger object. The connection stays open, so that health is still reported
-// while the process is out of file descriptors.
+// The body's limit covers the largest object that Kubernetes stores. The connection stays open, so
+// that health is still reported while the process is out of file descriptors.
 constexpr HttpClientSettings sidecar_settings{.timeout_s = 1, .body_bytes_max = 2 << 20};
 
 struct RoomCounter {

@@ -25,7 +25,7 @@ struct PortConfig {
   std::uint16_t port = 0;
   std::string bind = "127.0.0.1";
   std::vector<std::string> hosts;            // Only HTTP ports use this.
-  std::vector<std::string> origins;          // Only HTTP ports use this.
+  std::vector<std::string> origins;          // Only the web port uses this.
   std::vector<std::string> trusted_proxies;  // Only the web port uses this.
 };
 

@@ -55,8 +55,8 @@ StopSignals::StopSignals() : signals_(block({SIGTERM, SIGINT})) {}
 
 bool StopSignals::poll() {
   const timespec no_wait{};
-  came_ = came_ || sigtimedwait(&signals_, nullptr, &no_wait) > 0;
-  return came_;
+  has_arrived_ = has_arrived_ || sigtimedwait(&signals_, nullptr, &no_wait) > 0;
+  return has_arrived_;
 }
 
 std::string_view name_of(Signal signal) {

@@ -24,7 +24,7 @@ class StopSignals {
 
  private:
   sigset_t signals_{};
-  bool came_ = false;
+  bool has_arrived_ = false;
 };
 
 enum class Signal { terminate, interrupt, hang_up };

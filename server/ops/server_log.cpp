@@ -131,9 +131,9 @@ ServerLog::ServerLog(const LogSettings& settings) : impl_(std::make_unique<Impl>
 
 // spdlog joins its thread with no timeout, and a full pipe can block that thread forever.
 ServerLog::~ServerLog() {
-  std::packaged_task<void()> drain([parts = std::move(impl_)]() mutable {
-    parts->writer.reset();  // The thread must end before the logger is destroyed.
-    parts.reset();
+  std::packaged_task<void()> drain([impl = std::move(impl_)]() mutable {
+    impl->writer.reset();  // The thread must end before the logger is destroyed.
+    impl.reset();
   });
   const std::future<void> drained = drain.get_future();
   std::thread drainer(std::move(drain));
