@@ -108,8 +108,8 @@ double side_shown_share(Vec3 from_m, const ObservedShip& target) {
 
 // These are heuristics. AP overpenetrates a ship with a very thin belt, and ricochets at a sharp
 // angle unless it overmatches. Against a broadside it does more than HE even if the belt stops it,
-// because most shells hit the plating around the belt. Light AP cannot pierce that plating, and
-// heavy AP pierces it at a sharper angle too.
+// because most shells hit the plating around the belt. Light AP is never better than HE, and heavy
+// AP is better at a sharper angle too.
 bool prefers_ap(double caliber_mm, Vec3 from_m, const ObservedShip& target) {
   const double belt_mm = likely_belt_mm(*target.profile);
   if (belt_mm < 75 || caliber_mm < light_caliber_mm) return false;
