@@ -38,7 +38,7 @@ TEST_F(Rooms, AreHeldForAsLongAsTheirMatchRuns) {
   EXPECT_EQ(at(5002), 0);
 }
 
-TEST_F(Rooms, ThatNobodyClaimsGoEachAtItsOwnTime) {
+TEST_F(Rooms, ThatNobodyClaimsExpireSeparately) {
   count = 1;
   at(0);
   ++count;
@@ -75,7 +75,7 @@ TEST_F(Rooms, AreNotClaimedByAMatchThatEndedBeforeTheyCame) {
   EXPECT_EQ(ledger.unclaimed(), 1);
 }
 
-TEST_F(Rooms, AreClaimedByAPlayerWhoOutranTheSidecar) {
+TEST_F(Rooms, AreClaimedByAMatchThatBeganBeforeTheCountRose) {
   begin();
   at(0);
   count = 1;

@@ -87,7 +87,7 @@ class WithSidecar(unittest.TestCase):
         self.rounds()
         self.assertEqual((self.sidecar.state, self.sidecar.rooms), ("Allocated", 1))
 
-    def test_says_again_what_a_sidecar_forgot(self):
+    def test_sends_again_a_state_or_label_that_the_sidecar_lost(self):
         self.ready()
         self.sidecar.state = "Scheduled"
         until(self.sidecar.is_selected)

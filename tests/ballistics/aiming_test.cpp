@@ -36,7 +36,7 @@ TEST(Aiming, FindsTheReferenceElevationsOnTheLowArc) {
   }
 }
 
-RC_GTEST_PROP(Aiming, ABatchGivesTheBitsOfOneAtATime, (std::uint64_t seed)) {
+RC_GTEST_PROP(Aiming, ABatchAndSingleCallsAgreeToTheBit, (std::uint64_t seed)) {
   Random random = seeded(seed);
   const std::array models{model_of(arcade_guns.front()), model_of(arcade_guns.back())};
   std::vector<AimProblem> problems(2 + random.bits() % 18);
@@ -74,7 +74,7 @@ RC_GTEST_PROP(Aiming, MeetsAMovingTargetAtAnyHeightAndBearing, (std::uint64_t se
   RC_ASSERT(length(aim.arrival.position_m - met_m) < 0.02);
 }
 
-TEST(Aiming, KnowsTheEdgeOfItsReachToAMeter) {
+TEST(Aiming, FindsTheMaximumRangeToAMeter) {
   for (const ArcadeGun& figures : arcade_guns) {
     const FlightModel model = model_of(figures);
     const Gun gun{{}, figures.muzzle_speed_mps};

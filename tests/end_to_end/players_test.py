@@ -1,4 +1,4 @@
-"""The real server under players as they are: on poor links, with mice, and with much content."""
+"""The real server under realistic players: poor links, frequent aiming and much content."""
 
 import json
 import subprocess
@@ -45,7 +45,7 @@ class PoorLink(ProgramTest):
         self.assertEqual((client.resumes, match.lost_events), (0, 0))
 
 
-class Mice(ProgramTest):
+class FrequentAiming(ProgramTest):
     def test_bots_aim_over_websocket_with_tls_and_the_metrics_show_it(self):
         command = """openssl req -x509 -newkey ed25519 -noenc -subj /CN=broadside -days 1
             -addext subjectAltName=IP:127.0.0.1 -keyout server.key -out server.pem"""

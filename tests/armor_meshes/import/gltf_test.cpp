@@ -248,7 +248,7 @@ TEST_F(Gltf, SparseDataCountsAgainstTheLimitAsUnpacked) {
   EXPECT_THAT(refusal(scene, {.bytes_max = 20'000}), HasSubstr("sparse accessors unpack"));
 }
 
-TEST_F(Gltf, DepthCostsNoStack) {
+TEST_F(Gltf, DeepNestingDoesNotOverflowTheStack) {
   constexpr int depth = 50'000;
   Scene scene{
       .nodes = "",

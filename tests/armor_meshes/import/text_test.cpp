@@ -36,12 +36,12 @@ TEST(Text, OnlyWellFormedUtf8IsValid) {
   }
 }
 
-TEST(Text, PrintableEscapesWhatCouldSteerATerminal) {
+TEST(Text, PrintableEscapesControlCharactersAndInvalidBytes) {
   EXPECT_EQ(printable("a\nb\x1b[2J\0\xff\u009b\u2028 大和"s),
             R"(a\nb\x1b[2J\x00\xff\u009b\u2028 大和)");
 }
 
-RC_GTEST_PROP(Text, AnyBytesBecomePrintableOnceAndForAll, (const std::string& bytes)) {
+RC_GTEST_PROP(Text, PrintableGivesValidUtf8AndIsIdempotent, (const std::string& bytes)) {
   const std::string shown = printable(bytes);
   RC_ASSERT(is_valid_utf8(shown));
   RC_ASSERT(printable(shown) == shown);

@@ -96,7 +96,7 @@ TEST(Triangulate, HasNoAnswerForAnOutlineThatCrossesItself) {
   EXPECT_FALSE(triangulate(Outline{{0, 10}, {-6, -8}, {10, 3}, {-10, 3}, {6, -8}}));
 }
 
-TEST(Triangulate, ForgivesAKnotThatRoundingTied) {
+TEST(Triangulate, AcceptsATinySelfCrossingCausedByRounding) {
   EXPECT_NEAR(cut({{0, 0}, {1.000001, 0}, {1, -0.000001}, {1, 1}, {0, 1}}).area, 1, 1e-5);
 }
 
@@ -149,7 +149,7 @@ RC_GTEST_PROP(Triangulate, CoversAnyBlobOfSquares, ()) {
   RC_ASSERT(cut(outline).area == static_cast<double>(squares.size()));
 }
 
-RC_GTEST_PROP(Triangulate, AnyAnswerToAScribbleHasItsSignedArea, ()) {
+RC_GTEST_PROP(Triangulate, AnyTriangulationOfARandomOutlineHasItsSignedArea, ()) {
   Outline outline(*rc::gen::inRange(4, 9));
   const auto coordinate = rc::gen::resize(100, rc::gen::inRange(0, 5));
   for (Vec3& corner : outline) corner = {1.0 * *coordinate, 1.0 * *coordinate};

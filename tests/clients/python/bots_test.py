@@ -29,7 +29,7 @@ def outcome(test, bots, status):
 class Live(ServerTest):
     config = "limits.resumes_per_minute = 10000"
 
-    def test_bots_ride_out_cuts_and_count_them(self):
+    def test_bots_resume_after_cuts_and_count_them(self):
         proxy = self.enterContext(FlakyProxy(self.port))
         watcher = self.connect()
         match_id = watcher.create_match(v1.CreateMatch(seats=4, bots=v1.CHOICE_NO, is_public=True))

@@ -128,7 +128,7 @@ class Scripted(unittest.TestCase):
         self.assertEqual([result.order_id for result in client.update().results], [first_id])
         self.assertEqual([m.order.WhichOneof("kind") for m in self.heard[2:]], ["steer", "repair"])
 
-    def test_a_resume_tries_later_if_told_to_and_trusts_no_half_recap(self):
+    def test_a_resume_tries_later_if_told_to_and_discards_a_partial_recap(self):
         fresh = "joined { match_id: 1 resumption: RESUMPTION_FRESH content { map_names: 'a' } }"
         stopping = "closing { reason: CLOSE_REASON_SERVER_STOPPING may_resume: true }"
         client = self.connect(

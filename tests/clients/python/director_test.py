@@ -30,7 +30,7 @@ class OwnMatch(ServerTest):
             client.update()
         self.assertEqual(client.update().events, [])
 
-    def test_each_directive_stands_on_its_own_merits(self):
+    def test_each_directive_has_its_own_result(self):
         client, match = self.direct(kind=v1.MATCH_KIND_STEPPED)
         results = client.direct(
             v1.SpawnShip(ship_class="ark"),
@@ -127,7 +127,7 @@ class PlayersMatch(ServerTest):
         ]:
             self.assertEqual(self.until(client, lambda update: update.note_refusals), [refusal])
 
-    def test_radar_and_smoke(self):
+    def test_the_director_reveals_and_hides_a_ship(self):
         enemy_id = self.bos.joined.ship_id
         self.until(self.ada, lambda _: enemy_id in self.adas.roster)
         self.assertNotIn(enemy_id, self.adas.ships)

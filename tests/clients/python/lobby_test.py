@@ -39,7 +39,7 @@ class Lobby(ServerTest):
         with self.refused("ALREADY_JOINED"):
             client.join(match_id)
 
-    def test_a_match_that_cannot_be_is_refused(self):
+    def test_invalid_match_settings_are_refused(self):
         for refusal, wish in [
             ("UNKNOWN_MAP", {"map_name": "moon"}),
             ("UNKNOWN_RULES", {"rules": "chess"}),

@@ -110,7 +110,7 @@ class AwayTooLong(FlakyProxyTest):
         self.assertEqual((kinds(update.events), list(match.roster)), (["ship_joined"], [ship_id]))
         self.assertEqual(match.lost_events, 3)
 
-    def test_a_match_that_is_gone_leaves_the_client_of_use(self):
+    def test_a_match_that_is_gone_leaves_the_client_usable(self):
         director, client, _ = self.watch()
         self.go_away(client)
         director.direct(v1.EndMatch())
@@ -153,7 +153,7 @@ class TokensAndTls(SecureServerTest):
             list(client.updates())
         self.assertEqual(caught.exception.reason, v1.CLOSE_REASON_REPLACED)
 
-    def test_each_side_turns_a_stranger_away(self):
+    def test_a_missing_token_and_an_untrusted_certificate_are_refused(self):
         with self.assertRaises(Closed) as caught:
             Client(port=self.port, ca_file=self.pem)
         self.assertEqual(caught.exception.reason, v1.CLOSE_REASON_BAD_TOKEN)

@@ -99,7 +99,7 @@ TEST(Token, OneThatHasAnAudienceIsAcceptedOnlyThere) {
   EXPECT_THAT(objection(tokens.at(1)), HasSubstr("access.audience"));
 }
 
-TEST(Token, NoPreviousSecretIsNotAnEmptyOne) {
+TEST(Token, OneSignedWithAnEmptySecretIsRefusedWhenNoPreviousSecretIsSet) {
   EXPECT_THAT(objection(mint_token({"p", 2000}, "")), HasSubstr("signature"));
 }
 
@@ -176,7 +176,7 @@ TEST(Token, OnlyHs256WithOurSecretWillDo) {
   EXPECT_THAT(objection(""), HasSubstr("needs a join token"));
 }
 
-TEST(Token, NoBitCanChangeAndNoEndBeCut) {
+TEST(Token, OneWithAFlippedBitOrCutShortIsRefused) {
   const std::string token = mint_token({"p", 2000}, secret);
   ASSERT_EQ(objection(token), "");
   for (std::size_t bit = 0; bit < 8 * token.size(); ++bit) {

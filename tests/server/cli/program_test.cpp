@@ -39,7 +39,7 @@ TEST_F(Program, CheckTellsWarningsFromErrorsAndFromUnusableInput) {
   EXPECT_THAT(missing.messages, HasSubstr("none.obj"));
 }
 
-TEST_F(Program, WritesNeitherOverWhatMattersNorHalfAFile) {
+TEST_F(Program, NeverOverwritesAShipsFilesOrLeavesAPartialFile) {
   const auto bytes_of = [&](const char* name) { return read_file(dir.path() / name, INT32_MAX); };
   EXPECT_EQ(call("check wall.obj --write-ship new.toml").status, 0);
   EXPECT_THAT(call("check wall.obj --write-ship wall.toml").messages, HasSubstr("already exists"));

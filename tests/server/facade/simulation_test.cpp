@@ -148,7 +148,7 @@ TEST(Facade, ShipsAreListedUntilTheyAreRemoved) {
   EXPECT_TRUE(ships[0].sunk);
 }
 
-TEST(Simulation, ShowsTorpedoesSmokeAndModifiers) {
+TEST(Facade, ShowsTorpedoesSmokeAndModifiers) {
   Simulation battle(bundled(), {.fog_of_war = true});
   const ShellTypeIndex torpedo = bundled().shell_type("fletcher_torpedo");
   const TorpedoId id = battle

@@ -76,7 +76,7 @@ TEST(HitFeed, TellsOfCollisionsAndOfWhatElseSinksAShip) {
                   "ship 2 sinks after the collision", "Ada sinks by the director's order"));
 }
 
-TEST(HitFeed, TellsOfWaterAndKeepsNamesFromSteeringATerminal) {
+TEST(HitFeed, TellsOfWaterAndEscapesControlCharactersInNames) {
   EXPECT_THAT(feed_lines({"water_entered { shell_id: 7 point_m { z: 950 } }",
                           R"(plate_hit { shell_id: 7 ship_id: 2 plate: '\033[2J' thickness_mm: 50.8
                                obliquity_deg: 70 outcome: PLATE_OUTCOME_STOPPED })",

@@ -176,7 +176,7 @@ TEST(ConnectionLimiter, CountsIpv4ByAddressAndIpv6ByNetworkAndSparesLoopback) {
   EXPECT_TRUE(is_admitted("::ffff:192.0.2.1"));
 }
 
-TEST(ConnectionLimiter, OnlySoManyAreToldThatThereIsNoRoom) {
+TEST(ConnectionLimiter, TheNumberOfPendingRefusalsIsLimited) {
   ConnectionLimiter limiter({.connections = 1});
   std::vector<std::unique_ptr<ConnectionLimiter::Slot>> slots;
   while (auto slot = limiter.enter(ip("::1"))) slots.push_back(std::move(slot));

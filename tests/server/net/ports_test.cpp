@@ -160,7 +160,7 @@ TEST_P(EveryTransport, StoppingTellsEvenAClientThatDoesNotClose) {
   EXPECT_EQ(limiter.connections(), 0U);
 }
 
-TEST_P(EveryTransport, OneTooManyIsToldSoThoughTheRestCameByTheOtherPort) {
+TEST_P(EveryTransport, TheConnectionLimitIsSharedByBothPorts) {
   limiter.set_limits({.connections = 1});
   Ports::connect(client, !by_websocket());
   expect_echo(client);

@@ -84,7 +84,7 @@ TEST_F(Check, GathersEveryErrorInOneRun) {
                     HasSubstr("\"rail*\""), HasSubstr("\"aa\"")));
 }
 
-TEST_F(Check, DoubtsSizeAxesAndPosition) {
+TEST_F(Check, ReportsAnImplausibleSizeAxesOrPosition) {
   EXPECT_THAT(kinds(box({}, {1, 1, 2})), ElementsAre("size"));
   EXPECT_THAT(kinds(box({}, {10, 100, 12})), ElementsAre("axes"));
   EXPECT_THAT(kinds(box({}, {10, 100, 12}), "up = '+z'\nbow = '-y'\nplates.armor = 9"), IsEmpty());

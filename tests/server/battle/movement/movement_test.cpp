@@ -83,7 +83,7 @@ RC_GTEST_PROP(BroadPhase, YieldsEachTouchingPairOnce, (std::uint64_t seed)) {
   }
 }
 
-TEST(BroadPhase, TenTimesTheShipsAsCloseTogetherAreAboutTenTimesTheWork) {
+TEST(BroadPhase, PairTestsGrowAboutLinearlyWithShipsAtTheSameDensity) {
   Random random = seeded(1);
   BroadPhase few;
   BroadPhase many;
@@ -179,7 +179,7 @@ TEST_F(Movement, ShipsThatBeginInEachOtherPartUnharmed) {
   EXPECT_TRUE(event_log.events.empty());
 }
 
-TEST_F(Movement, ACrowdInAPondNeverOverlapsGroundsOrLeavesAndAllGetFree) {
+TEST_F(Movement, ShipsOnACrowdedMapNeverOverlapEnterLandLeaveOrGetStuck) {
   Random random = seeded(3);
   map() = {.size_x_m = 2500, .size_z_m = 2500, .spawns = {{1, {{-700, 0, 0}}}, {2, {{700, 0, 0}}}}};
   map().islands.emplace_back(mountain({}, 350, 100, random));

@@ -83,7 +83,7 @@ std::string outline_of_center_shot(const Triangles& triangles, const std::vector
   return range.fire(site - velocity_mps / 64, velocity_mps).outline();
 }
 
-TEST(HitCases, ASeamPaysOnce) {
+TEST(HitCases, AHitOnASeamCountsOnce) {
   EXPECT_EQ(outline_of_center_shot(wall(0), {{"a", 10}}), "a through; expired");
 
   Triangles fan;

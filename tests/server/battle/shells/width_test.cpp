@@ -131,7 +131,7 @@ RC_GTEST_PROP(Width, ACrackBetweenPlatesAtDifferentDepthsIsClosed, (std::uint64_
 }
 
 // An L with an inner corner, a plate that overlaps it, and a bulkhead that meets it.
-RC_GTEST_PROP(Width, AnywhereElseTheResultIsTheCenterLines, (std::uint64_t seed)) {
+RC_GTEST_PROP(Width, AwayFromGapsAShellHitsWhatItsCenterLineHits, (std::uint64_t seed)) {
   WidthTrial trial(seed);
   const double apart_m = seed % 4 == 0 ? 0 : trial.random.uniform(0, 0.3);
   const Triangles armor = panel({-3, 0}, {-3, 3}) + panel({0, 3}, {-3, 0}) +

@@ -238,7 +238,7 @@ RC_GTEST_PROP(Spotting, AgreesWithBruteForce, (std::uint64_t seed)) {
   }
 }
 
-TEST(Spotting, TenTimesTheShipsTakeAboutTenTimesTheLooksOnOneSeaOrOnTenTimesAsMuch) {
+TEST(Spotting, SightTestsGrowAboutLinearlyWithTheNumberOfShips) {
   const auto sight_tests = [](ShipId ships, double half_m) {
     Random random = seeded(6);
     BattleFixture trial;

@@ -117,7 +117,7 @@ TEST_F(Program, ShotTellsTheArcEachPlateTheBurstAndTheDamage) {
               HasSubstr("It missed the ship."));
 }
 
-TEST_F(Program, TheToolsTakeInTheTurrets) {
+TEST_F(Program, ShotCheckAndExportIncludeTheTurrets) {
   EXPECT_THAT(call("shot iowa_ap iowa --range-m 9000 --aim-m 0,12,40").output,
               HasSubstr("Plate 1: turret side on turret_2, "));
 

@@ -157,7 +157,7 @@ TEST_F(MapFile, AMeshCountsInFullEachTimeThatItIsPlaced) {
               AllOf(HasSubstr("strait.toml:14"), HasSubstr("the limit of 7 triangles")));
 }
 
-TEST_F(MapFile, AnInspectionListsEveryFaultAndDoubt) {
+TEST_F(MapFile, AnInspectionListsEveryErrorAndWarning) {
   Inspection inspection;
   load(with(with(strait, "0, 0, -5000", "3100, 0, 0"), "100, 0, 5000", "0, 0, 9000") +
            "[[island]]\nmesh = 'peak.obj'\nposition_m = [-5000, -101, 0]\nexclude = ['tree']",

@@ -61,7 +61,7 @@ TEST_F(MatchLimits, ReconnectingGivesAClientNoMoreMatches) {
   EXPECT_TRUE(begin_match(std::string(16, 'o')));
 }
 
-TEST_F(MatchLimits, WithoutTokensNewIdentitiesGiveAnAddressOnlySoMany) {
+TEST_F(MatchLimits, WithoutTokensMatchesAreLimitedPerAddress) {
   settings.limits.connections_per_address = 10;
   int begun = 0;
   for (int i = 0; i < 50; ++i) begun += begin_match("", IpAddress{1}) ? 1 : 0;

@@ -96,7 +96,7 @@ TEST_F(Stall, PlayGoesOnAfterEachStallUpToTheIdleLimit) {
   EXPECT_FALSE(peer.link->closed);
 }
 
-TEST_F(Stall, AFloodIsClosedHoweverLongItsSenderSavedUp) {
+TEST_F(Stall, AFloodIsClosedHoweverLongItsSenderWasQuietBefore) {
   const Peer pinging = greet();
   const Peer listing = greet();
   for (int i = 0; i < 10; ++i) {
