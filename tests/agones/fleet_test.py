@@ -55,7 +55,7 @@ class Deployed(unittest.TestCase):
             int(self.server.stdout.readline().rpartition(":")[2]) for _ in range(3)
         )
 
-    def come(self, player, key, role="player"):
+    def join(self, player, key, role="player"):
         command = [PROGRAM, "token", "--player", player, "--match-key", key, "--role", role]
         command += ["--audience", "broadside-1"]
         token = subprocess.check_output(command, env=self.variables, text=True).strip()
@@ -65,7 +65,7 @@ class Deployed(unittest.TestCase):
         return client, client.join(role=v1.Role.Value(f"ROLE_{role.upper()}")).joined.match_id
 
     def end(self, key):
-        director, _ = self.come("referee", key, "director")
+        director, _ = self.join("referee", key, "director")
         director.direct(v1.EndMatch())
 
     def is_healthy(self):
@@ -79,9 +79,9 @@ class Deployed(unittest.TestCase):
         until(self.sidecar.is_selected)
         self.sidecar.allocate()
         self.sidecar.allocate()
-        _, first = self.come("ada", "first")
-        _, same = self.come("bob", "first")
-        _, second = self.come("cy", "second")
+        _, first = self.join("ada", "first")
+        _, same = self.join("bob", "first")
+        _, second = self.join("cy", "second")
         self.assertEqual(first, same)
         self.assertNotEqual(first, second)
         self.end("first")
@@ -100,7 +100,7 @@ class Deployed(unittest.TestCase):
         self.serve()
         until(self.sidecar.is_selected)
         self.sidecar.allocate()
-        director, _ = self.come("referee", "only", "director")
+        director, _ = self.join("referee", "only", "director")
         self.server.terminate()
         until(lambda: not self.sidecar.is_selected())
         reports = self.sidecar.heard("POST /health")

@@ -34,7 +34,7 @@ class Recovery(ProgramTest):
         server.await_metric("broadside_resumes_total", BOTS)
         return server
 
-    def hear_the_bots(self, server, bots):
+    def check_bots_report(self, server, bots):
         ticks = server.metric("broadside_ticks_total")
         server.await_metric("broadside_ticks_total", ticks + 30)
         report = self.report_of(bots)
@@ -52,7 +52,7 @@ class Recovery(ProgramTest):
             time.sleep(moments.uniform(0.1, 0.3))
             server.kill()
             server = self.restart()
-        self.assertEqual(self.hear_the_bots(server, bots)["resumes"], BOTS * KILLS)
+        self.assertEqual(self.check_bots_report(server, bots)["resumes"], BOTS * KILLS)
         self.assertGreater(shells_between_kills, 0)
         self.assertEqual(server.stop(), 0)
         self.verify_recordings()
@@ -62,7 +62,7 @@ class Recovery(ProgramTest):
         self.assertEqual(server.stop(), 0)
         self.assertNotIn(" error ", server.log())
         server = self.restart()
-        self.assertEqual(self.hear_the_bots(server, bots)["resumes"], BOTS)
+        self.assertEqual(self.check_bots_report(server, bots)["resumes"], BOTS)
         self.assertEqual(server.stop(), 0)
         self.verify_recordings()
 
@@ -73,7 +73,7 @@ class Recovery(ProgramTest):
         server.await_metric("broadside_recording_failures_total", 1)
         server.await_metric("broadside_unrecorded_matches", 1)
         server.await_log(" error match 1: ")
-        self.assertEqual(self.hear_the_bots(server, bots)["resumes"], 0)
+        self.assertEqual(self.check_bots_report(server, bots)["resumes"], 0)
         self.assertEqual(server.get("/healthz")[0], 200)
         self.assertEqual(server.stop(), 1)
         self.assertIn(" error match 1: not saved", server.log())
@@ -91,7 +91,7 @@ class Recovery(ProgramTest):
         server.await_metric("broadside_ticks_total", server.metric("broadside_ticks_total") + 30)
         server.kill()
         server = self.restart()
-        self.hear_the_bots(server, bots)
+        self.check_bots_report(server, bots)
         self.assertEqual(server.stop(), 0)
         for action in "dump", "verify":
             outcome = self.run_program("replay", action, self.recordings()[0])
@@ -107,7 +107,7 @@ class Recovery(ProgramTest):
         self.assertIn("another server", second.stderr)
         self.assertEqual(server.stop(), 0)
         self.assertEqual(len(list(self.directory.glob("data/content/[0-9a-f]*"))), 1)
-        self.hear_the_bots(self.restart(), bots)
+        self.check_bots_report(self.restart(), bots)
         self.verify_recordings()
 
     def test_a_ruined_recording_is_kept_and_the_server_starts(self):

@@ -120,7 +120,7 @@ struct Server {
   std::optional<Journal> journal;
   std::optional<Host> host;
   std::optional<double> saves_at_s;  // Once it is draining.
-  bool has_tended_last = false;
+  bool has_run_last_maintenance = false;
 };
 
 class Simulation {
@@ -246,7 +246,8 @@ class Simulation {
     server.host->save_all();
     const HostStatus status = server.host->status();
     if (status.matches + status.matches_ending > 0 || !server.journal->wait_until_idle(0)) return;
-    if (!std::exchange(server.has_tended_last, true)) return server.journal->run_maintenance();
+    if (!std::exchange(server.has_run_last_maintenance, true))
+      return server.journal->run_maintenance();
     if (server.journal->is_incomplete()) return;
     ++tally_.stops;
     end_process();

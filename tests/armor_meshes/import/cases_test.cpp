@@ -206,15 +206,15 @@ TEST_F(MeshCases, PatternsLeaveObjectsOutBeforeTheSizeIsJudged) {
   for (const char* name : {"ref", "ref_a", "aba", "belt", "Ref_b", "a_ref", "crew.1.lod2"}) {
     obj += polygon_obj(name, "ref", {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}});
   }
-  Problems idle;
+  Problems problems;
   const TriangleMesh mesh = mesh_of(
-      {"a.obj", obj, "exclude = ['sea', 'ref*', 'ref_a', 'ab*ba', 'bel', '*.*.lod*']"}, &idle);
+      {"a.obj", obj, "exclude = ['sea', 'ref*', 'ref_a', 'ab*ba', 'bel', '*.*.lod*']"}, &problems);
   EXPECT_THAT(names_of(mesh), ElementsAre("aba/ref", "belt/ref", "Ref_b/ref", "a_ref/ref"));
   EXPECT_EQ(mesh.surfaces.size(), 4);
   EXPECT_EQ(mesh.vertices.size(), 12);
-  ASSERT_EQ(idle.list().size(), 2);
-  EXPECT_THAT(idle.list()[0].message, testing::HasSubstr("\"ab*ba\""));
-  EXPECT_THAT(idle.list()[1].message, testing::HasSubstr("\"bel\""));
+  ASSERT_EQ(problems.list().size(), 2);
+  EXPECT_THAT(problems.list()[0].message, testing::HasSubstr("\"ab*ba\""));
+  EXPECT_THAT(problems.list()[1].message, testing::HasSubstr("\"bel\""));
   EXPECT_THAT(refusal_of([&] {
                 mesh_of({"a.obj", obj, "exclude = ['*']"});
               }),

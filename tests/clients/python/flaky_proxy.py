@@ -44,7 +44,7 @@ class FlakyProxy:
         with self._lock:
             self._cut_within_bytes = cut_within_bytes
             for end in self._to_server:
-                self._deal_bytes(end)
+                self._choose_cut(end)
 
     def mute(self):
         """On today's connections, nothing more of the server's gets through."""
@@ -68,12 +68,12 @@ class FlakyProxy:
         far = socket.create_connection(("127.0.0.1", self.server_port))
         self._peers |= {near: far, far: near}
         self._to_server.add(far)
-        self._deal_bytes(far)
+        self._choose_cut(far)
         for end in near, far:
             end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._selector.register(end, selectors.EVENT_READ)
 
-    def _deal_bytes(self, end):
+    def _choose_cut(self, end):
         self._bytes_left.pop(end, None)
         if self._cut_within_bytes:
             self._bytes_left[end] = self._random.randint(1, self._cut_within_bytes)

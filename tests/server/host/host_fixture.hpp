@@ -122,7 +122,7 @@ class HostTest : public testing::Test {
     return director.last(Kind::kOrderResult).order_result();
   }
 
-  bool is_at_rest_in_the_end() {
+  bool has_no_tasks_after_timeouts() {
     world.advance(settings.limits.idle_s + settings.limits.resume_s + 2);
     return world.tasks_waiting() == 0;
   }

@@ -100,20 +100,20 @@ TEST_F(HostTest, NoPlayerFiresEarlyOrMovesAnothersShipHoweverItAsks) {
 
 TEST_F(HostTest, QueriesAreAnsweredUpToTheRateAndUnderTheMatchsSettings) {
   settings.limits.queries_per_s = 3;
-  const Peer context = greet();
+  const Peer peer = greet();
   const auto flights_s = [&](int queries) {
-    context.link->messages.clear();
+    peer.link->messages.clear();
     for (int query = 0; query < queries; ++query) {
-      context.say("query { aim { shell_type: 'heavy_ap' from_m { y: 9 } target_m { x: 9000 } } }");
+      peer.say("query { aim { shell_type: 'heavy_ap' from_m { y: 9 } target_m { x: 9000 } } }");
     }
     world.advance(0);
     std::vector<double> found;
-    for (const v1::ServerMessage& message : context.all(Kind::kAnswer)) {
+    for (const v1::ServerMessage& message : peer.all(Kind::kAnswer)) {
       if (message.answer().has_aim()) found.push_back(message.answer().aim().flight_s());
       EXPECT_EQ(message.answer().has_aim(),
                 message.answer().refusal() != v1::REFUSAL_TOO_MANY_QUERIES);
     }
-    EXPECT_EQ(std::ssize(context.all(Kind::kAnswer)), queries);
+    EXPECT_EQ(std::ssize(peer.all(Kind::kAnswer)), queries);
     return found;
   };
   const std::vector<double> usual_s = flights_s(10);
@@ -121,8 +121,8 @@ TEST_F(HostTest, QueriesAreAnsweredUpToTheRateAndUnderTheMatchsSettings) {
   world.advance(0.4);
   EXPECT_EQ(flights_s(10).size(), 1U);
 
-  context.say("create_match { time_scale: 1 }");
-  context.say("join { role: ROLE_DIRECTOR }");
+  peer.say("create_match { time_scale: 1 }");
+  peer.say("join { role: ROLE_DIRECTOR }");
   world.advance(10);
   EXPECT_THAT(flights_s(10), testing::AllOf(testing::SizeIs(3), testing::Each(testing::DoubleNear(
                                                                     usual_s[0] * 2.75, 1e-6))));

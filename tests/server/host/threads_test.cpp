@@ -69,7 +69,7 @@ class FastForwardExecutor final : public Clock, public Executor, public Log {
   double unix_s() const override { return 0; }
 
   void run_at(Instant due, std::function<void()> task) override {
-    made.emplace(due, std::move(task));
+    scheduled.emplace(due, std::move(task));
   }
 
   void write(LogLevel /*level*/, LogSubject subject, std::string_view text) override {
@@ -91,11 +91,11 @@ class FastForwardExecutor final : public Clock, public Executor, public Log {
 
  private:
   // Tasks that this thread has scheduled. They are held until the players have sent their orders.
-  static inline thread_local std::multimap<Instant, std::function<void()>> made;
+  static inline thread_local std::multimap<Instant, std::function<void()>> scheduled;
 
   void release() {
     for (ScriptedPlayer* player : std::exchange(ScriptedPlayer::addressed, {})) player->answer();
-    for (auto& [due, task] : std::exchange(made, {})) {
+    for (auto& [due, task] : std::exchange(scheduled, {})) {
       pool_.run_at(due - std::chrono::hours(1), [this, work = std::move(task)] {
         work();
         release();

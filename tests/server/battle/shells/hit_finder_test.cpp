@@ -23,10 +23,10 @@ struct ErraticShip {
   ArmorCollider step(ShipId id, const ShipClass& ship_class, double start_s, double end_s,
                      Random& random) {
     if (random.uniform() < 0.02) {
-      const double zeal = random.uniform() < 0.1 ? 15 : 1;
-      velocity_mps = point_within({20, 1, 20}, random) * zeal;
-      turn_rad_per_s = point_within({0.02, 0.2, 0.05}, random) * zeal;
-      traverse_rad_per_s = random.uniform(-0.4, 0.4) * zeal;
+      const double scale = random.uniform() < 0.1 ? 15 : 1;
+      velocity_mps = point_within({20, 1, 20}, random) * scale;
+      turn_rad_per_s = point_within({0.02, 0.2, 0.05}, random) * scale;
+      traverse_rad_per_s = random.uniform(-0.4, 0.4) * scale;
     }
     if (random.uniform() < 0.003) pose.position_m = point_within({150, 0, 150}, random);
     const Pose before = pose;

@@ -162,7 +162,7 @@ TEST_F(HostTest, EachRefusedMatchOrChoiceSaysWhy) {
 TEST_F(HostTest, ALongListComesInPages) {
   settings.limits.matches = 201;
   const Peer peer = greet();
-  for (int recovered = 0; recovered < 201; ++recovered) peer.create("");
+  for (int created = 0; created < 201; ++created) peer.create("");
   EXPECT_EQ(peer.create("").refusal(), v1::REFUSAL_SERVER_FULL);
   EXPECT_EQ(peer.list().matches_size(), 200);
   EXPECT_TRUE(peer.list().more());
@@ -183,7 +183,7 @@ TEST_F(HostTest, MatchesThatNobodyJoinsEndAndFreeAllThatTheyHeld) {
   world.advance(4);
   EXPECT_EQ(peer.list().matches_size(), 0);
   peer.receiver->disconnect();
-  EXPECT_TRUE(is_at_rest_in_the_end());
+  EXPECT_TRUE(has_no_tasks_after_timeouts());
   EXPECT_EQ(catalog.use_count(), holders);
 }
 

@@ -113,7 +113,7 @@ TEST_F(DirectorTest, ASteppedMatchRunsJustTheTicksOfEachOrder) {
   EXPECT_EQ(director.snapshot().tick(), 1011U);
   EXPECT_EQ(director.results().back(), v1::REFUSAL_NO_SUCH_MATCH);
   director.receiver->disconnect();
-  EXPECT_TRUE(is_at_rest_in_the_end());
+  EXPECT_TRUE(has_no_tasks_after_timeouts());
 }
 
 TEST_F(DirectorTest, TheSameSeedAndOrdersGiveTheSameMatch) {

@@ -180,11 +180,12 @@ TEST_F(QueriesTest, PagesAddUpToAMapsIslands) {
 TEST_F(QueriesTest, RefusesWhatItDoesNotKnowOrAllow) {
   range.add_target(lump(30), {{"belt", 300}}).name = "ship";
   range.catalog.maps = {{.name = "sea"}};
-  range.catalog.shell_types.push_back({.name = "unruly"});
+  range.catalog.shell_types.push_back({.name = "no_figures"});
   const std::string aim = "aim { shell_type: 'shell' ";
   for (const auto& [text, refusal] : std::vector<std::pair<std::string, v1::Refusal>>{
            {"aim { shell_type: 'none' from_m {} target_m {} }", v1::REFUSAL_UNKNOWN_SHELL_TYPE},
-           {"aim { shell_type: 'unruly' from_m {} target_m {} }", v1::REFUSAL_UNKNOWN_SHELL_TYPE},
+           {"aim { shell_type: 'no_figures' from_m {} target_m {} }",
+            v1::REFUSAL_UNKNOWN_SHELL_TYPE},
            {aim + "target_m {} }", v1::REFUSAL_OUT_OF_BOUNDS},
            {aim + "from_m {} }", v1::REFUSAL_OUT_OF_BOUNDS},
            {aim + "from_m { y: -1000001 } target_m {} }", v1::REFUSAL_OUT_OF_BOUNDS},

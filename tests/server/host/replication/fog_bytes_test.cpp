@@ -23,13 +23,13 @@ class FogMatch : public HostTest {
 
   // Returns every message that the first team's two players got. One of them joins late.
   std::vector<std::string> play(const HiddenPlay& hidden, v1::Encoding encoding) {
-    Catalog shy = *test_catalog(30'000);
-    equip(shy);
-    shy.ship_classes[0].detection_m = 5000;
-    shy.ship_classes[0].batteries[0].range_max_m = 8000;
-    shy.ship_classes[0].hit_points = 1e6;
-    shy.ship_classes[0].outline = outline_of(shy.ship_classes[0].armor);
-    catalog = std::make_shared<const Catalog>(std::move(shy));
+    Catalog changed = *test_catalog(30'000);
+    equip(changed);
+    changed.ship_classes[0].detection_m = 5000;
+    changed.ship_classes[0].batteries[0].range_max_m = 8000;
+    changed.ship_classes[0].hit_points = 1e6;
+    changed.ship_classes[0].outline = outline_of(changed.ship_classes[0].armor);
+    catalog = std::make_shared<const Catalog>(std::move(changed));
     settings.match.battle.rules.ramming_fatal_mps = 100;
     director = greet();
     director.create("seats: 4 fog_of_war: CHOICE_YES tick_hz: 5 seed: 3");

@@ -20,8 +20,8 @@ class Truth {
  public:
   Truth(const Peer& director, const Map& map) : map_(map) {
     for (const v1::ServerMessage& message : director.link->messages) {
-      for (const v1::Event& event : message.recap().events()) on_message(event);
-      for (const v1::Event& event : message.event_batch().events()) on_message(event);
+      for (const v1::Event& event : message.recap().events()) on_event(event);
+      for (const v1::Event& event : message.event_batch().events()) on_event(event);
       if (message.has_snapshot()) see(message.snapshot());
     }
   }
@@ -40,7 +40,7 @@ class Truth {
   int hidden_by_distance = 0;
 
  private:
-  void on_message(const v1::Event& event) {
+  void on_event(const v1::Event& event) {
     const auto strike = [&](ShipId ship_id) { struck_s_[ship_id] = event.time_s(); };
     if (event.has_ship_joined()) teams_[event.ship_joined().ship_id()] = event.ship_joined().team();
     if (event.has_shell_fired()) fired_s_[event.shell_fired().ship_id()] = event.time_s();
@@ -167,10 +167,10 @@ class Audit {
 };
 
 TEST_F(HostTest, ATeamIsSentNothingOfAShipThatItHasNotSpotted) {
-  Catalog shy = *test_catalog(4200);
-  shy.ship_classes[0].detection_m = detection_m;
-  shy.ship_classes[0].hit_points = 160'000;
-  catalog = std::make_shared<const Catalog>(std::move(shy));
+  Catalog changed = *test_catalog(4200);
+  changed.ship_classes[0].detection_m = detection_m;
+  changed.ship_classes[0].hit_points = 160'000;
+  catalog = std::make_shared<const Catalog>(std::move(changed));
   settings.match.flush_hz = 30;
   const Peer director = greet();
   director.create(
