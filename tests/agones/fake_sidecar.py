@@ -38,7 +38,7 @@ class Sidecar:
             name: dict(counter) for name, counter in FLEET["template"]["spec"]["counters"].items()
         }
         self.requests = []
-        self.faults = {}  # What befalls the next request of a method and path.
+        self.faults = {}  # The fault for the next request of a method and path.
         self.pending_labels = None  # A dict holds changes back, as a slow Kubernetes does.
         self.lock = threading.Lock()
         self.connections = []

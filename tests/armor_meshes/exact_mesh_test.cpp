@@ -172,7 +172,7 @@ std::vector<std::uint32_t> crossed_exactly(const ExactMesh& mesh, Vec3 from_m, V
   return expected;
 }
 
-// Long, thin and nearly parallel: where floats are at their worst, the BVH must still offer all.
+// The triangles are long, thin and nearly parallel, which is where floats are least accurate.
 RC_GTEST_PROP(ExactMesh, TheBvhHidesNoTriangleFromTheExactTest, (std::uint64_t seed)) {
   Random random = seeded(seed);
   Triangles soup(100);

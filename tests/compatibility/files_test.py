@@ -1,7 +1,7 @@
 """What users stored with each release opens whole: content, a scenario, a config and its data.
 
 Between them a release's files have every key that it added, and its recordings every kind of
-command. `printed/` has what it made of them. A later version may print more, but nothing else.
+command. `printed/` has what it made of them. A later version may only add fields to that.
 """
 
 import json

@@ -1,7 +1,7 @@
 #include "armor_meshes/import/fbx_validation.hpp"
 #include "tests/fuzz/mesh_invariants.hpp"
 
-// Our screen alone: Assimp, which comes after it, is not built with the sanitizers.
+// This fuzzes only our validation. Assimp, which runs after it, is not built with the sanitizers.
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const auto validate = [](std::string bytes, broadside::MeshBuilder& builder) {

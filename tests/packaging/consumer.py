@@ -20,7 +20,7 @@ class Consumer(ProgramTest):
         return done.stdout
 
     def build(self, source, *options):
-        """With the compiler, and the libraries from elsewhere, that Broadside's own build has."""
+        """Builds with the same compiler and the same Embree as Broadside's own build."""
         cache = (BUILD / "CMakeCache.txt").read_text().splitlines()
         kept = "CMAKE_CXX_COMPILER:", "embree_DIR"
         alike = [f"-D{line}" for line in cache if line.startswith(kept)]

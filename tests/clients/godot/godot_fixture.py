@@ -57,7 +57,7 @@ class GodotTest(ProgramTest):
 
     @classmethod
     def run_godot(cls, *arguments, wrapper=(), cues=None):
-        """Returns the exit status and the output. A printed line that is a cue has it called."""
+        """Returns the exit status and the output. `cues` maps printed lines to callbacks."""
         folders = {f"XDG_{kind}_HOME": str(cls.home / kind) for kind in ("DATA", "CONFIG", "CACHE")}
         with subprocess.Popen(
             [*wrapper, GODOT, "--path", cls.project, *arguments], env=os.environ | folders,

@@ -8,7 +8,7 @@ import threading
 
 
 class FlakyProxy:
-    """It can cut each connection, at any byte, after a seeded number from the server."""
+    """It can cut each connection after a random number of bytes from the server."""
 
     def __init__(self, server_port, cut_within_bytes=None, seed=1):
         self.server_port = server_port
@@ -47,7 +47,7 @@ class FlakyProxy:
                 self._choose_cut(end)
 
     def mute(self):
-        """On today's connections, nothing more of the server's gets through."""
+        """Discards all that the server sends from now on, on the open connections only."""
         with self._lock:
             self._muted |= self._to_server
 

@@ -66,7 +66,7 @@ class ServerTest(unittest.TestCase):
         return client, client.join(match_id, role=v1.ROLE_DIRECTOR)
 
     def until(self, client, find):
-        """What `find` first finds in an update. Match time measures the wait, by the flushes."""
+        """Returns the first true result of `find`. The timeout is counted in updates."""
         for _ in range(PATIENCE_S * 10):
             if found := find(client.update()):
                 return found

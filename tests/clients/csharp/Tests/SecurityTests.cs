@@ -58,7 +58,7 @@ internal static class SecurityTests
             int calls = 0;
             var client = Connect("", () =>
             {
-                Check(++calls > 0);
+                Check(++calls > 0); // This fails only on another thread.
                 return Task.Run(() => server.Token("ada"));
             });
             var match = await client.Join();

@@ -1,7 +1,7 @@
 extends "case.gd"
 
 
-## Joins, hits a ship, has the server killed, resumes in the same seat, and sees the match out.
+## Joins, hits a ship, has the server killed, and resumes in the same seat.
 func play(url: String, certificate: String, token: String) -> void:
 	var client := _trusting(certificate)
 	var token_calls := []

@@ -86,7 +86,7 @@ class Check : public testing::Test {
   }
 
   ScratchDir dir;
-  ContentSource content;  // The bundled shells are of 127, 203, 380, 406 and 460 mm.
+  ContentSource content;  // The bundled shells are of 127, 150, 155, 203, 380, 406 and 460 mm.
 };
 
 }  // namespace broadside::test
