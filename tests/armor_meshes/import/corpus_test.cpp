@@ -14,6 +14,7 @@
 #include "server/content/ships/plate_table.hpp"
 #include "server/content/ships/ship_mesh.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
+#include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
@@ -73,7 +74,7 @@ TEST_F(Corpus, EachFileLoadsWithItsFigures) {
     const Row row = parse_row(line);
     SCOPED_TRACE(row.file);
     if (row.file.filename() == "Box_Draco.glb" || row.file.extension() == ".ply") {
-      EXPECT_THAT(refusal_from([&] { import_mesh(folder / row.file); }),
+      EXPECT_THAT(refusal_of([&] { import_mesh(folder / row.file); }),
                   testing::ContainsRegex("(KHR_draco|PLY).*cannot be read; export"));
       continue;
     }

@@ -7,6 +7,7 @@
 
 #include "tests/armor_meshes/import/fixtures.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
+#include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
@@ -22,10 +23,10 @@ class Gltf : public testing::Test {
     return import_mesh(dir.write("hull.glb", scene.glb()), limits);
   }
   std::string refusal(const Scene& scene, const MeshLimits& limits = {}) const {
-    return refusal_from([&] { load(scene, limits); });
+    return refusal_of([&] { load(scene, limits); });
   }
   std::string refusal_of_bytes(std::string_view bytes, const MeshLimits& limits = {}) const {
-    return refusal_from([&] { import_mesh(dir.write("hull.gltf", bytes), limits); });
+    return refusal_of([&] { import_mesh(dir.write("hull.gltf", bytes), limits); });
   }
 
   const ScratchDir dir;
@@ -213,7 +214,7 @@ TEST_F(Gltf, RefusesABufferThatIsMissingShortOrTooLarge) {
   dir.write("hull.bin", buffer.substr(1));
   EXPECT_THAT(refusal_of_bytes(json), HasSubstr("cut off at 53 of 54 bytes"));
   dir.write("hull.bin", buffer);
-  EXPECT_EQ(refusal_of_bytes(json, {.bytes_max = json.size() + 54}), "");
+  EXPECT_EQ(refusal_of_bytes(json, {.bytes_max = json.size() + 54}), nothing_refused);
   EXPECT_THAT(refusal_of_bytes(json, {.bytes_max = json.size() + 50}), HasSubstr("4 bytes over"));
   for (const char* uri : {"data:application/octet-stream;base64,AAAA", "data:text/x;base64,AAAA"}) {
     EXPECT_THAT(refusal_of_bytes(Scene{}.json(uri)), HasSubstr("damaged"));

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "armor_meshes/import/import_mesh.hpp"
-#include "broadside/input_error.hpp"
 
 namespace broadside::test {
 
@@ -56,17 +55,6 @@ inline bool is_closed(const TriangleMesh& mesh) {
     }
   }
   return std::ranges::all_of(runs, [](const auto& run) { return run.second == 0; });
-}
-
-// The message of the InputError that the action throws, or nothing if it throws none.
-template <typename Action>
-std::string refusal_from(const Action& action) {
-  try {
-    action();
-  } catch (const InputError& error) {
-    return error.what();
-  }
-  return {};
 }
 
 }  // namespace broadside::test

@@ -3,6 +3,7 @@
 
 #include "common/text.hpp"
 #include "tests/armor_meshes/import/measures.hpp"
+#include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
@@ -18,7 +19,7 @@ class Obj : public testing::Test {
     return import_mesh(dir.write("hull.obj", text), limits);
   }
   std::string refusal(std::string_view text, const MeshLimits& limits = {}) const {
-    return refusal_from([&] { load(text, limits); });
+    return refusal_of([&] { load(text, limits); });
   }
 
   const ScratchDir dir;
@@ -61,7 +62,7 @@ TEST_F(Obj, NamesComeFromObjectsGroupsAndMaterials) {
 TEST_F(Obj, AStrayByteMattersOnlyInAName) {
   const std::string text = std::string(vertices) + "# 19\xb0\nmtllib G\xfcrtel.mtl\n";
   EXPECT_THAT(names_of(load(text + "usemtl Gürtel # \xb0\nf 1 2 3\n")), ElementsAre("/Gürtel"));
-  EXPECT_THAT(refusal_from([&] { load(text + "usemtl G\xfcrtel\nf 1 2 3\n"); }),
+  EXPECT_THAT(refusal_of([&] { load(text + "usemtl G\xfcrtel\nf 1 2 3\n"); }),
               HasSubstr(R"("G\xfcrtel" is not valid UTF-8; save the file as UTF-8)"));
 }
 
@@ -103,7 +104,7 @@ TEST_F(Obj, RefusesAFileWithNoMeshInIt) {
 
 TEST_F(Obj, HoldsToTheLimits) {
   const std::string quad = vertices + "f 1 2 3 4\n";
-  EXPECT_EQ(refusal(quad, {.bytes_max = quad.size(), .triangles_max = 2}), "");
+  EXPECT_EQ(refusal(quad, {.bytes_max = quad.size(), .triangles_max = 2}), nothing_refused);
   EXPECT_THAT(refusal(quad, {.triangles_max = 1}), HasSubstr("triangles than the limit of 1;"));
   EXPECT_THAT(refusal(quad, {.bytes_max = 10}), HasSubstr("the limit is 10;"));
   EXPECT_THAT(refusal("o " + std::string(1001, 'a') + "\n" + quad), HasSubstr("limit of 1000"));
@@ -111,7 +112,7 @@ TEST_F(Obj, HoldsToTheLimits) {
 
 TEST_F(Obj, TheExtensionPicksTheFormatInAnyCase) {
   EXPECT_EQ(area_of(import_mesh(dir.write("HULL.OBJ", vertices + "f 1 2 3 4\n"))), 2.5);
-  EXPECT_THAT(refusal_from([&] { import_mesh(dir.write("hull.xyz", "0 0 0\n")); }),
+  EXPECT_THAT(refusal_of([&] { import_mesh(dir.write("hull.xyz", "0 0 0\n")); }),
               AllOf(HasSubstr("\".xyz\""), HasSubstr("export the mesh as .glb")));
 }
 

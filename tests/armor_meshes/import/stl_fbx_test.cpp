@@ -32,7 +32,7 @@ class Format : public testing::Test {
     return import_mesh(dir.write(name_, bytes), limits);
   }
   std::string refusal(std::string_view bytes, const MeshLimits& limits = {}) const {
-    return refusal_from([&] { load(bytes, limits); });
+    return refusal_of([&] { load(bytes, limits); });
   }
   void expect_every_cut_refused(std::string_view bytes, std::size_t up_to) const {
     for (std::size_t size = 0; size < up_to; ++size) {
@@ -101,7 +101,7 @@ TEST_F(Stl, RefusesAFileCutAnywhere) {
 
 TEST_F(Stl, HoldsToTheLimit) {
   for (const std::string& bytes : {text, binary_stl("", square)}) {
-    EXPECT_EQ(refusal(bytes, {.triangles_max = 2}), "");
+    EXPECT_EQ(refusal(bytes, {.triangles_max = 2}), nothing_refused);
     EXPECT_THAT(refusal(bytes, {.triangles_max = 1}), HasSubstr("the limit of 1;"));
   }
 }
@@ -109,7 +109,7 @@ TEST_F(Stl, HoldsToTheLimit) {
 TEST_F(Stl, AnotherFormatIsRefusedByName) {
   EXPECT_THAT(refusal("ply\nformat ascii 1.0\n"), HasSubstr("is in the PLY format"));
   EXPECT_THAT(refusal(Scene{}.glb()), HasSubstr("is GLB, not STL; end its name in .glb"));
-  EXPECT_THAT(refusal_from([&] { import_mesh(dir.write("hull.Blend", "BLENDER")); }),
+  EXPECT_THAT(refusal_of([&] { import_mesh(dir.write("hull.Blend", "BLENDER")); }),
               AllOf(HasSubstr("the Blender format"), HasSubstr("export the mesh as .glb")));
 }
 
@@ -177,8 +177,7 @@ TEST_F(Fbx, ANameThatIsNotUtf8IsRefused) {
   scene.add_material(4, "deck \xe9", 1);
   scene.corners = {0, 1, ~2, 0, 2, ~3};
   scene.materials = {0, 1};
-  EXPECT_THAT(refusal_from([&] { load_all(scene); }),
-              HasSubstr(R"("deck \xe9" is not valid UTF-8)"));
+  EXPECT_THAT(refusal_of([&] { load_all(scene); }), HasSubstr(R"("deck \xe9" is not valid UTF-8)"));
 }
 
 TEST_F(Fbx, AMirroredInstanceStillFacesOutward) {
@@ -352,7 +351,7 @@ TEST_F(Fbx, RefusesAFileCutAnywhere) {
 }
 
 TEST_F(Fbx, HoldsToTheLimits) {
-  EXPECT_EQ(refusal(with_child({}, {}).binary(), {.triangles_max = 4}), "");
+  EXPECT_EQ(refusal(with_child({}, {}).binary(), {.triangles_max = 4}), nothing_refused);
   expect_refused(with_child({}, {}), "the limit of 3;", {.triangles_max = 3});
 
   FbxScene scene;

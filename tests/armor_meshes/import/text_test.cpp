@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 
 #include "common/read_file.hpp"
-#include "tests/armor_meshes/import/measures.hpp"
+#include "tests/server/content/fixtures.hpp"
 #include "tests/support/scratch_dir.hpp"
 
 namespace broadside::test {
@@ -68,22 +68,22 @@ TEST(ReadText, NoEncodingIsGuessed) {
   EXPECT_EQ(decoded("# 19\xb0\nGürtel"), "# 19\xb0\nGürtel");
   for (const bool big_endian : {false, true}) {
     EXPECT_THAT(
-        refusal_from([&] { decoded(utf16(u"mm = 307", big_endian)); }),
+        refusal_of([&] { decoded(utf16(u"mm = 307", big_endian)); }),
         AllOf(HasSubstr("UTF-16 without a byte-order mark"), HasSubstr("save it as UTF-8")));
   }
 }
 
 TEST(ReadText, RefusesWhatIsNotWholeText) {
-  EXPECT_THAT(refusal_from([] { decoded("\xff\xfeo\0k"s); }), HasSubstr("cut off"));
-  EXPECT_THAT(refusal_from([] { decoded("\xff\xfe\0\xdco\0"s); }), HasSubstr("damaged"));
-  EXPECT_THAT(refusal_from([] { decoded("belt = 307\n\0\0\0\0"s); }), HasSubstr("zero bytes"));
+  EXPECT_THAT(refusal_of([] { decoded("\xff\xfeo\0k"s); }), HasSubstr("cut off"));
+  EXPECT_THAT(refusal_of([] { decoded("\xff\xfe\0\xdco\0"s); }), HasSubstr("damaged"));
+  EXPECT_THAT(refusal_of([] { decoded("belt = 307\n\0\0\0\0"s); }), HasSubstr("zero bytes"));
 }
 
 TEST(ReadFile, TakesAFileUpToTheLimit) {
   const ScratchDir dir;
   const auto file = dir.write("five", "a\0\r\nb"s);
   EXPECT_EQ(read_file(file, 5), "a\0\r\nb"s);
-  EXPECT_THAT(refusal_from([&] { read_file(file, 4); }),
+  EXPECT_THAT(refusal_of([&] { read_file(file, 4); }),
               AllOf(HasSubstr("five: "), HasSubstr("the limit is 4")));
 }
 
@@ -91,7 +91,7 @@ TEST(ReadFile, RefusesWhatIsNotAFile) {
   const ScratchDir dir;
   ASSERT_EQ(mkfifo((dir.path() / "fifo").c_str(), 0600), 0);
   const auto refusal = [](const std::filesystem::path& file) {
-    return refusal_from([&] { read_file(file, 100); });
+    return refusal_of([&] { read_file(file, 100); });
   };
   EXPECT_THAT(refusal(dir.path() / "fifo"), HasSubstr("is a pipe"));
   EXPECT_THAT(refusal(dir.path()), HasSubstr("is a directory"));

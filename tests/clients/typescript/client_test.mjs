@@ -239,8 +239,7 @@ test("a new client returns to its seat with the resume key, and not without it",
 });
 
 test("a shell that skips off the sea is drawn to where it next comes down", async (t) => {
-  const client = await Client.connect((await Server.start(t)).url);
-  t.after(() => client.close());
+  const client = await connect(t, (await Server.start(t)).url);
   const matchId = await client.createMatch({
     kind: v1.MatchKind.STEPPED,
     mapName: "open_sea",
@@ -272,8 +271,7 @@ test("a recording keeps its ships and land after the server's content has change
     ]),
   );
   const server = await Server.start(t, 'data_dir = "data"', Object.fromEntries(files));
-  const client = await Client.connect(server.url);
-  t.after(() => client.close());
+  const client = await connect(t, server.url);
   await assert.rejects(loadLand(client, "sound"), { refusal: v1.Refusal.UNKNOWN_MAP });
   assert.ok((await loadLand(client, "sound", 1)).length > 0);
   assert.ok((await loadArmor(client, "monitor", 1)).plates.length > 0);

@@ -30,7 +30,9 @@ inline std::string with(std::string_view text, std::string_view from, std::strin
   return std::string(text).replace(text.find(from), from.size(), to);
 }
 
-// The message of the InputError that an action throws.
+inline constexpr std::string_view nothing_refused = "nothing was refused";
+
+// The message of the InputError that an action throws, or else `nothing_refused`.
 template <class Action>
 std::string refusal_of(Action action) {
   try {
@@ -38,7 +40,7 @@ std::string refusal_of(Action action) {
   } catch (const InputError& error) {
     return error.what();
   }
-  return "nothing was refused";
+  return std::string(nothing_refused);
 }
 
 }  // namespace broadside::test

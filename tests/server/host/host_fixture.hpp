@@ -73,6 +73,16 @@ struct Peer {
     return found;
   }
 
+  // Returns the events of its last recap.
+  std::vector<v1::Event> recap_events(v1::Event::KindCase kind) const {
+    std::vector<v1::Event> found;
+    const v1::ServerMessage message = last(Kind::kRecap);
+    for (const v1::Event& event : message.recap().events()) {
+      if (event.kind_case() == kind) found.push_back(event);
+    }
+    return found;
+  }
+
   std::vector<v1::Refusal> results() const {
     std::vector<v1::Refusal> found;
     for (const v1::ServerMessage& message : all(Kind::kOrderResult)) {

@@ -155,8 +155,7 @@ TEST_F(Toml, DamagedTextIsReadOrRefusedWithItsPlace) {
     }
     if (seed % 4 == 0) text.resize(random.bits() % text.size());
     const std::string message = refusal(text);
-    ASSERT_TRUE(message == "nothing was refused" || message.find("a.toml:") != message.npos)
-        << seed;
+    ASSERT_TRUE(message == nothing_refused || message.find("a.toml:") != message.npos) << seed;
   }
 }
 

@@ -22,14 +22,6 @@ class Equipment : public HostTest {
     world.advance(0.5);
   }
 
-  static std::vector<v1::Event> recap_of(const Peer& peer, v1::Event::KindCase kind) {
-    const v1::Recap recap = peer.last(Kind::kRecap).recap();
-    std::vector<v1::Event> found;
-    std::ranges::copy_if(recap.events(), std::back_inserter(found),
-                         [&](const v1::Event& event) { return event.kind_case() == kind; });
-    return found;
-  }
-
   Peer director;
   Peer player;
   Peer enemy;
@@ -77,12 +69,12 @@ TEST_F(Equipment, ALatecomersRecapHasTheTorpedoesAndSmokeThatItsTeamKnows) {
   const Peer ally = join("role: ROLE_PLAYER match_id: 1 team: 1");
   const Peer other = join("role: ROLE_PLAYER match_id: 1 team: 2");
 
-  EXPECT_EQ(recap_of(ally, v1::Event::kTorpedoSeen).size(), 2);
-  EXPECT_EQ(recap_of(ally, v1::Event::kTorpedoSeen).at(0).SerializeAsString(),
+  EXPECT_EQ(ally.recap_events(v1::Event::kTorpedoSeen).size(), 2);
+  EXPECT_EQ(ally.recap_events(v1::Event::kTorpedoSeen).at(0).SerializeAsString(),
             player.events(v1::Event::kTorpedoSeen).at(0).SerializeAsString());
-  EXPECT_EQ(recap_of(ally, v1::Event::kSmokeSeen).size(), 2);
-  EXPECT_EQ(recap_of(other, v1::Event::kSmokeSeen).size(), 1);
-  const std::vector<v1::Event> seen = recap_of(other, v1::Event::kTorpedoSeen);
+  EXPECT_EQ(ally.recap_events(v1::Event::kSmokeSeen).size(), 2);
+  EXPECT_EQ(other.recap_events(v1::Event::kSmokeSeen).size(), 1);
+  const std::vector<v1::Event> seen = other.recap_events(v1::Event::kTorpedoSeen);
   ASSERT_EQ(seen.size(), 1);
   EXPECT_EQ(seen[0].torpedo_seen().torpedo_id(), result.results(0).id());
   EXPECT_EQ(seen[0].torpedo_seen().ship_id(), no_ship);

@@ -6,20 +6,11 @@ namespace {
 class Phases : public HostTest {
  protected:
   Phases() { settings.match.seats = 2; }
-
-  static std::vector<v1::Event> recap_of(const Peer& peer, v1::Event::KindCase kind) {
-    std::vector<v1::Event> found;
-    const v1::ServerMessage message = peer.last(Kind::kRecap);
-    for (const v1::Event& event : message.recap().events()) {
-      if (event.kind_case() == kind) found.push_back(event);
-    }
-    return found;
-  }
 };
 
 TEST_F(Phases, WithTheDefaultsTheFirstPlayerPlaysAtOnce) {
   const Peer player = join();
-  EXPECT_EQ(recap_of(player, v1::Event::kMatchStarted).at(0).time_s(), 0);
+  EXPECT_EQ(player.recap_events(v1::Event::kMatchStarted).at(0).time_s(), 0);
   EXPECT_GT(player.snapshot().ships(0).z_m(), 0);
 }
 
@@ -27,7 +18,8 @@ TEST_F(Phases, AMatchWaitsForItsPlayersAndCountsDown) {
   settings.match.players_to_start = 2;
   settings.match.countdown_s = 3;
   const Peer first = join();
-  const v1::PhaseChanged waiting = recap_of(first, v1::Event::kPhaseChanged).at(0).phase_changed();
+  const v1::PhaseChanged waiting =
+      first.recap_events(v1::Event::kPhaseChanged).at(0).phase_changed();
   EXPECT_EQ(waiting.phase(), v1::PHASE_WAITING);
   EXPECT_EQ(waiting.until_s(), 60);
   world.advance(4);
@@ -113,10 +105,10 @@ TEST_F(Phases, ALatecomerIsToldTheZonesAndPoints) {
   EXPECT_EQ(player.joined().settings().sea_map().zones(0).radius_m(), 900);
   world.advance(5);
   const Peer spectator = join("role: ROLE_SPECTATOR");
-  const v1::Event zone = recap_of(spectator, v1::Event::kZoneChanged).at(0);
+  const v1::Event zone = spectator.recap_events(v1::Event::kZoneChanged).at(0);
   EXPECT_EQ(zone.zone_changed().taking_team(), 1);
   EXPECT_NEAR(zone.zone_changed().progress(), zone.time_s() / 10, 0.01);
-  EXPECT_THAT(recap_of(spectator, v1::Event::kPointsChanged).at(0).points_changed().points(),
+  EXPECT_THAT(spectator.recap_events(v1::Event::kPointsChanged).at(0).points_changed().points(),
               ElementsAre(300, 300));
   world.advance(11);
   const v1::MatchEnded ending = spectator.ending();
