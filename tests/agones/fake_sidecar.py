@@ -14,11 +14,11 @@ DOCKER = Path(__file__).resolve().parents[2] / "docker"
 FLEET = yaml.safe_load((DOCKER / "agones/fleet.yaml").read_text())["spec"]
 ALLOCATION = yaml.safe_load((DOCKER / "agones/allocation.yaml").read_text())["spec"]
 ROOMS = "/v1beta1/counters/rooms"
-PATIENCE_S = 60
+TIMEOUT_S = 60
 
 
 def until(holds):
-    give_up_s = time.monotonic() + PATIENCE_S
+    give_up_s = time.monotonic() + TIMEOUT_S
     while not holds():
         assert time.monotonic() < give_up_s, "it never came to hold"
         time.sleep(0.005)

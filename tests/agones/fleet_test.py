@@ -9,7 +9,7 @@ from pathlib import Path
 
 import yaml
 from broadside import Client, v1
-from fake_sidecar import DOCKER, FLEET, PATIENCE_S, Sidecar, until
+from fake_sidecar import DOCKER, FLEET, TIMEOUT_S, Sidecar, until
 
 PROGRAM = os.environ["BROADSIDE_PROGRAM"]
 POD_TEMPLATE = FLEET["template"]["spec"]["template"]
@@ -60,7 +60,7 @@ class Deployed(unittest.TestCase):
         command += ["--audience", "broadside-1"]
         token = subprocess.check_output(command, env=self.variables, text=True).strip()
         client = self.enterContext(
-            Client(port=self.port, token=token, timeout_s=PATIENCE_S, ca_file=self.ca_file)
+            Client(port=self.port, token=token, timeout_s=TIMEOUT_S, ca_file=self.ca_file)
         )
         return client, client.join(role=v1.Role.Value(f"ROLE_{role.upper()}")).joined.match_id
 
@@ -92,7 +92,7 @@ class Deployed(unittest.TestCase):
         until(lambda: self.sidecar.capacity == 1)
         self.assertIsNone(self.server.poll())
         self.end("second")
-        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertEqual(self.server.wait(TIMEOUT_S), 0)
         self.assertEqual((self.sidecar.state, self.sidecar.rooms), ("Shutdown", 0))
 
     def test_sigterm_stops_allocations_and_lets_the_match_go_on(self):
@@ -106,14 +106,14 @@ class Deployed(unittest.TestCase):
         reports = self.sidecar.heard("POST /health")
         until(lambda: self.sidecar.heard("POST /health") > reports)
         director.direct(v1.EndMatch())
-        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertEqual(self.server.wait(TIMEOUT_S), 0)
         self.assertEqual(self.sidecar.state, "Shutdown")
 
     def test_the_images_health_check_follows_the_server(self):
         self.serve()
         until(self.is_healthy)
         self.server.terminate()
-        self.assertEqual(self.server.wait(PATIENCE_S), 0)
+        self.assertEqual(self.server.wait(TIMEOUT_S), 0)
         self.assertFalse(self.is_healthy())
 
     def test_the_network_policy_opens_only_the_players_ports_to_all(self):

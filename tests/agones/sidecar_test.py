@@ -5,7 +5,7 @@ import subprocess
 import threading
 import unittest
 
-from fake_sidecar import PATIENCE_S, ROOMS, Sidecar, until
+from fake_sidecar import ROOMS, TIMEOUT_S, Sidecar, until
 
 LOWER = f"PATCH {ROOMS}"
 
@@ -30,7 +30,7 @@ class WithSidecar(unittest.TestCase):
 
     def finish(self):
         self.process.stdin.close()
-        self.assertEqual(self.process.wait(PATIENCE_S), 0)
+        self.assertEqual(self.process.wait(TIMEOUT_S), 0)
         self.reader.join()
 
     def ready(self, **options):

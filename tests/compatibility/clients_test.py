@@ -6,7 +6,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from program_fixture import PATIENCE_S, ProgramTest
+from program_fixture import TIMEOUT_S, ProgramTest
 
 ROOT = Path(__file__).resolve().parents[2]
 RELEASE = "92a99bb"
@@ -51,7 +51,7 @@ class Release1Clients(ProgramTest):
 
     def output_of(self, *command, **variables):
         return subprocess.check_output([str(part) for part in command], cwd=self.directory,
-                                       env=os.environ | variables, text=True, timeout=PATIENCE_S)
+                                       env=os.environ | variables, text=True, timeout=TIMEOUT_S)
 
     def test_python(self):
         self.output_of("protoc", "-Iproto", "--python_out=clients/python",

@@ -14,7 +14,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 from broadside import Client, Refused, v1
-from program_fixture import PATIENCE_S, ProgramTest, until
+from program_fixture import TIMEOUT_S, ProgramTest, until
 
 HERE = Path(__file__).resolve().parent
 
@@ -47,7 +47,7 @@ class Stored:
         token = self.printed("token", "--secret-file", secret, "--player", player, *more)
         return self.enterContext(Client(
             port=server.port, token=token.strip(), ca_file=self.directory / "certificate.pem",
-            timeout_s=PATIENCE_S,
+            timeout_s=TIMEOUT_S,
         ))
 
     def assert_holds(self, found, pinned, place):

@@ -12,7 +12,7 @@ import sys
 import unittest
 
 from manual import PAGES, ROOT, blocks_of
-from program_fixture import PATIENCE_S, PROGRAM, ProgramTest, environment
+from program_fixture import PROGRAM, TIMEOUT_S, ProgramTest, environment
 
 # These install or build, or need Docker or a cluster. Only the files that they name are checked.
 NOT_RUN = re.compile(
@@ -57,7 +57,7 @@ class Reader(ProgramTest):
     def stop_server(self):
         if self.server:
             os.killpg(self.server.pid, signal.SIGTERM)
-            self.server.communicate(timeout=PATIENCE_S)
+            self.server.communicate(timeout=TIMEOUT_S)
         self.server = None
 
     def start_server(self, line):
@@ -81,7 +81,7 @@ class Reader(ProgramTest):
             return ""
         with self.start(line, stderr=subprocess.PIPE) as process:
             try:
-                output, messages = process.communicate(timeout=2 * PATIENCE_S)
+                output, messages = process.communicate(timeout=2 * TIMEOUT_S)
             except subprocess.TimeoutExpired:
                 os.killpg(process.pid, signal.SIGKILL)
                 raise

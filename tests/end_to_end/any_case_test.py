@@ -3,7 +3,7 @@
 import unittest
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, ProgramTest
+from program_fixture import TIMEOUT_S, ProgramTest
 
 
 class AnyCase(ProgramTest):
@@ -16,7 +16,7 @@ class AnyCase(ProgramTest):
         token = self.run_program(
             "token", "--secret-file", "secret", "--player", "ada", "--ship-class", "FLETCHER"
         ).stdout.strip()
-        client = self.enterContext(Client(port=server.port, token=token, timeout_s=PATIENCE_S))
+        client = self.enterContext(Client(port=server.port, token=token, timeout_s=TIMEOUT_S))
         match = client.join(ship_class="Fletcher")
         self.assertEqual(match.roster[match.joined.ship_id].ship_class, "fletcher")
 

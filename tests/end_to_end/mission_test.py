@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, POND, ProgramTest, until
+from program_fixture import POND, TIMEOUT_S, ProgramTest, until
 
 COOP = Path(__file__).resolve().parents[2] / "clients/python/examples/coop.py"
 
@@ -20,7 +20,7 @@ class Mission(ProgramTest):
         return json.loads(file.read_text())
 
     def await_event(self, client, find):
-        for _ in range(PATIENCE_S * 10):
+        for _ in range(TIMEOUT_S * 10):
             for event in client.update().events:
                 if find(event):
                     return event
@@ -88,7 +88,7 @@ class Mission(ProgramTest):
         server = self.serve()
 
         def connect(*claims):
-            client = Client(port=server.port, token=self.token(*claims), timeout_s=PATIENCE_S)
+            client = Client(port=server.port, token=self.token(*claims), timeout_s=TIMEOUT_S)
             return self.enterContext(client)
 
         command = [sys.executable, COOP, "--port", str(server.port), "--players", "2",
@@ -110,7 +110,7 @@ class Mission(ProgramTest):
                     helper.give(v1.Direct(directives=[v1.Directive(damage_ship=v1.DamageShip(
                         ship_id=event.ship_joined.ship_id, amount=1e9, attacker_id=played.ship_id
                     ))]))
-        self.assertEqual(mission.communicate(timeout=PATIENCE_S)[0], "Score: 600\n")
+        self.assertEqual(mission.communicate(timeout=TIMEOUT_S)[0], "Score: 600\n")
         self.assertEqual(match.ships[played.ship_id].modifiers.reload_scale, 0.5)
         list(ada.updates())
         self.assertEqual(played.values, {"score": "600", "wave": "3"})

@@ -9,7 +9,7 @@ import subprocess
 import unittest
 
 from broadside import Client, Closed, Refused, v1
-from program_fixture import PATIENCE_S, POND, ProgramTest, until
+from program_fixture import POND, TIMEOUT_S, ProgramTest, until
 
 SECRET = "a7" * 32
 OTHER_SECRET = "b8" * 32
@@ -85,7 +85,7 @@ class Access(ProgramTest):
 
     def is_let_in(self, server, token):
         try:
-            with Client(port=server.port, token=token, timeout_s=PATIENCE_S) as client:
+            with Client(port=server.port, token=token, timeout_s=TIMEOUT_S) as client:
                 client.join()
         except Closed as closed:
             self.assertEqual(closed.reason, v1.CLOSE_REASON_BAD_TOKEN)
@@ -141,7 +141,7 @@ class Access(ProgramTest):
     def assert_shows(self, server, certificate):
         context = ssl.create_default_context(cadata=certificate)
         for port in (server.port, server.web_port):
-            with socket.create_connection(("127.0.0.1", port), PATIENCE_S) as plain:
+            with socket.create_connection(("127.0.0.1", port), TIMEOUT_S) as plain:
                 with context.wrap_socket(plain, server_hostname="localhost") as secure:
                     shown = secure.getpeercert(True)
             self.assertEqual(shown, ssl.PEM_cert_to_DER_cert(certificate))

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, PROGRAM, ProgramTest, until
+from program_fixture import PROGRAM, TIMEOUT_S, ProgramTest, until
 from slow_link import SlowLink
 
 
@@ -28,7 +28,7 @@ class PoorLink(ProgramTest):
         witness = self.enterContext(Client(port=server.port, content_cache=cache))
         link = self.enterContext(SlowLink(server.port, delay_s=0.2, bytes_per_s=8000))
         client = self.enterContext(
-            Client(port=link.port, timeout_s=PATIENCE_S, silence_s=20, content_cache=cache)
+            Client(port=link.port, timeout_s=TIMEOUT_S, silence_s=20, content_cache=cache)
         )
         match = client.join()
         watched = witness.join(match.joined.match_id, role=v1.ROLE_SPECTATOR)

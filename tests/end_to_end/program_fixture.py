@@ -16,7 +16,7 @@ from unittest import mock
 from broadside import Client
 
 PROGRAM = os.environ["BROADSIDE_PROGRAM"]
-PATIENCE_S = 60
+TIMEOUT_S = 60
 
 # The teams begin within range of each other.
 POND = """size_m = [30000, 30000]
@@ -30,7 +30,7 @@ def environment(variables):
 
 
 def until(what, find):
-    give_up_s = time.monotonic() + PATIENCE_S
+    give_up_s = time.monotonic() + TIMEOUT_S
     while not (found := find()):
         if time.monotonic() > give_up_s:
             raise AssertionError(f"gave up waiting for {what}")
@@ -65,7 +65,7 @@ class Server:
         until(f"{words!r} in the log", lambda: self.log().count(words) >= times)
 
     def get(self, path):
-        connection = http.client.HTTPConnection("127.0.0.1", self.admin_port, timeout=PATIENCE_S)
+        connection = http.client.HTTPConnection("127.0.0.1", self.admin_port, timeout=TIMEOUT_S)
         try:
             connection.request("GET", path)
             response = connection.getresponse()
@@ -90,7 +90,7 @@ class Server:
         return "".join(self.lines[start:])
 
     def exit_status(self):
-        status = self.process.wait(PATIENCE_S)
+        status = self.process.wait(TIMEOUT_S)
         self._reader.join()
         return status
 
@@ -141,11 +141,11 @@ class ProgramTest(unittest.TestCase):
     def run_program(self, *arguments, variables=None):
         return subprocess.run(
             [PROGRAM, *arguments], env=environment(variables), cwd=self.directory, text=True,
-            capture_output=True, timeout=PATIENCE_S,
+            capture_output=True, timeout=TIMEOUT_S,
         )
 
     def connect(self, server):
-        return self.enterContext(Client(port=server.port, timeout_s=PATIENCE_S))
+        return self.enterContext(Client(port=server.port, timeout_s=TIMEOUT_S))
 
     def start_bots(self, server, count):
         command = [PROGRAM, "bots", "--connect", f"127.0.0.1:{server.port}", "--json"]
@@ -158,7 +158,7 @@ class ProgramTest(unittest.TestCase):
 
     def report_of(self, bots):
         bots.send_signal(signal.SIGINT)
-        output = bots.communicate(timeout=PATIENCE_S)[0]
+        output = bots.communicate(timeout=TIMEOUT_S)[0]
         self.assertEqual(bots.returncode, 0, output + (self.directory / "bots").read_text())
         return json.loads(output.splitlines()[-1])
 

@@ -8,7 +8,7 @@ import time
 import unittest
 
 from broadside import Client, v1
-from program_fixture import PATIENCE_S, ProgramTest, until
+from program_fixture import TIMEOUT_S, ProgramTest, until
 
 BOTS = 24
 KILLS = 20
@@ -126,7 +126,7 @@ class Recovery(ProgramTest):
 
 class WithNoDataDirectory(ProgramTest):
     def direct(self, server, kind):
-        director = self.enterContext(Client(port=server.port, timeout_s=PATIENCE_S))
+        director = self.enterContext(Client(port=server.port, timeout_s=TIMEOUT_S))
         match_id = director.create_match(v1.CreateMatch(kind=kind))
         return director, director.join(match_id, role=v1.ROLE_DIRECTOR)
 

@@ -10,7 +10,7 @@ import threading
 import unittest
 
 from broadside import Client, Refused, v1
-from program_fixture import PATIENCE_S, ProgramTest, until
+from program_fixture import TIMEOUT_S, ProgramTest, until
 
 SECRET = "c9" * 32
 DIRECTED = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED)
@@ -41,7 +41,7 @@ class Results(ProgramTest):
         return receiver
 
     def begin(self, server, token=""):
-        director = self.enterContext(Client(port=server.port, token=token, timeout_s=PATIENCE_S))
+        director = self.enterContext(Client(port=server.port, token=token, timeout_s=TIMEOUT_S))
         director.join(director.create_match(DIRECTED), role=v1.ROLE_DIRECTOR)
         return director
 

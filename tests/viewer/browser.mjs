@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 
 import { chromium, firefox } from "playwright-core";
 
-import { PATIENCE_MS } from "../clients/typescript/test_server.mjs";
+import { TIMEOUT_MS } from "../clients/typescript/test_server.mjs";
 
 const QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update"];
 const SOFTWARE_GPU = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
@@ -41,7 +41,7 @@ export async function visit(t, { port } = {}, address = "", chromiumArgs = SOFTW
   const browser = await launch(chromiumArgs);
   t.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1000, height: 640 } });
-  page.setDefaultTimeout(PATIENCE_MS);
+  page.setDefaultTimeout(TIMEOUT_MS);
 
   const faults = [];
   const checkHost = (url) => new URL(url).host === `127.0.0.1:${port}` || faults.push(url);

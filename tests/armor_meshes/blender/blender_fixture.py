@@ -13,7 +13,7 @@ HERE = Path(__file__).resolve().parent
 ADD_ON = HERE.parents[2] / "armor_meshes/blender/broadside_armor"
 BLENDER = os.environ.get("BROADSIDE_BLENDER") or shutil.which("blender")
 SKIPPED = 77
-PATIENCE_S = 300
+TIMEOUT_S = 300
 
 
 def main():
@@ -41,7 +41,7 @@ def run_blender(script, directory):
     )
     run = subprocess.run(
         [BLENDER, "--background", "--factory-startup", "--python-exit-code", "1", "--python-expr",
-         start], cwd=directory, env=variables, text=True, capture_output=True, timeout=PATIENCE_S,
+         start], cwd=directory, env=variables, text=True, capture_output=True, timeout=TIMEOUT_S,
     )
     assert run.returncode == 0, run.stdout[-2000:] + run.stderr
     return run

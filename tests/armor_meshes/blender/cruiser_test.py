@@ -9,7 +9,7 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-from blender_fixture import HERE, PATIENCE_S, main, run_blender
+from blender_fixture import HERE, TIMEOUT_S, main, run_blender
 from broadside import Battle, Content, v1
 from program_fixture import PROGRAM
 
@@ -89,7 +89,7 @@ class Cruiser(unittest.TestCase):
     def test_it_fights_a_duel(self):
         run = subprocess.run(
             [PROGRAM, "duel", "cruiser", "baltimore", "--content-dir", self.content, "--matches",
-             "1", "--json"], capture_output=True, text=True, timeout=PATIENCE_S,
+             "1", "--json"], capture_output=True, text=True, timeout=TIMEOUT_S,
         )
         self.assertEqual(run.returncode, 0, run.stderr)
         for figures in json.loads(run.stdout)["classes"].values():

@@ -16,7 +16,7 @@ from program_fixture import ProgramTest
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 SKIPPED = 77
-PATIENCE_S = 150
+TIMEOUT_S = 150
 
 
 def find_godot():
@@ -67,7 +67,7 @@ class GodotTest(ProgramTest):
             def stop():
                 os.killpg(godot.pid, signal.SIGTERM)
 
-            timer = threading.Timer(PATIENCE_S, stop)
+            timer = threading.Timer(TIMEOUT_S, stop)
             timer.start()
             lines = []
             try:

@@ -7,7 +7,7 @@ import unittest
 
 from broadside import v1
 from flaky_proxy import FlakyProxy
-from server_fixture import PATIENCE_S, PROGRAM, SecureServerTest, ServerTest, only
+from server_fixture import PROGRAM, TIMEOUT_S, SecureServerTest, ServerTest, only
 
 
 def start_bots(test, port, *more, host="127.0.0.1"):
@@ -21,7 +21,7 @@ def start_bots(test, port, *more, host="127.0.0.1"):
 
 def outcome(test, bots, status):
     """The report, if there is one, and the complaints."""
-    output, errors = bots.communicate(timeout=PATIENCE_S)
+    output, errors = bots.communicate(timeout=TIMEOUT_S)
     test.assertEqual(bots.returncode, status, output + errors)
     return output and json.loads(output), errors
 

@@ -6,7 +6,7 @@ import sys
 import unittest
 
 from broadside import v1
-from server_fixture import PATIENCE_S, ROOT, ServerTest
+from server_fixture import ROOT, TIMEOUT_S, ServerTest
 
 
 class Examples(ServerTest):
@@ -20,7 +20,7 @@ class Examples(ServerTest):
         return process
 
     def finish(self, process):
-        output = process.communicate(timeout=PATIENCE_S)[0]
+        output = process.communicate(timeout=TIMEOUT_S)[0]
         self.assertEqual(process.returncode, 0, output)
         return output
 

@@ -9,7 +9,7 @@ from google.protobuf import text_format
 
 from broadside import arc_position_m, skip_position_m, v1
 from broadside.framing import FrameReader, to_frame
-from server_fixture import PATIENCE_S, ROOT, ServerTest, only, vec, xyz
+from server_fixture import ROOT, TIMEOUT_S, ServerTest, only, vec, xyz
 
 
 class SampleExchange(ServerTest):
@@ -17,7 +17,7 @@ class SampleExchange(ServerTest):
         page = (ROOT / "docs/protocol.md").read_text("utf-8")
         lines = re.findall(r"^([<>]) (.*)\n(?:  ([0-9a-f ]+)$)?", page, re.MULTILINE)
         self.assertGreater(len(lines), 12)
-        peer = self.enterContext(socket.create_connection(("127.0.0.1", self.port), PATIENCE_S))
+        peer = self.enterContext(socket.create_connection(("127.0.0.1", self.port), TIMEOUT_S))
         reader = FrameReader()
         replies = (m for data in iter(lambda: peer.recv(4096), b"") for m in reader.feed(data))
         for way, text, digits in lines:

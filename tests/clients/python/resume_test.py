@@ -5,7 +5,7 @@ import unittest
 
 from broadside import Client, Closed, ConnectionLost, MatchGone, ResultLost, v1
 from flaky_proxy import FlakyProxy
-from server_fixture import PATIENCE_S, SecureServerTest, ServerTest, kinds, only, vec
+from server_fixture import TIMEOUT_S, SecureServerTest, ServerTest, kinds, only, vec
 
 
 class FlakyProxyTest(ServerTest):
@@ -13,7 +13,7 @@ class FlakyProxyTest(ServerTest):
         self.proxy = self.enterContext(FlakyProxy(self.port))
 
     def connect_by_proxy(self, **options):
-        return self.enterContext(Client(port=self.proxy.port, timeout_s=PATIENCE_S, **options))
+        return self.enterContext(Client(port=self.proxy.port, timeout_s=TIMEOUT_S, **options))
 
     def spawn(self, director):
         return director.direct(v1.SpawnShip(ship_class="iowa", pose=v1.Pose()))[0].id

@@ -11,7 +11,7 @@ from broadside import Client, Refused, v1
 
 ROOT = Path(__file__).resolve().parents[3]
 PROGRAM = os.environ["BROADSIDE_PROGRAM"]
-PATIENCE_S = 60
+TIMEOUT_S = 60
 
 
 def kinds(events):
@@ -53,7 +53,7 @@ class ServerTest(unittest.TestCase):
         """Writes the files that the config names."""
 
     def connect(self, name="", **options):
-        return self.enterContext(Client(port=self.port, name=name, timeout_s=PATIENCE_S, **options))
+        return self.enterContext(Client(port=self.port, name=name, timeout_s=TIMEOUT_S, **options))
 
     def enter(self, match_id, name="", **wish):
         client = self.connect(name)
@@ -67,7 +67,7 @@ class ServerTest(unittest.TestCase):
 
     def until(self, client, find):
         """Returns the first true result of `find`. The timeout is counted in updates."""
-        for _ in range(PATIENCE_S * 10):
+        for _ in range(TIMEOUT_S * 10):
             if found := find(client.update()):
                 return found
         self.fail("it never came")

@@ -10,13 +10,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 
 const PROGRAM = process.env.BROADSIDE_PROGRAM;
 
-export const PATIENCE_MS = 90_000;
+export const TIMEOUT_MS = 90_000;
 
 export const broadside = (...args) => execFileSync(PROGRAM, args, { encoding: "utf8" });
 
 /** Polls `find` until it returns a truthy value, and returns that value. */
 export async function until(find) {
-  for (const giveUpMs = Date.now() + PATIENCE_MS; Date.now() < giveUpMs; await sleep(25)) {
+  for (const giveUpMs = Date.now() + TIMEOUT_MS; Date.now() < giveUpMs; await sleep(25)) {
     const found = await find();
     if (found) return found;
   }

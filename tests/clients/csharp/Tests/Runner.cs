@@ -10,7 +10,7 @@ namespace Broadside.Tests;
 /// </summary>
 internal static class Runner
 {
-    private const double PatienceS = 120;
+    private const double TimeoutS = 120;
 
     private static readonly List<IDisposable> s_owned = [];
     private static TaskCompletionSource s_frame = new();
@@ -77,7 +77,7 @@ internal static class Runner
     {
         for (var watch = Stopwatch.StartNew(); !holds(); await s_frame.Task)
         {
-            Check(watch.Elapsed.TotalSeconds < PatienceS, $"timed out: {what}");
+            Check(watch.Elapsed.TotalSeconds < TimeoutS, $"timed out: {what}");
         }
     }
 
@@ -88,7 +88,7 @@ internal static class Runner
             var task = test.Invoke(null, arguments) as Task ?? Task.CompletedTask;
             for (var watch = Stopwatch.StartNew(); !task.IsCompleted; Thread.Sleep(10))
             {
-                Check(watch.Elapsed.TotalSeconds < 2 * PatienceS, "timed out");
+                Check(watch.Elapsed.TotalSeconds < 2 * TimeoutS, "timed out");
                 foreach (var client in s_owned.OfType<Client>().ToList()) client.Poll();
                 Interlocked.Exchange(ref s_frame, new()).SetResult();
             }
