@@ -60,7 +60,7 @@ struct ColumnSample {
     std::size_t compartment;
   };
 
-  ColumnSample(const ShipClass& ship, const Column& footprint) : column(footprint) {
+  ColumnSample(const ShipClass& ship, const VolumeColumn& footprint) : column(footprint) {
     const double x_m = column.x_m;
     const double z_m = column.z_m;
     const std::vector<double> armor_m = heights_crossed_m(ship.armor, x_m, z_m);
@@ -83,7 +83,7 @@ struct ColumnSample {
     }
   }
 
-  Column part(double bottom_m, double top_m) const {
+  VolumeColumn part(double bottom_m, double top_m) const {
     return {column.x_m, column.z_m, column.area_m2, bottom_m, top_m};
   }
 
@@ -91,7 +91,7 @@ struct ColumnSample {
     return column.area_m2 * std::max(0.0, std::min(0.0, heights_m.to) - heights_m.from);
   }
 
-  Column column;
+  VolumeColumn column;
   Stretch armor{Box::endless, -Box::endless};   // From its lowest crossing to its highest.
   Stretch inside{Box::endless, -Box::endless};  // The same for the compartments of the hull.
   double deck_m = Box::endless;                 // Where superstructure begins.
@@ -132,7 +132,7 @@ Waterline waterline_of(double y_m, double pitch_rad, double roll_rad) {
   return {-y_m / up, -roll.sin / roll_cos, pitch.sin / up};
 }
 
-void Space::add(const Column& column) {
+void Space::add(const VolumeColumn& column) {
   if (!(column.top_m > column.bottom_m)) return;
   columns_.push_back(column);
   volume_m3_ += column.area_m2 * (column.top_m - column.bottom_m);
@@ -157,7 +157,7 @@ Immersion Space::below(const Waterline& waterline) const {
 Waterline Space::level_of(double water_m3, Waterline parallel) const {
   parallel.height_m = 0;
   Stretch heights_m{Box::endless, -Box::endless};
-  for (const Column& column : columns_) {
+  for (const VolumeColumn& column : columns_) {
     const double slope_m = parallel.y_at_m(column.x_m, column.z_m);
     heights_m = {std::min(heights_m.from, column.bottom_m - slope_m),
                  std::max(heights_m.to, column.top_m - slope_m)};
@@ -186,8 +186,8 @@ Hydrostatics::Hydrostatics(const ShipClass& ship_class)
   for (std::size_t i = 0; i + 1 < xs_m.size(); ++i) {
     for (std::size_t k = 0; k + 1 < zs_m.size(); ++k) {
       const ColumnSample& sample = samples.emplace_back(
-          ship_class, Column{(xs_m[i] + xs_m[i + 1]) / 2, (zs_m[k] + zs_m[k + 1]) / 2,
-                             (xs_m[i + 1] - xs_m[i]) * (zs_m[k + 1] - zs_m[k])});
+          ship_class, VolumeColumn{(xs_m[i] + xs_m[i + 1]) / 2, (zs_m[k] + zs_m[k + 1]) / 2,
+                                   (xs_m[i + 1] - xs_m[i]) * (zs_m[k + 1] - zs_m[k])});
       in_armor_m3 += sample.submerged_m3(sample.armor);
       in_compartments_m3 += sample.submerged_m3(sample.inside);
     }

@@ -23,7 +23,7 @@ struct Waterline {
 // The sea's surface, for a ship whose origin is at this height in the world.
 Waterline waterline_of(double y_m, double pitch_rad, double roll_rad);
 
-struct Column {
+struct VolumeColumn {
   double x_m;
   double z_m;
   double area_m2;
@@ -42,7 +42,7 @@ struct Immersion {
 
 class Space {
  public:
-  void add(const Column& column);
+  void add(const VolumeColumn& column);
 
   double volume_m3() const { return volume_m3_; }
   Immersion below(const Waterline& waterline) const;
@@ -51,7 +51,7 @@ class Space {
   Waterline level_of(double water_m3, Waterline parallel) const;
 
  private:
-  std::vector<Column> columns_;
+  std::vector<VolumeColumn> columns_;
   double volume_m3_ = 0;
 };
 
