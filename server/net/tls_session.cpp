@@ -30,7 +30,9 @@ struct TlsSession::Bio {
   }
 
   static int write(BIO* bio, const char* data, std::size_t size, std::size_t* written) {
-    session_of(bio).output_.write({data, size});
+    TlsSession& session = session_of(bio);
+    session.output_.write({data, size});
+    session.has_written_ = true;
     *written = size;
     return 1;
   }
@@ -80,10 +82,14 @@ TlsSession::Step TlsSession::read(void* data, std::size_t size) {
   do {
     clear_errors();
     std::size_t bytes = 0;
+    has_written_ = false;
     const int result =
         SSL_read_ex(ssl_.get(), static_cast<char*>(data) + total, size - total, &bytes);
     step = step_of(result, bytes);
     total += step.bytes;
+    // TLS 1.2 writes here only to refuse a renegotiation. A client could ask again without end and
+    // never read the refusals, which would pile up.
+    if (has_written_ && SSL_version(ssl_.get()) < TLS1_3_VERSION) step.status = Status::ended;
   } while (step.status == Status::done && total < size && has_input());
   has_input_ended_ = step.status == Status::ended;
   return total > 0 ? Step{Status::done, total} : step;

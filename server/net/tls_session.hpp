@@ -50,6 +50,7 @@ class TlsSession {
   const char* failure_ = nullptr;
   bool needs_input_ = false;
   bool has_input_ended_ = false;
+  bool has_written_ = false;
 };
 
 }  // namespace broadside::net

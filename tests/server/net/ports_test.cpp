@@ -373,6 +373,17 @@ TEST_F(Ports, TlsIsVersion12OrLaterAndNeverPlainText) {
   expect_echo(client);
 }
 
+TEST_F(Ports, AClientThatAsksToRenegotiateIsDisconnected) {
+  start(true);
+  client.socket.connect(game->port());
+  ASSERT_TRUE(client.begin_tls(TLS1_2_VERSION));
+  expect_echo(client);
+  client.renegotiate();
+  client.socket.read_to_end();
+  client.socket.stop_writing();
+  EXPECT_TRUE(await_connections(0));
+}
+
 TEST_F(Ports, ANewCertificateServesNewClientsAndABadOneChangesNothing) {
   start(true);
   connect(client, false);

@@ -64,6 +64,12 @@ std::optional<std::string> RawClient::begin_tls(int version_max) {
   return name.data();
 }
 
+void RawClient::renegotiate() {
+  SSL_set0_rbio(ssl_.get(), BIO_new(BIO_s_mem()));
+  SSL_renegotiate(ssl_.get());
+  SSL_do_handshake(ssl_.get());
+}
+
 void RawClient::write(std::string_view bytes) {
   if (!ssl_) return socket.write(bytes);
   if (SSL_write(ssl_.get(), bytes.data(), static_cast<int>(bytes.size())) <= 0) {

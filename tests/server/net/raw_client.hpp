@@ -28,6 +28,9 @@ class RawClient {
   // Returns the name in the server's certificate, or nothing if the handshake fails.
   std::optional<std::string> begin_tls(int version_max = TLS1_3_VERSION);
 
+  // Asks for a new handshake under TLS 1.2, and leaves the answer in the socket.
+  void renegotiate();
+
   void write(std::string_view bytes);
   std::string read(std::size_t size);  // Returns fewer at the end of the stream.
   std::string read_http_head();
