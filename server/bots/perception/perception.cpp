@@ -31,6 +31,7 @@ Profile profile_of(const v1::ShipClass& ship, const v1::Content& content) {
                   .beam_m = ship.ship_max_m().x() - ship.ship_min_m().x(),
                   .height_m = ship.ship_max_m().y(),
                   .speed_max_mps = ship.handling().speed_max_mps(),
+                  .astern_share = ship.handling().astern_share(),
                   .turning_radius_m = ship.handling().turning_radius_m(),
                   .rudder_shift_s = ship.handling().rudder_shift_s(),
                   .acceleration_mps2 = ship.handling().acceleration_mps2(),

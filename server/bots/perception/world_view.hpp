@@ -29,6 +29,7 @@ struct Profile {
   double beam_m = 0;
   double height_m = 0;
   double speed_max_mps = 0;
+  double astern_share = 1;
   double turning_radius_m = 0;
   double rudder_shift_s = 0;
   double caliber_mm = 0;  // This and the next two fields describe the largest manned guns.

@@ -33,11 +33,12 @@ Track track_with(const ObservedShip& ship, Helm helm) {
   double rudder = std::abs(speed_mps) > 1
                       ? std::clamp(-radians(ship.yaw_rate_dps) * radius_m / speed_mps, -1.0, 1.0)
                       : 0;
+  const double goal_mps =
+      helm.throttle * profile.speed_max_mps * (helm.throttle < 0 ? profile.astern_share : 1);
   Track track{{{ship.position_m, unit(yaw_deg)}}};
   for (std::size_t second = 1; second < track.size(); ++second) {
     rudder = approach(rudder, helm.rudder, shift);
-    speed_mps =
-        approach(speed_mps, helm.throttle * profile.speed_max_mps, profile.acceleration_mps2);
+    speed_mps = approach(speed_mps, goal_mps, profile.acceleration_mps2);
     yaw_deg -= degrees(rudder * speed_mps / radius_m);
     const Vec3 bow = unit(yaw_deg);
     track[second] = {track[second - 1].position_m + bow * speed_mps, bow};

@@ -108,6 +108,18 @@ TEST(Evasion, DodgesATorpedoFromAnyBearing) {
   }
 }
 
+// In 14 s it can go 105 m ahead. It needs 88 m that way to be clear, and 28 m astern.
+TEST(Evasion, BacksAwayOnlyIfItIsFastEnoughAstern) {
+  for (const double astern_share : {0.05, 1.0}) {
+    Profile profile = destroyer;
+    profile.astern_share = astern_share;
+    WorldView world{.own = ship_at({}, 0, profile)};
+    world.own.velocity_mps = {};
+    world.torpedoes[1] = {{700, 0, 30}, {-50, 0, 0}};
+    EXPECT_EQ(evade_torpedoes(world, {0, 0}).throttle, astern_share == 1 ? -1 : 1);
+  }
+}
+
 TEST(Evasion, KeepsThePlannedHelmForATorpedoThatWillMiss) {
   WorldView world = alone();
   world.torpedoes[1] = {{900, 0, -100}, {-50, 0, 0}};
