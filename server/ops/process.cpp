@@ -127,7 +127,7 @@ unsigned usable_cores() {
   return quota && *quota < cores ? static_cast<unsigned>(std::ceil(*quota)) : cores;
 }
 
-void survive_broken_pipes() { std::signal(SIGPIPE, SIG_IGN); }
+void ignore_sigpipe() { std::signal(SIGPIPE, SIG_IGN); }
 
 void release_free_memory() { malloc_trim(0); }
 

@@ -65,8 +65,8 @@ std::optional<double> cpu_quota_cores(const std::filesystem::path& root);
 // The cores that this process may run on, or its CPU quota rounded up if that is fewer.
 unsigned usable_cores();
 
-// Ignores SIGPIPE, so that the server survives when the reader of its log exits.
-void survive_broken_pipes();
+// So that the server survives when the reader of its log exits.
+void ignore_sigpipe();
 
 // Returns freed memory to the system, which the allocator would otherwise keep.
 void release_free_memory();

@@ -19,6 +19,9 @@ namespace {
 // The interval at which the end of a drain is polled.
 constexpr double poll_s = 0.05;
 
+// Without a regular release, memory would stay at its peak, and creep up as the heap fragments.
+constexpr std::chrono::minutes release_interval{1};
+
 struct Arguments {
   std::optional<std::filesystem::path> config;
   ContentSource content;
@@ -132,7 +135,13 @@ class ServeLoop {
 
   // A drain that Agones began has no deadline until a signal gives it one.
   void run(const ServerSignals& signals) {
+    auto last_release = std::chrono::steady_clock::now();
     while (!is_over()) {
+      if (const auto now = std::chrono::steady_clock::now();
+          now - last_release > release_interval) {
+        release_free_memory();
+        last_release = now;
+      }
       const std::optional<Signal> signal = signals.wait(poll_s);
       if (signal && signal != Signal::hang_up) {
         begin_stop(*signal);
@@ -239,7 +248,7 @@ ExitStatus serve(const Arguments& arguments) {
   raise_open_file_limit();
   if (arguments.check) return check(arguments);
   const ServerSignals signals;
-  survive_broken_pipes();
+  ignore_sigpipe();
   FileWatcher watcher;
   std::optional<ServerSetup> setup;
   watcher.watch_reads([&] {

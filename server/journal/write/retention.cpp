@@ -48,6 +48,7 @@ void apply_retention(JournalContext& context, const Retention& retention,
   for (const auto& [days, id] : ages_in_days) {
     if (!is_too_old(days) && !is_too_much(all_bytes)) break;
     if (!replays.contains(id)) continue;
+    remove_copies(disk, id);
     remove(replays_folder, id);
     all_bytes -= static_cast<double>(replays.at(id).size);
   }

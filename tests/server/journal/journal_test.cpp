@@ -359,8 +359,11 @@ TEST_F(Recording, RetentionDeletesOnlyFinishedMatchesAndIdsNeverRepeat) {
     fake_environment.work();
     return disk.list("replays").size();
   };
+  for (const MatchId id : {4, 3}) disk.put(copy_path(id, 100), "as it was before a recovery");
   EXPECT_EQ(kept_under({}), 4U);
   EXPECT_EQ(kept_under({.days = 2.5}), 3U);
+  EXPECT_FALSE(exists(disk, copy_path(4, 100)));
+  EXPECT_TRUE(exists(disk, copy_path(3, 100)));
   EXPECT_FALSE(find_result(disk, 4));
   double stored_bytes = 0;
   for (const char* folder : {"replays", "results"}) {
