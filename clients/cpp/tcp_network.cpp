@@ -254,7 +254,9 @@ class TcpStream final : public Stream {
 };
 
 std::chrono::microseconds duration_of(double seconds) {
-  return std::chrono::ceil<std::chrono::microseconds>(std::chrono::duration<double>(seconds));
+  constexpr double century_s = 3e9;  // Infinity would overflow the clock.
+  return std::chrono::ceil<std::chrono::microseconds>(
+      std::chrono::duration<double>(std::min(seconds, century_s)));
 }
 
 class AsioTimer final : public Timer {

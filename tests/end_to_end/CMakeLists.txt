@@ -4,6 +4,6 @@ broadside_test(end_to_end
 target_compile_definitions(end_to_end_tests PRIVATE BROADSIDE_PROGRAM="$<TARGET_FILE:broadside>")
 add_dependencies(end_to_end_tests broadside)
 
-foreach(name any_case mission operation players recovery results starter_ship watch)
+foreach(name any_case mission operation players recovery results set starter_ship watch)
   broadside_python_test(EndToEnd.${name} ${name}_test.py)
 endforeach()

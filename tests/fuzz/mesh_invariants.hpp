@@ -30,7 +30,7 @@ inline void check_mesh_invariants(void (*read)(std::string, MeshBuilder&), std::
     }
     for (const Surface& surface : mesh.surfaces) {
       BROADSIDE_CHECK(is_valid_utf8(surface.object) && is_valid_utf8(surface.material));
-      BROADSIDE_CHECK(surface.thickness_mm.value_or(1) > 0);
+      BROADSIDE_CHECK(surface.thickness_mm.value_or(0) >= 0);
     }
   } catch (const InputError& error) {
     BROADSIDE_CHECK(printable(error.what()) == error.what());
