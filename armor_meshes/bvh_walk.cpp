@@ -4,6 +4,7 @@
 
 #include "armor_meshes/bvh.hpp"
 #include "common/check.hpp"
+#include "common/prefetch.hpp"
 
 // Highway includes this file once for each instruction set.
 #undef HWY_TARGET_INCLUDE
@@ -182,6 +183,7 @@ Bvh::Candidates walk(const Bvh::Node* nodes, const Bvh::Leaf* leaves,
       at_leaves.add(hn::And(children, hn::Set(Indices(), INT32_MAX)), hn::And(is_leaf, touched));
     }
   }
+  for (const Bvh::Pair pair : at_leaves.pairs()) prefetch(leaves[pair.index()]);
   for (const Bvh::Pair pair : at_leaves.pairs()) {
     const Bvh::Leaf& leaf = leaves[pair.index()];
     for (std::size_t lane = 0; lane < Bvh::width; lane += hn::Lanes(Floats())) {

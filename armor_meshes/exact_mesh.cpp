@@ -1,11 +1,13 @@
 #include "armor_meshes/exact_mesh.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "armor_meshes/bvh.hpp"
 #include "armor_meshes/exact_crossing.hpp"
 #include "common/check.hpp"
+#include "common/prefetch.hpp"
 
 namespace broadside {
 namespace {
@@ -92,16 +94,21 @@ bool comes_before(const Found& a, const Found& b) {
   return std::is_eq(order) ? a.triangle < b.triangle : std::is_lt(order);
 }
 
+// A cut segment on the grid.
+struct GridSegment {
+  Stretch near;
+  exact::Point start;
+  exact::Point end;
+};
+
 // Some segments of a query, as many as the BVH takes at once.
 struct Batch {
-  std::array<Cut, Bvh::segments_max> cuts;
   // The BVH's frame has the grid's origin. Its tolerances cover the snapping too.
   std::array<Segment, Bvh::segments_max> in_bvh;
   std::array<std::uint32_t, Bvh::segments_max> origins;  // Their indices in the query.
 };
 
 std::optional<Cut> cut(const Segment& segment, const Box& bounds) {
-  BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
   const Box reach = broadside::bounds_of(segment);
   if (bounds.holds(reach.min_m) && bounds.holds(reach.max_m)) {
     return Cut{{0, 1}, segment};
@@ -127,17 +134,33 @@ struct ExactMesh::Data {
         triangles(snap_all(source, grid)),
         bvh(corners_of(triangles)) {}
 
-  Segment in_bvh(const Cut& near) const {
-    return {near.segment.from_m - grid.origin_m, near.segment.to_m - grid.origin_m};
+  // Returns as much of a segment as the BVH needs to see, in its frame. It is cut only if it would
+  // reach too far for the BVH's tolerances.
+  std::optional<Segment> in_bvh(const Segment& segment, const Box& padded) const {
+    BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
+    if (!padded.overlaps(broadside::bounds_of(segment))) return std::nullopt;
+    const Segment whole{segment.from_m - grid.origin_m, segment.to_m - grid.origin_m};
+    constexpr double reach_m = mesh_size_max_m / 2;
+    if (dot(whole.from_m, whole.from_m) + dot(whole.to_m, whole.to_m) < reach_m * reach_m)
+      return whole;
+    const std::optional<Cut> near = cut(segment, padded);
+    if (!near) return std::nullopt;
+    return Segment{near->segment.from_m - grid.origin_m, near->segment.to_m - grid.origin_m};
   }
 
-  std::optional<exact::ExactCrossing> cross(const Cut& near, Bvh::Pair pair) const {
+  // A segment that is nowhere near becomes a point, which crosses nothing.
+  GridSegment on_grid(const Segment& segment, const Box& bounds) const {
+    const std::optional<Cut> near = cut(segment, bounds.padded(clip_margin_m));
+    if (!near) return {};
+    return {near->near, grid.point(near->segment.from_m), grid.point(near->segment.to_m)};
+  }
+
+  std::optional<exact::ExactCrossing> cross(const GridSegment& segment, Bvh::Pair pair) const {
     const GridTriangle& triangle = triangles[pair.index()];
-    const exact::Point start = grid.point(near.segment.from_m);
-    const exact::Point run = grid.point(near.segment.to_m) - start;
-    const exact::Point a = triangle.corner(0) - start;
-    const exact::Point b = triangle.corner(1) - start;
-    const exact::Point c = triangle.corner(2) - start;
+    const exact::Point run = segment.end - segment.start;
+    const exact::Point a = triangle.corner(0) - segment.start;
+    const exact::Point b = triangle.corner(1) - segment.start;
+    const exact::Point c = triangle.corner(2) - segment.start;
     return pair.is_certain() ? exact::cross_plane(run, a, b, c)
                              : exact::find_crossing(run, a, b, c);
   }
@@ -149,11 +172,10 @@ struct ExactMesh::Data {
     const Box padded = bounds.padded(clip_margin_m);
     for (std::uint32_t next = 0; next < segments.size();) {
       std::size_t size = 0;
-      for (; next < segments.size() && size < batch.cuts.size(); ++next) {
-        const std::optional<Cut> near = cut(segments[next], padded);
+      for (; next < segments.size() && size < batch.in_bvh.size(); ++next) {
+        const std::optional<Segment> near = in_bvh(segments[next], padded);
         if (!near) continue;
-        batch.cuts[size] = *near;
-        batch.in_bvh[size] = in_bvh(*near);
+        batch.in_bvh[size] = *near;
         batch.origins[size++] = next;
       }
       if (size > 0) visit(batch, bvh.find_candidates(std::span(batch.in_bvh).first(size)));
@@ -164,12 +186,22 @@ struct ExactMesh::Data {
   std::size_t find(std::span<const Segment> segments, const Box& bounds, const auto& add) const {
     std::size_t cost = 0;
     for_each_batch(segments, bounds, [&](const Batch& batch, const Bvh::Candidates& candidates) {
+      cost += candidates.cost;
+      if (candidates.pairs.empty()) return;
+      std::uint32_t with_candidates = 0;  // One bit for each segment.
+      for (const Bvh::Pair pair : candidates.pairs) {
+        prefetch(triangles[pair.index()]);
+        with_candidates |= 1U << pair.segment();
+      }
+      thread_local std::array<GridSegment, Bvh::segments_max> snapped;
+      for (; with_candidates != 0; with_candidates &= with_candidates - 1) {
+        const int segment = std::countr_zero(with_candidates);
+        snapped[segment] = on_grid(segments[batch.origins[segment]], bounds);
+      }
       thread_local std::vector<Found> found;
       found.clear();
-      cost += candidates.cost;
-      for (const Bvh::Pair pair : candidates.pairs) __builtin_prefetch(&triangles[pair.index()]);
       for (const Bvh::Pair pair : candidates.pairs) {
-        if (const auto crossing = cross(batch.cuts[pair.segment()], pair))
+        if (const auto crossing = cross(snapped[pair.segment()], pair))
           found.push_back({*crossing, pair.index(), pair.segment()});
       }
       if (found.size() > 1) std::sort(found.begin(), found.end(), comes_before);
@@ -181,9 +213,7 @@ struct ExactMesh::Data {
         // Rounding must not undo the exact order.
         share = std::max(
             share, static_cast<double>(crossing.before) / static_cast<double>(crossing.across));
-        const auto& [near, ends] = batch.cuts[segment];
-        const exact::Point start = grid.point(ends.from_m);
-        const exact::Point end = grid.point(ends.to_m);
+        const auto& [near, start, end] = snapped[segment];
         add(batch.origins[segment],
             Crossing{.along = near.from + (near.to - near.from) * share,
                      .point_m = grid.origin_m + mix(to_vec3(start), to_vec3(end), share) * grid_m,
@@ -244,8 +274,11 @@ Triangle ExactMesh::triangle(std::size_t index) const {
   data_->for_each_batch(
       segments, bounds_, [&](const Batch& batch, const Bvh::Candidates& candidates) {
         for (const Bvh::Pair pair : candidates.pairs) {
-          counts[batch.origins[pair.segment()]] +=
-              pair.is_certain() || data_->cross(batch.cuts[pair.segment()], pair) ? 1 : 0;
+          const std::uint32_t origin = batch.origins[pair.segment()];
+          counts[origin] +=
+              pair.is_certain() || data_->cross(data_->on_grid(segments[origin], bounds_), pair)
+                  ? 1
+                  : 0;
         }
       });
 }
@@ -256,10 +289,10 @@ std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {
   return count;
 }
 
-bool ExactMesh::may_come_within(double distance_m, const Segment& segment) const {
-  const auto near = data_ ? cut(segment, bounds_.padded(distance_m + clip_margin_m)) : std::nullopt;
-  return near &&
-         !data_->bvh.find_candidates(std::array{data_->in_bvh(*near)}, distance_m).pairs.empty();
+[[gnu::flatten]] bool ExactMesh::may_come_within(double distance_m, const Segment& segment) const {
+  if (!data_) return false;
+  const auto near = data_->in_bvh(segment, bounds_.padded(distance_m + clip_margin_m));
+  return near && !data_->bvh.find_candidates({&*near, 1}, distance_m).pairs.empty();
 }
 
 void ExactMesh::find_near(const Box& box, std::vector<std::uint32_t>& found) const {

@@ -12,6 +12,7 @@ struct Impact;
 struct PlateVerdict;
 struct Ruleset;
 class ShellModel;
+struct ShellType;
 
 // What shells fly through: gravity, and an ideal gas that cools with height up to the tropopause.
 // The defaults are the International Standard Atmosphere's.
@@ -170,6 +171,9 @@ struct Ruleset {
   // The thickest plate that an AP shell beats, ricochets aside.
   double (*thickest_beaten_mm)(const ShellModel& shell, double speed_mps, double obliquity_deg,
                                ArmorKind armor);
+
+  // A term of those two that depends only on the shell, which its model then works out once.
+  double (*shell_term)(const ShellType& type, const Rules& rules) = nullptr;
 
   // The chance that an AP shell's fuze fails. Without this, none does.
   double (*dud_chance)(const ShellModel& shell) = nullptr;

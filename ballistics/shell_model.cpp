@@ -28,6 +28,8 @@ ShellModel::ShellModel(const ShellType& type, const Rules& rules, const Air& air
     : type_(&type),
       figures_(figures_under(type, *rules.ruleset)),
       rules_(&rules),
-      flight_{air, drag_of(type, figures_), rules.shell_lifetime_s} {}
+      flight_{air, drag_of(type, figures_), rules.shell_lifetime_s},
+      shell_term_(rules.ruleset->shell_term != nullptr ? rules.ruleset->shell_term(type, rules)
+                                                       : 1) {}
 
 }  // namespace broadside

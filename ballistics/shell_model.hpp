@@ -28,6 +28,7 @@ class ShellModel {
   const ShellFigures& figures() const { return figures_; }
   const Rules& rules() const { return *rules_; }
   const FlightModel& flight() const { return flight_; }
+  double shell_term() const { return shell_term_; }  // Its ruleset's, if that has one.
   double width_m() const { return type_->caliber_mm / 1000 * rules_->shell_width_share; }
 
  private:
@@ -35,6 +36,7 @@ class ShellModel {
   ShellFigures figures_;
   const Rules* rules_;
   FlightModel flight_;
+  double shell_term_;
 };
 
 }  // namespace broadside

@@ -22,12 +22,16 @@ constexpr auto constant_keys = std::to_array<NumberKey>({
     {"caliber_exponent", -3, 3, -1.07},
 });
 
+double caliber_term(const ShellType& type, const Rules& rules) {
+  return math::pow(type.caliber_mm / 1000, rules.ruleset_constants[caliber_exponent]);
+}
+
 double penetration_mm(const ShellModel& shell, double speed_mps) {
   const std::vector<double>& constants = shell.rules().ruleset_constants;
   const ShellType& type = shell.type();
   return constants[penetration_factor] * shell.figures().piercing[krupp] *
          math::pow(type.mass_kg * speed_mps * speed_mps, constants[energy_exponent]) *
-         math::pow(type.caliber_mm / 1000, constants[caliber_exponent]);
+         shell.shell_term();
 }
 
 // The ratio of a plate's thickness to its effective thickness, after the shell's normalization.
@@ -70,6 +74,7 @@ extern constexpr Ruleset arcade_ruleset{
     .constant_keys = constant_keys,
     .pierce = pierce,
     .thickest_beaten_mm = thickest_mm,
+    .shell_term = caliber_term,
 };
 
 }  // namespace broadside

@@ -71,12 +71,14 @@ class Battle::Impl {
 
   void fly_shells(std::span<const ArmorCollider> colliders) {
     Substep substep(settings_, state_.tick);
-    finder_.watch(colliders, substep);
+    if (!steps_every_shell_) finder_.watch(colliders, substep);
     const SubstepContext context{settings_,      state_.tick, substep,       colliders,
                                  report_.events, pending_,    context_.map()};
     for (; substep.start_s() < context_.tick_end_s(); substep.next()) {
       ended_.clear();
-      const auto eventful = in_order(finder_.advance(state_.shells, shell_models_, substep));
+      const auto eventful =
+          in_order(steps_every_shell_ ? finder_.pick_all(state_.shells.size())
+                                      : finder_.advance(state_.shells, shell_models_, substep));
       for (std::size_t i = 0; i < eventful.size(); ++i) {
         if (i + 1 < eventful.size()) prefetch(state_.shells[eventful[i + 1]]);
         const std::uint32_t index = eventful[i];
@@ -127,6 +129,7 @@ class Battle::Impl {
   // The members below are rebuilt from those above, and need not be saved.
   ShipMovement motion_;
   HitFinder finder_;
+  bool steps_every_shell_ = false;
   PendingHits pending_;
   std::vector<std::uint32_t> by_id_;
   std::vector<std::uint32_t> ended_;
@@ -151,6 +154,8 @@ const TickReport& Battle::step(std::span<const Command> commands) {
 }
 
 void Battle::restore(const BattleState& state) { impl_->restore(state); }
+
+void Battle::step_every_shell() { impl_->steps_every_shell_ = true; }
 
 const BattleSettings& Battle::settings() const { return impl_->settings_; }
 const Catalog& Battle::catalog() const { return *impl_->catalog_; }

@@ -28,6 +28,10 @@ class Battle {
   // Has the same effect as constructing a battle from this state, but reuses this one's memory.
   void restore(const BattleState& state);
 
+  // From now on every shell is stepped, and not just those that HitFinder picks. The results are
+  // the same. It is quicker only for a lone shell that is near a ship.
+  void step_every_shell();
+
   const BattleSettings& settings() const;
   const Catalog& catalog() const;
   const BattleState& state() const;

@@ -6,6 +6,7 @@ namespace broadside {
 namespace {
 
 constexpr double margin_m = 1;
+constexpr std::size_t usual_plates = 4;
 
 double radius_about_m(const Box& bounds, Vec3 center_m) {
   const Vec3 low_m = center_m - bounds.min_m;
@@ -91,6 +92,7 @@ PlacedTarget ShotSimulator::place_target(double angle_deg) const {
   Battle battle(settings_, engagement_.catalog);
   const Command spawn = engagement_.target(angle_deg);
   battle.step({&spawn, 1});
+  battle.step_every_shell();
   BattleState undamaged{.ships = battle.state().ships, .shells = {Shell{}}};
   return {CoordinateFrame(undamaged.ships.front().pose), std::move(undamaged), std::move(battle)};
 }
@@ -100,6 +102,7 @@ SimulatedShot ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
   // So far it has met no ship, so only the sea can have armed its fuze or made it skip.
   SimulatedShot record;
   record.shell_id = shell.id;
+  record.plates.reserve(usual_plates);
   record.entered_water = shell.fuze_armed || shell.ricochets > 0;
 
   Battle& battle = target.battle;

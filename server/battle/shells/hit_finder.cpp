@@ -1,6 +1,7 @@
 #include "server/battle/shells/hit_finder.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "common/prefetch.hpp"
 #include "server/battle/shells/leg.hpp"
@@ -29,15 +30,14 @@ void pick(std::size_t count, const auto& test, std::vector<std::uint32_t>& picke
 }
 
 Box world_bounds(const Box& bounds, const CoordinateFrame& frame) {
-  Box world;
-  for (const double x : {bounds.min_m.x, bounds.max_m.x}) {
-    for (const double y : {bounds.min_m.y, bounds.max_m.y}) {
-      for (const double z : {bounds.min_m.z, bounds.max_m.z}) {
-        world.add(frame.world_from_ship({x, y, z}));
-      }
-    }
-  }
-  return world;
+  const Vec3 center_m = frame.world_from_ship(bounds.center_m());
+  const Vec3 half_m = bounds.size_m() / 2;
+  const auto reach = [&](Vec3 axis) {
+    const Vec3 v = frame.turn_to_ship(axis);
+    return dot({std::abs(v.x), std::abs(v.y), std::abs(v.z)}, half_m);
+  };
+  const Vec3 reach_m{reach({1, 0, 0}), reach({0, 1, 0}), reach({0, 0, 1})};
+  return {center_m - reach_m, center_m + reach_m};
 }
 
 // The earliest time, from the end of this substep on, at which a leg could be below sea level.
@@ -65,13 +65,17 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   bool must_wake_all = false;
   double speed_mps = 0;
   double turn_rad_per_s = 0;
+  auto last = last_poses_.begin();
   for (const ArmorCollider& collider : colliders) {
-    if (last_poses_.size() <= collider.ship_id()) last_poses_.resize(collider.ship_id() + 1);
-    must_wake_all |= last_poses_[collider.ship_id()] != collider.before();
-    last_poses_[collider.ship_id()] = collider.after();
+    while (last != last_poses_.end() && last->first < collider.ship_id()) ++last;
+    must_wake_all |=
+        last == last_poses_.end() || *last != std::pair(collider.ship_id(), collider.before());
     speed_mps = std::max(speed_mps, collider.speed_max_mps());
     turn_rad_per_s = std::max(turn_rad_per_s, collider.turn_max_rad_per_s());
   }
+  last_poses_.clear();
+  for (const ArmorCollider& collider : colliders)
+    last_poses_.emplace_back(collider.ship_id(), collider.after());
   if (!must_wake_all && speed_mps <= speed_max_mps_ && turn_rad_per_s <= turn_max_rad_per_s_)
     return;
 
@@ -109,6 +113,13 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
   }
   test_candidates(substep);
   gather_with_events();
+  return with_events_;
+}
+
+std::span<const std::uint32_t> HitFinder::pick_all(std::size_t shells) {
+  wake_times_.assign(shells, static_cast<std::uint8_t>(now_ + 1));
+  with_events_.resize(shells);
+  std::iota(with_events_.begin(), with_events_.end(), 0);
   return with_events_;
 }
 

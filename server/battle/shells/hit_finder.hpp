@@ -27,7 +27,8 @@ class HitFinder {
   // Call it when the shells have been replaced by others.
   void wake_all() { wake_times_.clear(); }
 
-  // Call once for each tick, before its substeps. The colliders must stay valid through them.
+  // Call once for each tick, before its substeps. The colliders must be in order of id, and stay
+  // valid through the substeps.
   void watch(std::span<const ArmorCollider> colliders, const Substep& substep);
 
   // Advances the shells through the next substep. Returns, in ascending order, the indices of those
@@ -35,8 +36,11 @@ class HitFinder {
   std::span<const std::uint32_t> advance(std::vector<Shell>& shells,
                                          const ShellModels& shell_models, const Substep& substep);
 
+  // Takes the place of `advance`, and returns the index of every shell.
+  std::span<const std::uint32_t> pick_all(std::size_t shells);
+
   // Removes the shells at these ascending indices, and fills their places from the back. Call it
-  // directly after `advance`. Between substeps, shells may be appended.
+  // directly after either. Between substeps, shells may be appended.
   void remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices);
 
   // How many segments have come within the bounds of a ship's armor, and how many crossed it.
@@ -104,7 +108,7 @@ class HitFinder {
   // Wake times stay valid as long as no ship exceeds these speeds, teleports or spawns.
   double speed_max_mps_ = 0;
   double turn_max_rad_per_s_ = 0;
-  std::vector<std::optional<Pose>> last_poses_;  // By ship id. A turret stays in its swept bounds.
+  std::vector<std::pair<ShipId, Pose>> last_poses_;  // A turret stays in its swept bounds.
 
   // Substeps are counted modulo 256, and each shell has the count at which it wakes.
   std::uint8_t now_ = 0;

@@ -92,12 +92,19 @@ bool ShellStepper::may_leave_hole(const Gap& gap, const Hit& hit) const {
   const Contact& contact = gap.plates.back();
   if (contact.part) return false;
   if (contact.plate().solid) return true;
+  const std::vector<Compartment>& compartments = contact.collider->ship_class().compartments;
+  const Box around =
+      Box{contact.crossing.point_m, contact.crossing.point_m}.padded(rules_.compartment_probe_m);
+  bool is_near_hull = false;
+  contact.collider->for_each_compartment_near({around.min_m, around.max_m}, [&](std::uint32_t i) {
+    is_near_hull |= compartments[i].is_in_hull();
+  });
+  if (!is_near_hull) return false;
   const Vec3 step_m = hit.heading * rules_.compartment_probe_m;
   const auto [from, into] =
       sides_of(*contact.collider, Waypoint{hit.at.time_s, hit.at.point_m - step_m},
                Waypoint{hit.at.time_s, hit.at.point_m + step_m});
-  return from.has_value() != into.has_value() &&
-         contact.collider->ship_class().compartments[from ? *from : *into].is_in_hull();
+  return from.has_value() != into.has_value() && compartments[from ? *from : *into].is_in_hull();
 }
 
 void ShellStepper::bounce(const Gap& gap, Vec3 velocity_mps) {

@@ -153,6 +153,8 @@ class ScriptedBattle {
     battle_.restore(present);
   }
 
+  void step_every_shell() { battle_.step_every_shell(); }
+
   ScriptedBattle& run_to(std::uint32_t tick) {
     while (battle_.state().tick < tick) step();
     return *this;
@@ -236,6 +238,14 @@ TEST(Repeatability, WhenSavedAndRestoredMidwayOrAtEveryTick) {
         scripted.run_to(tick).save_and_restore();
       EXPECT_EQ(scripted.hash(), pin.hash);
     }
+  }
+}
+
+TEST(Repeatability, WhenEveryShellIsStepped) {
+  for (const Pin& pin : pins) {
+    ScriptedBattle scripted(pin.ruleset);
+    scripted.step_every_shell();
+    EXPECT_EQ(scripted.run_to(ticks).hash(), pin.hash);
   }
 }
 
