@@ -43,12 +43,23 @@ class Stored:
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
         return done.stdout
 
-    def connect_as(self, server, player, *more, secret="secret"):
-        token = self.printed("token", "--secret-file", secret, "--player", player, *more)
+    def token_for(self, player, *more, secret="secret"):
+        return self.printed("token", "--secret-file", secret, "--player", player, *more).strip()
+
+    def connect_with(self, server, token):
         return self.enterContext(Client(
-            port=server.port, token=token.strip(), ca_file=self.directory / "certificate.pem",
+            port=server.port, token=token, ca_file=self.directory / "certificate.pem",
             timeout_s=TIMEOUT_S,
         ))
+
+    def connect_as(self, server, player, *more, secret="secret"):
+        return self.connect_with(server, self.token_for(player, *more, secret=secret))
+
+    def serve_and_rejoin(self, *options):
+        """A bot commands the saved ship until its player is back, so the token is made first."""
+        token = self.token_for("account-1", "--match-key", "rematch")
+        server = self.serve(*options)
+        return server, self.connect_with(server, token).join()
 
     def assert_holds(self, found, pinned, place):
         if isinstance(pinned, dict):
@@ -138,13 +149,12 @@ class Release1_0(Stored, ProgramTest):
         self.printed("run", "scenario.toml")
 
     def test_a_server_takes_up_the_config_the_results_and_the_saved_match(self):
-        server = self.serve("--web-port", "0", "--admin-port", "0")
+        server, match = self.serve_and_rejoin("--web-port", "0", "--admin-port", "0")
         [result] = json.loads(server.get("/results")[1])["results"]
         self.assertEqual((result["match_key"], result["winning_team"]), ("final", 2))
         players = [(score["player_id"], score["player_name"]) for score in result["scoreboard"]]
         self.assertIn(("account-1", "Zoë"), players)
 
-        match = self.connect_as(server, "account-1", "--match-key", "rematch").join()
         joined = match.joined
         self.assertEqual((joined.match_id, joined.seat_id, joined.last_order_id), (2, 1, 2))
         self.assertEqual(joined.settings.tick_hz, 20)
@@ -204,8 +214,7 @@ class Release1_1(Stored, ProgramTest):
         self.assertEqual(raised.exception.refusal, v1.REFUSAL_NO_SUCH_MATCH)
 
     def test_a_server_takes_up_the_saved_match(self):
-        server = self.serve()
-        match = self.connect_as(server, "account-1", "--match-key", "rematch").join()
+        server, match = self.serve_and_rejoin()
         ship = match.ships[match.ship_id]
         self.assertEqual((match.joined.match_id, match.joined.last_order_id), (2, 6))
         self.assertEqual([(effect.name, effect.ends_tick) for effect in ship.effects],
