@@ -45,6 +45,21 @@ test("a battle is watched, a hit X-rayed, and a lost connection recovered", asyn
   await leave();
 });
 
+test("the feed stands still under the pointer, and goes on when it leaves", async (t) => {
+  const server = await Server.start(t, CONFIG, FILES);
+  await shootingRange(t, server);
+  const { page, leave } = await visit(t, server);
+  const lines = page.locator(".feed li");
+  await lines.first().waitFor();
+  await page.locator(".feed ol").hover();
+  const [count, sinceS] = [await lines.count(), await clockOf(page)];
+  await until(async () => (await clockOf(page)) > sinceS + 2);
+  assert.equal(await lines.count(), count);
+  await page.mouse.move(1, 1);
+  await until(async () => (await lines.count()) > count);
+  await leave();
+});
+
 test("the scoreboard waits for an X-ray that is open when the match ends", async (t) => {
   const server = await Server.start(t, CONFIG, FILES);
   const { match, direct } = await shootingRange(t, server);

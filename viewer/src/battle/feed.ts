@@ -35,7 +35,12 @@ export function attackerAndTarget(
  */
 export class Feed {
   readonly log: HitLog;
-  readonly #list = el("ol");
+  // Unlike :hover, these events also end when a finger leaves a touch screen.
+  #isPointedAt = false;
+  readonly #list = el("ol", {
+    onpointerenter: () => (this.#isPointedAt = true),
+    onpointerleave: () => (this.#isPointedAt = false),
+  });
   readonly #empty = el("p", "dim", "No hits yet.");
   readonly #onlyOwn = el("input", { type: "checkbox" });
   readonly #lines = new WeakMap<LogEntry, { element: HTMLElement; eventCount: number }>();
@@ -66,9 +71,7 @@ export class Feed {
 
   show(timeS: number, thisShipId: number): void {
     this.log.readUntil(timeS);
-    // On a touch screen, an element stays hovered after a tap.
-    const isPointedAt = this.#list.matches(":hover") && matchMedia("(hover: hover)").matches;
-    if (isPointedAt || this.#list.matches(":has(:focus-visible)")) return;
+    if (this.#isPointedAt || this.#list.matches(":has(:focus-visible)")) return;
     const isOwnOnly = this.#onlyOwn.checked;
     const isShown = (entry: LogEntry): boolean =>
       entry.timeS <= timeS &&
