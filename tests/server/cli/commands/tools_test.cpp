@@ -210,8 +210,8 @@ TEST_F(Program, ASweepSaysWhereItsDispersionIsFromAndItsSharesAddUp) {
 }
 
 TEST_F(Program, AVariantOfAShellKeepsItsGunsDispersion) {
-  const auto sweep = [&](std::string_view shell) {
-    return call(fmt::format("sweep {} fletcher --content-dir own --csv{}", shell, small_sweep));
+  const auto sweep = [&](std::string_view shell, std::string_view ship = "wall.toml") {
+    return call(fmt::format("sweep {} {} --content-dir own --csv{}", shell, ship, small_sweep));
   };
   // A second gun of Iowa's caliber, which scatters more.
   const std::string shell = with(ap_shell, "1225", "1000");
@@ -221,7 +221,7 @@ TEST_F(Program, AVariantOfAShellKeepsItsGunsDispersion) {
             "reload_s = 1, range_max_m = 20000, dispersion = { slope = 0.02 } }\n"
             "turrets.a = { battery = 'main', pivot_m = [0, 0, 0], muzzles_m = [[0, 0, 1]] }");
   dir.write("copy.toml", shell);
-  EXPECT_EQ(sweep("copy.toml").output, sweep("wild_ap").output);
+  EXPECT_EQ(sweep("copy.toml", "fletcher").output, sweep("wild_ap", "fletcher").output);
   for (const std::string& variant : {with(shell, "2520", "2646"), with(shell, "406", "410")}) {
     dir.write("variant.toml", variant);
     EXPECT_THAT(sweep("variant.toml").messages, HasSubstr("of wild, which fires wild_ap: 0.02 ×"));
