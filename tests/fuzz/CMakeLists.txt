@@ -29,7 +29,8 @@ add_subdirectory(${PROJECT_SOURCE_DIR}/proto proto)
 target_link_libraries(broadside_proto PUBLIC broadside::readers)
 
 # What turns checked input into commands is never called, and the linker drops it with its needs.
-set(checks auth/token wire/client_input wire/directives)
+set(checks auth/secret auth/token battle/effects/modifier_fields wire/client_input wire/directives
+    wire/modifiers wire/orders)
 list(TRANSFORM checks REPLACE ".+" "${PROJECT_SOURCE_DIR}/server/\\0.cpp")
 broadside_part(checks SOURCES ${checks} PUBLIC broadside::proto OpenSSL::Crypto)
 target_compile_options(broadside_checks PRIVATE -ffunction-sections)
