@@ -172,7 +172,7 @@ struct Ruleset {
   double (*thickest_beaten_mm)(const ShellModel& shell, double speed_mps, double obliquity_deg,
                                ArmorKind armor);
 
-  // A term of those two that depends only on the shell, which its model then works out once.
+  // A factor of the penetration formula that depends only on the shell. ShellModel caches it.
   double (*shell_term)(const ShellType& type, const Rules& rules) = nullptr;
 
   // The chance that an AP shell's fuze fails. Without this, none does.

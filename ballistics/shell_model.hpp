@@ -28,7 +28,7 @@ class ShellModel {
   const ShellFigures& figures() const { return figures_; }
   const Rules& rules() const { return *rules_; }
   const FlightModel& flight() const { return flight_; }
-  double shell_term() const { return shell_term_; }  // Its ruleset's, if that has one.
+  double shell_term() const { return shell_term_; }  // Ruleset::shell_term, or 1 without one.
   double width_m() const { return type_->caliber_mm / 1000 * rules_->shell_width_share; }
 
  private:

@@ -50,7 +50,7 @@ class TlsSession {
   const char* failure_ = nullptr;
   bool needs_input_ = false;
   bool has_input_ended_ = false;
-  bool has_written_ = false;
+  bool has_written_ = false;  // Whether OpenSSL wrote during the last SSL_read_ex.
 };
 
 }  // namespace broadside::net

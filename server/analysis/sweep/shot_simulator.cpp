@@ -6,7 +6,7 @@ namespace broadside {
 namespace {
 
 constexpr double margin_m = 1;
-constexpr std::size_t usual_plates = 4;
+constexpr std::size_t usual_plates = 4;  // Room for this many saves most reallocations.
 
 double radius_about_m(const Box& bounds, Vec3 center_m) {
   const Vec3 low_m = center_m - bounds.min_m;

@@ -40,7 +40,7 @@ class HitFinder {
   std::span<const std::uint32_t> pick_all(std::size_t shells);
 
   // Removes the shells at these ascending indices, and fills their places from the back. Call it
-  // directly after either. Between substeps, shells may be appended.
+  // directly after `advance` or `pick_all`. Between substeps, shells may be appended.
   void remove(std::vector<Shell>& shells, std::span<const std::uint32_t> indices);
 
   // How many segments have come within the bounds of a ship's armor, and how many crossed it.

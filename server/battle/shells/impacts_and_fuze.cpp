@@ -93,6 +93,7 @@ bool ShellStepper::may_leave_hole(const Gap& gap, const Hit& hit) const {
   if (contact.part) return false;
   if (contact.plate().solid) return true;
   const std::vector<Compartment>& compartments = contact.collider->ship_class().compartments;
+  // Only a compartment of the hull can flood, so a hit far from all of them needs no lookup.
   const Box around =
       Box{contact.crossing.point_m, contact.crossing.point_m}.padded(rules_.compartment_probe_m);
   bool is_near_hull = false;
