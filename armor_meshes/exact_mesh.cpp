@@ -134,18 +134,18 @@ struct ExactMesh::Data {
         triangles(snap_all(source, grid)),
         bvh(corners_of(triangles)) {}
 
-  // Returns as much of a segment as the BVH needs to see, in its frame. It is cut only if it would
-  // reach too far for the BVH's tolerances.
-  std::optional<Segment> in_bvh(const Segment& segment, const Box& padded) const {
+  // Sets `placed` to as much of a segment as the BVH needs to see, in its frame, and returns
+  // whether there is any. It is cut only if it would reach too far for the BVH's tolerances.
+  bool place_in_bvh(const Segment& segment, const Box& padded, Segment& placed) const {
     BROADSIDE_CHECK(is_finite(segment.to_m - segment.from_m));
-    if (!padded.overlaps(broadside::bounds_of(segment))) return std::nullopt;
-    const Segment whole{segment.from_m - grid.origin_m, segment.to_m - grid.origin_m};
+    if (!padded.overlaps(broadside::bounds_of(segment))) return false;
+    placed = {segment.from_m - grid.origin_m, segment.to_m - grid.origin_m};
     constexpr double reach_m = mesh_size_max_m / 2;
-    if (dot(whole.from_m, whole.from_m) + dot(whole.to_m, whole.to_m) < reach_m * reach_m)
-      return whole;
+    if (dot(placed.from_m, placed.from_m) + dot(placed.to_m, placed.to_m) < reach_m * reach_m)
+      return true;
     const std::optional<Cut> near = cut(segment, padded);
-    if (!near) return std::nullopt;
-    return Segment{near->segment.from_m - grid.origin_m, near->segment.to_m - grid.origin_m};
+    if (near) placed = {near->segment.from_m - grid.origin_m, near->segment.to_m - grid.origin_m};
+    return near.has_value();
   }
 
   // A segment that is nowhere near becomes a point, which crosses nothing.
@@ -173,10 +173,7 @@ struct ExactMesh::Data {
     for (std::uint32_t next = 0; next < segments.size();) {
       std::size_t size = 0;
       for (; next < segments.size() && size < batch.in_bvh.size(); ++next) {
-        const std::optional<Segment> near = in_bvh(segments[next], padded);
-        if (!near) continue;
-        batch.in_bvh[size] = *near;
-        batch.origins[size++] = next;
+        if (place_in_bvh(segments[next], padded, batch.in_bvh[size])) batch.origins[size++] = next;
       }
       if (size > 0) visit(batch, bvh.find_candidates(std::span(batch.in_bvh).first(size)));
     }
@@ -291,8 +288,9 @@ std::uint32_t ExactMesh::count_crossings(const Segment& segment) const {
 
 [[gnu::flatten]] bool ExactMesh::may_come_within(double distance_m, const Segment& segment) const {
   if (!data_) return false;
-  const auto near = data_->in_bvh(segment, bounds_.padded(distance_m + clip_margin_m));
-  return near && !data_->bvh.find_candidates({&*near, 1}, distance_m).pairs.empty();
+  Segment near;
+  return data_->place_in_bvh(segment, bounds_.padded(distance_m + clip_margin_m), near) &&
+         !data_->bvh.find_candidates({&near, 1}, distance_m).pairs.empty();
 }
 
 void ExactMesh::find_near(const Box& box, std::vector<std::uint32_t>& found) const {

@@ -6,12 +6,12 @@
 
 namespace broadside {
 
-// Remembers the last few results of a function of one number.
-template <class Result, std::size_t capacity>
+// Remembers the last few results of a function of one argument.
+template <class Argument, class Result, std::size_t capacity>
 class RecentResults {
  public:
   // The result is valid until the next call.
-  const Result& get(double argument, const auto& compute) {
+  const Result& get(const Argument& argument, const auto& compute) {
     for (std::size_t i = 0; i < std::min(count_, capacity); ++i) {
       if (arguments_[i] == argument) return results_[i];
     }
@@ -24,7 +24,7 @@ class RecentResults {
 
  private:
   std::size_t count_ = 0;
-  std::array<double, capacity> arguments_{};
+  std::array<Argument, capacity> arguments_{};
   std::array<Result, capacity> results_{};
 };
 

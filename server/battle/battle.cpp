@@ -54,7 +54,6 @@ class Battle::Impl {
 
   void restore(const BattleState& state) {
     state_ = state;
-    motion_.forget_ships();
     finder_.wake_all();
   }
 
@@ -70,15 +69,15 @@ class Battle::Impl {
   }
 
   void fly_shells(std::span<const ArmorCollider> colliders) {
-    Substep substep(settings_, state_.tick);
-    if (!steps_every_shell_) finder_.watch(colliders, substep);
-    const SubstepContext context{settings_,      state_.tick, substep,       colliders,
+    substep_.begin_tick(state_.tick);
+    if (!steps_every_shell_) finder_.watch(colliders, substep_);
+    const SubstepContext context{settings_,      state_.tick, substep_,      colliders,
                                  report_.events, pending_,    context_.map()};
-    for (; substep.start_s() < context_.tick_end_s(); substep.next()) {
+    for (; substep_.start_s() < context_.tick_end_s(); substep_.next()) {
       ended_.clear();
       const auto eventful =
           in_order(steps_every_shell_ ? finder_.pick_all(state_.shells.size())
-                                      : finder_.advance(state_.shells, shell_models_, substep));
+                                      : finder_.advance(state_.shells, shell_models_, substep_));
       for (std::size_t i = 0; i < eventful.size(); ++i) {
         if (i + 1 < eventful.size()) prefetch(state_.shells[eventful[i + 1]]);
         const std::uint32_t index = eventful[i];
@@ -128,6 +127,7 @@ class Battle::Impl {
 
   // The members below are rebuilt from those above, and need not be saved.
   ShipMovement motion_;
+  Substep substep_{settings_, 0};
   HitFinder finder_;
   bool steps_every_shell_ = false;
   PendingHits pending_;

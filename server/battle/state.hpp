@@ -186,6 +186,9 @@ struct Shell {
   bool fuze_armed = false;
   std::uint16_t ricochets = 0;
   std::uint32_t plates_met = 0;
+  // False only if it is not entering. That spares reading `entries`, which is seldom in cache. It
+  // is not stored.
+  bool may_be_entering = true;
   double deadline_s = 0;  // The match time at which it bursts or expires.
   Leg leg;
 
@@ -201,9 +204,8 @@ struct Shell {
 
   // Whether it has passed a plate of some ship, and not yet entered a compartment there.
   bool is_entering() const {
-    return plates_met > 0 && std::ranges::any_of(entries, [](const CompartmentEntry& entry) {
-             return !entry.compartment;
-           });
+    const auto is_outside = [](const CompartmentEntry& entry) { return !entry.compartment; };
+    return plates_met > 0 && may_be_entering && std::ranges::any_of(entries, is_outside);
   }
 };
 

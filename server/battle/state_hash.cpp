@@ -65,9 +65,9 @@ class StateBytes {
           healable, next_puff_tick, secondary_target, hold_fire);
     } else {
       static_assert(OneOf<Value, Shell>, "add the new struct to a branch above");
-      const auto& [id, shell_type, owner, medium, fuze_armed, ricochets, plates_met, deadline, leg,
-                   bursts_at_deadline, launched, launch, entries, seen_by, launch_seen_by, cap_off,
-                   is_broken, damage_scale] = value;
+      const auto& [id, shell_type, owner, medium, fuze_armed, ricochets, plates_met,
+                   may_be_entering, deadline, leg, bursts_at_deadline, launched, launch, entries,
+                   seen_by, launch_seen_by, cap_off, is_broken, damage_scale] = value;
       add(id, shell_type, owner, medium, fuze_armed, ricochets, deadline, leg, bursts_at_deadline,
           plates_met, launched, launch, entries, seen_by, launch_seen_by, cap_off, is_broken,
           damage_scale);

@@ -17,6 +17,7 @@ double radius_about_m(const Box& bounds, Vec3 center_m) {
 }  // namespace
 
 void SimulatedShot::add(const Event& event) {
+  if (std::holds_alternative<PlateHit>(event.what)) plates.reserve(usual_plates);
   ShotRecord::add(event);
   const auto* changed = std::get_if<CompartmentChanged>(&event.what);
   if (changed == nullptr || changed->shell_id != shell_id) return;
@@ -53,8 +54,8 @@ std::uint32_t ShotSimulator::next_eventful_tick(const Shell& shell,
 bool ShotSimulator::has_left(const Shell& shell, std::uint32_t tick) const {
   const auto [position_m, velocity_mps] =
       state_of(shell, model_, settings_.time_s(tick), settings_.time_scale);
-  return level_length(position_m) > radius_m_ &&
-         position_m.x * velocity_mps.x + position_m.z * velocity_mps.z > 0;
+  const Vec3 level_m{position_m.x, 0, position_m.z};
+  return dot(level_m, level_m) > radius_m_ * radius_m_ && dot(level_m, velocity_mps) > 0;
 }
 
 Volley ShotSimulator::approach(std::span<const FlightState> launches, ShellId first_id) const {
@@ -102,8 +103,10 @@ SimulatedShot ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
   // So far it has met no ship, so only the sea can have armed its fuze or made it skip.
   SimulatedShot record;
   record.shell_id = shell.id;
-  record.plates.reserve(usual_plates);
   record.entered_water = shell.fuze_armed || shell.ricochets > 0;
+
+  tick = std::max(tick, next_eventful_tick(shell, target.frame));
+  if (has_left(shell, tick)) return record;
 
   Battle& battle = target.battle;
   const auto resume_at = [&](std::uint32_t later_tick, const Shell& flying) {
@@ -112,8 +115,10 @@ SimulatedShot ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
     target.undamaged.shells.front() = flying;
     battle.restore(target.undamaged);
   };
-  resume_at(std::max(tick, next_eventful_tick(shell, target.frame)), shell);
-  for (const BattleState& state = battle.state(); !state.shells.empty();) {
+  resume_at(tick, shell);
+  for (const BattleState& state = battle.state();;) {
+    for (const Event& event : battle.step().events) record.add(event);
+    if (state.shells.empty()) break;
     const Shell& flying = state.shells.front();
     if (has_left(flying, state.tick)) {
       if (flying.entries.empty()) break;
@@ -125,7 +130,6 @@ SimulatedShot ShotSimulator::finish(const Shell& shell, std::uint32_t tick,
       const std::uint32_t next_tick = next_eventful_tick(flying, target.frame);
       if (next_tick > state.tick) resume_at(next_tick, flying);
     }
-    for (const Event& event : battle.step().events) record.add(event);
   }
   return record;
 }

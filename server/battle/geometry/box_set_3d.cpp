@@ -31,7 +31,8 @@ std::uint64_t overlap_bits(std::span<const BoxSet3d::Block> blocks, const Box& b
                   along(2, box.min_m.z, box.max_m.z));
       std::array<std::uint8_t, 8> bytes{};
       hn::StoreMaskBits(tag, overlaps, bytes.data());
-      bits |= std::bit_cast<std::uint64_t>(bytes) << done;
+      // A load that is wider than the store before it would stall.
+      bits |= std::uint64_t{bytes[0] | (hn::Lanes(tag) > 8 ? bytes[1] * 256U : 0)} << done;
       done += hn::Lanes(tag);
     }
   }

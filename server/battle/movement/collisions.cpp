@@ -61,13 +61,14 @@ void Collisions::gather(std::span<const Pose> starts, const TickContext& context
   bodies_.clear();
   pairs_.clear();
   for (Ship& ship : context.state.ships) {
-    if (ship.sunk || context.class_of(ship).outline.empty()) continue;
-    solids_.push_back(&ship);
-    discs_.push_back(
-        reach_of(ship, context.class_of(ship), starts[context.state.index_of(ship.id)]));
+    if (!ship.sunk && !context.class_of(ship).outline.empty()) solids_.push_back(&ship);
   }
   if (std::ranges::all_of(solids_, [](const Ship* ship) { return ship->drift.has_value(); }))
     return;
+  for (const Ship* const ship : solids_) {
+    discs_.push_back(
+        reach_of(*ship, context.class_of(*ship), starts[context.state.index_of(ship->id)]));
+  }
 
   std::vector<std::optional<std::uint32_t>> places(solids_.size());
   const auto body_of = [&](std::size_t solid) {

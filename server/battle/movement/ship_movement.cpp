@@ -92,7 +92,11 @@ std::span<const ArmorCollider> ShipMovement::move(const TickContext& context) {
     keep_within_border(ship, ship.pose, context);
     if (!ship.drift) update_velocity(ship, start, context);
 
-    // A new ship has the highest id, so it comes after those that have a collider.
+    // A restored state can have other ships than the last tick had.
+    if (i < colliders_.size() &&
+        (colliders_[i].ship_id() != ship.id || &colliders_[i].ship_class() != &ship_class)) {
+      colliders_.erase(colliders_.begin() + static_cast<std::ptrdiff_t>(i), colliders_.end());
+    }
     if (i == colliders_.size()) colliders_.emplace_back(ship.id, ship_class, start, start, 0, 0);
     ArmorCollider& collider = colliders_[i];
     collider.move(start, ship.pose, context.tick_start_s(), context.tick_end_s());

@@ -18,9 +18,6 @@ class ShipMovement {
   // Returns the ships that were afloat, as shells see them. They last until the ships next change.
   std::span<const ArmorCollider> move(const TickContext& context);
 
-  // Call it when the ships have been replaced by others.
-  void forget_ships() { colliders_.clear(); }
-
  private:
   std::map<ShipId, PoseShip> goals_;
   std::vector<Pose> starts_;  // One for each ship.

@@ -17,10 +17,13 @@ ArmorCollider::ArmorCollider(ShipId ship_id, const ShipClass& ship_class, const 
 }
 
 void ArmorCollider::move(const Pose& before, const Pose& after, double start_s, double end_s) {
-  start_frame_ = before == after_ ? end_frame_ : CoordinateFrame(before);
-  end_frame_ = after == before ? start_frame_.moved_to(after.position_m) : CoordinateFrame(after);
+  is_at_rest_ = after == before;
+  start_frame_ =
+      before == after_ ? end_frame_.moved_to(before.position_m) : CoordinateFrame(before);
+  end_frame_ = is_at_rest_ ? start_frame_.moved_to(after.position_m) : CoordinateFrame(after);
   reach_m_ = length(after.position_m - before.position_m) + bounds_->radius_m + slack_m;
   frames_.clear();
+  holders_.clear();
   before_ = before;
   after_ = after;
   start_s_ = start_s;
@@ -29,6 +32,7 @@ void ArmorCollider::move(const Pose& before, const Pose& after, double start_s, 
 
 void ArmorCollider::set_turret_states(std::span<const TurretState> turrets) {
   turrets_ = turrets;
+  holders_.clear();
   swing_max_rad_ = swing_max_m_ = 0;
   for (std::uint32_t turret = 0; turret < turrets.size(); ++turret) {
     const double turn_rad = std::abs(swing_rad(turret));
@@ -59,7 +63,7 @@ double ArmorCollider::turn_at_rad(std::uint32_t turret, double time_s) const {
 
 const CoordinateFrame& ArmorCollider::hull_frame_at(double time_s) const {
   if (time_s <= start_s_) return start_frame_;
-  if (time_s >= end_s_) return end_frame_;
+  if (time_s >= end_s_ || is_at_rest_) return end_frame_;
   return frames_.get(time_s, [this](double at_s) {
     const Pose pose = pose_at(at_s);
     return hull_turn_rad() == 0 ? end_frame_.moved_to(pose.position_m) : CoordinateFrame(pose);
@@ -112,8 +116,10 @@ double ArmorCollider::speed_max_mps() const {
 }
 
 Segment ArmorCollider::path_in_ship(const Waypoint& from, const Waypoint& to) const {
-  const Vec3 from_m = hull_frame_at(from.time_s).ship_from_world(from.point_m);
-  return {from_m, hull_frame_at(to.time_s).ship_from_world(to.point_m)};
+  Segment path;  // Filled in place, since copying a point that was just computed stalls the CPU.
+  path.from_m = hull_frame_at(from.time_s).ship_from_world(from.point_m);
+  path.to_m = hull_frame_at(to.time_s).ship_from_world(to.point_m);
+  return path;
 }
 
 Segment ArmorCollider::path_in(ArmorPart part, const Segment& path_in_ship, double from_s,
@@ -127,8 +133,12 @@ Segment ArmorCollider::path_in(ArmorPart part, const Segment& path_in_ship, doub
 }
 
 std::optional<std::uint32_t> ArmorCollider::compartment_at(const Waypoint& at) const {
-  const std::vector<Compartment>& compartments = ship_class_->compartments;
   if (!is_within(0, at.point_m)) return std::nullopt;
+  return holders_.get(at, [this](const Waypoint& point) { return find_compartment(point); });
+}
+
+std::optional<std::uint32_t> ArmorCollider::find_compartment(const Waypoint& at) const {
+  const std::vector<Compartment>& compartments = ship_class_->compartments;
   const Vec3 in_ship_m = hull_frame_at(at.time_s).ship_from_world(at.point_m);
   std::optional<std::uint32_t> smallest;
   bounds_->compartment_set.for_each_overlapping({in_ship_m, in_ship_m}, [&](std::uint32_t i) {

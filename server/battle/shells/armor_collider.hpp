@@ -14,6 +14,8 @@ namespace broadside {
 struct Waypoint {
   double time_s = 0;
   Vec3 point_m;
+
+  bool operator==(const Waypoint&) const = default;
 };
 
 inline double time_between(const Waypoint& from, const Waypoint& to, double share) {
@@ -105,6 +107,7 @@ class ArmorCollider {
     return dot(offset_m, offset_m) <= distance_m * distance_m;
   }
   const CoordinateFrame& hull_frame_at(double time_s) const;
+  std::optional<std::uint32_t> find_compartment(const Waypoint& at) const;
   CoordinateFrame turned(const CoordinateFrame& frame, std::uint32_t turret, double time_s) const;
   Pose pose_at(double time_s) const;
   double hull_turn_rad() const;
@@ -127,6 +130,7 @@ class ArmorCollider {
   double reach_m_ = 0;  // All of it stays within this of its first position.
   Pose before_;
   Pose after_;
+  bool is_at_rest_ = false;
   double start_s_ = 0;
   double end_s_ = 0;
   CoordinateFrame start_frame_;
@@ -135,9 +139,10 @@ class ArmorCollider {
   double swing_max_rad_ = 0;  // The largest rotation of any turret in the tick.
   double swing_max_m_ = 0;    // The farthest that rotation moves any turret's armor.
 
-  // A shell asks for the same few moments and angles many times.
-  mutable RecentResults<CoordinateFrame, 4> frames_;
-  mutable RecentResults<math::SinCos, 4> turns_;
+  // A shell asks for the same few moments, angles and points many times.
+  mutable RecentResults<double, CoordinateFrame, 4> frames_;
+  mutable RecentResults<double, math::SinCos, 4> turns_;
+  mutable RecentResults<Waypoint, std::optional<std::uint32_t>, 2> holders_;
 };
 
 }  // namespace broadside

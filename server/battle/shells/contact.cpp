@@ -188,6 +188,37 @@ std::span<const std::vector<Contact>> Obstacles::plates(const Waypoint& from,
   return lists;
 }
 
+// Returns the crossings within a gap, or nothing if there is one on the way to it. The two links
+// share one walk of each BVH.
+std::optional<std::vector<Contact>> Obstacles::contacts_in(const Gap& gap,
+                                                           const Waypoint& from) const {
+  thread_local std::vector<SegmentCrossing> crossings;
+  std::vector<Contact> found;
+  bool is_clear = true;
+  const double length_m =
+      length(gap.before.point_m - from.point_m) + length(gap.after.point_m - gap.before.point_m);
+  for_each_ship_near(from.point_m, length_m, [&](const ArmorCollider& collider) {
+    const Segment way = collider.path_in_ship(from, gap.before);
+    const Segment across = collider.path_in_ship(gap.before, gap.after);
+    const auto add_part = [&](ArmorPart part) {
+      const std::array links{collider.path_in(part, way, from.time_s, gap.before.time_s),
+                             collider.path_in(part, across, gap.before.time_s, gap.after.time_s)};
+      collider.armor(part).find_crossings(links, crossings);
+      for (const auto& [link, crossing] : crossings) {
+        is_clear &= link == 1;
+        insert_in_order(
+            {&collider, part, crossing, time_between(gap.before, gap.after, crossing.along)},
+            found);
+      }
+    };
+    add_part(hull_part);
+    Box both = bounds_of(way);
+    both.add(across.to_m);
+    collider.for_each_turret_near({both.min_m, both.max_m}, add_part);
+  });
+  return is_clear ? std::optional(std::move(found)) : std::nullopt;
+}
+
 Gap Obstacles::gap_around(std::span<const Contact> found, const Waypoint& from,
                           const Waypoint& to) const {
   const Contact& first = found.front();
@@ -210,14 +241,13 @@ Gap Obstacles::gap_around(std::span<const Contact> found, const Waypoint& from,
   // The snapped point is a little off the path, so the way to it may cross a plate that the path
   // did not. Then it is moved back, as far as the start if need be.
   Gap gap{.before = from, .after = waypoint(first.crossing.along + clearance)};
-  for (double back = clearance; back < first.crossing.along; back *= 2) {
-    const Waypoint before = waypoint(first.crossing.along - back);
-    if (contacts(from, before, 0).empty()) {
-      gap.before = before;
-      break;
-    }
+  std::optional<std::vector<Contact>> within;
+  for (double back = clearance; !within && back < first.crossing.along; back *= 2) {
+    gap.before = waypoint(first.crossing.along - back);
+    within = contacts_in(gap, from);
   }
-  std::vector<Contact> crossed = contacts(gap.before, gap.after, 0);
+  if (!within) gap.before = from;
+  std::vector<Contact> crossed = within ? std::move(*within) : contacts(from, gap.after, 0);
   for (const Contact& contact : found) {
     if (contact.crossing.along > first.crossing.along + clearance) break;
     if (contact.opening && !is_hit_on_its_edge(contact, crossed)) crossed.push_back(contact);

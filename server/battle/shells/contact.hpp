@@ -74,6 +74,7 @@ class Obstacles {
 
  private:
   std::vector<Contact> contacts(const Waypoint& from, const Waypoint& to, double width_m) const;
+  std::optional<std::vector<Contact>> contacts_in(const Gap& gap, const Waypoint& from) const;
 
   NearbyColliders colliders_;
   ShipId owner_id_;

@@ -107,7 +107,7 @@ void HitFinder::watch(std::span<const ArmorCollider> colliders, const Substep& s
         prefetch(shells[awake_[place + group_size]], offsetof(Shell, leg) + sizeof(Leg));
       add_forecast(shells[awake_[place]], static_cast<std::uint32_t>(place), substep);
     }
-    look_for_ships(substep);
+    if (!targets_.empty()) look_for_ships(substep);
     if (map_ != nullptr) look_for_land(substep);
     set_wake_times(substep);
   }

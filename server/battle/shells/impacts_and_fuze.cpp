@@ -54,6 +54,7 @@ void ShellStepper::cross_gap(Gap gap) {
     const bool is_through = hit.verdict.outcome == PlateOutcome::penetrated;
     if (is_through && entry_into(*contact.collider) == nullptr) {
       shell_.entries.push_back({contact.collider->ship_id()});
+      shell_.may_be_entering = true;
     }
     if (!is_through || hit.verdict.bursts) return end_at_plate(gap, contact, hit);
   }

@@ -240,6 +240,7 @@ void ShellStepper::forget_ships_left_behind() {
     const ArmorCollider* const collider = collider_of(entry);
     return collider == nullptr || !collider->is_within(0, here_.point_m);
   });
+  shell_.may_be_entering = shell_.is_entering();
 }
 
 }  // namespace broadside

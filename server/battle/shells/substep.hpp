@@ -15,10 +15,15 @@ class Substep {
   Substep(const BattleSettings& settings, std::uint32_t tick)
       : tick_hz_(settings.tick_hz),
         time_scale_(settings.time_scale),
-        per_tick_(std::ceil(settings.time_scale / (settings.tick_hz * shell_time_max_s) - 1e-9)),
-        number_(tick * per_tick_),
-        start_s_(later_s(0)),
-        end_s_(later_s(1)) {}
+        per_tick_(std::ceil(settings.time_scale / (settings.tick_hz * shell_time_max_s) - 1e-9)) {
+    begin_tick(tick);
+  }
+
+  void begin_tick(std::uint32_t tick) {
+    number_ = tick * per_tick_;
+    start_s_ = later_s(0);
+    end_s_ = later_s(1);
+  }
 
   void next() {
     ++number_;
@@ -31,8 +36,11 @@ class Substep {
   double per_s() const { return tick_hz_ * per_tick_; }
   double time_scale() const { return time_scale_; }
 
-  // The start time of the substep that is `count` after this one.
-  double later_s(int count) const { return (number_ + count) / per_tick_ / tick_hz_; }
+  // The start time of the substep that is `count` after this one. A division by 1 would take as
+  // long as any other.
+  double later_s(int count) const {
+    return (per_tick_ == 1 ? number_ + count : (number_ + count) / per_tick_) / tick_hz_;
+  }
 
  private:
   static constexpr double shell_time_max_s = 0.1;
@@ -40,9 +48,9 @@ class Substep {
   double tick_hz_;
   double time_scale_;
   double per_tick_;
-  double number_;
-  double start_s_;
-  double end_s_;
+  double number_ = 0;
+  double start_s_ = 0;
+  double end_s_ = 0;
 };
 
 }  // namespace broadside

@@ -107,9 +107,10 @@ BROADSIDE_STORED(Exposure, seen_by, visibility, struck_until_s, flash_m, flash_u
 BROADSIDE_STORED(Score, damage_dealt, ships_sunk, shells_fired, shells_hit, torpedoes_launched,
                  torpedoes_hit, zones_captured, zones_defended, spotting_damage);
 BROADSIDE_STORED_ENUM(Medium, air, water, dry, unknown);
-BROADSIDE_STORED(Shell, id, shell_type, owner_id, medium, fuze_armed, ricochets, plates_met,
-                 deadline_s, leg, bursts_at_deadline, launched_s, launch, entries, seen_by,
-                 launch_seen_by, cap_off_s, is_broken, damage_scale);
+BROADSIDE_STORED_EXCEPT(Shell, (may_be_entering), id, shell_type, owner_id, medium, fuze_armed,
+                        ricochets, plates_met, deadline_s, leg, bursts_at_deadline, launched_s,
+                        launch, entries, seen_by, launch_seen_by, cap_off_s, is_broken,
+                        damage_scale);
 BROADSIDE_STORED(Leg, start_s, end_s, start, end);
 BROADSIDE_STORED(FlightState, position_m, velocity_mps);
 BROADSIDE_STORED(CompartmentEntry, ship_id, compartment);

@@ -142,7 +142,9 @@ class ScriptedBattle {
 
   void save_and_restore() {
     BattleState state = battle_.state();
-    for (Ship& ship : state.ships) ship.may_have_damage_effects = true;  // It is not stored.
+    // These two are not stored.
+    for (Ship& ship : state.ships) ship.may_have_damage_effects = true;
+    for (Shell& shell : state.shells) shell.may_be_entering = true;
     battle_ = Battle(battle_.settings(), catalog(), std::move(state));
   }
 

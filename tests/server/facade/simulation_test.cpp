@@ -50,6 +50,25 @@ TEST(Facade, ARestoredBattleAndACopyReachTheSameHash) {
   EXPECT_EQ(run_on(copy), expected);
 }
 
+TEST(Facade, AfterARestoreShellsMeetTheShipsOfThatState) {
+  Simulation battle(bundled());
+  Simulation other = battle;
+  other.step({SpawnShip{bundled().ship_class("fletcher"), 1}});
+  const SavedBattle with_fletcher = other.save();
+  const auto undamaged = other.ships().at(0).hit_points;
+  const auto fire = [&](Simulation& one) {
+    one.step({LaunchShell{bundled().shell_type("iowa_ap"), no_ship, {-40, 2, 0}, {700, 0, 0}}});
+    while (!one.shells().empty()) one.step();
+    return one.state_hash();
+  };
+  const std::uint64_t expected = fire(other);
+  ASSERT_LT(other.ships().at(0).hit_points, undamaged);
+
+  battle.step({SpawnShip{bundled().ship_class("yamato"), 1}});
+  battle.restore(with_fletcher);
+  EXPECT_EQ(fire(battle), expected);
+}
+
 TEST(Facade, RemovedShipsKeepTheirShellsAndStillCountInTheVerdict) {
   Simulation battle(bundled(), {.mode = "annihilation", .duration_s = 20});
   const ShipClassIndex fletcher = bundled().ship_class("fletcher");
