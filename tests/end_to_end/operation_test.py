@@ -175,7 +175,7 @@ class Signals(ProgramTest):
 
         self.configure("limits.matches = 2\nmatch.threads = 7")
         self.assertIn("warning match.threads has changed, which takes a restart", server.reload())
-        until("the metric", lambda: server.metric("broadside_reload_failed") == 0)
+        server.await_zero("broadside_reload_failed")
         self.assertEqual(self.connect(server).create_match(on_the_lake), 2)
         veteran.order(v1.Steer(throttle=1))
 
@@ -240,7 +240,7 @@ class Watching(ProgramTest):
         self.assertEqual([server.metric(f"broadside_{n}") for n in ("clients", "matches")], [6, 1])
         report = self.report_of(bots)
         server.await_metric('broadside_closes_total{reason="client_left"}', 6)
-        self.assertEqual(server.metric("broadside_clients"), 0)
+        server.await_zero("broadside_clients")
         self.assertGreaterEqual(
             server.metric("broadside_shells_fired_total"), report["shells_fired"])
         for name in ("ticks_total", "tick_duration_seconds_sum", "tick_lateness_seconds_count",

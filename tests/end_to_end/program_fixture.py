@@ -82,6 +82,9 @@ class Server:
     def await_metric(self, name, least):
         until(f"{name} to reach {least}", lambda: self.metric(name) >= least)
 
+    def await_zero(self, name):
+        until(f"{name} to fall to 0", lambda: self.metric(name) == 0)
+
     def reload(self):
         """Returns what the log says of it."""
         start = len(self.lines)

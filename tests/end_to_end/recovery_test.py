@@ -87,7 +87,7 @@ class Recovery(ProgramTest):
         server.await_metric("broadside_unrecorded_matches", 1)
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         server.await_log("recorded again")
-        self.assertEqual(server.metric("broadside_unrecorded_matches"), 0)
+        server.await_zero("broadside_unrecorded_matches")
         server.await_metric("broadside_ticks_total", server.metric("broadside_ticks_total") + 30)
         server.kill()
         server = self.restart()

@@ -10,7 +10,7 @@ import threading
 import unittest
 
 from broadside import Client, Refused, v1
-from program_fixture import TIMEOUT_S, ProgramTest, until
+from program_fixture import TIMEOUT_S, ProgramTest
 
 SECRET = "c9" * 32
 DIRECTED = v1.CreateMatch(kind=v1.MATCH_KIND_DIRECTED)
@@ -142,7 +142,7 @@ class Results(ProgramTest):
             if more or port:
                 server = self.serve(*more, port=port, variables=secret)
                 assert_refused(server)
-                until("the result", lambda: server.metric("broadside_unwritten_results") == 0)
+                server.await_zero("broadside_unwritten_results")
 
 
 if __name__ == "__main__":

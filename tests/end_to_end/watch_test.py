@@ -23,10 +23,11 @@ class Watch(ProgramTest):
         self.await_length(30)
         self.mesh.unlink()
         self.server.await_log("nothing was reloaded")
+        self.assertEqual(self.server.metric("broadside_reload_failed"), 1)
         self.await_length(30)
         self.mesh.write_text(WALL.format(length=40))
         self.await_length(40)
-        self.assertEqual(self.server.metric("broadside_reload_failed"), 0)
+        self.server.await_zero("broadside_reload_failed")
 
     def test_a_new_folder_and_its_files_are_found_and_warned_of(self):
         self.write("content/shells/notes.csv", "to do\n")
