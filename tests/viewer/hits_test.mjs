@@ -1,16 +1,18 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { create } from "@bufbuild/protobuf";
+
 import { bundle } from "./bundle.mjs";
 
 const script = await bundle(
   `export * from "./battle/hit_log.ts"; export * from "./armor/remarks.ts";
   export * from "./scene/wrecks.ts"; export * from "./battle/ribbons.ts";
+  export * from "./battle/sinking.ts";
   export { Timeline, v1 } from "@broadside/client";`,
 );
-const { HitLog, missingDescentShare, remarksOn, remarksText, ribbonsAt, Timeline, v1 } = (0, eval)(
-  `${script}; parts`,
-);
+const { HitLog, missingDescentShare, remarksOn, remarksText, ribbonsAt, sinkingOf, Timeline, v1 } =
+  (0, eval)(`${script}; parts`);
 
 const pointM = { x: 1, y: 2, z: 3 };
 const plateHit = (shellId, shipId) => ["plateHit", { shellId, shipId, pointM, shipPointM: pointM }];
@@ -107,6 +109,22 @@ test("a wreck is lowered only where the server's poses do not lower it", () => {
     missingDescentShare({ timeline, timeS, settings: { sinkingS } }, { state: { shipId: 1 } });
   assert.deepEqual([missingAt(110, 20), missingAt(120, 20)], [0, 0.75]);
   assert.deepEqual([missingAt(90, 0), missingAt(110, 0), missingAt(120, 0)], [0, 0.25, 1]);
+});
+
+test("a sinking is known from its event before the snapshot comes, or from the snapshot alone", () => {
+  const snapshot = (timeS, sunk) =>
+    create(v1.SnapshotSchema, { timeS, ships: [{ shipId: 1, sunk }] });
+  const bo = { shipId: 2, playerName: "Bo" };
+  const timeline = new Timeline();
+  timeline.addEvent({ timeS: 0, kind: { case: "shipJoined", value: bo } });
+  timeline.addSnapshot(snapshot(9.9, false));
+  assert.equal(sinkingOf(timeline, 1), undefined);
+  timeline.addEvent({ timeS: 10, kind: { case: "shipSunk", value: { shipId: 1, attackerId: 2 } } });
+  assert.deepEqual(sinkingOf(timeline, 1), { attacker: bo });
+
+  const joinedLater = new Timeline();
+  joinedLater.addSnapshot(snapshot(10, true));
+  assert.deepEqual(sinkingOf(joinedLater, 1), {});
 });
 
 test("ribbons count a ship's own hits until it has scored none for 6 s", () => {

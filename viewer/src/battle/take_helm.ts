@@ -19,6 +19,7 @@ import {
   validName,
   type Seat,
 } from "./seat.js";
+import { sinkingOf } from "./sinking.js";
 
 const CHECK_PERIOD_S = 0.25;
 
@@ -73,16 +74,9 @@ function nextStepButtons(seat: Seat): HTMLElement {
  * Returns the message for a player whose ship has sunk or whose match has ended, or else undefined.
  */
 function finalMessage({ timeline, shipId }: Match): Child[] | undefined {
-  if (!timeline.shipAt(shipId, Infinity)?.state.sunk) return timeline.ending && [];
-  const sunkAtS = timeline.sunkAtS.get(shipId) ?? 0;
-  const [attacker] = timeline
-    .eventsBetween(sunkAtS - 1, sunkAtS)
-    .flatMap(({ kind }) =>
-      kind.case === "shipSunk" && kind.value.shipId === shipId
-        ? (timeline.roster.get(kind.value.attackerId) ?? [])
-        : [],
-    );
-  return attacker ? ["Sunk by ", shipName(attacker)] : ["Sunk"];
+  const sinking = sinkingOf(timeline, shipId);
+  if (!sinking) return timeline.ending && [];
+  return sinking.attacker ? ["Sunk by ", shipName(sinking.attacker)] : ["Sunk"];
 }
 
 function command(page: Page, client: Client, match: Match, view: BattleView, seat: Seat): void {
